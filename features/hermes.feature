@@ -1,0 +1,137 @@
+Feature: Hermes and other hosts
+
+  Scenario Outline: Both generations of the protocol list and call tools
+    Given the host speaks protocol <protocol>
+    Then the server lists 33 tools
+    When I buy 1 Pesto
+    Then it is done
+    And Grocy has 1 Pesto
+
+    Examples:
+      | protocol   |
+      | 2025-11-25 |
+      | 2026-07-28 |
+
+  @hermes
+  Scenario: The official Python SDK lists and calls tools
+    When the official Python SDK lists the tools and calls stock_add with {"items": [{"product": "Pesto", "amount": 1}]}
+    Then it is done
+    And Grocy has 1 Pesto
+
+  Scenario: Tools are listed while the wallet hangs and Grocy is down
+    Given the wallet hangs
+    And Grocy refuses connections
+    Then the server lists 33 tools
+
+  Scenario: A read-only profile that could not be read at first is announced later
+    Given the profile has {"access": "read_only"}
+    And the wallet is locked
+    And the server lists 33 tools
+    When the wallet is open
+    And I buy 1 Pesto
+    Then it is refused with READ_ONLY
+    And the server announces that its tools have changed
+    And the server lists 12 tools
+
+  Scenario: A host of the newer protocol hears of that change too
+    Given the host speaks protocol 2026-07-28
+    And the server lists 33 tools
+    And the host listens for changes of the tool list
+    When the profile is changed to {"access": "read_only"}
+    And the agent calls record_fields
+    Then the server announces that its tools have changed
+
+  Scenario: The entry can be printed for any host
+    When I run `print-config --format json --profile cabin --provider kwallet`
+    Then the answer has {"mcpServers": {"grocy": {"command": "{binary}", "args": ["serve", "--profile", "cabin", "--provider", "kwallet"]}}}
+
+  Scenario: Without Hermes, connecting prints the block to add by hand
+    When I run `connect-hermes`
+    Then it exits with 3, showing "Hermes is not on the PATH"
+    And it showed "mcp_servers: grocy: command:"
+
+  @hermes
+  Scenario: Connecting keeps every comment and entry, and can be repeated
+    Given Hermes is installed
+    And Hermes's configuration is:
+      """
+      # My own notes
+      model_catalog: {enabled: false}  # offline
+      mcp_servers:
+        # The other server
+        zebra:
+          command: "/bin/true"
+          enabled: false
+      display:
+        compact: true
+      """
+    When I run `connect-hermes --profile no --provider gnome`
+    Then it exits with 0, showing "finds 33 tools"
+    And Hermes's configuration has only gained:
+      """
+      grocy:
+        command: "{binary}"
+        args: - "serve" - "--profile" - "no" - "--provider" - "gnome"
+      """
+    When I run `connect-hermes --profile no --provider gnome`
+    Then it exits with 0, showing "already has"
+    And Hermes's configuration is unchanged
+    And Grocy was sent nothing
+
+  @hermes
+  Scenario Outline: Connecting never overwrites or damages a configuration
+    Given Hermes is installed
+    And Hermes's configuration is:
+      """
+      <configuration>
+      """
+    When I run `connect-hermes`
+    Then it exits with <code>, showing "<cause>"
+    And Hermes's configuration is unchanged
+
+    Examples:
+      | configuration                                           | code | cause            |
+      | mcp_servers: {grocy: {command: /bin/true, args: [mine]}} | 1    | different entry  |
+      | model: [unclosed                                        | 1    | does not parse   |
+      | mcp_servers: [a, list]                                  | 3    | without changing |
+
+  @hermes
+  Scenario: A whole Hermes turn buys a product and reads the stock
+    Given Hermes is connected, with a model that will call:
+      | tool       | arguments                                                       |
+      | stock_add  | {"items": [{"product": "eggs", "amount": 2, "unit": "packs"}]}  |
+      | stock_list | {"search": "eggs"}                                              |
+    When Hermes takes a turn
+    Then the model was offered 33 tools, and was told in turn:
+      | "status":"done"                          |
+      | "name":"Eggs","amount":24,"unit":"Piece" |
+    And Grocy has 24 Eggs
+    And Grocy has one stock_log row with {"product": "Eggs", "amount": 20}
+    And doctor's hermes_entry check passes
+
+  @hermes
+  Scenario: Three unclear names in a row do not trip Hermes's breaker
+    Given Hermes is connected, with a model that will call:
+      | tool          | arguments                                                  |
+      | stock_consume | {"items": [{"product": "tomatoes", "amount": 1}]}          |
+      | stock_consume | {"items": [{"product": "choc", "amount": 1}]}              |
+      | stock_move    | {"product": "Milk", "amount": 1, "to_location": "Cellar"}  |
+      | stock_consume | {"items": [{"product": "Tomato", "amount": 1}]}            |
+    When Hermes takes a turn
+    Then the model was offered 33 tools, and was told in turn:
+      | Sieved tomatoes |
+      | Dark chocolate  |
+      | AMBIGUOUS_NAME  |
+      | "status":"done" |
+    And Grocy has 5 Tomato
+
+  @hermes
+  Scenario: Hermes restarts a killed server and repeats the call, but Grocy has it once
+    Given Hermes is connected, with a model that will call:
+      | tool      | arguments                                      |
+      | stock_add | {"items": [{"product": "Pesto", "amount": 1}]} |
+    When Hermes takes a turn, and its server is killed while Grocy handles "POST /stock"
+    Then the model was offered 33 tools, and was told in turn:
+      | UNKNOWN_WRITE_OUTCOME |
+    And it sent 1 write
+    And Grocy has 1 Pesto

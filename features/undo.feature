@@ -1,0 +1,85 @@
+Feature: Undoing stock bookings
+  Grocy's own undo can destroy or invent stock. Ours either reverses exactly or says what to do.
+
+  Scenario Outline: A booking is undone exactly
+    When <action>
+    Then it is done
+    When I undo that
+    Then it is done
+    And Grocy has 2 Milk in the Fridge
+    And Grocy has 5 Milk in the Pantry
+    And Grocy has no stock rows with {"open": 1}
+    When I undo that
+    Then it is refused with CONFLICT, saying "undone already"
+
+    Examples:
+      | action                                                    |
+      | I buy 3 Milk                                              |
+      | I use 4 Milk                                              |
+      | I open 1 Milk                                             |
+      | I move 2 Milk from the Pantry to the Fridge               |
+      | I count 9 Milk in the Pantry                              |
+      | I count 1 Milk                                            |
+      | I change the stock_entries record "#11" to {"amount": 4}  |
+
+  Scenario: Undoing the second of two merged purchases never leaves nothing
+    Given I have bought 2 Mozzarella
+    And I have bought 3 Mozzarella
+    When I undo that
+    Then it is refused with UNSAFE_UNDO, saying "would delete both"
+    And Grocy has 5 Mozzarella
+    When the agent makes the calls in instead
+    Then Grocy has 2 Mozzarella
+
+  Scenario: A purchase that was partly used is not undone under it
+    Given I have bought 5 Mozzarella
+    And I remember /undo as the purchase
+    And I have used 2 Mozzarella
+    When I undo the purchase
+    Then it is refused with UNSAFE_UNDO
+    And Grocy has 3 Mozzarella
+    When I undo that
+    And I undo the purchase
+    Then it is done
+    And Grocy has 0 Mozzarella
+
+  Scenario: A use is not undone once its purchase is gone
+    Given I have bought 5 Mozzarella
+    And I have used 2 Mozzarella
+    And someone sends Grocy POST /stock/bookings/27/undo {}
+    When I undo that
+    Then it is refused with UNSAFE_UNDO, saying "invent stock"
+    And Grocy has 0 Mozzarella
+
+  Scenario: A move that Grocy would undo to the wrong place is moved back instead
+    When I move 5 Milk from the Pantry to the Cellar
+    And I undo that
+    Then it is refused with UNSAFE_UNDO
+    When the agent makes the calls in instead
+    Then Grocy has 5 Milk in the Pantry
+    And Grocy has 2 Milk in the Fridge
+
+  Scenario: One booking of several is undone from the history
+    Given I have used 3 Milk
+    When the agent calls history with {"name": "Milk", "limit": 1}
+    Then the answer has {"has_more": true, "items": [{"action": "used", "amount": -1, "location": "Pantry"}]}
+    When I remember /items/0/undo as the booking
+    And I undo the booking
+    Then it is done
+    And Grocy has 5 Milk in the Pantry
+    And Grocy has 0 Milk in the Fridge
+
+  Scenario: An unsafe line keeps the whole receipt booked
+    Given I have bought 1 Mozzarella
+    And the agent has called stock_add with {"items": [{"product": "Mozzarella", "amount": 1}, {"product": "Yeast", "amount": 1}]}
+    When I undo that
+    Then it is refused with UNSAFE_UNDO
+    And Grocy has 4 Yeast
+
+  Scenario: A handle that means nothing is refused
+    Then each of these calls answers as shown:
+      | tool | arguments                       | code             | saying             |
+      | undo | {"handle": "the last thing"}    | INVALID_ARGUMENT | not an undo handle |
+      | undo | {"handle": "stock:1-999999999"} | INVALID_ARGUMENT | not an undo handle |
+      | undo | {"handle": "stock:900"}         | NOT_FOUND        | no such booking    |
+      | undo | {"handle": "chore:900"}         | NOT_FOUND        | no record          |

@@ -1,0 +1,254 @@
+//! Every fault, at every request, of every write tool. The requests come from a clean run, so a
+//! tool that changes is covered without a change here.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{build_server, live_stage};
+use crate::grocy::container::Container;
+use crate::grocy::live::Live;
+use crate::proxy::{Fault, Seen, Target};
+use crate::server::Server;
+use crate::stage::Stage;
+use crate::wallets::Bus;
+
+const REFUSED: &str = "a refused connection";
+const TIMEOUT: &str = "a held reply";
+const FAULTS: [&str; 9] = [
+    REFUSED,
+    "a dropped reply",
+    "a reply cut short",
+    "a 502",
+    "a 504",
+    "a login page",
+    "an empty 200",
+    "a redirect",
+    "a 400 after commit",
+];
+
+/// One line of fault_cases.jsonl.
+#[derive(Deserialize)]
+struct Case {
+    name: String,
+    tool: String,
+    arguments: Value,
+    /// Calls that prepare the household.
+    #[serde(default)]
+    before: Vec<(String, Value)>,
+}
+
+/// What the call does when nothing goes wrong.
+struct Baseline {
+    requests: Vec<Seen>,
+    before: String,
+    after: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    Check,
+    Write,
+    /// A read that a later write depends on.
+    Between,
+    Readback,
+}
+
+impl Baseline {
+    fn phase(&self, index: usize) -> Phase {
+        let has_write = |requests: &[Seen]| requests.iter().any(|seen| seen.exchange.is_write());
+        match (
+            has_write(&self.requests[..index]),
+            self.requests[index].exchange.is_write(),
+            has_write(&self.requests[index..]),
+        ) {
+            (_, true, _) => Phase::Write,
+            (false, ..) => Phase::Check,
+            (true, _, true) => Phase::Between,
+            (true, _, false) => Phase::Readback,
+        }
+    }
+}
+
+struct Matrix<'a> {
+    stage: &'a Stage,
+    live: &'a Live,
+    server: Server,
+    is_dirty: bool,
+    /// Runs by the phase that was struck and by what the call reported.
+    totals: BTreeMap<(Phase, String), usize>,
+    failures: Vec<String>,
+}
+
+pub async fn run(filter: &str) -> Result<()> {
+    let png = BASE64_STANDARD.encode(crate::steps::samples::png());
+    let cases = include_str!("fault_cases.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str(&line.replace("{png}", &png)))
+        .collect::<Result<Vec<Case>, _>>()?;
+    let (binary, container) = (build_server(false).await?, Container::start().await?);
+    let stage = live_stage(&container, &binary, false, Bus::BuiltIn).await?;
+    let mut matrix = Matrix {
+        stage: &stage,
+        live: &container.live,
+        server: stage.serve().await?,
+        is_dirty: true,
+        totals: BTreeMap::new(),
+        failures: Vec::new(),
+    };
+    for tool in matrix
+        .server
+        .tools()
+        .await?
+        .iter()
+        .filter(|tool| tool["annotations"]["readOnlyHint"] == false)
+    {
+        ensure!(
+            cases.iter().any(|case| tool["name"] == case.tool),
+            "{} has no line in fault_cases.jsonl",
+            tool["name"]
+        );
+    }
+    let chosen: Vec<&Case> = cases.iter().filter(|case| case.name.contains(filter)).collect();
+    ensure!(!chosen.is_empty(), "no case has \"{filter}\" in its name");
+    for (number, case) in chosen.iter().enumerate() {
+        let baseline = matrix.baseline(case).await.with_context(|| case.name.clone())?;
+        let indices = 0..baseline.requests.len();
+        let mut strikes: Vec<(usize, &str)> =
+            indices.clone().flat_map(|index| FAULTS.map(|fault| (index, fault))).collect();
+        // A timeout takes 30 s, so it is tried once for each phase.
+        if number == 0 && filter.is_empty() {
+            strikes.extend([Phase::Check, Phase::Write, Phase::Readback].iter().filter_map(
+                |phase| {
+                    Some((indices.clone().find(|index| baseline.phase(*index) == *phase)?, TIMEOUT))
+                },
+            ));
+        }
+        for &(index, fault) in &strikes {
+            if let Err(error) = matrix.strike(case, &baseline, index, fault).await {
+                matrix.failures.push(format!(
+                    "{}: {fault} at {}: {error:#}",
+                    case.name,
+                    baseline.requests[index].exchange.operation()
+                ));
+            }
+        }
+        println!(
+            "{:<44} {:>2} requests, {:>3} runs",
+            case.name,
+            baseline.requests.len(),
+            strikes.len()
+        );
+    }
+    println!("\nOn {}:", container.live.describe());
+    matrix.totals.iter().for_each(|((phase, outcome), runs)| {
+        println!("  {:<9} {outcome:<22} {runs:>4}", format!("{phase:?}"))
+    });
+    println!("{} passed, {} failed", matrix.totals.values().sum::<usize>(), matrix.failures.len());
+    ensure!(matrix.failures.is_empty(), "\n{}", matrix.failures.join("\n"));
+    ensure!(matrix.server.finish().await?.is_empty(), "the server wrote to stderr");
+    stage.strike()
+}
+
+/// Transaction ids differ between runs.
+fn general(text: &str) -> String {
+    text.split(['/', '=', '&'])
+        .map(|part| {
+            if part.len() == 13 && part.chars().all(|c| c.is_ascii_hexdigit()) { "*" } else { part }
+        })
+        .collect::<Vec<_>>()
+        .join("/")
+}
+
+fn writes(requests: &[Seen]) -> Vec<String> {
+    requests
+        .iter()
+        .filter(|seen| seen.exchange.is_write())
+        .map(|seen| general(&seen.exchange.operation()))
+        .collect()
+}
+
+impl Matrix<'_> {
+    async fn prepare(&mut self, case: &Case) -> Result<()> {
+        if std::mem::take(&mut self.is_dirty) {
+            self.live.reset().await?;
+            for (tool, arguments) in &case.before {
+                let answer = self.stage.answer_in(&self.server.call(tool, arguments).await?)?;
+                ensure!(answer["status"] == "done", "preparing failed: {answer}");
+            }
+        }
+        Ok(())
+    }
+
+    async fn call(&mut self, case: &Case) -> Result<(Value, Vec<Seen>)> {
+        let start = self.stage.proxy.record().requests.len();
+        let result = self.server.call(&case.tool, &case.arguments).await;
+        self.stage.proxy.mend().await;
+        let requests = self.stage.proxy.requests_since(start);
+        self.is_dirty = requests.iter().any(|seen| seen.exchange.is_write() && seen.reached_grocy);
+        Ok((self.stage.answer_in(&result?)?, requests))
+    }
+
+    async fn baseline(&mut self, case: &Case) -> Result<Baseline> {
+        self.is_dirty = true;
+        self.prepare(case).await?;
+        let before = self.live.digest().await?;
+        let (answer, requests) = self.call(case).await?;
+        let after = self.live.digest().await?;
+        ensure!(
+            answer["status"] == "done" && answer["verified"] == true && after != before,
+            "without a fault it gives {answer}"
+        );
+        Ok(Baseline { requests, before, after })
+    }
+
+    async fn strike(
+        &mut self,
+        case: &Case,
+        baseline: &Baseline,
+        index: usize,
+        fault: &str,
+    ) -> Result<()> {
+        self.prepare(case).await?;
+        match fault {
+            REFUSED => self.stage.proxy.refuse_after(index).await,
+            // Parallel reads arrive in any order, but always before or after the same writes.
+            _ => self.stage.proxy.inject(
+                Target::Once(String::new(), index),
+                fault.parse::<Fault>().map_err(anyhow::Error::msg)?,
+            ),
+        }
+        let (answer, requests) = self.call(case).await?;
+        let (phase, sent) = (baseline.phase(index), writes(&requests));
+        ensure!(writes(&baseline.requests).starts_with(&sent), "it sent {sent:?}");
+        // Only a write that reached Grocy can have changed it.
+        let state = if self.is_dirty { self.live.digest().await? } else { baseline.before.clone() };
+        let outcome = match (answer["status"].as_str(), &answer["changed"]) {
+            (Some("done"), _) if state == baseline.after && answer["verified"] == false => {
+                "done, not verified"
+            }
+            (Some("error"), Value::Bool(false)) if state == baseline.before => "nothing changed",
+            (Some("error"), changed) if changed == "partly" && state != baseline.before => "partly",
+            (Some("error"), changed) if changed == "unknown" && answer["operation"].is_string() => {
+                "unknown"
+            }
+            _ => bail!("Grocy's state contradicts {answer}"),
+        };
+        let allowed: &[&str] = match phase {
+            Phase::Check => &["nothing changed"],
+            Phase::Write if fault == REFUSED => &["nothing changed", "partly"],
+            Phase::Write => &["unknown"],
+            Phase::Between => &["partly", "done, not verified"],
+            Phase::Readback => &["done, not verified"],
+        };
+        ensure!(
+            allowed.contains(&outcome),
+            "a fault in this phase ({phase:?}) must not give {answer}"
+        );
+        *self.totals.entry((phase, outcome.into())).or_default() += 1;
+        Ok(())
+    }
+}

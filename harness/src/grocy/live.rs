@@ -1,0 +1,170 @@
+//! A handle on the running container that can be passed to the processes of a test run.
+
+use std::sync::OnceLock;
+
+use anyhow::{Result, bail, ensure};
+use bollard::exec::{CreateExecOptions, StartExecResults};
+use futures_util::TryStreamExt;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Answer, Exchange, HOST, OWNER_KEY};
+
+/// Opens the database for the statements that follow it.
+const OPEN_DATABASE: &str = "$db = new PDO('sqlite:/config/data/grocy.db');";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Live {
+    container: String,
+    pub port: u16,
+    pub image: String,
+    pub version: String,
+    #[serde(skip)]
+    http: OnceLock<reqwest::Client>,
+}
+
+impl Live {
+    pub fn new(container: &str, port: u16, image: &str) -> Self {
+        Self {
+            container: container.into(),
+            port,
+            image: image.into(),
+            version: String::new(),
+            http: OnceLock::new(),
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        format!("Grocy {} in the image {}", self.version, self.image)
+    }
+
+    fn request(&self, method: &str, path: &str) -> Result<reqwest::RequestBuilder> {
+        let plain = || {
+            reqwest::Client::builder()
+                .no_proxy()
+                .tls_certs_only([])
+                .redirect(reqwest::redirect::Policy::none())
+                .pool_max_idle_per_host(0)
+                .build()
+        };
+        let http = self.http.get_or_init(|| plain().expect("a plain HTTP client"));
+        Ok(http
+            .request(method.parse()?, format!("http://127.0.0.1:{}{path}", self.port))
+            .header("Host", HOST))
+    }
+
+    /// Where the root redirects to.
+    pub async fn visit_root(&self) -> Option<String> {
+        let response = self.request("GET", "/").ok()?.send().await.ok()?;
+        Some(response.headers().get("location")?.to_str().ok()?.to_owned())
+    }
+
+    pub async fn send(&self, exchange: &Exchange) -> Result<Answer> {
+        let mut request = self
+            .request(&exchange.method, &format!("/api{}", exchange.path))?
+            .header("GROCY-API-KEY", &exchange.key);
+        if let Some(content_type) = &exchange.content_type {
+            request = request.header("Content-Type", content_type).body(exchange.body.clone());
+        }
+        let response = request.send().await?;
+        let kept = ["content-type", "content-disposition", "location"].into_iter();
+        let headers = kept
+            .filter_map(|name| {
+                Some((
+                    name.to_owned(),
+                    String::from_utf8_lossy(response.headers().get(name)?.as_bytes()).into_owned(),
+                ))
+            })
+            .collect();
+        Ok(Answer {
+            status: response.status().as_u16(),
+            headers,
+            body: response.bytes().await?.to_vec(),
+        })
+    }
+
+    pub async fn api(&self, method: &str, path: &str, body: Option<Value>) -> Result<Value> {
+        self.send(&Exchange::new(method, path, OWNER_KEY, body))
+            .await?
+            .json()
+            .map_err(|error| error.context(format!("{method} {path}")))
+    }
+
+    async fn exec(&self, command: &[&str]) -> Result<String> {
+        let docker = super::container::docker().await?;
+        let options = CreateExecOptions {
+            cmd: Some(command.to_vec()),
+            attach_stdout: Some(true),
+            attach_stderr: Some(true),
+            ..Default::default()
+        };
+        let id = docker.create_exec(&self.container, options).await?.id;
+        let StartExecResults::Attached { output, .. } = docker.start_exec(&id, None).await? else {
+            bail!("Docker did not attach")
+        };
+        let text: String = output.map_ok(|chunk| chunk.to_string()).try_collect().await?;
+        let status = crate::eventually("the command to end", async || {
+            docker.inspect_exec(&id).await.ok()?.exit_code
+        })
+        .await?;
+        ensure!(status == 0, "a command in the container failed: {text}");
+        Ok(text)
+    }
+
+    async fn php(&self, code: &str, argument: &str) -> Result<String> {
+        self.exec(&[
+            "php",
+            "-d",
+            "display_errors=1",
+            "-r",
+            &format!("{OPEN_DATABASE} {code}"),
+            "--",
+            argument,
+        ])
+        .await
+    }
+
+    /// For states that Grocy's API refuses to make, but that real databases are in.
+    pub async fn sql(&self, statements: &str) -> Result<()> {
+        self.php("$db->exec($argv[1]);", statements).await.map(drop)
+    }
+
+    /// Grocy's triggers recompute their caches for every row, which takes hours for a large load.
+    pub async fn bulk_sql(&self, statements: &str) -> Result<()> {
+        let code = r#"$triggers = $db->query("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'")->fetchAll();
+            $db->beginTransaction();
+            foreach ($triggers as $trigger) $db->exec("DROP TRIGGER $trigger[name]");
+            $db->exec($argv[1]);
+            foreach ($triggers as $trigger) $db->exec($trigger['sql']);
+            $db->commit();"#;
+        self.php(code, statements).await.map(drop)
+    }
+
+    /// A hash of all household data and files, without what differs between two runs of one story.
+    pub async fn digest(&self) -> Result<String> {
+        let code = r#"$hash = hash_init('md5');
+            foreach ($db->query("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'cache%'
+                    AND name NOT IN ('api_keys', 'sqlite_sequence') ORDER BY name")->fetchAll() as [$table])
+                foreach ($db->query("SELECT * FROM $table", PDO::FETCH_ASSOC) as $row)
+                    foreach ($row as $column => $value)
+                        if (!preg_match($argv[1], $column)) hash_update($hash, "$table.$column=$value;");
+            foreach (glob('/config/data/storage/*/*') as $file) hash_update($hash, $file . md5_file($file));
+            echo hash_final($hash);"#;
+        self.php(code, "/timestamp|tracked_time|^(stock|transaction|correlation)_id$/").await
+    }
+
+    pub async fn keep_as_seed(&self) -> Result<()> {
+        self.exec(&["cp", "/config/data/grocy.db", "/config/seed.db"]).await.map(drop)
+    }
+
+    pub async fn reset(&self) -> Result<()> {
+        // Overwriting, unlike copying, keeps the file's owner.
+        self.exec(&[
+            "sh",
+            "-c",
+            "cat /config/seed.db > /config/data/grocy.db && rm -rf /config/data/storage/*",
+        ])
+        .await
+        .map(drop)
+    }
+}

@@ -1,0 +1,116 @@
+//! The real Hermes, offline: a scratch configuration and a scripted model on loopback.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result};
+use axum::extract::State;
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use crate::wallets::Desktop;
+
+pub fn config_file(desktop: &Desktop) -> PathBuf {
+    desktop.home().join(".hermes/config.yaml")
+}
+
+/// Puts the contributor's `hermes` on the desktop's PATH. It still gets the scratch home.
+pub fn install(desktop: &Desktop) -> Result<()> {
+    Ok(std::os::unix::fs::symlink(
+        crate::on_path("hermes").context("hermes is not on the PATH")?,
+        desktop.programs().join("hermes"),
+    )?)
+}
+
+/// The interpreter of Hermes's environment, which has the official MCP SDK.
+pub fn python() -> Result<PathBuf> {
+    Ok(crate::on_path("hermes")
+        .context("hermes is not on the PATH")?
+        .canonicalize()?
+        .with_file_name("python"))
+}
+
+#[derive(Default)]
+struct Conversation {
+    /// Tool names and arguments, one call a turn.
+    script: Vec<(String, Value)>,
+    /// The fullest request that Hermes has sent.
+    received: Value,
+}
+
+pub struct Model {
+    port: u16,
+    conversation: Arc<Mutex<Conversation>>,
+}
+
+impl Model {
+    pub async fn start(script: Vec<(String, Value)>) -> Result<Self> {
+        let conversation = Arc::new(Mutex::new(Conversation { script, received: Value::Null }));
+        let router = axum::Router::new()
+            .route("/v1/chat/completions", axum::routing::post(complete))
+            .with_state(Arc::clone(&conversation));
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+        let port = listener.local_addr()?.port();
+        tokio::spawn(async move { axum::serve(listener, router).await });
+        Ok(Self { port, conversation })
+    }
+
+    /// Everything that would call out is switched off.
+    pub fn config(&self) -> String {
+        format!(
+            "model: {{provider: custom, default: mock, base_url: \"http://127.0.0.1:{}/v1\", api_key: dummy, context_length: 128000}}\n\
+             model_catalog: {{enabled: false}}\n\
+             security: {{tirith_enabled: false, allow_lazy_installs: false}}\n\
+             mcp_discovery_timeout: 20\n",
+            self.port
+        )
+    }
+
+    pub fn offered_tools(&self) -> Vec<Value> {
+        self.conversation.lock().unwrap().received["tools"].as_array().cloned().unwrap_or_default()
+    }
+
+    /// What the model was told each call returned, without the escaping that Hermes adds.
+    pub fn tool_messages(&self) -> Vec<String> {
+        tool_messages(&self.conversation.lock().unwrap().received)
+            .map(|message| message["content"].as_str().unwrap_or_default().replace('\\', ""))
+            .collect()
+    }
+}
+
+fn tool_messages(request: &Value) -> impl Iterator<Item = &Value> {
+    request["messages"].as_array().into_iter().flatten().filter(|message| message["role"] == "tool")
+}
+
+async fn complete(
+    State(conversation): State<Arc<Mutex<Conversation>>>,
+    axum::Json(request): axum::Json<Value>,
+) -> Response {
+    let mut conversation = conversation.lock().unwrap();
+    // Hermes also asks for a title, with no tools.
+    let (has_tools, turn) = (request["tools"].is_array(), tool_messages(&request).count());
+    let (delta, reason) = match conversation.script.get(turn).filter(|_| has_tools) {
+        Some((tool, arguments)) => {
+            let function =
+                json!({"name": format!("mcp__grocy__{tool}"), "arguments": arguments.to_string()});
+            (
+                json!({"role": "assistant", "tool_calls": [{"index": 0, "id": format!("call_{turn}"), "type": "function", "function": function}]}),
+                "tool_calls",
+            )
+        }
+        None => (json!({"role": "assistant", "content": "Done."}), "stop"),
+    };
+    if has_tools {
+        conversation.received = request;
+    }
+    let chunk = |delta: Value, reason: Option<&str>| json!({"id": "1", "object": "chat.completion.chunk", "created": 0, "model": "mock", "choices": [{"index": 0, "delta": delta, "finish_reason": reason}]});
+    (
+        [("content-type", "text/event-stream")],
+        format!(
+            "data: {}\n\ndata: {}\n\ndata: [DONE]\n\n",
+            chunk(delta, None),
+            chunk(json!({}), Some(reason))
+        ),
+    )
+        .into_response()
+}

@@ -1,0 +1,160 @@
+//! Makes one test of each scenario, for `cargo test` and for nextest alike.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Result, ensure};
+use cucumber::feature::Ext;
+use cucumber::gherkin::{Feature, GherkinEnv, Scenario};
+use cucumber::writer::{Basic, Coloring, Stats};
+use cucumber::{World, WriterExt, event, parser};
+use futures_util::{FutureExt, stream};
+use libtest_mimic::{Arguments, Trial};
+
+use crate::stage::{Run, Script, Stage};
+use crate::steps::Story;
+use crate::wallets::Bus;
+
+/// A tag, and the programs without which its scenarios are ignored.
+const NEEDS: [(&str, &[&str]); 3] = [
+    ("gnome", &["dbus-daemon", "gnome-keyring-daemon"]),
+    ("kwallet", &["dbus-daemon", "kwalletd5"]),
+    ("hermes", &["hermes"]),
+];
+
+/// The programs that some scenarios need and this machine lacks.
+pub fn missing_programs() -> Vec<&'static str> {
+    let mut missing: Vec<&str> = NEEDS
+        .iter()
+        .flat_map(|(_, programs)| programs.iter().copied())
+        .filter(|program| crate::on_path(program).is_none())
+        .collect();
+    missing.sort_unstable();
+    missing.dedup();
+    missing
+}
+
+/// Listing the tests starts nothing.
+pub fn run_scenarios(binary: &Path) -> ExitCode {
+    let binary =
+        std::env::var_os("GROCY_HARNESS_BINARY").map_or_else(|| binary.to_owned(), PathBuf::from);
+    let mut files: Vec<PathBuf> = std::fs::read_dir(crate::repository().join("features"))
+        .expect("the features folder")
+        .flatten()
+        .map(|file| file.path())
+        .collect();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "feature"));
+    files.sort();
+    let trials = files.iter().flat_map(|file| trials_of(file, &binary)).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn trials_of(file: &Path, binary: &Path) -> Vec<Trial> {
+    let parsed = Feature::parse_path(file, GherkinEnv::default())
+        .unwrap_or_else(|error| panic!("{}: {error:?}", file.display()));
+    let mut feature =
+        parsed.expand_examples().unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+    assert!(feature.rules.is_empty(), "{}: scenarios under a Rule would not run", file.display());
+    let (scenarios, missing, is_live) =
+        (std::mem::take(&mut feature.scenarios), missing_programs(), Run::inherited().is_some());
+    let trial = |(index, scenario): (usize, &Scenario)| {
+        let tags: Vec<String> = feature.tags.iter().chain(&scenario.tags).cloned().collect();
+        let has = |tag: &str| tags.iter().any(|found| found == tag);
+        let is_ignored = (has("live") && !is_live)
+            || NEEDS.iter().any(|(tag, programs)| {
+                has(tag) && programs.iter().any(|program| missing.contains(program))
+            });
+        let namesakes =
+            |among: &[Scenario]| among.iter().filter(|other| other.name == scenario.name).count();
+        let number = if namesakes(&scenarios) > 1 {
+            format!(" ({})", namesakes(&scenarios[..=index]))
+        } else {
+            String::new()
+        };
+        let name = format!(
+            "{}::{}{number}",
+            file.file_stem().unwrap_or_default().display(),
+            scenario.name
+        );
+        let (alone, story, binary) = (
+            Feature { scenarios: vec![scenario.clone()], ..feature.clone() },
+            name.clone(),
+            binary.to_owned(),
+        );
+        Trial::test(name, move || {
+            crate::runtime()
+                .block_on(play(alone, &story, &tags, &binary))
+                .map_err(|error| format!("{error:#}").into())
+        })
+        .with_ignored_flag(is_ignored)
+    };
+    scenarios.iter().enumerate().map(trial).collect()
+}
+
+async fn play(feature: Feature, story: &str, tags: &[String], binary: &Path) -> Result<()> {
+    let has = |tag: &str| tags.iter().any(|found| found == tag);
+    let bus = if has("gnome") || has("kwallet") { Bus::Daemon } else { Bus::BuiltIn };
+    let stage = Arc::new(
+        Stage::set(Script {
+            story: (!has("live")).then_some(story),
+            run: Run::inherited(),
+            binary,
+            is_tls: has("tls"),
+            bus,
+        })
+        .await?,
+    );
+    let (transcript, shared) = (Transcript::default(), Arc::clone(&stage));
+    let report = Story::cucumber::<PathBuf>()
+        .with_parser(OneFeature)
+        .with_writer(Basic::new(transcript.clone(), Coloring::Never, 0).summarized())
+        .before(move |_, _, _, story| {
+            story.stage = Some(Arc::clone(&shared));
+            async {}.boxed_local()
+        })
+        .after(|_, _, _, finished, story| end(finished, story).boxed_local())
+        .fail_on_skipped()
+        .with_default_cli()
+        .run(feature)
+        .await;
+    let violations = stage.proxy.record().violations.join("\n");
+    ensure!(
+        !report.execution_has_failed() && report.passed_steps() > 0,
+        "{}{violations}",
+        String::from_utf8_lossy(&transcript.0.lock().unwrap())
+    );
+    stage.strike()
+}
+
+async fn end(finished: &event::ScenarioFinished, story: Option<&mut Story>) {
+    if let (event::ScenarioFinished::StepPassed, Some(story)) = (finished, story) {
+        story.end().await.expect("the story's closing checks");
+    }
+}
+
+struct OneFeature;
+
+impl cucumber::Parser<Feature> for OneFeature {
+    type Cli = cucumber::cli::Empty;
+    type Output = stream::Iter<std::iter::Once<parser::Result<Feature>>>;
+
+    fn parse(self, feature: Feature, _: Self::Cli) -> Self::Output {
+        stream::iter(std::iter::once(Ok(feature)))
+    }
+}
+
+/// Cucumber's report, shown only if the scenario fails.
+#[derive(Clone, Default)]
+struct Transcript(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Transcript {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,226 @@
+//! Everything around the binary for one story: Grocy, the proxy, a desktop and a wallet.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::process::Command;
+
+use crate::grocy::live::Live;
+use crate::grocy::recordings::Tape;
+use crate::grocy::{Exchange, GUEST_KEY, HOST, OWNER_KEY, SERVER_SECRET, Upstream};
+use crate::proxy::Proxy;
+use crate::server::{HERMES_PROTOCOL, Server};
+use crate::wallets::synthetic::{Synthetic, attributes};
+use crate::wallets::{APPLICATION, Bus, Desktop, encode_profile};
+
+pub const RUN_VARIABLE: &str = "GROCY_HARNESS_RUN";
+
+/// A live run, as its wrapper passes it to the test processes.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Run {
+    pub live: Live,
+    pub folder: PathBuf,
+    pub prefix: String,
+    pub is_recording: bool,
+}
+
+impl Run {
+    pub fn inherited() -> Option<Self> {
+        Some(
+            serde_json::from_str(&std::env::var(RUN_VARIABLE).ok()?)
+                .expect("set by the harness itself"),
+        )
+    }
+
+    pub fn tapes(&self) -> PathBuf {
+        self.folder.join("tapes")
+    }
+
+    /// The operations that the server called, a line each.
+    pub fn operations(&self) -> PathBuf {
+        self.folder.join("operations")
+    }
+}
+
+pub struct Script<'a> {
+    /// Its name among the recordings; `None` for a story that is never recorded.
+    pub story: Option<&'a str>,
+    pub run: Option<Run>,
+    pub binary: &'a Path,
+    pub is_tls: bool,
+    pub bus: Bus,
+}
+
+pub struct Stage {
+    pub binary: PathBuf,
+    pub upstream: Arc<Upstream>,
+    pub proxy: Proxy,
+    /// On the built-in bus only.
+    pub wallet: Option<Synthetic>,
+    pub desktop: Desktop,
+    run: Option<Run>,
+    /// Stories share one Grocy, so they take turns.
+    _turn: Option<std::fs::File>,
+}
+
+impl Stage {
+    /// With Grocy in its seeded state. The synthetic wallet holds the profile already.
+    pub async fn set(script: Script<'_>) -> Result<Self> {
+        let mut turn = None;
+        let upstream = Arc::new(match (&script.run, script.story) {
+            (Some(run), story) => {
+                turn.insert(std::fs::File::create(run.folder.join("turn"))?).lock()?;
+                run.live.reset().await?;
+                match story.filter(|_| run.is_recording) {
+                    Some(story) => {
+                        Upstream::Recording(run.live.clone(), Mutex::new(Tape::blank(story)))
+                    }
+                    None => Upstream::Live(run.live.clone()),
+                }
+            }
+            (None, story) => {
+                Upstream::Replay(Mutex::new(Tape::load(story.context("this needs a live Grocy")?)?))
+            }
+        });
+        let prefix = script.run.as_ref().map_or("/api", |run| &run.prefix);
+        let prefix = if script.is_tls && prefix == "/api" { "/grocy/api" } else { prefix };
+        let proxy = Proxy::start(Arc::clone(&upstream), prefix, script.is_tls).await?;
+        let desktop = Desktop::start(script.bus).await?;
+        let wallet =
+            if script.bus == Bus::BuiltIn { Some(Synthetic::start(&desktop).await?) } else { None };
+        let stage = Self {
+            binary: script.binary.into(),
+            upstream,
+            proxy,
+            wallet,
+            desktop,
+            run: script.run,
+            _turn: turn,
+        };
+        if let Some(authority) = &stage.proxy.authority {
+            std::fs::write(stage.authority_file(), authority)?;
+        }
+        if stage.wallet.is_some() {
+            stage.enrol("default", &json!({}))?;
+        }
+        Ok(stage)
+    }
+
+    pub fn authority_file(&self) -> PathBuf {
+        self.desktop.home().join("home-ca.pem")
+    }
+
+    /// The usual profile, with `changes` laid over it.
+    pub fn profile(&self, changes: &Value) -> Vec<u8> {
+        let ca_path = self.proxy.authority.as_ref().map(|_| self.authority_file());
+        let mut profile = json!({"api_base": self.proxy.base, "api_key": OWNER_KEY, "access": "full", "default_list": 1, "ca_path": ca_path});
+        for (name, value) in changes.as_object().into_iter().flatten() {
+            profile[name] = value.clone();
+        }
+        encode_profile(&profile)
+    }
+
+    pub fn synthetic(&self) -> Result<&Synthetic> {
+        self.wallet.as_ref().context("this story has real wallets")
+    }
+
+    pub fn enrol(&self, profile: &str, changes: &Value) -> Result<()> {
+        self.synthetic()?.store().put(attributes(APPLICATION, profile), self.profile(changes));
+        self.desktop.prefer(profile, &Synthetic::selection()?)
+    }
+
+    pub fn product(&self, arguments: &[&str]) -> Command {
+        let mut command = self.desktop.command(&self.binary);
+        command.args(arguments);
+        command
+    }
+
+    pub async fn serve(&self) -> Result<Server> {
+        Server::start(self.product(&["serve"]), HERMES_PROTOCOL).await
+    }
+
+    /// Grocy's own state, past the proxy.
+    pub async fn ask(&self, method: &str, path: &str, body: Option<Value>) -> Result<Value> {
+        self.upstream
+            .send(&Exchange::new(method, path, OWNER_KEY, body))
+            .await?
+            .json()
+            .with_context(|| format!("{method} {path}"))
+    }
+
+    pub async fn rows(&self, table: &str) -> Result<Vec<Value>> {
+        Ok(serde_json::from_value(
+            self.ask("GET", &format!("/objects/{table}?order=id"), None).await?,
+        )?)
+    }
+
+    pub async fn today(&self) -> Result<jiff::civil::Date> {
+        Ok(self.ask("GET", "/system/time", None).await?["time_local"]
+            .as_str()
+            .context("Grocy's clock")?
+            .parse()?)
+    }
+
+    /// Fails if text that the server gave out holds something that it must keep to itself.
+    pub fn check_discretion(&self, text: &str) -> Result<()> {
+        let host = self.proxy.host();
+        for private in [
+            OWNER_KEY,
+            GUEST_KEY,
+            SERVER_SECRET,
+            HOST,
+            &host,
+            "SQLSTATE",
+            "SELECT ",
+            "stack_trace",
+            ".php",
+            "panicked",
+            "/outside/",
+        ] {
+            ensure!(!text.contains(private), "the server gave away \"{private}\": {text}");
+        }
+        Ok(())
+    }
+
+    /// A tool's answer, after the checks that hold for every one.
+    pub fn answer_in(&self, result: &Value) -> Result<Value> {
+        let text = result["content"][0]["text"]
+            .as_str()
+            .with_context(|| format!("no text in {result}"))?;
+        self.check_discretion(text)?;
+        let answer: Value = serde_json::from_str(text)?;
+        ensure!(
+            answer == result["structuredContent"],
+            "the text and the structured content differ: {result}"
+        );
+        ensure!(
+            (result["isError"] == true) == (answer["status"] == "error"),
+            "isError and the status disagree: {result}"
+        );
+        ensure!(answer["code"] != "INTERNAL", "the server hit a bug: {answer}");
+        Ok(answer)
+    }
+
+    /// How every story ends.
+    pub fn strike(&self) -> Result<()> {
+        let record = self.proxy.record();
+        ensure!(record.violations.is_empty(), "{}", record.violations.join("\n"));
+        let Some(run) = &self.run else { return Ok(()) };
+        if let Upstream::Recording(_, tape) = &*self.upstream {
+            tape.lock().unwrap().hand_in(&run.tapes())?;
+        }
+        let operations: String = record
+            .requests
+            .iter()
+            .filter(|seen| seen.reached_grocy)
+            .map(|seen| seen.exchange.operation() + "\n")
+            .collect();
+        Ok(std::io::Write::write_all(
+            &mut std::fs::File::options().create(true).append(true).open(run.operations())?,
+            operations.as_bytes(),
+        )?)
+    }
+}

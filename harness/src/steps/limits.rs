@@ -1,0 +1,100 @@
+//! Input at and past the server's limits.
+
+use anyhow::{Context, Result, ensure};
+use cucumber::{given, then, when};
+use serde_json::json;
+
+use super::Story;
+use crate::server::{HERMES_PROTOCOL, Server};
+
+#[given(regex = r"^the server may use (\d+) MB of memory$")]
+async fn capped(story: &mut Story, megabytes: u64) -> Result<()> {
+    let stage = story.stage();
+    let mut command = stage.desktop.command("sh");
+    // A cap on the address space is stricter than one on resident memory.
+    command
+        .args(["-c", &format!("ulimit -v {} && exec \"$0\" serve", megabytes * 1_000_000 / 1024)])
+        .arg(&stage.binary);
+    story.server = Some(Server::start(command, HERMES_PROTOCOL).await?);
+    Ok(())
+}
+
+#[when(regex = r"^the agent sends (\w+) a batch of (\d+) times (\{.*\})$")]
+async fn batch(story: &mut Story, tool: String, count: usize, item: String) -> Result<()> {
+    story
+        .call(&tool, json!({"items": vec![story.json(&item).await?; count], "dry_run": true}))
+        .await
+}
+
+#[when(regex = r"^the agent sends a call with (\d+) (MiB of text|levels of nesting|numbers)$")]
+async fn hostile_line(story: &mut Story, size: usize, what: String) -> Result<()> {
+    let search = match what.as_str() {
+        "MiB of text" => format!("\"{}\"", "x".repeat(size << 20)),
+        "levels of nesting" => "[".repeat(size) + &"]".repeat(size),
+        _ => format!("[{}0]", "0,".repeat(size)),
+    };
+    story.start_call();
+    let server = story.server().await?;
+    let id = server
+        .send_text(
+            "tools/call",
+            &format!(r#"{{"name":"stock_list","arguments":{{"search":{search}}}}}"#),
+        )
+        .await?;
+    let result = server.reply(id).await?;
+    story.take_result(result)
+}
+
+#[when("the host sends a line that is not JSON")]
+async fn garbage(story: &mut Story) -> Result<()> {
+    story.server().await?.write_line("{not json").await
+}
+
+#[then(
+    regex = r"^of (\d+) more calls of (\w+) with (\{.*\}), the last is refused with BUSY while the others wait$"
+)]
+async fn flood(story: &mut Story, count: usize, tool: String, arguments: String) -> Result<()> {
+    let (arguments, mut last) = (story.json(&arguments).await?, None);
+    let server = story.server().await?;
+    for _ in 0..count {
+        last = Some(server.send_call(&tool, &arguments).await?);
+    }
+    let result = server.reply(last.context("no call was sent")?).await?;
+    story.take_result(result)?;
+    ensure!(story.answer["code"] == "BUSY" && story.answer["changed"] == false, "{}", story.answer);
+    Ok(())
+}
+
+#[then(
+    regex = r"^the ten everyday tasks are right, in at most (\d+) calls, (\d+) bytes of results and (\d+) requests, (\d+) at a time$"
+)]
+async fn ten_tasks(
+    story: &mut Story,
+    calls: usize,
+    bytes: usize,
+    requests: usize,
+    at_once: usize,
+) -> Result<()> {
+    let stage = story.stage();
+    let scores = crate::commands::tasks::run_all(&stage, story.server().await?).await?;
+    for score in &scores {
+        ensure!(score.verdict.is_ok(), "{}: {:?}", score.name, score.verdict);
+    }
+    let sum =
+        |part: fn(&crate::commands::tasks::Score) -> usize| scores.iter().map(part).sum::<usize>();
+    let found = (
+        sum(|score| score.calls),
+        sum(|score| score.bytes),
+        sum(|score| score.requests),
+        stage.proxy.record().most_at_once,
+    );
+    ensure!(
+        scores.len() == 10
+            && found.0 <= calls
+            && found.1 <= bytes
+            && found.2 <= requests
+            && found.3 <= at_once,
+        "calls, bytes, requests, at a time: {found:?}"
+    );
+    Ok(())
+}

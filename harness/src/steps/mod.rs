@@ -1,0 +1,117 @@
+//! The words of the feature files, grouped by concept, and the state of one story.
+
+mod answers;
+mod calls;
+mod commands;
+mod documents;
+mod faults;
+mod grocy_state;
+mod hosts;
+mod inventory;
+mod ledger;
+mod limits;
+mod matching;
+mod pantry;
+mod placeholders;
+mod wallets;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+pub use inventory::Inventory;
+pub use matching::matches;
+pub use placeholders::samples;
+
+use crate::proxy::Seen;
+use crate::server::Server;
+use crate::stage::Stage;
+
+#[derive(Default, cucumber::World)]
+pub struct Story {
+    pub stage: Option<Arc<Stage>>,
+    server: Option<Server>,
+    /// The whole MCP result of the last call, and the JSON in it.
+    result: Value,
+    answer: Value,
+    /// Every tool that was called.
+    called: std::collections::HashSet<String>,
+    /// How many requests the proxy had seen before the last call.
+    call_start: usize,
+    /// A call that was sent and not yet answered, with its tool and arguments.
+    pending: Option<(u64, String, Value)>,
+    /// What `{name}` stands for in a step.
+    remembered: HashMap<String, String>,
+    command: commands::Outcome,
+    terminal: Option<crate::terminal::Terminal>,
+    real_wallets: HashMap<String, crate::wallets::real::Running>,
+    model: Option<crate::hermes::Model>,
+    /// For the product's next start.
+    environment: Vec<(String, String)>,
+}
+
+impl std::fmt::Debug for Story {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}", self.answer)
+    }
+}
+
+impl Story {
+    fn stage(&self) -> Arc<Stage> {
+        Arc::clone(self.stage.as_ref().expect("set before the first step"))
+    }
+
+    fn product(&self, arguments: &[&str]) -> tokio::process::Command {
+        let mut command = self.stage().product(arguments);
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
+    async fn server(&mut self) -> Result<&mut Server> {
+        if self.server.is_none() {
+            self.server = Some(
+                Server::start(self.product(&["serve"]), crate::server::HERMES_PROTOCOL).await?,
+            );
+        }
+        self.server.as_mut().context("a server")
+    }
+
+    fn start_call(&mut self) {
+        self.call_start = self.stage().proxy.record().requests.len();
+    }
+
+    async fn call(&mut self, tool: &str, arguments: Value) -> Result<()> {
+        self.start_call();
+        self.called.insert(tool.to_owned());
+        let result = self.server().await?.call(tool, &arguments).await?;
+        self.take_result(result)
+    }
+
+    fn take_result(&mut self, result: Value) -> Result<()> {
+        self.answer = self.stage().answer_in(&result)?;
+        self.result = result;
+        for (name, pointer) in
+            [("undo", "/undo"), ("id", "/id"), ("transaction", "/items/0/transaction")]
+        {
+            if let Some(value) = self.answer.pointer(pointer) {
+                self.remembered.insert(name.to_owned(), matching::text_of(value));
+            }
+        }
+        Ok(())
+    }
+
+    fn requests_of_call(&self) -> Vec<Seen> {
+        self.stage().proxy.requests_since(self.call_start)
+    }
+
+    pub async fn end(&mut self) -> Result<()> {
+        self.stage().proxy.mend().await;
+        if let Some(server) = self.server.take() {
+            let stderr = server.finish().await?;
+            anyhow::ensure!(stderr.is_empty(), "the server wrote to stderr: {stderr}");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,399 @@
+//! Every entity and field that the record tools can reach. A new entity is one entry here.
+
+use super::field::FileGroup::{EquipmentManuals, ProductPictures, RecipePictures};
+use super::field::Kind::*;
+use super::field::OnDelete::{Block, Clear, Part, Remove};
+use super::field::{Entity, Field, Kind, field};
+
+const NAME: Field = field("name", Name).required();
+const TEXT: Field = field("description", Text);
+const HTML: Field = field("description", Html);
+const NOTE: Field = field("note", Text);
+const ACTIVE: Field = field("active", Flag).default("1");
+const UNIT: Kind = Reference("quantity_units", Block);
+const LOCATION: Kind = Reference("locations", Block);
+const DAYS: Kind = Integer(0, 100_000);
+const DAYS_OR_NEVER: Kind = Integer(-1, 100_000);
+const POSITION: Kind = Integer(-1_000_000, 1_000_000);
+
+const fn off(name: &'static str) -> Field {
+    field(name, Flag).default("0")
+}
+
+const fn named(name: &'static str, singular: &'static str, fields: &'static [Field]) -> Entity {
+    Entity { name, table: name, singular, known_by: &["name"], fields }
+}
+
+const PRODUCT: &[Field] = &[
+    NAME,
+    field("location_id", LOCATION).required().note("where it is usually kept"),
+    field("qu_id_stock", UNIT)
+        .required()
+        .note("changing it converts all amounts, and needs a real conversion"),
+    field("qu_id_purchase", UNIT).note("default: the stock unit"),
+    field("qu_id_consume", UNIT).note("default: the stock unit"),
+    field("qu_id_price", UNIT).note("default: the purchase unit"),
+    HTML,
+    ACTIVE,
+    field("product_group_id", Reference("product_groups", Clear)),
+    field("shopping_location_id", Reference("stores", Clear)).note("the usual store"),
+    field("parent_product_id", Reference("products", Clear)).note("one level only"),
+    field("picture_file_name", File(ProductPictures)),
+    field("calories", Number).note("per stock unit"),
+    field("min_stock_amount", Amount(None)).default("0"),
+    off("cumulate_min_stock_amount_of_sub_products"),
+    field("treat_opened_as_out_of_stock", Flag).default("1"),
+    field("due_type", Integer(1, 2)).default("1").note("1 best before, 2 expiry"),
+    field("default_best_before_days", DAYS_OR_NEVER).default("0").note("shelf life; -1 is never"),
+    field("default_best_before_days_after_open", DAYS).default("0"),
+    field("default_best_before_days_after_freezing", DAYS_OR_NEVER).default("0"),
+    field("default_best_before_days_after_thawing", DAYS).default("0"),
+    off("should_not_be_frozen"),
+    off("enable_tare_weight_handling"),
+    field("tare_weight", Amount(None)).default("0"),
+    off("not_check_stock_fulfillment_for_recipes"),
+    field("quick_consume_amount", Amount(None)).default("1"),
+    field("quick_open_amount", Amount(None)).default("1"),
+    off("hide_on_stock_overview"),
+    off("no_own_stock"),
+    field("default_consume_location_id", LOCATION),
+    off("move_on_open").note("to the default consume location"),
+    off("disable_open"),
+    field("default_purchase_price_type", Integer(1, 3))
+        .default("1")
+        .note("1 unspecified, 2 unit price, 3 total"),
+];
+
+const PERIODS: &[&str] =
+    &["manually", "hourly", "daily", "weekly", "monthly", "yearly", "adaptive"];
+const ASSIGNMENTS: &[&str] =
+    &["no-assignment", "random", "in-alphabetical-order", "who-least-did-first"];
+
+const CHORE: &[Field] = &[
+    NAME,
+    field("period_type", Choice(PERIODS)).note("default: manually"),
+    field("period_interval", Integer(1, 10_000))
+        .default("1")
+        .note("every so many hours, days, weeks, months or years"),
+    field("period_config", Weekdays).note("weekly only"),
+    field("period_days", Integer(1, 31)).note("monthly only: the day of the month"),
+    field("start_date", Moment)
+        .note("first due date; sets a yearly chore's day and a daily chore's time"),
+    field("rescheduled_date", Moment).note("moves the next date once"),
+    field("assignment_type", Choice(ASSIGNMENTS)).default("no-assignment"),
+    field("assignment_config", People).note("who takes turns"),
+    field("rescheduled_next_execution_assigned_to_user_id", Person)
+        .note("reassigns the next turn once"),
+    off("track_date_only"),
+    off("rollover").note("never overdue"),
+    off("consume_product_on_execution"),
+    field("product_id", Reference("products", Clear)),
+    field("product_amount", Amount(None)),
+    TEXT,
+    ACTIVE,
+    field("next_execution_assigned_to_user_id", Person)
+        .read_only()
+        .note("set assignment_config instead"),
+    field("next_date", Moment).read_only().note("set rescheduled_date to move it"),
+    field("last_done", Moment).read_only().note("use mark_done"),
+];
+
+const USER_FIELD_TYPES: &[&str] = &[
+    "text-single-line",
+    "text-multi-line",
+    "number-integral",
+    "number-decimal",
+    "number-currency",
+    "date",
+    "datetime",
+    "checkbox",
+    "preset-list",
+    "preset-checklist",
+    "link",
+    "link-with-title",
+    "file",
+    "image",
+];
+
+pub static ENTITIES: &[Entity] = &[
+    named("products", "product", PRODUCT),
+    Entity {
+        known_by: &["barcode"],
+        ..named(
+            "product_barcodes",
+            "barcode",
+            &[
+                field("barcode", Name).required(),
+                field("product_id", Reference("products", Part)).required(),
+                field("amount", Positive).note("the pack size, in qu_id"),
+                field("qu_id", UNIT).note("default: the stock unit"),
+                field("shopping_location_id", Reference("stores", Clear)),
+                field("last_price", Number),
+                NOTE,
+            ],
+        )
+    },
+    named("product_groups", "product group", &[NAME, TEXT, ACTIVE]),
+    named("locations", "location", &[NAME, TEXT, off("is_freezer"), ACTIVE]),
+    Entity { table: "shopping_locations", ..named("stores", "store", &[NAME, TEXT, ACTIVE]) },
+    named(
+        "quantity_units",
+        "unit",
+        &[NAME, field("name_plural", Line), field("plural_forms", Text), TEXT, ACTIVE],
+    ),
+    Entity {
+        known_by: &["product_id", "from_qu_id"],
+        ..named(
+            "quantity_unit_conversions",
+            "conversion",
+            &[
+                field("from_qu_id", Reference("quantity_units", Remove)).required().fixed(),
+                field("to_qu_id", Reference("quantity_units", Remove)).required().fixed(),
+                field("factor", Positive)
+                    .required()
+                    .note("1 from = factor to; Grocy keeps the inverse row in step"),
+                field("product_id", Reference("products", Part))
+                    .fixed()
+                    .note("leave out for all products"),
+            ],
+        )
+    },
+    Entity {
+        table: "stock",
+        known_by: &["product_id"],
+        ..named(
+            "stock_entries",
+            "stock entry",
+            &[
+                field("product_id", Reference("products", Remove)).read_only(),
+                field("amount", Amount(None)).required(),
+                field("best_before_date", Due).required(),
+                field("purchased_date", Date).required(),
+                field("price", Number).note("per stock unit"),
+                field("location_id", LOCATION).required(),
+                field("shopping_location_id", Reference("stores", Block)),
+                off("open"),
+                field("opened_date", Date).read_only(),
+                NOTE,
+            ],
+        )
+    },
+    named("shopping_lists", "shopping list", &[NAME, HTML]),
+    Entity {
+        table: "shopping_list",
+        known_by: &["product_id", "note"],
+        ..named(
+            "shopping_items",
+            "shopping item",
+            &[
+                field("shopping_list_id", Reference("shopping_lists", Remove))
+                    .note("default: the only or the default list"),
+                field("product_id", Reference("products", Remove)),
+                field("amount", Amount(Some("qu_id"))),
+                field("qu_id", UNIT),
+                NOTE,
+                off("done"),
+            ],
+        )
+    },
+    named(
+        "recipes",
+        "recipe",
+        &[
+            NAME,
+            HTML.note("the instructions"),
+            field("base_servings", Positive).default("1"),
+            field("desired_servings", Positive).note("what Grocy's own page scales to"),
+            field("product_id", Reference("products", Clear)).note("what cooking adds to stock"),
+            field("picture_file_name", File(RecipePictures)),
+            off("not_check_shoppinglist"),
+        ],
+    ),
+    Entity {
+        table: "recipes_pos",
+        known_by: &["product_id"],
+        ..named(
+            "recipe_ingredients",
+            "ingredient",
+            &[
+                field("recipe_id", Reference("recipes", Part)).required(),
+                field("product_id", Reference("products", Remove)).required(),
+                field("amount", Amount(Some("qu_id"))).note("for the base servings"),
+                field("qu_id", UNIT),
+                NOTE,
+                field("ingredient_group", Line),
+                field("variable_amount", Line).note("shown in place of the amount"),
+                off("only_check_single_unit_in_stock")
+                    .note("any stock will do and none is used; amount is then in qu_id"),
+                off("not_check_stock_fulfillment"),
+                field("price_factor", Number).default("1"),
+                off("round_up"),
+            ],
+        )
+    },
+    Entity {
+        table: "recipes_nestings",
+        known_by: &["includes_recipe_id"],
+        ..named(
+            "recipe_includes",
+            "included recipe",
+            &[
+                field("recipe_id", Reference("recipes", Part)).required(),
+                field("includes_recipe_id", Reference("recipes", Remove)).required(),
+                field("servings", Positive).default("1"),
+            ],
+        )
+    },
+    Entity {
+        known_by: &["recipe_id", "product_id", "note"],
+        ..named(
+            "meal_plan",
+            "planned meal",
+            &[
+                field("day", Date).required(),
+                field("type", Choice(&["recipe", "product", "note"]))
+                    .fixed()
+                    .note("default: follows the other fields"),
+                field("recipe_id", Reference("recipes", Remove)),
+                field("recipe_servings", Positive).default("1"),
+                field("product_id", Reference("products", Remove)),
+                field("product_amount", Amount(Some("product_qu_id"))).default("0"),
+                field("product_qu_id", UNIT),
+                NOTE,
+                field("section_id", Reference("meal_plan_sections", Clear)).default("-1"),
+                off("done"),
+            ],
+        )
+    },
+    named(
+        "meal_plan_sections",
+        "meal section",
+        &[NAME, field("sort_number", POSITION), field("time_info", TimeOfDay)],
+    ),
+    named("chores", "chore", CHORE),
+    named(
+        "tasks",
+        "task",
+        &[
+            field("name", Line).required(),
+            TEXT,
+            field("due_date", Date),
+            field("category_id", Reference("task_categories", Clear)),
+            field("assigned_to_user_id", Person),
+            off("done").read_only().note("use mark_done; undo \"task:ID\" reopens"),
+            field("done_timestamp", Moment).read_only(),
+        ],
+    ),
+    named("task_categories", "task category", &[NAME, TEXT, ACTIVE]),
+    named(
+        "batteries",
+        "battery",
+        &[
+            NAME,
+            TEXT,
+            field("used_in", Line),
+            field("charge_interval_days", DAYS).default("0"),
+            ACTIVE,
+            field("next_date", Moment).read_only().note("follows charge_interval_days"),
+            field("last_done", Moment).read_only().note("use mark_done"),
+        ],
+    ),
+    named(
+        "equipment",
+        "piece of equipment",
+        &[NAME, HTML, field("instruction_manual_file_name", File(EquipmentManuals))],
+    ),
+    named(
+        "userentities",
+        "custom entity",
+        &[
+            field("name", Word)
+                .required()
+                .fixed()
+                .note("renaming it would hide its fields and values"),
+            field("caption", Line).note("default: the name"),
+            TEXT,
+            field("show_in_sidebar_menu", Flag).default("1"),
+            field("icon_css_class", Line),
+        ],
+    ),
+    named(
+        "userfields",
+        "user field",
+        &[
+            field("entity", Line).required().fixed().note("any entity, custom ones too"),
+            field("name", Word).required(),
+            field("caption", Line).note("default: the name"),
+            field("type", Choice(USER_FIELD_TYPES)).required().fixed(),
+            field("config", Text).note("a preset's options, one a line"),
+            field("sort_number", POSITION),
+            off("show_as_column_in_tables"),
+            off("input_required"),
+            field("default_value", Line).note("\"now\" for a date"),
+        ],
+    ),
+];
+
+/// The objects of any custom entity. All their fields are user fields.
+pub static CUSTOM: Entity =
+    Entity { table: "userobjects", known_by: &[], ..named("custom", "custom object", &[]) };
+
+pub fn entity(name: &str) -> Option<&'static Entity> {
+    ENTITIES.iter().find(|entity| entity.name == name)
+}
+
+/// Journal, column and the entity that it refers to. Journals cannot be edited.
+pub const JOURNALS: &[(&str, &str, &str)] = &[
+    ("stock_log", "product_id", "products"),
+    ("stock_log", "location_id", "locations"),
+    ("stock_log", "shopping_location_id", "stores"),
+    ("stock_log", "recipe_id", "recipes"),
+    ("chores_log", "chore_id", "chores"),
+    ("battery_charge_cycles", "battery_id", "batteries"),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    ReadOnly,
+    AnotherWay,
+    Excluded,
+}
+
+/// The tables that Grocy exposes and the record tools do not.
+pub const OTHER_TABLES: &[(&str, Reach, &str)] = &[
+    ("stock_log", Reach::ReadOnly, "history reads it"),
+    ("chores_log", Reach::ReadOnly, "history reads it"),
+    ("battery_charge_cycles", Reach::ReadOnly, "history reads it"),
+    (
+        "quantity_unit_conversions_resolved",
+        Reach::ReadOnly,
+        "product_get shows the factors; a stock-unit change checks against it",
+    ),
+    (
+        "stock_current_locations",
+        Reach::AnotherWay,
+        "product_get and stock_list sum the entries by location",
+    ),
+    (
+        "products_last_purchased",
+        Reach::AnotherWay,
+        "it outlives an undone purchase; product_get gives the price history",
+    ),
+    (
+        "products_average_price",
+        Reach::AnotherWay,
+        "it outlives an undone purchase; history totals what was spent",
+    ),
+    (
+        "recipes_pos_resolved",
+        Reach::AnotherWay,
+        "it scales by a shared setting; recipe_get scales to the servings asked for",
+    ),
+    (
+        "product_barcodes_view",
+        Reach::AnotherWay,
+        "every product reference takes barcodes and Grocycodes",
+    ),
+    ("api_keys", Reach::Excluded, "keys are never reachable"),
+    ("permission_hierarchy", Reach::Excluded, "permissions are never reachable"),
+];

@@ -1,0 +1,10 @@
+//! Reviewed data: the routes, entities and fields that can be reached, and why the rest cannot.
+
+#[cfg(test)]
+mod coverage;
+mod entities;
+mod field;
+pub mod routes;
+
+pub use entities::{CUSTOM, ENTITIES, JOURNALS, OTHER_TABLES, entity};
+pub use field::{Entity, Field, FileGroup, Kind, OnDelete, Write};

@@ -1,0 +1,202 @@
+//! The only code that speaks HTTP: one destination, one key header, fixed limits, no retries.
+
+mod base;
+mod failure;
+mod pool;
+mod request;
+mod row;
+mod table;
+
+use reqwest::StatusCode;
+use reqwest::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE, HeaderValue};
+use serde_json::Value;
+use tokio::sync::Semaphore;
+
+pub use base::ApiBase;
+pub use failure::{WriteFailure, not_grocy};
+pub use pool::Connections;
+pub use request::{Method, Request, Route};
+pub use row::Row;
+pub use table::Query;
+
+use crate::problem::{Code, Problem, Result};
+use request::Body;
+
+const LARGEST_TEXT: usize = 2 << 20;
+pub const LARGEST_FILE: usize = 8 << 20;
+const PARALLEL_READS: usize = 4;
+
+/// Where requests go, and what they may do there.
+pub struct Destination<'a> {
+    pub base: &'a ApiBase,
+    pub key: &'a str,
+    pub ca_bundle: Option<&'a std::path::Path>,
+    pub read_only: bool,
+}
+
+pub struct Client {
+    http: reqwest::Client,
+    base: ApiBase,
+    key: HeaderValue,
+    read_only: bool,
+    read_slots: Semaphore,
+}
+
+/// What a write's reply must hold to count as a clear answer. `None` is a 204.
+pub trait Receipt: Sized {
+    fn from_reply(json: Option<Value>) -> Option<Self>;
+}
+
+impl Receipt for () {
+    fn from_reply(json: Option<Value>) -> Option<Self> {
+        json.is_none().then_some(())
+    }
+}
+
+impl Client {
+    pub fn new(connections: &Connections, destination: Destination<'_>) -> Result<Self> {
+        let mut key = HeaderValue::from_str(destination.key).map_err(|_| {
+            Code::ProfileInvalid
+                .because("The API key holds characters that no Grocy key has. Run setup again.")
+        })?;
+        key.set_sensitive(true);
+        Ok(Self {
+            http: connections.client_for(destination.base, destination.ca_bundle)?,
+            base: destination.base.clone(),
+            key,
+            read_only: destination.read_only,
+            read_slots: Semaphore::new(PARALLEL_READS),
+        })
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.read_only
+    }
+
+    pub async fn json(&self, request: Request) -> Result<Value> {
+        let body = self.read(request, LARGEST_TEXT).await?;
+        serde_json::from_slice(&body).map_err(|_| failure::not_grocy())
+    }
+
+    /// One object, which must have the column `proof`: other servers answer with JSON too.
+    pub async fn row(&self, request: Request, proof: &str) -> Result<Row> {
+        Row::of(self.json(request).await?)
+            .filter(|row| row.has(proof))
+            .ok_or_else(failure::not_grocy)
+    }
+
+    pub async fn rows(&self, request: Request) -> Result<Vec<Row>> {
+        Row::list(self.json(request).await?).ok_or_else(failure::not_grocy)
+    }
+
+    pub async fn file(&self, request: Request) -> Result<Vec<u8>> {
+        self.read(request, LARGEST_FILE).await
+    }
+
+    async fn read(&self, request: Request, limit: usize) -> Result<Vec<u8>> {
+        if request.route.method != Method::Get {
+            return Err(Code::Internal.because("A write was sent as a read. Please report this."));
+        }
+        let _slot = self.read_slots.acquire().await;
+        let route = request.route;
+        let response =
+            self.prepare(request)?.send().await.map_err(|error| failure::of_transport(&error))?;
+        match response.status() {
+            StatusCode::OK if limit == LARGEST_FILE && failure::is_page(&response) => {
+                Err(failure::not_grocy())
+            }
+            StatusCode::OK => body_of(response, limit).await,
+            status => Err(failure::of_status(route, status, &error_text(response).await).problem),
+        }
+    }
+
+    /// Sends a write exactly once.
+    pub async fn write<T: Receipt>(
+        &self,
+        request: Request,
+    ) -> std::result::Result<T, WriteFailure> {
+        if self.read_only {
+            return Err(WriteFailure::unchanged(read_only()));
+        }
+        let route = request.route;
+        let prepared = self.prepare(request).map_err(WriteFailure::unchanged)?;
+        let response = prepared.send().await.map_err(|error| WriteFailure {
+            may_have_applied: !error.is_connect(),
+            problem: failure::of_transport(&error),
+        })?;
+        let json = match response.status() {
+            StatusCode::NO_CONTENT => None,
+            StatusCode::OK => {
+                let body =
+                    body_of(response, LARGEST_TEXT).await.map_err(WriteFailure::uncertain)?;
+                Some(
+                    serde_json::from_slice(&body)
+                        .map_err(|_| WriteFailure::uncertain(failure::not_grocy()))?,
+                )
+            }
+            status => return Err(failure::of_status(route, status, &error_text(response).await)),
+        };
+        T::from_reply(json).ok_or_else(|| WriteFailure::uncertain(failure::not_grocy()))
+    }
+
+    fn prepare(&self, request: Request) -> Result<reqwest::RequestBuilder> {
+        let method = match request.route.method {
+            Method::Get => reqwest::Method::GET,
+            Method::Post => reqwest::Method::POST,
+            Method::Put => reqwest::Method::PUT,
+            Method::Delete => reqwest::Method::DELETE,
+        };
+        let builder = self
+            .http
+            .request(method, request.url(&self.base)?)
+            .header("GROCY-API-KEY", self.key.clone())
+            .header(ACCEPT_ENCODING, "identity");
+        Ok(match request.body {
+            Body::None => builder,
+            // Grocy refuses a charset after the type.
+            Body::Json(json) => {
+                builder.header(CONTENT_TYPE, "application/json").body(json.to_string())
+            }
+            // Later Grocy versions store an empty file for any type that they can parse.
+            Body::File(bytes) => {
+                builder.header(CONTENT_TYPE, "application/octet-stream").body(bytes)
+            }
+        })
+    }
+}
+
+pub fn read_only() -> Problem {
+    Code::ReadOnly
+        .because("This profile is read-only. The person can allow changes by running setup again.")
+}
+
+async fn body_of(mut response: reqwest::Response, limit: usize) -> Result<Vec<u8>> {
+    if response.headers().get(CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
+        return Err(Code::InvalidResponse
+            .because("The reply was compressed against our request. Turn forced compression off for /api in the proxy."));
+    }
+    let too_large = || {
+        Code::ResponseTooLarge.because(format!(
+            "Grocy's reply is over the limit of {} MiB. Ask for less, or shrink the file or pasted pictures in Grocy.",
+            limit >> 20
+        ))
+    };
+    if response.content_length().is_some_and(|length| length > limit as u64) {
+        return Err(too_large());
+    }
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|error| failure::of_transport(&error))? {
+        if body.len() + chunk.len() > limit {
+            return Err(too_large());
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}
+
+/// Grocy's own message, for matching against the known ones. It is never passed on.
+async fn error_text(response: reqwest::Response) -> String {
+    let body = body_of(response, LARGEST_TEXT).await.unwrap_or_default();
+    let row = serde_json::from_slice(&body).ok().and_then(Row::of);
+    row.and_then(|row| row.text("error_message")).unwrap_or_default()
+}

@@ -1,0 +1,96 @@
+//! Keeps one HTTP client between calls, since building one loads the root certificates.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use reqwest::Certificate;
+
+use super::ApiBase;
+use crate::problem::{Code, Problem, Result};
+
+const CONNECT_LIMIT: Duration = Duration::from_secs(10);
+const REQUEST_LIMIT: Duration = Duration::from_secs(30);
+/// Below Apache's 5 s: a write on a connection that the server is closing would be uncertain.
+const IDLE_LIMIT: Duration = Duration::from_secs(4);
+const LARGEST_BUNDLE: u64 = 2 << 20;
+
+#[derive(PartialEq)]
+enum Trust {
+    /// Plain HTTP on loopback.
+    Nothing,
+    System,
+    Bundle(Vec<u8>),
+}
+
+/// Holds no key: that is added to each request.
+#[derive(Default)]
+pub struct Connections(Mutex<Option<(Trust, reqwest::Client)>>);
+
+impl Connections {
+    pub(super) fn client_for(
+        &self,
+        base: &ApiBase,
+        ca_bundle: Option<&Path>,
+    ) -> Result<reqwest::Client> {
+        let trust = match ca_bundle {
+            _ if !base.is_tls() => Trust::Nothing,
+            Some(path) => Trust::Bundle(read_bundle(path).ok_or_else(bad_bundle)?),
+            None => Trust::System,
+        };
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, client)) = kept.as_ref().filter(|(known, _)| *known == trust) {
+            return Ok(client.clone());
+        }
+        let client = build(&trust)?;
+        *kept = Some((trust, client.clone()));
+        Ok(client)
+    }
+}
+
+fn read_bundle(path: &Path) -> Option<Vec<u8>> {
+    let mut pem = Vec::new();
+    // Opening a pipe would block.
+    path.is_file()
+        .then(|| std::fs::File::open(path).ok())??
+        .take(LARGEST_BUNDLE)
+        .read_to_end(&mut pem)
+        .ok()?;
+    Some(pem)
+}
+
+fn bad_bundle() -> Problem {
+    Code::TlsError.because("The CA file cannot be read, or holds no PEM certificate. Restore it, or give another in setup.")
+}
+
+fn build(trust: &Trust) -> Result<reqwest::Client> {
+    // Fails only if a provider is installed already.
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum key exchange, but it builds fast and keeps the binary small"
+    )]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let builder = reqwest::Client::builder()
+        .user_agent(crate::PROGRAM)
+        .redirect(reqwest::redirect::Policy::none())
+        .retry(reqwest::retry::never())
+        .no_proxy()
+        .no_gzip()
+        .no_brotli()
+        .no_zstd()
+        .no_deflate()
+        .connect_timeout(CONNECT_LIMIT)
+        .timeout(REQUEST_LIMIT)
+        .pool_idle_timeout(IDLE_LIMIT);
+    match trust {
+        Trust::Nothing => builder.tls_certs_only([]).build().map_err(|_| Code::Internal.because("The HTTP client could not start.")),
+        Trust::System => builder.build().map_err(|_| {
+            Code::TlsError.because("This machine has no root certificates. Install ca-certificates, or give a CA file in setup.")
+        }),
+        Trust::Bundle(pem) => {
+            let roots = Certificate::from_pem_bundle(pem).ok().filter(|roots| !roots.is_empty());
+            builder.tls_certs_only(roots.ok_or_else(bad_bundle)?).build().map_err(|_| bad_bundle())
+        }
+    }
+}

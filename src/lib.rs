@@ -1,0 +1,20 @@
+//! A stdio MCP server for a self-hosted Grocy household.
+//!
+//! The public interface is the command line and the MCP tools; the library only hosts them.
+
+mod catalog;
+mod cli;
+mod client;
+mod credentials;
+#[cfg(test)]
+mod generated_docs;
+mod mcp;
+mod private_files;
+mod problem;
+mod setup;
+mod tools;
+mod values;
+
+pub use cli::run;
+
+const PROGRAM: &str = env!("CARGO_PKG_NAME");

@@ -1,0 +1,15 @@
+//! The MCP face of the tools: registration, running one call, and rendering its result.
+
+#[cfg(test)]
+mod definitions_test;
+mod line_limits;
+mod listing;
+mod render;
+mod runner;
+mod server;
+mod transport;
+mod write_turn;
+
+pub use listing::{definitions, tools_for};
+pub use runner::Runner;
+pub use server::serve;

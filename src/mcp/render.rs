@@ -1,0 +1,172 @@
+//! The one place where a call's outcome becomes its result.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
+use serde_json::{Value, json};
+
+use crate::problem::{Code, Problem};
+use crate::tools::page::{joined, pruned};
+use crate::tools::{Attachment, Effect, Record};
+
+/// Enough to mend a call, without letting a hundred bad lines with candidates fill the context.
+const MOST_PROBLEM_CHARACTERS: usize = 14_000;
+
+pub struct Answer {
+    pub json: Value,
+    pub attachment: Option<Attachment>,
+}
+
+impl Answer {
+    pub fn success(effect: Effect, is_preview: bool, fields: Value, record: Record) -> Self {
+        let head = match effect {
+            Effect::Reads => json!({}),
+            _ if is_preview => json!({"status": "preview", "changed": false}),
+            _ if record.progress.has_written() => {
+                json!({"status": "done", "verified": record.verified.unwrap_or(false), "undo": record.undo.to_string()})
+            }
+            // The state that was just read is already as asked.
+            _ => {
+                json!({"status": "done", "changed": false, "verified": record.verified.unwrap_or(true)})
+            }
+        };
+        Self {
+            json: pruned(joined(joined(head, fields), json!({"warnings": record.warnings}))),
+            attachment: record.attachment,
+        }
+    }
+
+    pub fn refused(effect: Effect, problems: Vec<Problem>) -> Self {
+        Self::failure(effect, Record::with(problems))
+    }
+
+    pub fn failure(effect: Effect, mut record: Record) -> Self {
+        record.problems.sort_by_key(|problem| problem.item);
+        let gravity = |problem: &&Problem| (problem.code.is_refusal(), problem.code.needs_input());
+        let fallback =
+            Code::Internal.because("The call failed without a cause. Please report this.");
+        let gravest = record.problems.iter().min_by_key(gravity).unwrap_or(&fallback);
+        let progress = &record.progress;
+        let json = if let Some(operation) = &progress.uncertain {
+            let read = effect.settled_by().unwrap_or_default();
+            json!({
+                "status": "error",
+                // The advice about redirects matters more here than the general code.
+                "code": if gravest.code == Code::RedirectRefused { gravest.code } else { Code::UnknownWriteOutcome },
+                "changed": "unknown",
+                "message": format!("Grocy may or may not have made this change. Do not repeat the call; check with {read} first. Cause: {}", gravest.message),
+                "operation": operation,
+                "check_with": read,
+                "undo": record.undo.to_string(),
+                "items": progress.fates(),
+            })
+        } else if progress.has_written() {
+            json!({
+                "status": "error",
+                "code": gravest.code,
+                "changed": "partly",
+                "message": format!("Stopped part way; see each item's fate, and do not repeat what is done. Cause: {}", gravest.message),
+                "undo": record.undo.to_string(),
+                "items": progress.fates(),
+            })
+        } else {
+            let fates = Some(progress.fates()).filter(|fates| !fates.is_empty());
+            joined(refusal(effect, gravest, &record.problems), json!({"items": fates}))
+        };
+        Self { json: pruned(json), attachment: None }
+    }
+
+    pub fn status(&self) -> Option<&str> {
+        self.json.get("status")?.as_str()
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.status() == Some("error")
+    }
+
+    pub fn into_result(self) -> CallToolResult {
+        let is_error = self.is_error();
+        let text = self.json.to_string();
+        let mut content =
+            vec![ContentBlock::text(if is_error { proof_against_redaction(&text) } else { text })];
+        content.extend(self.attachment.map(attached));
+        let mut result = if is_error {
+            CallToolResult::error(content)
+        } else {
+            CallToolResult::success(content)
+        };
+        result.structured_content = Some(self.json);
+        result
+    }
+}
+
+fn refusal(effect: Effect, gravest: &Problem, problems: &[Problem]) -> Value {
+    let others = problems.len().saturating_sub(1);
+    let line = gravest.item.map(|item| format!("Item {item}: ")).unwrap_or_default();
+    let more = if others > 0 { format!(" See problems for {others} more.") } else { String::new() };
+    let changed = match gravest.code {
+        Code::UnknownWriteOutcome => json!("unknown"),
+        code if effect == Effect::Reads && !code.needs_input() => Value::Null,
+        _ => json!(false),
+    };
+    let head = json!({
+        "status": if gravest.code.needs_input() { "needs_input" } else { "error" },
+        "code": gravest.code,
+        "changed": changed,
+        "message": format!("{line}{}{more}", gravest.message),
+    });
+    let mut listed = json!(problems);
+    if listed.to_string().len() > MOST_PROBLEM_CHARACTERS {
+        let room = MOST_PROBLEM_CHARACTERS / problems.len().max(1);
+        let short = |problem: &Problem| json!({"code": problem.code, "item": problem.item, "message": crate::values::text::clipped(&problem.message, room.saturating_sub(60))});
+        listed = problems.iter().take(200).map(short).collect();
+    }
+    let is_listed = others > 0 || gravest.code.is_refusal();
+    joined(
+        joined(head, (*gravest.details).clone().into()),
+        json!({"problems": is_listed.then_some(listed)}),
+    )
+}
+
+/// Hermes blanks whatever looks like a secret in an error, even inside a word: "task-list" would
+/// lose its end. These escapes mean the same in JSON and do not look like one.
+fn proof_against_redaction(json: &str) -> String {
+    let mut text = json.replace('=', "\\u003d");
+    for (pattern, escaped) in [
+        ("k-", "k\\u002d"),
+        ("K-", "K\\u002d"),
+        ("earer ", "earer\\u0020"),
+        ("EARER ", "EARER\\u0020"),
+    ] {
+        text = text.replace(pattern, escaped);
+    }
+    text
+}
+
+fn attached(Attachment { name, media_type, bytes }: Attachment) -> ContentBlock {
+    let data = BASE64_STANDARD.encode(bytes);
+    if media_type.starts_with("image/") {
+        return ContentBlock::image(data, media_type);
+    }
+    // Hermes names its copy after the last segment.
+    const KEPT: &percent_encoding::AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+    let uri = format!("grocy://file/{}", utf8_percent_encode(&name, KEPT));
+    ContentBlock::resource(ResourceContents::blob(data, uri).with_mime_type(media_type))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn error_text_means_the_same_but_looks_like_no_secret() {
+        let json = json!({"message": "No task-list, key=1, token=2 or Bearer bag. \\="});
+        let text = proof_against_redaction(&json.to_string());
+        assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), json);
+        assert!(
+            ["sk-", "key=", "token=", "Bearer "].iter().all(|pattern| !text.contains(pattern)),
+            "{text}"
+        );
+    }
+}

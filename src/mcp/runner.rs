@@ -1,0 +1,273 @@
+//! Opens and runs one call: parse, load the profile, take the write turn, run, render.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use serde_json::Value;
+use tokio::sync::{Semaphore, watch};
+
+use super::render::Answer;
+use super::write_turn::{Marker, WriteTurns, fingerprint};
+use crate::client::{self, Client, Connections};
+use crate::credentials::{Access, Profile, ProfileSource};
+use crate::problem::{Code, Problem, Result, invalid};
+use crate::tools::{Call, Definition, Effect, TOOLS, WriteGate, arguments};
+use crate::values::text::quoted;
+
+/// Calls that may talk to the wallet, or read from Grocy, at one time. The rest wait.
+const AT_ONCE: usize = 4;
+
+type ProfileLoader = Box<dyn Fn() -> BoxFuture<'static, Result<Profile>> + Send + Sync>;
+
+pub struct Runner {
+    pub tools: &'static [Definition],
+    load: ProfileLoader,
+    /// As the profile last read had it.
+    pub access: watch::Sender<Option<Access>>,
+    connections: Connections,
+    turns: WriteTurns,
+    wallet_slots: Semaphore,
+    reading_slots: Semaphore,
+}
+
+pub struct Outcome {
+    pub answer: Answer,
+    /// To be released once the answer has been flushed.
+    pub marker: Option<Marker>,
+}
+
+impl Runner {
+    pub fn new(source: ProfileSource) -> Self {
+        let load = move || {
+            let source = source.clone();
+            async move { source.load().await }.boxed()
+        };
+        Self::with(
+            TOOLS,
+            Box::new(load),
+            WriteTurns::new(std::env::var_os("XDG_RUNTIME_DIR").map(Into::into)),
+        )
+    }
+
+    fn with(tools: &'static [Definition], load: ProfileLoader, turns: WriteTurns) -> Self {
+        let (wallet_slots, reading_slots) = (Semaphore::new(AT_ONCE), Semaphore::new(AT_ONCE));
+        Self {
+            tools,
+            load,
+            access: watch::Sender::new(None),
+            connections: Connections::default(),
+            turns,
+            wallet_slots,
+            reading_slots,
+        }
+    }
+
+    /// Read afresh each time, and never kept.
+    pub async fn profile(&self) -> Result<Profile> {
+        let _slot = self.wallet_slots.acquire().await;
+        let profile = (self.load)().await?;
+        self.access.send_if_modified(|known| known.replace(profile.access) != Some(profile.access));
+        Ok(profile)
+    }
+
+    /// `is_called_off` stops a call that has not written yet. One that has begun is finished.
+    pub async fn run(
+        &self,
+        name: &str,
+        given: Value,
+        is_called_off: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Outcome {
+        let Some(tool) = self.tools.iter().find(|tool| tool.name == name) else {
+            let problem =
+                invalid(format!("There is no tool {}. List the tools again.", quoted(name)));
+            return Outcome { answer: Answer::refused(Effect::Reads, vec![problem]), marker: None };
+        };
+        let marker = Arc::new(Mutex::new(None));
+        let opened = AssertUnwindSafe(self.open_and_run(
+            tool,
+            given,
+            Box::new(is_called_off),
+            Arc::clone(&marker),
+        ));
+        let answer = opened
+            .catch_unwind()
+            .await
+            .unwrap_or_else(|_| Answer::refused(tool.effect, vec![panicked()]));
+        Outcome { answer, marker: marker.lock().unwrap_or_else(PoisonError::into_inner).take() }
+    }
+
+    async fn open_and_run(
+        &self,
+        tool: &Definition,
+        given: Value,
+        is_called_off: Box<dyn Fn() -> bool + Send + Sync>,
+        marker: Arc<Mutex<Option<Marker>>>,
+    ) -> Answer {
+        let arguments::Fitted { arguments, mut problems } = arguments::fit(&tool.schema(), given);
+        let mut stop = |problem: Problem| {
+            problems.push(problem);
+            Answer::refused(tool.effect, std::mem::take(&mut problems))
+        };
+        // A write tool on a read-only profile says so first, whatever its arguments.
+        let profile = if arguments.is_some() || tool.effect != Effect::Reads {
+            Some(self.profile().await)
+        } else {
+            None
+        };
+        let (arguments, profile) = match (arguments, profile) {
+            (_, Some(Ok(profile)))
+                if profile.access == Access::ReadOnly && tool.effect != Effect::Reads =>
+            {
+                return Answer::refused(tool.effect, vec![client::read_only()]);
+            }
+            (Some(_), Some(Err(problem))) => return stop(problem),
+            (Some(arguments), Some(Ok(profile))) => (arguments, profile),
+            _ => return Answer::refused(tool.effect, problems),
+        };
+        let grocy = match Client::new(&self.connections, profile.destination()) {
+            Ok(grocy) => grocy,
+            Err(problem) => return stop(problem),
+        };
+        let is_preview = arguments.get("dry_run") == Some(&Value::Bool(true));
+        let (mut _turn, mut _slot, mut gate) = (None, None, None);
+        if let Some(read) = tool.effect.settled_by().filter(|_| !is_preview) {
+            let turn = match self.turns.wait().await {
+                Ok(turn) => _turn.insert(turn),
+                Err(problem) => return stop(problem),
+            };
+            let fingerprint = fingerprint(profile.api_base.as_str(), tool.name, &arguments);
+            if is_called_off() {
+                return stop(called_off());
+            }
+            if turn.take_evidence_of(&fingerprint) {
+                return stop(cut_off_before(tool.name, read));
+            }
+            gate = Some(write_gate(turn.folder.clone(), fingerprint, is_called_off, marker));
+        } else {
+            _slot = Some(self.reading_slots.acquire().await);
+        }
+        let call = Call::new(grocy, profile.default_list, gate, problems);
+        drop(profile);
+        let ran = AssertUnwindSafe((tool.run)(arguments, &call))
+            .catch_unwind()
+            .await
+            .unwrap_or_else(|_| Err(panicked()));
+        let mut record = call.into_record();
+        match ran {
+            Ok(fields) if record.problems.is_empty() => {
+                Answer::success(tool.effect, is_preview, fields, record)
+            }
+            ran => {
+                ran.err().into_iter().for_each(|problem| record.note(problem));
+                Answer::failure(tool.effect, record)
+            }
+        }
+    }
+}
+
+fn write_gate(
+    folder: Option<std::path::PathBuf>,
+    fingerprint: String,
+    is_called_off: Box<dyn Fn() -> bool + Send + Sync>,
+    marker: Arc<Mutex<Option<Marker>>>,
+) -> WriteGate {
+    Box::new(move || {
+        if is_called_off() {
+            return Err(called_off());
+        }
+        let placed =
+            folder.as_deref().map(|folder| Marker::place(folder, &fingerprint)).transpose()?;
+        *marker.lock().unwrap_or_else(PoisonError::into_inner) = placed;
+        Ok(())
+    })
+}
+
+fn called_off() -> Problem {
+    Code::Busy.because("The call was cancelled, or the server is stopping. Nothing was written.")
+}
+
+fn cut_off_before(tool: &str, read: &str) -> Problem {
+    let message = format!(
+        "This same call was cut off in mid-write moments ago, so it was not sent again. Check with {read} \
+         whether it took effect; if it did not, repeat it."
+    );
+    Code::UnknownWriteOutcome.because(message).with("operation", tool).with("check_with", read)
+}
+
+fn panicked() -> Problem {
+    Code::Internal.because("The server hit a bug in this call. Please report it.")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+    use std::net::TcpListener;
+
+    use serde_json::json;
+
+    use super::*;
+    use crate::client::ApiBase;
+    use crate::credentials::ApiKey;
+    use crate::tools::Tool;
+
+    #[derive(serde::Deserialize, schemars::JsonSchema)]
+    struct Buggy {
+        writes_first: bool,
+    }
+
+    impl Tool for Buggy {
+        const NAME: &'static str = "buggy";
+        const EFFECT: Effect = Effect::Adds { settled_by: "history" };
+        const DESCRIPTION: &'static str = "Panics.";
+
+        async fn run(&self, call: &Call) -> Result<Value> {
+            call.begin_one("a row")?;
+            if self.writes_first {
+                call.delete("tasks", 1).await?;
+            }
+            panic!("a bug");
+        }
+    }
+
+    /// Acknowledges one request and then stops listening, so a repeat could not succeed.
+    fn answering_once() -> String {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = format!("http://{}", listener.local_addr().unwrap());
+        std::thread::spawn(move || {
+            let (mut stream, _) = listener.accept().unwrap();
+            assert!(stream.read(&mut [0; 4096]).unwrap() > 0);
+            stream.write_all(b"HTTP/1.1 204 No Content\r\n\r\n").unwrap();
+        });
+        address
+    }
+
+    #[tokio::test]
+    async fn a_panic_gets_an_answer_that_says_what_was_written() {
+        static BUGGY: [Definition; 1] = [Definition::of::<Buggy>()];
+        let profile = Profile {
+            access: Access::Full,
+            ..Profile::new(
+                ApiBase::parse(&answering_once()).unwrap(),
+                ApiKey::new("k").unwrap(),
+                None,
+            )
+        };
+        let runner = Runner::with(
+            &BUGGY,
+            Box::new(move || std::future::ready(Ok(profile.clone())).boxed()),
+            WriteTurns::new(None),
+        );
+        // The second call also shows that the first one gave up its turn.
+        for (writes_first, changed) in [(false, json!(false)), (true, json!("partly"))] {
+            let answer =
+                runner.run("buggy", json!({"writes_first": writes_first}), || false).await.answer;
+            assert!(answer.is_error());
+            assert_eq!(
+                (&answer.json["code"], &answer.json["changed"]),
+                (&json!("INTERNAL"), &changed)
+            );
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! JSON lines on stdio. Unlike rmcp's own transport it answers every request that is over a
+//! limit, and it knows when a reply has been flushed.
+
+use std::collections::HashMap;
+use std::io;
+use std::sync::{Arc, PoisonError};
+
+use rmcp::RoleServer;
+use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::transport::Transport;
+use rmcp::transport::io::{StdioReader, StdioWriter, stdio_pipes};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::sync::{Mutex, mpsc};
+
+use super::line_limits::Line;
+use super::render::Answer;
+use super::write_turn::Marker;
+use crate::problem::invalid;
+use crate::tools::Effect;
+
+/// The markers of calls whose replies are on their way out.
+#[derive(Default)]
+pub struct Unflushed(std::sync::Mutex<HashMap<RequestId, Marker>>);
+
+impl Unflushed {
+    pub fn hold(&self, id: RequestId, marker: Marker) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(id, marker);
+    }
+
+    fn take(&self, id: &RequestId) -> Option<Marker> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(id)
+    }
+}
+
+#[derive(Clone)]
+struct Output(Arc<Mutex<StdioWriter>>);
+
+impl Output {
+    async fn send(&self, message: impl Serialize) -> io::Result<()> {
+        let mut line = serde_json::to_vec(&message)?;
+        drop(message);
+        line.push(b'\n');
+        let mut stdout = self.0.lock().await;
+        stdout.write_all(&line).await?;
+        stdout.flush().await
+    }
+}
+
+pub struct Stdio {
+    incoming: mpsc::Receiver<ClientJsonRpcMessage>,
+    output: Output,
+    unflushed: Arc<Unflushed>,
+}
+
+impl Stdio {
+    /// Input ends at its own end or at `stop`; rmcp learns of that only once `idle` is ready, since
+    /// it would give a write in flight no more than five seconds.
+    pub fn open(
+        unflushed: Arc<Unflushed>,
+        stop: impl Future + Send + 'static,
+        idle: impl Future<Output = ()> + Send + 'static,
+    ) -> Self {
+        let (stdin, stdout) = stdio_pipes();
+        let output = Output(Arc::new(Mutex::new(stdout)));
+        let (sender, incoming) = mpsc::channel(1);
+        let replies = output.clone();
+        tokio::spawn(async move {
+            let mut stop = std::pin::pin!(async { drop(stop.await) });
+            let is_stopped = tokio::select! {
+                _ = read_lines(stdin, &sender, &replies) => false,
+                () = &mut stop => true,
+            };
+            // After the end of input, a signal must still call off the writes that are waiting.
+            let watch = async {
+                if !is_stopped {
+                    stop.await;
+                }
+                std::future::pending::<()>().await;
+            };
+            // Room in the channel means that the last message was taken.
+            let drained = async {
+                drop(sender.reserve().await);
+                idle.await;
+            };
+            tokio::select! {
+                () = watch => {}
+                () = drained => {}
+            }
+        });
+        Self { incoming, output, unflushed }
+    }
+}
+
+async fn read_lines(
+    stdin: StdioReader,
+    messages: &mpsc::Sender<ClientJsonRpcMessage>,
+    output: &Output,
+) -> io::Result<()> {
+    let mut stdin = BufReader::with_capacity(64 << 10, stdin);
+    let mut line = Line::default();
+    loop {
+        let available = stdin.fill_buf().await?;
+        let is_at_end = available.is_empty();
+        let line_end = available.iter().position(|byte| *byte == b'\n');
+        let taken = line_end.map_or(available.len(), |index| index + 1);
+        line.push(available.get(..taken).unwrap_or_default());
+        stdin.consume(taken);
+        if line_end.is_some() || is_at_end {
+            match parse(std::mem::take(&mut line)) {
+                Ok(Some(message)) => {
+                    messages.send(message).await.map_err(|_| io::ErrorKind::BrokenPipe)?
+                }
+                Ok(None) => {}
+                Err(reply) => output.send(reply).await?,
+            }
+        }
+        if is_at_end {
+            return Ok(());
+        }
+    }
+}
+
+/// The error is the reply to send.
+fn parse(line: Line) -> Result<Option<ClientJsonRpcMessage>, Value> {
+    if let Some(excess) = &line.excess {
+        let Some(id) = line.id() else { return Ok(None) };
+        // Only a tool call gets this large, and a protocol error could make a host restart the server.
+        let answer = Answer::refused(
+            Effect::Adds { settled_by: "" },
+            vec![invalid(format!("The call {excess}. Send less at a time."))],
+        );
+        return Err(json!({"jsonrpc": "2.0", "id": id, "result": answer.into_result()}));
+    }
+    let text = line.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line.text).trim_ascii();
+    match serde_json::from_slice(text) {
+        Ok(message) => Ok(Some(message)),
+        // A notification gets no reply, even if it is not understood.
+        Err(error) if text.is_empty() || (error.is_data() && line.id().is_none()) => Ok(None),
+        Err(error) => {
+            let (code, message) =
+                if error.is_data() { (-32600, "Invalid request") } else { (-32700, "Parse error") };
+            Err(
+                json!({"jsonrpc": "2.0", "id": line.id(), "error": {"code": code, "message": message}}),
+            )
+        }
+    }
+}
+
+impl Transport<RoleServer> for Stdio {
+    type Error = io::Error;
+
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        let marker = match &message {
+            JsonRpcMessage::Response(response) => self.unflushed.take(&response.id),
+            _ => None,
+        };
+        let output = self.output.clone();
+        async move {
+            output.send(message).await?;
+            marker.into_iter().for_each(Marker::release);
+            Ok(())
+        }
+    }
+
+    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        self.incoming.recv().await
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        self.output.0.lock().await.flush().await
+    }
+}

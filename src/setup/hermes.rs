@@ -1,0 +1,237 @@
+//! The server's entry in Hermes's configuration. Hermes's own output is never passed on.
+
+use std::ffi::OsStr;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use tokio::process::Command;
+
+use crate::credentials::ProfileSource;
+use crate::problem::{Code, Result};
+
+pub const PRIVACY: &str = "Hermes and its model provider keep whatever the tools return: stock, lists, recipes, names and files. They never see the key.";
+const ANSWER_LIMIT: Duration = Duration::from_secs(90);
+/// `hermes mcp add` would drop the file's comments, so this runs in Hermes's own Python instead.
+const ADD_ENTRY: &str = include_str!("add_hermes_entry.py");
+
+#[derive(Serialize)]
+pub struct Entry {
+    pub command: String,
+    pub args: Vec<String>,
+}
+
+impl Entry {
+    /// Holds the whole provider selection, so it works without the preference file.
+    pub fn for_profile(source: &ProfileSource) -> Result<Self> {
+        let selection = source.selection()?;
+        let command =
+            std::env::current_exe().ok().and_then(|path| path.into_os_string().into_string().ok());
+        let command = command.ok_or_else(|| {
+            Code::Internal.because(
+                "This program's own path cannot be read as text. Move it to a plainer one.",
+            )
+        })?;
+        let mut args = [
+            "serve",
+            "--profile",
+            &source.name.to_string(),
+            "--provider",
+            selection.provider.flag(),
+        ]
+        .map(String::from)
+        .to_vec();
+        args.extend(
+            selection
+                .identity
+                .into_iter()
+                .flat_map(|identity| ["--provider-identity".to_owned(), identity]),
+        );
+        Ok(Self { command, args })
+    }
+
+    /// A JSON string is a YAML string too, and keeps a profile called "no" from becoming false.
+    pub fn yaml(&self) -> String {
+        let args: String =
+            self.args.iter().map(|argument| format!("      - {}\n", json!(argument))).collect();
+        format!("mcp_servers:\n  grocy:\n    command: {}\n    args:\n{args}", json!(self.command))
+    }
+
+    pub fn for_other_hosts(&self) -> Value {
+        json!({"mcpServers": {"grocy": self}})
+    }
+}
+
+pub enum Registration {
+    Connected { was_there: bool, tools: usize, is_hidden: bool },
+    ByHand(&'static str),
+}
+
+impl Registration {
+    pub fn summary(&self) -> String {
+        match self {
+            Self::Connected { was_there, tools, is_hidden } => format!(
+                "Hermes {} the entry \"grocy\" and finds {tools} tools. A running Hermes picks it up within seconds, or on /reload-mcp.{}",
+                if *was_there { "already has" } else { "now has" },
+                if *is_hidden {
+                    " Your platform_toolsets names other MCP servers, so add grocy there too or it stays hidden."
+                } else {
+                    ""
+                },
+            ),
+            Self::ByHand(cause) => format!(
+                "{cause} Add the entry below to the file that `hermes config path` names (under mcp_servers, if that is there), then run `hermes mcp test grocy`."
+            ),
+        }
+    }
+}
+
+pub enum Stored {
+    Nothing,
+    Entry(Value),
+    Unparsable,
+    /// Hermes did not answer.
+    Unknown,
+}
+
+pub struct Hermes(PathBuf);
+
+pub fn on_path(program: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .filter(|folder| folder.is_absolute())
+        .map(|folder| folder.join(program))
+        .find(|path| path.is_file())
+}
+
+async fn output(program: &Path, arguments: &[impl AsRef<OsStr>]) -> Option<(String, String)> {
+    let running = Command::new(program)
+        .args(arguments)
+        .env("NO_COLOR", "1")
+        .stdin(Stdio::null())
+        .kill_on_drop(true)
+        .output();
+    let output = tokio::time::timeout(ANSWER_LIMIT, running).await.ok()?.ok()?;
+    Some((
+        String::from_utf8_lossy(&output.stdout).into_owned(),
+        String::from_utf8_lossy(&output.stderr).into_owned(),
+    ))
+}
+
+impl Hermes {
+    pub fn installed() -> Option<Self> {
+        on_path("hermes").map(Self)
+    }
+
+    async fn setting(&self, key: &str) -> Stored {
+        match output(&self.0, &["config", "get", key, "--json"]).await {
+            Some((_, stderr)) if stderr.contains("Failed to parse") => Stored::Unparsable,
+            Some((stdout, _)) if let Ok(value) = serde_json::from_str(&stdout) => {
+                Stored::Entry(value)
+            }
+            Some((stdout, stderr)) if stdout.contains("not set") || stderr.contains("not set") => {
+                Stored::Nothing
+            }
+            _ => Stored::Unknown,
+        }
+    }
+
+    pub async fn entry(&self) -> Stored {
+        self.setting("mcp_servers.grocy").await
+    }
+
+    /// `mcp test` exits 0 even when it fails, so only its count tells. Listing tools writes nothing.
+    async fn tools_discovered(&self) -> Option<usize> {
+        let (stdout, _) = output(&self.0, &["mcp", "test", "grocy"]).await?;
+        let after =
+            console::strip_ansi_codes(stdout.split_once("Tools discovered:")?.1).into_owned();
+        after.split_whitespace().next()?.parse().ok().filter(|tools| *tools > 0)
+    }
+
+    /// Once `platform_toolsets` names any MCP server, the others are hidden.
+    async fn hides_us(&self) -> bool {
+        let (Stored::Entry(Value::Object(servers)), Stored::Entry(Value::Object(platforms))) =
+            tokio::join!(self.setting("mcp_servers"), self.setting("platform_toolsets"))
+        else {
+            return false;
+        };
+        let names = |toolsets: &Value, server: &str| {
+            toolsets.as_array().is_some_and(|toolsets| toolsets.contains(&json!(server)))
+        };
+        platforms.values().any(|toolsets| {
+            !names(toolsets, "grocy") && servers.keys().any(|server| names(toolsets, server))
+        })
+    }
+
+    /// `hermes` is a Python script, or a shell wrapper that names the real one.
+    fn interpreters(&self) -> Vec<PathBuf> {
+        let script = self.0.canonicalize().unwrap_or_else(|_| self.0.clone());
+        let mut head = Vec::new();
+        let _ =
+            std::fs::File::open(&script).and_then(|file| file.take(2048).read_to_end(&mut head));
+        let head = String::from_utf8_lossy(&head);
+        let named = head
+            .split(|c: char| c.is_whitespace() || "\"'!".contains(c))
+            .filter(|word| word.starts_with('/'))
+            .map(PathBuf::from);
+        let interpreter = |path: PathBuf| match path.file_name()?.to_str()? {
+            name if name.starts_with("python") => Some(path),
+            "hermes" => Some(path.with_file_name("python")),
+            _ => None,
+        };
+        named
+            .chain([script.clone()])
+            .filter_map(interpreter)
+            .filter(|path| path.is_file())
+            .collect()
+    }
+
+    async fn add(&self, entry: &Entry) -> bool {
+        let Some((path, _)) = output(&self.0, &["config", "path"]).await else { return false };
+        for python in self.interpreters() {
+            // -I keeps a utils.py in the current folder from being imported in place of Hermes's.
+            let arguments = ["-I", "-c", ADD_ENTRY, path.trim(), &json!(entry).to_string()];
+            if output(&python, &arguments).await.is_some_and(|(stdout, _)| stdout.trim() == "added")
+            {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+pub const UNPARSABLE: &str = "Hermes's configuration does not parse, so it was left alone. Mend the file that `hermes config path` names.";
+pub const DIFFERENT: &str = "Hermes has a different entry named \"grocy\", which was left alone. Compare it with `hermes-grocy-mcp print-config`, \
+    or remove it with `hermes mcp remove grocy` and connect again.";
+
+pub async fn register(entry: &Entry) -> Result<Registration> {
+    let Some(hermes) = Hermes::installed() else {
+        return Ok(Registration::ByHand("Hermes is not on the PATH."));
+    };
+    let is_ours =
+        |stored: &Stored| matches!(stored, Stored::Entry(stored) if *stored == json!(entry));
+    let was_there = match hermes.entry().await {
+        stored if is_ours(&stored) => true,
+        Stored::Entry(_) => return Err(Code::Conflict.because(DIFFERENT)),
+        Stored::Unparsable => return Err(Code::Conflict.because(UNPARSABLE)),
+        Stored::Unknown => {
+            return Ok(Registration::ByHand("This Hermes did not show its configuration."));
+        }
+        Stored::Nothing if hermes.add(entry).await => false,
+        Stored::Nothing => {
+            return Ok(Registration::ByHand(
+                "Hermes cannot add the entry without changing other parts of its configuration.",
+            ));
+        }
+    };
+    let (stored, tools, is_hidden) =
+        tokio::join!(hermes.entry(), hermes.tools_discovered(), hermes.hides_us());
+    match tools.filter(|_| is_ours(&stored)) {
+        Some(tools) => Ok(Registration::Connected { was_there, tools, is_hidden }),
+        None => Err(Code::Unreachable.because(
+            "The entry is written, but Hermes finds no tools in it. Install Hermes with its MCP extra (hermes-agent[mcp]), then run `hermes-grocy-mcp doctor`.",
+        )),
+    }
+}

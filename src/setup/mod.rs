@@ -1,0 +1,11 @@
+//! Getting a person from the installed binary to a working agent, and finding what broke.
+
+mod address;
+mod connection_step;
+pub mod doctor;
+mod handshake;
+pub mod hermes;
+mod probe;
+pub mod terminal;
+mod wallet_step;
+pub mod wizard;

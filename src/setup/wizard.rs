@@ -1,0 +1,201 @@
+//! Guided enrolment. Nothing is stored before the review is confirmed.
+
+use super::hermes::{self, Entry, Registration};
+use super::probe::Findings;
+use super::terminal::{Asked, Stop, Terminal, wrap};
+use super::{connection_step, wallet_step};
+use crate::credentials::{
+    Access, Consent, Profile, ProfileSource, Selection, Survey, SystemWallets, Wallets, enrol,
+};
+use crate::problem::{Code, Result};
+use crate::values::names::Id;
+use crate::values::text::clipped;
+
+/// Whether a profile was saved.
+pub async fn run(source: &ProfileSource) -> Result<bool> {
+    if !cfg!(target_os = "linux") {
+        SystemWallets.discover().await?;
+    }
+    let terminal = Terminal::open()?;
+    let selection = match enrolment(&terminal, source).await {
+        Ok(selection) => selection,
+        Err(Stop::Failed(problem)) => return Err(problem),
+        Err(Stop::Cancelled) => {
+            let _ = cliclack::outro_cancel("Cancelled. Nothing was changed.");
+            return Ok(false);
+        }
+    };
+    let saved = ProfileSource { name: source.name.clone(), chosen: Some(selection) };
+    let next = match offer_hermes(&terminal, &saved).await {
+        Ok(true) => "All set. Ask Hermes: \"What is in the fridge?\"".to_owned(),
+        _ => format!(
+            "The profile is saved. Connect Hermes with {}; check everything with {}.",
+            saved.name.command("connect-hermes"),
+            saved.name.command("doctor")
+        ),
+    };
+    let _ = cliclack::outro(wrap(&next, 76).replace('\n', "\n   "));
+    Ok(true)
+}
+
+async fn enrolment(terminal: &Terminal, source: &ProfileSource) -> Asked<Selection> {
+    cliclack::intro("Connect your Grocy (Esc cancels at any step)")?;
+    let (wallet, consent) = wallet_step::run(terminal, source).await?;
+    let stored = terminal
+        .wait("Looking for earlier answers", SystemWallets.load(&wallet.selection, &source.name))
+        .await?;
+    if let Some(problem) =
+        stored.as_ref().err().filter(|problem| problem.code == Code::ProfileInvalid)
+    {
+        terminal.warn(&format!(
+            "The stored profile cannot be read, and saving will replace it. {}",
+            problem.message
+        ))?;
+    }
+    let earlier = stored.ok();
+    let (mut profile, findings) = connection_step::run(terminal, earlier.as_ref()).await?;
+    terminal.say(&found(&findings))?;
+    let choices = [
+        (Access::Full, "Read and change", "book, plan and edit"),
+        (Access::ReadOnly, "Read only", "it can change nothing"),
+    ];
+    profile.access = terminal.choose(
+        "What may the agent do?",
+        &choices,
+        earlier.as_ref().map_or(Access::Full, |earlier| earlier.access),
+    )?;
+    let earlier_list = earlier
+        .as_ref()
+        .filter(|earlier| earlier.api_base == profile.api_base)
+        .and_then(|earlier| earlier.default_list);
+    profile.default_list = default_list(terminal, &findings, earlier_list)?;
+
+    terminal.note("Review", &review(source, &wallet, consent, &profile, &findings))?;
+    if !terminal.confirm(
+        if earlier.is_some() {
+            "Replace the stored profile with this?"
+        } else {
+            "Save this in the wallet?"
+        },
+        true,
+    )? {
+        return Err(Stop::Cancelled);
+    }
+    while let Err(problem) = terminal
+        .finish(
+            "Saving",
+            enrol(&SystemWallets, &wallet.selection, &source.name, profile.clone(), consent),
+        )
+        .await
+    {
+        terminal.warn(&problem.message)?;
+        let is_retried = match problem.code {
+            Code::WalletLocked => wallet_step::offer_unlock(terminal, &wallet.selection).await,
+            _ => terminal.confirm("Try saving again?", true),
+        };
+        if !is_retried.unwrap_or(false) {
+            return Err(problem.into());
+        }
+    }
+    // The profile is stored, so a terminal that fails now is no cancellation.
+    let _ = cliclack::log::success(format!("Saved in {}.", wallet.selection.provider));
+    Ok(wallet.selection)
+}
+
+fn found(findings: &Findings) -> String {
+    let untested = if findings.version.is_known() {
+        ""
+    } else {
+        "\nThis version of Grocy has not been tested with this program."
+    };
+    format!(
+        "Connected to Grocy {} (time zone {}).\nUnits: {}. Locations: {}. Shopping lists: {}.\nFeatures: {}.{untested}",
+        printable(&findings.version.release),
+        printable(&findings.zone),
+        findings.units,
+        findings.locations,
+        findings.lists.len(),
+        findings
+            .features
+            .join(", ")
+            .replace("recipes_mealplan", "meal plan")
+            .replace("shoppinglist", "shopping list"),
+    )
+}
+
+/// Text from Grocy must not steer the terminal.
+fn printable(text: &str) -> String {
+    clipped(&text.replace(char::is_control, " "), 40)
+}
+
+fn default_list(
+    terminal: &Terminal,
+    findings: &Findings,
+    earlier: Option<Id>,
+) -> Asked<Option<Id>> {
+    let [first, _, ..] = findings.lists.as_slice() else { return Ok(None) };
+    let usual = findings.lists.iter().find(|list| Some(list.id) == earlier).unwrap_or(first);
+    if terminal
+        .confirm(&format!("Use \"{}\" when no list is named?", printable(&usual.name)), true)?
+    {
+        return Ok(Some(usual.id));
+    }
+    let lists = findings.lists.iter().map(|list| (Some(list.id), printable(&list.name), ""));
+    terminal.choose(
+        "Which list, then?",
+        &lists.chain([(None, "None: ask me each time".to_owned(), "")]).collect::<Vec<_>>(),
+        Some(usual.id),
+    )
+}
+
+fn review(
+    source: &ProfileSource,
+    wallet: &Survey,
+    consent: Consent,
+    profile: &Profile,
+    findings: &Findings,
+) -> String {
+    let list = findings.lists.iter().find(|list| Some(list.id) == profile.default_list);
+    let checked = if consent == Consent::Acknowledged { "; you checked its password" } else { "" };
+    let rows = [
+        ("Profile", Some(source.name.to_string())),
+        ("Grocy API", Some(profile.api_base.as_str().to_owned())),
+        ("Private CA", profile.ca_path.as_ref().map(|path| path.display().to_string())),
+        (
+            "Access",
+            Some(
+                if profile.access == Access::Full { "read and change" } else { "read only" }
+                    .to_owned(),
+            ),
+        ),
+        ("Usual list", list.map(|list| printable(&list.name))),
+        ("Wallet", Some(format!("{}, {}{checked}", wallet.selection, wallet.protection))),
+        (
+            "Override",
+            (consent == Consent::Override).then(|| format!("ON. {}", wallet_step::PLAIN_TEXT_RISK)),
+        ),
+    ];
+    let row = |(label, value): (&str, Option<String>)| {
+        Some(format!("{label:<12}{}", wrap(&value?, 58).replace('\n', &format!("\n{:12}", ""))))
+    };
+    rows.into_iter().filter_map(row).collect::<Vec<_>>().join("\n")
+}
+
+/// Whether Hermes is connected.
+async fn offer_hermes(terminal: &Terminal, source: &ProfileSource) -> Asked<bool> {
+    terminal.say(hermes::PRIVACY)?;
+    if !terminal.confirm("Connect Hermes now?", true)? {
+        return Ok(false);
+    }
+    let entry = Entry::for_profile(source)?;
+    match terminal.finish("Connecting Hermes", hermes::register(&entry)).await {
+        Ok(registration @ Registration::ByHand(_)) => {
+            terminal.warn(&registration.summary())?;
+            // Bare, so that it can be copied.
+            eprintln!("{}", entry.yaml());
+        }
+        Ok(registration) => return terminal.say(&registration.summary()).map(|()| true),
+        Err(problem) => terminal.warn(&problem.message)?,
+    }
+    Ok(false)
+}

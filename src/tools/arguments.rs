@@ -1,0 +1,225 @@
+//! Lenient in form, strict in meaning: fits a call's arguments to the tool's schema.
+
+use serde_json::{Map, Value, json};
+
+use crate::problem::{Problem, invalid};
+use crate::values::number;
+use crate::values::text::quoted;
+
+pub const LARGEST_BATCH: usize = 100;
+pub const LONGEST_TEXT: usize = 100_000;
+
+pub struct Fitted {
+    /// `None` if the tool cannot even start. A broken line of a batch is only a null here, so that
+    /// the tool can still report what is wrong with the other lines.
+    pub arguments: Option<Value>,
+    pub problems: Vec<Problem>,
+}
+
+pub fn fit(schema: &Value, arguments: Value) -> Fitted {
+    let mut fitter = Fitter::default();
+    let arguments = fitter.object("The arguments", schema, arguments);
+    Fitted { arguments, problems: fitter.problems }
+}
+
+#[derive(Default)]
+struct Fitter {
+    problems: Vec<Problem>,
+    item: Option<usize>,
+}
+
+impl Fitter {
+    fn refuse(&mut self, problem: Problem) -> Option<Value> {
+        self.problems.push(Problem { item: self.item, ..problem });
+        None
+    }
+
+    fn value(&mut self, name: &str, schema: &Value, given: Value) -> Option<Value> {
+        let kind = schema.get("type").and_then(Value::as_str).unwrap_or_default();
+        match kind {
+            "object" => return self.object(&format!("Each of {name}"), schema, given),
+            "array" => return self.array(name, schema.get("items")?, given),
+            _ => {}
+        }
+        // A record field's value is text, but people give weekdays as a list and links as objects.
+        let text = if name == "value" { field_text(&given) } else { scalar_text(&given) };
+        let Some(text) = text else {
+            return self
+                .refuse(invalid(format!("{name} must be one {kind}, not a list or an object.")));
+        };
+        // File content has its own, larger limit.
+        if name != "content_base64"
+            && text.len() > LONGEST_TEXT
+            && text.chars().count() > LONGEST_TEXT
+        {
+            return self.refuse(invalid(format!(
+                "{name} is over the limit of {LONGEST_TEXT} characters."
+            )));
+        }
+        match (kind, schema.get("enum").and_then(Value::as_array)) {
+            ("boolean", _) => match flag(&text) {
+                Some(flag) => Some(flag.into()),
+                None => self.refuse(invalid(format!(
+                    "{name} must be true or false, not {}.",
+                    quoted(&text)
+                ))),
+            },
+            ("integer", _) => match number::whole(name, &text) {
+                Ok(whole) => Some(whole.into()),
+                Err(problem) => self.refuse(problem),
+            },
+            (_, Some(choices)) => match choices.iter().find(|choice| **choice == keyword(&text)) {
+                Some(choice) => Some(choice.clone()),
+                None => {
+                    let choices: Vec<&str> = choices.iter().filter_map(Value::as_str).collect();
+                    self.refuse(invalid(format!(
+                        "{name} must be one of {}, not {}.",
+                        choices.join(", "),
+                        quoted(&text)
+                    )))
+                }
+            },
+            // Numbers stay text until the tool reads them, beside the names on the same line.
+            _ => Some(text.into()),
+        }
+    }
+
+    fn object(&mut self, what: &str, schema: &Value, given: Value) -> Option<Value> {
+        let properties = schema.get("properties")?.as_object()?;
+        let known = || properties.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+        let given = match unpack(given) {
+            Value::Object(given) => given,
+            // ["Milk"] for [{"item": "Milk"}], where one property says it all.
+            text @ (Value::String(_) | Value::Number(_))
+                if self.item.is_some() && properties.len() == 1 =>
+            {
+                properties.keys().map(|key| (key.clone(), text.clone())).collect()
+            }
+            _ => {
+                return self.refuse(invalid(format!("{what} must be an object with {}.", known())));
+            }
+        };
+        let (mut fitted, mut seen, mut is_sound) = (Map::new(), Vec::new(), true);
+        for (typed, value) in given {
+            let name = keyword(&typed);
+            let outcome = match properties.get(&name) {
+                None if properties.is_empty() => self.refuse(invalid(format!(
+                    "Unknown argument {}. This tool takes none.",
+                    quoted(&typed)
+                ))),
+                None => self.refuse(invalid(format!(
+                    "Unknown argument {}. Use: {}.",
+                    quoted(&typed),
+                    known()
+                ))),
+                Some(_) if is_absent(&value) => continue,
+                Some(_) if seen.contains(&name) => {
+                    self.refuse(invalid(format!("{name} is given twice. Give it once.")))
+                }
+                Some(property) => self.value(&name, property, value),
+            };
+            is_sound &= outcome.is_some();
+            fitted.extend(outcome.map(|value| (name.clone(), value)));
+            seen.push(name);
+        }
+        let required = schema
+            .get("required")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str);
+        for name in required.filter(|name| !seen.iter().any(|seen| seen == name)) {
+            is_sound = self.refuse(invalid(format!("{name} is required."))).is_some();
+        }
+        // A fixed order makes two spellings of one call the same call.
+        fitted.sort_keys();
+        is_sound.then(|| fitted.into())
+    }
+
+    fn array(&mut self, name: &str, element: &Value, given: Value) -> Option<Value> {
+        let elements = match unpack(given) {
+            Value::Array(elements) => elements,
+            Value::Object(plain) if name == "fields" && !is_pair(&plain) => plain
+                .into_iter()
+                .map(|(name, value)| json!({"name": name, "value": value}))
+                .collect(),
+            Value::String(words) if element.get("enum").is_some() => {
+                words.split(',').map(Value::from).collect()
+            }
+            one => vec![one],
+        };
+        if elements.len() > LARGEST_BATCH {
+            let count = elements.len();
+            return self.refuse(invalid(format!(
+                "{name} holds {count}, over the limit of {LARGEST_BATCH}. Split the call."
+            )));
+        }
+        let is_batch = element.get("properties").is_some();
+        let (outer, mut fitted, mut is_sound) = (self.item, Vec::new(), true);
+        for (index, given) in elements.into_iter().enumerate() {
+            if is_batch {
+                self.item = Some(index + 1);
+            }
+            let value = self.value(name, element, given);
+            is_sound &= is_batch || value.is_some();
+            fitted.push(value.unwrap_or_default());
+        }
+        self.item = outer;
+        is_sound.then(|| fitted.into())
+    }
+}
+
+/// Some models send a list or an object as JSON text.
+fn unpack(given: Value) -> Value {
+    let packed = given
+        .as_str()
+        .filter(|text| text.len() <= LONGEST_TEXT && text.trim_start().starts_with(['[', '{']));
+    packed.and_then(|text| serde_json::from_str(text).ok()).unwrap_or(given)
+}
+
+fn is_pair(object: &Map<String, Value>) -> bool {
+    object.len() == 2 && object.keys().all(|key| matches!(keyword(key).as_str(), "name" | "value"))
+}
+
+fn is_absent(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.trim().is_empty(),
+        Value::Array(elements) => elements.is_empty(),
+        _ => false,
+    }
+}
+
+/// An argument's name or a fixed choice, in its one spelling.
+pub fn keyword(typed: &str) -> String {
+    typed.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase().replace('-', "_")
+}
+
+pub fn flag(typed: &str) -> Option<bool> {
+    match keyword(typed).as_str() {
+        "true" | "yes" | "1" => Some(true),
+        "false" | "no" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+fn scalar_text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Bool(flag) => Some(flag.to_string()),
+        // A barcode may arrive as 4006381333931.0; this form has no fraction and no exponent.
+        Value::Number(number) if number.is_f64() => number.as_f64().map(|float| float.to_string()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+fn field_text(value: &Value) -> Option<String> {
+    match value {
+        Value::Array(parts) => {
+            parts.iter().map(scalar_text).collect::<Option<Vec<_>>>().map(|parts| parts.join(", "))
+        }
+        Value::Object(_) => Some(value.to_string()),
+        _ => scalar_text(value),
+    }
+}

@@ -1,0 +1,6 @@
+//! Things that get done: chores, tasks and battery charges.
+
+pub mod mark_done;
+pub mod reversal;
+pub mod schedule;
+mod supplies;

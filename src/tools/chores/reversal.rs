@@ -1,0 +1,122 @@
+//! Undoing a chore, a completed task or a charge.
+
+use super::schedule::Duty;
+use super::supplies::linked_product;
+use crate::tools::handle::Handle;
+use crate::tools::prelude::*;
+
+pub struct Tracked {
+    duty: Duty,
+    pub name: String,
+    record: Row,
+    /// The journal row; for a task, which has no journal, the task itself.
+    logged: Row,
+}
+
+impl Tracked {
+    /// What the handle names and is not undone yet, newest first.
+    pub async fn standing(call: &Call, handle: &Handle) -> Result<Vec<Self>> {
+        let mut standing = Vec::new();
+        for (part, duty, journal, column) in [
+            (Part::Chore, Duty::Chore, "chores_log", "chore_id"),
+            (Part::Battery, Duty::Battery, "battery_charge_cycles", "battery_id"),
+            (Part::Task, Duty::Task, "tasks", "id"),
+        ] {
+            let ids = handle.ids(part);
+            let rows: Vec<Row> = call.grocy.among(table(journal), "id", &ids).await?;
+            let unknown = || {
+                Code::NotFound.because(format!(
+                    "Grocy has no record of that {}. Take a handle from history.",
+                    duty.word()
+                ))
+            };
+            if rows.len() < ids.len() {
+                return Err(unknown());
+            }
+            for logged in rows.into_iter().rev().filter(|row| {
+                if duty == Duty::Task { row.flag("done") } else { !row.flag("undone") }
+            }) {
+                let record = call
+                    .grocy
+                    .first(table(duty.table()).is("id", logged.integer(column).unwrap_or_default()))
+                    .await?
+                    .ok_or_else(unknown)?;
+                standing.push(Self {
+                    duty,
+                    name: record.text("name").unwrap_or_default(),
+                    record,
+                    logged,
+                });
+            }
+        }
+        Ok(standing)
+    }
+
+    pub async fn undo(&self, call: &Call, returns_stock: bool) -> Result<Value> {
+        let stock = linked_product(&self.record).map(|_| match returns_stock {
+            true => "The stock that it used is put back.",
+            false => "The stock that it used stays booked as used. Undo that booking from history.",
+        });
+        let shown = json!({"undone": self.duty.word(), "id": self.record.id(), "name": self.name, "stock": stock});
+        if call.is_preview() {
+            return Ok(shown);
+        }
+        let route = match self.duty {
+            Duty::Chore => routes::UNDO_CHORE,
+            Duty::Task => routes::UNDO_TASK,
+            Duty::Battery => routes::UNDO_CHARGE,
+        };
+        call.write::<()>(route.at(self.logged.id())).await?;
+        let Some(due) = call.read_back(self.duty.due(call, self.record.id()).await) else {
+            return Ok(shown);
+        };
+        let Some(mut due) = due else {
+            // Only a chore or battery that is inactive is rightly absent from the schedule.
+            call.verify(self.duty != Duty::Task && !self.record.is_active());
+            return Ok(shown);
+        };
+        let (when, was_due) =
+            (self.logged.moment("tracked_time"), self.logged.moment("scheduled_execution_time"));
+        let was_latest = due.last < when;
+        // Grocy forgets a rescheduled date, and counts a weekly chore on from the undone row.
+        if let Some(was_due) = was_due.filter(|was_due| {
+            was_latest
+                && due.next.is_none_or(|next| {
+                    next > *was_due || !self.record.flag("rollover") && next != *was_due
+                })
+        }) {
+            call.update(
+                "chores",
+                self.record.id(),
+                json!({"rescheduled_date": dates::stamp(was_due)}),
+            )
+            .await?;
+            let Some(Some(restored)) = call.read_back(self.duty.due(call, self.record.id()).await)
+            else {
+                return Ok(shown);
+            };
+            call.verify(
+                restored.next.map(|next| next.date()) == Some(was_due.date())
+                    || self.record.flag("rollover"),
+            );
+            due = restored;
+        }
+        // A task that is on the schedule again is open, and a last date that fell back shows the undo.
+        call.read_back(if self.duty == Duty::Task || was_latest {
+            Ok(true)
+        } else {
+            self.is_undone(call).await
+        })
+        .inspect(|is_undone| call.verify(*is_undone));
+        Ok(joined(shown, due.outlook()))
+    }
+
+    async fn is_undone(&self, call: &Call) -> Result<bool> {
+        let journal = if self.duty == Duty::Chore { "chores_log" } else { "battery_charge_cycles" };
+        Ok(call
+            .grocy
+            .first(table(journal).is("id", self.logged.id()))
+            .await?
+            .is_some_and(|row| row.flag("undone")))
+    }
+}

@@ -1,0 +1,9 @@
+//! Pictures, manuals and user files. Grocy cannot list them: a file is known by the record that names it.
+
+pub mod delete;
+mod link;
+pub mod read;
+mod stored;
+pub mod upload;
+
+pub use stored::existing;

@@ -1,0 +1,164 @@
+//! Bounds on results: pages of a list, groups, and long texts.
+
+use std::ops::ControlFlow;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::problem::{Result, invalid};
+
+const DEFAULT_ROWS: i64 = 100;
+const MOST_ROWS: i64 = 500;
+/// Hermes shrinks a longer result to a preview. The rest of 16,000 is left for the fields around it.
+const PAGE_CHARACTERS: usize = 15_500;
+const GROUP_CHARACTERS: usize = 1_900;
+const TEXT_CHARACTERS: usize = 6_000;
+/// Line breaks and quotes double in JSON.
+const DOCUMENT_CHARACTERS: usize = 13_000;
+
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct Paging {
+    limit: Option<i64>,
+    offset: Option<i64>,
+}
+
+/// Collects one page from rows that are offered in order.
+pub struct Page {
+    items: Vec<Value>,
+    limit: usize,
+    offset: usize,
+    to_skip: usize,
+    room: usize,
+    has_more: bool,
+}
+
+impl Paging {
+    pub fn start(&self) -> Result<Page> {
+        let limit = self.limit.unwrap_or(DEFAULT_ROWS);
+        match (usize::try_from(limit), usize::try_from(self.offset.unwrap_or(0))) {
+            (Ok(rows), Ok(offset)) if (1..=MOST_ROWS).contains(&limit) => {
+                Ok(Page::new(rows, offset, PAGE_CHARACTERS))
+            }
+            _ => Err(invalid(format!("limit must be 1 to {MOST_ROWS}, and offset 0 or more."))),
+        }
+    }
+}
+
+impl Page {
+    fn new(limit: usize, offset: usize, room: usize) -> Self {
+        Self { items: Vec::new(), limit, offset, to_skip: offset, room, has_more: false }
+    }
+
+    /// How many rows show whether there is more.
+    pub fn rows_wanted(&self) -> usize {
+        self.limit + 1
+    }
+
+    /// For a source that skips the offset by itself.
+    pub fn take_offset(&mut self) -> usize {
+        std::mem::take(&mut self.to_skip)
+    }
+
+    /// `render` runs only for rows that may be on the page.
+    pub fn offer(&mut self, render: impl FnOnce() -> Value) -> ControlFlow<()> {
+        if self.to_skip > 0 {
+            self.to_skip -= 1;
+            return ControlFlow::Continue(());
+        }
+        if self.items.len() < self.limit {
+            let item = pruned(render());
+            let size = item.to_string().chars().count() + 1;
+            if size <= self.room || self.items.is_empty() {
+                self.room = self.room.saturating_sub(size);
+                self.items.push(item);
+                return ControlFlow::Continue(());
+            }
+        }
+        self.has_more = true;
+        ControlFlow::Break(())
+    }
+
+    pub fn fill<T>(
+        mut self,
+        rows: impl IntoIterator<Item = T>,
+        render: impl Fn(T) -> Value,
+    ) -> Value {
+        let _ = rows.into_iter().try_for_each(|row| self.offer(|| render(row)));
+        self.finish()
+    }
+
+    pub fn finish(self) -> Value {
+        let next_offset = self.has_more.then_some(self.offset + self.items.len());
+        json!({"has_more": self.has_more, "next_offset": next_offset, "items": self.items})
+    }
+}
+
+/// One of several groups in a result; nothing if it is empty.
+pub fn group(items: impl IntoIterator<Item = Value>) -> Value {
+    group_within(GROUP_CHARACTERS, items)
+}
+
+pub fn group_within(characters: usize, items: impl IntoIterator<Item = Value>) -> Value {
+    let mut items = items.into_iter().peekable();
+    if items.peek().is_none() {
+        return Value::Null;
+    }
+    Page::new(usize::MAX, 0, characters).fill(items, |item| item)
+}
+
+/// The part of a long text from `text_offset` on, and the offset that continues it.
+pub fn text_part(text: &str, text_offset: Option<i64>) -> Result<(String, Option<usize>)> {
+    part(text, text_offset, TEXT_CHARACTERS)
+}
+
+/// The same for a text that is the whole result.
+pub fn document_part(text: &str, text_offset: Option<i64>) -> Result<(String, Option<usize>)> {
+    part(text, text_offset, DOCUMENT_CHARACTERS)
+}
+
+fn part(
+    text: &str,
+    text_offset: Option<i64>,
+    characters: usize,
+) -> Result<(String, Option<usize>)> {
+    let start = usize::try_from(text_offset.unwrap_or(0))
+        .map_err(|_| invalid("text_offset must be 0 or more."))?;
+    let mut rest = text.chars().skip(start);
+    let part: String = rest.by_ref().take(characters).collect();
+    Ok((part, rest.next().map(|_| start + characters)))
+}
+
+/// Drops empty fields, but not a list's `items`: an empty list is an answer.
+pub fn pruned(value: Value) -> Value {
+    let is_empty = |value: &Value| match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(elements) => elements.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+        _ => false,
+    };
+    match value {
+        Value::Array(elements) => elements.into_iter().map(pruned).collect(),
+        Value::Object(fields) => {
+            let fields = fields.into_iter().map(|(name, value)| (name, pruned(value)));
+            fields
+                .filter(|(name, value)| !is_empty(value) || (name == "items" && value.is_array()))
+                .collect()
+        }
+        other => other,
+    }
+}
+
+/// `first` with the fields of `second` after its own.
+pub fn joined(mut first: Value, second: Value) -> Value {
+    if let (Some(fields), Value::Object(more)) = (first.as_object_mut(), second) {
+        fields.extend(more);
+    }
+    first
+}
+
+/// For flags that are only worth their bytes when set.
+pub fn when_true(flag: bool) -> Option<bool> {
+    flag.then_some(true)
+}

@@ -1,0 +1,205 @@
+//! Dates and times as people say them, read against Grocy's clock.
+
+use jiff::civil::{Date, DateTime, Time, Weekday, date};
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
+
+use super::text::quoted;
+use crate::problem::{Problem, Result, invalid};
+
+/// Grocy's due date for things that keep for ever.
+pub const NEVER: Date = date(2999, 12, 31);
+
+pub const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
+/// Which way a bare weekday points.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Looking {
+    Back,
+    Ahead,
+}
+
+#[derive(Clone, Debug)]
+pub struct Clock {
+    pub now: DateTime,
+    pub zone: TimeZone,
+}
+
+impl Clock {
+    pub fn today(&self) -> Date {
+        self.now.date()
+    }
+
+    /// This clock as it reads on another day.
+    pub fn on(&self, day: Date) -> Self {
+        Self { now: day.to_datetime(self.now.time()), zone: self.zone.clone() }
+    }
+
+    pub fn in_days(&self, days: i64) -> Date {
+        let later = Span::new().try_days(days).and_then(|span| self.today().checked_add(span));
+        later.unwrap_or(NEVER).min(NEVER)
+    }
+
+    pub fn day(&self, field: &str, typed: &str, looking: Looking) -> Result<Date> {
+        Ok(self.read(field, typed, looking)?.0)
+    }
+
+    pub fn optional_day(
+        &self,
+        field: &str,
+        typed: Option<&str>,
+        looking: Looking,
+    ) -> Result<Option<Date>> {
+        typed.map(|typed| self.day(field, typed, looking)).transpose()
+    }
+
+    pub fn due(&self, field: &str, typed: &str) -> Result<Date> {
+        if typed.trim().eq_ignore_ascii_case("never") {
+            return Ok(NEVER);
+        }
+        self.day(field, typed, Looking::Ahead)
+    }
+
+    /// `from` defaults to today and `to` to `days` after `from`. A weekday in `to` follows `from`.
+    pub fn range(&self, from: Option<&str>, to: Option<&str>, days: i64) -> Result<(Date, Date)> {
+        let from = self.optional_day("from", from, Looking::Ahead)?.unwrap_or(self.today());
+        let start = self.on(from);
+        let to = match to {
+            Some(to) if weekday(to).is_some() => start.day("to", to, Looking::Ahead)?,
+            Some(to) => self.day("to", to, Looking::Ahead)?,
+            None => start.in_days(days),
+        };
+        ordered(from, to)?;
+        Ok((from, to))
+    }
+
+    /// The day, and the time if one was given.
+    pub fn read(&self, field: &str, typed: &str, looking: Looking) -> Result<(Date, Option<Time>)> {
+        let text = typed.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        let refuse = |cause: &str| invalid(format!("{field} {} {cause}", quoted(typed)));
+        let (day, time) = if text == "now" {
+            (self.today(), Some(self.now.time()))
+        } else if let Ok(instant) = text.parse::<Timestamp>() {
+            let local = self.zone.to_datetime(instant);
+            (local.date(), Some(local.time()))
+        } else if let Ok(local) = text.parse::<DateTime>()
+            && text.contains(':')
+        {
+            (local.date(), Some(local.time()))
+        } else if let Some(time) = time_of_day(&text) {
+            (self.today(), Some(time))
+        } else if let Some((day, time)) = text.rsplit_once(' ')
+            && let Some(time) = time_of_day(time)
+        {
+            (self.day_alone(day, looking).map_err(refuse)?, Some(time))
+        } else {
+            (self.day_alone(&text, looking).map_err(refuse)?, None)
+        };
+        if day.year() < 1900 || day > NEVER {
+            return Err(refuse("is out of range. Use a year from 1900 to 2999."));
+        }
+        Ok((day, time))
+    }
+
+    fn day_alone(&self, text: &str, looking: Looking) -> std::result::Result<Date, &'static str> {
+        match text {
+            "today" => return Ok(self.today()),
+            "tomorrow" => return Ok(self.in_days(1)),
+            "yesterday" => return Ok(self.in_days(-1)),
+            "never" => return Err("is only for the due date of stock. Give a day."),
+            _ => {}
+        }
+        if let Some(wanted) = weekday(text) {
+            let today = self.today().weekday();
+            return Ok(match looking {
+                Looking::Ahead => self.in_days(wanted.since(today).into()),
+                Looking::Back => self.in_days((-today.since(wanted)).into()),
+            });
+        }
+        if text.starts_with(['+', '-']) {
+            return offset(text)
+                .and_then(|span| self.today().checked_add(span).ok())
+                .ok_or(NOT_A_DATE);
+        }
+        calendar_date(text)
+    }
+}
+
+const NOT_A_DATE: &str =
+    "is not a date. Use YYYY-MM-DD, today, tomorrow, yesterday, +3d, -2w or a weekday.";
+
+pub fn ordered(from: Date, to: Date) -> std::result::Result<(), Problem> {
+    if from > to {
+        return Err(invalid(format!("from ({from}) is after to ({to}). Swap them or give both.")));
+    }
+    Ok(())
+}
+
+pub fn weekday(text: &str) -> Option<Weekday> {
+    let text = text.trim().to_lowercase();
+    let index = WEEKDAYS.iter().position(|name| text.len() >= 3 && name.starts_with(&text))?;
+    Weekday::from_monday_zero_offset(i8::try_from(index).ok()?).ok()
+}
+
+pub fn weekday_name(day: Weekday) -> &'static str {
+    WEEKDAYS.get(usize::from(day.to_monday_zero_offset().unsigned_abs())).unwrap_or(&"")
+}
+
+fn offset(text: &str) -> Option<Span> {
+    let text = text.replace(' ', "");
+    let (count, unit) = text.split_at(text.find(char::is_alphabetic)?);
+    let count: i64 = count.parse().ok()?;
+    match unit.trim_end_matches('s') {
+        "d" | "day" => Span::new().try_days(count).ok(),
+        "w" | "week" => Span::new().try_weeks(count).ok(),
+        "m" | "month" => Span::new().try_months(count).ok(),
+        "y" | "year" => Span::new().try_years(count).ok(),
+        _ => None,
+    }
+}
+
+fn calendar_date(text: &str) -> std::result::Result<Date, &'static str> {
+    let parts: Vec<&str> = text.split(['-', '.', '/']).map(str::trim).collect();
+    let numbers: Vec<i16> = parts.iter().filter_map(|part| part.parse().ok()).collect();
+    let (&[first, _, last], &[a, b, c]) = (parts.as_slice(), numbers.as_slice()) else {
+        return Err(NOT_A_DATE);
+    };
+    let (year, month, day) = match (first.len(), last.len()) {
+        (4, _) => (a, b, c),
+        // Only the dotted form is day-first everywhere.
+        (_, 4) if text.contains('.') || a > 12 || a == b => (c, b, a),
+        (_, 4) if b > 12 => (c, a, b),
+        (_, 4) => return Err("could be day first or month first. Use YYYY-MM-DD."),
+        _ => return Err("needs a four-digit year. Use YYYY-MM-DD."),
+    };
+    let small = |number: i16| i8::try_from(number).unwrap_or(0);
+    Date::new(year, small(month), small(day)).map_err(|_| "is not a day in the calendar.")
+}
+
+pub fn time_of_day(text: &str) -> Option<Time> {
+    let parts: Option<Vec<i8>> = text.trim().split(':').map(|part| part.parse().ok()).collect();
+    match *parts?.as_slice() {
+        [hour, minute] => Time::new(hour, minute, 0, 0).ok(),
+        [hour, minute, second] => Time::new(hour, minute, second, 0).ok(),
+        _ => None,
+    }
+}
+
+/// The only form that every Grocy route reads; anything else silently becomes "now".
+pub fn stamp(moment: DateTime) -> String {
+    moment.strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
+pub fn shown_due(due: Option<Date>) -> Option<String> {
+    due.map(|day| if day == NEVER { "never".to_owned() } else { day.to_string() })
+}
+
+/// Grocy pads a bare date with one of these two times.
+pub fn is_whole_day(moment: DateTime) -> bool {
+    matches!((moment.hour(), moment.minute(), moment.second()), (0, 0, 0) | (23, 59, 59))
+}
+
+pub fn shown_moment(moment: DateTime) -> String {
+    moment.strftime(if is_whole_day(moment) { "%Y-%m-%d" } else { "%Y-%m-%d %H:%M" }).to_string()
+}

@@ -1,0 +1,152 @@
+//! Carrying text through Grocy's HTML sanitiser unharmed, in both directions.
+
+use html2text::render::TrivialDecorator;
+
+use crate::problem::{Result, invalid};
+
+const LONGEST_NAME: usize = 500;
+
+/// The caller's own words in a message, cut so that a huge argument cannot fill the reply.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", clipped(text.trim(), 80))
+}
+
+pub fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", text.get(..end).unwrap_or(text)),
+        None => text.to_owned(),
+    }
+}
+
+/// Text that Grocy will store, and show, as it is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plain(String);
+
+impl Plain {
+    pub fn new(field: &str, typed: &str) -> Result<Self> {
+        let text = printable(field, typed)?;
+        if text.contains("&lt;") || text.contains("&gt;") {
+            return Err(invalid(format!(
+                "{field} holds \"&lt;\" or \"&gt;\", which Grocy cannot store. Write < or > instead."
+            )));
+        }
+        if has_markup(&text) {
+            return Err(invalid(format!(
+                "{field} looks like HTML, which Grocy's pages would run. Remove the tag, or put a space after the <."
+            )));
+        }
+        Ok(Self(text))
+    }
+
+    pub fn name(field: &str, typed: &str) -> Result<Self> {
+        let name = typed.trim();
+        if name.is_empty() || name.contains(['\n', '\r']) || name.chars().count() > LONGEST_NAME {
+            return Err(invalid(format!(
+                "{field} must be one line of 1 to {LONGEST_NAME} characters."
+            )));
+        }
+        Self::new(field, name)
+    }
+
+    pub fn optional(field: &str, typed: Option<&str>) -> Result<Option<Self>> {
+        typed.map(|typed| Self::new(field, typed)).transpose()
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn sent(&self) -> String {
+        escape(&self.0)
+    }
+}
+
+/// Grocy parses every string as HTML, then decodes these three entities before storing it.
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// Grocy would drop control characters without a word.
+fn printable(field: &str, typed: &str) -> Result<String> {
+    let text = typed.replace("\r\n", "\n").replace('\r', "\n");
+    let is_lost = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{fffe}' | '\u{ffff}')
+    };
+    if text.contains(is_lost) {
+        return Err(invalid(format!(
+            "{field} holds a control character, which Grocy cannot store. Remove it."
+        )));
+    }
+    Ok(text)
+}
+
+/// Grocy prints some plain fields, such as list notes, unescaped. `<tom@example.com>`, `<3` and
+/// `a<b` do nothing there; an element, an attribute or a comment would.
+fn has_markup(text: &str) -> bool {
+    const SWALLOW_THE_PAGE: [&str; 12] = [
+        "script",
+        "style",
+        "iframe",
+        "textarea",
+        "title",
+        "plaintext",
+        "xmp",
+        "noscript",
+        "noembed",
+        "noframes",
+        "template",
+        "svg",
+    ];
+    text.match_indices('<').filter_map(|(at, _)| text.get(at + 1..)).any(|rest| {
+        if !rest.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            return rest.starts_with("!--") || (rest.starts_with('/') && !rest.starts_with("/3"));
+        }
+        let (inside, closed) =
+            rest.split_once('>').map_or((rest, false), |(inside, _)| (inside, true));
+        let (tag, attributes) =
+            inside.split_once(|c: char| c.is_whitespace() || c == '/').unwrap_or((inside, ""));
+        attributes.contains('=')
+            || (closed && tag.chars().all(|c| c.is_ascii_alphanumeric()))
+            || SWALLOW_THE_PAGE.contains(&tag.to_lowercase().as_str())
+    })
+}
+
+/// Plain text as it is stored in one of Grocy's HTML fields. Only numeric references survive the
+/// sanitiser as text.
+pub fn to_html(field: &str, typed: &str) -> Result<String> {
+    let mut html = String::from("<p>");
+    for character in printable(field, typed)?.chars() {
+        match character {
+            '&' | '<' | '>' => html.push_str(&format!("&#{};", u32::from(character))),
+            '\n' => html.push_str("<br />"),
+            _ => html.push(character),
+        }
+    }
+    Ok(html + "</p>")
+}
+
+/// The request value that makes Grocy store this HTML.
+pub fn escape_html(stored: &str) -> String {
+    stored.replace('&', "&amp;")
+}
+
+pub fn from_html(html: &str) -> String {
+    // What `to_html` wrote is decoded exactly, since rendering it would tidy its spaces.
+    if let Some(inner) = html.strip_prefix("<p>").and_then(|rest| rest.strip_suffix("</p>")) {
+        let text = inner.replace("<br />", "\n");
+        if !text.contains('<') {
+            return text.replace("&#60;", "<").replace("&#62;", ">").replace("&#38;", "&");
+        }
+    }
+    // List markers carry meaning in instructions; other decoration would only cost tokens.
+    let rendered = if html.contains("<li") {
+        html2text::config::plain_no_decorate()
+            .raw_mode(true)
+            .string_from_read(html.as_bytes(), 100_000)
+    } else {
+        html2text::config::with_decorator(TrivialDecorator::new())
+            .raw_mode(true)
+            .string_from_read(html.as_bytes(), 100_000)
+    };
+    rendered.map_or_else(|_| "(unreadable HTML)".to_owned(), |text| text.trim().to_owned())
+}
