@@ -14,7 +14,7 @@ Feature: User fields and custom entities
     Examples:
       | type             | given                                              | stored                       | read                                               | bad                   | code             |
       | text-single-line | "A & B"                                            | "A & B"                      | "A & B"                                            | "<b>bold</b>"         | INVALID_ARGUMENT |
-      | text-multi-line  | "one\u000atwo"                                     | "one\u000atwo"               | "one\u000atwo"                                     | "bell\u0007"          | INVALID_ARGUMENT |
+      | text-multi-line  | "one\\u000atwo"                                     | "one\\u000atwo"               | "one\\u000atwo"                                     | "bell\\u0007"          | INVALID_ARGUMENT |
       | number-integral  | "-3"                                               | "-3"                         | -3                                                 | 1.5                   | INVALID_ARGUMENT |
       | number-decimal   | "1,5"                                              | "1.5"                        | 1.5                                                | "abc"                 | INVALID_ARGUMENT |
       | number-currency  | 12.99                                              | "12.99"                      | 12.99                                              | "1,500"               | INVALID_ARGUMENT |

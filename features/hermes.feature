@@ -127,11 +127,15 @@ Feature: Hermes and other hosts
 
   @hermes
   Scenario: Hermes restarts a killed server and repeats the call, but Grocy has it once
+    Hermes hides the answer to its own repeat and reports a closed connection, so a model may well try once more.
+
     Given Hermes is connected, with a model that will call:
       | tool      | arguments                                      |
       | stock_add | {"items": [{"product": "Pesto", "amount": 1}]} |
+      | stock_add | {"items": [{"product": "Pesto", "amount": 1}]} |
     When Hermes takes a turn, and its server is killed while Grocy handles "POST /stock"
     Then the model was offered 33 tools, and was told in turn:
+      | Connection closed     |
       | UNKNOWN_WRITE_OUTCOME |
     And it sent 1 write
     And Grocy has 1 Pesto

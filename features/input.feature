@@ -110,7 +110,7 @@ Feature: Input as people and models type it
 
     Examples:
       | clean           | forms                                                                                        |
-      | "Crème fraîche" | ["Cre\u0300me frai\u0302che", "Crème\u00a0fraîche", "  CREME  FRAICHE ", "#13", 13, "grcy:p:13"] |
+      | "Crème fraîche" | ["Cre\\u0300me frai\\u0302che", "Crème\\u00a0fraîche", "  CREME  FRAICHE ", "#13", 13, "grcy:p:13"] |
       | "Ben’s tea"     | ["ben's tea", "0040000000017", 40000000017, 40000000017.0, "040000000017"]                   |
 
   Scenario Outline: The shape of a call is flexible

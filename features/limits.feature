@@ -88,7 +88,7 @@ Feature: Limits, and large households
     And paging through record_list with {"entity": "products", "limit": 500} gives each of Grocy's 3000 rows once, by id
     And paging through recipe_list with {} gives each of Grocy's 302 rows once, by id
     And paging through history with {"name": "Product 77", "limit": 10} gives each of Grocy's 34 rows once, by undo
-    And paging through history with {"limit": 500} gives each of Grocy's 100026 rows once, by undo
+    And paging through history with {} gives each of Grocy's 100026 rows once, by undo
 
   @live
   Scenario: Pasted pictures in a few descriptions break nothing

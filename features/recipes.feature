@@ -95,9 +95,8 @@ Feature: Recipes and the meal plan
     And Grocy has no recipes_nestings rows with {"recipe_id": 4}
 
   Scenario: Grocy's hidden meal-plan recipes never show, whatever their ids
-    Given someone sends Grocy DELETE /objects/meal_plan/1
-    And Grocy's database was changed by: DELETE FROM recipes WHERE type != 'normal' OR id <= 3
-    And the agent has called meal_plan_add with {"items": [{"day": "tomorrow", "recipe": "Pizza"}, {"day": "tomorrow", "product": "Äpfel", "amount": 2}]}
+    Given the agent has called meal_plan_add with {"items": [{"day": "tomorrow", "recipe": "Pizza"}, {"day": "tomorrow", "product": "Äpfel", "amount": 2}]}
+    And Grocy's database was changed by: DELETE FROM recipes WHERE id IN (1, 2, 3); UPDATE recipes SET id = 3 WHERE id = (SELECT MIN(id) FROM recipes)
     Then Grocy has one recipes row with {"id": 3, "type": "…mealplan"}
     When the agent calls recipe_list
     Then its items are named Fresh pesto, Pizza

@@ -11,6 +11,8 @@ mod generated_docs;
 mod mcp;
 mod private_files;
 mod problem;
+#[cfg(test)]
+mod properties;
 mod setup;
 mod tools;
 mod values;

@@ -18,7 +18,7 @@ pub use commands::run_command;
 pub use scenarios::run_scenarios;
 
 /// Only a broken run waits this long; no test measures time.
-const PATIENCE: Duration = Duration::from_secs(25);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the harness is inside the repository")

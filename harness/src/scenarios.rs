@@ -57,8 +57,11 @@ fn trials_of(file: &Path, binary: &Path) -> Vec<Trial> {
     let mut feature =
         parsed.expand_examples().unwrap_or_else(|error| panic!("{}: {error}", file.display()));
     assert!(feature.rules.is_empty(), "{}: scenarios under a Rule would not run", file.display());
-    let (scenarios, missing, is_live) =
-        (std::mem::take(&mut feature.scenarios), missing_programs(), Run::inherited().is_some());
+    let (scenarios, missing, is_live) = (
+        std::mem::take(&mut feature.scenarios),
+        missing_programs(),
+        Run::inherited().is_some_and(|run| !run.is_recording),
+    );
     let trial = |(index, scenario): (usize, &Scenario)| {
         let tags: Vec<String> = feature.tags.iter().chain(&scenario.tags).cloned().collect();
         let has = |tag: &str| tags.iter().any(|found| found == tag);

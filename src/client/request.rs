@@ -84,7 +84,7 @@ impl Request {
         self
     }
 
-    pub(super) fn url(&self, base: &ApiBase) -> Result<Url> {
+    pub fn url(&self, base: &ApiBase) -> Result<Url> {
         let mismatch =
             || Code::Internal.because("A request did not fit its route. Please report this.");
         let mut url = base.as_str().to_owned();

@@ -1,6 +1,7 @@
 //! Opens and runs one call: parse, load the profile, take the write turn, run, render.
 
 use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use futures_util::FutureExt;
@@ -26,6 +27,11 @@ pub struct Runner {
     load: ProfileLoader,
     /// As the profile last read had it.
     pub access: watch::Sender<Option<Access>>,
+    /// Hermes repeats a call by itself after a death, and if that is refused it tells the model only
+    /// that the connection closed. For such a host the refusal also meets the model's own next try.
+    pub host_hides_its_repeat: AtomicBool,
+    /// The fingerprint of the previous call, if that was such a repeat.
+    hidden_repeat: Mutex<Option<String>>,
     connections: Connections,
     turns: WriteTurns,
     wallet_slots: Semaphore,
@@ -57,6 +63,8 @@ impl Runner {
             tools,
             load,
             access: watch::Sender::new(None),
+            host_hides_its_repeat: AtomicBool::new(false),
+            hidden_repeat: Mutex::default(),
             connections: Connections::default(),
             turns,
             wallet_slots,
@@ -106,6 +114,8 @@ impl Runner {
         marker: Arc<Mutex<Option<Marker>>>,
     ) -> Answer {
         let arguments::Fitted { arguments, mut problems } = arguments::fit(&tool.schema(), given);
+        let hidden_repeat =
+            self.hidden_repeat.lock().unwrap_or_else(PoisonError::into_inner).take();
         let mut stop = |problem: Problem| {
             problems.push(problem);
             Answer::refused(tool.effect, std::mem::take(&mut problems))
@@ -141,7 +151,12 @@ impl Runner {
             if is_called_off() {
                 return stop(called_off());
             }
+            if hidden_repeat.as_ref() == Some(&fingerprint) {
+                return stop(cut_off_before(tool.name, read));
+            }
             if turn.take_evidence_of(&fingerprint) {
+                *self.hidden_repeat.lock().unwrap_or_else(PoisonError::into_inner) =
+                    self.host_hides_its_repeat.load(Ordering::Relaxed).then_some(fingerprint);
                 return stop(cut_off_before(tool.name, read));
             }
             gate = Some(write_gate(turn.folder.clone(), fingerprint, is_called_off, marker));

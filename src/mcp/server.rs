@@ -156,6 +156,12 @@ impl ServerHandler for Server {
                 .into_result()
                 .into());
         };
+        // Hermes goes by the Python SDK's default name.
+        let is_hermes = context.peer.peer_info().is_some_and(|host| {
+            host.client_info.name == "mcp"
+                || host.client_info.name.to_lowercase().contains("hermes")
+        });
+        self.runner.host_hides_its_repeat.store(is_hermes, Ordering::Relaxed);
         let (cancellation, is_stopping) = (context.ct.clone(), Arc::clone(&self.is_stopping));
         let is_called_off =
             move || cancellation.is_cancelled() || is_stopping.load(Ordering::Relaxed);

@@ -43,6 +43,8 @@ enum Action {
     Bench(bench::Options),
     /// Open a shell with a seeded Grocy and a private wallet that is already enrolled
     Sandbox(sandbox::Options),
+    /// Print the Grocy image that would be used
+    Image,
     /// Wait for the end of input, then remove what one run made
     #[command(hide = true)]
     Reap { folder: PathBuf },
@@ -58,6 +60,10 @@ pub fn run_command() -> ExitCode {
             Action::Faults { filter } => fault_matrix::run(&filter.unwrap_or_default()).await,
             Action::Bench(options) => bench::run(options).await,
             Action::Sandbox(options) => sandbox::run(options).await,
+            Action::Image => {
+                println!("{}", crate::grocy::container::image());
+                Ok(())
+            }
             Action::Reap { folder } => crate::grocy::reaper::reap(&folder).await,
         }
     };

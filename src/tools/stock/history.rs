@@ -4,7 +4,7 @@ use super::journal_totals::{GroupBy, Totals};
 use super::{Booking, Kind};
 use crate::client::Query;
 use crate::tools::handle::Handle;
-use crate::tools::household::{Label, Table};
+use crate::tools::household::{Label, Product, Table};
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
 
@@ -88,12 +88,6 @@ impl History {
     }
 
     async fn stock(&self, call: &Call, mut page: Page, (from, to): Days) -> Result<Value> {
-        together!(
-            products = call.products(),
-            units = call.units(),
-            locations = call.locations(),
-            stores = call.stores()
-        );
         let mut query = standing("stock_log");
         if let Some(name) = &self.name {
             query = query.is("product_id", call.product(name).await?.product.id);
@@ -126,9 +120,30 @@ impl History {
             call.grocy.scan(query, add).await?;
             return Ok(totals.into_page(page));
         }
+        let (mut to_skip, wanted) = (page.take_offset(), page.rows_wanted());
         if from.is_none() && to.is_none() {
-            query = query.skip(page.take_offset()).page_size(page.rows_wanted());
+            query = query.skip(std::mem::take(&mut to_skip)).page_size(wanted);
         }
+        let mut rows = Vec::new();
+        let collect = |row: Row| {
+            match Some(Booking::from(row)).filter(is_in_range) {
+                Some(_) if to_skip > 0 => to_skip -= 1,
+                row => rows.extend(row),
+            }
+            if rows.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        together!(
+            _scanned = call.grocy.scan(query, collect),
+            units = call.units(),
+            locations = call.locations(),
+            stores = call.stores()
+        );
+        // A page names few products, and a long journal has many pages.
+        let ids: Vec<Id> = rows.iter().map(|row| row.product).collect();
+        let products = Table::new(
+            "product",
+            call.grocy.among::<Product>(table("products"), "id", &ids).await?,
+        );
         let shown = |row: &Booking| {
             json!({
                 "date": row.day().map(|day| day.to_string()),
@@ -145,12 +160,7 @@ impl History {
                 "undo": (row.kind != Kind::Produced).then(|| Handle::of(Part::Stock, row.id)),
             })
         };
-        let offer = |row: Row| {
-            let row = Booking::from(row);
-            if is_in_range(&row) { page.offer(|| shown(&row)) } else { ControlFlow::Continue(()) }
-        };
-        call.grocy.scan(query, offer).await?;
-        Ok(page.finish())
+        Ok(page.fill(&rows, shown))
     }
 
     async fn tracked(

@@ -103,7 +103,10 @@ impl Shelf {
         let is_elsewhere = |entry: &Entry| {
             product.consume_location.is_none() || entry.location != product.consume_location
         };
-        rows.sort_by_key(|entry| (is_elsewhere(entry), !entry.is_open, entry.due, entry.purchased));
+        // Grocy leaves ties to its index, which ends in the amount.
+        rows.sort_by_key(|entry| {
+            (is_elsewhere(entry), !entry.is_open, entry.due, entry.purchased, entry.amount)
+        });
         rows
     }
 

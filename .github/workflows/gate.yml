@@ -1,0 +1,34 @@
+name: Gate
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  release-gate:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install Rust
+        run: rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy && rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
+      - uses: taiki-e/install-action@v2
+        with:
+          tool: just,cargo-nextest,cargo-deny
+      - name: Install the wallets and Hermes
+        run: bash .ci/install >>"$GITHUB_PATH"
+      - name: Check for advisories
+        run: just advisories
+      # GROCY_IMAGE is not set, so this pulls the image that compose/compose.yaml pins.
+      - name: Pass the gate and package
+        run: just release
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tarball
+          path: dist/

@@ -1,0 +1,54 @@
+# List the recipes
+default:
+    @just --list --unsorted
+
+# A narrated day in the household
+demo:
+    cargo harness demo
+
+# Unit tests, and the scenarios on Grocy's recorded answers
+test *filters:
+    cargo nextest run --workspace --locked {{ filters }}
+
+# Formatting and lints
+lint:
+    cargo fmt --check
+    cargo clippy --workspace --all-targets --locked -- -D warnings
+
+# The scenarios against a real Grocy in Docker
+e2e *arguments:
+    cargo harness e2e {{ arguments }}
+
+# Replace the recordings from a real Grocy
+record:
+    cargo harness record
+
+# Every fault at every request of every write tool, against a real Grocy
+faults *filter:
+    cargo harness faults {{ filter }}
+
+# Measure the release binary
+[positional-arguments]
+bench *arguments:
+    cargo harness bench "$@"
+
+# A shell with a seeded Grocy and an enrolled private wallet
+[positional-arguments]
+sandbox *arguments:
+    cargo harness sandbox "$@"
+
+# Regenerate the tool reference, the coverage page and the tool snapshots
+docs:
+    UPDATE_DOCS=1 INSTA_UPDATE=always cargo test --lib --locked
+
+# Check the dependencies' licences and sources
+licences:
+    cargo deny --locked check --config .config/deny.toml licenses sources
+
+# Check the dependencies for advisories; this needs the network
+advisories:
+    cargo deny --locked check --config .config/deny.toml advisories
+
+# Pass the whole gate, then make the tarball in dist/
+release: lint test licences (e2e "--release")
+    .ci/package
