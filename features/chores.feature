@@ -104,3 +104,15 @@ Feature: Chores, tasks and batteries
     Then it is done
     And Grocy has one chores_log row with {"chore_id": 1}
     And Grocy has no chores rows with {"name": "Clean the oven"}
+
+  Scenario: A chore is not done if Grocy would take a wrong amount of a child product
+    Given someone sends Grocy PUT /objects/products/5 {"parent_product_id": 29}
+    When the agent calls mark_done with {"kind": "chore", "name": "Run the dishwasher"}
+    Then it is refused with CONFLICT, saying "child Pasta"
+
+  Scenario: An undo keeps a date that was chosen after the chore was done
+    Given the agent has called mark_done with {"kind": "chore", "name": "Mop the floor"}
+    When I change the chores record "Mop the floor" to {"rescheduled_date": "+10d"}
+    And I undo that
+    Then it is done
+    And Grocy's /chores/1 has {"next_estimated_execution_time": "{today+10} 00:00:00"}

@@ -99,6 +99,17 @@ Feature: Never wrong, never twice
       | closes the server's input |
       | sends SIGTERM             |
 
+  Scenario: SIGTERM calls off a write that is still waiting for its turn
+    Given a call of stock_add with {"items": [{"product": "Pesto", "amount": 1}]} is waiting for Grocy's reply to "POST /stock"
+    And a call of stock_add with {"items": [{"product": "Rice", "amount": 1}]} is waiting for its turn
+    When the host sends SIGTERM
+    Then the waiting call is answered
+    And it is refused with BUSY, saying "Nothing was written"
+    When the proxy works again
+    Then the server exits cleanly
+    And Grocy has 1 Pesto
+    And Grocy has 0 Rice
+
   Scenario: An idle server stops on SIGTERM
     Given the server lists 33 tools
     When the host sends SIGTERM

@@ -21,7 +21,7 @@ Feature: Hermes and other hosts
   Scenario: Tools are listed while the wallet hangs and Grocy is down
     Given the wallet hangs
     And Grocy refuses connections
-    Then the server lists 33 tools
+    Then the tools are listed before an earlier call is answered
 
   Scenario: A read-only profile that could not be read at first is announced later
     Given the profile has {"access": "read_only"}

@@ -176,3 +176,16 @@ Feature: Records of every kind
     And Grocy has one shopping_list row with {"note": "Tom <tom@example.com> & Ben’s 🍵\n?a=1&copy=2 a<b &amp;"}
     When the agent calls product_get with {"product": "Rice"}
     Then its entries/items include {"location": "Tom <tom@example.com> & Ben’s 🍵", "note": "Tom <tom@example.com> & Ben’s 🍵"}
+
+  Scenario: An amount never changes its meaning on the way into a record
+    Given a shopping_items record {"product_id": "Pasta", "amount": "2 pack"}
+    When the agent calls record_create with {"entity": "shopping_items", "copy_from": "Pasta", "fields": {"shopping_list_id": "Hardware store", "amount": "300 g"}}
+    Then Grocy has one shopping_list row with {"list": "Hardware store", "amount": 300}
+    And each of these calls answers as shown:
+      | tool          | arguments                                                                                 | code             | saying             |
+      | record_create | {"entity": "shopping_items", "copy_from": "#3", "fields": {"amount": 300}}                | UNIT_NEEDED      | bought by the Pack |
+      | record_create | {"entity": "shopping_items", "copy_from": "#3", "fields": {"product_id": "Eggs"}}         | INVALID_ARGUMENT | Give amount too    |
+      | record_create | {"entity": "products", "copy_from": "Potatoes", "fields": {"qu_id_stock": "g"}}           | INVALID_ARGUMENT | Copy it first      |
+      | record_create | {"entity": "shopping_items", "fields": {"product_id": "2000000000060", "amount": 2}}      | UNIT_NEEDED      | pack of 6          |
+      | meal_plan_add | {"items": [{"day": "today", "product": "Coffee beans"}]}                                  | UNIT_NEEDED      | no pack size       |
+      | stock_count   | {"items": [{"product": "grcy:p:11:abc", "amount": 1}]}                                    | INVALID_ARGUMENT | one entry          |

@@ -15,9 +15,13 @@ Feature: Set-up in a terminal
       | Connected to Grocy                |           |
       | What may the agent do             | Enter     |
       | when no list is named             | Enter     |
-      | Save this in the wallet           | Enter     |
-      | model provider keep               |           |
-      | Connect Hermes now                | n         |
+      | Save this in the wallet           |           |
+    Then the key is in no output, no process's arguments and no file
+    When I go on answering:
+      | it shows                | I type |
+      |                         | Enter  |
+      | model provider keep     |        |
+      | Connect Hermes now      | n      |
     Then it exits with 0, showing "The profile is saved"
     And it used colour
     And the key is in no output, no process's arguments and no file

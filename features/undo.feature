@@ -83,3 +83,41 @@ Feature: Undoing stock bookings
       | undo | {"handle": "stock:1-999999999"} | INVALID_ARGUMENT | not an undo handle |
       | undo | {"handle": "stock:900"}         | NOT_FOUND        | no such booking    |
       | undo | {"handle": "chore:900"}         | NOT_FOUND        | no record          |
+
+  Scenario: The correction for a use of several entries adds up
+    Given I have bought 1 Mozzarella, due +3d
+    And I have bought 5 Mozzarella, due +9d
+    And I have used 3 Mozzarella
+    And I remember /undo as the use
+    When I move 1 Mozzarella to the Freezer
+    And I undo the use
+    Then it is refused with UNSAFE_UNDO
+    When the agent makes the calls in instead
+    Then Grocy has 5 Mozzarella in the Fridge
+
+  Scenario: The correction for a purchase takes that purchase, and unticks the list
+    Given the agent has called stock_add with {"items": [{"product": "Butter", "amount": 5, "location": "Freezer"}], "tick_off": true}
+    And I remember /undo as the purchase
+    And I have bought 3 Butter
+    And I have used 1 Butter from the Freezer
+    When I undo the purchase
+    Then it is refused with UNSAFE_UNDO
+    When the agent makes the calls in instead
+    Then Grocy has 0 Butter in the Freezer
+    And Grocy has 3 Butter in the Fridge
+    And Grocy has one shopping_list row with {"product": "Butter", "done": 0}
+
+  Scenario: The correction for freezing brings the old due date back
+    Given I have bought 1 Bread for the Cellar
+    When I move 1 Bread from the Cellar to the Freezer
+    And I undo that
+    Then it is refused with UNSAFE_UNDO
+    When the agent makes the calls in instead
+    Then Grocy has one stock row with {"product": "Bread", "location": "Cellar", "best_before_date": "{today+4}"}
+
+  Scenario: An edit of the store, which Grocy's undo would keep, is edited back instead
+    When I change the stock_entries record "Eggs" to {"shopping_location_id": "Corner shop"}
+    And I undo that
+    Then it is refused with UNSAFE_UNDO, saying "store"
+    When the agent makes the calls in instead
+    Then Grocy has one stock row with {"product": "Eggs", "store": "Market", "amount": 4, "note": "free range"}

@@ -77,6 +77,7 @@ Feature: The key stays in the wallet
       | is locked                  | WALLET_LOCKED      | Unlock it            | Unlock or Prompt               |
       | offers only plain sessions | WALLET_UNAVAILABLE | no encrypted session | SearchItems or GetSecret       |
       | changes owner in mid-call  | WALLET_UNAVAILABLE | replaced             | Unlock                         |
+      | hangs on the secret        | WALLET_UNAVAILABLE | does not answer      | Unlock                         |
       | hangs                      | WALLET_UNAVAILABLE | does not answer      | GetSecret                      |
 
   Scenario Outline: A generic provider must be the program that was enrolled

@@ -37,7 +37,6 @@ pub enum Code {
     WalletLocked,
     ProfileMissing,
     ProfileInvalid,
-    #[cfg_attr(target_os = "linux", expect(dead_code))]
     UnsupportedCredentialBackend,
     Internal,
 }

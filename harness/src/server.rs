@@ -152,6 +152,11 @@ impl Server {
         }
     }
 
+    /// Replies that have come, other than those that were waited for.
+    pub fn other_replies(&self) -> usize {
+        self.early_replies.len()
+    }
+
     pub async fn request(&mut self, method: &str, params: Value) -> Result<Value> {
         let id = self.send(method, params).await?;
         self.reply(id).await

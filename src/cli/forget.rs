@@ -11,6 +11,7 @@ const REVOKE: &str = "The key itself still works. To revoke it, log in to Grocy 
     If Hermes has the entry, `hermes mcp remove grocy` removes that.";
 
 pub async fn run(source: &ProfileSource, is_confirmed: bool) -> Result<ExitCode> {
+    crate::credentials::check_platform()?;
     let (name, preference) = (&source.name, Preference::of(&source.name)?);
     if source.chosen.is_none() && preference.read()?.is_none() {
         print(report::wrapped(

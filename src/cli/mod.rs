@@ -53,7 +53,10 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         }
         Command::Serve { profile } => mcp::serve(Runner::new(profile.source()?)).await?,
         Command::Doctor { profile, json } => {
-            let rungs = doctor::run(&profile.source()?, !json).await;
+            let Some(rungs) = until_interrupted(doctor::run(&profile.source()?, !json)).await
+            else {
+                return Ok(CANCELLED.into());
+            };
             print(if json {
                 report::pretty(
                     &serde_json::json!({"ok": doctor::is_healthy(&rungs), "checks": rungs}),
@@ -93,7 +96,11 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
                 return Ok(3.into());
             }
         }
-        Command::Forget { profile, yes } => return forget::run(&profile.source()?, yes).await,
+        Command::Forget { profile, yes } => {
+            return until_interrupted(forget::run(&profile.source()?, yes))
+                .await
+                .unwrap_or(Ok(CANCELLED.into()));
+        }
         Command::Call { profile, tool, json } => {
             return shell::call(Runner::new(profile.source()?), &tool, json).await;
         }
@@ -112,6 +119,14 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Once a prompt has been shown, Ctrl-C no longer kills the process by itself.
+async fn until_interrupted<T>(work: impl Future<Output = T>) -> Option<T> {
+    tokio::select! {
+        done = work => Some(done),
+        Ok(()) = tokio::signal::ctrl_c() => None,
+    }
 }
 
 /// Whether it was written. A closed pipe, as after `| head`, is no reason to panic.

@@ -53,3 +53,71 @@ pub async fn enrol(
     wallets.store(selection, name, &profile, Consented(())).await?;
     staged.commit()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::client::ApiBase;
+    use crate::credentials::{ApiKey, Provider, State, Survey};
+
+    /// Has this protection, and fails the test if anything is stored.
+    struct Wary(Protection);
+
+    impl Wallets for Wary {
+        async fn survey(&self, selection: &Selection) -> Result<Survey> {
+            Ok(Survey {
+                selection: selection.clone(),
+                state: State::Unlocked,
+                protection: self.0,
+                evidence: "",
+            })
+        }
+
+        async fn store(
+            &self,
+            _: &Selection,
+            _: &ProfileName,
+            _: &Profile,
+            _: Consented,
+        ) -> Result<()> {
+            panic!("stored without consent")
+        }
+
+        async fn discover(&self) -> Result<Vec<Survey>> {
+            panic!("not part of enrolment")
+        }
+
+        async fn load(&self, _: &Selection, _: &ProfileName) -> Result<Profile> {
+            panic!("not part of enrolment")
+        }
+
+        async fn unlock(&self, _: &Selection) -> Result<()> {
+            panic!("not part of enrolment")
+        }
+
+        async fn remove(&self, _: &Selection, _: &ProfileName) -> Result<bool> {
+            panic!("not part of enrolment")
+        }
+    }
+
+    #[tokio::test]
+    async fn enrolment_itself_demands_the_consent_that_the_wallet_needs() {
+        let (selection, name) =
+            (Selection { provider: Provider::Gnome, identity: None }, "test".parse().unwrap());
+        let profile = Profile::new(
+            ApiBase::parse("https://grocy.example").unwrap(),
+            ApiKey::new("k").unwrap(),
+            None,
+        );
+        for (protection, consent) in [
+            (Protection::Unverified, Consent::NotNeeded),
+            (Protection::Unprotected, Consent::NotNeeded),
+            (Protection::Unprotected, Consent::Acknowledged),
+        ] {
+            let refusal = enrol(&Wary(protection), &selection, &name, profile.clone(), consent)
+                .await
+                .unwrap_err();
+            assert!(refusal.message.contains("did not accept"), "{refusal}");
+        }
+    }
+}

@@ -20,7 +20,16 @@ pub use secret_service::SecretServiceWallets as SystemWallets;
 #[cfg(not(target_os = "linux"))]
 pub use unsupported::NoWallets as SystemWallets;
 
-use crate::problem::Result;
+use crate::problem::{Code, Problem, Result};
+
+pub fn check_platform() -> Result<()> {
+    if cfg!(target_os = "linux") { Ok(()) } else { Err(unsupported_platform()) }
+}
+
+fn unsupported_platform() -> Problem {
+    Code::UnsupportedCredentialBackend
+        .because("The key can only be kept in a Linux desktop wallet. Run this on Linux.")
+}
 
 /// All that the program asks of the operating system's wallets.
 pub trait Wallets {
@@ -57,6 +66,7 @@ pub struct ProfileSource {
 
 impl ProfileSource {
     pub fn selection(&self) -> Result<Selection> {
+        check_platform()?;
         match &self.chosen {
             Some(selection) => Ok(selection.clone()),
             None => Preference::of(&self.name)?.read()?.ok_or_else(|| self.name.missing()),

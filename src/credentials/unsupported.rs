@@ -2,13 +2,12 @@
 
 use super::enrolment::Consented;
 use super::{Profile, ProfileName, Selection, Survey, Wallets};
-use crate::problem::{Code, Result};
+use crate::problem::Result;
 
 pub struct NoWallets;
 
 fn unsupported<T>() -> Result<T> {
-    Err(Code::UnsupportedCredentialBackend
-        .because("The key can only be kept in a Linux desktop wallet. Run this on Linux."))
+    Err(super::unsupported_platform())
 }
 
 impl Wallets for NoWallets {

@@ -1,5 +1,6 @@
 //! The MCP face of the tools: registration, running one call, and rendering its result.
 
+mod course;
 #[cfg(test)]
 mod definitions_test;
 mod line_limits;

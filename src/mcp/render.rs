@@ -6,7 +6,7 @@ use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde_json::{Value, json};
 
 use crate::problem::{Code, Problem};
-use crate::tools::page::{joined, pruned};
+use crate::tools::page::{joined, pruned, with_bounded_items};
 use crate::tools::{Attachment, Effect, Record};
 
 /// Enough to mend a call, without letting a hundred bad lines with candidates fill the context.
@@ -30,6 +30,7 @@ impl Answer {
                 json!({"status": "done", "changed": false, "verified": record.verified.unwrap_or(true)})
             }
         };
+        let fields = if effect == Effect::Reads { fields } else { with_bounded_items(fields) };
         Self {
             json: pruned(joined(joined(head, fields), json!({"warnings": record.warnings}))),
             attachment: record.attachment,

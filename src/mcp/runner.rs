@@ -9,12 +9,13 @@ use futures_util::future::BoxFuture;
 use serde_json::Value;
 use tokio::sync::{Semaphore, watch};
 
+use super::course::Course;
 use super::render::Answer;
 use super::write_turn::{Marker, WriteTurns, fingerprint};
 use crate::client::{self, Client, Connections};
 use crate::credentials::{Access, Profile, ProfileSource};
 use crate::problem::{Code, Problem, Result, invalid};
-use crate::tools::{Call, Definition, Effect, TOOLS, WriteGate, arguments};
+use crate::tools::{Call, Definition, Effect, TOOLS, arguments};
 use crate::values::text::quoted;
 
 /// Calls that may talk to the wallet, or read from Grocy, at one time. The rest wait.
@@ -92,27 +93,16 @@ impl Runner {
                 invalid(format!("There is no tool {}. List the tools again.", quoted(name)));
             return Outcome { answer: Answer::refused(Effect::Reads, vec![problem]), marker: None };
         };
-        let marker = Arc::new(Mutex::new(None));
-        let opened = AssertUnwindSafe(self.open_and_run(
-            tool,
-            given,
-            Box::new(is_called_off),
-            Arc::clone(&marker),
-        ));
-        let answer = opened
-            .catch_unwind()
-            .await
-            .unwrap_or_else(|_| Answer::refused(tool.effect, vec![panicked()]));
-        Outcome { answer, marker: marker.lock().unwrap_or_else(PoisonError::into_inner).take() }
+        let course = Arc::new(Course::new(is_called_off));
+        let opened = AssertUnwindSafe(self.open_and_run(tool, given, Arc::clone(&course)));
+        let answer = tokio::select! {
+            answer = opened.catch_unwind() => answer.unwrap_or_else(|_| Answer::refused(tool.effect, vec![panicked()])),
+            problem = course.abandoned() => Answer::refused(tool.effect, vec![problem]),
+        };
+        Outcome { answer, marker: course.take_marker() }
     }
 
-    async fn open_and_run(
-        &self,
-        tool: &Definition,
-        given: Value,
-        is_called_off: Box<dyn Fn() -> bool + Send + Sync>,
-        marker: Arc<Mutex<Option<Marker>>>,
-    ) -> Answer {
+    async fn open_and_run(&self, tool: &Definition, given: Value, course: Arc<Course>) -> Answer {
         let arguments::Fitted { arguments, mut problems } = arguments::fit(&tool.schema(), given);
         let hidden_repeat =
             self.hidden_repeat.lock().unwrap_or_else(PoisonError::into_inner).take();
@@ -148,8 +138,9 @@ impl Runner {
                 Err(problem) => return stop(problem),
             };
             let fingerprint = fingerprint(profile.api_base.as_str(), tool.name, &arguments);
-            if is_called_off() {
-                return stop(called_off());
+            // A call that is being called off must not use up the evidence.
+            if let Err(problem) = course.check() {
+                return stop(problem);
             }
             if hidden_repeat.as_ref() == Some(&fingerprint) {
                 return stop(cut_off_before(tool.name, read));
@@ -159,7 +150,7 @@ impl Runner {
                     self.host_hides_its_repeat.load(Ordering::Relaxed).then_some(fingerprint);
                 return stop(cut_off_before(tool.name, read));
             }
-            gate = Some(write_gate(turn.folder.clone(), fingerprint, is_called_off, marker));
+            gate = Some(course.gate(turn.folder.clone(), fingerprint));
         } else {
             _slot = Some(self.reading_slots.acquire().await);
         }
@@ -180,27 +171,6 @@ impl Runner {
             }
         }
     }
-}
-
-fn write_gate(
-    folder: Option<std::path::PathBuf>,
-    fingerprint: String,
-    is_called_off: Box<dyn Fn() -> bool + Send + Sync>,
-    marker: Arc<Mutex<Option<Marker>>>,
-) -> WriteGate {
-    Box::new(move || {
-        if is_called_off() {
-            return Err(called_off());
-        }
-        let placed =
-            folder.as_deref().map(|folder| Marker::place(folder, &fingerprint)).transpose()?;
-        *marker.lock().unwrap_or_else(PoisonError::into_inner) = placed;
-        Ok(())
-    })
-}
-
-fn called_off() -> Problem {
-    Code::Busy.because("The call was cancelled, or the server is stopping. Nothing was written.")
 }
 
 fn cut_off_before(tool: &str, read: &str) -> Problem {

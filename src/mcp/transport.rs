@@ -6,7 +6,9 @@ use std::io;
 use std::sync::{Arc, PoisonError};
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+};
 use rmcp::transport::Transport;
 use rmcp::transport::io::{StdioReader, StdioWriter, stdio_pipes};
 use serde::Serialize;
@@ -168,10 +170,21 @@ impl Transport<RoleServer> for Stdio {
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        self.incoming.recv().await
+        let message = self.incoming.recv().await?;
+        // rmcp now discards that reply, so its marker must become evidence rather than stay held.
+        if let JsonRpcMessage::Notification(sent) = &message
+            && let ClientNotification::CancelledNotification(cancelled) = &sent.notification
+        {
+            drop(cancelled.params.request_id.as_ref().and_then(|id| self.unflushed.take(id)));
+        }
+        Some(message)
     }
 
     async fn close(&mut self) -> io::Result<()> {
-        self.output.0.lock().await.flush().await
+        // A reply on its way out may finish, but a host that has stopped reading cannot keep us.
+        tokio::time::timeout(std::time::Duration::from_secs(2), self.output.0.lock())
+            .await
+            .map(drop)
+            .map_err(io::Error::from)
     }
 }

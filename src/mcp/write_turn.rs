@@ -35,7 +35,7 @@ pub struct Turn<'a> {
 /// Locked for as long as its call lives. Dropped without [`Marker::release`], it stays as evidence.
 pub struct Marker {
     path: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 fn unusable(_: std::io::Error) -> Problem {
@@ -138,7 +138,12 @@ impl Marker {
             .map_err(unusable)?;
         file.as_file().lock().map_err(unusable)?;
         let (lock, path) = file.keep().map_err(|failed| unusable(failed.error))?;
-        Ok(Self { path, _lock: lock })
+        Ok(Self { path, lock })
+    }
+
+    /// Its age must count from the death, however long the call had been writing.
+    pub fn renew(&self) {
+        let _ = self.lock.set_modified(std::time::SystemTime::now());
     }
 
     /// For when the reply has been flushed.
@@ -170,7 +175,7 @@ mod tests {
         assert!(!turn.take_evidence_of("aa"));
 
         let old = place("aa");
-        old._lock.set_modified(std::time::SystemTime::now() - REMEMBERED_FOR * 2).unwrap();
+        old.lock.set_modified(std::time::SystemTime::now() - REMEMBERED_FOR * 2).unwrap();
         drop(old);
         assert!(!turn.take_evidence_of("aa"));
     }

@@ -20,6 +20,7 @@ A login proxy must let /api through; review its two-factor policy, since the key
 enum Remedy {
     TryAgain,
     GiveAuthority,
+    DropAuthority,
     ChangeAddress,
     ChangeKey,
 }
@@ -48,7 +49,8 @@ pub async fn run(terminal: &Terminal, earlier: Option<&Profile>) -> Asked<(Profi
             Code::InvalidResponse => "What answers at that address is not Grocy's API. Check the address and its path; a login proxy must let /api through.",
             _ => &problem.message,
         })?;
-        match remedy(terminal, problem.code)? {
+        match remedy(terminal, problem.code, profile.ca_path.is_some())? {
+            Remedy::DropAuthority => profile.ca_path = None,
             Remedy::TryAgain => {}
             Remedy::GiveAuthority => profile.ca_path = Some(ask_authority(terminal)?),
             Remedy::ChangeKey => profile.api_key = ask_key(terminal)?,
@@ -63,7 +65,7 @@ pub async fn run(terminal: &Terminal, earlier: Option<&Profile>) -> Asked<(Profi
     }
 }
 
-fn remedy(terminal: &Terminal, code: Code) -> Asked<Remedy> {
+fn remedy(terminal: &Terminal, code: Code, has_authority: bool) -> Asked<Remedy> {
     let mut choices = vec![
         (Remedy::TryAgain, "Try again", ""),
         (Remedy::ChangeAddress, "Change the address", ""),
@@ -71,6 +73,11 @@ fn remedy(terminal: &Terminal, code: Code) -> Asked<Remedy> {
     ];
     let default = match code {
         Code::TlsError => {
+            choices.extend(has_authority.then_some((
+                Remedy::DropAuthority,
+                "Use the system's authorities instead",
+                "",
+            )));
             choices.insert(
                 0,
                 (Remedy::GiveAuthority, "Give my private CA's certificate", "a PEM file"),

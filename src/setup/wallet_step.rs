@@ -107,7 +107,6 @@ async fn choose(terminal: &Terminal, only: Option<Provider>) -> Asked<Selection>
                 }
                 "No wallet is running. Start GNOME Keyring, KWallet or KeePassXC's Secret Service; for a server, see \"No desktop\" in the setup guide.".to_owned()
             }
-            Err(problem) if !cfg!(target_os = "linux") => return Err(problem.into()),
             Err(problem) => problem.message,
         };
         terminal.warn(&obstacle)?;

@@ -13,9 +13,7 @@ use crate::values::text::clipped;
 
 /// Whether a profile was saved.
 pub async fn run(source: &ProfileSource) -> Result<bool> {
-    if !cfg!(target_os = "linux") {
-        SystemWallets.discover().await?;
-    }
+    crate::credentials::check_platform()?;
     let terminal = Terminal::open()?;
     let selection = match enrolment(&terminal, source).await {
         Ok(selection) => selection,
@@ -41,18 +39,7 @@ pub async fn run(source: &ProfileSource) -> Result<bool> {
 async fn enrolment(terminal: &Terminal, source: &ProfileSource) -> Asked<Selection> {
     cliclack::intro("Connect your Grocy (Esc cancels at any step)")?;
     let (wallet, consent) = wallet_step::run(terminal, source).await?;
-    let stored = terminal
-        .wait("Looking for earlier answers", SystemWallets.load(&wallet.selection, &source.name))
-        .await?;
-    if let Some(problem) =
-        stored.as_ref().err().filter(|problem| problem.code == Code::ProfileInvalid)
-    {
-        terminal.warn(&format!(
-            "The stored profile cannot be read, and saving will replace it. {}",
-            problem.message
-        ))?;
-    }
-    let earlier = stored.ok();
+    let earlier = earlier_profile(terminal, source, &wallet.selection).await?;
     let (mut profile, findings) = connection_step::run(terminal, earlier.as_ref()).await?;
     terminal.say(&found(&findings))?;
     let choices = [
@@ -100,6 +87,32 @@ async fn enrolment(terminal: &Terminal, source: &ProfileSource) -> Asked<Selecti
     // The profile is stored, so a terminal that fails now is no cancellation.
     let _ = cliclack::log::success(format!("Saved in {}.", wallet.selection.provider));
     Ok(wallet.selection)
+}
+
+async fn earlier_profile(
+    terminal: &Terminal,
+    source: &ProfileSource,
+    wallet: &Selection,
+) -> Asked<Option<Profile>> {
+    loop {
+        match terminal
+            .wait("Looking for earlier answers", SystemWallets.load(wallet, &source.name))
+            .await?
+        {
+            Ok(profile) => return Ok(Some(profile)),
+            Err(problem) if problem.code == Code::ProfileMissing => return Ok(None),
+            Err(problem) => {
+                terminal.warn(&format!("The stored profile cannot be read. {}", problem.message))?
+            }
+        }
+        if !terminal.choose(
+            "What now?",
+            &[(true, "Try again", ""), (false, "Go on, and replace it at the end", "")],
+            true,
+        )? {
+            return Ok(None);
+        }
+    }
 }
 
 fn found(findings: &Findings) -> String {

@@ -9,7 +9,7 @@ use crate::client::Client;
 use crate::problem::{Code, Problem, Result};
 use crate::values::names::Id;
 
-/// Runs once, just before the call's first write, and can still stop it.
+/// Runs before each write, and can still stop the first.
 pub type WriteGate = Box<dyn Fn() -> Result<()> + Send + Sync>;
 
 pub struct Call {

@@ -52,6 +52,16 @@ impl Handle {
         self.0.get(&part).into_iter().flatten().copied().collect()
     }
 
+    pub fn without(&self, part: Part) -> Self {
+        Self(
+            self.0
+                .iter()
+                .filter(|(other, _)| **other != part)
+                .map(|(part, ids)| (*part, ids.clone()))
+                .collect(),
+        )
+    }
+
     pub fn parse(typed: &str) -> Result<Self> {
         let text: String = typed.to_lowercase().split_whitespace().collect();
         Self::read(&text).ok_or_else(|| {

@@ -104,7 +104,23 @@ pub fn group_within(characters: usize, items: impl IntoIterator<Item = Value>) -
     if items.peek().is_none() {
         return Value::Null;
     }
-    Page::new(usize::MAX, 0, characters).fill(items, |item| item)
+    // No tool takes an offset into a group.
+    joined(
+        Page::new(usize::MAX, 0, characters).fill(items, |item| item),
+        json!({"next_offset": null}),
+    )
+}
+
+/// A write can touch more rows than a result can list, such as when it clears a long list.
+pub fn with_bounded_items(mut fields: Value) -> Value {
+    let Some(Value::Array(items)) = fields.get_mut("items") else { return fields };
+    let (count, mut page) = (items.len(), Page::new(usize::MAX, 0, PAGE_CHARACTERS));
+    let _ = items.drain(..).try_for_each(|item| page.offer(|| item));
+    let not_shown = count - page.items.len();
+    joined(
+        fields,
+        json!({"items": page.items, "has_more": when_true(not_shown > 0), "items_not_shown": (not_shown > 0).then_some(not_shown)}),
+    )
 }
 
 /// The part of a long text from `text_offset` on, and the offset that continues it.

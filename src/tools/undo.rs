@@ -25,9 +25,9 @@ impl Tool for Undo {
 
     async fn run(&self, call: &Call) -> Result<Value> {
         let handle = Handle::parse(&self.handle)?;
-        let stock_ids = handle.ids(Part::Stock);
+
         together!(
-            stock = Reversal::plan(call, &stock_ids),
+            stock = plan_stock(call, &handle),
             tracked = Tracked::standing(call, &handle),
             marks = marks(call, &handle)
         );
@@ -72,6 +72,19 @@ impl Tool for Undo {
             json!({"items": items.collect::<Value>(), "stays_booked": stock.staying, "to_remove_it": stock.removal}),
         )
     }
+}
+
+/// If the stock has to be corrected by hand, the rest of the handle still needs its undo.
+async fn plan_stock(call: &Call, handle: &Handle) -> Result<Reversal> {
+    Reversal::plan(call, &handle.ids(Part::Stock)).await.map_err(|mut problem| {
+        let rest = handle.without(Part::Stock).to_string();
+        if let Some(Value::Array(calls)) =
+            problem.details.get_mut("instead").filter(|_| !rest.is_empty())
+        {
+            calls.push(json!({"tool": Undo::NAME, "arguments": {"handle": rest}}));
+        }
+        problem
+    })
 }
 
 async fn marks(call: &Call, handle: &Handle) -> Result<Vec<Mark>> {

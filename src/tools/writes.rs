@@ -97,9 +97,7 @@ impl Call {
         let gate = self.gate.as_ref().ok_or_else(|| {
             Code::Internal.because("A preview tried to write. Please report this.")
         })?;
-        if !self.record().progress.has_written() {
-            gate()?;
-        }
+        gate()?;
         let operation = request.describe();
         // On record before it is sent, so that even a panic reports it.
         self.record().progress.uncertain = Some(operation.clone());

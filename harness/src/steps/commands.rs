@@ -128,9 +128,11 @@ fn key_is_nowhere(story: &mut Story) -> Result<()> {
     traces.extend((0..3).map(|shift| BASE64_STANDARD.encode(&OWNER_KEY[shift..shift + 24])));
     let arguments =
         std::fs::read_dir("/proc")?.flatten().map(|process| process.path().join("cmdline"));
-    let home = story.stage().desktop.home().display().to_string();
+    let (home, binary) = (story.stage().desktop.home(), story.stage().binary.display().to_string());
+    let shown = story.terminal.as_ref().map_or_else(|| story.command.shown.clone(), Terminal::text);
     let is_ours = |path: &std::path::PathBuf| {
         std::fs::read_link(path.with_file_name("cwd")).is_ok_and(|folder| folder.starts_with(&home))
+            || std::fs::read_to_string(path).is_ok_and(|line| line.starts_with(&binary))
     };
     for path in story.stage().desktop.files().into_iter().chain(arguments.filter(is_ours)) {
         let content =
@@ -141,11 +143,7 @@ fn key_is_nowhere(story: &mut Story) -> Result<()> {
             path.display()
         );
     }
-    ensure!(
-        !traces.iter().any(|trace| story.command.shown.contains(trace)),
-        "the key was shown:\n{}",
-        story.command.shown
-    );
+    ensure!(!traces.iter().any(|trace| shown.contains(trace)), "the key was shown:\n{shown}");
     Ok(())
 }
 

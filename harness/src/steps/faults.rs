@@ -97,6 +97,17 @@ async fn is_waiting(
     await_held(story, &request).await
 }
 
+#[given(regex = r"^a call of (\w+) with (\{.*\}) is waiting for its turn$")]
+async fn is_queued(story: &mut Story, tool: String, arguments: String) -> Result<()> {
+    let arguments = story.json(&arguments).await?;
+    story.start_call();
+    let server = story.server().await?;
+    let id = server.send_call(&tool, &arguments).await?;
+    server.request("ping", json!({})).await?;
+    story.pending = Some((id, tool, arguments));
+    Ok(())
+}
+
 #[when(regex = r"^the host (cancels it|closes the server's input|sends SIGTERM|sends SIGKILL)$")]
 async fn host_acts(story: &mut Story, act: String) -> Result<()> {
     let id = story.pending.as_ref().map(|(id, ..)| *id);

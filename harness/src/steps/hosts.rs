@@ -25,6 +25,17 @@ async fn lists(story: &mut Story, count: usize) -> Result<()> {
     Ok(())
 }
 
+#[then("the tools are listed before an earlier call is answered")]
+async fn lists_first(story: &mut Story) -> Result<()> {
+    let server = story.server().await?;
+    server.send_call("household", &serde_json::json!({})).await?;
+    ensure!(
+        !server.tools().await?.is_empty() && server.other_replies() == 0,
+        "the list had to wait"
+    );
+    Ok(())
+}
+
 #[given("the host listens for changes of the tool list")]
 async fn subscribes(story: &mut Story) -> Result<()> {
     let server = story.server().await?;

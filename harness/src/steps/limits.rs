@@ -60,6 +60,7 @@ async fn flood(story: &mut Story, count: usize, tool: String, arguments: String)
         last = Some(server.send_call(&tool, &arguments).await?);
     }
     let result = server.reply(last.context("no call was sent")?).await?;
+    ensure!(server.other_replies() == 0, "some of the others were answered");
     story.take_result(result)?;
     ensure!(story.answer["code"] == "BUSY" && story.answer["changed"] == false, "{}", story.answer);
     Ok(())

@@ -45,7 +45,7 @@ fn preference_holds(story: &mut Story, text: String) -> Result<()> {
 }
 
 #[given(
-    regex = r"^the wallet (is locked|is open|offers only plain sessions|hangs|changes owner in mid-call|has its dialog dismissed|has its dialog answered)$"
+    regex = r"^the wallet (is locked|is open|offers only plain sessions|hangs|hangs on the secret|changes owner in mid-call|has its dialog dismissed|has its dialog answered)$"
 )]
 #[when(regex = r"^the wallet (is locked|is open|has its dialog answered)$")]
 fn wallet_behaves(story: &mut Story, how: String) -> Result<()> {
@@ -54,6 +54,7 @@ fn wallet_behaves(story: &mut Story, how: String) -> Result<()> {
     match how.as_str() {
         "is locked" | "is open" => store.is_locked = how == "is locked",
         "offers only plain sessions" => store.conduct = Conduct::PlainOnly,
+        "hangs on the secret" => store.conduct = Conduct::HangsOnTheSecret,
         "hangs" => store.conduct = Conduct::Hangs,
         "changes owner in mid-call" => store.conduct = Conduct::ChangesOwner,
         "has its dialog dismissed" => store.conduct = Conduct::DismissesPrompts,

@@ -24,6 +24,7 @@ pub enum Conduct {
     Honest,
     PlainOnly,
     Hangs,
+    HangsOnTheSecret,
     /// Gives its bus name to another connection while it hands out the secret.
     ChangesOwner,
     /// The person closes its unlock dialog.
@@ -101,7 +102,7 @@ async fn serve(connection: &Connection, store: &Mutex<Store>, call: &Message) ->
         (store.conduct, store.answer(&method, call))
     };
     match (conduct, method.as_str()) {
-        (Conduct::Hangs, _) => return Ok(()),
+        (Conduct::Hangs, _) | (Conduct::HangsOnTheSecret, "GetSecret") => return Ok(()),
         (Conduct::ChangesOwner, "GetSecret") => {
             ask_bus::<u32>(connection, "ReleaseName", &(SECRETS,)).await?;
         }

@@ -76,6 +76,13 @@ impl Wallets for SecretServiceWallets {
                 // Read back through a new session, which a botched write cannot pass.
                 Ok(()) => match read(&owner, name).await {
                     Ok(stored) if stored == *profile => return Ok(()),
+                    // Writing again would not help, and the old profile is replaced already.
+                    Err(problem) if problem.code == Code::WalletLocked => {
+                        return Err(problem.code.because(format!(
+                            "The profile was stored, but cannot be read back. {}",
+                            problem.message
+                        )));
+                    }
                     _ => Err(Code::WalletUnavailable.because(format!(
                         "{} did not keep the profile. Try again.",
                         selection.provider
@@ -148,7 +155,11 @@ async fn read(owner: &Owner, name: &ProfileName) -> Result<Profile> {
             Err(fault) => return Err(fault.into_problem(owner)),
         };
     }
-    Err(problem)
+    // A KWallet that has closed meanwhile hands out an empty secret, with no error.
+    match owner.default_collection().await?.state {
+        State::Locked => Err(Fault::Locked.into_problem(owner)),
+        _ => Err(problem),
+    }
 }
 
 /// Runs `action` over a fresh encrypted session that reaches `owner` and nothing else.

@@ -272,9 +272,9 @@ impl Owner {
     /// Our data folder, unless the provider is seen to use another.
     async fn data_home(&self) -> Option<PathBuf> {
         let ours = etcetera::base_strategy::Xdg::new().ok()?.data_dir();
-        // GNOME Keyring often hides its environment; on our own session bus it then shares ours.
+        // GNOME Keyring often hides its environment; on our own session bus it then has the usual folder.
         let Ok(environment) = std::fs::read(self.process_folder().await?.join("environ")) else {
-            return Some(ours);
+            return (std::env::home_dir()?.join(".local/share") == ours).then_some(ours);
         };
         let variable = |prefix: &[u8]| {
             let value = environment

@@ -66,13 +66,16 @@ impl MarkDone {
     fn moment(&self, clock: &Clock) -> Result<DateTime> {
         let Some(typed) = &self.when else { return Ok(clock.now) };
         let (day, time) = clock.read("when", typed, Looking::Back)?;
-        if day > clock.today() && !self.skip {
+        let moment = day.to_datetime(time.unwrap_or(clock.now.time()));
+        // A few minutes allow for another clock than Grocy's.
+        if moment.duration_since(clock.now).as_mins() > 5 && !self.skip {
             return Err(invalid(format!(
-                "when {day} is in the future; Grocy's date is {}. To put it off, use record_update.",
-                clock.today()
+                "when {} is in the future; Grocy's clock says {}. To put it off, use record_update.",
+                dates::shown_moment(moment),
+                dates::stamp(clock.now)
             )));
         }
-        Ok(day.to_datetime(time.unwrap_or(clock.now.time())))
+        Ok(moment)
     }
 
     async fn do_chore(

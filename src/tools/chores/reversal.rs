@@ -78,6 +78,8 @@ impl Tracked {
         let (when, was_due) =
             (self.logged.moment("tracked_time"), self.logged.moment("scheduled_execution_time"));
         let was_latest = due.last < when;
+        // A date that somebody has chosen since stands.
+        let was_due = was_due.filter(|_| self.record.text("rescheduled_date").is_none());
         // Grocy forgets a rescheduled date, and counts a weekly chore on from the undone row.
         if let Some(was_due) = was_due.filter(|was_due| {
             was_latest

@@ -1,6 +1,6 @@
 //! The stock that Grocy takes when a chore is done, or skipped.
 
-use crate::tools::household::Product;
+use crate::tools::household::{Product, Ratio};
 use crate::tools::prelude::*;
 use crate::tools::stock::{Booking, Shelf, Want};
 
@@ -38,10 +38,27 @@ impl<'a> Supplies<'a> {
                 "a tare product, whose amount Grocy would take for a scale reading",
             ));
         }
-        let family = call.family(product).await?;
-        let shelf =
-            Shelf::of(call, &family.iter().map(|(member, _)| member.id).collect::<Vec<_>>())
-                .await?;
+        let children: Vec<&Product> =
+            products.iter().filter(|child| child.parent == Some(product.id)).collect();
+        let members: Vec<Id> = children.iter().map(|child| child.id).chain([product.id]).collect();
+        together!(family = call.family(product), shelf = Shelf::of(call, &members));
+        // Grocy substitutes any child that is in stock, one for one if it knows no conversion.
+        for child in children.into_iter().filter(|child| shelf.entries(child.id).next().is_some()) {
+            let theirs = call
+                .conversions()
+                .await?
+                .as_grocy_sees_it(child.id, product.stock_unit, child.stock_unit)
+                .unwrap_or(Ratio::ONE);
+            if !family
+                .iter()
+                .any(|(member, ours)| member.id == child.id && ours.agrees_with(theirs))
+            {
+                return Err(refuse(&format!(
+                    "{}, and Grocy would take a wrong amount of its child {}",
+                    product.name, child.name
+                )));
+            }
+        }
         let (_, lacking) = shelf.clone().take_from_family(&family, amount, Want::default())?;
         if !lacking.is_zero() {
             return Err(call

@@ -22,7 +22,9 @@ impl Tool for FileRead {
 
     async fn run(&self, call: &Call) -> Result<Value> {
         let (group, name) = match (self.group, &self.name, &self.entity, &self.record) {
-            (Some(group), Some(name), None, None) => (group, name.trim().to_owned()),
+            (Some(group), Some(name), None, None) if self.field.is_none() => {
+                (group, name.trim().to_owned())
+            }
             (group, None, Some(entity), Some(record)) => {
                 let store = Store::open(call, entity).await?;
                 let (slot, row) = (

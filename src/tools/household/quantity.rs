@@ -86,6 +86,32 @@ impl Call {
         }
     }
 
+    /// For a call that may leave the amount out. Nobody means one gram: then one is a pack of it.
+    pub async fn measure_or_one(
+        &self,
+        picked: &Picked<'_>,
+        amount: Option<Decimal>,
+        unit: Option<&str>,
+    ) -> Result<Quantity> {
+        let (product, units) = (picked.product, self.units().await?);
+        if amount.is_some() || unit.is_some() || !units.is_measure(product.stock_unit) {
+            return self
+                .measure(picked, amount.unwrap_or(Decimal::ONE), unit, Purpose::Other)
+                .await;
+        }
+        if picked.barcode.is_some_and(|barcode| barcode.amount.is_some()) {
+            return self.measure(picked, Decimal::ONE, Some("barcode"), Purpose::Other).await;
+        }
+        if units.metric_of(product.purchase_unit).is_some_and(Metric::is_tiny) {
+            let message =
+                format!("{} has no pack size. Say how much, with amount and unit.", product.name);
+            return Err(Code::UnitNeeded
+                .because(message)
+                .with("candidates", json!([units.by_id(product.stock_unit).map(Named::brief)])));
+        }
+        self.measure_in(product, Decimal::ONE, product.purchase_unit).await
+    }
+
     pub async fn measure_in(
         &self,
         product: &Product,

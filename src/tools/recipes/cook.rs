@@ -37,6 +37,11 @@ impl Tool for RecipeCook {
             }
             _ => return Err(invalid("Give either recipe or meal.")),
         };
+        if recipe.is_none() && servings.is_some() {
+            return Err(invalid(
+                "That meal is no recipe, so it has no servings. Leave servings out.",
+            ));
+        }
         let servings = servings
             .or(meal.as_ref().map(|meal| meal.servings))
             .or(recipe.map(|recipe| recipe.servings))

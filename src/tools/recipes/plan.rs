@@ -1,5 +1,5 @@
 use super::{Meal, Recipe, recipes};
-use crate::tools::household::{Purpose, Table};
+use crate::tools::household::Table;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -97,14 +97,7 @@ impl Line {
             }
             (None, Some(product)) if self.servings.is_none() => {
                 let picked = call.active_product(product).await?;
-                let quantity = call
-                    .measure(
-                        &picked,
-                        amount.unwrap_or(Decimal::ONE),
-                        self.unit.as_deref(),
-                        Purpose::Other,
-                    )
-                    .await?;
+                let quantity = call.measure_or_one(&picked, amount, self.unit.as_deref()).await?;
                 Ok(json!({
                     "type": "product",
                     "product_id": picked.product.id,

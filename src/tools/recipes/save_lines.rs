@@ -193,7 +193,7 @@ impl<'a> Lines<'a> {
             ([], [(index, row)]) if row.group.is_none() => Ok(Some(*index)),
             ([], _) => Ok(None),
             _ => Err(point_to_rows(Code::AmbiguousName.because(format!("{} is in this recipe more than once. Give its group.", picked.product.name)))
-                .with("candidates", lines.iter().map(|(_, row)| json!({"id": row.id, "name": picked.product.name, "group": row.group})).collect::<Value>())),
+                .with("candidates", lines.iter().map(|(_, row)| json!({"id": row.product, "ingredient_id": row.id, "name": picked.product.name, "group": row.group})).collect::<Value>())),
         }
     }
 

@@ -1,10 +1,11 @@
 //! Copying a record, with the rows that are part of it.
 
-use super::{Draft, Store, parse};
+use super::{Draft, Store, parse, rules};
 use crate::catalog::{self, Kind, Write};
 use crate::tools::prelude::*;
 
-/// Everything that is not given anew. Files and barcodes stay with the original.
+/// Lays the source under the draft. Nothing counts as a change yet, so that a copied unit is not
+/// taken for the unit of an amount that the call gives.
 pub fn prefill(draft: &mut Draft<'_>, source: &Row) {
     let store = draft.store;
     let is_copied = |field: &&catalog::Field| {
@@ -13,24 +14,14 @@ pub fn prefill(draft: &mut Draft<'_>, source: &Row) {
             && !field.name.starts_with("rescheduled")
             && field.name != "done"
     };
-    for field in store
-        .entity
-        .fields
-        .iter()
-        .filter(is_copied)
-        .filter(|field| !source.get(field.name).is_null())
-    {
-        // Grocy's form stores a day of the month on chores that have no use for one.
-        let is_idle = matches!((field.name, source.get("period_type").as_str()), ("period_days", Some(period)) if period != "monthly");
-        if !is_idle {
-            draft.set(field.name, source.get(field.name).clone());
-        }
+    for field in store.entity.fields.iter().filter(is_copied) {
+        draft.row.set(field.name, source.get(field.name).clone());
     }
     if let Some(name) = source
         .text("name")
         .filter(|_| store.entity.field("name").is_some_and(|field| field.kind == Kind::Name))
     {
-        draft.set("name", format!("Copy of {name}"));
+        draft.row.set("name", format!("Copy of {name}"));
     }
     let values = source.nested("userfields");
     for field in store.user_fields.iter().filter(|field| !field.holds_file()) {
@@ -40,6 +31,30 @@ pub fn prefill(draft: &mut Draft<'_>, source: &Row) {
     }
     // Conversions are looked up by product id.
     draft.row.set("id", source.id());
+}
+
+/// Once the call's own fields are in, takes over the rest.
+pub fn adopt(draft: &mut Draft<'_>, source: &Row) -> Result<()> {
+    if draft.row.integer("qu_id_stock") != source.integer("qu_id_stock") {
+        return Err(invalid(
+            "A copy's amounts count its source's stock unit. Copy it first, then change qu_id_stock with record_update.",
+        ));
+    }
+    rules::amount_follows_its_meaning(draft, source)?;
+    for field in draft.store.entity.fields {
+        // Grocy's form stores these on chores that have no use for them.
+        let is_idle = match field.name {
+            "period_days" => draft.row.get("period_type") != "monthly",
+            "period_config" => draft.row.get("period_type") != "weekly",
+            _ => false,
+        };
+        if is_idle && !draft.changes(field.name) {
+            draft.row.set(field.name, Value::Null);
+        } else if !draft.lacks(field.name) {
+            draft.set(field.name, draft.row.get(field.name).clone());
+        }
+    }
+    Ok(())
 }
 
 /// The source's own rows, to be made again for the copy.

@@ -24,13 +24,17 @@ impl Tool for RecordCreate {
             return Err(invalid("Stock entries are made by stock_add or stock_count."));
         }
         let mut draft = Draft::new(&store, None);
+        let source = match &self.copy_from {
+            Some(reference) => Some(store.find(reference).await?),
+            None => None,
+        };
+        source.iter().for_each(|source| copy::prefill(&mut draft, source));
+        draft.assign(&self.fields).await;
         let mut parts = Parts::default();
-        if let Some(reference) = &self.copy_from {
-            let source = store.find(reference).await?;
-            copy::prefill(&mut draft, &source);
+        if let Some(source) = &source {
+            call.check(copy::adopt(&mut draft, source));
             parts = Parts::of(&store, source.id()).await?;
         }
-        draft.assign(&self.fields).await;
         if !draft.changes_columns() && draft.user_values.is_empty() && store.custom.is_some() {
             call.checked()?;
             call.refuse(invalid(format!(

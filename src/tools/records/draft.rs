@@ -19,6 +19,8 @@ pub struct Draft<'a> {
     pub before: Option<Row>,
     pub row: Row,
     changed: Vec<&'static Field>,
+    /// As it was typed: a barcode says more than the product's id.
+    product_reference: Option<String>,
     /// A null clears one.
     pub user_values: Map<String, Value>,
 }
@@ -30,6 +32,7 @@ impl<'a> Draft<'a> {
             row: before.clone().unwrap_or_default(),
             before,
             changed: Vec::new(),
+            product_reference: None,
             user_values: Map::new(),
         }
     }
@@ -79,6 +82,9 @@ impl<'a> Draft<'a> {
                 call.refuse(invalid(format!("{} is given twice. Give it once.", column.name())));
             }
             seen.push(column.name().to_owned());
+            if column.name() == "product_id" {
+                self.product_reference = value.clone();
+            }
             match (column, value) {
                 // An empty value is an absent one; only clear_fields removes what is stored.
                 (_, None) => {}
@@ -193,7 +199,11 @@ impl<'a> Draft<'a> {
         } else {
             Purpose::Other
         };
-        let quantity = call.measure(&(&product).into(), amount, unit.as_deref(), purpose).await?;
+        let picked = match &self.product_reference {
+            Some(reference) => call.product(reference).await?,
+            None => (&product).into(),
+        };
+        let quantity = call.measure(&picked, amount, unit.as_deref(), purpose).await?;
         if let Some(column) = unit_field
             .filter(|column| unit.is_some() || self.lacks(column) || self.changes("product_id"))
         {

@@ -43,6 +43,9 @@ pub async fn write(draft: &Draft<'_>) -> Result<Value> {
         draft.write_user_values(transaction, |value| !value.is_null()).await?;
     }
 
+    if !bookings.0.is_empty() && !draft.user_values.is_empty() {
+        call.warn("An undo would not reset the user fields.");
+    }
     let Some(stored) = shelf.confirm(call).await else { return Ok(json!({"id": before.id})) };
     let stock_id = bookings.0.first().map_or(&before.stock_id, |row| &row.stock_id);
     let alike = || stored.entries(before.product).filter(|entry| entry.stock_id == *stock_id);

@@ -15,7 +15,9 @@ pub async fn apply(draft: &mut Draft<'_>) -> Result<()> {
     call.checked()?;
     call.check(unique_name(draft).await);
     call.check(active_references(draft));
-    call.check(amount_follows_its_meaning(draft));
+    call.check(
+        draft.before.as_ref().map_or(Ok(()), |before| amount_follows_its_meaning(draft, before)),
+    );
     match draft.store.entity.name {
         "products" => product_rules::apply(draft).await,
         "chores" => chore_rules::apply(draft).await,
@@ -94,11 +96,7 @@ fn active_references(draft: &Draft<'_>) -> Result<()> {
 }
 
 /// 500 of flour must not become 500 of eggs.
-fn amount_follows_its_meaning(draft: &Draft<'_>) -> Result<()> {
-    let Some(before) = draft.before.as_ref().filter(|_| draft.store.entity.name != "products")
-    else {
-        return Ok(());
-    };
+pub fn amount_follows_its_meaning(draft: &Draft<'_>, before: &Row) -> Result<()> {
     let Some(amount) =
         draft.store.entity.fields.iter().find(|field| matches!(field.kind, Kind::Amount(_)))
     else {

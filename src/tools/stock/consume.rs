@@ -124,6 +124,9 @@ impl Line {
         let picked = call.check(call.active_product(&self.product).await);
         let amount = call.check(amount_or_all(self.amount.as_ref(), self.all, self.gross));
         let location = call.check(call.optional(call.locations(), self.location.as_deref()).await);
+        if self.all && self.gross {
+            call.refuse(invalid("gross needs the scale reading as amount, not all."));
+        }
         let picked = picked?;
         let quantity = match amount? {
             Some(amount) => Some(call.check(

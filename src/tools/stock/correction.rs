@@ -1,75 +1,114 @@
 //! The ordinary calls that reverse bookings where Grocy's undo cannot.
 
-use super::{Booking, Kind, Shelf};
+use super::{Booking, Entry, Kind, Shelf};
 use crate::tools::prelude::*;
 
-pub fn calls_reversing(bookings: &[Booking], shelf: &Shelf) -> Value {
-    bookings.iter().filter_map(|row| reversing(row, bookings, shelf)).collect()
+/// Each call is worked out on the stock that the calls before it leave.
+pub fn calls_reversing(bookings: &[Booking], shelf: &Shelf) -> Vec<Value> {
+    let mut shelf = shelf.clone();
+    let other_half = |row: &Booking| {
+        bookings.iter().find(|other| other.id != row.id && other.correlation == row.correlation)
+    };
+    let reversing = |row: &Booking| match row.kind {
+        _ if row.is_addition() => take_out(row, &mut shelf),
+        _ if row.is_removal() => Some(put_back(row, &mut shelf)),
+        Kind::MoveTo => move_back(row, other_half(row)?, &shelf),
+        Kind::Open => {
+            let entry = entries_of(row, &shelf).find(|entry| entry.is_open)?;
+            Some(edit(
+                entry,
+                json!({"open": false, "best_before_date": dates::shown_due(row.due)}),
+                &[],
+            ))
+        }
+        Kind::EditBefore => edit_back(row, other_half(row)?, &shelf),
+        _ => None,
+    };
+    bookings.iter().filter_map(reversing).collect()
 }
 
-fn reversing(row: &Booking, bookings: &[Booking], shelf: &Shelf) -> Option<Value> {
-    let reference = |id: Option<Id>| id.map(|id| format!("#{id}"));
-    let (product, amount) = (reference(Some(row.product)), row.amount.abs());
-    let what = |amount| json!({"product": product, "amount": figure(amount)});
-    let entry_holding = |amount: Decimal| {
-        shelf.entries(row.product).find(|entry| {
-            entry.stock_id == row.stock_id
-                && entry.location == row.location
-                && !number::exceeds(amount, entry.amount)
-        })
-    };
-    let (tool, arguments) = match row.kind {
-        _ if row.is_addition() => {
-            let left = amount.min(shelf.total(row.product));
-            let entry = entry_holding(left).map(|entry| entry.id.to_string());
-            (
-                "stock_consume",
-                json!({"items": [joined(what((left >= number::CRUMB).then_some(left)?), json!({"entry": entry}))]}),
-            )
+fn reference(id: impl Into<Option<Id>>) -> Option<String> {
+    id.into().map(|id| format!("#{id}"))
+}
+
+fn entries_of<'a>(row: &'a Booking, shelf: &'a Shelf) -> impl Iterator<Item = &'a Entry> {
+    shelf.entries(row.product).filter(|entry| entry.stock_id == row.stock_id)
+}
+
+fn edit(entry: &Entry, fields: Value, clear: &[&str]) -> Value {
+    json!({"tool": "record_update", "arguments": {"entity": "stock_entries", "record": reference(entry.id), "fields": fields, "clear_fields": clear}})
+}
+
+/// What is left of that very addition goes first. What was used of it came, in truth, from other stock.
+fn take_out(row: &Booking, shelf: &mut Shelf) -> Option<Value> {
+    let (mut left, mut items) = (row.amount, Vec::new());
+    let entries = shelf.rows_mut(row.product);
+    entries.sort_by_key(|entry| (entry.stock_id != row.stock_id, entry.due));
+    for entry in entries.iter_mut().filter(|entry| entry.is_real()) {
+        let amount = left.min(entry.amount);
+        if amount >= number::CRUMB {
+            items.push(json!({"product": reference(row.product), "amount": number::sent(amount), "entry": entry.id.to_string()}));
+            (left, entry.amount) = (left - amount, entry.amount - amount);
         }
-        _ if row.is_removal() => {
-            let there = shelf.sum(row.product, |entry| entry.location == row.location);
-            let place =
-                json!({"location": reference(row.location), "due": dates::shown_due(row.due)});
-            ("stock_count", json!({"items": [joined(what(there + amount), place)]}))
-        }
-        Kind::MoveTo => {
-            let source = bookings.iter().find(|other| {
-                other.kind == Kind::MoveFrom && other.correlation == row.correlation
-            })?;
-            let entry = entry_holding(amount).map(|entry| entry.id.to_string());
-            let places = json!({"from_location": reference(row.location), "to_location": reference(source.location), "entry": entry});
-            ("stock_move", joined(what(amount), places))
-        }
-        Kind::Open => {
-            let entry = shelf
-                .entries(row.product)
-                .find(|entry| entry.stock_id == row.stock_id && entry.is_open)?;
-            let fields = json!({"open": false, "best_before_date": dates::shown_due(row.due)});
-            (
-                "record_update",
-                json!({"entity": "stock_entries", "record": reference(Some(entry.id)), "fields": fields}),
-            )
-        }
-        Kind::EditBefore => {
-            let entry = shelf.entries(row.product).find(|entry| entry.stock_id == row.stock_id)?;
-            let edited = bookings.iter().find(|other| {
-                other.kind == Kind::EditAfter && other.correlation == row.correlation
-            })?;
-            let amount = Some(entry.amount + row.amount - edited.amount)
-                .filter(|amount| *amount >= number::CRUMB);
-            let fields = json!({
-                "amount": amount.map(figure),
-                "best_before_date": dates::shown_due(row.due),
-                "location_id": reference(row.location),
-                "price": row.price.map(figure),
-            });
-            (
-                "record_update",
-                json!({"entity": "stock_entries", "record": reference(Some(entry.id)), "fields": fields}),
-            )
-        }
-        _ => return None,
-    };
-    Some(json!({"tool": tool, "arguments": arguments}))
+    }
+    (!items.is_empty()).then(|| json!({"tool": "stock_consume", "arguments": {"items": items}}))
+}
+
+/// A count, because a purchase would show as money spent.
+fn put_back(row: &Booking, shelf: &mut Shelf) -> Value {
+    shelf.put(Entry {
+        product: row.product,
+        amount: -row.amount,
+        location: row.location,
+        ..Entry::default()
+    });
+    let item = json!({
+        "product": reference(row.product),
+        "amount": number::sent(shelf.sum(row.product, |entry| entry.location == row.location)),
+        "location": reference(row.location),
+        "due": dates::shown_due(row.due),
+    });
+    json!({"tool": "stock_count", "arguments": {"items": [item]}})
+}
+
+fn move_back(row: &Booking, source: &Booking, shelf: &Shelf) -> Option<Value> {
+    let entry =
+        entries_of(row, shelf).find(|entry| entry.location == row.location && entry.due == row.due);
+    let entry = entry.filter(|entry| !number::exceeds(row.amount, entry.amount));
+    // A move would count as thawing or freezing, and not bring the old due date back.
+    if let Some(entry) =
+        entry.filter(|entry| source.due != row.due && number::same(entry.amount, row.amount))
+    {
+        return Some(edit(
+            entry,
+            json!({"location_id": reference(source.location), "best_before_date": dates::shown_due(source.due)}),
+            &[],
+        ));
+    }
+    let amount = row.amount.min(shelf.sum(row.product, |entry| entry.location == row.location));
+    let arguments = json!({
+        "product": reference(row.product),
+        "amount": number::sent(amount),
+        "from_location": reference(row.location),
+        "to_location": reference(source.location),
+        "entry": entry.map(|entry| entry.id.to_string()),
+    });
+    (amount >= number::CRUMB).then(|| json!({"tool": "stock_move", "arguments": arguments}))
+}
+
+fn edit_back(before: &Booking, after: &Booking, shelf: &Shelf) -> Option<Value> {
+    let entry = entries_of(before, shelf).min_by_key(|entry| Some(entry.id) != before.entry)?;
+    let fields = json!({
+        "amount": Some(entry.amount + before.amount - after.amount).filter(|amount| *amount >= number::CRUMB).map(number::sent),
+        "best_before_date": dates::shown_due(before.due),
+        "purchased_date": before.purchased.map(|day| day.to_string()),
+        "location_id": reference(before.location),
+        "open": before.is_open,
+        "price": before.price.map(number::sent),
+        "shopping_location_id": reference(before.store),
+        "note": before.note,
+    });
+    let mut clear = vec!["price", "shopping_location_id", "note"];
+    clear.retain(|name| fields.get(name).is_some_and(Value::is_null));
+    Some(edit(entry, fields, &clear))
 }

@@ -115,6 +115,9 @@ impl Line {
         let location = call.check(call.optional(call.locations(), self.location.as_deref()).await);
         let due = call.check(self.due.as_deref().map(|due| clock.due("due", due)).transpose());
         let picked = picked?;
+        if picked.stock_id.is_some() {
+            call.refuse(invalid("That code names one entry, and a count sets the whole stock. Name the product, or edit the entry with record_update."));
+        }
         let quantity =
             call.check(call.measure(&picked, amount?, self.unit.as_deref(), Purpose::Other).await)?;
         let tare = if self.gross { call.check(tare_of(picked.product))? } else { Decimal::ZERO };

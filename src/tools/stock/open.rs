@@ -1,5 +1,5 @@
 use super::{Bookings, Entry, Kind, Shelf, Want};
-use crate::tools::household::{Picked, Purpose, Quantity};
+
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -34,7 +34,7 @@ impl Tool for StockOpen {
                 product.name
             )));
         }
-        let quantity = self.quantity(call, &picked, amount).await?;
+        let quantity = call.measure_or_one(&picked, amount, self.unit.as_deref()).await?;
         let asked = quantity.in_stock_units();
         let mut shelf = Shelf::of(call, &[product.id]).await?;
         let entry = shelf.named_entry(&picked, self.entry.as_deref())?;
@@ -75,32 +75,5 @@ impl Tool for StockOpen {
             "transaction": bookings.transaction(),
         });
         Ok(joined(product.brief(), facts))
-    }
-}
-
-impl StockOpen {
-    async fn quantity(
-        &self,
-        call: &Call,
-        picked: &Picked<'_>,
-        amount: Option<Decimal>,
-    ) -> Result<Quantity> {
-        let (product, units) = (picked.product, call.units().await?);
-        // Nobody opens one gram: with no amount, one is a pack of it.
-        if amount.is_none() && self.unit.is_none() && units.is_measure(product.stock_unit) {
-            if units.metric_of(product.purchase_unit).is_some_and(|metric| metric.is_tiny()) {
-                let message = format!(
-                    "{} has no pack size. Say how much was opened, with amount and unit.",
-                    product.name
-                );
-                return Err(Code::UnitNeeded.because(message).with(
-                    "candidates",
-                    json!([units.by_id(product.stock_unit).map(Named::brief)]),
-                ));
-            }
-            return call.measure_in(product, Decimal::ONE, product.purchase_unit).await;
-        }
-        call.measure(picked, amount.unwrap_or(Decimal::ONE), self.unit.as_deref(), Purpose::Other)
-            .await
     }
 }

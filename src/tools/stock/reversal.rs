@@ -26,7 +26,7 @@ pub struct Report {
     pub undone: Vec<Value>,
     pub staying: Vec<Value>,
     /// The calls that would take out what stays.
-    pub removal: Value,
+    pub removal: Vec<Value>,
 }
 
 impl Reversal {
@@ -166,6 +166,7 @@ fn entry_of(row: &Booking, amount: Decimal, is_open: bool) -> Entry {
         amount,
         location,
         purchased,
+        due: row.due,
         is_open,
         ..Entry::default()
     }
@@ -200,7 +201,9 @@ fn play_undo(
         }
         Kind::MoveTo | Kind::MoveFrom => {
             match at_its_place.and_then(|index| entries.get_mut(index)) {
-                Some(entry) if number::exceeds(row.amount, entry.amount) => {
+                Some(entry)
+                    if number::exceeds(row.amount, entry.amount) || entry.due != row.due =>
+                {
                     return Err(WRONG_RESULT);
                 }
                 Some(entry) => {
@@ -227,6 +230,9 @@ fn play_undo(
                 .iter_mut()
                 .find(|entry| Some(entry.id) == row.entry)
                 .ok_or("the entry was merged into another")?;
+            if entry.store != row.store {
+                return Err("it would not put the store back");
+            }
             *entry = Entry { id: entry.id, ..entry_of(row, row.amount, row.is_open) };
         }
         Kind::EditAfter => {}
