@@ -82,8 +82,8 @@ const KNOWN_REFUSALS: &[(&str, Code, &str)] = &[
 
 pub fn not_grocy() -> Problem {
     Code::InvalidResponse.because(
-        "The reply is not Grocy's API. A login page or a wrong setting may be in the way; \
-         `hermes-grocy-mcp doctor` finds which.",
+        "The reply is not Grocy's API. Check the address and its path, that a login proxy lets /api \
+         through, and that Grocy opens in a browser.",
     )
 }
 

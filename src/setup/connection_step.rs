@@ -10,10 +10,14 @@ use crate::credentials::{ApiKey, Profile};
 use crate::problem::Code;
 
 const KEY_HELP: &str = "\
-A key has all the rights of its user, so make a Grocy user for the agent:
-1. Under Manage users, add one. New users are administrators, so open its permissions and take ADMIN away.
-2. Grant stock, shopping list, recipes, chores, tasks, batteries, equipment, \"edit master data\" and \"show users\".
-3. Log in as that user, open Manage API keys, and add a key.
+A key has all the rights of its user, so give the agent its own user.
+
+1. In Grocy, open Manage users and add one.
+2. It may do everything, so take ADMIN away (\"All permissions\").
+   Grant stock, shopping list, recipes, chores, tasks, batteries,
+   equipment, \"edit master data\" and \"show users\".
+3. Log in as that user, open Manage API keys and add a key.
+
 A login proxy must let /api through; review its two-factor policy, since the key alone then opens that path.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,10 +48,10 @@ pub async fn run(terminal: &Terminal, earlier: Option<&Profile>) -> Asked<(Profi
             Ok(findings) => return Ok((profile, findings)),
             Err(problem) => problem,
         };
-        terminal.warn(match problem.code {
-            Code::Unauthorized => "Grocy refused that key. Copy it again from Manage API keys.",
-            Code::InvalidResponse => "What answers at that address is not Grocy's API. Check the address and its path; a login proxy must let /api through.",
-            _ => &problem.message,
+        // The usual advice sends people to setup, where they already are.
+        terminal.warn(&match problem.code {
+            Code::Unauthorized => "Grocy refused that key. Copy it again from Manage API keys.".to_owned(),
+            _ => problem.message.replace(" in setup", ""),
         })?;
         match remedy(terminal, problem.code, profile.ca_path.is_some())? {
             Remedy::DropAuthority => profile.ca_path = None,

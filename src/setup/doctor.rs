@@ -148,7 +148,11 @@ impl Ladder {
                 BUS_REMEDY,
             ),
         }
-        let selection = self.need("provider", source.selection())?;
+        let selection = source.selection().map_err(|problem| match problem.code {
+            Code::ProfileMissing => problem.code.because(format!("No wallet has been chosen yet. Run {}.", source.name.command("setup"))),
+            _ => problem,
+        });
+        let selection = self.need("provider", selection)?;
         let mut survey = self.need("provider", SystemWallets.survey(&selection).await)?;
         self.pass(
             "provider",
