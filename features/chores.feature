@@ -116,3 +116,13 @@ Feature: Chores, tasks and batteries
     And I undo that
     Then it is done
     And Grocy's /chores/1 has {"next_estimated_execution_time": "{today+10} 00:00:00"}
+
+  Scenario Outline: A next date that would surprise is pointed out
+    Given a chores record {"name": "Boiler", "period_type": "yearly", "start_date": "2025-12-28"}
+    When the agent calls mark_done with {"kind": "chore", "name": "Boiler", "when": "<when>"}
+    Then it warns "<warning>"
+
+    Examples:
+      | when       | warning      |
+      | 2026-01-02 | skips a year |
+      | 2024-12-20 | has not moved |

@@ -146,3 +146,9 @@ Feature: Recipes and the meal plan
     Then the answer has {"text_offset": 6000}
     When the agent calls recipe_get with {"recipe": "Omelette", "text_offset": 6000}
     Then the answer has {"instructions": "The end.", "text_offset": null}
+
+  Scenario: A bare amount for a line that is written in another unit is asked about
+    Given the agent has called recipe_save with {"recipe": "Omelette", "ingredients": [{"product": "Sugar", "amount": 10, "unit": "g"}]}
+    When the agent calls recipe_save with {"recipe": "Omelette", "ingredients": [{"product": "Sugar", "amount": 15}]}
+    Then it is refused with UNIT_NEEDED
+    And its candidates are named Gram, Pack

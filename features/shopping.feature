@@ -97,3 +97,8 @@ Feature: Shopping lists
       | amount | done |
       | 1      | 1    |
       | 2      | 0    |
+
+  Scenario: Ticking off less than was listed says so
+    Given I have listed 2 Butter
+    When the agent calls stock_add with {"items": [{"product": "Butter", "amount": 1}], "tick_off": true}
+    Then it warns "1 Pack of the 3 Pack"

@@ -121,3 +121,23 @@ Feature: Undoing stock bookings
     Then it is refused with UNSAFE_UNDO, saying "store"
     When the agent makes the calls in instead
     Then Grocy has one stock row with {"product": "Eggs", "store": "Market", "amount": 4, "note": "free range"}
+
+  Scenario: Only the touched line of a receipt is corrected by hand; the rest is really undone
+    Given the agent has called stock_add with {"items": [{"product": "Rice", "amount": 2}, {"product": "Pesto", "amount": 3}]}
+    And I remember /undo as the receipt
+    And I have used 1 Pesto
+    When I undo the receipt
+    Then it is refused with UNSAFE_UNDO, saying "Pesto"
+    When the agent makes the calls in instead
+    Then Grocy has 0 Pesto
+    And Grocy's stock_log rows with {"product": "Rice"} are:
+      | transaction_type | undone |
+      | purchase         | 1      |
+
+  Scenario: An edit that merged two entries names the merged one, and is not forced apart
+    Given the agent has called stock_open with {"product": "Eggs"}
+    When I change the stock_entries record "#1" to {"open": false}
+    Then the answer has {"id": 27, "record": {"amount": 4}}
+    When I undo that
+    Then it is refused with UNSAFE_UNDO, saying "by hand"
+    And the answer has {"instead": null}

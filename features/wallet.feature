@@ -12,18 +12,21 @@ Feature: The key stays in the wallet
     Then it is refused with WALLET_LOCKED
 
   @kwallet
-  Scenario: A KWallet works just after login
+  Scenario: A KWallet works just after login, also for a server that was running before it
     Given KWallet is running
     And KWallet holds the profile
     And I have logged in to KWallet again
     When I buy 1 Pesto
     Then Grocy has 1 Pesto
+    Given I have logged in to KWallet again
+    When I buy 1 Pesto
+    Then Grocy has 2 Pesto
 
   @kwallet @live
   Scenario: KWallet's botched sessions never show
     Given KWallet is running
     And KWallet holds the profile
-    Then 2000 calls in a row all load the profile
+    Then 2000 runs in a row each load the profile over a new session
 
   @gnome @kwallet
   Scenario: With two wallets running, only the chosen one is ever used

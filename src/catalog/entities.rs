@@ -95,7 +95,7 @@ const CHORE: &[Field] = &[
         .read_only()
         .note("set assignment_config instead"),
     field("next_date", Moment).read_only().note("set rescheduled_date to move it"),
-    field("last_done", Moment).read_only().note("use mark_done"),
+    field("last_done", Moment).read_only().note("a skip counts too; history tells them apart"),
 ];
 
 const USER_FIELD_TYPES: &[&str] = &[

@@ -58,7 +58,7 @@ pub async fn enrol(
 mod tests {
     use super::*;
     use crate::client::ApiBase;
-    use crate::credentials::{ApiKey, Provider, State, Survey};
+    use crate::credentials::{ApiKey, KeptSession, Provider, State, Survey};
 
     /// Has this protection, and fails the test if anything is stored.
     struct Wary(Protection);
@@ -87,7 +87,12 @@ mod tests {
             panic!("not part of enrolment")
         }
 
-        async fn load(&self, _: &Selection, _: &ProfileName) -> Result<Profile> {
+        async fn load(
+            &self,
+            _: &Selection,
+            _: &ProfileName,
+            _: &mut KeptSession,
+        ) -> Result<Profile> {
             panic!("not part of enrolment")
         }
 

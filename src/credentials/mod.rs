@@ -16,9 +16,9 @@ pub use profile::{Access, ApiKey, Profile, ProfileName};
 pub use protection::Protection;
 pub use provider::{Provider, Selection, State, Survey};
 #[cfg(target_os = "linux")]
-pub use secret_service::SecretServiceWallets as SystemWallets;
+pub use secret_service::{KeptSession, SecretServiceWallets as SystemWallets};
 #[cfg(not(target_os = "linux"))]
-pub use unsupported::NoWallets as SystemWallets;
+pub use unsupported::{KeptSession, NoWallets as SystemWallets};
 
 use crate::problem::{Code, Problem, Result};
 
@@ -39,7 +39,12 @@ pub trait Wallets {
     async fn survey(&self, selection: &Selection) -> Result<Survey>;
 
     /// Never raises a dialog.
-    async fn load(&self, selection: &Selection, name: &ProfileName) -> Result<Profile>;
+    async fn load(
+        &self,
+        selection: &Selection,
+        name: &ProfileName,
+        kept: &mut KeptSession,
+    ) -> Result<Profile>;
 
     /// Raises the wallet's own prompt, so it is only for a person at a terminal.
     async fn unlock(&self, selection: &Selection) -> Result<()>;
@@ -73,7 +78,7 @@ impl ProfileSource {
         }
     }
 
-    pub async fn load(&self) -> Result<Profile> {
-        SystemWallets.load(&self.selection()?, &self.name).await
+    pub async fn load(&self, kept: &mut KeptSession) -> Result<Profile> {
+        SystemWallets.load(&self.selection()?, &self.name, kept).await
     }
 }

@@ -6,6 +6,9 @@ use crate::problem::Result;
 
 pub struct NoWallets;
 
+#[derive(Default)]
+pub struct KeptSession;
+
 fn unsupported<T>() -> Result<T> {
     Err(super::unsupported_platform())
 }
@@ -19,7 +22,7 @@ impl Wallets for NoWallets {
         unsupported()
     }
 
-    async fn load(&self, _: &Selection, _: &ProfileName) -> Result<Profile> {
+    async fn load(&self, _: &Selection, _: &ProfileName, _: &mut KeptSession) -> Result<Profile> {
         unsupported()
     }
 

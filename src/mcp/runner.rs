@@ -13,7 +13,7 @@ use super::course::Course;
 use super::render::Answer;
 use super::write_turn::{Marker, WriteTurns, fingerprint};
 use crate::client::{self, Client, Connections};
-use crate::credentials::{Access, Profile, ProfileSource};
+use crate::credentials::{Access, KeptSession, Profile, ProfileSource};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::tools::{Call, Definition, Effect, TOOLS, arguments};
 use crate::values::text::quoted;
@@ -47,9 +47,17 @@ pub struct Outcome {
 
 impl Runner {
     pub fn new(source: ProfileSource) -> Self {
+        let kept = Arc::<Mutex<KeptSession>>::default();
         let load = move || {
-            let source = source.clone();
-            async move { source.load().await }.boxed()
+            let (source, kept) = (source.clone(), Arc::clone(&kept));
+            Box::pin(async move {
+                // Taken out while in use, so that a load that hangs holds up no other.
+                let mut session =
+                    std::mem::take(&mut *kept.lock().unwrap_or_else(PoisonError::into_inner));
+                let profile = source.load(&mut session).await;
+                *kept.lock().unwrap_or_else(PoisonError::into_inner) = session;
+                profile
+            }) as BoxFuture<'static, _>
         };
         Self::with(
             TOOLS,

@@ -50,7 +50,9 @@ pub async fn run(terminal: &Terminal, earlier: Option<&Profile>) -> Asked<(Profi
         };
         // The usual advice sends people to setup, where they already are.
         terminal.warn(&match problem.code {
-            Code::Unauthorized => "Grocy refused that key. Copy it again from Manage API keys.".to_owned(),
+            Code::Unauthorized => {
+                "Grocy refused that key. Copy it again from Manage API keys.".to_owned()
+            }
             _ => problem.message.replace(" in setup", ""),
         })?;
         match remedy(terminal, problem.code, profile.ca_path.is_some())? {

@@ -149,7 +149,10 @@ impl Ladder {
             ),
         }
         let selection = source.selection().map_err(|problem| match problem.code {
-            Code::ProfileMissing => problem.code.because(format!("No wallet has been chosen yet. Run {}.", source.name.command("setup"))),
+            Code::ProfileMissing => problem.code.because(format!(
+                "No wallet has been chosen yet. Run {}.",
+                source.name.command("setup")
+            )),
             _ => problem,
         });
         let selection = self.need("provider", selection)?;
@@ -173,7 +176,7 @@ impl Ladder {
         };
         self.need("lock", obstacle.map_or(Ok(()), Err))?;
         self.pass("lock", "Unlocked.");
-        let profile = SystemWallets.load(&selection, &source.name).await;
+        let profile = SystemWallets.load(&selection, &source.name, &mut Default::default()).await;
         self.protection(
             &survey,
             profile.as_ref().ok().and_then(|profile| profile.protection.as_deref()),

@@ -96,7 +96,10 @@ async fn earlier_profile(
 ) -> Asked<Option<Profile>> {
     loop {
         match terminal
-            .wait("Looking for earlier answers", SystemWallets.load(wallet, &source.name))
+            .wait(
+                "Looking for earlier answers",
+                SystemWallets.load(wallet, &source.name, &mut Default::default()),
+            )
             .await?
         {
             Ok(profile) => return Ok(Some(profile)),

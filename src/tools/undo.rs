@@ -77,11 +77,8 @@ impl Tool for Undo {
 /// If the stock has to be corrected by hand, the rest of the handle still needs its undo.
 async fn plan_stock(call: &Call, handle: &Handle) -> Result<Reversal> {
     Reversal::plan(call, &handle.ids(Part::Stock)).await.map_err(|mut problem| {
-        let rest = handle.without(Part::Stock).to_string();
-        if let Some(Value::Array(calls)) =
-            problem.details.get_mut("instead").filter(|_| !rest.is_empty())
-        {
-            calls.push(json!({"tool": Undo::NAME, "arguments": {"handle": rest}}));
+        if let Some(Value::Array(calls)) = problem.details.get_mut("instead") {
+            calls.extend(correction::undo_call(&handle.without(Part::Stock)));
         }
         problem
     })

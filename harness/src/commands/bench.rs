@@ -89,7 +89,7 @@ async fn ten_tasks(stage: &Stage) -> Result<bool> {
     server.tools().await?;
     let scores = tasks::run_all(stage, &mut server).await?;
     let cost = |calls: usize, bytes: usize, requests: usize| {
-        format!("{calls} calls, {bytes} bytes, {requests} requests")
+        format!("calls {calls}, bytes {bytes}, requests {requests}")
     };
     for (number, score) in scores.iter().enumerate() {
         let verdict = score

@@ -210,11 +210,11 @@ async fn none_started(story: &mut Story) -> Result<()> {
     Ok(())
 }
 
-#[then(regex = r"^(\d+) calls in a row all load the profile$")]
+#[then(regex = r"^(\d+) runs in a row each load the profile over a new session$")]
 async fn loads(story: &mut Story, count: usize) -> Result<()> {
     for _ in 0..count {
         // Refused only after the profile was loaded, and before any request.
-        story.call("undo", json!({"handle": "none"})).await?;
+        super::commands::runs(story, r#"call undo {"handle": "none"}"#.into()).await?;
         ensure!(
             story.answer["message"]
                 .as_str()

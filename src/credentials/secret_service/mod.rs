@@ -2,21 +2,21 @@
 
 mod owner;
 mod relay;
+mod session;
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use secret_service::{Collection, EncryptionType, Error, SecretService};
-use tokio::time::timeout;
+use secret_service::{Collection, Error};
 use zeroize::Zeroizing;
 
 use super::enrolment::Consented;
 use super::{Profile, ProfileName, Selection, State, Survey, Wallets};
-use crate::problem::{Code, Problem, Result};
+use crate::problem::{Code, Result};
 use owner::{Bus, Owner};
-use relay::{Permit, Relay};
+use relay::Permit;
+use session::{ANSWER_LIMIT, Fault, Session};
 
-const ANSWER_LIMIT: Duration = Duration::from_secs(5);
 const ATTACH_LIMIT: Duration = Duration::from_secs(2);
 /// Long enough for a person to answer the wallet's own dialog.
 const PROMPT_LIMIT: Duration = Duration::from_secs(120);
@@ -24,6 +24,10 @@ const PROMPT_LIMIT: Duration = Duration::from_secs(120);
 const SESSION_TRIES: usize = 4;
 
 pub struct SecretServiceWallets;
+
+/// Saves the key exchange, which takes longer than all else in a load. It holds no profile.
+#[derive(Default)]
+pub struct KeptSession(Option<Session>);
 
 impl Wallets for SecretServiceWallets {
     async fn discover(&self) -> Result<Vec<Survey>> {
@@ -34,10 +38,22 @@ impl Wallets for SecretServiceWallets {
         Bus::connect().await?.owner_of(selection).await?.survey().await
     }
 
-    async fn load(&self, selection: &Selection, name: &ProfileName) -> Result<Profile> {
+    async fn load(
+        &self,
+        selection: &Selection,
+        name: &ProfileName,
+        kept: &mut KeptSession,
+    ) -> Result<Profile> {
+        if let Some(session) = &kept.0
+            && let Some(profile) = read_again(session, selection, name).await
+        {
+            return Ok(profile);
+        }
+        kept.0 = None;
         let owner = open(selection).await?;
-        let profile = read(&owner, name).await?;
+        let (profile, session) = read(&owner, name).await?;
         owner.confirm_unchanged().await?;
+        kept.0 = Some(session);
         Ok(profile)
     }
 
@@ -75,7 +91,7 @@ impl Wallets for SecretServiceWallets {
                 Err(fault) => return Err(fault.into_problem(&owner)),
                 // Read back through a new session, which a botched write cannot pass.
                 Ok(()) => match read(&owner, name).await {
-                    Ok(stored) if stored == *profile => return Ok(()),
+                    Ok((stored, _)) if stored == *profile => return Ok(()),
                     // Writing again would not help, and the old profile is replaced already.
                     Err(problem) if problem.code == Code::WalletLocked => {
                         return Err(problem.code.because(format!(
@@ -135,20 +151,48 @@ async fn unlock(owner: &Owner, limit: Duration) -> Result<()> {
     }
 }
 
-async fn read(owner: &Owner, name: &ProfileName) -> Result<Profile> {
+async fn secret_of(
+    session: &Session,
+    name: &ProfileName,
+) -> std::result::Result<Option<Zeroizing<Vec<u8>>>, Fault> {
+    let secret = session.run(ANSWER_LIMIT, async |collection| {
+        match collection.search_items(attributes(&name.to_string())).await?.first() {
+            Some(item) => item.get_secret().await.map(|secret| Some(Zeroizing::new(secret))),
+            None => Ok(None),
+        }
+    });
+    secret.await
+}
+
+/// The quick way, over the session of an earlier load. The provider is still resolved and checked
+/// afresh; at any doubt the caller starts from the beginning, which also finds the right error.
+async fn read_again(
+    session: &Session,
+    selection: &Selection,
+    name: &ProfileName,
+) -> Option<Profile> {
+    let owner = session.owner().bus.owner_of(selection).await.ok()?;
+    if owner.unique_name != session.owner().unique_name
+        || !owner.default_collection().await.ok()?.is_ready()
+    {
+        return None;
+    }
+    let profile = Profile::decode(&secret_of(session, name).await.ok()??).ok()?;
+    owner.confirm_unchanged().await.ok().map(|()| profile)
+}
+
+/// Also returns the session that worked.
+async fn read(owner: &Owner, name: &ProfileName) -> Result<(Profile, Session)> {
     let mut problem = name.missing();
     for _ in 0..SESSION_TRIES {
-        let secret = with_collection(owner, Permit::Read, ANSWER_LIMIT, async |collection| {
-            let items = collection.search_items(attributes(&name.to_string())).await?;
-            match items.first() {
-                Some(item) => item.get_secret().await.map(|secret| Some(Zeroizing::new(secret))),
-                None => Ok(None),
-            }
-        });
-        problem = match secret.await {
-            Ok(None) => return Err(name.missing()),
-            Ok(Some(secret)) => match Profile::decode(&secret) {
-                Ok(profile) => return Ok(profile),
+        let attempt = async {
+            let session = Session::open(owner, Permit::Read).await?;
+            Ok::<_, Fault>((secret_of(&session, name).await?, session))
+        };
+        problem = match attempt.await {
+            Ok((None, _)) => return Err(name.missing()),
+            Ok((Some(secret), session)) => match Profile::decode(&secret) {
+                Ok(profile) => return Ok((profile, session)),
                 Err(problem) => problem,
             },
             Err(Fault::Session) => Fault::Session.into_problem(owner),
@@ -162,62 +206,12 @@ async fn read(owner: &Owner, name: &ProfileName) -> Result<Profile> {
     }
 }
 
-/// Runs `action` over a fresh encrypted session that reaches `owner` and nothing else.
+/// Runs `action` over a fresh session.
 async fn with_collection<T>(
     owner: &Owner,
     permit: Permit,
     limit: Duration,
     action: impl AsyncFnOnce(&Collection<'_>) -> std::result::Result<T, Error>,
 ) -> std::result::Result<T, Fault> {
-    let relay = Relay::start(owner, permit).await.map_err(|_| Fault::Silent)?;
-    let connecting = SecretService::connect_with_existing(EncryptionType::Dh, relay.connection());
-    let service = match timeout(ANSWER_LIMIT, connecting).await {
-        Ok(Ok(service)) => service,
-        Ok(Err(error)) if error.to_string().contains("NotSupported") => {
-            return Err(Fault::PlainOnly);
-        }
-        Ok(Err(error)) => return Err(error.into()),
-        Err(_) => return Err(Fault::Silent),
-    };
-    let outcome =
-        timeout(limit, async { action(&service.get_default_collection().await?).await }).await;
-    if outcome.is_err() {
-        relay.dismiss_prompt().await;
-    }
-    Ok(outcome.map_err(|_| Fault::Silent)??)
-}
-
-enum Fault {
-    Locked,
-    NoCollection,
-    PlainOnly,
-    /// Worth a fresh session.
-    Session,
-    Silent,
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Locked | Error::Prompt => Self::Locked,
-            Error::NoResult => Self::NoCollection,
-            other if other.to_string().contains("IsLocked") => Self::Locked,
-            _ => Self::Session,
-        }
-    }
-}
-
-impl Fault {
-    fn into_problem(self, owner: &Owner) -> Problem {
-        let wallet = owner.selection.provider;
-        match self {
-            Self::Locked => Code::WalletLocked
-                .because(format!("{wallet} is locked. Unlock it on the desktop, or run `hermes-grocy-mcp doctor` in a terminal.")),
-            Self::NoCollection => Code::WalletUnavailable
-                .because(format!("{wallet} has no default keyring. Create one with a password in its own manager.")),
-            Self::PlainOnly => Code::WalletUnavailable
-                .because(format!("{wallet} offers no encrypted session, and the key is never sent in plain. Use another wallet.")),
-            Self::Session | Self::Silent => owner.not_answering(),
-        }
-    }
+    Session::open(owner, permit).await?.run(limit, action).await
 }

@@ -40,6 +40,7 @@ fn names_of(provider: Provider) -> &'static [&'static str] {
 pub struct Bus(pub Connection);
 
 /// One running provider, by its unique bus name, which no other process can ever take over.
+#[derive(Clone)]
 pub struct Owner {
     pub bus: Bus,
     pub unique_name: String,
@@ -52,6 +53,12 @@ pub struct DefaultCollection {
     pub state: State,
     /// After a login an open KWallet reports "locked" until a client asks, which shows no dialog.
     pub needs_attaching: bool,
+}
+
+impl DefaultCollection {
+    pub fn is_ready(&self) -> bool {
+        self.state == State::Unlocked && !self.needs_attaching
+    }
 }
 
 impl Bus {

@@ -34,15 +34,15 @@ impl Permit {
     }
 }
 
-pub struct Relay<'a> {
-    owner: &'a Owner,
+pub struct Relay {
+    pub owner: Owner,
     private: Connection,
     prompt: Arc<OnceLock<String>>,
     task: JoinHandle<zbus::Result<()>>,
 }
 
-impl<'a> Relay<'a> {
-    pub async fn start(owner: &'a Owner, permit: Permit) -> zbus::Result<Self> {
+impl Relay {
+    pub async fn start(owner: Owner, permit: Permit) -> zbus::Result<Self> {
         if permit != Permit::Read {
             let prompts = format!(
                 "type='signal',sender='{}',interface='org.freedesktop.Secret.Prompt'",
@@ -80,7 +80,7 @@ impl<'a> Relay<'a> {
     }
 }
 
-impl Drop for Relay<'_> {
+impl Drop for Relay {
     fn drop(&mut self) {
         self.task.abort();
     }

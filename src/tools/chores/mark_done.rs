@@ -55,7 +55,7 @@ impl Tool for MarkDone {
                     )
                     .await?;
                 call.undo_by(Part::Battery, [logged.id()]);
-                outlook(call, Duty::Battery, record.id, &logged).await
+                outlook(call, Duty::Battery, row, &logged).await
             }
         };
         Ok(joined(record.brief(), facts))
@@ -108,7 +108,7 @@ impl MarkDone {
             None => None,
         };
         let facts = json!({"by": by.map(Named::brief), "skipped": when_true(self.skip), "stock_used": used});
-        Ok(joined(outlook(call, Duty::Chore, chore.id(), &logged).await, facts))
+        Ok(joined(outlook(call, Duty::Chore, chore, &logged).await, facts))
     }
 }
 
@@ -124,9 +124,29 @@ async fn complete_task(call: &Call, task: &Label, when: DateTime) -> Result<Valu
     Ok(json!({"when": dates::shown_moment(when)}))
 }
 
-async fn outlook(call: &Call, duty: Duty, id: Id, logged: &Row) -> Value {
+/// Grocy counts on from the day that a chore was done, not from the day that it was due.
+fn surprise(chore: &Row, was_due: Date, next: Date) -> Option<&'static str> {
+    match chore.get("period_type").as_str()? {
+        "yearly"
+            if i64::from(next.year() - was_due.year()) > chore.integer("period_interval")? =>
+        {
+            Some("skips a year")
+        }
+        "hourly" => None,
+        _ => (next == was_due).then_some("has not moved"),
+    }
+}
+
+async fn outlook(call: &Call, duty: Duty, record: &Row, logged: &Row) -> Value {
     let when = logged.moment("tracked_time");
-    let due = call.read_back(duty.due(call, id).await);
+    let due = call.read_back(duty.due(call, record.id()).await);
+    let next = due.as_ref().and_then(|due| due.as_ref()?.next);
+    if let Some(surprise) = next
+        .zip(logged.date("scheduled_execution_time"))
+        .and_then(|(next, was_due)| surprise(record, was_due, next.date()))
+    {
+        call.warn(format!("By Grocy's rules its next date {surprise}. rescheduled_date in record_update sets another."));
+    }
     due.as_ref().inspect(|due| call.verify(due.as_ref().is_some_and(|due| due.last >= when)));
     joined(
         json!({"when": when.map(dates::shown_moment)}),

@@ -98,7 +98,14 @@ impl Table<Unit> {
                 .filter(|unit| unit.metric == Some(metric))
                 .min_by_key(|unit| !unit.is_current)
         });
-        by_symbol.map_or_else(|| self.find(reference), Ok)
+        by_symbol.map_or_else(|| self.find(reference), Ok).map_err(|mut problem| {
+            if Metric::named(reference).is_some() {
+                problem
+                    .message
+                    .push_str(" record_create (quantity_units) adds it to the household.");
+            }
+            problem
+        })
     }
 
     pub fn metric_of(&self, unit: Id) -> Option<Metric> {

@@ -31,13 +31,13 @@ impl Tool for Overview {
     const NAME: &'static str = "overview";
     const EFFECT: Effect = Effect::Reads;
     const DESCRIPTION: &'static str = "What needs attention today, or in a date range. \
-        Expired, overdue, due soon and low stock; due chores, tasks and batteries; the meal plan. \
+        Expired, overdue, due soon and low stock; chores, tasks and batteries by next date; the meal plan. \
         from, to: YYYY-MM-DD, tomorrow, +7d, weekday. A group left out is empty; if has_more, use stock_list or record_list.";
 
     async fn run(&self, call: &Call) -> Result<Value> {
         let clock = call.clock().await?;
         let (from, to) = clock.range(self.from.as_deref(), self.to.as_deref(), 0)?;
-        let duties = |area, duty| self.if_included(area, duties(call, duty, clock, from, to));
+        let duties = |area, duty| self.if_included(area, duties(call, duty, clock, to));
         together!(
             stock = self.if_included(Area::Stock, stock(call, clock, to)),
             chores = duties(Area::Chores, Duty::Chore),
@@ -110,19 +110,11 @@ async fn stock(call: &Call, clock: &Clock, to: Date) -> Result<[Vec<Value>; 4]> 
     Ok([due(Status::Expired), due(Status::Overdue), due(Status::DueSoon), low.collect()])
 }
 
-async fn duties(
-    call: &Call,
-    duty: Duty,
-    clock: &Clock,
-    from: Date,
-    to: Date,
-) -> Result<Vec<Value>> {
+async fn duties(call: &Call, duty: Duty, clock: &Clock, to: Date) -> Result<Vec<Value>> {
     let mut schedule = duty.schedule(call).await?;
     // A task with no date is always there to be done; a chore with none is done at will.
     schedule.retain(|due| {
-        due.next.map_or(duty == Duty::Task, |next| {
-            next.date() < clock.today() || (from..=to).contains(&next.date())
-        })
+        due.next.map_or(duty == Duty::Task, |next| next.date() <= to.max(clock.in_days(-1)))
     });
     schedule.sort_by_key(|due| (due.next.is_none(), due.next));
     let shown = schedule.into_iter().map(|due| {

@@ -17,6 +17,30 @@ pub struct IngredientLine {
     group: Option<String>,
 }
 
+impl IngredientLine {
+    /// Beside a line that reads "400 g", a bare 450 is hardly meant as 450 kg.
+    async fn refuse_bare_number(
+        &self,
+        call: &Call,
+        picked: &Picked<'_>,
+        stored: &Ingredient,
+    ) -> Result<()> {
+        let (product, units) = (picked.product, call.units().await?);
+        let Some(written_in) =
+            stored.unit.filter(|unit| self.unit.is_none() && *unit != product.stock_unit)
+        else {
+            return Ok(());
+        };
+        let candidates =
+            [written_in, product.stock_unit].map(|unit| units.by_id(unit).map(Named::brief));
+        let message = format!(
+            "The recipe has {} in another unit than its stock. Say which with unit.",
+            product.name
+        );
+        Err(Code::UnitNeeded.because(message).with("candidates", json!(candidates)))
+    }
+}
+
 #[derive(Deserialize, JsonSchema)]
 pub struct IncludeLine {
     recipe: String,
@@ -126,6 +150,7 @@ impl<'a> Lines<'a> {
             index.and_then(|index| self.ingredients.get(index).cloned()).unwrap_or_default();
         let mut fields = json!({"note": note.as_ref().map(Plain::sent), "ingredient_group": group.as_ref().map(Plain::sent)});
         if let Some(amount) = amount {
+            call.check(line.refuse_bare_number(call, &picked, &row).await)?;
             let quantity = call
                 .check(call.measure(&picked, amount, line.unit.as_deref(), Purpose::Other).await)?;
             (row.amount, row.any_amount) = (quantity.in_stock_units(), false);

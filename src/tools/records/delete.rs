@@ -80,14 +80,14 @@ impl RecordDelete {
     ) -> Result<()> {
         let has = |fate: OnDelete| dependents.iter().any(|group| group.fate == fate);
         let way_out = match has(OnDelete::Block) {
-            true => "Point those elsewhere first",
+            true => "It can only be deleted once nothing, history included, refers to it",
             false if (has(OnDelete::Remove) || has(OnDelete::Clear)) && !self.delete_dependents => {
                 "Repeat with delete_dependents: true to lose those"
             }
             false => return Ok(()),
         };
         let keep = if store.entity.field("active").is_some() {
-            ", or keep it and set active to false with record_update"
+            ". To retire it, set active to false with record_update"
         } else {
             ""
         };

@@ -16,7 +16,7 @@ pub async fn write(draft: &Draft<'_>) -> Result<Value> {
     }
     let mut shelf = Shelf::of(call, &[before.product]).await?;
     shelf.rows_mut(before.product).retain(|entry| entry.id != before.id);
-    shelf.put(after);
+    shelf.put(after.clone());
     // Grocy takes a new user-field value only under the id of a transaction that made the entry.
     let needs_transaction = draft.user_values.values().any(|value| !value.is_null());
     let origin = if needs_transaction { origin(call, &before).await? } else { None };
@@ -55,8 +55,12 @@ pub async fn write(draft: &Draft<'_>) -> Result<Value> {
         Some(entry) => Ok(draft.confirm(entry.id).await),
         None => {
             call.warn("Grocy merged it with an identical entry.");
-            let merged =
-                alike().filter(|entry| entry.location == draft.row.integer("location_id")).last();
+            let merged = alike()
+                .filter(|entry| {
+                    (entry.location, entry.due, entry.is_open)
+                        == (after.location, after.due, after.is_open)
+                })
+                .last();
             Ok(
                 json!({"id": merged.map(|entry| entry.id), "name": store.label(&draft.row), "amount": merged.map(|entry| figure(entry.amount))}),
             )

@@ -18,12 +18,18 @@ pub async fn apply(draft: &mut Draft<'_>) -> Result<()> {
     }
     for unit in new_units(draft) {
         // A copy still has its source's id here, and so its conversions.
-        let checked = call.ratio(&product, unit, product.stock_unit).await.map_err(|mut problem| {
-            if draft.is_new() && problem.code == Code::NoConversion {
-                problem.message = "Those units have no conversion yet. Use product_create, which takes the pack size.".into();
-            }
-            problem
-        });
+        let checked =
+            call.ratio(&product, unit, product.stock_unit).await.map_err(|mut problem| {
+                if problem.code == Code::NoConversion && !problem.message.contains("placeholder") {
+                    let remedy = match draft.is_new() {
+                        true => "Use product_create, which takes the pack size.",
+                        false => "Add it first with record_create (quantity_unit_conversions).",
+                    };
+                    problem.message =
+                        format!("That unit has no conversion to the stock unit yet. {remedy}");
+                }
+                problem
+            });
         call.check(checked);
     }
     call.check(family(draft, &product).await);

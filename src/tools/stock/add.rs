@@ -80,6 +80,26 @@ impl Tool for StockAdd {
         let plans: Vec<Planned<'_>> =
             purchases.into_iter().filter_map(|purchase| purchase.plan(call, &mut shelf)).collect();
 
+        for item in &ticks {
+            let same =
+                || plans.iter().filter(|plan| Some(plan.purchase.product.id) == item.product);
+            let bought: Decimal = same().map(|plan| plan.net).sum();
+            if let Some(product) = same()
+                .next()
+                .map(|plan| plan.purchase.product)
+                .filter(|_| number::exceeds(item.amount, bought))
+            {
+                let (bought, listed) = (
+                    units.spell(bought, product.stock_unit),
+                    units.spell(item.amount, product.stock_unit),
+                );
+                call.warn(format!(
+                    "{} is ticked off, though this is only {bought} of the {listed} listed.",
+                    product.name
+                ));
+            }
+        }
+
         let lines =
             plans.iter().map(|plan| Step::new(plan.purchase.line, &plan.purchase.product.name));
         call.begin(

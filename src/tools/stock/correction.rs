@@ -1,6 +1,7 @@
 //! The ordinary calls that reverse bookings where Grocy's undo cannot.
 
 use super::{Booking, Entry, Kind, Shelf};
+use crate::tools::handle::Handle;
 use crate::tools::prelude::*;
 
 /// Each call is worked out on the stock that the calls before it leave.
@@ -9,22 +10,34 @@ pub fn calls_reversing(bookings: &[Booking], shelf: &Shelf) -> Vec<Value> {
     let other_half = |row: &Booking| {
         bookings.iter().find(|other| other.id != row.id && other.correlation == row.correlation)
     };
-    let reversing = |row: &Booking| match row.kind {
-        _ if row.is_addition() => take_out(row, &mut shelf),
-        _ if row.is_removal() => Some(put_back(row, &mut shelf)),
-        Kind::MoveTo => move_back(row, other_half(row)?, &shelf),
-        Kind::Open => {
-            let entry = entries_of(row, &shelf).find(|entry| entry.is_open)?;
-            Some(edit(
-                entry,
-                json!({"open": false, "best_before_date": dates::shown_due(row.due)}),
-                &[],
-            ))
+    let mut calls = Vec::new();
+    for row in bookings {
+        match row.kind {
+            _ if row.is_addition() => calls.extend(take_out(row, &mut shelf)),
+            _ if row.is_removal() => calls.push(put_back(row, &mut shelf)),
+            Kind::MoveTo => {
+                calls.extend(other_half(row).and_then(|source| move_back(row, source, &shelf)))
+            }
+            Kind::Open => {
+                let closed = json!({"open": false, "best_before_date": dates::shown_due(row.due)});
+                calls.extend(
+                    entries_of(row, &shelf)
+                        .filter(|entry| entry.is_open)
+                        .map(|entry| edit(entry, closed.clone(), &[])),
+                );
+            }
+            Kind::EditBefore => {
+                calls.extend(other_half(row).and_then(|after| edit_back(row, after, &shelf)))
+            }
+            _ => {}
         }
-        Kind::EditBefore => edit_back(row, other_half(row)?, &shelf),
-        _ => None,
-    };
-    bookings.iter().filter_map(reversing).collect()
+    }
+    calls
+}
+
+pub fn undo_call(handle: &Handle) -> Option<Value> {
+    let handle = handle.to_string();
+    (!handle.is_empty()).then(|| json!({"tool": "undo", "arguments": {"handle": handle}}))
 }
 
 fn reference(id: impl Into<Option<Id>>) -> Option<String> {
@@ -97,7 +110,10 @@ fn move_back(row: &Booking, source: &Booking, shelf: &Shelf) -> Option<Value> {
 }
 
 fn edit_back(before: &Booking, after: &Booking, shelf: &Shelf) -> Option<Value> {
-    let entry = entries_of(before, shelf).min_by_key(|entry| Some(entry.id) != before.entry)?;
+    // Once it is merged with other stock, editing it back would change that too.
+    let entry = entries_of(before, shelf).find(|entry| {
+        Some(entry.id) == before.entry && !number::exceeds(entry.amount, after.amount)
+    })?;
     let fields = json!({
         "amount": Some(entry.amount + before.amount - after.amount).filter(|amount| *amount >= number::CRUMB).map(number::sent),
         "best_before_date": dates::shown_due(before.due),

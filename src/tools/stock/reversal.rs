@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use super::{Booking, Entry, Kind, Shelf, correction};
 use crate::client::Request;
+use crate::tools::handle::Handle;
 use crate::tools::household::Product;
 use crate::tools::prelude::*;
 
@@ -67,7 +68,7 @@ impl Reversal {
             by_product.entry(row.product).or_default().push(row);
             reverse(&mut expected, row);
         }
-        let mut unsafe_because = None;
+        let mut troubles = Vec::new();
         let mut played = shelf.clone();
         for (product, rows) in by_product {
             let product =
@@ -79,16 +80,27 @@ impl Reversal {
                 (!played.only(&[product.id]).agrees_with(&expected.only(&[product.id])))
                     .then_some(WRONG_RESULT)
             });
-            unsafe_because = unsafe_because.or(cause.map(|cause| (product, cause)));
+            troubles.extend(cause.map(|cause| (product, cause)));
         }
-        if let Some((product, cause)) = unsafe_because {
+        if let Some((product, cause)) = troubles.first() {
+            let (troubled, sound): (Vec<Booking>, Vec<Booking>) = bookings
+                .into_iter()
+                .partition(|row| troubles.iter().any(|(product, _)| product.id == row.product));
+            let mut rest = Handle::default();
+            rest.add(Part::Stock, sound.iter().map(|row| row.id));
+            let mut calls = correction::calls_reversing(&troubled, &shelf);
+            let advice = match calls.is_empty() {
+                true => "Correct its entries by hand, starting from product_get.",
+                false => {
+                    "Make the calls in `instead`; they correct the stock, and the booking stays in the history."
+                }
+            };
+            calls.extend(correction::undo_call(&rest));
             let message = format!(
-                "Grocy's undo would get {} wrong: {cause}. Nothing was undone. Make the calls in `instead`.",
+                "Grocy's undo would get {} wrong: {cause}. Nothing was undone. {advice}",
                 product.name
             );
-            return Err(Code::UnsafeUndo
-                .because(message)
-                .with("instead", correction::calls_reversing(&bookings, &shelf)));
+            return Err(Code::UnsafeUndo.because(message).with("instead", calls));
         }
         let requests = requests(call, &bookings).await?;
         Ok(Self { bookings, staying, requests, expected })

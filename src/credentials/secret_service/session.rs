@@ -1,0 +1,85 @@
+//! An encrypted session that reaches one provider and nothing else.
+
+use std::time::Duration;
+
+use secret_service::{Collection, EncryptionType, Error, SecretService};
+use tokio::time::timeout;
+
+use super::owner::Owner;
+use super::relay::{Permit, Relay};
+use crate::problem::{Code, Problem};
+
+pub const ANSWER_LIMIT: Duration = Duration::from_secs(5);
+
+pub struct Session {
+    service: SecretService<'static>,
+    relay: Relay,
+}
+
+impl Session {
+    pub async fn open(owner: &Owner, permit: Permit) -> Result<Self, Fault> {
+        let relay = Relay::start(owner.clone(), permit).await.map_err(|_| Fault::Silent)?;
+        let connecting =
+            SecretService::connect_with_existing(EncryptionType::Dh, relay.connection());
+        match timeout(ANSWER_LIMIT, connecting).await {
+            Ok(Ok(service)) => Ok(Self { service, relay }),
+            Ok(Err(error)) if error.to_string().contains("NotSupported") => Err(Fault::PlainOnly),
+            Ok(Err(error)) => Err(error.into()),
+            Err(_) => Err(Fault::Silent),
+        }
+    }
+
+    pub fn owner(&self) -> &Owner {
+        &self.relay.owner
+    }
+
+    /// Runs `action` on the default collection.
+    pub async fn run<T>(
+        &self,
+        limit: Duration,
+        action: impl AsyncFnOnce(&Collection<'_>) -> Result<T, Error>,
+    ) -> Result<T, Fault> {
+        let outcome =
+            timeout(limit, async { action(&self.service.get_default_collection().await?).await })
+                .await;
+        if outcome.is_err() {
+            self.relay.dismiss_prompt().await;
+        }
+        Ok(outcome.map_err(|_| Fault::Silent)??)
+    }
+}
+
+pub enum Fault {
+    Locked,
+    NoCollection,
+    PlainOnly,
+    /// Worth a fresh session.
+    Session,
+    Silent,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Locked | Error::Prompt => Self::Locked,
+            Error::NoResult => Self::NoCollection,
+            other if other.to_string().contains("IsLocked") => Self::Locked,
+            _ => Self::Session,
+        }
+    }
+}
+
+impl Fault {
+    pub fn into_problem(self, owner: &Owner) -> Problem {
+        let wallet = owner.selection.provider;
+        match self {
+            Self::Locked => Code::WalletLocked
+                .because(format!("{wallet} is locked. Unlock it on the desktop, or run `hermes-grocy-mcp doctor` in a terminal.")),
+            Self::NoCollection => Code::WalletUnavailable
+                .because(format!("{wallet} has no default keyring. Create one with a password in its own manager.")),
+            Self::PlainOnly => Code::WalletUnavailable
+                .because(format!("{wallet} offers no encrypted session, and the key is never sent in plain. Use another wallet.")),
+            Self::Session | Self::Silent => owner.not_answering(),
+        }
+    }
+}
