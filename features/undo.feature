@@ -134,6 +134,18 @@ Feature: Undoing stock bookings
       | transaction_type | undone |
       | purchase         | 1      |
 
+  Scenario: The correction for a cooked meal also takes out what it produced
+    Given I have bought 2 Basil, due today
+    And the agent has called recipe_cook with {"meal": "Fresh pesto"}
+    And I remember /undo as the cooking
+    When I move 1 Basil to the Pantry
+    And I undo the cooking
+    Then it is refused with UNSAFE_UNDO, saying "Basil"
+    When the agent makes the calls in instead
+    Then Grocy has 3 Basil
+    And Grocy has 0 Pesto
+    And Grocy has one meal_plan row with {"recipe": "Fresh pesto", "done": 0}
+
   Scenario: An edit that merged two entries names the merged one, and is not forced apart
     Given the agent has called stock_open with {"product": "Eggs"}
     When I change the stock_entries record "#1" to {"open": false}

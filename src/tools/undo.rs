@@ -27,7 +27,7 @@ impl Tool for Undo {
         let handle = Handle::parse(&self.handle)?;
 
         together!(
-            stock = plan_stock(call, &handle),
+            stock = Reversal::plan(call, &handle),
             tracked = Tracked::standing(call, &handle),
             marks = marks(call, &handle)
         );
@@ -72,16 +72,6 @@ impl Tool for Undo {
             json!({"items": items.collect::<Value>(), "stays_booked": stock.staying, "to_remove_it": stock.removal}),
         )
     }
-}
-
-/// If the stock has to be corrected by hand, the rest of the handle still needs its undo.
-async fn plan_stock(call: &Call, handle: &Handle) -> Result<Reversal> {
-    Reversal::plan(call, &handle.ids(Part::Stock)).await.map_err(|mut problem| {
-        if let Some(Value::Array(calls)) = problem.details.get_mut("instead") {
-            calls.extend(correction::undo_call(&handle.without(Part::Stock)));
-        }
-        problem
-    })
 }
 
 async fn marks(call: &Call, handle: &Handle) -> Result<Vec<Mark>> {

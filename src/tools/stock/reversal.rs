@@ -31,7 +31,8 @@ pub struct Report {
 }
 
 impl Reversal {
-    pub async fn plan(call: &Call, ids: &[Id]) -> Result<Self> {
+    pub async fn plan(call: &Call, handle: &Handle) -> Result<Self> {
+        let ids = &handle.ids(Part::Stock);
         if ids.is_empty() {
             return Ok(Self::default());
         }
@@ -86,7 +87,8 @@ impl Reversal {
             let (troubled, sound): (Vec<Booking>, Vec<Booking>) = bookings
                 .into_iter()
                 .partition(|row| troubles.iter().any(|(product, _)| product.id == row.product));
-            let mut rest = Handle::default();
+            // All else in the handle can still be undone for real.
+            let mut rest = handle.without(Part::Stock);
             rest.add(Part::Stock, sound.iter().map(|row| row.id));
             let mut calls = correction::calls_reversing(&troubled, &shelf);
             let advice = match calls.is_empty() {
@@ -95,6 +97,7 @@ impl Reversal {
                     "Make the calls in `instead`; they correct the stock, and the booking stays in the history."
                 }
             };
+            calls.extend(correction::calls_reversing(&staying, &shelf));
             calls.extend(correction::undo_call(&rest));
             let message = format!(
                 "Grocy's undo would get {} wrong: {cause}. Nothing was undone. {advice}",
