@@ -2,9 +2,9 @@
 
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use reqwest::Certificate;
 
 use super::ApiBase;
@@ -39,7 +39,7 @@ impl Connections {
             Some(path) => Trust::Bundle(read_bundle(path).ok_or_else(bad_bundle)?),
             None => Trust::System,
         };
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = self.0.lock();
         if let Some((_, client)) = kept.as_ref().filter(|(known, _)| *known == trust) {
             return Ok(client.clone());
         }

@@ -1,9 +1,11 @@
 //! The point of no return in a call: before its first write it can be called off, after it never.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::write_turn::Marker;
 use crate::problem::{Code, Problem, Result};
@@ -49,7 +51,7 @@ impl Course {
     pub fn gate(self: Arc<Self>, folder: Option<PathBuf>, fingerprint: String) -> WriteGate {
         Box::new(move || {
             self.check()?;
-            let mut marker = self.marker.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut marker = self.marker.lock();
             match (&*marker, &folder) {
                 (Some(marker), _) => marker.renew(),
                 (None, Some(folder)) => *marker = Some(Marker::place(folder, &fingerprint)?),
@@ -61,6 +63,6 @@ impl Course {
     }
 
     pub fn take_marker(&self) -> Option<Marker> {
-        self.marker.lock().unwrap_or_else(PoisonError::into_inner).take()
+        self.marker.lock().take()
     }
 }

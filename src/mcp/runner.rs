@@ -1,11 +1,12 @@
 //! Opens and runs one call: parse, load the profile, take the write turn, run, render.
 
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::{Semaphore, watch};
 
@@ -52,10 +53,9 @@ impl Runner {
             let (source, kept) = (source.clone(), Arc::clone(&kept));
             Box::pin(async move {
                 // Taken out while in use, so that a load that hangs holds up no other.
-                let mut session =
-                    std::mem::take(&mut *kept.lock().unwrap_or_else(PoisonError::into_inner));
+                let mut session = std::mem::take(&mut *kept.lock());
                 let profile = source.load(&mut session).await;
-                *kept.lock().unwrap_or_else(PoisonError::into_inner) = session;
+                *kept.lock() = session;
                 profile
             }) as BoxFuture<'static, _>
         };
@@ -112,8 +112,7 @@ impl Runner {
 
     async fn open_and_run(&self, tool: &Definition, given: Value, course: Arc<Course>) -> Answer {
         let arguments::Fitted { arguments, mut problems } = arguments::fit(&tool.schema(), given);
-        let hidden_repeat =
-            self.hidden_repeat.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let hidden_repeat = self.hidden_repeat.lock().take();
         let mut stop = |problem: Problem| {
             problems.push(problem);
             Answer::refused(tool.effect, std::mem::take(&mut problems))
@@ -154,7 +153,7 @@ impl Runner {
                 return stop(cut_off_before(tool.name, read));
             }
             if turn.take_evidence_of(&fingerprint) {
-                *self.hidden_repeat.lock().unwrap_or_else(PoisonError::into_inner) =
+                *self.hidden_repeat.lock() =
                     self.host_hides_its_repeat.load(Ordering::Relaxed).then_some(fingerprint);
                 return stop(cut_off_before(tool.name, read));
             }

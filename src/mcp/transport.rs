@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use rmcp::RoleServer;
 use rmcp::model::{
@@ -24,15 +24,15 @@ use crate::tools::Effect;
 
 /// The markers of calls whose replies are on their way out.
 #[derive(Default)]
-pub struct Unflushed(std::sync::Mutex<HashMap<RequestId, Marker>>);
+pub struct Unflushed(parking_lot::Mutex<HashMap<RequestId, Marker>>);
 
 impl Unflushed {
     pub fn hold(&self, id: RequestId, marker: Marker) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(id, marker);
+        self.0.lock().insert(id, marker);
     }
 
     fn take(&self, id: &RequestId) -> Option<Marker> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(id)
+        self.0.lock().remove(id)
     }
 }
 

@@ -1,6 +1,6 @@
 //! One tool call: its client, and what it has found, written and warned of so far.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::handle::Handle;
 use super::household::Lookups;
@@ -51,11 +51,11 @@ impl Call {
     }
 
     pub fn into_record(self) -> Record {
-        self.record.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.record.into_inner()
     }
 
     pub(super) fn record(&self) -> MutexGuard<'_, Record> {
-        self.record.lock().unwrap_or_else(PoisonError::into_inner)
+        self.record.lock()
     }
 
     pub fn is_preview(&self) -> bool {
