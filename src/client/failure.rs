@@ -169,10 +169,10 @@ fn tls_advice(error: &rustls::Error) -> &'static str {
             Expired | ExpiredContext { .. } | NotValidYet | NotValidYetContext { .. },
         ) => "The server's certificate is out of date. Renew it, or check this machine's clock.",
         rustls::Error::InvalidCertificate(Other(_)) => {
-            "The server's certificate is not fit for a server, as when it is itself a CA. Issue one with CA:FALSE, and give its issuer's PEM file in setup."
+            "The server's certificate is not fit for a server, as when it is itself a CA. Issue one with CA:FALSE; setup then needs its issuer's PEM file."
         }
         rustls::Error::InvalidCertificate(_) => {
-            "The server's certificate is not signed by a trusted authority. For a private CA, give its PEM file in setup."
+            "The server's certificate is not signed by a trusted authority. For a private CA, setup needs its PEM file."
         }
         _ => {
             "No secure connection could be made. The server may offer only plain HTTP on that port; put a TLS proxy in front of it."

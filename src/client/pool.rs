@@ -61,7 +61,7 @@ fn read_bundle(path: &Path) -> Option<Vec<u8>> {
 }
 
 fn bad_bundle() -> Problem {
-    Code::TlsError.because("The CA file cannot be read, or holds no PEM certificate. Restore it, or give another in setup.")
+    Code::TlsError.because("The CA file cannot be read, or holds no PEM certificate. Restore it, or give setup another.")
 }
 
 fn build(trust: &Trust) -> Result<reqwest::Client> {
@@ -86,7 +86,7 @@ fn build(trust: &Trust) -> Result<reqwest::Client> {
     match trust {
         Trust::Nothing => builder.tls_certs_only([]).build().map_err(|_| Code::Internal.because("The HTTP client could not start.")),
         Trust::System => builder.build().map_err(|_| {
-            Code::TlsError.because("This machine has no root certificates. Install ca-certificates, or give a CA file in setup.")
+            Code::TlsError.because("This machine has no root certificates. Install ca-certificates, or give setup a CA file.")
         }),
         Trust::Bundle(pem) => {
             let roots = Certificate::from_pem_bundle(pem).ok().filter(|roots| !roots.is_empty());

@@ -53,7 +53,7 @@ pub async fn run(terminal: &Terminal, earlier: Option<&Profile>) -> Asked<(Profi
             Code::Unauthorized => {
                 "Grocy refused that key. Copy it again from Manage API keys.".to_owned()
             }
-            _ => problem.message.replace(" in setup", ""),
+            _ => problem.message,
         })?;
         match remedy(terminal, problem.code, profile.ca_path.is_some())? {
             Remedy::DropAuthority => profile.ca_path = None,

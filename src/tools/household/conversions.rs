@@ -152,10 +152,15 @@ impl Conversions {
         }
     }
 
+    /// A 1:1 row of this product that cannot be true, preferably one to its stock unit.
+    pub fn placeholder(&self, units: &Table<Unit>, product: &Product) -> Option<&Conversion> {
+        let rows = self.of(Some(product.id)).iter().filter(|row| row.cannot_be_true(units));
+        rows.max_by_key(|row| row.to == product.stock_unit)
+    }
+
     pub fn missing(&self, units: &Table<Unit>, product: &Product, from: &str, to: Id) -> Problem {
         let name = |unit| units.name_of(unit).unwrap_or_default();
-        let placeholders = self.of(Some(product.id)).iter().filter(|row| row.cannot_be_true(units));
-        let message = match placeholders.max_by_key(|row| row.to == product.stock_unit) {
+        let message = match self.placeholder(units, product) {
             Some(row) => format!(
                 "{} has no real conversion from {from} to {}: \"1 {} = 1 {}\" is Grocy's placeholder. Ask for the true \
                  factor and set it with record_update (quantity_unit_conversions #{}).",

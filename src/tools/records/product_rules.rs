@@ -17,20 +17,7 @@ pub async fn apply(draft: &mut Draft<'_>) -> Result<()> {
         draft.set_if_lacking("qu_id_price", product.purchase_unit);
     }
     for unit in new_units(draft) {
-        // A copy still has its source's id here, and so its conversions.
-        let checked =
-            call.ratio(&product, unit, product.stock_unit).await.map_err(|mut problem| {
-                if problem.code == Code::NoConversion && !problem.message.contains("placeholder") {
-                    let remedy = match draft.is_new() {
-                        true => "Use product_create, which takes the pack size.",
-                        false => "Add it first with record_create (quantity_unit_conversions).",
-                    };
-                    problem.message =
-                        format!("That unit has no conversion to the stock unit yet. {remedy}");
-                }
-                problem
-            });
-        call.check(checked);
+        call.check(converts(draft, &product, unit).await);
     }
     call.check(family(draft, &product).await);
     if draft.row.flag("enable_tare_weight_handling")
@@ -91,6 +78,22 @@ async fn family(draft: &Draft<'_>, product: &Product) -> Result<()> {
         call.warn("Its children count toward its minimum, so Grocy sets their own minimums to 0.");
     }
     Ok(())
+}
+
+/// A copy still has its source's id here, and so its conversions.
+async fn converts(draft: &Draft<'_>, product: &Product, unit: Id) -> Result<()> {
+    let call = draft.store.call;
+    if call.path(product, unit, product.stock_unit).await?.is_none()
+        && call.conversions().await?.placeholder(call.units().await?, product).is_none()
+    {
+        let remedy = match draft.is_new() {
+            true => "Use product_create, which takes the pack size.",
+            false => "Add it first with record_create (quantity_unit_conversions).",
+        };
+        return Err(Code::NoConversion
+            .because(format!("That unit has no conversion to the stock unit yet. {remedy}")));
+    }
+    call.ratio(product, unit, product.stock_unit).await.map(drop)
 }
 
 /// The metric factors that Grocy lacks, and would replace by a 1:1 placeholder once these units are set.
