@@ -88,3 +88,32 @@ fn is_literal_loopback(authority: &str) -> bool {
     };
     host.and_then(|host| host.parse::<IpAddr>().ok()).is_some_and(|address| address.is_loopback())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::ApiBase;
+
+    #[test]
+    fn the_destination_policy_holds_for_these_addresses() {
+        for (typed, base) in [
+            ("https://grocy.example", Some("https://grocy.example/api")),
+            ("HTTPS://Grocy.example:8443/grocy/api/", Some("https://grocy.example:8443/grocy/api")),
+            ("https://grocy.example/index.php", Some("https://grocy.example/index.php/api")),
+            ("http://127.0.0.1:9283", Some("http://127.0.0.1:9283/api")),
+            ("http://[::1]:9283/api", Some("http://[::1]:9283/api")),
+            ("http://localhost", None),
+            ("http://192.168.1.2", None),
+            ("http://127.1", None),
+            ("http://127.0.0.1.example", None),
+            ("http://127.0.0.1:80@grocy.example", None),
+            ("https://me:secret@grocy.example", None),
+            ("https://grocy.example/?a", None),
+            ("https://grocy.example/a/%2e%2e/api", None),
+            ("https://grocy.example/a%252Fb", None),
+            ("https:///grocy.example", None),
+            ("ftp://grocy.example", None),
+        ] {
+            assert_eq!(ApiBase::parse(typed).ok().as_ref().map(ApiBase::as_str), base, "{typed}");
+        }
+    }
+}

@@ -200,3 +200,24 @@ async fn error_text(response: reqwest::Response) -> String {
     let row = serde_json::from_slice(&body).ok().and_then(Row::of);
     row.and_then(|row| row.text("error_message")).unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::routes;
+
+    #[tokio::test]
+    async fn a_read_only_client_refuses_a_write_before_connecting() {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let base = ApiBase::parse(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
+        let destination = Destination { base: &base, key: "k", ca_bundle: None, read_only: true };
+        let client = Client::new(&Default::default(), destination).unwrap();
+        let failure = client.write::<()>(routes::UNDO_TASK.at(1)).await.unwrap_err();
+        assert!(
+            failure.problem.code == Code::ReadOnly
+                && !failure.may_have_applied
+                && listener.accept().is_err()
+        );
+    }
+}
