@@ -1,3 +1,6 @@
+# So that a quoted scenario name stays one argument.
+set positional-arguments
+
 # List the recipes
 default:
     @just --list --unsorted
@@ -8,7 +11,7 @@ demo:
 
 # Unit tests, and the scenarios on Grocy's recorded answers
 test *filters:
-    cargo nextest run --workspace --locked {{ filters }}
+    cargo nextest run --workspace --locked "$@"
 
 # Formatting and lints
 lint:
@@ -17,7 +20,7 @@ lint:
 
 # The scenarios against a real Grocy in Docker
 e2e *arguments:
-    cargo harness e2e {{ arguments }}
+    cargo harness e2e "$@"
 
 # Replace the recordings from a real Grocy
 record:
@@ -25,15 +28,13 @@ record:
 
 # Every fault at every request of every write tool, against a real Grocy
 faults *filter:
-    cargo harness faults {{ filter }}
+    cargo harness faults "$@"
 
 # Measure the release binary
-[positional-arguments]
 bench *arguments:
     cargo harness bench "$@"
 
 # A shell with a seeded Grocy and an enrolled private wallet
-[positional-arguments]
 sandbox *arguments:
     cargo harness sandbox "$@"
 
