@@ -267,3 +267,11 @@ Feature: The pantry
       | product_create | {"items": [{"name": " CREME fraiche", "stock_unit": "Pot", "location": "Fridge"}]}                     | CONFLICT      | Crème fraîche    |
       | product_create | {"items": [{"name": "Lentils", "stock_unit": "g", "purchase_unit": "Pack", "location": "Pantry"}]}     | NO_CONVERSION | How many Gram    |
       | product_create | {"items": [{"name": "Cola", "stock_unit": "Bottle", "location": "Pantry", "barcodes": 2000000000060}]} | CONFLICT      | belongs to Lemon |
+
+  Scenario: A product's own pack size beats the general one, in whichever multiple each is written
+    Given a quantity_units record {"name": "Millilitre"}
+    And a quantity_unit_conversions record {"from_qu_id": "Bottle", "to_qu_id": "Litre", "factor": 0.75}
+    And a quantity_unit_conversions record {"product_id": "Olive oil", "from_qu_id": "Bottle", "to_qu_id": "Millilitre", "factor": 250}
+    When the agent calls stock_add with {"items": [{"product": "Olive oil", "amount": 2, "unit": "bottles"}]}
+    Then it is done
+    And Grocy has 0.5 Olive oil

@@ -1,6 +1,6 @@
 //! Converting between units along Grocy's conversions, without trusting its placeholders.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
 use super::units::Metric;
 use super::{Product, Table, Unit};
@@ -71,6 +71,10 @@ impl From<Row> for Conversion {
 }
 
 impl Conversion {
+    fn is_doubtful(&self) -> bool {
+        self.product.is_some() && self.factor == Decimal::ONE
+    }
+
     /// Grocy inserts a factor of 1 by itself wherever a product's units have no conversion.
     pub fn cannot_be_true(&self, units: &Table<Unit>) -> bool {
         self.factor == Decimal::ONE
@@ -104,38 +108,64 @@ impl Conversions {
         self.0.get(&product).map(Vec::as_slice).unwrap_or_default()
     }
 
-    /// The shortest way. Metric multiples come first, then the product's own rows, then global ones.
+    /// The way that leans least on global rows, and then on 1:1 rows. The shortest would let a
+    /// global "bottle in litres" beat the product's own "bottle in millilitres".
     pub fn path(&self, units: &Table<Unit>, product: Option<Id>, from: Id, to: Id) -> Option<Path> {
-        let rows = || {
-            self.of(product).iter().chain(self.of(None)).filter(|row| !row.cannot_be_true(units))
-        };
-        let mut seen = vec![from];
-        let mut queue = VecDeque::from([(from, Path { ratio: Ratio::ONE, doubtful: None })]);
-        while let Some((unit, path)) = queue.pop_front() {
-            if unit == to {
-                return Some(path);
-            }
-            let metric = units.metric_of(unit);
-            let multiples = units.iter().filter_map(|other| {
-                Some((other.id, Ratio::between(metric?, other.metric?)?, false))
-            });
-            let stated = rows().filter(|row| row.from == unit).map(|row| {
-                (row.to, self.ratio_of(row), row.product.is_some() && row.factor == Decimal::ONE)
-            });
-            for (next, ratio, is_doubtful) in multiples.chain(stated) {
-                if !seen.contains(&next) {
-                    seen.push(next);
-                    let doubtful = path.doubtful.or(is_doubtful.then_some((unit, next)));
-                    queue.push_back((next, Path { ratio: path.ratio.then(ratio), doubtful }));
-                }
-            }
-        }
-        None
+        self.cheapest(units, product, (from, to), |row| match row.product {
+            None => 1_000_000,
+            Some(_) if row.is_doubtful() => 1_000,
+            Some(_) => 1,
+        })
     }
 
     /// The factor that Grocy's own pages apply: it knows no metric system and trusts every row.
     pub fn as_grocy_sees_it(&self, product: Id, from: Id, to: Id) -> Option<Ratio> {
-        self.path(&Table::new("unit", Vec::new()), Some(product), from, to).map(|path| path.ratio)
+        self.cheapest(&Table::new("unit", Vec::new()), Some(product), (from, to), |_| 1)
+            .map(|path| path.ratio)
+    }
+
+    /// Among equals, metric multiples come first, then the product's own rows, then global ones.
+    fn cheapest(
+        &self,
+        units: &Table<Unit>,
+        product: Option<Id>,
+        (from, to): (Id, Id),
+        cost_of: impl Fn(&Conversion) -> u64,
+    ) -> Option<Path> {
+        let rows = || {
+            self.of(product).iter().chain(self.of(None)).filter(|row| !row.cannot_be_true(units))
+        };
+        let mut settled = Vec::new();
+        let mut reached = vec![(0, from, Path { ratio: Ratio::ONE, doubtful: None })];
+        loop {
+            let (nearest, _) = reached.iter().enumerate().min_by_key(|(_, (cost, ..))| *cost)?;
+            let (cost, unit, path) = reached.remove(nearest);
+            if unit == to {
+                return Some(path);
+            }
+            settled.push(unit);
+            let metric = units.metric_of(unit);
+            let multiples = units.iter().filter_map(|other| {
+                Some((1, other.id, Ratio::between(metric?, other.metric?)?, false))
+            });
+            let stated = rows()
+                .filter(|row| row.from == unit)
+                .map(|row| (cost_of(row), row.to, self.ratio_of(row), row.is_doubtful()));
+            reached.extend(multiples.chain(stated).map(|(step, next, ratio, is_doubtful)| {
+                let doubtful = path.doubtful.or(is_doubtful.then_some((unit, next)));
+                (cost + step, next, Path { ratio: path.ratio.then(ratio), doubtful })
+            }));
+            reached.retain(|(_, next, _)| !settled.contains(next));
+        }
+    }
+
+    /// As they would be once this row is deleted, which takes its inverse along.
+    pub fn without(&self, gone: &Conversion) -> Self {
+        let is_gone = |row: &&Conversion| {
+            row.product == gone.product
+                && [(row.from, row.to), (row.to, row.from)].contains(&(gone.from, gone.to))
+        };
+        Self::new(self.0.values().flatten().filter(|row| !is_gone(row)).cloned().collect())
     }
 
     /// Grocy stores both directions, one of them rounded. The shorter figure is the one a person typed.
