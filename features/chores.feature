@@ -61,14 +61,28 @@ Feature: Chores, tasks and batteries
     Then the answer has {"skipped": true, "next": "{today+2} 20:00", "stock_used": [{"amount": 1}]}
     And Grocy has one chores_log row with {"skipped": 1}
 
-  Scenario: A chore is put off and handed over, and an undo keeps that date
+  Scenario: A chore is put off and handed over, and an undo keeps both
     When I change the chores record "Mop the floor" to {"rescheduled_date": "+2d", "rescheduled_next_execution_assigned_to_user_id": "Ben"}
     Then it is done
     And Grocy's /chores/1 has {"next_estimated_execution_time": "{today+2} 00:00:00", "next_execution_assigned_user": {"id": 2}}
     When the agent calls mark_done with {"kind": "chore", "name": "Mop the floor"}
     And I undo that
     Then it is done
-    And Grocy's /chores/1 has {"next_estimated_execution_time": "{today+2} 00:00:00"}
+    And Grocy's /chores/1 has {"next_estimated_execution_time": "{today+2} 00:00:00", "next_execution_assigned_user": {"id": 2}}
+
+  Scenario: A weekly chore does not count on from a day that was undone
+    Given a chores record {"name": "Bins", "period_config": "thursday", "start_date": "2026-01-08"}
+    And the agent has called mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-08 12:00"}
+    And I remember /undo as the first
+    And the agent has called mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-22 12:00"}
+    When I undo that
+    And the agent calls mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-15 12:00"}
+    Then it is done
+    And Grocy's /chores/4 has {"next_estimated_execution_time": "2026-01-22 12:00:00"}
+    When I undo that
+    Then Grocy's /chores/4 has {"next_estimated_execution_time": "2026-01-15 12:00:00"}
+    When I undo the first
+    Then Grocy's /chores/4 has {"next_estimated_execution_time": "2026-01-08 00:00:00"}
 
   Scenario: A task is completed once, and reopened by its undo
     When the agent calls mark_done with {"kind": "task", "name": "call the plumber", "when": "yesterday 16:30"}

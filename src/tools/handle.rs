@@ -23,11 +23,20 @@ pub enum Part {
     Meal,
     /// Shopping items that were ticked off.
     Ticked,
+    /// The person whom a chore had been handed to for once, which Grocy's journal does not keep.
+    Assignee,
 }
 
 impl Part {
-    const ALL: [Self; 6] =
-        [Self::Stock, Self::Chore, Self::Battery, Self::Task, Self::Meal, Self::Ticked];
+    const ALL: [Self; 7] = [
+        Self::Stock,
+        Self::Chore,
+        Self::Battery,
+        Self::Task,
+        Self::Meal,
+        Self::Ticked,
+        Self::Assignee,
+    ];
 
     fn word(self) -> String {
         format!("{self:?}").to_lowercase()

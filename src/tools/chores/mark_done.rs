@@ -1,6 +1,6 @@
 use jiff::civil::DateTime;
 
-use super::schedule::Duty;
+use super::schedule::{self, Due, Duty, HANDED_TO};
 use super::supplies::Supplies;
 use crate::tools::household::{Label, Table};
 use crate::tools::prelude::*;
@@ -55,7 +55,8 @@ impl Tool for MarkDone {
                     )
                     .await?;
                 call.undo_by(Part::Battery, [logged.id()]);
-                outlook(call, Duty::Battery, row, &logged).await
+                let due = call.read_back(Duty::Battery.due(call, record.id).await);
+                outlook(call, row, &logged, due)
             }
         };
         Ok(joined(record.brief(), facts))
@@ -103,13 +104,26 @@ impl MarkDone {
         let fields = json!({"tracked_time": dates::stamp(when), "done_by": by.map(|person| person.id), "skipped": when_true(self.skip)});
         let logged: Row = call.write(routes::DO_CHORE.at(chore.id()).body(fields)).await?;
         call.undo_by(Part::Chore, [logged.id()]);
+        call.undo_by(Part::Assignee, chore.integer(HANDED_TO));
         let used = match supplies {
             Some(supplies) => call.read_back(supplies.used(call).await),
             None => None,
         };
         let facts = json!({"by": by.map(Named::brief), "skipped": when_true(self.skip), "stock_used": used});
-        Ok(joined(outlook(call, Duty::Chore, chore, &logged).await, facts))
+        let mut due = call.read_back(Duty::Chore.due(call, chore.id()).await);
+        let today = call.clock().await?.today();
+        if let Some(next) = due.iter().flatten().find_map(|due| missed_week(chore, due, today)) {
+            due = schedule::reschedule(call, chore, next).await?.map(Some);
+        }
+        Ok(joined(outlook(call, chore, &logged, due), facts))
     }
+}
+
+/// The right next date, where an undone execution has pushed Grocy's past it.
+fn missed_week(chore: &Row, due: &Due, today: Date) -> Option<DateTime> {
+    let right = schedule::next_weekly(chore, due.last?)?;
+    let shown = if chore.flag("rollover") { right.date().max(today) } else { right.date() };
+    (due.next?.date() > shown).then_some(right)
 }
 
 async fn complete_task(call: &Call, task: &Label, when: DateTime) -> Result<Value> {
@@ -137,9 +151,9 @@ fn surprise(chore: &Row, was_due: Date, next: Date) -> Option<&'static str> {
     }
 }
 
-async fn outlook(call: &Call, duty: Duty, record: &Row, logged: &Row) -> Value {
+/// `due` is `None` if it could not be read back.
+fn outlook(call: &Call, record: &Row, logged: &Row, due: Option<Option<Due>>) -> Value {
     let when = logged.moment("tracked_time");
-    let due = call.read_back(duty.due(call, record.id()).await);
     let next = due.as_ref().and_then(|due| due.as_ref()?.next);
     if let Some(surprise) = next
         .zip(logged.date("scheduled_execution_time"))

@@ -1,8 +1,11 @@
 //! When chores, tasks and batteries are next due.
 
+use jiff::ToSpan;
 use jiff::civil::DateTime;
 
 use crate::tools::prelude::*;
+
+pub const HANDED_TO: &str = "rescheduled_next_execution_assigned_to_user_id";
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -77,4 +80,22 @@ impl Due {
     pub fn outlook(&self) -> Value {
         json!({"next": self.next.map(dates::shown_moment), "assigned_to": self.assignee})
     }
+}
+
+/// When a weekly chore is due after `last`. Grocy's own date also counts on from undone executions.
+pub fn next_weekly(chore: &Row, last: DateTime) -> Option<DateTime> {
+    let days = chore.text("period_config").filter(|_| chore.get("period_type") == "weekly")?;
+    let weeks_left_out =
+        chore.integer("period_interval").filter(|weeks| (1..10_000).contains(weeks))? - 1;
+    let earliest = last.checked_add((weeks_left_out * 7 + 1).days()).ok()?;
+    earliest.series(1.day()).take(7).find(|day| days.contains(dates::weekday_name(day.weekday())))
+}
+
+/// Overrides the next date that Grocy works out, and returns the chore as it is read back.
+pub async fn reschedule(call: &Call, chore: &Row, to: DateTime) -> Result<Option<Due>> {
+    call.update("chores", chore.id(), json!({"rescheduled_date": dates::stamp(to)})).await?;
+    let due = call.read_back(Duty::Chore.due(call, chore.id()).await).flatten();
+    Ok(due.inspect(|due| {
+        call.verify(due.next.map(|next| next.date()) == Some(to.date()) || chore.flag("rollover"))
+    }))
 }

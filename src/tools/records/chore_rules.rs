@@ -4,12 +4,12 @@
 use jiff::civil::{Date, DateTime};
 
 use super::Draft;
+use crate::tools::chores::schedule::HANDED_TO;
 use crate::tools::prelude::*;
 
 const SCHEDULE: [&str; 5] =
     ["period_type", "period_interval", "period_config", "period_days", "start_date"];
-const ASSIGNMENT: [&str; 3] =
-    ["assignment_type", "assignment_config", "rescheduled_next_execution_assigned_to_user_id"];
+const ASSIGNMENT: [&str; 3] = ["assignment_type", "assignment_config", HANDED_TO];
 const SUPPLY: [&str; 3] = ["consume_product_on_execution", "product_id", "product_amount"];
 
 pub async fn apply(draft: &mut Draft<'_>) -> Result<()> {
