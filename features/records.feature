@@ -189,3 +189,48 @@ Feature: Records of every kind
       | record_create | {"entity": "shopping_items", "fields": {"product_id": "2000000000060", "amount": 2}}      | UNIT_NEEDED      | pack of 6          |
       | meal_plan_add | {"items": [{"day": "today", "product": "Coffee beans"}]}                                  | UNIT_NEEDED      | no pack size       |
       | stock_count   | {"items": [{"product": "grcy:p:11:abc", "amount": 1}]}                                    | INVALID_ARGUMENT | one entry          |
+
+  Scenario: A merge may not change what a crate of the kept product is
+    Given a quantity_units record {"name": "Crate"}
+    And a products record {"name": "Fizzy lemon", "location_id": "Pantry", "qu_id_stock": "Bottle"}
+    And someone sends Grocy PUT /objects/products/31 {"qu_id_purchase": 10}
+    And a quantity_unit_conversions record {"from_qu_id": "Crate", "to_qu_id": "Bottle", "factor": 12}
+    When the agent calls record_merge with {"entity": "products", "keep": "Lemonade", "remove": "Fizzy lemon"}
+    Then it is refused with CONFLICT, saying "1 Crate is 12 Bottle for Lemonade"
+    And nothing was written
+
+  Scenario: A merge names the user-field value that is lost
+    Given a userfields record {"entity": "products", "name": "brand", "type": "text-single-line"}
+    And the agent has called record_update with {"entity": "products", "record": "Milk", "fields": {"brand": "Meadow"}}
+    And the agent has called record_update with {"entity": "products", "record": "Oat milk", "fields": {"brand": "Field"}}
+    When the agent calls record_merge with {"entity": "products", "keep": "Milk", "remove": "Oat milk"}
+    Then it warns "brand"
+    And Grocy's /userfields/products/11 has {"brand": "Meadow"}
+
+  Scenario: A general conversion that a product is bought by cannot be deleted
+    When I delete the quantity_unit_conversions record "#1" with its dependents
+    Then it is refused with IN_USE
+    And the answer has {"used_by": {"products": 1}}
+    And nothing was written
+
+  Scenario: A barcode's pack size can be written with its unit
+    Given a product_barcodes record {"product_id": "Pasta", "barcode": "2000000000992", "amount": "2 packs"}
+    When the agent calls stock_add with {"items": [{"product": "2000000000992", "amount": 1, "unit": "barcode"}]}
+    Then Grocy has 2000 Pasta
+
+  Scenario: Clearing a field never changes what an amount means
+    Then each of these calls answers as shown:
+      | tool          | arguments                                                                          | code             | saying       |
+      | record_update | {"entity": "product_barcodes", "record": "2000000000251", "clear_fields": "qu_id"} | INVALID_ARGUMENT | Give amount  |
+      | record_update | {"entity": "shopping_items", "record": "#1", "clear_fields": "product_id"}         | INVALID_ARGUMENT | shopping_add |
+
+  Scenario Outline: A new stock unit names the recipes that now book something else
+    Given a quantity_unit_conversions record {"product_id": "Pesto", "from_qu_id": "Pot", "to_qu_id": "Gram", "factor": 190}
+    When I change the products record "<product>" to {"qu_id_stock": "<unit>"}
+    Then it is done
+    And it warns "<warning>"
+
+    Examples:
+      | product | unit | warning                           |
+      | Eggs    | Pack | Pancakes rounds it up             |
+      | Pesto   | Gram | Fresh pesto produces 1 Gram of it |

@@ -125,7 +125,7 @@ pub static ENTITIES: &[Entity] = &[
             &[
                 field("barcode", Name).required(),
                 field("product_id", Reference("products", Part)).required(),
-                field("amount", Positive).note("the pack size, in qu_id"),
+                field("amount", Size("qu_id")).note("the pack size, in qu_id"),
                 field("qu_id", UNIT).note("default: the stock unit"),
                 field("shopping_location_id", Reference("stores", Clear)),
                 field("last_price", Number),

@@ -36,6 +36,8 @@ pub enum Kind {
     /// Zero or more.
     Number,
     Positive,
+    /// Above zero, and stored as given, in the unit that the named field holds.
+    Size(&'static str),
     /// Stored in the product's stock unit, and shown in the unit that the named field holds.
     Amount(Option<&'static str>),
     Date,

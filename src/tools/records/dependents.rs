@@ -4,9 +4,10 @@
 use futures_util::future::join_all;
 
 use super::Store;
+use super::product_rules::OTHER_UNITS;
 use super::user_values::UserField;
 use crate::catalog::{ENTITIES, Entity, Field, JOURNALS, Kind, OnDelete};
-use crate::tools::household::Label;
+use crate::tools::household::{Conversion, Conversions, Label};
 use crate::tools::prelude::*;
 use crate::tools::recipes::recipes;
 
@@ -69,9 +70,35 @@ pub async fn of(store: &Store<'_>, row: &Row) -> Result<Vec<Dependents>> {
     match target {
         "userentities" => found.extend(custom_data(call, row).await?),
         "userfields" => found.extend(values(call, &UserField::from(row.clone())).await?),
+        "quantity_unit_conversions" => found.extend(converting(call, &row.clone().into()).await?),
         _ => {}
     }
     Ok(found)
+}
+
+/// The products that need a global conversion. Without it, their next edit gets a 1:1 placeholder.
+async fn converting(call: &Call, conversion: &Conversion) -> Result<Option<Dependents>> {
+    if conversion.product.is_some() {
+        return Ok(None);
+    }
+    let before = call.conversions().await?;
+    let (after, mut count) = (before.without(conversion), 0);
+    let tally = |product: Row| {
+        let stock_unit = product.integer("qu_id_stock").unwrap_or_default();
+        let converts = |known: &Conversions, unit| {
+            known.as_grocy_sees_it(product.id(), unit, stock_unit).is_some()
+        };
+        let mut units = OTHER_UNITS.iter().filter_map(|column| product.integer(column));
+        count += usize::from(units.any(|unit| converts(before, unit) && !converts(&after, unit)));
+        std::ops::ControlFlow::Continue(())
+    };
+    call.grocy.scan(table("products"), tally).await?;
+    Ok((count > 0).then(|| Dependents {
+        what: "products".into(),
+        fate: OnDelete::Block,
+        count: Some(count),
+        cleanups: Vec::new(),
+    }))
 }
 
 async fn referring(

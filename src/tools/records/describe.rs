@@ -53,7 +53,7 @@ fn described(field: &Field) -> Value {
         Kind::Integer(least, most) if most < 100 => format!("integer {least} to {most}"),
         Kind::Integer(..) => "integer".into(),
         Kind::Number => "number".into(),
-        Kind::Positive => "number above 0".into(),
+        Kind::Positive | Kind::Size(_) => "number above 0".into(),
         Kind::Amount(_) => "stock units, or with a unit: \"2 kg\"".into(),
         Kind::Date => "date".into(),
         Kind::Due => "date or never".into(),

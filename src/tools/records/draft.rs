@@ -57,6 +57,10 @@ impl<'a> Draft<'a> {
         self.row.get(column).is_null()
     }
 
+    pub fn loses(&self, column: &str) -> bool {
+        self.lacks(column) && self.before.as_ref().is_some_and(|row| !row.get(column).is_null())
+    }
+
     pub fn set(&mut self, column: &str, value: impl Into<Value>) {
         self.row.set(column, value);
         self.changed.extend(self.store.entity.field(column).filter(|_| !self.changes(column)));
@@ -88,9 +92,10 @@ impl<'a> Draft<'a> {
             match (column, value) {
                 // An empty value is an absent one; only clear_fields removes what is stored.
                 (_, None) => {}
-                (Column::Own(field @ Field { kind: Kind::Amount(_), .. }), Some(typed)) => {
-                    amounts.push((field, typed))
-                }
+                (
+                    Column::Own(field @ Field { kind: Kind::Amount(_) | Kind::Size(_), .. }),
+                    Some(typed),
+                ) => amounts.push((field, typed)),
                 (Column::Own(field), Some(typed)) => call
                     .check(store.parse(field, typed).await)
                     .into_iter()
@@ -162,14 +167,15 @@ impl<'a> Draft<'a> {
     /// Takes "2 kg", or "2" beside a unit field in the same call, or "2" alone for stock units.
     pub async fn set_amount(&mut self, field: &'static Field, typed: &str) -> Result<()> {
         let call = self.store.call;
+        let (digits, typed_unit) = split_unit(typed);
+        if let Kind::Size(column) = field.kind {
+            if let Some(unit) = typed_unit {
+                self.set(column, call.units().await?.find_unit(&unit)?.id);
+            }
+            self.set(field.name, self.store.parse(field, digits).await?);
+            return Ok(());
+        }
         let unit_field = if let Kind::Amount(unit_field) = field.kind { unit_field } else { None };
-        let is_number = |text: &str| number::parse("", text).is_ok();
-        let split = typed
-            .find(char::is_alphabetic)
-            .filter(|at| *at > 0 && !is_number(typed))
-            .map(|at| typed.split_at(at));
-        let (digits, typed_unit) =
-            split.map_or((typed, None), |(digits, unit)| (digits, Some(unit.to_owned())));
         let amount = Number::from(digits).not_negative(field.name)?;
         let beside = unit_field
             .filter(|column| self.changes(column))
@@ -276,4 +282,12 @@ impl<'a> Draft<'a> {
         // A field that was set to its default would otherwise not show.
         if self.is_new() { summary } else { joined(summary, store.summary(&stored, &changed)) }
     }
+}
+
+fn split_unit(typed: &str) -> (&str, Option<String>) {
+    let split = typed
+        .find(char::is_alphabetic)
+        .filter(|at| *at > 0 && number::parse("", typed).is_err())
+        .map(|at| typed.split_at(at));
+    split.map_or((typed, None), |(digits, unit)| (digits, Some(unit.to_owned())))
 }

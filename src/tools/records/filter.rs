@@ -73,7 +73,11 @@ impl Condition {
                 match (field.kind, store.parse(field, typed).await) {
                     // A bound may lie outside what the field can hold.
                     (
-                        Kind::Integer(..) | Kind::Number | Kind::Positive | Kind::Amount(_),
+                        Kind::Integer(..)
+                        | Kind::Number
+                        | Kind::Positive
+                        | Kind::Size(_)
+                        | Kind::Amount(_),
                         Err(_),
                     ) => Some(number::parse(field.name, typed)?.to_string()),
                     (_, value) => {

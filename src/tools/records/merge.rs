@@ -1,5 +1,5 @@
 use super::{Draft, Store};
-use crate::tools::household::{Product, Ratio};
+use crate::tools::household::{Conversion, Product, Ratio, Table, Unit};
 use crate::tools::prelude::*;
 use crate::tools::stock::{Entry, Shelf};
 
@@ -56,12 +56,14 @@ impl Tool for RecordMerge {
         // Grocy would drop the removed record's user fields.
         let mut draft = Draft::new(&store, Some(keep.clone()));
         let own = keep.nested("userfields");
-        draft.user_values = remove
-            .nested("userfields")
-            .0
-            .into_iter()
-            .filter(|(name, value)| !value.is_null() && own.get(name).is_null())
-            .collect();
+        for (name, value) in remove.nested("userfields").0 {
+            match own.get(&name) {
+                kept if value.is_null() || *kept == value => {}
+                Value::Null => drop(draft.user_values.insert(name, value)),
+                _ => call
+                    .warn(format!("Both have a {name}. That of {} is lost.", store.label(&remove))),
+            }
+        }
 
         call.begin_one(format!("merge {} into {}", store.label(&remove), store.label(&keep)))?;
         let mut stock = Some(products.expected.clone());
@@ -141,7 +143,15 @@ impl ProductMerge {
                         ours.id, theirs.id
                     ));
                 }
-                None => {}
+                // It would become the kept product's own row, and beat the way that it converts now.
+                None => {
+                    if let Some(ours) = conversions
+                        .path(units, Some(keep.id), theirs.from, theirs.to)
+                        .filter(|ours| !ours.ratio.agrees_with(Ratio::of(theirs.factor)))
+                    {
+                        return conflict(disagreement(units, (keep, ours.ratio), (remove, theirs)));
+                    }
+                }
             }
         }
         let pointers = children
@@ -155,4 +165,24 @@ impl ProductMerge {
             .for_each(|entry| expected.put(Entry { product: keep.id, ..entry.clone() }));
         Ok(Self { duplicate_conversions, pointers: pointers.collect(), expected })
     }
+}
+
+fn disagreement(
+    units: &Table<Unit>,
+    (keep, ours): (&Product, Ratio),
+    (remove, theirs): (&Product, &Conversion),
+) -> String {
+    let (mut pair, mut ratios) = ((theirs.from, theirs.to), [ours, Ratio::of(theirs.factor)]);
+    // A crate is 12 bottles; nobody says that a bottle is 0.083 crates.
+    if ours.apply(Decimal::ONE) < Decimal::ONE {
+        (pair, ratios) = ((pair.1, pair.0), ratios.map(Ratio::inverse));
+    }
+    let [kept, removed] = ratios.map(|ratio| units.spell(ratio.apply(Decimal::ONE), pair.1));
+    format!(
+        "{} is {kept} for {}, but {removed} for {}. Correct or delete the conversion #{} first.",
+        units.spell(Decimal::ONE, pair.0),
+        keep.name,
+        remove.name,
+        theirs.id
+    )
 }

@@ -76,7 +76,7 @@ pub async fn plain_value(
                 .into()
         }
         Kind::Number | Kind::Amount(_) => number::sent(Number::from(typed).not_negative(name)?),
-        Kind::Positive => number::sent(Number::from(typed).positive(name)?),
+        Kind::Positive | Kind::Size(_) => number::sent(Number::from(typed).positive(name)?),
         Kind::Date => call.clock().await?.day(name, typed, looking)?.to_string().into(),
         Kind::Due => call.clock().await?.due(name, typed)?.to_string().into(),
         Kind::Moment => {

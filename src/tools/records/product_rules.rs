@@ -6,7 +6,7 @@ use crate::tools::prelude::*;
 use crate::tools::stock::Shelf;
 use crate::tools::stock::product_create::set_conversion;
 
-const OTHER_UNITS: [&str; 3] = ["qu_id_purchase", "qu_id_consume", "qu_id_price"];
+pub const OTHER_UNITS: [&str; 3] = ["qu_id_purchase", "qu_id_consume", "qu_id_price"];
 
 pub async fn apply(draft: &mut Draft<'_>) -> Result<()> {
     let (call, product) = (draft.store.call, Product::from(draft.row.clone()));

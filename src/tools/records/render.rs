@@ -98,7 +98,7 @@ impl Store<'_> {
         let typed = match field.kind {
             _ if row.get(name).is_null() => return Value::Null,
             Kind::Flag => Some(row.flag(name).into()),
-            Kind::Integer(..) | Kind::Number | Kind::Positive | Kind::Amount(_) => {
+            Kind::Integer(..) | Kind::Number | Kind::Positive | Kind::Size(_) | Kind::Amount(_) => {
                 row.number(name).map(figure)
             }
             Kind::Html => row.text(name).map(|html| text::from_html(&html).into()),

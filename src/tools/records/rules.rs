@@ -21,7 +21,7 @@ pub async fn apply(draft: &mut Draft<'_>) -> Result<()> {
     match draft.store.entity.name {
         "products" => product_rules::apply(draft).await,
         "chores" => chore_rules::apply(draft).await,
-        "product_barcodes" => convertible_unit(draft, "qu_id").await,
+        "product_barcodes" => barcode(draft).await,
         "quantity_unit_conversions" => conversion(draft).await,
         "shopping_items" => shopping_item(draft).await,
         "recipe_ingredients" => ingredient(draft).await,
@@ -144,6 +144,15 @@ async fn convertible_unit(draft: &Draft<'_>, column: &str) -> Result<()> {
     Ok(())
 }
 
+async fn barcode(draft: &Draft<'_>) -> Result<()> {
+    if draft.loses("qu_id") && !draft.lacks("amount") && !draft.changes("amount") {
+        return Err(invalid(
+            "Without qu_id, the pack size would count stock units. Give amount too, or clear it.",
+        ));
+    }
+    convertible_unit(draft, "qu_id").await
+}
+
 async fn conversion(draft: &mut Draft<'_>) -> Result<()> {
     together!(units = draft.store.call.units(), known = draft.store.call.conversions());
     let new = Conversion::from(draft.row.clone());
@@ -177,6 +186,11 @@ async fn conversion(draft: &mut Draft<'_>) -> Result<()> {
 
 async fn shopping_item(draft: &mut Draft<'_>) -> Result<()> {
     let call = draft.store.call;
+    if draft.loses("product_id") {
+        return Err(invalid(
+            "The amount is in that product's stock unit. Remove the item, and list a text with shopping_add.",
+        ));
+    }
     if draft.lacks("product_id") && draft.lacks("note") {
         return Err(invalid("A shopping item needs a product_id or a note."));
     }

@@ -2,10 +2,11 @@
 //! factor, forgets the minimum and converts "any amount" ingredients that it should leave alone.
 
 use super::Draft;
+use super::product_rules::OTHER_UNITS;
 use crate::catalog::Kind;
 use crate::tools::household::{Product, Ratio};
 use crate::tools::prelude::*;
-use crate::tools::recipes::Ingredient;
+use crate::tools::recipes::{Ingredient, recipes};
 use crate::tools::stock::product_create::set_conversion;
 use crate::tools::stock::{Entry, Shelf};
 
@@ -78,7 +79,7 @@ impl UnitChange {
             Some(_) => {}
             // With no conversion, the units that followed the old one follow the new one.
             None => {
-                for column in ["qu_id_purchase", "qu_id_consume", "qu_id_price"] {
+                for column in OTHER_UNITS {
                     if before.integer(column) == Some(product.stock_unit) && !draft.changes(column)
                     {
                         draft.set(column, to);
@@ -91,6 +92,7 @@ impl UnitChange {
             *entry =
                 Entry { amount: ratio.unwrap_or(Ratio::ONE).apply(entry.amount), ..entry.clone() };
         }
+        warn_of_recipes(call, &product, to, &ingredients).await?;
         let kept_ingredients = ingredients.into_iter().filter(|row| row.any_amount).collect();
         Ok(Some(Self {
             product,
@@ -126,6 +128,30 @@ impl UnitChange {
         self.expected.confirm(call).await;
         Ok(())
     }
+}
+
+/// Two rules of recipes count whole stock units, so no conversion can keep their meaning.
+async fn warn_of_recipes(
+    call: &Call,
+    product: &Product,
+    to: Id,
+    ingredients: &[Ingredient],
+) -> Result<()> {
+    let one = call.units().await?.spell(Decimal::ONE, to);
+    for recipe in recipes(call).await?.iter() {
+        let name = &recipe.name;
+        if ingredients.iter().any(|row| row.recipe == recipe.id && row.rounds_up) {
+            call.warn(format!(
+                "{name} rounds it up, now to a multiple of {one}. Check that ingredient's round_up."
+            ));
+        }
+        if recipe.produces == Some(product.id) {
+            call.warn(format!(
+                "{name} produces {one} of it a serving from now on. Check its base_servings."
+            ));
+        }
+    }
+    Ok(())
 }
 
 async fn has_amounts(call: &Call, product: &Product) -> Result<bool> {
