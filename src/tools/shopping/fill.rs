@@ -48,8 +48,8 @@ impl Tool for ShoppingFill {
         let lacking = self.lacking(call, &shelf).await?;
         call.checked()?;
         let mut additions = Additions::to(call, list.ok_or_else(|| call.refusal())?).await?;
-        for (product, amount) in lacking {
-            let amount = amount - additions.open_amount(product.id);
+        for &(product, amount) in &lacking {
+            let amount = amount - self.listed(call, product, &additions, &lacking).await?;
             if amount < number::CRUMB {
                 continue;
             }
@@ -85,6 +85,28 @@ impl Tool for ShoppingFill {
 }
 
 impl ShoppingFill {
+    /// Where the stock of child products counts, so do their items, beyond what they lack themselves.
+    async fn listed(
+        &self,
+        call: &Call,
+        product: &Product,
+        additions: &Additions<'_>,
+        lacking: &[(&Product, Decimal)],
+    ) -> Result<Decimal> {
+        let mut listed = additions.open_amount(product.id);
+        if matches!(self.source, Source::Overdue | Source::Expired) {
+            return Ok(listed);
+        }
+        for (child, ratio) in call.family(product).await?.into_iter().skip(1) {
+            let for_itself: Decimal =
+                lacking.iter().filter(|(it, _)| it.id == child.id).map(|(_, amount)| amount).sum();
+            listed += ratio
+                .inverse()
+                .apply((additions.open_amount(child.id) - for_itself).max(Decimal::ZERO));
+        }
+        Ok(listed)
+    }
+
     async fn lacking<'a>(
         &self,
         call: &'a Call,

@@ -144,16 +144,6 @@ impl Item {
         items.iter().find(|item| item.id == id).ok_or_else(|| names::missing("item", id))
     }
 
-    /// One step each.
-    pub async fn tick_off(call: &Call, items: &[Self]) -> Result<()> {
-        for item in items {
-            call.update(ITEMS, item.id, json!({"done": 1})).await?;
-            call.undo_by(Part::Ticked, [item.id]);
-            call.step_done();
-        }
-        Ok(())
-    }
-
     /// Verifies that the list now holds these items as they are here.
     pub async fn confirm(call: &Call, list: Id, meant: &[&Self]) {
         if call.is_preview() || meant.is_empty() {

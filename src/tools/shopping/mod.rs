@@ -7,6 +7,8 @@ pub mod fill;
 mod item;
 pub mod list;
 pub mod remove;
+mod ticks;
 pub mod update;
 
-pub use item::{Item, Shown};
+pub use item::Shown;
+pub use ticks::Ticks;

@@ -2,7 +2,7 @@ use super::booking::tare_of;
 use super::{Bookings, Entry, Shelf, default_due};
 use crate::tools::household::{Label, Product, Purpose, Quantity};
 use crate::tools::prelude::*;
-use crate::tools::shopping::Item;
+use crate::tools::shopping::Ticks;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockAdd {
@@ -75,40 +75,17 @@ impl Tool for StockAdd {
             purchases.extend(line.resolve(call, number, clock, purchased).await);
         }
         let products: Vec<Id> = purchases.iter().map(|purchase| purchase.product.id).collect();
-        together!(shelf = Shelf::of(call, &products), ticks = open_items(call, list, &products));
+        together!(shelf = Shelf::of(call, &products), open = Ticks::open_items(call, list));
         let mut shelf = shelf;
         let plans: Vec<Planned<'_>> =
             purchases.into_iter().filter_map(|purchase| purchase.plan(call, &mut shelf)).collect();
 
-        for item in &ticks {
-            let same =
-                || plans.iter().filter(|plan| Some(plan.purchase.product.id) == item.product);
-            let bought: Decimal = same().map(|plan| plan.net).sum();
-            if let Some(product) = same()
-                .next()
-                .map(|plan| plan.purchase.product)
-                .filter(|_| number::exceeds(item.amount, bought))
-            {
-                let (bought, listed) = (
-                    units.spell(bought, product.stock_unit),
-                    units.spell(item.amount, product.stock_unit),
-                );
-                call.warn(format!(
-                    "{} is ticked off, though this is only {bought} of the {listed} listed.",
-                    product.name
-                ));
-            }
-        }
+        let bought: Vec<_> = plans.iter().map(|plan| (plan.purchase.product, plan.net)).collect();
+        let ticks = Ticks::plan(call, list, open, &bought).await?;
 
         let lines =
             plans.iter().map(|plan| Step::new(plan.purchase.line, &plan.purchase.product.name));
-        call.begin(
-            lines.chain(
-                ticks
-                    .iter()
-                    .map(|item| Step::new(None, format!("tick off shopping item #{}", item.id))),
-            ),
-        )?;
+        call.begin(lines.chain(ticks.steps()))?;
         let mut booked = Vec::new();
         for plan in &plans {
             let mut bookings = Bookings::default();
@@ -124,9 +101,7 @@ impl Tool for StockAdd {
             call.step_done();
             booked.push(bookings);
         }
-        if !call.is_preview() {
-            Item::tick_off(call, &ticks).await?;
-        }
+        ticks.write(call).await?;
 
         let after = shelf.outcome(call).await;
         let items = plans.iter().zip(&booked).map(|(Planned { purchase, net, price, .. }, bookings)| {
@@ -138,7 +113,7 @@ impl Tool for StockAdd {
                 "due": dates::shown_due(Some(purchase.due)),
                 "location": purchase.location.name,
                 "in_stock": after.as_ref().map(|shelf| figure(shelf.total(purchase.product.id))),
-                "ticked_off": when_true(ticks.iter().any(|item| item.product == Some(purchase.product.id))),
+                "ticked_off": when_true(ticks.cover(purchase.product)),
                 "transaction": bookings.transaction(),
             });
             joined(purchase.product.brief(), facts)
@@ -171,15 +146,6 @@ impl StockAdd {
             (false, None) => Ok(None),
         }
     }
-}
-
-async fn open_items(call: &Call, list: Option<Id>, products: &[Id]) -> Result<Vec<Item>> {
-    let Some(list) = list else { return Ok(Vec::new()) };
-    let mut items = Item::on_list(call, list).await?;
-    items.retain(|item| {
-        !item.is_done && item.product.is_some_and(|product| products.contains(&product))
-    });
-    Ok(items)
 }
 
 impl Line {

@@ -1,0 +1,84 @@
+//! Ticking off the items that a purchase has bought.
+
+use super::item::{ITEMS, Item};
+use crate::tools::household::Product;
+use crate::tools::prelude::*;
+
+pub struct Ticks {
+    list: Option<Id>,
+    /// As they will be.
+    items: Vec<Item>,
+    products: Vec<Id>,
+}
+
+impl Ticks {
+    pub async fn open_items(call: &Call, list: Option<Id>) -> Result<Vec<Item>> {
+        let Some(list) = list else { return Ok(Vec::new()) };
+        let mut items = Item::on_list(call, list).await?;
+        items.retain(|item| !item.is_done);
+        Ok(items)
+    }
+
+    /// A product that is not listed itself stands for its parent. Amounts are in stock units.
+    pub async fn plan(
+        call: &Call,
+        list: Option<Id>,
+        open: Vec<Item>,
+        bought: &[(&Product, Decimal)],
+    ) -> Result<Self> {
+        let listed_as = |product: &Product| {
+            [Some(product.id), product.parent]
+                .into_iter()
+                .flatten()
+                .find(|id| open.iter().any(|item| item.product == Some(*id)))
+        };
+        let mut ticks = Self { list, items: Vec::new(), products: Vec::new() };
+        for item in &open {
+            let Some(listed) = call.products().await?.by_id(item.product) else { continue };
+            let mut total = None;
+            for (product, amount) in
+                bought.iter().filter(|(it, _)| listed_as(it) == Some(listed.id))
+            {
+                if let Some(path) =
+                    call.path(product, product.stock_unit, listed.stock_unit).await?
+                {
+                    *total.get_or_insert(Decimal::ZERO) += path.ratio.apply(*amount);
+                    ticks.products.push(product.id);
+                }
+            }
+            let Some(total) = total else { continue };
+            if number::exceeds(item.amount, total) {
+                let units = call.units().await?;
+                call.warn(format!(
+                    "{} is ticked off, though this is only {} of the {} listed.",
+                    listed.name,
+                    units.spell(total, listed.stock_unit),
+                    units.spell(item.amount, listed.stock_unit)
+                ));
+            }
+            ticks.items.push(Item { is_done: true, ..item.clone() });
+        }
+        Ok(ticks)
+    }
+
+    pub fn cover(&self, product: &Product) -> bool {
+        self.products.contains(&product.id)
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
+        self.items
+            .iter()
+            .map(|item| Step::new(None, format!("tick off shopping item #{}", item.id)))
+    }
+
+    pub async fn write(&self, call: &Call) -> Result<()> {
+        let Some(list) = self.list.filter(|_| !call.is_preview()) else { return Ok(()) };
+        for item in &self.items {
+            call.update(ITEMS, item.id, json!({"done": 1})).await?;
+            call.undo_by(Part::Ticked, [item.id]);
+            call.step_done();
+        }
+        Item::confirm(call, list, &self.items.iter().collect::<Vec<_>>()).await;
+        Ok(())
+    }
+}
