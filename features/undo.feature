@@ -153,3 +153,12 @@ Feature: Undoing stock bookings
     When I undo that
     Then it is refused with UNSAFE_UNDO, saying "by hand"
     And the answer has {"instead": null}
+
+  Scenario: The correction for leaving the freezer does not freeze the bread anew
+    Given the agent has called record_update with {"entity": "products", "record": "Bread", "fields": {"default_best_before_days_after_thawing": 0}}
+    And the agent has called stock_add with {"items": [{"product": "Bread", "amount": 1, "location": "Freezer", "due": "+30d"}]}
+    When I move 1 Bread from the Freezer to the Cellar
+    And I undo that
+    Then it is refused with UNSAFE_UNDO, saying "unless history shows them made already"
+    When the agent makes the calls in instead
+    Then Grocy has one stock row with {"product": "Bread", "location": "Freezer", "best_before_date": "{today+30}"}

@@ -89,9 +89,7 @@ fn move_back(row: &Booking, source: &Booking, shelf: &Shelf) -> Option<Value> {
         entries_of(row, shelf).find(|entry| entry.location == row.location && entry.due == row.due);
     let entry = entry.filter(|entry| !number::exceeds(row.amount, entry.amount));
     // A move would count as thawing or freezing, and not bring the old due date back.
-    if let Some(entry) =
-        entry.filter(|entry| source.due != row.due && number::same(entry.amount, row.amount))
-    {
+    if let Some(entry) = entry.filter(|entry| number::same(entry.amount, row.amount)) {
         return Some(edit(
             entry,
             json!({"location_id": reference(source.location), "best_before_date": dates::shown_due(source.due)}),

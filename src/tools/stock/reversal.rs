@@ -94,7 +94,7 @@ impl Reversal {
             let advice = match calls.is_empty() {
                 true => "Correct its entries by hand, starting from product_get.",
                 false => {
-                    "Make the calls in `instead`; they correct the stock, and the booking stays in the history."
+                    "Make the calls in `instead`, unless history shows them made already: they correct the stock, and the booking stays in the history."
                 }
             };
             calls.extend(correction::calls_reversing(&staying, &shelf));
