@@ -130,3 +130,10 @@ Feature: Seeing the household
     Given the environment has TZ=XXX-24
     When the agent calls stock_add with {"items": [{"product": "Mozzarella", "amount": 1, "due": "tomorrow"}], "purchased": "today"}
     Then Grocy has one stock row with {"product": "Mozzarella", "purchased_date": "{today}", "best_before_date": "{today+1}"}
+
+  Scenario: The totals count a purchase as it was corrected
+    Given the agent has called stock_add with {"items": [{"product": "Olive oil", "amount": 10, "unit_price": 80}]}
+    When I change the stock_entries record "#27" to {"price": 8}
+    And I change the stock_entries record "#27" to {"amount": 2, "shopping_location_id": "Corner shop"}
+    And the agent calls history with {"name": "Olive oil", "group_by": "store"}
+    Then the answer has {"items": [{"name": "Corner shop", "bought": {"Litre": 2}, "spent": 16}]}

@@ -92,6 +92,11 @@ impl Booking {
         matches!(self.kind, Kind::Consume | Kind::Count) && !self.is_addition()
     }
 
+    /// Grocy writes 0 where nobody gave a price.
+    pub fn known_price(&self) -> Option<Decimal> {
+        self.price.filter(|price| !price.is_zero())
+    }
+
     /// When it happened, which for a receipt can be before it was booked.
     pub fn day(&self) -> Option<Date> {
         let stated = if self.kind == Kind::Purchase { self.purchased } else { self.used };

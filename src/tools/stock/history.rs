@@ -1,5 +1,6 @@
 use std::ops::ControlFlow;
 
+use super::edits::Edits;
 use super::journal_totals::{GroupBy, Totals};
 use super::{Booking, Kind};
 use crate::client::Query;
@@ -110,8 +111,10 @@ impl History {
         };
         if let Some(group_by) = self.group_by {
             let mut totals = Totals::new(call, group_by).await?;
+            let mut edits = Edits::default();
             let add = |row: Row| {
-                let row = Booking::from(row);
+                let mut row = Booking::from(row);
+                edits.correct(&mut row);
                 if is_in_range(&row) {
                     totals.add(&row);
                 }

@@ -69,7 +69,7 @@ impl<'a> Totals<'a> {
         let amounts = match row.kind {
             Kind::Purchase => {
                 sums.spent += value;
-                sums.unpriced_purchases += usize::from(row.price.is_none());
+                sums.unpriced_purchases += usize::from(row.known_price().is_none());
                 &mut sums.bought
             }
             _ if row.is_spoiled => {

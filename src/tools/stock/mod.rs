@@ -5,6 +5,7 @@ mod booking;
 pub mod consume;
 pub mod correction;
 pub mod count;
+mod edits;
 pub mod history;
 mod journal_totals;
 pub mod list;
