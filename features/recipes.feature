@@ -152,3 +152,28 @@ Feature: Recipes and the meal plan
     When the agent calls recipe_save with {"recipe": "Omelette", "ingredients": [{"product": "Sugar", "amount": 15}]}
     Then it is refused with UNIT_NEEDED
     And its candidates are named Gram, Pack
+
+  Scenario: Stock that Grocy priced at 0 leaves a recipe's cost incomplete
+    Given the agent has called recipe_save with {"name": "Salad", "ingredients": [{"product": "Tomato", "amount": 1}, {"product": "Potatoes", "amount": 1}]}
+    And I have used 6 Tomato
+    When I count 4 Tomato
+    And the agent calls recipe_get with {"recipe": "Salad"}
+    Then the answer has {"cost": 2, "cost_incomplete": true}
+
+  Scenario: Cooking a meal of another day says which day it was planned for
+    Given the agent has called meal_plan_add with {"items": [{"day": "+6d", "recipe": "Omelette"}]}
+    When the agent calls recipe_cook with {"meal": "Omelette"}
+    Then it is done
+    And it warns "planned for {today+6}"
+
+  Scenario: An ingredient moves to another group, and one of two lines is removed by its id
+    Given the agent has called recipe_save with {"name": "Cake", "ingredients": [{"product": "Eggs", "amount": 3, "group": "Base"}]}
+    When the agent calls recipe_save with {"recipe": "Cake", "ingredients": [{"product": "Eggs", "group": "Top"}]}
+    Then Grocy has one recipes_pos row with {"recipe": "Cake"}
+    And Grocy has one recipes_pos row with {"recipe": "Cake", "amount": 3, "ingredient_group": "Top"}
+    When the agent calls recipe_save with {"recipe": "Cake", "ingredients": [{"product": "Eggs", "amount": 1, "group": "Glaze"}]}
+    And the agent calls recipe_save with {"recipe": "Cake", "remove": ["Eggs"]}
+    Then it is refused with AMBIGUOUS_NAME, saying "record_delete"
+    When I remember /candidates/1/ingredient_id as the line
+    And I delete the recipe_ingredients record "{line}"
+    Then Grocy has no recipes_pos rows with {"ingredient_group": "Glaze"}

@@ -121,7 +121,8 @@ fn named(story: &mut Story, pointer: String, expected: String) -> Result<()> {
 }
 
 #[then(regex = r#"^it warns "(.+)"$"#)]
-fn warns(story: &mut Story, part: String) -> Result<()> {
+async fn warns(story: &mut Story, part: String) -> Result<()> {
+    let part = story.fill(&part).await?;
     ensure!(
         story.answer["warnings"]
             .as_array()

@@ -33,6 +33,9 @@ impl Tool for RecipeCook {
             (Some(recipe), None) => (Some(cookbook.recipes.find(recipe)?), None),
             (None, Some(meal)) => {
                 let meal = open_meal(call, &cookbook.recipes, meal, clock.today()).await?;
+                if let Some(day) = meal.day.filter(|day| *day != clock.today()) {
+                    call.warn(format!("That is the meal planned for {day}."));
+                }
                 (cookbook.recipes.by_id(meal.recipe), Some(meal))
             }
             _ => return Err(invalid("Give either recipe or meal.")),

@@ -90,7 +90,10 @@ impl Sums {
             .sum();
         if !need.any_amount {
             let price = family.iter().find_map(|(member, ratio)| {
-                Some(ratio.apply(shelf.in_use_order(member).iter().find_map(|entry| entry.price)?))
+                // Grocy writes 0 where nobody gave a price.
+                let mut prices =
+                    shelf.in_use_order(member).into_iter().filter_map(|entry| entry.price);
+                Some(ratio.apply(prices.find(|price| !price.is_zero())?))
             });
             let cost = need
                 .amount

@@ -102,6 +102,12 @@ impl<'a> Lines<'a> {
 
     pub async fn remove(&mut self, reference: &str) -> Result<()> {
         let products = self.call.products().await?;
+        if let Ok(product) = products.find(reference) {
+            let lines = self.ingredients.iter().filter(|row| row.product == product.id);
+            if lines.clone().count() > 1 {
+                return Err(repeated(&product.name, lines, "Remove one with record_delete"));
+            }
+        }
         let label = |id, name: Option<String>| Label::new(id, name.unwrap_or_default(), true);
         let of_products =
             self.ingredients.iter().map(|row| label(row.product, products.name_of(row.product)));
@@ -145,7 +151,7 @@ impl<'a> Lines<'a> {
         let group =
             call.check(line.group.as_deref().map(|group| Plain::name("group", group)).transpose());
         let (picked, amount, note, group) = (picked?, amount?, note?, group?);
-        let index = call.check(self.line_for(&picked, group.as_ref()))?;
+        let index = call.check(self.line_for(&picked, group.as_ref(), amount.is_some()))?;
         let mut row =
             index.and_then(|index| self.ingredients.get(index).cloned()).unwrap_or_default();
         let mut fields = json!({"note": note.as_ref().map(Plain::sent), "ingredient_group": group.as_ref().map(Plain::sent)});
@@ -195,8 +201,13 @@ impl<'a> Lines<'a> {
         Some(())
     }
 
-    /// The stored line that this one changes. The same product under another group is a new line.
-    fn line_for(&self, picked: &Picked<'_>, group: Option<&Plain>) -> Result<Option<usize>> {
+    /// The stored line that this one changes. An amount under another group is a new line.
+    fn line_for(
+        &self,
+        picked: &Picked<'_>,
+        group: Option<&Plain>,
+        has_amount: bool,
+    ) -> Result<Option<usize>> {
         let is_edited = |row: &Ingredient| {
             row.id == 0
                 || self.edits.iter().any(|edit| edit.table == INGREDIENTS && edit.row == row.id)
@@ -215,10 +226,13 @@ impl<'a> Lines<'a> {
             .collect();
         match (in_group.as_slice(), lines.as_slice()) {
             ([index], _) => Ok(Some(*index)),
-            ([], [(index, row)]) if row.group.is_none() => Ok(Some(*index)),
+            ([], [(index, row)]) if row.group.is_none() || !has_amount => Ok(Some(*index)),
             ([], _) => Ok(None),
-            _ => Err(point_to_rows(Code::AmbiguousName.because(format!("{} is in this recipe more than once. Give its group.", picked.product.name)))
-                .with("candidates", lines.iter().map(|(_, row)| json!({"id": row.product, "ingredient_id": row.id, "name": picked.product.name, "group": row.group})).collect::<Value>())),
+            _ => Err(repeated(
+                &picked.product.name,
+                lines.iter().map(|(_, row)| *row),
+                "Give its group, or change one with record_update",
+            )),
         }
     }
 
@@ -260,6 +274,13 @@ impl<'a> Lines<'a> {
         self.inclusions.push(row);
         Some(())
     }
+}
+
+fn repeated<'a>(name: &str, lines: impl Iterator<Item = &'a Ingredient>, remedy: &str) -> Problem {
+    let shown = |row: &Ingredient| json!({"id": row.product, "ingredient_id": row.id, "name": name, "group": row.group});
+    Code::AmbiguousName
+        .because(format!("{name} is in this recipe more than once. {remedy}: recipe_ingredients, by its ingredient_id."))
+        .with("candidates", lines.map(shown).collect::<Value>())
 }
 
 fn point_to_rows(mut problem: Problem) -> Problem {
