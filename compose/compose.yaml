@@ -10,3 +10,9 @@ services:
       - "127.0.0.1:9283:80"
     tmpfs:
       - /config
+
+# Grocy needs no way out. An internal network would do, but could publish no port.
+networks:
+  default:
+    driver_opts:
+      com.docker.network.bridge.enable_ip_masquerade: "false"
