@@ -162,3 +162,29 @@ Feature: Undoing stock bookings
     Then it is refused with UNSAFE_UNDO, saying "unless history shows them made already"
     When the agent makes the calls in instead
     Then Grocy has one stock row with {"product": "Bread", "location": "Freezer", "best_before_date": "{today+30}"}
+
+  Scenario Outline: The correction for a move of several entries takes each back once
+    Given I have bought 5 Mozzarella for the <target>, due +10d
+    And I have bought 5 Mozzarella for the <target>, due +20d
+    And I have bought 4 Mozzarella for the Cellar, due +20d
+    And I have bought 3 Mozzarella for the Cellar, due +10d
+    When I move 7 Mozzarella from the Cellar to the <target>
+    And I undo that
+    Then it is refused with UNSAFE_UNDO
+    When the agent makes the calls in instead
+    Then Grocy has 7 Mozzarella in the Cellar
+    And Grocy has 10 Mozzarella in the <target>
+
+    Examples:
+      | target  |
+      | Fridge  |
+      | Freezer |
+
+  Scenario: The correction for a move of two like entries names both
+    When I move 1 Lemonade from the Pantry to the Fridge
+    And I move 1 Lemonade from the Pantry to the Fridge
+    And I move 2 Lemonade from the Fridge to the Cellar
+    And I undo that
+    Then it is refused with UNSAFE_UNDO
+    When the agent makes the calls in instead
+    Then Grocy has 2 Lemonade in the Fridge

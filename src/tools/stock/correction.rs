@@ -4,8 +4,9 @@ use super::{Booking, Entry, Kind, Shelf};
 use crate::tools::handle::Handle;
 use crate::tools::prelude::*;
 
-/// Each call is worked out on the stock that the calls before it leave.
-pub fn calls_reversing(bookings: &[Booking], shelf: &Shelf) -> Vec<Value> {
+/// Each call is worked out on the stock that the calls before it leave. Only moves need `freezers`.
+pub fn calls_reversing(bookings: &[Booking], shelf: &Shelf, freezers: &[Id]) -> Vec<Value> {
+    let mut moves = Moves { before: shelf, freezers, has_edited: false };
     let mut shelf = shelf.clone();
     let other_half = |row: &Booking| {
         bookings.iter().find(|other| other.id != row.id && other.correlation == row.correlation)
@@ -15,9 +16,9 @@ pub fn calls_reversing(bookings: &[Booking], shelf: &Shelf) -> Vec<Value> {
         match row.kind {
             _ if row.is_addition() => calls.extend(take_out(row, &mut shelf)),
             _ if row.is_removal() => calls.push(put_back(row, &mut shelf)),
-            Kind::MoveTo => {
-                calls.extend(other_half(row).and_then(|source| move_back(row, source, &shelf)))
-            }
+            Kind::MoveTo => calls.extend(
+                other_half(row).and_then(|source| moves.take_back(row, source, &mut shelf)),
+            ),
             Kind::Open => {
                 let closed = json!({"open": false, "best_before_date": dates::shown_due(row.due)});
                 calls.extend(
@@ -84,27 +85,48 @@ fn put_back(row: &Booking, shelf: &mut Shelf) -> Value {
     json!({"tool": "stock_count", "arguments": {"items": [item]}})
 }
 
-fn move_back(row: &Booking, source: &Booking, shelf: &Shelf) -> Option<Value> {
-    let entry =
-        entries_of(row, shelf).find(|entry| entry.location == row.location && entry.due == row.due);
-    let entry = entry.filter(|entry| !number::exceeds(row.amount, entry.amount));
-    // A move would count as thawing or freezing, and not bring the old due date back.
-    if let Some(entry) = entry.filter(|entry| number::same(entry.amount, row.amount)) {
-        return Some(edit(
-            entry,
-            json!({"location_id": reference(source.location), "best_before_date": dates::shown_due(source.due)}),
-            &[],
-        ));
+struct Moves<'a> {
+    before: &'a Shelf,
+    freezers: &'a [Id],
+    has_edited: bool,
+}
+
+impl Moves<'_> {
+    fn take_back(&mut self, row: &Booking, source: &Booking, shelf: &mut Shelf) -> Option<Value> {
+        let amount = row.amount.min(shelf.sum(row.product, |entry| entry.location == row.location));
+        let is_alike = |entry: &Entry| entry.location == row.location && entry.due == row.due;
+        // An edit makes Grocy merge like entries, after which their ids name something else.
+        let is_merged = self.has_edited
+            && self.before.entries(row.product).filter(|entry| is_alike(entry)).count() > 1;
+        let entry = shelf.rows_mut(row.product).iter_mut().find(|entry| {
+            !is_merged
+                && entry.stock_id == row.stock_id
+                && is_alike(entry)
+                && !number::exceeds(row.amount, entry.amount)
+        });
+        let entry = entry.map(|entry| {
+            entry.amount -= row.amount;
+            &*entry
+        });
+        // A move would count as thawing or freezing, and not bring the old due date back.
+        let is_cold =
+            [row.location, source.location].iter().flatten().any(|id| self.freezers.contains(id));
+        if let Some(entry) =
+            entry.filter(|entry| (is_cold || source.due != row.due) && !entry.is_real())
+        {
+            self.has_edited = true;
+            let fields = json!({"location_id": reference(source.location), "best_before_date": dates::shown_due(source.due)});
+            return Some(edit(entry, fields, &[]));
+        }
+        let arguments = json!({
+            "product": reference(row.product),
+            "amount": number::sent(amount),
+            "from_location": reference(row.location),
+            "to_location": reference(source.location),
+            "entry": entry.map(|entry| entry.id.to_string()),
+        });
+        (amount >= number::CRUMB).then(|| json!({"tool": "stock_move", "arguments": arguments}))
     }
-    let amount = row.amount.min(shelf.sum(row.product, |entry| entry.location == row.location));
-    let arguments = json!({
-        "product": reference(row.product),
-        "amount": number::sent(amount),
-        "from_location": reference(row.location),
-        "to_location": reference(source.location),
-        "entry": entry.map(|entry| entry.id.to_string()),
-    });
-    (amount >= number::CRUMB).then(|| json!({"tool": "stock_move", "arguments": arguments}))
 }
 
 fn edit_back(before: &Booking, after: &Booking, shelf: &Shelf) -> Option<Value> {

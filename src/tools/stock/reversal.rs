@@ -90,14 +90,16 @@ impl Reversal {
             // All else in the handle can still be undone for real.
             let mut rest = handle.without(Part::Stock);
             rest.add(Part::Stock, sound.iter().map(|row| row.id));
-            let mut calls = correction::calls_reversing(&troubled, &shelf);
+            let freezers: Vec<Id> =
+                call.locations().await?.iter().filter(|it| it.is_freezer).map(|it| it.id).collect();
+            let mut calls = correction::calls_reversing(&troubled, &shelf, &freezers);
             let advice = match calls.is_empty() {
                 true => "Correct its entries by hand, starting from product_get.",
                 false => {
                     "Make the calls in `instead`, unless history shows them made already: they correct the stock, and the booking stays in the history."
                 }
             };
-            calls.extend(correction::calls_reversing(&staying, &shelf));
+            calls.extend(correction::calls_reversing(&staying, &shelf, &[]));
             calls.extend(correction::undo_call(&rest));
             let message = format!(
                 "Grocy's undo would get {} wrong: {cause}. Nothing was undone. {advice}",
@@ -141,8 +143,11 @@ impl Reversal {
             };
             alike.filter_map(line).collect()
         };
-        let removal =
-            correction::calls_reversing(&self.staying, after.as_ref().unwrap_or(&self.expected));
+        let removal = correction::calls_reversing(
+            &self.staying,
+            after.as_ref().unwrap_or(&self.expected),
+            &[],
+        );
         Report {
             undone: shown(&self.bookings, "undone"),
             staying: shown(&self.staying, "action"),
