@@ -140,3 +140,33 @@ Feature: Chores, tasks and batteries
       | when       | warning      |
       | 2026-01-02 | skips a year |
       | 2024-12-20 | has not moved |
+
+  Scenario: Undoing a backdated chore brings back the date and the person that it cleared
+    Given the agent has called mark_done with {"kind": "chore", "name": "Mop the floor"}
+    When I change the chores record "Mop the floor" to {"rescheduled_date": "+2d", "rescheduled_next_execution_assigned_to_user_id": "Alex"}
+    And the agent calls mark_done with {"kind": "chore", "name": "Mop the floor", "when": "-9d"}
+    And I undo that
+    Then it is done
+    And Grocy's /chores/1 has {"next_estimated_execution_time": "{today+2} 00:00:00", "next_execution_assigned_user": {"id": 1}}
+
+  Scenario Outline: Chores undone out of order count on from the one that stands
+    Given a chores record {"name": "Bins", "start_date": "2026-01-08", <schedule>}
+    And the agent has called mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-08 12:00"}
+    And the agent has called mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-15 12:00"}
+    And I remember /undo as the second
+    And the agent has called mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-22 12:00"}
+    And I remember /undo as the third
+    When I undo the second
+    And I undo the third
+    Then it is done
+    And Grocy's /chores/4 has {"next_estimated_execution_time": "…2026-01-15"}
+
+    Examples:
+      | schedule                                     |
+      | "period_config": "thursday"                  |
+      | "period_type": "daily", "period_interval": 7 |
+
+  Scenario: A new schedule says that a chosen date still comes first
+    When I change the chores record "Mop the floor" to {"rescheduled_date": "+2d"}
+    And I change the chores record "Mop the floor" to {"period_interval": 3}
+    Then it warns "rescheduled_date"

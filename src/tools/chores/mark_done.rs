@@ -111,19 +111,13 @@ impl MarkDone {
         };
         let facts = json!({"by": by.map(Named::brief), "skipped": when_true(self.skip), "stock_used": used});
         let mut due = call.read_back(Duty::Chore.due(call, chore.id()).await);
-        let today = call.clock().await?.today();
-        if let Some(next) = due.iter().flatten().find_map(|due| missed_week(chore, due, today)) {
+        if let Some(Some(standing)) = &due
+            && let Some(next) = schedule::missed_week(call, chore, standing).await
+        {
             due = schedule::reschedule(call, chore, next).await?.map(Some);
         }
         Ok(joined(outlook(call, chore, &logged, due), facts))
     }
-}
-
-/// The right next date, where an undone execution has pushed Grocy's past it.
-fn missed_week(chore: &Row, due: &Due, today: Date) -> Option<DateTime> {
-    let right = schedule::next_weekly(chore, due.last?)?;
-    let shown = if chore.flag("rollover") { right.date().max(today) } else { right.date() };
-    (due.next?.date() > shown).then_some(right)
 }
 
 async fn complete_task(call: &Call, task: &Label, when: DateTime) -> Result<Value> {

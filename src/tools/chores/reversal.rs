@@ -1,6 +1,7 @@
 //! Undoing a chore, a completed task or a charge.
 
-use super::schedule::{self, Duty, HANDED_TO};
+use super::restore::Undone;
+use super::schedule::Duty;
 use super::supplies::linked_product;
 use crate::tools::handle::Handle;
 use crate::tools::prelude::*;
@@ -45,7 +46,7 @@ impl Tracked {
                 standing.push(Self {
                     duty,
                     name: record.text("name").unwrap_or_default(),
-                    handed_to: handle.ids(Part::Assignee).pop().filter(|_| duty == Duty::Chore),
+                    handed_to: handle.ids(Part::Assignee).pop(),
                     record,
                     logged,
                 });
@@ -77,35 +78,11 @@ impl Tracked {
             call.verify(self.duty != Duty::Task && !self.record.is_active());
             return Ok(shown);
         };
-        let (when, was_due) =
-            (self.logged.moment("tracked_time"), self.logged.moment("scheduled_execution_time"));
-        let was_latest = due.last < when;
-        // A date or a person that somebody has chosen since stands.
-        let was_due = was_due.filter(|_| !self.has_chosen_date());
-        if let Some(person) =
-            self.handed_to.filter(|_| was_latest && self.record.integer(HANDED_TO).is_none())
-        {
-            let fields = json!({HANDED_TO: person, "next_execution_assigned_to_user_id": person});
-            call.update("chores", self.record.id(), fields).await?;
-            let Some(Some(handed)) = call.read_back(self.duty.due(call, self.record.id()).await)
-            else {
-                return Ok(shown);
-            };
-            call.verify(
-                handed.assignee.as_ref().and_then(|it| it.get("id")) == Some(&person.into()),
-            );
-            due = handed;
-        }
-        // Grocy forgets a rescheduled date, and counts a weekly chore on from the undone row.
-        if let Some(was_due) = was_due.filter(|was_due| {
-            was_latest
-                && due.next.is_none_or(|next| {
-                    next > *was_due || !self.record.flag("rollover") && next != *was_due
-                })
-        }) {
-            let Some(restored) = schedule::reschedule(call, &self.record, was_due).await? else {
-                return Ok(shown);
-            };
+        let was_latest = due.last < self.logged.moment("tracked_time");
+        if self.duty == Duty::Chore {
+            let undone =
+                Undone { chore: &self.record, logged: &self.logged, handed_to: self.handed_to };
+            let Some(restored) = undone.restore(call, due).await? else { return Ok(shown) };
             due = restored;
         }
         // A task that is on the schedule again is open, and a last date that fell back shows the undo.
@@ -116,17 +93,6 @@ impl Tracked {
         })
         .inspect(|is_undone| call.verify(*is_undone));
         Ok(joined(shown, due.outlook()))
-    }
-
-    /// A date that merely follows from this execution was set to mend Grocy's weekly schedule.
-    fn has_chosen_date(&self) -> bool {
-        let follows = self
-            .logged
-            .moment("tracked_time")
-            .and_then(|when| schedule::next_weekly(&self.record, when));
-        self.record
-            .date("rescheduled_date")
-            .is_some_and(|day| Some(day) != follows.map(|next| next.date()))
     }
 
     async fn is_undone(&self, call: &Call) -> Result<bool> {

@@ -91,6 +91,19 @@ pub fn next_weekly(chore: &Row, last: DateTime) -> Option<DateTime> {
     earliest.series(1.day()).take(7).find(|day| days.contains(dates::weekday_name(day.weekday())))
 }
 
+/// The right next date of a weekly chore, where an undone execution has pushed Grocy's past it.
+pub async fn missed_week(call: &Call, chore: &Row, due: &Due) -> Option<DateTime> {
+    let right = match due.last {
+        Some(last) => next_weekly(chore, last)?,
+        None => chore.moment("start_date").filter(|_| chore.get("period_type") == "weekly")?,
+    };
+    let shown = match chore.flag("rollover") {
+        true => right.date().max(call.read_back(call.clock().await)?.today()),
+        false => right.date(),
+    };
+    (due.next?.date() > shown).then_some(right)
+}
+
 /// Overrides the next date that Grocy works out, and returns the chore as it is read back.
 pub async fn reschedule(call: &Call, chore: &Row, to: DateTime) -> Result<Option<Due>> {
     call.update("chores", chore.id(), json!({"rescheduled_date": dates::stamp(to)})).await?;

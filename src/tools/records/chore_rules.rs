@@ -16,6 +16,11 @@ pub async fn apply(draft: &mut Draft<'_>) -> Result<()> {
     let call = draft.store.call;
     if draft.is_new() || draft.changes_any(&SCHEDULE) {
         call.check(schedule(draft, call.clock().await?));
+        if let Some(day) =
+            draft.row.date("rescheduled_date").filter(|_| !draft.changes("rescheduled_date"))
+        {
+            call.warn(format!("It stays due on its rescheduled_date, {day}. Change or clear that for the new schedule to apply now."));
+        }
     }
     if draft.changes_any(&ASSIGNMENT) {
         call.check(assignment(draft));
