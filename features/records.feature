@@ -190,12 +190,14 @@ Feature: Records of every kind
       | meal_plan_add | {"items": [{"day": "today", "product": "Coffee beans"}]}                                  | UNIT_NEEDED      | no pack size       |
       | stock_count   | {"items": [{"product": "grcy:p:11:abc", "amount": 1}]}                                    | INVALID_ARGUMENT | one entry          |
 
-  Scenario: A merge may not change what a crate of the kept product is
+  Scenario: A merge may not change what a crate of either product is
     Given a quantity_units record {"name": "Crate"}
     And a products record {"name": "Fizzy lemon", "location_id": "Pantry", "qu_id_stock": "Bottle"}
     And someone sends Grocy PUT /objects/products/31 {"qu_id_purchase": 10}
     And a quantity_unit_conversions record {"from_qu_id": "Crate", "to_qu_id": "Bottle", "factor": 12}
     When the agent calls record_merge with {"entity": "products", "keep": "Lemonade", "remove": "Fizzy lemon"}
+    Then it is refused with CONFLICT, saying "1 Crate is 12 Bottle for Lemonade"
+    When the agent calls record_merge with {"entity": "products", "keep": "Fizzy lemon", "remove": "Lemonade"}
     Then it is refused with CONFLICT, saying "1 Crate is 12 Bottle for Lemonade"
     And nothing was written
 
@@ -234,3 +236,12 @@ Feature: Records of every kind
       | product | unit | warning                           |
       | Eggs    | Pack | Pancakes rounds it up             |
       | Pesto   | Gram | Fresh pesto produces 1 Gram of it |
+
+  Scenario: A bare number does not replace a barcode's 2.5 kg
+    When I change the product_barcodes record "2000000000251" to {"amount": 1000}
+    Then it is refused with UNIT_NEEDED
+
+  Scenario: An ingredient whose unit is cleared is shown in the stock unit
+    When the agent calls record_update with {"entity": "recipe_ingredients", "record": "#3", "clear_fields": "qu_id"}
+    Then it is done
+    And Grocy has one recipes_pos row with {"id": 3, "amount": 400, "qu_id": 4}

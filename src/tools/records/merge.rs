@@ -127,33 +127,26 @@ impl ProductMerge {
                 keep.name, remove.name
             ));
         }
-        let mut duplicate_conversions = Vec::new();
-        for theirs in conversions.of(Some(remove.id)).iter().filter(|row| row.from < row.to) {
-            match conversions
-                .of(Some(keep.id))
-                .iter()
-                .find(|ours| (ours.from, ours.to) == (theirs.from, theirs.to))
-            {
-                Some(ours) if Ratio::of(ours.factor).agrees_with(Ratio::of(theirs.factor)) => {
-                    duplicate_conversions.push(theirs.id)
-                }
-                Some(ours) => {
-                    return conflict(format!(
-                        "Their conversions #{} and #{} disagree. Delete the wrong one first.",
-                        ours.id, theirs.id
-                    ));
-                }
-                // It would become the kept product's own row, and beat the way that it converts now.
-                None => {
-                    if let Some(ours) = conversions
-                        .path(units, Some(keep.id), theirs.from, theirs.to)
-                        .filter(|ours| !ours.ratio.agrees_with(Ratio::of(theirs.factor)))
-                    {
-                        return conflict(disagreement(units, (keep, ours.ratio), (remove, theirs)));
-                    }
+        // Afterwards each one's own rows hold for both, and beat the way that the other converts now.
+        for (owner, other) in [(remove, keep), (keep, remove)] {
+            for row in conversions.of(Some(owner.id)).iter().filter(|row| row.from < row.to) {
+                if let Some(path) = conversions
+                    .path(units, Some(other.id), row.from, row.to)
+                    .filter(|path| !path.ratio.agrees_with(Ratio::of(row.factor)))
+                {
+                    return conflict(disagreement(units, (other, path.ratio), (owner, row)));
                 }
             }
         }
+        let is_duplicate = |theirs: &&Conversion| {
+            theirs.from < theirs.to
+                && conversions
+                    .of(Some(keep.id))
+                    .iter()
+                    .any(|ours| (ours.from, ours.to) == (theirs.from, theirs.to))
+        };
+        let duplicate_conversions =
+            conversions.of(Some(remove.id)).iter().filter(is_duplicate).map(|row| row.id).collect();
         let pointers = children
             .into_iter()
             .map(|id| ("products", id, "parent_product_id"))
@@ -169,20 +162,20 @@ impl ProductMerge {
 
 fn disagreement(
     units: &Table<Unit>,
-    (keep, ours): (&Product, Ratio),
-    (remove, theirs): (&Product, &Conversion),
+    (other, ratio): (&Product, Ratio),
+    (owner, row): (&Product, &Conversion),
 ) -> String {
-    let (mut pair, mut ratios) = ((theirs.from, theirs.to), [ours, Ratio::of(theirs.factor)]);
+    let (mut pair, mut ratios) = ((row.from, row.to), [ratio, Ratio::of(row.factor)]);
     // A crate is 12 bottles; nobody says that a bottle is 0.083 crates.
-    if ours.apply(Decimal::ONE) < Decimal::ONE {
+    if ratio.apply(Decimal::ONE) < Decimal::ONE {
         (pair, ratios) = ((pair.1, pair.0), ratios.map(Ratio::inverse));
     }
-    let [kept, removed] = ratios.map(|ratio| units.spell(ratio.apply(Decimal::ONE), pair.1));
+    let [others, owners] = ratios.map(|ratio| units.spell(ratio.apply(Decimal::ONE), pair.1));
     format!(
-        "{} is {kept} for {}, but {removed} for {}. Correct or delete the conversion #{} first.",
+        "Their conversions disagree: {} is {others} for {}, but {owners} for {} (#{}). Correct or delete the wrong one first.",
         units.spell(Decimal::ONE, pair.0),
-        keep.name,
-        remove.name,
-        theirs.id
+        other.name,
+        owner.name,
+        row.id
     )
 }

@@ -15,6 +15,7 @@ pub async fn apply(draft: &mut Draft<'_>) -> Result<()> {
     call.checked()?;
     call.check(unique_name(draft).await);
     call.check(active_references(draft));
+    show_in_stock_unit(draft);
     call.check(
         draft.before.as_ref().map_or(Ok(()), |before| amount_follows_its_meaning(draft, before)),
     );
@@ -95,6 +96,19 @@ fn active_references(draft: &Draft<'_>) -> Result<()> {
     Ok(())
 }
 
+/// An amount whose unit is cleared still counts stock units, and has to say so.
+fn show_in_stock_unit(draft: &mut Draft<'_>) {
+    for field in draft.store.entity.fields {
+        if let Kind::Amount(Some(column)) = field.kind
+            && draft.loses(column)
+            && !draft.row.flag("only_check_single_unit_in_stock")
+            && let Some(product) = draft.product()
+        {
+            draft.set(column, product.stock_unit);
+        }
+    }
+}
+
 /// 500 of flour must not become 500 of eggs.
 pub fn amount_follows_its_meaning(draft: &Draft<'_>, before: &Row) -> Result<()> {
     let Some(amount) =
@@ -149,6 +163,26 @@ async fn barcode(draft: &Draft<'_>) -> Result<()> {
         return Err(invalid(
             "Without qu_id, the pack size would count stock units. Give amount too, or clear it.",
         ));
+    }
+    let units = draft.store.call.units().await?;
+    if let Some((product, unit)) = draft
+        .store
+        .call
+        .products()
+        .await?
+        .by_id(draft.row.integer("product_id"))
+        .zip(draft.row.integer("qu_id"))
+        && unit != product.stock_unit
+        && draft.changes("amount")
+        && !draft.changes("qu_id")
+        && !draft.lacks("amount")
+    {
+        let candidates = [unit, product.stock_unit].map(|unit| units.by_id(unit).map(Named::brief));
+        return Err(Code::UnitNeeded
+            .because(
+                "That pack size is in another unit than the stock. Write the unit with the amount.",
+            )
+            .with("candidates", json!(candidates)));
     }
     convertible_unit(draft, "qu_id").await
 }
