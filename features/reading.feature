@@ -137,3 +137,6 @@ Feature: Seeing the household
     And I change the stock_entries record "#27" to {"amount": 2, "shopping_location_id": "Corner shop"}
     And the agent calls history with {"name": "Olive oil", "group_by": "store"}
     Then the answer has {"items": [{"name": "Corner shop", "bought": {"Litre": 2}, "spent": 16}]}
+    When I change the stock_entries record "#27" to {"purchased_date": "2026-01-20"}
+    And the agent calls history with {"name": "Olive oil", "group_by": "month"}
+    Then the answer has {"items": [{"name": "2026-01", "spent": 16}]}

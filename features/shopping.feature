@@ -109,12 +109,13 @@ Feature: Shopping lists
     When the agent calls shopping_fill with {"source": "recipe", "recipe": "Mousse"}
     Then Grocy has one shopping_list row with {"product": "Chocolate", "amount": 1}
 
-  Scenario: Buying a child product ticks off its parent, unless the child is listed itself
+  Scenario: Buying a child product ticks off its parent, once its own item is covered
     Given I have listed 2 Chocolate
     And I have listed 1 Dark chocolate
     When the agent calls stock_add with {"items": [{"product": "Dark chocolate", "amount": 1}], "tick_off": true}
     Then Grocy has one shopping_list row with {"product": "Chocolate", "done": 0}
-    When the agent calls stock_add with {"items": [{"product": "White chocolate", "amount": 1}], "tick_off": true}
+    Given I have listed 1 White chocolate
+    When the agent calls stock_add with {"items": [{"product": "White chocolate", "amount": 2}], "tick_off": true}
     Then it warns "only 1 Piece of the 2"
     And its items include {"ticked_off": true}
     And Grocy has one shopping_list row with {"product": "Chocolate", "done": 1}

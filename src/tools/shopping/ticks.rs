@@ -19,34 +19,37 @@ impl Ticks {
         Ok(items)
     }
 
-    /// A product that is not listed itself stands for its parent. Amounts are in stock units.
+    /// What is bought of a product beyond its own items counts for its parent. Amounts are in stock units.
     pub async fn plan(
         call: &Call,
         list: Option<Id>,
         open: Vec<Item>,
         bought: &[(&Product, Decimal)],
     ) -> Result<Self> {
-        let listed_as = |product: &Product| {
-            [Some(product.id), product.parent]
-                .into_iter()
-                .flatten()
-                .find(|id| open.iter().any(|item| item.product == Some(*id)))
+        let total_of = |id: Id| -> Decimal {
+            bought.iter().filter(|(it, _)| it.id == id).map(|(_, amount)| amount).sum()
+        };
+        let listed_of = |id: Id| -> Decimal {
+            open.iter().filter(|it| it.product == Some(id)).map(|it| it.amount).sum()
         };
         let mut ticks = Self { list, items: Vec::new(), products: Vec::new() };
         for item in &open {
             let Some(listed) = call.products().await?.by_id(item.product) else { continue };
-            let mut total = None;
-            for (product, amount) in
-                bought.iter().filter(|(it, _)| listed_as(it) == Some(listed.id))
-            {
-                if let Some(path) =
-                    call.path(product, product.stock_unit, listed.stock_unit).await?
-                {
-                    *total.get_or_insert(Decimal::ZERO) += path.ratio.apply(*amount);
-                    ticks.products.push(product.id);
+            if !bought.iter().any(|(it, _)| it.id == listed.id || it.parent == Some(listed.id)) {
+                continue;
+            }
+            let mut total = Decimal::ZERO;
+            for (member, ratio) in call.family(listed).await? {
+                let for_itself =
+                    if member.id == listed.id { Decimal::ZERO } else { listed_of(member.id) };
+                if number::exceeds(total_of(member.id), for_itself) {
+                    total += ratio.inverse().apply(total_of(member.id) - for_itself);
+                    ticks.products.push(member.id);
                 }
             }
-            let Some(total) = total else { continue };
+            if total.is_zero() {
+                continue;
+            }
             if number::exceeds(item.amount, total) {
                 let units = call.units().await?;
                 call.warn(format!(

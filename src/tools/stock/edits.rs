@@ -11,6 +11,7 @@ struct Changes {
     amount: Decimal,
     price: Option<Option<Decimal>>,
     store: Option<Option<Id>>,
+    purchased: Option<Date>,
 }
 
 #[derive(Default)]
@@ -36,6 +37,8 @@ impl Edits {
         changes.amount += after.amount - before.amount;
         changes.price = changes.price.or((after.price != before.price).then_some(after.price));
         changes.store = changes.store.or((after.store != before.store).then_some(after.store));
+        changes.purchased =
+            changes.purchased.or(after.purchased.filter(|day| Some(*day) != before.purchased));
     }
 
     fn apply(&mut self, row: &mut Booking) {
@@ -43,6 +46,7 @@ impl Edits {
         row.price = changes.price.unwrap_or(row.price);
         if row.is_addition() {
             row.store = changes.store.unwrap_or(row.store);
+            row.purchased = changes.purchased.or(row.purchased);
             // Merged purchases share an entry; what one cannot give up falls to the one before.
             let amount = (row.amount + changes.amount).max(Decimal::ZERO);
             (changes.amount, row.amount) = (changes.amount - (amount - row.amount), amount);
