@@ -170,3 +170,10 @@ Feature: Chores, tasks and batteries
     When I change the chores record "Mop the floor" to {"rescheduled_date": "+2d"}
     And I change the chores record "Mop the floor" to {"period_interval": 3}
     Then it warns "rescheduled_date"
+
+  Scenario: A chore undone from the history names the date that it had been put off to
+    When I change the chores record "Mop the floor" to {"rescheduled_date": "+2d"}
+    And the agent calls mark_done with {"kind": "chore", "name": "Mop the floor"}
+    And the agent calls undo with {"handle": "chore:1"}
+    Then it is done
+    And it warns "had been due on {today+2}"

@@ -25,10 +25,12 @@ pub enum Part {
     Ticked,
     /// The person whom a chore had been handed to for once, which Grocy's journal does not keep.
     Assignee,
+    /// Rows of the chore journal that cleared a rescheduled date.
+    Rescheduled,
 }
 
 impl Part {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Stock,
         Self::Chore,
         Self::Battery,
@@ -36,6 +38,7 @@ impl Part {
         Self::Meal,
         Self::Ticked,
         Self::Assignee,
+        Self::Rescheduled,
     ];
 
     fn word(self) -> String {

@@ -1,6 +1,7 @@
 use jiff::civil::DateTime;
 
-use super::schedule::{self, Due, Duty, HANDED_TO};
+use super::follow_up::FollowUp;
+use super::schedule::{Due, Duty, HANDED_TO};
 use super::supplies::Supplies;
 use crate::tools::household::{Label, Table};
 use crate::tools::prelude::*;
@@ -99,22 +100,23 @@ impl MarkDone {
                 Duty::Chore.due(call, chore.id()).await?.and_then(|due| due.next).unwrap_or(when),
             );
         }
+        let follow_up = FollowUp::after_doing(call, chore, when).await?;
 
         call.begin_one(chore.text("name").unwrap_or_default())?;
         let fields = json!({"tracked_time": dates::stamp(when), "done_by": by.map(|person| person.id), "skipped": when_true(self.skip)});
         let logged: Row = call.write(routes::DO_CHORE.at(chore.id()).body(fields)).await?;
         call.undo_by(Part::Chore, [logged.id()]);
         call.undo_by(Part::Assignee, chore.integer(HANDED_TO));
+        call.undo_by(Part::Rescheduled, chore.text("rescheduled_date").map(|_| logged.id()));
         let used = match supplies {
             Some(supplies) => call.read_back(supplies.used(call).await),
             None => None,
         };
         let facts = json!({"by": by.map(Named::brief), "skipped": when_true(self.skip), "stock_used": used});
-        let mut due = call.read_back(Duty::Chore.due(call, chore.id()).await);
-        if let Some(Some(standing)) = &due
-            && let Some(next) = schedule::missed_week(call, chore, standing).await
-        {
-            due = schedule::reschedule(call, chore, next).await?.map(Some);
+        follow_up.write(call, chore).await?;
+        let due = call.read_back(Duty::Chore.due(call, chore.id()).await);
+        if let Some(Some(due)) = &due {
+            call.verify(follow_up.shows_in(chore, due));
         }
         Ok(joined(outlook(call, chore, &logged, due), facts))
     }

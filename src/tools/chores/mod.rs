@@ -1,7 +1,7 @@
 //! Things that get done: chores, tasks and battery charges.
 
+mod follow_up;
 pub mod mark_done;
-mod restore;
 pub mod reversal;
 pub mod schedule;
 mod supplies;

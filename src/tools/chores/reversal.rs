@@ -1,7 +1,7 @@
 //! Undoing a chore, a completed task or a charge.
 
-use super::restore::Undone;
-use super::schedule::Duty;
+use super::follow_up::FollowUp;
+use super::schedule::{Due, Duty};
 use super::supplies::linked_product;
 use crate::tools::handle::Handle;
 use crate::tools::prelude::*;
@@ -12,7 +12,7 @@ pub struct Tracked {
     record: Row,
     /// The journal row; for a task, which has no journal, the task itself.
     logged: Row,
-    handed_to: Option<Id>,
+    follow_up: FollowUp,
 }
 
 impl Tracked {
@@ -43,10 +43,14 @@ impl Tracked {
                     .first(table(duty.table()).is("id", logged.integer(column).unwrap_or_default()))
                     .await?
                     .ok_or_else(unknown)?;
+                let follow_up = match duty {
+                    Duty::Chore => FollowUp::after_undoing(call, &record, &logged, handle).await?,
+                    _ => FollowUp::default(),
+                };
                 standing.push(Self {
                     duty,
                     name: record.text("name").unwrap_or_default(),
-                    handed_to: handle.ids(Part::Assignee).pop(),
+                    follow_up,
                     record,
                     logged,
                 });
@@ -70,20 +74,19 @@ impl Tracked {
             Duty::Battery => routes::UNDO_CHARGE,
         };
         call.write::<()>(route.at(self.logged.id())).await?;
+        self.follow_up.write(call, &self.record).await?;
         let Some(due) = call.read_back(self.duty.due(call, self.record.id()).await) else {
             return Ok(shown);
         };
-        let Some(mut due) = due else {
+        let Some(due) = due else {
             // Only a chore or battery that is inactive is rightly absent from the schedule.
             call.verify(self.duty != Duty::Task && !self.record.is_active());
             return Ok(shown);
         };
         let was_latest = due.last < self.logged.moment("tracked_time");
-        if self.duty == Duty::Chore {
-            let undone =
-                Undone { chore: &self.record, logged: &self.logged, handed_to: self.handed_to };
-            let Some(restored) = undone.restore(call, due).await? else { return Ok(shown) };
-            due = restored;
+        call.verify(self.follow_up.shows_in(&self.record, &due));
+        if was_latest {
+            self.warn_of_lost_date(call, &due);
         }
         // A task that is on the schedule again is open, and a last date that fell back shows the undo.
         call.read_back(if self.duty == Duty::Task || was_latest {
@@ -93,6 +96,20 @@ impl Tracked {
         })
         .inspect(|is_undone| call.verify(*is_undone));
         Ok(joined(shown, due.outlook()))
+    }
+
+    /// A handle from history does not say whether the chore had been rescheduled.
+    fn warn_of_lost_date(&self, call: &Call, due: &Due) {
+        let is_explained = self.follow_up.sets_date()
+            || self.record.flag("rollover")
+            || self.record.text("rescheduled_date").is_some();
+        if let Some(was_due) = self
+            .logged
+            .date("scheduled_execution_time")
+            .filter(|day| !is_explained && Some(*day) != due.next.map(|next| next.date()))
+        {
+            call.warn(format!("It had been due on {was_due}. If that still holds, set rescheduled_date with record_update."));
+        }
     }
 
     async fn is_undone(&self, call: &Call) -> Result<bool> {

@@ -1,6 +1,5 @@
 //! When chores, tasks and batteries are next due.
 
-use jiff::ToSpan;
 use jiff::civil::DateTime;
 
 use crate::tools::prelude::*;
@@ -80,35 +79,4 @@ impl Due {
     pub fn outlook(&self) -> Value {
         json!({"next": self.next.map(dates::shown_moment), "assigned_to": self.assignee})
     }
-}
-
-/// When a weekly chore is due after `last`. Grocy's own date also counts on from undone executions.
-pub fn next_weekly(chore: &Row, last: DateTime) -> Option<DateTime> {
-    let days = chore.text("period_config").filter(|_| chore.get("period_type") == "weekly")?;
-    let weeks_left_out =
-        chore.integer("period_interval").filter(|weeks| (1..10_000).contains(weeks))? - 1;
-    let earliest = last.checked_add((weeks_left_out * 7 + 1).days()).ok()?;
-    earliest.series(1.day()).take(7).find(|day| days.contains(dates::weekday_name(day.weekday())))
-}
-
-/// The right next date of a weekly chore, where an undone execution has pushed Grocy's past it.
-pub async fn missed_week(call: &Call, chore: &Row, due: &Due) -> Option<DateTime> {
-    let right = match due.last {
-        Some(last) => next_weekly(chore, last)?,
-        None => chore.moment("start_date").filter(|_| chore.get("period_type") == "weekly")?,
-    };
-    let shown = match chore.flag("rollover") {
-        true => right.date().max(call.read_back(call.clock().await)?.today()),
-        false => right.date(),
-    };
-    (due.next?.date() > shown).then_some(right)
-}
-
-/// Overrides the next date that Grocy works out, and returns the chore as it is read back.
-pub async fn reschedule(call: &Call, chore: &Row, to: DateTime) -> Result<Option<Due>> {
-    call.update("chores", chore.id(), json!({"rescheduled_date": dates::stamp(to)})).await?;
-    let due = call.read_back(Duty::Chore.due(call, chore.id()).await).flatten();
-    Ok(due.inspect(|due| {
-        call.verify(due.next.map(|next| next.date()) == Some(to.date()) || chore.flag("rollover"))
-    }))
 }
