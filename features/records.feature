@@ -192,8 +192,7 @@ Feature: Records of every kind
 
   Scenario: A merge may not change what a crate of either product is
     Given a quantity_units record {"name": "Crate"}
-    And a products record {"name": "Fizzy lemon", "location_id": "Pantry", "qu_id_stock": "Bottle"}
-    And someone sends Grocy PUT /objects/products/31 {"qu_id_purchase": 10}
+    And someone sends Grocy POST /objects/products {"name": "Fizzy lemon", "location_id": 3, "qu_id_stock": 8, "qu_id_purchase": 10}
     And a quantity_unit_conversions record {"from_qu_id": "Crate", "to_qu_id": "Bottle", "factor": 12}
     When the agent calls record_merge with {"entity": "products", "keep": "Lemonade", "remove": "Fizzy lemon"}
     Then it is refused with CONFLICT, saying "1 Crate is 12 Bottle for Lemonade"
