@@ -36,7 +36,7 @@ impl Tool for Undo {
                 true => Code::Conflict.because("That was undone already. Nothing is left to reverse."),
                 false => Code::UnsafeUndo
                     .because("Grocy has no undo for stock that a recipe produced. Make the calls in `instead`.")
-                    .with("instead", correction::calls_reversing(&stock.staying, &stock.expected, &[])),
+                    .with("instead", correction::calls_removing(&stock.staying, &stock.expected)),
             });
         }
 

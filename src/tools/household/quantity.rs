@@ -105,9 +105,7 @@ impl Call {
         if units.metric_of(product.purchase_unit).is_some_and(Metric::is_tiny) {
             let message =
                 format!("{} has no pack size. Say how much, with amount and unit.", product.name);
-            return Err(Code::UnitNeeded
-                .because(message)
-                .with("candidates", json!([units.by_id(product.stock_unit).map(Named::brief)])));
+            return Err(units.ask_which(&[product.stock_unit], message));
         }
         self.measure_in(product, Decimal::ONE, product.purchase_unit).await
     }

@@ -80,6 +80,12 @@ impl Unit {
 }
 
 impl Table<Unit> {
+    /// Asks which of these units a bare number counts.
+    pub fn ask_which(&self, ids: &[Id], message: impl Into<String>) -> Problem {
+        let candidates = ids.iter().map(|id| json!(self.by_id(*id).map(Named::brief)));
+        Code::UnitNeeded.because(message).with("candidates", candidates.collect::<Value>())
+    }
+
     /// By name, plural or metric symbol.
     pub fn find_unit(&self, reference: &str) -> Result<&Unit> {
         if let Some(unit) = names::by_id_or_name("unit", reference, self)? {

@@ -31,13 +31,11 @@ impl IngredientLine {
         else {
             return Ok(());
         };
-        let candidates =
-            [written_in, product.stock_unit].map(|unit| units.by_id(unit).map(Named::brief));
         let message = format!(
             "The recipe has {} in another unit than its stock. Say which with unit.",
             product.name
         );
-        Err(Code::UnitNeeded.because(message).with("candidates", json!(candidates)))
+        Err(units.ask_which(&[written_in, product.stock_unit], message))
     }
 }
 

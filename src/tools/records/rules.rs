@@ -164,25 +164,18 @@ async fn barcode(draft: &Draft<'_>) -> Result<()> {
             "Without qu_id, the pack size would count stock units. Give amount too, or clear it.",
         ));
     }
-    let units = draft.store.call.units().await?;
-    if let Some((product, unit)) = draft
-        .store
-        .call
-        .products()
-        .await?
-        .by_id(draft.row.integer("product_id"))
-        .zip(draft.row.integer("qu_id"))
-        && unit != product.stock_unit
-        && draft.changes("amount")
-        && !draft.changes("qu_id")
+    let call = draft.store.call;
+    if draft.changes("amount")
         && !draft.lacks("amount")
+        && !draft.changes("qu_id")
+        && let Some(unit) = draft.row.integer("qu_id")
+        && let Some(product) = call.products().await?.by_id(draft.row.integer("product_id"))
+        && unit != product.stock_unit
     {
-        let candidates = [unit, product.stock_unit].map(|unit| units.by_id(unit).map(Named::brief));
-        return Err(Code::UnitNeeded
-            .because(
-                "That pack size is in another unit than the stock. Write the unit with the amount.",
-            )
-            .with("candidates", json!(candidates)));
+        return Err(call.units().await?.ask_which(
+            &[unit, product.stock_unit],
+            "That pack size is in another unit than the stock. Write the unit with the amount.",
+        ));
     }
     convertible_unit(draft, "qu_id").await
 }

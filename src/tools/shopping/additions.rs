@@ -19,8 +19,7 @@ pub struct Additions<'a> {
 
 impl<'a> Additions<'a> {
     pub async fn to(call: &Call, list: &'a Label) -> Result<Self> {
-        let mut untouched = Item::on_list(call, list.id).await?;
-        untouched.retain(|item| !item.is_done);
+        let untouched = Item::open_on(call, list.id).await?;
         Ok(Self { list, untouched, changes: Vec::new() })
     }
 

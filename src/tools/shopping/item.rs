@@ -79,6 +79,12 @@ impl Item {
         call.grocy.all(table(ITEMS).is("shopping_list_id", list)).await
     }
 
+    pub async fn open_on(call: &Call, list: Id) -> Result<Vec<Self>> {
+        let mut items = Self::on_list(call, list).await?;
+        items.retain(|item| !item.is_done);
+        Ok(items)
+    }
+
     /// The name and the note of an item that is no product.
     pub fn text_parts(&self) -> (&str, Option<&str>) {
         let note = self.note.as_deref().unwrap_or_default();

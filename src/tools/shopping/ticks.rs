@@ -14,9 +14,7 @@ pub struct Ticks {
 impl Ticks {
     pub async fn open_items(call: &Call, list: Option<Id>) -> Result<Vec<Item>> {
         let Some(list) = list else { return Ok(Vec::new()) };
-        let mut items = Item::on_list(call, list).await?;
-        items.retain(|item| !item.is_done);
-        Ok(items)
+        Item::open_on(call, list).await
     }
 
     /// What is bought of a product beyond its own items counts for its parent. Amounts are in stock units.

@@ -4,7 +4,7 @@ use super::{Booking, Entry, Kind, Shelf};
 use crate::tools::handle::Handle;
 use crate::tools::prelude::*;
 
-/// Each call is worked out on the stock that the calls before it leave. Only moves need `freezers`.
+/// Each call is worked out on the stock that the calls before it leave.
 pub fn calls_reversing(bookings: &[Booking], shelf: &Shelf, freezers: &[Id]) -> Vec<Value> {
     let mut moves = Moves { before: shelf, freezers, has_edited: false };
     let mut shelf = shelf.clone();
@@ -34,6 +34,12 @@ pub fn calls_reversing(bookings: &[Booking], shelf: &Shelf, freezers: &[Id]) -> 
         }
     }
     calls
+}
+
+/// For what a recipe produced, which Grocy has no undo for.
+pub fn calls_removing(additions: &[Booking], shelf: &Shelf) -> Vec<Value> {
+    let mut shelf = shelf.clone();
+    additions.iter().filter_map(|row| take_out(row, &mut shelf)).collect()
 }
 
 pub fn undo_call(handle: &Handle) -> Option<Value> {

@@ -99,7 +99,7 @@ impl Reversal {
                     "Make the calls in `instead`, unless history shows them made already: they correct the stock, and the booking stays in the history."
                 }
             };
-            calls.extend(correction::calls_reversing(&staying, &shelf, &[]));
+            calls.extend(correction::calls_removing(&staying, &shelf));
             calls.extend(correction::undo_call(&rest));
             let message = format!(
                 "Grocy's undo would get {} wrong: {cause}. Nothing was undone. {advice}",
@@ -143,11 +143,8 @@ impl Reversal {
             };
             alike.filter_map(line).collect()
         };
-        let removal = correction::calls_reversing(
-            &self.staying,
-            after.as_ref().unwrap_or(&self.expected),
-            &[],
-        );
+        let removal =
+            correction::calls_removing(&self.staying, after.as_ref().unwrap_or(&self.expected));
         Report {
             undone: shown(&self.bookings, "undone"),
             staying: shown(&self.staying, "action"),
