@@ -22,9 +22,9 @@ lint:
 e2e *arguments:
     cargo harness e2e "$@"
 
-# Replace the recordings from a real Grocy
-record:
-    cargo harness record
+# Replace the recordings, or those of the named scenarios, from a real Grocy
+record *names:
+    cargo harness record "$@"
 
 # Every fault at every request of every write tool, against a real Grocy
 faults *filter:

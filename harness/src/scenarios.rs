@@ -13,6 +13,7 @@ use cucumber::{World, WriterExt, event, parser};
 use futures_util::{FutureExt, stream};
 use libtest_mimic::{Arguments, Trial};
 
+use crate::grocy::recordings::Title;
 use crate::stage::{Run, Script, Stage};
 use crate::steps::Story;
 use crate::wallets::Bus;
@@ -36,10 +37,49 @@ pub fn missing_programs() -> Vec<&'static str> {
     missing
 }
 
+/// A scenario, by the name of its test.
+pub struct Listed {
+    pub name: String,
+    pub tags: Vec<String>,
+}
+
+impl Listed {
+    pub fn has(&self, tag: &str) -> bool {
+        self.tags.iter().any(|found| found == tag)
+    }
+
+    pub fn needs(&self, program: &str) -> bool {
+        NEEDS.iter().any(|(tag, programs)| self.has(tag) && programs.contains(&program))
+    }
+}
+
+pub fn list() -> Vec<Listed> {
+    every_scenario().into_iter().map(|(listed, _)| listed).collect()
+}
+
 /// Listing the tests starts nothing.
 pub fn run_scenarios(binary: &Path) -> ExitCode {
     let binary =
         std::env::var_os("GROCY_HARNESS_BINARY").map_or_else(|| binary.to_owned(), PathBuf::from);
+    let (missing, is_live) =
+        (missing_programs(), Run::inherited().is_some_and(|run| !run.is_recording));
+    let trial = |(listed, alone): (Listed, Feature)| {
+        let is_ignored =
+            (listed.has("live") && !is_live) || missing.iter().any(|program| listed.needs(program));
+        let binary = binary.clone();
+        Trial::test(listed.name.clone(), move || {
+            crate::runtime()
+                .block_on(play(alone, &listed, &binary))
+                .map_err(|error| format!("{error:#}").into())
+        })
+        .with_ignored_flag(is_ignored)
+    };
+    let trials = every_scenario().into_iter().map(trial).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// Each with a feature that holds it alone.
+fn every_scenario() -> Vec<(Listed, Feature)> {
     let mut files: Vec<PathBuf> = std::fs::read_dir(crate::repository().join("features"))
         .expect("the features folder")
         .flatten()
@@ -47,28 +87,18 @@ pub fn run_scenarios(binary: &Path) -> ExitCode {
         .collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "feature"));
     files.sort();
-    let trials = files.iter().flat_map(|file| trials_of(file, &binary)).collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    files.iter().flat_map(|file| scenarios_of(file)).collect()
 }
 
-fn trials_of(file: &Path, binary: &Path) -> Vec<Trial> {
+fn scenarios_of(file: &Path) -> Vec<(Listed, Feature)> {
     let parsed = Feature::parse_path(file, GherkinEnv::default())
         .unwrap_or_else(|error| panic!("{}: {error:?}", file.display()));
     let mut feature =
         parsed.expand_examples().unwrap_or_else(|error| panic!("{}: {error}", file.display()));
     assert!(feature.rules.is_empty(), "{}: scenarios under a Rule would not run", file.display());
-    let (scenarios, missing, is_live) = (
-        std::mem::take(&mut feature.scenarios),
-        missing_programs(),
-        Run::inherited().is_some_and(|run| !run.is_recording),
-    );
-    let trial = |(index, scenario): (usize, &Scenario)| {
-        let tags: Vec<String> = feature.tags.iter().chain(&scenario.tags).cloned().collect();
-        let has = |tag: &str| tags.iter().any(|found| found == tag);
-        let is_ignored = (has("live") && !is_live)
-            || NEEDS.iter().any(|(tag, programs)| {
-                has(tag) && programs.iter().any(|program| missing.contains(program))
-            });
+    let scenarios = std::mem::take(&mut feature.scenarios);
+    let listed = |(index, scenario): (usize, &Scenario)| {
+        let tags = feature.tags.iter().chain(&scenario.tags).cloned().collect();
         let namesakes =
             |among: &[Scenario]| among.iter().filter(|other| other.name == scenario.name).count();
         let number = if namesakes(&scenarios) > 1 {
@@ -81,27 +111,29 @@ fn trials_of(file: &Path, binary: &Path) -> Vec<Trial> {
             file.file_stem().unwrap_or_default().display(),
             scenario.name
         );
-        let (alone, story, binary) = (
-            Feature { scenarios: vec![scenario.clone()], ..feature.clone() },
-            name.clone(),
-            binary.to_owned(),
-        );
-        Trial::test(name, move || {
-            crate::runtime()
-                .block_on(play(alone, &story, &tags, &binary))
-                .map_err(|error| format!("{error:#}").into())
-        })
-        .with_ignored_flag(is_ignored)
+        (Listed { name, tags }, Feature { scenarios: vec![scenario.clone()], ..feature.clone() })
     };
-    scenarios.iter().enumerate().map(trial).collect()
+    scenarios.iter().enumerate().map(listed).collect()
 }
 
-async fn play(feature: Feature, story: &str, tags: &[String], binary: &Path) -> Result<()> {
-    let has = |tag: &str| tags.iter().any(|found| found == tag);
+/// The text of every step, with its block and its table.
+fn words_of(feature: &Feature) -> String {
+    let background = feature.background.iter().flat_map(|background| &background.steps);
+    let steps = background.chain(feature.scenarios.iter().flat_map(|scenario| &scenario.steps));
+    let words = steps.flat_map(|step| {
+        let cells = step.table.iter().flat_map(|table| table.rows.iter().flatten());
+        [&step.value].into_iter().chain(&step.docstring).chain(cells)
+    });
+    words.map(|text| format!("{text}\n")).collect()
+}
+
+async fn play(feature: Feature, listed: &Listed, binary: &Path) -> Result<()> {
+    let has = |tag: &str| listed.has(tag);
+    let title = Title { name: listed.name.clone(), words: words_of(&feature) };
     let bus = if has("gnome") || has("kwallet") { Bus::Daemon } else { Bus::BuiltIn };
     let stage = Arc::new(
         Stage::set(Script {
-            story: (!has("live")).then_some(story),
+            story: (!has("live")).then_some(title),
             run: Run::inherited(),
             binary,
             is_tls: has("tls"),
@@ -128,7 +160,7 @@ async fn play(feature: Feature, story: &str, tags: &[String], binary: &Path) -> 
         "{}{violations}",
         String::from_utf8_lossy(&transcript.0.lock().unwrap())
     );
-    stage.strike()
+    stage.strike().await
 }
 
 async fn end(finished: &event::ScenarioFinished, story: Option<&mut Story>) {

@@ -12,6 +12,10 @@ use tokio::process::{Child, ChildStdin, Command};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
+use crate::grocy::recordings::Call;
+
+/// The field that the harness adds to a tool's result, to say which [`Call`] it answers.
+pub const CALL_FIELD: &str = "harness/call";
 pub const HERMES_PROTOCOL: &str = "2025-11-25";
 /// This one has no handshake; each request says who is asking.
 pub const STATELESS_PROTOCOL: &str = "2026-07-28";
@@ -23,6 +27,7 @@ pub struct Server {
     stderr: JoinHandle<String>,
     is_stateless: bool,
     sent: u64,
+    calls: HashMap<u64, Call>,
     early_replies: HashMap<u64, Value>,
     pub notifications: Vec<String>,
 }
@@ -61,6 +66,7 @@ impl Server {
             stderr,
             is_stateless,
             sent: 0,
+            calls: HashMap::new(),
             early_replies: HashMap::new(),
             notifications: Vec::new(),
         };
@@ -101,6 +107,9 @@ impl Server {
     /// The id goes last, as Hermes sends it. `params` is JSON text.
     pub async fn send_text(&mut self, method: &str, params: &str) -> Result<u64> {
         self.sent += 1;
+        if method == "tools/call" {
+            self.calls.insert(self.sent, Call::sent_now(params));
+        }
         self.write_line(&format!(
             r#"{{"method":"{method}","params":{params},"jsonrpc":"2.0","id":{}}}"#,
             self.sent
@@ -146,6 +155,9 @@ impl Server {
         loop {
             if let Some(mut reply) = self.early_replies.remove(&id) {
                 ensure!(reply.get("error").is_none(), "a protocol error: {reply}");
+                if let Some(call) = self.calls.remove(&id) {
+                    reply["result"][CALL_FIELD] = json!(call);
+                }
                 return Ok(reply["result"].take());
             }
             self.listen().await?;

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use tokio::process::Command;
 
 use crate::grocy::live::Live;
-use crate::grocy::recordings::Tape;
+use crate::grocy::recordings::{self, Call, Recorder, Title};
 use crate::grocy::{Exchange, GUEST_KEY, HOST, OWNER_KEY, SERVER_SECRET, Upstream};
 use crate::proxy::Proxy;
-use crate::server::{HERMES_PROTOCOL, Server};
+use crate::server::{CALL_FIELD, HERMES_PROTOCOL, Server};
 use crate::wallets::synthetic::{Synthetic, attributes};
 use crate::wallets::{APPLICATION, Bus, Desktop, encode_profile};
 
@@ -46,8 +46,8 @@ impl Run {
 }
 
 pub struct Script<'a> {
-    /// Its name among the recordings; `None` for a story that is never recorded.
-    pub story: Option<&'a str>,
+    /// `None` for a story that is never recorded.
+    pub story: Option<Title>,
     pub run: Option<Run>,
     pub binary: &'a Path,
     pub is_tls: bool,
@@ -76,13 +76,14 @@ impl Stage {
                 run.live.reset().await?;
                 match story.filter(|_| run.is_recording) {
                     Some(story) => {
-                        Upstream::Recording(run.live.clone(), Mutex::new(Tape::blank(story)))
+                        Upstream::Recording(Recorder::start(run.live.clone(), story).await?)
                     }
                     None => Upstream::Live(run.live.clone()),
                 }
             }
             (None, story) => {
-                Upstream::Replay(Mutex::new(Tape::load(story.context("this needs a live Grocy")?)?))
+                let story = story.context("this needs a live Grocy")?;
+                Upstream::Replay(Mutex::new(recordings::load(&story.name)?))
             }
         });
         let prefix = script.run.as_ref().map_or("/api", |run| &run.prefix);
@@ -201,17 +202,42 @@ impl Stage {
             "isError and the status disagree: {result}"
         );
         ensure!(answer["code"] != "INTERNAL", "the server hit a bug: {answer}");
+        self.snapshot(result, text)?;
         Ok(answer)
     }
 
+    fn snapshot(&self, result: &Value, answer: &str) -> Result<()> {
+        let mut call =
+            Option::<Call>::deserialize(&result[CALL_FIELD])?.unwrap_or_else(Call::unseen);
+        call.label = self.portable(&call.label);
+        self.upstream.snapshot(&call, &serde_json::from_str(&self.portable(answer))?)
+    }
+
+    /// With names in place of what belongs to this machine or this run.
+    fn portable(&self, text: &str) -> String {
+        let shown = |path: &Path| path.display().to_string();
+        let local = [
+            (shown(&self.binary), "{binary}"),
+            (shown(&std::env::current_exe().unwrap_or(self.binary.clone())), "{wallet program}"),
+            (shown(&self.desktop.home()), "{home}"),
+            (self.proxy.host(), "{host}"),
+            ("127.0.0.1".to_owned(), "{loopback}"),
+        ];
+        local.iter().fold(text.to_owned(), |text, (real, name)| text.replace(real, name))
+    }
+
     /// How every story ends.
-    pub fn strike(&self) -> Result<()> {
-        let record = self.proxy.record();
-        ensure!(record.violations.is_empty(), "{}", record.violations.join("\n"));
-        let Some(run) = &self.run else { return Ok(()) };
-        if let Upstream::Recording(_, tape) = &*self.upstream {
-            tape.lock().unwrap().hand_in(&run.tapes())?;
+    pub async fn strike(&self) -> Result<()> {
+        let violations = self.proxy.record().violations.join("\n");
+        ensure!(violations.is_empty(), "{violations}");
+        if let Upstream::Replay(player) = &*self.upstream {
+            player.lock().unwrap().finish()?;
         }
+        let Some(run) = &self.run else { return Ok(()) };
+        if let Upstream::Recording(recorder) = &*self.upstream {
+            recorder.hand_in(&run.tapes()).await?;
+        }
+        let record = self.proxy.record();
         let operations: String = record
             .requests
             .iter()

@@ -81,7 +81,7 @@ pub async fn run(options: Options) -> Result<()> {
     }
     growth(&stage, &container).await?;
     ensure!(all_right, "a task went wrong");
-    stage.strike()
+    stage.strike().await
 }
 
 async fn ten_tasks(stage: &Stage) -> Result<bool> {

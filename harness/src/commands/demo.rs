@@ -8,10 +8,13 @@ use serde_json::{Value, json};
 
 use super::{build_server, run_on};
 use crate::grocy::container::Container;
-use crate::grocy::recordings;
+use crate::grocy::recordings::{self, Title};
 use crate::proxy::{Fault, Target};
 use crate::stage::{Run, Script, Stage};
 use crate::wallets::Bus;
+
+/// Its name among the recordings.
+pub const STORY: &str = "demo";
 
 pub async fn run(replay: bool) -> Result<()> {
     eprintln!("Building the server");
@@ -21,7 +24,10 @@ pub async fn run(replay: bool) -> Result<()> {
     match &container {
         Ok(container) => println!("This runs live, on {}.", container.live.describe()),
         Err(cause) => {
-            println!("This runs on recordings of {}, not live.\n({cause})", recordings::source()?)
+            println!(
+                "This runs on recordings of {}, not live.\n({cause})",
+                recordings::source(STORY)?
+            )
         }
     }
     play(
@@ -93,9 +99,8 @@ fn day() -> Vec<Scene> {
 }
 
 pub async fn play(run: Option<Run>, binary: &Path, screen: &mut impl Write) -> Result<()> {
-    let stage =
-        Stage::set(Script { story: Some("demo"), run, binary, is_tls: false, bus: Bus::BuiltIn })
-            .await?;
+    let story = Some(Title { name: STORY.into(), words: String::new() });
+    let stage = Stage::set(Script { story, run, binary, is_tls: false, bus: Bus::BuiltIn }).await?;
     let (mut server, mut last) = (stage.serve().await?, Value::Null);
     for Scene { said, tool, arguments, ends_as } in day() {
         let arguments = if tool == "undo" { json!({"handle": last["undo"]}) } else { arguments };
@@ -122,7 +127,7 @@ pub async fn play(run: Option<Run>, binary: &Path, screen: &mut impl Write) -> R
         );
     }
     server.finish().await?;
-    stage.strike()?;
+    stage.strike().await?;
     Ok(writeln!(
         screen,
         "\nAll {} requests stayed inside /api.",

@@ -3,9 +3,8 @@
 
 use anyhow::{Result, ensure};
 
-use super::{build_server, cargo, demo, run_on};
+use super::{build_server, cargo, run_on};
 use crate::grocy::container::Container;
-use crate::grocy::recordings;
 use crate::scenarios::missing_programs;
 use crate::stage::{RUN_VARIABLE, Run};
 use crate::steps::Inventory;
@@ -54,24 +53,7 @@ pub async fn run(options: Options) -> Result<()> {
     Ok(())
 }
 
-pub async fn record() -> Result<()> {
-    let missing = missing_programs();
-    ensure!(
-        missing.is_empty(),
-        "recording needs every scenario to run. Install {}; .ci/install shows how",
-        missing.join(", ")
-    );
-    let container = Container::start().await?;
-    let run = Run { is_recording: true, ..run_on(&container, "/api") };
-    std::fs::create_dir(run.tapes())?;
-    nextest(&run, &[], []).await?;
-    demo::play(Some(run.clone()), &build_server(false).await?, &mut std::io::sink()).await?;
-    let bytes = recordings::publish(&run.tapes(), &container.live.describe())?;
-    println!("Recorded {bytes} bytes from {}.", container.live.describe());
-    Ok(())
-}
-
-async fn nextest(
+pub async fn nextest(
     run: &Run,
     filters: &[String],
     environment: impl IntoIterator<Item = (&str, &std::ffi::OsStr)>,

@@ -150,7 +150,7 @@ pub async fn run(filter: &str) -> Result<()> {
     println!("{} passed, {} failed", matrix.totals.values().sum::<usize>(), matrix.failures.len());
     ensure!(matrix.failures.is_empty(), "\n{}", matrix.failures.join("\n"));
     ensure!(matrix.server.finish().await?.is_empty(), "the server wrote to stderr");
-    stage.strike()
+    stage.strike().await
 }
 
 /// Transaction ids differ between runs.

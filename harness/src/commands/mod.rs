@@ -4,6 +4,7 @@ mod bench;
 mod demo;
 mod e2e;
 mod fault_matrix;
+mod record;
 mod sandbox;
 pub mod tasks;
 
@@ -32,8 +33,8 @@ enum Action {
     },
     /// Run the scenarios against a real Grocy, under /api and under a deeper prefix
     E2e(e2e::Options),
-    /// Run the scenarios against a real Grocy and replace the recordings
-    Record,
+    /// Run the scenarios against a real Grocy and replace their recordings
+    Record(record::Options),
     /// Inject every fault at every request of every write tool, against a real Grocy
     Faults {
         /// Only the cases whose name holds this
@@ -56,7 +57,7 @@ pub fn run_command() -> ExitCode {
         match action {
             Action::Demo { replay } => demo::run(replay).await,
             Action::E2e(options) => e2e::run(options).await,
-            Action::Record => e2e::record().await,
+            Action::Record(options) => record::run(options).await,
             Action::Faults { filter } => fault_matrix::run(&filter.unwrap_or_default()).await,
             Action::Bench(options) => bench::run(options).await,
             Action::Sandbox(options) => sandbox::run(options).await,

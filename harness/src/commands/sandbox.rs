@@ -52,5 +52,5 @@ pub async fn run(options: Options) -> Result<()> {
     );
     let status = shell.stdin(Stdio::inherit()).status().await?;
     ensure!(status.success() || options.command.is_empty(), "the command failed: {status}");
-    stage.strike()
+    stage.strike().await
 }

@@ -60,11 +60,12 @@ impl Container {
             })
             .await?;
         let (name, tag) = name_and_tag(&image);
+        let (zone, started) = (far_zone(), jiff::Timestamp::now().as_second());
         let container = GenericImage::new(name, tag)
             .with_exposed_port(80.into())
             .with_network(&reaper.run)
             .with_labels(labels)
-            .with_env_var("TZ", far_zone())
+            .with_env_var("TZ", zone)
             .with_env_var("GROCY_LDAP_BIND_PW", SERVER_SECRET)
             .with_host_config_modifier(|host| {
                 let loopback = PortBinding { host_ip: Some("127.0.0.1".into()), host_port: None };
@@ -76,12 +77,14 @@ impl Container {
             .start()
             .await
             .with_context(|| format!("{image} did not start"))?;
-        let mut live = Live::new(container.id(), container.get_host_port_ipv4(80).await?, &image);
+        let mut live =
+            Live::new(container.id(), container.get_host_port_ipv4(80).await?, &image, zone);
         // The reaper owns the clean-up, so that there is one way of doing it and that way is always tested.
         std::mem::forget(container);
         bootstrap(&mut live).await.with_context(|| {
             format!("{image} does not behave as the LinuxServer image does; see harness/README.md")
         })?;
+        live.seeded = started..=jiff::Timestamp::now().as_second();
         Ok(Self { live, folder: reaper.folder.clone(), _reaper: reaper })
     }
 }

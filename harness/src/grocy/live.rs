@@ -1,5 +1,6 @@
 //! A handle on the running container that can be passed to the processes of a test run.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use anyhow::{Result, bail, ensure};
@@ -19,17 +20,22 @@ pub struct Live {
     pub port: u16,
     pub image: String,
     pub version: String,
+    pub zone: String,
+    /// The Unix seconds in which its first rows were made.
+    pub seeded: RangeInclusive<i64>,
     #[serde(skip)]
     http: OnceLock<reqwest::Client>,
 }
 
 impl Live {
-    pub fn new(container: &str, port: u16, image: &str) -> Self {
+    pub fn new(container: &str, port: u16, image: &str, zone: &str) -> Self {
         Self {
             container: container.into(),
             port,
             image: image.into(),
             version: String::new(),
+            zone: zone.into(),
+            seeded: 0..=0,
             http: OnceLock::new(),
         }
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::live::Live;
-use super::recordings::Tape;
+use super::recordings::{Call, Player, Recorder, Sender};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exchange {
@@ -40,7 +40,7 @@ impl Exchange {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     pub status: u16,
     pub headers: Vec<(String, String)>,
@@ -61,38 +61,55 @@ impl Answer {
 
 pub enum Upstream {
     Live(Live),
-    Recording(Live, Mutex<Tape>),
-    Replay(Mutex<Tape>),
+    Recording(Recorder),
+    Replay(Mutex<Player>),
 }
 
 impl Upstream {
     pub fn live(&self) -> Option<&Live> {
         match self {
-            Self::Live(live) | Self::Recording(live, _) => Some(live),
+            Self::Live(live) | Self::Recording(Recorder { live, .. }) => Some(live),
             Self::Replay(_) => None,
         }
     }
 
+    /// A request of the harness's own.
     pub async fn send(&self, exchange: &Exchange) -> Result<Answer> {
+        self.send_as(Sender::Harness, exchange).await
+    }
+
+    pub async fn send_as(&self, sender: Sender, exchange: &Exchange) -> Result<Answer> {
         match self {
             Self::Live(live) => live.send(exchange).await,
-            Self::Recording(live, tape) => {
-                let answer = live.send(exchange).await?;
-                tape.lock().unwrap().record(exchange, &answer);
+            Self::Recording(recorder) => {
+                let answer = recorder.live.send(exchange).await?;
+                recorder.note_request(sender, exchange, &answer);
                 Ok(answer)
             }
-            Self::Replay(tape) => tape.lock().unwrap().play(exchange),
+            Self::Replay(player) => player.lock().unwrap().play(sender, exchange),
         }
     }
 
     /// In a replay the recorded answers already show its effect.
     pub async fn sql(&self, statements: &str) -> Result<()> {
-        if let Self::Recording(_, tape) | Self::Replay(tape) = self {
-            tape.lock().unwrap().note_change();
+        match self {
+            Self::Live(_) => {}
+            Self::Recording(recorder) => recorder.note_sql(statements),
+            Self::Replay(player) => player.lock().unwrap().note_change(),
         }
         match self.live() {
             Some(live) => live.sql(statements).await,
             None => Ok(()),
         }
+    }
+
+    /// Records a tool's answer, or holds it against the recorded one.
+    pub fn snapshot(&self, call: &Call, answer: &Value) -> Result<()> {
+        match self {
+            Self::Live(_) => {}
+            Self::Recording(recorder) => recorder.note_answer(call, answer),
+            Self::Replay(player) => player.lock().unwrap().compare(call, answer)?,
+        }
+        Ok(())
     }
 }

@@ -15,6 +15,7 @@ use axum::response::{IntoResponse, Response};
 pub use faults::{Fault, Target};
 use tokio::sync::watch;
 
+use crate::grocy::recordings::Sender;
 use crate::grocy::{Exchange, Upstream};
 
 #[derive(Clone)]
@@ -159,7 +160,7 @@ async fn forward(shared: Arc<Shared>, exchange: Exchange) -> Response {
         record.most_at_once = record.most_at_once.max(record.under_way);
         (record.requests.len() - 1, fault)
     };
-    let answer = shared.upstream.send(&exchange).await;
+    let answer = shared.upstream.send_as(Sender::Server, &exchange).await;
     let answer = {
         let record = &mut *shared.record.lock().unwrap();
         record.under_way -= 1;
@@ -182,19 +183,15 @@ async fn forward(shared: Arc<Shared>, exchange: Exchange) -> Response {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grocy::recordings::Tape;
 
     /// Every scenario ends by trusting this record, so it must be able to fail.
     #[test]
     fn a_request_outside_the_prefix_or_off_the_recording_is_a_violation() {
         crate::runtime().block_on(async {
-            let proxy = Proxy::start(
-                Arc::new(Upstream::Replay(Mutex::new(Tape::blank("none")))),
-                "/grocy/api",
-                false,
-            )
-            .await
-            .unwrap();
+            let proxy =
+                Proxy::start(Arc::new(Upstream::Replay(Mutex::default())), "/grocy/api", false)
+                    .await
+                    .unwrap();
             let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
             for (path, status) in [
                 ("/", 403),
