@@ -33,14 +33,14 @@ Feature: What the server never reaches
     And no request matched api_keys|permission|/users/|userpictures|sharing|print|lookup
 
   Scenario: User fields of users stay out of sight
-    Given someone sends Grocy POST /objects/userfields {"entity": "users", "name": "pin", "caption": "PIN", "type": "text-single-line"}
+    Given someone else has created a user field for all users, named pin, with the caption PIN, with the type text-single-line
     When the agent calls record_list with {"entity": "userfields"}
     Then the answer has {"items": []}
-    When I delete the userfields record "#1"
+    When I delete the user field "#1"
     Then it is refused with NOT_FOUND
 
   Scenario: A read-only profile only ever reads
-    Given the agent has called file_upload with {"group": "userfiles", "name": "a.png", "content_base64": "{png}"}
+    Given I have uploaded {png} as "a.png" to the user files
     And the profile has {"access": "read_only"}
     And the proxy's record starts afresh
     Then the server lists 12 tools
@@ -69,7 +69,7 @@ Feature: What the server never reaches
     When the agent calls mark_done with {"kind": "chore", "name": "Mop the floor"}
     Then the answer has {"code": "FORBIDDEN", "changed": false}
     When the agent calls household
-    Then its people/items are named Ben
+    Then its people are Ben
     And it warns "USERS_READ"
 
   Scenario: A wrong key is refused
@@ -80,7 +80,7 @@ Feature: What the server never reaches
   @tls
   Scenario: A certificate must come from the enrolled authority
     When the agent calls stock_list with {"search": "Eggs"}
-    Then its items are named Eggs
+    Then the answer lists Eggs
     When the profile is changed to {"ca_path": null}
     And I buy 1 Milk
     Then it is refused with TLS_ERROR
@@ -90,7 +90,7 @@ Feature: What the server never reaches
   Scenario: Proxy variables are ignored
     Given every proxy variable points at the proxy's own port
     When the agent calls stock_list with {"search": "Eggs"}
-    Then its items are named Eggs
+    Then the answer lists Eggs
 
   Scenario Outline: A profile that points outside the policy is never used
     Given the profile has {"api_base": "<base>"}

@@ -1,179 +1,196 @@
 Feature: Chores, tasks and batteries
 
   Scenario Outline: A chore made through the tools really schedules, and takes turns
-    Given a chores record {"name": "Dust", "assignment_config": ["Ben", "Alex"], "start_date": "2026-01-05", <schedule>}
-    Then the answer has {"record": {"next_date": "2026-01-05", "next_execution_assigned_to_user_id": {"name": "Alex"}}}
-    When the agent calls mark_done with {"kind": "chore", "name": "dust", "when": "2026-01-10 12:00"}
+    Given I have created a chore "Dust", shared by Ben and Alex, starting 2026-01-05, <schedule>
+    Then it is saved next due 2026-01-05, on Alex's turn
+    When I do the chore "dust" on 2026-01-10 12:00
     Then it is done
-    And the answer has {"next": "…<next>", "assigned_to": {"name": "Ben"}}
-    And Grocy's /chores/4 has {"next_estimated_execution_time": "…<next>", "next_execution_assigned_user": {"id": 2}}
+    And the answer shows:
+      | next date | assigned to |
+      | …<next>   | Ben         |
+    And Grocy has the chore #4 next due …<next>, on Ben's turn
 
     Examples:
-      | schedule                                                  | next       |
-      | "period_type": "daily", "period_interval": 3              | 2026-01-13 |
-      | "period_type": "Weekly", "period_config": "Thu, Monday"   | 2026-01-12 |
-      | "period_type": "monthly", "period_days": 15               | 2026-02-15 |
-      | "period_type": "monthly"                                  | 2026-02-05 |
-      | "period_type": "yearly"                                   | 2027-01-05 |
+      | schedule                               | next       |
+      | repeating daily, with an interval of 3 | 2026-01-13 |
+      | repeating Weekly, every "Thu, Monday"  | 2026-01-12 |
+      | repeating monthly, on day 15           | 2026-02-15 |
+      | repeating monthly                      | 2026-02-05 |
+      | repeating yearly                       | 2027-01-05 |
 
   Scenario: A new weekly chore is first due on its weekday
-    Given a chores record {"name": "Bins", "period_type": "weekly", "period_config": "tuesday"}
-    Then Grocy's /chores/4 has {"next_estimated_execution_time": "{next tuesday} 00:00:00"}
+    Given I have created a chore "Bins", repeating weekly, every tuesday
+    Then Grocy has the chore #4 next due {next tuesday} 00:00:00
 
   Scenario: A schedule that would not work is refused
-    Then each of these calls answers as shown:
-      | tool          | arguments                                                                                       | code             | saying          |
-      | record_create | {"entity": "chores", "fields": {"name": "A", "period_type": "daily", "period_days": 3}}         | INVALID_ARGUMENT | period_interval |
-      | record_create | {"entity": "chores", "fields": {"name": "A", "period_type": "fortnightly"}}                     | INVALID_ARGUMENT | must be one of  |
-      | record_create | {"entity": "chores", "fields": {"name": "A", "assignment_type": "random"}}                      | INVALID_ARGUMENT | needs people    |
-      | record_create | {"entity": "chores", "fields": {"name": "A", "product_id": "Coffee beans", "product_amount": 7}} | INVALID_ARGUMENT | tare            |
-      | mark_done     | {"kind": "chore", "name": "Clean the oven", "skip": true}                                       | INVALID_ARGUMENT | no schedule     |
-      | mark_done     | {"kind": "chore", "name": "Mop the floor", "when": "tomorrow"}                                  | INVALID_ARGUMENT | future          |
+    Then each of these is refused:
+      | request                                                    | code             | saying          |
+      | create a chore "A", repeating daily, on day 3              | INVALID_ARGUMENT | period_interval |
+      | create a chore "A", repeating fortnightly                  | INVALID_ARGUMENT | must be one of  |
+      | create a chore "A", handed out at random                   | INVALID_ARGUMENT | needs people    |
+      | create a chore "A", with the product Coffee beans, using 7 | INVALID_ARGUMENT | tare            |
+      | skip the chore "Clean the oven"                            | INVALID_ARGUMENT | no schedule     |
+      | do the chore "Mop the floor" tomorrow                      | INVALID_ARGUMENT | future          |
 
   Scenario: A chore that uses stock says so, and its undo says what became of it
-    When the agent calls mark_done with {"kind": "chore", "name": "Run the dishwasher", "by": "Ben"}
+    When Ben does the chore "Run the dishwasher"
     Then it is done
-    And the answer has {"stock_used": [{"name": "Dishwasher tabs", "amount": 1, "in_stock": 9}]}
+    And its used supplies are:
+      | name            | amount | in stock |
+      | Dishwasher tabs | 1      | 9        |
     And Grocy has 9 Dishwasher tabs
-    And Grocy has one chores_log row with {"done_by_user_id": 2, "undone": 0}
+    And there is one logged chore done by Ben, not marked undone
     When I undo that
     Then it is done
-    And its items include {"undone": "chore", "stock": "…put back"}
+    And its items include:
+      | undone | stock     |
+      | chore  | …put back |
     And Grocy has 10 Dishwasher tabs
-    And Grocy has one chores_log row with {"undone": 1}
+    And there is one logged chore marked undone
 
   Scenario: Undoing such a chore from the history names the stock that stays used
-    Given the agent has called mark_done with {"kind": "chore", "name": "Run the dishwasher"}
-    When the agent calls history with {"kind": "chore", "from": "today"}
-    Then the answer has {"items": [{"name": "Run the dishwasher", "by": "Alex", "undo": "chore:1"}]}
-    When the agent calls undo with {"handle": "chore:1"}
-    Then its items include {"stock": "…stays booked"}
+    Given I have done the chore "Run the dishwasher"
+    When I look at the chore history, from today
+    Then the answer lists:
+      | name               | by   | undo    |
+      | Run the dishwasher | Alex | chore:1 |
+    When I undo "chore:1"
+    Then its items include:
+      | stock         |
+      | …stays booked |
     And Grocy has 9 Dishwasher tabs
 
   Scenario: A chore is not logged when its stock has run out
     Given I have used 10 Dishwasher tabs
-    When the agent calls mark_done with {"kind": "chore", "name": "Run the dishwasher"}
+    When I do the chore "Run the dishwasher"
     Then it is refused with INSUFFICIENT_STOCK
-    And Grocy has no chores_log rows with {}
+    And there is no logged chore
 
   Scenario: Skipping moves past the next date, and uses the stock as Grocy does
-    When the agent calls mark_done with {"kind": "chore", "name": "Run the dishwasher", "skip": true}
-    Then the answer has {"skipped": true, "next": "{today+2} 20:00", "stock_used": [{"amount": 1}]}
-    And Grocy has one chores_log row with {"skipped": 1}
+    When I skip the chore "Run the dishwasher"
+    Then the answer shows:
+      | skipped | next date       |
+      | yes     | {today+2} 20:00 |
+    And its used supplies are:
+      | amount |
+      | 1      |
+    And there is one logged chore marked skipped
 
   Scenario: A chore is put off and handed over, and an undo keeps both
-    When I change the chores record "Mop the floor" to {"rescheduled_date": "+2d", "rescheduled_next_execution_assigned_to_user_id": "Ben"}
+    When I put off the chore "Mop the floor" until +2d and hand it to Ben
     Then it is done
-    And Grocy's /chores/1 has {"next_estimated_execution_time": "{today+2} 00:00:00", "next_execution_assigned_user": {"id": 2}}
-    When the agent calls mark_done with {"kind": "chore", "name": "Mop the floor"}
+    And Grocy has the chore #1 next due {today+2} 00:00:00, on Ben's turn
+    When I do the chore "Mop the floor"
     And I undo that
     Then it is done
-    And Grocy's /chores/1 has {"next_estimated_execution_time": "{today+2} 00:00:00", "next_execution_assigned_user": {"id": 2}}
+    And Grocy has the chore #1 next due {today+2} 00:00:00, on Ben's turn
 
   Scenario: A weekly chore does not count on from a day that was undone
-    Given a chores record {"name": "Bins", "period_config": "thursday", "start_date": "2026-01-08"}
-    And the agent has called mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-08 12:00"}
-    And I remember /undo as the first
-    And the agent has called mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-22 12:00"}
+    Given I have created a chore "Bins", every thursday, starting 2026-01-08
+    And I have done the chore "Bins" on 2026-01-08 12:00
+    And I remember that as the first
+    And I have done the chore "Bins" on 2026-01-22 12:00
     When I undo that
-    And the agent calls mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-15 12:00"}
+    And I do the chore "Bins" on 2026-01-15 12:00
     Then it is done
-    And Grocy's /chores/4 has {"next_estimated_execution_time": "2026-01-22 12:00:00"}
+    And Grocy has the chore #4 next due 2026-01-22 12:00:00
     When I undo that
-    Then Grocy's /chores/4 has {"next_estimated_execution_time": "2026-01-15 12:00:00"}
+    Then Grocy has the chore #4 next due 2026-01-15 12:00:00
     When I undo the first
-    Then Grocy's /chores/4 has {"next_estimated_execution_time": "2026-01-08 00:00:00"}
+    Then Grocy has the chore #4 next due 2026-01-08 00:00:00
 
   Scenario: A task is completed once, and reopened by its undo
-    When the agent calls mark_done with {"kind": "task", "name": "call the plumber", "when": "yesterday 16:30"}
+    When I finish the task "call the plumber" yesterday 16:30
     Then it is done
-    And Grocy has one tasks row with {"done": 1, "done_timestamp": "{today-1} 16:30:00"}
-    When the agent calls mark_done with {"kind": "task", "name": "Call the plumber"}
+    And there is one task marked done, finished {today-1} 16:30:00
+    When I finish the task "Call the plumber"
     Then it is refused with CONFLICT, saying "done already"
     When I undo that
     Then it is done
-    And Grocy has no tasks rows with {"done": 1}
+    And there is no task marked done
 
   Scenario: An open task is meant before a finished one of the same name
-    Given the agent has called mark_done with {"kind": "task", "name": "Call the plumber"}
-    And a tasks record {"name": "Call the plumber", "due_date": "friday"}
-    When the agent calls mark_done with {"kind": "task", "name": "Call the plumber"}
-    Then the answer has {"id": 3}
-    And Grocy has 2 tasks rows with {"done": 1}
+    Given I have finished the task "Call the plumber"
+    And I have created a task "Call the plumber", due friday
+    When I finish the task "Call the plumber"
+    Then its id is 3
+    And there are 2 tasks marked done
 
   Scenario: A battery is charged, and that is undone
-    When the agent calls mark_done with {"kind": "battery", "name": "Smoke alarm", "when": "yesterday"}
+    When I charge the battery "Smoke alarm" yesterday
     Then it is done
-    And the answer has {"next": "…{today+179}"}
-    And Grocy has one battery_charge_cycles row with {"tracked_time": "…{today-1}", "undone": 0}
+    And its next date is …{today+179}
+    And there is one charge made …{today-1}, not marked undone
     When I undo that
     Then it is done
-    And Grocy has one battery_charge_cycles row with {"undone": 1}
-    When the agent calls history with {"kind": "battery"}
-    Then the answer has {"items": [{"name": "Smoke alarm", "date": "{today-182} 10:00"}]}
+    And there is one charge marked undone
+    When I look at the battery history
+    Then the answer lists:
+      | name        | date              |
+      | Smoke alarm | {today-182} 10:00 |
 
   Scenario: Merging two chores keeps the history
-    Given the agent has called mark_done with {"kind": "chore", "name": "Clean the oven"}
-    When the agent calls record_merge with {"entity": "chores", "keep": "Mop the floor", "remove": "Clean the oven"}
+    Given I have done the chore "Clean the oven"
+    When I merge the chore "Clean the oven" into "Mop the floor"
     Then it is done
-    And Grocy has one chores_log row with {"chore_id": 1}
-    And Grocy has no chores rows with {"name": "Clean the oven"}
+    And there is one logged chore for the chore #1
+    And there is no chore "Clean the oven"
 
   Scenario: A chore is not done if Grocy would take a wrong amount of a child product
-    Given someone sends Grocy PUT /objects/products/5 {"parent_product_id": 29}
-    When the agent calls mark_done with {"kind": "chore", "name": "Run the dishwasher"}
+    Given someone else has set the parent of the product #5 to #29
+    When I do the chore "Run the dishwasher"
     Then it is refused with CONFLICT, saying "child Pasta"
 
   Scenario: An undo keeps a date that was chosen after the chore was done
-    Given the agent has called mark_done with {"kind": "chore", "name": "Mop the floor"}
-    When I change the chores record "Mop the floor" to {"rescheduled_date": "+10d"}
+    Given I have done the chore "Mop the floor"
+    When I put off the chore "Mop the floor" until +10d
     And I undo that
     Then it is done
-    And Grocy's /chores/1 has {"next_estimated_execution_time": "{today+10} 00:00:00"}
+    And Grocy has the chore #1 next due {today+10} 00:00:00
 
   Scenario Outline: A next date that would surprise is pointed out
-    Given a chores record {"name": "Boiler", "period_type": "yearly", "start_date": "2025-12-28"}
-    When the agent calls mark_done with {"kind": "chore", "name": "Boiler", "when": "<when>"}
+    Given I have created a chore "Boiler", repeating yearly, starting 2025-12-28
+    When I do the chore "Boiler" on <when>
     Then it warns "<warning>"
 
     Examples:
-      | when       | warning      |
-      | 2026-01-02 | skips a year |
+      | when       | warning       |
+      | 2026-01-02 | skips a year  |
       | 2024-12-20 | has not moved |
 
   Scenario: Undoing a backdated chore brings back the date and the person that it cleared
-    Given the agent has called mark_done with {"kind": "chore", "name": "Mop the floor"}
-    When I change the chores record "Mop the floor" to {"rescheduled_date": "+2d", "rescheduled_next_execution_assigned_to_user_id": "Alex"}
-    And the agent calls mark_done with {"kind": "chore", "name": "Mop the floor", "when": "-9d"}
+    Given I have done the chore "Mop the floor"
+    When I put off the chore "Mop the floor" until +2d and hand it to Alex
+    And I do the chore "Mop the floor" on -9d
     And I undo that
     Then it is done
-    And Grocy's /chores/1 has {"next_estimated_execution_time": "{today+2} 00:00:00", "next_execution_assigned_user": {"id": 1}}
+    And Grocy has the chore #1 next due {today+2} 00:00:00, on Alex's turn
 
   Scenario Outline: Chores undone out of order count on from the one that stands
-    Given a chores record {"name": "Bins", "start_date": "2026-01-08", <schedule>}
-    And the agent has called mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-08 12:00"}
-    And the agent has called mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-15 12:00"}
-    And I remember /undo as the second
-    And the agent has called mark_done with {"kind": "chore", "name": "Bins", "when": "2026-01-22 12:00"}
-    And I remember /undo as the third
+    Given I have created a chore "Bins", starting 2026-01-08, <schedule>
+    And I have done the chore "Bins" on 2026-01-08 12:00
+    And I have done the chore "Bins" on 2026-01-15 12:00
+    And I remember that as the second
+    And I have done the chore "Bins" on 2026-01-22 12:00
+    And I remember that as the third
     When I undo the second
     And I undo the third
     Then it is done
-    And Grocy's /chores/4 has {"next_estimated_execution_time": "…2026-01-15"}
+    And Grocy has the chore #4 next due …2026-01-15
 
     Examples:
-      | schedule                                     |
-      | "period_config": "thursday"                  |
-      | "period_type": "daily", "period_interval": 7 |
+      | schedule                               |
+      | every thursday                         |
+      | repeating daily, with an interval of 7 |
 
   Scenario: A new schedule says that a chosen date still comes first
-    When I change the chores record "Mop the floor" to {"rescheduled_date": "+2d"}
-    And I change the chores record "Mop the floor" to {"period_interval": 3}
+    When I put off the chore "Mop the floor" until +2d
+    And I set the interval of the chore "Mop the floor" to 3
     Then it warns "rescheduled_date"
 
   Scenario: A chore undone from the history names the date that it had been put off to
-    When I change the chores record "Mop the floor" to {"rescheduled_date": "+2d"}
-    And the agent calls mark_done with {"kind": "chore", "name": "Mop the floor"}
-    And the agent calls undo with {"handle": "chore:1"}
+    When I put off the chore "Mop the floor" until +2d
+    And I do the chore "Mop the floor"
+    And I undo "chore:1"
     Then it is done
     And it warns "had been due on {today+2}"

@@ -4,10 +4,12 @@ Feature: Never wrong, never twice
   Scenario: The reply to a purchase is lost
     Given the proxy answers the next "POST /stock" with a dropped reply
     When I buy 2 Mozzarella
-    Then the answer has {"status": "error", "code": "UNKNOWN_WRITE_OUTCOME", "changed": "unknown", "operation": "POST /stock/products/24/add", "check_with": "history"}
+    Then the answer shows:
+      | status | code                  | changed | operation                   | check with |
+      | error  | UNKNOWN_WRITE_OUTCOME | unknown | POST /stock/products/24/add | history    |
     And it sent 1 write
     And Grocy has 2 Mozzarella
-    And Grocy has one stock_log row with {"product": "Mozzarella"}
+    And there is one booking of Mozzarella
 
   Scenario: A receipt stops at the first failure and tells each line's fate
     Given the proxy answers the second "POST /stock" with a 502
@@ -16,23 +18,40 @@ Feature: Never wrong, never twice
       | Mozzarella | 1      |
       | Pesto      | 1      |
       | Rice       | 1      |
-    Then the answer has {"changed": "unknown", "undo": "stock:27", "items": [{"item": 1, "fate": "done"}, {"item": 2, "fate": "unknown"}, {"item": 3, "fate": "not_tried"}]}
+    Then the answer shows:
+      | changed | undo     |
+      | unknown | stock:27 |
+    And the answer lists:
+      | item | fate      |
+      | 1    | done      |
+      | 2    | unknown   |
+      | 3    | not_tried |
     And Grocy has 1 Mozzarella
     And Grocy has 0 Rice
 
   Scenario: A failed readback does not turn a booking into an error
     Given the proxy answers the second "GET /objects/stock?" with a 504
     When I buy 2 Mozzarella
-    Then the answer has {"status": "done", "verified": false, "items": [{"amount": 2, "in_stock": null}]}
+    Then the answer shows:
+      | status | verified |
+      | done   | no       |
+    And the answer lists:
+      | amount | in stock |
+      | 2      | none     |
     And it warns "Do not repeat"
     And Grocy has 2 Mozzarella
 
   Scenario: A change by someone else in mid-call shows as unverified
-    Given a call of stock_add with {"items": [{"product": "Eggs", "amount": 1}]} is waiting for Grocy's reply to "POST /stock"
-    When someone sends Grocy POST /stock/products/1/consume {"amount": 2}
+    Given a request to buy 1 Eggs is waiting for Grocy's reply to "POST /stock"
+    When someone else uses 2 of the product #1
     And the proxy works again
     Then the waiting call is answered
-    And the answer has {"status": "done", "verified": false, "items": [{"in_stock": 3}]}
+    And the answer shows:
+      | status | verified |
+      | done   | no       |
+    And the answer lists:
+      | in stock |
+      | 3        |
 
   Scenario: A Grocy that is down changed nothing
     Given Grocy refuses connections
@@ -41,19 +60,19 @@ Feature: Never wrong, never twice
 
   Scenario Outline: A read that fails gives its code, never an empty list
     Then with <fault> in place of every answer, each of these reads gives <code>:
-      | tool          | arguments               |
-      | overview      |                         |
-      | household     |                         |
-      | stock_list    |                         |
-      | product_get   | {"product": "Eggs"}     |
-      | history       |                         |
-      | shopping_list |                         |
-      | recipe_list   |                         |
-      | recipe_get    | {"recipe": "Pizza"}     |
-      | record_list   | {"entity": "locations"} |
-      | record_fields |                         |
-      | file_read     | {"entity": "equipment", "record": "Oven"} |
-      | export        | {"what": "calendar"}    |
+      | request                                |
+      | ask for the overview                   |
+      | ask about the household                |
+      | look at the stock                      |
+      | look up Eggs                           |
+      | look at the history                    |
+      | look at the list                       |
+      | ask which recipes there are            |
+      | read the recipe Pizza                  |
+      | look at all locations                  |
+      | ask which kinds of record there are    |
+      | fetch the file of the appliance "Oven" |
+      | export the calendar                    |
 
     Examples:
       | fault                 | code               |
@@ -72,9 +91,9 @@ Feature: Never wrong, never twice
       | a deeply nested reply | INVALID_RESPONSE   |
 
   Scenario Outline: A download that fails is not passed off as the file
-    Given the agent has called file_upload with {"group": "userfiles", "name": "a.pdf", "content_base64": "{pdf}"}
+    Given I have uploaded {pdf} as "a.pdf" to the user files
     And the proxy answers every "GET /files" with <fault>
-    When the agent calls file_read with {"group": "userfiles", "name": "a.pdf"}
+    When I fetch "a.pdf" from the user files
     Then it is refused with <code>
 
     Examples:
@@ -85,7 +104,10 @@ Feature: Never wrong, never twice
       | an endless reply  | RESPONSE_TOO_LARGE |
 
   Scenario Outline: A write in flight is finished when the host shuts down
-    Given a call of stock_add with {"items": [{"product": "Pesto", "amount": 1}, {"product": "Rice", "amount": 1}]} is waiting for Grocy's reply to "POST /stock"
+    Given a request to buy these is waiting for Grocy's reply to "POST /stock":
+      | product | amount |
+      | Pesto   | 1      |
+      | Rice    | 1      |
     When the host <stops>
     And the proxy works again
     Then the waiting call is answered
@@ -100,8 +122,8 @@ Feature: Never wrong, never twice
       | sends SIGTERM             |
 
   Scenario: SIGTERM calls off a write that is still waiting for its turn
-    Given a call of stock_add with {"items": [{"product": "Pesto", "amount": 1}]} is waiting for Grocy's reply to "POST /stock"
-    And a call of stock_add with {"items": [{"product": "Rice", "amount": 1}]} is waiting for its turn
+    Given a request to buy 1 Pesto is waiting for Grocy's reply to "POST /stock"
+    And a request to buy 1 Rice is waiting for its turn
     When the host sends SIGTERM
     Then the waiting call is answered
     And it is refused with BUSY, saying "Nothing was written"
@@ -116,18 +138,20 @@ Feature: Never wrong, never twice
     Then the server exits cleanly
 
   Scenario: A call that is cancelled before its write writes nothing
-    Given a call of stock_add with {"items": [{"product": "Pesto", "amount": 1}]} is waiting for Grocy's reply to "GET /objects/stock"
+    Given a request to buy 1 Pesto is waiting for Grocy's reply to "GET /objects/stock"
     When the host cancels it
     And the proxy works again
     And I buy 1 Rice
     Then Grocy has 0 Pesto
 
   Scenario Outline: A call that was cut off in mid-write is not sent again
-    Given a call of stock_add with {"items": [{"product": "Pesto", "amount": 1}]} is waiting for Grocy's reply to "POST /stock"
+    Given a request to buy 1 Pesto is waiting for Grocy's reply to "POST /stock"
     When the host <cuts it off>
     And the proxy works again
     And the host sends the same call again
-    Then the answer has {"code": "UNKNOWN_WRITE_OUTCOME", "changed": "unknown"}
+    Then the answer shows:
+      | code                  | changed |
+      | UNKNOWN_WRITE_OUTCOME | unknown |
     And nothing was written
     And Grocy has 1 Pesto
     When the host sends the same call again
@@ -142,7 +166,7 @@ Feature: Never wrong, never twice
   @live
   Scenario: Two servers never lose an update
     Given I have bought 250 Rice
-    When 200 calls of stock_consume with {"items": [{"product": "Rice", "amount": 1}]} are sent at once through 2 servers, and all are done
+    When 200 requests to use 1 Rice are sent at once through 2 servers, and all are done
     Then Grocy has 50 Rice
 
   @live

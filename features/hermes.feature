@@ -106,7 +106,7 @@ Feature: Hermes and other hosts
       | "status":"done"                          |
       | "name":"Eggs","amount":24,"unit":"Piece" |
     And Grocy has 24 Eggs
-    And Grocy has one stock_log row with {"product": "Eggs", "amount": 20}
+    And there is one booking of Eggs, with an amount of 20
     And doctor's hermes_entry check passes
 
   @hermes

@@ -3,115 +3,115 @@ Feature: Input as people and models type it
 
   Scenario Outline: Every form of a number gives the same result
     Then <clean> can also be given as <forms> in:
-      | tool            | arguments                                                                               |
-      | stock_add       | {"items": [{"product": "Sugar", "amount": VALUE, "unit_price": VALUE}], "dry_run": true} |
-      | stock_add       | {"items": [{"product": "Sugar", "amount": 1, "total_price": VALUE}], "dry_run": true}   |
-      | stock_consume   | {"items": [{"product": "Sugar", "amount": VALUE}], "dry_run": true}                     |
-      | stock_open      | {"product": "Sugar", "amount": VALUE, "dry_run": true}                                  |
-      | stock_move      | {"product": "Sugar", "amount": VALUE, "to_location": "Cellar", "dry_run": true}         |
-      | stock_count     | {"items": [{"product": "Sugar", "amount": VALUE}], "dry_run": true}                     |
-      | product_create  | {"items": [{"name": "A", "stock_unit": "l", "purchase_unit": "Bottle", "location": "Pantry", "stock_units_per_purchase_unit": VALUE}], "dry_run": true} |
-      | shopping_add    | {"items": [{"product": "Sugar", "amount": VALUE}], "dry_run": true}                     |
-      | shopping_update | {"items": [{"item": "Butter", "amount": VALUE}], "dry_run": true}                       |
-      | shopping_fill   | {"source": "recipe", "recipe": "Pizza", "servings": VALUE, "dry_run": true}             |
-      | recipe_get      | {"recipe": "Pizza", "servings": VALUE}                                                  |
-      | recipe_cook     | {"recipe": "Pancakes", "servings": VALUE, "dry_run": true}                              |
-      | recipe_save     | {"recipe": "Omelette", "servings": VALUE, "ingredients": [{"product": "Eggs", "amount": VALUE}]} |
-      | meal_plan_add   | {"items": [{"day": "today", "recipe": "Pizza", "servings": VALUE}]}                     |
-      | record_update   | {"entity": "products", "record": "Rice", "fields": {"calories": VALUE, "min_stock_amount": VALUE}} |
-      | record_create   | {"entity": "shopping_items", "fields": {"product_id": "Rice", "amount": VALUE}}         |
+      | request                                                                          |
+      | buy VALUE Sugar at VALUE each, as a preview                                      |
+      | buy 1 Sugar for VALUE in all, as a preview                                       |
+      | use VALUE Sugar, as a preview                                                    |
+      | open VALUE Sugar, as a preview                                                   |
+      | move VALUE Sugar to the Cellar, as a preview                                     |
+      | count VALUE Sugar, as a preview                                                  |
+      | set up A in l for the Pantry, bought by the Bottle of VALUE, as a preview        |
+      | list VALUE Sugar, as a preview                                                   |
+      | change Butter on the list to VALUE, as a preview                                 |
+      | fill the list to cook Pizza for VALUE, as a preview                              |
+      | read the recipe Pizza for VALUE                                                  |
+      | cook Pancakes for VALUE, as a preview                                            |
+      | revise the recipe Omelette for VALUE, using VALUE Eggs                           |
+      | plan Pizza for today, serving VALUE                                              |
+      | change the product "Rice" to one with calories of VALUE, with a minimum of VALUE |
+      | create a list item of Rice, with an amount of VALUE                              |
 
     Examples:
-      | clean | forms                                      |
-      | 1.5   | ["1.5", " 1,5 ", "3/2", "1 1/2", "1½"]     |
-      | 0.5   | ["½", "1/2", "0,500"]                      |
+      | clean | forms                                  |
+      | 1.5   | "1.5", " 1,5 ", "3/2", "1 1/2" or "1½" |
+      | 0.5   | "½", "1/2" or "0,500"                  |
 
   Scenario: A number that could mean two things is refused
     Then "1,500" is refused, saying "could mean 1.500 or 1500", in:
-      | tool            | arguments                                                                 |
-      | stock_add       | {"items": [{"product": "Sugar", "amount": VALUE}]}                        |
-      | stock_add       | {"items": [{"product": "Sugar", "amount": 1, "total_price": VALUE}]}      |
-      | stock_consume   | {"items": [{"product": "Sugar", "amount": VALUE}]}                        |
-      | stock_open      | {"product": "Sugar", "amount": VALUE}                                     |
-      | stock_move      | {"product": "Sugar", "amount": VALUE, "to_location": "Cellar"}            |
-      | stock_count     | {"items": [{"product": "Sugar", "amount": VALUE}]}                        |
-      | product_create  | {"items": [{"name": "A", "stock_unit": "g", "location": "Pantry", "min_stock": VALUE}]} |
-      | shopping_add    | {"items": [{"product": "Sugar", "amount": VALUE}]}                        |
-      | shopping_update | {"items": [{"item": "Butter", "amount": VALUE}]}                          |
-      | shopping_fill   | {"source": "recipe", "recipe": "Pizza", "servings": VALUE}                |
-      | recipe_get      | {"recipe": "Pizza", "servings": VALUE}                                    |
-      | recipe_cook     | {"recipe": "Pancakes", "servings": VALUE}                                 |
-      | recipe_save     | {"name": "A", "ingredients": [{"product": "Eggs", "amount": VALUE}]}      |
-      | meal_plan_add   | {"items": [{"day": "today", "product": "Rice", "amount": VALUE}]}         |
-      | record_update   | {"entity": "products", "record": "Rice", "fields": {"calories": VALUE}}   |
-      | record_create   | {"entity": "shopping_items", "fields": {"product_id": "Rice", "amount": VALUE}} |
-      | record_list     | {"entity": "products", "where": {"field": "calories", "value": VALUE}}    |
-      | stock_list      | {"offset": VALUE}                                                         |
+      | request                                               |
+      | buy VALUE Sugar                                       |
+      | buy 1 Sugar for VALUE in all                          |
+      | use VALUE Sugar                                       |
+      | open VALUE Sugar                                      |
+      | move VALUE Sugar to the Cellar                        |
+      | count VALUE Sugar                                     |
+      | set up A in g for the Pantry, with a minimum of VALUE |
+      | list VALUE Sugar                                      |
+      | change Butter on the list to VALUE                    |
+      | fill the list to cook Pizza for VALUE                 |
+      | read the recipe Pizza for VALUE                       |
+      | cook Pancakes for VALUE                               |
+      | write down the recipe A, using VALUE Eggs             |
+      | plan a snack of VALUE Rice for today                  |
+      | set the calories of the product "Rice" to VALUE       |
+      | create a list item of Rice, with an amount of VALUE   |
+      | look for products whose calories matches VALUE        |
+      | look at the stock, skipping VALUE                     |
 
   Scenario Outline: Every form of a date gives the same result
     Then <clean> can also be given as <forms> in:
-      | tool          | arguments                                                                                |
-      | stock_add     | {"items": [{"product": "Rice", "amount": 1, "due": VALUE}], "purchased": VALUE, "dry_run": true} |
-      | overview      | {"from": VALUE, "to": VALUE, "include": "tasks"}                                         |
-      | history       | {"from": VALUE, "to": VALUE}                                                             |
-      | export        | {"what": "calendar", "from": VALUE, "to": VALUE}                                         |
-      | shopping_fill | {"source": "meal_plan", "from": VALUE, "to": "+1d", "dry_run": true}                     |
-      | stock_count   | {"items": [{"product": "Rice", "amount": 1, "due": VALUE}], "dry_run": true}             |
-      | record_list   | {"entity": "stock_entries", "where": {"field": "purchased_date", "value": VALUE}}        |
-      | meal_plan_add | {"items": [{"day": VALUE, "note": "Out"}]}                                               |
-      | record_create | {"entity": "tasks", "fields": {"name": "A", "due_date": VALUE}}                          |
-      | record_update | {"entity": "tasks", "record": "#1", "fields": {"due_date": VALUE}}                       |
+      | request                                                              |
+      | buy 1 Rice, due VALUE, bought VALUE, as a preview                    |
+      | ask for the overview of tasks, from VALUE, until VALUE               |
+      | look at the history, from VALUE, until VALUE                         |
+      | export the calendar, from VALUE, until VALUE                         |
+      | fill the list for the meal plan, from VALUE, until +1d, as a preview |
+      | count 1 Rice, due VALUE, as a preview                                |
+      | look for stock entries whose purchase date matches VALUE             |
+      | plan the note Out for VALUE                                          |
+      | create a task "A", due VALUE                                         |
+      | set the due date of the task "#1" to VALUE                           |
 
     Examples:
-      | clean        | forms                                                           |
-      | "2025-12-24" | ["24.12.2025", " 24/12/2025 ", "2025/12/24", "2025-12-24T09:30"] |
-      | "{today-1}"  | ["Yesterday", "-1d", "- 1 DAY"]                                 |
+      | clean        | forms                                                            |
+      | "2025-12-24" | "24.12.2025", " 24/12/2025 ", "2025/12/24" or "2025-12-24T09:30" |
+      | "{today-1}"  | "Yesterday", "-1d" or "- 1 DAY"                                  |
 
   Scenario: Every form of a time gives the same result
-    Then "2025-12-24 09:30:00" can also be given as ["24.12.2025 9:30", "2025-12-24T09:30"] in:
-      | tool      | arguments                                                 |
-      | mark_done | {"kind": "battery", "name": "Smoke alarm", "when": VALUE} |
+    Then "2025-12-24 09:30:00" can also be given as "24.12.2025 9:30" or "2025-12-24T09:30" in:
+      | request                                   |
+      | charge the battery "Smoke alarm" on VALUE |
 
   Scenario: A weekday looks back for what was done and ahead for what is due
-    When the agent calls stock_add with {"items": [{"product": "Rice", "amount": 1, "due": "Wednesday"}], "purchased": "wednesday"}
-    Then Grocy has one stock row with {"product": "Rice", "purchased_date": "{last wednesday}", "best_before_date": "{next wednesday}"}
+    When I buy 1 Rice, due Wednesday, bought wednesday
+    Then there is one stock entry of Rice, bought on {last wednesday}, best before {next wednesday}
 
   Scenario: A date that could mean two things is refused
     Then "03/04/2027" is refused, saying "day first or month first", in:
-      | tool          | arguments                                                       |
-      | stock_add     | {"items": [{"product": "Rice", "amount": 1, "due": VALUE}]}     |
-      | stock_add     | {"items": [{"product": "Rice", "amount": 1}], "purchased": VALUE} |
-      | stock_count   | {"items": [{"product": "Rice", "amount": 1, "due": VALUE}]}     |
-      | overview      | {"to": VALUE}                                                   |
-      | history       | {"from": VALUE}                                                 |
-      | export        | {"what": "calendar", "to": VALUE}                               |
-      | shopping_fill | {"source": "meal_plan", "to": VALUE}                            |
-      | meal_plan_add | {"items": [{"day": VALUE, "note": "Out"}]}                      |
-      | mark_done     | {"kind": "task", "name": "Call the plumber", "when": VALUE}     |
-      | record_create | {"entity": "tasks", "fields": {"name": "A", "due_date": VALUE}} |
-      | record_update | {"entity": "tasks", "record": "#1", "fields": {"due_date": VALUE}} |
-      | record_list   | {"entity": "tasks", "where": {"field": "due_date", "value": VALUE}} |
+      | request                                      |
+      | buy 1 Rice, due VALUE                        |
+      | buy 1 Rice, bought VALUE                     |
+      | count 1 Rice, due VALUE                      |
+      | ask for the overview, until VALUE            |
+      | look at the history, from VALUE              |
+      | export the calendar, until VALUE             |
+      | fill the list for the meal plan, until VALUE |
+      | plan the note Out for VALUE                  |
+      | finish the task "Call the plumber" on VALUE  |
+      | create a task "A", due VALUE                 |
+      | set the due date of the task "#1" to VALUE   |
+      | look for tasks whose due date matches VALUE  |
 
   Scenario Outline: Every way of naming a product finds it
     Then <clean> can also be given as <forms> in:
-      | tool          | arguments                                                                  |
-      | product_get   | {"product": VALUE}                                                         |
-      | history       | {"name": VALUE}                                                            |
-      | recipe_list   | {"ingredient": VALUE}                                                      |
-      | record_list   | {"entity": "products", "record": VALUE}                                    |
-      | stock_add     | {"items": [{"product": VALUE, "amount": 1}], "dry_run": true}              |
-      | stock_consume | {"items": [{"product": VALUE, "amount": 1}], "dry_run": true}              |
-      | stock_count   | {"items": [{"product": VALUE, "amount": 5}], "dry_run": true}              |
-      | stock_open    | {"product": VALUE, "dry_run": true}                                        |
-      | stock_move    | {"product": VALUE, "all": true, "to_location": "Cellar", "dry_run": true}  |
-      | shopping_add  | {"items": [{"product": VALUE}], "dry_run": true}                           |
-      | record_delete | {"entity": "products", "record": VALUE, "delete_dependents": true, "dry_run": true} |
-      | record_update | {"entity": "recipes", "record": "Omelette", "fields": {"product_id": VALUE}} |
+      | request                                                      |
+      | look up VALUE                                                |
+      | look at the history of VALUE                                 |
+      | ask which recipes with VALUE there are                       |
+      | look at the product "VALUE"                                  |
+      | buy 1 VALUE, as a preview                                    |
+      | use 1 VALUE, as a preview                                    |
+      | count 5 VALUE, as a preview                                  |
+      | open VALUE, as a preview                                     |
+      | move all the VALUE to the Cellar, as a preview               |
+      | list VALUE, as a preview                                     |
+      | delete the product "VALUE" with its dependents, as a preview |
+      | set the product of the recipe "Omelette" to VALUE            |
 
     Examples:
-      | clean           | forms                                                                                        |
-      | "Crème fraîche" | ["Cre\\u0300me frai\\u0302che", "Crème\\u00a0fraîche", "  CREME  FRAICHE ", "#13", 13, "grcy:p:13"] |
-      | "Ben’s tea"     | ["ben's tea", "0040000000017", 40000000017, 40000000017.0, "040000000017"]                   |
+      | clean           | forms                                                                                               |
+      | "Crème fraîche" | "Cre\\u0300me frai\\u0302che", "Crème\\u00a0fraîche", "  CREME  FRAICHE ", "#13", 13 or "grcy:p:13" |
+      | "Ben’s tea"     | "ben's tea", "0040000000017", 40000000017, 40000000017.0 or "040000000017"                          |
 
   Scenario Outline: The shape of a call is flexible
     Then <clean> can also be given as <forms> in:
@@ -119,14 +119,14 @@ Feature: Input as people and models type it
       | <tool> | <arguments> |
 
     Examples:
-      | tool          | arguments                                                                            | clean                                | forms                                                                        |
-      | stock_consume | {"items": [{"product": "Eggs", "amount": 1, "spoiled": VALUE}], "dry_run": VALUE}    | true                                 | ["true", "TRUE", " yes", 1]                                                  |
-      | stock_consume | {"items": [{"product": "Eggs", "amount": 1, "spoiled": VALUE}], "dry_run": true}     | false                                | ["false", "False", 0, null, ""]                                              |
-      | stock_consume | {"items": [{"product": "Eggs", "amount": 1, "unit": VALUE, "location": VALUE}], "dry_run": true} | null                     | ["", " "]                                                                    |
-      | stock_consume | {"items": [{"product": "Sugar", "amount": 100, "unit": VALUE}], "dry_run": true}     | "Gram"                               | ["g", "G", " grams ", "#4"]                                                  |
-      | stock_consume | {"items": VALUE, "dry_run": true}                                                    | [{"product": "Eggs", "amount": 1}]   | [{"product": "Eggs", "amount": 1}, {"Product": "eggs", " AMOUNT": "1"}]      |
-      | stock_list    | {"status": VALUE, "limit": "2"}                                                      | "due_soon"                           | ["DUE_SOON", " due soon ", "Due-Soon"]                                       |
-      | record_update | {"entity": "Locations ", "record": "cellar", "fields": VALUE}                        | [{"name": "is_freezer", "value": "1"}] | [{"is_freezer": true}, {"name": "IS_FREEZER", "value": 1}]                 |
+      | tool          | arguments                                                                                        | clean                                  | forms                                                                   |
+      | stock_consume | {"items": [{"product": "Eggs", "amount": 1, "spoiled": VALUE}], "dry_run": VALUE}                | true                                   | ["true", "TRUE", " yes", 1]                                             |
+      | stock_consume | {"items": [{"product": "Eggs", "amount": 1, "spoiled": VALUE}], "dry_run": true}                 | false                                  | ["false", "False", 0, null, ""]                                         |
+      | stock_consume | {"items": [{"product": "Eggs", "amount": 1, "unit": VALUE, "location": VALUE}], "dry_run": true} | null                                   | ["", " "]                                                               |
+      | stock_consume | {"items": [{"product": "Sugar", "amount": 100, "unit": VALUE}], "dry_run": true}                 | "Gram"                                 | ["g", "G", " grams ", "#4"]                                             |
+      | stock_consume | {"items": VALUE, "dry_run": true}                                                                | [{"product": "Eggs", "amount": 1}]     | [{"product": "Eggs", "amount": 1}, {"Product": "eggs", " AMOUNT": "1"}] |
+      | stock_list    | {"status": VALUE, "limit": "2"}                                                                  | "due_soon"                             | ["DUE_SOON", " due soon ", "Due-Soon"]                                  |
+      | record_update | {"entity": "Locations ", "record": "cellar", "fields": VALUE}                                    | [{"name": "is_freezer", "value": "1"}] | [{"is_freezer": true}, {"name": "IS_FREEZER", "value": 1}]              |
 
   Scenario: An unknown argument is refused with the known ones
     When the agent calls stock_list with {"query": "milk"}

@@ -2,12 +2,12 @@ Feature: Recipes and the meal plan
 
   Scenario: Cooking for two uses the amounts for two, and can be undone
     Given I note Grocy's recipes table
-    When the agent calls recipe_cook with {"recipe": "Pancakes", "servings": 2}
+    When I cook Pancakes for 2
     Then it is done
     And Grocy has 2 Eggs
     And Grocy has 1300 Flour
     And Grocy has 6.5 Milk
-    And Grocy has 3 stock_log rows with {"recipe": "Pancakes"}
+    And there are 3 bookings for the recipe Pancakes
     And Grocy's recipes table is as it was
     When I undo that
     Then it is done
@@ -16,164 +16,193 @@ Feature: Recipes and the meal plan
     And Grocy has 7 Milk
 
   Scenario: A short ingredient stops the cooking, unless that is allowed
-    When the agent calls recipe_cook with {"recipe": "Pizza"}
+    When I cook Pizza
     Then it is refused with INSUFFICIENT_STOCK, saying "Mozzarella"
     And Grocy has 1500 Flour
-    When the agent calls recipe_cook with {"recipe": "Pizza", "allow_partial": true}
+    When I cook Pizza, with whatever there is
     Then it is done
-    And the answer has {"lacked": [{"name": "Mozzarella", "amount": 2}]}
+    And its skipped ingredients are 2 Mozzarella
     And Grocy has 1000 Flour
     And Grocy has 1 Sieved tomatoes
 
   Scenario: A product that is listed twice is needed twice
-    Given the agent has called recipe_save with {"name": "Egg on egg", "ingredients": [{"product": "Eggs", "amount": 3, "group": "Base"}, {"product": "Eggs", "amount": 2, "group": "Top"}]}
-    When the agent calls recipe_list with {"cookable": false, "ingredient": "Eggs"}
-    Then the answer has {"items": [{"name": "Egg on egg", "lacks": [{"name": "Eggs", "amount": 1}]}]}
+    Given I have written down the recipe Egg on egg with these:
+      | product | amount | group |
+      | Eggs    | 3      | Base  |
+      | Eggs    | 2      | Top   |
+    When I ask which recipes with Eggs I cannot cook
+    Then the answer lists Egg on egg
+    And its first recipe's shortages are 1 Eggs
 
   Scenario: A planned meal is cooked once, and its undo names the product that stays
-    When the agent calls recipe_cook with {"meal": "Fresh pesto"}
+    When I cook the planned Fresh pesto
     Then it is done
-    And the answer has {"produced": {"name": "Pesto", "amount": 2}}
-    And Grocy has one meal_plan row with {"done": 1}
-    And Grocy has one stock row with {"product": "Pesto", "amount": 2, "price": 1, "best_before_date": "{today+10}"}
-    When the agent calls recipe_cook with {"meal": "Fresh pesto"}
+    And the answer shows:
+      | produce | amount produced |
+      | Pesto   | 2               |
+    And there is one planned meal marked done
+    And there is one stock entry of Pesto, with an amount of 2, priced at 1, best before {today+10}
+    When I cook the planned Fresh pesto
     Then it is refused with CONFLICT, saying "done already"
     When I undo that
     Then it is done
-    And its stays_booked are named Pesto
+    And its lasting bookings are Pesto
     And Grocy has 1 Basil
-    And Grocy has one meal_plan row with {"done": 0}
-    When the agent makes the calls in to_remove_it
+    And there is one planned meal not marked done
+    When I follow the advice to remove it
     Then Grocy has 0 Pesto
 
   Scenario: A recipe is scaled, with its included recipe and its instructions as text
-    When the agent calls recipe_get with {"recipe": "pizza", "servings": 4}
-    Then the answer has {"cookable": false, "lacks": [{"name": "Mozzarella", "amount": 4}], "includes": [{"name": "Pizza dough", "servings": 4}], "instructions": "…2. Bake it hot."}
-    And its ingredients/items include {"name": "Flour", "amount": 1000, "unit": "Gram", "in_stock": 1500, "from_recipe": "Pizza dough"}
-    When the agent calls recipe_get with {"recipe": "Omelette"}
-    Then the answer has {"cost": 0.75, "calories_per_serving": 210}
+    When I read the recipe pizza for 4
+    Then the answer shows:
+      | cookable | instructions     |
+      | no       | …2. Bake it hot. |
+    And its shortages are 4 Mozzarella
+    And its included recipes are:
+      | name        | servings |
+      | Pizza dough | 4        |
+    And its ingredients include:
+      | name  | amount | unit | in stock | from recipe |
+      | Flour | 1000   | Gram | 1500     | Pizza dough |
+    When I read the recipe Omelette
+    Then its cost is 0.75
+    And its calorie count per serving is 210
 
   Scenario: A recipe is saved in one call
-    When the agent calls recipe_save with:
-      """
-      {"name": "Calzone", "servings": 2, "includes": [{"recipe": "Pizza dough", "servings": 1}],
-       "ingredients": [{"product": "Flour", "amount": 0.1, "unit": "kg", "note": "to dust"}, {"product": "Olive oil"}]}
-      """
+    When I write down the recipe Calzone for 2, including 1 serving of Pizza dough:
+      | product   | amount | unit | note    |
+      | Flour     | 0.1    | kg   | to dust |
+      | Olive oil |        |      |         |
     Then it is done
-    And Grocy's recipes_pos rows with {"recipe": "Calzone"} are:
-      | product   | amount | unit     | note    | only_check_single_unit_in_stock |
-      | Flour     | 100    | Kilogram | to dust | 0                               |
-      | Olive oil | 0      | Litre    |         | 1                               |
-    And Grocy has one recipes_nestings row with {"recipe": "Calzone", "includes_recipe_id": 3, "servings": 1}
-    And each of these calls answers as shown:
-      | tool        | arguments                                                    | code             | saying         |
-      | recipe_save | {"name": "calzone"}                                          | CONFLICT         | exists already |
-      | recipe_save | {"recipe": "Pizza dough", "includes": [{"recipe": "Pizza"}]} | INVALID_ARGUMENT | include itself |
-      | recipe_save | {"recipe": "Pizza", "remove": ["Eggs"]}                      | NO_MATCH         | Eggs           |
+    And the recipe Calzone calls for:
+      | product   | amount | unit     | note    | any will do |
+      | Flour     | 100    | Kilogram | to dust | no          |
+      | Olive oil | 0      | Litre    | none    | yes         |
+    And there is one included recipe for the recipe Calzone, bringing in #3, serving 1
+    And each of these is refused:
+      | request                                        | code             | saying         |
+      | write down the recipe calzone                  | CONFLICT         | exists already |
+      | revise the recipe Pizza dough, including Pizza | INVALID_ARGUMENT | include itself |
+      | revise the recipe Pizza, dropping just Eggs    | NO_MATCH         | Eggs           |
 
   Scenario: Adding one ingredient changes nothing else
     Given I note Grocy's recipes table
-    When the agent calls recipe_save with {"recipe": "Pancakes", "ingredients": [{"product": "Sugar", "amount": 50, "unit": "g"}]}
+    When I revise the recipe Pancakes, using 50 g of Sugar
     Then it is done
     And it sent 1 write
     And Grocy's recipes table is as it was
-    And Grocy's recipes_pos rows with {"recipe": "Pancakes"} are:
-      | id | product | amount | note   | round_up |
-      | 2  | Eggs    | 4      |        | 1        |
-      | 3  | Flour   | 400    | sifted | 0        |
-      | 4  | Milk    | 1      |        | 0        |
-      | 10 | Sugar   | 0.05   |        | 0        |
-    When the agent calls recipe_save with {"recipe": "Pancakes", "ingredients": [{"product": "Flour", "amount": 450}], "remove": "Sugar"}
-    Then Grocy has one recipes_pos row with {"recipe": "Pancakes", "amount": 450, "note": "sifted"}
-    And Grocy has 3 recipes_pos rows with {"recipe": "Pancakes"}
+    And the recipe Pancakes calls for:
+      | id | product | amount | note   | rounded up |
+      | 2  | Eggs    | 4      | none   | yes        |
+      | 3  | Flour   | 400    | sifted | no         |
+      | 4  | Milk    | 1      | none   | no         |
+      | 10 | Sugar   | 0.05   | none   | no         |
+    When I revise the recipe Pancakes, using 450 Flour, dropping Sugar
+    Then there is one ingredient for the recipe Pancakes, with an amount of 450, with the note "sifted"
+    And there are 3 ingredients for the recipe Pancakes
 
   Scenario: A deleted recipe leaves no ingredients behind
-    When I delete the recipes record "Pizza"
+    When I delete the recipe "Pizza"
     Then it is done
-    And the answer has {"deleted_with_it": {"recipe_ingredients": 2, "recipe_includes": 1}}
-    And Grocy has no recipes_pos rows with {"recipe_id": 4}
-    And Grocy has no recipes_nestings rows with {"recipe_id": 4}
+    And the answer shows:
+      | ingredients deleted | included recipes deleted |
+      | 2                   | 1                        |
+    And there are no ingredients for the recipe #4
+    And there are no included recipes for the recipe #4
 
   Scenario: Grocy's hidden meal-plan recipes never show, whatever their ids
-    Given the agent has called meal_plan_add with {"items": [{"day": "tomorrow", "recipe": "Pizza"}, {"day": "tomorrow", "product": "Äpfel", "amount": 2}]}
+    Given I have planned these meals:
+      | day      | recipe | product | amount |
+      | tomorrow | Pizza  |         |        |
+      | tomorrow |        | Äpfel   | 2      |
     And Grocy's database was changed by: DELETE FROM recipes WHERE id IN (1, 2, 3); UPDATE recipes SET id = 3 WHERE id = (SELECT MIN(id) FROM recipes)
-    Then Grocy has one recipes row with {"id": 3, "type": "…mealplan"}
-    When the agent calls recipe_list
-    Then its items are named Fresh pesto, Pizza
-    When the agent calls record_list with {"entity": "recipes"}
-    Then its items are named Pizza, Fresh pesto
-    When the agent calls record_list with {"entity": "recipe_ingredients"}
-    Then the answer has {"items": [{"recipe_id": {"name": "Pizza"}}, {"recipe_id": {"name": "Pizza"}}, {"recipe_id": {"name": "Fresh pesto"}}]}
-    When the agent calls recipe_get with {"recipe": "#3"}
+    Then there is one recipe with the id 3, with the type …mealplan
+    When I ask which recipes there are
+    Then the answer lists Fresh pesto and Pizza
+    When I look at all recipes
+    Then the answer lists Pizza and Fresh pesto
+    When I look at all ingredients
+    Then the answer lists:
+      | recipe      |
+      | Pizza       |
+      | Pizza       |
+      | Fresh pesto |
+    When I read the recipe #3
     Then it is refused with NOT_FOUND
 
   Scenario: A copy keeps what Grocy's own copy would lose
-    When the agent calls record_create with {"entity": "recipes", "copy_from": "Pancakes", "fields": {"name": "Crêpes"}}
+    When I copy the recipe "Pancakes" as "Crêpes"
     Then it is done
-    And Grocy has one recipes row with {"name": "Crêpes", "base_servings": 4, "description": "<p>Whisk, rest, fry.</p>"}
-    And Grocy's recipes_pos rows with {"recipe": "Crêpes"} are:
-      | product | amount | round_up |
-      | Eggs    | 4      | 1        |
-      | Flour   | 400    | 0        |
-      | Milk    | 1      | 0        |
+    And there is one recipe "Crêpes", written for 4, described as "<p>Whisk, rest, fry.</p>"
+    And the recipe Crêpes calls for:
+      | product | amount | rounded up |
+      | Eggs    | 4      | yes        |
+      | Flour   | 400    | no         |
+      | Milk    | 1      | no         |
 
   Scenario: A week is planned in one call, and a meal is moved
-    When the agent calls meal_plan_add with:
-      """
-      {"items": [{"day": "friday", "recipe": "Pizza", "servings": 4, "section": "dinner"},
-                 {"day": "+1d", "product": "Flour", "amount": 0.2, "unit": "kg"}, {"day": "+2d", "note": "Out for dinner"}]}
-      """
+    When I plan these meals:
+      | day    | recipe | servings | section | product | amount | unit | note           |
+      | friday | Pizza  | 4        | dinner  |         |        |      |                |
+      | +1d    |        |          |         | Flour   | 0.2    | kg   |                |
+      | +2d    |        |          |         |         |        |      | Out for dinner |
     Then it is done
-    And Grocy's meal_plan rows are:
-      | day           | type    | recipe_servings | product_amount | note           | section_id |
-      | {today}       | recipe  | 2               | 0              |                | 2          |
-      | {next friday} | recipe  | 4               | 0              |                | 2          |
-      | {today+1}     | product | 1               | 200            |                | -1         |
-      | {today+2}     | note    | 1               | 0              | Out for dinner | -1         |
-    When I change the meal_plan record "Pizza" to {"day": "+9d"}
-    Then Grocy has one meal_plan row with {"recipe": "Pizza", "day": "{today+9}", "recipe_servings": 4}
+    And the planned meals are:
+      | day           | type    | planned servings | product amount | note           | section |
+      | {today}       | recipe  | 2                | 0              | none           | #2      |
+      | {next friday} | recipe  | 4                | 0              | none           | #2      |
+      | {today+1}     | product | 1                | 200            | none           | #-1     |
+      | {today+2}     | note    | 1                | 0              | Out for dinner | #-1     |
+    When I set the day of the planned meal "Pizza" to +9d
+    Then there is one planned meal for the recipe Pizza, planned for {today+9}, to serve 4
 
   Scenario: Markup in instructions stays text
-    When the agent calls recipe_save with {"recipe": "Omelette", "instructions": "Heat to <80 °C & stir.\n\n  <script>alert(1)</script> &lt;b&gt;"}
+    When I revise the recipe Omelette, with the instructions "Heat to <80 °C & stir.\n\n  <script>alert(1)</script> &lt;b&gt;"
     Then it is done
-    And Grocy has one recipes row with {"description": "<p>Heat to &#60;80 °C &#38; stir.<br /><br />  &#60;script&#62;alert(1)&#60;/script&#62; &#38;lt;b&#38;gt;</p>"}
-    When the agent calls recipe_get with {"recipe": "Omelette"}
-    Then the answer has {"instructions": "Heat to <80 °C & stir.\n\n  <script>alert(1)</script> &lt;b&gt;"}
+    And there is one recipe described as "<p>Heat to &#60;80 °C &#38; stir.<br /><br />  &#60;script&#62;alert(1)&#60;/script&#62; &#38;lt;b&#38;gt;</p>"
+    When I read the recipe Omelette
+    Then its instructions read "Heat to <80 °C & stir.\n\n  <script>alert(1)</script> &lt;b&gt;"
 
   Scenario: Long instructions continue at an offset
-    Given the agent has called recipe_save with {"recipe": "Omelette", "instructions": "{6000 letters}The end."}
-    When the agent calls recipe_get with {"recipe": "Omelette"}
-    Then the answer has {"text_offset": 6000}
-    When the agent calls recipe_get with {"recipe": "Omelette", "text_offset": 6000}
-    Then the answer has {"instructions": "The end.", "text_offset": null}
+    Given I have revised the recipe Omelette, with the instructions "{6000 letters}The end."
+    When I read the recipe Omelette
+    Then its text offset is 6000
+    When I read the recipe Omelette, continuing at 6000
+    Then its instructions read "The end."
+    And it has no text offset
 
   Scenario: A bare amount for a line that is written in another unit is asked about
-    Given the agent has called recipe_save with {"recipe": "Omelette", "ingredients": [{"product": "Sugar", "amount": 10, "unit": "g"}]}
-    When the agent calls recipe_save with {"recipe": "Omelette", "ingredients": [{"product": "Sugar", "amount": 15}]}
+    Given I have revised the recipe Omelette, using 10 g of Sugar
+    When I revise the recipe Omelette, using 15 Sugar
     Then it is refused with UNIT_NEEDED
-    And its candidates are named Gram, Pack
+    And its candidates are Gram and Pack
 
   Scenario: Stock that Grocy priced at 0 leaves a recipe's cost incomplete
-    Given the agent has called recipe_save with {"name": "Salad", "ingredients": [{"product": "Tomato", "amount": 1}, {"product": "Potatoes", "amount": 1}]}
+    Given I have written down the recipe Salad with these:
+      | product  | amount |
+      | Tomato   | 1      |
+      | Potatoes | 1      |
     And I have used 6 Tomato
     When I count 4 Tomato
-    And the agent calls recipe_get with {"recipe": "Salad"}
-    Then the answer has {"cost": 2, "cost_incomplete": true}
+    And I read the recipe Salad
+    Then the answer shows:
+      | cost | cost incomplete |
+      | 2    | yes             |
 
   Scenario: Cooking a meal of another day says which day it was planned for
-    Given the agent has called meal_plan_add with {"items": [{"day": "+6d", "recipe": "Omelette"}]}
-    When the agent calls recipe_cook with {"meal": "Omelette"}
+    Given I have planned Omelette for +6d
+    When I cook the planned Omelette
     Then it is done
     And it warns "planned for {today+6}"
 
   Scenario: An ingredient moves to another group, and one of two lines is removed by its id
-    Given the agent has called recipe_save with {"name": "Cake", "ingredients": [{"product": "Eggs", "amount": 3, "group": "Base"}]}
-    When the agent calls recipe_save with {"recipe": "Cake", "ingredients": [{"product": "Eggs", "group": "Top"}]}
-    Then Grocy has one recipes_pos row with {"recipe": "Cake"}
-    And Grocy has one recipes_pos row with {"recipe": "Cake", "amount": 3, "ingredient_group": "Top"}
-    When the agent calls recipe_save with {"recipe": "Cake", "ingredients": [{"product": "Eggs", "amount": 1, "group": "Glaze"}]}
-    And the agent calls recipe_save with {"recipe": "Cake", "remove": ["Eggs"]}
+    Given I have written down the recipe Cake, using 3 Eggs under Base
+    When I revise the recipe Cake, using Eggs under Top
+    Then there is one ingredient for the recipe Cake
+    And there is one ingredient for the recipe Cake, with an amount of 3, under Top
+    When I revise the recipe Cake, using 1 Eggs under Glaze
+    And I revise the recipe Cake, dropping just Eggs
     Then it is refused with AMBIGUOUS_NAME, saying "record_delete"
-    When I remember /candidates/1/ingredient_id as the line
-    And I delete the recipe_ingredients record "{line}"
-    Then Grocy has no recipes_pos rows with {"ingredient_group": "Glaze"}
+    When I remember the second candidate as the line
+    And I delete the ingredient "{line}"
+    Then there is no ingredient under Glaze

@@ -28,7 +28,7 @@ Feature: Set-up in a terminal
     And Grocy was sent nothing but GET
     And the preference file has {"provider": "gnome"}
     When I list 1 Pesto
-    Then Grocy has one shopping_list row with {"product": "Pesto", "list": "Groceries"}
+    Then there is one list item of Pesto, on the Groceries list
 
   @tls @kwallet
   Scenario: From nothing to a working tool call, with KWallet

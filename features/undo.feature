@@ -8,19 +8,19 @@ Feature: Undoing stock bookings
     Then it is done
     And Grocy has 2 Milk in the Fridge
     And Grocy has 5 Milk in the Pantry
-    And Grocy has no stock rows with {"open": 1}
+    And there is no stock entry marked open
     When I undo that
     Then it is refused with CONFLICT, saying "undone already"
 
     Examples:
-      | action                                                    |
-      | I buy 3 Milk                                              |
-      | I use 4 Milk                                              |
-      | I open 1 Milk                                             |
-      | I move 2 Milk from the Pantry to the Fridge               |
-      | I count 9 Milk in the Pantry                              |
-      | I count 1 Milk                                            |
-      | I change the stock_entries record "#11" to {"amount": 4}  |
+      | action                                         |
+      | I buy 3 Milk                                   |
+      | I use 4 Milk                                   |
+      | I open 1 Milk                                  |
+      | I move 2 Milk from the Pantry to the Fridge    |
+      | I count 9 Milk in the Pantry                   |
+      | I count 1 Milk                                 |
+      | I set the amount of the stock entry "#11" to 4 |
 
   Scenario: Undoing the second of two merged purchases never leaves nothing
     Given I have bought 2 Mozzarella
@@ -28,12 +28,12 @@ Feature: Undoing stock bookings
     When I undo that
     Then it is refused with UNSAFE_UNDO, saying "would delete both"
     And Grocy has 5 Mozzarella
-    When the agent makes the calls in instead
+    When I follow the advice
     Then Grocy has 2 Mozzarella
 
   Scenario: A purchase that was partly used is not undone under it
     Given I have bought 5 Mozzarella
-    And I remember /undo as the purchase
+    And I remember that as the purchase
     And I have used 2 Mozzarella
     When I undo the purchase
     Then it is refused with UNSAFE_UNDO
@@ -46,7 +46,7 @@ Feature: Undoing stock bookings
   Scenario: A use is not undone once its purchase is gone
     Given I have bought 5 Mozzarella
     And I have used 2 Mozzarella
-    And someone sends Grocy POST /stock/bookings/27/undo {}
+    And someone else has undone the booking #27
     When I undo that
     Then it is refused with UNSAFE_UNDO, saying "invent stock"
     And Grocy has 0 Mozzarella
@@ -55,15 +55,18 @@ Feature: Undoing stock bookings
     When I move 5 Milk from the Pantry to the Cellar
     And I undo that
     Then it is refused with UNSAFE_UNDO
-    When the agent makes the calls in instead
+    When I follow the advice
     Then Grocy has 5 Milk in the Pantry
     And Grocy has 2 Milk in the Fridge
 
   Scenario: One booking of several is undone from the history
     Given I have used 3 Milk
-    When the agent calls history with {"name": "Milk", "limit": 1}
-    Then the answer has {"has_more": true, "items": [{"action": "used", "amount": -1, "location": "Pantry"}]}
-    When I remember /items/0/undo as the booking
+    When I look at the history of Milk, 1 at a time
+    Then the answer lists:
+      | action | amount | location |
+      | used   | -1     | Pantry   |
+    And another page follows
+    When I remember the first item as the booking
     And I undo the booking
     Then it is done
     And Grocy has 5 Milk in the Pantry
@@ -71,97 +74,108 @@ Feature: Undoing stock bookings
 
   Scenario: An unsafe line keeps the whole receipt booked
     Given I have bought 1 Mozzarella
-    And the agent has called stock_add with {"items": [{"product": "Mozzarella", "amount": 1}, {"product": "Yeast", "amount": 1}]}
+    And I have bought these:
+      | product    | amount |
+      | Mozzarella | 1      |
+      | Yeast      | 1      |
     When I undo that
     Then it is refused with UNSAFE_UNDO
     And Grocy has 4 Yeast
 
   Scenario: A handle that means nothing is refused
-    Then each of these calls answers as shown:
-      | tool | arguments                       | code             | saying             |
-      | undo | {"handle": "the last thing"}    | INVALID_ARGUMENT | not an undo handle |
-      | undo | {"handle": "stock:1-999999999"} | INVALID_ARGUMENT | not an undo handle |
-      | undo | {"handle": "stock:900"}         | NOT_FOUND        | no such booking    |
-      | undo | {"handle": "chore:900"}         | NOT_FOUND        | no record          |
+    Then each of these is refused:
+      | request                  | code             | saying             |
+      | undo "the last thing"    | INVALID_ARGUMENT | not an undo handle |
+      | undo "stock:1-999999999" | INVALID_ARGUMENT | not an undo handle |
+      | undo "stock:900"         | NOT_FOUND        | no such booking    |
+      | undo "chore:900"         | NOT_FOUND        | no record          |
 
   Scenario: The correction for a use of several entries adds up
     Given I have bought 1 Mozzarella, due +3d
     And I have bought 5 Mozzarella, due +9d
     And I have used 3 Mozzarella
-    And I remember /undo as the use
+    And I remember that as the use
     When I move 1 Mozzarella to the Freezer
     And I undo the use
     Then it is refused with UNSAFE_UNDO
-    When the agent makes the calls in instead
+    When I follow the advice
     Then Grocy has 5 Mozzarella in the Fridge
 
   Scenario: The correction for a purchase takes that purchase, and unticks the list
-    Given the agent has called stock_add with {"items": [{"product": "Butter", "amount": 5, "location": "Freezer"}], "tick_off": true}
-    And I remember /undo as the purchase
+    Given I have bought 5 Butter for the Freezer, ticking it off
+    And I remember that as the purchase
     And I have bought 3 Butter
     And I have used 1 Butter from the Freezer
     When I undo the purchase
     Then it is refused with UNSAFE_UNDO
-    When the agent makes the calls in instead
+    When I follow the advice
     Then Grocy has 0 Butter in the Freezer
     And Grocy has 3 Butter in the Fridge
-    And Grocy has one shopping_list row with {"product": "Butter", "done": 0}
+    And Butter is still to buy
 
   Scenario: The correction for freezing brings the old due date back
     Given I have bought 1 Bread for the Cellar
     When I move 1 Bread from the Cellar to the Freezer
     And I undo that
     Then it is refused with UNSAFE_UNDO
-    When the agent makes the calls in instead
-    Then Grocy has one stock row with {"product": "Bread", "location": "Cellar", "best_before_date": "{today+4}"}
+    When I follow the advice
+    Then there is one stock entry of Bread, kept in the Cellar, best before {today+4}
 
   Scenario: An edit of the store, which Grocy's undo would keep, is edited back instead
-    When I change the stock_entries record "Eggs" to {"shopping_location_id": "Corner shop"}
+    When I set the store of the stock entry "Eggs" to Corner shop
     And I undo that
     Then it is refused with UNSAFE_UNDO, saying "store"
-    When the agent makes the calls in instead
-    Then Grocy has one stock row with {"product": "Eggs", "store": "Market", "amount": 4, "note": "free range"}
+    When I follow the advice
+    Then there is one stock entry of Eggs, bought at the Market, with an amount of 4, with the note "free range"
 
   Scenario: Only the touched line of a receipt is corrected by hand; the rest is really undone
-    Given the agent has called stock_add with {"items": [{"product": "Rice", "amount": 2}, {"product": "Pesto", "amount": 3}]}
-    And I remember /undo as the receipt
+    Given I have bought these:
+      | product | amount |
+      | Rice    | 2      |
+      | Pesto   | 3      |
+    And I remember that as the receipt
     And I have used 1 Pesto
     When I undo the receipt
     Then it is refused with UNSAFE_UNDO, saying "Pesto"
-    When the agent makes the calls in instead
+    When I follow the advice
     Then Grocy has 0 Pesto
-    And Grocy's stock_log rows with {"product": "Rice"} are:
-      | transaction_type | undone |
-      | purchase         | 1      |
+    And Rice is booked as:
+      | booked as | undone |
+      | purchase  | yes    |
 
   Scenario: The correction for a cooked meal also takes out what it produced
     Given I have bought 2 Basil, due today
-    And the agent has called recipe_cook with {"meal": "Fresh pesto"}
-    And I remember /undo as the cooking
+    And I have cooked the planned Fresh pesto
+    And I remember that as the cooking
     When I move 1 Basil to the Pantry
     And I undo the cooking
     Then it is refused with UNSAFE_UNDO, saying "Basil"
-    When the agent makes the calls in instead
+    When I follow the advice
     Then Grocy has 3 Basil
     And Grocy has 0 Pesto
-    And Grocy has one meal_plan row with {"recipe": "Fresh pesto", "done": 0}
+    And there is one planned meal for the recipe Fresh pesto, not marked done
 
   Scenario: An edit that merged two entries names the merged one, and is not forced apart
-    Given the agent has called stock_open with {"product": "Eggs"}
-    When I change the stock_entries record "#1" to {"open": false}
-    Then the answer has {"id": 27, "record": {"amount": 4}}
+    Given I have opened Eggs
+    When I change the stock entry "#1" to:
+      | open |
+      | no   |
+    Then its id is 27
+    And it is saved with an amount of 4
     When I undo that
     Then it is refused with UNSAFE_UNDO, saying "by hand"
-    And the answer has {"instead": null}
+    And it has no advice
 
   Scenario: The correction for leaving the freezer does not freeze the bread anew
-    Given the agent has called record_update with {"entity": "products", "record": "Bread", "fields": {"default_best_before_days_after_thawing": 0}}
-    And the agent has called stock_add with {"items": [{"product": "Bread", "amount": 1, "location": "Freezer", "due": "+30d"}]}
+    Given I have set the shelf life after thawing of the product "Bread" to 0
+    And I have bought these:
+      | product | amount | location | due  |
+      | Bread   | 1      | Freezer  | +30d |
     When I move 1 Bread from the Freezer to the Cellar
     And I undo that
     Then it is refused with UNSAFE_UNDO, saying "unless history shows them made already"
-    When the agent makes the calls in instead
-    Then Grocy has one stock row with {"product": "Bread", "location": "Freezer", "best_before_date": "{today+30}"}
+    When I follow the advice
+    Then there is one stock entry of Bread, kept in the Freezer, best before {today+30}
 
   Scenario Outline: The correction for a move of several entries takes each back once
     Given I have bought 5 Mozzarella for the <target>, due +10d
@@ -171,7 +185,7 @@ Feature: Undoing stock bookings
     When I move 7 Mozzarella from the Cellar to the <target>
     And I undo that
     Then it is refused with UNSAFE_UNDO
-    When the agent makes the calls in instead
+    When I follow the advice
     Then Grocy has 7 Mozzarella in the Cellar
     And Grocy has 10 Mozzarella in the <target>
 
@@ -186,5 +200,5 @@ Feature: Undoing stock bookings
     And I move 2 Lemonade from the Fridge to the Cellar
     And I undo that
     Then it is refused with UNSAFE_UNDO
-    When the agent makes the calls in instead
+    When I follow the advice
     Then Grocy has 2 Lemonade in the Fridge

@@ -46,7 +46,7 @@ Feature: The key stays in the wallet
     Then it exits with 0
     And GNOME Keyring holds nothing
     When the agent calls stock_list with {"search": "Eggs"}
-    Then its items are named Eggs
+    Then the answer lists Eggs
     Given GNOME Keyring also holds hermes-grocy-mcp/spare
     When KWallet is stopped
     And the agent calls stock_list
@@ -100,7 +100,7 @@ Feature: The key stays in the wallet
     Then it exits with 1, showing "is corrupt"
     When I run `call stock_list --provider generic --provider-identity {wallet program} {"search": "Eggs"}`
     Then it exits with 0
-    And its items are named Eggs
+    And the answer lists Eggs
 
   Scenario: A profile from a newer release says so
     Given the wallet holds "v2:e30=" as the profile

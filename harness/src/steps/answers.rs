@@ -1,11 +1,9 @@
-//! What a tool answered, and what the proxy saw it do.
+//! How a call ended, and what the proxy saw it do.
 
-use anyhow::{Context, Result, ensure};
-use cucumber::gherkin::Step;
+use anyhow::{Result, ensure};
 use cucumber::then;
 
-use super::calls::arguments;
-use super::{Story, matches};
+use super::Story;
 
 #[then("it is done")]
 pub fn is_done(story: &mut Story) -> Result<()> {
@@ -17,7 +15,6 @@ pub fn is_done(story: &mut Story) -> Result<()> {
     Ok(())
 }
 
-#[then("it succeeds")]
 pub fn succeeds(story: &mut Story) -> Result<()> {
     ensure!(
         story.answer.get("code").is_none() && story.answer["verified"] != false,
@@ -81,42 +78,6 @@ fn never_requested(story: &mut Story, pattern: String) -> Result<()> {
     for seen in story.stage().proxy.requests_since(0) {
         ensure!(!pattern.is_match(&seen.exchange.operation()), "{}", seen.exchange.operation());
     }
-    Ok(())
-}
-
-#[then(regex = r"^the answer has:? ?(.*)$")]
-async fn has(story: &mut Story, step: &Step, inline: String) -> Result<()> {
-    let expected = arguments(story, &inline, step).await?;
-    ensure!(
-        expected.as_object().is_some_and(|fields| !fields.is_empty()),
-        "the step expects nothing"
-    );
-    ensure!(matches(&expected, &story.answer), "{}", story.answer);
-    Ok(())
-}
-
-#[then(regex = r"^its (\S+) include (\{.*)$")]
-async fn includes(story: &mut Story, pointer: String, expected: String) -> Result<()> {
-    let (expected, list) =
-        (story.json(&expected).await?, story.answer.pointer(&format!("/{pointer}")));
-    ensure!(
-        list.and_then(|list| list.as_array())
-            .is_some_and(|list| list.iter().any(|item| matches(&expected, item))),
-        "{}",
-        story.answer
-    );
-    Ok(())
-}
-
-#[then(regex = r"^its (\S+) are named (.+)$")]
-fn named(story: &mut Story, pointer: String, expected: String) -> Result<()> {
-    let list = story
-        .answer
-        .pointer(&format!("/{pointer}"))
-        .and_then(|list| list.as_array())
-        .with_context(|| story.answer.to_string())?;
-    let names: Vec<&str> = list.iter().filter_map(|item| item["name"].as_str()).collect();
-    ensure!(names.join(", ") == expected, "{}", story.answer);
     Ok(())
 }
 

@@ -3,11 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use cucumber::gherkin::Step;
-use cucumber::{given, then, when};
+use cucumber::{then, when};
 use serde_json::Value;
 
-use super::calls::table_rows;
-use super::{Story, matches};
+use super::{Story, matches, table_rows};
 use crate::grocy::OWNER_KEY;
 use crate::terminal::{Terminal, squeezed};
 
@@ -25,7 +24,6 @@ fn split(line: &str) -> Vec<&str> {
     words.split_whitespace().chain(Some(json).filter(|json| !json.is_empty())).collect()
 }
 
-#[given(regex = r"^I have run `(.*)`$")]
 #[when(regex = r"^I run `(.*)`$")]
 pub async fn runs(story: &mut Story, line: String) -> Result<()> {
     story.start_call();

@@ -26,7 +26,7 @@ async fn file_comes(
     Ok(())
 }
 
-#[then(regex = r#"^Grocy's (\w+) (?:holds (\S+) as|has no) "(.+)"$"#)]
+#[then(regex = r#"^Grocy's ([a-z ]+) (?:hold (\S+) as|have no) "(.+)"$"#)]
 async fn stored_file(
     story: &mut Story,
     group: String,
@@ -35,7 +35,8 @@ async fn stored_file(
 ) -> Result<()> {
     // Grocy decodes a path twice.
     let path = format!(
-        "/files/{group}/{}",
+        "/files/{}/{}",
+        group.replace(' ', ""),
         BASE64_STANDARD.encode(story.fill(&name).await?).replace('/', "%252F")
     );
     let answer = story.stage().upstream.send(&Exchange::new("GET", &path, OWNER_KEY, None)).await?;
@@ -55,14 +56,6 @@ fn document(story: &Story) -> Result<&str> {
     story.answer["document"].as_str().with_context(|| story.answer.to_string())
 }
 
-async fn table_of(story: &Story, step: &Step) -> Result<Vec<Vec<String>>> {
-    let mut rows = step.table.as_ref().context("the step needs a table")?.rows.clone();
-    for cell in rows.iter_mut().flatten() {
-        *cell = story.fill(cell).await?;
-    }
-    Ok(rows)
-}
-
 #[then("the document parses as iCalendar, with these among its events:")]
 async fn is_calendar(story: &mut Story, step: &Step) -> Result<()> {
     use icalendar::Component;
@@ -80,7 +73,7 @@ async fn is_calendar(story: &mut Story, step: &Step) -> Result<()> {
             && event.get_start().is_some()),
         "{text}"
     );
-    for row in table_of(story, step).await?.iter().skip(1) {
+    for row in story.table(step).await?.iter().skip(1) {
         let starts_so = |event: &icalendar::Event| {
             row[1].is_empty() || event.property_value("DTSTART") == Some(&row[1].replace('-', ""))
         };
@@ -97,7 +90,7 @@ async fn is_csv(story: &mut Story, step: &Step) -> Result<()> {
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).from_reader(document(story)?.as_bytes());
     let found: Vec<Vec<String>> = reader.deserialize().collect::<Result<_, _>>()?;
-    ensure!(found == table_of(story, step).await?, "it is {found:?}");
+    ensure!(found == story.table(step).await?, "it is {found:?}");
     Ok(())
 }
 

@@ -1,11 +1,14 @@
 //! Faults of the network, and of the host that runs the server.
 
 use anyhow::{Context, Result, ensure};
+use cucumber::gherkin::Step;
 use cucumber::{given, then, when};
 use rustix::process::Signal;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Story;
+use super::variations::{request_in, requests_in};
+use super::words::requests::Request;
 use crate::proxy::{Fault, Target};
 
 #[given(regex = r#"^the proxy answers (the next|the second|every) "(.+?)" with (.+)$"#)]
@@ -29,12 +32,7 @@ async fn mends(story: &mut Story) {
 }
 
 #[then(regex = r"^with (.+) in place of every answer, each of these reads gives (\w+):$")]
-async fn reads_fail(
-    story: &mut Story,
-    step: &cucumber::gherkin::Step,
-    fault: String,
-    code: String,
-) -> Result<()> {
+async fn reads_fail(story: &mut Story, step: &Step, fault: String, code: String) -> Result<()> {
     match fault.as_str() {
         "a refused connection" => refuses(story).await,
         fault => story
@@ -42,13 +40,9 @@ async fn reads_fail(
             .proxy
             .inject(Target::Each("GET ".into()), fault.parse().map_err(anyhow::Error::msg)?),
     }
-    for row in super::calls::table_rows(story, step).await? {
-        story
-            .call(
-                row["tool"].as_str().context("a tool")?,
-                serde_json::from_str(row["arguments"].as_str().unwrap_or("{}"))?,
-            )
-            .await?;
+    for row in requests_in(story, step, &[]).await? {
+        let Request { tool, arguments } = request_in(&row, &Value::Null)?;
+        story.call(&tool, arguments).await?;
         ensure!(
             story.answer["status"] == "error"
                 && story.answer["code"] == code
@@ -82,24 +76,24 @@ fn afresh(story: &mut Story) {
     story.stage().proxy.record().requests.clear();
 }
 
-#[given(regex = r#"^a call of (\w+) with (\{.*\}) is waiting for Grocy's reply to "(.+)"$"#)]
+#[given(regex = r#"^a request to (.+) is waiting for Grocy's reply to "(.+)":?$"#)]
 async fn is_waiting(
     story: &mut Story,
-    tool: String,
-    arguments: String,
+    step: &Step,
+    sentence: String,
     request: String,
 ) -> Result<()> {
     story.stage().proxy.inject(Target::Once(request.clone(), 0), Fault::Held);
     story.start_call();
-    let arguments = story.json(&arguments).await?;
+    let Request { tool, arguments } = story.request(&sentence, step).await?;
     story.pending =
         Some((story.server().await?.send_call(&tool, &arguments).await?, tool, arguments));
     await_held(story, &request).await
 }
 
-#[given(regex = r"^a call of (\w+) with (\{.*\}) is waiting for its turn$")]
-async fn is_queued(story: &mut Story, tool: String, arguments: String) -> Result<()> {
-    let arguments = story.json(&arguments).await?;
+#[given(regex = r"^a request to (.+) is waiting for its turn$")]
+async fn is_queued(story: &mut Story, step: &Step, sentence: String) -> Result<()> {
+    let Request { tool, arguments } = story.request(&sentence, step).await?;
     story.start_call();
     let server = story.server().await?;
     let id = server.send_call(&tool, &arguments).await?;
@@ -150,17 +144,17 @@ async fn resends(story: &mut Story) -> Result<()> {
 }
 
 #[when(
-    regex = r"^(\d+) calls of (\w+) with (\{.*\}) are sent at once through (\d+) servers?, and all are done$"
+    regex = r"^(\d+) requests to (.+) are sent at once through (\d+) servers?, and all are done$"
 )]
 async fn at_once(
     story: &mut Story,
+    step: &Step,
     calls: usize,
-    tool: String,
-    arguments: String,
+    sentence: String,
     processes: usize,
 ) -> Result<()> {
-    let (stage, arguments, mut servers, mut sent) =
-        (story.stage(), story.json(&arguments).await?, Vec::new(), Vec::new());
+    let Request { tool, arguments } = story.request(&sentence, step).await?;
+    let (stage, mut servers, mut sent) = (story.stage(), Vec::new(), Vec::new());
     for _ in 0..processes {
         servers.push(stage.serve().await?);
     }

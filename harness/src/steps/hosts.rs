@@ -5,8 +5,7 @@ use cucumber::gherkin::Step;
 use cucumber::{given, then, when};
 use serde_json::Value;
 
-use super::Story;
-use super::calls::table_rows;
+use super::{Story, table_rows};
 use crate::hermes::{self, Model};
 use crate::proxy::{Fault, Target};
 use crate::server::Server;

@@ -1,10 +1,11 @@
 //! Input at and past the server's limits.
 
 use anyhow::{Context, Result, ensure};
+use cucumber::gherkin::Step;
 use cucumber::{given, then, when};
-use serde_json::json;
 
 use super::Story;
+use super::words::requests::Request;
 use crate::server::{HERMES_PROTOCOL, Server};
 
 #[given(regex = r"^the server may use (\d+) MB of memory$")]
@@ -19,11 +20,11 @@ async fn capped(story: &mut Story, megabytes: u64) -> Result<()> {
     Ok(())
 }
 
-#[when(regex = r"^the agent sends (\w+) a batch of (\d+) times (\{.*\})$")]
-async fn batch(story: &mut Story, tool: String, count: usize, item: String) -> Result<()> {
-    story
-        .call(&tool, json!({"items": vec![story.json(&item).await?; count], "dry_run": true}))
-        .await
+#[when(regex = r"^a batch of (\d+) lines asks to (.+)$")]
+async fn batch(story: &mut Story, step: &Step, count: usize, sentence: String) -> Result<()> {
+    let Request { tool, mut arguments } = story.request(&sentence, step).await?;
+    arguments["items"] = vec![arguments["items"][0].take(); count].into();
+    story.call(&tool, arguments).await
 }
 
 #[when(regex = r"^the agent sends a call with (\d+) (MiB of text|levels of nesting|numbers)$")]
@@ -51,10 +52,10 @@ async fn garbage(story: &mut Story) -> Result<()> {
 }
 
 #[then(
-    regex = r"^of (\d+) more calls of (\w+) with (\{.*\}), the last is refused with BUSY while the others wait$"
+    regex = r"^of (\d+) more requests to (.+), the last is refused with BUSY while the others wait$"
 )]
-async fn flood(story: &mut Story, count: usize, tool: String, arguments: String) -> Result<()> {
-    let (arguments, mut last) = (story.json(&arguments).await?, None);
+async fn flood(story: &mut Story, step: &Step, count: usize, sentence: String) -> Result<()> {
+    let (Request { tool, arguments }, mut last) = (story.request(&sentence, step).await?, None);
     let server = story.server().await?;
     for _ in 0..count {
         last = Some(server.send_call(&tool, &arguments).await?);

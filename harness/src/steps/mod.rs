@@ -1,25 +1,33 @@
 //! The words of the feature files, grouped by concept, and the state of one story.
 
+mod actions;
 mod answers;
 mod calls;
 mod commands;
+mod contents;
 mod documents;
 mod faults;
 mod grocy_state;
 mod hosts;
 mod inventory;
+#[cfg(test)]
+mod json_share;
 mod ledger;
 mod limits;
 mod matching;
-mod pantry;
+mod outsiders;
 mod placeholders;
+mod records;
+mod variations;
 mod wallets;
+mod words;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use serde_json::Value;
+use anyhow::{Context, Result, ensure};
+use cucumber::gherkin::Step;
+use serde_json::{Value, json};
 
 pub use inventory::Inventory;
 pub use matching::matches;
@@ -36,6 +44,7 @@ pub struct Story {
     /// The whole MCP result of the last call, and the JSON in it.
     result: Value,
     answer: Value,
+    last_call: Option<words::requests::Request>,
     /// Every tool that was called.
     called: std::collections::HashSet<String>,
     /// How many requests the proxy had seen before the last call.
@@ -86,6 +95,7 @@ impl Story {
         self.start_call();
         self.called.insert(tool.to_owned());
         let result = self.server().await?.call(tool, &arguments).await?;
+        self.last_call = Some(words::requests::Request { tool: tool.into(), arguments });
         self.take_result(result)
     }
 
@@ -110,8 +120,23 @@ impl Story {
         self.stage().proxy.mend().await;
         if let Some(server) = self.server.take() {
             let stderr = server.finish().await?;
-            anyhow::ensure!(stderr.is_empty(), "the server wrote to stderr: {stderr}");
+            ensure!(stderr.is_empty(), "the server wrote to stderr: {stderr}");
         }
         Ok(())
     }
+}
+
+/// The step's table as it is written; empty if it has none.
+fn table_of(step: &Step) -> &words::cells::Table {
+    step.table.as_ref().map_or(&[], |table| &table.rows)
+}
+
+/// Each row of the step's table as an object of its cells that are not empty, all as text.
+async fn table_rows(story: &Story, step: &Step) -> Result<Vec<Value>> {
+    let table = story.table(step).await?;
+    let row = |cells: &Vec<String>| {
+        let filled = table[0].iter().zip(cells).filter(|(_, cell)| !cell.is_empty());
+        filled.map(|(heading, cell)| (heading, json!(cell))).collect()
+    };
+    Ok(table[1..].iter().map(row).collect())
 }

@@ -2,14 +2,15 @@
 
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use cucumber::gherkin::Step;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use regex::Regex;
 use serde_json::Value;
 
-use super::Story;
+use super::{Story, table_of};
 use crate::grocy::{GUEST_KEY, OWNER_KEY};
 
 static PLACEHOLDER: LazyLock<Regex> =
@@ -63,6 +64,16 @@ impl Story {
 
     pub(super) async fn json(&self, text: &str) -> Result<Value> {
         serde_json::from_str(&self.fill(text).await?).with_context(|| format!("not JSON: {text}"))
+    }
+
+    /// The step's table, which must have a row below its headings.
+    pub(super) async fn table(&self, step: &Step) -> Result<Vec<Vec<String>>> {
+        let mut table = table_of(step).to_vec();
+        ensure!(table.len() > 1, "the step needs a table with headings and a row");
+        for cell in table.iter_mut().flatten() {
+            *cell = self.fill(cell).await?;
+        }
+        Ok(table)
     }
 
     async fn meaning(&self, name: &str) -> Result<String> {

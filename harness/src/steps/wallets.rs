@@ -17,6 +17,11 @@ async fn profile_has(story: &mut Story, name: String, changes: String) -> Result
         .enrol(if name.is_empty() { "default" } else { &name }, &story.json(&changes).await?)
 }
 
+#[given("no shopping list is the default")]
+fn has_no_default_list(story: &mut Story) -> Result<()> {
+    story.stage().enrol("default", &serde_json::json!({"default_list": null}))
+}
+
 #[given(regex = r#"^the wallet holds "(.*)" as the profile$"#)]
 fn holds_text(story: &mut Story, secret: String) -> Result<()> {
     story.stage().synthetic()?.store().put(attributes(APPLICATION, "default"), secret.into_bytes());

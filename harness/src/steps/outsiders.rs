@@ -1,0 +1,65 @@
+//! Changes that reach Grocy past the server.
+
+use anyhow::{Context, Result};
+use cucumber::gherkin::Step;
+use cucumber::{given, when};
+use serde_json::{Value, json};
+
+use super::Story;
+use super::words::fields::{self, Side};
+use super::words::kinds;
+use crate::grocy::generator;
+
+async fn send(story: &Story, method: &str, path: &str, body: Value) -> Result<()> {
+    story.stage().ask(method, path, Some(body)).await.map(drop)
+}
+
+#[given(regex = r"^someone else has set the (.+) of the ([a-z ]+) #(\d+) to (.+)$")]
+async fn sets(
+    story: &mut Story,
+    heading: String,
+    noun: String,
+    id: String,
+    cell: String,
+) -> Result<()> {
+    let (column, value) = fields::entry(Side::Stored, &heading, &cell)?;
+    send(story, "PUT", &kinds::named(&noun)?.route(&id), json!({column: value})).await
+}
+
+#[given(regex = r"^someone else has created an? (.+)$")]
+async fn creates(story: &mut Story, words: String) -> Result<()> {
+    let (kind, description) = kinds::leading(&words)?;
+    let fields = fields::described(Side::Stored, description)?;
+    send(story, "POST", &format!("/objects/{}", kind.table), fields).await
+}
+
+#[given(regex = r"^someone else has undone the booking #(\d+)$")]
+async fn undoes(story: &mut Story, id: u64) -> Result<()> {
+    send(story, "POST", &format!("/stock/bookings/{id}/undo"), json!({})).await
+}
+
+#[when(regex = r"^someone else uses (\d+) of the product #(\d+)$")]
+async fn uses(story: &mut Story, amount: u64, id: u64) -> Result<()> {
+    send(story, "POST", &format!("/stock/products/{id}/consume"), json!({"amount": amount})).await
+}
+
+#[given(regex = r"^my settings say that soon is within (\d+) days?$")]
+async fn sets_soon(story: &mut Story, days: u64) -> Result<()> {
+    send(story, "PUT", "/user/settings/stock_due_soon_days", json!({"value": days})).await
+}
+
+#[given(regex = r"^Grocy's database was changed by:? ?(.*)$")]
+#[when(regex = r"^Grocy's database is changed by:? ?(.*)$")]
+async fn database_changed(story: &mut Story, step: &Step, inline: String) -> Result<()> {
+    story.stage().upstream.sql(step.docstring.as_deref().unwrap_or(&inline)).await
+}
+
+#[given(regex = r"^the household has grown to (\d+) products and (\d+) journal rows$")]
+async fn has_grown(story: &mut Story, products: usize, journal_rows: usize) -> Result<()> {
+    generator::grow(
+        story.stage().upstream.live().context("tag this scenario @live")?,
+        products,
+        journal_rows,
+    )
+    .await
+}
