@@ -2,17 +2,24 @@
 //!
 //! The public interface is the command line and the MCP tools; the library only hosts them.
 
+#[cfg(test)]
+mod architecture_test;
 mod catalog;
 mod cli;
 mod client;
 mod credentials;
 #[cfg(test)]
 mod generated_docs;
+mod grocy;
 mod mcp;
+mod model;
+mod notes;
+mod plan;
 mod private_files;
 mod problem;
 #[cfg(test)]
 mod properties;
+mod rules;
 mod setup;
 mod tools;
 mod values;

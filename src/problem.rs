@@ -63,6 +63,11 @@ impl Code {
             )
     }
 
+    /// For what no call can cause.
+    pub fn bug(what: &str) -> Problem {
+        Self::Internal.because(format!("{what} Please report this."))
+    }
+
     pub fn because(self, message: impl Into<String>) -> Problem {
         Problem { code: self, item: None, message: message.into(), details: Box::default() }
     }
@@ -86,9 +91,32 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
-        self.details.insert(key.to_owned(), value.into());
+    pub fn with(mut self, key: &str, value: impl Serialize) -> Self {
+        self.details.insert(key.to_owned(), serde_json::to_value(value).unwrap_or_default());
         self
+    }
+
+    /// Adds a sentence of advice, if this is the problem that it helps with.
+    pub fn advising(mut self, code: Code, advice: &str) -> Self {
+        if self.code == code {
+            self.message = format!("{} {advice}", self.message);
+        }
+        self
+    }
+
+    /// Replaces the candidates by what `describe` makes of their ids.
+    pub fn with_candidates<T: Serialize>(self, describe: impl FnMut(i64) -> Option<T>) -> Self {
+        match self.candidate_ids() {
+            ids if ids.is_empty() => self,
+            ids => {
+                self.with("candidates", ids.into_iter().filter_map(describe).collect::<Vec<T>>())
+            }
+        }
+    }
+
+    pub fn candidate_ids(&self) -> Vec<i64> {
+        let candidates = self.details.get("candidates").and_then(Value::as_array);
+        candidates.into_iter().flatten().filter_map(|it| it.get("id")?.as_i64()).collect()
     }
 }
 

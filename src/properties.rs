@@ -8,12 +8,11 @@ use rust_decimal::Decimal;
 use serde_json::json;
 
 use crate::catalog::routes;
-use crate::client::{ApiBase, Row};
-use crate::tools::household::{Conversion, Conversions, Table, Unit};
+use crate::client::ApiBase;
 use crate::values::dates::{self, Clock, Looking};
-use crate::values::{names, number, text};
+use crate::values::{Exact, number, text};
 
-fn seeded() -> Config {
+pub fn seeded() -> Config {
     Config {
         cases: 512,
         rng_seed: RngSeed::Fixed(20_261_225),
@@ -102,30 +101,17 @@ proptest! {
     #[test]
     fn an_amount_reads_the_same_with_a_point_or_a_comma(amount in any_amount()) {
         let typed = amount.to_string();
-        prop_assert_eq!(number::parse("amount", &typed).unwrap(), amount);
-        prop_assert_eq!(number::stored(&number::figure(amount)), Some(amount));
+        prop_assert_eq!(number::parse("amount", &typed).unwrap(), amount.into());
+        prop_assert_eq!(number::stored(&json!(Exact::from(amount))), Some(amount.into()));
         let could_be_thousands = amount.scale() == 3 && amount >= Decimal::ONE && amount < Decimal::ONE_THOUSAND;
-        prop_assert_eq!(number::parse("amount", &typed.replace('.', ",")).ok(), (!could_be_thousands).then_some(amount));
+        prop_assert_eq!(number::parse("amount", &typed.replace('.', ",")).ok(), (!could_be_thousands).then_some(amount.into()));
     }
 
     #[test]
     fn no_text_makes_a_parser_panic(typed in "[-+ 0-9,./:eEdwTZ½é]{0,24}|.{0,12}") {
         let read = clock_on(date(2026, 1, 31)).day("day", &typed, Looking::Ahead);
         prop_assert!(read.is_err() || (date(1900, 1, 1)..=dates::NEVER).contains(&read.unwrap()));
-        prop_assert!(number::parse("amount", &typed).ok().is_none_or(|amount| amount.abs() <= number::LARGEST));
-    }
-
-    /// Grocy stores the inverse factor rounded, as here.
-    #[test]
-    fn packs_convert_exactly_there_and_back(packs in 1..1000_i64, grams in 2..5000_i64) {
-        let units = [(1, "Pack"), (2, "Gram"), (3, "Kilogram")].map(|(id, name)| Unit::from(Row::of(json!({"id": id, "name": name})).unwrap()));
-        let units = Table::new("unit", units.into());
-        let row = |from, to, factor: f64| Conversion::from(Row::of(json!({"id": 1, "product_id": 9, "from_qu_id": from, "to_qu_id": to, "factor": factor})).unwrap());
-        let conversions = Conversions::new(vec![row(1, 2, grams as f64), row(2, 1, 1.0 / grams as f64)]);
-        let convert = |amount, from, to| conversions.path(&units, Some(9), from, to).unwrap().ratio.apply(amount);
-        prop_assert_eq!(convert(packs.into(), 1, 3), Decimal::new(packs * grams, 3));
-        prop_assert_eq!(convert(Decimal::new(packs * grams, 3), 3, 1), Decimal::from(packs));
-        prop_assert!(conversions.path(&units, Some(8), 1, 2).is_none());
+        prop_assert!(number::parse("amount", &typed).ok().is_none_or(|amount| amount.abs() <= Exact::LARGEST));
     }
 
     #[test]
@@ -151,8 +137,8 @@ proptest! {
     #[test]
     fn plain_text_is_stored_as_it_is_or_refused(typed in assembled(TEXT_PIECES)) {
         if let Ok(plain) = text::Plain::new("note", &typed) {
-            prop_assert!(!plain.sent().contains(['<', '>']));
-            prop_assert_eq!(decoded_by_grocy(&plain.sent()), typed);
+            prop_assert!(!text::escape(plain.as_str()).contains(['<', '>']));
+            prop_assert_eq!(decoded_by_grocy(&text::escape(plain.as_str())), typed);
         }
     }
 
@@ -161,12 +147,5 @@ proptest! {
         let stored = decoded_by_grocy(&text::escape_html(&text::to_html("instructions", &typed).unwrap()));
         prop_assert_eq!(stored.matches('<').count(), 2 + typed.matches('\n').count());
         prop_assert_eq!(text::from_html(&stored), typed);
-    }
-
-    #[test]
-    fn a_name_folds_alike_in_any_case_form_and_spacing(name in "[a-zäéîñøß' ]{1,12}") {
-        use unicode_normalization::UnicodeNormalization;
-        let typed: String = name.to_uppercase().replace(' ', "\u{a0}").replace('\'', "’").nfd().collect();
-        prop_assert_eq!(names::fold(&format!(" {typed} ")), names::fold(&name));
     }
 }

@@ -13,6 +13,7 @@ use cucumber::{World, WriterExt, event, parser};
 use futures_util::{FutureExt, stream};
 use libtest_mimic::{Arguments, Trial};
 
+use crate::grocy::Upstream;
 use crate::grocy::recordings::Title;
 use crate::stage::{Run, Script, Stage};
 use crate::steps::Story;
@@ -142,11 +143,14 @@ async fn play(feature: Feature, listed: &Listed, binary: &Path) -> Result<()> {
         .await?,
     );
     let (transcript, shared) = (Transcript::default(), Arc::clone(&stage));
+    // Only on a live Grocy, since it would double the recordings.
+    let previews_each_write = has("previewed") && matches!(*stage.upstream, Upstream::Live(_));
     let report = Story::cucumber::<PathBuf>()
         .with_parser(OneFeature)
         .with_writer(Basic::new(transcript.clone(), Coloring::Never, 0).summarized())
         .before(move |_, _, _, story| {
             story.stage = Some(Arc::clone(&shared));
+            story.previews_each_write = previews_each_write;
             async {}.boxed_local()
         })
         .after(|_, _, _, finished, story| end(finished, story).boxed_local())

@@ -11,7 +11,7 @@ const USED: &[(Route, &str)] = &[
     (SYSTEM_TIME, "household, and every date"),
     (SYSTEM_CONFIG, "household: currency, energy unit and feature flags only"),
     (USERS, "people, as id and display name only"),
-    (OWN_USER, "the same, for a key without USERS_READ"),
+    (OWN_USER, "the same, for a key without USERS_READ; whose turn a previewed chore passes on"),
     (OWN_SETTING, "the \"due soon\" days, and no other setting"),
     (LIST_OBJECTS, "record_list, and every look-up"),
     (GET_OBJECT, "product_get, recipe_get"),

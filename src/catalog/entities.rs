@@ -1,4 +1,6 @@
-//! Every entity and field that the record tools can reach. A new entity is one entry here.
+//! Every entity and field that the record tools can reach. A new entity is one entry here, and its name in `ENTITIES`.
+
+use std::ops::RangeInclusive;
 
 use super::field::FileGroup::{EquipmentManuals, ProductPictures, RecipePictures};
 use super::field::Kind::*;
@@ -13,7 +15,8 @@ const ACTIVE: Field = field("active", Flag).default("1");
 const UNIT: Kind = Reference("quantity_units", Block);
 const LOCATION: Kind = Reference("locations", Block);
 const DAYS: Kind = Integer(0, 100_000);
-const DAYS_OR_NEVER: Kind = Integer(-1, 100_000);
+pub const SHELF_LIFE: RangeInclusive<i64> = -1..=100_000;
+const DAYS_OR_NEVER: Kind = Integer(*SHELF_LIFE.start(), *SHELF_LIFE.end());
 const POSITION: Kind = Integer(-1_000_000, 1_000_000);
 
 const fn off(name: &'static str) -> Field {
@@ -115,223 +118,266 @@ const USER_FIELD_TYPES: &[&str] = &[
     "image",
 ];
 
-pub static ENTITIES: &[Entity] = &[
-    named("products", "product", PRODUCT),
-    Entity {
-        known_by: &["barcode"],
-        ..named(
-            "product_barcodes",
-            "barcode",
-            &[
-                field("barcode", Name).required(),
-                field("product_id", Reference("products", Part)).required(),
-                field("amount", Size("qu_id")).note("the pack size, in qu_id"),
-                field("qu_id", UNIT).note("default: the stock unit"),
-                field("shopping_location_id", Reference("stores", Clear)),
-                field("last_price", Number),
-                NOTE,
-            ],
-        )
-    },
-    named("product_groups", "product group", &[NAME, TEXT, ACTIVE]),
-    named("locations", "location", &[NAME, TEXT, off("is_freezer"), ACTIVE]),
-    Entity { table: "shopping_locations", ..named("stores", "store", &[NAME, TEXT, ACTIVE]) },
-    named(
-        "quantity_units",
-        "unit",
-        &[NAME, field("name_plural", Line), field("plural_forms", Text), TEXT, ACTIVE],
-    ),
-    Entity {
-        known_by: &["product_id", "from_qu_id"],
-        ..named(
-            "quantity_unit_conversions",
-            "conversion",
-            &[
-                field("from_qu_id", Reference("quantity_units", Remove)).required().fixed(),
-                field("to_qu_id", Reference("quantity_units", Remove)).required().fixed(),
-                field("factor", Positive)
-                    .required()
-                    .note("1 from = factor to; Grocy keeps the inverse row in step"),
-                field("product_id", Reference("products", Part))
-                    .fixed()
-                    .note("leave out for all products"),
-            ],
-        )
-    },
-    Entity {
-        table: "stock",
-        known_by: &["product_id"],
-        ..named(
-            "stock_entries",
-            "stock entry",
-            &[
-                field("product_id", Reference("products", Remove)).read_only(),
-                field("amount", Amount(None)).required(),
-                field("best_before_date", Due).required(),
-                field("purchased_date", Date).required(),
-                field("price", Number).note("per stock unit"),
-                field("location_id", LOCATION).required(),
-                field("shopping_location_id", Reference("stores", Block)),
-                off("open"),
-                field("opened_date", Date).read_only(),
-                NOTE,
-            ],
-        )
-    },
-    named("shopping_lists", "shopping list", &[NAME, HTML]),
-    Entity {
-        table: "shopping_list",
-        known_by: &["product_id", "note"],
-        ..named(
-            "shopping_items",
-            "shopping item",
-            &[
-                field("shopping_list_id", Reference("shopping_lists", Remove))
-                    .note("default: the only or the default list"),
-                field("product_id", Reference("products", Remove)),
-                field("amount", Amount(Some("qu_id"))),
-                field("qu_id", UNIT),
-                NOTE,
-                off("done"),
-            ],
-        )
-    },
-    named(
-        "recipes",
-        "recipe",
+pub static PRODUCTS: Entity = named("products", "product", PRODUCT);
+
+pub static BARCODES: Entity = Entity {
+    known_by: &["barcode"],
+    ..named(
+        "product_barcodes",
+        "barcode",
         &[
-            NAME,
-            HTML.note("the instructions"),
-            field("base_servings", Positive).default("1"),
-            field("desired_servings", Positive).note("what Grocy's own page scales to"),
-            field("product_id", Reference("products", Clear)).note("what cooking adds to stock"),
-            field("picture_file_name", File(RecipePictures)),
-            off("not_check_shoppinglist"),
+            field("barcode", Name).required(),
+            field("product_id", Reference("products", Part)).required(),
+            field("amount", Size("qu_id")).note("the pack size, in qu_id"),
+            field("qu_id", UNIT).note("default: the stock unit"),
+            field("shopping_location_id", Reference("stores", Clear)),
+            field("last_price", Number),
+            NOTE,
         ],
-    ),
-    Entity {
-        table: "recipes_pos",
-        known_by: &["product_id"],
-        ..named(
-            "recipe_ingredients",
-            "ingredient",
-            &[
-                field("recipe_id", Reference("recipes", Part)).required(),
-                field("product_id", Reference("products", Remove)).required(),
-                field("amount", Amount(Some("qu_id"))).note("for the base servings"),
-                field("qu_id", UNIT),
-                NOTE,
-                field("ingredient_group", Line),
-                field("variable_amount", Line).note("shown in place of the amount"),
-                off("only_check_single_unit_in_stock")
-                    .note("any stock will do and none is used; amount is then in qu_id"),
-                off("not_check_stock_fulfillment"),
-                field("price_factor", Number).default("1"),
-                off("round_up"),
-            ],
-        )
-    },
-    Entity {
-        table: "recipes_nestings",
-        known_by: &["includes_recipe_id"],
-        ..named(
-            "recipe_includes",
-            "included recipe",
-            &[
-                field("recipe_id", Reference("recipes", Part)).required(),
-                field("includes_recipe_id", Reference("recipes", Remove)).required(),
-                field("servings", Positive).default("1"),
-            ],
-        )
-    },
-    Entity {
-        known_by: &["recipe_id", "product_id", "note"],
-        ..named(
-            "meal_plan",
-            "planned meal",
-            &[
-                field("day", Date).required(),
-                field("type", Choice(&["recipe", "product", "note"]))
-                    .fixed()
-                    .note("default: follows the other fields"),
-                field("recipe_id", Reference("recipes", Remove)),
-                field("recipe_servings", Positive).default("1"),
-                field("product_id", Reference("products", Remove)),
-                field("product_amount", Amount(Some("product_qu_id"))).default("0"),
-                field("product_qu_id", UNIT),
-                NOTE,
-                field("section_id", Reference("meal_plan_sections", Clear)).default("-1"),
-                off("done"),
-            ],
-        )
-    },
-    named(
-        "meal_plan_sections",
-        "meal section",
-        &[NAME, field("sort_number", POSITION), field("time_info", TimeOfDay)],
-    ),
-    named("chores", "chore", CHORE),
-    named(
-        "tasks",
-        "task",
+    )
+};
+
+pub static GROUPS: Entity = named("product_groups", "product group", &[NAME, TEXT, ACTIVE]);
+
+pub static LOCATIONS: Entity =
+    named("locations", "location", &[NAME, TEXT, off("is_freezer"), ACTIVE]);
+
+pub static STORES: Entity =
+    Entity { table: "shopping_locations", ..named("stores", "store", &[NAME, TEXT, ACTIVE]) };
+
+pub static UNITS: Entity = named(
+    "quantity_units",
+    "unit",
+    &[NAME, field("name_plural", Line), field("plural_forms", Text), TEXT, ACTIVE],
+);
+
+pub static CONVERSIONS: Entity = Entity {
+    known_by: &["product_id", "from_qu_id"],
+    ..named(
+        "quantity_unit_conversions",
+        "conversion",
         &[
-            field("name", Line).required(),
-            TEXT,
-            field("due_date", Date),
-            field("category_id", Reference("task_categories", Clear)),
-            field("assigned_to_user_id", Person),
-            off("done").read_only().note("use mark_done; undo \"task:ID\" reopens"),
-            field("done_timestamp", Moment).read_only(),
-        ],
-    ),
-    named("task_categories", "task category", &[NAME, TEXT, ACTIVE]),
-    named(
-        "batteries",
-        "battery",
-        &[
-            NAME,
-            TEXT,
-            field("used_in", Line),
-            field("charge_interval_days", DAYS).default("0"),
-            ACTIVE,
-            field("next_date", Moment).read_only().note("follows charge_interval_days"),
-            field("last_done", Moment).read_only().note("use mark_done"),
-        ],
-    ),
-    named(
-        "equipment",
-        "piece of equipment",
-        &[NAME, HTML, field("instruction_manual_file_name", File(EquipmentManuals))],
-    ),
-    named(
-        "userentities",
-        "custom entity",
-        &[
-            field("name", Word)
+            field("from_qu_id", Reference("quantity_units", Remove)).required().fixed(),
+            field("to_qu_id", Reference("quantity_units", Remove)).required().fixed(),
+            field("factor", Positive)
                 .required()
+                .note("1 from = factor to; Grocy keeps the inverse row in step"),
+            field("product_id", Reference("products", Part))
                 .fixed()
-                .note("renaming it would hide its fields and values"),
-            field("caption", Line).note("default: the name"),
-            TEXT,
-            field("show_in_sidebar_menu", Flag).default("1"),
-            field("icon_css_class", Line),
+                .note("leave out for all products"),
         ],
-    ),
-    named(
-        "userfields",
-        "user field",
+    )
+};
+
+pub static ENTRIES: Entity = Entity {
+    table: "stock",
+    known_by: &["product_id"],
+    ..named(
+        "stock_entries",
+        "stock entry",
         &[
-            field("entity", Line).required().fixed().note("any entity, custom ones too"),
-            field("name", Word).required(),
-            field("caption", Line).note("default: the name"),
-            field("type", Choice(USER_FIELD_TYPES)).required().fixed(),
-            field("config", Text).note("a preset's options, one a line"),
-            field("sort_number", POSITION),
-            off("show_as_column_in_tables"),
-            off("input_required"),
-            field("default_value", Line).note("\"now\" for a date"),
+            field("product_id", Reference("products", Remove)).read_only(),
+            field("amount", Amount(None)).required(),
+            field("best_before_date", Due).required(),
+            field("purchased_date", Date).required(),
+            field("price", Number).note("per stock unit"),
+            field("location_id", LOCATION).required(),
+            field("shopping_location_id", Reference("stores", Block)),
+            off("open"),
+            field("opened_date", Date).read_only(),
+            NOTE,
         ],
-    ),
+    )
+};
+
+pub static LISTS: Entity = named("shopping_lists", "shopping list", &[NAME, HTML]);
+
+pub static SHOPPING_ITEMS: Entity = Entity {
+    table: "shopping_list",
+    known_by: &["product_id", "note"],
+    ..named(
+        "shopping_items",
+        "shopping item",
+        &[
+            field("shopping_list_id", Reference("shopping_lists", Remove))
+                .note("default: the only or the default list"),
+            field("product_id", Reference("products", Remove)),
+            field("amount", Amount(Some("qu_id"))),
+            field("qu_id", UNIT),
+            NOTE,
+            off("done"),
+        ],
+    )
+};
+
+pub static RECIPES: Entity = named(
+    "recipes",
+    "recipe",
+    &[
+        NAME,
+        HTML.note("the instructions"),
+        field("base_servings", Positive).default("1"),
+        field("desired_servings", Positive).note("what Grocy's own page scales to"),
+        field("product_id", Reference("products", Clear)).note("what cooking adds to stock"),
+        field("picture_file_name", File(RecipePictures)),
+        off("not_check_shoppinglist"),
+    ],
+);
+
+pub static INGREDIENTS: Entity = Entity {
+    table: "recipes_pos",
+    known_by: &["product_id"],
+    ..named(
+        "recipe_ingredients",
+        "ingredient",
+        &[
+            field("recipe_id", Reference("recipes", Part)).required(),
+            field("product_id", Reference("products", Remove)).required(),
+            field("amount", Amount(Some("qu_id"))).note("for the base servings"),
+            field("qu_id", UNIT),
+            NOTE,
+            field("ingredient_group", Line),
+            field("variable_amount", Line).note("shown in place of the amount"),
+            off("only_check_single_unit_in_stock")
+                .note("any stock will do and none is used; amount is then in qu_id"),
+            off("not_check_stock_fulfillment"),
+            field("price_factor", Number).default("1"),
+            off("round_up"),
+        ],
+    )
+};
+
+pub static INCLUSIONS: Entity = Entity {
+    table: "recipes_nestings",
+    known_by: &["includes_recipe_id"],
+    ..named(
+        "recipe_includes",
+        "included recipe",
+        &[
+            field("recipe_id", Reference("recipes", Part)).required(),
+            field("includes_recipe_id", Reference("recipes", Remove)).required(),
+            field("servings", Positive).default("1"),
+        ],
+    )
+};
+
+pub static MEALS: Entity = Entity {
+    known_by: &["recipe_id", "product_id", "note"],
+    ..named(
+        "meal_plan",
+        "planned meal",
+        &[
+            field("day", Date).required(),
+            field("type", Choice(&["recipe", "product", "note"]))
+                .fixed()
+                .note("default: follows the other fields"),
+            field("recipe_id", Reference("recipes", Remove)),
+            field("recipe_servings", Positive).default("1"),
+            field("product_id", Reference("products", Remove)),
+            field("product_amount", Amount(Some("product_qu_id"))).default("0"),
+            field("product_qu_id", UNIT),
+            NOTE,
+            field("section_id", Reference("meal_plan_sections", Clear)).default("-1"),
+            off("done"),
+        ],
+    )
+};
+
+pub static SECTIONS: Entity = named(
+    "meal_plan_sections",
+    "meal section",
+    &[NAME, field("sort_number", POSITION), field("time_info", TimeOfDay)],
+);
+
+pub static CHORES: Entity = named("chores", "chore", CHORE);
+
+pub static TASKS: Entity = named(
+    "tasks",
+    "task",
+    &[
+        field("name", Line).required(),
+        TEXT,
+        field("due_date", Date),
+        field("category_id", Reference("task_categories", Clear)),
+        field("assigned_to_user_id", Person),
+        off("done").read_only().note("use mark_done; undo \"task:ID\" reopens"),
+        field("done_timestamp", Moment).read_only(),
+    ],
+);
+
+pub static CATEGORIES: Entity = named("task_categories", "task category", &[NAME, TEXT, ACTIVE]);
+
+pub static BATTERIES: Entity = named(
+    "batteries",
+    "battery",
+    &[
+        NAME,
+        TEXT,
+        field("used_in", Line),
+        field("charge_interval_days", DAYS).default("0"),
+        ACTIVE,
+        field("next_date", Moment).read_only().note("follows charge_interval_days"),
+        field("last_done", Moment).read_only().note("use mark_done"),
+    ],
+);
+
+pub static EQUIPMENT: Entity = named(
+    "equipment",
+    "piece of equipment",
+    &[NAME, HTML, field("instruction_manual_file_name", File(EquipmentManuals))],
+);
+
+pub static CUSTOM_ENTITIES: Entity = named(
+    "userentities",
+    "custom entity",
+    &[
+        field("name", Word).required().fixed().note("renaming it would hide its fields and values"),
+        field("caption", Line).note("default: the name"),
+        TEXT,
+        field("show_in_sidebar_menu", Flag).default("1"),
+        field("icon_css_class", Line),
+    ],
+);
+
+pub static USER_FIELDS: Entity = named(
+    "userfields",
+    "user field",
+    &[
+        field("entity", Line).required().fixed().note("any entity, custom ones too"),
+        field("name", Word).required(),
+        field("caption", Line).note("default: the name"),
+        field("type", Choice(USER_FIELD_TYPES)).required().fixed(),
+        field("config", Text).note("a preset's options, one a line"),
+        field("sort_number", POSITION),
+        off("show_as_column_in_tables"),
+        off("input_required"),
+        field("default_value", Line).note("\"now\" for a date"),
+    ],
+);
+
+pub static ENTITIES: &[&Entity] = &[
+    &PRODUCTS,
+    &BARCODES,
+    &GROUPS,
+    &LOCATIONS,
+    &STORES,
+    &UNITS,
+    &CONVERSIONS,
+    &ENTRIES,
+    &LISTS,
+    &SHOPPING_ITEMS,
+    &RECIPES,
+    &INGREDIENTS,
+    &INCLUSIONS,
+    &MEALS,
+    &SECTIONS,
+    &CHORES,
+    &TASKS,
+    &CATEGORIES,
+    &BATTERIES,
+    &EQUIPMENT,
+    &CUSTOM_ENTITIES,
+    &USER_FIELDS,
 ];
 
 /// The objects of any custom entity. All their fields are user fields.
@@ -339,7 +385,7 @@ pub static CUSTOM: Entity =
     Entity { table: "userobjects", known_by: &[], ..named("custom", "custom object", &[]) };
 
 pub fn entity(name: &str) -> Option<&'static Entity> {
-    ENTITIES.iter().find(|entity| entity.name == name)
+    ENTITIES.iter().copied().find(|entity| entity.name == name)
 }
 
 /// Journal, column and the entity that it refers to. Journals cannot be edited.

@@ -1,7 +1,9 @@
 //! The vocabulary in which the catalog describes entities.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+
+use crate::client::Query;
 
 pub struct Entity {
     /// As the tools call it.
@@ -15,7 +17,17 @@ pub struct Entity {
     pub fields: &'static [Field],
 }
 
+impl PartialEq for Entity {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl Entity {
+    pub fn rows(&self) -> Query {
+        super::routes::table(self.table)
+    }
+
     pub fn field(&self, name: &str) -> Option<&'static Field> {
         self.fields.iter().find(|field| field.name == name)
     }
@@ -67,7 +79,7 @@ pub enum OnDelete {
 }
 
 /// Grocy's `userpictures` is left out on purpose.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FileGroup {
     ProductPictures,
@@ -78,7 +90,7 @@ pub enum FileGroup {
 
 impl std::fmt::Display for FileGroup {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&format!("{self:?}").to_lowercase())
+        self.serialize(formatter)
     }
 }
 

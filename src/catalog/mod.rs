@@ -6,5 +6,5 @@ mod entities;
 mod field;
 pub mod routes;
 
-pub use entities::{CUSTOM, ENTITIES, JOURNALS, OTHER_TABLES, entity};
+pub use entities::*;
 pub use field::{Entity, Field, FileGroup, Kind, OnDelete, Write};

@@ -60,3 +60,7 @@ pub const UNDO_TASK: Route = route(Post, "/tasks/{taskId}/undo");
 pub fn table(name: &'static str) -> Query {
     Query::new(LIST_OBJECTS.at(name))
 }
+
+pub fn stock_journal() -> Query {
+    table("stock_log")
+}

@@ -16,7 +16,7 @@ pub use base::ApiBase;
 pub use failure::{WriteFailure, not_grocy};
 pub use pool::Connections;
 pub use request::{Method, Request, Route};
-pub use row::Row;
+pub use row::{Cell, Column, Row};
 pub use table::Query;
 
 use crate::problem::{Code, Problem, Result};

@@ -75,6 +75,14 @@ impl Request {
         Self { body: Body::Json(fields), ..self }
     }
 
+    pub fn json_mut(&mut self) -> Option<&mut Value> {
+        if let Body::Json(fields) = &mut self.body { Some(fields) } else { None }
+    }
+
+    pub fn is_to(&self, route: Route) -> bool {
+        (self.route.method, self.route.template) == (route.method, route.template)
+    }
+
     pub fn file(self, bytes: Vec<u8>) -> Self {
         Self { body: Body::File(bytes), ..self }
     }

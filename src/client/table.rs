@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::ops::ControlFlow;
 
-use super::{Client, Request, Row, failure};
+use super::{Client, Column, Request, Row, failure};
 use crate::problem::{Code, Result};
-use crate::values::names::Id;
+use crate::values::Id;
 
 const FULL_PAGE: usize = 500;
 /// Keeps the request line well inside what web servers accept.
@@ -25,15 +25,31 @@ impl Query {
         Self { request, newest_first: false, page: FULL_PAGE, skip: 0 }
     }
 
-    pub fn filter(self, column: &str, operator: &str, value: impl Display) -> Self {
+    pub fn filter<V>(self, column: Column<V>, operator: &str, value: impl Display) -> Self {
         Self {
-            request: self.request.query("query[]", format!("{column}{operator}{value}")),
+            request: self.request.query("query[]", format!("{}{operator}{value}", column.0)),
             ..self
         }
     }
 
-    pub fn is(self, column: &str, value: impl Display) -> Self {
+    pub fn is<V>(self, column: Column<V>, value: impl Display) -> Self {
         self.filter(column, "=", value)
+    }
+
+    /// The queries for the rows whose `column` is one of `keys`: ids, or Grocy's hexadecimal codes.
+    pub fn among(self, column: &'static str, keys: &[impl ToString]) -> Vec<Self> {
+        let mut keys: Vec<String> = keys.iter().map(ToString::to_string).collect();
+        keys.retain(|key| {
+            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+        });
+        keys.sort();
+        keys.dedup();
+        let column = || Column::<String>::named(column);
+        let query = |chunk: &[String]| match chunk {
+            [key] => self.clone().is(column(), key),
+            _ => self.clone().filter(column(), "§", format!("^({})$", chunk.join("|"))),
+        };
+        keys.chunks(MOST_IDS).map(query).collect()
     }
 
     pub fn newest_first(self) -> Self {
@@ -52,7 +68,7 @@ impl Query {
         let (order, beyond) = if self.newest_first { ("id:desc", "<") } else { ("id", ">") };
         // Paging by id, not by offset, neither skips nor repeats when rows change meanwhile.
         let request = match last {
-            Some(id) => self.clone().filter("id", beyond, id).request,
+            Some(id) => self.clone().filter(Column::<Id>::named("id"), beyond, id).request,
             None if self.skip > 0 => self.request.clone().query("offset", self.skip),
             None => self.request.clone(),
         };
@@ -96,41 +112,7 @@ impl Client {
         }
     }
 
-    pub async fn all<T: From<Row>>(&self, query: Query) -> Result<Vec<T>> {
-        let mut records = Vec::new();
-        self.scan(query, |row| {
-            records.push(T::from(row));
-            ControlFlow::Continue(())
-        })
-        .await?;
-        Ok(records)
-    }
-
     pub async fn first(&self, query: Query) -> Result<Option<Row>> {
         Ok(self.rows(query.page_after(None, 1)).await?.pop())
-    }
-
-    /// The rows whose `column` is one of `keys`, which are ids or Grocy's own hexadecimal codes.
-    pub async fn among<T: From<Row>>(
-        &self,
-        query: Query,
-        column: &str,
-        keys: &[impl ToString + Sync],
-    ) -> Result<Vec<T>> {
-        let mut keys: Vec<String> = keys.iter().map(ToString::to_string).collect();
-        keys.retain(|key| {
-            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
-        });
-        keys.sort();
-        keys.dedup();
-        let mut records = Vec::new();
-        for chunk in keys.chunks(MOST_IDS) {
-            let query = match chunk {
-                [key] => query.clone().is(column, key),
-                _ => query.clone().filter(column, "§", format!("^({})$", chunk.join("|"))),
-            };
-            records.extend(self.all::<T>(query).await?);
-        }
-        Ok(records)
     }
 }

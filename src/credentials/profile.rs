@@ -12,7 +12,6 @@ use zeroize::Zeroizing;
 
 use crate::client::{ApiBase, Destination};
 use crate::problem::{Code, Problem, Result, invalid};
-use crate::values::names::Id;
 
 /// Safe in a file name and on a command line.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +89,7 @@ pub struct Profile {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ca_path: Option<PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub default_list: Option<Id>,
+    pub default_list: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protection: Option<String>,
 }

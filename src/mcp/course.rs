@@ -8,8 +8,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::write_turn::Marker;
+use crate::plan::WriteGate;
 use crate::problem::{Code, Problem, Result};
-use crate::tools::WriteGate;
 
 const POLL: Duration = Duration::from_millis(25);
 

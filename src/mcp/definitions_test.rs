@@ -78,6 +78,12 @@ fn breaches(schema: &Value) -> Vec<String> {
 fn every_definition_passes_the_lint() {
     for tool in TOOLS {
         assert_eq!(breaches(&tool.schema()), [""; 0], "{}", tool.name);
+        assert_eq!(
+            tool.schema()["properties"]["dry_run"].is_object(),
+            tool.effect != Effect::Reads,
+            "{}",
+            tool.name
+        );
         let description = tool.description();
         let first_sentence = description.split_inclusive(". ").next().unwrap().trim();
         assert!(first_sentence.len() <= 60, "{}: {first_sentence}", tool.name);

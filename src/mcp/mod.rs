@@ -5,6 +5,8 @@ mod course;
 mod definitions_test;
 mod line_limits;
 mod listing;
+#[cfg(test)]
+mod released_test;
 mod render;
 mod runner;
 mod server;

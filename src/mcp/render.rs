@@ -5,9 +5,11 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde_json::{Value, json};
 
+use crate::plan::Ledger;
 use crate::problem::{Code, Problem};
 use crate::tools::page::{joined, pruned, with_bounded_items};
-use crate::tools::{Attachment, Effect, Record};
+use crate::tools::{Attachment, Effect};
+use crate::values::Ids;
 
 /// Enough to mend a call, without letting a hundred bad lines with candidates fill the context.
 const MOST_PROBLEM_CHARACTERS: usize = 14_000;
@@ -18,37 +20,39 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub fn success(effect: Effect, is_preview: bool, fields: Value, record: Record) -> Self {
+    pub fn success(
+        effect: Effect,
+        is_preview: bool,
+        fields: Value,
+        ledger: &Ledger,
+        warnings: Vec<String>,
+    ) -> Self {
         let head = match effect {
             Effect::Reads => json!({}),
             _ if is_preview => json!({"status": "preview", "changed": false}),
-            _ if record.progress.has_written() => {
-                json!({"status": "done", "verified": record.verified.unwrap_or(false), "undo": record.undo.to_string()})
+            _ if ledger.has_written() => {
+                json!({"status": "done", "verified": ledger.is_verified, "undo": ledger.undo.to_string()})
             }
             // The state that was just read is already as asked.
-            _ => {
-                json!({"status": "done", "changed": false, "verified": record.verified.unwrap_or(true)})
-            }
+            _ => json!({"status": "done", "changed": false, "verified": true}),
         };
         let fields = if effect == Effect::Reads { fields } else { with_bounded_items(fields) };
         Self {
-            json: pruned(joined(joined(head, fields), json!({"warnings": record.warnings}))),
-            attachment: record.attachment,
+            json: pruned(joined(joined(head, fields), json!({"warnings": warnings}))),
+            attachment: None,
         }
     }
 
     pub fn refused(effect: Effect, problems: Vec<Problem>) -> Self {
-        Self::failure(effect, Record::with(problems))
+        Self::failure(effect, problems, &Ledger::default())
     }
 
-    pub fn failure(effect: Effect, mut record: Record) -> Self {
-        record.problems.sort_by_key(|problem| problem.item);
+    pub fn failure(effect: Effect, mut problems: Vec<Problem>, ledger: &Ledger) -> Self {
+        problems.sort_by_key(|problem| problem.item);
         let gravity = |problem: &&Problem| (problem.code.is_refusal(), problem.code.needs_input());
-        let fallback =
-            Code::Internal.because("The call failed without a cause. Please report this.");
-        let gravest = record.problems.iter().min_by_key(gravity).unwrap_or(&fallback);
-        let progress = &record.progress;
-        let json = if let Some(operation) = &progress.uncertain {
+        let fallback = Code::bug("The call failed without a cause.");
+        let gravest = problems.iter().min_by_key(gravity).unwrap_or(&fallback);
+        let mut json = if let Some(operation) = &ledger.uncertain {
             let read = effect.settled_by().unwrap_or_default();
             json!({
                 "status": "error",
@@ -58,22 +62,24 @@ impl Answer {
                 "message": format!("Grocy may or may not have made this change. Do not repeat the call; check with {read} first. Cause: {}", gravest.message),
                 "operation": operation,
                 "check_with": read,
-                "undo": record.undo.to_string(),
-                "items": progress.fates(),
+                "undo": ledger.undo.to_string(),
+                "items": ledger.fates(),
             })
-        } else if progress.has_written() {
+        } else if ledger.has_written() {
             json!({
                 "status": "error",
                 "code": gravest.code,
                 "changed": "partly",
                 "message": format!("Stopped part way; see each item's fate, and do not repeat what is done. Cause: {}", gravest.message),
-                "undo": record.undo.to_string(),
-                "items": progress.fates(),
+                "undo": ledger.undo.to_string(),
+                "items": ledger.fates(),
             })
         } else {
-            let fates = Some(progress.fates()).filter(|fates| !fates.is_empty());
-            joined(refusal(effect, gravest, &record.problems), json!({"items": fates}))
+            let fates = Some(ledger.fates()).filter(|fates| !fates.is_empty());
+            joined(refusal(effect, gravest, &problems), json!({"items": fates}))
         };
+        // A candidate may be a row that the refused call would have made.
+        Ids::default().fill_in(&mut json);
         Self { json: pruned(json), attachment: None }
     }
 

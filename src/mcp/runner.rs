@@ -15,8 +15,12 @@ use super::render::Answer;
 use super::write_turn::{Marker, WriteTurns, fingerprint};
 use crate::client::{self, Client, Connections};
 use crate::credentials::{Access, KeptSession, Profile, ProfileSource};
+use crate::grocy::{Home, Reader};
+use crate::notes::Notes;
+use crate::plan::{Executor, Ledger};
 use crate::problem::{Code, Problem, Result, invalid};
-use crate::tools::{Call, Definition, Effect, TOOLS, arguments};
+use crate::tools::{Attachment, Definition, Effect, TOOLS, Work, arguments};
+use crate::values::Id;
 use crate::values::text::quoted;
 
 /// Calls that may talk to the wallet, or read from Grocy, at one time. The rest wait.
@@ -133,8 +137,8 @@ impl Runner {
             (Some(arguments), Some(Ok(profile))) => (arguments, profile),
             _ => return Answer::refused(tool.effect, problems),
         };
-        let grocy = match Client::new(&self.connections, profile.destination()) {
-            Ok(grocy) => grocy,
+        let client = match Client::new(&self.connections, profile.destination()) {
+            Ok(client) => client,
             Err(problem) => return stop(problem),
         };
         let is_preview = arguments.get("dry_run") == Some(&Value::Bool(true));
@@ -161,22 +165,39 @@ impl Runner {
         } else {
             _slot = Some(self.reading_slots.acquire().await);
         }
-        let call = Call::new(grocy, profile.default_list, gate, problems);
+        let (notes, mut ledger) = (Notes::with(problems), Ledger::default());
+        let mut home =
+            Home::new(Reader::new(&client), notes.clone(), profile.default_list.map(Id::stored));
         drop(profile);
-        let ran = AssertUnwindSafe((tool.run)(arguments, &call))
-            .catch_unwind()
-            .await
-            .unwrap_or_else(|_| Err(panicked()));
-        let mut record = call.into_record();
-        match ran {
-            Ok(fields) if record.problems.is_empty() => {
-                Answer::success(tool.effect, is_preview, fields, record)
+        let executor = Executor { client: &client, gate, ledger: &mut ledger };
+        let ran = AssertUnwindSafe(work(tool, arguments, &mut home, executor)).catch_unwind().await;
+        match notes.check(ran.unwrap_or_else(|_| Err(panicked()))) {
+            Some((fields, attachment)) => {
+                let warnings = notes.so_far().warnings;
+                Answer {
+                    attachment,
+                    ..Answer::success(tool.effect, is_preview, fields, &ledger, warnings)
+                }
             }
-            ran => {
-                ran.err().into_iter().for_each(|problem| record.note(problem));
-                Answer::failure(tool.effect, record)
-            }
+            None => Answer::failure(tool.effect, notes.so_far().problems, &ledger),
         }
+    }
+}
+
+async fn work(
+    tool: &Definition,
+    mut arguments: Value,
+    home: &mut Home<'_>,
+    mut executor: Executor<'_>,
+) -> Result<(Value, Option<Attachment>)> {
+    // Whether this is a preview is for the executor alone.
+    arguments.as_object_mut().map(|arguments| arguments.remove("dry_run"));
+    let work = (tool.run)(arguments, home).await?;
+    home.notes().checked()?;
+    home.check_nothing_missed()?;
+    match work {
+        Work::Answer(fields, attachment) => Ok((fields, attachment)),
+        Work::Plan(planned) => Ok((executor.run(home, planned).await?, None)),
     }
 }
 
@@ -202,24 +223,26 @@ mod tests {
     use super::*;
     use crate::client::ApiBase;
     use crate::credentials::ApiKey;
-    use crate::tools::Tool;
+    use crate::grocy::Op;
+    use crate::plan::{Plan, Planned};
+    use crate::tools::WriteTool;
 
     #[derive(serde::Deserialize, schemars::JsonSchema)]
     struct Buggy {
         writes_first: bool,
     }
 
-    impl Tool for Buggy {
+    impl WriteTool for Buggy {
         const NAME: &'static str = "buggy";
         const EFFECT: Effect = Effect::Adds { settled_by: "history" };
         const DESCRIPTION: &'static str = "Panics.";
+        type Answer = ();
 
-        async fn run(&self, call: &Call) -> Result<Value> {
-            call.begin_one("a row")?;
-            if self.writes_first {
-                call.delete("tasks", 1).await?;
-            }
-            panic!("a bug");
+        async fn plan(&self, _: &mut Home<'_>) -> Result<Planned<()>> {
+            assert!(self.writes_first, "a bug in planning");
+            let mut plan = Plan::default();
+            plan.step(None, "a row", [Op::Delete(&crate::catalog::TASKS, Id::stored(1))]);
+            Ok(plan.answer(|_| panic!("a bug in answering")))
         }
     }
 
@@ -237,7 +260,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_gets_an_answer_that_says_what_was_written() {
-        static BUGGY: [Definition; 1] = [Definition::of::<Buggy>()];
+        static BUGGY: [Definition; 1] = [Definition::writing::<Buggy>()];
         let profile = Profile {
             access: Access::Full,
             ..Profile::new(

@@ -9,12 +9,12 @@ use super::hermes::{self, Entry, Hermes, Stored};
 use super::terminal::Terminal;
 use super::wallet_step::{self, manager};
 use super::{handshake, probe};
-use crate::client::Client;
 use crate::credentials::{
     Access, Profile, ProfileSource, Protection, State, Survey, SystemWallets, Wallets,
 };
+use crate::grocy::Reader;
+use crate::grocy::system::{self, Version};
 use crate::problem::{Code, Problem};
-use crate::tools::household::system::{self, Version};
 
 const LADDER: [&str; 13] = [
     "session_bus",
@@ -215,8 +215,9 @@ impl Ladder {
     }
 
     async fn grocy(&mut self, profile: &Profile) -> Option<()> {
-        let grocy = self.need("tls", probe::reader(profile))?;
-        let version = system::version(&grocy).await;
+        let client = self.need("tls", probe::reader(profile))?;
+        let grocy = Reader::new(&client);
+        let version = system::version(grocy).await;
         let secured = match &profile.ca_path {
             _ if !profile.api_base.is_tls() => "Not used: plain HTTP on this machine's loopback.",
             Some(_) => "Verified with your private CA.",
@@ -248,7 +249,7 @@ impl Ladder {
                 "No sign of one, though this version cannot be checked."
             },
         );
-        self.clock(&grocy).await
+        self.clock(grocy).await
     }
 
     fn version(&mut self, version: &Version) {
@@ -270,7 +271,7 @@ impl Ladder {
         }
     }
 
-    async fn clock(&mut self, grocy: &Client) -> Option<()> {
+    async fn clock(&mut self, grocy: Reader<'_>) -> Option<()> {
         let time = self.need("clock", system::time(grocy).await)?;
         let ours = jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now());
         let minutes_off = time.utc.duration_since(ours).as_mins().abs();

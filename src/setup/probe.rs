@@ -2,16 +2,18 @@
 
 use crate::client::{Client, Connections, Destination};
 use crate::credentials::Profile;
+use crate::grocy::{Home, Reader, system, together};
+use crate::model::Label;
+use crate::model::kinds::List;
+use crate::notes::Notes;
 use crate::problem::Result;
-use crate::tools::household::{Label, system};
-use crate::tools::{Call, together};
 
 pub struct Findings {
     pub version: system::Version,
     pub zone: String,
     pub units: usize,
     pub locations: usize,
-    pub lists: Vec<Label>,
+    pub lists: Vec<Label<List>>,
     pub features: Vec<&'static str>,
 }
 
@@ -21,22 +23,22 @@ pub fn reader(profile: &Profile) -> Result<Client> {
 }
 
 pub async fn probe(profile: &Profile) -> Result<Findings> {
-    let call = Call::new(reader(profile)?, None, None, Vec::new());
-    let version = system::version(&call.grocy).await?;
+    let client = reader(profile)?;
+    let grocy = Reader::new(&client);
+    let version = system::version(grocy).await?;
     version.check_migrated()?;
+    let mut home = Home::new(grocy, Notes::default(), None);
     together!(
-        time = system::time(&call.grocy),
-        settings = system::settings(&call.grocy),
-        units = call.units(),
-        locations = call.locations(),
-        lists = call.lists(),
+        time = system::time(grocy),
+        _read = home.read(|it| [&it.features, &it.units, &it.locations, &it.lists])
     );
+    let master = home.master();
     Ok(Findings {
         version,
         zone: time.zone_name,
-        units: units.len(),
-        locations: locations.len(),
-        lists: lists.to_vec(),
-        features: settings.features,
+        units: master.units.len(),
+        locations: master.locations.len(),
+        lists: master.lists.to_vec(),
+        features: master.features.switched_on.clone(),
     })
 }

@@ -8,7 +8,6 @@ use crate::credentials::{
     Access, Consent, Profile, ProfileSource, Selection, Survey, SystemWallets, Wallets, enrol,
 };
 use crate::problem::{Code, Result};
-use crate::values::names::Id;
 use crate::values::text::clipped;
 
 /// Whether a profile was saved.
@@ -147,20 +146,20 @@ fn printable(text: &str) -> String {
 fn default_list(
     terminal: &Terminal,
     findings: &Findings,
-    earlier: Option<Id>,
-) -> Asked<Option<Id>> {
+    earlier: Option<i64>,
+) -> Asked<Option<i64>> {
     let [first, _, ..] = findings.lists.as_slice() else { return Ok(None) };
-    let usual = findings.lists.iter().find(|list| Some(list.id) == earlier).unwrap_or(first);
+    let usual = findings.lists.iter().find(|list| list.id.number() == earlier).unwrap_or(first);
     if terminal
         .confirm(&format!("Use \"{}\" when no list is named?", printable(&usual.name)), true)?
     {
-        return Ok(Some(usual.id));
+        return Ok(usual.id.number());
     }
-    let lists = findings.lists.iter().map(|list| (Some(list.id), printable(&list.name), ""));
+    let lists = findings.lists.iter().map(|list| (list.id.number(), printable(&list.name), ""));
     terminal.choose(
         "Which list, then?",
         &lists.chain([(None, "None: ask me each time".to_owned(), "")]).collect::<Vec<_>>(),
-        Some(usual.id),
+        usual.id.number(),
     )
 }
 
@@ -171,7 +170,7 @@ fn review(
     profile: &Profile,
     findings: &Findings,
 ) -> String {
-    let list = findings.lists.iter().find(|list| Some(list.id) == profile.default_list);
+    let list = findings.lists.iter().find(|list| list.id.number() == profile.default_list);
     let checked = if consent == Consent::Acknowledged { "; you checked its password" } else { "" };
     let rows = [
         ("Profile", Some(source.name.to_string())),

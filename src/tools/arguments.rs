@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::problem::{Problem, invalid};
 use crate::values::number;
-use crate::values::text::quoted;
+use crate::values::text::{flag, keyword, quoted};
 
 pub const LARGEST_BATCH: usize = 100;
 pub const LONGEST_TEXT: usize = 100_000;
@@ -187,19 +187,6 @@ fn is_absent(value: &Value) -> bool {
         Value::String(text) => text.trim().is_empty(),
         Value::Array(elements) => elements.is_empty(),
         _ => false,
-    }
-}
-
-/// An argument's name or a fixed choice, in its one spelling.
-pub fn keyword(typed: &str) -> String {
-    typed.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase().replace('-', "_")
-}
-
-pub fn flag(typed: &str) -> Option<bool> {
-    match keyword(typed).as_str() {
-        "true" | "yes" | "1" => Some(true),
-        "false" | "no" | "0" => Some(false),
-        _ => None,
     }
 }
 

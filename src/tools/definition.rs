@@ -2,10 +2,14 @@
 
 use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Call, schema};
+use super::page::to_json;
+use super::schema;
+use crate::grocy::Home;
+use crate::plan::Planned;
 use crate::problem::{Code, Result};
 
 /// Decides a tool's annotations, and whether a read-only profile has it.
@@ -31,41 +35,80 @@ impl Effect {
     }
 }
 
-pub trait Tool: DeserializeOwned + JsonSchema + Send + Sync {
+pub trait ReadTool: DeserializeOwned + JsonSchema + Send + Sync {
+    const NAME: &'static str;
+    const DESCRIPTION: &'static str;
+    type Answer: Serialize;
+
+    fn read(&self, home: &mut Home<'_>) -> impl Future<Output = Result<Self::Answer>> + Send;
+
+    fn attachment(_: Self::Answer) -> Option<Attachment> {
+        None
+    }
+}
+
+/// `dry_run` is added to its arguments, and the status, warnings and undo handle to its answer.
+pub trait WriteTool: DeserializeOwned + JsonSchema + Send + Sync {
     const NAME: &'static str;
     const EFFECT: Effect;
     const DESCRIPTION: &'static str;
-    /// Takes `dry_run`, which the tool sees as [`Call::is_preview`].
-    const PREVIEWS: bool = false;
+    type Answer: Serialize + 'static;
 
-    /// Returns the result's own fields; the status, warnings and undo handle are added for it.
-    fn run(&self, call: &Call) -> impl Future<Output = Result<Value>> + Send;
+    fn plan(
+        &self,
+        home: &mut Home<'_>,
+    ) -> impl Future<Output = Result<Planned<Self::Answer>>> + Send;
+}
+
+pub struct Attachment {
+    pub name: String,
+    pub media_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+/// What running a tool comes to.
+pub enum Work {
+    Answer(Value, Option<Attachment>),
+    Plan(Planned<Value>),
 }
 
 pub struct Definition {
     pub name: &'static str,
     pub effect: Effect,
     summary: &'static str,
-    previews: bool,
     derive_schema: fn() -> Value,
-    pub run: for<'a> fn(Value, &'a Call) -> BoxFuture<'a, Result<Value>>,
+    pub run: for<'a> fn(Value, &'a mut Home<'_>) -> BoxFuture<'a, Result<Work>>,
+}
+
+fn parsed<T: DeserializeOwned>(arguments: Value) -> Result<T> {
+    serde_json::from_value(arguments).map_err(|_| Code::bug("Checked arguments did not parse."))
 }
 
 impl Definition {
-    pub const fn of<T: Tool + 'static>() -> Self {
+    pub const fn reading<T: ReadTool + 'static>() -> Self {
+        Self {
+            name: T::NAME,
+            effect: Effect::Reads,
+            summary: T::DESCRIPTION,
+            derive_schema: schema::derive::<T>,
+            run: |arguments, home| {
+                Box::pin(async move {
+                    let answer = parsed::<T>(arguments)?.read(home).await?;
+                    Ok(Work::Answer(to_json(&answer), T::attachment(answer)))
+                })
+            },
+        }
+    }
+
+    pub const fn writing<T: WriteTool + 'static>() -> Self {
         Self {
             name: T::NAME,
             effect: T::EFFECT,
             summary: T::DESCRIPTION,
-            previews: T::PREVIEWS,
             derive_schema: schema::derive::<T>,
-            run: |arguments, call| {
+            run: |arguments, home| {
                 Box::pin(async move {
-                    let tool: T = serde_json::from_value(arguments).map_err(|_| {
-                        Code::Internal
-                            .because("Checked arguments did not parse. Please report this.")
-                    })?;
-                    tool.run(call).await
+                    Ok(Work::Plan(parsed::<T>(arguments)?.plan(home).await?.map(to_json)))
                 })
             },
         }
@@ -80,7 +123,7 @@ impl Definition {
 
     pub fn schema(&self) -> Value {
         let mut schema = (self.derive_schema)();
-        if self.previews {
+        if self.effect != Effect::Reads {
             schema::add_flag(&mut schema, "dry_run");
         }
         schema

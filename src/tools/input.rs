@@ -2,47 +2,47 @@
 
 use std::borrow::Cow;
 
-use rust_decimal::Decimal;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
+use crate::notes::Notes;
 use crate::problem::{Result, invalid};
-use crate::values::number;
+use crate::values::{Exact, number};
 
 /// A number as it was typed. The tool reads it, so that its problems join those of the names.
 #[derive(Clone, Deserialize)]
 pub struct Number(String);
 
-impl From<&str> for Number {
-    fn from(typed: &str) -> Self {
-        Self(typed.to_owned())
-    }
-}
-
 impl Number {
-    pub fn positive(&self, field: &str) -> Result<Decimal> {
-        let value = self.not_negative(field)?;
-        if value < number::CRUMB {
-            return Err(invalid(format!("{field} must be more than 0.")));
-        }
-        Ok(value)
+    pub fn positive(&self, field: &str) -> Result<Exact> {
+        number::positive(field, &self.0)
     }
 
-    pub fn not_negative(&self, field: &str) -> Result<Decimal> {
-        let value = number::parse(field, &self.0)?;
-        if value < Decimal::ZERO {
-            return Err(invalid(format!("{field} may not be negative, but is {value}.")));
-        }
-        Ok(value)
+    pub fn not_negative(&self, field: &str) -> Result<Exact> {
+        number::not_negative(field, &self.0)
     }
 }
 
-pub fn positive(field: &str, typed: Option<&Number>) -> Result<Option<Decimal>> {
+pub fn positive(field: &str, typed: Option<&Number>) -> Result<Option<Exact>> {
     typed.map(|typed| typed.positive(field)).transpose()
 }
 
-pub fn not_negative(field: &str, typed: Option<&Number>) -> Result<Option<Decimal>> {
+pub fn not_negative(field: &str, typed: Option<&Number>) -> Result<Option<Exact>> {
     typed.map(|typed| typed.not_negative(field)).transpose()
+}
+
+/// `None` for `all`.
+pub fn amount_or_all(
+    amount: Option<&Number>,
+    all: bool,
+    may_be_zero: bool,
+) -> Result<Option<Exact>> {
+    match (amount, all) {
+        (Some(amount), false) if may_be_zero => amount.not_negative("amount").map(Some),
+        (Some(amount), false) => amount.positive("amount").map(Some),
+        (None, true) => Ok(None),
+        _ => Err(invalid("Give either amount or all: true.")),
+    }
 }
 
 impl JsonSchema for Number {
@@ -60,9 +60,17 @@ impl JsonSchema for Number {
 pub struct Batch<T>(Vec<Option<T>>);
 
 impl<T> Batch<T> {
-    /// Each sound line with its number, counted from 1.
-    pub fn lines(&self) -> impl Iterator<Item = (usize, &T)> {
-        self.0.iter().enumerate().filter_map(|(index, line)| Some((index + 1, line.as_ref()?)))
+    /// Each sound line, with the notes for its problems.
+    pub fn lines(&self, notes: &Notes) -> impl Iterator<Item = (Notes, &T)> + use<'_, T> {
+        let notes = notes.clone();
+        (1..)
+            .zip(&self.0)
+            .filter_map(move |(number, line)| Some((notes.for_line(number), line.as_ref()?)))
+    }
+
+    /// One thing from each sound line.
+    pub fn each<'a, Part>(&'a self, part: impl Fn(&'a T) -> Part) -> Vec<Part> {
+        self.0.iter().flatten().map(part).collect()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,62 +1,57 @@
-//! Household behaviour: a folder per domain and a file per tool. Nothing here knows MCP or D-Bus.
+//! The tools: a folder per domain and a file per tool. Each takes arguments and gives an answer or
+//! a plan. None can write, and none knows MCP, D-Bus or another domain's tools.
 
 pub mod arguments;
-mod call;
 mod chores;
 mod definition;
 mod files;
-mod handle;
-pub mod household;
 pub mod input;
 pub mod page;
-mod planning;
 mod prelude;
 mod recipes;
 mod records;
 mod schema;
 mod shopping;
 mod stock;
+mod survey;
 mod undo;
-mod writes;
 
-pub(crate) use call::together;
-pub use call::{Attachment, Call, Record, WriteGate};
 #[cfg(test)]
-pub use definition::Tool;
-pub use definition::{Definition, Effect};
+pub use definition::WriteTool;
+pub use definition::{Attachment, Definition, Effect, Work};
 
 pub static TOOLS: &[Definition] = &[
-    Definition::of::<planning::overview::Overview>(),
-    Definition::of::<household::summary::Household>(),
-    Definition::of::<stock::list::StockList>(),
-    Definition::of::<stock::product_get::ProductGet>(),
-    Definition::of::<stock::history::History>(),
-    Definition::of::<shopping::list::ShoppingList>(),
-    Definition::of::<recipes::list::RecipeList>(),
-    Definition::of::<recipes::get::RecipeGet>(),
-    Definition::of::<records::list::RecordList>(),
-    Definition::of::<records::describe::RecordFields>(),
-    Definition::of::<files::read::FileRead>(),
-    Definition::of::<planning::export::Export>(),
-    Definition::of::<stock::add::StockAdd>(),
-    Definition::of::<stock::consume::StockConsume>(),
-    Definition::of::<stock::open::StockOpen>(),
-    Definition::of::<stock::transfer::StockMove>(),
-    Definition::of::<stock::count::StockCount>(),
-    Definition::of::<stock::product_create::ProductCreate>(),
-    Definition::of::<undo::Undo>(),
-    Definition::of::<shopping::add::ShoppingAdd>(),
-    Definition::of::<shopping::fill::ShoppingFill>(),
-    Definition::of::<shopping::update::ShoppingUpdate>(),
-    Definition::of::<shopping::remove::ShoppingRemove>(),
-    Definition::of::<recipes::save::RecipeSave>(),
-    Definition::of::<recipes::cook::RecipeCook>(),
-    Definition::of::<recipes::plan::MealPlanAdd>(),
-    Definition::of::<chores::mark_done::MarkDone>(),
-    Definition::of::<records::create::RecordCreate>(),
-    Definition::of::<records::update::RecordUpdate>(),
-    Definition::of::<records::delete::RecordDelete>(),
-    Definition::of::<records::merge::RecordMerge>(),
-    Definition::of::<files::upload::FileUpload>(),
-    Definition::of::<files::delete::FileDelete>(),
+    Definition::reading::<survey::overview::Overview>(),
+    Definition::reading::<survey::household::Household>(),
+    Definition::reading::<stock::list::StockList>(),
+    Definition::reading::<stock::product_get::ProductGet>(),
+    Definition::reading::<survey::history::History>(),
+    Definition::reading::<shopping::list::ShoppingList>(),
+    Definition::reading::<recipes::list::RecipeList>(),
+    Definition::reading::<recipes::get::RecipeGet>(),
+    Definition::reading::<records::list::RecordList>(),
+    Definition::reading::<records::describe::RecordFields>(),
+    Definition::reading::<files::read::FileRead>(),
+    Definition::reading::<survey::export::Export>(),
+    Definition::writing::<stock::add::StockAdd>(),
+    Definition::writing::<stock::consume::StockConsume>(),
+    Definition::writing::<stock::open::StockOpen>(),
+    Definition::writing::<stock::relocate::StockMove>(),
+    Definition::writing::<stock::count::StockCount>(),
+    Definition::writing::<stock::product_create::ProductCreate>(),
+    Definition::writing::<undo::Undo>(),
+    Definition::writing::<shopping::add::ShoppingAdd>(),
+    Definition::writing::<shopping::fill::ShoppingFill>(),
+    Definition::writing::<shopping::update::ShoppingUpdate>(),
+    Definition::writing::<shopping::remove::ShoppingRemove>(),
+    Definition::writing::<recipes::save::RecipeSave>(),
+    Definition::writing::<recipes::cook::RecipeCook>(),
+    Definition::writing::<recipes::meal_plan_add::MealPlanAdd>(),
+    Definition::writing::<chores::mark_done::MarkDone>(),
+    Definition::writing::<records::create::RecordCreate>(),
+    Definition::writing::<records::update::RecordUpdate>(),
+    Definition::writing::<records::delete::RecordDelete>(),
+    Definition::writing::<records::merge::RecordMerge>(),
+    Definition::writing::<files::upload::FileUpload>(),
+    Definition::writing::<files::delete::FileDelete>(),
 ];

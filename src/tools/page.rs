@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::problem::{Result, invalid};
@@ -21,6 +21,19 @@ const DOCUMENT_CHARACTERS: usize = 13_000;
 pub struct Paging {
     limit: Option<i64>,
     offset: Option<i64>,
+}
+
+#[derive(Serialize)]
+pub struct Listing {
+    has_more: bool,
+    next_offset: Option<usize>,
+    items: Vec<Value>,
+}
+
+/// The answer to a batch that has nothing else to say.
+#[derive(Serialize)]
+pub struct Items<T> {
+    pub items: Vec<T>,
 }
 
 /// Collects one page from rows that are offered in order.
@@ -61,13 +74,13 @@ impl Page {
     }
 
     /// `render` runs only for rows that may be on the page.
-    pub fn offer(&mut self, render: impl FnOnce() -> Value) -> ControlFlow<()> {
+    pub fn offer<Shown: Serialize>(&mut self, render: impl FnOnce() -> Shown) -> ControlFlow<()> {
         if self.to_skip > 0 {
             self.to_skip -= 1;
             return ControlFlow::Continue(());
         }
         if self.items.len() < self.limit {
-            let item = pruned(render());
+            let item = pruned(to_json(render()));
             let size = item.to_string().chars().count() + 1;
             if size <= self.room || self.items.is_empty() {
                 self.room = self.room.saturating_sub(size);
@@ -79,36 +92,37 @@ impl Page {
         ControlFlow::Break(())
     }
 
-    pub fn fill<T>(
+    pub fn fill<T, Shown: Serialize>(
         mut self,
         rows: impl IntoIterator<Item = T>,
-        render: impl Fn(T) -> Value,
-    ) -> Value {
+        render: impl Fn(T) -> Shown,
+    ) -> Listing {
         let _ = rows.into_iter().try_for_each(|row| self.offer(|| render(row)));
         self.finish()
     }
 
-    pub fn finish(self) -> Value {
+    pub fn finish(self) -> Listing {
         let next_offset = self.has_more.then_some(self.offset + self.items.len());
-        json!({"has_more": self.has_more, "next_offset": next_offset, "items": self.items})
+        Listing { has_more: self.has_more, next_offset, items: self.items }
     }
 }
 
 /// One of several groups in a result; nothing if it is empty.
-pub fn group(items: impl IntoIterator<Item = Value>) -> Value {
+pub fn group(items: impl IntoIterator<Item = impl Serialize>) -> Option<Listing> {
     group_within(GROUP_CHARACTERS, items)
 }
 
-pub fn group_within(characters: usize, items: impl IntoIterator<Item = Value>) -> Value {
-    let mut items = items.into_iter().peekable();
-    if items.peek().is_none() {
-        return Value::Null;
-    }
+pub fn group_within(
+    characters: usize,
+    items: impl IntoIterator<Item = impl Serialize>,
+) -> Option<Listing> {
+    let listing = Page::new(usize::MAX, 0, characters).fill(items, |item| item);
     // No tool takes an offset into a group.
-    joined(
-        Page::new(usize::MAX, 0, characters).fill(items, |item| item),
-        json!({"next_offset": null}),
-    )
+    (!listing.items.is_empty()).then_some(Listing { next_offset: None, ..listing })
+}
+
+pub fn to_json(shown: impl Serialize) -> Value {
+    serde_json::to_value(shown).unwrap_or_default()
 }
 
 /// A write can touch more rows than a result can list, such as when it clears a long list.

@@ -1,22 +1,22 @@
 //! What nearly every tool file needs.
 
-pub use jiff::civil::Date;
-pub use rust_decimal::Decimal;
-pub use schemars::JsonSchema;
-pub use serde::Deserialize;
-pub use serde_json::{Value, json};
+pub(crate) use jiff::civil::Date;
+pub(crate) use schemars::JsonSchema;
+pub(crate) use serde::{Deserialize, Serialize};
 
-pub use super::Call;
-pub(crate) use super::call::together;
-pub use super::definition::{Effect, Tool};
-pub use super::handle::Part;
-pub use super::input::{self, Batch, Number};
-pub use super::page::{Paging, group, joined, when_true};
-pub use super::writes::Step;
-pub use crate::catalog::routes::{self, table};
-pub use crate::client::Row;
-pub use crate::problem::{Code, Problem, Result, invalid};
-pub use crate::values::dates::{self, Clock, Looking};
-pub use crate::values::names::{self, Id, Named};
-pub use crate::values::number::{self, figure};
-pub use crate::values::text::{self, Plain};
+pub(crate) use super::definition::{Effect, ReadTool, WriteTool};
+pub(crate) use super::input::{self, Batch, Number};
+pub(crate) use super::page::{Items, Listing, Paging, group, group_within, when_true};
+pub(crate) use crate::catalog;
+pub(crate) use crate::grocy::together;
+pub(crate) use crate::grocy::{Draft, Home, Op, Records, columns};
+pub(crate) use crate::model::quantity::{self, Purpose};
+pub(crate) use crate::model::stock::{Measured, Shelf};
+pub(crate) use crate::model::{Brief, Master, Named, Product, names, products};
+pub(crate) use crate::notes::Notes;
+pub(crate) use crate::plan::{Change, Plan, Planned, Report, StepId};
+pub(crate) use crate::problem::{Code, Result, invalid};
+pub(crate) use crate::rules;
+pub(crate) use crate::values::dates::{self, Looking};
+pub(crate) use crate::values::text::{self, Plain};
+pub(crate) use crate::values::{Exact, Id};

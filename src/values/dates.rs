@@ -26,6 +26,12 @@ pub struct Clock {
     pub zone: TimeZone,
 }
 
+impl Default for Clock {
+    fn default() -> Self {
+        Self { now: date(2000, 1, 1).into(), zone: TimeZone::UTC }
+    }
+}
+
 impl Clock {
     pub fn today(&self) -> Date {
         self.now.date()

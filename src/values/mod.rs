@@ -1,6 +1,10 @@
-//! Numbers, dates, names and text: how people type them, and how Grocy stores them.
+//! Ids, numbers, dates and text: how people type them, and how Grocy stores them.
 
 pub mod dates;
-pub mod names;
+mod exact;
+mod id;
 pub mod number;
 pub mod text;
+
+pub use exact::Exact;
+pub use id::{Id, Ids};

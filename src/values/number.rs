@@ -1,21 +1,15 @@
-//! Decimal numbers, read as people type them and written without float noise.
+//! Reading numbers, as people type them and as Grocy stores them.
 
 use rust_decimal::Decimal;
-use rust_decimal::prelude::ToPrimitive;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
+use super::Exact;
 use super::text::quoted;
 use crate::problem::{Result, invalid};
 
-/// Grocy adds binary floats, so amounts closer than this are the same amount.
-pub const CRUMB: Decimal = Decimal::from_parts(1, 0, 0, false, 8);
-pub const LARGEST: Decimal = Decimal::from_parts(1_000_000_000, 0, 0, false, 0);
-const BOOKED_PLACES: u32 = 12;
-const SHOWN_PLACES: u32 = 6;
-
 /// Reads `2`, `1.5`, `1,5`, `1/2`, `1 1/2` and `1½`.
-pub fn parse(field: &str, typed: &str) -> Result<Decimal> {
+pub fn parse(field: &str, typed: &str) -> Result<Exact> {
     let text = spell_out_fractions(typed.trim());
     let (negative, digits) = match text.strip_prefix(['-', '−']) {
         Some(rest) => (true, rest),
@@ -31,10 +25,10 @@ pub fn parse(field: &str, typed: &str) -> Result<Decimal> {
     }
     let value = if digits.contains('/') { fraction(digits) } else { decimal(digits) };
     match value {
-        Some(value) if value > LARGEST => {
-            Err(invalid(format!("{field} may be {LARGEST} at most.")))
+        Some(value) if value > Exact::LARGEST => {
+            Err(invalid(format!("{field} may be {} at most.", Exact::LARGEST)))
         }
-        Some(value) => Ok(if negative && !value.is_zero() { -value } else { value }),
+        Some(value) => Ok(if negative { -value } else { value }),
         None => Err(invalid(format!(
             "{field} {} is not a number. Send digits alone, such as 2, 1.5 or 1/2.",
             quoted(typed)
@@ -44,10 +38,20 @@ pub fn parse(field: &str, typed: &str) -> Result<Decimal> {
 
 pub fn whole(field: &str, typed: &str) -> Result<i64> {
     let value = parse(field, typed)?;
-    value
-        .to_i64()
-        .filter(|_| value.is_integer())
-        .ok_or_else(|| invalid(format!("{field} must be a whole number, not {}.", shown(value))))
+    value.as_whole().ok_or_else(|| invalid(format!("{field} must be a whole number, not {value}.")))
+}
+
+pub fn not_negative(field: &str, typed: &str) -> Result<Exact> {
+    let value = parse(field, typed)?;
+    if value < Exact::ZERO {
+        return Err(invalid(format!("{field} may not be negative, but is {}.", value.sent())));
+    }
+    Ok(value)
+}
+
+pub fn positive(field: &str, typed: &str) -> Result<Exact> {
+    let value = Some(not_negative(field, typed)?).filter(|value| *value >= Exact::CRUMB);
+    value.ok_or_else(|| invalid(format!("{field} must be more than 0.")))
 }
 
 /// `1½` becomes `1 1/2`; compatibility folding alone would make it `11/2`.
@@ -74,7 +78,7 @@ fn is_thousands_group(whole: &str, tail: &str) -> bool {
     all_digits && (1..=3).contains(&whole.len()) && !whole.starts_with('0') && tail.len() == 3
 }
 
-fn decimal(text: &str) -> Option<Decimal> {
+fn decimal(text: &str) -> Option<Exact> {
     let starts_well =
         text.starts_with(|first: char| first.is_ascii_digit() || ".,".contains(first));
     if !starts_well || text.contains('_') {
@@ -83,63 +87,29 @@ fn decimal(text: &str) -> Option<Decimal> {
     exact(&text.replacen(',', ".", 1))
 }
 
-fn fraction(text: &str) -> Option<Decimal> {
+fn fraction(text: &str) -> Option<Exact> {
     let (above, below) = text.split_once('/')?;
     let (whole, above) = above.trim().rsplit_once(' ').unwrap_or(("0", above));
-    let part = |digits: &str| digits.trim().parse::<u32>().ok().map(Decimal::from);
-    Some(part(whole)? + part(above)?.checked_div(part(below)?)?)
+    let part =
+        |digits: &str| digits.trim().parse::<u32>().ok().map(|whole| Exact::whole(whole.into()));
+    Some(part(whole)? + part(above)? / part(below)?.unless_zero()?)
 }
 
-fn exact(text: &str) -> Option<Decimal> {
+fn exact(text: &str) -> Option<Exact> {
     if text.contains(['e', 'E']) {
         // A float keeps 2.8e-17 readable, where a decimal's scale would overflow.
-        return Decimal::try_from(text.parse::<f64>().ok()?).ok();
+        return Decimal::try_from(text.parse::<f64>().ok()?).ok().map(Exact::from);
     }
-    text.parse().ok()
+    text.parse::<Decimal>().ok().map(Exact::from)
 }
 
 /// A number from Grocy, which may hold any text in any column.
-pub fn stored(value: &Value) -> Option<Decimal> {
+pub fn stored(value: &Value) -> Option<Exact> {
     let number = match value {
+        Value::Number(number) if let Some(whole) = number.as_i64() => Some(Exact::whole(whole)),
         Value::Number(number) => exact(&number.to_string()),
         Value::String(text) => exact(text.trim()).or_else(|| parse("", text).ok()),
         _ => None,
     }?;
-    (number.abs() <= LARGEST * Decimal::ONE_THOUSAND).then(|| booked(number))
-}
-
-/// The precision that is sent to Grocy.
-pub fn booked(value: Decimal) -> Decimal {
-    value.round_dp(BOOKED_PLACES).normalize()
-}
-
-/// For a request body. Grocy cuts JSON numbers to 14 digits but keeps strings whole.
-pub fn sent(value: Decimal) -> Value {
-    booked(value).to_string().into()
-}
-
-pub fn shown(value: Decimal) -> Decimal {
-    value.round_dp(SHOWN_PLACES).normalize()
-}
-
-/// For a result.
-pub fn figure(value: Decimal) -> Value {
-    let value = shown(value);
-    match value.to_i64() {
-        Some(whole) if value.is_integer() => whole.into(),
-        _ => float(value).into(),
-    }
-}
-
-/// The float that PHP makes of this number when it is sent.
-pub fn float(value: Decimal) -> f64 {
-    booked(value).to_string().parse().unwrap_or_default()
-}
-
-pub fn same(left: Decimal, right: Decimal) -> bool {
-    (left - right).abs() < CRUMB
-}
-
-pub fn exceeds(left: Decimal, right: Decimal) -> bool {
-    left - right >= CRUMB
+    (number.abs() <= Exact::LARGEST * Exact::whole(1_000)).then(|| number.booked())
 }

@@ -18,6 +18,19 @@ pub fn clipped(text: &str, most: usize) -> String {
     }
 }
 
+/// An argument's name or a fixed choice, in its one spelling.
+pub fn keyword(typed: &str) -> String {
+    typed.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase().replace('-', "_")
+}
+
+pub fn flag(typed: &str) -> Option<bool> {
+    match keyword(typed).as_str() {
+        "true" | "yes" | "1" => Some(true),
+        "false" | "no" | "0" => Some(false),
+        _ => None,
+    }
+}
+
 /// Text that Grocy will store, and show, as it is.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plain(String);
@@ -55,9 +68,11 @@ impl Plain {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
 
-    pub fn sent(&self) -> String {
-        escape(&self.0)
+impl From<Plain> for String {
+    fn from(plain: Plain) -> Self {
+        plain.0
     }
 }
 

@@ -39,7 +39,7 @@ pub async fn is_refused(story: &mut Story, code: String, cause: String) -> Resul
 }
 
 #[then("nothing was written")]
-fn wrote_nothing(story: &mut Story) -> Result<()> {
+pub fn wrote_nothing(story: &mut Story) -> Result<()> {
     wrote(story, 0)
 }
 

@@ -17,6 +17,7 @@ mod limits;
 mod matching;
 mod outsiders;
 mod placeholders;
+mod previews;
 mod records;
 mod variations;
 mod wallets;
@@ -40,6 +41,8 @@ use crate::stage::Stage;
 #[derive(Default, cucumber::World)]
 pub struct Story {
     pub stage: Option<Arc<Stage>>,
+    /// Whether each write is previewed first, and held against that.
+    pub previews_each_write: bool,
     server: Option<Server>,
     /// The whole MCP result of the last call, and the JSON in it.
     result: Value,
@@ -92,6 +95,13 @@ impl Story {
     }
 
     async fn call(&mut self, tool: &str, arguments: Value) -> Result<()> {
+        match self.previews_each_write {
+            true => self.call_after_preview(tool, arguments).await,
+            false => self.call_once(tool, arguments).await,
+        }
+    }
+
+    async fn call_once(&mut self, tool: &str, arguments: Value) -> Result<()> {
         self.start_call();
         self.called.insert(tool.to_owned());
         let result = self.server().await?.call(tool, &arguments).await?;

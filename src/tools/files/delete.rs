@@ -1,9 +1,8 @@
 use super::link::Slot;
-use super::stored;
-use crate::catalog::{ENTITIES, FileGroup, Kind};
+use crate::catalog::{FileGroup, Kind};
+use crate::grocy::{ValuesKey, files};
+use crate::rules::lookup;
 use crate::tools::prelude::*;
-use crate::tools::records::user_values::UserField;
-use crate::tools::records::{Store, owner_store};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct FileDelete {
@@ -11,69 +10,73 @@ pub struct FileDelete {
     name: String,
 }
 
-impl Tool for FileDelete {
+#[derive(Serialize)]
+pub struct Deleted {
+    group: FileGroup,
+    name: String,
+    unlinked: Vec<Unlinked>,
+}
+
+#[derive(Serialize)]
+struct Unlinked {
+    entity: String,
+    #[serde(flatten)]
+    record: Brief,
+}
+
+impl WriteTool for FileDelete {
     const NAME: &'static str = "file_delete";
     const EFFECT: Effect = Effect::Destroys { settled_by: "file_read" };
-    const PREVIEWS: bool = true;
     const DESCRIPTION: &'static str = "Delete a stored file and unlink it from records. No undo.";
+    type Answer = Deleted;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Deleted>> {
+        let (group, name) = (self.group, self.name.trim().to_owned());
         // Grocy reports success for a file that it does not have.
-        let name = stored::existing(call, self.group, self.name.trim()).await?;
-        let stores = self.stores(call).await?;
-        let mut edits = Vec::new();
-        for store in &stores {
-            for slot in Slot::all(store).iter().filter(|slot| slot.group() == self.group) {
-                let rows = store
-                    .select(store.query(), |row| {
-                        (slot.file_of(&row).as_ref() == Some(&name)).then_some(row)
-                    })
-                    .await?;
-                edits.extend(rows.into_iter().map(|row| slot.edit(store, row, None)));
-            }
-        }
-
-        let unlinking = edits
-            .iter()
-            .map(|edit| Step::new(None, format!("unlink it from {}", edit.store.label(&edit.row))));
-        call.begin(unlinking.chain([Step::new(None, &name)]))?;
-        if !call.is_preview() {
-            for edit in &edits {
-                match edit.row.text("stock_id") {
-                    Some(stock_id) => edit.write_user_values(stock_id, |_| true).await?,
-                    None => edit.write_changes().await?,
+        files::require(home.grocy, group, &name).await?;
+        let (mut plan, mut unlinked) = (Plan::default(), Vec::new());
+        for records in home.work_out(|master| Ok(self.holders(master))).await? {
+            for slot in Slot::all(&records).iter().filter(|slot| slot.group == group) {
+                let names_it = |row| (slot.file_of(&row).as_ref() == Some(&name)).then_some(row);
+                for row in records.select(home.grocy, records.query(), names_it).await? {
+                    let (edit, record) = (
+                        slot.edit(&records, &row, None),
+                        lookup::brief(home.master(), &records, &row),
+                    );
+                    let ops = match row.get(columns::STOCK_ID) {
+                        Some(stock_id) => {
+                            Vec::from_iter(edit.user_values_op(ValuesKey::Code(stock_id), |_| true))
+                        }
+                        None => edit.ops(),
+                    };
+                    plan.step(None, format!("unlink it from {}", record.name), ops);
+                    unlinked.push(Unlinked { entity: records.name().to_owned(), record });
                 }
-                call.step_done();
             }
-            call.write::<()>(stored::request(routes::DELETE_FILE, self.group, &name)).await?;
-            call.read_back(stored::exists(call, self.group, &name).await)
-                .inspect(|is_left| call.verify(!is_left));
         }
-        let unlinked = edits
-            .iter()
-            .map(|edit| joined(json!({"entity": edit.store.name()}), edit.store.brief(&edit.row)));
-        Ok(
-            json!({"group": self.group.to_string(), "name": name, "unlinked": unlinked.collect::<Value>()}),
-        )
+        plan.step(None, &name, [Op::DeleteFile { group, name: name.clone() }]);
+        Ok(plan.answer(move |_| Deleted { group, name, unlinked }))
     }
 }
 
 impl FileDelete {
     /// The entities whose records can name a file of this group.
-    async fn stores<'a>(&self, call: &'a Call) -> Result<Vec<Store<'a>>> {
-        let mut stores: Vec<Store<'_>> = Vec::new();
-        if let Some(entity) = ENTITIES
+    fn holders(&self, master: &Master) -> Vec<Records> {
+        let own = catalog::ENTITIES
             .iter()
-            .find(|entity| entity.fields.iter().any(|field| field.kind == Kind::File(self.group)))
-        {
-            stores.push(Store::of(call, entity, None).await?);
-            return Ok(stores);
+            .find(|it| it.fields.iter().any(|field| field.kind == Kind::File(self.group)));
+        if let Some(entity) = own {
+            return vec![lookup::ready(master, Records::plain(entity))];
         }
-        for field in call.grocy.all::<UserField>(table("userfields")).await? {
-            if field.holds_file() && stores.iter().all(|store| store.owner() != field.owner) {
-                stores.extend(owner_store(call, &field).await?);
+        let mut holders: Vec<Records> = Vec::new();
+        for field in master.user_fields.iter().filter(|field| field.holds_file()) {
+            if holders.iter().all(|records| records.owner() != field.owner) {
+                holders.extend(
+                    Records::owned_by(master, &field.owner)
+                        .map(|records| lookup::ready(master, records)),
+                );
             }
         }
-        Ok(stores)
+        holders
     }
 }

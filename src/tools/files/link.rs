@@ -1,85 +1,89 @@
 //! The field through which a record names a file.
 
 use crate::catalog::{FileGroup, Kind};
+use crate::grocy::{Row, files};
+use crate::rules::fields::{self, AnyField};
+use crate::rules::lookup;
 use crate::tools::prelude::*;
-use crate::tools::records::user_values::{UserField, file_value, stored_file_name};
-use crate::tools::records::{Draft, Store};
 
-pub enum Slot {
-    Own(&'static str, FileGroup),
-    User(UserField),
+pub struct Slot {
+    pub name: String,
+    pub group: FileGroup,
+    is_user_field: bool,
+}
+
+/// One record, and one of its slots.
+pub struct Link {
+    pub records: Records,
+    pub slot: Slot,
+    pub row: Row,
 }
 
 impl Slot {
-    pub fn all(store: &Store<'_>) -> Vec<Self> {
-        let own = store.entity.fields.iter().filter_map(|field| match field.kind {
-            Kind::File(group) => Some(Self::Own(field.name, group)),
-            _ => None,
-        });
-        own.chain(
-            store.user_fields.iter().filter(|field| field.holds_file()).cloned().map(Self::User),
-        )
-        .collect()
+    pub fn all(records: &Records) -> Vec<Self> {
+        let slot = |field: AnyField<'_>| {
+            let (group, is_user_field) = match field {
+                AnyField::Own(own) if let Kind::File(group) = own.kind => (group, false),
+                AnyField::User(user) if user.holds_file() => (FileGroup::UserFiles, true),
+                _ => return None,
+            };
+            Some(Self { name: field.name().to_owned(), group, is_user_field })
+        };
+        fields::all(records).filter_map(slot).collect()
     }
 
     /// The record's own picture or manual, unless `group` or `field` say otherwise.
-    pub fn choose(
-        store: &Store<'_>,
-        group: Option<FileGroup>,
-        field: Option<&str>,
-    ) -> Result<Self> {
-        let field = field.map(|typed| store.column(typed)).transpose()?;
-        let mut slots = Self::all(store);
+    fn choose(records: &Records, group: Option<FileGroup>, field: Option<&str>) -> Result<Self> {
+        let field = field.map(|typed| fields::named(records, typed)).transpose()?;
+        let (mut slots, entity) = (Self::all(records), records.name());
         let names: Vec<String> =
-            slots.iter().map(|slot| format!("{} ({})", slot.name(), slot.group())).collect();
+            slots.iter().map(|slot| format!("{} ({})", slot.name, slot.group)).collect();
         slots.retain(|slot| {
-            group.is_none_or(|group| group == slot.group())
-                && field.is_none_or(|field| field.name() == slot.name())
+            group.is_none_or(|it| it == slot.group) && field.is_none_or(|it| it.name() == slot.name)
         });
         match slots.as_slice() {
-            [Self::Own(..), ..] | [_] => Ok(slots.remove(0)),
+            [Self { is_user_field: false, .. }, ..] | [_] => Ok(slots.remove(0)),
             _ if names.is_empty() => Err(invalid(format!(
-                "{} has no field for a file. Add a user field of type file first.",
-                store.name()
+                "{entity} has no field for a file. Add a user field of type file first."
             ))),
             _ => Err(invalid(format!(
-                "Choose a file field of {} with field, and its group: {}.",
-                store.name(),
+                "Choose a file field of {entity} with field, and its group: {}.",
                 names.join(", ")
             ))),
         }
     }
 
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Own(name, _) => name,
-            Self::User(field) => &field.name,
-        }
-    }
-
-    pub fn group(&self) -> FileGroup {
-        match self {
-            Self::Own(_, group) => *group,
-            Self::User(_) => FileGroup::UserFiles,
-        }
-    }
-
     pub fn file_of(&self, row: &Row) -> Option<String> {
-        match self {
-            Self::Own(name, _) => row.text(name),
-            Self::User(field) => stored_file_name(&row.nested("userfields").text(&field.name)?),
+        match self.is_user_field {
+            true => files::name_in_field(&row.value(columns::USER_VALUES).text(&self.name)?),
+            false => row.text(&self.name),
         }
     }
 
     /// The edit that makes the record name `file`, or none.
-    pub fn edit<'a>(&self, store: &'a Store<'a>, row: Row, file: Option<&str>) -> Draft<'a> {
-        let mut draft = Draft::new(store, Some(row));
-        match self {
-            Self::Own(name, _) => draft.set(name, file),
-            Self::User(field) => {
-                drop(draft.user_values.insert(field.name.clone(), file.map(file_value).into()))
-            }
+    pub fn edit(&self, records: &Records, row: &Row, file: Option<&str>) -> Draft {
+        let mut draft = Draft::edit(records.clone(), row.clone());
+        match self.is_user_field {
+            true => draft.set_user_value(&self.name, file.map(files::field_value)),
+            false => draft.set_raw(&self.name, file.into()),
         }
         draft
+    }
+}
+
+impl Link {
+    pub async fn find(
+        home: &mut Home<'_>,
+        records: Records,
+        record: &str,
+        group: Option<FileGroup>,
+        field: Option<&str>,
+    ) -> Result<Self> {
+        let slot = Slot::choose(&records, group, field)?;
+        Ok(Self { row: lookup::find(home, &records, record).await?, records, slot })
+    }
+
+    pub fn record(&self, master: &Master) -> Brief {
+        lookup::brief(master, &self.records, &self.row)
     }
 }

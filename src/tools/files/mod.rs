@@ -3,7 +3,4 @@
 pub mod delete;
 mod link;
 pub mod read;
-mod stored;
 pub mod upload;
-
-pub use stored::existing;

@@ -1,9 +1,8 @@
-use super::link::Slot;
-use super::stored;
+use super::link::Link;
 use crate::catalog::FileGroup;
+use crate::grocy::files;
 use crate::tools::Attachment;
 use crate::tools::prelude::*;
-use crate::tools::records::Store;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct FileRead {
@@ -14,38 +13,51 @@ pub struct FileRead {
     field: Option<String>,
 }
 
-impl Tool for FileRead {
+#[derive(Serialize)]
+pub struct File {
+    group: FileGroup,
+    name: String,
+    media_type: &'static str,
+    bytes: usize,
+    #[serde(skip)]
+    content: Vec<u8>,
+}
+
+impl ReadTool for FileRead {
     const NAME: &'static str = "file_read";
-    const EFFECT: Effect = Effect::Reads;
     const DESCRIPTION: &'static str = "Get a picture, manual or user file, up to 8 MiB. \
         Give group and name, or entity and record (field picks a user field). Files cannot be listed.";
+    type Answer = File;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
+    async fn read(&self, home: &mut Home<'_>) -> Result<File> {
         let (group, name) = match (self.group, &self.name, &self.entity, &self.record) {
             (Some(group), Some(name), None, None) if self.field.is_none() => {
                 (group, name.trim().to_owned())
             }
             (group, None, Some(entity), Some(record)) => {
-                let store = Store::open(call, entity).await?;
-                let (slot, row) = (
-                    Slot::choose(&store, group, self.field.as_deref())?,
-                    store.find(record).await?,
-                );
+                let records = rules::lookup::open(home, entity).await?;
+                let link = Link::find(home, records, record, group, self.field.as_deref()).await?;
                 let none = || {
+                    let (record, field) = (link.record(home.master()).name, &link.slot.name);
                     Code::NotFound.because(format!(
-                        "{} has no file in {}. file_upload can add one.",
-                        store.label(&row),
-                        slot.name()
+                        "{record} has no file in {field}. file_upload can add one."
                     ))
                 };
-                (slot.group(), slot.file_of(&row).ok_or_else(none)?)
+                (link.slot.group, link.slot.file_of(&link.row).ok_or_else(none)?)
             }
             _ => return Err(invalid("Give either group and name, or entity and record.")),
         };
-        let bytes = stored::download(call, group, &name).await?;
-        let media_type = stored::media_type(&bytes);
-        let facts = json!({"group": group.to_string(), "name": name, "media_type": media_type, "bytes": bytes.len()});
-        call.attach(Attachment { name, media_type, bytes });
-        Ok(facts)
+        let content = files::download(home.grocy, group, &name).await?;
+        Ok(File {
+            group,
+            name,
+            media_type: files::media_type(&content),
+            bytes: content.len(),
+            content,
+        })
+    }
+
+    fn attachment(File { name, media_type, content, .. }: File) -> Option<Attachment> {
+        Some(Attachment { name, media_type, bytes: content })
     }
 }

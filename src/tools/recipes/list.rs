@@ -1,7 +1,8 @@
-use super::{Cookbook, Supply};
-use crate::tools::household::system;
+use std::cmp::Reverse;
+
+use crate::model::kitchen::{Need, Supply};
+use crate::model::stock::status::Horizon;
 use crate::tools::prelude::*;
-use crate::tools::stock::Shelf;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecipeList {
@@ -12,55 +13,84 @@ pub struct RecipeList {
     paging: Paging,
 }
 
-impl Tool for RecipeList {
+#[derive(Serialize)]
+struct Line {
+    #[serde(flatten)]
+    recipe: Brief,
+    servings: Exact,
+    cookable: bool,
+    lacks: Vec<Measured>,
+    uses_due: Vec<String>,
+}
+
+impl ReadTool for RecipeList {
     const NAME: &'static str = "recipe_list";
-    const EFFECT: Effect = Effect::Reads;
     const DESCRIPTION: &'static str = "Which recipes can be cooked, and what each lacks. \
         Those that use up due food come first. Page on with offset.";
+    type Answer = Listing;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
-        let page = self.paging.start()?;
+    async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {
+        let (page, grocy) = (self.paging.start()?, home.grocy);
         together!(
-            products = call.products(),
-            _units = call.units(),
-            cookbook = Cookbook::read(call),
-            shelf = Shelf::whole(call),
-            clock = call.clock(),
-            soon = system::due_soon_days(&call.grocy),
+            _read = home.read(|it| [
+                &it.products,
+                &it.units,
+                &it.recipes,
+                &it.recipe_lines,
+                &it.clock,
+                &it.due_soon_days
+            ]),
+            shelf = grocy.whole_shelf()
         );
-        let wanted = match &self.ingredient {
-            Some(reference) => Some(call.product(reference).await?.product),
-            None => None,
-        };
-        let mut rows = Vec::new();
-        for recipe in cookbook.recipes.iter().filter(|recipe| {
-            self.search.as_deref().is_none_or(|search| names::contains(&recipe.name, search))
-        }) {
-            let needs = cookbook.needs(recipe, recipe.servings);
-            let mut used = needs.iter().filter_map(|need| products.by_id(need.product));
-            if wanted.is_some_and(|wanted| {
-                !used.any(|it| {
+        let mut lines = home.work_out(|master| self.lines(master, &shelf)).await?;
+        lines.sort_by_cached_key(|it| {
+            (Reverse(it.uses_due.len()), !it.cookable, names::fold(&it.recipe.name))
+        });
+        Ok(page.fill(lines, |line| line))
+    }
+}
+
+impl RecipeList {
+    fn lines(&self, master: &Master, shelf: &Shelf) -> Result<Vec<Line>> {
+        let wanted = self
+            .ingredient
+            .as_deref()
+            .map(|it| products::find(master, it))
+            .transpose()?
+            .map(|it| it.product);
+        let has_wanted = |needs: &[Need]| {
+            let mut used = needs.iter().filter_map(|need| master.products.by_id(need.product));
+            wanted.is_none_or(|wanted| {
+                used.any(|it| {
                     it.id == wanted.id
                         || wanted.parent == Some(it.id)
                         || it.parent == Some(wanted.id)
                 })
-            }) {
+            })
+        };
+        let (mut lines, soon) = (Vec::new(), Horizon::of(master).soon);
+        for recipe in master.recipes.iter().filter(|it| {
+            self.search.as_deref().is_none_or(|search| names::contains(&it.name, search))
+        }) {
+            let Some(needs) =
+                Some(recipe.needs(master, recipe.servings)).filter(|needs| has_wanted(needs))
+            else {
                 continue;
-            }
-            let supply = Supply::of(call, &needs, &shelf).await?;
-            let is_cookable = supply.lacking.is_empty();
-            if self.cookable.is_none_or(|cookable| cookable == is_cookable) {
-                let due: Vec<&String> = supply
-                    .due_by(clock.in_days(soon))
-                    .into_iter()
-                    .map(|product| &product.name)
-                    .collect();
-                let order = (std::cmp::Reverse(due.len()), !is_cookable, names::fold(&recipe.name));
-                let facts = json!({"servings": figure(recipe.servings), "cookable": is_cookable, "lacks": supply.lacking_json(call).await?, "uses_due": due});
-                rows.push((order, joined(recipe.brief(), facts)));
+            };
+            let supply = Supply::of(master, &needs, shelf)?;
+            let cookable = supply.lacking.is_empty();
+            if self.cookable.is_none_or(|wanted| wanted == cookable) {
+                let uses_due =
+                    supply.due_by(master, soon).into_iter().map(|it| it.name.clone()).collect();
+                lines.push(Line {
+                    recipe: recipe.brief(),
+                    servings: recipe.servings,
+                    cookable,
+                    lacks: supply.lacks(master),
+                    uses_due,
+                });
             }
         }
-        rows.sort_by(|left, right| left.0.cmp(&right.0));
-        Ok(page.fill(rows, |(_, row)| row))
+        Ok(lines)
     }
 }

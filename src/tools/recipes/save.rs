@@ -1,6 +1,7 @@
-use super::get::shown_ingredient;
-use super::save_lines::{Edit, IncludeLine, IngredientLine, Lines};
-use super::{Cookbook, Ingredient, Recipe};
+use super::save_lines::{IncludeLine, IngredientLine, Lines};
+use crate::grocy::Editable;
+use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME};
+use crate::model::kitchen::{Recipe, ShownInclusion, ShownIngredient};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,125 +18,89 @@ pub struct RecipeSave {
     remove: Vec<String>,
 }
 
-impl Tool for RecipeSave {
+#[derive(Serialize)]
+pub struct Saved {
+    #[serde(flatten)]
+    recipe: Brief,
+    servings: Exact,
+    ingredients: Vec<ShownIngredient>,
+    includes: Vec<ShownInclusion>,
+}
+
+impl WriteTool for RecipeSave {
     const NAME: &'static str = "recipe_save";
     const EFFECT: Effect = Effect::Destroys { settled_by: "recipe_get" };
     const DESCRIPTION: &'static str = "Create a recipe (give name) or change one (give recipe). \
         Ingredient: {product:\"Flour\",amount:500,unit:\"g\"}; no unit means stock units, no amount means any. \
         A change keeps all that is not given. remove: names of ingredients or included recipes.";
+    type Answer = Saved;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
-        let cookbook = async {
-            if self.recipe.is_some() {
-                Cookbook::read(call).await
-            } else {
-                Cookbook::names_only(call).await
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Saved>> {
+        match self.recipe {
+            Some(_) => {
+                home.read(|it| [&it.products, &it.units, &it.recipes, &it.recipe_lines]).await?
             }
-        };
-        together!(_products = call.products(), _units = call.units(), cookbook = cookbook);
-        let existing =
-            self.recipe.as_deref().map(|reference| cookbook.recipes.find(reference)).transpose()?;
-        let name = call.check(self.new_name(&cookbook, existing)).flatten();
-        let servings = call.check(input::positive("servings", self.servings.as_ref())).flatten();
-        let html = call
-            .check(
-                self.instructions
-                    .as_deref()
-                    .map(|typed| text::to_html("instructions", typed))
-                    .transpose(),
-            )
-            .flatten();
-        let mut lines = Lines::new(call, &cookbook, existing.map_or(0, |recipe| recipe.id));
-        for reference in &self.remove {
-            call.check(lines.remove(reference).await);
+            None => home.read(|it| [&it.products, &it.units, &it.recipes, &it.user_fields]).await?,
         }
-        for (number, line) in self.ingredients.lines() {
-            lines.set_ingredient(number, line).await;
-        }
-        for (number, line) in self.includes.lines() {
-            lines.set_inclusion(number, line);
-        }
-        let has_own_fields =
-            self.name.is_some() || self.servings.is_some() || self.instructions.is_some();
-        call.checked()?;
-        if !has_own_fields && lines.edits.is_empty() {
-            return Err(invalid(
-                "Nothing to change. Give name, servings, instructions, ingredients, includes or remove.",
-            ));
-        }
-        let title =
-            name.as_ref().map(Plain::as_str).or(existing.map(Named::name)).unwrap_or_default();
-        let mut ingredients = Vec::new();
-        for ingredient in &lines.ingredients {
-            ingredients.push(shown_ingredient(call, ingredient, None).await?);
-        }
-
-        let own_step = has_own_fields.then(|| Step::new(None, title));
-        call.begin(
-            own_step
-                .into_iter()
-                .chain(lines.edits.iter().map(|edit| Step::new(edit.line, &edit.what))),
-        )?;
-        let fields = json!({"name": name.as_ref().map(Plain::sent), "base_servings": servings.map(number::sent), "description": html.as_deref().map(text::escape_html)});
-        let id = match existing {
-            Some(recipe) if has_own_fields => {
-                call.update("recipes", recipe.id, fields).await.map(|()| recipe.id)?
-            }
-            Some(recipe) => recipe.id,
-            None => call.create("recipes", fields).await?,
-        };
-        if has_own_fields {
-            call.step_done();
-        }
-        for edit in &lines.edits {
-            Edit::write(edit, call, id).await?;
-            call.step_done();
-        }
-
-        let (row, stored) = tokio::join!(
-            call.grocy.first(table("recipes").is("id", id)),
-            call.grocy.all::<Ingredient>(table("recipes_pos").is("recipe_id", id))
-        );
-        if let (Some(row), Some(stored)) = (call.read_back(row), call.read_back(stored)) {
-            let is_same = |(stored, meant): (&Ingredient, &Ingredient)| {
-                stored.product == meant.product && number::same(stored.amount, meant.amount)
-            };
-            let has_text = |row: &Row| {
-                row.get("name") == title && (html.is_none() || row.text("description") == html)
-            };
-            call.verify(
-                row.as_ref().is_some_and(has_text)
-                    && stored.len() == lines.ingredients.len()
-                    && stored.iter().zip(&lines.ingredients).all(is_same),
-            );
-        }
-        let servings = servings.or(existing.map(|recipe| recipe.servings)).unwrap_or(Decimal::ONE);
-        Ok(
-            json!({"id": id, "name": title, "servings": figure(servings), "ingredients": ingredients, "includes": lines.shown_inclusions()}),
-        )
+        home.work_out(|master| self.save(master)).await
     }
 }
 
 impl RecipeSave {
-    /// Grocy itself allows two recipes of one name, which could then never be told apart.
-    fn new_name(&self, cookbook: &Cookbook, existing: Option<&Recipe>) -> Result<Option<Plain>> {
-        let Some(typed) = &self.name else {
-            return existing
-                .map(|_| None)
-                .ok_or_else(|| invalid("Give name to create a recipe, or recipe to change one."));
-        };
-        let is_other = |recipe: &&Recipe| existing.is_none_or(|existing| existing.id != recipe.id);
-        if let Some(other) = cookbook
-            .recipes
-            .iter()
-            .filter(is_other)
-            .find(|recipe| names::fold(&recipe.name) == names::fold(typed))
-        {
-            return Err(Code::Conflict.because(format!(
-                "The recipe {} exists already. To change it, give recipe: \"#{}\".",
-                other.name, other.id
-            )));
+    fn save(&self, master: &mut Master) -> Result<Planned<Saved>> {
+        let notes = master.notes.clone();
+        let existing =
+            self.recipe.as_deref().map(|it| master.recipes.find(it).cloned()).transpose()?;
+        let mut draft = self.draft(master, existing.as_ref());
+        let (recipe, mut plan): (Recipe, _) = (draft.typed(), Plan::default());
+        if !draft.is_untouched() && !draft.lacks(NAME.0) {
+            plan.step(None, &recipe.name, rules::save(master, &notes, &mut draft));
         }
-        Plain::name("name", typed).map(Some)
+        let mut lines = Lines::of(master, &recipe, &mut plan);
+        for reference in &self.remove {
+            notes.check(lines.remove(master, reference));
+        }
+        for (notes, line) in self.ingredients.lines(&notes) {
+            lines.set_ingredient(master, &notes, line);
+        }
+        for (notes, line) in self.includes.lines(&notes) {
+            lines.set_inclusion(master, &notes, line);
+        }
+        notes.checked()?;
+        if draft.is_untouched()
+            && self.remove.is_empty()
+            && self.ingredients.is_empty()
+            && self.includes.is_empty()
+        {
+            return Err(invalid(
+                "Nothing to change. Give name, servings, instructions, ingredients, includes or remove.",
+            ));
+        }
+        let saved = Saved {
+            recipe: recipe.brief(),
+            servings: recipe.servings,
+            ingredients: lines.ingredients.iter().map(|it| it.shown(master, None)).collect(),
+            includes: lines.inclusions.iter().map(|it| it.shown(master, it.servings)).collect(),
+        };
+        Ok(plan.answer(|_| saved))
+    }
+
+    fn draft(&self, master: &Master, existing: Option<&Recipe>) -> Draft {
+        let notes = &master.notes;
+        if existing.is_none() && self.name.is_none() {
+            notes.refuse(invalid("Give name to create a recipe, or recipe to change one."));
+        }
+        let name = self.name.as_deref().and_then(|typed| notes.check(Plain::name("name", typed)));
+        let servings = notes.check(input::positive("servings", self.servings.as_ref())).flatten();
+        let html = self
+            .instructions
+            .as_deref()
+            .and_then(|typed| notes.check(text::to_html("instructions", typed)));
+        let new = || Draft::new(Records::plain(Recipe::ENTITY).with_user_fields(master));
+        existing
+            .map_or_else(new, Draft::of)
+            .with(NAME, name.map(String::from))
+            .with(BASE_SERVINGS, servings)
+            .with(DESCRIPTION, html)
     }
 }

@@ -1,7 +1,7 @@
-use super::store::{entity_named, field_owner};
-use super::user_values::UserField;
+use serde_json::{Value, json};
+
 use crate::catalog::{ENTITIES, Field, Kind, Write};
-use crate::tools::household::Label;
+use crate::model::UserField;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -9,39 +9,41 @@ pub struct RecordFields {
     entity: Option<String>,
 }
 
-impl Tool for RecordFields {
+impl ReadTool for RecordFields {
     const NAME: &'static str = "record_fields";
-    const EFFECT: Effect = Effect::Reads;
     const DESCRIPTION: &'static str = "An entity's fields, types, defaults and rules. Without entity, lists the entities, custom ones too.";
+    type Answer = Value;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
-        let Some(typed) = &self.entity else {
-            let customs: Vec<Label> = call.grocy.all(table("userentities")).await?;
-            let own: Value = ENTITIES.iter().map(|entity| entity.name).collect();
-            return Ok(
-                json!({"entities": own, "custom_entities": customs.iter().map(Named::name).collect::<Value>()}),
-            );
-        };
-        let (entity, custom) = entity_named(call, typed).await?;
-        let user_fields = UserField::of(call, &field_owner(entity, custom.as_ref()))
-            .await?
-            .into_iter()
-            .map(|field| {
-                json!({
-                    "name": field.name,
-                    "type": field.kind,
-                    "user_field": true,
-                    "caption": (field.caption != field.name).then_some(&field.caption),
-                    "options": field.options,
-                    "required": when_true(field.is_required),
-                    "default": field.default,
-                })
-            });
-        let name = custom.as_ref().map_or(entity.name, Named::name);
-        Ok(
-            json!({"entity": name, "fields": entity.fields.iter().map(described).chain(user_fields).collect::<Value>()}),
-        )
+    async fn read(&self, home: &mut Home<'_>) -> Result<Value> {
+        home.work_out(|master| {
+            let Some(typed) = &self.entity else {
+                let own: Value = ENTITIES.iter().map(|entity| entity.name).collect();
+                let custom: Value = master.custom_entities.iter().map(Named::name).collect();
+                return Ok(json!({"entities": own, "custom_entities": custom}));
+            };
+            let records = rules::lookup::entity_named(master, typed)?.with_user_fields(master);
+            let fields = records
+                .entity
+                .fields
+                .iter()
+                .map(described)
+                .chain(records.user_fields.iter().map(of_user));
+            Ok(json!({"entity": records.name(), "fields": fields.collect::<Value>()}))
+        })
+        .await
     }
+}
+
+fn of_user(field: &UserField) -> Value {
+    json!({
+        "name": field.name,
+        "type": field.kind,
+        "user_field": true,
+        "caption": (field.caption != field.name).then_some(&field.caption),
+        "options": field.options,
+        "required": when_true(field.is_required),
+        "default": field.default,
+    })
 }
 
 fn described(field: &Field) -> Value {

@@ -2,9 +2,14 @@
 
 use std::cmp::Ordering;
 
-use super::store::{Column, Store};
+use rust_decimal::Decimal;
+use serde_json::Value;
+
 use crate::catalog::Kind;
+use crate::grocy::{Cell, Row};
+use crate::rules::fields::{self, AnyField};
 use crate::tools::prelude::*;
+use crate::values::number;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Condition {
@@ -33,7 +38,7 @@ enum Operator {
 
 pub struct Test<'a> {
     /// `None` is the id.
-    column: Option<Column<'a>>,
+    column: Option<AnyField<'a>>,
     operator: Operator,
     /// As Grocy would store it; `None` is empty.
     wanted: Option<String>,
@@ -41,20 +46,20 @@ pub struct Test<'a> {
 }
 
 impl Condition {
-    pub async fn prepare<'a>(&self, store: &'a Store<'a>) -> Result<Test<'a>> {
+    pub fn prepare<'a>(&self, master: &Master, records: &'a Records) -> Result<Test<'a>> {
         let column = if self.field.trim().eq_ignore_ascii_case("id") {
             None
         } else {
-            Some(store.column(&self.field)?)
+            Some(fields::named(records, &self.field)?)
         };
         let operator = self.op.unwrap_or(Operator::Equal);
         let is_textual = operator == Operator::Contains
             || match column {
-                Some(Column::Own(field)) => matches!(
+                Some(AnyField::Own(field)) => matches!(
                     field.kind,
                     Kind::Name | Kind::Line | Kind::Word | Kind::Text | Kind::Html | Kind::File(_)
                 ),
-                Some(Column::User(field)) => {
+                Some(AnyField::User(field)) => {
                     field.kind.starts_with("text")
                         || field.kind.starts_with("link")
                         || field.holds_file()
@@ -68,9 +73,11 @@ impl Condition {
             (Some(typed), None) => {
                 Some(number::whole("id", typed.trim().trim_start_matches('#'))?.to_string())
             }
-            (Some(typed), Some(Column::User(field))) => Some(field.parse(store.call, typed).await?),
-            (Some(typed), Some(Column::Own(field))) => {
-                match (field.kind, store.parse(field, typed).await) {
+            (Some(typed), Some(AnyField::User(field))) => {
+                Some(fields::parse_user_value(master, field, typed)?)
+            }
+            (Some(typed), Some(AnyField::Own(field))) => {
+                match (field.kind, fields::parse(master, field, typed)) {
                     // A bound may lie outside what the field can hold.
                     (
                         Kind::Integer(..)
@@ -79,10 +86,8 @@ impl Condition {
                         | Kind::Size(_)
                         | Kind::Amount(_),
                         Err(_),
-                    ) => Some(number::parse(field.name, typed)?.to_string()),
-                    (_, value) => {
-                        Row::of(json!({"value": value?})).and_then(|row| row.text("value"))
-                    }
+                    ) => Some(number::parse(field.name, typed)?.sent()),
+                    (_, value) => String::read(&value?),
                 }
             }
         };
@@ -98,24 +103,24 @@ impl Condition {
 }
 
 impl Test<'_> {
-    pub fn passes(&self, store: &Store<'_>, row: &Row) -> bool {
+    pub fn passes(&self, master: &Master, row: &Row) -> bool {
         let actual = match self.column {
             None => row.text("id"),
             Some(column) if self.is_textual => {
-                Some(words(&store.value(row, column))).filter(|text| !text.is_empty())
+                Some(words(&fields::value(master, row, column))).filter(|text| !text.is_empty())
             }
-            Some(Column::Own(field)) if field.kind == Kind::Flag => {
-                Some(u8::from(row.flag(field.name)).to_string())
+            Some(AnyField::Own(field)) if field.kind == Kind::Flag => {
+                Some(u8::from(row.cell(field.name) == Some(true)).to_string())
             }
-            Some(Column::Own(field))
+            Some(AnyField::Own(field))
                 if matches!(field.kind, Kind::Reference(..))
-                    && store.value(row, Column::Own(field)).is_null() =>
+                    && fields::value(master, row, AnyField::Own(field)).is_null() =>
             {
                 None
             }
-            Some(Column::Own(field)) => row.text(field.name),
-            Some(Column::User(field)) => row
-                .nested("userfields")
+            Some(AnyField::Own(field)) => row.text(field.name),
+            Some(AnyField::User(field)) => row
+                .value(columns::USER_VALUES)
                 .text(&field.name)
                 .or((field.kind == "checkbox").then(|| "0".into())),
         };
@@ -142,9 +147,9 @@ impl Test<'_> {
         if self.is_textual {
             return Some(names::fold(actual).cmp(&names::fold(wanted)));
         }
-        if let Ok(wanted) = wanted.parse::<Decimal>() {
+        if let Ok(wanted) = wanted.parse::<Decimal>().map(Exact::from) {
             return number::stored(&actual.into())
-                .map(|actual| number::shown(actual).cmp(&number::shown(wanted)));
+                .map(|actual| actual.shown().cmp(&wanted.shown()));
         }
         match (wanted.parse::<Date>(), actual.parse::<Date>()) {
             (Ok(_), Err(_)) => None,

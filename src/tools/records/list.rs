@@ -1,7 +1,10 @@
 use std::ops::ControlFlow;
 
-use super::Store;
 use super::filter::{Condition, words};
+use crate::grocy::Row;
+use crate::rules::fields::{self, AnyField, Shown};
+use crate::rules::lookup;
+use crate::tools::page::text_part;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -18,58 +21,95 @@ pub struct RecordList {
     text_offset: Option<i64>,
 }
 
-impl Tool for RecordList {
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Found {
+    One(Shown),
+    Many(Listing),
+}
+
+impl ReadTool for RecordList {
     const NAME: &'static str = "record_list";
-    const EFFECT: Effect = Effect::Reads;
     const DESCRIPTION: &'static str = "List or search tasks, chores, equipment or any records. \
         {entity:\"tasks\",where:[{field:\"done\",op:\"=\",value:\"false\"}]}. Lists omit default values and cut long text; \
         record gives one in full. Page on with offset.";
+    type Answer = Found;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
-        let page = call.check(self.paging.start());
-        let store = Store::open(call, &self.entity).await?;
+    async fn read(&self, home: &mut Home<'_>) -> Result<Found> {
+        let notes = home.notes();
+        let page = notes.check(self.paging.start());
+        let records = lookup::open(home, &self.entity).await?;
         let named = self
             .columns
             .iter()
             .flat_map(|names| names.split(','))
             .filter(|name| !name.trim().eq_ignore_ascii_case("id"));
-        let columns: Vec<_> = named.filter_map(|name| call.check(store.column(name))).collect();
-        let mut tests = Vec::new();
-        for (number, condition) in self.conditions.lines() {
-            call.at_line(number);
-            tests.extend(call.check(condition.prepare(&store).await));
-        }
-        call.checked()?;
+        let chosen: Vec<_> =
+            named.filter_map(|name| notes.check(fields::named(&records, name))).collect();
+        let prepare = |master: &mut Master| {
+            Ok(self
+                .conditions
+                .lines(&notes)
+                .filter_map(|(notes, it)| notes.check(it.prepare(master, &records)))
+                .collect())
+        };
+        let tests: Vec<_> = home.work_out(prepare).await?;
+        notes.checked()?;
         let is_filtered = self.search.is_some() || !tests.is_empty();
         if let Some(reference) = &self.record {
             if is_filtered {
                 return Err(invalid("record names one record, so leave out search and where."));
             }
-            return store.in_full(&store.find(reference).await?, &columns, self.text_offset);
+            let row = lookup::find(home, &records, reference).await?;
+            return self.in_full(home.master(), &records, &row, chosen).map(Found::One);
         }
-        let mut page = page.ok_or_else(|| call.refusal())?;
+        let (mut page, master) = (page.ok_or_else(|| notes.refusal())?, home.master());
         let is_wanted = |row: &Row| {
-            let mentions = |search: &str| {
-                store
-                    .columns()
-                    .any(|column| names::contains(&words(&store.value(row, column)), search))
+            let mentions = |search| {
+                fields::all(&records)
+                    .any(|it| names::contains(&words(&fields::value(master, row, it)), search))
             };
-            tests.iter().all(|test| test.passes(&store, row))
+            !records.hides(master, row)
+                && tests.iter().all(|test| test.passes(master, row))
                 && self.search.as_deref().is_none_or(mentions)
         };
-        let query = match is_filtered || store.hides_rows() {
-            true => store.query(),
-            false => store.query().skip(page.take_offset()).page_size(page.rows_wanted()),
+        let query = match is_filtered || records.hides_some() {
+            true => records.query(),
+            false => records.query().skip(page.take_offset()).page_size(page.rows_wanted()),
         };
-        store
-            .scan(query, |row| {
-                if is_wanted(&row) {
-                    page.offer(|| store.summary(&row, &columns))
-                } else {
-                    ControlFlow::Continue(())
+        let offer = |row: Row| match is_wanted(&row) {
+            true => page.offer(|| fields::summary(master, &records, &row, &chosen)),
+            false => ControlFlow::Continue(()),
+        };
+        records.scan(home.grocy, query, offer).await?;
+        Ok(Found::Many(page.finish()))
+    }
+}
+
+impl RecordList {
+    /// Every field, unless some are chosen. Long texts continue at `text_offset`.
+    fn in_full<'a>(
+        &self,
+        master: &Master,
+        records: &'a Records,
+        row: &Row,
+        mut chosen: Vec<AnyField<'a>>,
+    ) -> Result<Shown> {
+        text_part("", self.text_offset)?;
+        if chosen.is_empty() {
+            chosen.extend(fields::all(records));
+        }
+        let mut continues = None;
+        let mut shown =
+            fields::shown(master, records, row, &chosen, |text| match text_part(text, None) {
+                Ok((_, Some(_))) => {
+                    let (part, next) = text_part(text, self.text_offset).unwrap_or_default();
+                    continues = continues.or(next);
+                    part
                 }
-            })
-            .await?;
-        Ok(page.finish())
+                _ => text.to_owned(),
+            });
+        shown.insert("text_offset".into(), continues.into());
+        Ok(shown)
     }
 }

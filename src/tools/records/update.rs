@@ -1,6 +1,6 @@
-use super::draft::Assignment;
-use super::stock_unit::UnitChange;
-use super::{Draft, Store, chore_rules, entry_edit, product_rules, rules};
+use super::assign::{self, Assignment};
+use super::saved::Saved;
+use crate::rules::{Revision, lookup};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -13,48 +13,36 @@ pub struct RecordUpdate {
     clear_fields: Vec<String>,
 }
 
-impl Tool for RecordUpdate {
+impl WriteTool for RecordUpdate {
     const NAME: &'static str = "record_update";
     const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Edit, rename, reschedule or deactivate any record. \
         Only these fields change. {entity:\"chores\",record:\"Mop\",fields:[{name:\"rescheduled_date\",value:\"+2d\"}]}. \
         Move a meal: meal_plan, day. Also stock_entries, user fields and a product's qu_id_stock.";
+    type Answer = Saved;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
-        let store = Store::open(call, &self.entity).await?;
-        let mut draft = Draft::new(&store, Some(store.find(&self.record).await?));
-        draft.assign(&self.fields).await;
-        for name in &self.clear_fields {
-            call.check(draft.clear(name));
-        }
-        call.checked()?;
-        if !draft.changes_columns() && draft.user_values.is_empty() {
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Saved>> {
+        let records = lookup::open(home, &self.entity).await?;
+        let row = lookup::find(home, &records, &self.record).await?;
+        let draft = home
+            .work_out(|master| {
+                let mut draft = Draft::edit(records.clone(), row.clone());
+                assign::assign(master, &mut draft, &self.fields);
+                for name in &self.clear_fields {
+                    master.notes.check(assign::clear(&mut draft, name));
+                }
+                Ok(draft)
+            })
+            .await?;
+        assign::finish(home, &draft).await?;
+        if draft.is_untouched() {
             return Err(invalid(
                 "Nothing to change. Give fields with values, or empty some with clear_fields.",
             ));
         }
-        let record = save(draft).await?;
-        Ok(json!({"entity": store.name(), "id": record.get("id"), "record": record}))
+        let Revision { draft, ops, shelf } = rules::revise(home, draft).await?;
+        let mut plan = Plan::on(shelf);
+        plan.step(None, lookup::label(home.master(), &records, &draft.row), ops);
+        Ok(plan.answer(move |report| Saved::of(&draft, report)))
     }
-}
-
-async fn save(mut draft: Draft<'_>) -> Result<Value> {
-    let (store, call, id) = (draft.store, draft.store.call, draft.row.id());
-    let unit_change =
-        if store.entity.name == "products" { UnitChange::plan(&mut draft).await? } else { None };
-    rules::apply(&mut draft).await?;
-    call.checked()?;
-    if store.entity.name == "stock_entries" {
-        return entry_edit::write(&draft).await;
-    }
-    let conversions = product_rules::missing_multiples(&draft).await?;
-
-    call.begin_one(store.label(&draft.row))?;
-    product_rules::write_conversions(call, id, &conversions).await?;
-    match unit_change {
-        Some(change) => change.write(&draft).await?,
-        None => draft.write_changes().await?,
-    }
-    chore_rules::assign_next(&draft, id).await?;
-    Ok(draft.confirm(id).await)
 }

@@ -1,101 +1,80 @@
-//! Adding to a list: merging with open items, writing, and saying what was added.
+//! Adding to a list: merging with open items, and saying what was added.
 
-use super::item::{ITEMS, Item};
-use crate::tools::household::Label;
+use crate::model::Label;
+use crate::model::kinds::List;
+use crate::model::shopping::{self, Item, ShownItem};
 use crate::tools::prelude::*;
 
-struct Change {
-    line: Option<usize>,
-    /// Empty, with id 0, for a new item.
-    before: Item,
+#[derive(Serialize)]
+pub struct Added {
+    list: String,
+    items: Vec<AddedItem>,
+}
+
+#[derive(Serialize)]
+struct AddedItem {
+    #[serde(flatten)]
+    item: ShownItem,
+    /// If it was there before.
+    added: Option<Exact>,
+}
+
+struct Change<'a> {
+    notes: Notes,
+    before: Option<&'a Item>,
     after: Item,
 }
 
 pub struct Additions<'a> {
-    list: &'a Label,
-    untouched: Vec<Item>,
-    changes: Vec<Change>,
+    list: &'a Label<List>,
+    untouched: Vec<&'a Item>,
+    changes: Vec<Change<'a>>,
 }
 
 impl<'a> Additions<'a> {
-    pub async fn to(call: &Call, list: &'a Label) -> Result<Self> {
-        let untouched = Item::open_on(call, list.id).await?;
-        Ok(Self { list, untouched, changes: Vec::new() })
-    }
-
-    pub fn open_amount(&self, product: Id) -> Decimal {
-        let items = self.untouched.iter().chain(self.changes.iter().map(|change| &change.after));
-        items.filter(|item| item.product == Some(product)).map(|item| item.amount).sum()
-    }
-
-    pub fn add(&mut self, line: Option<usize>, new: Item) {
-        if !self.changes.iter().any(|change| is_same_thing(&change.after, &new)) {
-            let Some(index) = self.untouched.iter().position(|item| is_same_thing(item, &new))
-            else {
-                return self.changes.push(Change { line, before: Item::default(), after: new });
-            };
-            let before = self.untouched.remove(index);
-            self.changes.push(Change { line, after: before.clone(), before });
+    pub fn to(list: &'a Label<List>, items: &'a [Item]) -> Self {
+        Self {
+            list,
+            untouched: items.iter().filter(|item| !item.is_done).collect(),
+            changes: Vec::new(),
         }
-        if let Some(Change { after, .. }) =
-            self.changes.iter_mut().find(|change| is_same_thing(&change.after, &new))
+    }
+
+    pub fn open_amount(&self, product: Id<Product>) -> Exact {
+        let changed = self.changes.iter().map(|change| &change.after);
+        shopping::open_amount(self.untouched.iter().copied().chain(changed), product)
+    }
+
+    pub fn add(&mut self, notes: &Notes, new: &Item) {
+        if let Some(change) = self.changes.iter_mut().find(|change| change.after.is_same_thing(new))
         {
-            after.amount += new.amount;
-            let remark =
-                if new.product.is_some() { new.note.as_deref() } else { new.text_parts().1 };
-            after.note = match (after.note.take(), remark) {
-                (Some(old), Some(remark))
-                    if !format!("\n{old}\n").contains(&format!("\n{remark}\n")) =>
-                {
-                    Some(format!("{old}\n{remark}"))
-                }
-                (old, remark) => old.or(remark.map(str::to_owned)),
-            };
+            return change.after.absorb(new);
         }
+        let before = self
+            .untouched
+            .iter()
+            .position(|it| it.is_same_thing(new))
+            .map(|at| self.untouched.remove(at));
+        let mut after = Item { list: self.list.id, ..before.unwrap_or(new).clone() };
+        if before.is_some() {
+            after.absorb(new);
+        }
+        self.changes.push(Change { notes: notes.clone(), before, after });
     }
 
-    pub async fn write(mut self, call: &Call) -> Result<Value> {
-        let mut shown = Vec::new();
-        for change in &self.changes {
-            let added =
-                Item { amount: change.after.amount - change.before.amount, ..change.after.clone() };
-            shown.push((change.after.shown(call).await?, added.shown(call).await?.amount));
+    pub fn plan(self, master: &mut Master) -> Planned<Added> {
+        let (mut plan, mut items) = (Plan::default(), Vec::new());
+        for Change { notes, before, after } in self.changes {
+            let mut draft = rules::shopping_item::draft(before, &after);
+            let ops = rules::save(master, &notes, &mut draft);
+            let more = before
+                .and_then(|it| it.amount.unless_zero())
+                .map(|had| Item { amount: after.amount - had, ..after.clone() });
+            let item = Item { id: draft.id(), ..after }.shown(master);
+            plan.step(notes.line(), &item.name, ops);
+            items.push(AddedItem { item, added: more.map(|more| more.as_listed(master).0) });
         }
-        call.begin(
-            self.changes
-                .iter()
-                .zip(&shown)
-                .map(|(change, (item, _))| Step::new(change.line, &item.name)),
-        )?;
-        for Change { before, after, .. } in self.changes.iter_mut().filter(|_| !call.is_preview()) {
-            let fields = after.changes_from(before);
-            if before.id == 0 {
-                after.id = call
-                    .create(ITEMS, joined(fields, json!({"shopping_list_id": self.list.id})))
-                    .await?;
-            } else {
-                call.update(ITEMS, after.id, fields).await?;
-            }
-            call.step_done();
-        }
-
-        Item::confirm(
-            call,
-            self.list.id,
-            &self.changes.iter().map(|change| &change.after).collect::<Vec<_>>(),
-        )
-        .await;
-        let items = self.changes.iter().zip(shown).map(|(change, (mut item, added))| {
-            item.id = change.after.id;
-            joined(item.to_json(), json!({"added": (added != item.amount).then(|| figure(added))}))
-        });
-        Ok(json!({"list": self.list.name, "items": items.collect::<Value>()}))
+        let list = self.list.name.clone();
+        plan.answer(|_| Added { list, items })
     }
-}
-
-fn is_same_thing(item: &Item, new: &Item) -> bool {
-    item.product == new.product
-        && (new.product.is_some()
-            || (item.unit == new.unit
-                && names::fold(item.text_parts().0) == names::fold(new.text_parts().0)))
 }

@@ -1,9 +1,8 @@
-use super::additions::Additions;
-use super::item::Item;
-use crate::tools::household::Product;
+use super::additions::{Added, Additions};
+use crate::model::kitchen::{Meal, Need, Supply};
+use crate::model::shopping::{self, Item};
+use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::tools::prelude::*;
-use crate::tools::recipes::{Cookbook, Meal, Need, Supply};
-use crate::tools::stock::{Shelf, status};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingFill {
@@ -25,130 +24,128 @@ enum Source {
     MealPlan,
 }
 
-impl Tool for ShoppingFill {
+impl WriteTool for ShoppingFill {
     const NAME: &'static str = "shopping_fill";
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
-    const PREVIEWS: bool = true;
     const DESCRIPTION: &'static str = "Put whatever is lacking on a shopping list. \
         Counts stock and that list's open items, so a repeat adds nothing. meal_plan: from, to (YYYY-MM-DD, +3d; default 7 days).";
+    type Answer = Added;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Added>> {
+        let (grocy, notes) = (home.grocy, home.notes());
         together!(
-            _products = call.products(),
-            _units = call.units(),
-            _lists = call.lists(),
-            shelf = Shelf::whole(call)
+            _read = home.read(|it| [&it.products, &it.units, &it.lists]),
+            shelf = grocy.whole_shelf()
         );
-        let list = call.check(call.list(self.list.as_deref()).await);
+        let list = notes.check(shopping::list(home.master(), self.list.as_deref())).cloned();
         if (self.source != Source::Recipe && (self.recipe.is_some() || self.servings.is_some()))
             || (self.source != Source::MealPlan && (self.from.is_some() || self.to.is_some()))
         {
-            call.refuse(invalid("recipe and servings belong to source recipe; from and to belong to source meal_plan."));
+            notes.refuse(invalid("recipe and servings belong to source recipe; from and to belong to source meal_plan."));
         }
-        let lacking = self.lacking(call, &shelf).await?;
-        call.checked()?;
-        let mut additions = Additions::to(call, list.ok_or_else(|| call.refusal())?).await?;
-        for &(product, amount) in &lacking {
-            let amount = amount - self.listed(call, product, &additions, &lacking).await?;
-            if amount < number::CRUMB {
-                continue;
-            }
-            if !product.is_current {
-                call.warn(format!(
-                    "{} is lacking but inactive, so it was not added.",
-                    product.name
-                ));
-                continue;
-            }
-            // Two eggs should not read as 0.2 packs.
-            let packs = call
-                .path(product, product.stock_unit, product.purchase_unit)
-                .await?
-                .map(|path| path.ratio.apply(amount));
-            let unit = match packs.filter(Decimal::is_integer) {
-                Some(packs) => {
-                    call.display_unit(
-                        product,
-                        &call.measure_in(product, packs, product.purchase_unit).await?,
-                    )
-                    .await?
+        let needs = self.needs(home).await?;
+        notes.checked()?;
+        let list = list.ok_or_else(|| notes.refusal())?;
+        let items = grocy.items(list.id).await?;
+        home.work_out(|master| {
+            let mut additions = Additions::to(&list, &items);
+            let lacking = self.lacking(master, &needs, &shelf)?;
+            for &(product, amount) in &lacking {
+                let amount = amount - self.listed(master, product, &additions, &lacking);
+                if amount >= Exact::CRUMB && product.is_current {
+                    additions.add(&notes, &item_for(master, product, amount)?);
+                } else if amount >= Exact::CRUMB {
+                    notes.warn(format!(
+                        "{} is lacking but inactive, so it was not added.",
+                        product.name
+                    ));
                 }
-                None => product.stock_unit,
-            };
-            additions.add(
-                None,
-                Item { product: Some(product.id), amount, unit: Some(unit), ..Item::default() },
-            );
-        }
-        additions.write(call).await
+            }
+            Ok(additions.plan(master))
+        })
+        .await
     }
+}
+
+/// Two eggs should not read as 0.2 packs.
+fn item_for(master: &Master, product: &Product, amount: Exact) -> Result<Item> {
+    let unit = match quantity::expressed(master, product, amount, product.purchase_unit) {
+        (packs, unit) if packs.booked().as_whole().is_some() => {
+            quantity::measure_in(master, product, packs, unit)?.display_unit(master, product)
+        }
+        _ => product.stock_unit,
+    };
+    Ok(Item { product: Some(product.id), amount, unit: Some(unit), ..Item::default() })
 }
 
 impl ShoppingFill {
     /// Where the stock of child products counts, so do their items, beyond what they lack themselves.
-    async fn listed(
+    fn listed(
         &self,
-        call: &Call,
+        master: &Master,
         product: &Product,
         additions: &Additions<'_>,
-        lacking: &[(&Product, Decimal)],
-    ) -> Result<Decimal> {
-        let mut listed = additions.open_amount(product.id);
+        lacking: &[(&Product, Exact)],
+    ) -> Exact {
+        let own = additions.open_amount(product.id);
         if matches!(self.source, Source::Overdue | Source::Expired) {
-            return Ok(listed);
+            return own;
         }
-        for (child, ratio) in call.family(product).await?.into_iter().skip(1) {
-            let for_itself: Decimal =
-                lacking.iter().filter(|(it, _)| it.id == child.id).map(|(_, amount)| amount).sum();
-            listed += ratio
-                .inverse()
-                .apply((additions.open_amount(child.id) - for_itself).max(Decimal::ZERO));
-        }
-        Ok(listed)
+        let spare = |(child, ratio): (&Product, Exact)| {
+            let for_itself: Exact =
+                lacking.iter().filter(|(it, _)| it.id == child.id).map(|(_, amount)| *amount).sum();
+            (additions.open_amount(child.id) - for_itself).max(Exact::ZERO) / ratio
+        };
+        own + products::family(master, product).into_iter().skip(1).map(spare).sum()
     }
 
-    async fn lacking<'a>(
+    fn lacking<'a>(
         &self,
-        call: &'a Call,
+        master: &'a Master,
+        needs: &[Need],
         shelf: &Shelf,
-    ) -> Result<Vec<(&'a Product, Decimal)>> {
-        match self.source {
-            Source::LowStock => Ok(status::low(call, shelf)
-                .await?
-                .into_iter()
-                .map(|low| (low.product, low.missing))
-                .collect()),
-            Source::Overdue | Source::Expired => {
-                let today = call.clock().await?.today();
-                let products = call.products().await?.iter().filter(|product| product.is_current);
-                let concerned =
-                    products.filter(|product| product.expires || self.source == Source::Overdue);
-                Ok(concerned
-                    .map(|product| (product, shelf.sum(product.id, |entry| entry.is_past(today))))
-                    .collect())
-            }
+    ) -> Result<Vec<(&'a Product, Exact)>> {
+        let to_replace: &[Freshness] = match self.source {
             Source::Recipe | Source::MealPlan => {
-                Ok(Supply::of(call, &self.needs(call).await?, shelf).await?.lacking)
+                return Ok(Supply::of(master, needs, shelf)?.lacking);
             }
-        }
+            Source::LowStock => {
+                return Ok(status::low(master, shelf)
+                    .into_iter()
+                    .map(|low| (low.product, low.missing))
+                    .collect());
+            }
+            Source::Expired => &[Freshness::Expired],
+            Source::Overdue => &[Freshness::Expired, Freshness::Overdue],
+        };
+        let horizon = Horizon::today_only(master);
+        let past = |it: &Product| {
+            shelf.sum(it.id, |entry| to_replace.contains(&horizon.freshness(it, entry)))
+        };
+        Ok(master.products.current().map(|product| (product, past(product))).collect())
     }
 
-    async fn needs(&self, call: &Call) -> Result<Vec<Need>> {
-        let cookbook = Cookbook::read(call).await?;
+    async fn needs(&self, home: &mut Home<'_>) -> Result<Vec<Need>> {
+        if !matches!(self.source, Source::Recipe | Source::MealPlan) {
+            return Ok(Vec::new());
+        }
+        home.read(|it| [&it.recipes, &it.recipe_lines]).await?;
         if self.source == Source::Recipe {
+            let master = home.master();
             let servings =
-                call.check(input::positive("servings", self.servings.as_ref())).flatten();
-            let recipe = cookbook.recipes.find(
+                master.notes.check(input::positive("servings", self.servings.as_ref())).flatten();
+            let recipe = master.recipes.find(
                 self.recipe.as_deref().ok_or_else(|| invalid("source recipe needs recipe."))?,
             )?;
-            return Ok(cookbook.needs(recipe, servings.unwrap_or(recipe.servings)));
+            return Ok(recipe.needs(master, servings.unwrap_or(recipe.servings)));
         }
-        let (from, to) = call.clock().await?.range(self.from.as_deref(), self.to.as_deref(), 6)?;
-        let meals = Meal::between(call, from, to).await?;
+        let (from, to) =
+            home.work_out(|it| it.clock.range(self.from.as_deref(), self.to.as_deref(), 6)).await?;
+        let meals: Vec<Meal> = home.grocy.meals_between(from, to).await?;
         Ok(meals
             .iter()
             .filter(|meal| !meal.is_done)
-            .flat_map(|meal| meal.needs(&cookbook, None))
+            .flat_map(|meal| meal.needs(home.master(), None))
             .collect())
     }
 }

@@ -1,4 +1,4 @@
-use super::item::{ITEMS, Item};
+use crate::model::shopping::{Item, ShownItem};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -21,79 +21,56 @@ enum Clear {
     All,
 }
 
-impl Tool for ShoppingRemove {
-    const NAME: &'static str = "shopping_remove";
-    const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
-    const PREVIEWS: bool = true;
-    const DESCRIPTION: &'static str = "Delete items from one shopping list, or clear it. \
-        {items:[{item:\"Milk\"}]} or {clear:\"done\"}. No undo.";
-
-    async fn run(&self, call: &Call) -> Result<Value> {
-        if self.items.is_empty() == self.clear.is_none() {
-            call.refuse(invalid("Give either items or clear."));
-        }
-        together!(
-            _products = call.products(),
-            _units = call.units(),
-            list = call.list(self.list.as_deref())
-        );
-        let items = Item::on_list(call, list.id).await?;
-        let is_cleared =
-            |item: &&Item| self.clear.is_some_and(|clear| clear == Clear::All || item.is_done);
-        let mut doomed: Vec<(Option<usize>, &Item)> =
-            items.iter().filter(is_cleared).map(|item| (None, item)).collect();
-        for (number, line) in self.items.lines() {
-            call.at_line(number);
-            let item = call.check(Item::find(call, &items, &line.item, false).await);
-            doomed.extend(
-                item.filter(|item| doomed.iter().all(|(_, other)| other.id != item.id))
-                    .map(|item| (Some(number), item)),
-            );
-        }
-        let mut shown = Vec::new();
-        for (_, item) in &doomed {
-            shown.push(item.shown(call).await?);
-        }
-
-        match self.clear {
-            Some(_) => call.begin_one(format!("clear {}", list.name))?,
-            None => call.begin(
-                doomed.iter().zip(&shown).map(|((line, _), item)| Step::new(*line, &item.name)),
-            )?,
-        }
-        let mut left = Some(items.len() - doomed.len());
-        if !call.is_preview() && !doomed.is_empty() {
-            self.remove(call, list.id, &doomed).await?;
-            let stored = call.read_back(Item::on_list(call, list.id).await);
-            left = stored.as_ref().map(Vec::len);
-            stored.inspect(|stored| {
-                call.verify(
-                    stored.iter().all(|item| doomed.iter().all(|(_, gone)| gone.id != item.id)),
-                )
-            });
-        }
-        Ok(
-            json!({"list": list.name, "removed": doomed.len(), "left": left, "items": shown.iter().map(|item| item.to_json()).collect::<Value>()}),
-        )
-    }
+#[derive(Serialize)]
+pub struct Removed {
+    list: String,
+    removed: usize,
+    left: usize,
+    items: Vec<ShownItem>,
 }
 
-impl ShoppingRemove {
-    async fn remove(&self, call: &Call, list: Id, doomed: &[(Option<usize>, &Item)]) -> Result<()> {
-        if let Some(clear) = self.clear {
-            // Without list_id, Grocy would empty list 1.
-            return call
-                .write(
-                    routes::CLEAR_LIST
-                        .request()
-                        .body(json!({"list_id": list, "done_only": clear == Clear::Done})),
-                )
-                .await;
+impl WriteTool for ShoppingRemove {
+    const NAME: &'static str = "shopping_remove";
+    const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
+    const DESCRIPTION: &'static str = "Delete items from one shopping list, or clear it. \
+        {items:[{item:\"Milk\"}]} or {clear:\"done\"}. No undo.";
+    type Answer = Removed;
+
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Removed>> {
+        if self.items.is_empty() == self.clear.is_none() {
+            home.notes().refuse(invalid("Give either items or clear."));
         }
-        for (_, item) in doomed {
-            call.delete(ITEMS, item.id).await?;
-            call.step_done();
-        }
-        Ok(())
+        let (list, items) = home.list(self.list.as_deref()).await?;
+        home.work_out(|master| {
+            let (mut plan, mut doomed) = (Plan::default(), Vec::new());
+            if let Some(clear) = self.clear {
+                let done_only = clear == Clear::Done;
+                doomed.extend(items.iter().filter(|item| item.is_done || !done_only));
+                let op = Op::ClearList {
+                    list: list.id,
+                    done_only,
+                    items: doomed.iter().map(|it| it.id.cast()).collect(),
+                };
+                plan.step(None, format!("clear {}", list.name), (!doomed.is_empty()).then_some(op));
+            }
+            for (notes, line) in self.items.lines(&master.notes) {
+                let item = notes.check(Item::find(master, &items, &line.item, false));
+                if let Some(item) =
+                    item.filter(|item| doomed.iter().all(|other| other.id != item.id))
+                {
+                    plan.step(
+                        notes.line(),
+                        item.name(master),
+                        [Op::Delete(&catalog::SHOPPING_ITEMS, item.id.cast())],
+                    );
+                    doomed.push(item);
+                }
+            }
+            let (list, removed, left) =
+                (list.name.clone(), doomed.len(), items.len() - doomed.len());
+            let items = doomed.iter().map(|item| item.shown(master)).collect();
+            Ok(plan.answer(move |_| Removed { list, removed, left, items }))
+        })
+        .await
     }
 }

@@ -1,5 +1,5 @@
-use super::item::{ITEMS, Item};
-use crate::tools::household::Purpose;
+use crate::model::shopping::{Item, ShownItem};
+use crate::rules::amounts::{self, Bare, Given};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,103 +17,72 @@ struct Line {
     note: Option<String>,
 }
 
-impl Tool for ShoppingUpdate {
+#[derive(Serialize)]
+pub struct Updated {
+    list: String,
+    items: Vec<ShownItem>,
+}
+
+impl WriteTool for ShoppingUpdate {
     const NAME: &'static str = "shopping_update";
     const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
-    const PREVIEWS: bool = true;
     const DESCRIPTION: &'static str = "Tick off or edit shopping list items. Item: {item:\"Milk\",done:true}. \
         No unit means the unit the item is shown in. Books no stock.";
+    type Answer = Updated;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
-        together!(
-            _products = call.products(),
-            _units = call.units(),
-            list = call.list(self.list.as_deref())
-        );
-        let items = Item::on_list(call, list.id).await?;
-        let mut edits: Vec<(usize, &Item, Item)> = Vec::new();
-        for (number, line) in self.items.lines() {
-            call.at_line(number);
-            let Some((before, after)) = line.resolve(call, &items).await else { continue };
-            match edits.iter().find(|(_, earlier, _)| earlier.id == before.id) {
-                Some((earlier, ..)) => call.refuse(invalid(format!(
-                    "Item {earlier} names the same list item. Put its changes together."
-                ))),
-                None => edits.push((number, before, after)),
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Updated>> {
+        let (list, stored) = home.list(self.list.as_deref()).await?;
+        home.work_out(|master| {
+            let (mut plan, mut items, mut edited) = (Plan::default(), Vec::new(), Vec::new());
+            for (notes, line) in self.items.lines(&master.notes) {
+                let Some(mut draft) = line.draft(master, &notes, &stored) else { continue };
+                if let Some((_, Some(earlier))) =
+                    edited.iter().find(|(id, _)| *id == draft.id::<Item>())
+                {
+                    notes.refuse(invalid(format!(
+                        "Item {earlier} names the same list item. Put its changes together."
+                    )));
+                }
+                edited.push((draft.id(), notes.line()));
+                let ops = rules::save(master, &notes, &mut draft);
+                let item = draft.typed::<Item>().shown(master);
+                plan.step(notes.line(), &item.name, ops);
+                items.push(item);
             }
-        }
-        let mut shown = Vec::new();
-        for (_, _, after) in &edits {
-            shown.push(after.shown(call).await?);
-        }
-
-        call.begin(
-            edits.iter().zip(&shown).map(|((number, ..), item)| Step::new(*number, &item.name)),
-        )?;
-        for (_, before, after) in edits.iter().filter(|_| !call.is_preview()) {
-            let fields = after.changes_from(before);
-            if fields
-                .as_object()
-                .is_some_and(|fields| fields.values().any(|value| !value.is_null()))
-            {
-                call.update(ITEMS, after.id, fields).await?;
-            }
-            call.step_done();
-        }
-        Item::confirm(call, list.id, &edits.iter().map(|(.., after)| after).collect::<Vec<_>>())
-            .await;
-        Ok(
-            json!({"list": list.name, "items": shown.iter().map(|item| item.to_json()).collect::<Value>()}),
-        )
+            let list = list.name.clone();
+            Ok(plan.answer(|_| Updated { list, items }))
+        })
+        .await
     }
 }
 
 impl Line {
-    async fn resolve<'a>(&self, call: &Call, items: &'a [Item]) -> Option<(&'a Item, Item)> {
-        let before =
-            call.check(Item::find(call, items, &self.item, self.done == Some(false)).await);
-        let amount = call.check(input::positive("amount", self.amount.as_ref()));
-        let note = call.check(Plain::optional("note", self.note.as_deref()));
-        let (before, amount, note) = (before?, amount?, note?);
-        let mut after = Item { is_done: self.done.unwrap_or(before.is_done), ..before.clone() };
-        match amount {
-            Some(amount) => call.check(self.set_amount(call, &mut after, amount).await)?,
-            None if self.unit.is_some() => call.refuse(invalid("unit needs an amount.")),
-            None if self.done.is_none() && note.is_none() => {
-                call.refuse(invalid("Give done, amount or note."))
-            }
-            None => {}
-        }
-        if let Some(note) = note {
-            let name = before.product.is_none().then(|| format!("{}\n", before.text_parts().0));
-            after.note = Some(name.unwrap_or_default() + note.as_str());
-        }
-        Some((before, after))
-    }
-
-    async fn set_amount(&self, call: &Call, item: &mut Item, amount: Decimal) -> Result<()> {
-        let Some(product) = call.products().await?.by_id(item.product) else {
-            if let Some(unit) = &self.unit {
-                item.unit = Some(call.units().await?.find_unit(unit)?.id);
-            }
-            item.amount = amount;
-            return Ok(());
-        };
-        let quantity = match self.unit.as_deref() {
-            Some(unit) => {
-                call.measure(&product.into(), amount, Some(unit), Purpose::Buying).await?
-            }
-            None => {
-                call.measure_in(
-                    product,
+    fn draft(&self, master: &Master, notes: &Notes, items: &[Item]) -> Option<Draft> {
+        let item = notes.check(Item::find(master, items, &self.item, self.done == Some(false)));
+        let amount = notes.check(input::positive("amount", self.amount.as_ref()));
+        let note = notes.check(Plain::optional("note", self.note.as_deref()));
+        let (item, amount, note) = (item?, amount?, note?);
+        let mut draft = Draft::of(item);
+        notes.check(match amount {
+            Some(amount) => {
+                let given = Given {
                     amount,
-                    item.shown(call).await?.unit_id.unwrap_or(product.stock_unit),
-                )
-                .await?
+                    unit: self.unit.as_deref(),
+                    picked: None,
+                    bare: Bare::ShownUnit,
+                };
+                amounts::assign(master, &mut draft, columns::AMOUNT.0, given)
             }
-        };
-        (item.amount, item.unit) =
-            (quantity.in_stock_units(), Some(call.display_unit(product, &quantity).await?));
-        Ok(())
+            None if self.unit.is_some() => Err(invalid("unit needs an amount.")),
+            None if self.done.is_none() && note.is_none() => {
+                Err(invalid("Give done, amount or note."))
+            }
+            None => Ok(()),
+        })?;
+        let name = item.product.is_none().then(|| format!("{}\n", item.text_parts().0));
+        draft.set(columns::NOTE, note.map(|note| name.unwrap_or_default() + note.as_str()));
+        draft.set(columns::DONE, self.done);
+        draft.drop_idle_changes();
+        Some(draft)
     }
 }

@@ -1,8 +1,7 @@
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use super::status::{self, Horizon, Status};
-use super::{Entry, Shelf};
-use crate::tools::household::{Product, system};
+use crate::model::stock::Entry;
+use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,88 +14,113 @@ pub struct StockList {
     paging: Paging,
 }
 
-impl Tool for StockList {
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    Expired,
+    Overdue,
+    DueSoon,
+    Low,
+    Opened,
+}
+
+#[derive(Serialize)]
+struct InStock {
+    #[serde(flatten)]
+    stock: Measured,
+    due: Option<String>,
+    opened: Option<Exact>,
+    missing: Option<Exact>,
+}
+
+impl ReadTool for StockList {
     const NAME: &'static str = "stock_list";
-    const EFFECT: Effect = Effect::Reads;
     const DESCRIPTION: &'static str = "What food is in stock: amount, unit, next due date. \
         With location or status, amounts count only that part. search also finds what has run out. Page on with offset: next_offset.";
+    type Answer = Listing;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
-        let page = call.check(self.paging.start());
-        together!(
-            products = call.products(),
-            units = call.units(),
-            shelf = Shelf::whole(call),
-            horizon = self.horizon(call)
-        );
-        let location = match &self.location {
-            Some(reference) => call.check(call.locations().await?.find(reference)),
-            None => None,
-        };
-        let group = match &self.group {
-            Some(reference) => call.check(call.groups().await?.find(reference)),
-            None => None,
-        };
-        call.checked()?;
+    async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {
+        let grocy = home.grocy;
+        together!(_read = home.read(|it| [&it.products, &it.units]), shelf = grocy.whole_shelf());
+        home.work_out(|master| self.list(master, &shelf)).await
+    }
+}
+
+impl StockList {
+    fn list(&self, master: &Master, shelf: &Shelf) -> Result<Listing> {
+        let notes = &master.notes;
+        let page = notes.check(self.paging.start());
+        let location = self
+            .location
+            .as_ref()
+            .and_then(|it| notes.check(master.locations.find(it)))
+            .map(|it| it.id);
+        let group =
+            self.group.as_ref().and_then(|it| notes.check(master.groups.find(it))).map(|it| it.id);
+        notes.checked()?;
         let is_low = self.status == Some(Status::Low);
-        let low = if is_low { status::low(call, &shelf).await? } else { Vec::new() };
-        let missing: HashMap<Id, Decimal> =
-            low.iter().map(|low| (low.product.id, low.missing)).collect();
+        let low = if is_low { status::low(master, shelf) } else { Vec::new() };
+        let missing: BTreeMap<_, _> = low.iter().map(|low| (low.product.id, low.missing)).collect();
+        let freshness = self.freshness().map(|wanted| (wanted, Horizon::of(master)));
         let counts = |product: &Product, entry: &Entry| {
-            location.is_none_or(|location| entry.location == Some(location.id))
-                && self.status.is_none_or(|status| status.covers(product, entry, horizon))
+            (location.is_none() || entry.location == location)
+                && (self.status != Some(Status::Opened) || entry.is_open)
+                && freshness
+                    .is_none_or(|(wanted, horizon)| horizon.freshness(product, entry) == wanted)
         };
-        let is_plain_search = self.search.is_some() && location.is_none() && self.status.is_none();
+        let plain_search =
+            self.search.as_deref().filter(|_| location.is_none() && self.status.is_none());
         let is_listed = |product: &&Product| {
             let has_some = shelf.entries(product.id).any(|entry| counts(product, entry));
-            let belongs_there =
-                location.is_none_or(|location| product.location == Some(location.id));
-            product.is_current
-                && group.is_none_or(|group| product.group == Some(group.id))
-                && if is_low {
-                    missing.contains_key(&product.id) && (has_some || belongs_there)
-                } else {
-                    has_some || is_plain_search
-                }
+            let belongs_there = location.is_none() || product.location == location;
+            let qualifies = match is_low {
+                true => missing.contains_key(&product.id) && (has_some || belongs_there),
+                false => has_some || plain_search.is_some(),
+            };
+            qualifies
+                && (group.is_none() || product.group == group)
                 && self
                     .search
                     .as_deref()
                     .is_none_or(|search| names::contains(&product.name, search))
         };
-        let mut listed: Vec<&Product> = products.iter().filter(is_listed).collect();
+        let mut listed: Vec<&Product> = master.products.current().filter(is_listed).collect();
         listed.sort_by_cached_key(|product| names::fold(&product.name));
-        if let (true, Some(search)) = (listed.is_empty() && is_plain_search, &self.search) {
-            // "tomatoes" must not read as "there is no tomato".
-            listed = names::near(search, products)
-                .into_iter()
-                .filter(|product| product.is_current && group.is_none())
-                .collect();
+        // "tomatoes" must not read as "there is no tomato".
+        if let Some(search) = plain_search.filter(|_| listed.is_empty() && group.is_none()) {
+            listed.extend(
+                master.products.near(search).into_iter().filter(|product| product.is_current),
+            );
             if !listed.is_empty() {
-                call.warn("No name contains that; these are similar.");
+                notes.warn("No name contains that; these are similar.");
             }
         }
-        Ok(page.ok_or_else(|| call.refusal())?.fill(listed, |product| {
-            let entries = || shelf.entries(product.id).filter(|entry| counts(product, entry));
-            let opened: Decimal =
-                entries().filter(|entry| entry.is_open).map(|entry| entry.amount).sum();
-            let facts = json!({
-                "amount": figure(entries().map(|entry| entry.amount).sum()),
-                "unit": units.name_of(product.stock_unit),
-                "due": dates::shown_due(entries().filter_map(|entry| entry.due).min()),
-                "opened": (!opened.is_zero()).then(|| figure(opened)),
-                "missing": missing.get(&product.id).copied().map(figure),
-            });
-            joined(product.brief(), facts)
+        Ok(page.ok_or_else(|| notes.refusal())?.fill(listed, |product| InStock {
+            stock: Measured::new(
+                master,
+                product.id,
+                shelf.sum(product.id, |entry| counts(product, entry)),
+            ),
+            due: dates::shown_due(
+                shelf
+                    .entries(product.id)
+                    .filter(|it| counts(product, it))
+                    .filter_map(|it| it.due)
+                    .min(),
+            ),
+            opened: shelf
+                .sum(product.id, |entry| entry.is_open && counts(product, entry))
+                .unless_zero(),
+            missing: missing.get(&product.id).copied(),
         }))
     }
-}
 
-impl StockList {
-    async fn horizon(&self, call: &Call) -> Result<Horizon> {
-        if !matches!(self.status, Some(Status::Expired | Status::Overdue | Status::DueSoon)) {
-            return Ok(Horizon { today: Date::MIN, soon: Date::MIN });
+    fn freshness(&self) -> Option<Freshness> {
+        match self.status? {
+            Status::Expired => Some(Freshness::Expired),
+            Status::Overdue => Some(Freshness::Overdue),
+            Status::DueSoon => Some(Freshness::DueSoon),
+            Status::Low | Status::Opened => None,
         }
-        together!(clock = call.clock(), days = system::due_soon_days(&call.grocy));
-        Ok(Horizon { today: clock.today(), soon: clock.in_days(days) })
     }
 }

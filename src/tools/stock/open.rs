@@ -1,5 +1,4 @@
-use super::{Bookings, Entry, Kind, Shelf, Want};
-
+use crate::model::stock::{Entry, Kind, Want};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -10,18 +9,38 @@ pub struct StockOpen {
     entry: Option<String>,
 }
 
-impl Tool for StockOpen {
+#[derive(Serialize)]
+pub struct Opened {
+    #[serde(flatten)]
+    booked: Measured,
+    asked: Option<String>,
+    due: Option<String>,
+    location: Option<String>,
+    opened: Option<Exact>,
+    in_stock: Option<Exact>,
+    transaction: Option<String>,
+}
+
+impl WriteTool for StockOpen {
     const NAME: &'static str = "stock_open";
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
-    const PREVIEWS: bool = true;
     const DESCRIPTION: &'static str =
         "Mark stock as opened. {product:\"Milk\"} opens one. No unit means stock units.";
+    type Answer = Opened;
 
-    async fn run(&self, call: &Call) -> Result<Value> {
-        together!(_products = call.products(), units = call.units(), locations = call.locations());
-        let picked = call.check(call.active_product(&self.product).await);
-        let amount = call.check(input::positive("amount", self.amount.as_ref()));
-        let (Some(picked), Some(amount)) = (picked, amount) else { return Err(call.refusal()) };
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Opened>> {
+        let shelf = home.shelf_of(&[&self.product]).await?;
+        home.work_out(|master| self.open(master, Plan::on(shelf.clone()))).await
+    }
+}
+
+impl StockOpen {
+    fn open(&self, master: &Master, mut plan: Plan) -> Result<Planned<Opened>> {
+        let picked = master.notes.check(products::find_active(master, &self.product));
+        let amount = master.notes.check(input::positive("amount", self.amount.as_ref()));
+        let (Some(picked), Some(amount)) = (picked, amount) else {
+            return Err(master.notes.refusal());
+        };
         let product = picked.product;
         if product.tare.is_some() || product.cannot_be_opened {
             let cause = if product.tare.is_some() {
@@ -34,46 +53,39 @@ impl Tool for StockOpen {
                 product.name
             )));
         }
-        let quantity = call.measure_or_one(&picked, amount, self.unit.as_deref()).await?;
-        let asked = quantity.in_stock_units();
-        let mut shelf = Shelf::of(call, &[product.id]).await?;
-        let entry = shelf.named_entry(&picked, self.entry.as_deref())?;
-        let want = Want { entry: entry.as_ref(), to_open: true, ..Want::default() };
-        let closed = shelf.available(product.id, want);
-        if number::exceeds(asked, closed) {
+        let quantity = quantity::measure_or_one(master, &picked, amount, self.unit.as_deref())?;
+        let entry = plan.shelf.named_entry(&picked, self.entry.as_deref())?.map(|entry| entry.id);
+        let want = Want { entry, to_open: true, ..Want::default() };
+        let (asked, closed) = (quantity.in_stock_units(), plan.shelf.available(product.id, want));
+        if asked.exceeds(closed) {
             let scope = if entry.is_some() { " unopened in that entry" } else { " unopened" };
-            return Err(call.shortage(&shelf, product, Some(asked), closed, scope).await);
+            return Err(plan.shelf.shortage(master, product, Some(asked), closed, scope));
         }
-        let takes = shelf.take(product, asked, want)?;
-        let moves_to = product.consume_location.filter(|_| product.moves_on_open);
-        for part in takes.iter().flat_map(|take| &take.parts) {
-            shelf.put(Entry {
-                is_open: true,
-                location: moves_to.or(part.location),
-                ..part.clone()
-            });
-        }
-
-        call.begin_one(&product.name)?;
-        let mut bookings = Bookings::default();
-        for take in takes.iter().filter(|_| !call.is_preview()) {
-            bookings.book(call, routes::OPEN_STOCK.at(product.id).body(take.fields())).await?;
-        }
-
-        let after = shelf.outcome(call).await;
-        let is_just_opened = |entry: &&Entry| {
-            entry.is_open && bookings.0.iter().any(|row| row.stock_id == entry.stock_id)
-        };
-        let facts = json!({
-            "asked": quantity.asked,
-            "amount": figure(bookings.moved(asked, |row| row.kind == Kind::Open)),
-            "unit": units.name_of(product.stock_unit),
-            "due": dates::shown_due(after.iter().flat_map(|shelf| shelf.entries(product.id)).filter(is_just_opened).filter_map(|entry| entry.due).min()),
-            "location": locations.name_of(moves_to),
-            "opened": after.as_ref().map(|shelf| figure(shelf.sum(product.id, |entry| entry.is_open))),
-            "in_stock": after.as_ref().map(|shelf| figure(shelf.total(product.id))),
-            "transaction": bookings.transaction(),
-        });
-        Ok(joined(product.brief(), facts))
+        let actions = plan.shelf.open(master, product, asked, want)?;
+        let step = plan.step(None, &product.name, actions);
+        let location =
+            master.locations.name_of(product.consume_location.filter(|_| product.moves_on_open));
+        let product = product.id;
+        Ok(plan.answer(move |report| {
+            let is_just_opened = |it: &&Entry| {
+                it.is_open && report.bookings(step).iter().any(|row| row.stock_id == it.stock_id)
+            };
+            let entries = report.shelf().into_iter().flat_map(|shelf| shelf.entries(product));
+            Opened {
+                booked: Measured::new(
+                    &report.master,
+                    product,
+                    report.booked(step, |row| row.kind == Kind::Open),
+                ),
+                asked: quantity.asked,
+                due: dates::shown_due(
+                    entries.filter(is_just_opened).filter_map(|entry| entry.due).min(),
+                ),
+                location,
+                opened: report.shelf().map(|shelf| shelf.sum(product, |entry| entry.is_open)),
+                in_stock: report.in_stock(product),
+                transaction: report.transaction(step),
+            }
+        }))
     }
 }

@@ -1,0 +1,101 @@
+//! Every write that this program can make, as data. Each is one request.
+
+use jiff::civil::DateTime;
+
+use super::Draft;
+use super::columns::DONE;
+use crate::catalog::{self, Entity, FileGroup};
+use crate::model::chores::{Duty, Execution, FollowUp};
+use crate::model::kinds::{List, Person};
+use crate::model::stock::reversal::Undo;
+use crate::model::stock::{Action, Booking};
+use crate::model::{Conversion, Product};
+use crate::values::Id;
+
+pub enum Op {
+    Create(Draft),
+    Update(Draft),
+    Delete(&'static Entity, Id),
+    SetUserValues(Draft, ValuesKey),
+    /// One of a product's own, whether or not Grocy has a row for it by then.
+    SetConversion(Conversion),
+    /// `items` are those that go with it.
+    ClearList {
+        list: Id<List>,
+        done_only: bool,
+        items: Vec<Id>,
+    },
+    MarkDone(Mark, Id),
+    Merge {
+        entity: &'static Entity,
+        keep: Id,
+        remove: Id,
+    },
+    Stock(Action),
+    EditEntry(Draft),
+    UndoStock(Undo),
+    Track(Tracking),
+    Untrack(Duty, Execution),
+    FollowUp(Duty, FollowUp),
+    /// Grocy works out whose turn a chore is only when asked.
+    AssignChore(Duty),
+    Upload {
+        group: FileGroup,
+        name: String,
+        bytes: Vec<u8>,
+    },
+    DeleteFile {
+        group: FileGroup,
+        name: String,
+    },
+}
+
+impl From<Action> for Op {
+    fn from(action: Action) -> Self {
+        Self::Stock(action)
+    }
+}
+
+/// What stands for a record when its user values are set.
+pub enum ValuesKey {
+    Id,
+    /// A stock entry's stock id, or a transaction that made the entry.
+    Code(String),
+    /// The transaction of an earlier operation of the same step.
+    ThisTransaction,
+}
+
+/// A done mark that comes with a booking, and goes with its undo.
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Meal,
+    Item,
+}
+
+impl Mark {
+    pub fn entity(self) -> &'static Entity {
+        match self {
+            Self::Meal => &catalog::MEALS,
+            Self::Item => &catalog::SHOPPING_ITEMS,
+        }
+    }
+
+    pub fn draft(self, id: Id, is_done: bool) -> Draft {
+        Draft::at(self.entity(), id).with(DONE, is_done)
+    }
+}
+
+/// Doing or skipping a chore, completing a task or charging a battery.
+#[derive(Default)]
+pub struct Tracking {
+    pub duty: Duty,
+    pub when: DateTime,
+    pub by: Option<Id<Person>>,
+    pub is_skipped: bool,
+    /// What Grocy will take from stock for it.
+    pub uses: Vec<Booking>,
+    /// Grocy does not link those bookings to the chore. They are those of this family that come
+    /// after `newest_booking`.
+    pub family: Vec<Id<Product>>,
+    pub newest_booking: Id<Booking>,
+}

@@ -1,0 +1,152 @@
+//! Which of Grocy's rows are one entity's records, and reading them whole.
+
+use std::ops::ControlFlow;
+
+use futures_util::future::join_all;
+
+use super::columns::*;
+use super::{Query, Reader, Row, duty_kind_of};
+use crate::catalog::{self, Entity, routes};
+use crate::model::kinds::CustomEntity;
+use crate::model::{Label, Master, UserField};
+use crate::problem::Result;
+use crate::values::Id;
+
+/// Grocy gives the values of custom objects only one request at a time.
+const CUSTOM_BATCH: usize = 20;
+pub const CUSTOM_PREFIX: &str = "userentity-";
+
+#[derive(Clone)]
+pub struct Records {
+    pub entity: &'static Entity,
+    pub custom: Option<Label<CustomEntity>>,
+    pub user_fields: Vec<UserField>,
+}
+
+impl Records {
+    /// For work that leaves user fields alone.
+    pub fn plain(entity: &'static Entity) -> Self {
+        Self { entity, custom: None, user_fields: Vec::new() }
+    }
+
+    pub fn custom(custom: &Label<CustomEntity>) -> Self {
+        Self { custom: Some(custom.clone()), ..Self::plain(&catalog::CUSTOM) }
+    }
+
+    pub fn with_user_fields(self, master: &Master) -> Self {
+        let owner = self.owner();
+        let user_fields = master.user_fields.iter().filter(|field| field.owner == owner);
+        Self { user_fields: user_fields.cloned().collect(), ..self }
+    }
+
+    /// The records that a user field belongs to, if the tools reach them.
+    pub fn owned_by(master: &Master, owner: &str) -> Option<Self> {
+        let custom = || {
+            let name = owner.strip_prefix(CUSTOM_PREFIX)?;
+            master.custom_entities.iter().find(|custom| custom.name == name).map(Self::custom)
+        };
+        catalog::ENTITIES
+            .iter()
+            .find(|it| it.table == owner)
+            .map(|it| Self::plain(it))
+            .or_else(custom)
+    }
+
+    pub fn name(&self) -> &str {
+        self.custom.as_ref().map_or(self.entity.name, |custom| &custom.name)
+    }
+
+    /// What Grocy calls the entity in its user fields.
+    pub fn owner(&self) -> String {
+        let custom = self.custom.as_ref().map(|custom| format!("{CUSTOM_PREFIX}{}", custom.name));
+        custom.unwrap_or_else(|| self.entity.table.to_owned())
+    }
+
+    pub fn query(&self) -> Query {
+        let all = self.entity.rows();
+        match &self.custom {
+            Some(custom) => all.is(CUSTOM_ENTITY, custom.id),
+            // The meal plan's hidden recipes can have any id, so only their type tells them apart.
+            None if *self.entity == catalog::RECIPES => all.is(TYPE, "normal"),
+            None if *self.entity == catalog::SECTIONS => all.filter(ID, ">", 0),
+            None => all,
+        }
+    }
+
+    /// Whether [`Records::hides`] is ever true.
+    pub fn hides_some(&self) -> bool {
+        [&catalog::INGREDIENTS, &catalog::INCLUSIONS, &catalog::USER_FIELDS].contains(&self.entity)
+    }
+
+    /// The lines of hidden recipes and the user fields of users, which no query can leave out.
+    pub fn hides(&self, master: &Master, row: &Row) -> bool {
+        match *self.entity == catalog::USER_FIELDS {
+            true => row.value(OWNER) == "users",
+            false => self.hides_some() && master.recipes.by_id(row.get(RECIPE)).is_none(),
+        }
+    }
+
+    /// Visits the rows that a narrowing of [`Records::query`] selects, with their dates and user values.
+    pub async fn scan(
+        &self,
+        grocy: Reader<'_>,
+        query: Query,
+        mut visit: impl FnMut(Row) -> ControlFlow<()>,
+    ) -> Result<()> {
+        if self.custom.is_some() {
+            return self.scan_custom(grocy, query, visit).await;
+        }
+        let schedule = match duty_kind_of(self.entity) {
+            Some(kind) => grocy.schedule(kind).await?,
+            None => Vec::new(),
+        };
+        let dated = |row: Row| match schedule.iter().find(|due| due.id == row.id()) {
+            Some(due) => row.with(NEXT_DATE, due.next).with(LAST_DONE, due.last),
+            None => row,
+        };
+        grocy.scan(query, |row| visit(dated(row))).await
+    }
+
+    async fn scan_custom(
+        &self,
+        grocy: Reader<'_>,
+        query: Query,
+        mut visit: impl FnMut(Row) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let objects: Vec<Row> = grocy.all(query).await?;
+        for batch in objects.chunks(CUSTOM_BATCH) {
+            let read = |row: &Row| {
+                grocy.0.json(routes::GET_USER_FIELDS.at(self.owner()).at(row.id::<()>()))
+            };
+            for (row, values) in batch.iter().zip(join_all(batch.iter().map(read)).await) {
+                if visit(row.clone().with(USER_VALUES, Row::of(values?))).is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn select<T>(
+        &self,
+        grocy: Reader<'_>,
+        query: Query,
+        mut pick: impl FnMut(Row) -> Option<T>,
+    ) -> Result<Vec<T>> {
+        let mut picked = Vec::new();
+        let keep = |row| {
+            picked.extend(pick(row));
+            ControlFlow::Continue(())
+        };
+        self.scan(grocy, query, keep).await?;
+        Ok(picked)
+    }
+
+    pub async fn by_ids(&self, grocy: Reader<'_>, ids: &[Id]) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for query in self.query().among(ID.0, ids) {
+            rows.extend(self.select(grocy, query, Some).await?);
+        }
+        Ok(rows)
+    }
+}

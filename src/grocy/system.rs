@@ -1,0 +1,106 @@
+//! Grocy's version, clock and the few settings that may leave the server.
+
+use jiff::civil::DateTime;
+use jiff::tz::{Offset, TimeZone};
+
+use super::{Reader, Row};
+use crate::catalog::routes;
+use crate::model::Features;
+use crate::problem::{Code, Result};
+use crate::values::dates::Clock;
+use crate::values::text::clipped;
+
+/// The newest migration of each release that is known.
+const SCHEMAS: [(&str, i64); 2] = [("4.5.0", 253), ("4.6.0", 255)];
+const FEATURES: [&str; 9] = [
+    "stock",
+    "shoppinglist",
+    "recipes",
+    "recipes_mealplan",
+    "chores",
+    "tasks",
+    "batteries",
+    "equipment",
+    "calendar",
+];
+
+pub struct Version {
+    pub release: String,
+    schema: i64,
+}
+
+impl Version {
+    pub fn is_known(&self) -> bool {
+        SCHEMAS.iter().any(|(release, _)| *release == self.release)
+    }
+
+    /// After an upgrade Grocy redirects once, then carries on with the old database.
+    pub fn check_migrated(&self) -> Result<()> {
+        if SCHEMAS.iter().any(|(release, schema)| *release == self.release && self.schema < *schema)
+        {
+            return Err(Code::MigrationRequired
+                .because("Grocy was upgraded but its database was not. An administrator must open Grocy's start page in a browser."));
+        }
+        Ok(())
+    }
+}
+
+pub async fn version(grocy: Reader<'_>) -> Result<Version> {
+    let info = grocy.0.row(routes::SYSTEM_INFO.request(), "grocy_version").await?;
+    let release =
+        info.cell::<Row>("grocy_version").and_then(|it| it.text("Version")).unwrap_or_default();
+    Ok(Version {
+        release: clipped(&release, 20),
+        schema: info.cell("db_version").unwrap_or_default(),
+    })
+}
+
+pub struct Time {
+    pub clock: Clock,
+    pub zone_name: String,
+    pub utc: DateTime,
+    /// Set if PHP and SQLite disagree, so that Grocy's own dates contradict each other.
+    pub warning: Option<&'static str>,
+}
+
+pub async fn time(grocy: Reader<'_>) -> Result<Time> {
+    let row = grocy.0.row(routes::SYSTEM_TIME.request(), "time_local").await?;
+    let (Some(now), Some(utc)) = (row.cell::<DateTime>("time_local"), row.cell("time_utc")) else {
+        return Err(Code::InvalidResponse
+            .because("Grocy's clock could not be read. Run `hermes-grocy-mcp doctor`."));
+    };
+    let zone_name = row.text("timezone").unwrap_or_default();
+    // This machine may lack the zone's rules; today's offset is then the best there is.
+    let offset = i32::try_from(now.duration_since(utc).as_secs())
+        .ok()
+        .and_then(|seconds| Offset::from_seconds(seconds).ok());
+    let zone = TimeZone::get(&zone_name)
+        .unwrap_or_else(|_| TimeZone::fixed(offset.unwrap_or(Offset::UTC)));
+    let disagree = row
+        .cell::<DateTime>("time_local_sqlite3")
+        .is_some_and(|other| other.duration_since(now).as_secs().abs() > 120);
+    let warning = disagree.then_some(
+        "Grocy's PHP and its database use different time zones. Set the same zone (TZ) for both.",
+    );
+    Ok(Time { clock: Clock { now, zone }, zone_name, utc, warning })
+}
+
+/// Grocy's reply holds every server setting, passwords included, so only these are kept.
+pub async fn features(grocy: Reader<'_>) -> Result<Features> {
+    let config = grocy.0.row(routes::SYSTEM_CONFIG.request(), "CURRENCY").await?;
+    let is_on = |feature: &&str| {
+        config.cell(&format!("FEATURE_FLAG_{}", feature.to_uppercase())) == Some(true)
+    };
+    Ok(Features {
+        currency: config.text("CURRENCY"),
+        energy_unit: config.text("ENERGY_UNIT"),
+        switched_on: FEATURES.into_iter().filter(is_on).collect(),
+        freezing: is_on(&"stock_product_freezing"),
+    })
+}
+
+/// How many days ahead count as "soon" for the key's user.
+pub async fn due_soon_days(grocy: Reader<'_>) -> Result<i64> {
+    let setting = grocy.0.row(routes::OWN_SETTING.at("stock_due_soon_days"), "value").await?;
+    Ok(setting.cell("value").unwrap_or(5))
+}

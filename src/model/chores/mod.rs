@@ -1,0 +1,10 @@
+//! Things that get done: chores, tasks and battery charges.
+
+mod duty;
+mod follow_up;
+mod schedule;
+pub mod supplies;
+
+pub use duty::{Due, Duty, DutyKind, Execution, Outlook, Period, Rotation};
+pub use follow_up::{Cleared, FollowUp};
+pub use schedule::Logbook;

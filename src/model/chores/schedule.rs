@@ -1,0 +1,276 @@
+//! Grocy's rules for a duty's next date and for whose turn it is.
+
+use jiff::civil::{Date, DateTime, Time, time};
+use jiff::{SignedDuration, Span, ToSpan};
+
+use super::{Due, Duty, DutyKind, Execution, Period, Rotation};
+use crate::model::kinds::Person;
+use crate::model::{Master, Named};
+use crate::values::{Id, dates};
+
+const END_OF_DAY: Time = time(23, 59, 59, 0);
+
+/// A duty with its whole journal, undone rows included.
+pub struct Logbook {
+    pub duty: Duty,
+    pub journal: Vec<Execution>,
+}
+
+impl Duty {
+    pub(super) fn next_weekly(&self, last: DateTime) -> Option<DateTime> {
+        let weeks = self
+            .interval
+            .filter(|weeks| self.period == Period::Weekly && (1..10_000).contains(weeks))?;
+        let earliest = last.checked_add(((weeks - 1) * 7 + 1).days()).ok()?;
+        earliest
+            .series(1.day())
+            .take(7)
+            .find(|day| self.weekdays.contains(dates::weekday_name(day.weekday())))
+    }
+
+    /// Grocy counts on from the day that a chore was done, not from the day that it was due.
+    pub fn surprise(&self, was_due: Date, next: Date) -> Option<&'static str> {
+        match self.period {
+            Period::Yearly if i64::from(next.year() - was_due.year()) > self.interval? => {
+                Some("skips a year")
+            }
+            Period::Hourly => None,
+            _ => (next == was_due).then_some("has not moved"),
+        }
+    }
+}
+
+pub(super) fn latest<'a>(executions: impl IntoIterator<Item = &'a Execution>) -> Option<DateTime> {
+    executions.into_iter().filter_map(|execution| execution.when).max()
+}
+
+impl Logbook {
+    fn standing(&self) -> impl Iterator<Item = &Execution> {
+        self.journal.iter().filter(|execution| !execution.is_undone)
+    }
+
+    /// Does it once more, and returns the journal's new row.
+    pub fn track(&mut self, master: &Master, when: DateTime, by: Option<Id<Person>>) -> Execution {
+        let execution = Execution {
+            id: Id::planned(),
+            duty: self.duty.id,
+            when: Some(if self.duty.tracks_date_only { when.date().into() } else { when }),
+            was_due: self.next(master).filter(|_| self.duty.kind == DutyKind::Chore),
+            by,
+            ..Execution::default()
+        };
+        self.journal.push(execution.clone());
+        (self.duty.fixed_date, self.duty.handed_to) = (None, None);
+        self.duty.is_current &= self.duty.kind != DutyKind::Task;
+        self.assign(master);
+        execution
+    }
+
+    pub fn undo(&mut self, master: &Master, execution: Id<Execution>) {
+        if self.duty.kind == DutyKind::Task {
+            self.duty.is_current = true;
+            return;
+        }
+        self.journal.iter_mut().for_each(|row| row.is_undone |= row.id == execution);
+        self.assign(master);
+    }
+
+    /// Works out whose turn it is. Who wins a draw among several cannot be known.
+    pub fn assign(&mut self, master: &Master) {
+        let mut people: Vec<_> =
+            self.duty.people.iter().filter_map(|id| master.people.by_id(*id)).collect();
+        people.sort_by_key(|person| person.id);
+        let next = match self.duty.rotation {
+            Rotation::Nobody => None,
+            Rotation::Random => people.first().filter(|_| people.len() == 1),
+            Rotation::Alphabetical => {
+                people.sort_by_key(|person| &person.name);
+                let last = self.standing().max_by_key(|it| (it.when, it.id)).and_then(|it| it.by);
+                people.iter().skip_while(|person| Some(person.id) != last).nth(1).or(people.first())
+            }
+            Rotation::WhoDidLeast => people
+                .iter()
+                .min_by_key(|person| self.standing().filter(|it| it.by == Some(person.id)).count()),
+        };
+        self.duty.assignee = self.duty.handed_to.or(next.map(|person| person.id));
+    }
+
+    /// Its line of the schedule, unless it is inactive or done.
+    pub fn due(&self, master: &Master) -> Option<Due> {
+        self.duty.is_current.then(|| Due {
+            id: self.duty.id,
+            name: self.duty.name.clone(),
+            next: self.next(master).filter(|next| next.date() < dates::NEVER),
+            last: latest(self.standing()),
+            assignee: master.people.by_id(self.duty.assignee).map(Named::brief),
+        })
+    }
+
+    fn next(&self, master: &Master) -> Option<DateTime> {
+        let duty = &self.duty;
+        let mut next = match (duty.fixed_date, latest(self.standing())) {
+            (Some(fixed), _) => fixed,
+            (None, None) => duty.start.filter(|_| duty.period != Period::Manually)?,
+            (None, Some(last)) => self.after(last)?,
+        };
+        if duty.rolls_over && master.clock.now > next {
+            next = master.clock.today().to_datetime(next.time());
+        }
+        Some(if duty.tracks_date_only { next.date().to_datetime(END_OF_DAY) } else { next })
+    }
+
+    fn after(&self, last: DateTime) -> Option<DateTime> {
+        let duty = &self.duty;
+        let add =
+            |moment: DateTime, span: Result<Span, jiff::Error>| moment.checked_add(span.ok()?).ok();
+        let days = |moment, days| add(moment, Span::new().try_days(days));
+        match duty.period {
+            Period::Manually => None,
+            Period::Hourly => add(last, Span::new().try_hours(duty.interval?)),
+            Period::Daily => {
+                let start = duty.start.filter(|_| !duty.has_bare_start)?;
+                Some(days(last, duty.interval?)?.date().to_datetime(start.time()))
+            }
+            // Here alone, Grocy counts on from undone rows too.
+            Period::Weekly => duty.next_weekly(latest(&self.journal)?),
+            // A day that the month lacks runs over into the next.
+            Period::Monthly => {
+                let month = add(
+                    last.date().first_of_month().into(),
+                    Span::new().try_months(duty.interval?),
+                )?;
+                days(month, duty.day_of_month? - 1)
+            }
+            Period::Yearly => {
+                let year = add(last, Span::new().try_years(duty.interval?))?.year();
+                let month = Date::new(year, duty.start?.month(), 1).ok()?;
+                days(month.to_datetime(last.time()), i64::from(duty.start?.day()) - 1)
+            }
+            Period::Adaptive => last.checked_add(self.usual_gap()).ok(),
+            Period::AfterCharge => days(last, duty.interval.filter(|days| *days != 0)?),
+        }
+    }
+
+    /// The mean of the whole hours from each execution back to the one before it.
+    fn usual_gap(&self) -> SignedDuration {
+        let mut times: Vec<DateTime> = self.standing().filter_map(|it| it.when).collect();
+        times.sort_unstable();
+        let gap = |when: &DateTime| {
+            let before = times.get(times.partition_point(|other| other < when).checked_sub(1)?)?;
+            Some(when.duration_since(*before).as_hours())
+        };
+        let (count, hours) =
+            times.iter().filter_map(gap).fold((0, 0), |(count, sum), gap| (count + 1, sum + gap));
+        SignedDuration::from_secs(hours * 3_600 / count.max(1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::chores::{Cleared, FollowUp};
+    use crate::model::fixture::*;
+
+    fn book(duty: Duty) -> Logbook {
+        let start = Some(moment("2025-06-15 08:00"));
+        Logbook { duty: Duty { is_current: true, start, ..duty }, journal: Vec::new() }
+    }
+
+    fn every(interval: i64, period: Period) -> Duty {
+        Duty { period, interval: Some(interval), ..Duty::default() }
+    }
+
+    #[test]
+    fn the_next_date_follows_grocys_rules() {
+        use Period::*;
+        for (duty, next) in [
+            (every(1, Manually), None),
+            (every(5, Hourly), Some("2026-01-10 17:00")),
+            (every(7, Daily), Some("2026-01-17 08:00")),
+            (Duty { has_bare_start: true, ..every(7, Daily) }, None),
+            (Duty { tracks_date_only: true, ..every(7, Daily) }, Some("2026-01-17 23:59:59")),
+            (Duty { rolls_over: true, ..every(7, Daily) }, Some("2026-03-06 08:00")),
+            (
+                Duty { weekdays: "monday,friday".into(), ..every(1, Weekly) },
+                Some("2026-01-12 12:00"),
+            ),
+            (Duty { weekdays: "saturday".into(), ..every(2, Weekly) }, Some("2026-01-24 12:00")),
+            (Duty { day_of_month: Some(31), ..every(1, Monthly) }, Some("2026-03-03 00:00")),
+            (every(1, Yearly), Some("2027-06-15 12:00")),
+            (every(1, Adaptive), Some("2026-01-10 12:00")),
+            (every(30, AfterCharge), Some("2026-02-09 12:00")),
+            (every(0, AfterCharge), None),
+        ] {
+            let (master, mut book) = (household(), book(duty));
+            book.track(&master, moment("2026-01-10 12:00"), None);
+            assert_eq!(book.due(&master).unwrap().next, next.map(moment), "{:?}", book.duty.period);
+        }
+    }
+
+    #[test]
+    fn an_adaptive_chore_follows_its_mean_gap() {
+        let (master, mut book) = (household(), book(every(1, Period::Adaptive)));
+        for when in ["2026-01-01 10:00", "2026-01-02 10:00", "2026-01-04 11:30"] {
+            book.track(&master, moment(when), None);
+        }
+        assert_eq!(book.due(&master).unwrap().next, Some(moment("2026-01-06 00:00")));
+    }
+
+    /// Person 1 is Cleo, 2 is Alex and 3 is Ben.
+    #[test]
+    fn the_turn_passes_on() {
+        use Rotation::*;
+        for (rotation, people, done_by, next) in [
+            (Alphabetical, vec![1, 2, 3], vec![2], Some("Ben")),
+            (Alphabetical, vec![1, 2, 3], vec![2, 1], Some("Alex")),
+            (Alphabetical, vec![1, 3], vec![2], Some("Ben")),
+            (WhoDidLeast, vec![1, 2, 3], vec![1, 3, 1], Some("Alex")),
+            (Random, vec![3], vec![1], Some("Ben")),
+            (Random, vec![1, 3], vec![1], None),
+            (Nobody, vec![1, 3], vec![1], None),
+        ] {
+            let (master, mut book) = (
+                household(),
+                book(Duty {
+                    rotation,
+                    people: people.into_iter().map(Id::stored).collect(),
+                    ..Duty::default()
+                }),
+            );
+            for (days, by) in (1..).zip(&done_by) {
+                book.track(&master, day(days).into(), Some(Id::stored(*by)));
+            }
+            assert_eq!(
+                book.due(&master).unwrap().assignee.map(|it| it.name).as_deref(),
+                next,
+                "{rotation:?} {done_by:?}"
+            );
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::properties::seeded())]
+
+        /// With its follow-up, since Grocy alone counts a weekly chore on from an undone row.
+        #[test]
+        fn doing_and_undoing_leaves_the_next_day(
+            period in prop::sample::select(vec![Period::Hourly, Period::Daily, Period::Weekly, Period::Monthly, Period::Yearly, Period::Adaptive]),
+            interval in 1..4_i64,
+            days in prop::collection::vec(-60..0_i64, 1..5),
+        ) {
+            let (master, mut book) = (household(), book(Duty { weekdays: "tuesday".into(), day_of_month: Some(9), ..every(interval, period) }));
+            for offset in &days[1..] {
+                book.track(&master, day(*offset).at(9, 0, 0, 0), None);
+            }
+            let next_day = |book: &Logbook| book.due(&master).unwrap().next.map(|next| next.date());
+            let before = next_day(&book);
+            let logged = book.track(&master, day(days[0]).at(9, 0, 0, 0), None);
+            let follow_up = FollowUp::after_undoing(&book, &logged, &[logged.id], Cleared::default());
+            book.undo(&master, logged.id);
+            follow_up.apply(&mut book.duty);
+            prop_assert_eq!(next_day(&book), before);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! The household's recipes with their ingredients and inclusions.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::model::{Master, Named, Product, Unit, quantity};
+use crate::problem::{Result, invalid};
+use crate::values::{Exact, Id, text};
+
+/// Deeper inclusion than this is a loop in the data.
+const DEEPEST: usize = 8;
+
+#[derive(Clone)]
+pub struct Recipe {
+    pub id: Id<Self>,
+    pub name: String,
+    /// What the ingredient amounts are for.
+    pub servings: Exact,
+    pub produces: Option<Id<Product>>,
+}
+
+impl Named for Recipe {
+    type Of = Self;
+
+    fn id(&self) -> Id<Self> {
+        self.id
+    }
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Ingredient {
+    pub id: Id<Self>,
+    pub recipe: Id<Recipe>,
+    pub product: Id<Product>,
+    /// In stock units, unless `any_amount` is set: then it is in `unit`.
+    pub amount: Exact,
+    pub unit: Option<Id<Unit>>,
+    /// Any stock will do, and cooking takes none.
+    pub any_amount: bool,
+    /// Never counts as lacking.
+    pub is_unchecked: bool,
+    pub rounds_up: bool,
+    pub price_factor: Option<Exact>,
+    pub amount_text: Option<String>,
+    pub group: Option<String>,
+    pub note: Option<String>,
+}
+
+/// An ingredient whose amount is scaled to the servings wanted.
+pub type Need = Ingredient;
+
+#[derive(Clone)]
+pub struct Inclusion {
+    pub id: Id<Self>,
+    pub recipe: Id<Recipe>,
+    pub includes: Id<Recipe>,
+    pub servings: Exact,
+}
+
+#[derive(Clone, Default)]
+pub struct RecipeLines {
+    ingredients: BTreeMap<Id<Recipe>, Vec<Ingredient>>,
+    inclusions: Vec<Inclusion>,
+}
+
+impl RecipeLines {
+    pub fn new(rows: Vec<Ingredient>, inclusions: Vec<Inclusion>) -> Self {
+        let mut ingredients: BTreeMap<_, Vec<Ingredient>> = BTreeMap::new();
+        rows.into_iter().for_each(|row| ingredients.entry(row.recipe).or_default().push(row));
+        Self { ingredients, inclusions }
+    }
+
+    pub fn remove_inclusion(&mut self, id: Id<Inclusion>) {
+        self.inclusions.retain(|inclusion| inclusion.id != id);
+    }
+}
+
+impl Recipe {
+    pub fn scale(&self, amount: Exact, servings: Exact) -> Exact {
+        amount * servings / self.servings
+    }
+
+    pub fn ingredients<'a>(&self, master: &'a Master) -> &'a [Ingredient] {
+        if self.id.is_planned() {
+            return &[];
+        }
+        master.recipe_lines.ingredients.get(&self.id).map(Vec::as_slice).unwrap_or_default()
+    }
+
+    pub fn inclusions<'a>(&self, master: &'a Master) -> Vec<(&'a Inclusion, &'a Self)> {
+        if self.id.is_planned() {
+            return Vec::new();
+        }
+        let own = master.recipe_lines.inclusions.iter().filter(|it| it.recipe == self.id);
+        own.filter_map(|it| Some((it, master.recipes.by_id(it.includes)?))).collect()
+    }
+
+    /// Refuses to become a part of `outer` if that is a part of this.
+    pub fn refuse_loop(&self, master: &Master, outer: Id<Self>) -> Result<()> {
+        let (mut seen, mut next) = (Vec::new(), vec![self]);
+        while let Some(recipe) = next.pop() {
+            if recipe.id == outer {
+                return Err(invalid(
+                    "A recipe cannot include itself, directly or through another.",
+                ));
+            }
+            if !seen.contains(&recipe.id) {
+                seen.push(recipe.id);
+                next.extend(recipe.inclusions(master).into_iter().map(|(_, inner)| inner));
+            }
+        }
+        Ok(())
+    }
+
+    /// Its own ingredients, then those of the recipes that it includes.
+    pub fn needs(&self, master: &Master, servings: Exact) -> Vec<Need> {
+        self.needs_within(master, servings, DEEPEST)
+    }
+
+    fn needs_within(&self, master: &Master, servings: Exact, depth: usize) -> Vec<Need> {
+        let scale = |amount: Exact| self.scale(amount, servings);
+        let scaled = |row: &Ingredient| Need {
+            amount: if row.rounds_up { scale(row.amount).ceil() } else { scale(row.amount) },
+            ..row.clone()
+        };
+        let mut needs: Vec<Need> = self.ingredients(master).iter().map(scaled).collect();
+        for (inclusion, inner) in self.inclusions(master).into_iter().filter(|_| depth > 0) {
+            needs.extend(inner.needs_within(master, scale(inclusion.servings), depth - 1));
+        }
+        needs
+    }
+}
+
+#[derive(Serialize)]
+pub struct ShownIngredient {
+    id: Id<Product>,
+    name: Option<String>,
+    amount: Option<Exact>,
+    unit: Option<String>,
+    in_stock: Option<Exact>,
+    amount_text: Option<String>,
+    any_amount: Option<bool>,
+    group: Option<String>,
+    note: Option<String>,
+}
+
+impl Ingredient {
+    /// With its amount, and the stock if that is given, in the recipe's own unit.
+    pub fn shown(&self, master: &Master, mut in_stock: Option<Exact>) -> ShownIngredient {
+        let (mut amount, mut unit) = (self.amount, self.unit);
+        if let Some(product) = master.products.by_id(self.product) {
+            let written_in = self.unit.unwrap_or(product.stock_unit);
+            match quantity::path(master, product, product.stock_unit, written_in) {
+                Some(path) => {
+                    in_stock = in_stock.map(|stock| stock * path.ratio);
+                    amount = if self.any_amount { amount } else { amount * path.ratio };
+                }
+                None if self.any_amount => in_stock = None,
+                None => unit = Some(product.stock_unit),
+            }
+        }
+        ShownIngredient {
+            id: self.product,
+            name: master.products.name_of(self.product),
+            amount: amount.unless_zero(),
+            unit: master.units.name_of(unit),
+            in_stock,
+            amount_text: self.amount_text.clone(),
+            any_amount: self.any_amount.then_some(true),
+            group: self.group.clone(),
+            note: self.note.as_deref().map(|note| text::clipped(note, 500)),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ShownInclusion {
+    id: Id<Recipe>,
+    name: Option<String>,
+    servings: Exact,
+}
+
+impl Inclusion {
+    pub fn shown(&self, master: &Master, servings: Exact) -> ShownInclusion {
+        ShownInclusion { id: self.includes, name: master.recipes.name_of(self.includes), servings }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Table;
+    use crate::model::fixture::*;
+
+    /// Recipe 1, for 6, includes 3 servings of recipe 2, which is for 3 and takes 3 eggs.
+    fn cookbook(rounds_up: bool) -> Master {
+        let recipe = |id, servings| Recipe {
+            id: Id::stored(id),
+            name: format!("Recipe {id}"),
+            servings: exact(servings),
+            produces: None,
+        };
+        let line = |recipe, product, amount| Ingredient {
+            recipe: Id::stored(recipe),
+            product,
+            amount: exact(amount),
+            rounds_up,
+            ..Ingredient::default()
+        };
+        let inclusion = Inclusion {
+            id: Id::stored(1),
+            recipe: Id::stored(1),
+            includes: Id::stored(2),
+            servings: exact("3"),
+        };
+        Master {
+            recipes: Table::new("recipe", [recipe(1, "6"), recipe(2, "3")]).into(),
+            recipe_lines: RecipeLines::new(
+                vec![line(1, FLOUR, "100"), line(2, EGGS, "3")],
+                vec![inclusion],
+            )
+            .into(),
+            ..household()
+        }
+    }
+
+    #[test]
+    fn a_recipe_scales_exactly_and_rounds_up_last() {
+        for (servings, rounds_up, flour, eggs) in [
+            ("6", false, "100", "3"),
+            ("1", false, "50/3", "0.5"),
+            ("1", true, "17", "1"),
+            ("4", true, "67", "2"),
+        ] {
+            let master = cookbook(rounds_up);
+            let amounts: Vec<Exact> = master.recipes[0]
+                .needs(&master, exact(servings))
+                .iter()
+                .map(|it| it.amount)
+                .collect();
+            assert_eq!(amounts, [flour, eggs].map(exact), "{servings}");
+        }
+    }
+
+    #[test]
+    fn a_recipe_cannot_become_part_of_itself() {
+        let master = cookbook(false);
+        let [outer, inner] = [&master.recipes[0], &master.recipes[1]];
+        assert!(
+            outer.refuse_loop(&master, inner.id).is_err()
+                && outer.refuse_loop(&master, outer.id).is_err()
+        );
+        assert!(inner.refuse_loop(&master, outer.id).is_ok());
+    }
+}

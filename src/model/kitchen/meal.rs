@@ -1,0 +1,100 @@
+//! An entry of the meal plan.
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::{Need, Recipe};
+use crate::model::kinds::Section;
+use crate::model::{Label, Master, Product, Table};
+use crate::problem::{Code, Result};
+use crate::values::{Exact, Id, text};
+
+#[derive(Default)]
+pub struct Meal {
+    pub id: Id<Self>,
+    pub day: Option<Date>,
+    pub recipe: Option<Id<Recipe>>,
+    pub servings: Exact,
+    pub product: Option<Id<Product>>,
+    /// In stock units.
+    pub amount: Exact,
+    pub note: Option<String>,
+    pub section: Option<Id<Section>>,
+    pub is_done: bool,
+}
+
+#[derive(Serialize)]
+pub struct ShownMeal {
+    id: Id<Meal>,
+    day: Option<Date>,
+    pub name: String,
+    servings: Option<Exact>,
+    note: Option<String>,
+    done: Option<bool>,
+    amount: Option<Exact>,
+    unit: Option<String>,
+    section: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Candidate {
+    id: Id<Meal>,
+    name: String,
+    day: Option<Date>,
+}
+
+impl Meal {
+    /// For its own servings unless others are given.
+    pub fn needs(&self, master: &Master, servings: Option<Exact>) -> Vec<Need> {
+        match (master.recipes.by_id(self.recipe), self.product) {
+            (Some(recipe), _) => recipe.needs(master, servings.unwrap_or(self.servings)),
+            (None, Some(product)) => vec![Need { product, amount: self.amount, ..Need::default() }],
+            (None, None) => Vec::new(),
+        }
+    }
+
+    pub fn name(&self, master: &Master) -> String {
+        let dish = master.recipes.name_of(self.recipe).or(master.products.name_of(self.product));
+        dish.unwrap_or_else(|| text::clipped(self.note.as_deref().unwrap_or_default(), 500))
+    }
+
+    pub fn shown(&self, master: &Master) -> ShownMeal {
+        let product = master.products.by_id(self.product);
+        let has_dish = self.recipe.is_some() || self.product.is_some();
+        ShownMeal {
+            id: self.id,
+            day: self.day,
+            name: self.name(master),
+            servings: self.recipe.map(|_| self.servings),
+            note: self.note.as_deref().filter(|_| has_dish).map(|note| text::clipped(note, 200)),
+            done: self.is_done.then_some(true),
+            amount: self.product.map(|_| self.amount),
+            unit: master.units.name_of(product.map(|product| product.stock_unit)),
+            section: master.sections.name_of(self.section),
+        }
+    }
+
+    /// One that is not done yet. Today's meal wins among several of one name.
+    pub fn find_open<'a>(master: &Master, meals: &'a [Self], reference: &str) -> Result<&'a Self> {
+        let label = |meal: &Self| Label::new(meal.id, meal.name(master), !meal.is_done);
+        let by_id = |id: Id<Self>| meals.iter().find(|meal| meal.id == id);
+        let todays = meals.iter().filter(|meal| meal.day == Some(master.clock.today()));
+        let id = match Table::new("meal", todays.map(label)).by_id_or_name(reference) {
+            Ok(Some(label)) => label.id,
+            _ => {
+                let all = Table::new("planned meal", meals.iter().map(label));
+                let dated = |id| {
+                    by_id(Id::stored(id)).map(|it| Candidate {
+                        id: it.id,
+                        name: it.name(master),
+                        day: it.day,
+                    })
+                };
+                all.find(reference).map_err(|problem| problem.with_candidates(dated))?.id
+            }
+        };
+        by_id(id).filter(|meal| !meal.is_done).ok_or_else(|| {
+            Code::Conflict.because(format!("Meal #{id} is done already. To cook it again, give recipe instead, or the \"#id\" of another meal."))
+        })
+    }
+}

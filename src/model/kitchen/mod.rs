@@ -1,0 +1,16 @@
+//! Recipes and the meal plan.
+//!
+//! Scaling and stock checks are done here. Grocy's own routes scale by a stored setting that all
+//! users share, check a repeated product line by line, and cook with whatever happens to be there.
+
+mod cookbook;
+mod meal;
+mod supply;
+mod worth;
+
+pub use cookbook::{
+    Inclusion, Ingredient, Need, Recipe, RecipeLines, ShownInclusion, ShownIngredient,
+};
+pub use meal::{Meal, ShownMeal};
+pub use supply::Supply;
+pub use worth::Worth;

@@ -1,0 +1,170 @@
+//! Sets what is needed against what is in stock, counting each unit of stock once.
+
+use jiff::civil::Date;
+
+use super::Need;
+use crate::model::stock::{Entry, Measured, Shelf, Take, Want};
+use crate::model::{Family, Master, Product, products, quantity};
+use crate::problem::Result;
+use crate::values::Exact;
+
+pub struct Supply<'a> {
+    /// What cooking would take, a product at a time.
+    pub takes: Vec<(&'a Product, Vec<Take>)>,
+    /// In stock units.
+    pub lacking: Vec<(&'a Product, Exact)>,
+    /// The stock of the products concerned, after the takes.
+    pub rest: Shelf,
+}
+
+struct Demand<'a> {
+    product: &'a Product,
+    family: Family<'a>,
+    required: Exact,
+    optional: Exact,
+    /// What to buy if there is none at all, for an "any amount" ingredient.
+    token: Exact,
+}
+
+impl<'a> Supply<'a> {
+    pub fn of(master: &'a Master, needs: &[Need], shelf: &Shelf) -> Result<Self> {
+        let mut demands = demands(master, needs);
+        // A parent takes last, so that it leaves its children what they are needed for themselves.
+        demands.sort_by_key(|demand| demand.family.len() > 1);
+        let members: Vec<_> =
+            demands.iter().flat_map(|demand| &demand.family).map(|(member, _)| member.id).collect();
+        let mut supply =
+            Self { takes: Vec::new(), lacking: Vec::new(), rest: shelf.only(&members) };
+        for Demand { product, family, required, optional, token } in demands {
+            let has_any = family.iter().any(|(member, _)| shelf.has_any(member.id));
+            let (takes, short) =
+                supply.rest.take_from_family(&family, required + optional, Want::default())?;
+            let lacking = (short - optional).max(if has_any { Exact::ZERO } else { token });
+            if lacking >= Exact::CRUMB {
+                supply.lacking.push((product, lacking));
+            }
+            if !takes.is_empty() {
+                supply.takes.push((product, takes));
+            }
+        }
+        Ok(supply)
+    }
+
+    pub fn lacks(&self, master: &Master) -> Vec<Measured> {
+        self.lacking
+            .iter()
+            .map(|(product, amount)| Measured::new(master, product.id, *amount))
+            .collect()
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Entry> {
+        self.takes.iter().flat_map(|(_, takes)| takes).flat_map(|take| &take.parts)
+    }
+
+    /// The products of which it would take stock that is due by `day`.
+    pub fn due_by(&self, master: &'a Master, day: Date) -> Vec<&'a Product> {
+        let is_due = |part: &&Entry| part.due.is_some_and(|due| due <= day);
+        let mut due: Vec<_> = self.parts().filter(is_due).map(|part| part.product).collect();
+        due.dedup();
+        due.into_iter().filter_map(|id| master.products.by_id(id)).collect()
+    }
+}
+
+fn demands<'a>(master: &'a Master, needs: &[Need]) -> Vec<Demand<'a>> {
+    let mut demands: Vec<Demand<'_>> = Vec::new();
+    for need in needs {
+        let Some(product) = master.products.by_id(need.product) else {
+            master.notes.warn(format!(
+                "An ingredient's product (#{}) no longer exists and was left out.",
+                need.product
+            ));
+            continue;
+        };
+        if demands.iter().all(|demand| demand.product.id != product.id) {
+            let mut family = products::family(master, product);
+            // Grocy refuses to touch the stock of an inactive product.
+            family.retain(|(member, _)| member.is_current);
+            let [required, optional, token] = [Exact::ZERO; 3];
+            demands.push(Demand { product, family, required, optional, token });
+        }
+        let Some(demand) = demands.iter_mut().find(|demand| demand.product.id == product.id) else {
+            continue;
+        };
+        match (need.any_amount, need.is_unchecked) {
+            (true, true) => {}
+            (true, false) => {
+                let pack =
+                    quantity::path(master, product, product.purchase_unit, product.stock_unit);
+                demand.token = pack.map_or(Exact::ONE, |pack| pack.ratio);
+            }
+            (false, true) => demand.optional += need.amount,
+            (false, false) => demand.required += need.amount,
+        }
+    }
+    demands
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::fixture::*;
+    use crate::model::stock::Kind;
+    use crate::values::Id;
+
+    fn need(product: Id<Product>, amount: &str) -> Need {
+        Need { product, amount: exact(amount), ..Need::default() }
+    }
+
+    #[test]
+    fn each_unit_of_stock_counts_once() {
+        let (master, stock) =
+            (household(), shelf(&[(EGGS, "3", 9), (DARK, "2", 9), (CHIPS, "100", 9)]));
+        for (why, needs, lacking) in [
+            ("a product named twice", vec![need(EGGS, "2"), need(EGGS, "2")], vec![(EGGS, "1")]),
+            (
+                "a parent leaves its child's share",
+                vec![need(CHOCOLATE, "2"), need(DARK, "2")],
+                vec![(CHOCOLATE, "1")],
+            ),
+            ("an unchecked line", vec![Need { is_unchecked: true, ..need(EGGS, "9") }], vec![]),
+            (
+                "any amount, and there is some",
+                vec![Need { any_amount: true, ..need(EGGS, "9") }],
+                vec![],
+            ),
+            (
+                "any amount lacks one pack",
+                vec![Need { any_amount: true, ..need(FLOUR, "0") }],
+                vec![(FLOUR, "1000")],
+            ),
+        ] {
+            let found: Vec<_> = Supply::of(&master, &needs, &stock)
+                .unwrap()
+                .lacking
+                .iter()
+                .map(|(it, amount)| (it.id, *amount))
+                .collect();
+            assert_eq!(
+                found,
+                lacking.into_iter().map(|(id, amount)| (id, exact(amount))).collect::<Vec<_>>(),
+                "{why}"
+            );
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::properties::seeded())]
+
+        #[test]
+        fn buying_what_is_lacking_makes_it_cookable(lines in prop::collection::vec((prop::sample::select(vec![EGGS, CHOCOLATE, DARK, CHIPS]), 1..40_u32), 1..6)) {
+            let (master, mut stock) = (household(), shelf(&[(EGGS, "3", 9), (DARK, "2", 9), (CHIPS, "100", 9)]));
+            let needs: Vec<Need> = lines.iter().map(|(product, thirds)| need(*product, &format!("{thirds}/3"))).collect();
+            for (product, amount) in Supply::of(&master, &needs, &stock).unwrap().lacking {
+                stock.add(product, Kind::Purchase, Entry { amount, ..Entry::default() });
+            }
+            prop_assert!(Supply::of(&master, &needs, &stock).unwrap().lacking.is_empty());
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! What a dish costs, and its calories.
+
+use super::Need;
+use crate::model::stock::Shelf;
+use crate::model::{Master, products};
+use crate::values::Exact;
+
+#[derive(Default)]
+pub struct Worth {
+    /// At the prices of the stock that would be used first.
+    pub cost: Exact,
+    pub calories: Exact,
+    pub lacks_prices: bool,
+    pub lacks_calories: bool,
+}
+
+impl Worth {
+    pub fn of(master: &Master, needs: &[Need], shelf: &Shelf) -> Self {
+        let mut worth = Self::default();
+        for need in needs.iter().filter(|need| !need.any_amount) {
+            let Some(product) = master.products.by_id(need.product) else { continue };
+            let price =
+                products::family(master, product).into_iter().find_map(|(member, ratio)| {
+                    // Grocy writes 0 where nobody gave a price.
+                    shelf
+                        .in_use_order(member)
+                        .iter()
+                        .find_map(|entry| Some(entry.price?.unless_zero()? * ratio))
+                });
+            worth.cost +=
+                need.amount * price.unwrap_or_default() * need.price_factor.unwrap_or(Exact::ONE);
+            worth.calories += need.amount * product.calories.unwrap_or_default();
+            worth.lacks_prices |= price.is_none();
+            worth.lacks_calories |= product.calories.is_none();
+        }
+        worth
+    }
+}

@@ -1,0 +1,107 @@
+//! Rows of the stock journal.
+
+use jiff::civil::{Date, DateTime};
+
+use super::Entry;
+use crate::model::kinds::Store;
+use crate::model::{Location, Product};
+use crate::values::{Exact, Id};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Kind {
+    Purchase,
+    Consume,
+    Count,
+    Open,
+    MoveFrom,
+    MoveTo,
+    EditBefore,
+    EditAfter,
+    /// Like any kind that is not known here, this is shown but never undone.
+    #[default]
+    Produced,
+}
+
+#[derive(Clone, Default)]
+pub struct Booking {
+    pub id: Id<Self>,
+    pub product: Id<Product>,
+    pub kind: Kind,
+    /// Negative where stock left.
+    pub amount: Exact,
+    pub stock_id: String,
+    pub transaction: Option<String>,
+    /// Ties the two halves of a move or an edit.
+    pub correlation: Option<String>,
+    pub entry: Option<Id<Entry>>,
+    pub location: Option<Id<Location>>,
+    pub store: Option<Id<Store>>,
+    pub price: Option<Exact>,
+    pub due: Option<Date>,
+    pub purchased: Option<Date>,
+    pub used: Option<Date>,
+    pub booked_at: Option<DateTime>,
+    pub is_open: bool,
+    pub is_spoiled: bool,
+    pub is_undone: bool,
+    pub note: Option<String>,
+}
+
+impl Booking {
+    /// The row that Grocy will write about this entry.
+    pub fn of(kind: Kind, entry: &Entry, amount: Exact) -> Self {
+        let Entry { product, location, store, price, due, purchased, is_open, .. } = *entry;
+        let (id, stock_id) = (Id::planned(), entry.stock_id.clone());
+        Self {
+            id,
+            product,
+            kind,
+            amount,
+            stock_id,
+            location,
+            store,
+            price,
+            due,
+            purchased,
+            is_open,
+            ..Self::default()
+        }
+    }
+
+    /// The entry that it was about, with this amount. A negative one serves where only sums matter.
+    pub fn as_entry(&self, amount: Exact) -> Entry {
+        let Self { product, location, purchased, due, is_open, .. } = *self;
+        let stock_id = self.stock_id.clone();
+        Entry { product, stock_id, amount, location, purchased, due, is_open, ..Entry::default() }
+    }
+
+    pub fn is_addition(&self) -> bool {
+        matches!(self.kind, Kind::Purchase | Kind::Produced)
+            || (self.kind == Kind::Count && self.amount > Exact::ZERO)
+    }
+
+    pub fn is_removal(&self) -> bool {
+        matches!(self.kind, Kind::Consume | Kind::Count) && !self.is_addition()
+    }
+
+    /// When it happened, which for a receipt can be before it was booked.
+    pub fn day(&self) -> Option<Date> {
+        let stated = if self.kind == Kind::Purchase { self.purchased } else { self.used };
+        stated.or(self.booked_at.map(|moment| moment.date()))
+    }
+
+    pub fn action(&self) -> &'static str {
+        match self.kind {
+            Kind::Purchase => "bought",
+            Kind::Consume if self.is_spoiled => "spoiled",
+            Kind::Consume => "used",
+            Kind::Count => "counted",
+            Kind::Open => "opened",
+            Kind::MoveFrom => "moved_out",
+            Kind::MoveTo => "moved_in",
+            Kind::EditBefore => "before_edit",
+            Kind::EditAfter => "edited",
+            Kind::Produced => "produced",
+        }
+    }
+}

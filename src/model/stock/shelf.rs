@@ -1,0 +1,221 @@
+//! A model of Grocy's stock entries. Calls are planned on it, and Grocy is then held against it.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+use crate::model::kinds::Store;
+use crate::model::{Family, Location, Master, Picked, Product, names};
+use crate::problem::{Code, Result};
+use crate::values::{Exact, Id};
+
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    pub id: Id<Self>,
+    pub product: Id<Product>,
+    /// What Grocy's actions take. Several rows can share one.
+    pub stock_id: String,
+    pub amount: Exact,
+    /// Grocy's own float. Only sending exactly this empties the entry without leaving a crumb.
+    pub float: f64,
+    pub due: Option<Date>,
+    pub purchased: Option<Date>,
+    pub price: Option<Exact>,
+    pub is_open: bool,
+    pub opened: Option<Date>,
+    pub location: Option<Id<Location>>,
+    pub store: Option<Id<Store>>,
+    pub note: Option<String>,
+    pub has_user_values: bool,
+}
+
+impl Entry {
+    /// Not a float crumb, and not one of the empty or negative rows that Grocy allows.
+    pub fn is_real(&self) -> bool {
+        self.amount >= Exact::CRUMB
+    }
+
+    pub fn is_past(&self, today: Date) -> bool {
+        self.due.is_some_and(|due| due < today)
+    }
+
+    /// One of several entries that a purchase made, a label for each unit.
+    pub fn is_labelled_unit(&self) -> bool {
+        self.stock_id.starts_with('x')
+    }
+
+    /// Grocy uses the entry with the least of these first.
+    pub(super) fn use_order(&self, product: &Product) -> impl Ord + use<> {
+        let is_elsewhere =
+            product.consume_location.is_none() || self.location != product.consume_location;
+        // Grocy leaves ties to its index, which runs by product and ends in the amount.
+        (is_elsewhere, !self.is_open, self.due, self.purchased, self.product, self.amount)
+    }
+
+    /// The same in all but amount and ids.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let gist = |it: &Self| {
+            (it.due, it.purchased, it.price, it.is_open, it.opened, it.location, it.store)
+        };
+        gist(self) == gist(other) && self.note == other.note
+    }
+
+    fn merges_with(&self, other: &Self) -> bool {
+        self.is_like(other)
+            && [self, other].iter().all(|it| !it.is_labelled_unit() && !it.has_user_values)
+    }
+}
+
+/// An amount of a product in its stock unit, as results show it.
+#[derive(Clone, Serialize)]
+pub struct Measured {
+    pub id: Id<Product>,
+    pub name: Option<String>,
+    pub amount: Exact,
+    pub unit: Option<String>,
+}
+
+impl Measured {
+    pub fn new(master: &Master, id: Id<Product>, amount: Exact) -> Self {
+        let unit = master.units.name_of(master.products.by_id(id).map(|it| it.stock_unit));
+        Self { id, name: master.products.name_of(id), amount, unit }
+    }
+}
+
+/// How much of a product is in one location.
+#[derive(Serialize)]
+pub struct Stocked {
+    id: Option<Id<Location>>,
+    name: Option<String>,
+    amount: Exact,
+}
+
+/// Entries by product, each product's in id order.
+#[derive(Clone, Default)]
+pub struct Shelf(BTreeMap<Id<Product>, Vec<Entry>>);
+
+impl Shelf {
+    /// `products` are known to have these entries and no others.
+    pub fn holding(products: &[Id<Product>], entries: Vec<Entry>) -> Self {
+        let mut shelf = Self(products.iter().map(|product| (*product, Vec::new())).collect());
+        entries.into_iter().for_each(|entry| shelf.put(entry));
+        shelf
+    }
+
+    pub fn products(&self) -> Vec<Id<Product>> {
+        self.0.keys().copied().collect()
+    }
+
+    pub fn only(&self, products: &[Id<Product>]) -> Self {
+        Self(products.iter().map(|product| (*product, self.rows(*product).to_vec())).collect())
+    }
+
+    /// Widens a part of `whole` by one product.
+    pub fn include(&mut self, whole: &Self, product: Id<Product>) {
+        self.0.entry(product).or_insert_with(|| whole.rows(product).to_vec());
+    }
+
+    /// The same stock, under the ids that `rename` gives its products.
+    pub fn renamed(&self, rename: impl Fn(Id<Product>) -> Id<Product>) -> Self {
+        let products: Vec<_> = self.0.keys().map(|product| rename(*product)).collect();
+        let entries = self.0.values().flatten();
+        Self::holding(
+            &products,
+            entries.map(|it| Entry { product: rename(it.product), ..it.clone() }).collect(),
+        )
+    }
+
+    pub fn put(&mut self, entry: Entry) {
+        self.rows_mut(entry.product).push(entry);
+    }
+
+    pub fn rows(&self, product: Id<Product>) -> &[Entry] {
+        self.0.get(&product).map(Vec::as_slice).unwrap_or_default()
+    }
+
+    pub fn rows_mut(&mut self, product: Id<Product>) -> &mut Vec<Entry> {
+        self.0.entry(product).or_default()
+    }
+
+    pub fn entries(&self, product: Id<Product>) -> impl Iterator<Item = &Entry> {
+        self.rows(product).iter().filter(|entry| entry.is_real())
+    }
+
+    pub fn has_any(&self, product: Id<Product>) -> bool {
+        self.entries(product).next().is_some()
+    }
+
+    /// All rows, in the order in which Grocy uses them.
+    pub fn in_use_order(&self, product: &Product) -> Vec<Entry> {
+        let mut rows = self.rows(product.id).to_vec();
+        rows.sort_by_key(|entry| entry.use_order(product));
+        rows
+    }
+
+    /// As Grocy sums it, over all rows.
+    pub fn total(&self, product: Id<Product>) -> Exact {
+        self.rows(product).iter().map(|entry| entry.amount).sum()
+    }
+
+    pub fn sum(&self, product: Id<Product>, counts: impl Fn(&Entry) -> bool) -> Exact {
+        self.entries(product).filter(|entry| counts(entry)).map(|entry| entry.amount).sum()
+    }
+
+    /// In the stock unit of the family's head.
+    pub fn family_sum(&self, family: &Family<'_>, counts: impl Fn(&Entry) -> bool) -> Exact {
+        family.iter().map(|(member, ratio)| self.sum(member.id, &counts) / *ratio).sum()
+    }
+
+    pub fn by_location(&self, master: &Master, product: Id<Product>) -> Vec<Stocked> {
+        let mut amounts: BTreeMap<Option<Id<Location>>, Exact> = BTreeMap::new();
+        for entry in self.entries(product) {
+            *amounts.entry(entry.location).or_default() += entry.amount;
+        }
+        let stocked = |(id, amount)| Stocked { id, name: master.locations.name_of(id), amount };
+        amounts.into_iter().map(stocked).collect()
+    }
+
+    /// The entry that a call named by id or by its label's Grocycode. Grocy renumbers entries, so
+    /// an id from an earlier answer may be stale.
+    pub fn named_entry(&self, picked: &Picked<'_>, entry: Option<&str>) -> Result<Option<&Entry>> {
+        let mut entries = self.entries(picked.product.id);
+        let found = match (entry, &picked.stock_id) {
+            (Some(typed), _) => entries.find(|entry| Some(entry.id) == names::any_id(typed)),
+            (None, Some(stock_id)) => entries.find(|entry| entry.stock_id == *stock_id),
+            (None, None) => return Ok(None),
+        };
+        found.map(Some).ok_or_else(|| {
+            Code::NotFound.because(format!(
+                "{} has no such stock entry now. Get its current entries with product_get.",
+                picked.product.name
+            ))
+        })
+    }
+
+    /// Merges like entries as Grocy does: into the newest row, under the oldest stock id.
+    pub(super) fn compact(&mut self, product: Id<Product>) {
+        let mut kept: Vec<Entry> = Vec::new();
+        for mut entry in std::mem::take(self.rows_mut(product)) {
+            if let Some(index) = kept.iter().position(|other| other.merges_with(&entry)) {
+                let older = kept.remove(index);
+                entry.amount += older.amount;
+                entry.stock_id = entry.stock_id.min(older.stock_id);
+            }
+            kept.push(entry);
+        }
+        *self.rows_mut(product) = kept;
+    }
+
+    /// The same amounts in the same places, opened or not, however they are split into rows.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let mut difference: BTreeMap<_, Exact> = BTreeMap::new();
+        for (shelf, sign) in [(self, Exact::ONE), (other, -Exact::ONE)] {
+            for entry in shelf.0.values().flatten() {
+                *difference.entry((entry.product, entry.location, entry.is_open)).or_default() +=
+                    entry.amount * sign;
+            }
+        }
+        difference.into_values().all(|left| left.is_same_as(Exact::ZERO))
+    }
+}

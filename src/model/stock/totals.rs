@@ -1,0 +1,118 @@
+//! Sums journal rows as they stream past, so that the journal's size does not matter.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use jiff::civil::Date;
+
+use super::edits::Edits;
+use super::{Booking, Kind};
+use crate::model::{Master, Product, Unit};
+use crate::values::{Exact, Id};
+
+/// Amounts by unit: pieces and grams do not add up.
+pub type Amounts = BTreeMap<Option<Id<Unit>>, Exact>;
+
+#[derive(Default)]
+pub struct Sums {
+    pub bought: Amounts,
+    pub used: Amounts,
+    pub spoiled: Amounts,
+    pub spent: Exact,
+    pub spoiled_value: Exact,
+    pub unpriced_purchases: usize,
+}
+
+pub struct Totals<K> {
+    days: RangeInclusive<Option<Date>>,
+    edits: Edits,
+    pub sums: BTreeMap<K, Sums>,
+}
+
+impl<K: Ord> Totals<K> {
+    pub fn new(days: RangeInclusive<Option<Date>>) -> Self {
+        Self { days, edits: Edits::default(), sums: BTreeMap::new() }
+    }
+
+    /// Takes the journal's standing rows newest first.
+    pub fn add(
+        &mut self,
+        master: &Master,
+        mut row: Booking,
+        key: impl Fn(&Booking, Option<&Product>) -> K,
+    ) {
+        self.edits.correct(&mut row);
+        if !matches!(row.kind, Kind::Purchase | Kind::Consume) || !self.days.contains(&row.day()) {
+            return;
+        }
+        let product = master.products.by_id(row.product);
+        let sums = self.sums.entry(key(&row, product)).or_default();
+        let value = row.amount.abs() * row.price.unwrap_or_default();
+        let amounts = match row.kind {
+            Kind::Purchase => {
+                sums.spent += value;
+                // Grocy writes 0 where nobody gave a price.
+                sums.unpriced_purchases += usize::from(row.price.is_none_or(Exact::is_zero));
+                &mut sums.bought
+            }
+            _ if row.is_spoiled => {
+                sums.spoiled_value += value;
+                &mut sums.spoiled
+            }
+            _ => &mut sums.used,
+        };
+        *amounts.entry(product.map(|product| product.stock_unit)).or_default() += row.amount.abs();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fixture::*;
+
+    /// Each row is a kind, an amount and a price, oldest first, all of one entry.
+    #[test]
+    fn an_edit_corrects_the_purchase() {
+        use Kind::*;
+        for (rows, bought, spent, used) in [
+            (vec![(Purchase, "6", "2"), (Consume, "-1", "2")], "6", "12", "1"),
+            (
+                vec![(Purchase, "6", "20"), (EditBefore, "6", "20"), (EditAfter, "6", "2")],
+                "6",
+                "12",
+                "0",
+            ),
+            (
+                vec![
+                    (Purchase, "6", "2"),
+                    (Consume, "-1", "2"),
+                    (EditBefore, "5", "2"),
+                    (EditAfter, "3", "2"),
+                ],
+                "4",
+                "8",
+                "1",
+            ),
+            (vec![(Purchase, "6", "2"), (Count, "-4", "2"), (Open, "1", "2")], "6", "12", "0"),
+        ] {
+            let mut totals = Totals::new(None..=Some(Date::MAX));
+            for &(kind, amount, price) in rows.iter().rev() {
+                let row = Booking {
+                    kind,
+                    product: EGGS,
+                    amount: exact(amount),
+                    price: Some(exact(price)),
+                    ..Booking::default()
+                };
+                totals.add(&household(), row, |_, _| ());
+            }
+            let (sums, all) =
+                (&totals.sums[&()], |amounts: &Amounts| amounts.values().copied().sum());
+            assert_eq!(
+                [all(&sums.bought), sums.spent, all(&sums.used)],
+                [bought, spent, used].map(exact),
+                "{rows:?}"
+            );
+        }
+    }
+}

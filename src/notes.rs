@@ -1,0 +1,75 @@
+//! What a call finds on its way: problems, which stop it before any write, and warnings.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::problem::{Code, Problem, Result};
+
+#[derive(Clone, Default)]
+pub struct Noted {
+    pub problems: Vec<Problem>,
+    pub warnings: Vec<String>,
+}
+
+/// Clones write to the same notes, so these outlive a call that panics.
+#[derive(Clone, Default)]
+pub struct Notes {
+    shared: Arc<Mutex<Noted>>,
+    line: Option<usize>,
+}
+
+impl Notes {
+    pub fn with(problems: Vec<Problem>) -> Self {
+        let notes = Self::default();
+        notes.restore(Noted { problems, warnings: Vec::new() });
+        notes
+    }
+
+    /// The same notes, for problems that belong to one line of a batch.
+    pub fn for_line(&self, number: usize) -> Self {
+        Self { shared: Arc::clone(&self.shared), line: Some(number) }
+    }
+
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// Notes a problem and goes on, so that one answer lists everything that is wrong.
+    pub fn check<T>(&self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|problem| self.refuse(problem)).ok()
+    }
+
+    pub fn refuse(&self, problem: Problem) {
+        let item = problem.item.or(self.line.filter(|_| problem.code.is_refusal()));
+        push_once(&mut self.shared.lock().problems, Problem { item, ..problem });
+    }
+
+    pub fn warn(&self, warning: impl Into<String>) {
+        push_once(&mut self.shared.lock().warnings, warning.into());
+    }
+
+    /// Stops the call if any problem was noted.
+    pub fn checked(&self) -> Result<()> {
+        self.shared.lock().problems.first().cloned().map_or(Ok(()), Err)
+    }
+
+    /// The error for a call that cannot go on after [`Notes::check`] gave nothing.
+    pub fn refusal(&self) -> Problem {
+        self.checked().err().unwrap_or_else(|| Code::bug("The call stopped without a cause."))
+    }
+
+    pub fn so_far(&self) -> Noted {
+        self.shared.lock().clone()
+    }
+
+    pub fn restore(&self, noted: Noted) {
+        *self.shared.lock() = noted;
+    }
+}
+
+fn push_once<T: PartialEq>(list: &mut Vec<T>, new: T) {
+    if !list.contains(&new) {
+        list.push(new);
+    }
+}

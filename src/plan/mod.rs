@@ -1,0 +1,15 @@
+//! A write call as data, and the one executor that previews it or carries it out.
+
+mod executor;
+mod foresight;
+mod handle;
+mod ledger;
+mod readback;
+mod report;
+mod steps;
+
+pub use executor::{Executor, WriteGate};
+pub use handle::{Handle, Part};
+pub use ledger::Ledger;
+pub use report::{Change, Report};
+pub use steps::{Plan, Planned, StepId};

@@ -1,0 +1,221 @@
+//! Reads back all that a plan touched, and holds it against what the operations meant.
+//!
+//! A failed readback leaves the call `done`: reporting an error would invite a repeat.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use futures_util::future::join_all;
+
+use super::{Plan, Report};
+use crate::catalog::{self, Entity};
+use crate::grocy::columns::{AMOUNT, ID, PRODUCT};
+use crate::grocy::{Draft, Op, Reader, Records, Row, files, journal_of};
+use crate::model::Conversion;
+use crate::model::chores::{Due, Duty, DutyKind, Execution};
+use crate::model::stock::Shelf;
+use crate::notes::Notes;
+use crate::problem::Result;
+use crate::values::{Id, Ids};
+
+pub struct Readback<'a> {
+    grocy: Reader<'a>,
+    notes: Notes,
+    is_in_doubt: AtomicBool,
+}
+
+/// For each row of one table, the drafts that it must show; none if it must be gone.
+type MeantRows = (Records, BTreeMap<Id, Vec<Draft>>);
+
+impl<'a> Readback<'a> {
+    pub fn new(grocy: Reader<'a>, notes: Notes) -> Self {
+        Self { grocy, notes, is_in_doubt: AtomicBool::new(false) }
+    }
+
+    pub fn read<T>(&self, read: Result<T>) -> Option<T> {
+        let doubt = |code| {
+            self.doubt(format!(
+                "Written, but reading it back failed ({code}). Do not repeat the call."
+            ))
+        };
+        read.map_err(|problem| doubt(problem.code)).ok()
+    }
+
+    pub fn judge(&self, is_as_meant: bool) {
+        if !is_as_meant {
+            self.doubt("Written, but Grocy now shows something else; another client may have changed it. Read it before any correction.");
+        }
+    }
+
+    fn doubt(&self, warning: impl Into<String>) {
+        self.is_in_doubt.store(true, Ordering::Relaxed);
+        self.notes.warn(warning);
+    }
+
+    /// Fills the report with what Grocy holds now, and says whether all of that is as meant.
+    pub async fn complete(&self, plan: &Plan, report: &mut Report) -> bool {
+        let tables = meant_rows(plan, &report.ids);
+        let (shelf, rows, dues, ..) = tokio::join!(
+            self.shelf(plan.shelf.renamed(|product| report.ids.resolve(product))),
+            join_all(tables.values().map(|meant| self.rows(meant, &report.ids))),
+            join_all(
+                [DutyKind::Chore, DutyKind::Task, DutyKind::Battery]
+                    .map(|kind| self.duties(kind, plan, report))
+            ),
+            self.conversions(plan, &report.ids),
+            join_all(plan.ops().map(|(_, op)| self.file(op)).collect::<Vec<_>>()),
+        );
+        report.shelf = shelf;
+        report.rows = rows.into_iter().flatten().collect();
+        report.dues = dues.into_iter().flatten().collect();
+        !self.is_in_doubt.load(Ordering::Relaxed)
+    }
+
+    async fn shelf(&self, meant: Shelf) -> Option<Shelf> {
+        let stored = self.read(self.grocy.shelf(&meant.products()).await)?;
+        self.judge(meant.agrees_with(&stored));
+        Some(stored)
+    }
+
+    async fn rows(
+        &self,
+        (records, meant): &MeantRows,
+        ids: &Ids,
+    ) -> Vec<((&'static str, Id), Row)> {
+        let wanted: Vec<Id> = meant.keys().copied().collect();
+        let Some(stored) = self.read(records.by_ids(self.grocy, &wanted).await) else {
+            return Vec::new();
+        };
+        for (id, drafts) in meant {
+            let row = stored.iter().find(|row| row.id() == *id);
+            // An edit can merge an entry with another. Then the shelf alone tells whether it took.
+            let is_merged = |draft: &Draft| {
+                let has_amount = |row: &Row| row.value(AMOUNT).is_same_as(draft.row.value(AMOUNT));
+                draft.is_of(&catalog::ENTRIES) && !row.is_some_and(has_amount)
+            };
+            let shows =
+                |draft: &Draft| is_merged(draft) || row.is_some_and(|row| draft.shows_in(row, ids));
+            self.judge(if drafts.is_empty() { row.is_none() } else { drafts.iter().all(shows) });
+        }
+        stored.into_iter().map(|row| ((records.entity.table, row.id()), row)).collect()
+    }
+
+    async fn conversions(&self, plan: &Plan, ids: &Ids) -> Option<()> {
+        let meant = plan.ops().filter_map(|(_, op)| match op {
+            Op::SetConversion(it) => Some((
+                ids.resolve(it.product?),
+                ids.resolve(it.from),
+                ids.resolve(it.to),
+                it.factor,
+            )),
+            _ => None,
+        });
+        let meant: Vec<_> = meant.collect();
+        let products: Vec<_> = meant.iter().map(|(product, ..)| *product).collect();
+        let stored: Vec<Conversion> =
+            self.read(self.grocy.among(catalog::CONVERSIONS.rows(), PRODUCT, &products).await)?;
+        self.judge(meant.into_iter().all(|(product, from, to, factor)| {
+            stored.iter().any(|it| {
+                (it.product, it.from, it.to) == (Some(product), from, to)
+                    && it.factor.is_same_as(factor)
+            })
+        }));
+        Some(())
+    }
+
+    async fn duties(
+        &self,
+        kind: DutyKind,
+        plan: &Plan,
+        report: &Report,
+    ) -> Vec<((DutyKind, Id<Duty>), Due)> {
+        let concerned = plan.ops().filter_map(|(step, op)| match op {
+            Op::Track(tracking) => Some((step, op, &tracking.duty)),
+            Op::Untrack(duty, _) | Op::FollowUp(duty, _) => Some((step, op, duty)),
+            _ => None,
+        });
+        let concerned: Vec<_> = concerned.filter(|(.., duty)| duty.kind == kind).collect();
+        if concerned.is_empty() {
+            return Vec::new();
+        }
+        let Some(schedule) = self.read(self.grocy.schedule(kind).await) else { return Vec::new() };
+        for (step, op, duty) in concerned {
+            let due = schedule.iter().find(|due| due.id == report.ids.resolve(duty.id));
+            self.judge(match (op, due) {
+                (Op::Track(_), _) if kind == DutyKind::Task => due.is_none(),
+                (Op::Track(_), due) => {
+                    due.is_some_and(|due| due.last >= report.execution(step).and_then(|it| it.when))
+                }
+                // Only a chore or battery that is inactive is rightly absent from the schedule.
+                (_, None) => kind != DutyKind::Task && !duty.is_current,
+                (Op::FollowUp(_, edit), Some(due)) => edit.shows_in(duty, due),
+                // A task that is on the schedule again is open, and a last date that fell back shows the undo.
+                (Op::Untrack(_, execution), Some(due))
+                    if kind != DutyKind::Task && due.last >= execution.when =>
+                {
+                    let stored = self
+                        .grocy
+                        .first::<Execution>(journal_of(kind).0.is(ID, execution.id))
+                        .await;
+                    self.read(stored).is_none_or(|stored| stored.is_some_and(|it| it.is_undone))
+                }
+                _ => true,
+            });
+        }
+        schedule.into_iter().map(|due| ((kind, due.id), due)).collect()
+    }
+
+    async fn file(&self, op: &Op) -> Option<()> {
+        self.judge(match op {
+            Op::Upload { group, name, bytes } => {
+                self.read(files::download(self.grocy, *group, name).await)? == *bytes
+            }
+            Op::DeleteFile { group, name } => {
+                !self.read(files::exists(self.grocy, *group, name).await)?
+            }
+            _ => true,
+        });
+        Some(())
+    }
+}
+
+fn meant_rows(plan: &Plan, ids: &Ids) -> BTreeMap<String, MeantRows> {
+    let mut tables: BTreeMap<String, MeantRows> = BTreeMap::new();
+    let mut expect = |records: &Records, id: Id, draft: Option<Draft>| {
+        let (_, rows) =
+            tables.entry(records.owner()).or_insert_with(|| (records.clone(), BTreeMap::new()));
+        let drafts = rows.entry(ids.resolve(id)).or_default();
+        match draft {
+            Some(draft) => drafts.push(draft),
+            None => drafts.clear(),
+        }
+    };
+    let plain = |entity: &'static Entity| Records::plain(entity);
+    for (_, op) in plan.ops() {
+        match op {
+            Op::Create(draft)
+            | Op::Update(draft)
+            | Op::EditEntry(draft)
+            | Op::SetUserValues(draft, _) => {
+                expect(&draft.records, draft.id(), Some(draft.clone()));
+            }
+            Op::MarkDone(mark, id) => {
+                expect(&plain(mark.entity()), *id, Some(mark.draft(*id, true)))
+            }
+            Op::Delete(entity, id) | Op::Merge { entity, remove: id, .. } => {
+                expect(&plain(entity), *id, None)
+            }
+            Op::ClearList { items, .. } => {
+                items.iter().for_each(|id| expect(&plain(&catalog::SHOPPING_ITEMS), *id, None));
+            }
+            // These show in the shelf, the schedule, the conversions or a file.
+            Op::Stock(_)
+            | Op::UndoStock(_)
+            | Op::SetConversion(_)
+            | Op::Upload { .. }
+            | Op::DeleteFile { .. } => {}
+            Op::Track(_) | Op::Untrack(..) | Op::FollowUp(..) | Op::AssignChore(_) => {}
+        }
+    }
+    tables
+}

@@ -1,0 +1,76 @@
+//! The household after a plan: as read back, or for a preview as foreseen. A tool cannot tell which.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::StepId;
+use crate::catalog::Entity;
+use crate::grocy::Row;
+use crate::model::chores::{Due, Duty, DutyKind, Execution};
+use crate::model::stock::{Booking, Measured, Shelf};
+use crate::model::{Master, Product};
+use crate::values::{Exact, Id, Ids};
+
+/// Whatever could not be read back is absent.
+#[derive(Default)]
+pub struct Report {
+    pub master: Master,
+    pub(super) ids: Ids,
+    pub(super) shelf: Option<Shelf>,
+    pub(super) bookings: BTreeMap<StepId, Vec<Booking>>,
+    pub(super) executions: BTreeMap<StepId, Execution>,
+    pub(super) rows: BTreeMap<(&'static str, Id), Row>,
+    pub(super) dues: BTreeMap<(DutyKind, Id<Duty>), Due>,
+}
+
+/// An amount that was booked, and what is in stock after it.
+#[derive(Serialize)]
+pub struct Change {
+    #[serde(flatten)]
+    booked: Measured,
+    in_stock: Option<Exact>,
+}
+
+impl Report {
+    pub fn shelf(&self) -> Option<&Shelf> {
+        self.shelf.as_ref()
+    }
+
+    pub fn in_stock(&self, product: Id<Product>) -> Option<Exact> {
+        Some(self.shelf()?.total(self.ids.resolve(product)))
+    }
+
+    pub fn change(&self, product: Id<Product>, amount: Exact) -> Change {
+        Change {
+            booked: Measured::new(&self.master, product, amount),
+            in_stock: self.in_stock(product),
+        }
+    }
+
+    pub fn bookings(&self, step: StepId) -> &[Booking] {
+        self.bookings.get(&step).map(Vec::as_slice).unwrap_or_default()
+    }
+
+    /// What Grocy really booked, since a 200 alone does not mean the whole amount.
+    pub fn booked(&self, step: StepId, counts: impl Fn(&Booking) -> bool) -> Exact {
+        self.bookings(step).iter().filter(|row| counts(row)).map(|row| row.amount.abs()).sum()
+    }
+
+    pub fn transaction(&self, step: StepId) -> Option<String> {
+        self.bookings(step).first()?.transaction.clone()
+    }
+
+    pub fn execution(&self, step: StepId) -> Option<&Execution> {
+        self.executions.get(&step)
+    }
+
+    pub fn row(&self, entity: &Entity, id: Id) -> Option<&Row> {
+        self.rows.get(&(entity.table, self.ids.resolve(id)))
+    }
+
+    /// Also absent for what is inactive or done.
+    pub fn due(&self, duty: &Duty) -> Option<&Due> {
+        self.dues.get(&(duty.kind, self.ids.resolve(duty.id)))
+    }
+}

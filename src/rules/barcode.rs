@@ -1,0 +1,31 @@
+//! A barcode. Unlike other amounts, its pack size counts the unit beside it.
+
+use super::amounts;
+use crate::grocy::columns::{AMOUNT, UNIT};
+use crate::grocy::{Draft, Op};
+use crate::model::Master;
+use crate::notes::Notes;
+use crate::problem::{Result, invalid};
+
+pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+    let has_size = !draft.lacks(AMOUNT.0);
+    if has_size && draft.loses(UNIT.0) && !draft.changes(AMOUNT.0) {
+        return Err(invalid(
+            "Without qu_id, the pack size would count stock units. Give amount too, or clear it.",
+        ));
+    }
+    let stock_unit = amounts::product_of(master, draft).map(|product| product.stock_unit);
+    if let (Some(unit), Some(stock_unit)) = (draft.row.get(UNIT), stock_unit)
+        && has_size
+        && unit != stock_unit
+        && draft.changes(AMOUNT.0)
+        && !draft.changes(UNIT.0)
+    {
+        let message =
+            "That pack size is in another unit than the stock. Write the unit with the amount.";
+        return Err(master.units.ask_which(&[unit, stock_unit], message));
+    }
+    amounts::require_convertible(master, draft, UNIT.0)?;
+    draft.foresee(UNIT, stock_unit);
+    Ok(draft.ops())
+}

@@ -1,0 +1,136 @@
+//! What holds for a record of any entity.
+
+use super::{amounts, fields};
+use crate::catalog::{self, Entity, Kind};
+use crate::grocy::{Draft, Reader, directory, files};
+use crate::model::Master;
+use crate::notes::Notes;
+use crate::problem::{Code, Result, invalid};
+use crate::values::Id;
+
+/// The tools for these take no user fields, so a required one cannot be insisted on.
+static MADE_BY_DOMAIN_TOOLS: [&Entity; 8] = [
+    &catalog::PRODUCTS,
+    &catalog::BARCODES,
+    &catalog::CONVERSIONS,
+    &catalog::SHOPPING_ITEMS,
+    &catalog::RECIPES,
+    &catalog::INGREDIENTS,
+    &catalog::INCLUSIONS,
+    &catalog::MEALS,
+];
+
+/// Says whether the draft is whole enough for its entity's own rules.
+pub(super) fn settle(master: &Master, notes: &Notes, draft: &mut Draft) -> bool {
+    notes.check(unique_name(master, draft));
+    if draft.is_new() && !complete(master, notes, draft) {
+        return false;
+    }
+    warn_of_inactive_units(master, draft);
+    amounts::keep_a_unit(master, draft);
+    if let Some(before) = &draft.before {
+        notes.check(amounts::keep_meaning(draft, before));
+    }
+    true
+}
+
+fn complete(master: &Master, notes: &Notes, draft: &mut Draft) -> bool {
+    let required = draft.records.entity.fields.iter().filter(|field| field.is_required);
+    let mut lacking: Vec<String> = required
+        .filter(|field| draft.lacks(field.name))
+        .map(|field| field.name.to_owned())
+        .collect();
+    // Only Grocy's forms apply a user field's default and insist on a required one.
+    for field in draft.records.user_fields.clone() {
+        let name = &field.name;
+        match field.default.as_ref().filter(|_| !field.holds_file()) {
+            _ if draft.user_values().contains_key(name) => {}
+            Some(default) if let Ok(value) = fields::parse_user_value(master, &field, default) => {
+                draft.set_user_value(name, Some(value));
+            }
+            _ if !field.is_required => {}
+            _ if MADE_BY_DOMAIN_TOOLS.contains(&draft.records.entity) => notes.warn(format!(
+                "The user field {name} is required in Grocy's form, and was left empty. Set it with record_update."
+            )),
+            _ => lacking.push(format!("The user field {name}")),
+        }
+    }
+    lacking.iter().for_each(|name| notes.refuse(invalid(format!("{name} is required."))));
+    lacking.is_empty()
+}
+
+/// Grocy would accept "milk" beside "Milk", and neither could then be named with confidence.
+pub fn unique_name(master: &Master, draft: &Draft) -> Result<()> {
+    let entity = draft.records.entity;
+    let Some(name) = draft
+        .changed()
+        .iter()
+        .find(|it| it.kind == Kind::Name)
+        .and_then(|it| draft.row.text(it.name))
+    else {
+        return Ok(());
+    };
+    let alike =
+        directory(master, entity.name).map(|table| table.named_alike(&name)).unwrap_or_default();
+    let Some(other) = alike.into_iter().find(|other| other.id != draft.id()) else { return Ok(()) };
+    let barcode =
+        draft.is_of(&catalog::BARCODES).then(|| master.barcodes.by_id(other.id.cast())).flatten();
+    let holder = barcode.and_then(|it| master.products.name_of(it.product));
+    let (kind, name) = (entity.singular, other.name);
+    Err(Code::Conflict.because(match (other.id.number(), holder) {
+        (Some(id), Some(product)) => {
+            format!("The {kind} {name} (#{id}) exists already, and belongs to {product}.")
+        }
+        (Some(id), None) => format!(
+            "The {kind} {name} (#{id}) exists already. Use or change that one, as \"#{id}\", or choose another name."
+        ),
+        (None, _) => {
+            format!("Another item of this call makes the {kind} {name} already. Give it once.")
+        }
+    }))
+}
+
+/// The records that its changed fields refer to, each with its entity's name.
+fn references(draft: &Draft) -> impl Iterator<Item = (&'static str, Id)> {
+    draft.changed().iter().filter_map(|field| match field.kind {
+        Kind::Reference(target, _) => Some((target, draft.row.cell(field.name)?)),
+        _ => None,
+    })
+}
+
+/// An amount means the same in a unit that is retired, so that is no reason to refuse.
+fn warn_of_inactive_units(master: &Master, draft: &Draft) {
+    let units = references(draft).filter(|(target, _)| *target == catalog::UNITS.name);
+    for unit in
+        units.filter_map(|(_, id)| master.units.by_id(id.cast())).filter(|unit| !unit.is_current)
+    {
+        master.notes.warn(format!(
+            "The unit {} (#{}) is inactive, so Grocy's forms do not offer it. record_update can set it active.",
+            unit.name, unit.id
+        ));
+    }
+}
+
+/// For references that were taken as given, without a look-up that admits only active records.
+pub fn require_active(master: &Master, draft: &Draft) -> Result<()> {
+    let mut others = references(draft).filter(|(target, _)| *target != catalog::UNITS.name);
+    others.try_for_each(|(target, id)| {
+        directory(master, target).map_or(Ok(()), |it| it.require_active(id))
+    })
+}
+
+/// Notes each file that the draft newly names and Grocy lacks.
+pub async fn require_files(grocy: Reader<'_>, notes: &Notes, draft: &Draft) {
+    let own = draft.changed().iter().filter_map(|field| match field.kind {
+        Kind::File(group) => Some((group, draft.row.text(field.name)?)),
+        _ => None,
+    });
+    let of_users =
+        draft.records.user_fields.iter().filter(|field| field.holds_file()).filter_map(|field| {
+            let name = files::name_in_field(draft.user_values().get(&field.name)?.as_str()?)?;
+            Some((catalog::FileGroup::UserFiles, name))
+        });
+    for (group, name) in own.chain(of_users).collect::<Vec<_>>() {
+        notes.check(files::require(grocy, group, &name).await);
+    }
+}

@@ -1,0 +1,55 @@
+//! The definitions of custom entities and of user fields.
+
+use super::{fields, lookup};
+use crate::catalog;
+use crate::grocy::columns::{CAPTION, NAME, OPTIONS, OWNER, TYPE};
+use crate::grocy::{Draft, Op, Records};
+use crate::model::Master;
+use crate::notes::Notes;
+use crate::problem::{Code, Result, invalid};
+
+pub(super) fn save_entity(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+    let name = draft.row.value(NAME);
+    let is_taken = || {
+        catalog::entity(&name.to_lowercase()).is_some()
+            || !master.custom_entities.namesakes(&name).is_empty()
+    };
+    if draft.is_new() && is_taken() {
+        return Err(Code::Conflict
+            .because(format!("There is an entity {name} already. Choose another name.")));
+    }
+    draft.set_if_lacking(CAPTION, name);
+    Ok(draft.ops())
+}
+
+pub(super) fn save_field(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+    let name = draft.row.value(NAME);
+    if draft.changes(NAME.0) {
+        let typed = draft.row.value(OWNER);
+        let stored = (!draft.is_new()).then(|| Records::owned_by(master, &typed)).flatten();
+        let owner = stored
+            .map_or_else(|| lookup::entity_named(master, &typed), Ok)?
+            .with_user_fields(master);
+        if owner
+            .user_fields
+            .iter()
+            .any(|other| other.id != draft.id() && other.name.eq_ignore_ascii_case(&name))
+            || name.eq_ignore_ascii_case("id")
+            || owner.entity.field(&name.to_lowercase()).is_some()
+        {
+            return Err(Code::Conflict
+                .because(format!("{typed} has a field {name} already. Choose another name.")));
+        }
+        draft.set(OWNER, owner.owner());
+    }
+    draft.set_if_lacking(CAPTION, name);
+    if draft.row.value(TYPE).starts_with("preset") && (draft.is_new() || draft.changes(OPTIONS.0)) {
+        let options = draft
+            .row
+            .get(OPTIONS)
+            .ok_or_else(|| invalid("A preset needs its options in config."))?;
+        // Grocy joins the ticked options with commas, so an option cannot hold one.
+        draft.set(OPTIONS, fields::parts(&options).collect::<Vec<_>>().join("\n"));
+    }
+    Ok(draft.ops())
+}

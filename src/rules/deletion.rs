@@ -1,0 +1,227 @@
+//! What refers to a record. Grocy has no foreign keys: it deletes whatever it is asked to, takes
+//! some rows along and leaves the rest pointing at nothing.
+
+use std::ops::ControlFlow;
+
+use futures_util::future::join_all;
+
+use super::product::OTHER_UNITS;
+use crate::catalog::{self, ENTITIES, Entity, Field, JOURNALS, Kind, OnDelete, routes};
+use crate::grocy::columns::{
+    CUSTOM_ENTITY, PRODUCT, RECIPE, STOCK_UNIT, USER_VALUES, USES_PRODUCT,
+};
+use crate::grocy::{Column, Draft, Home, Op, Reader, Records, Row};
+use crate::model::kitchen::Recipe;
+use crate::model::{Conversion, Conversions, Label, UserField};
+use crate::problem::{Code, Result, invalid};
+use crate::values::Id;
+
+pub struct Dependents {
+    /// For the result: "recipe_ingredients", or "products.product_group_id" for a cleared field.
+    pub what: String,
+    pub fate: OnDelete,
+    /// `None` for history, which is not counted.
+    pub count: Option<usize>,
+    /// What has to be done by hand, because Grocy would not.
+    pub cleanups: Vec<Op>,
+}
+
+impl Dependents {
+    fn counted(
+        what: impl Into<String>,
+        fate: OnDelete,
+        count: usize,
+        cleanups: Vec<Op>,
+    ) -> Option<Self> {
+        (count > 0).then(|| Self { what: what.into(), fate, count: Some(count), cleanups })
+    }
+}
+
+pub fn require_deletable(records: &Records) -> Result<()> {
+    if *records.entity == catalog::ENTRIES {
+        return Err(invalid("A stock entry is removed by stock_consume, with entry and all."));
+    }
+    Ok(())
+}
+
+pub async fn dependents(
+    home: &mut Home<'_>,
+    target: &'static Entity,
+    row: &Row,
+) -> Result<Vec<Dependents>> {
+    let (grocy, id) = (home.grocy, row.id());
+    if *target == catalog::LISTS && id == Id::stored(1) {
+        return Err(
+            Code::InUse.because("Grocy's own pages depend on list #1. Rename or clear it instead.")
+        );
+    }
+    let mut references = Vec::new();
+    for entity in ENTITIES {
+        for field in entity.fields {
+            if let Kind::Reference(name, fate) = field.kind
+                && name == target.name
+            {
+                references.push(Reference { entity, field, target, fate });
+            }
+        }
+    }
+    let journals = JOURNALS.iter().filter(|(.., name)| *name == target.name);
+    let (rows, journals) = tokio::join!(
+        join_all(references.iter().map(|it| it.rows(grocy, id)).collect::<Vec<_>>()),
+        join_all(
+            journals
+                .map(|(journal, column, _)| history(grocy, journal, column, target, id))
+                .collect::<Vec<_>>()
+        ),
+    );
+    let mut found = Vec::new();
+    for (reference, rows) in references.iter().zip(rows) {
+        found.extend(reference.dependents(home, rows?).await?);
+    }
+    found.extend(journals.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten());
+    if *target == catalog::CUSTOM_ENTITIES {
+        found.extend(custom_data(home, &row.clone().into()).await?);
+    } else if *target == catalog::USER_FIELDS {
+        found.extend(values(home, &row.clone().into()).await?);
+    } else if *target == catalog::CONVERSIONS {
+        found.extend(converting(home, &row.clone().into()).await?);
+    }
+    Ok(found)
+}
+
+/// A field of `entity` that refers to records of `target`.
+struct Reference {
+    entity: &'static Entity,
+    field: &'static Field,
+    target: &'static Entity,
+    fate: OnDelete,
+}
+
+/// A row's id, and the recipe that it may be a line of.
+type Referring = (Id, Option<Id<Recipe>>);
+
+impl Reference {
+    async fn rows(&self, grocy: Reader<'_>, id: Id) -> Result<Vec<Referring>> {
+        let mut rows = Vec::new();
+        let keep = |row: Row| {
+            rows.push((row.id(), row.get(RECIPE)));
+            ControlFlow::Continue(())
+        };
+        grocy
+            .scan(
+                Records::plain(self.entity).query().is(Column::<Id>::named(self.field.name), id),
+                keep,
+            )
+            .await?;
+        Ok(rows)
+    }
+
+    async fn dependents(
+        &self,
+        home: &mut Home<'_>,
+        mut rows: Vec<Referring>,
+    ) -> Result<Option<Dependents>> {
+        let Self { entity, field, target, fate } = *self;
+        if Records::plain(entity).hides_some() && !rows.is_empty() {
+            home.read(|it| [&it.recipes]).await?;
+            rows.retain(|(_, recipe)| home.master().recipes.by_id(*recipe).is_some());
+        }
+        let cleanup = |&(id, _): &Referring| match fate {
+            OnDelete::Clear => {
+                let mut draft = Draft::at(entity, id);
+                draft.set_raw(field.name, field.default.into());
+                let is_supply = *entity == catalog::CHORES && field.name == PRODUCT.0;
+                Some(Op::Update(draft.with(USES_PRODUCT, is_supply.then_some(false))))
+            }
+            // A deleted recipe's lines would stay, and a hidden recipe can later inherit them with its id.
+            _ => (*target == catalog::RECIPES).then_some(Op::Delete(entity, id)),
+        };
+        let what = match fate {
+            OnDelete::Clear => format!("{}.{}", entity.name, field.name),
+            _ => entity.name.to_owned(),
+        };
+        Ok(Dependents::counted(what, fate, rows.len(), rows.iter().filter_map(cleanup).collect()))
+    }
+}
+
+async fn history(
+    grocy: Reader<'_>,
+    journal: &'static str,
+    column: &'static str,
+    target: &Entity,
+    id: Id,
+) -> Result<Option<Dependents>> {
+    let (what, fate) = if *target == catalog::LOCATIONS {
+        // Undoing such a booking would put stock in a place that is gone.
+        ("history", OnDelete::Block)
+    } else if [&catalog::STORES, &catalog::RECIPES].contains(&target) {
+        ("its name in history", OnDelete::Remove)
+    } else {
+        ("history", OnDelete::Remove)
+    };
+    let first =
+        grocy.first::<Row>(routes::table(journal).is(Column::<Id>::named(column), id)).await?;
+    Ok(first.map(|_| Dependents { what: what.into(), fate, count: None, cleanups: Vec::new() }))
+}
+
+/// The products that need a global conversion. Without it, their next edit gets a 1:1 placeholder.
+async fn converting(home: &mut Home<'_>, conversion: &Conversion) -> Result<Option<Dependents>> {
+    if conversion.product.is_some() {
+        home.notes().warn("Its inverse goes too. If the product still uses that unit, Grocy adds a 1:1 placeholder at its next edit.");
+        return Ok(None);
+    }
+    home.read(|it| [&it.conversions]).await?;
+    let before: &Conversions = &home.master().conversions;
+    let mut after = before.clone();
+    after.remove(conversion);
+    let needs_it = |product: Row| {
+        let converts = |known: &Conversions, unit| {
+            known.as_grocy_sees_it(product.id(), unit, product.value(STOCK_UNIT)).is_some()
+        };
+        let mut units = OTHER_UNITS.iter().filter_map(|column| product.cell(column));
+        units.find(|unit| converts(before, *unit) && !converts(&after, *unit))
+    };
+    let products = Records::plain(&catalog::PRODUCTS);
+    let count = products.select(home.grocy, products.query(), needs_it).await?.len();
+    Ok(Dependents::counted("products", OnDelete::Block, count, Vec::new()))
+}
+
+async fn custom_data(
+    home: &mut Home<'_>,
+    custom: &Label<crate::model::kinds::CustomEntity>,
+) -> Result<Vec<Dependents>> {
+    let records =
+        home.work_out(|master| Ok(Records::custom(custom).with_user_fields(master))).await?;
+    let objects: Vec<Label> =
+        home.grocy.all(catalog::CUSTOM.rows().is(CUSTOM_ENTITY, custom.id)).await?;
+    let removal = |what: &str, fate, entity: &'static Entity, ids: Vec<Id>| {
+        Dependents::counted(
+            what,
+            fate,
+            ids.len(),
+            ids.into_iter().map(|id| Op::Delete(entity, id)).collect(),
+        )
+    };
+    let objects = removal(
+        "objects",
+        OnDelete::Remove,
+        &catalog::CUSTOM,
+        objects.iter().map(|it| it.id).collect(),
+    );
+    let fields = records.user_fields.iter().map(|field| field.id).collect();
+    Ok(objects
+        .into_iter()
+        .chain(removal("userfields", OnDelete::Part, &catalog::USER_FIELDS, fields))
+        .collect())
+}
+
+async fn values(home: &mut Home<'_>, field: &UserField) -> Result<Option<Dependents>> {
+    let Some(owner) = home.work_out(|master| Ok(Records::owned_by(master, &field.owner))).await?
+    else {
+        return Ok(None);
+    };
+    let values = owner
+        .select(home.grocy, owner.query(), |row| row.value(USER_VALUES).text(&field.name))
+        .await?;
+    Ok(Dependents::counted("values", OnDelete::Remove, values.len(), Vec::new()))
+}

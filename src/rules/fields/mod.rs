@@ -1,0 +1,60 @@
+//! A record's fields, its own and its user fields: finding one, reading a value, and showing it.
+
+mod parse;
+mod show;
+
+pub use parse::{parse, parse_user_value, parts};
+pub use show::{Shown, named_summary, shown, summary, user_values, value};
+
+use crate::catalog::Field;
+use crate::grocy::Records;
+use crate::model::{UserField, names};
+use crate::problem::{Result, invalid};
+use crate::values::text::{keyword, quoted};
+
+#[derive(Clone, Copy)]
+pub enum AnyField<'a> {
+    Own(&'static Field),
+    User(&'a UserField),
+}
+
+impl<'a> AnyField<'a> {
+    pub fn name(self) -> &'a str {
+        match self {
+            Self::Own(field) => field.name,
+            Self::User(field) => &field.name,
+        }
+    }
+}
+
+pub fn all(records: &Records) -> impl Iterator<Item = AnyField<'_>> {
+    let own = records.entity.fields.iter().map(AnyField::Own);
+    own.chain(records.user_fields.iter().map(AnyField::User))
+}
+
+pub fn named<'a>(records: &'a Records, typed: &str) -> Result<AnyField<'a>> {
+    let word = keyword(typed);
+    let tests: [&dyn Fn(&UserField) -> bool; 3] =
+        [&|it| it.name == typed, &|it| keyword(&it.name) == word, &|it| {
+            keyword(&it.caption) == word
+        }];
+    let of_user =
+        || tests.into_iter().find_map(|test| records.user_fields.iter().find(|it| test(it)));
+    records
+        .entity
+        .field(&word)
+        .map(AnyField::Own)
+        .or_else(|| of_user().map(AnyField::User))
+        .ok_or_else(|| {
+            let known: Vec<&str> = all(records).map(AnyField::name).collect();
+            let offered = Some(names::near_words(typed, &known))
+                .filter(|near| !near.is_empty())
+                .unwrap_or(known);
+            invalid(format!(
+                "{} has no field {}. Try: {}.",
+                records.name(),
+                quoted(typed),
+                offered.join(", ")
+            ))
+        })
+}

@@ -1,0 +1,139 @@
+//! Rows as results: names beside ids, units beside amounts, HTML as text.
+
+use serde_json::{Map, Value, json};
+
+use super::AnyField;
+use super::parse::link_with_title;
+use crate::catalog::{self, Field, Kind};
+use crate::grocy::columns::{ANY_AMOUNT, ID, NAME, OWNER, PRODUCT, UNIT, USER_VALUES};
+use crate::grocy::{CUSTOM_PREFIX, Records, Row, directory, files};
+use crate::model::{Master, UserField};
+use crate::rules::lookup;
+use crate::values::{Exact, Id, dates, text};
+
+const SUMMARY_TEXT: usize = 200;
+
+/// A record's fields by name.
+pub type Shown = Map<String, Value>;
+
+/// For a list: the chosen fields, or else whatever differs from its default. Long texts are cut.
+pub fn summary(master: &Master, records: &Records, row: &Row, chosen: &[AnyField<'_>]) -> Shown {
+    let is_default = |field: &AnyField<'_>| matches!(field, AnyField::Own(own) if own.default.is_some() && row.text(own.name).as_deref() == own.default);
+    let fields: Vec<AnyField<'_>> = match chosen {
+        [] => super::all(records).filter(|field| !is_default(field)).collect(),
+        _ => records
+            .entity
+            .field(NAME.0)
+            .map(AnyField::Own)
+            .into_iter()
+            .chain(chosen.iter().copied())
+            .collect(),
+    };
+    shown(master, records, row, &fields, |long| text::clipped(long, SUMMARY_TEXT))
+}
+
+/// A summary that has a name, whatever the record goes by.
+pub fn named_summary(master: &Master, records: &Records, row: &Row) -> Shown {
+    let brief = lookup::brief(master, records, row);
+    let mut fields =
+        Shown::from_iter([(ID.0.into(), brief.id.into()), (NAME.0.into(), brief.name.into())]);
+    fields.extend(summary(master, records, row, &[]));
+    fields
+}
+
+pub fn shown(
+    master: &Master,
+    records: &Records,
+    row: &Row,
+    fields: &[AnyField<'_>],
+    mut cut: impl FnMut(&str) -> String,
+) -> Shown {
+    let mut shown = Shown::from_iter([(ID.0.into(), row.id::<()>().into())]);
+    for field in fields {
+        let value = match value(master, row, *field) {
+            Value::String(text) => cut(&text).into(),
+            value => value,
+        };
+        let has_amount = matches!(field, AnyField::Own(Field { kind: Kind::Amount(_), .. }))
+            && value.is_number()
+            && value != 0;
+        shown.insert(field.name().to_owned(), value);
+        if has_amount && *records.entity != catalog::PRODUCTS {
+            shown.insert("amount_unit".into(), amount_unit(master, row).into());
+        }
+    }
+    shown
+}
+
+/// The unit that the stored amount counts, which need not be the one in `qu_id`.
+fn amount_unit(master: &Master, row: &Row) -> Option<String> {
+    let product = master.products.by_id(row.get(PRODUCT)).filter(|_| !row.value(ANY_AMOUNT));
+    master.units.name_of(product.map(|product| product.stock_unit).or(row.get(UNIT)))
+}
+
+/// A value that does not fit its type is shown as Grocy has it.
+pub fn value(master: &Master, row: &Row, field: AnyField<'_>) -> Value {
+    let Field { name, kind, default, .. } = match field {
+        AnyField::Own(field) => field,
+        AnyField::User(field) => return user_value(field, &row.value(USER_VALUES)),
+    };
+    let person = |id: Id| json!({"id": id, "name": master.people.name_of(id.cast())});
+    let typed = match *kind {
+        _ if row.raw(name).is_null() => return Value::Null,
+        Kind::Flag => row.cell::<bool>(name).map(Value::from),
+        Kind::Integer(..) | Kind::Number | Kind::Positive | Kind::Size(_) | Kind::Amount(_) => figure(row, name),
+        Kind::Html => row.text(name).map(|html| text::from_html(&html).into()),
+        Kind::Due => dates::shown_due(row.cell(name)).map(Value::from),
+        Kind::Moment => row.cell(name).map(|moment| dates::shown_moment(moment).into()),
+        Kind::Reference(..) if default.is_some() && row.text(name).as_deref() == *default => return Value::Null,
+        Kind::Reference(target, _) => row
+            .cell(name)
+            .map(|id: Id| json!({"id": id, "name": directory(master, target).and_then(|it| it.name(id))})),
+        Kind::Person => row.cell(name).map(person),
+        Kind::People => row.text(name).map(|ids| {
+            ids.split(',').filter_map(|id| id.trim().parse().ok()).map(Id::stored).map(person).collect()
+        }),
+        _ if *name == OWNER.0 => row.text(name).map(|owner| tool_name_of(&owner).into()),
+        _ => row.text(name).map(Value::from),
+    };
+    typed.unwrap_or_else(|| row.raw(name).clone())
+}
+
+fn figure(row: &Row, name: &str) -> Option<Value> {
+    row.cell::<Exact>(name).map(|number| json!(number))
+}
+
+fn tool_name_of(owner: &str) -> &str {
+    let renamed =
+        catalog::ENTITIES.iter().find(|entity| entity.table == owner).map(|entity| entity.name);
+    renamed.or(owner.strip_prefix(CUSTOM_PREFIX)).unwrap_or(owner)
+}
+
+/// The user fields of a row that was read with them.
+pub fn user_values(master: &Master, records: Records, row: &Row) -> Shown {
+    let values = row.value(USER_VALUES);
+    if values.0.values().all(Value::is_null) {
+        return Shown::new();
+    }
+    let shown = |field: UserField| match user_value(&field, &values) {
+        Value::String(long) => (field.name, text::clipped(&long, 500).into()),
+        value => (field.name, value),
+    };
+    records.with_user_fields(master).user_fields.into_iter().map(shown).collect()
+}
+
+/// Grocy keeps every value as a string.
+fn user_value(field: &UserField, values: &Row) -> Value {
+    let Some(stored) = values.text(&field.name) else { return Value::Null };
+    let typed = match field.kind.as_str() {
+        "checkbox" => values.cell::<bool>(&field.name).map(Value::from),
+        "number-integral" | "number-decimal" | "number-currency" => figure(values, &field.name),
+        "preset-checklist" => Some(stored.split(',').collect()),
+        "link-with-title" => {
+            link_with_title(&stored).map(|(title, link)| json!({"title": title, "link": link}))
+        }
+        "file" | "image" => files::name_in_field(&stored).map(Value::from),
+        _ => None,
+    };
+    typed.unwrap_or_else(|| stored.into())
+}

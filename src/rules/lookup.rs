@@ -1,0 +1,119 @@
+//! Finding an entity by its name, and one of its records by whatever it goes by.
+
+use serde::Serialize;
+
+use super::fields;
+use crate::catalog::{self, ENTITIES, Kind, OTHER_TABLES};
+use crate::grocy::columns::USER_VALUES;
+use crate::grocy::{CUSTOM_PREFIX, Home, Records, Row, directory};
+use crate::model::{Brief, Demand, Label, Master, Table, names, products};
+use crate::problem::{Code, Result, invalid};
+use crate::values::Id;
+use crate::values::text::{clipped, keyword, quoted};
+
+#[derive(Serialize)]
+struct Candidate<'a> {
+    name: &'a str,
+}
+
+/// An entity by the name that the tools give it.
+pub fn entity_named(master: &Master, typed: &str) -> Result<Records> {
+    let word = keyword(typed);
+    if let Some(entity) = catalog::entity(&word) {
+        return Ok(Records::plain(entity));
+    }
+    if let Some(custom) =
+        master.custom_entities.by_id_or_name(typed.trim().trim_start_matches(CUSTOM_PREFIX))?
+    {
+        return Ok(Records::custom(custom));
+    }
+    if let Some((_, _, why)) = OTHER_TABLES.iter().find(|(name, ..)| *name == word) {
+        return Err(invalid(format!("The record tools do not reach {word}: {why}.")));
+    }
+    let customs = master.custom_entities.iter().map(|custom| custom.name.as_str());
+    let all: Vec<&str> = ENTITIES.iter().map(|entity| entity.name).chain(customs).collect();
+    let renamed = ENTITIES.iter().filter(|entity| entity.table == word).map(|entity| entity.name);
+    let near = renamed.chain(names::near_words(&word, &all)).take(5).map(|name| Candidate { name });
+    let message = format!(
+        "{} is no entity. record_fields lists them; accounts, keys and permissions are never among them.",
+        quoted(typed)
+    );
+    Err(invalid(message).with("candidates", near.collect::<Vec<_>>()))
+}
+
+/// Also reads the names of all that its fields refer to, so that its rows can be shown as they come.
+pub async fn open(home: &mut Home<'_>, typed: &str) -> Result<Records> {
+    let records = home.work_out(|master| entity_named(master, typed)).await?;
+    home.work_out(|master| Ok(ready(master, records.clone()))).await
+}
+
+/// The part of [`open`] that looks at the master data.
+pub fn ready(master: &Master, records: Records) -> Records {
+    for field in records.entity.fields {
+        match field.kind {
+            Kind::Reference(target, _) => drop(directory(master, target)),
+            Kind::Person | Kind::People => master.people.want(),
+            Kind::Amount(_) => {
+                [&master.products as &dyn Demand, &master.units].into_iter().for_each(Demand::want)
+            }
+            _ => {}
+        }
+    }
+    records.with_user_fields(master)
+}
+
+pub fn label(master: &Master, records: &Records, row: &Row) -> String {
+    let of_field = |name: &&str| match records.entity.field(name)?.kind {
+        Kind::Reference(target, _) => directory(master, target)?.name(row.cell(name)?),
+        _ => row.text(name),
+    };
+    let of_custom = || {
+        let values = row.value(USER_VALUES);
+        let texts = records.user_fields.iter().filter(|field| field.kind == "text-single-line");
+        ["name", "title"]
+            .into_iter()
+            .chain(texts.map(|it| it.name.as_str()))
+            .find_map(|name| values.text(name))
+    };
+    let label = records.entity.known_by.iter().find_map(of_field).or_else(of_custom);
+    label.unwrap_or_else(|| row.id::<()>().number().map(|id| format!("#{id}")).unwrap_or_default())
+}
+
+pub fn brief(master: &Master, records: &Records, row: &Row) -> Brief {
+    Brief { id: row.id(), name: clipped(&label(master, records, row), 200) }
+}
+
+pub async fn find(home: &mut Home<'_>, records: &Records, reference: &str) -> Result<Row> {
+    let id = match names::explicit_id(reference) {
+        Some(id) => id,
+        None if *records.entity == catalog::PRODUCTS => {
+            home.work_out(|master| Ok(products::find(master, reference)?.product.id.cast())).await?
+        }
+        None if *records.entity == catalog::UNITS => {
+            home.work_out(|master| Ok(master.units.find_unit(reference)?.id.cast())).await?
+        }
+        None => by_label(home, records, reference).await?,
+    };
+    let row = records.by_ids(home.grocy, &[id]).await?.pop();
+    row.filter(|row| !records.hides(home.master(), row))
+        .ok_or_else(|| names::missing(records.entity.singular, id))
+}
+
+async fn by_label(home: &Home<'_>, records: &Records, reference: &str) -> Result<Id> {
+    let master = home.master();
+    let labelled = |row: Row| {
+        (!records.hides(master, &row))
+            .then(|| Label { name: label(master, records, &row), ..Label::from(row) })
+    };
+    let labels = records.select(home.grocy, records.query(), labelled).await?;
+    match Table::new(records.entity.singular, labels).find(reference).map(|label| label.id) {
+        // Candidates of one name are told apart by their fields.
+        Err(problem) if problem.code == Code::AmbiguousName => {
+            let ids: Vec<Id> = problem.candidate_ids().into_iter().map(Id::stored).collect();
+            let Ok(rows) = records.by_ids(home.grocy, &ids).await else { return Err(problem) };
+            let detailed = rows.iter().map(|row| fields::named_summary(master, records, row));
+            Err(problem.with("candidates", detailed.collect::<Vec<_>>()))
+        }
+        found => found,
+    }
+}

@@ -1,0 +1,46 @@
+//! An entry of the meal plan.
+
+use super::{amounts, recipe};
+use crate::grocy::columns::{
+    MEAL_SERVINGS, NOTE, PRODUCT, PRODUCT_AMOUNT, PRODUCT_UNIT, RECIPE, TYPE,
+};
+use crate::grocy::{Draft, Op};
+use crate::model::{Master, quantity};
+use crate::notes::Notes;
+use crate::problem::{Result, invalid};
+use crate::values::Id;
+
+pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+    // Left to itself, Grocy calls everything a recipe.
+    let implied = match [RECIPE.0, PRODUCT.0, NOTE.0].map(|name| !draft.lacks(name)) {
+        [true, false, _] => "recipe",
+        [false, true, _] => "product",
+        [false, false, true] => "note",
+        _ => {
+            return Err(invalid(
+                "A planned meal needs one of recipe_id, product_id or a note alone.",
+            ));
+        }
+    };
+    draft.set_if_lacking(TYPE, implied.to_owned());
+    if draft.row.value(TYPE) != implied {
+        return Err(invalid(format!(
+            "Those fields make it a {implied} entry, which its type is not. Delete it and plan anew."
+        )));
+    }
+    if let Some(dish) = master.recipes.by_id(draft.row.get(RECIPE)) {
+        recipe::say_if_one_serving(master, draft, MEAL_SERVINGS.0, dish);
+    }
+    if let Some(product) =
+        amounts::product_of(master, draft).filter(|_| draft.lacks(PRODUCT_AMOUNT.0))
+    {
+        let unit = draft.row.get(PRODUCT_UNIT).map(Id::reference);
+        let one = quantity::measure_or_one(master, &(&product).into(), None, unit.as_deref())?;
+        amounts::set(master, draft, &product, &one);
+    }
+    if implied == "product" && draft.row.value(PRODUCT_AMOUNT).is_zero() {
+        return Err(invalid("A planned product needs a product_amount."));
+    }
+    amounts::require_convertible(master, draft, PRODUCT_UNIT.0)?;
+    Ok(draft.ops())
+}

@@ -1,0 +1,126 @@
+//! What must hold for each entity, and the writes that keep it so. Grocy checks almost none of it.
+//! Every tool that saves a record, of whichever kind, does so through [`save`].
+
+pub mod amounts;
+mod barcode;
+mod chore;
+pub mod common;
+mod conversion;
+pub mod copy;
+mod custom_data;
+pub mod deletion;
+pub mod fields;
+pub mod lookup;
+mod meal;
+pub mod merge;
+pub mod product;
+mod recipe;
+pub mod shopping_item;
+mod stock_entry;
+mod stock_unit;
+
+use crate::catalog::{self, Entity};
+use crate::grocy::{Draft, Home, Op, lay_over};
+use crate::model::Master;
+use crate::model::stock::Shelf;
+use crate::notes::Notes;
+use crate::problem::Result;
+
+/// Checks and completes a draft, and returns the writes that store it.
+type OwnRules = fn(&Master, &Notes, &mut Draft) -> Result<Vec<Op>>;
+
+static OWN_RULES: [(&Entity, OwnRules); 11] = [
+    (&catalog::PRODUCTS, product::save),
+    (&catalog::BARCODES, barcode::save),
+    (&catalog::CONVERSIONS, conversion::save),
+    (&catalog::SHOPPING_ITEMS, shopping_item::save),
+    (&catalog::RECIPES, recipe::save),
+    (&catalog::INGREDIENTS, recipe::save_ingredient),
+    (&catalog::INCLUSIONS, recipe::save_inclusion),
+    (&catalog::MEALS, meal::save),
+    (&catalog::CHORES, chore::save),
+    (&catalog::CUSTOM_ENTITIES, custom_data::save_entity),
+    (&catalog::USER_FIELDS, custom_data::save_field),
+];
+
+/// Notes every problem, completes the draft and returns its writes. What they create is laid over
+/// the master data, so that later lines find it.
+pub fn save(master: &mut Master, notes: &Notes, draft: &mut Draft) -> Vec<Op> {
+    if !common::settle(master, notes, draft) {
+        return Vec::new();
+    }
+    let ops = match OWN_RULES.iter().find(|(entity, _)| draft.is_of(entity)) {
+        Some((_, save)) => notes.check(save(master, notes, draft)).unwrap_or_default(),
+        None => draft.ops(),
+    };
+    ops.iter().for_each(|op| lay_over(master, op));
+    ops
+}
+
+pub struct Revision {
+    pub draft: Draft,
+    pub ops: Vec<Op>,
+    /// The stock that it changes, as it will be.
+    pub shelf: Shelf,
+}
+
+/// [`save`] for an edit of any column. Some of those reach into the stock, which is read for them.
+pub async fn revise(home: &mut Home<'_>, draft: Draft) -> Result<Revision> {
+    if draft.is_of(&catalog::ENTRIES) {
+        stock_entry::revise(home, draft).await
+    } else if draft.is_of(&catalog::PRODUCTS) {
+        product::revise(home, draft).await
+    } else {
+        saved(home, &draft).await
+    }
+}
+
+/// [`save`] for one draft alone.
+pub async fn saved(home: &mut Home<'_>, draft: &Draft) -> Result<Revision> {
+    home.work_out(|master| {
+        let (notes, mut draft) = (master.notes.clone(), draft.clone());
+        let ops = save(master, &notes, &mut draft);
+        Ok(Revision { draft, ops, shelf: Shelf::default() })
+    })
+    .await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grocy::Records;
+    use crate::grocy::columns::*;
+    use crate::model::fixture::*;
+    use crate::model::products;
+    use crate::problem::Code;
+
+    #[test]
+    fn a_later_line_finds_and_uses_what_an_earlier_one_will_create() {
+        let (mut master, notes) = (household(), Notes::default());
+        let new =
+            |entity, name: &str| Draft::new(Records::plain(entity)).with(NAME, name.to_owned());
+        let mut cellar = new(&catalog::LOCATIONS, "Cellar");
+        save(&mut master, &notes, &mut cellar);
+        let place = master.locations.find("cellar").unwrap().id;
+        let mut oats = new(&catalog::PRODUCTS, "Oats")
+            .with(LOCATION, place)
+            .with(STOCK_UNIT, GRAM)
+            .with(PURCHASE_UNIT, KILOGRAM);
+        let ops = save(&mut master, &notes, &mut oats);
+        assert!(
+            matches!(ops[..], [Op::Create(_), Op::SetConversion(_)]) && notes.checked().is_ok()
+        );
+
+        let found = products::find(&master, "oats").unwrap().product;
+        assert!(
+            found.id.is_planned() && found.id == oats.id() && found.location == Some(cellar.id())
+        );
+        assert!(master.conversions.grocy_agrees(found, KILOGRAM, exact("1000")));
+
+        save(&mut master, &notes.for_line(3), &mut new(&catalog::LOCATIONS, "CELLAR"));
+        assert_eq!(
+            notes.checked().map_err(|it| (it.code, it.item)),
+            Err((Code::Conflict, Some(3)))
+        );
+    }
+}

@@ -1,0 +1,139 @@
+//! A product: its units, its family and its stock.
+
+use super::stock_unit::UnitChange;
+use super::{Revision, conversion};
+use crate::grocy::columns::*;
+use crate::grocy::{Draft, Home, Op};
+use crate::model::{Conversion, Master, Product, Unit, products, quantity};
+use crate::notes::Notes;
+use crate::problem::{Code, Result, invalid};
+use crate::values::{Exact, Id};
+
+pub(super) const OTHER_UNITS: [&str; 3] = [PURCHASE_UNIT.0, CONSUME_UNIT.0, PRICE_UNIT.0];
+
+pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+    let product: Product = draft.typed();
+    // Grocy cannot store these empty, and fills the last two only on creation.
+    draft.set_if_lacking(PURCHASE_UNIT, product.stock_unit);
+    let fill = if draft.is_new() { Draft::foresee } else { Draft::set_if_lacking };
+    fill(draft, CONSUME_UNIT, product.stock_unit);
+    fill(draft, PRICE_UNIT, product.purchase_unit);
+    let lacking =
+        new_units(draft).into_iter().map(|unit| lacking_conversion(master, draft, &product, unit));
+    let conversions: Vec<Op> =
+        lacking.filter_map(|it| notes.check(it)?).map(Op::SetConversion).collect();
+    notes.check(family(master, draft, &product));
+    if draft.changes(HAS_TARE.0) && product.tare.is_some_and(Exact::is_zero) {
+        notes.warn("tare_weight is 0. Set it to the container's weight.");
+    }
+    let [first, then] =
+        if draft.is_new() { [draft.ops(), conversions] } else { [conversions, draft.ops()] };
+    Ok(first.into_iter().chain(then).collect())
+}
+
+pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revision> {
+    let unit_change = UnitChange::plan(home, &mut draft).await?;
+    let revision = super::saved(home, &draft).await?;
+    let product: Product = draft.typed();
+    let gives_up_stock = (draft.changes(NO_OWN_STOCK.0) && product.holds_no_stock)
+        || (draft.changes(ACTIVE.0) && !product.is_current);
+    if gives_up_stock && home.grocy.shelf(&[product.id]).await?.has_any(product.id) {
+        let name = product.name;
+        if product.holds_no_stock {
+            return Err(Code::InUse.because(format!(
+                "{name} has stock of its own. Use that up before setting no_own_stock."
+            )));
+        }
+        home.notes().warn(format!("{name} still has stock, which is hidden while it is inactive."));
+    }
+    Ok(match unit_change {
+        Some(change) => change.around(revision),
+        None => revision,
+    })
+}
+
+fn new_units(draft: &Draft) -> Vec<Id<Unit>> {
+    let changed = OTHER_UNITS.iter().filter(|column| draft.changes(column));
+    let mut units: Vec<Id<Unit>> = changed.filter_map(|column| draft.row.cell(column)).collect();
+    units.retain(|unit| Some(*unit) != draft.row.get(STOCK_UNIT));
+    units.sort_unstable();
+    units.dedup();
+    units
+}
+
+/// The factor that Grocy lacks for this unit, and would replace by a 1:1 placeholder.
+fn lacking_conversion(
+    master: &Master,
+    draft: &Draft,
+    product: &Product,
+    unit: Id<Unit>,
+) -> Result<Option<Conversion>> {
+    let (own, units) = (Some(product.id), (unit, product.stock_unit));
+    if master
+        .conversions
+        .stated(own, unit, product.stock_unit)
+        .is_some_and(|row| row.id.is_planned() && !row.cannot_be_true(&master.units))
+    {
+        return Ok(None);
+    }
+    if quantity::path(master, product, unit, product.stock_unit).is_none()
+        && master.conversions.placeholder(&master.units, product).is_none()
+    {
+        let remedy = match draft.is_new() {
+            true => "Use product_create, which takes the pack size.",
+            false => "Add it first with record_create (quantity_unit_conversions).",
+        };
+        return Err(Code::NoConversion
+            .because(format!("That unit has no conversion to the stock unit yet. {remedy}")));
+    }
+    let ours = quantity::ratio(master, product, unit, product.stock_unit)?;
+    Ok((!master.conversions.grocy_agrees(product, unit, ours))
+        .then(|| Conversion::planned(own, units, ours)))
+}
+
+/// Grocy checks nesting only on a later edit, which then fails.
+fn family(master: &Master, draft: &Draft, product: &Product) -> Result<()> {
+    let children = || products::children(master, product.id);
+    if let Some(parent) =
+        master.products.by_id(draft.row.get(PARENT)).filter(|_| draft.changes(PARENT.0))
+        && (parent.parent.is_some() || children().next().is_some() || parent.id == product.id)
+    {
+        return Err(invalid(
+            "Grocy allows one level of parent and child: a parent cannot have a parent, nor be its own.",
+        ));
+    }
+    if product.children_count_toward_minimum && children().any(|child| !child.min_stock.is_zero()) {
+        master
+            .notes
+            .warn("Its children count toward its minimum, so Grocy sets their own minimums to 0.");
+    }
+    Ok(())
+}
+
+/// The conversion from a new product's purchase unit to its stock unit, unless they are one unit.
+pub fn pack_size(
+    master: &Master,
+    product: &Product,
+    stated: Option<Exact>,
+) -> Result<Option<Conversion>> {
+    let (from, to, units) = (product.purchase_unit, product.stock_unit, &master.units);
+    let fixed = units.fixed_ratio(from, to);
+    let conversion = |factor| Conversion::planned(Some(product.id), (from, to), factor);
+    if let Some(stated) = stated.filter(|_| fixed.is_some()) {
+        conversion::require_possible(master, &conversion(stated)).map_err(|problem| {
+            problem
+                .advising(Code::InvalidArgument, "Or give another purchase_unit, such as a pack.")
+        })?;
+    }
+    let factor =
+        fixed.or(stated).or_else(|| Some(master.conversions.path(units, None, from, to)?.ratio));
+    match factor.map(conversion).filter(|row| !row.cannot_be_true(units)) {
+        _ if from == to => Ok(None),
+        Some(row) => Ok(Some(row)),
+        None => Err(Code::NoConversion.because(format!(
+            "How many {} are in {}? Give the real stock_units_per_purchase_unit.",
+            units.name_of(to).unwrap_or_default(),
+            units.spell(Exact::ONE, from)
+        ))),
+    }
+}

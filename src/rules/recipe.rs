@@ -1,0 +1,80 @@
+//! A recipe, its ingredients and the recipes that it includes.
+
+use super::amounts;
+use crate::catalog;
+use crate::grocy::columns::*;
+use crate::grocy::{Draft, Op};
+use crate::model::Master;
+use crate::model::kitchen::{Inclusion, Recipe};
+use crate::notes::Notes;
+use crate::problem::{Code, Result, invalid};
+use crate::values::Exact;
+
+pub(super) fn save(_: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+    if !draft.is_new() {
+        return Ok(draft.ops());
+    }
+    // Grocy overwrites the desired servings on creation.
+    let base = draft.typed::<Recipe>().servings;
+    let desired = draft.row.get(DESIRED_SERVINGS).filter(|desired| *desired != base);
+    let again = Draft::at(&catalog::RECIPES, draft.id::<Recipe>()).with(DESIRED_SERVINGS, desired);
+    draft.foresee(DESIRED_SERVINGS, base);
+    Ok(draft.ops().into_iter().chain(again.ops()).collect())
+}
+
+pub(super) fn save_ingredient(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+    let product = amounts::product_of(master, draft);
+    if draft.is_new() {
+        if draft.lacks(AMOUNT.0) && draft.lacks(UNIT.0) {
+            draft.set_if_lacking(ANY_AMOUNT, true);
+        }
+        // Grocy's form inherits this from the product; its API does not.
+        draft.set_if_lacking(
+            UNCHECKED,
+            product.as_ref().and_then(|it| it.unchecked_in_recipes.then_some(true)),
+        );
+    }
+    if !draft.row.value(ANY_AMOUNT) {
+        if draft.lacks(AMOUNT.0) {
+            return Err(invalid(
+                "amount is required, unless only_check_single_unit_in_stock is true.",
+            ));
+        }
+        amounts::require_convertible(master, draft, UNIT.0)?;
+    }
+    if draft.is_new() {
+        draft.foresee(UNIT, product.map(|product| product.stock_unit));
+        draft.foresee(AMOUNT, Exact::ZERO);
+    }
+    Ok(draft.ops())
+}
+
+pub(super) fn save_inclusion(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+    let new: Inclusion = draft.typed();
+    let outer =
+        master.recipes.by_id(new.recipe).filter(|_| draft.changes_any(&[RECIPE.0, INCLUDES.0]));
+    let siblings = outer.map(|outer| outer.inclusions(master)).unwrap_or_default();
+    if let Some((old, _)) =
+        siblings.iter().find(|(old, _)| old.id != new.id && old.includes == new.includes)
+    {
+        return Err(Code::Conflict.because(format!(
+            "That recipe is included already. Change its servings with record_update, record \"#{}\".",
+            old.id
+        )));
+    }
+    if let Some(inner) = master.recipes.by_id(new.includes) {
+        inner.refuse_loop(master, new.recipe)?;
+        say_if_one_serving(master, draft, SERVINGS.0, inner);
+    }
+    Ok(draft.ops())
+}
+
+/// Grocy's default, which the record tools document, is seldom what the recipe is written for.
+pub(super) fn say_if_one_serving(master: &Master, draft: &Draft, column: &str, recipe: &Recipe) {
+    if draft.is_new() && draft.lacks(column) && recipe.servings != Exact::ONE {
+        master.notes.warn(format!(
+            "That is 1 serving, and {} is written for {}. Set {column} for more.",
+            recipe.name, recipe.servings
+        ));
+    }
+}

@@ -1,0 +1,45 @@
+//! An item on a list. Items are written as plain rows: Grocy's own list actions cut decimals, erase
+//! notes and act on the wrong list.
+
+use super::amounts::{self, Bare, Given};
+use crate::catalog;
+use crate::grocy::columns::{AMOUNT, LIST, NOTE, PRODUCT, UNIT};
+use crate::grocy::{Draft, Op, Records};
+use crate::model::Master;
+use crate::model::shopping::{self, Item};
+use crate::notes::Notes;
+use crate::problem::{Result, invalid};
+use crate::values::Exact;
+
+pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+    if draft.loses(PRODUCT.0) {
+        return Err(invalid(
+            "The amount is in that product's stock unit. Remove the item, and list a text with shopping_add.",
+        ));
+    }
+    if draft.lacks(PRODUCT.0) && draft.lacks(NOTE.0) && (draft.is_new() || draft.loses(NOTE.0)) {
+        return Err(invalid("A shopping item needs a product_id or a note."));
+    }
+    if draft.lacks(LIST.0) {
+        draft.set(LIST, shopping::list(master, None)?.id);
+    }
+    let purchase_unit = amounts::product_of(master, draft).map(|product| product.purchase_unit);
+    if draft.lacks(AMOUNT.0) {
+        draft.set_if_lacking(UNIT, purchase_unit);
+        let one = Given { amount: Exact::ONE, unit: None, picked: None, bare: Bare::StockUnit };
+        amounts::assign(master, draft, AMOUNT.0, one)?;
+    }
+    amounts::require_convertible(master, draft, UNIT.0)?;
+    Ok(draft.ops())
+}
+
+/// The draft that turns `before`, or nothing, into `after`.
+pub fn draft(before: Option<&Item>, after: &Item) -> Draft {
+    let new = || Draft::new(Records::plain(&catalog::SHOPPING_ITEMS)).with(PRODUCT, after.product);
+    let mut draft =
+        before.map_or_else(new, Draft::of).with(AMOUNT, after.amount).with(UNIT, after.unit);
+    draft.set(NOTE, after.note.clone());
+    draft.set(LIST, after.list);
+    draft.drop_idle_changes();
+    draft
+}

@@ -1,0 +1,89 @@
+use crate::grocy::columns::{DAY, MEAL_SERVINGS, NOTE, PRODUCT, RECIPE, SECTION};
+use crate::model::kitchen::{Meal, ShownMeal};
+use crate::tools::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct MealPlanAdd {
+    items: Batch<Line>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Line {
+    day: String,
+    recipe: Option<String>,
+    product: Option<String>,
+    note: Option<String>,
+    servings: Option<Number>,
+    amount: Option<Number>,
+    unit: Option<String>,
+    section: Option<String>,
+}
+
+impl WriteTool for MealPlanAdd {
+    const NAME: &'static str = "meal_plan_add";
+    const EFFECT: Effect = Effect::Adds { settled_by: "overview" };
+    const DESCRIPTION: &'static str = "Plan one meal or a week of meals. \
+        Item: {day:\"friday\",recipe:\"Pizza\",servings:4}; or a product with amount and unit; or a note. day: YYYY-MM-DD, tomorrow, +3d, weekday.";
+    type Answer = Items<ShownMeal>;
+
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
+        home.read(|it| [&it.clock, &it.recipes]).await?;
+        if self.items.each(|line| line.product.is_some()).contains(&true) {
+            home.read(|it| [&it.products, &it.units]).await?;
+        }
+        home.work_out(|master| {
+            let (mut plan, mut items) = (Plan::default(), Vec::new());
+            for (notes, line) in self.items.lines(&master.notes) {
+                let Some(mut draft) = line.draft(master, &notes) else { continue };
+                let ops = rules::save(master, &notes, &mut draft);
+                let meal = draft.typed::<Meal>().shown(master);
+                plan.step(notes.line(), &meal.name, ops);
+                items.push(meal);
+            }
+            Ok(plan.answer(|_| Items { items }))
+        })
+        .await
+    }
+}
+
+impl Line {
+    fn draft(&self, master: &Master, notes: &Notes) -> Option<Draft> {
+        let day = notes.check(master.clock.day("day", &self.day, Looking::Ahead));
+        let section = notes.check(master.sections.find_optional(self.section.as_deref()));
+        let note = notes.check(Plain::optional("note", self.note.as_deref()));
+        let dish = notes.check(self.dish(master, notes))?;
+        Some(
+            dish.with(DAY, day?)
+                .with(SECTION, section?.map(|it| it.id))
+                .with(NOTE, note?.map(String::from)),
+        )
+    }
+
+    fn dish(&self, master: &Master, notes: &Notes) -> Result<Draft> {
+        let servings = notes.check(input::positive("servings", self.servings.as_ref())).flatten();
+        let amount = notes.check(input::positive("amount", self.amount.as_ref())).flatten();
+        let has_amount = self.amount.is_some() || self.unit.is_some();
+        let mut draft = Draft::new(Records::plain(&catalog::MEALS));
+        match (&self.recipe, &self.product) {
+            (Some(recipe), None) if !has_amount => {
+                let recipe = master.recipes.find(recipe)?;
+                draft.set(RECIPE, recipe.id);
+                draft.set(MEAL_SERVINGS, servings.unwrap_or(recipe.servings));
+            }
+            (None, Some(product)) if self.servings.is_none() => {
+                let picked = products::find_active(master, product)?;
+                let quantity =
+                    quantity::measure_or_one(master, &picked, amount, self.unit.as_deref())?;
+                draft.set(PRODUCT, picked.product.id);
+                rules::amounts::set(master, &mut draft, picked.product, &quantity);
+            }
+            (None, None) if self.note.is_some() && !has_amount && self.servings.is_none() => {}
+            _ => {
+                return Err(invalid(
+                    "Give one of: recipe (with servings), product (with amount and unit), or a note alone.",
+                ));
+            }
+        }
+        Ok(draft)
+    }
+}

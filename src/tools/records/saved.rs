@@ -1,0 +1,61 @@
+//! The answer about a record that was created or changed.
+
+use serde_json::json;
+
+use crate::model::stock::Entry;
+use crate::rules::fields::{self, AnyField, Shown};
+use crate::tools::prelude::*;
+
+#[derive(Serialize)]
+pub struct Saved {
+    entity: String,
+    id: Option<Id>,
+    record: Shown,
+}
+
+impl Saved {
+    pub fn of(draft: &Draft, report: &Report) -> Self {
+        let (master, records) = (&report.master, &draft.records);
+        let (id, record) =
+            match (merged_entry(draft, report), report.row(records.entity, draft.id())) {
+                (Some(merged), _) => {
+                    master.notes.warn("Grocy merged it with an identical entry.");
+                    let (id, name) = (
+                        merged.map(|entry| entry.id.cast()),
+                        rules::lookup::label(master, records, &draft.row),
+                    );
+                    let facts = [
+                        ("id", json!(id)),
+                        ("name", name.into()),
+                        ("amount", json!(merged.map(|entry| entry.amount))),
+                    ];
+                    (id, facts.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+                }
+                (None, Some(row)) => {
+                    let mut record = fields::named_summary(master, records, row);
+                    // A field that was set to its default would otherwise not show.
+                    if !draft.is_new() {
+                        let changed: Vec<AnyField<'_>> =
+                            draft.changed().iter().map(|field| AnyField::Own(field)).collect();
+                        record.extend(fields::summary(master, records, row, &changed));
+                    }
+                    (Some(draft.id()), record)
+                }
+                (None, None) => (
+                    Some(draft.id()),
+                    Shown::from_iter([("id".to_owned(), draft.id::<()>().into())]),
+                ),
+            };
+        Self { entity: records.name().to_owned(), id, record }
+    }
+}
+
+/// If an edited stock entry no longer stands alone: the entry that holds it now, if that can be told.
+fn merged_entry<'a>(draft: &Draft, report: &'a Report) -> Option<Option<&'a Entry>> {
+    let (edited, shelf): (Entry, _) =
+        (draft.is_of(&catalog::ENTRIES).then(|| draft.typed())?, report.shelf()?);
+    let entries = || shelf.entries(edited.product);
+    let stands =
+        entries().any(|entry| entry.id == edited.id && entry.amount.is_same_as(edited.amount));
+    (!stands).then(|| entries().filter(|entry| entry.is_like(&edited)).last())
+}

@@ -1,0 +1,208 @@
+use std::ops::{ControlFlow, RangeInclusive};
+
+use super::totals::{self, GroupBy};
+use crate::catalog::routes::stock_journal;
+use crate::grocy::columns::{BOOKED_AT, ID, PRODUCT, TRACKED_AT, TRANSACTION, UNDONE};
+use crate::grocy::{Query, journal_of};
+use crate::model::Table;
+use crate::model::chores::{Duty, DutyKind, Execution};
+use crate::model::stock::{Booking, Kind};
+use crate::plan::{Handle, Part};
+use crate::tools::page::Page;
+use crate::tools::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct History {
+    kind: Option<Journal>,
+    name: Option<String>,
+    from: Option<String>,
+    to: Option<String>,
+    transaction: Option<String>,
+    group_by: Option<GroupBy>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Journal {
+    Stock,
+    Chore,
+    Battery,
+}
+
+type Days = (Option<Date>, Option<Date>);
+
+#[derive(Serialize)]
+struct StockRow {
+    date: Option<Date>,
+    booked: Option<String>,
+    action: &'static str,
+    #[serde(flatten)]
+    moved: Measured,
+    unit_price: Option<Exact>,
+    location: Option<String>,
+    store: Option<String>,
+    note: Option<String>,
+    undo: Option<String>,
+}
+
+#[derive(Serialize)]
+struct DutyRow {
+    date: Option<String>,
+    id: Id<Duty>,
+    name: Option<String>,
+    by: Option<String>,
+    skipped: Option<bool>,
+    undo: String,
+}
+
+impl ReadTool for History {
+    const NAME: &'static str = "history";
+    const DESCRIPTION: &'static str = "Journal of stock (default), chores or batteries. \
+        Newest first, with undo handles; undone rows are left out. name: a product, chore or battery. from, to: YYYY-MM-DD, -2w, monday. \
+        group_by totals what was bought, spent, used and spoiled. Page on with offset.";
+    type Answer = Listing;
+
+    async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {
+        let page = home.notes().check(self.paging.start());
+        let days = home.work_out(|master| self.days(master)).await?;
+        let page = page.ok_or_else(|| home.notes().refusal())?;
+        match self.kind.unwrap_or(Journal::Stock) {
+            Journal::Stock => self.stock(home, page, days).await,
+            _ if self.group_by.is_some() || self.transaction.is_some() => {
+                Err(invalid("group_by and transaction are only for kind stock."))
+            }
+            Journal::Chore => self.tracked(home, page, days, DutyKind::Chore).await,
+            Journal::Battery => self.tracked(home, page, days, DutyKind::Battery).await,
+        }
+    }
+}
+
+fn standing(journal: Query) -> Query {
+    journal.is(UNDONE, 0).newest_first()
+}
+
+impl History {
+    fn days(&self, master: &Master) -> Result<Days> {
+        let day = |field, typed: &Option<String>| {
+            master.notes.check(master.clock.day(field, typed.as_deref()?, Looking::Back))
+        };
+        if self.from.is_none() && self.to.is_none() {
+            return Ok((None, None));
+        }
+        let (from, to) = (day("from", &self.from), day("to", &self.to));
+        master.notes.checked()?;
+        dates::ordered(from.unwrap_or(Date::MIN), to.unwrap_or(Date::MAX))?;
+        Ok((from, to))
+    }
+
+    async fn stock_query(&self, home: &mut Home<'_>, from: Option<Date>) -> Result<Query> {
+        let mut query = standing(stock_journal());
+        if let Some(name) = &self.name {
+            home.read(|it| [&it.products]).await?;
+            query = query.is(
+                PRODUCT,
+                home.work_out(|master| Ok(products::find(master, name)?.product.id)).await?,
+            );
+        }
+        if let Some(transaction) = self.transaction.as_deref().map(str::trim) {
+            if !transaction.chars().all(|c| c.is_ascii_alphanumeric()) {
+                return Err(invalid(
+                    "transaction must be the `transaction` value of an earlier result.",
+                ));
+            }
+            query = query.is(TRANSACTION, transaction.to_lowercase());
+        }
+        // A row's own day is never much after it was booked, but a receipt's can be long before.
+        if let Some(day_before) = from.and_then(|from| from.yesterday().ok()) {
+            query = query.filter(BOOKED_AT, ">=", day_before);
+        }
+        Ok(query)
+    }
+
+    async fn stock(
+        &self,
+        home: &mut Home<'_>,
+        mut page: Page,
+        (from, to): Days,
+    ) -> Result<Listing> {
+        let (grocy, mut query) = (home.grocy, self.stock_query(home, from).await?);
+        // A row with no day sorts before every day.
+        let days: RangeInclusive<Option<Date>> = from..=to.or(Some(Date::MAX));
+        if let Some(group_by) = self.group_by {
+            return totals::list(home, query, days, group_by, page).await;
+        }
+        let (mut to_skip, wanted, mut rows) = (page.take_offset(), page.rows_wanted(), Vec::new());
+        if from.is_none() && to.is_none() {
+            query = query.skip(std::mem::take(&mut to_skip)).page_size(wanted);
+        }
+        let collect = |row: Booking| {
+            match Some(row).filter(|row| days.contains(&row.day())) {
+                Some(_) if to_skip > 0 => to_skip -= 1,
+                row => rows.extend(row),
+            }
+            if rows.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        together!(
+            _scanned = grocy.scan(query, collect),
+            _read = home.read(|it| [&it.units, &it.locations, &it.stores])
+        );
+        // A page names few products, and a long journal has many pages.
+        let ids: Vec<_> = rows.iter().map(|row| row.product).collect();
+        let mut master = home.master().clone();
+        master.products =
+            Table::new("product", grocy.among(catalog::PRODUCTS.rows(), ID, &ids).await?).into();
+        Ok(page.fill(&rows, |row| stock_row(&master, row)))
+    }
+
+    async fn tracked(
+        &self,
+        home: &mut Home<'_>,
+        mut page: Page,
+        (from, to): Days,
+        kind: DutyKind,
+    ) -> Result<Listing> {
+        let duties = Table::new(kind.word(), home.grocy.duties(kind, None).await?);
+        if kind == DutyKind::Chore {
+            home.read(|it| [&it.people]).await?;
+        }
+        let (journal, column) = journal_of(kind);
+        let mut query = standing(journal).skip(page.take_offset()).page_size(page.rows_wanted());
+        if let Some(name) = &self.name {
+            query = query.is(column, duties.find(name)?.id);
+        }
+        if let Some(from) = from {
+            query = query.filter(TRACKED_AT, ">=", from);
+        }
+        if let Some(to) = to {
+            query = query.filter(TRACKED_AT, "<=", format!("{to} 23:59:59"));
+        }
+        let people = &home.master().people;
+        let shown = |row: &Execution| DutyRow {
+            date: row.when.map(dates::shown_moment),
+            id: row.duty,
+            name: duties.name_of(row.duty),
+            by: people.name_of(row.by),
+            skipped: when_true(row.is_skipped),
+            undo: Handle::of(kind.into(), row.id),
+        };
+        home.grocy.scan(query, |row| page.offer(|| shown(&row))).await?;
+        Ok(page.finish())
+    }
+}
+
+fn stock_row(master: &Master, row: &Booking) -> StockRow {
+    let form = |day| if Some(day) == row.day() { "%H:%M" } else { "%F %H:%M" };
+    StockRow {
+        date: row.day(),
+        booked: row.booked_at.map(|moment| moment.strftime(form(moment.date())).to_string()),
+        action: row.action(),
+        moved: Measured::new(master, row.product, row.amount),
+        unit_price: row.price.filter(|_| row.is_addition()),
+        location: master.locations.name_of(row.location),
+        store: master.stores.name_of(row.store.filter(|_| row.kind == Kind::Purchase)),
+        note: row.note.as_deref().map(|note| text::clipped(note, 200)),
+        undo: (row.kind != Kind::Produced).then(|| Handle::of(Part::Stock, row.id)),
+    }
+}

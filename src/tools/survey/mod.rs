@@ -1,0 +1,9 @@
+//! Views across the whole household: its names, its day, its history, and documents to take away.
+
+mod calendar;
+pub mod export;
+pub mod history;
+pub mod household;
+mod list_document;
+pub mod overview;
+mod totals;

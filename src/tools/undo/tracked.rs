@@ -1,0 +1,103 @@
+//! The part of an undo that takes back a chore, a completed task or a charge.
+
+use crate::grocy::{Reader, execution_of, journal_of};
+use crate::model::chores::{Cleared, Duty, DutyKind, Execution, FollowUp, Logbook, Outlook};
+use crate::plan::{Handle, Part};
+use crate::tools::prelude::*;
+
+pub struct Untracking {
+    pub duty: Duty,
+    logged: Execution,
+    follow_up: FollowUp,
+}
+
+#[derive(Serialize)]
+pub struct Undone {
+    undone: &'static str,
+    #[serde(flatten)]
+    duty: Brief,
+    stock: Option<&'static str>,
+    #[serde(flatten)]
+    outlook: Option<Outlook>,
+}
+
+impl Untracking {
+    /// What the handle names and is not undone yet, newest first.
+    pub async fn standing(grocy: Reader<'_>, handle: &Handle) -> Result<Vec<Self>> {
+        let mut standing = Vec::new();
+        for kind in [DutyKind::Chore, DutyKind::Battery, DutyKind::Task] {
+            let ids = handle.ids::<Execution>(kind.into());
+            let (executions, duties) = read(grocy, kind, handle).await?;
+            let unknown = || {
+                Code::NotFound.because(format!(
+                    "Grocy has no record of that {}. Take a handle from history.",
+                    kind.word()
+                ))
+            };
+            if executions.len() < ids.len() {
+                return Err(unknown());
+            }
+            for logged in executions.into_iter().rev().filter(|it| !it.is_undone) {
+                let duty =
+                    duties.iter().find(|duty| duty.id == logged.duty).ok_or_else(unknown)?.clone();
+                let cleared = Cleared {
+                    handed_to: handle.ids(Part::Assignee).pop(),
+                    was_rescheduled: handle.ids(Part::Rescheduled).contains(&logged.id),
+                };
+                let mut follow_up = FollowUp::default();
+                if kind == DutyKind::Chore && FollowUp::needs_journal(&duty, cleared) {
+                    let book =
+                        Logbook { journal: grocy.executions(&duty).await?, duty: duty.clone() };
+                    follow_up = FollowUp::after_undoing(&book, &logged, &ids, cleared);
+                }
+                standing.push(Self { duty, logged, follow_up });
+            }
+        }
+        Ok(standing)
+    }
+
+    pub fn ops(&self) -> impl Iterator<Item = Op> {
+        let follow_up =
+            self.follow_up.is_needed().then(|| Op::FollowUp(self.duty.clone(), self.follow_up));
+        [Op::Untrack(self.duty.clone(), self.logged.clone())].into_iter().chain(follow_up)
+    }
+
+    pub fn shown(&self, report: &Report, returns_stock: bool) -> Undone {
+        let (duty, due) = (&self.duty, report.due(&self.duty));
+        // A handle from history does not say whether the chore had been rescheduled.
+        let is_explained =
+            self.follow_up.date.is_some() || duty.rolls_over || duty.fixed_date.is_some();
+        if let (Some(due), Some(was_due)) = (due, self.logged.was_due.map(|it| it.date()))
+            && !is_explained
+            && due.last < self.logged.when
+            && due.next.map(|next| next.date()) != Some(was_due)
+        {
+            report.master.notes.warn(format!("It had been due on {was_due}. If that still holds, set rescheduled_date with record_update."));
+        }
+        let stock = duty.product.map(|_| match returns_stock {
+            true => "The stock that it used is put back.",
+            false => "The stock that it used stays booked as used. Undo that booking from history.",
+        });
+        Undone {
+            undone: duty.kind.word(),
+            duty: duty.brief(),
+            stock,
+            outlook: due.map(|due| due.outlook()),
+        }
+    }
+}
+
+async fn read(
+    grocy: Reader<'_>,
+    kind: DutyKind,
+    handle: &Handle,
+) -> Result<(Vec<Execution>, Vec<Duty>)> {
+    if kind == DutyKind::Task {
+        let tasks = grocy.duties(kind, Some(&handle.ids(Part::Task))).await?;
+        return Ok((tasks.iter().map(execution_of).collect(), tasks));
+    }
+    let executions: Vec<Execution> =
+        grocy.among(journal_of(kind).0, columns::ID, &handle.ids::<()>(kind.into())).await?;
+    let ids: Vec<_> = executions.iter().filter(|it| !it.is_undone).map(|it| it.duty).collect();
+    Ok((executions, grocy.duties(kind, Some(&ids)).await?))
+}
