@@ -152,3 +152,9 @@ fn each_kind_of_breach_is_noticed() {
         assert_eq!(!breaches(&sources).is_empty(), is_breach, "{path}: {code}");
     }
 }
+
+#[test]
+fn the_page_shows_a_whole_tool_as_it_is() {
+    let tool = include_str!("tools/records/merge.rs");
+    assert!(include_str!("../docs/architecture.md").contains(tool), "copy the tool into the page");
+}
