@@ -1,3 +1,4 @@
+@previewed
 Feature: Chores, tasks and batteries
 
   Scenario Outline: A chore made through the tools really schedules, and takes turns

@@ -1,3 +1,4 @@
+@previewed
 Feature: User fields and custom entities
 
   Scenario Outline: A user field of each type is checked, stored and read back

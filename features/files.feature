@@ -1,3 +1,4 @@
+@previewed
 Feature: Files and exports
 
   Scenario: A picture comes back byte for byte, and is then deleted

@@ -1,3 +1,4 @@
+@previewed
 Feature: Recipes and the meal plan
 
   Scenario: Cooking for two uses the amounts for two, and can be undone

@@ -1,3 +1,4 @@
+@previewed
 Feature: Records of every kind
 
   Scenario Outline: A record is created, read, changed and deleted

@@ -1,3 +1,4 @@
+@previewed
 Feature: Shopping lists
 
   Scenario: Half a pack stays half a pack

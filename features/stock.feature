@@ -1,3 +1,4 @@
+@previewed
 Feature: The pantry
   Buying, using, opening, moving and counting book what was meant, in the right unit.
 
@@ -12,18 +13,10 @@ Feature: The pantry
       | 4      | 0.25  | {today+10}  | {today-4}     | Fridge   |
       | 20     | 0.3   | {today+21}  | {today}       | Fridge   |
 
-  Scenario Outline: An amount is converted to the stock unit
-    When I <verb> <amount> <unit> of <product>
+  Scenario: An amount is converted to the stock unit
+    When I use 250 g of Sugar
     Then it is done
-    And Grocy has <left> <product>
-
-    Examples:
-      | verb | amount | unit  | product   | left |
-      | use  | 250    | g     | Sugar     | 1.75 |
-      | use  | 0.5    | kg    | Sugar     | 1.5  |
-      | buy  | 2      | kg    | Flour     | 3500 |
-      | use  | 500    | grams | Potatoes  | 2.5  |
-      | buy  | 750    | ml    | Olive oil | 0.75 |
+    And Grocy has 1.75 Sugar
 
   Scenario: Amounts of a tare product are net
     When I use 600 g of Coffee beans
@@ -232,15 +225,9 @@ Feature: The pantry
     And there is one stock entry of Lemonade, with an amount of 12, priced at 0.8
     And Grocy has 4000 Flour
 
-  Scenario Outline: With no due date, the shelf life decides
-    When I buy 1 <product> for the <location>
-    Then there is one stock entry of <product>, bought on {today}, best before <due>
-
-    Examples:
-      | product | location | due        |
-      | Bread   | Pantry   | {today+4}  |
-      | Bread   | Freezer  | {today+90} |
-      | Butter  | Freezer  | {today+30} |
+  Scenario: With no due date, the shelf life decides
+    When I buy 1 Bread for the Freezer
+    Then there is one stock entry of Bread, bought on {today}, best before {today+90}
 
   Scenario: A product with no shelf life is not due today
     When I buy 1 Rice

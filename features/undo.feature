@@ -1,3 +1,4 @@
+@previewed
 Feature: Undoing stock bookings
   Grocy's own undo can destroy or invent stock. Ours either reverses exactly or says what to do.
 

@@ -4,7 +4,7 @@ use cucumber::feature::Ext;
 use cucumber::gherkin::{Feature, GherkinEnv, Step};
 use regex::Regex;
 
-const HOUSEHOLD: [&str; 9] = [
+const HOUSEHOLD: [&str; 11] = [
     "stock",
     "undo",
     "shopping",
@@ -14,6 +14,8 @@ const HOUSEHOLD: [&str; 9] = [
     "records",
     "custom_data",
     "files",
+    "both_ways",
+    "previews",
 ];
 const MOST_PERCENT: usize = 15;
 

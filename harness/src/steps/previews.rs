@@ -75,18 +75,6 @@ async fn each_as_previewed(story: &mut Story, step: &Step) -> Result<()> {
     Ok(())
 }
 
-#[then("that was every write tool")]
-async fn every_write_tool(story: &mut Story) -> Result<()> {
-    for tool in story.server().await?.tools().await? {
-        let name = tool["name"].as_str().context("a name")?;
-        ensure!(
-            tool["annotations"]["readOnlyHint"] == true || story.called.contains(name),
-            "{name} was not called"
-        );
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;

@@ -15,7 +15,7 @@ const AS_THEY_ARE: &str = "access, action, added, amount, asked, bought, by, cha
     instructions, item, location, message, missing, name, note, opened, operation, overdue, \
     purchase unit, read only, section, servings, shelf life days, skipped, spent, spoiled, \
     spoiled value, status, stock, stock units, store, text offset, ticked off, to, type, undo, \
-    undone, unit, unit price, used, username, verified";
+    undone, unit, unit price, used, username, verified, warnings";
 
 const RENAMED: &[(&str, &str)] = &[
     ("advice", "instead"),
