@@ -67,3 +67,28 @@ Feature: The same change, asked for both ways
       | create an included recipe for the recipe Pizza dough, bringing in Pizza | INVALID_ARGUMENT | include itself      |
       | list 2 Bunch of Eggs                                                    | NO_CONVERSION    | Bunch               |
       | create a list item of Eggs, with an amount of 2 Bunch                   | NO_CONVERSION    | Bunch               |
+
+  Scenario Outline: What only an everyday tool refuses, a record tool points out
+    When I <everyday request>
+    Then it is refused with INVALID_ARGUMENT
+    When I <record request>
+    Then it warns "<warning>"
+
+    Examples:
+      | everyday request                         | record request                                                         | warning                    |
+      | change Butter on the list to 0           | set the amount of the list item "Butter" to 0                          | amount is 0                |
+      | revise the recipe Omelette, using 0 Eggs | set the amount of the ingredient "#1" to 0                             | amount is 0                |
+      | plan the note Out for today, serving 2   | create a planned meal planned for today, with the note Out, to serve 2 | no use for recipe_servings |
+
+  Scenario Outline: An ingredient can still be changed when its product is retired
+    Given I have set the active of the product "Eggs" to no
+    When I <change>
+    Then it is done
+    And there is one ingredient with the id 1, with an amount of 2
+    When I <addition>
+    Then it is refused with CONFLICT, saying "inactive"
+
+    Examples:
+      | change                                     | addition                                                                |
+      | revise the recipe Omelette, using 2 Eggs   | revise the recipe Pizza, using 2 Eggs                                   |
+      | set the amount of the ingredient "#1" to 2 | create an ingredient for the recipe Pizza, of Eggs, with an amount of 2 |

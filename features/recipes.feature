@@ -207,3 +207,11 @@ Feature: Recipes and the meal plan
     When I remember the second candidate as the line
     And I delete the ingredient "{line}"
     Then there is no ingredient under Glaze
+
+  Scenario: A recipe's taken name is the first thing that is wrong with it
+    When I write down the recipe pancakes for 0
+    Then it is refused with CONFLICT
+    And its problems are:
+      | code             |
+      | CONFLICT         |
+      | INVALID_ARGUMENT |

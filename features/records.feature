@@ -268,3 +268,23 @@ Feature: Records of every kind
     When I clear the unit of the ingredient "#3"
     Then it is done
     And there is one ingredient with the id 3, with an amount of 400, written in #4
+
+  Scenario: A barcode's pack size and its unit are cleared together
+    When I clear the amount and the unit of the barcode "2000000000251"
+    Then it is done
+    And there is one barcode of Flour, without an amount, without a unit
+
+  Scenario: A barcode needs no pack size
+    When I create a barcode of Milk, with the code "2000000000992"
+    Then it is done
+    And there is one barcode of Milk, without an amount
+
+  Scenario: A chore with a schedule from an older Grocy can still be changed
+    Given someone else has set the schedule of the chore #1 to "dynamic-regular"
+    When I set the interval of the chore "Mop the floor" to 2
+    Then it is done
+    And there is one chore "Mop the floor", with an interval of 2
+
+  Scenario: A product with a placeholder is copied once that is put right
+    When I copy the product "Saffron" as "Sumac"
+    Then it is refused with NO_CONVERSION, saying "of the product that is copied"

@@ -134,3 +134,9 @@ Feature: Shopping lists
       | ticked off |
       | yes        |
     And Chocolate is ticked off
+
+  Scenario: A note is text, even if it reads as the same number
+    When I change Butter on the list to 1, with the note "1.10"
+    And I change Butter on the list to 1, with the note "1.1"
+    Then it is done
+    And there is one list item of Butter, with the note "1.1"

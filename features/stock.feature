@@ -295,3 +295,11 @@ Feature: The pantry
       | Olive oil | 2      | bottles |
     Then it is done
     And Grocy has 0.5 Olive oil
+
+  Scenario: A new product's wrong unit does not hide that its barcode is taken
+    When I set up Cola in Flagon for the Pantry, with the barcode 2000000000060
+    Then it is refused with CONFLICT
+    And its problems are:
+      | item | code     |
+      | 1    | NO_MATCH |
+      | 1    | CONFLICT |

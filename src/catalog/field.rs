@@ -65,6 +65,16 @@ pub enum Kind {
     File(FileGroup),
 }
 
+impl Kind {
+    /// "1.10" and "1.1" are two values of such a field.
+    pub fn is_text(self) -> bool {
+        matches!(
+            self,
+            Self::Name | Self::Line | Self::Word | Self::Text | Self::Html | Self::File(_)
+        )
+    }
+}
+
 /// What deleting the record that a field refers to does to the record that has the field.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OnDelete {

@@ -109,9 +109,9 @@ impl Draft {
         }
     }
 
-    /// What Grocy puts into the column if that is left empty.
+    /// What Grocy puts into the column of a new row if that is left empty.
     pub fn foresee<V: Cell>(&mut self, column: Column<V>, value: impl Into<Option<V>>) {
-        if self.lacks(column.0) {
+        if self.is_new() && self.lacks(column.0) {
             self.row.set(column, value);
         }
     }
@@ -126,7 +126,7 @@ impl Draft {
     /// Forgets the changes that leave a column as it was.
     pub fn drop_idle_changes(&mut self) {
         let Some(before) = &self.before else { return };
-        self.changed.retain(|field| !is_same(field.name, before, &self.row));
+        self.changed.retain(|field| !is_same_in(field, before, &self.row));
     }
 
     /// Whether `stored` holds every change.
@@ -137,7 +137,7 @@ impl Draft {
         }
         let (meant_values, stored_values) =
             (self.row.value(USER_VALUES), stored.value(USER_VALUES));
-        self.changed.iter().all(|field| is_same(field.name, &meant, stored))
+        self.changed.iter().all(|field| is_same_in(field, &meant, stored))
             && self.user_values.keys().all(|name| is_same(name, &meant_values, &stored_values))
     }
 
@@ -155,6 +155,10 @@ impl Draft {
         draft.user_values.retain(|_, value| only(value));
         (!draft.user_values.is_empty()).then_some(Op::SetUserValues(draft, key))
     }
+}
+
+fn is_same_in(&Field { name, kind, .. }: &Field, one: &Row, other: &Row) -> bool {
+    if kind.is_text() { one.text(name) == other.text(name) } else { is_same(name, one, other) }
 }
 
 fn is_same(name: &str, one: &Row, other: &Row) -> bool {

@@ -323,7 +323,8 @@ pub fn duty_of(kind: DutyKind, row: &Row) -> Duty {
         "monthly" => Period::Monthly,
         "yearly" => Period::Yearly,
         "adaptive" => Period::Adaptive,
-        _ => Period::Manually,
+        "manually" | "" => Period::Manually,
+        _ => Period::Unknown,
     };
     let rotation = match row.value(ROTATION).as_str() {
         "random" => Rotation::Random,

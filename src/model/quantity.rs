@@ -176,10 +176,10 @@ fn no_conversion_from(master: &Master, product: &Product, from: &str, to: Id<Uni
     Code::NoConversion.because(match master.conversions.placeholder(&master.units, product) {
         Some(row) => format!(
             "{of} has no real conversion from {from} to {to}: \"1 {} = 1 {}\" is Grocy's placeholder. Ask for the true \
-             factor and set it with record_update (quantity_unit_conversions #{}).",
+             factor and set it with record_update (quantity_unit_conversions {}).",
             name(row.from),
             name(row.to),
-            row.id
+            if row.id.is_planned() { "of the product that is copied".into() } else { row.id.reference() }
         ),
         None => format!(
             "{of} has no conversion from {from} to {to}. Give the amount in {to}, or add one with record_create \

@@ -1,10 +1,11 @@
 //! Amounts in records. Grocy stores them in stock units, beside a unit that is only for display.
 
 use crate::catalog::{self, Field, Kind};
-use crate::grocy::columns::{ANY_AMOUNT, PRODUCT, STOCK_UNIT};
+use crate::grocy::columns::{AMOUNT, ANY_AMOUNT, PRODUCT, STOCK_UNIT};
 use crate::grocy::{Cell, Draft, Row};
 use crate::model::quantity::{self, Purpose, Quantity};
 use crate::model::{Master, Picked, Product, Unit};
+use crate::notes::Notes;
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
 
@@ -124,6 +125,13 @@ fn warn_of_other_reading(master: &Master, product: &Product, amount: Exact, show
     }
 }
 
+/// The everyday tools refuse it; the record tools store it.
+pub(super) fn warn_of_zero(notes: &Notes, draft: &Draft) {
+    if draft.changes(AMOUNT.0) && draft.row.get(AMOUNT).is_some_and(Exact::is_zero) {
+        notes.warn("Its amount is 0, so it counts for nothing. record_delete removes it.");
+    }
+}
+
 /// An amount whose unit is cleared still counts stock units, and has to say so.
 pub(super) fn keep_a_unit(master: &Master, draft: &mut Draft) {
     if let Some(column) =
@@ -169,7 +177,7 @@ pub(super) fn require_convertible(master: &Master, draft: &Draft, column: &str) 
 mod tests {
     use super::*;
     use crate::grocy::Records;
-    use crate::grocy::columns::{AMOUNT, UNIT};
+    use crate::grocy::columns::UNIT;
     use crate::model::Conversion;
     use crate::model::fixture::*;
     use crate::problem::Code;

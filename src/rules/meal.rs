@@ -8,9 +8,9 @@ use crate::grocy::{Draft, Op};
 use crate::model::{Master, quantity};
 use crate::notes::Notes;
 use crate::problem::{Result, invalid};
-use crate::values::Id;
+use crate::values::{Exact, Id};
 
-pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
     // Left to itself, Grocy calls everything a recipe.
     let implied = match [RECIPE.0, PRODUCT.0, NOTE.0].map(|name| !draft.lacks(name)) {
         [true, false, _] => "recipe",
@@ -27,6 +27,14 @@ pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<
         return Err(invalid(format!(
             "Those fields make it a {implied} entry, which its type is not. Delete it and plan anew."
         )));
+    }
+    for (name, only_for, default) in
+        [(MEAL_SERVINGS.0, "recipe", 1), (PRODUCT_AMOUNT.0, "product", 0)]
+    {
+        let given = draft.row.cell::<Exact>(name).filter(|_| draft.changes(name));
+        if implied != only_for && given.is_some_and(|it| it != Exact::whole(default)) {
+            notes.warn(format!("A {implied} entry has no use for {name}."));
+        }
     }
     if let Some(dish) = master.recipes.by_id(draft.row.get(RECIPE)) {
         recipe::say_if_one_serving(master, draft, MEAL_SERVINGS.0, dish);

@@ -22,7 +22,11 @@ pub(super) fn save(_: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> 
     Ok(draft.ops().into_iter().chain(again.ops()).collect())
 }
 
-pub(super) fn save_ingredient(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save_ingredient(
+    master: &Master,
+    notes: &Notes,
+    draft: &mut Draft,
+) -> Result<Vec<Op>> {
     let product = amounts::product_of(master, draft);
     if draft.is_new() {
         if draft.lacks(AMOUNT.0) && draft.lacks(UNIT.0) {
@@ -40,12 +44,11 @@ pub(super) fn save_ingredient(master: &Master, _: &Notes, draft: &mut Draft) -> 
                 "amount is required, unless only_check_single_unit_in_stock is true.",
             ));
         }
+        amounts::warn_of_zero(notes, draft);
         amounts::require_convertible(master, draft, UNIT.0)?;
     }
-    if draft.is_new() {
-        draft.foresee(UNIT, product.map(|product| product.stock_unit));
-        draft.foresee(AMOUNT, Exact::ZERO);
-    }
+    draft.foresee(UNIT, product.map(|product| product.stock_unit));
+    draft.foresee(AMOUNT, Exact::ZERO);
     Ok(draft.ops())
 }
 

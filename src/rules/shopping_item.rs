@@ -11,7 +11,7 @@ use crate::notes::Notes;
 use crate::problem::{Result, invalid};
 use crate::values::Exact;
 
-pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
     if draft.loses(PRODUCT.0) {
         return Err(invalid(
             "The amount is in that product's stock unit. Remove the item, and list a text with shopping_add.",
@@ -29,6 +29,7 @@ pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<
         let one = Given { amount: Exact::ONE, unit: None, picked: None, bare: Bare::StockUnit };
         amounts::assign(master, draft, AMOUNT.0, one)?;
     }
+    amounts::warn_of_zero(notes, draft);
     amounts::require_convertible(master, draft, UNIT.0)?;
     Ok(draft.ops())
 }

@@ -40,6 +40,8 @@ pub enum Period {
     Adaptive,
     /// So many days after the last charge.
     AfterCharge,
+    /// One that Grocy has dropped, or never had. It gives no next date.
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

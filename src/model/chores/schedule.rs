@@ -125,7 +125,7 @@ impl Logbook {
             |moment: DateTime, span: Result<Span, jiff::Error>| moment.checked_add(span.ok()?).ok();
         let days = |moment, days| add(moment, Span::new().try_days(days));
         match duty.period {
-            Period::Manually => None,
+            Period::Manually | Period::Unknown => None,
             Period::Hourly => add(last, Span::new().try_hours(duty.interval?)),
             Period::Daily => {
                 let start = duty.start.filter(|_| !duty.has_bare_start)?;

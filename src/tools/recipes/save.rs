@@ -91,16 +91,14 @@ impl RecipeSave {
             notes.refuse(invalid("Give name to create a recipe, or recipe to change one."));
         }
         let name = self.name.as_deref().and_then(|typed| notes.check(Plain::name("name", typed)));
+        let new = || Draft::new(Records::plain(Recipe::ENTITY).with_user_fields(master));
+        let draft = existing.map_or_else(new, Draft::of).with(NAME, name.map(String::from));
+        notes.check(rules::common::unique_name(master, &draft));
         let servings = notes.check(input::positive("servings", self.servings.as_ref())).flatten();
         let html = self
             .instructions
             .as_deref()
             .and_then(|typed| notes.check(text::to_html("instructions", typed)));
-        let new = || Draft::new(Records::plain(Recipe::ENTITY).with_user_fields(master));
-        existing
-            .map_or_else(new, Draft::of)
-            .with(NAME, name.map(String::from))
-            .with(BASE_SERVINGS, servings)
-            .with(DESCRIPTION, html)
+        draft.with(BASE_SERVINGS, servings).with(DESCRIPTION, html)
     }
 }

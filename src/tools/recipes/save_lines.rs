@@ -112,7 +112,12 @@ impl<'a> Lines<'a> {
         notes: &Notes,
         line: &IngredientLine,
     ) -> Option<Draft> {
-        let picked = notes.check(products::find_active(master, &line.product));
+        let picked = notes.check(products::find(master, &line.product));
+        let is_in_it =
+            |product: &&Product| self.ingredients.iter().any(|it| it.product == product.id);
+        if let Some(new) = picked.as_ref().map(|it| it.product).filter(|it| !is_in_it(it)) {
+            notes.check(master.products.active(new));
+        }
         let amount = notes.check(input::positive("amount", line.amount.as_ref()));
         let note = notes.check(Plain::optional("note", line.note.as_deref()));
         let group =

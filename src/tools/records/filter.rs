@@ -55,10 +55,7 @@ impl Condition {
         let operator = self.op.unwrap_or(Operator::Equal);
         let is_textual = operator == Operator::Contains
             || match column {
-                Some(AnyField::Own(field)) => matches!(
-                    field.kind,
-                    Kind::Name | Kind::Line | Kind::Word | Kind::Text | Kind::Html | Kind::File(_)
-                ),
+                Some(AnyField::Own(field)) => field.kind.is_text(),
                 Some(AnyField::User(field)) => {
                     field.kind.starts_with("text")
                         || field.kind.starts_with("link")

@@ -62,25 +62,21 @@ impl Line {
         let mut draft = Draft::new(Records::plain(&catalog::PRODUCTS).with_user_fields(master));
         draft.set(NAME, notes.check(Plain::name("name", &self.name)).map(String::from));
         notes.check(rules::common::unique_name(master, &draft));
-        let stated = notes.check(input::positive(
-            "stock_units_per_purchase_unit",
-            self.stock_units_per_purchase_unit.as_ref(),
-        ));
         let codes =
             self.barcodes.iter().map(|code| Plain::name("barcodes", code).map(String::from));
         let barcodes = notes.check(codes.collect::<Result<Vec<String>>>());
-        self.fill(master, notes, &mut draft)?;
-        let product: Product = draft.typed();
-        let pack = notes.check(rules::product::pack_size(master, &product, stated?))?;
-        let factor = pack.as_ref().map(|pack| pack.factor);
-        let pack = pack.map(Op::SetConversion).inspect(|op| lay_over(master, op));
-        draft.row.get(NAME)?;
-        let mut ops = rules::save(master, notes, &mut draft);
-        ops.extend(pack);
+        let saved = self.save(master, notes, &mut draft);
+        let (product, mut of_barcodes): (Product, _) = (draft.typed(), Vec::new());
+        // Also for a product that is refused, so that one answer has every problem.
         for code in barcodes.as_ref()? {
             let barcode = Draft::new(Records::plain(&catalog::BARCODES)).with(PRODUCT, product.id);
-            ops.extend(rules::save(master, notes, &mut barcode.with(BARCODE, code.clone())));
+            of_barcodes.extend(rules::save(
+                master,
+                notes,
+                &mut barcode.with(BARCODE, code.clone()),
+            ));
         }
+        let (factor, ops) = saved?;
         let created = Created {
             id: product.id,
             name: product.name,
@@ -90,7 +86,26 @@ impl Line {
             location: master.locations.name_of(product.location),
             barcodes: barcodes?,
         };
-        Some((created, ops))
+        Some((created, ops.into_iter().chain(of_barcodes).collect()))
+    }
+
+    /// The pack size, and the writes of the product itself.
+    fn save(
+        &self,
+        master: &mut Master,
+        notes: &Notes,
+        draft: &mut Draft,
+    ) -> Option<(Option<Exact>, Vec<Op>)> {
+        let stated = notes.check(input::positive(
+            "stock_units_per_purchase_unit",
+            self.stock_units_per_purchase_unit.as_ref(),
+        ));
+        self.fill(master, notes, draft)?;
+        let pack = notes.check(rules::product::pack_size(master, &draft.typed(), stated?))?;
+        let factor = pack.as_ref().map(|pack| pack.factor);
+        let pack = pack.map(Op::SetConversion).inspect(|op| lay_over(master, op));
+        draft.row.get(NAME)?;
+        Some((factor, rules::save(master, notes, draft).into_iter().chain(pack).collect()))
     }
 
     /// Gives nothing if the product lacks what it cannot do without.

@@ -56,7 +56,10 @@ pub fn place<'a>(whole: &'a mut Value, path: &str) -> &'a mut Value {
         if name == "0" && parent.is_null() {
             *parent = json!([null]);
         }
-        if parent.is_array() { &mut parent[0] } else { &mut parent[name] }
+        let Value::Array(items) = parent else { return &mut parent[name] };
+        let index = name.parse().unwrap_or(0);
+        items.resize(items.len().max(index + 1), Value::Null);
+        &mut items[index]
     })
 }
 

@@ -116,6 +116,7 @@ pub const PHRASES: &[(&str, &[&str])] = &[
         &[
             "set the {*:field} of the {entity:kind} \"{record}\" to {fields/*}",
             "change the {entity:kind} \"{record}\" to[ one{fields:description}]",
+            "clear the {clear_fields/0:field} and the {clear_fields/1:field} of the {entity:kind} \"{record}\"",
             "clear (just the {clear_fields/0:field}|the {clear_fields:field}) of the {entity:kind} \"{record}\"",
             "put off the chore \"{record}\" until {fields/rescheduled_date}[ and hand it to {fields/rescheduled_next_execution_assigned_to_user_id}]{entity=chores}",
         ],
