@@ -296,10 +296,14 @@ Feature: The pantry
     Then it is done
     And Grocy has 0.5 Olive oil
 
-  Scenario: A new product's wrong unit does not hide that its barcode is taken
-    When I set up Cola in Flagon for the Pantry, with the barcode 2000000000060
+  Scenario: A new product's wrong unit does not hide that its barcode is taken, or its name given twice
+    When I set up these products:
+      | name | stock unit | location | barcodes        |
+      | Cola | Flagon     | Pantry   | "2000000000060" |
+      | cola | Bottle     | Pantry   |                 |
     Then it is refused with CONFLICT
     And its problems are:
       | item | code     |
       | 1    | NO_MATCH |
       | 1    | CONFLICT |
+      | 2    | CONFLICT |

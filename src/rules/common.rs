@@ -85,7 +85,7 @@ pub fn unique_name(master: &Master, draft: &Draft) -> Result<()> {
             "The {kind} {name} (#{id}) exists already. Use or change that one, as \"#{id}\", or choose another name."
         ),
         (None, _) => {
-            format!("Another item of this call makes the {kind} {name} already. Give it once.")
+            format!("This call makes the {kind} {name} already. Give it once.")
         }
     }))
 }

@@ -67,7 +67,10 @@ impl Line {
         let barcodes = notes.check(codes.collect::<Result<Vec<String>>>());
         let saved = self.save(master, notes, &mut draft);
         let (product, mut of_barcodes): (Product, _) = (draft.typed(), Vec::new());
-        // Also for a product that is refused, so that one answer has every problem.
+        // A refused product still takes its name and barcodes, so that one answer has every problem.
+        if saved.is_none() {
+            lay_over(master, &Op::Create(draft));
+        }
         for code in barcodes.as_ref()? {
             let barcode = Draft::new(Records::plain(&catalog::BARCODES)).with(PRODUCT, product.id);
             of_barcodes.extend(rules::save(
