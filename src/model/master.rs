@@ -41,6 +41,12 @@ pub struct Master {
     pub user_fields: OnDemand<Vec<UserField>>,
 }
 
+impl Master {
+    pub fn is_freezer(&self, place: Option<Id<Location>>) -> bool {
+        self.locations.by_id(place).is_some_and(|it| it.is_freezer)
+    }
+}
+
 /// Data that is read from Grocy only if some rule looks at it. Until then it is empty and
 /// remembers having been looked at, so that whatever was worked out from it is thrown away.
 #[derive(Default)]

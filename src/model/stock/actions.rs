@@ -126,8 +126,7 @@ impl Shelf {
 
 /// Freezing and thawing set a new due date, even a later one.
 fn arrived(master: &Master, product: &Product, part: &Entry, to: Id<Location>) -> Entry {
-    let is_freezer = |place| master.locations.by_id(place).is_some_and(|it| it.is_freezer);
-    let days = match (is_freezer(part.location), is_freezer(Some(to))) {
+    let days = match (master.is_freezer(part.location), master.is_freezer(Some(to))) {
         (false, true) => product.freezer_days,
         (true, false) => product.thawed_days.max(0),
         _ => 0,
@@ -182,7 +181,7 @@ pub fn destination<'a>(
 }
 
 fn warn_of_freezing(master: &Master, product: &Product, to: Id<Location>) {
-    if product.should_not_be_frozen && master.locations.by_id(to).is_some_and(|it| it.is_freezer) {
+    if product.should_not_be_frozen && master.is_freezer(Some(to)) {
         master.notes.warn(format!("{} is marked as not to be frozen.", product.name));
     }
 }

@@ -160,9 +160,9 @@ impl Moves<'_> {
             &*entry
         });
         // A move would count as thawing or freezing, and not bring the old due date back.
-        let is_freezer = |place| self.master.locations.by_id(place).is_some_and(|it| it.is_freezer);
-        let changes_due =
-            is_freezer(row.location) || is_freezer(source.location) || source.due != row.due;
+        let changes_due = self.master.is_freezer(row.location)
+            || self.master.is_freezer(source.location)
+            || source.due != row.due;
         let (from_location, to_location) =
             (row.location.map(Id::reference), source.location.map(Id::reference));
         if let Some(entry) = entry.filter(|entry| changes_due && !entry.is_real()) {
