@@ -47,22 +47,40 @@ impl Course {
         }
     }
 
-    /// Places the marker before the first write, and renews it before each further one.
-    pub fn gate(self: Arc<Self>, folder: Option<PathBuf>, fingerprint: String) -> WriteGate {
-        Box::new(move || {
-            self.check()?;
-            let mut marker = self.marker.lock();
-            match (&*marker, &folder) {
-                (Some(marker), _) => marker.renew(),
-                (None, Some(folder)) => *marker = Some(Marker::place(folder, &fingerprint)?),
-                (None, None) => {}
-            }
-            self.has_begun.store(true, Ordering::Relaxed);
-            Ok(())
-        })
+    pub fn gate(
+        self: Arc<Self>,
+        folder: Option<PathBuf>,
+        fingerprint: String,
+    ) -> Box<dyn WriteGate> {
+        Box::new(Gate { course: self, folder, fingerprint })
     }
 
     pub fn take_marker(&self) -> Option<Marker> {
         self.marker.lock().take()
+    }
+}
+
+struct Gate {
+    course: Arc<Course>,
+    folder: Option<PathBuf>,
+    fingerprint: String,
+}
+
+impl WriteGate for Gate {
+    fn before_step(&self, _: usize, _: usize) -> Result<()> {
+        self.course.check()
+    }
+
+    /// Places the marker before the first write, and renews it before each further one.
+    fn before_write(&self) -> Result<()> {
+        self.course.check()?;
+        let mut marker = self.course.marker.lock();
+        match (&*marker, &self.folder) {
+            (Some(marker), _) => marker.renew(),
+            (None, Some(folder)) => *marker = Some(Marker::place(folder, &self.fingerprint)?),
+            (None, None) => {}
+        }
+        self.course.has_begun.store(true, Ordering::Relaxed);
+        Ok(())
     }
 }

@@ -70,7 +70,7 @@ impl Answer {
                 "status": "error",
                 "code": gravest.code,
                 "changed": "partly",
-                "message": format!("Stopped part way; see each item's fate, and do not repeat what is done. Cause: {}", gravest.message),
+                "message": format!("Stopped part way; see each item's fate, and do not repeat what is done. Cause: {}{}", gravest.message, what_is_left(ledger)),
                 "undo": ledger.undo.to_string(),
                 "items": ledger.fates(),
             })
@@ -105,6 +105,25 @@ impl Answer {
         result.structured_content = Some(self.json);
         result
     }
+}
+
+/// What to send next, after a stop between two steps.
+fn what_is_left(ledger: &Ledger) -> String {
+    let Some(left) = ledger.lines_left() else { return String::new() };
+    let mut lines: Vec<usize> = left.iter().flatten().copied().collect();
+    lines.sort_unstable();
+    lines.dedup();
+    let listed = match *lines.as_slice() {
+        [] => return " Do what is not_tried with further calls.".into(),
+        [only] => format!("item {only}"),
+        [first, .., last] if last - first + 1 == lines.len() => format!("items {first} to {last}"),
+        _ => format!("items {}", lines.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")),
+    };
+    let others = match left.contains(&None) {
+        true => " Then check the not_tried steps that have no item number.",
+        false => "",
+    };
+    format!(" Send only {listed} in a new call.{others}")
 }
 
 fn refusal(effect: Effect, gravest: &Problem, problems: &[Problem]) -> Value {

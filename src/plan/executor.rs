@@ -12,13 +12,18 @@ use crate::model::chores::{DutyKind, Execution};
 use crate::model::stock::{Booking, Shelf};
 use crate::problem::Result;
 
-/// Runs before each write, and can still stop the first.
-pub type WriteGate = Box<dyn Fn() -> Result<()> + Send + Sync>;
+/// The call's say in whether its plan goes on.
+pub trait WriteGate: Send + Sync {
+    /// Before each step that writes. A step that is let through is finished.
+    fn before_step(&self, finished: usize, steps: usize) -> Result<()>;
+    /// Can still stop the first write.
+    fn before_write(&self) -> Result<()>;
+}
 
 pub struct Executor<'a> {
     pub client: &'a Client,
     /// Without one, the plan is only previewed.
-    pub gate: Option<WriteGate>,
+    pub gate: Option<Box<dyn WriteGate>>,
     pub ledger: &'a mut Ledger,
 }
 
@@ -28,7 +33,7 @@ impl Executor<'_> {
         let Planned { mut plan, answer } = planned;
         let mut report = match self.gate.take() {
             Some(gate) if plan.ops().next().is_some() => {
-                self.carry_out(home, &mut plan, &gate).await?
+                self.carry_out(home, &mut plan, &*gate).await?
             }
             _ => foresight::report(home, &plan).await?,
         };
@@ -43,11 +48,15 @@ impl Executor<'_> {
         &mut self,
         home: &Home<'_>,
         plan: &mut Plan,
-        gate: &WriteGate,
+        gate: &dyn WriteGate,
     ) -> Result<Report> {
         self.ledger.steps = plan.steps.iter().map(|step| (step.line, step.what.clone())).collect();
         let (mut report, readback) = (Report::default(), Readback::new(home.grocy, home.notes()));
         for (index, step) in plan.steps.iter().enumerate() {
+            if !step.ops.is_empty() {
+                gate.before_step(index, plan.steps.len())
+                    .inspect_err(|_| self.ledger.stopped_between_steps = true)?;
+            }
             for op in &step.ops {
                 let step = StepId(index);
                 self.write(op, step, gate, &mut report).await?;
@@ -71,14 +80,14 @@ impl Executor<'_> {
         &mut self,
         op: &Op,
         step: StepId,
-        gate: &WriteGate,
+        gate: &dyn WriteGate,
         report: &mut Report,
     ) -> Result<()> {
         let transaction = report.transaction(step);
         let request =
             op.request(Reader::new(self.client), &report.ids, transaction.as_deref()).await?;
         let Some(request) = request else { return Ok(()) };
-        gate()?;
+        gate.before_write()?;
         let (mut booked, mut logged) = (Vec::new(), None);
         match op {
             _ if request.is_to(routes::CREATE_OBJECT) => {

@@ -9,6 +9,7 @@ pub struct Ledger {
     /// Each step's line and name.
     pub(super) steps: Vec<(Option<usize>, String)>,
     pub(super) finished_steps: usize,
+    pub(super) stopped_between_steps: bool,
     /// The writes that Grocy confirmed, each with the index of its step.
     pub(super) confirmed: Vec<(usize, String)>,
     /// A write that was sent and got no clear answer.
@@ -31,6 +32,12 @@ impl Ledger {
         !self.confirmed.is_empty()
     }
 
+    /// The lines of the steps that were not begun, if the call stopped between two steps.
+    pub fn lines_left(&self) -> Option<Vec<Option<usize>>> {
+        let left = self.steps.iter().skip(self.finished_steps).map(|(line, _)| *line);
+        self.stopped_between_steps.then(|| left.collect())
+    }
+
     /// What became of each step of a call that failed.
     pub fn fates(&self) -> Vec<Fate<'_>> {
         let fates = self.steps.iter().enumerate().map(|(index, (item, name))| {
@@ -40,6 +47,7 @@ impl Ledger {
             let fate = match index.cmp(&self.finished_steps) {
                 std::cmp::Ordering::Less => "done",
                 std::cmp::Ordering::Greater => "not_tried",
+                _ if self.stopped_between_steps => "not_tried",
                 _ if self.uncertain.is_some() => "unknown",
                 _ if written.is_empty() => "failed",
                 _ => "partly",
