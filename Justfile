@@ -30,6 +30,10 @@ record *names:
 faults *filter:
     cargo harness faults "$@"
 
+# Random calls and undos against a real Grocy, judged by an independent oracle
+walk *arguments:
+    cargo harness walk "$@"
+
 # Measure the release binary
 bench *arguments:
     cargo harness bench "$@"
@@ -51,5 +55,5 @@ advisories:
     cargo deny --locked check --config .config/deny.toml advisories
 
 # Pass the whole gate, then make the tarball in dist/
-release: lint test licences (e2e "--release")
+release: lint test licences (e2e "--release") (walk "1" "--steps" "600" "--release")
     .ci/package

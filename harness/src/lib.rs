@@ -9,6 +9,7 @@ mod server;
 mod stage;
 mod steps;
 mod terminal;
+mod walk;
 mod wallets;
 
 use std::path::{Path, PathBuf};

@@ -7,6 +7,7 @@ mod fault_matrix;
 mod record;
 mod sandbox;
 pub mod tasks;
+mod walk;
 
 use std::path::PathBuf;
 use std::process::{ExitCode, Stdio};
@@ -40,6 +41,8 @@ enum Action {
         /// Only the cases whose name holds this
         filter: Option<String>,
     },
+    /// Make random calls and undos on a real Grocy, and check that the books stay right
+    Walk(walk::Options),
     /// Measure the release binary with a real Grocy and a real GNOME Keyring
     Bench(bench::Options),
     /// Open a shell with a seeded Grocy and a private wallet that is already enrolled
@@ -59,6 +62,7 @@ pub fn run_command() -> ExitCode {
             Action::E2e(options) => e2e::run(options).await,
             Action::Record(options) => record::run(options).await,
             Action::Faults { filter } => fault_matrix::run(&filter.unwrap_or_default()).await,
+            Action::Walk(options) => walk::run(options).await,
             Action::Bench(options) => bench::run(options).await,
             Action::Sandbox(options) => sandbox::run(options).await,
             Action::Image => {

@@ -42,6 +42,11 @@ pub struct Container {
 
 impl Container {
     pub async fn start() -> Result<Self> {
+        Self::start_with(seed::HOUSEHOLD).await
+    }
+
+    /// `household` is written as household.txt is.
+    pub async fn start_with(household: &str) -> Result<Self> {
         let (docker, image) = (docker().await?, image());
         obtain(&docker, &image).await?;
         let reaper = Reaper::watch()?;
@@ -81,7 +86,7 @@ impl Container {
             Live::new(container.id(), container.get_host_port_ipv4(80).await?, &image, zone);
         // The reaper owns the clean-up, so that there is one way of doing it and that way is always tested.
         std::mem::forget(container);
-        bootstrap(&mut live).await.with_context(|| {
+        bootstrap(&mut live, household).await.with_context(|| {
             format!("{image} does not behave as the LinuxServer image does; see harness/README.md")
         })?;
         live.seeded = started..=jiff::Timestamp::now().as_second();
@@ -119,7 +124,7 @@ fn far_zone() -> &'static str {
     }
 }
 
-async fn bootstrap(live: &mut Live) -> Result<()> {
+async fn bootstrap(live: &mut Live, household: &str) -> Result<()> {
     // Only a visit to the root migrates the database; it then redirects to a page.
     crate::eventually("Grocy to migrate its database", async || {
         live.visit_root().await.filter(|target| !target.ends_with('/'))
@@ -135,7 +140,7 @@ async fn bootstrap(live: &mut Live) -> Result<()> {
     let info = live.api("GET", "/system/info", None).await?;
     live.version = info["grocy_version"]["Version"].as_str().unwrap_or_default().to_owned();
     ensure!(!live.version.is_empty(), "Grocy reports no version");
-    seed::plant(live).await?;
+    seed::plant(live, household).await?;
     live.keep_as_seed().await
 }
 

@@ -9,9 +9,9 @@ use serde_json::Value;
 
 use super::live::Live;
 
-const HOUSEHOLD: &str = include_str!("household.txt");
+pub const HOUSEHOLD: &str = include_str!("household.txt");
 
-pub async fn plant(live: &Live) -> Result<()> {
+pub async fn plant(live: &Live, household: &str) -> Result<()> {
     let today: Date = live.api("GET", "/system/time", None).await?["time_local"]
         .as_str()
         .context("Grocy's clock")?
@@ -20,7 +20,7 @@ pub async fn plant(live: &Live) -> Result<()> {
         .map(|(name, id)| (name.to_owned(), id.to_string()))
         .into();
     let placeholder = regex::Regex::new(r"<([+\-\p{Lu}\p{Lo}][^>]*|its conversion)>")?;
-    for line in HOUSEHOLD.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in household.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let filled = placeholder.replace_all(line, |found: &regex::Captures| {
             match found[1].parse::<i32>() {
                 Ok(days) => (today + days.days()).to_string(),

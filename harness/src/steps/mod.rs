@@ -33,6 +33,7 @@ use serde_json::{Value, json};
 pub use inventory::Inventory;
 pub use matching::matches;
 pub use placeholders::samples;
+pub use previews::is_preview_of;
 
 use crate::proxy::Seen;
 use crate::server::Server;

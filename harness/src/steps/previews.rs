@@ -41,7 +41,7 @@ fn minute() -> i64 {
 }
 
 /// If the clock has moved on between the two, so may every time of day in them.
-fn is_preview_of(preview: &Value, real: &Value, has_clock_moved: bool) -> bool {
+pub fn is_preview_of(preview: &Value, real: &Value, has_clock_moved: bool) -> bool {
     let is_like = |preview, real| is_preview_of(preview, real, has_clock_moved);
     match (preview, real) {
         (Value::Object(previewed), Value::Object(done)) => {

@@ -1,0 +1,112 @@
+//! Calls about meals, lists, chores and records.
+
+use serde_json::{Value, json};
+
+use super::{Scene, call};
+use crate::walk::step::{Action, TARGET, Target};
+
+impl Scene<'_> {
+    fn row(&mut self, tool: &'static str, table: &'static str, arguments: Value) -> Action {
+        Action::Call { tool, arguments, target: Some(Target::Row { table, nth: self.nth() }) }
+    }
+
+    pub(super) fn cook(&mut self) -> Action {
+        if !self.books.open_meals().is_empty() && self.chance(60) {
+            return self.row("recipe_cook", "meal_plan", json!({"meal": TARGET}));
+        }
+        let mut arguments = json!({"recipe": self.recipe(), "servings": self.servings()});
+        self.maybe(30, &mut arguments, "allow_partial", |_| true.into());
+        call("recipe_cook", arguments)
+    }
+
+    pub(super) fn plan(&mut self) -> Action {
+        let meal = |scene: &mut Self| {
+            let day = format!("+{}d", scene.rng.u32(..5));
+            json!({"day": day, "recipe": scene.recipe(), "servings": scene.servings()})
+        };
+        call("meal_plan_add", self.lines(meal))
+    }
+
+    pub(super) fn change_list(&mut self) -> Action {
+        let choices = if self.books.table("shopping_list").is_empty() { 6 } else { 12 };
+        let item = |key: &str, value: Value| json!({"items": [{"item": TARGET, key: value}]});
+        match self.rng.u32(..choices) {
+            0..4 => {
+                let line = |scene: &mut Self| {
+                    let product = scene.product();
+                    scene.line(product, f64::MAX)
+                };
+                call("shopping_add", self.lines(line))
+            }
+            4 => call(
+                "shopping_fill",
+                json!({"source": self.one_of(&["low_stock", "overdue", "meal_plan"])}),
+            ),
+            5 => call(
+                "shopping_fill",
+                json!({"source": "recipe", "recipe": self.recipe(), "servings": 6}),
+            ),
+            6 | 7 => {
+                let done = self.chance(70);
+                self.row("shopping_update", "shopping_list", item("done", done.into()))
+            }
+            8 => self.row("shopping_update", "shopping_list", item("amount", 2.into())),
+            9 | 10 => {
+                self.row("shopping_remove", "shopping_list", json!({"items": [{"item": TARGET}]}))
+            }
+            _ => call("shopping_remove", json!({"clear": self.one_of(&["done", "all"])})),
+        }
+    }
+
+    pub(super) fn chore(&mut self) -> Action {
+        call(
+            "mark_done",
+            json!({"kind": "chore", "name": self.one_of(&self.catalog.chores)["name"]}),
+        )
+    }
+
+    pub(super) fn change_record(&mut self) -> Action {
+        let has = |table| !self.books.table(table).is_empty();
+        match (has("tasks"), has("meal_plan"), self.rng.u32(..8)) {
+            (true, _, 0) => {
+                self.row("record_delete", "tasks", json!({"entity": "tasks", "record": TARGET}))
+            }
+            (true, _, 1 | 2) => {
+                self.row("mark_done", "tasks", json!({"kind": "task", "name": TARGET}))
+            }
+            (_, _, 0..3) => {
+                let name = format!("Errand {}", self.rng.u32(..1000));
+                call("record_create", json!({"entity": "tasks", "fields": {"name": name}}))
+            }
+            (_, true, 3) => self.row(
+                "record_delete",
+                "meal_plan",
+                json!({"entity": "meal_plan", "record": TARGET}),
+            ),
+            (_, true, 4) => {
+                let fields = json!({"recipe_servings": self.servings()});
+                self.row(
+                    "record_update",
+                    "meal_plan",
+                    json!({"entity": "meal_plan", "record": TARGET, "fields": fields}),
+                )
+            }
+            _ => {
+                let product = self.product();
+                let fields = match self.chance(50) {
+                    true => json!({"min_stock_amount": self.amount(product, f64::MAX)}),
+                    false => json!({"location_id": self.location()["name"]}),
+                };
+                call(
+                    "record_update",
+                    json!({"entity": "products", "record": product.name, "fields": fields}),
+                )
+            }
+        }
+    }
+
+    pub(super) fn fill_buy_cook(&mut self) -> Action {
+        let has_meals = !self.books.open_meals().is_empty();
+        Action::FillBuyCook { recipe: (!has_meals).then(|| (self.recipe(), 3.0 * self.servings())) }
+    }
+}

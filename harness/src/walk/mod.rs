@@ -1,0 +1,53 @@
+//! Random calls, web calls and undos on a live Grocy, judged by an oracle that knows the server
+//! only from its documentation.
+
+mod books;
+mod catalog;
+mod cooking;
+mod figures;
+mod generator;
+mod ledger;
+mod meant;
+mod rules;
+mod shrink;
+mod step;
+mod tally;
+mod undo;
+mod walker;
+mod web;
+
+use serde_json::Value;
+
+pub use catalog::Catalog;
+pub use generator::Generator;
+pub use shrink::shrink;
+pub use step::Step;
+pub use tally::Tally;
+pub use walker::Walker;
+
+pub const HOUSEHOLD: &str = include_str!("household.txt");
+
+/// Amounts are shown to six places, so less than this is no stock.
+const CRUMB: f64 = 1e-6;
+
+/// Equal but for the rounding of each to six places.
+fn is_near(one: f64, other: f64) -> bool {
+    (one - other).abs() < 2.0 * CRUMB
+}
+
+/// Grocy gives a number as a number, as text or as nothing.
+fn number(value: &Value) -> f64 {
+    value.as_f64().or_else(|| value.as_str()?.parse().ok()).unwrap_or_default()
+}
+
+fn id(value: &Value) -> i64 {
+    number(value) as i64
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}

@@ -1,0 +1,51 @@
+//! What must hold, in the words that a report uses.
+
+pub type Rule = &'static str;
+
+pub const SOUND_ANSWER: Rule = "no answer is INTERNAL, unknown or partly done";
+pub const VERIFIED: Rule = "a done call is verified";
+pub const REFUSAL_CHANGES_NOTHING: Rule = "a refusal changes nothing";
+pub const PREVIEW_CHANGES_NOTHING: Rule = "a preview changes nothing";
+pub const PREVIEW_EQUALS_CALL: Rule = "a preview equals the call";
+pub const BOOKS_WHAT_WAS_MEANT: Rule = "a call books what was meant";
+pub const NO_CRUMB: Rule = "no crumb is left";
+pub const FIGURE_IS_GROCYS: Rule = "a figure shown equals Grocy's";
+pub const FIGURE_GOES_BACK: Rule = "a figure shown can be sent back";
+pub const TOTALS: Rule = "totals equal what was bought, used and spoiled";
+pub const COOKABLE: Rule = "cookable means that cooking works";
+pub const FILL_BUY_COOK: Rule = "filling, buying and cooking works";
+pub const HAS_HANDLE: Rule = "a call that changed something has a handle";
+pub const LAST_CALL_UNDOES: Rule = "undo of the very last call succeeds";
+pub const UNHINDERED_UNDO: Rule = "undo succeeds if nothing later stands";
+pub const UNDO_RESTORES: Rule = "undo restores the stock exactly";
+pub const UNDOS_COMMUTE: Rule = "undos in any order restore the stock exactly";
+pub const UNDO_INVERTS: Rule = "undo changes the amount by the inverse";
+pub const COUNT_STANDS: Rule = "a later count or amount edit stands";
+pub const UNDO_SPARES_OTHERS: Rule = "undo leaves other products and rows alone";
+pub const UNDO_RESTORES_ROWS: Rule = "undo restores lists, meals, chores and records";
+pub const HANDLE_WORKS_ONCE: Rule = "a handle works once";
+
+pub const ALL: [Rule; 22] = [
+    SOUND_ANSWER,
+    VERIFIED,
+    REFUSAL_CHANGES_NOTHING,
+    PREVIEW_CHANGES_NOTHING,
+    PREVIEW_EQUALS_CALL,
+    BOOKS_WHAT_WAS_MEANT,
+    NO_CRUMB,
+    FIGURE_IS_GROCYS,
+    FIGURE_GOES_BACK,
+    TOTALS,
+    COOKABLE,
+    FILL_BUY_COOK,
+    HAS_HANDLE,
+    LAST_CALL_UNDOES,
+    UNHINDERED_UNDO,
+    UNDO_RESTORES,
+    UNDOS_COMMUTE,
+    UNDO_INVERTS,
+    COUNT_STANDS,
+    UNDO_SPARES_OTHERS,
+    UNDO_RESTORES_ROWS,
+    HANDLE_WORKS_ONCE,
+];

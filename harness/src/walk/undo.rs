@@ -1,0 +1,218 @@
+//! Finds a handle and what it stands for, and judges what its undo did.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::ledger::{Account, Booking, Expected, Kind};
+use super::step::Handle;
+use super::walker::{Deed, Made, Walker};
+use super::{CRUMB, is_near, list, rules, text};
+
+struct Claim {
+    handle: String,
+    bookings: Vec<i64>,
+    /// Whether it stands for all that the call did, its rows too.
+    is_whole: bool,
+    origin: &'static str,
+}
+
+impl Walker<'_> {
+    pub(super) async fn undo(&mut self, of: usize, handle: Handle) -> Result<()> {
+        let Some(index) = self.deeds.iter().rposition(|deed| deed.label == of) else {
+            return Ok(());
+        };
+        let claim = match handle {
+            Handle::OfCall => of_call(&self.deeds[index]),
+            Handle::OfLine(nth) => {
+                self.of_line(&self.deeds[index], nth).or(of_call(&self.deeds[index]))
+            }
+            Handle::FromHistory(nth) => self.in_history(index, nth).await?,
+        };
+        let Some(claim) = claim else { return Ok(()) };
+        let expected: Vec<_> = self
+            .accounts
+            .iter()
+            .map(|(product, account)| (*product, account.expected(&claim.bookings)))
+            .collect();
+        let deed = &self.deeds[index];
+        let has_stock = expected.iter().any(|(_, expected)| expected.is_some());
+        let is_spent = deed.spent_handles.contains(&claim.handle)
+            || of_call(deed).is_some_and(|whole| deed.spent_handles.contains(&whole.handle))
+            || (!has_stock && deed.rows.is_empty());
+        // A handle for rows lives in the server's memory, and needs them as they were written.
+        let are_rows_undoable = deed.rows.is_empty()
+            || (deed.restarts == self.restarts
+                && deed.spent_handles.is_empty()
+                && deed
+                    .rows
+                    .iter()
+                    .all(|(key, (_, after))| self.books.rows.get(key) == after.as_ref()));
+        let is_last = deed.writes == self.writes && !deed.answer.is_null() && are_rows_undoable;
+        let is_unhindered = has_stock
+            && deed.rows.is_empty()
+            && self.bookings_of(deed).iter().all(|booking| booking.stands)
+            && expected.iter().all(|(_, it)| {
+                matches!(it, None | Some(Expected::Exactly { is_in_order: true, .. }))
+            });
+
+        let aside = format!(" (step {of}, {})", claim.origin);
+        let made = self.write("undo", &json!({"handle": claim.handle}), &aside).await?;
+        let refusal = || format!("it gave {}: {}", made.answer["code"], made.answer["message"]);
+        self.outcome
+            .tally
+            .undos
+            .note(if is_spent { "a spent handle" } else { claim.origin }, made.is_done());
+        if is_spent {
+            self.check(rules::HANDLE_WORKS_ONCE, made.before == self.books, || {
+                format!("it gave {}", made.answer)
+            });
+            if made.before.stock != self.books.stock {
+                self.accounts.values_mut().for_each(Account::rebase);
+            }
+            return self.settle().await;
+        }
+        // Part of a call may rest on its other parts, as a use does on the line that counted it.
+        if is_last && (claim.is_whole || is_unhindered) {
+            self.outcome.tally.undos.note("of these, the very last call", made.is_done());
+            self.check(rules::LAST_CALL_UNDOES, made.is_done(), refusal);
+        } else if is_unhindered {
+            self.check(rules::UNHINDERED_UNDO, made.is_done(), refusal);
+        }
+        if made.is_done() {
+            for (product, expected) in expected {
+                let is_right = self.judge_stock(product, expected, &made);
+                let account = self.accounts.get_mut(&product).expect("an account for each product");
+                account.take_back(&claim.bookings);
+                if !is_right {
+                    // So that one fault is counted once.
+                    account.rebase();
+                }
+            }
+            self.judge_rows(index, claim.is_whole && are_rows_undoable, &made);
+            self.deeds[index].spent_handles.push(claim.handle);
+            if has_stock {
+                self.check_totals().await?;
+            }
+        }
+        self.settle().await
+    }
+
+    /// `None` also where the answer does not say which bookings are that line's.
+    fn of_line(&self, deed: &Deed, nth: usize) -> Option<Claim> {
+        let items = list(&deed.answer["items"]);
+        let handle = items.get(nth.checked_rem(items.len())?)?["undo"].as_str()?;
+        if deed.answer["undo"] == handle {
+            return None;
+        }
+        let mut bookings = Vec::new();
+        for booking in self.bookings_of(deed) {
+            let mut owners: Vec<_> =
+                items.iter().filter(|it| it["id"] == booking.product).collect();
+            if owners.len() > 1 {
+                owners.retain(|item| item["transaction"] == booking.transaction);
+            }
+            let [owner] = owners[..] else { return None };
+            bookings.extend((owner["undo"] == handle).then_some(booking.id));
+        }
+        Some(Claim { handle: handle.into(), bookings, is_whole: false, origin: "a line's handle" })
+    }
+
+    async fn in_history(&mut self, index: usize, nth: usize) -> Result<Option<Claim>> {
+        let all = self.bookings_of(&self.deeds[index]);
+        let Some(at) = nth.checked_rem(all.len()) else { return Ok(None) };
+        let transaction = all[at].transaction.clone();
+        let history = self.read("history", &json!({"transaction": transaction})).await?;
+        let mut handles: Vec<_> =
+            list(&history["items"]).iter().filter_map(|it| it["undo"].as_str()).collect();
+        handles.dedup();
+        let mut standing = self.bookings_of(&self.deeds[index]);
+        standing.retain(|booking| booking.stands && booking.transaction == transaction);
+        let is_plain = |it: &&Booking| matches!(it.kind, Kind::Use | Kind::Count { .. });
+        let (handle, bookings) = match handles[..] {
+            [only] => (only, standing.iter().map(|booking| booking.id).collect()),
+            // A row for each entry that was taken from, newest first.
+            [_, _, ..] if handles.len() == standing.len() && standing.iter().all(is_plain) => {
+                let row = nth % handles.len();
+                (handles[row], vec![standing[standing.len() - 1 - row].id])
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Claim {
+            handle: handle.into(),
+            bookings,
+            is_whole: false,
+            origin: "a handle from history",
+        }))
+    }
+
+    fn judge_stock(&mut self, product: i64, expected: Option<Expected>, made: &Made) -> bool {
+        let (before, after) = (
+            made.before.holdings(self.catalog, product),
+            self.books.holdings(self.catalog, product),
+        );
+        let change = after.total() - before.total();
+        let (rule, holds, wanted) = match expected {
+            None => (rules::UNDO_SPARES_OTHERS, after.is_like(&before), "unchanged".into()),
+            Some(Expected::Exactly { holdings, is_in_order }) => (
+                if is_in_order { rules::UNDO_RESTORES } else { rules::UNDOS_COMMUTE },
+                after.is_like(&holdings),
+                holdings.to_string(),
+            ),
+            Some(Expected::ChangeBy(inverse)) => {
+                (rules::UNDO_INVERTS, is_near(change, inverse), format!("changed by {inverse}"))
+            }
+            Some(Expected::ChangeWithin(range)) => (
+                rules::COUNT_STANDS,
+                (range.start() - 2.0 * CRUMB..=range.end() + 2.0 * CRUMB).contains(&change),
+                format!("changed by {range:?}"),
+            ),
+            Some(Expected::Unknown) => {
+                self.outcome.tally.unchecked += 1;
+                return true;
+            }
+        };
+        let name = &self.catalog.product(product).name;
+        self.check(rule, holds, || {
+            format!("{name} was {before}\n    and is {after}\n    and not {wanted}")
+        });
+        holds
+    }
+
+    fn judge_rows(&mut self, index: usize, must_restore: bool, made: &Made) {
+        let (own, after) = (&self.deeds[index].rows, &self.books.rows);
+        let harmed = made
+            .before
+            .rows
+            .iter()
+            .find(|(key, row)| !own.contains_key(key) && after.get(key) != Some(row));
+        let harmed =
+            harmed.map(|(key, row)| format!("{key:?} was {row} and is {}", json!(after.get(key))));
+        // By content, since a deleted row may come back under another id.
+        let contents = |rows: Vec<&Value>| {
+            let mut rows: Vec<String> = rows.into_iter().map(Value::to_string).collect();
+            rows.sort();
+            rows
+        };
+        let is_foreign = |key| made.before.rows.contains_key(key) && !own.contains_key(key);
+        let found = contents(
+            after.iter().filter(|(key, _)| !is_foreign(*key)).map(|(_, row)| row).collect(),
+        );
+        let wanted = contents(own.values().filter_map(|(before, _)| before.as_ref()).collect());
+        if must_restore && !own.is_empty() {
+            self.check(rules::UNDO_RESTORES_ROWS, found == wanted, || {
+                format!("the rows are [{}], not [{}]", found.join(", "), wanted.join(", "))
+            });
+        }
+        self.check(rules::UNDO_SPARES_OTHERS, harmed.is_none(), || harmed.unwrap_or_default());
+    }
+}
+
+fn of_call(deed: &Deed) -> Option<Claim> {
+    let handle = Some(text(&deed.answer["undo"])).filter(|handle| !handle.is_empty())?.into();
+    Some(Claim {
+        handle,
+        bookings: deed.bookings.clone(),
+        is_whole: true,
+        origin: "a call's handle",
+    })
+}
