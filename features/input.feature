@@ -128,6 +128,18 @@ Feature: Input as people and models type it
       | stock_list    | {"status": VALUE, "limit": "2"}                                                                  | "due_soon"                             | ["DUE_SOON", " due soon ", "Due-Soon"]                                  |
       | record_update | {"entity": "Locations ", "record": "cellar", "fields": VALUE}                                    | [{"name": "is_freezer", "value": "1"}] | [{"is_freezer": true}, {"name": "IS_FREEZER", "value": 1}]              |
 
+  Scenario Outline: What is no flag is not taken for a missing one
+    When the agent calls stock_add with {"items": [{"product": "Pesto", "amount": 1}], "dry_run": <value>}
+    Then it is refused with INVALID_ARGUMENT, saying "dry_run must be"
+    And Grocy was sent nothing
+
+    Examples:
+      | value  |
+      | []     |
+      | {}     |
+      | [true] |
+      | 2      |
+
   Scenario: An unknown argument is refused with the known ones
     When the agent calls stock_list with {"query": "milk"}
     Then it is refused with INVALID_ARGUMENT, saying "Use: search, location"

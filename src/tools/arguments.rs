@@ -112,7 +112,7 @@ impl Fitter {
                     quoted(&typed),
                     known()
                 ))),
-                Some(_) if is_absent(&value) => continue,
+                Some(property) if is_absent(property, &value) => continue,
                 Some(_) if seen.contains(&name) => {
                     self.refuse(invalid(format!("{name} is given twice. Give it once.")))
                 }
@@ -181,11 +181,14 @@ fn is_pair(object: &Map<String, Value>) -> bool {
     object.len() == 2 && object.keys().all(|key| matches!(keyword(key).as_str(), "name" | "value"))
 }
 
-fn is_absent(value: &Value) -> bool {
+fn is_absent(schema: &Value, value: &Value) -> bool {
     match value {
         Value::Null => true,
         Value::String(text) => text.trim().is_empty(),
-        Value::Array(elements) => elements.is_empty(),
+        // Not for a flag, where a garbled dry_run would write.
+        Value::Array(elements) => {
+            elements.is_empty() && schema.get("type").is_none_or(|kind| kind != "boolean")
+        }
         _ => false,
     }
 }
