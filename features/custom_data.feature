@@ -58,6 +58,20 @@ Feature: User fields and custom entities
       | 1     | 1      |
       | 27    | 3      |
 
+  Scenario: Two user fields may not be named by the same number
+    Given I have given products a field "7" of type text-single-line
+    When I give products a field "007" of type text-single-line
+    Then it is refused with CONFLICT, saying "same number"
+
+  Scenario: User fields that Grocy cannot tell apart take no value until one is renamed
+    Given Grocy's database was changed by: INSERT INTO userfields (entity, name, caption, type) VALUES ('products', '7', 'Seven', 'text-single-line'), ('products', '007', 'Agent', 'text-single-line')
+    When I set the "007" of the product "Eggs" to Bond
+    Then it is refused with CONFLICT, saying "same number"
+    When I set the name of the user field "007" to agent
+    And I set the "agent" of the product "Eggs" to Bond
+    Then it is done
+    And Grocy keeps none as the "7" of the product #1
+
   Scenario: A custom entity is used like any other
     Given I have created a custom entity "plants", with the caption "House plants"
     And I have given plants a field "name" of type text-single-line, marked required

@@ -1,6 +1,6 @@
 //! What holds for a record of any entity.
 
-use super::{amounts, fields};
+use super::{amounts, custom_data, fields};
 use crate::catalog::{self, Entity, Kind};
 use crate::grocy::{Draft, Reader, directory, files};
 use crate::model::Master;
@@ -23,6 +23,7 @@ static MADE_BY_DOMAIN_TOOLS: [&Entity; 8] = [
 /// Says whether the draft is whole enough for its entity's own rules.
 pub(super) fn settle(master: &Master, notes: &Notes, draft: &mut Draft) -> bool {
     notes.check(unique_name(master, draft));
+    notes.check(custom_data::check_values_stay_apart(draft));
     if draft.is_new() && !complete(master, notes, draft) {
         return false;
     }

@@ -4,7 +4,7 @@ use super::{fields, lookup};
 use crate::catalog;
 use crate::grocy::columns::{CAPTION, NAME, OPTIONS, OWNER, TYPE};
 use crate::grocy::{Draft, Op, Records};
-use crate::model::Master;
+use crate::model::{Master, UserField};
 use crate::notes::Notes;
 use crate::problem::{Code, Result, invalid};
 
@@ -40,6 +40,12 @@ pub(super) fn save_field(master: &Master, _: &Notes, draft: &mut Draft) -> Resul
             return Err(Code::Conflict
                 .because(format!("{typed} has a field {name} already. Choose another name.")));
         }
+        let others = owner.user_fields.iter().filter(|other| other.id != draft.id());
+        if let Some(twin) = same_number(&name, others) {
+            return Err(Code::Conflict.because(format!(
+                "{typed} has a field {twin}, and Grocy reads {name} as the same number. Choose another name."
+            )));
+        }
         draft.set(OWNER, owner.owner());
     }
     draft.set_if_lacking(CAPTION, name);
@@ -52,4 +58,24 @@ pub(super) fn save_field(master: &Master, _: &Notes, draft: &mut Draft) -> Resul
         draft.set(OPTIONS, fields::parts(&options).collect::<Vec<_>>().join("\n"));
     }
     Ok(draft.ops())
+}
+
+/// For fields that were named in Grocy itself, which allows it.
+pub(super) fn check_values_stay_apart(draft: &Draft) -> Result<()> {
+    for (name, _) in draft.user_values().iter().filter(|(_, value)| !value.is_null()) {
+        let others = draft.records.user_fields.iter().filter(|other| other.name != *name);
+        if let Some(twin) = same_number(name, others) {
+            return Err(Code::Conflict.because(format!(
+                "Grocy reads the field names {name} and {twin} as the same number, and shows one value for both. Rename one in userfields first."
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Grocy finds a value by its field's name with PHP's `==`, for which "7", "007" and "7e0" are equal.
+fn same_number<'a>(name: &str, mut others: impl Iterator<Item = &'a UserField>) -> Option<&'a str> {
+    let number = |name: &str| name.trim().parse::<f64>().ok().filter(|it| it.is_finite());
+    let own = number(name)?;
+    others.find(|other| number(&other.name) == Some(own)).map(|other| other.name.as_str())
 }
