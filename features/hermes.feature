@@ -139,3 +139,22 @@ Feature: Hermes and other hosts
       | UNKNOWN_WRITE_OUTCOME |
     And it sent 1 write
     And Grocy has 1 Pesto
+
+  @hermes @live
+  Scenario: Hermes gives up on a slow receipt and the model repeats it, but Grocy has it once
+    Hermes sends no cancellation, so the repeat arrives while the first call still runs.
+
+    Given Hermes is connected, with a model that will call:
+      | tool      | arguments                                                                                                         |
+      | stock_add | {"items": [{"product": "Pesto", "amount": 1}, {"product": "Rice", "amount": 1}, {"product": "Mozzarella", "amount": 1}]} |
+      | stock_add | {"items": [{"product": "Pesto", "amount": 1}, {"product": "Rice", "amount": 1}, {"product": "Mozzarella", "amount": 1}]} |
+    And Hermes gives up on a call after 50 seconds
+    And the proxy answers every "POST /stock" with a reply 21 seconds late
+    When Hermes takes a turn
+    Then it sent 3 writes
+    And the model was offered 33 tools, and was told in turn:
+      | timed out             |
+      | UNKNOWN_WRITE_OUTCOME |
+    And Grocy has 1 Pesto
+    And Grocy has 1 Rice
+    And Grocy has 1 Mozzarella

@@ -33,6 +33,13 @@ Feature: Limits, and large households
     When I fetch "a.bin" from the user files
     Then the file comes as a resource of type application/octet-stream, byte for byte {8388608 bytes}
 
+  @live
+  Scenario: Forty large files for a host that is slow to read fit under the memory cap
+    Given I have uploaded {8388608 bytes} as "a.bin" to the user files
+    And the server may use 256 MB of memory
+    And the host reads nothing for 20 seconds
+    Then 40 requests at once to fetch "a.bin" from the user files each get a file of 8388608 bytes
+
   Scenario: Only so many calls may wait
     Given a request to buy 1 Pesto is waiting for Grocy's reply to "POST /stock"
     Then of 256 more requests to undo "none", the last is refused with BUSY while the others wait

@@ -16,19 +16,14 @@ pub struct Noted {
 #[derive(Clone, Default)]
 pub struct Notes {
     shared: Arc<Mutex<Noted>>,
+    progress: Arc<Mutex<String>>,
     line: Option<usize>,
 }
 
 impl Notes {
-    pub fn with(problems: Vec<Problem>) -> Self {
-        let notes = Self::default();
-        notes.restore(Noted { problems, warnings: Vec::new() });
-        notes
-    }
-
     /// The same notes, for problems that belong to one line of a batch.
     pub fn for_line(&self, number: usize) -> Self {
-        Self { shared: Arc::clone(&self.shared), line: Some(number) }
+        Self { line: Some(number), ..self.clone() }
     }
 
     pub fn line(&self) -> Option<usize> {
@@ -47,6 +42,15 @@ impl Notes {
 
     pub fn warn(&self, warning: impl Into<String>) {
         push_once(&mut self.shared.lock().warnings, warning.into());
+    }
+
+    /// Says how far the call is, for a host that asked. Hosts may log it, so it names no record.
+    pub fn report_progress(&self, stage: impl Into<String>) {
+        *self.progress.lock() = stage.into();
+    }
+
+    pub fn progress(&self) -> String {
+        self.progress.lock().clone()
     }
 
     /// Stops the call if any problem was noted.

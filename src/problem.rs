@@ -22,6 +22,7 @@ pub enum Code {
     UnsafeUndo,
     ReadOnly,
     Busy,
+    OutOfTime,
     UnknownWriteOutcome,
     Unauthorized,
     Forbidden,

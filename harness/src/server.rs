@@ -3,14 +3,16 @@
 
 use std::collections::HashMap;
 use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, Command};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
+use tokio::time::Instant;
 
 use crate::grocy::recordings::Call;
 
@@ -29,7 +31,11 @@ pub struct Server {
     sent: u64,
     calls: HashMap<u64, Call>,
     early_replies: HashMap<u64, Value>,
+    reads_from: watch::Sender<Instant>,
     pub notifications: Vec<String>,
+    /// Whether each call carries its own id as a progress token.
+    pub asks_for_progress: bool,
+    pub progress: Vec<Value>,
 }
 
 impl Server {
@@ -45,6 +51,7 @@ impl Server {
             process.stderr.take().context("stderr")?,
         );
         let (lines, output) = mpsc::unbounded_channel();
+        let (reads_from, pause) = watch::channel(Instant::now());
         tokio::spawn(async move {
             while stdout
                 .next_line()
@@ -52,7 +59,12 @@ impl Server {
                 .ok()
                 .flatten()
                 .is_some_and(|line| lines.send(line).is_ok())
-            {}
+            {
+                let until = *pause.borrow();
+                if until > Instant::now() {
+                    tokio::time::sleep_until(until).await;
+                }
+            }
         });
         let stderr = tokio::spawn(async move {
             let mut text = String::new();
@@ -68,7 +80,10 @@ impl Server {
             sent: 0,
             calls: HashMap::new(),
             early_replies: HashMap::new(),
+            reads_from,
             notifications: Vec::new(),
+            asks_for_progress: false,
+            progress: Vec::new(),
         };
         if is_stateless {
             let found = server.request("server/discover", json!({})).await?;
@@ -88,6 +103,11 @@ impl Server {
 
     pub fn id(&self) -> Result<u32> {
         self.process.id().context("the server has ended")
+    }
+
+    /// Leaves all but the next line of its output in the pipe for that long.
+    pub fn pause_reading(&self, pause: Duration) {
+        self.reads_from.send_replace(Instant::now() + pause);
     }
 
     pub async fn write_line(&mut self, line: &str) -> Result<()> {
@@ -126,6 +146,9 @@ impl Server {
                 "io.modelcontextprotocol/clientInfo": {"name": "harness", "version": "1"},
             });
         }
+        if self.asks_for_progress {
+            params["_meta"]["progressToken"] = json!(self.sent + 1);
+        }
         self.send_text(method, &params.to_string()).await
     }
 
@@ -144,6 +167,9 @@ impl Server {
         ensure!(message["jsonrpc"] == "2.0", "stdout held {line}");
         match message["id"].as_u64() {
             Some(id) => drop(self.early_replies.insert(id, message)),
+            None if message["method"] == "notifications/progress" => {
+                self.progress.push(message["params"].clone())
+            }
             None => {
                 self.notifications.push(message["method"].as_str().unwrap_or("an error").to_owned())
             }

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{print, report};
-use crate::mcp::{self, Runner};
+use crate::mcp::{self, Course, Runner};
 use crate::problem::{Result, invalid};
 use crate::tools::page::joined;
 
@@ -28,7 +28,7 @@ pub async fn call(runner: Runner, tool: &str, json: Option<String>) -> Result<Ex
                 "The arguments are not JSON: {error}. Quote them like '{{\"search\": \"milk\"}}'."
             ))
         })?;
-    let outcome = runner.run(tool, arguments, || false).await;
+    let outcome = runner.run(tool, arguments, Course::new(|| false)).await;
     let code = match outcome.answer.status() {
         Some("error") => 1,
         Some("needs_input") => 3,
@@ -38,10 +38,8 @@ pub async fn call(runner: Runner, tool: &str, json: Option<String>) -> Result<Ex
         .answer
         .attachment
         .map(|file| json!({"content_base64": BASE64_STANDARD.encode(file.bytes)}));
-    if print(joined(outcome.answer.json, content.into()).to_string())
-        && let Some(marker) = outcome.marker
-    {
-        marker.release();
+    if print(joined(outcome.answer.json, content.into()).to_string()) {
+        outcome.held.release();
     }
     Ok(code.into())
 }

@@ -22,6 +22,18 @@ impl WriteFailure {
     pub(super) fn uncertain(problem: Problem) -> Self {
         Self { problem, may_have_applied: true }
     }
+
+    pub(super) fn of_a_merge(mut self) -> Self {
+        let cause = match self.problem.code {
+            Code::Timeout => "Grocy did not finish the merge in time.",
+            _ => &self.problem.message,
+        };
+        self.problem.message = format!(
+            "{cause} Grocy merges all or nothing, and may still be at it. If the record to remove is gone in a \
+             few minutes, make any edits that items names after the merge. If it is still there, nothing was merged."
+        );
+        self
+    }
 }
 
 /// Parts of Grocy's messages that it gives before it changes anything.

@@ -7,10 +7,14 @@ mod request;
 mod row;
 mod table;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
 use reqwest::StatusCode;
 use reqwest::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE, HeaderValue};
 use serde_json::Value;
 use tokio::sync::Semaphore;
+use tokio::time::Instant;
 
 pub use base::ApiBase;
 pub use failure::{WriteFailure, not_grocy};
@@ -20,11 +24,14 @@ pub use row::{Cell, Column, Row};
 pub use table::Query;
 
 use crate::problem::{Code, Problem, Result};
+use pool::REQUEST_LIMIT;
 use request::Body;
 
 const LARGEST_TEXT: usize = 2 << 20;
 pub const LARGEST_FILE: usize = 8 << 20;
 const PARALLEL_READS: usize = 4;
+/// Kept back from the wait for a merge, for the look at its outcome.
+const TIME_TO_LOOK: Duration = Duration::from_secs(10);
 
 /// Where requests go, and what they may do there.
 pub struct Destination<'a> {
@@ -40,6 +47,8 @@ pub struct Client {
     key: HeaderValue,
     read_only: bool,
     read_slots: Semaphore,
+    answer_by: Option<Instant>,
+    is_reading_back: AtomicBool,
 }
 
 /// What a write's reply must hold to count as a clear answer. `None` is a 204.
@@ -66,7 +75,24 @@ impl Client {
             key,
             read_only: destination.read_only,
             read_slots: Semaphore::new(PARALLEL_READS),
+            answer_by: None,
+            is_reading_back: AtomicBool::new(false),
         })
+    }
+
+    pub fn answering_by(self, moment: Instant) -> Self {
+        Self { answer_by: Some(moment), ..self }
+    }
+
+    /// From here on reads end when the call must answer: an unverified answer beats a missed one.
+    pub fn begin_readback(&self) {
+        self.is_reading_back.store(true, Ordering::Relaxed);
+    }
+
+    async fn in_time<T>(&self, read: impl Future<Output = Result<T>>) -> Result<T> {
+        let Some(moment) = self.answer_by else { return read.await };
+        let late = |_| Code::OutOfTime.because("No time was left to read from Grocy.");
+        tokio::time::timeout_at(moment, read).await.map_err(late)?
     }
 
     pub fn is_read_only(&self) -> bool {
@@ -94,6 +120,13 @@ impl Client {
     }
 
     async fn read(&self, request: Request, limit: usize) -> Result<Vec<u8>> {
+        match self.is_reading_back.load(Ordering::Relaxed) {
+            true => self.in_time(self.fetch(request, limit)).await,
+            false => self.fetch(request, limit).await,
+        }
+    }
+
+    async fn fetch(&self, request: Request, limit: usize) -> Result<Vec<u8>> {
         if request.route.method != Method::Get {
             return Err(Code::Internal.because("A write was sent as a read. Please report this."));
         }
@@ -113,14 +146,32 @@ impl Client {
     /// Sends a write exactly once.
     pub async fn write<T: Receipt>(
         &self,
+        mut request: Request,
+    ) -> std::result::Result<T, WriteFailure> {
+        let Some(removed) = request.merged_away.take() else {
+            return self.send(request, REQUEST_LIMIT).await;
+        };
+        let left = self.answer_by.map(|moment| moment - Instant::now()).unwrap_or_default();
+        match self.send(request, left.saturating_sub(TIME_TO_LOOK).max(REQUEST_LIMIT)).await {
+            Err(failure) if failure.may_have_applied => {
+                let is_gone = matches!(self.in_time(self.first(*removed)).await, Ok(None));
+                T::from_reply(None).filter(|_| is_gone).ok_or_else(|| failure.of_a_merge())
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn send<T: Receipt>(
+        &self,
         request: Request,
+        patience: Duration,
     ) -> std::result::Result<T, WriteFailure> {
         if self.read_only {
             return Err(WriteFailure::unchanged(read_only()));
         }
         let route = request.route;
         let prepared = self.prepare(request).map_err(WriteFailure::unchanged)?;
-        let response = prepared.send().await.map_err(|error| WriteFailure {
+        let response = prepared.timeout(patience).send().await.map_err(|error| WriteFailure {
             may_have_applied: !error.is_connect(),
             problem: failure::of_transport(&error),
         })?;
@@ -184,7 +235,7 @@ async fn body_of(mut response: reqwest::Response, limit: usize) -> Result<Vec<u8
     if response.content_length().is_some_and(|length| length > limit as u64) {
         return Err(too_large());
     }
-    let mut body = Vec::new();
+    let mut body = Vec::with_capacity(response.content_length().unwrap_or_default() as usize);
     while let Some(chunk) = response.chunk().await.map_err(|error| failure::of_transport(&error))? {
         if body.len() + chunk.len() > limit {
             return Err(too_large());

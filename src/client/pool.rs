@@ -11,7 +11,7 @@ use super::ApiBase;
 use crate::problem::{Code, Problem, Result};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(10);
-const REQUEST_LIMIT: Duration = Duration::from_secs(30);
+pub(super) const REQUEST_LIMIT: Duration = Duration::from_secs(30);
 /// Below Apache's 5 s: a write on a connection that the server is closing would be uncertain.
 const IDLE_LIMIT: Duration = Duration::from_secs(4);
 const LARGEST_BUNDLE: u64 = 2 << 20;

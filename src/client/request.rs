@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::Url;
 use serde_json::{Value, json};
 
-use super::ApiBase;
+use super::{ApiBase, Query};
 use crate::problem::{Code, Result, invalid};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
@@ -39,6 +39,7 @@ pub(super) enum Body {
 pub struct Request {
     pub(super) route: Route,
     pub(super) body: Body,
+    pub(super) merged_away: Option<Box<Query>>,
     parameters: Vec<String>,
     query: Vec<(&'static str, String)>,
 }
@@ -47,7 +48,7 @@ impl Route {
     pub fn request(self) -> Request {
         // Grocy answers 500 to an action without a body, even if it takes no parameters.
         let body = if self.method == Method::Post { Body::Json(json!({})) } else { Body::None };
-        Request { route: self, body, parameters: Vec::new(), query: Vec::new() }
+        Request { route: self, body, merged_away: None, parameters: Vec::new(), query: Vec::new() }
     }
 
     pub fn at(self, parameter: impl Display) -> Request {
@@ -85,6 +86,12 @@ impl Request {
 
     pub fn file(self, bytes: Vec<u8>) -> Self {
         Self { body: Body::File(bytes), ..self }
+    }
+
+    /// A merge can take minutes, so it is waited for as long as the call may last. It is also one
+    /// transaction, so after an unclear reply it counts as done if this row is gone.
+    pub fn merging_away(self, row: Query) -> Self {
+        Self { merged_away: Some(Box::new(row)), ..self }
     }
 
     pub(super) fn query(mut self, name: &'static str, value: impl Display) -> Self {

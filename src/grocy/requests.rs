@@ -59,7 +59,7 @@ impl Op {
                 } else {
                     routes::MERGE_PRODUCTS
                 };
-                route.at(keep).at(remove)
+                route.at(keep).at(remove).merging_away(entity.rows().is(ID, remove))
             }
             Self::Stock(action) => stock(action, ids),
             Self::EditEntry(draft) => edit_entry(draft),

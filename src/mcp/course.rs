@@ -1,4 +1,5 @@
-//! The point of no return in a call: before its first write it can be called off, after it never.
+//! The course of one call: before its first write it can be called off, after it only stopped
+//! between two steps, and only by the clock.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -6,39 +7,87 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::Instant;
 
-use super::write_turn::Marker;
+use super::marker::Marker;
+use crate::notes::Notes;
 use crate::plan::WriteGate;
 use crate::problem::{Code, Problem, Result};
 
 const POLL: Duration = Duration::from_millis(25);
+/// No step starts later than this after the call's arrival. Hermes gives up after 300 s.
+pub const TIME_BUDGET: Duration = Duration::from_secs(240);
+/// The readback, and the wait for a merge, end by then.
+pub const ANSWER_WITHIN: Duration = Duration::from_secs(285);
 
 pub struct Course {
+    pub arrived: Instant,
+    pub notes: Notes,
     is_called_off: Box<dyn Fn() -> bool + Send + Sync>,
+    is_waiting: AtomicBool,
     has_begun: AtomicBool,
-    marker: Mutex<Option<Marker>>,
+    held: Mutex<Held>,
+}
+
+/// What a call keeps until its reply has been flushed.
+#[derive(Default)]
+pub struct Held {
+    marker: Option<Marker>,
+    /// So that no more files are fetched while the host has not taken the earlier ones.
+    _reading_slot: Option<OwnedSemaphorePermit>,
+}
+
+impl Held {
+    pub fn release(self) {
+        self.marker.into_iter().for_each(Marker::release);
+    }
 }
 
 impl Course {
-    pub fn new(is_called_off: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        Self {
+    pub fn new(is_called_off: impl Fn() -> bool + Send + Sync + 'static) -> Arc<Self> {
+        let notes = Notes::default();
+        notes.report_progress("Waiting for the wallet or for earlier calls");
+        Arc::new(Self {
+            arrived: Instant::now(),
+            notes,
             is_called_off: Box::new(is_called_off),
+            is_waiting: AtomicBool::new(true),
             has_begun: AtomicBool::new(false),
-            marker: Mutex::default(),
-        }
+            held: Mutex::default(),
+        })
     }
 
-    pub fn check(&self) -> Result<()> {
-        if !self.has_begun.load(Ordering::Relaxed) && (self.is_called_off)() {
+    pub(super) fn check(&self) -> Result<()> {
+        if self.has_begun.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        if (self.is_called_off)() {
             return Err(Code::Busy.because(
                 "The call was cancelled, or the server is stopping. Nothing was written.",
             ));
         }
-        Ok(())
+        self.check_time()
     }
 
-    /// Ready if the call is called off while it still only waits or reads.
-    pub async fn abandoned(&self) -> Problem {
+    fn check_time(&self) -> Result<()> {
+        let limit = TIME_BUDGET.as_secs();
+        Err(match () {
+            () if self.arrived.elapsed() < TIME_BUDGET => return Ok(()),
+            () if self.is_waiting.load(Ordering::Relaxed) => Code::Busy.because(format!(
+                "The call waited {limit} seconds for the wallet or for earlier calls. Nothing was written. Send it again."
+            )),
+            () if self.has_begun.load(Ordering::Relaxed) => {
+                Code::OutOfTime.because(format!("A call starts no new step after {limit} seconds."))
+            }
+            () => Code::OutOfTime.because(format!(
+                "The call was still reading from Grocy after {limit} seconds. Nothing was written. Send it again, or ask for less at a time."
+            )),
+        })
+    }
+
+    /// Ready if the call is called off, or its time is up, while it still only waits or reads.
+    pub(super) async fn abandoned(&self) -> Problem {
         loop {
             tokio::time::sleep(POLL).await;
             if let Err(problem) = self.check() {
@@ -47,16 +96,32 @@ impl Course {
         }
     }
 
-    pub fn gate(
-        self: Arc<Self>,
+    /// A write has its turn instead of a slot.
+    pub(super) fn start_reading(&self, slot: Option<OwnedSemaphorePermit>) {
+        self.held.lock()._reading_slot = slot;
+        self.is_waiting.store(false, Ordering::Relaxed);
+        self.notes.report_progress("Reading from Grocy");
+    }
+
+    pub(super) fn gate(
+        self: &Arc<Self>,
         folder: Option<PathBuf>,
         fingerprint: String,
     ) -> Box<dyn WriteGate> {
-        Box::new(Gate { course: self, folder, fingerprint })
+        Box::new(Gate { course: Arc::clone(self), folder, fingerprint })
     }
 
-    pub fn take_marker(&self) -> Option<Marker> {
-        self.marker.lock().take()
+    /// Must come before the turn is given up, since a repeat may be next in line.
+    pub(super) fn end_writing(&self, may_have_written: bool) {
+        match self.held.lock().marker.take_if(|marker| !may_have_written || marker.is_slow()) {
+            Some(marker) if may_have_written => marker.release(),
+            Some(marker) => marker.remove(),
+            None => {}
+        }
+    }
+
+    pub(super) fn take_held(&self) -> Held {
+        std::mem::take(&mut self.held.lock())
     }
 }
 
@@ -67,17 +132,20 @@ struct Gate {
 }
 
 impl WriteGate for Gate {
-    fn before_step(&self, _: usize, _: usize) -> Result<()> {
-        self.course.check()
+    fn before_step(&self, finished: usize, steps: usize) -> Result<()> {
+        self.course.notes.report_progress(format!("Step {} of {steps}", finished + 1));
+        self.course.check_time()
     }
 
     /// Places the marker before the first write, and renews it before each further one.
     fn before_write(&self) -> Result<()> {
         self.course.check()?;
-        let mut marker = self.course.marker.lock();
+        let marker = &mut self.course.held.lock().marker;
         match (&*marker, &self.folder) {
             (Some(marker), _) => marker.renew(),
-            (None, Some(folder)) => *marker = Some(Marker::place(folder, &self.fingerprint)?),
+            (None, Some(folder)) => {
+                *marker = Some(Marker::place(folder, &self.fingerprint, self.course.arrived)?);
+            }
             (None, None) => {}
         }
         self.course.has_begun.store(true, Ordering::Relaxed);

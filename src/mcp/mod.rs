@@ -6,13 +6,19 @@ mod definitions_test;
 mod line_limits;
 mod listing;
 #[cfg(test)]
+mod long_calls_test;
+mod marker;
+mod progress;
+#[cfg(test)]
 mod released_test;
 mod render;
 mod runner;
 mod server;
 mod transport;
+mod unanswered;
 mod write_turn;
 
+pub use course::Course;
 pub use listing::{definitions, tools_for};
 pub use runner::Runner;
 pub use server::serve;

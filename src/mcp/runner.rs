@@ -10,20 +10,21 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::{Semaphore, watch};
 
-use super::course::Course;
+use super::course::{ANSWER_WITHIN, Course, Held};
+use super::marker::{Evidence, fingerprint, take_evidence};
 use super::render::Answer;
-use super::write_turn::{Marker, WriteTurns, fingerprint};
+use super::write_turn::WriteTurns;
 use crate::client::{self, Client, Connections};
 use crate::credentials::{Access, KeptSession, Profile, ProfileSource};
 use crate::grocy::{Home, Reader};
-use crate::notes::Notes;
+use crate::notes::Noted;
 use crate::plan::{Executor, Ledger};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::tools::{Attachment, Definition, Effect, TOOLS, Work, arguments};
 use crate::values::Id;
 use crate::values::text::quoted;
 
-/// Calls that may talk to the wallet, or read from Grocy, at one time. The rest wait.
+/// Calls that may talk to the wallet at one time, and reads that may run or await their flush.
 const AT_ONCE: usize = 4;
 
 type ProfileLoader = Box<dyn Fn() -> BoxFuture<'static, Result<Profile>> + Send + Sync>;
@@ -41,13 +42,13 @@ pub struct Runner {
     connections: Connections,
     turns: WriteTurns,
     wallet_slots: Semaphore,
-    reading_slots: Semaphore,
+    reading_slots: Arc<Semaphore>,
 }
 
 pub struct Outcome {
     pub answer: Answer,
     /// To be released once the answer has been flushed.
-    pub marker: Option<Marker>,
+    pub held: Held,
 }
 
 impl Runner {
@@ -70,8 +71,11 @@ impl Runner {
         )
     }
 
-    fn with(tools: &'static [Definition], load: ProfileLoader, turns: WriteTurns) -> Self {
-        let (wallet_slots, reading_slots) = (Semaphore::new(AT_ONCE), Semaphore::new(AT_ONCE));
+    pub(super) fn with(
+        tools: &'static [Definition],
+        load: ProfileLoader,
+        turns: WriteTurns,
+    ) -> Self {
         Self {
             tools,
             load,
@@ -80,8 +84,8 @@ impl Runner {
             hidden_repeat: Mutex::default(),
             connections: Connections::default(),
             turns,
-            wallet_slots,
-            reading_slots,
+            wallet_slots: Semaphore::new(AT_ONCE),
+            reading_slots: Arc::new(Semaphore::new(AT_ONCE)),
         }
     }
 
@@ -93,25 +97,21 @@ impl Runner {
         Ok(profile)
     }
 
-    /// `is_called_off` stops a call that has not written yet. One that has begun is finished.
-    pub async fn run(
-        &self,
-        name: &str,
-        given: Value,
-        is_called_off: impl Fn() -> bool + Send + Sync + 'static,
-    ) -> Outcome {
+    pub async fn run(&self, name: &str, given: Value, course: Arc<Course>) -> Outcome {
         let Some(tool) = self.tools.iter().find(|tool| tool.name == name) else {
             let problem =
                 invalid(format!("There is no tool {}. List the tools again.", quoted(name)));
-            return Outcome { answer: Answer::refused(Effect::Reads, vec![problem]), marker: None };
+            return Outcome {
+                answer: Answer::refused(Effect::Reads, vec![problem]),
+                held: Held::default(),
+            };
         };
-        let course = Arc::new(Course::new(is_called_off));
         let opened = AssertUnwindSafe(self.open_and_run(tool, given, Arc::clone(&course)));
         let answer = tokio::select! {
             answer = opened.catch_unwind() => answer.unwrap_or_else(|_| Answer::refused(tool.effect, vec![panicked()])),
             problem = course.abandoned() => Answer::refused(tool.effect, vec![problem]),
         };
-        Outcome { answer, marker: course.take_marker() }
+        Outcome { answer, held: course.take_held() }
     }
 
     async fn open_and_run(&self, tool: &Definition, given: Value, course: Arc<Course>) -> Answer {
@@ -138,11 +138,11 @@ impl Runner {
             _ => return Answer::refused(tool.effect, problems),
         };
         let client = match Client::new(&self.connections, profile.destination()) {
-            Ok(client) => client,
+            Ok(client) => client.answering_by(course.arrived + ANSWER_WITHIN),
             Err(problem) => return stop(problem),
         };
         let is_preview = arguments.get("dry_run") == Some(&Value::Bool(true));
-        let (mut _turn, mut _slot, mut gate) = (None, None, None);
+        let (mut _turn, mut slot, mut gate) = (None, None, None);
         if let Some(read) = tool.effect.settled_by().filter(|_| !is_preview) {
             let turn = match self.turns.wait().await {
                 Ok(turn) => _turn.insert(turn),
@@ -154,23 +154,29 @@ impl Runner {
                 return stop(problem);
             }
             if hidden_repeat.as_ref() == Some(&fingerprint) {
-                return stop(cut_off_before(tool.name, read));
+                return stop(not_repeated(Evidence::CutOff, tool.name, read));
             }
-            if turn.take_evidence_of(&fingerprint) {
-                *self.hidden_repeat.lock() =
-                    self.host_hides_its_repeat.load(Ordering::Relaxed).then_some(fingerprint);
-                return stop(cut_off_before(tool.name, read));
+            if let Some(folder) = &turn.folder
+                && let Some(evidence) = take_evidence(folder, &fingerprint, course.arrived)
+            {
+                let is_hidden = evidence == Evidence::CutOff
+                    && self.host_hides_its_repeat.load(Ordering::Relaxed);
+                *self.hidden_repeat.lock() = is_hidden.then_some(fingerprint);
+                return stop(not_repeated(evidence, tool.name, read));
             }
             gate = Some(course.gate(turn.folder.clone(), fingerprint));
         } else {
-            _slot = Some(self.reading_slots.acquire().await);
+            slot = Arc::clone(&self.reading_slots).acquire_owned().await.ok();
         }
-        let (notes, mut ledger) = (Notes::with(problems), Ledger::default());
+        course.start_reading(slot);
+        let (notes, mut ledger) = (&course.notes, Ledger::default());
+        notes.restore(Noted { problems, warnings: Vec::new() });
         let mut home =
             Home::new(Reader::new(&client), notes.clone(), profile.default_list.map(Id::stored));
         drop(profile);
         let executor = Executor { client: &client, gate, ledger: &mut ledger };
         let ran = AssertUnwindSafe(work(tool, arguments, &mut home, executor)).catch_unwind().await;
+        course.end_writing(ledger.has_written() || ledger.uncertain.is_some());
         match notes.check(ran.unwrap_or_else(|_| Err(panicked()))) {
             Some((fields, attachment)) => {
                 let warnings = notes.so_far().warnings;
@@ -201,11 +207,18 @@ async fn work(
     }
 }
 
-fn cut_off_before(tool: &str, read: &str) -> Problem {
-    let message = format!(
-        "This same call was cut off in mid-write moments ago, so it was not sent again. Check with {read} \
-         whether it took effect; if it did not, repeat it."
-    );
+fn not_repeated(evidence: Evidence, tool: &str, read: &str) -> Problem {
+    let message = match evidence {
+        Evidence::CutOff => format!(
+            "This same call was cut off in mid-write moments ago, so it was not sent again. Check with {read} \
+             whether it took effect; if it did not, repeat it."
+        ),
+        Evidence::Slow => format!(
+            "This same call has just run for over a minute, and went on writing even if it seemed to time out. \
+             So it was not sent again. Check with {read}, and send only what is missing. If it is really meant \
+             twice, repeat it."
+        ),
+    };
     Code::UnknownWriteOutcome.because(message).with("operation", tool).with("check_with", read)
 }
 
@@ -276,8 +289,10 @@ mod tests {
         );
         // The second call also shows that the first one gave up its turn.
         for (writes_first, changed) in [(false, json!(false)), (true, json!("partly"))] {
-            let answer =
-                runner.run("buggy", json!({"writes_first": writes_first}), || false).await.answer;
+            let answer = runner
+                .run("buggy", json!({"writes_first": writes_first}), Course::new(|| false))
+                .await
+                .answer;
             assert!(answer.is_error());
             assert_eq!(
                 (&answer.json["code"], &answer.json["changed"]),

@@ -16,8 +16,9 @@ use serde_json::Value;
 use tokio::sync::{Semaphore, watch};
 
 use super::render::Answer;
-use super::transport::{Stdio, Unflushed};
-use super::{Runner, definitions};
+use super::transport::Stdio;
+use super::unanswered::Unanswered;
+use super::{Course, Runner, definitions, progress};
 use crate::credentials::Access;
 use crate::problem::{Code, Result};
 use crate::tools::Effect;
@@ -32,7 +33,7 @@ struct Server {
     runner: Arc<Runner>,
     places: Arc<Semaphore>,
     is_stopping: Arc<AtomicBool>,
-    unflushed: Arc<Unflushed>,
+    unanswered: Arc<Unanswered>,
     /// Whether the list that the host has is the read-only one.
     listed_read_only: watch::Sender<Option<bool>>,
 }
@@ -42,7 +43,7 @@ pub async fn serve(runner: Runner) -> Result<()> {
         runner: Arc::new(runner),
         places: Arc::new(Semaphore::new(PLACES as usize)),
         is_stopping: Arc::default(),
-        unflushed: Arc::default(),
+        unanswered: Arc::default(),
         listed_read_only: watch::Sender::new(None),
     };
     let (is_stopping, places, signal) =
@@ -60,7 +61,7 @@ pub async fn serve(runner: Runner) -> Result<()> {
             }
         }
     };
-    let transport = Stdio::open(Arc::clone(&server.unflushed), stop, idle);
+    let transport = Stdio::open(Arc::clone(&server.unanswered), stop, idle);
     match server.serve(transport).await {
         Ok(running) => running.waiting().await.map(drop).map_err(|_| Code::Internal.because("The server stopped on a bug. Please report it.")),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -163,13 +164,13 @@ impl ServerHandler for Server {
         });
         self.runner.host_hides_its_repeat.store(is_hermes, Ordering::Relaxed);
         let (cancellation, is_stopping) = (context.ct.clone(), Arc::clone(&self.is_stopping));
-        let is_called_off =
-            move || cancellation.is_cancelled() || is_stopping.load(Ordering::Relaxed);
-        let outcome = self.runner.run(&request.name, arguments, is_called_off).await;
-        // The reply to a cancelled call is discarded, so its marker stays behind as after a death.
-        if let Some(marker) = outcome.marker.filter(|_| !context.ct.is_cancelled()) {
-            self.unflushed.hold(context.id, marker);
-        }
+        let course =
+            Course::new(move || cancellation.is_cancelled() || is_stopping.load(Ordering::Relaxed));
+        let outcome = tokio::select! {
+            outcome = self.runner.run(&request.name, arguments, Arc::clone(&course)) => outcome,
+            never = progress::report(&context, &course) => match never {},
+        };
+        self.unanswered.hold(&context.id, outcome.held);
         Ok(outcome.answer.into_result().into())
     }
 

@@ -1,7 +1,6 @@
 //! JSON lines on stdio. Unlike rmcp's own transport it answers every request that is over a
 //! limit, and it knows when a reply has been flushed.
 
-use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 
@@ -18,33 +17,20 @@ use tokio::sync::{Mutex, mpsc};
 
 use super::line_limits::Line;
 use super::render::Answer;
-use super::write_turn::Marker;
+use super::unanswered::{Seat, Unanswered};
 use crate::problem::invalid;
 use crate::tools::Effect;
-
-/// The markers of calls whose replies are on their way out.
-#[derive(Default)]
-pub struct Unflushed(parking_lot::Mutex<HashMap<RequestId, Marker>>);
-
-impl Unflushed {
-    pub fn hold(&self, id: RequestId, marker: Marker) {
-        self.0.lock().insert(id, marker);
-    }
-
-    fn take(&self, id: &RequestId) -> Option<Marker> {
-        self.0.lock().remove(id)
-    }
-}
 
 #[derive(Clone)]
 struct Output(Arc<Mutex<StdioWriter>>);
 
 impl Output {
     async fn send(&self, message: impl Serialize) -> io::Result<()> {
+        // Locked first, so that only one message at a time is held twice.
+        let mut stdout = self.0.lock().await;
         let mut line = serde_json::to_vec(&message)?;
         drop(message);
         line.push(b'\n');
-        let mut stdout = self.0.lock().await;
         stdout.write_all(&line).await?;
         stdout.flush().await
     }
@@ -53,25 +39,25 @@ impl Output {
 pub struct Stdio {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
     output: Output,
-    unflushed: Arc<Unflushed>,
+    unanswered: Arc<Unanswered>,
 }
 
 impl Stdio {
     /// Input ends at its own end or at `stop`; rmcp learns of that only once `idle` is ready, since
     /// it would give a write in flight no more than five seconds.
     pub fn open(
-        unflushed: Arc<Unflushed>,
+        unanswered: Arc<Unanswered>,
         stop: impl Future + Send + 'static,
         idle: impl Future<Output = ()> + Send + 'static,
     ) -> Self {
         let (stdin, stdout) = stdio_pipes();
         let output = Output(Arc::new(Mutex::new(stdout)));
         let (sender, incoming) = mpsc::channel(1);
-        let replies = output.clone();
+        let (replies, seats) = (output.clone(), Arc::clone(&unanswered));
         tokio::spawn(async move {
             let mut stop = std::pin::pin!(async { drop(stop.await) });
             let is_stopped = tokio::select! {
-                _ = read_lines(stdin, &sender, &replies) => false,
+                _ = read_lines(stdin, &sender, &replies, &seats) => false,
                 () = &mut stop => true,
             };
             // After the end of input, a signal must still call off the writes that are waiting.
@@ -91,7 +77,7 @@ impl Stdio {
                 () = drained => {}
             }
         });
-        Self { incoming, output, unflushed }
+        Self { incoming, output, unanswered }
     }
 }
 
@@ -99,6 +85,7 @@ async fn read_lines(
     stdin: StdioReader,
     messages: &mpsc::Sender<ClientJsonRpcMessage>,
     output: &Output,
+    unanswered: &Unanswered,
 ) -> io::Result<()> {
     let mut stdin = BufReader::with_capacity(64 << 10, stdin);
     let mut line = Line::default();
@@ -112,6 +99,13 @@ async fn read_lines(
         if line_end.is_some() || is_at_end {
             match parse(std::mem::take(&mut line)) {
                 Ok(Some(message)) => {
+                    match &message {
+                        JsonRpcMessage::Request(request) => {
+                            unanswered.admit(request.id.clone()).await
+                        }
+                        // rmcp will discard that reply.
+                        _ => drop(cancelled_by(&message).and_then(|id| unanswered.take(id))),
+                    }
                     messages.send(message).await.map_err(|_| io::ErrorKind::BrokenPipe)?
                 }
                 Ok(None) => {}
@@ -122,6 +116,14 @@ async fn read_lines(
             return Ok(());
         }
     }
+}
+
+fn cancelled_by(message: &ClientJsonRpcMessage) -> Option<&RequestId> {
+    let JsonRpcMessage::Notification(sent) = message else { return None };
+    let ClientNotification::CancelledNotification(cancelled) = &sent.notification else {
+        return None;
+    };
+    cancelled.params.request_id.as_ref()
 }
 
 /// The error is the reply to send.
@@ -157,27 +159,24 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let marker = match &message {
-            JsonRpcMessage::Response(response) => self.unflushed.take(&response.id),
+        let answered = match &message {
+            JsonRpcMessage::Response(response) => Some(&response.id),
+            JsonRpcMessage::Error(error) => error.id.as_ref(),
             _ => None,
         };
-        let output = self.output.clone();
-        async move {
+        let (seat, output) =
+            (answered.and_then(|id| self.unanswered.take(id)), self.output.clone());
+        // Its own task, since rmcp drops the sending of progress on a cancellation, even in mid-line.
+        let sending = tokio::spawn(async move {
             output.send(message).await?;
-            marker.into_iter().for_each(Marker::release);
+            seat.into_iter().for_each(Seat::release);
             Ok(())
-        }
+        });
+        async { sending.await? }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        let message = self.incoming.recv().await?;
-        // rmcp now discards that reply, so its marker must become evidence rather than stay held.
-        if let JsonRpcMessage::Notification(sent) = &message
-            && let ClientNotification::CancelledNotification(cancelled) = &sent.notification
-        {
-            drop(cancelled.params.request_id.as_ref().and_then(|id| self.unflushed.take(id)));
-        }
-        Some(message)
+        self.incoming.recv().await
     }
 
     async fn close(&mut self) -> io::Result<()> {

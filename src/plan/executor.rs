@@ -72,6 +72,7 @@ impl Executor<'_> {
             }
             self.ledger.finished_steps += 1;
         }
+        self.client.begin_readback();
         self.ledger.is_verified = readback.complete(plan, &mut report).await;
         Ok(report)
     }

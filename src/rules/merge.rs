@@ -1,74 +1,126 @@
 //! Merging two records: what Grocy's own merge leaves undone, or trips over.
 
 use super::lookup;
-use crate::catalog;
+use crate::catalog::{self, routes};
 use crate::grocy::columns::{PARENT, PRODUCT, USER_VALUES};
 use crate::grocy::{Draft, Home, Op, Records, Row, together};
 use crate::model::stock::Shelf;
 use crate::model::{Conversion, Label, Master, Product, products};
 use crate::problem::{Code, Result, invalid};
 use crate::values::Exact;
+use crate::values::text::quoted;
 
-/// The writes, and the stock as it will be.
+/// Grocy works out a product's prices afresh for each journal row that it moves.
+const MANY_JOURNAL_ROWS: usize = 100;
+
+#[derive(Default)]
+pub struct Merger {
+    /// One step, so that the time budget cannot part the merge from the edits around it.
+    pub ops: Vec<Op>,
+    /// Names each of them, since after a failure the caller may have to finish them.
+    parts: Vec<String>,
+    /// The stock as it will be.
+    pub shelf: Shelf,
+}
+
+impl Merger {
+    fn add(&mut self, what: String, ops: impl IntoIterator<Item = Op>) {
+        self.parts.push(what);
+        self.ops.extend(ops);
+    }
+
+    pub fn what(&self) -> String {
+        self.parts.join(", then ")
+    }
+}
+
+/// Grocy's merge is the write most likely to fail, and is rolled back then. So all that can comes after it.
 pub async fn plan(
     home: &mut Home<'_>,
     records: &Records,
     keep: &Row,
     remove: &Row,
-) -> Result<(Vec<Op>, Shelf)> {
+) -> Result<Merger> {
     if keep.id::<()>() == remove.id() {
         return Err(invalid("keep and remove are the same record. Use \"#id\" to tell two apart."));
     }
-    let (mut ops, shelf) = match *records.entity == catalog::PRODUCTS {
-        true => of_products(home, &keep.clone().into(), &remove.clone().into()).await?,
-        false => Default::default(),
-    };
+    let merge = Op::Merge { entity: records.entity, keep: keep.id(), remove: remove.id() };
+    let [kept, removed] = [keep, remove].map(|row| lookup::label(home.master(), records, row));
+    let (what, mut merger) = (format!("merge {removed} into {kept}"), Merger::default());
+    if *records.entity == catalog::PRODUCTS {
+        let (keep, remove) = (keep.clone().into(), remove.clone().into());
+        let chores = prepare_products(home, &keep, &remove, &mut merger).await?;
+        merger.add(what, [merge]);
+        for child in products::children(home.master(), remove.id) {
+            let edit = Draft::at(&catalog::PRODUCTS, child.id).with(PARENT, keep.id);
+            merger.add(format!("make {kept} the parent of {}", child.name), [Op::Update(edit)]);
+        }
+        for chore in chores {
+            let edit = Draft::at(&catalog::CHORES, chore.id).with(PRODUCT, keep.id);
+            merger.add(format!("point the chore {} at {kept}", chore.name), [Op::Update(edit)]);
+        }
+    } else {
+        merger.add(what, [merge]);
+    }
     // Grocy would drop the removed record's user fields.
     let mut draft = Draft::edit(records.clone(), keep.clone());
     let (ours, theirs) = (keep.value(USER_VALUES), remove.value(USER_VALUES));
     for name in theirs.0.keys() {
         match (ours.text(name), theirs.text(name)) {
-            (None, value @ Some(_)) => draft.set_user_value(name, value),
+            (None, Some(value)) => {
+                merger.parts.push(format!("set the {name} of {kept} to {}", quoted(&value)));
+                draft.set_user_value(name, Some(value));
+            }
             (kept, lost @ Some(_)) if kept != lost => {
-                let label = lookup::label(home.master(), records, remove);
-                home.notes().warn(format!("Both have a {name}. That of {label} is lost."));
+                home.notes().warn(format!("Both have a {name}. That of {removed} is lost."));
             }
             _ => {}
         }
     }
-    ops.extend(draft.ops());
-    ops.push(Op::Merge { entity: records.entity, keep: keep.id(), remove: remove.id() });
-    Ok((ops, shelf))
+    merger.ops.extend(draft.ops());
+    Ok(merger)
 }
 
-async fn of_products(
+/// Checks the two, adds what must come before the merge, and returns the chores that use `remove`.
+async fn prepare_products(
     home: &mut Home<'_>,
     keep: &Product,
     remove: &Product,
-) -> Result<(Vec<Op>, Shelf)> {
+    merger: &mut Merger,
+) -> Result<Vec<Label>> {
     let (grocy, both) = (home.grocy, [keep.id, remove.id]);
+    let journal = routes::stock_journal().is(PRODUCT, remove.id);
     together!(
         _read = home.read(|it| [&it.products, &it.units, &it.conversions]),
         shelf = grocy.shelf(&both),
         chores = grocy.all::<Label>(catalog::CHORES.rows().is(PRODUCT, remove.id)),
+        beyond_many = grocy.first::<Row>(journal.skip(MANY_JOURNAL_ROWS)),
     );
-    let master = home.master();
+    let (master, removed) = (home.master(), &remove.name);
     master.products.active(keep).and(master.products.active(remove))?;
     if let Some(cause) = obstacle(master, keep, remove, &shelf) {
         return Err(Code::Conflict.because(cause));
     }
+    merger.shelf = shelf.renamed(|_| keep.id);
+    if beyond_many.is_some() {
+        home.notes().warn(format!(
+            "{removed} has over {MANY_JOURNAL_ROWS} journal rows. Grocy can take minutes over such a merge and \
+             books nothing else meanwhile. If it reaches PHP's time limit, it merges nothing."
+        ));
+    }
+    // Grocy refuses the merge while both have a conversion between the same units.
     let is_duplicate = |it: &&Conversion| {
         it.from < it.to && master.conversions.stated(Some(keep.id), it.from, it.to).is_some()
     };
-    let duplicates = master.conversions.of(Some(remove.id)).iter().filter(is_duplicate);
-    let children = products::children(master, remove.id)
-        .map(|it| Draft::at(&catalog::PRODUCTS, it.id).with(PARENT, keep.id));
-    let chores = chores.iter().map(|it| Draft::at(&catalog::CHORES, it.id).with(PRODUCT, keep.id));
-    let deletes = duplicates.map(|row| Op::Delete(&catalog::CONVERSIONS, row.id.cast()));
-    Ok((
-        deletes.chain(children.chain(chores).map(Op::Update)).collect(),
-        shelf.renamed(|_| keep.id),
-    ))
+    for row in master.conversions.of(Some(remove.id)).iter().filter(is_duplicate) {
+        let [one, worth] = [(Exact::ONE, row.from), (row.factor, row.to)]
+            .map(|(amount, unit)| master.units.spell(amount, unit));
+        merger.add(
+            format!("delete the conversion {one} = {worth} of {removed}"),
+            [Op::Delete(&catalog::CONVERSIONS, row.id.cast())],
+        );
+    }
+    Ok(chores)
 }
 
 fn obstacle(master: &Master, keep: &Product, remove: &Product, shelf: &Shelf) -> Option<String> {

@@ -226,10 +226,13 @@ impl Matrix<'_> {
         ensure!(writes(&baseline.requests).starts_with(&sent), "it sent {sent:?}");
         // Only a write that reached Grocy can have changed it.
         let state = if self.is_dirty { self.live.digest().await? } else { baseline.before.clone() };
+        // After an unclear reply to a merge, the server looks whether the removed record is gone.
+        let is_merge = baseline.requests[index].exchange.path.contains("/merge/");
         let outcome = match (answer["status"].as_str(), &answer["changed"]) {
             (Some("done"), _) if state == baseline.after && answer["verified"] == false => {
                 "done, not verified"
             }
+            (Some("done"), _) if state == baseline.after && is_merge => "done",
             (Some("error"), Value::Bool(false)) if state == baseline.before => "nothing changed",
             (Some("error"), changed) if changed == "partly" && state != baseline.before => "partly",
             (Some("error"), changed) if changed == "unknown" && answer["operation"].is_string() => {
@@ -240,7 +243,7 @@ impl Matrix<'_> {
         let allowed: &[&str] = match phase {
             Phase::Check => &["nothing changed"],
             Phase::Write if fault == REFUSED => &["nothing changed", "partly"],
-            Phase::Write => &["unknown"],
+            Phase::Write => &["unknown", "done"],
             Phase::Between => &["partly", "done, not verified"],
             Phase::Readback => &["done, not verified"],
         };

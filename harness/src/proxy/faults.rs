@@ -1,6 +1,7 @@
 //! What a home network, a gateway or a login proxy can do to a request.
 
 use std::io::Write;
+use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::http::StatusCode;
@@ -24,6 +25,7 @@ pub enum Fault {
     LateError,
     /// Delayed until the proxy is mended.
     Held,
+    Late(Duration),
     Compressed,
     Endless,
     Oversized,
@@ -54,7 +56,12 @@ impl std::str::FromStr for Fault {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let named = NAMES.into_iter().find(|(known, _)| *known == name).map(|(_, fault)| fault);
+        let late = || {
+            let seconds = name.strip_prefix("a reply ")?.strip_suffix(" seconds late")?;
+            Some(Self::Late(Duration::from_secs_f64(seconds.parse().ok()?)))
+        };
         named
+            .or_else(late)
             .or_else(|| serde_json::from_str(name).ok().map(Self::Altered))
             .ok_or_else(|| format!("no fault is called {name}"))
     }

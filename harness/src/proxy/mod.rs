@@ -177,6 +177,9 @@ async fn forward(shared: Arc<Shared>, exchange: Exchange) -> Response {
     if fault == Some(Fault::Held) {
         let _ = shared.released.subscribe().wait_for(|is_released| *is_released).await;
     }
+    if let Some(Fault::Late(delay)) = fault {
+        tokio::time::sleep(delay).await;
+    }
     faults::respond(fault, answer)
 }
 

@@ -56,6 +56,29 @@ async fn announces(story: &mut Story) -> Result<()> {
     Ok(())
 }
 
+#[given("the host asks for progress")]
+async fn asks_for_progress(story: &mut Story) -> Result<()> {
+    story.server().await?.asks_for_progress = true;
+    Ok(())
+}
+
+#[then(regex = r#"^the host keeps hearing that it is at "(.+)"$"#)]
+async fn hears_progress(story: &mut Story, message: String) -> Result<()> {
+    let (token, ..) = story.pending.clone().context("no call is waiting")?;
+    let server = story.server().await?;
+    while server.progress.iter().filter(|it| it["message"] == message).count() < 2 {
+        ensure!(server.other_replies() == 0, "it was answered after {:?}", server.progress);
+        server.listen().await?;
+    }
+    let heard = &server.progress;
+    ensure!(
+        heard.iter().all(|it| it["progressToken"] == token)
+            && heard.is_sorted_by(|a, b| a["progress"].as_f64() < b["progress"].as_f64()),
+        "{heard:?}"
+    );
+    Ok(())
+}
+
 #[then(regex = r"^that was every (listed|write) tool$")]
 async fn every_tool(story: &mut Story, which: String) -> Result<()> {
     let mut tools = story.server().await?.tools().await?;
@@ -165,6 +188,15 @@ async fn scripted(story: &mut Story, step: &Step) -> Result<()> {
     story.model = Some(model);
     super::commands::runs(story, "connect-hermes".into()).await?;
     super::commands::exits(story, 0, String::new()).await
+}
+
+#[given(regex = r"^Hermes gives up on a call after (\d+) seconds$")]
+async fn gives_up(story: &mut Story, seconds: String) -> Result<()> {
+    let mut hermes = story.stage().desktop.command("hermes");
+    let output =
+        hermes.args(["config", "set", "mcp_servers.grocy.timeout", &seconds]).output().await?;
+    ensure!(output.status.success(), "{output:?}");
+    Ok(())
 }
 
 fn start_turn(story: &mut Story) -> Result<tokio::process::Child> {

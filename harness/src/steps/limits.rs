@@ -67,6 +67,34 @@ async fn flood(story: &mut Story, step: &Step, count: usize, sentence: String) -
     Ok(())
 }
 
+#[given(regex = r"^the host reads nothing for (\d+) seconds$")]
+async fn stops_reading(story: &mut Story, seconds: u64) -> Result<()> {
+    story.server().await?.pause_reading(std::time::Duration::from_secs(seconds));
+    Ok(())
+}
+
+#[then(regex = r"^(\d+) requests at once to (.+) each get a file of (\d+) bytes$")]
+async fn many_files(
+    story: &mut Story,
+    step: &Step,
+    count: usize,
+    sentence: String,
+    bytes: usize,
+) -> Result<()> {
+    let (Request { tool, arguments }, mut sent) =
+        (story.request(&sentence, step).await?, Vec::new());
+    let server = story.server().await?;
+    for _ in 0..count {
+        sent.push(server.send_call(&tool, &arguments).await?);
+    }
+    for id in sent {
+        let result = server.reply(id).await?;
+        let encoded = result["content"][1]["resource"]["blob"].as_str().map(str::len);
+        ensure!(encoded == base64::encoded_len(bytes, true), "{}", result["structuredContent"]);
+    }
+    Ok(())
+}
+
 #[then(
     regex = r"^the ten everyday tasks are right, in at most (\d+) calls, (\d+) bytes of results and (\d+) requests, (\d+) at a time$"
 )]

@@ -37,12 +37,12 @@ impl WriteTool for RecordMerge {
         let keep = notes.check(lookup::find(home, &records, &self.keep).await);
         let remove = notes.check(lookup::find(home, &records, &self.remove).await);
         let (Some(keep), Some(remove)) = (keep, remove) else { return Err(notes.refusal()) };
-        let (ops, shelf) = rules::merge::plan(home, &records, &keep, &remove).await?;
+        let merger = rules::merge::plan(home, &records, &keep, &remove).await?;
         let [kept, removed] =
             [&keep, &remove].map(|row| lookup::brief(home.master(), &records, row));
         let unit = home.master().units.name_of(keep.get(columns::STOCK_UNIT));
-        let mut plan = Plan::on(shelf);
-        plan.step(None, format!("merge {} into {}", removed.name, kept.name), ops);
+        let (what, mut plan) = (merger.what(), Plan::on(merger.shelf));
+        plan.step(None, what, merger.ops);
         Ok(plan.answer(|report| Merged {
             in_stock: report.in_stock(kept.id.cast()).filter(|_| unit.is_some()),
             kept,
