@@ -69,6 +69,17 @@ Feature: Calls that take long
     And it sent 1 write
     And there is one chore "Run the dishwasher", with the product Dishwasher tabs
 
+  Scenario: A merge that fails names the conversion that had to go first
+    Given the proxy answers the next "/merge/" with an empty 200
+    When I copy the product "Eggs" as "Quail eggs"
+    And I merge the product "Quail eggs" into "Eggs"
+    Then the answer shows:
+      | message                  |
+      | …put back any conversion |
+    And the answer lists:
+      | name                                                   |
+      | …delete the conversion 1 Pack = 10 Piece of Quail eggs |
+
   Scenario: A merge whose reply is lost is looked up and finished
     Given the proxy answers the next "/merge/" with a 504
     When I merge the product "Dishwasher tabs" into "Tomato"

@@ -113,8 +113,12 @@ async fn prepare_products(
         it.from < it.to && master.conversions.stated(Some(keep.id), it.from, it.to).is_some()
     };
     for row in master.conversions.of(Some(remove.id)).iter().filter(is_duplicate) {
-        let [one, worth] = [(Exact::ONE, row.from), (row.factor, row.to)]
-            .map(|(amount, unit)| master.units.spell(amount, unit));
+        // From the larger unit, since a rounded sixth could not be put back.
+        let sides = match row.factor < Exact::ONE {
+            true => [(Exact::ONE, row.to), (row.factor.inverse(), row.from)],
+            false => [(Exact::ONE, row.from), (row.factor, row.to)],
+        };
+        let [one, worth] = sides.map(|(amount, unit)| master.units.spell(amount, unit));
         merger.add(
             format!("delete the conversion {one} = {worth} of {removed}"),
             [Op::Delete(&catalog::CONVERSIONS, row.id.cast())],
