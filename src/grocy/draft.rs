@@ -163,5 +163,5 @@ fn is_same_in(&Field { name, kind, .. }: &Field, one: &Row, other: &Row) -> bool
 
 fn is_same(name: &str, one: &Row, other: &Row) -> bool {
     let numbers = one.cell::<Exact>(name).zip(other.cell(name));
-    one.text(name) == other.text(name) || numbers.is_some_and(|(one, other)| one.is_same_as(other))
+    one.text(name) == other.text(name) || numbers.is_some_and(|(one, other)| one.reads_as(other))
 }

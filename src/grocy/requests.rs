@@ -201,7 +201,25 @@ fn stock(action: &Action, ids: &Ids) -> Request {
         Action::Move { take, from, to, .. } => {
             taking(routes::TRANSFER_STOCK, take, json!({"location_id_from": from, "location_id_to": to}))
         }
+        Action::Edit(edit) => replace_entry(&edit.after),
+        // It is the first row that Grocy reaches, since the chore has used all before it.
+        Action::Sweep(crumb) => routes::CONSUME_STOCK
+            .at(crumb.product)
+            .body(json!({"amount": crumb.float.to_string(), "stock_entry_id": crumb.stock_id})),
     }
+}
+
+fn replace_entry(entry: &Entry) -> Request {
+    routes::EDIT_ENTRY.at(entry.id).body(json!({
+        "amount": entry.float.to_string(),
+        "best_before_date": entry.due,
+        "purchased_date": entry.purchased,
+        "price": entry.price.map(Exact::sent),
+        "open": entry.is_open,
+        "location_id": entry.location,
+        "shopping_location_id": entry.store,
+        "note": entry.note.as_deref().map(text::escape),
+    }))
 }
 
 fn consumption(take: &Take, reason: Reason) -> Value {
@@ -220,10 +238,8 @@ fn consumption(take: &Take, reason: Reason) -> Value {
     })
 }
 
-/// For a tare product whose exact amount would leave a crumb, or dip below the tare and be refused.
-/// Grocy takes the distance from the current reading in either direction, so a reading above it is exact.
+/// For an amount that would bring a tare product's reading below the tare, which Grocy refuses.
+/// It takes the distance from the current reading in either direction.
 fn reading_from_above(amount: f64, total: f64, tare: f64) -> Option<f64> {
-    let reading = total + tare - amount;
-    let is_exact = reading >= tare && (reading - total - tare).abs() >= amount;
-    (!is_exact).then_some(total + tare + amount + (total + tare) * 1e-14)
+    (amount > total).then_some(total + tare + amount)
 }

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use super::units::Metric;
 use super::{Product, Table, Unit};
 use crate::values::{Exact, Id};
 
 /// The product that a conversion is for; `None` is all of them.
 type Owner = Option<Id<Product>>;
+
+/// A household may count 500 g to the pound, so any way along its own rows is preferred.
+const COST_OF_CUSTOMARY: u64 = 1_000_000_000;
 
 #[derive(Clone)]
 pub struct Conversion {
@@ -32,11 +36,11 @@ impl Conversion {
 
     /// Grocy inserts a factor of 1 by itself wherever a product's units have no conversion.
     pub fn cannot_be_true(&self, units: &Table<Unit>) -> bool {
+        let is_tiny = |unit| units.metric_of(unit).is_some_and(Metric::is_tiny);
         self.factor == Exact::ONE
-            && match (units.metric_of(self.from), units.metric_of(self.to)) {
-                (Some(from), Some(to)) => from.size != to.size,
-                (Some(metric), None) | (None, Some(metric)) => metric.is_tiny(),
-                (None, None) => false,
+            && match (units.measure_of(self.from), units.measure_of(self.to)) {
+                (Some(from), Some(to)) => !from.may_equal(to),
+                _ => is_tiny(self.from) || is_tiny(self.to),
             }
     }
 }
@@ -131,10 +135,11 @@ impl Conversions {
                 return Some(path);
             }
             settled.push(unit);
-            let metric = units.metric_of(unit);
-            let multiples = units
-                .iter()
-                .filter_map(|other| Some((1, other.id, metric?.ratio_to(other.metric?)?, false)));
+            let (metric, measure) = (units.metric_of(unit), units.measure_of(unit));
+            let multiples = units.iter().filter_map(|other| {
+                let cost = if metric.and(other.metric).is_some() { 1 } else { COST_OF_CUSTOMARY };
+                Some((cost, other.id, measure?.ratio_to(other.measure?)?, false))
+            });
             let stated = rows()
                 .filter(|row| row.from == unit)
                 .map(|row| (cost_of(row), row.to, self.ratio_of(row), row.is_doubtful()));
@@ -207,6 +212,28 @@ mod tests {
         ] {
             let path = conversions(&rows).path(&units, own, PACK, GRAM);
             assert_eq!(path.map(|path| path.ratio), grams_in_a_pack.map(exact), "{why}");
+        }
+    }
+
+    #[test]
+    fn no_placeholder_stands_between_two_known_measures() {
+        for (from, to, stated, expected) in [
+            ("Pound", "Ounce", "1", Some("16")),
+            ("lbs", "Gram", "1", Some("453.59237")),
+            ("Pound", "Gram", "500", Some("500")),
+            ("Gallon", "Quart", "1", Some("4")),
+            ("Tbsp.", "tsp", "1", Some("3")),
+            ("Gallon", "fl oz", "1", None),
+            ("Quart", "Litre", "1", None),
+            ("fl oz", "oz", "1", Some("1")),
+            ("Pack", "Pound", "1", Some("1")),
+        ] {
+            let named = [(PACK, from), (PIECE, to)];
+            let units =
+                Table::new("unit", named.map(|(id, it)| Unit::new(id, it.into(), None, true)));
+            let known = conversions(&[(Some(FLOUR), PACK, PIECE, stated)]);
+            let ratio = known.path(&units, Some(FLOUR), PACK, PIECE).map(|path| path.ratio);
+            assert_eq!(ratio, expected.map(exact), "{from} to {to}");
         }
     }
 

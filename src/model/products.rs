@@ -115,6 +115,17 @@ pub fn find<'a>(master: &'a Master, reference: &str) -> Result<Picked<'a>> {
 pub fn look_up<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>>> {
     let products = &master.products;
     if let Some(product) = products.by_id_or_name(reference)? {
+        let is_named_so = |it: &&Product| it.id != product.id && it.name == reference.trim();
+        if let Some(other) =
+            names::explicit_id::<()>(reference).and_then(|_| products.iter().find(is_named_so))
+        {
+            master.notes.warn(format!(
+                "\"{}\" was taken as the id of {}. The product of that name is {}; rename it.",
+                other.name,
+                product.name,
+                other.id.reference()
+            ));
+        }
         return Ok(Some(product.into()));
     }
     if let Some((id, stock_id)) = grocycode(reference) {
@@ -182,6 +193,16 @@ pub fn family<'a>(master: &'a Master, product: &'a Product) -> Family<'a> {
         }
     }
     family
+}
+
+/// What Grocy counts one stock unit of a member as, in its parent's: 1 if it knows no conversion.
+pub fn grocys_factor(master: &Master, member: &Product, parent: &Product) -> f64 {
+    if member.stock_unit == parent.stock_unit {
+        return 1.0;
+    }
+    let factor =
+        master.conversions.as_grocy_sees_it(member.id, member.stock_unit, parent.stock_unit);
+    factor.map_or(1.0, Exact::float)
 }
 
 #[cfg(test)]

@@ -43,6 +43,14 @@ impl Quantity {
         self.stock
     }
 
+    /// In stock units, but exactly `known` if this is how that is shown in the unit given.
+    pub fn or_exactly(&self, known: Exact) -> Exact {
+        let is_as_shown = (known / self.ratio).shown() == self.stock / self.ratio;
+        let is_meant = is_as_shown || known.is_same_as(self.stock);
+        // 0 always means none, and nothing else does.
+        if is_meant && known.is_zero() == self.stock.is_zero() { known } else { self.stock }
+    }
+
     /// The unit to store beside it: the one it was given in, if Grocy's pages convert that alike.
     pub fn display_unit(&self, master: &Master, product: &Product) -> Id<Unit> {
         let is_understood = |unit: &Id<Unit>| {

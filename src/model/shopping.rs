@@ -90,6 +90,20 @@ impl Item {
         (amount, Some(unit))
     }
 
+    /// What buying the figure on the list comes to, in stock units.
+    pub fn as_bought(&self, master: &Master) -> Exact {
+        let (listed, _) = self.as_listed(master);
+        listed.unless_zero().map_or(Exact::ZERO, |it| it.shown() * self.amount / it)
+    }
+
+    /// Rounds it up if the figure on the list would buy less than `wanted`.
+    pub fn cover(&mut self, master: &Master, wanted: Exact) {
+        if wanted - self.as_bought(master) >= Exact::CRUMB {
+            let ratio = self.amount / self.as_listed(master).0;
+            self.amount = (wanted / ratio).shown_at_least() * ratio;
+        }
+    }
+
     pub fn shown(&self, master: &Master) -> ShownItem {
         let (amount, unit) = self.as_listed(master);
         ShownItem {
@@ -208,7 +222,7 @@ impl Ticks {
             if total.is_zero() {
                 continue;
             }
-            if item.amount.exceeds(total) {
+            if item.amount.exceeds(total) && item.as_bought(master).exceeds(total) {
                 let [got, wanted] =
                     [total, item.amount].map(|it| master.units.spell(it, listed.stock_unit));
                 master.notes.warn(format!(

@@ -54,12 +54,67 @@ impl Metric {
     }
 }
 
+/// What a measure is counted in. Gallons, cups and spoons differ between countries, so each of
+/// those converts only within its own scale.
+#[derive(Clone, Copy, PartialEq)]
+enum Scale {
+    Metric(Dimension),
+    Pint,
+    FluidOunce,
+    Cup,
+    Teaspoon,
+}
+
+/// A unit whose name tells its size.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Measure {
+    scale: Scale,
+    size: Exact,
+}
+
+impl Measure {
+    fn named(name: &str) -> Option<Self> {
+        if let Some(Metric { dimension, size }) = Metric::named(name) {
+            return Some(Self { scale: Scale::Metric(dimension), size: Exact::whole(size.into()) });
+        }
+        let pound = Exact::whole(45_359_237) * Exact::one_in(100);
+        let (scale, size) = match names::fold(name).replace('.', "").trim_end_matches('s') {
+            "lb" | "pound" => (Scale::Metric(Dimension::Weight), pound),
+            "oz" | "ounce" => (Scale::Metric(Dimension::Weight), pound * Exact::one_in(16)),
+            "gal" | "gallon" => (Scale::Pint, Exact::whole(8)),
+            "qt" | "quart" => (Scale::Pint, Exact::whole(2)),
+            "pint" => (Scale::Pint, Exact::ONE),
+            "floz" | "fluidounce" => (Scale::FluidOunce, Exact::ONE),
+            "cup" => (Scale::Cup, Exact::ONE),
+            "tbsp" | "tablespoon" => (Scale::Teaspoon, Exact::whole(3)),
+            "tsp" | "teaspoon" => (Scale::Teaspoon, Exact::ONE),
+            _ => return None,
+        };
+        Some(Self { scale, size })
+    }
+
+    /// How many of `other` make one of these.
+    pub fn ratio_to(self, other: Self) -> Option<Exact> {
+        (self.scale == other.scale).then(|| self.size / other.size)
+    }
+
+    /// Whether one of these can be one of the other, as a fluid ounce of water weighs an ounce.
+    pub fn may_equal(self, other: Self) -> bool {
+        let is_ounce = |it: Self| it.scale == Scale::FluidOunce || Self::named("oz") == Some(it);
+        match (self.scale, other.scale) {
+            (Scale::Metric(_), Scale::Metric(_)) => self.size == other.size,
+            _ => self == other || (is_ounce(self) && is_ounce(other)),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Unit {
     pub id: Id<Self>,
     pub name: String,
     pub is_current: bool,
     pub metric: Option<Metric>,
+    pub measure: Option<Measure>,
     plural: Option<String>,
 }
 
@@ -67,7 +122,14 @@ named!(Unit);
 
 impl Unit {
     pub fn new(id: Id<Self>, name: String, plural: Option<String>, is_current: bool) -> Self {
-        Self { id, metric: Metric::named(&name), name, is_current, plural }
+        Self {
+            id,
+            metric: Metric::named(&name),
+            measure: Measure::named(&name),
+            name,
+            is_current,
+            plural,
+        }
     }
 
     /// Weight or volume, as opposed to things that are counted.
@@ -108,6 +170,10 @@ impl Table<Unit> {
 
     pub fn metric_of(&self, unit: Id<Unit>) -> Option<Metric> {
         self.by_id(unit)?.metric
+    }
+
+    pub fn measure_of(&self, unit: Id<Unit>) -> Option<Measure> {
+        self.by_id(unit)?.measure
     }
 
     /// What holds for every product: a unit is itself, and metric multiples are exact.

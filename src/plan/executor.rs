@@ -4,13 +4,14 @@ use serde_json::Value;
 
 use super::readback::Readback;
 use super::{Ledger, Plan, Planned, Report, StepId, foresight};
-use crate::catalog::routes;
+use crate::catalog::{self, routes};
 use crate::client::{Client, Receipt, Request};
 use crate::grocy::columns::{BOOKING_KIND, ID, PRODUCT, STOCK_ID};
 use crate::grocy::{Home, Op, Reader, Row, Tracking};
 use crate::model::chores::{DutyKind, Execution};
-use crate::model::stock::{Booking, Shelf};
+use crate::model::stock::{Action, Booking, Entry, Shelf};
 use crate::problem::Result;
+use crate::values::Exact;
 
 /// The call's say in whether its plan goes on.
 pub trait WriteGate: Send + Sync {
@@ -59,6 +60,14 @@ impl Executor<'_> {
             }
             for op in &step.ops {
                 let step = StepId(index);
+                if let Op::Stock(Action::Sweep(emptied)) = op {
+                    if let Some(crumb) =
+                        readback.read(crumb_of(home.grocy, emptied).await).flatten()
+                    {
+                        self.write(&Action::Sweep(crumb).into(), step, gate, &mut report).await?;
+                    }
+                    continue;
+                }
                 self.write(op, step, gate, &mut report).await?;
                 if let Op::Track(tracking) = op {
                     let Some(used) = readback.read(used_for(home.grocy, tracking).await) else {
@@ -139,6 +148,11 @@ async fn used_for(grocy: Reader<'_>, tracking: &Tracking) -> Result<Vec<Booking>
     let transaction = rows.first().and_then(|row| row.transaction.clone());
     rows.retain(|row| row.transaction == transaction);
     Ok(rows)
+}
+
+async fn crumb_of(grocy: Reader<'_>, emptied: &Entry) -> Result<Option<Entry>> {
+    let left: Option<Entry> = grocy.first(catalog::ENTRIES.rows().is(ID, emptied.id)).await?;
+    Ok(left.filter(|it| it.float > 0.0 && it.amount.is_same_as(Exact::ZERO)))
 }
 
 /// Among entries that tie, a chore may take others than those foreseen, and be right.

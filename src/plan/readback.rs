@@ -117,7 +117,7 @@ impl<'a> Readback<'a> {
         self.judge(meant.into_iter().all(|(product, from, to, factor)| {
             stored.iter().any(|it| {
                 (it.product, it.from, it.to) == (Some(product), from, to)
-                    && it.factor.is_same_as(factor)
+                    && it.factor.reads_as(factor)
             })
         }));
         Some(())

@@ -100,7 +100,8 @@ pub fn assign(master: &Master, draft: &mut Draft, name: &str, given: Given<'_>) 
     if let Some(column) = column.filter(|_| !keeps_unit) {
         draft.set_raw(column, quantity.display_unit(master, &product).write());
     }
-    draft.set_raw(name, quantity.in_stock_units().write());
+    let old = draft.row.cell(name).unwrap_or_default();
+    draft.set_raw(name, quantity.or_exactly(old).write());
     Ok(())
 }
 

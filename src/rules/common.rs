@@ -3,7 +3,7 @@
 use super::{amounts, custom_data, fields};
 use crate::catalog::{self, Entity, Kind};
 use crate::grocy::{Draft, Reader, directory, files};
-use crate::model::Master;
+use crate::model::{Master, names};
 use crate::notes::Notes;
 use crate::problem::{Code, Result, invalid};
 use crate::values::Id;
@@ -71,6 +71,11 @@ pub fn unique_name(master: &Master, draft: &Draft) -> Result<()> {
     else {
         return Ok(());
     };
+    if names::explicit_id::<()>(&name).is_some() {
+        return Err(invalid(format!(
+            "The name {name} would be taken for an id. Add a word to it, or leave the # out."
+        )));
+    }
     let alike =
         directory(master, entity.name).map(|table| table.named_alike(&name)).unwrap_or_default();
     let Some(other) = alike.into_iter().find(|other| other.id != draft.id()) else { return Ok(()) };

@@ -102,12 +102,28 @@ fn family(master: &Master, draft: &Draft, product: &Product) -> Result<()> {
             "Grocy allows one level of parent and child: a parent cannot have a parent, nor be its own.",
         ));
     }
+    if draft.changes_any(&[STOCK_UNIT.0, PARENT.0]) {
+        let own = children().filter(|child| child.is_current).map(|child| (child, product));
+        let as_child = master.products.by_id(product.parent).map(|parent| (product, parent));
+        own.chain(as_child).for_each(|(child, parent)| warn_if_apart(master, child, parent));
+    }
     if product.children_count_toward_minimum && children().any(|child| !child.min_stock.is_zero()) {
         master
             .notes
             .warn("Its children count toward its minimum, so Grocy sets their own minimums to 0.");
     }
     Ok(())
+}
+
+fn warn_if_apart(master: &Master, child: &Product, parent: &Product) {
+    if quantity::path(master, child, parent.stock_unit, child.stock_unit).is_none() {
+        let [from, to] =
+            [parent, child].map(|it| master.units.name_of(it.stock_unit).unwrap_or_default());
+        master.notes.warn(format!(
+            "{0} does not count as {1} until {0} has a conversion from {from} to {to}. Add one with record_create (quantity_unit_conversions).",
+            child.name, parent.name
+        ));
+    }
 }
 
 /// The conversion from a new product's purchase unit to its stock unit, unless they are one unit.

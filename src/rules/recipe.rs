@@ -8,7 +8,7 @@ use crate::model::Master;
 use crate::model::kitchen::{Inclusion, Recipe};
 use crate::notes::Notes;
 use crate::problem::{Code, Result, invalid};
-use crate::values::Exact;
+use crate::values::{Exact, text};
 
 pub(super) fn save(_: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
     if !draft.is_new() {
@@ -46,6 +46,15 @@ pub(super) fn save_ingredient(
         }
         amounts::warn_of_zero(notes, draft);
         amounts::require_convertible(master, draft, UNIT.0)?;
+    }
+    if let Some(text) = draft.row.get(AMOUNT_TEXT)
+        && draft.changes(AMOUNT.0)
+        && !draft.changes(AMOUNT_TEXT.0)
+    {
+        notes.warn(format!(
+            "Grocy still shows {} in place of the amount. Clear variable_amount to change that.",
+            text::quoted(&text)
+        ));
     }
     draft.foresee(UNIT, product.map(|product| product.stock_unit));
     draft.foresee(AMOUNT, Exact::ZERO);

@@ -20,8 +20,10 @@ pub struct Exact(Ratio<i128>);
 impl Exact {
     pub const ZERO: Self = Self::whole(0);
     pub const ONE: Self = Self::whole(1);
-    /// Grocy adds binary floats, so amounts closer than this are the same amount.
+    /// Grocy adds binary floats, so less than this is no amount at all.
     pub const CRUMB: Self = Self::one_in(100_000_000);
+    /// The least difference that a result can show.
+    const STEP: Self = Self::one_in(10_u32.pow(SHOWN_PLACES));
     pub const LARGEST: Self = Self::whole(1_000_000_000);
 
     pub const fn whole(number: i64) -> Self {
@@ -48,9 +50,10 @@ impl Exact {
         Self::ONE / self
     }
 
-    /// What lies below the booked precision does not round it up.
+    /// What is shown as a whole number is not rounded up, unless that is 0.
     pub fn ceil(self) -> Self {
-        self.decimal(BOOKED_PLACES).ceil().into()
+        let places = if self < Self::ONE { BOOKED_PLACES } else { SHOWN_PLACES };
+        self.decimal(places).ceil().into()
     }
 
     pub fn rounded(self, places: u32) -> Self {
@@ -65,6 +68,19 @@ impl Exact {
     /// At the precision of results and messages.
     pub fn shown(self) -> Self {
         self.rounded(SHOWN_PLACES)
+    }
+
+    /// The least figure that a result can show and that is not below this.
+    pub fn shown_at_least(self) -> Self {
+        if self.shown() < self.booked() { self.shown() + Self::STEP } else { self.shown() }
+    }
+
+    /// A large amount as PHP's 14 digits keep it. What those cut from a small one never shows.
+    pub fn as_stored(self) -> Self {
+        match self.whole_part().and_then(|whole| whole.unsigned_abs().checked_ilog10()) {
+            Some(magnitude @ 4..) => self.rounded(13_u32.saturating_sub(magnitude)),
+            _ => self,
+        }
     }
 
     pub fn as_whole(self) -> Option<i64> {
@@ -90,12 +106,24 @@ impl Exact {
         self.sent().parse().unwrap_or_default()
     }
 
+    /// Whether two amounts differ by no more than showing one of them, or storing it, can change it.
     pub fn is_same_as(self, other: Self) -> bool {
-        (self - other).abs() < Self::CRUMB
+        self == other || (self - other).abs() <= Self::STEP / Self::whole(2) + self.noise(other)
     }
 
     pub fn exceeds(self, other: Self) -> bool {
-        self - other >= Self::CRUMB
+        self > other && !self.is_same_as(other)
+    }
+
+    /// For figures of any kind, such as a price per gram: the same, or one is the other as shown.
+    pub fn reads_as(self, other: Self) -> bool {
+        (self - other).abs() < self.noise(other) || self.shown() == other || other.shown() == self
+    }
+
+    /// What Grocy's floats can make of figures of this size, over a call's hundred lines.
+    fn noise(self, other: Self) -> Self {
+        let size = self.abs().max(other.abs()).whole_part().unwrap_or(i64::MAX);
+        Self::CRUMB * Self::whole(1 + size / 10_000)
     }
 
     /// Whether two factors are one, given that Grocy stores inverses rounded.
@@ -228,6 +256,26 @@ mod tests {
             serde_json::json!([-third * Exact::whole(2), third * Exact::whole(6)]).to_string(),
             "[-0.666667,2]"
         );
+    }
+
+    #[test]
+    fn amounts_are_the_same_if_only_showing_or_storing_tells_them_apart() {
+        let figure = |typed: &str| Exact::from(typed.parse::<Decimal>().unwrap());
+        for (one, other, is_same, reads_as) in [
+            ("0.666666666667", "0.666667", true, true),
+            ("0.000002", "0.000001", false, false),
+            ("0.0000012", "0.0000014", true, false),
+            ("1499999.666666666667", "1499999.6666667", true, true),
+            ("2999999999.666666666667", "2999999999.6667", true, true),
+            ("2999999999.6", "2999999999.7", false, false),
+        ] {
+            let (one, other) = (figure(one), figure(other));
+            assert_eq!((one.is_same_as(other), one.reads_as(other)), (is_same, reads_as), "{one}");
+            assert_eq!(one.exceeds(other) || other.exceeds(one), !is_same, "{one}");
+        }
+        for (amount, whole) in [("2.000000000001", 2), ("2.000001", 3), ("0.0000001", 1)] {
+            assert_eq!(figure(amount).ceil(), Exact::whole(whole), "{amount}");
+        }
     }
 
     proptest! {

@@ -4,8 +4,10 @@ use cucumber::feature::Ext;
 use cucumber::gherkin::{Feature, GherkinEnv, Step};
 use regex::Regex;
 
-const HOUSEHOLD: [&str; 11] = [
+const HOUSEHOLD: [&str; 13] = [
     "stock",
+    "amounts",
+    "families",
     "undo",
     "shopping",
     "recipes",

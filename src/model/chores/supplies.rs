@@ -1,7 +1,7 @@
 //! The stock that Grocy takes when a chore is done, or skipped.
 
 use super::Duty;
-use crate::model::stock::{Booking, Kind, Shelf};
+use crate::model::stock::{Action, Booking, Entry, Kind, Shelf, floats};
 use crate::model::{Master, Product, products};
 use crate::problem::{Code, Result};
 use crate::values::Exact;
@@ -11,10 +11,17 @@ pub fn unfit(product: &Product) -> Option<&'static str> {
     product.tare.map(|_| "a tare product, whose amount Grocy would take for a scale reading")
 }
 
+#[derive(Default)]
+pub struct Supplies {
+    pub uses: Vec<Booking>,
+    /// To follow the chore, where Grocy's floats may leave a crumb of the last entry.
+    pub sweep: Option<Action>,
+}
+
 /// Takes it off the shelf. Grocy logs the chore first and fails on its stock afterwards, so
 /// everything is checked here.
-pub fn take(master: &Master, chore: &Duty, shelf: &mut Shelf) -> Result<Vec<Booking>> {
-    let Some(id) = chore.product else { return Ok(Vec::new()) };
+pub fn take(master: &Master, chore: &Duty, shelf: &mut Shelf) -> Result<Supplies> {
+    let Some(id) = chore.product else { return Ok(Supplies::default()) };
     let refuse = |cause: &str| {
         Err(Code::Conflict.because(format!(
             "This chore uses {cause}. Change its product_id and product_amount with record_update."
@@ -31,7 +38,7 @@ pub fn take(master: &Master, chore: &Duty, shelf: &mut Shelf) -> Result<Vec<Book
     }
     let family = products::family(master, product);
     // Grocy substitutes any child that is in stock, one for one if it knows no conversion.
-    for child in products::children(master, id).filter(|child| shelf.has_any(child.id)) {
+    for child in products::children(master, id).filter(|it| it.is_current && shelf.has_any(it.id)) {
         let theirs =
             master.conversions.as_grocy_sees_it(child.id, product.stock_unit, child.stock_unit);
         if !family
@@ -54,6 +61,27 @@ pub fn take(master: &Master, chore: &Duty, shelf: &mut Shelf) -> Result<Vec<Book
             " for this chore",
         ));
     }
-    let parts = shelf.take_as_grocy_would(&family, chore.product_amount);
-    Ok(parts.iter().map(|part| Booking::of(Kind::Consume, part, -part.amount)).collect())
+    let mut terms = Vec::new();
+    for (member, _) in &family {
+        let factor = products::grocys_factor(master, member, product);
+        terms.extend(shelf.rows(member.id).iter().map(|row| row.float * factor));
+    }
+    if !floats::allows_use(chore.product_amount.float(), &terms) {
+        return refuse(&format!("all of the {}, and Grocy's own sum of it is less", product.name));
+    }
+    let parts = shelf.draw(&family, chore.product_amount).parts;
+    let is_plain = |part: &Entry| {
+        let unit = master.products.by_id(part.product).map(|it| it.stock_unit);
+        floats::is_plain(part.float) && unit == Some(product.stock_unit)
+    };
+    let is_exact = floats::is_plain(chore.product_amount.float()) && parts.iter().all(is_plain);
+    // Grocy would take a request for a tare product's crumb as a scale reading.
+    let is_swept = |last: &&Entry| {
+        shelf.entries(last.product).all(|entry| entry.id != last.id)
+            && master.products.by_id(last.product).is_some_and(|it| it.tare.is_none())
+    };
+    Ok(Supplies {
+        uses: parts.iter().map(|part| Booking::of(Kind::Consume, part, -part.amount)).collect(),
+        sweep: parts.last().filter(|_| !is_exact).filter(is_swept).cloned().map(Action::Sweep),
+    })
 }

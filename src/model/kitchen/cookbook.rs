@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::Supply;
 use crate::model::{Master, Named, Product, Unit, quantity};
-use crate::problem::{Result, invalid};
+use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id, text};
 
-/// Deeper inclusion than this is a loop in the data.
-const DEEPEST: usize = 8;
+/// More inclusions than this under one recipe are a loop in the data.
+const MOST_INCLUDED: usize = 5_000;
 
 #[derive(Clone)]
 pub struct Recipe {
@@ -118,21 +119,46 @@ impl Recipe {
     }
 
     /// Its own ingredients, then those of the recipes that it includes.
-    pub fn needs(&self, master: &Master, servings: Exact) -> Vec<Need> {
-        self.needs_within(master, servings, DEEPEST)
+    pub fn needs(&self, master: &Master, servings: Exact) -> Result<Vec<Need>> {
+        let (mut needs, mut next) = (Vec::new(), vec![(self, servings)]);
+        for _ in 0..MOST_INCLUDED {
+            let Some((recipe, servings)) = next.pop() else { return Ok(needs) };
+            let scale = |amount: Exact| recipe.scale(amount, servings);
+            needs.extend(recipe.ingredients(master).iter().map(|row| Need {
+                amount: if row.rounds_up { scale(row.amount).ceil() } else { scale(row.amount) },
+                ..row.clone()
+            }));
+            let included = recipe.inclusions(master).into_iter().rev();
+            next.extend(included.map(|(inclusion, inner)| (inner, scale(inclusion.servings))));
+        }
+        Err(Code::Conflict.because(format!(
+            "The recipes that {} includes never come to an end. Remove one with recipe_save.",
+            self.name
+        )))
     }
 
-    fn needs_within(&self, master: &Master, servings: Exact, depth: usize) -> Vec<Need> {
-        let scale = |amount: Exact| self.scale(amount, servings);
-        let scaled = |row: &Ingredient| Need {
-            amount: if row.rounds_up { scale(row.amount).ceil() } else { scale(row.amount) },
-            ..row.clone()
+    /// The product that cooking it adds to stock, unless that cannot be done.
+    pub fn product<'a>(&self, master: &'a Master) -> Result<Option<&'a Product>> {
+        let Some(product) = master.products.by_id(self.produces) else { return Ok(None) };
+        let refuse = |code: Code, cause| {
+            Err(code.because(format!(
+                "{} produces {}, which {cause}. Change either with record_update.",
+                self.name, product.name
+            )))
         };
-        let mut needs: Vec<Need> = self.ingredients(master).iter().map(scaled).collect();
-        for (inclusion, inner) in self.inclusions(master).into_iter().filter(|_| depth > 0) {
-            needs.extend(inner.needs_within(master, scale(inclusion.servings), depth - 1));
+        match product {
+            Product { is_current: false, .. } => refuse(Code::Conflict, "is inactive"),
+            Product { holds_no_stock: true, .. } => {
+                refuse(Code::InvalidArgument, "holds no stock of its own")
+            }
+            _ => Ok(Some(product)),
         }
-        needs
+    }
+
+    /// Whether cooking it from this supply works. An obstacle other than stock becomes a warning.
+    pub fn is_cookable(&self, master: &Master, supply: &Supply<'_>) -> bool {
+        let product = self.product(master).map_err(|problem| master.notes.warn(problem.message));
+        product.is_ok() && supply.lacking.is_empty()
     }
 }
 
@@ -240,10 +266,39 @@ mod tests {
             let master = cookbook(rounds_up);
             let amounts: Vec<Exact> = master.recipes[0]
                 .needs(&master, exact(servings))
+                .unwrap()
                 .iter()
                 .map(|it| it.amount)
                 .collect();
             assert_eq!(amounts, [flour, eggs].map(exact), "{servings}");
+        }
+    }
+
+    #[test]
+    fn inclusions_count_at_any_depth_and_a_loop_is_refused() {
+        for (last_includes, expected) in [(None, Ok(12)), (Some(1), Err(Code::Conflict))] {
+            let recipes = (1..=12).map(Id::stored).map(|id| Recipe {
+                id,
+                name: id.to_string(),
+                servings: Exact::ONE,
+                produces: None,
+            });
+            let lines =
+                (1..=12).map(|id| Ingredient { recipe: Id::stored(id), ..Ingredient::default() });
+            let inclusions =
+                (1..).zip((2..=12).chain(last_includes)).map(|(outer, inner)| Inclusion {
+                    id: Id::stored(outer),
+                    recipe: Id::stored(outer),
+                    includes: Id::stored(inner),
+                    servings: Exact::ONE,
+                });
+            let master = Master {
+                recipes: Table::new("recipe", recipes).into(),
+                recipe_lines: RecipeLines::new(lines.collect(), inclusions.collect()).into(),
+                ..household()
+            };
+            let needs = master.recipes[0].needs(&master, Exact::ONE);
+            assert_eq!(needs.map(|it| it.len()).map_err(|it| it.code), expected);
         }
     }
 

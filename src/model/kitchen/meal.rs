@@ -45,11 +45,13 @@ struct Candidate {
 
 impl Meal {
     /// For its own servings unless others are given.
-    pub fn needs(&self, master: &Master, servings: Option<Exact>) -> Vec<Need> {
+    pub fn needs(&self, master: &Master, servings: Option<Exact>) -> Result<Vec<Need>> {
         match (master.recipes.by_id(self.recipe), self.product) {
             (Some(recipe), _) => recipe.needs(master, servings.unwrap_or(self.servings)),
-            (None, Some(product)) => vec![Need { product, amount: self.amount, ..Need::default() }],
-            (None, None) => Vec::new(),
+            (None, Some(product)) => {
+                Ok(vec![Need { product, amount: self.amount, ..Need::default() }])
+            }
+            (None, None) => Ok(Vec::new()),
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod cookbook;
 mod meal;
+pub mod provisions;
 mod supply;
 mod worth;
 

@@ -1,20 +1,21 @@
 //! Sets what is needed against what is in stock, counting each unit of stock once.
 
+use std::collections::BTreeSet;
+
 use jiff::civil::Date;
 
 use super::Need;
-use crate::model::stock::{Entry, Measured, Shelf, Take, Want};
+use crate::model::stock::{Entry, Measured, Shelf};
 use crate::model::{Family, Master, Product, products, quantity};
-use crate::problem::Result;
 use crate::values::Exact;
 
 pub struct Supply<'a> {
-    /// What cooking would take, a product at a time.
-    pub takes: Vec<(&'a Product, Vec<Take>)>,
+    /// What cooking would take for each product, from it and from its children.
+    pub draws: Vec<(&'a Product, Vec<Entry>)>,
     /// In stock units.
     pub lacking: Vec<(&'a Product, Exact)>,
-    /// The stock of the products concerned, after the takes.
-    pub rest: Shelf,
+    /// What unchecked ingredients would take if it were there.
+    pub(super) forgone: Vec<(&'a Product, Exact)>,
 }
 
 struct Demand<'a> {
@@ -27,27 +28,31 @@ struct Demand<'a> {
 }
 
 impl<'a> Supply<'a> {
-    pub fn of(master: &'a Master, needs: &[Need], shelf: &Shelf) -> Result<Self> {
+    pub fn of(master: &'a Master, needs: &[Need], shelf: &Shelf) -> Self {
         let mut demands = demands(master, needs);
         // A parent takes last, so that it leaves its children what they are needed for themselves.
         demands.sort_by_key(|demand| demand.family.len() > 1);
         let members: Vec<_> =
             demands.iter().flat_map(|demand| &demand.family).map(|(member, _)| member.id).collect();
-        let mut supply =
-            Self { takes: Vec::new(), lacking: Vec::new(), rest: shelf.only(&members) };
-        for Demand { product, family, required, optional, token } in demands {
+        let mut rest = shelf.only(&members);
+        // All that is required comes before anything that is not.
+        let required: Vec<_> =
+            demands.iter().map(|it| rest.draw(&it.family, it.required)).collect();
+        let mut supply = Self { draws: Vec::new(), lacking: Vec::new(), forgone: Vec::new() };
+        for (Demand { product, family, optional, token, .. }, required) in
+            demands.into_iter().zip(required)
+        {
+            let optional = rest.draw(&family, optional);
             let has_any = family.iter().any(|(member, _)| shelf.has_any(member.id));
-            let (takes, short) =
-                supply.rest.take_from_family(&family, required + optional, Want::default())?;
-            let lacking = (short - optional).max(if has_any { Exact::ZERO } else { token });
-            if lacking >= Exact::CRUMB {
-                supply.lacking.push((product, lacking));
-            }
-            if !takes.is_empty() {
-                supply.takes.push((product, takes));
+            let lacking = required.lacking.max(if has_any { Exact::ZERO } else { token });
+            supply.lacking.extend(lacking.unless_zero().map(|amount| (product, amount)));
+            supply.forgone.extend(optional.lacking.unless_zero().map(|amount| (product, amount)));
+            let parts = [required.parts, optional.parts].concat();
+            if !parts.is_empty() {
+                supply.draws.push((product, parts));
             }
         }
-        Ok(supply)
+        supply
     }
 
     pub fn lacks(&self, master: &Master) -> Vec<Measured> {
@@ -58,14 +63,15 @@ impl<'a> Supply<'a> {
     }
 
     pub fn parts(&self) -> impl Iterator<Item = &Entry> {
-        self.takes.iter().flat_map(|(_, takes)| takes).flat_map(|take| &take.parts)
+        self.draws.iter().flat_map(|(_, parts)| parts)
     }
 
     /// The products of which it would take stock that is due by `day`.
     pub fn due_by(&self, master: &'a Master, day: Date) -> Vec<&'a Product> {
         let is_due = |part: &&Entry| part.due.is_some_and(|due| due <= day);
         let mut due: Vec<_> = self.parts().filter(is_due).map(|part| part.product).collect();
-        due.dedup();
+        let mut seen = BTreeSet::new();
+        due.retain(|product| seen.insert(*product));
         due.into_iter().filter_map(|id| master.products.by_id(id)).collect()
     }
 }
@@ -128,6 +134,11 @@ mod tests {
                 vec![need(CHOCOLATE, "2"), need(DARK, "2")],
                 vec![(CHOCOLATE, "1")],
             ),
+            (
+                "an unchecked child leaves its parent's share",
+                vec![Need { is_unchecked: true, ..need(DARK, "2") }, need(CHOCOLATE, "3")],
+                vec![],
+            ),
             ("an unchecked line", vec![Need { is_unchecked: true, ..need(EGGS, "9") }], vec![]),
             (
                 "any amount, and there is some",
@@ -141,7 +152,6 @@ mod tests {
             ),
         ] {
             let found: Vec<_> = Supply::of(&master, &needs, &stock)
-                .unwrap()
                 .lacking
                 .iter()
                 .map(|(it, amount)| (it.id, *amount))
@@ -161,10 +171,10 @@ mod tests {
         fn buying_what_is_lacking_makes_it_cookable(lines in prop::collection::vec((prop::sample::select(vec![EGGS, CHOCOLATE, DARK, CHIPS]), 1..40_u32), 1..6)) {
             let (master, mut stock) = (household(), shelf(&[(EGGS, "3", 9), (DARK, "2", 9), (CHIPS, "100", 9)]));
             let needs: Vec<Need> = lines.iter().map(|(product, thirds)| need(*product, &format!("{thirds}/3"))).collect();
-            for (product, amount) in Supply::of(&master, &needs, &stock).unwrap().lacking {
+            for (product, amount) in Supply::of(&master, &needs, &stock).lacking {
                 stock.add(product, Kind::Purchase, Entry { amount, ..Entry::default() });
             }
-            prop_assert!(Supply::of(&master, &needs, &stock).unwrap().lacking.is_empty());
+            prop_assert!(Supply::of(&master, &needs, &stock).lacking.is_empty());
         }
     }
 }

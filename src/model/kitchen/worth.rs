@@ -19,14 +19,11 @@ impl Worth {
         let mut worth = Self::default();
         for need in needs.iter().filter(|need| !need.any_amount) {
             let Some(product) = master.products.by_id(need.product) else { continue };
-            let price =
-                products::family(master, product).into_iter().find_map(|(member, ratio)| {
-                    // Grocy writes 0 where nobody gave a price.
-                    shelf
-                        .in_use_order(member)
-                        .iter()
-                        .find_map(|entry| Some(entry.price?.unless_zero()? * ratio))
-                });
+            let entries = shelf.in_family_order(&products::family(master, product));
+            // Grocy writes 0 where nobody gave a price.
+            let price = entries
+                .into_iter()
+                .find_map(|(entry, ratio)| Some(entry.price?.unless_zero()? * ratio));
             worth.cost +=
                 need.amount * price.unwrap_or_default() * need.price_factor.unwrap_or(Exact::ONE);
             worth.calories += need.amount * product.calories.unwrap_or_default();

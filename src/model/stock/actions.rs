@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::{Booking, Entry, Kind, Shelf, Take, Want};
+use super::{Booking, Entry, Kind, Shelf, Take, Want, floats};
 use crate::model::kitchen::Recipe;
 use crate::model::{Location, Master, Named, Product, products};
 use crate::problem::{Result, invalid};
@@ -15,6 +15,13 @@ pub enum Reason {
     Spoiled,
     Counted,
     Cooked(Id<Recipe>),
+}
+
+/// An entry that is changed directly, where none of Grocy's actions would do it right.
+#[derive(Clone)]
+pub struct Edit {
+    pub before: Entry,
+    pub after: Entry,
 }
 
 /// One request's worth.
@@ -35,11 +42,17 @@ pub enum Action {
         to: Id<Location>,
         arrivals: Vec<Entry>,
     },
+    Edit(Box<Edit>),
+    /// Removes the crumb that a chore has left of this entry, if it has left one.
+    Sweep(Entry),
 }
 
 impl Action {
     pub fn consuming(takes: Vec<Take>, reason: Reason) -> impl Iterator<Item = Self> {
-        takes.into_iter().map(move |take| Self::Consume(take, reason))
+        takes.into_iter().flat_map(move |take| {
+            let [before, after] = take.edits.clone().map(|edit| Some(Self::Edit(edit?.into())));
+            [before, Some(Self::Consume(take, reason)), after].into_iter().flatten()
+        })
     }
 
     /// The journal rows that say what it booked, as far as they are known beforehand.
@@ -55,6 +68,10 @@ impl Action {
             Self::Move { take, arrivals, .. } => {
                 [rows(Kind::MoveFrom, &take.parts, -1), rows(Kind::MoveTo, arrivals, 1)].concat()
             }
+            Self::Edit(edit) => [(Kind::EditBefore, &edit.before), (Kind::EditAfter, &edit.after)]
+                .map(|(kind, entry)| Booking::of(kind, entry, entry.amount))
+                .into(),
+            Self::Sweep(_) => Vec::new(),
         }
     }
 }
@@ -62,8 +79,8 @@ impl Action {
 impl Shelf {
     /// `kind` is a purchase, a count's surplus or what a recipe produced.
     pub fn add(&mut self, product: &Product, kind: Kind, entry: Entry) -> Action {
-        let entry =
-            Entry { id: Id::planned(), product: product.id, float: entry.amount.float(), ..entry };
+        let (amount, float) = (entry.amount.as_stored(), floats::stored(entry.amount.float()));
+        let entry = Entry { id: Id::planned(), product: product.id, amount, float, ..entry };
         self.put(entry.clone());
         let figure = match (kind, product.tare) {
             (Kind::Count, tare) | (_, tare @ Some(_)) => {
@@ -74,28 +91,6 @@ impl Shelf {
         Action::Add { kind, entry, figure }
     }
 
-    pub fn open(
-        &mut self,
-        master: &Master,
-        product: &Product,
-        amount: Exact,
-        want: Want,
-    ) -> Result<Vec<Action>> {
-        let takes = self.take(product, amount, want)?;
-        for part in takes.iter().flat_map(|take| &take.parts) {
-            // Opening can only shorten the due date.
-            let limit =
-                (product.opened_days > 0).then(|| master.clock.in_days(product.opened_days));
-            let due = limit.map_or(part.due, |limit| part.due.min(Some(limit)));
-            let opened = Entry { id: Id::planned(), is_open: true, due, ..part.clone() };
-            self.put(match product.consume_location.filter(|_| product.moves_on_open) {
-                Some(to) => arrived(master, product, &opened, to),
-                None => opened,
-            });
-        }
-        Ok(takes.into_iter().map(Action::Open).collect())
-    }
-
     pub fn relocate(
         &mut self,
         master: &Master,
@@ -104,7 +99,13 @@ impl Shelf {
         (from, to): (Id<Location>, Id<Location>),
         entry: Option<Id<Entry>>,
     ) -> Result<Vec<Action>> {
-        warn_of_freezing(master, product, to);
+        self.require_total(product, amount, Some(from))?;
+        if let Some(source) = master.locations.by_id(from) {
+            master.locations.active(source)?;
+        }
+        if from != to {
+            warn_of_freezing(master, product, to);
+        }
         let takes =
             self.take(product, amount, Want { location: Some(from), entry, ..Want::default() })?;
         let action = |take: Take| {
@@ -122,10 +123,15 @@ impl Shelf {
         }
         self.compact(edited.product);
     }
+
+    pub(super) fn edited(&mut self, before: &Entry, after: Entry) -> Edit {
+        self.edit(&after);
+        Edit { before: before.clone(), after }
+    }
 }
 
 /// Freezing and thawing set a new due date, even a later one.
-fn arrived(master: &Master, product: &Product, part: &Entry, to: Id<Location>) -> Entry {
+pub(super) fn arrived(master: &Master, product: &Product, part: &Entry, to: Id<Location>) -> Entry {
     let days = match (master.is_freezer(part.location), master.is_freezer(Some(to))) {
         (false, true) => product.freezer_days,
         (true, false) => product.thawed_days.max(0),
@@ -136,7 +142,8 @@ fn arrived(master: &Master, product: &Product, part: &Entry, to: Id<Location>) -
     } else {
         part.due
     };
-    Entry { id: Id::planned(), location: Some(to), due, ..part.clone() }
+    let float = floats::stored(part.float);
+    Entry { id: Id::planned(), location: Some(to), due, float, ..part.clone() }
 }
 
 fn due_in(clock: &Clock, days: i64) -> Date {
@@ -153,6 +160,26 @@ pub fn default_due(master: &Master, product: &Product, location: &Location, from
             .warn(format!("{} has no shelf life, so it was booked as never due.", product.name));
     }
     due_in(&master.clock.on(from), days)
+}
+
+impl Entry {
+    /// What buying this today would add, with no date and no place given.
+    pub fn fresh(master: &Master, product: &Product, amount: Exact) -> Self {
+        let is_frozen = product.freezer_days != 0 && master.is_freezer(product.location);
+        let days = if is_frozen { product.freezer_days } else { product.shelf_life_days };
+        Self {
+            due: Some(due_in(&master.clock, days)),
+            purchased: Some(master.clock.today()),
+            location: product.location,
+            ..Self::imagined(product.id, amount)
+        }
+    }
+
+    /// Stock that only counts toward sums, and is used last.
+    pub fn imagined(product: Id<Product>, amount: Exact) -> Self {
+        let (due, purchased) = (Some(NEVER), Some(NEVER));
+        Self { id: Id::planned(), product, amount, due, purchased, ..Self::default() }
+    }
 }
 
 /// Where stock of a product goes: to the location named, or else to its usual one.
@@ -180,7 +207,7 @@ pub fn destination<'a>(
     Ok(location)
 }
 
-fn warn_of_freezing(master: &Master, product: &Product, to: Id<Location>) {
+pub fn warn_of_freezing(master: &Master, product: &Product, to: Id<Location>) {
     if product.should_not_be_frozen && master.is_freezer(Some(to)) {
         master.notes.warn(format!("{} is marked as not to be frozen.", product.name));
     }
@@ -237,33 +264,6 @@ mod tests {
                 arrived(&master, &it, &part, to).due,
                 Some(expected),
                 "{from} to {to}, {freezer_days} and {thawed_days} days"
-            );
-        }
-    }
-
-    #[test]
-    fn opening_only_shortens_the_due_date() {
-        for (opened_days, expected) in [(0, 5), (3, 3), (9, 5)] {
-            let (master, mut stock) = (household(), shelf(&[(EGGS, "4", 5)]));
-            let eggs = Product {
-                opened_days,
-                moves_on_open: true,
-                consume_location: Some(FRIDGE),
-                ..product(&master, EGGS)
-            };
-            stock
-                .open(&master, &eggs, Exact::ONE, Want { to_open: true, ..Want::default() })
-                .unwrap();
-            let gist: Vec<_> = stock
-                .entries(EGGS)
-                .map(|it| (it.amount, it.is_open, it.location, it.due))
-                .collect();
-            assert_eq!(
-                gist,
-                [
-                    (exact("3"), false, Some(PANTRY), Some(day(5))),
-                    (Exact::ONE, true, Some(FRIDGE), Some(day(expected)))
-                ]
             );
         }
     }

@@ -1,15 +1,19 @@
 //! Stock: what is there, what changes it, and the journal of those changes.
 
 mod actions;
+mod allot;
 mod edits;
+pub mod floats;
 mod journal;
+mod opening;
 pub mod reversal;
 mod shelf;
 pub mod status;
 mod take;
 pub mod totals;
 
-pub use actions::{Action, Reason, default_due, destination};
+pub use actions::{Action, Edit, Reason, default_due, destination, warn_of_freezing};
+pub use allot::Want;
 pub use journal::{Booking, Kind};
 pub use shelf::{Entry, Measured, Shelf, Stocked};
-pub use take::{Take, Want};
+pub use take::Take;

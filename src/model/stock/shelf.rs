@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 use serde::Serialize;
 
+use super::floats;
 use crate::model::kinds::Store;
 use crate::model::{Family, Location, Master, Picked, Product, names};
 use crate::problem::{Code, Result};
@@ -46,7 +47,7 @@ impl Entry {
     }
 
     /// Grocy uses the entry with the least of these first.
-    pub(super) fn use_order(&self, product: &Product) -> impl Ord + use<> {
+    pub fn use_order(&self, product: &Product) -> impl Ord + use<> {
         let is_elsewhere =
             product.consume_location.is_none() || self.location != product.consume_location;
         // Grocy leaves ties to its index, which runs by product and ends in the amount.
@@ -195,14 +196,24 @@ impl Shelf {
 
     /// Merges like entries as Grocy does: into the newest row, under the oldest stock id.
     pub(super) fn compact(&mut self, product: Id<Product>) {
-        let mut kept: Vec<Entry> = Vec::new();
+        let (mut kept, mut renamed) = (Vec::<Entry>::new(), Vec::new());
         for mut entry in std::mem::take(self.rows_mut(product)) {
             if let Some(index) = kept.iter().position(|other| other.merges_with(&entry)) {
                 let older = kept.remove(index);
-                entry.amount += older.amount;
-                entry.stock_id = entry.stock_id.min(older.stock_id);
+                entry.amount = (entry.amount + older.amount).as_stored();
+                entry.float = floats::stored(entry.float + older.float);
+                let mut ids = [entry.stock_id, older.stock_id];
+                ids.sort();
+                entry.stock_id = ids[0].clone();
+                renamed.push(ids);
             }
             kept.push(entry);
+        }
+        // Every row that has a merged stock id loses it, also one that was not merged.
+        for [new, old] in renamed.into_iter().filter(|[new, _]| !new.is_empty()) {
+            kept.iter_mut()
+                .filter(|it| it.stock_id == old)
+                .for_each(|it| it.stock_id = new.clone());
         }
         *self.rows_mut(product) = kept;
     }
@@ -216,6 +227,9 @@ impl Shelf {
                     entry.amount * sign;
             }
         }
-        difference.into_values().all(|left| left.is_same_as(Exact::ZERO))
+        // Grocy's floats err by the size of a product's total, however small the part.
+        difference
+            .into_iter()
+            .all(|((product, ..), left)| self.total(product).is_same_as(self.total(product) + left))
     }
 }

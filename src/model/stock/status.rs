@@ -67,6 +67,21 @@ pub fn low<'a>(master: &'a Master, shelf: &Shelf) -> Vec<Low<'a>> {
     master.products.current().filter(has_minimum).filter_map(low).collect()
 }
 
+/// What to buy so that nothing is low. What is bought for a child counts for its parent too.
+pub fn to_restock(master: &Master, mut shelf: Shelf) -> Vec<(&Product, Exact)> {
+    let mut basket = Vec::new();
+    for is_child in [true, false] {
+        for Low { product, missing, .. } in low(master, &shelf) {
+            if product.parent.is_some() == is_child {
+                shelf.put(Entry::imagined(product.id, missing.shown()));
+                basket.push((product, missing));
+            }
+        }
+    }
+    basket.sort_by_key(|(product, _)| product.id);
+    basket
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,12 +1,10 @@
-//! Picks the entries that an action takes from.
+//! Shapes the requests that make Grocy take exactly the entries that were allotted.
 //!
-//! Grocy checks only a product's grand total and silently falls short of anything narrower, so the
-//! entries are chosen here, and the requests are shaped so that Grocy takes exactly those.
+//! Grocy checks only a product's grand total and silently falls short of anything narrower. It then
+//! subtracts entry after entry in floats, which leaves crumbs unless the amount suits them.
 
-use jiff::civil::Date;
-
-use super::{Entry, Shelf};
-use crate::model::{Family, Location, Master, Product};
+use super::{Edit, Entry, Shelf, Want, floats};
+use crate::model::{Location, Master, Product};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};
 
@@ -22,32 +20,9 @@ pub struct Take {
     pub stock_id: Option<String>,
     /// For a tare product, its total just before this take and its container's weight.
     pub weighed: Option<(f64, f64)>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Want {
-    pub location: Option<Id<Location>>,
-    pub entry: Option<Id<Entry>>,
-    pub due_before: Option<Date>,
-    /// Grocy's open action sees only closed entries, and cannot be told a location.
-    pub to_open: bool,
-}
-
-impl Want {
-    fn grocy_reaches(self, entry: &Entry) -> bool {
-        if self.to_open {
-            !entry.is_open
-        } else {
-            self.location.is_none() || entry.location == self.location
-        }
-    }
-
-    pub fn covers(self, entry: &Entry) -> bool {
-        self.grocy_reaches(entry)
-            && entry.is_real()
-            && self.entry.is_none_or(|wanted| wanted == entry.id)
-            && self.due_before.is_none_or(|day| entry.is_past(day))
-    }
+    /// For an entry that no request reaches: the edit that puts it first, and the one that puts
+    /// its rest back.
+    pub(super) edits: Box<[Option<Edit>; 2]>,
 }
 
 impl Take {
@@ -55,113 +30,190 @@ impl Take {
         self.parts.iter().map(|part| part.amount).sum()
     }
 
-    /// Plays Grocy's float loop: 0.3 from entries of 0.1 and 0.2 would leave a crumb of the second.
-    fn lands_exactly(&self, reached: &[Entry]) -> bool {
-        let mut left = self.float;
-        for (part, row) in self.parts.iter().zip(reached) {
-            let is_whole = part.amount == row.amount;
-            if part.id != row.id || is_whole != (left >= row.float) {
-                return false;
+    /// Plays Grocy's loop on the rows that the request reaches. `None` if that leaves a crumb, as
+    /// 0.3 from entries of 0.1 and 0.2 does, or takes one, or falls short.
+    fn play(&self, reached: &[Entry]) -> Option<Vec<Entry>> {
+        let (mut left, mut wanted, mut parts) = (self.float, self.amount(), Vec::new());
+        for row in reached.iter().filter(|row| row.float != 0.0) {
+            if left == 0.0 {
+                break;
             }
-            left = if is_whole { left - row.float } else { 0.0 };
+            let is_whole = left >= row.float;
+            let is_first = parts.is_empty();
+            let is_meant = row.is_real() && (is_first || wanted.exceeds(Exact::ZERO));
+            if !is_meant || is_whole == row.amount.exceeds(wanted) {
+                return None;
+            }
+            let (amount, float) = if is_whole { (row.amount, row.float) } else { (wanted, left) };
+            (left, wanted) = (left - float, wanted - amount);
+            parts.push(Entry { amount, float, ..row.clone() });
         }
-        left == 0.0
+        (left == 0.0).then_some(parts)
     }
 }
 
 impl Shelf {
-    pub fn available(&self, product: Id<Product>, want: Want) -> Exact {
-        self.sum(product, |entry| want.covers(entry))
-    }
-
     /// Takes up to `amount` off this model.
     pub fn take(&mut self, product: &Product, amount: Exact, want: Want) -> Result<Vec<Take>> {
-        let mut reached = self.in_use_order(product);
-        reached.retain(|entry| want.grocy_reaches(entry));
-        let parts = choose(&reached, amount, want);
-        if parts.is_empty() {
-            return Ok(Vec::new());
-        }
-        let weighed =
-            |shelf: &Self| product.tare.map(|tare| (shelf.total(product.id).float(), tare.float()));
-        let together = Take {
-            product: product.id,
-            float: parts.iter().map(|part| part.amount).sum::<Exact>().float(),
-            parts,
-            location: want.location,
-            stock_id: None,
-            weighed: weighed(self),
-        };
-        if together.lands_exactly(&reached) {
-            together.parts.iter().for_each(|part| self.reduce(part));
-            return Ok(vec![together]);
-        }
-        let mut takes = Vec::new();
-        for part in together.parts {
-            refuse_hidden_entry(product, &part, &reached, want)?;
-            reached.retain(|row| row.id != part.id);
-            let weighed = weighed(self);
-            self.reduce(&part);
-            takes.push(Take {
-                product: product.id,
-                float: part.float,
-                location: part.location.filter(|_| !want.to_open),
-                stock_id: Some(part.stock_id.clone()),
-                parts: vec![part],
-                weighed,
-            });
+        let (mut takes, mut taken) = (Vec::new(), Exact::ZERO);
+        while takes.is_empty() || amount.exceeds(taken) {
+            let Some(take) = self.take_some(product, amount - taken, want, |_| true)? else {
+                break;
+            };
+            taken += take.amount();
+            takes.push(take);
         }
         Ok(takes)
     }
 
-    /// Takes from the product, then from its children, each in its own unit. Returns what is lacking too.
-    pub fn take_from_family(
+    /// Takes what was allotted across a family, a member at a time.
+    pub fn take_parts(
         &mut self,
-        family: &Family<'_>,
+        master: &Master,
+        parts: &[Entry],
+        want: Want,
+    ) -> Result<Vec<Take>> {
+        let mut takes: Vec<Take> = Vec::new();
+        for member in parts.iter().filter_map(|part| master.products.by_id(part.product)) {
+            if takes.iter().all(|take| take.product != member.id) {
+                let own = parts.iter().filter(|part| part.product == member.id);
+                let amount = own.map(|part| part.amount).sum();
+                self.require_total(member, amount, None)?;
+                takes.extend(self.take(member, amount, want)?);
+            }
+        }
+        Ok(takes)
+    }
+
+    /// Grocy's pages let an entry's amount be negative, and its checks count that.
+    pub(super) fn require_total(
+        &self,
+        product: &Product,
+        amount: Exact,
+        place: Option<Id<Location>>,
+    ) -> Result<()> {
+        let rows =
+            || self.rows(product.id).iter().filter(|it| place.is_none() || it.location == place);
+        match rows().find(|row| Exact::ZERO.exceeds(row.amount)) {
+            Some(negative) if amount.exceeds(rows().map(|row| row.amount).sum()) => {
+                Err(Code::Conflict.because(format!(
+                    "Entry {} of {} has a negative amount, so Grocy would refuse this. Correct it with record_update (stock_entries).",
+                    negative.id, product.name
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// As much of `amount` as one request can take: all of it if Grocy's floats and `allows` let
+    /// it, and else its first entry.
+    pub(super) fn take_some(
+        &mut self,
+        product: &Product,
         amount: Exact,
         want: Want,
-    ) -> Result<(Vec<Take>, Exact)> {
-        let (mut takes, mut lacking) = (Vec::new(), amount);
-        for (member, ratio) in family {
-            if lacking >= Exact::CRUMB {
-                let taken = self.take(member, lacking * *ratio, want)?;
-                lacking -= taken.iter().map(Take::amount).sum::<Exact>() / *ratio;
-                takes.extend(taken);
-            }
-        }
-        Ok((takes, if lacking >= Exact::CRUMB { lacking } else { Exact::ZERO }))
+        allows: impl Fn(&Take) -> bool,
+    ) -> Result<Option<Take>> {
+        let parts = self.allot(&vec![(product, Exact::ONE)], amount, want).parts;
+        let Some(first) = parts.first().cloned() else { return Ok(None) };
+        let take = match self.together(product, parts, want).filter(allows) {
+            Some(together) => together,
+            None => match self.alone(product, &first, want) {
+                Ok(alone) => alone,
+                Err(twin) if want.entry.is_none() && twin.is_real() => {
+                    return self.take_from_behind(product, &first, &twin).map(Some);
+                }
+                Err(twin) => return Err(hidden(product, &first, &twin)),
+            },
+        };
+        take.parts.iter().for_each(|part| self.reduce(part));
+        Ok(Some(take))
     }
 
-    /// What Grocy takes when it chooses by itself, as for a chore: the whole family's entries in one order.
-    pub fn take_as_grocy_would(&mut self, family: &Family<'_>, amount: Exact) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        for (member, ratio) in family {
-            entries.extend(
-                self.entries(member.id).map(|it| (it.use_order(member), it.clone(), *ratio)),
-            );
+    fn request(&self, product: &Product, parts: Vec<Entry>, want: Want) -> Take {
+        let float = match parts.as_slice() {
+            [only] => only.float,
+            _ => parts.iter().map(|part| part.amount).sum::<Exact>().float(),
+        };
+        let total = || floats::of(self.rows(product.id)).iter().sum();
+        Take {
+            product: product.id,
+            parts,
+            float,
+            location: want.location,
+            stock_id: None,
+            weighed: product.tare.map(|tare| (total(), tare.float())),
+            edits: Box::default(),
         }
-        entries.sort_by(|left, right| left.0.cmp(&right.0));
-        let (mut parts, mut left) = (Vec::new(), amount);
-        for (_, entry, ratio) in entries {
-            for part in choose(&[entry], left * ratio, Want::default()) {
-                left -= part.amount / ratio;
-                self.reduce(&part);
-                parts.push(part);
-            }
-        }
-        parts
     }
 
-    fn reduce(&mut self, part: &Entry) {
-        self.rows_mut(part.product).retain_mut(|row| {
-            if row.id != part.id {
-                return true;
-            }
-            row.amount -= part.amount;
-            // PHP stores 14 digits.
-            row.float = format!("{:.13e}", row.float - part.float).parse().unwrap_or_default();
-            row.is_real()
+    fn together(&self, product: &Product, parts: Vec<Entry>, want: Want) -> Option<Take> {
+        let mut reached = self.in_use_order(product);
+        reached.retain(|row| want.grocy_reaches(row));
+        let take = self.request(product, parts, want);
+        let parts = take.play(&reached)?;
+        let terms = floats::of(&reached);
+        let is_weighed_exactly = take.weighed.is_none_or(|(_, tare)| {
+            floats::of(self.rows(product.id))
+                .into_iter()
+                .chain([tare, take.float])
+                .all(floats::is_plain)
         });
+        let is_right = parts.iter().map(|it| it.id).eq(take.parts.iter().map(|it| it.id));
+        let passes = parts.len() == 1 || take.float <= floats::sum_between(&terms).0;
+        (is_right && passes && is_weighed_exactly).then_some(Take { parts, ..take })
+    }
+
+    /// A request names an entry by its stock id and place, and Grocy takes the first row that has
+    /// those. The error is that row, if it differs from the one that is meant.
+    fn alone(
+        &self,
+        product: &Product,
+        part: &Entry,
+        want: Want,
+    ) -> std::result::Result<Take, Box<Entry>> {
+        let mut twins = self.in_use_order(product);
+        twins.retain(|row| row.stock_id == part.stock_id && row.float != 0.0);
+        twins.retain(|row| want.grocy_reaches(row));
+        // Grocy refuses a place that is inactive, so one is named only where it is needed.
+        let location = match twins.first() {
+            Some(first) if first.location != part.location && !want.to_open => part.location,
+            _ => want.location,
+        };
+        twins.retain(|row| location.is_none() || row.location == location);
+        let request = |part: &Entry| Take {
+            location,
+            stock_id: Some(part.stock_id.clone()),
+            ..self.request(product, vec![part.clone()], want)
+        };
+        let first = twins.first().unwrap_or(part);
+        let is_as_good = |rows: Vec<Entry>| rows.iter().all(|row| row.is_like(part));
+        let take = match request(part) {
+            take if first.id == part.id => take,
+            take if product.tare.is_none() && take.play(&twins).is_some_and(is_as_good) => take,
+            // A crumb in front has to go first.
+            _ if first.float > 0.0 && !first.is_real() => request(first),
+            _ if !first.is_like(part) || !first.is_real() => return Err(first.clone().into()),
+            _ if first.amount.exceeds(part.amount) => {
+                request(&Entry { amount: part.amount, float: part.float, ..first.clone() })
+            }
+            _ => request(first),
+        };
+        Ok(weighed(take, &twins))
+    }
+
+    /// What is past its date can hide behind an opened twin that is not. Once it is opened too,
+    /// Grocy uses it first.
+    fn take_from_behind(&mut self, product: &Product, part: &Entry, twin: &Entry) -> Result<Take> {
+        let row = |shelf: &Self| shelf.entries(product.id).find(|row| row.id == part.id).cloned();
+        let refusal = || hidden(product, part, twin);
+        let was = row(self).ok_or_else(refusal)?;
+        let before = self.edited(&was, Entry { is_open: true, ..was.clone() });
+        let want = Want { entry: Some(part.id), ..Want::default() };
+        let take = self.take_some(product, part.amount, want, |_| true)?.ok_or_else(refusal)?;
+        let after = row(self)
+            .map(|rest| self.edited(&rest, Entry { is_open: was.is_open, ..rest.clone() }));
+        Ok(Take { edits: Box::new([Some(before), after]), ..take })
     }
 
     /// Says how much there is where it was asked for, and where the rest is.
@@ -185,41 +237,27 @@ impl Shelf {
     }
 }
 
-fn choose(reached: &[Entry], amount: Exact, want: Want) -> Vec<Entry> {
-    let (mut parts, mut left) = (Vec::new(), amount);
-    for entry in reached.iter().filter(|entry| want.covers(entry)) {
-        if left < Exact::CRUMB {
-            break;
+/// Grocy works a tare product's amount out of scale readings, and so gets it slightly wrong. An
+/// entry that is to go is asked for with a little to spare, which falls on its next twin, if any.
+fn weighed(mut take: Take, twins: &[Entry]) -> Take {
+    let (Some((total, tare)), [part]) = (take.weighed, take.parts.as_mut_slice()) else {
+        return take;
+    };
+    match twins {
+        [row, ..] if row.amount > part.amount => {
+            part.float = (total + tare - part.float - total - tare).abs();
         }
-        parts.push(match entry.amount.exceeds(left) {
-            true => Entry { amount: left, float: left.float(), ..entry.clone() },
-            false => entry.clone(),
-        });
-        left -= entry.amount;
+        [_] => take.float += 1e-9 + (total + tare) * 1e-12,
+        _ => take.float += (total + tare) * 8.0 * f64::EPSILON,
     }
-    parts
+    take
 }
 
-/// A request names an entry by its stock id and place, and Grocy takes the first row that has those.
-fn refuse_hidden_entry(
-    product: &Product,
-    part: &Entry,
-    reached: &[Entry],
-    want: Want,
-) -> Result<()> {
-    let is_twin = |row: &&Entry| {
-        row.is_real()
-            && row.stock_id == part.stock_id
-            && (want.to_open || row.location == part.location)
-    };
-    let gist = |row: &Entry| (row.due, row.is_open, row.location);
-    if reached.iter().find(is_twin).is_some_and(|first| gist(first) != gist(part)) {
-        return Err(Code::Conflict.because(format!(
-            "Grocy cannot tell entry {} of {} from another one that it would use first. Leave out entry, or edit it with record_update.",
-            part.id, product.name
-        )));
-    }
-    Ok(())
+pub(super) fn hidden(product: &Product, part: &Entry, twin: &Entry) -> Problem {
+    Code::Conflict.because(format!(
+        "Grocy cannot tell entry {} of {} from entry {}, which it would use first. Take that one first, or edit either with record_update.",
+        part.id, product.name, twin.id
+    ))
 }
 
 #[cfg(test)]
@@ -228,68 +266,69 @@ mod tests {
 
     use super::*;
     use crate::model::fixture::*;
-    use crate::model::products;
 
     /// Grocy's own loop, in its floats.
     fn as_grocy_takes(mut rows: Vec<Entry>, takes: &[Take]) -> Vec<f64> {
         for take in takes {
-            let mut left = take.float;
+            let total: f64 = floats::of(&rows).iter().sum();
+            let mut left = match take.weighed {
+                Some((_, tare)) => (total + tare - take.float - total - tare).abs(),
+                None => take.float,
+            };
+            assert!(take.weighed.is_some() || left <= total);
             for row in rows
                 .iter_mut()
                 .filter(|row| take.stock_id.as_ref().is_none_or(|id| *id == row.stock_id))
             {
                 let taken = left.min(row.float);
-                (row.float, left) = (row.float - taken, left - taken);
+                (row.float, left) = (floats::stored(row.float - taken), left - taken);
             }
         }
         rows.iter().map(|row| row.float).filter(|float| *float != 0.0).collect()
     }
 
-    #[test]
-    fn stock_is_used_in_grocys_order() {
-        let mut eggs = product(&household(), EGGS);
-        let mut stock = shelf(&[(EGGS, "1", 9), (EGGS, "1", 2), (EGGS, "1", 20), (EGGS, "1", 30)]);
-        (stock.rows_mut(EGGS)[2].is_open, stock.rows_mut(EGGS)[3].location) = (true, Some(FRIDGE));
-        let order = |eggs: &Product| {
-            stock.in_use_order(eggs).iter().map(|it| it.stock_id.clone()).collect::<Vec<_>>()
-        };
-        assert_eq!(order(&eggs), ["s3", "s2", "s1", "s4"]);
-        eggs.consume_location = Some(FRIDGE);
-        assert_eq!(order(&eggs), ["s4", "s3", "s2", "s1"]);
+    /// Entries of Eggs under one stock id.
+    fn twins(entries: &[(&str, i64)]) -> Shelf {
+        let entries: Vec<_> = entries.iter().map(|&(amount, due)| (EGGS, amount, due)).collect();
+        let mut stock = shelf(&entries);
+        stock.rows_mut(EGGS).iter_mut().for_each(|row| row.stock_id = "s".into());
+        stock
     }
 
     #[test]
-    fn a_family_gives_in_its_own_units_and_says_what_is_lacking() {
-        let master = household();
-        let chocolate = product(&master, CHOCOLATE);
-        let family = products::family(&master, &chocolate);
-        for (asked, dark_left, chips_left, lacking) in
-            [("1", "1", "150", "0"), ("2.5", "0", "100", "0"), ("5", "0", "0", "1.5")]
-        {
-            let mut stock = shelf(&[(DARK, "2", 9), (CHIPS, "150", 1)]);
-            let (_, short) =
-                stock.take_from_family(&family, exact(asked), Want::default()).unwrap();
-            assert_eq!(
-                [stock.total(DARK), stock.total(CHIPS), short],
-                [dark_left, chips_left, lacking].map(exact),
-                "{asked}"
-            );
-        }
-        let mut stock = shelf(&[(DARK, "2", 9), (CHIPS, "150", 1)]);
-        stock.take_as_grocy_would(&family, exact("2"));
-        assert_eq!([stock.total(DARK), stock.total(CHIPS)], ["1.5", "0"].map(exact));
+    fn an_entry_behind_a_different_twin_is_refused_only_if_it_was_named() {
+        let eggs = product(&household(), EGGS);
+        let mut stock = twins(&[("2", 5), ("3", -1)]);
+        stock.rows_mut(EGGS)[0].is_open = true;
+        let named = Want { entry: Some(Id::stored(2)), ..Want::default() };
+        assert!(stock.take(&eggs, Exact::ONE, named).is_err_and(|it| it.code == Code::Conflict));
+
+        let past = Want { due_before: Some(TODAY), ..Want::default() };
+        let takes = stock.take(&eggs, Exact::ONE, past).unwrap();
+        let edits = takes[0].edits.iter().flatten().map(|it| (it.after.amount, it.after.is_open));
+        assert_eq!(edits.collect::<Vec<_>>(), [(exact("3"), true), (exact("2"), false)]);
+    }
+
+    #[test]
+    fn an_entry_behind_like_twins_is_taken_without_a_crumb() {
+        let mut stock = twins(&[("0.1", 5), ("0.2", 5), ("0.3", 5)]);
+        let rows = stock.rows(EGGS).to_vec();
+        let named = Want { entry: Some(Id::stored(3)), ..Want::default() };
+        let takes = stock.take(&product(&household(), EGGS), exact("0.3"), named).unwrap();
+        assert_eq!((as_grocy_takes(rows, &takes), stock.total(EGGS)), (vec![0.3], exact("0.3")));
     }
 
     proptest! {
         #![proptest_config(crate::properties::seeded())]
 
         #[test]
-        fn grocy_is_left_with_the_models_entries_and_no_crumb(tenths in prop::collection::vec(1..30_u32, 1..6), share in 1..=12_u32) {
+        fn grocy_is_left_with_the_models_entries_and_no_crumb(tenths in prop::collection::vec(1..30_u32, 1..6), share in 1..=12_u32, has_tare: bool) {
             let amounts: Vec<String> = tenths.iter().map(|it| format!("{it}/10")).collect();
             let mut stock = shelf(&(1..).zip(&amounts).map(|(due, it)| (SUGAR, it.as_str(), due)).collect::<Vec<_>>());
             let (rows, total) = (stock.rows(SUGAR).to_vec(), stock.total(SUGAR));
             let asked = exact(&format!("{}/10", (tenths.iter().sum::<u32>() * share).div_ceil(12)));
-            let takes = stock.take(&product(&household(), SUGAR), asked, Want::default()).unwrap();
+            let sugar = Product { tare: has_tare.then(|| exact("350")), ..product(&household(), SUGAR) };
+            let takes = stock.take(&sugar, asked, Want::default()).unwrap();
             prop_assert_eq!(takes.iter().map(Take::amount).sum::<Exact>(), asked);
             prop_assert_eq!(stock.total(SUGAR), total - asked);
             let left = as_grocy_takes(rows, &takes);

@@ -5,6 +5,7 @@ use crate::model::Table;
 use crate::model::chores::{
     Cleared, Duty, DutyKind, FollowUp, Logbook, Outlook, Period, Rotation, supplies,
 };
+use crate::model::stock::Action;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -50,7 +51,8 @@ impl WriteTool for MarkDone {
         let (by_id, is_skipped) = (by.as_ref().map(|person| person.id.cast()), self.skip);
         let mut tracking =
             Tracking { duty: duty.clone(), when, by: by_id, is_skipped, ..Tracking::default() };
-        let mut plan = Plan::on(take_supplies(home, &mut tracking).await?);
+        let (shelf, sweep) = take_supplies(home, &mut tracking).await?;
+        let mut plan = Plan::on(shelf);
         let journal = match FollowUp::needs_journal(&duty, Cleared::default()) {
             true => grocy.executions(&duty).await?,
             false => Vec::new(),
@@ -60,6 +62,7 @@ impl WriteTool for MarkDone {
         let ops = [
             Some(Op::Track(tracking)),
             follow_up.is_needed().then(|| Op::FollowUp(duty.clone(), follow_up)),
+            sweep.map(Op::Stock),
         ];
         let step = plan.step(None, &duty.name, ops.into_iter().flatten());
         Ok(plan.answer(move |report| {
@@ -81,10 +84,13 @@ impl WriteTool for MarkDone {
     }
 }
 
-/// Returns the stock concerned as it will be.
-async fn take_supplies(home: &mut Home<'_>, tracking: &mut Tracking) -> Result<Shelf> {
+/// Returns the stock concerned as it will be, and what clears up after Grocy.
+async fn take_supplies(
+    home: &mut Home<'_>,
+    tracking: &mut Tracking,
+) -> Result<(Shelf, Option<Action>)> {
     let (grocy, Some(product)) = (home.grocy, tracking.duty.product) else {
-        return Ok(Shelf::default());
+        return Ok((Shelf::default(), None));
     };
     together!(_read = home.read(|it| [&it.products, &it.units]), newest = grocy.newest_booking());
     (tracking.family, tracking.newest_booking) =
@@ -92,8 +98,9 @@ async fn take_supplies(home: &mut Home<'_>, tracking: &mut Tracking) -> Result<S
     let before = grocy.shelf(&tracking.family).await?;
     home.work_out(|master| {
         let mut shelf = before.clone();
-        tracking.uses = supplies::take(master, &tracking.duty, &mut shelf)?;
-        Ok(shelf)
+        let supplies = supplies::take(master, &tracking.duty, &mut shelf)?;
+        tracking.uses = supplies.uses;
+        Ok((shelf, supplies.sweep))
     })
     .await
 }

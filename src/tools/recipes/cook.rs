@@ -1,6 +1,6 @@
 use crate::grocy::Mark;
 use crate::model::kitchen::{Meal, Recipe, Supply};
-use crate::model::stock::{Action, Entry, Kind, Reason, Take, default_due, destination};
+use crate::model::stock::{Action, Entry, Kind, Reason, Take, Want, default_due, warn_of_freezing};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -62,18 +62,20 @@ impl RecipeCook {
             .or(recipe.map(|it| it.servings))
             .unwrap_or(Exact::ONE);
         let needs = match meal {
-            Some(meal) => meal.needs(master, Some(servings)),
-            None => recipe.map(|recipe| recipe.needs(master, servings)).unwrap_or_default(),
+            Some(meal) => meal.needs(master, Some(servings))?,
+            None => recipe.map(|it| it.needs(master, servings)).transpose()?.unwrap_or_default(),
         };
-        let supply = Supply::of(master, &needs, shelf)?;
+        let supply = Supply::of(master, &needs, shelf);
         self.check_supply(master, &supply)?;
         let lacked = supply.lacks(master);
         let cost: Exact =
             supply.parts().map(|part| part.amount * part.price.unwrap_or_default()).sum();
 
-        let (mut plan, mut used) = (Plan::on(supply.rest), Vec::new());
+        let concerned: Vec<_> = supply.parts().map(|part| part.product).collect();
+        let (mut plan, mut used) = (Plan::on(shelf.only(&concerned)), Vec::new());
         let reason = recipe.map_or(Reason::Used, |recipe| Reason::Cooked(recipe.id));
-        for (product, takes) in supply.takes {
+        for (product, parts) in supply.draws {
+            let takes = plan.shelf.take_parts(master, &parts, Want::default())?;
             let by_product = takes.chunk_by(|left, right| left.product == right.product);
             used.extend(by_product.filter_map(|takes| {
                 Some((takes.first()?.product, takes.iter().map(Take::amount).sum()))
@@ -81,13 +83,13 @@ impl RecipeCook {
             plan.step(None, format!("use {}", product.name), Action::consuming(takes, reason));
         }
         let produced =
-            recipe.and_then(|recipe| Some((recipe, master.products.by_id(recipe.produces)?)));
+            recipe.zip(recipe.map(|recipe| recipe.product(master)).transpose()?.flatten());
         if let Some((recipe, product)) = produced {
             plan.shelf.include(shelf, product.id);
             let addition = plan.shelf.add(
                 product,
                 Kind::Produced,
-                portions(master, recipe, product, servings, cost)?,
+                portions(master, recipe, product, servings, cost),
             );
             plan.step(None, format!("add {}", product.name), [addition]);
         }
@@ -129,10 +131,10 @@ impl RecipeCook {
     }
 
     fn check_supply(&self, master: &Master, supply: &Supply<'_>) -> Result<()> {
-        if !supply.lacking.is_empty() && (!self.allow_partial || supply.takes.is_empty()) {
+        if !supply.lacking.is_empty() && (!self.allow_partial || supply.draws.is_empty()) {
             let names: Vec<&str> =
                 supply.lacking.iter().map(|(product, _)| product.name.as_str()).collect();
-            let advice = match supply.takes.is_empty() {
+            let advice = match supply.draws.is_empty() {
                 true => "None of its ingredients is in stock.",
                 false => "Cook fewer servings, or set allow_partial.",
             };
@@ -157,14 +159,23 @@ fn portions(
     product: &Product,
     servings: Exact,
     cost: Exact,
-) -> Result<Entry> {
-    let location = destination(master, master.products.active(product)?, None)?;
-    Ok(Entry {
+) -> Entry {
+    let location = master.locations.by_id(product.location);
+    match location.filter(|it| it.is_current) {
+        Some(place) => warn_of_freezing(master, product, place.id),
+        None => master.notes.warn(format!(
+            "{} went to its usual location, which is gone or inactive. record_update changes that.",
+            product.name
+        )),
+    }
+    let today = master.clock.today();
+    let due = location.map(|place| default_due(master, product, place, today));
+    Entry {
         amount: servings,
-        due: Some(default_due(master, product, location, master.clock.today())),
-        location: Some(location.id),
+        due: due.or_else(|| Entry::fresh(master, product, servings).due),
+        location: product.location,
         price: cost.unless_zero().map(|cost| cost / servings),
         note: Some(recipe.name.clone()),
         ..Entry::default()
-    })
+    }
 }

@@ -71,9 +71,8 @@ impl RecipeGet {
         servings: Exact,
         shelf: &Shelf,
     ) -> Result<Details> {
-        let needs = recipe.needs(master, servings);
-        let (supply, worth) =
-            (Supply::of(master, &needs, shelf)?, Worth::of(master, &needs, shelf));
+        let needs = recipe.needs(master, servings)?;
+        let (supply, worth) = (Supply::of(master, &needs, shelf), Worth::of(master, &needs, shelf));
         let line = |need: &Need| {
             let family = master
                 .products
@@ -97,7 +96,7 @@ impl RecipeGet {
             recipe: recipe.brief(),
             servings,
             written_for: Some(recipe.servings).filter(|written| *written != servings),
-            cookable: supply.lacking.is_empty(),
+            cookable: recipe.is_cookable(master, &supply),
             lacks: supply.lacks(master),
             ingredients: group_within(6_000, needs.iter().map(line)),
             includes: includes.collect(),

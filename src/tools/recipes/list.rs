@@ -72,13 +72,11 @@ impl RecipeList {
         for recipe in master.recipes.iter().filter(|it| {
             self.search.as_deref().is_none_or(|search| names::contains(&it.name, search))
         }) {
-            let Some(needs) =
-                Some(recipe.needs(master, recipe.servings)).filter(|needs| has_wanted(needs))
-            else {
-                continue;
-            };
-            let supply = Supply::of(master, &needs, shelf)?;
-            let cookable = supply.lacking.is_empty();
+            let needs = recipe.needs(master, recipe.servings);
+            let needs = needs.map_err(|problem| master.notes.warn(problem.message)).ok();
+            let Some(needs) = needs.filter(|needs| has_wanted(needs)) else { continue };
+            let supply = Supply::of(master, &needs, shelf);
+            let cookable = recipe.is_cookable(master, &supply);
             if self.cookable.is_none_or(|wanted| wanted == cookable) {
                 let uses_due =
                     supply.due_by(master, soon).into_iter().map(|it| it.name.clone()).collect();

@@ -1,7 +1,7 @@
 //! Works out which of a recipe's lines a call means, and the steps that change them.
 
 use crate::grocy::columns::{
-    AMOUNT, ANY_AMOUNT, INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS,
+    AMOUNT, AMOUNT_TEXT, ANY_AMOUNT, INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS,
 };
 use crate::grocy::lay_over;
 use crate::model::kitchen::{Inclusion, Ingredient, Recipe};
@@ -135,6 +135,10 @@ impl<'a> Lines<'a> {
         notes.check(match amount {
             Some(amount) => {
                 draft.set(ANY_AMOUNT, stored.is_some_and(|it| it.any_amount).then_some(false));
+                // Grocy shows this text in place of the amount.
+                if !draft.lacks(AMOUNT_TEXT.0) {
+                    draft.set_raw(AMOUNT_TEXT.0, Default::default());
+                }
                 let given = Given {
                     amount,
                     unit: line.unit.as_deref(),

@@ -2,7 +2,7 @@
 
 use crate::model::Label;
 use crate::model::kinds::List;
-use crate::model::shopping::{self, Item, ShownItem};
+use crate::model::shopping::{Item, ShownItem};
 use crate::tools::prelude::*;
 
 #[derive(Serialize)]
@@ -40,9 +40,13 @@ impl<'a> Additions<'a> {
         }
     }
 
-    pub fn open_amount(&self, product: Id<Product>) -> Exact {
-        let changed = self.changes.iter().map(|change| &change.after);
-        shopping::open_amount(self.untouched.iter().copied().chain(changed), product)
+    /// Adds so much that buying the item as it is shown gets all of it.
+    pub fn top_up(&mut self, master: &Master, new: &Item) {
+        self.add(&master.notes, new);
+        if let Some(change) = self.changes.iter_mut().find(|it| it.after.is_same_thing(new)) {
+            let had = change.before.map(|item| item.as_bought(master)).unwrap_or_default();
+            change.after.cover(master, had + new.amount.shown());
+        }
     }
 
     pub fn add(&mut self, notes: &Notes, new: &Item) {

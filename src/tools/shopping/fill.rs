@@ -1,6 +1,8 @@
 use super::additions::{Added, Additions};
-use crate::model::kitchen::{Meal, Need, Supply};
+use crate::model::kitchen::Meal;
+use crate::model::kitchen::provisions::{self, Basket, Dish};
 use crate::model::shopping::{self, Item};
+use crate::model::stock::Entry;
 use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::tools::prelude::*;
 
@@ -43,18 +45,16 @@ impl WriteTool for ShoppingFill {
         {
             notes.refuse(invalid("recipe and servings belong to source recipe; from and to belong to source meal_plan."));
         }
-        let needs = self.needs(home).await?;
+        let dishes = self.dishes(home).await?;
         notes.checked()?;
         let list = list.ok_or_else(|| notes.refusal())?;
         let items = grocy.items(list.id).await?;
         home.work_out(|master| {
             let mut additions = Additions::to(&list, &items);
-            let lacking = self.lacking(master, &needs, &shelf)?;
-            for &(product, amount) in &lacking {
-                let amount = amount - self.listed(master, product, &additions, &lacking);
-                if amount >= Exact::CRUMB && product.is_current {
-                    additions.add(&notes, &item_for(master, product, amount)?);
-                } else if amount >= Exact::CRUMB {
+            for (product, amount) in self.lacking(master, &dishes, &shelf, &items) {
+                if product.is_current {
+                    additions.top_up(master, &item_for(master, product, amount)?);
+                } else {
                     notes.warn(format!(
                         "{} is lacking but inactive, so it was not added.",
                         product.name
@@ -79,53 +79,52 @@ fn item_for(master: &Master, product: &Product, amount: Exact) -> Result<Item> {
 }
 
 impl ShoppingFill {
-    /// Where the stock of child products counts, so do their items, beyond what they lack themselves.
-    fn listed(
-        &self,
-        master: &Master,
-        product: &Product,
-        additions: &Additions<'_>,
-        lacking: &[(&Product, Exact)],
-    ) -> Exact {
-        let own = additions.open_amount(product.id);
-        if matches!(self.source, Source::Overdue | Source::Expired) {
-            return own;
-        }
-        let spare = |(child, ratio): (&Product, Exact)| {
-            let for_itself: Exact =
-                lacking.iter().filter(|(it, _)| it.id == child.id).map(|(_, amount)| *amount).sum();
-            (additions.open_amount(child.id) - for_itself).max(Exact::ZERO) / ratio
-        };
-        own + products::family(master, product).into_iter().skip(1).map(spare).sum()
-    }
-
+    /// Beyond what the open items will bring.
     fn lacking<'a>(
         &self,
         master: &'a Master,
-        needs: &[Need],
+        dishes: &[Dish],
         shelf: &Shelf,
-    ) -> Result<Vec<(&'a Product, Exact)>> {
+        items: &[Item],
+    ) -> Basket<'a> {
+        // Looking at an item's unit can take a request, so only those that matter are looked at.
+        let listed = |matters: &dyn Fn(&Product) -> bool| -> Basket<'a> {
+            let open = items.iter().filter(|item| !item.is_done);
+            open.filter_map(|item| {
+                let product = master.products.by_id(item.product)?;
+                let parent = master.products.by_id(product.parent);
+                (matters(product) || parent.is_some_and(matters))
+                    .then(|| (product, item.as_bought(master)))
+            })
+            .collect()
+        };
         let to_replace: &[Freshness] = match self.source {
             Source::Recipe | Source::MealPlan => {
-                return Ok(Supply::of(master, needs, shelf)?.lacking);
+                let needs = || dishes.iter().flat_map(|dish| &dish.needs);
+                let listed = listed(&|it| needs().any(|need| need.product == it.id));
+                return provisions::to_buy(master, dishes, shelf, &listed);
             }
             Source::LowStock => {
-                return Ok(status::low(master, shelf)
-                    .into_iter()
-                    .map(|low| (low.product, low.missing))
-                    .collect());
+                let mut stock = shelf.clone();
+                for (product, amount) in listed(&|it| !it.min_stock.is_zero()) {
+                    stock.put(Entry::imagined(product.id, amount));
+                }
+                return status::to_restock(master, stock);
             }
             Source::Expired => &[Freshness::Expired],
             Source::Overdue => &[Freshness::Expired, Freshness::Overdue],
         };
         let horizon = Horizon::today_only(master);
-        let past = |it: &Product| {
-            shelf.sum(it.id, |entry| to_replace.contains(&horizon.freshness(it, entry)))
+        let unlisted = |it: &'a Product| {
+            let past = shelf.sum(it.id, |entry| to_replace.contains(&horizon.freshness(it, entry)));
+            let listed = shopping::open_amount(items, it.id);
+            past.exceeds(listed).then(|| (it, past - listed))
         };
-        Ok(master.products.current().map(|product| (product, past(product))).collect())
+        master.products.current().filter_map(unlisted).collect()
     }
 
-    async fn needs(&self, home: &mut Home<'_>) -> Result<Vec<Need>> {
+    /// In the order in which they will be cooked.
+    async fn dishes(&self, home: &mut Home<'_>) -> Result<Vec<Dish>> {
         if !matches!(self.source, Source::Recipe | Source::MealPlan) {
             return Ok(Vec::new());
         }
@@ -137,15 +136,20 @@ impl ShoppingFill {
             let recipe = master.recipes.find(
                 self.recipe.as_deref().ok_or_else(|| invalid("source recipe needs recipe."))?,
             )?;
-            return Ok(recipe.needs(master, servings.unwrap_or(recipe.servings)));
+            let needs = recipe.needs(master, servings.unwrap_or(recipe.servings))?;
+            return Ok(vec![Dish { needs, produces: None }]);
         }
         let (from, to) =
             home.work_out(|it| it.clock.range(self.from.as_deref(), self.to.as_deref(), 6)).await?;
         let meals: Vec<Meal> = home.grocy.meals_between(from, to).await?;
-        Ok(meals
-            .iter()
-            .filter(|meal| !meal.is_done)
-            .flat_map(|meal| meal.needs(home.master(), None))
-            .collect())
+        let master = home.master();
+        let dish = |meal: &Meal| {
+            let produces = master.recipes.by_id(meal.recipe).and_then(|it| it.produces);
+            Ok(Dish {
+                needs: meal.needs(master, None)?,
+                produces: produces.map(|it| (it, meal.servings)),
+            })
+        };
+        meals.iter().filter(|meal| !meal.is_done).map(dish).collect()
     }
 }

@@ -1,5 +1,6 @@
 use crate::model::Picked;
-use crate::model::stock::{Action, Reason, Take, Want};
+use crate::model::quantity::Quantity;
+use crate::model::stock::{Action, Kind, Reason, Take, Want};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -80,7 +81,9 @@ impl WriteTool for StockConsume {
                         booked: Measured::new(
                             &report.master,
                             product,
-                            report.booked(step, |row| row.product == product),
+                            report.booked(step, |row| {
+                                row.product == product && row.kind == Kind::Consume
+                            }),
                         ),
                         instead_of,
                         asked,
@@ -122,9 +125,7 @@ impl Line {
             due_before: self.only.map(|_| master.clock.today()),
             to_open: false,
         };
-        let net = quantity.as_ref().map(|it| self.net(picked.product, it.in_stock_units(), shelf));
-        let takes = notes
-            .check(net.transpose().and_then(|net| self.take(master, &picked, net, want, shelf)))?;
+        let takes = notes.check(self.take(master, &picked, quantity.as_ref(), want, shelf))?;
         Some((picked.product, quantity.and_then(|it| it.asked), takes))
     }
 
@@ -133,7 +134,7 @@ impl Line {
         &self,
         master: &Master,
         picked: &Picked<'_>,
-        asked: Option<Exact>,
+        quantity: Option<&Quantity>,
         want: Want,
         shelf: &mut Shelf,
     ) -> Result<Vec<Take>> {
@@ -144,6 +145,7 @@ impl Line {
             vec![(product, Exact::ONE)]
         };
         let there = shelf.family_sum(&family, |entry| want.covers(entry));
+        let asked = quantity.map(|it| self.net(product, it, there, shelf)).transpose()?;
         if self.only == Some(Only::Expired) && !product.expires && !there.is_zero() {
             master.notes.warn(format!(
                 "{} has a best-before date, so what is past it was taken as expired.",
@@ -169,15 +171,22 @@ impl Line {
                 },
             );
         }
-        Ok(shelf.take_from_family(&family, asked.unwrap_or(there), want)?.0)
+        let parts = shelf.allot(&family, asked.unwrap_or(there), want).parts;
+        shelf.take_parts(master, &parts, want)
     }
 
-    fn net(&self, product: &Product, amount: Exact, shelf: &Shelf) -> Result<Exact> {
+    fn net(
+        &self,
+        product: &Product,
+        given: &Quantity,
+        there: Exact,
+        shelf: &Shelf,
+    ) -> Result<Exact> {
         if !self.gross {
-            return Ok(amount);
+            return Ok(given.or_exactly(there));
         }
         let tare = product.container_weight()?;
-        let before = shelf.total(product.id) + tare;
+        let (amount, before) = (given.or_exactly(tare), shelf.total(product.id) + tare);
         if amount < tare || !before.exceeds(amount) {
             return Err(invalid(format!(
                 "A gross reading after use must be from {tare} (empty) to below {before} (as it was)."

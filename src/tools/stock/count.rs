@@ -113,15 +113,15 @@ impl Line {
         ))?;
         let tare =
             if self.gross { notes.check(picked.product.container_weight())? } else { Exact::ZERO };
-        let amount = quantity.in_stock_units() - tare;
+        let (product, location) = (picked.product.clone(), location?.map(|location| location.id));
+        let was = held(shelf, product.id, location);
+        let amount = quantity.or_exactly(was + tare) - tare;
         if amount < Exact::ZERO {
             notes.refuse(invalid(format!(
                 "A gross reading cannot be below the container's own {tare}."
             )));
             return None;
         }
-        let (product, location) = (picked.product.clone(), location?.map(|location| location.id));
-        let was = held(shelf, product.id, location);
         Some(Count { notes, product, amount, was, asked: quantity.asked, location, due: due? })
     }
 }

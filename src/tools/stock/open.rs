@@ -56,8 +56,9 @@ impl StockOpen {
         let quantity = quantity::measure_or_one(master, &picked, amount, self.unit.as_deref())?;
         let entry = plan.shelf.named_entry(&picked, self.entry.as_deref())?.map(|entry| entry.id);
         let want = Want { entry, to_open: true, ..Want::default() };
-        let (asked, closed) = (quantity.in_stock_units(), plan.shelf.available(product.id, want));
-        if asked.exceeds(closed) {
+        let closed = plan.shelf.available(product.id, want);
+        let asked = quantity.or_exactly(closed);
+        if closed.is_zero() || asked.exceeds(closed) {
             let scope = if entry.is_some() { " unopened in that entry" } else { " unopened" };
             return Err(plan.shelf.shortage(master, product, Some(asked), closed, scope));
         }
@@ -75,7 +76,7 @@ impl StockOpen {
                 booked: Measured::new(
                     &report.master,
                     product,
-                    report.booked(step, |row| row.kind == Kind::Open),
+                    report.booked(step, |row| matches!(row.kind, Kind::Open | Kind::EditAfter)),
                 ),
                 asked: quantity.asked,
                 due: dates::shown_due(

@@ -88,6 +88,7 @@ impl StockMove {
         let there = plan
             .shelf
             .available(product.id, Want { location: Some(from.id), entry, ..Want::default() });
+        let asked = quantity.as_ref().map(|it| it.or_exactly(there));
         if there.is_zero() || asked.is_some_and(|asked| asked.exceeds(there)) {
             return Err(plan.shelf.shortage(
                 master,

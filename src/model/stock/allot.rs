@@ -1,0 +1,159 @@
+//! Chooses the entries that an amount comes from, across a product and its children.
+
+use jiff::civil::Date;
+
+use super::{Entry, Shelf, floats};
+use crate::model::{Family, Location, Product};
+use crate::values::{Exact, Id};
+
+#[derive(Clone, Copy, Default)]
+pub struct Want {
+    pub location: Option<Id<Location>>,
+    pub entry: Option<Id<Entry>>,
+    pub due_before: Option<Date>,
+    /// Grocy's open action sees only closed entries, and cannot be told a location.
+    pub to_open: bool,
+}
+
+impl Want {
+    pub(super) fn grocy_reaches(self, entry: &Entry) -> bool {
+        if self.to_open {
+            !entry.is_open
+        } else {
+            self.location.is_none() || entry.location == self.location
+        }
+    }
+
+    pub fn covers(self, entry: &Entry) -> bool {
+        self.grocy_reaches(entry)
+            && entry.is_real()
+            && self.entry.is_none_or(|wanted| wanted == entry.id)
+            && self.due_before.is_none_or(|day| entry.is_past(day))
+    }
+}
+
+pub struct Allotment {
+    /// The entries, each with the amount that comes from it, in its own product's unit.
+    pub parts: Vec<Entry>,
+    /// In the stock unit of the family's head.
+    pub lacking: Exact,
+}
+
+impl Shelf {
+    pub fn available(&self, product: Id<Product>, want: Want) -> Exact {
+        self.sum(product, |entry| want.covers(entry))
+    }
+
+    /// The family's entries in the order in which Grocy uses them, each with its member's ratio.
+    pub fn in_family_order(&self, family: &Family<'_>) -> Vec<(&Entry, Exact)> {
+        let mut entries = Vec::new();
+        for (member, ratio) in family {
+            entries.extend(self.entries(member.id).map(|it| (it.use_order(member), it, *ratio)));
+        }
+        entries.sort_by(|left, right| left.0.cmp(&right.0));
+        entries.into_iter().map(|(_, entry, ratio)| (entry, ratio)).collect()
+    }
+
+    /// An amount that ends where an entry does, as far as a result shows, ends exactly there.
+    pub fn allot(&self, family: &Family<'_>, amount: Exact, want: Want) -> Allotment {
+        let (mut parts, mut found) = (Vec::new(), Exact::ZERO);
+        for (entry, ratio) in self.in_family_order(family) {
+            let (wanted, had) = (amount * ratio, found * ratio);
+            let is_met = !parts.is_empty() && !amount.exceeds(found) && !wanted.exceeds(had);
+            if is_met || wanted - had < Exact::CRUMB {
+                break;
+            }
+            if !want.covers(entry) {
+                continue;
+            }
+            let mut part = entry.clone();
+            if (had + entry.amount).exceeds(wanted) {
+                part.amount = wanted - had;
+                part.float = floats::stored(part.amount.float());
+            }
+            found += part.amount / ratio;
+            parts.push(part);
+        }
+        Allotment {
+            parts,
+            lacking: if amount.exceeds(found) { amount - found } else { Exact::ZERO },
+        }
+    }
+
+    /// Allots it and takes it off this model, for a caller that sends no request of its own.
+    pub fn draw(&mut self, family: &Family<'_>, amount: Exact) -> Allotment {
+        let allotment = self.allot(family, amount, Want::default());
+        allotment.parts.iter().for_each(|part| self.reduce(part));
+        allotment
+    }
+
+    pub fn reduce(&mut self, part: &Entry) {
+        self.rows_mut(part.product).retain_mut(|row| {
+            if row.id != part.id {
+                return true;
+            }
+            row.amount = (row.amount - part.amount).as_stored();
+            row.float = floats::stored(row.float - part.float);
+            row.is_real()
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fixture::*;
+    use crate::model::products;
+
+    #[test]
+    fn stock_is_used_in_grocys_order() {
+        let mut eggs = product(&household(), EGGS);
+        let mut stock = shelf(&[(EGGS, "1", 9), (EGGS, "1", 2), (EGGS, "1", 20), (EGGS, "1", 30)]);
+        (stock.rows_mut(EGGS)[2].is_open, stock.rows_mut(EGGS)[3].location) = (true, Some(FRIDGE));
+        let order = |eggs: &Product| {
+            let entries = stock.in_family_order(&vec![(eggs, Exact::ONE)]);
+            entries.iter().map(|(it, _)| it.stock_id.clone()).collect::<Vec<_>>()
+        };
+        assert_eq!(order(&eggs), ["s3", "s2", "s1", "s4"]);
+        eggs.consume_location = Some(FRIDGE);
+        assert_eq!(order(&eggs), ["s4", "s3", "s2", "s1"]);
+    }
+
+    #[test]
+    fn a_family_gives_in_one_order_and_in_its_own_units() {
+        let master = household();
+        let chocolate = product(&master, CHOCOLATE);
+        for (asked, is_dark_open, dark_left, chips_left, lacking) in [
+            ("1", false, "2", "50", "0"),
+            ("1", true, "1", "150", "0"),
+            ("2", false, "1.5", "0", "0"),
+            ("2.5", true, "0", "100", "0"),
+            ("5", false, "0", "0", "1.5"),
+        ] {
+            let mut stock = shelf(&[(DARK, "2", 9), (CHIPS, "150", 1)]);
+            stock.rows_mut(DARK)[0].is_open = is_dark_open;
+            let short = stock.draw(&products::family(&master, &chocolate), exact(asked)).lacking;
+            assert_eq!(
+                [stock.total(DARK), stock.total(CHIPS), short],
+                [dark_left, chips_left, lacking].map(exact),
+                "{asked}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_figure_shown_for_an_entry_takes_that_entry_and_no_other() {
+        let eggs = product(&household(), EGGS);
+        for (first, asked, left) in [
+            ("2/3", "0.666667", "1"),
+            ("1/3", "0.333333", "1"),
+            ("0.333333", "1/3", "1"),
+            ("0.000002", "0.000001", "1.000001"),
+            ("1", "0.0000002", "1.9999998"),
+        ] {
+            let mut stock = shelf(&[(EGGS, first, 1), (EGGS, "1", 2)]);
+            stock.draw(&vec![(&eggs, Exact::ONE)], exact(asked));
+            assert_eq!(stock.total(EGGS), exact(left), "{asked} of {first}");
+        }
+    }
+}
