@@ -23,9 +23,10 @@ pub const UNDO_INVERTS: Rule = "undo changes the amount by the inverse";
 pub const COUNT_STANDS: Rule = "a later count or amount edit stands";
 pub const UNDO_SPARES_OTHERS: Rule = "undo leaves other products and rows alone";
 pub const UNDO_RESTORES_ROWS: Rule = "undo restores lists, meals, chores and records";
+pub const ADVICE_UNDOES: Rule = "the calls in `instead` do what the undo would";
 pub const HANDLE_WORKS_ONCE: Rule = "a handle works once";
 
-pub const ALL: [Rule; 22] = [
+pub const ALL: [Rule; 23] = [
     SOUND_ANSWER,
     VERIFIED,
     REFUSAL_CHANGES_NOTHING,
@@ -47,5 +48,6 @@ pub const ALL: [Rule; 22] = [
     COUNT_STANDS,
     UNDO_SPARES_OTHERS,
     UNDO_RESTORES_ROWS,
+    ADVICE_UNDOES,
     HANDLE_WORKS_ONCE,
 ];

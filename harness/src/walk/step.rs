@@ -24,6 +24,8 @@ pub enum Action {
     Undo {
         of: usize,
         handle: Handle,
+        /// Whether to make the calls that a refusal offers in `instead`.
+        takes_advice: bool,
     },
     /// A booking as Grocy's pages make it: `add`, `consume`, `open`, `transfer` or `inventory`.
     WebBooking {

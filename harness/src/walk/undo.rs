@@ -4,9 +4,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::ledger::{Account, Booking, Expected, Kind};
+use super::rules::{self, Rule};
 use super::step::Handle;
 use super::walker::{Deed, Made, Walker};
-use super::{CRUMB, is_near, list, rules, text};
+use super::{CRUMB, is_near, list, text};
 
 struct Claim {
     handle: String,
@@ -17,7 +18,12 @@ struct Claim {
 }
 
 impl Walker<'_> {
-    pub(super) async fn undo(&mut self, of: usize, handle: Handle) -> Result<()> {
+    pub(super) async fn undo(
+        &mut self,
+        of: usize,
+        handle: Handle,
+        takes_advice: bool,
+    ) -> Result<()> {
         let Some(index) = self.deeds.iter().rposition(|deed| deed.label == of) else {
             return Ok(());
         };
@@ -79,22 +85,40 @@ impl Walker<'_> {
             self.check(rules::UNHINDERED_UNDO, made.is_done(), refusal);
         }
         if made.is_done() {
-            for (product, expected) in expected {
-                let is_right = self.judge_stock(product, expected, &made);
-                let account = self.accounts.get_mut(&product).expect("an account for each product");
-                account.take_back(&claim.bookings);
-                if !is_right {
-                    // So that one fault is counted once.
-                    account.rebase();
-                }
-            }
             self.judge_rows(index, claim.is_whole && are_rows_undoable, &made);
             self.deeds[index].spent_handles.push(claim.handle);
-            if has_stock {
-                self.check_totals().await?;
+            self.judge_products(expected, &claim.bookings, &made, None).await?;
+        } else if takes_advice && !list(&made.answer["instead"]).is_empty() {
+            for call in list(&made.answer["instead"]) {
+                self.write(text(&call["tool"]), &call["arguments"], " (instead)").await?;
             }
+            self.judge_products(expected, &claim.bookings, &made, Some(rules::ADVICE_UNDOES))
+                .await?;
+            // To the server these were new bookings, and the old ones still stand.
+            self.deeds.remove(index);
+            self.accounts.values_mut().for_each(Account::rebase);
         }
         self.settle().await
+    }
+
+    async fn judge_products(
+        &mut self,
+        expected: Vec<(i64, Option<Expected>)>,
+        undone: &[i64],
+        made: &Made,
+        rule: Option<Rule>,
+    ) -> Result<()> {
+        for (product, expected) in expected {
+            let rule = rule.filter(|_| expected.is_some());
+            let is_right = self.judge_stock(product, expected, made, rule);
+            let account = self.accounts.get_mut(&product).expect("an account for each product");
+            account.take_back(undone);
+            if !is_right {
+                // So that one fault is counted once.
+                account.rebase();
+            }
+        }
+        if undone.is_empty() { Ok(()) } else { self.check_totals().await }
     }
 
     /// `None` also where the answer does not say which bookings are that line's.
@@ -145,7 +169,13 @@ impl Walker<'_> {
         }))
     }
 
-    fn judge_stock(&mut self, product: i64, expected: Option<Expected>, made: &Made) -> bool {
+    fn judge_stock(
+        &mut self,
+        product: i64,
+        expected: Option<Expected>,
+        made: &Made,
+        as_rule: Option<Rule>,
+    ) -> bool {
         let (before, after) = (
             made.before.holdings(self.catalog, product),
             self.books.holdings(self.catalog, product),
@@ -172,7 +202,7 @@ impl Walker<'_> {
             }
         };
         let name = &self.catalog.product(product).name;
-        self.check(rule, holds, || {
+        self.check(as_rule.unwrap_or(rule), holds, || {
             format!("{name} was {before}\n    and is {after}\n    and not {wanted}")
         });
         holds

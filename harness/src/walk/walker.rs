@@ -130,7 +130,9 @@ impl<'a> Walker<'a> {
                 let Some(arguments) = self.aimed(arguments, *target) else { return Ok(()) };
                 self.call(tool, arguments).await.map(drop)
             }
-            Action::Undo { of, handle } => self.undo(*of, *handle).await,
+            Action::Undo { of, handle, takes_advice } => {
+                self.undo(*of, *handle, *takes_advice).await
+            }
             Action::WebBooking { route, product, body } => {
                 self.web_booking(route, *product, body).await
             }

@@ -92,6 +92,6 @@ impl Scene<'_> {
             0..5 => Handle::OfLine(self.nth()),
             _ => Handle::OfCall,
         };
-        Action::Undo { of: deed.label, handle }
+        Action::Undo { of: deed.label, handle, takes_advice: self.chance(50) }
     }
 }

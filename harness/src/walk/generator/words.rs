@@ -83,6 +83,9 @@ impl<'a> Scene<'a> {
             self.one_of(&[("1/3", 0.34), ("2/3", 0.67), ("0.1", 0.1), ("1", 1.0), ("2", 2.0)]);
         if self.chance(35) && (1.0 / 16.0..=most).contains(&(size * factor)) {
             (line["amount"], line["unit"]) = (amount.into(), unit.into());
+        } else if product.unit == "Gram" && self.chance(95) {
+            // A bare number of what is bought in another unit is asked about.
+            line["unit"] = product.unit.as_str().into();
         }
         line
     }
