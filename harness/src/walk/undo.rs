@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::books::RowKey;
 use super::ledger::{Account, Booking, Expected, Kind};
 use super::rules::{self, Rule};
 use super::step::Handle;
@@ -12,8 +13,8 @@ use super::{CRUMB, is_near, list, text};
 struct Claim {
     handle: String,
     bookings: Vec<i64>,
-    /// Whether it stands for all that the call did, its rows too.
-    is_whole: bool,
+    /// The other rows that it stands for, if the oracle can tell.
+    rows: Option<Vec<RowKey>>,
     origin: &'static str,
 }
 
@@ -46,13 +47,11 @@ impl Walker<'_> {
             || of_call(deed).is_some_and(|whole| deed.spent_handles.contains(&whole.handle))
             || (!has_stock && deed.rows.is_empty());
         // A handle for rows lives in the server's memory, and needs them as they were written.
+        let is_as_written = |key: &RowKey| self.books.rows.get(key) == deed.rows[key].1.as_ref();
         let are_rows_undoable = deed.rows.is_empty()
             || (deed.restarts == self.restarts
                 && deed.spent_handles.is_empty()
-                && deed
-                    .rows
-                    .iter()
-                    .all(|(key, (_, after))| self.books.rows.get(key) == after.as_ref()));
+                && deed.rows.keys().all(is_as_written));
         let is_last = deed.writes == self.writes && !deed.answer.is_null() && are_rows_undoable;
         let is_unhindered = has_stock
             && deed.rows.is_empty()
@@ -78,14 +77,14 @@ impl Walker<'_> {
             return self.settle().await;
         }
         // Part of a call may rest on its other parts, as a use does on the line that counted it.
-        if is_last && (claim.is_whole || is_unhindered) {
+        if is_last && (claim.rows.is_some() || is_unhindered) {
             self.outcome.tally.undos.note("of these, the very last call", made.is_done());
             self.check(rules::LAST_CALL_UNDOES, made.is_done(), refusal);
         } else if is_unhindered {
             self.check(rules::UNHINDERED_UNDO, made.is_done(), refusal);
         }
         if made.is_done() {
-            self.judge_rows(index, claim.is_whole && are_rows_undoable, &made);
+            self.judge_rows(index, claim.rows.as_deref().filter(|_| are_rows_undoable), &made);
             self.deeds[index].spent_handles.push(claim.handle);
             self.judge_products(expected, &claim.bookings, &made, None).await?;
         } else if takes_advice && !list(&made.answer["instead"]).is_empty() {
@@ -124,7 +123,8 @@ impl Walker<'_> {
     /// `None` also where the answer does not say which bookings are that line's.
     fn of_line(&self, deed: &Deed, nth: usize) -> Option<Claim> {
         let items = list(&deed.answer["items"]);
-        let handle = items.get(nth.checked_rem(items.len())?)?["undo"].as_str()?;
+        let item = items.get(nth.checked_rem(items.len())?)?;
+        let handle = item["undo"].as_str()?;
         if deed.answer["undo"] == handle {
             return None;
         }
@@ -138,7 +138,11 @@ impl Walker<'_> {
             let [owner] = owners[..] else { return None };
             bookings.extend((owner["undo"] == handle).then_some(booking.id));
         }
-        Some(Claim { handle: handle.into(), bookings, is_whole: false, origin: "a line's handle" })
+        // Outside the stock, a line's id is that of its row, unless two lines share the row.
+        let is_alone = items.iter().filter(|other| other["id"] == item["id"]).count() == 1;
+        let rows: Vec<_> = deed.rows.keys().filter(|(_, id)| item["id"] == *id).copied().collect();
+        let rows = (deed.bookings.is_empty() && is_alone && !rows.is_empty()).then_some(rows);
+        Some(Claim { handle: handle.into(), bookings, rows, origin: "a line's handle" })
     }
 
     async fn in_history(&mut self, index: usize, nth: usize) -> Result<Option<Claim>> {
@@ -164,7 +168,7 @@ impl Walker<'_> {
         Ok(Some(Claim {
             handle: handle.into(),
             bookings,
-            is_whole: false,
+            rows: None,
             origin: "a handle from history",
         }))
     }
@@ -208,8 +212,9 @@ impl Walker<'_> {
         holds
     }
 
-    fn judge_rows(&mut self, index: usize, must_restore: bool, made: &Made) {
-        let (own, after) = (&self.deeds[index].rows, &self.books.rows);
+    fn judge_rows(&mut self, index: usize, to_restore: Option<&[RowKey]>, made: &Made) {
+        let (mut own, after) = (self.deeds[index].rows.clone(), &self.books.rows);
+        own.retain(|key, _| to_restore.is_none_or(|keys| keys.contains(key)));
         let harmed = made
             .before
             .rows
@@ -228,7 +233,7 @@ impl Walker<'_> {
             after.iter().filter(|(key, _)| !is_foreign(*key)).map(|(_, row)| row).collect(),
         );
         let wanted = contents(own.values().filter_map(|(before, _)| before.as_ref()).collect());
-        if must_restore && !own.is_empty() {
+        if to_restore.is_some() && !own.is_empty() {
             self.check(rules::UNDO_RESTORES_ROWS, found == wanted, || {
                 format!("the rows are [{}], not [{}]", found.join(", "), wanted.join(", "))
             });
@@ -242,7 +247,7 @@ fn of_call(deed: &Deed) -> Option<Claim> {
     Some(Claim {
         handle,
         bookings: deed.bookings.clone(),
-        is_whole: true,
+        rows: Some(deed.rows.keys().copied().collect()),
         origin: "a call's handle",
     })
 }
