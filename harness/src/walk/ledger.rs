@@ -228,7 +228,7 @@ impl Account {
         let Some(first) = self.bookings.iter().position(is_undone) else { return };
         let earlier = self.states.get(&self.key_without(undone)).map(|(_, totals)| *totals);
         self.undos.push((self.bookings[first].id, self.bookings[self.bookings.len() - 1].id));
-        let (mut was_purchase, mut moved_amount) = (false, false);
+        let mut moved_amount = false;
         for index in first..self.bookings.len() {
             let Booking { kind, adds, stands, is_doubtful, change, .. } = self.bookings[index];
             if is_undone(&self.bookings[index]) {
@@ -238,12 +238,10 @@ impl Account {
                 if is_doubtful {
                     self.totals = [None; 4];
                 }
-                was_purchase |= kind == Kind::Purchase;
                 moved_amount |= change != 0.0;
             } else if stands {
-                if was_purchase {
-                    self.doubt_totals_of(kind);
-                }
+                // A later edit stands, so it may now correct its purchase by another amount.
+                self.doubt_totals_of(kind);
                 // It has now made up for another difference than the one that it booked.
                 let later = &mut self.bookings[index];
                 later.is_doubtful |= moved_amount && later.sets_amount();
