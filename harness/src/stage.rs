@@ -1,9 +1,10 @@
 //! Everything around the binary for one story: Grocy, the proxy, a desktop and a wallet.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use anyhow::{Context, Result, ensure};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::process::Command;
@@ -223,7 +224,11 @@ impl Stage {
             (self.proxy.host(), "{host}"),
             ("127.0.0.1".to_owned(), "{loopback}"),
         ];
-        local.iter().fold(text.to_owned(), |text, (real, name)| text.replace(real, name))
+        let text =
+            local.iter().fold(text.to_owned(), |text, (real, name)| text.replace(real, name));
+        static OF_THIS_RUN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\b(change|once|at):\d{9}[\d,-]*").expect("a pattern"));
+        OF_THIS_RUN.replace_all(&text, "$1:{number}").into_owned()
     }
 
     /// How every story ends.

@@ -34,7 +34,6 @@ const USED: &[(Route, &str)] = &[
     (OPEN_STOCK, "stock_open"),
     (EDIT_ENTRY, "record_update on stock_entries"),
     (UNDO_BOOKING, "undo"),
-    (UNDO_TRANSACTION, "undo"),
     (MERGE_PRODUCTS, "record_merge"),
     (CLEAR_LIST, "shopping_remove"),
     (OPEN_TASKS, "overview, export"),
@@ -72,6 +71,10 @@ const ANOTHER_WAY: &[(&[&str], &str)] = &[
     (
         &["GET /stock/bookings/{bookingId}", "GET /stock/transactions/{transactionId}"],
         "history reads the journal",
+    ),
+    (
+        &["POST /stock/transactions/{transactionId}/undo"],
+        "it can stop half way without saying where; undo goes booking by booking",
     ),
     (
         &[

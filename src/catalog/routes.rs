@@ -38,7 +38,6 @@ pub const COUNT_STOCK: Route = route(Post, "/stock/products/{productId}/inventor
 pub const OPEN_STOCK: Route = stepwise(Post, "/stock/products/{productId}/open");
 pub const EDIT_ENTRY: Route = route(Put, "/stock/entry/{entryId}");
 pub const UNDO_BOOKING: Route = stepwise(Post, "/stock/bookings/{bookingId}/undo");
-pub const UNDO_TRANSACTION: Route = stepwise(Post, "/stock/transactions/{transactionId}/undo");
 pub const MERGE_PRODUCTS: Route =
     route(Post, "/stock/products/{productIdToKeep}/merge/{productIdToRemove}");
 

@@ -80,10 +80,6 @@ impl Request {
         if let Body::Json(fields) = &mut self.body { Some(fields) } else { None }
     }
 
-    pub fn is_to(&self, route: Route) -> bool {
-        (self.route.method, self.route.template) == (route.method, route.template)
-    }
-
     pub fn file(self, bytes: Vec<u8>) -> Self {
         Self { body: Body::File(bytes), ..self }
     }

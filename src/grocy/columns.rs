@@ -104,6 +104,7 @@ columns! { OF_ENTITIES:
     USES_PRODUCT: bool = "consume_product_on_execution";
     NEXT_DATE: DateTime = "next_date";
     LAST_DONE: DateTime = "last_done";
+    DONE_AT: DateTime = "done_timestamp";
     TASK_DUE: DateTime = "due_date";
     TASK_ASSIGNEE: Id<Person> = "assigned_to_user_id";
     CHARGE_DAYS: i64 = "charge_interval_days";

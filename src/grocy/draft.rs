@@ -42,6 +42,23 @@ impl Draft {
         Self::edit(Records::plain(entity), Row::default().with(ID, id.cast::<()>()))
     }
 
+    /// A deleted row, to be made again under its id.
+    pub fn again(records: Records, row: Row) -> Self {
+        let mut draft = Self { before: None, ..Self::edit(records, row.clone()) };
+        for (name, value) in row.0.iter().filter(|(_, value)| !value.is_null()) {
+            draft.set_raw(name, value.clone());
+        }
+        let values = row.value(USER_VALUES);
+        for name in values.0.keys().filter(|name| !values.raw(name).is_null()) {
+            draft.set_user_value(name, values.text(name));
+        }
+        draft
+    }
+
+    pub fn in_place_of(self, before: Option<Row>) -> Self {
+        Self { before, ..self }
+    }
+
     pub fn id<T>(&self) -> Id<T> {
         self.row.id()
     }
@@ -129,12 +146,59 @@ impl Draft {
         self.changed.retain(|field| !is_same_in(field, before, &self.row));
     }
 
+    /// Takes back the changes to these fields.
+    pub fn forget(&mut self, is_it: impl Fn(&Field) -> bool) {
+        for field in self.changed.extract_if(.., |field| is_it(field)) {
+            let stored = self.before.as_ref().map(|row| row.raw(field.name).clone());
+            self.row.set_raw(field.name, stored.unwrap_or_default());
+        }
+    }
+
+    /// With Grocy's numbers for the rows that were planned.
+    pub fn resolved(&self, ids: &Ids) -> Self {
+        let mut draft = self.clone();
+        draft.row.0.values_mut().for_each(|value| _ = ids.fill_in(value));
+        draft
+    }
+
+    pub fn knows_what_it_overwrites(&self) -> bool {
+        self.changed.iter().all(|field| self.before.as_ref().is_some_and(|row| row.has(field.name)))
+    }
+
+    /// Only the changes to its columns. Its `before` holds just what those overwrote, which is
+    /// taken from `stored` if that is given.
+    pub fn own_changes(mut self, stored: Option<&Row>) -> Self {
+        let mut before = stored.or(self.before.as_ref()).cloned().unwrap_or_default();
+        before.0.retain(|name, _| self.changes(name));
+        self.user_values.clear();
+        self.in_place_of(Some(before))
+    }
+
+    /// The same for its user values.
+    pub fn user_changes(&self) -> Self {
+        let values = self.before.as_ref().and_then(|row| row.get(USER_VALUES));
+        let before = Some(Row::default().with(USER_VALUES, values));
+        Self { changed: Vec::new(), before, ..self.clone() }
+    }
+
+    /// The edit of `stored` that puts back what is in `before`.
+    pub fn reversed_on(&self, stored: Row) -> Self {
+        let (mut back, before) =
+            (Self::edit(self.records.clone(), stored), self.before.clone().unwrap_or_default());
+        for (name, value) in
+            before.0.iter().filter(|(name, _)| self.records.entity.field(name).is_some())
+        {
+            back.set_raw(name, value.clone());
+        }
+        let values = before.value(USER_VALUES);
+        self.user_values.keys().for_each(|name| back.set_user_value(name, values.text(name)));
+        back.drop_idle_changes();
+        back
+    }
+
     /// Whether `stored` holds every change.
     pub fn shows_in(&self, stored: &Row, ids: &Ids) -> bool {
-        let mut meant = self.row.clone();
-        for value in meant.0.values_mut() {
-            ids.fill_in(value);
-        }
+        let meant = self.resolved(ids).row;
         let (meant_values, stored_values) =
             (self.row.value(USER_VALUES), stored.value(USER_VALUES));
         self.changed.iter().all(|field| is_same_in(field, &meant, stored))

@@ -3,6 +3,7 @@
 use futures_util::future::{BoxFuture, FutureExt, join_all};
 
 use super::columns::RECIPE;
+use super::memory::Memory;
 use super::{Reader, Records, Row, system, together};
 use crate::catalog::{self, Entity};
 use crate::model::kinds::{List, Person};
@@ -16,12 +17,14 @@ use crate::values::Id;
 
 pub struct Home<'a> {
     pub grocy: Reader<'a>,
+    /// Only a server that outlives the call has one.
+    pub memory: Option<&'a Memory>,
     master: Master,
 }
 
 impl<'a> Home<'a> {
     pub fn new(grocy: Reader<'a>, notes: Notes, default_list: Option<Id<List>>) -> Self {
-        Self { grocy, master: Master { notes, default_list, ..Master::default() } }
+        Self { grocy, memory: None, master: Master { notes, default_list, ..Master::default() } }
     }
 
     pub fn notes(&self) -> Notes {

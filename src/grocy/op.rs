@@ -1,16 +1,17 @@
-//! Every write that this program can make, as data. Each is one request.
+//! Every write that this program can make, as data. Nearly each is one request.
 
 use jiff::civil::DateTime;
 
 use super::Draft;
 use super::columns::DONE;
+use super::memory::Change;
 use crate::catalog::{self, Entity, FileGroup};
 use crate::model::chores::{Duty, Execution, FollowUp};
 use crate::model::kinds::{List, Person};
-use crate::model::stock::reversal::Undo;
-use crate::model::stock::{Action, Booking};
+use crate::model::stock::undo::Goal;
+use crate::model::stock::{Action, Booking, Entry, Shelf};
 use crate::model::{Conversion, Product};
-use crate::values::Id;
+use crate::values::{Exact, Id};
 
 pub enum Op {
     Create(Draft),
@@ -32,8 +33,17 @@ pub enum Op {
         remove: Id,
     },
     Stock(Action),
+    /// Stock that was not bought, exactly as given. `figure` is as for a purchase.
+    AddSurplus {
+        entry: Entry,
+        figure: Exact,
+    },
     EditEntry(Draft),
-    UndoStock(Undo),
+    UndoBooking(Id<Booking>),
+    /// As many corrections as it takes.
+    Settle(Settling),
+    /// No request: what is remembered under this number has now been undone.
+    Spend(Id<Change>),
     Track(Tracking),
     Untrack(Duty, Execution),
     FollowUp(Duty, FollowUp),
@@ -48,6 +58,19 @@ pub enum Op {
         group: FileGroup,
         name: String,
     },
+}
+
+impl Op {
+    pub fn surplus(product: &Product, entry: Entry, before: &Shelf) -> Self {
+        let reading = product.tare.map(|tare| before.total(product.id) + tare);
+        Self::AddSurplus { figure: entry.amount + reading.unwrap_or_default(), entry }
+    }
+}
+
+pub struct Settling {
+    pub goals: Vec<Goal>,
+    /// The last journal row that the goals have taken into account.
+    pub newest: Id<Booking>,
 }
 
 impl From<Action> for Op {

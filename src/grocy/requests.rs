@@ -4,28 +4,31 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::columns::*;
-use super::{Draft, Op, Reader, Row, Tracking, ValuesKey};
+use super::{Draft, Op, Reader, Records, Row, Tracking, ValuesKey};
 use crate::catalog::{self, Field, FileGroup, Write, routes};
 use crate::client::{Request, Route};
 use crate::model::Conversion;
 use crate::model::chores::DutyKind;
-use crate::model::stock::reversal::Undo;
 use crate::model::stock::{Action, Entry, Kind, Reason, Take};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Ids, dates, text};
 
+const CORRECTION: &str = "inventory-correction";
+
 impl Op {
-    /// `None` if Grocy already is as wanted. `transaction` is the one that this step has booked.
-    pub async fn request(
-        &self,
-        grocy: Reader<'_>,
-        ids: &Ids,
-        transaction: Option<&str>,
-    ) -> Result<Option<Request>> {
+    /// `transaction` is the one that this step has booked.
+    pub fn request(&self, ids: &Ids, transaction: Option<&str>) -> Result<Request> {
         let mut request = match self {
             Self::Create(draft) => {
                 let owner = draft.records.custom.as_ref().map(|custom| custom.id);
-                let fields = changes(draft).with(CUSTOM_ENTITY, owner);
+                let mut fields = changes(draft).with(CUSTOM_ENTITY, owner);
+                // A deleted row comes back whole, under its old id.
+                if !draft.id::<()>().is_planned() {
+                    let others = draft.row.0.iter().filter(|(name, _)| *name != USER_VALUES.0);
+                    for (name, value) in others.filter(|(name, _)| !draft.changes(name)) {
+                        fields.set_raw(name, sent(catalog::Kind::Text, value));
+                    }
+                }
                 routes::CREATE_OBJECT.at(draft.records.entity.table).body(fields.0.into())
             }
             Self::Update(draft) => update(draft, ids),
@@ -43,11 +46,8 @@ impl Op {
                     .map(|(name, value)| (name, sent(catalog::Kind::Text, value)));
                 routes::SET_USER_FIELDS.at(draft.records.owner()).at(key).clearing(values.collect())
             }
-            Self::SetConversion(conversion) => {
-                match set_conversion(grocy, conversion, ids).await? {
-                    Some(request) => request,
-                    None => return Ok(None),
-                }
+            Self::SetConversion(_) | Self::Settle(_) | Self::Spend(_) => {
+                return Err(Code::bug("An operation that is no request was sent."));
             }
             // Without list_id, Grocy would empty list 1.
             Self::ClearList { list, done_only, .. } => {
@@ -63,8 +63,8 @@ impl Op {
             }
             Self::Stock(action) => stock(action, ids),
             Self::EditEntry(draft) => edit_entry(draft),
-            Self::UndoStock(Undo::Transaction(id)) => routes::UNDO_TRANSACTION.at(id),
-            Self::UndoStock(Undo::Booking(id)) => routes::UNDO_BOOKING.at(id),
+            Self::AddSurplus { entry, figure } => add(entry, *figure, Some(CORRECTION), ids),
+            Self::UndoBooking(id) => routes::UNDO_BOOKING.at(id),
             Self::Track(tracking) => track(tracking, ids),
             Self::Untrack(duty, execution) => match duty.kind {
                 DutyKind::Chore => routes::UNDO_CHORE.at(execution.id),
@@ -86,7 +86,30 @@ impl Op {
         if request.json_mut().is_some_and(|body| !ids.fill_in(body)) {
             return Err(Code::bug("A write named a row that was not created yet."));
         }
-        Ok(Some(request))
+        Ok(request)
+    }
+
+    /// The write that gives Grocy this conversion, if it lacks it. Grocy may just have inserted a
+    /// 1:1 placeholder, which has to be changed rather than added to.
+    pub async fn setting(
+        grocy: Reader<'_>,
+        wanted: &Conversion,
+        ids: &Ids,
+    ) -> Result<Option<Self>> {
+        let product = ids.resolve(wanted.product.unwrap_or_default());
+        let (from, to) = (ids.resolve(wanted.from), ids.resolve(wanted.to));
+        let records = Records::plain(&catalog::CONVERSIONS);
+        let query = records.query().is(PRODUCT, product).is(FROM_UNIT, from).is(TO_UNIT, to);
+        Ok(match grocy.first::<Row>(query).await? {
+            Some(stored) if stored.value(FACTOR) == wanted.factor.booked() => None,
+            Some(stored) => {
+                Some(Self::Update(Draft::edit(records, stored).with(FACTOR, wanted.factor)))
+            }
+            None => {
+                let draft = Draft::new(records).with(PRODUCT, product).with(FROM_UNIT, from);
+                Some(Self::Create(draft.with(TO_UNIT, to).with(FACTOR, wanted.factor)))
+            }
+        })
     }
 }
 
@@ -129,35 +152,17 @@ fn edit_entry(draft: &Draft) -> Request {
     routes::EDIT_ENTRY.at(draft.id::<Entry>()).body(fields.0.into())
 }
 
-/// Grocy may just have inserted a 1:1 placeholder, which has to be changed rather than added to.
-async fn set_conversion(
-    grocy: Reader<'_>,
-    wanted: &Conversion,
-    ids: &Ids,
-) -> Result<Option<Request>> {
-    let (product, from, to) = (
-        ids.resolve(wanted.product.unwrap_or_default()),
-        ids.resolve(wanted.from),
-        ids.resolve(wanted.to),
-    );
-    let query =
-        catalog::CONVERSIONS.rows().is(PRODUCT, product).is(FROM_UNIT, from).is(TO_UNIT, to);
-    Ok(match grocy.first::<Conversion>(query).await? {
-        Some(stored) if stored.factor == wanted.factor.booked() => None,
-        Some(stored) => Some(update(
-            &Draft::at(&catalog::CONVERSIONS, stored.id).with(FACTOR, wanted.factor),
-            ids,
-        )),
-        None => {
-            let fields =
-                Row::default().with(PRODUCT, product).with(FROM_UNIT, from).with(TO_UNIT, to);
-            Some(
-                routes::CREATE_OBJECT
-                    .at(catalog::CONVERSIONS.table)
-                    .body(fields.with(FACTOR, wanted.factor).0.into()),
-            )
-        }
-    })
+fn add(entry: &Entry, figure: Exact, kind: Option<&str>, ids: &Ids) -> Request {
+    routes::ADD_STOCK.at(ids.resolve(entry.product)).body(json!({
+        "amount": figure.sent(),
+        "transaction_type": kind,
+        "best_before_date": entry.due,
+        "price": entry.price.map(Exact::sent),
+        "location_id": entry.location,
+        "note": entry.note.as_deref().map(text::escape),
+        "purchased_date": entry.purchased,
+        "shopping_location_id": entry.store,
+    }))
 }
 
 fn track(Tracking { duty, when, by, is_skipped, .. }: &Tracking, ids: &Ids) -> Request {
@@ -186,16 +191,7 @@ fn stock(action: &Action, ids: &Ids) -> Request {
         Action::Add { kind: Kind::Count, entry, figure } => routes::COUNT_STOCK.at(ids.resolve(entry.product)).body(
             json!({"new_amount": figure.sent(), "best_before_date": entry.due, "location_id": entry.location}),
         ),
-        Action::Add { kind, entry, figure } => routes::ADD_STOCK.at(ids.resolve(entry.product)).body(json!({
-            "amount": figure.sent(),
-            "transaction_type": (*kind == Kind::Produced).then_some("self-production"),
-            "best_before_date": entry.due,
-            "price": entry.price.map(Exact::sent),
-            "location_id": entry.location,
-            "note": entry.note.as_deref().map(text::escape),
-            "purchased_date": entry.purchased,
-            "shopping_location_id": entry.store,
-        })),
+        Action::Add { kind, entry, figure } => add(entry, *figure, (*kind == Kind::Produced).then_some("self-production"), ids),
         Action::Consume(take, reason) => taking(routes::CONSUME_STOCK, take, consumption(take, *reason)),
         Action::Open(take) => taking(routes::OPEN_STOCK, take, Value::Null),
         Action::Move { take, from, to, .. } => {
@@ -223,7 +219,7 @@ fn replace_entry(entry: &Entry) -> Request {
 }
 
 fn consumption(take: &Take, reason: Reason) -> Value {
-    let counted = matches!(reason, Reason::Counted).then_some("inventory-correction");
+    let counted = matches!(reason, Reason::Counted).then_some(CORRECTION);
     let reading =
         take.weighed.and_then(|(total, tare)| reading_from_above(take.float, total, tare));
     json!({

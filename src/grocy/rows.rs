@@ -142,6 +142,24 @@ impl From<Row> for Entry {
     }
 }
 
+impl Editable for Entry {
+    const ENTITY: &'static Entity = &catalog::ENTRIES;
+
+    fn row(&self) -> Row {
+        row_of(self.id)
+            .with(PRODUCT, self.product)
+            .with(STOCK_ID, self.stock_id.clone())
+            .with(AMOUNT, self.amount)
+            .with(DUE, self.due)
+            .with(PURCHASED, self.purchased)
+            .with(PRICE, self.price)
+            .with(OPEN, self.is_open)
+            .with(LOCATION, self.location)
+            .with(STORE, self.store)
+            .with(NOTE, self.note.clone())
+    }
+}
+
 impl From<Row> for Booking {
     fn from(row: Row) -> Self {
         let kind = match row.value(BOOKING_KIND).as_str() {
@@ -160,6 +178,7 @@ impl From<Row> for Booking {
             product: row.value(PRODUCT),
             kind,
             amount: row.value(AMOUNT),
+            float: row.raw(AMOUNT.0).as_f64().unwrap_or_default(),
             stock_id: row.value(STOCK_ID),
             transaction: row.get(TRANSACTION),
             correlation: row.get(CORRELATION),
@@ -174,7 +193,10 @@ impl From<Row> for Booking {
             is_open: row.text(OPENED.0).is_some(),
             is_spoiled: row.value(SPOILED),
             is_undone: row.value(UNDONE),
+            undone_at: row.get(UNDONE_AT),
             note: row.get(NOTE),
+            is_witnessed: false,
+            counts_one_place: false,
         }
     }
 }

@@ -16,6 +16,7 @@ use super::render::Answer;
 use super::write_turn::WriteTurns;
 use crate::client::{self, Client, Connections};
 use crate::credentials::{Access, KeptSession, Profile, ProfileSource};
+use crate::grocy::memory::Memory;
 use crate::grocy::{Home, Reader};
 use crate::notes::Noted;
 use crate::plan::{Executor, Ledger};
@@ -39,6 +40,8 @@ pub struct Runner {
     pub host_hides_its_repeat: AtomicBool,
     /// The fingerprint of the previous call, if that was such a repeat.
     hidden_repeat: Mutex<Option<String>>,
+    /// For undo. A server that ends with its one call has none.
+    pub memory: Option<Memory>,
     connections: Connections,
     turns: WriteTurns,
     wallet_slots: Semaphore,
@@ -82,6 +85,7 @@ impl Runner {
             access: watch::Sender::new(None),
             host_hides_its_repeat: AtomicBool::new(false),
             hidden_repeat: Mutex::default(),
+            memory: None,
             connections: Connections::default(),
             turns,
             wallet_slots: Semaphore::new(AT_ONCE),
@@ -173,6 +177,7 @@ impl Runner {
         notes.restore(Noted { problems, warnings: Vec::new() });
         let mut home =
             Home::new(Reader::new(&client), notes.clone(), profile.default_list.map(Id::stored));
+        home.memory = self.memory.as_ref();
         drop(profile);
         let executor = Executor { client: &client, gate, ledger: &mut ledger };
         let ran = AssertUnwindSafe(work(tool, arguments, &mut home, executor)).catch_unwind().await;

@@ -38,7 +38,8 @@ struct Server {
     listed_read_only: watch::Sender<Option<bool>>,
 }
 
-pub async fn serve(runner: Runner) -> Result<()> {
+pub async fn serve(mut runner: Runner) -> Result<()> {
+    runner.memory = Some(Default::default());
     let server = Server {
         runner: Arc::new(runner),
         places: Arc::new(Semaphore::new(PLACES as usize)),

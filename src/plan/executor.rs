@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
+use super::inverse::{Inverses, Reply};
 use super::readback::Readback;
-use super::{Ledger, Plan, Planned, Report, StepId, foresight};
+use super::steps::Step;
+use super::{Handle, Ledger, Plan, Planned, Report, StepId, foresight};
 use crate::catalog::{self, routes};
 use crate::client::{Client, Receipt, Request};
 use crate::grocy::columns::{BOOKING_KIND, ID, PRODUCT, STOCK_ID};
@@ -11,7 +13,7 @@ use crate::grocy::{Home, Op, Reader, Row, Tracking};
 use crate::model::chores::{DutyKind, Execution};
 use crate::model::stock::{Action, Booking, Entry, Shelf};
 use crate::problem::Result;
-use crate::values::Exact;
+use crate::values::{Exact, Runs};
 
 /// The call's say in whether its plan goes on.
 pub trait WriteGate: Send + Sync {
@@ -28,13 +30,30 @@ pub struct Executor<'a> {
     pub ledger: &'a mut Ledger,
 }
 
+/// A plan that is being carried out.
+pub(super) struct Run<'a, 'h> {
+    client: &'a Client,
+    gate: &'a dyn WriteGate,
+    ledger: &'a mut Ledger,
+    pub home: &'a Home<'h>,
+    pub readback: Readback<'h>,
+    report: Report,
+    /// The journal rows that it has made.
+    pub booked: Runs,
+}
+
 impl Executor<'_> {
     /// Returns the tool's answer.
     pub async fn run(&mut self, home: &mut Home<'_>, planned: Planned<Value>) -> Result<Value> {
         let Planned { mut plan, answer } = planned;
         let mut report = match self.gate.take() {
             Some(gate) if plan.ops().next().is_some() => {
-                self.carry_out(home, &mut plan, &*gate).await?
+                let (readback, report) =
+                    (Readback::new(home.grocy, home.notes()), Report::default());
+                let (client, ledger, booked) = (self.client, &mut *self.ledger, Runs::default());
+                Run { client, gate: &*gate, ledger, home, readback, report, booked }
+                    .carry_out(&mut plan)
+                    .await?
             }
             _ => foresight::report(home, &plan).await?,
         };
@@ -44,81 +63,111 @@ impl Executor<'_> {
         report.ids.fill_in(&mut answer);
         Ok(answer)
     }
+}
 
-    async fn carry_out(
-        &mut self,
-        home: &Home<'_>,
-        plan: &mut Plan,
-        gate: &dyn WriteGate,
-    ) -> Result<Report> {
+impl Run<'_, '_> {
+    async fn carry_out(mut self, plan: &mut Plan) -> Result<Report> {
+        let inverses = Inverses::prepare(self.home, plan).await?;
         self.ledger.steps = plan.steps.iter().map(|step| (step.line, step.what.clone())).collect();
-        let (mut report, readback) = (Report::default(), Readback::new(home.grocy, home.notes()));
         for (index, step) in plan.steps.iter().enumerate() {
             if !step.ops.is_empty() {
-                gate.before_step(index, plan.steps.len())
+                self.gate
+                    .before_step(index, plan.steps.len())
                     .inspect_err(|_| self.ledger.stopped_between_steps = true)?;
             }
             for op in &step.ops {
-                let step = StepId(index);
-                if let Op::Stock(Action::Sweep(emptied)) = op {
-                    if let Some(crumb) =
-                        readback.read(crumb_of(home.grocy, emptied).await).flatten()
-                    {
-                        self.write(&Action::Sweep(crumb).into(), step, gate, &mut report).await?;
-                    }
-                    continue;
-                }
-                self.write(op, step, gate, &mut report).await?;
-                if let Op::Track(tracking) = op {
-                    let Some(used) = readback.read(used_for(home.grocy, tracking).await) else {
-                        continue;
-                    };
-                    readback.judge(used.is_empty() == tracking.uses.is_empty());
-                    follow_grocys_choice(&mut plan.shelf, &tracking.uses, &used);
-                    self.ledger.undo.add_bookings(&used);
-                    report.bookings.insert(step, used);
-                }
+                let inverses = Some(&inverses).filter(|_| plan.has_undo);
+                self.apply(op, step, inverses, &mut plan.shelf).await?;
             }
             self.ledger.finished_steps += 1;
         }
         self.client.begin_readback();
-        self.ledger.is_verified = readback.complete(plan, &mut report).await;
-        Ok(report)
+        self.ledger.is_verified = self.readback.complete(plan, &mut self.report).await;
+        inverses.complete(&self.report.rows);
+        Ok(self.report)
     }
 
-    async fn write(
+    async fn apply(
         &mut self,
         op: &Op,
-        step: StepId,
-        gate: &dyn WriteGate,
-        report: &mut Report,
+        step: &Step,
+        inverses: Option<&Inverses<'_>>,
+        shelf: &mut Shelf,
     ) -> Result<()> {
-        let transaction = report.transaction(step);
-        let request =
-            op.request(Reader::new(self.client), &report.ids, transaction.as_deref()).await?;
-        let Some(request) = request else { return Ok(()) };
-        gate.before_write()?;
-        let (mut booked, mut logged) = (Vec::new(), None);
+        let found: Option<Op>;
+        let op = match op {
+            Op::Settle(settling) => return self.settle(settling).await.map(|it| shelf.adopt(it)),
+            Op::Spend(number) => {
+                self.home.memory.inspect(|memory| memory.spend(*number));
+                return Ok(());
+            }
+            Op::SetConversion(wanted) => {
+                found = Op::setting(self.home.grocy, wanted, &self.report.ids).await?;
+                let Some(op) = &found else { return Ok(()) };
+                op
+            }
+            Op::Stock(Action::Sweep(emptied)) => {
+                let crumb = self.readback.read(crumb_of(self.home.grocy, emptied).await).flatten();
+                // Nobody wants a crumb back, so it is no part of the undo.
+                let Some(crumb) = crumb else { return Ok(()) };
+                return self.write(&Action::Sweep(crumb).into()).await.map(drop);
+            }
+            op => op,
+        };
+        let reply = self.write(op).await?;
+        if let Some(inverses) = inverses {
+            self.add_undo(inverses.of(op, step, &reply, &self.report.ids));
+        }
+        let id = self.step();
+        self.report.bookings.entry(id).or_default().extend(reply.booked);
+        self.report.executions.extend(reply.logged.map(|logged| (id, logged)));
+        if let Op::Track(tracking) = op
+            && let Some(used) = self.readback.read(used_for(self.home.grocy, tracking).await)
+        {
+            self.readback.judge(used.is_empty() == tracking.uses.is_empty());
+            follow_grocys_choice(shelf, &tracking.uses, &used);
+            inverses.inspect(|it| it.witness(&tracking.uses, &used, step));
+            let mut undo = Handle::default();
+            undo.add_bookings(&used);
+            self.add_undo(undo);
+            self.report.bookings.insert(id, used);
+        }
+        Ok(())
+    }
+
+    fn step(&self) -> StepId {
+        StepId(self.ledger.finished_steps)
+    }
+
+    fn add_undo(&mut self, undo: Handle) {
+        self.report.undos.entry(self.step()).or_default().join(&undo);
+        self.ledger.undo.join(&undo);
+    }
+
+    pub async fn write(&mut self, op: &Op) -> Result<Reply> {
+        let transaction = self.report.transaction(self.step());
+        let request = op.request(&self.report.ids, transaction.as_deref())?;
+        self.gate.before_write()?;
+        let mut reply = Reply::default();
         match op {
-            _ if request.is_to(routes::CREATE_OBJECT) => {
+            Op::Create(draft) => {
                 let Created(number) = self.send(request).await?;
                 if let Some((_, write)) = self.ledger.confirmed.last_mut() {
                     write.push_str(&format!(" created #{number}"));
                 }
-                if let Op::Create(draft) = op {
-                    report.ids.learn(draft.id(), number);
-                }
+                self.report.ids.learn(draft.id(), number);
             }
-            Op::Stock(_) | Op::EditEntry(_) => Booked(booked) = self.send(request).await?,
+            Op::Stock(_) | Op::AddSurplus { .. } | Op::EditEntry(_) => {
+                Booked(reply.booked) = self.send(request).await?;
+                self.booked.add(reply.booked.iter().map(|row| row.id));
+                self.readback.bookings(&op.bookings(), &reply.booked);
+            }
             Op::Track(tracking) if tracking.duty.kind != DutyKind::Task => {
-                logged = Some(self.send::<Execution>(request).await?);
+                reply.logged = Some(self.send::<Execution>(request).await?);
             }
             _ => self.send::<()>(request).await?,
         }
-        self.ledger.undo.add_inverse(op, &booked, logged.as_ref());
-        report.bookings.entry(step).or_default().extend(booked);
-        report.executions.extend(logged.map(|logged| (step, logged)));
-        Ok(())
+        Ok(reply)
     }
 
     async fn send<T: Receipt>(&mut self, request: Request) -> Result<T> {

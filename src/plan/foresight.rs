@@ -63,8 +63,8 @@ fn play(master: &Master, plan: &Plan, journals: &Journals, own_user: Option<Id<P
                 let row = report.rows.entry((draft.records.entity.table, draft.id())).or_default();
                 row.0.extend(draft.row.0.clone());
             }
-            (Op::Stock(action), _) => {
-                report.bookings.entry(step).or_default().extend(action.bookings())
+            (Op::Stock(_) | Op::AddSurplus { .. }, _) => {
+                report.bookings.entry(step).or_default().extend(op.bookings())
             }
             (Op::Track(tracking), Some(book)) => {
                 report

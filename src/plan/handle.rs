@@ -1,16 +1,16 @@
-//! Undo handles, such as `stock:41-43,50;meal:7`. They list Grocy's own ids, so they need no storage.
+//! Undo handles, such as `stock:41-43,50;meal:7`. Most parts list Grocy's own ids, and need no storage.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::grocy::{Mark, Op, Tracking};
-use crate::model::chores::{DutyKind, Execution};
+use jiff::civil::DateTime;
+
+use crate::grocy::Mark;
+use crate::model::chores::DutyKind;
 use crate::model::stock::Booking;
 use crate::problem::{Result, invalid};
-use crate::values::Id;
 use crate::values::text::quoted;
-
-const MOST_IDS: usize = 5_000;
+use crate::values::{Id, Runs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
@@ -30,9 +30,15 @@ pub enum Part {
     Assignee,
     /// Rows of the chore journal that cleared a rescheduled date.
     Rescheduled,
+    /// When the tasks were completed, which tells that from a later time.
+    DoneAt,
+    /// Creations, edits and deletions that the server remembers.
+    Change,
+    /// Remembered only to tell whether the handle has been used.
+    Once,
 }
 
-const WORDS: [(Part, &str); 8] = [
+const WORDS: [(Part, &str); 11] = [
     (Part::Stock, "stock"),
     (Part::Chore, "chore"),
     (Part::Battery, "battery"),
@@ -41,6 +47,9 @@ const WORDS: [(Part, &str); 8] = [
     (Part::Ticked, "ticked"),
     (Part::Assignee, "assignee"),
     (Part::Rescheduled, "rescheduled"),
+    (Part::DoneAt, "at"),
+    (Part::Change, "change"),
+    (Part::Once, "once"),
 ];
 
 impl From<DutyKind> for Part {
@@ -63,7 +72,7 @@ impl From<Mark> for Part {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Handle(BTreeMap<Part, BTreeSet<i64>>);
+pub struct Handle(BTreeMap<Part, Runs>);
 
 impl Handle {
     pub fn of<T>(part: Part, id: Id<T>) -> String {
@@ -72,55 +81,27 @@ impl Handle {
         handle.to_string()
     }
 
-    fn add<T>(&mut self, part: Part, ids: impl IntoIterator<Item = Id<T>>) {
-        for number in ids.into_iter().filter_map(Id::number) {
-            self.0.entry(part).or_default().insert(number);
-        }
+    /// The number by which a handle names a moment.
+    pub fn occurrence(moment: DateTime) -> Id {
+        let seconds = moment.duration_since(DateTime::constant(2000, 1, 1, 0, 0, 0, 0)).as_secs();
+        Id::stored(seconds.rem_euclid(1 << 32))
+    }
+
+    pub fn add<T>(&mut self, part: Part, ids: impl IntoIterator<Item = Id<T>>) {
+        self.0.entry(part).or_default().add(ids);
+        self.0.retain(|_, runs| !runs.is_empty());
     }
 
     pub fn add_bookings(&mut self, bookings: &[Booking]) {
         self.add(Part::Stock, bookings.iter().map(|row| row.id));
     }
 
-    /// Adds what takes back an operation that Grocy answered with these rows. Every kind is named,
-    /// so that a new one cannot be forgotten.
-    pub(super) fn add_inverse(&mut self, op: &Op, booked: &[Booking], logged: Option<&Execution>) {
-        match op {
-            Op::Stock(_) | Op::EditEntry(_) => self.add_bookings(booked),
-            Op::MarkDone(mark, id) => self.add((*mark).into(), [*id]),
-            Op::Track(Tracking { duty, .. }) => {
-                let id = logged.map_or(duty.id.cast(), |logged| logged.id);
-                self.add(duty.kind.into(), [id]);
-                self.add(Part::Assignee, duty.handed_to);
-                self.add(
-                    Part::Rescheduled,
-                    duty.fixed_date.filter(|_| duty.kind == DutyKind::Chore).map(|_| id),
-                );
-            }
-            // Part of the undo of the tracking that it follows.
-            Op::FollowUp(..) => {}
-            // A handle lists ids only, which cannot bring back what these overwrite or remove.
-            Op::Create(_)
-            | Op::Update(_)
-            | Op::Delete(..)
-            | Op::SetUserValues(..)
-            | Op::SetConversion(_) => {}
-            Op::ClearList { .. }
-            | Op::Merge { .. }
-            | Op::AssignChore(_)
-            | Op::Upload { .. }
-            | Op::DeleteFile { .. } => {}
-            Op::UndoStock(_) | Op::Untrack(..) => {}
-        }
+    pub fn join(&mut self, other: &Self) {
+        other.0.iter().for_each(|(part, runs)| self.add(*part, runs.ids::<()>()));
     }
 
     pub fn ids<T>(&self, part: Part) -> Vec<Id<T>> {
-        self.0.get(&part).into_iter().flatten().copied().map(Id::stored).collect()
-    }
-
-    pub fn without(mut self, part: Part) -> Self {
-        self.0.remove(&part);
-        self
+        self.0.get(&part).into_iter().flat_map(Runs::ids).collect()
     }
 
     pub fn parse(typed: &str) -> Result<Self> {
@@ -135,15 +116,7 @@ impl Handle {
         for section in text.split(';') {
             let (word, runs) = section.split_once(':')?;
             let (part, _) = WORDS.into_iter().find(|(_, known)| *known == word)?;
-            for run in runs.split(',') {
-                let (first, last) = run.split_once('-').unwrap_or((run, run));
-                let (first, last): (u32, u32) = (first.parse().ok()?, last.parse().ok()?);
-                let known = handle.0.get(&part).map_or(0, BTreeSet::len);
-                if known + usize::try_from(last.checked_sub(first)?).ok()? >= MOST_IDS {
-                    return None;
-                }
-                handle.add(part, (first..=last).map(|id| Id::<()>::stored(id.into())));
-            }
+            handle.0.entry(part).or_default().read(runs)?;
         }
         Some(handle)
     }
@@ -151,14 +124,7 @@ impl Handle {
 
 impl fmt::Display for Handle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let section = |(part, word): (Part, &str)| {
-            let ids: Vec<i64> = self.0.get(&part)?.iter().copied().collect();
-            let runs = ids.chunk_by(|left, right| left + 1 == *right).map(|run| match run {
-                [first, .., last] => format!("{first}-{last}"),
-                _ => run.iter().map(i64::to_string).collect(),
-            });
-            Some(format!("{word}:{}", runs.collect::<Vec<_>>().join(",")))
-        };
+        let section = |(part, word): (Part, &str)| Some(format!("{word}:{}", self.0.get(&part)?));
         formatter.write_str(&WORDS.into_iter().filter_map(section).collect::<Vec<_>>().join(";"))
     }
 }

@@ -3,9 +3,11 @@
 mod executor;
 mod foresight;
 mod handle;
+mod inverse;
 mod ledger;
 mod readback;
 mod report;
+mod settling;
 mod steps;
 
 pub use executor::{Executor, WriteGate};

@@ -13,10 +13,10 @@ use crate::grocy::columns::{AMOUNT, ID, PRODUCT};
 use crate::grocy::{Draft, Op, Reader, Records, Row, files, journal_of};
 use crate::model::Conversion;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
-use crate::model::stock::Shelf;
+use crate::model::stock::{Booking, Kind, Lot, Shelf};
 use crate::notes::Notes;
 use crate::problem::Result;
-use crate::values::{Id, Ids};
+use crate::values::{Exact, Id, Ids};
 
 pub struct Readback<'a> {
     grocy: Reader<'a>,
@@ -47,7 +47,33 @@ impl<'a> Readback<'a> {
         }
     }
 
-    fn doubt(&self, warning: impl Into<String>) {
+    /// Grocy reads some amounts as a difference from its stock, and an edit overwrites a whole entry.
+    /// So the rows that it answers with show whether the stock had changed since the check.
+    pub fn bookings(&self, foreseen: &[Booking], booked: &[Booking]) {
+        let sum = |rows: &[Booking], kind| -> Exact {
+            rows.iter().filter(|row| row.kind == kind).map(|row| row.amount).sum()
+        };
+        for meant in foreseen {
+            let (wanted, got) = (sum(foreseen, meant.kind), sum(booked, meant.kind));
+            let is_same_entry =
+                |row: &Booking| Lot { is_open: meant.is_open, ..row.into() } == meant.into();
+            if meant.kind == Kind::EditBefore {
+                if !wanted.is_same_as(got)
+                    || !booked.iter().any(|row| row.kind == meant.kind && is_same_entry(row))
+                {
+                    self.doubt("Somebody else changed that entry just before, and this edit overwrote it. history shows both.");
+                }
+            } else if !wanted.is_same_as(got) {
+                self.doubt(format!(
+                    "Grocy booked {} where {} was meant, since somebody else changed that stock just before. Check it with history, and undo this if it is wrong.",
+                    got.abs(),
+                    wanted.abs()
+                ));
+            }
+        }
+    }
+
+    pub fn doubt(&self, warning: impl Into<String>) {
         self.is_in_doubt.store(true, Ordering::Relaxed);
         self.notes.warn(warning);
     }
@@ -210,7 +236,10 @@ fn meant_rows(plan: &Plan, ids: &Ids) -> BTreeMap<String, MeantRows> {
             }
             // These show in the shelf, the schedule, the conversions or a file.
             Op::Stock(_)
-            | Op::UndoStock(_)
+            | Op::AddSurplus { .. }
+            | Op::UndoBooking(_)
+            | Op::Settle(_)
+            | Op::Spend(_)
             | Op::SetConversion(_)
             | Op::Upload { .. }
             | Op::DeleteFile { .. } => {}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::StepId;
+use super::{Handle, StepId};
 use crate::catalog::Entity;
 use crate::grocy::Row;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
@@ -19,6 +19,7 @@ pub struct Report {
     pub(super) ids: Ids,
     pub(super) shelf: Option<Shelf>,
     pub(super) bookings: BTreeMap<StepId, Vec<Booking>>,
+    pub(super) undos: BTreeMap<StepId, Handle>,
     pub(super) executions: BTreeMap<StepId, Execution>,
     pub(super) rows: BTreeMap<(&'static str, Id), Row>,
     pub(super) dues: BTreeMap<(DutyKind, Id<Duty>), Due>,
@@ -59,6 +60,13 @@ impl Report {
 
     pub fn transaction(&self, step: StepId) -> Option<String> {
         self.bookings(step).first()?.transaction.clone()
+    }
+
+    /// The handle that takes back just these steps.
+    pub fn undo(&self, steps: impl IntoIterator<Item = StepId>) -> String {
+        let mut handle = Handle::default();
+        steps.into_iter().filter_map(|step| self.undos.get(&step)).for_each(|it| handle.join(it));
+        handle.to_string()
     }
 
     pub fn execution(&self, step: StepId) -> Option<&Execution> {

@@ -1,24 +1,36 @@
 //! What a write tool returns: the steps to take, and how to word the answer.
 
 use super::Report;
+use crate::catalog::Entity;
 use crate::grocy::Op;
 use crate::model::stock::Shelf;
+use crate::values::Id;
 
 /// One thing that the caller asked for. It may take several writes, or none.
 pub struct Step {
     pub line: Option<usize>,
     pub what: String,
     pub ops: Vec<Op>,
+    /// The rows that Grocy deletes along with the one that it is asked to.
+    pub along: Vec<(&'static Entity, Id)>,
+    /// Grocy's journal does not tell the count of one location from that of all.
+    pub counts_one_place: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct StepId(pub(super) usize);
 
-#[derive(Default)]
 pub struct Plan {
     /// The stock of the products concerned, as it will be. The readback is held against it.
     pub shelf: Shelf,
     pub(super) steps: Vec<Step>,
+    pub(super) has_undo: bool,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self::on(Shelf::default())
+    }
 }
 
 pub struct Planned<Answer> {
@@ -28,7 +40,17 @@ pub struct Planned<Answer> {
 
 impl Plan {
     pub fn on(shelf: Shelf) -> Self {
-        Self { shelf, steps: Vec::new() }
+        Self { shelf, steps: Vec::new(), has_undo: true }
+    }
+
+    /// For what cannot be taken back whole, and so must not be in part.
+    pub fn without_undo() -> Self {
+        Self { has_undo: false, ..Self::default() }
+    }
+
+    /// The step that was added last.
+    pub fn last_step(&mut self) -> Option<&mut Step> {
+        self.steps.last_mut()
     }
 
     /// Steps are taken in this order. `line` and `what` name one in the answer to a call that fails.
@@ -42,6 +64,8 @@ impl Plan {
             line,
             what: what.into(),
             ops: ops.into_iter().map(Into::into).collect(),
+            along: Vec::new(),
+            counts_one_place: false,
         });
         StepId(self.steps.len() - 1)
     }

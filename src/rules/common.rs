@@ -97,7 +97,7 @@ pub fn unique_name(master: &Master, draft: &Draft) -> Result<()> {
 }
 
 /// The records that its changed fields refer to, each with its entity's name.
-fn references(draft: &Draft) -> impl Iterator<Item = (&'static str, Id)> {
+pub(super) fn references(draft: &Draft) -> impl Iterator<Item = (&'static str, Id)> {
     draft.changed().iter().filter_map(|field| match field.kind {
         Kind::Reference(target, _) => Some((target, draft.row.cell(field.name)?)),
         _ => None,

@@ -8,13 +8,17 @@ use futures_util::future::join_all;
 use super::product::OTHER_UNITS;
 use crate::catalog::{self, ENTITIES, Entity, Field, JOURNALS, Kind, OnDelete, routes};
 use crate::grocy::columns::{
-    CUSTOM_ENTITY, PRODUCT, RECIPE, STOCK_UNIT, USER_VALUES, USES_PRODUCT,
+    CUSTOM_ENTITY, PRODUCT, RECIPE, STOCK_UNIT, UNDONE, USER_VALUES, USES_PRODUCT,
 };
 use crate::grocy::{Column, Draft, Home, Op, Reader, Records, Row};
 use crate::model::kitchen::Recipe;
+use crate::model::stock::Booking;
+use crate::model::stock::undo::Mark;
 use crate::model::{Conversion, Conversions, Label, UserField};
 use crate::problem::{Code, Result, invalid};
 use crate::values::Id;
+
+const HISTORY: &str = "history";
 
 pub struct Dependents {
     /// For the result: "recipe_ingredients", or "products.product_group_id" for a cleared field.
@@ -24,6 +28,15 @@ pub struct Dependents {
     pub count: Option<usize>,
     /// What has to be done by hand, because Grocy would not.
     pub cleanups: Vec<Op>,
+    /// The rows that refer to the record by a field, each with that field's name.
+    pub rows: Vec<(&'static Entity, &'static str, Id)>,
+}
+
+/// Which journal rows count as a record's history.
+#[derive(Clone, Copy, PartialEq)]
+pub enum History {
+    Any,
+    Standing,
 }
 
 impl Dependents {
@@ -33,7 +46,17 @@ impl Dependents {
         count: usize,
         cleanups: Vec<Op>,
     ) -> Option<Self> {
-        (count > 0).then(|| Self { what: what.into(), fate, count: Some(count), cleanups })
+        (count > 0).then(|| Self {
+            what: what.into(),
+            fate,
+            count: Some(count),
+            cleanups,
+            rows: Vec::new(),
+        })
+    }
+
+    pub fn is_lost_history(&self) -> bool {
+        self.count.is_none() && self.what == HISTORY
     }
 }
 
@@ -48,6 +71,7 @@ pub async fn dependents(
     home: &mut Home<'_>,
     target: &'static Entity,
     row: &Row,
+    counted: History,
 ) -> Result<Vec<Dependents>> {
     let (grocy, id) = (home.grocy, row.id());
     if *target == catalog::LISTS && id == Id::stored(1) {
@@ -70,7 +94,7 @@ pub async fn dependents(
         join_all(references.iter().map(|it| it.rows(grocy, id)).collect::<Vec<_>>()),
         join_all(
             journals
-                .map(|(journal, column, _)| history(grocy, journal, column, target, id))
+                .map(|(journal, column, _)| history(grocy, (journal, column), counted, target, id))
                 .collect::<Vec<_>>()
         ),
     );
@@ -140,28 +164,44 @@ impl Reference {
             OnDelete::Clear => format!("{}.{}", entity.name, field.name),
             _ => entity.name.to_owned(),
         };
-        Ok(Dependents::counted(what, fate, rows.len(), rows.iter().filter_map(cleanup).collect()))
+        let group =
+            Dependents::counted(what, fate, rows.len(), rows.iter().filter_map(cleanup).collect());
+        let rows = rows.iter().map(|(id, _)| (entity, field.name, *id)).collect();
+        Ok(group.map(|group| Dependents { rows, ..group }))
     }
 }
 
 async fn history(
     grocy: Reader<'_>,
-    journal: &'static str,
-    column: &'static str,
+    (journal, column): (&'static str, &'static str),
+    counted: History,
     target: &Entity,
     id: Id,
 ) -> Result<Option<Dependents>> {
     let (what, fate) = if *target == catalog::LOCATIONS {
         // Undoing such a booking would put stock in a place that is gone.
-        ("history", OnDelete::Block)
+        (HISTORY, OnDelete::Block)
     } else if [&catalog::STORES, &catalog::RECIPES].contains(&target) {
         ("its name in history", OnDelete::Remove)
     } else {
-        ("history", OnDelete::Remove)
+        (HISTORY, OnDelete::Remove)
     };
-    let first =
-        grocy.first::<Row>(routes::table(journal).is(Column::<Id>::named(column), id)).await?;
-    Ok(first.map(|_| Dependents { what: what.into(), fate, count: None, cleanups: Vec::new() }))
+    let rows = routes::table(journal).is(Column::<Id>::named(column), id);
+    let mut is_there = false;
+    if counted == History::Any {
+        is_there = grocy.first::<Row>(rows).await?.is_some();
+    } else {
+        let is_of_stock = ![&catalog::CHORES, &catalog::BATTERIES].contains(&target);
+        let marks =
+            if is_of_stock { grocy.marks(routes::stock_journal()).await? } else { Mark::default() };
+        let until_one_stands = |row: Booking| {
+            is_there = marks.lets_stand(&row);
+            if is_there { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        grocy.scan(rows.is(UNDONE, 0).page_size(8), until_one_stands).await?;
+    }
+    let (what, cleanups, rows) = (what.into(), Vec::new(), Vec::new());
+    Ok(is_there.then_some(Dependents { what, fate, count: None, cleanups, rows }))
 }
 
 /// The products that need a global conversion. Without it, their next edit gets a 1:1 placeholder.

@@ -15,6 +15,7 @@ mod meal;
 pub mod merge;
 pub mod product;
 mod recipe;
+pub mod restoring;
 pub mod shopping_item;
 mod stock_entry;
 mod stock_unit;

@@ -40,9 +40,6 @@ pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revi
             has_user_values: entry.has_user_values && (had_values || !borrows_transaction),
             ..entry
         });
-        if !draft.user_values().is_empty() {
-            home.notes().warn("An undo would not reset the user fields.");
-        }
     }
     ops.extend(
         draft.user_values_op(ValuesKey::ThisTransaction, is_set).filter(|_| borrows_transaction),

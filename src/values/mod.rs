@@ -4,7 +4,9 @@ pub mod dates;
 mod exact;
 mod id;
 pub mod number;
+mod runs;
 pub mod text;
 
 pub use exact::Exact;
 pub use id::{Id, Ids};
+pub use runs::Runs;

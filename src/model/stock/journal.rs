@@ -17,7 +17,7 @@ pub enum Kind {
     MoveTo,
     EditBefore,
     EditAfter,
-    /// Like any kind that is not known here, this is shown but never undone.
+    /// Like any kind that is not known here, this is one that Grocy has no undo for.
     #[default]
     Produced,
 }
@@ -29,6 +29,8 @@ pub struct Booking {
     pub kind: Kind,
     /// Negative where stock left.
     pub amount: Exact,
+    /// Grocy's own float.
+    pub float: f64,
     pub stock_id: String,
     pub transaction: Option<String>,
     /// Ties the two halves of a move or an edit.
@@ -44,7 +46,11 @@ pub struct Booking {
     pub is_open: bool,
     pub is_spoiled: bool,
     pub is_undone: bool,
+    pub undone_at: Option<DateTime>,
     pub note: Option<String>,
+    /// The call that made it is remembered, so what the journal leaves out is known.
+    pub is_witnessed: bool,
+    pub counts_one_place: bool,
 }
 
 impl Booking {
@@ -64,6 +70,7 @@ impl Booking {
             due,
             purchased,
             is_open,
+            note: entry.note.clone(),
             ..Self::default()
         }
     }

@@ -5,15 +5,17 @@ mod allot;
 mod edits;
 pub mod floats;
 mod journal;
+mod lot;
 mod opening;
-pub mod reversal;
 mod shelf;
 pub mod status;
 mod take;
 pub mod totals;
+pub mod undo;
 
 pub use actions::{Action, Edit, Reason, default_due, destination, warn_of_freezing};
 pub use allot::Want;
 pub use journal::{Booking, Kind};
+pub use lot::{Holdings, Lot};
 pub use shelf::{Entry, Measured, Shelf, Stocked};
 pub use take::Take;

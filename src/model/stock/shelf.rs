@@ -117,6 +117,11 @@ impl Shelf {
         self.0.entry(product).or_insert_with(|| whole.rows(product).to_vec());
     }
 
+    /// Takes on what `other` says of its products.
+    pub fn adopt(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     /// The same stock, under the ids that `rename` gives its products.
     pub fn renamed(&self, rename: impl Fn(Id<Product>) -> Id<Product>) -> Self {
         let products: Vec<_> = self.0.keys().map(|product| rename(*product)).collect();
@@ -218,13 +223,13 @@ impl Shelf {
         *self.rows_mut(product) = kept;
     }
 
-    /// The same amounts in the same places, opened or not, however they are split into rows.
+    /// The same amounts in the same places, as open and as due, however they are split into rows.
     pub fn agrees_with(&self, other: &Self) -> bool {
         let mut difference: BTreeMap<_, Exact> = BTreeMap::new();
         for (shelf, sign) in [(self, Exact::ONE), (other, -Exact::ONE)] {
             for entry in shelf.0.values().flatten() {
-                *difference.entry((entry.product, entry.location, entry.is_open)).or_default() +=
-                    entry.amount * sign;
+                let gist = (entry.product, entry.location, entry.is_open, entry.due);
+                *difference.entry(gist).or_default() += entry.amount * sign;
             }
         }
         // Grocy's floats err by the size of a product's total, however small the part.

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use jiff::civil::Date;
 
 use super::edits::Edits;
+use super::undo::Mark;
 use super::{Booking, Kind};
 use crate::model::{Master, Product, Unit};
 use crate::values::{Exact, Id};
@@ -25,22 +26,29 @@ pub struct Sums {
 
 pub struct Totals<K> {
     days: RangeInclusive<Option<Date>>,
+    marks: Mark,
     edits: Edits,
     pub sums: BTreeMap<K, Sums>,
 }
 
 impl<K: Ord> Totals<K> {
-    pub fn new(days: RangeInclusive<Option<Date>>) -> Self {
-        Self { days, edits: Edits::default(), sums: BTreeMap::new() }
+    pub fn new(days: RangeInclusive<Option<Date>>, marks: Mark) -> Self {
+        Self { days, edits: Edits::new(marks.edits.clone()), marks, sums: BTreeMap::new() }
     }
 
-    /// Takes the journal's standing rows newest first.
+    /// Takes the journal's rows newest first, undone ones too.
     pub fn add(
         &mut self,
         master: &Master,
         mut row: Booking,
         key: impl Fn(&Booking, Option<&Product>) -> K,
     ) {
+        if row.kind == Kind::Open {
+            self.edits.link_rest_of(&row);
+        }
+        if !self.marks.lets_stand(&row) {
+            return;
+        }
         self.edits.correct(&mut row);
         if !matches!(row.kind, Kind::Purchase | Kind::Consume) || !self.days.contains(&row.day()) {
             return;
@@ -95,7 +103,7 @@ mod tests {
             ),
             (vec![(Purchase, "6", "2"), (Count, "-4", "2"), (Open, "1", "2")], "6", "12", "0"),
         ] {
-            let mut totals = Totals::new(None..=Some(Date::MAX));
+            let mut totals = Totals::new(None..=Some(Date::MAX), Mark::default());
             for &(kind, amount, price) in rows.iter().rev() {
                 let row = Booking {
                     kind,

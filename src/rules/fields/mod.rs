@@ -4,7 +4,7 @@ mod parse;
 mod show;
 
 pub use parse::{parse, parse_user_value, parts};
-pub use show::{Shown, named_summary, shown, summary, user_values, value};
+pub use show::{Shown, before, named_summary, shown, summary, user_values, value};
 
 use crate::catalog::Field;
 use crate::grocy::Records;

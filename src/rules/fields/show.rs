@@ -6,7 +6,7 @@ use super::AnyField;
 use super::parse::link_with_title;
 use crate::catalog::{self, Field, Kind};
 use crate::grocy::columns::{ANY_AMOUNT, ID, NAME, OWNER, PRODUCT, UNIT, USER_VALUES};
-use crate::grocy::{CUSTOM_PREFIX, Records, Row, directory, files};
+use crate::grocy::{CUSTOM_PREFIX, Draft, Records, Row, directory, files};
 use crate::model::{Master, UserField};
 use crate::rules::lookup;
 use crate::values::{Exact, Id, dates, text};
@@ -39,6 +39,22 @@ pub fn named_summary(master: &Master, records: &Records, row: &Row) -> Shown {
         Shown::from_iter([(ID.0.into(), brief.id.into()), (NAME.0.into(), brief.name.into())]);
     fields.extend(summary(master, records, row, &[]));
     fields
+}
+
+/// What an edit overwrites. A result has no empty fields, so those are listed in `empty`.
+pub fn before(master: &Master, draft: &Draft) -> Shown {
+    let Some(row) = &draft.before else { return Shown::new() };
+    let is_changed = |field: &AnyField<'_>| match field {
+        AnyField::Own(own) => draft.changes(own.name),
+        AnyField::User(user) => draft.user_values().contains_key(&user.name),
+    };
+    let changed: Vec<_> = super::all(&draft.records).filter(is_changed).collect();
+    let mut old =
+        shown(master, &draft.records, row, &changed, |long| text::clipped(long, SUMMARY_TEXT));
+    old.shift_remove(ID.0);
+    let empty = old.iter().filter(|(_, value)| value.is_null()).map(|(name, _)| name.clone());
+    old.insert("empty".into(), empty.collect());
+    old
 }
 
 pub fn shown(

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use crate::catalog::{FileGroup, Kind, OnDelete};
-use crate::rules::deletion::{self, Dependents};
+use crate::rules::deletion::{self, Dependents, History};
 use crate::rules::lookup;
 use crate::tools::prelude::*;
 
@@ -21,6 +21,7 @@ pub struct Deleted {
     deleted_with_it: Tally,
     cleared: Tally,
     files_kept: Vec<File>,
+    no_undo: Option<&'static str>,
 }
 
 type Tally = BTreeMap<String, Count>;
@@ -42,7 +43,7 @@ struct File {
 impl WriteTool for RecordDelete {
     const NAME: &'static str = "record_delete";
     const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
-    const DESCRIPTION: &'static str = "Delete one record for good, with its own parts. \
+    const DESCRIPTION: &'static str = "Delete one record, with its own parts. \
         IN_USE if it has stock, history or dependent rows; delete_dependents loses those too. Prefer setting active to false.";
     type Answer = Deleted;
 
@@ -50,25 +51,35 @@ impl WriteTool for RecordDelete {
         let records = lookup::open(home, &self.entity).await?;
         deletion::require_deletable(&records)?;
         let row = lookup::find(home, &records, &self.record).await?;
-        let dependents = deletion::dependents(home, records.entity, &row).await?;
+        let dependents = deletion::dependents(home, records.entity, &row, History::Any).await?;
         let record = lookup::brief(home.master(), &records, &row);
         self.refuse_if_in_use(&records, &record, &dependents)?;
         let files = records.entity.fields.iter().filter_map(|field| match field.kind {
             Kind::File(group) => Some(File { group, name: row.text(field.name)? }),
             _ => None,
         });
+        let loses_history = dependents.iter().any(Dependents::is_lost_history);
         let deleted = Deleted {
+            no_undo: loses_history.then_some("Its history goes with it, so this cannot be undone."),
             record,
             entity: records.name().to_owned(),
             deleted_with_it: tally(&dependents, &[OnDelete::Part, OnDelete::Remove]),
             cleared: tally(&dependents, &[OnDelete::Clear]),
             files_kept: files.collect(),
         };
-        let mut plan = Plan::default();
+        let mut plan = if loses_history { Plan::without_undo() } else { Plan::default() };
+        let along =
+            dependents.iter().filter(|group| group.cleanups.is_empty()).flat_map(|it| &it.rows);
+        let mut along: Vec<_> = along.map(|(entity, _, id)| (*entity, *id)).collect();
+        // They come back in reverse, and the others may need a conversion.
+        along
+            .sort_by_key(|(entity, id)| (**entity == catalog::CONVERSIONS, std::cmp::Reverse(*id)));
+        along.dedup();
         for group in dependents.into_iter().filter(|group| !group.cleanups.is_empty()) {
             plan.step(None, group.what, group.cleanups);
         }
         plan.step(None, &deleted.record.name, [Op::Delete(records.entity, row.id())]);
+        plan.last_step().into_iter().next().map(|step| step.along = along);
         Ok(plan.answer(|_| deleted))
     }
 }

@@ -11,6 +11,7 @@ pub struct Saved {
     entity: String,
     id: Option<Id>,
     record: Shown,
+    before: Shown,
 }
 
 impl Saved {
@@ -46,7 +47,12 @@ impl Saved {
                     Shown::from_iter([("id".to_owned(), draft.id::<()>().into())]),
                 ),
             };
-        Self { entity: records.name().to_owned(), id, record }
+        Self {
+            entity: records.name().to_owned(),
+            id,
+            record,
+            before: fields::before(master, draft),
+        }
     }
 }
 

@@ -33,7 +33,7 @@ impl WriteTool for ShoppingRemove {
     const NAME: &'static str = "shopping_remove";
     const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Delete items from one shopping list, or clear it. \
-        {items:[{item:\"Milk\"}]} or {clear:\"done\"}. No undo.";
+        {items:[{item:\"Milk\"}]} or {clear:\"done\"}.";
     type Answer = Removed;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Removed>> {

@@ -47,6 +47,7 @@ struct Bought {
     in_stock: Option<Exact>,
     ticked_off: Option<bool>,
     transaction: Option<String>,
+    undo: String,
 }
 
 impl WriteTool for StockAdd {
@@ -99,12 +100,20 @@ impl StockAdd {
             ));
         }
         let ticks = Ticks::of(master, items, &bought);
+        let mut own_ticks = Vec::new();
         for item in ticks.items {
-            plan.step(
+            let step = plan.step(
                 None,
                 format!("tick off shopping item #{item}"),
                 [Op::MarkDone(Mark::Item, item.cast())],
             );
+            // A tick goes with a line's undo if no other line bought for it.
+            let listed = items.iter().find(|it| it.id == item).and_then(|it| it.product);
+            let mut buyers =
+                bought.iter().filter(|(it, _)| [Some(it.id), it.parent].contains(&listed));
+            if let (Some((buyer, _)), None) = (buyers.next(), buyers.next()) {
+                own_ticks.push((buyer.id, step));
+            }
         }
         let (store, purchased) =
             (store.map(|it| it.name.clone()), self.purchased.as_ref().map(|_| purchased));
@@ -118,6 +127,9 @@ impl StockAdd {
                 in_stock: report.in_stock(product),
                 ticked_off: when_true(ticks.products.contains(&product)),
                 transaction: report.transaction(step),
+                undo: report.undo(
+                    own_ticks.iter().filter(|it| it.0 == product).map(|it| it.1).chain([step]),
+                ),
             });
             Answer { items: items.collect(), store, purchased }
         })

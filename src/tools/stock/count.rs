@@ -27,8 +27,10 @@ pub struct Counted {
     location: Option<String>,
     in_stock: Option<Exact>,
     transaction: Option<String>,
+    undo: String,
 }
 
+#[derive(Clone)]
 struct Count {
     notes: Notes,
     product: Product,
@@ -50,15 +52,29 @@ impl WriteTool for StockCount {
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         home.read(|it| [&it.clock, &it.products, &it.units, &it.locations]).await?;
         let shelf = home.shelf_of(&self.items.each(|line| line.product.as_str())).await?;
+        let mut unpriced = Vec::new();
+        let counts = home.work_out(|master| Ok(self.counts(master, &shelf))).await?;
+        for count in counts.iter().filter(|it| it.amount > it.was && !shelf.has_any(it.product.id))
+        {
+            if home.grocy.has_only_undone_additions(count.product.id).await? {
+                unpriced.push(count.product.id);
+            }
+        }
         home.work_out(|master| {
-            let (mut plan, mut counts) = (Plan::on(shelf.clone()), self.counts(master, &shelf));
+            let (mut plan, mut counts) =
+                (Plan::on(shelf.clone()), counts.iter().collect::<Vec<_>>());
             // Grocy merges entries after an addition, which would spoil the ids that a removal names.
             counts.sort_by_key(|count| count.amount > count.was);
             let mut steps = Vec::new();
             for count in counts {
-                let actions =
-                    count.notes.check(count.correct(master, &mut plan.shelf)).unwrap_or_default();
-                steps.push((plan.step(count.notes.line(), &count.product.name, actions), count));
+                let ops =
+                    count.correct(master, &mut plan.shelf, unpriced.contains(&count.product.id));
+                let ops = count.notes.check(ops).unwrap_or_default();
+                steps
+                    .push((plan.step(count.notes.line(), &count.product.name, ops), count.clone()));
+                plan.last_step()
+                    .into_iter()
+                    .for_each(|it| it.counts_one_place = count.location.is_some());
             }
             steps.sort_by_key(|(_, count)| count.notes.line());
             Ok(plan.answer(|report| Items {
@@ -142,8 +158,8 @@ impl Count {
     }
 
     /// Grocy's own count sets the total over all locations and takes from any of them, so it is
-    /// used only to add.
-    fn correct(&self, master: &Master, shelf: &mut Shelf) -> Result<Vec<Action>> {
+    /// used only to add, and not where it would copy the price of an undone purchase.
+    fn correct(&self, master: &Master, shelf: &mut Shelf, is_unpriced: bool) -> Result<Vec<Op>> {
         let (product, surplus) = (&self.product, self.amount - self.was);
         if surplus < Exact::CRUMB {
             let takes = shelf.take(
@@ -151,13 +167,15 @@ impl Count {
                 -surplus,
                 Want { location: self.location, ..Want::default() },
             )?;
-            return Ok(Action::consuming(takes, Reason::Counted).collect());
+            return Ok(Action::consuming(takes, Reason::Counted).map(Op::from).collect());
         }
         let location = destination(master, product, master.locations.by_id(self.location))?;
         let due =
             self.due.or_else(|| Some(default_due(master, product, location, master.clock.today())));
         let entry = Entry { amount: surplus, due, location: Some(location.id), ..Entry::default() };
-        Ok(vec![shelf.add(product, Kind::Count, entry)])
+        let plain = Op::surplus(product, Entry { product: product.id, ..entry.clone() }, shelf);
+        let counted = shelf.add(product, Kind::Count, entry);
+        Ok(vec![if is_unpriced { plain } else { counted.into() }])
     }
 
     fn shown(self, report: &Report, step: StepId) -> Counted {
@@ -170,6 +188,7 @@ impl Count {
             location: report.master.locations.name_of(self.location),
             in_stock: report.in_stock(product),
             transaction: report.transaction(step),
+            undo: report.undo([step]),
         }
     }
 }

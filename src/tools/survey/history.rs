@@ -6,6 +6,7 @@ use crate::grocy::columns::{BOOKED_AT, ID, PRODUCT, TRACKED_AT, TRANSACTION, UND
 use crate::grocy::{Query, journal_of};
 use crate::model::Table;
 use crate::model::chores::{Duty, DutyKind, Execution};
+use crate::model::stock::undo::Mark;
 use crate::model::stock::{Booking, Kind};
 use crate::plan::{Handle, Part};
 use crate::tools::page::Page;
@@ -44,7 +45,7 @@ struct StockRow {
     location: Option<String>,
     store: Option<String>,
     note: Option<String>,
-    undo: Option<String>,
+    undo: String,
 }
 
 #[derive(Serialize)]
@@ -97,8 +98,9 @@ impl History {
         Ok((from, to))
     }
 
-    async fn stock_query(&self, home: &mut Home<'_>, from: Option<Date>) -> Result<Query> {
-        let mut query = standing(stock_journal());
+    /// The rows asked for, undone ones too, and what undos have marked among them.
+    async fn stock_query(&self, home: &mut Home<'_>, from: Option<Date>) -> Result<(Query, Mark)> {
+        let mut query = stock_journal();
         if let Some(name) = &self.name {
             home.read(|it| [&it.products]).await?;
             query = query.is(
@@ -106,6 +108,11 @@ impl History {
                 home.work_out(|master| Ok(products::find(master, name)?.product.id)).await?,
             );
         }
+        // A row's own day is never much after it was booked, but a receipt's can be long before.
+        if let Some(day_before) = from.and_then(|from| from.yesterday().ok()) {
+            query = query.filter(BOOKED_AT, ">=", day_before);
+        }
+        let with_marks = query.clone();
         if let Some(transaction) = self.transaction.as_deref().map(str::trim) {
             if !transaction.chars().all(|c| c.is_ascii_alphanumeric()) {
                 return Err(invalid(
@@ -114,11 +121,9 @@ impl History {
             }
             query = query.is(TRANSACTION, transaction.to_lowercase());
         }
-        // A row's own day is never much after it was booked, but a receipt's can be long before.
-        if let Some(day_before) = from.and_then(|from| from.yesterday().ok()) {
-            query = query.filter(BOOKED_AT, ">=", day_before);
-        }
-        Ok(query)
+        let grocy = home.grocy;
+        together!(marks = grocy.marks(with_marks), _read = home.read(|it| [&it.units]));
+        Ok((query.newest_first(), marks))
     }
 
     async fn stock(
@@ -127,18 +132,21 @@ impl History {
         mut page: Page,
         (from, to): Days,
     ) -> Result<Listing> {
-        let (grocy, mut query) = (home.grocy, self.stock_query(home, from).await?);
+        let (grocy, (query, marks)) = (home.grocy, self.stock_query(home, from).await?);
         // A row with no day sorts before every day.
         let days: RangeInclusive<Option<Date>> = from..=to.or(Some(Date::MAX));
         if let Some(group_by) = self.group_by {
-            return totals::list(home, query, days, group_by, page).await;
+            return totals::list(home, (query, marks), days, group_by, page).await;
         }
         let (mut to_skip, wanted, mut rows) = (page.take_offset(), page.rows_wanted(), Vec::new());
+        let mut query = standing(query);
         if from.is_none() && to.is_none() {
-            query = query.skip(std::mem::take(&mut to_skip)).page_size(wanted);
+            // Grocy would count the rows that a mark hides.
+            let skipped = if marks.undone.is_empty() { std::mem::take(&mut to_skip) } else { 0 };
+            query = query.skip(skipped).page_size(to_skip + wanted);
         }
         let collect = |row: Booking| {
-            match Some(row).filter(|row| days.contains(&row.day())) {
+            match Some(row).filter(|row| marks.lets_stand(row) && days.contains(&row.day())) {
                 Some(_) if to_skip > 0 => to_skip -= 1,
                 row => rows.extend(row),
             }
@@ -146,7 +154,7 @@ impl History {
         };
         together!(
             _scanned = grocy.scan(query, collect),
-            _read = home.read(|it| [&it.units, &it.locations, &it.stores])
+            _read = home.read(|it| [&it.locations, &it.stores])
         );
         // A page names few products, and a long journal has many pages.
         let ids: Vec<_> = rows.iter().map(|row| row.product).collect();
@@ -203,6 +211,6 @@ fn stock_row(master: &Master, row: &Booking) -> StockRow {
         location: master.locations.name_of(row.location),
         store: master.stores.name_of(row.store.filter(|_| row.kind == Kind::Purchase)),
         note: row.note.as_deref().map(|note| text::clipped(note, 200)),
-        undo: (row.kind != Kind::Produced).then(|| Handle::of(Part::Stock, row.id)),
+        undo: Handle::of(Part::Stock, row.id),
     }
 }

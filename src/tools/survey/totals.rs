@@ -7,6 +7,7 @@ use crate::grocy::Query;
 use crate::model::kinds::{Group, Store};
 use crate::model::stock::Booking;
 use crate::model::stock::totals::{Amounts, Sums, Totals};
+use crate::model::stock::undo::Mark;
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
 
@@ -51,7 +52,7 @@ enum Sum {
 /// Months newest first; the others by what was spent.
 pub async fn list(
     home: &mut Home<'_>,
-    query: Query,
+    (query, marks): (Query, Mark),
     days: RangeInclusive<Option<Date>>,
     group_by: GroupBy,
     page: Page,
@@ -63,7 +64,7 @@ pub async fn list(
         GroupBy::Store => row.store.map(Key::Store),
         GroupBy::Month => row.day().map(|day| Key::Month(day.first_of_month())),
     };
-    let (mut totals, master) = (Totals::new(days), home.master());
+    let (mut totals, master) = (Totals::new(days, marks), home.master());
     let add = |row| {
         totals.add(master, row, key);
         ControlFlow::Continue(())

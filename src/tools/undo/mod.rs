@@ -1,13 +1,15 @@
-mod correction;
+mod rows;
 mod stock;
 mod tracked;
 
+use rows::RowUndo;
 use stock::StockUndo;
 use tracked::Untracking;
 
-use crate::grocy::{Mark, Reader};
-use crate::model::Label;
-use crate::plan::Handle;
+use crate::grocy::memory::Recalled;
+use crate::grocy::{Mark, Row};
+use crate::plan::{Handle, Part};
+use crate::problem::Problem;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,9 +19,8 @@ pub struct Undo {
 
 #[derive(Serialize)]
 pub struct Undone {
+    kept: Vec<rows::Kept>,
     items: Vec<Line>,
-    stays_booked: Vec<stock::Staying>,
-    to_remove_it: Vec<correction::Call>,
 }
 
 #[derive(Serialize)]
@@ -28,55 +29,88 @@ enum Line {
     Stock(stock::Undone),
     Duty(tracked::Undone),
     Mark { undone: &'static str, id: Id },
+    Row(rows::Undone),
 }
 
 impl WriteTool for Undo {
     const NAME: &'static str = "undo";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
-    const DESCRIPTION: &'static str = "Undo a booking, cooking, chore, task or charge. \
-        handle: the undo value of a result or history row. UNSAFE_UNDO changes nothing and gives the calls to make instead.";
+    const DESCRIPTION: &'static str = "Undo a booking, cooking, chore, edit or any other call. \
+        handle: the undo value of a result, of one of its items or of a history row. Each works once. What happened since is kept.";
     type Answer = Undone;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Undone>> {
         let (handle, grocy) = (Handle::parse(&self.handle)?, home.grocy);
         together!(
             stock = StockUndo::of(home, &handle),
-            tracked = Untracking::standing(grocy, &handle),
-            marks = marks(grocy, &handle)
+            tracked = Untracking::standing(grocy, &handle)
         );
-        if stock.is_empty() && tracked.is_empty() && marks.is_empty() {
-            return Err(stock.nothing_to_undo());
+        let marks = marks(home, &handle, &stock).await?;
+        let rows = RowUndo::of(home, &handle).await?;
+        if stock.is_empty() && tracked.is_empty() && marks.is_empty() && rows.is_empty() {
+            return Err(nothing_to_undo(&rows));
         }
-        let mut plan = stock.plan(home.master());
+        if rows.has_forgotten {
+            home.notes().warn(rows::forgotten());
+        }
+        let mut plan = Plan::without_undo();
+        stock.plan(&mut plan);
         for it in &tracked {
             plan.step(None, &it.duty.name, it.ops());
         }
         for &(mark, what, id) in &marks {
-            plan.step(None, format!("{what} #{id}"), mark.draft(id, false).ops());
+            let spent = handle.ids(Part::Once).into_iter().map(Op::Spend);
+            plan.step(
+                None,
+                format!("{what} #{id}"),
+                mark.draft(id, false).ops().into_iter().chain(spent),
+            );
         }
+        let (kept, rows) = (rows.kept(), rows.plan(&mut plan));
         Ok(plan.answer(move |report| {
             let items = stock.undone(report).into_iter().map(Line::Stock);
             let items = items
-                .chain(tracked.iter().map(|it| Line::Duty(it.shown(report, !stock.is_empty()))));
-            let items =
-                items.chain(marks.into_iter().map(|(_, undone, id)| Line::Mark { undone, id }));
-            Undone {
-                items: items.collect(),
-                stays_booked: stock.staying(report),
-                to_remove_it: stock.removal(report.shelf()),
-            }
+                .chain(tracked.iter().map(|it| Line::Duty(it.shown(report, !stock.is_empty()))))
+                .chain(marks.into_iter().map(|(_, undone, id)| Line::Mark { undone, id }));
+            Undone { kept, items: items.chain(rows.into_iter().map(Line::Row)).collect() }
         }))
     }
 }
 
-/// The plan entries and shopping items whose done mark comes off again.
-async fn marks(grocy: Reader<'_>, handle: &Handle) -> Result<Vec<(Mark, &'static str, Id)>> {
+fn nothing_to_undo(rows: &RowUndo) -> Problem {
+    match rows.kept() {
+        kept if !kept.is_empty() => Code::InUse
+            .because("What that call created is in use by now, so it stays; see kept. Undo what uses it first, or use record_delete.")
+            .with("kept", kept),
+        _ if rows.has_forgotten => Code::NotFound.because(rows::forgotten()),
+        _ => Code::Conflict.because("That was undone already. Nothing is left to reverse."),
+    }
+}
+
+/// The plan entries and shopping items whose done mark comes off again. A mark goes with the
+/// bookings that set it: once those are undone, it was set by something else.
+async fn marks(
+    home: &Home<'_>,
+    handle: &Handle,
+    stock: &StockUndo,
+) -> Result<Vec<(Mark, &'static str, Id)>> {
+    let has_bookings = !handle.ids::<()>(Part::Stock).is_empty();
+    let is_spent = |number| matches!(rows::recall(home, number), Recalled::Spent);
+    if (has_bookings && stock.is_empty()) || handle.ids(Part::Once).into_iter().any(is_spent) {
+        return Ok(Vec::new());
+    }
     let mut marks = Vec::new();
     for (mark, what) in [(Mark::Meal, "meal done"), (Mark::Item, "ticked off")] {
         let done = mark.entity().rows().is(columns::DONE, 1);
-        let rows: Vec<Label> =
-            grocy.among(done, columns::ID, &handle.ids::<()>(mark.into())).await?;
-        marks.extend(rows.iter().map(|row| (mark, what, row.id)));
+        let rows: Vec<Row> =
+            home.grocy.among(done, columns::ID, &handle.ids::<()>(mark.into())).await?;
+        let goes_with_it = |row: &&Row| match (mark, row.get(columns::PRODUCT)) {
+            (Mark::Item, Some(listed)) if has_bookings => {
+                stock.products().any(|it| it.id == listed || it.parent == Some(listed))
+            }
+            _ => true,
+        };
+        marks.extend(rows.iter().filter(goes_with_it).map(|row| (mark, what, row.id())));
     }
     Ok(marks)
 }

@@ -1,19 +1,18 @@
 //! The part of an undo that takes back stock bookings.
 
-use super::correction::{self, Call};
 use crate::catalog::routes::stock_journal;
-use crate::grocy::columns::{ID, STOCK_ID, TRANSACTION, UNDONE};
-use crate::model::stock::reversal::Reversal;
+use crate::grocy::Settling;
+use crate::model::stock::undo::{Correction, Reversal};
 use crate::model::stock::{Booking, Kind};
 use crate::plan::{Handle, Part};
 use crate::problem::Problem;
 use crate::tools::prelude::*;
+use crate::values::Runs;
 
 #[derive(Default)]
 pub struct StockUndo {
-    reversal: Reversal,
-    /// The live rows of the transactions concerned.
-    standing: Vec<Booking>,
+    reversals: Vec<Reversal>,
+    newest: Id<Booking>,
 }
 
 #[derive(Serialize)]
@@ -23,131 +22,157 @@ pub struct Undone {
     change: Change,
 }
 
-#[derive(Serialize)]
-pub struct Staying {
-    action: &'static str,
-    #[serde(flatten)]
-    change: Change,
-}
-
 impl StockUndo {
-    /// Refuses if Grocy's undo would get any of it wrong.
+    /// Refuses if the stock cannot be made as it would have been.
     pub async fn of(home: &mut Home<'_>, handle: &Handle) -> Result<Self> {
         let (grocy, ids) = (home.grocy, handle.ids::<Booking>(Part::Stock));
         if ids.is_empty() {
             return Ok(Self::default());
         }
         together!(
-            named = grocy.among::<Booking, _>(stock_journal(), ID, &ids),
+            named = grocy.among::<Booking, _>(stock_journal(), columns::ID, &ids),
             _read = home.read(|it| [&it.products, &it.units])
         );
         if named.len() < ids.len() {
             return Err(Code::NotFound
                 .because("The journal has no such booking. Take a handle from history."));
         }
-        let (stock_ids, products): (Vec<_>, Vec<_>) =
-            named.iter().map(|row| (&row.stock_id, row.product)).unzip();
-        together!(
-            journal = grocy.among(stock_journal(), STOCK_ID, &stock_ids),
-            shelf = grocy.shelf(&products)
-        );
-        let reversal = home
-            .work_out(|master| {
-                let reversal = Reversal::of(master, &named, &journal, &shelf)?;
-                refuse_if_unsafe(master, &reversal, &shelf, handle).map(|()| reversal)
-            })
-            .await?;
-        let transactions: Vec<&String> =
-            reversal.sound.iter().filter_map(|row| row.transaction.as_ref()).collect();
-        let standing =
-            grocy.among(stock_journal().is(UNDONE, 0), TRANSACTION, &transactions).await?;
-        Ok(Self { reversal, standing })
+        let standing = || named.iter().filter(|row| !row.is_undone);
+        let Some(first) = standing().map(|row| row.id).min() else { return Ok(Self::default()) };
+        let mut products: Vec<_> = standing().map(|row| row.product).collect();
+        products.sort();
+        products.dedup();
+        let mut past = grocy.past(&products, first).await?;
+        home.memory.inspect(|memory| memory.fill_in(&mut past.rows));
+        let named: Runs = ids.into_iter().collect();
+        let reversals = home.work_out(|master| {
+            let mut reversals = Vec::new();
+            for &id in &products {
+                let product =
+                    master.products.by_id(id).ok_or_else(|| names::missing("product", id))?;
+                let rows = past.rows.iter().filter(|row| row.product == id).cloned().collect();
+                reversals.extend(Reversal::of(
+                    master,
+                    product,
+                    &named,
+                    (rows, past.start),
+                    &past.shelf,
+                ));
+            }
+            refuse_the_unreachable(master, &reversals)?;
+            reversals.iter().for_each(|reversal| tell_what_stands(master, reversal));
+            Ok(reversals)
+        });
+        let newest = past.rows.last().map(|row| row.id).unwrap_or_default();
+        Ok(Self { reversals: reversals.await?, newest })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.reversal.sound.is_empty()
+        self.reversals.is_empty()
     }
 
-    pub fn nothing_to_undo(&self) -> Problem {
-        match self.reversal.staying.is_empty() {
-            true => Code::Conflict.because("That was undone already. Nothing is left to reverse."),
-            false => Code::UnsafeUndo
-                .because("Grocy has no undo for stock that a recipe produced. Make the calls in `instead`.")
-                .with("instead", self.removal(None)),
+    pub fn products(&self) -> impl Iterator<Item = &Product> {
+        self.reversals.iter().map(|it| &it.goal.product)
+    }
+
+    pub fn plan(&self, plan: &mut Plan) {
+        let settle = |goals| Op::Settle(Settling { goals, newest: self.newest });
+        // What Grocy's undo gets right by itself needs only one look, after the last of it.
+        let plain = || self.reversals.iter().rev().filter(|it| !it.goal.has_work);
+        let mut plain_left = plain().count();
+        for reversal in self.reversals.iter().rev() {
+            let Reversal { goal, by_grocy, rows, after, .. } = reversal;
+            let mut ops: Vec<Op> = by_grocy.iter().copied().map(Op::UndoBooking).collect();
+            plain_left -= usize::from(!goal.has_work);
+            if goal.has_work {
+                ops.push(settle(vec![goal.clone()]));
+            } else if plain_left == 0 {
+                ops.push(settle(plain().map(|it| it.goal.clone()).collect()));
+            }
+            let action = rows.first().map(Booking::action).unwrap_or_default();
+            plan.shelf.adopt(after.clone());
+            plan.step(None, format!("{action} {}", goal.product.name), ops);
         }
     }
 
-    pub fn plan(&self, master: &Master) -> Plan {
-        let mut plan = Plan::on(self.reversal.expected.clone());
-        for (row, undo) in self.reversal.undos(&self.standing) {
-            let product = master.products.name_of(row.product).unwrap_or_default();
-            plan.step(None, format!("{} {product}", row.action()), [Op::UndoStock(undo)]);
-        }
-        plan
-    }
-
+    /// Summed by product and action.
     pub fn undone(&self, report: &Report) -> Vec<Undone> {
-        changes(&self.reversal.sound, report)
-            .map(|(undone, change)| Undone { undone, change })
-            .collect()
-    }
-
-    pub fn staying(&self, report: &Report) -> Vec<Staying> {
-        changes(&self.reversal.staying, report)
-            .map(|(action, change)| Staying { action, change })
-            .collect()
-    }
-
-    /// The calls that would take out what stays.
-    pub fn removal(&self, after: Option<&Shelf>) -> Vec<Call> {
-        correction::removing(&self.reversal.staying, after.unwrap_or(&self.reversal.expected))
-    }
-}
-
-fn refuse_if_unsafe(
-    master: &Master,
-    reversal: &Reversal,
-    shelf: &Shelf,
-    handle: &Handle,
-) -> Result<()> {
-    let Some((product, cause)) = &reversal.trouble else { return Ok(()) };
-    let mut calls = correction::reversing(master, &reversal.troubled, shelf);
-    let advice = match calls.is_empty() {
-        true => "Correct its entries by hand, starting from product_get.",
-        false => {
-            "Make the calls in `instead`, unless history shows them made already: they correct the stock, and the booking stays in the history."
+        let mut undone = Vec::new();
+        for reversal in &self.reversals {
+            let rows = reversal.rows.iter().rev();
+            let rows: Vec<_> =
+                rows.filter(|it| !matches!(it.kind, Kind::MoveFrom | Kind::EditBefore)).collect();
+            undone.extend(rows.chunk_by(|left, right| left.action() == right.action()).filter_map(
+                |rows| {
+                    let amount = rows.iter().map(|row| row.amount.abs()).sum();
+                    let row = rows.first()?;
+                    Some(Undone {
+                        undone: row.action(),
+                        change: report.change(row.product, amount),
+                    })
+                },
+            ));
         }
-    };
-    calls.extend(correction::removing(&reversal.staying, shelf));
-    // All else in the handle can still be undone for real.
-    let mut rest = handle.clone().without(Part::Stock);
-    rest.add_bookings(&reversal.sound);
-    calls.extend(
-        Some(rest.to_string())
-            .filter(|handle| !handle.is_empty())
-            .map(|handle| Call::Undo { handle }),
-    );
-    let message =
-        format!("Grocy's undo would get {product} wrong: {cause}. Nothing was undone. {advice}");
-    Err(Code::UnsafeUndo.because(message).with("instead", calls))
+        undone
+    }
 }
 
-/// Rows that come newest first, summed by product and action.
-fn changes(
-    rows: &[Booking],
-    report: &Report,
-) -> impl Iterator<Item = (&'static str, Change)> + use<> {
-    let mut rows: Vec<&Booking> = rows
-        .iter()
-        .rev()
-        .filter(|row| !matches!(row.kind, Kind::MoveFrom | Kind::EditBefore))
-        .collect();
-    rows.sort_by_key(|row| row.product);
-    let alike = rows
-        .chunk_by(|left, right| (left.product, left.action()) == (right.product, right.action()));
-    let change = |rows: &[&Booking]| {
-        let amount = rows.iter().map(|row| row.amount.abs()).sum();
-        rows.first().map(|row| (row.action(), report.change(row.product, amount)))
+fn refuse_the_unreachable(master: &Master, reversals: &[Reversal]) -> Result<()> {
+    let Some(problem) = reversals.iter().find_map(|it| obstacle(master, it)) else { return Ok(()) };
+    let mut rest = Handle::default();
+    let reachable = reversals.iter().filter(|it| obstacle(master, it).is_none());
+    reachable.for_each(|it| rest.add_bookings(&it.rows));
+    Err(problem.with("undo_the_rest", rest.to_string()))
+}
+
+fn obstacle(master: &Master, reversal: &Reversal) -> Option<Problem> {
+    let Reversal { goal, since, corrections, .. } = reversal;
+    let (product, name) = (&goal.product, &goal.product.name);
+    let refusal = |cause: String| Code::UnsafeUndo.because(format!("Nothing was undone: {cause}"));
+    if since.eaten >= Exact::CRUMB {
+        let mut uses = Handle::default();
+        uses.add(Part::Stock, since.uses.ids::<Booking>());
+        let cause = format!(
+            "{} of that {name} was used since, and there was no other. If less came in than was booked, set the entry's amount \
+             with record_update (stock_entries), or count what is there with stock_count. If those uses are wrong too, undo used_since first.",
+            master.units.spell(since.eaten, product.stock_unit)
+        );
+        return Some(refusal(cause).with("used_since", uses.to_string()));
+    }
+    let closed_place = corrections.iter().find_map(|correction| match correction {
+        Correction::Remove(take) => {
+            master.locations.by_id(take.location).filter(|it| !it.is_current)
+        }
+        _ => None,
+    });
+    let hindrance = match closed_place {
+        _ if !goal.has_work => return None,
+        _ if !product.is_current => format!("{name} is inactive"),
+        _ if product.holds_no_stock => format!("{name} no longer holds stock of its own"),
+        Some(place) => format!("{} is inactive", place.name),
+        None => return None,
     };
-    alike.filter_map(change).collect::<Vec<_>>().into_iter()
+    Some(refusal(format!(
+        "{hindrance}, so its stock cannot be corrected. Change that with record_update, then undo again."
+    )))
+}
+
+fn tell_what_stands(master: &Master, Reversal { goal, since, .. }: &Reversal) {
+    let (name, notes) = (&goal.product.name, &master.notes);
+    if since.was_counted {
+        notes.warn(format!("{name} was counted since, and that count stands."));
+    }
+    if since.was_resized {
+        notes.warn(format!("The amount of {name} was edited since, and that edit stands."));
+    }
+    if since.charged_elsewhere >= Exact::CRUMB {
+        let amount = master.units.spell(since.charged_elsewhere, goal.product.stock_unit);
+        notes.warn(format!(
+            "{amount} of that {name} was used since, which now comes out of its other stock."
+        ));
+    }
+    if since.was_lost {
+        notes
+            .warn(format!("The purchase behind that {name} was undone since, so none comes back."));
+    }
 }

@@ -1,6 +1,6 @@
 //! The part of an undo that takes back a chore, a completed task or a charge.
 
-use crate::grocy::{Reader, execution_of, journal_of};
+use crate::grocy::{Reader, Row, duty_of, execution_of, journal_of, system};
 use crate::model::chores::{Cleared, Duty, DutyKind, Execution, FollowUp, Logbook, Outlook};
 use crate::plan::{Handle, Part};
 use crate::tools::prelude::*;
@@ -93,11 +93,32 @@ async fn read(
     handle: &Handle,
 ) -> Result<(Vec<Execution>, Vec<Duty>)> {
     if kind == DutyKind::Task {
-        let tasks = grocy.duties(kind, Some(&handle.ids(Part::Task))).await?;
-        return Ok((tasks.iter().map(execution_of).collect(), tasks));
+        return tasks(grocy, handle).await;
     }
     let executions: Vec<Execution> =
         grocy.among(journal_of(kind).0, columns::ID, &handle.ids::<()>(kind.into())).await?;
     let ids: Vec<_> = executions.iter().filter(|it| !it.is_undone).map(|it| it.duty).collect();
     Ok((executions, grocy.duties(kind, Some(&ids)).await?))
+}
+
+/// A task that was completed at another time than the handle names counts as undone.
+async fn tasks(grocy: Reader<'_>, handle: &Handle) -> Result<(Vec<Execution>, Vec<Duty>)> {
+    let rows: Vec<Row> =
+        grocy.among(catalog::TASKS.rows(), columns::ID, &handle.ids::<()>(Part::Task)).await?;
+    let (named, mut executions, mut tasks) = (handle.ids(Part::DoneAt), Vec::new(), Vec::new());
+    for row in &rows {
+        let (task, done_at) = (duty_of(DutyKind::Task, row), row.get(columns::DONE_AT));
+        let is_named =
+            named.is_empty() || done_at.is_some_and(|it| named.contains(&Handle::occurrence(it)));
+        executions
+            .push(Execution { is_undone: task.is_current || !is_named, ..execution_of(&task) });
+        tasks.push(task);
+    }
+    // Grocy keeps whole seconds, so completing it again in this one would give the same handle.
+    let times: Vec<_> =
+        rows.iter().filter_map(|row| Some(row.get(columns::DONE_AT)?.time())).collect();
+    if !times.is_empty() && times.contains(&system::time(grocy).await?.clock.now.time()) {
+        tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+    }
+    Ok((executions, tasks))
 }

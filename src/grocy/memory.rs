@@ -1,0 +1,153 @@
+//! What `serve` remembers of its last calls, so that they can be undone. None of it goes to disk.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
+
+use parking_lot::Mutex;
+
+use super::{Draft, Records, Row};
+use crate::catalog::FileGroup;
+use crate::model::kinds::Store;
+use crate::model::stock::Booking;
+use crate::values::Id;
+
+pub const CALLS_REMEMBERED: usize = 100;
+
+/// A write that Grocy keeps no journal of.
+#[derive(Clone)]
+pub enum Change {
+    Made(Records, Row),
+    Edited(Draft),
+    Removed(Records, Row),
+    Uploaded(FileGroup, String),
+}
+
+/// What a call knew of a booking, and Grocy's journal does not say.
+pub struct Witness {
+    pub row: Id<Booking>,
+    pub transaction: Option<String>,
+    pub store: Option<Id<Store>>,
+    pub is_open: bool,
+    pub counts_one_place: bool,
+}
+
+pub enum Recalled {
+    Standing(Vec<Change>),
+    Spent,
+    Forgotten,
+}
+
+pub struct Memory(Mutex<Kept>);
+
+struct Kept {
+    /// Starts anywhere, so that a handle from before a restart names nothing.
+    next: i64,
+    changes: Recent<(Id<Change>, Option<Vec<Change>>)>,
+    witnesses: Recent<Witness>,
+}
+
+/// By call, oldest first. The last is the call that is writing.
+struct Recent<T>(VecDeque<Vec<T>>);
+
+impl<T> Recent<T> {
+    fn begin_call(&mut self) {
+        if self.0.back().is_none_or(|call| !call.is_empty()) {
+            self.0.push_back(Vec::new());
+        }
+    }
+
+    fn push(&mut self, kept: T) {
+        self.0.back_mut().into_iter().next().map(|call| call.push(kept));
+        if self.0.len() > CALLS_REMEMBERED {
+            self.0.pop_front();
+        }
+    }
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        let next =
+            100_000_000 + i64::try_from(RandomState::new().hash_one(0) % 800_000_000).unwrap_or(0);
+        let (changes, witnesses) = (Recent(VecDeque::new()), Recent(VecDeque::new()));
+        Self(Mutex::new(Kept { next, changes, witnesses }))
+    }
+}
+
+impl Memory {
+    /// Calls that write take turns, so all that follows belongs to this one.
+    pub fn begin_call(&self) {
+        let mut kept = self.0.lock();
+        kept.changes.begin_call();
+        kept.witnesses.begin_call();
+    }
+
+    /// Returns the number that a handle names them by.
+    pub fn remember(&self, changes: Vec<Change>) -> Id<Change> {
+        let mut kept = self.0.lock();
+        kept.next += 1;
+        let number = Id::stored(kept.next);
+        kept.changes.push((number, Some(changes)));
+        number
+    }
+
+    /// Replaces what this call sent for a new row by all that Grocy then held of it.
+    pub fn complete(&self, stored: impl Fn(&Records, Id) -> Option<Row>) {
+        let mut kept = self.0.lock();
+        let changes = kept.changes.0.back_mut().into_iter().flatten();
+        for change in changes.flat_map(|(_, changes)| changes.iter_mut().flatten()) {
+            if let Change::Made(records, row) = change
+                && let Some(whole) = stored(records, row.id())
+            {
+                *row = whole;
+            }
+        }
+    }
+
+    pub fn recall(&self, number: Id<Change>) -> Recalled {
+        match self.0.lock().changes.0.iter().flatten().find(|(known, _)| *known == number) {
+            Some((_, Some(changes))) => Recalled::Standing(changes.clone()),
+            Some((_, None)) => Recalled::Spent,
+            None => Recalled::Forgotten,
+        }
+    }
+
+    pub fn spend(&self, number: Id<Change>) {
+        let mut kept = self.0.lock();
+        let named = kept.changes.0.iter_mut().flatten().filter(|(known, _)| *known == number);
+        named.for_each(|(_, changes)| *changes = None);
+    }
+
+    pub fn witness(&self, witness: Witness) {
+        self.0.lock().witnesses.push(witness);
+    }
+
+    pub fn fill_in(&self, rows: &mut [Booking]) {
+        for seen in self.0.lock().witnesses.0.iter().flatten() {
+            let Ok(index) = rows.binary_search_by_key(&seen.row, |row| row.id) else { continue };
+            if let Some(row) = rows.get_mut(index).filter(|it| it.transaction == seen.transaction) {
+                (row.store, row.is_open) = (seen.store, seen.is_open);
+                (row.counts_one_place, row.is_witnessed) = (seen.counts_one_place, true);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_hundred_calls_that_changed_rows_are_remembered_and_each_is_spent_once() {
+        let memory = Memory::default();
+        let call = || {
+            memory.begin_call();
+            memory.begin_call();
+            memory.remember(Vec::new())
+        };
+        let numbers: Vec<_> = (0..=CALLS_REMEMBERED).map(|_| call()).collect();
+        memory.spend(numbers[2]);
+        assert!(matches!(memory.recall(numbers[0]), Recalled::Forgotten));
+        assert!(matches!(memory.recall(numbers[1]), Recalled::Standing(_)));
+        assert!(matches!(memory.recall(numbers[2]), Recalled::Spent));
+    }
+}

@@ -1,0 +1,134 @@
+//! Stock by what it is like, however Grocy has split it into rows or numbered those.
+
+use jiff::civil::Date;
+
+use super::{Booking, Entry};
+use crate::model::Location;
+use crate::model::kinds::Store;
+use crate::values::{Exact, Id};
+
+/// All that an edit of an entry can set, but its amount.
+#[derive(Clone, Debug, Default)]
+pub struct Lot {
+    pub location: Option<Id<Location>>,
+    pub due: Option<Date>,
+    pub purchased: Option<Date>,
+    pub price: Option<Exact>,
+    pub store: Option<Id<Store>>,
+    pub is_open: bool,
+    pub note: Option<String>,
+}
+
+/// The journal cuts a price to 14 digits.
+fn is_same_price(one: Option<Exact>, other: Option<Exact>) -> bool {
+    one.zip(other).map_or(one == other, |(one, other)| one.is_same_as(other))
+}
+
+impl Lot {
+    pub fn differences(&self, other: &Self) -> usize {
+        let same = [
+            self.location == other.location,
+            self.due == other.due,
+            self.purchased == other.purchased,
+            is_same_price(self.price, other.price),
+            self.store == other.store,
+            self.is_open == other.is_open,
+            self.note == other.note,
+        ];
+        same.into_iter().filter(|is_same| !is_same).count()
+    }
+
+    /// With the changes that made `after` of `before`.
+    pub fn changed_like(&self, before: &Self, after: &Self) -> Self {
+        fn pick<T: Clone + PartialEq>(own: &T, before: &T, after: &T) -> T {
+            if before == after { own.clone() } else { after.clone() }
+        }
+        Self {
+            location: pick(&self.location, &before.location, &after.location),
+            due: pick(&self.due, &before.due, &after.due),
+            purchased: pick(&self.purchased, &before.purchased, &after.purchased),
+            price: if is_same_price(before.price, after.price) { self.price } else { after.price },
+            store: pick(&self.store, &before.store, &after.store),
+            is_open: pick(&self.is_open, &before.is_open, &after.is_open),
+            note: pick(&self.note, &before.note, &after.note),
+        }
+    }
+
+    /// `entry` as part of this lot, with this amount.
+    pub fn entry(&self, entry: &Entry, amount: Exact) -> Entry {
+        let Self { location, due, purchased, price, store, is_open, note } = self.clone();
+        let (float, opened) = (amount.float(), entry.opened.filter(|_| is_open));
+        Entry {
+            amount,
+            float,
+            location,
+            due,
+            purchased,
+            price,
+            store,
+            is_open,
+            opened,
+            note,
+            ..entry.clone()
+        }
+    }
+}
+
+impl PartialEq for Lot {
+    fn eq(&self, other: &Self) -> bool {
+        self.differences(other) == 0
+    }
+}
+
+impl From<&Entry> for Lot {
+    fn from(entry: &Entry) -> Self {
+        let Entry { location, due, purchased, price, store, is_open, .. } = *entry;
+        Self { location, due, purchased, price, store, is_open, note: entry.note.clone() }
+    }
+}
+
+impl From<&Booking> for Lot {
+    fn from(row: &Booking) -> Self {
+        let Booking { location, due, purchased, price, store, is_open, .. } = *row;
+        Self { location, due, purchased, price, store, is_open, note: row.note.clone() }
+    }
+}
+
+/// How much there is of each lot of one product.
+#[derive(Clone, Debug, Default)]
+pub struct Holdings(Vec<(Lot, Exact)>);
+
+impl Holdings {
+    pub fn of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
+        entries.into_iter().map(|entry| (Lot::from(entry), entry.amount)).collect()
+    }
+
+    pub fn add(&mut self, lot: &Lot, amount: Exact) {
+        match self.0.iter_mut().find(|(held, _)| held == lot) {
+            Some((_, held)) => *held += amount,
+            None => self.0.push((lot.clone(), amount)),
+        }
+    }
+
+    pub fn amount(&self, lot: &Lot) -> Exact {
+        self.0.iter().find(|(held, _)| held == lot).map(|(_, amount)| *amount).unwrap_or_default()
+    }
+
+    /// What this has more of than `other`.
+    pub fn beyond(&self, other: &Self) -> Vec<(Lot, Exact)> {
+        let more = self.0.iter().filter(|(lot, amount)| amount.exceeds(other.amount(lot)));
+        more.map(|(lot, amount)| (lot.clone(), *amount - other.amount(lot))).collect()
+    }
+
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.beyond(other).is_empty() && other.beyond(self).is_empty()
+    }
+}
+
+impl FromIterator<(Lot, Exact)> for Holdings {
+    fn from_iter<I: IntoIterator<Item = (Lot, Exact)>>(amounts: I) -> Self {
+        let mut holdings = Self::default();
+        amounts.into_iter().for_each(|(lot, amount)| holdings.add(&lot, amount));
+        holdings
+    }
+}

@@ -1,0 +1,204 @@
+//! A product's journal as goods that came, went and changed.
+
+use jiff::civil::Date;
+
+use super::Mark;
+use crate::model::Product;
+use crate::model::stock::{Booking, Entry, Kind, Lot};
+use crate::values::{Exact, Id, Runs};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    Added,
+    Used,
+    Counted {
+        is_of_one_place: bool,
+    },
+    Opened {
+        due_by: Option<Date>,
+    },
+    Moved {
+        day: Option<Date>,
+    },
+    Edited,
+    /// Nothing that the household did: a correction, or the work of Grocy's undo.
+    Repaired,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Stands,
+    UndoneBefore,
+    UndoneNow,
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub row: Id<Booking>,
+    pub stock_id: String,
+    pub cause: Cause,
+    pub role: Role,
+    pub from: Option<Lot>,
+    pub to: Option<Lot>,
+    pub amount: Exact,
+    /// What an edit added to the amount.
+    pub growth: Exact,
+    /// Its goods would be gone by now in any case, since their purchase was undone under it.
+    pub has_lost_its_source: bool,
+}
+
+impl Event {
+    /// `None` for the first half of a move or an edit, which the second stands for.
+    pub fn of(product: &Product, row: &Booking, journal: &[Booking]) -> Option<Self> {
+        let first_half = || {
+            let mut earlier = journal.iter().rev().filter(|it| it.id < row.id);
+            earlier.find(|it| it.correlation.is_some() && it.correlation == row.correlation)
+        };
+        let (lot, day) = (Lot::from(row), row.booked_at.map(|moment| moment.date()));
+        let (mut amount, mut growth) = (row.amount.abs(), Exact::ZERO);
+        let counted = Cause::Counted { is_of_one_place: row.counts_one_place };
+        let (cause, from, to) = match row.kind {
+            Kind::MoveFrom | Kind::EditBefore => return None,
+            Kind::Purchase | Kind::Produced => (Cause::Added, None, Some(lot)),
+            Kind::Count if row.is_addition() => (counted, None, Some(lot)),
+            Kind::Count => (counted, Some(lot), None),
+            Kind::Consume => (Cause::Used, Some(lot), None),
+            Kind::Open => {
+                let span = jiff::Span::new().try_days(product.opened_days).ok();
+                let due_by = day.zip(span).filter(|_| product.opened_days > 0);
+                let due_by = due_by.map(|(day, span)| day.saturating_add(span));
+                let due = due_by.map_or(lot.due, |limit| lot.due.min(Some(limit)));
+                let closed = Lot { is_open: false, ..lot.clone() };
+                (Cause::Opened { due_by }, Some(closed), Some(Lot { is_open: true, due, ..lot }))
+            }
+            Kind::MoveTo => (Cause::Moved { day }, Some(first_half()?.into()), Some(lot)),
+            Kind::EditAfter => {
+                let before = first_half()?;
+                amount = before.amount.max(Exact::ZERO);
+                growth = row.amount.max(Exact::ZERO) - amount;
+                (Cause::Edited, Some(before.into()), Some(lot))
+            }
+        };
+        let (row, stock_id, role) = (row.id, row.stock_id.clone(), Role::Stands);
+        let has_lost_its_source = false;
+        Some(Self { row, stock_id, cause, role, from, to, amount, growth, has_lost_its_source })
+    }
+
+    /// What there is of `to` afterwards.
+    pub fn result(&self) -> Exact {
+        if self.to.is_some() { self.amount + self.growth } else { Exact::ZERO }
+    }
+
+    fn inverse(self) -> Self {
+        let (amount, growth) = (self.amount + self.growth, -self.growth);
+        let (cause, has_lost_its_source) = (Cause::Repaired, false);
+        Self { cause, from: self.to, to: self.from, amount, growth, has_lost_its_source, ..self }
+    }
+}
+
+/// One product's rows, oldest first: all from some point on, and earlier ones that tell of the same goods.
+pub struct Journal<'a> {
+    pub product: &'a Product,
+    pub rows: Vec<Booking>,
+    pub start: Id<Booking>,
+    pub marks: Mark,
+    entries: &'a [Entry],
+}
+
+impl<'a> Journal<'a> {
+    pub fn new(
+        product: &'a Product,
+        mut rows: Vec<Booking>,
+        start: Id<Booking>,
+        entries: &'a [Entry],
+    ) -> Self {
+        let stores: Vec<_> = rows.iter().map(|row| store_of(row, &rows)).collect();
+        rows.iter_mut().zip(stores).for_each(|(row, store)| row.store = store);
+        Self { product, marks: Mark::sum_of(&rows), rows, start, entries }
+    }
+
+    /// What really happened to the stock, in order. Without `follows_marks`, what earlier undos
+    /// reversed and corrected simply stands.
+    pub fn events(&self, undone_now: &Runs, follows_marks: bool) -> Vec<Event> {
+        let rows = self.rows.iter().filter(|row| row.id >= self.start);
+        let earlier = if follows_marks { Role::UndoneBefore } else { Role::Stands };
+        let mut events = Vec::new();
+        for row in rows {
+            if follows_marks {
+                events.extend(self.grocys_undos_before(row));
+            }
+            let is_marked = self.marks.undone.has(row.id);
+            if row.is_undone && !(is_marked && follows_marks) {
+                continue;
+            }
+            let Some(event) = Event::of(self.product, row, &self.rows) else { continue };
+            let event = Event { has_lost_its_source: self.has_lost_its_source(row), ..event };
+            events.push(match () {
+                () if undone_now.has(row.id) => Event { role: Role::UndoneNow, ..event },
+                () if is_marked => Event { role: earlier, ..event },
+                () if self.marks.corrections.has(row.id) => {
+                    Event { role: earlier, cause: Cause::Repaired, ..event }
+                }
+                () => event,
+            });
+        }
+        events
+    }
+
+    /// Grocy's undo writes no row. Where corrections or a mark followed it, it came just before them.
+    fn grocys_undos_before(&self, row: &Booking) -> Vec<Event> {
+        let mut later = self.rows.iter().filter(|it| it.id >= row.id);
+        let starts_here = |it: &Booking| {
+            let mark = Mark::in_row(it)?;
+            let first = mark.corrections.ids().next().unwrap_or(it.id);
+            (first == row.id).then_some(mark)
+        };
+        let is_candidate = self.marks.corrections.has(row.id) || Mark::in_row(row).is_some();
+        let Some(mark) = is_candidate.then(|| later.find_map(starts_here)).flatten() else {
+            return Vec::new();
+        };
+        let undone = self.rows.iter().rev().filter(|it| it.is_undone && mark.undone.has(it.id));
+        undone
+            .filter_map(|it| Event::of(self.product, it, &self.rows))
+            .map(|event| Event { role: Role::UndoneBefore, ..event.inverse() })
+            .collect()
+    }
+
+    /// Grocy's own page undoes a purchase by deleting what is left of it, whatever was used.
+    fn has_lost_its_source(&self, used: &Booking) -> bool {
+        let undone_elsewhere = || {
+            let kin = self.rows.iter().filter(|it| it.stock_id == used.stock_id && it.id < used.id);
+            kin.filter(|it| it.is_undone && !self.marks.undone.has(it.id))
+        };
+        let was_revived = |deleted: &Booking| {
+            undone_elsewhere().any(|it| it.is_removal() && it.undone_at >= deleted.undone_at)
+        };
+        used.is_removal()
+            && self.entries.iter().all(|entry| entry.stock_id != used.stock_id)
+            && undone_elsewhere()
+                .any(|it| it.is_addition() && it.undone_at >= used.booked_at && !was_revived(it))
+    }
+}
+
+/// Grocy notes no store on what is used, so it is that of the last row about the same goods.
+fn store_of(row: &Booking, journal: &[Booking]) -> Option<Id<crate::model::kinds::Store>> {
+    if !row.is_removal() || row.is_witnessed || row.store.is_some() {
+        return row.store;
+    }
+    let lot = Lot::from(row);
+    let tells = |it: &&Booking| {
+        let is_source = it.is_addition()
+            || matches!(it.kind, Kind::MoveTo | Kind::EditAfter)
+            // The unopened rest of an entry gets a new stock id, which no row mentions.
+            || (it.kind == Kind::Open && it.stock_id != row.stock_id);
+        let is_kin =
+            it.stock_id == row.stock_id || (it.kind == Kind::Open && it.stock_id < row.stock_id);
+        it.id < row.id && it.purchased == row.purchased && is_source && is_kin
+    };
+    let likeness = |it: &&Booking| {
+        let is_open = it.is_open && it.kind != Kind::Open;
+        let differences = Lot { store: None, is_open, ..Lot::from(*it) }.differences(&lot);
+        (it.stock_id == row.stock_id, !it.is_undone, std::cmp::Reverse(differences), it.id)
+    };
+    journal.iter().filter(tells).max_by_key(likeness)?.store
+}

@@ -1,0 +1,78 @@
+//! What Grocy's own undo would do. It goes by stock ids, which merged and split entries share, and
+//! so can delete another purchase, misplace a move or lose a store.
+
+use crate::model::Product;
+use crate::model::stock::{Booking, Entry, Kind, Lot, Shelf};
+use crate::values::{Exact, Id};
+
+/// The stock after it has undone `rows`, newest first. `None` if it would refuse, stop half way or
+/// leave a broken entry, or change the total by anything but what they booked.
+pub fn after(
+    product: &Product,
+    rows: &[Booking],
+    journal: &[Booking],
+    shelf: &Shelf,
+) -> Option<Shelf> {
+    let mut after = shelf.clone();
+    for row in rows {
+        let blocks = |later: &Booking| {
+            let stands = !later.is_undone && rows.iter().all(|it| it.id != later.id);
+            stands
+                && later.id > row.id
+                && later.stock_id == row.stock_id
+                && later.correlation.is_some()
+        };
+        if journal.iter().any(blocks) {
+            return None;
+        }
+        undo(product, row, after.rows_mut(product.id))?;
+    }
+    let booked = |row: &Booking| match row.kind {
+        Kind::Open => Exact::ZERO,
+        Kind::EditBefore => -row.amount,
+        _ => row.amount,
+    };
+    let expected = shelf.total(product.id) - rows.iter().map(booked).sum();
+    after.total(product.id).is_same_as(expected).then_some(after)
+}
+
+fn undo(product: &Product, row: &Booking, entries: &mut Vec<Entry>) -> Option<()> {
+    let is_kin = |entry: &Entry| entry.stock_id == row.stock_id;
+    let at_its_place = entries.iter().position(|it| is_kin(it) && it.location == row.location);
+    let new_entry = |lot: Lot| {
+        let entry = Entry { id: Id::planned(), ..row.as_entry(Exact::ZERO) };
+        Some(Lot { store: None, ..lot }.entry(&entry, -row.amount))
+            .filter(|_| !product.holds_no_stock)
+    };
+    match row.kind {
+        Kind::Produced => return None,
+        Kind::Purchase | Kind::Count if row.is_addition() => entries.retain(|it| !is_kin(it)),
+        Kind::Purchase | Kind::Count | Kind::Consume => entries.push(new_entry(row.into())?),
+        Kind::MoveFrom if at_its_place.is_none() => entries.push(new_entry(Lot {
+            location: product.location,
+            is_open: false,
+            ..row.into()
+        })?),
+        Kind::MoveFrom | Kind::MoveTo => {
+            let entry = entries.get_mut(at_its_place?)?;
+            (entry.amount, entry.float) = (entry.amount - row.amount, entry.float - row.float);
+            if !entry.is_real() {
+                (entry.float == 0.0).then(|| entries.remove(at_its_place.unwrap_or_default()))?;
+            }
+        }
+        Kind::Open => {
+            let is_it = |it: &&mut Entry| {
+                is_kin(it) && (it.amount, it.purchased) == (row.amount, row.purchased)
+            };
+            if let Some(entry) = entries.iter_mut().find(is_it) {
+                (entry.is_open, entry.opened, entry.due) = (false, None, row.due);
+            }
+        }
+        Kind::EditBefore => {
+            let entry = entries.iter_mut().find(|it| Some(it.id) == row.entry)?;
+            *entry = Lot { store: entry.store, ..row.into() }.entry(entry, row.amount);
+        }
+        Kind::EditAfter => {}
+    }
+    Some(())
+}

@@ -1,0 +1,99 @@
+//! The mark that an undo leaves in the journal when it has made corrections of its own.
+//!
+//! No client can set a journal row's `undone` flag, or add a row that is only a note. So a trace of
+//! stock is added with the mark as its note, and Grocy is at once asked to undo that.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::model::stock::{Booking, Kind};
+use crate::values::{Exact, Id, Runs, number};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mark {
+    /// The bookings that count as never made.
+    pub undone: Runs,
+    /// The bookings that made the stock so, and that count for nothing else.
+    pub corrections: Runs,
+    /// By how much later edits change the amount, now that they start from another.
+    pub edits: BTreeMap<Id<Booking>, Exact>,
+}
+
+impl Mark {
+    pub const START: &str = "hermes-grocy-mcp undid ";
+    pub const TRACE: Exact = Exact::one_in(10_000);
+
+    pub fn in_row(row: &Booking) -> Option<Self> {
+        let note = row.note.as_deref().filter(|_| row.kind == Kind::Count && row.is_addition())?;
+        let (mut parts, mut mark) = (note.strip_prefix(Self::START)?.split("; "), Self::default());
+        mark.undone.read(parts.next()?)?;
+        for part in parts {
+            match part.split(' ').collect::<Vec<_>>()[..] {
+                ["corrections", runs] => mark.corrections.read(runs)?,
+                ["edit", id, "counts", amount] => {
+                    let amount = number::stored(&amount.into())?;
+                    mark.edits.insert(Id::stored(id.parse().ok()?), amount);
+                }
+                // A later release may say more.
+                _ => {}
+            }
+        }
+        Some(mark)
+    }
+
+    /// All that the marks among these rows say. Of two about one edit, the later holds.
+    pub fn sum_of<'a>(oldest_first: impl IntoIterator<Item = &'a Booking>) -> Self {
+        let mut sum = Self::default();
+        for mark in oldest_first.into_iter().filter_map(Self::in_row) {
+            sum.undone.add(mark.undone.ids::<Booking>());
+            sum.corrections.add(mark.corrections.ids::<Booking>());
+            sum.edits.extend(mark.edits);
+        }
+        sum
+    }
+
+    /// Whether a row still tells of something that happened.
+    pub fn lets_stand(&self, row: &Booking) -> bool {
+        !row.is_undone && !self.undone.has(row.id) && !self.corrections.has(row.id)
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}{}", Self::START, self.undone)?;
+        if !self.corrections.is_empty() {
+            write!(formatter, "; corrections {}", self.corrections)?;
+        }
+        let mut edits = self.edits.iter();
+        edits.try_for_each(|(id, amount)| write!(formatter, "; edit {id} counts {}", amount.sent()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row(note: &str) -> Booking {
+        let note = Some(note.to_owned());
+        Booking { kind: Kind::Count, amount: Mark::TRACE, note, ..Booking::default() }
+    }
+
+    /// Households keep these notes for good, so this sample must always be read.
+    #[test]
+    fn a_mark_of_format_1_reads_and_writes_the_same() {
+        let note = "hermes-grocy-mcp undid 41-43,50; corrections 52-55; edit 47 counts -0.5";
+        let mark = Mark::in_row(&row(note)).unwrap();
+        assert!(
+            mark.undone.has(Id::<()>::stored(42)) && mark.corrections.has(Id::<()>::stored(55))
+        );
+        assert_eq!(mark.edits[&Id::stored(47)], -Exact::one_in(2));
+        assert_eq!(mark.to_string(), note);
+    }
+
+    #[test]
+    fn other_notes_are_no_marks() {
+        assert!(Mark::in_row(&row("hermes-grocy-mcp undid it")).is_none());
+        let bought = Booking { kind: Kind::Purchase, ..row("hermes-grocy-mcp undid 4") };
+        assert!(Mark::in_row(&bought).is_none());
+    }
+}

@@ -1,0 +1,103 @@
+//! Undoing stock bookings by target state: work out what the stock would be had they not been made,
+//! then get there by Grocy's undo where that helps, and by corrections for the rest.
+
+mod events;
+mod goal;
+mod grocys_own;
+mod mark;
+mod replay;
+mod rewind;
+#[cfg(test)]
+mod stories_test;
+
+use events::Journal;
+pub use goal::{Correction, Goal};
+pub use mark::Mark;
+pub use replay::Since;
+
+use super::{Booking, Holdings, Kind, Shelf};
+use crate::model::{Master, Product};
+use crate::values::{Exact, Id, Runs};
+
+/// The undo of some of one product's bookings.
+pub struct Reversal {
+    /// Newest first.
+    pub rows: Vec<Booking>,
+    /// What to ask Grocy to undo, in this order. One half of a move or an edit stands for both.
+    pub by_grocy: Vec<Id<Booking>>,
+    pub goal: Goal,
+    pub corrections: Vec<Correction>,
+    pub since: Since,
+    pub after: Shelf,
+}
+
+impl Reversal {
+    /// `rows` are the product's from `start` on, and earlier ones about the same goods, oldest
+    /// first. `None` if all that is `named` was undone already.
+    pub fn of(
+        master: &Master,
+        product: &Product,
+        named: &Runs,
+        (rows, start): (Vec<Booking>, Id<Booking>),
+        shelf: &Shelf,
+    ) -> Option<Self> {
+        let (entries, shelf) = (shelf.rows(product.id), shelf.only(&[product.id]));
+        let journal = Journal::new(product, rows, start, entries);
+        let rows = standing(&journal, named);
+        let undone: Runs = rows.iter().map(|row| row.id).collect();
+        if undone.is_empty() {
+            return None;
+        }
+        let play = |undone: &Runs, follows_marks| {
+            let events = journal.events(undone, follows_marks);
+            replay::replay(master, product, rewind::rewind(entries, events))
+        };
+        // Earlier undos are played again too, unless that no longer leads to the stock as it is.
+        let follows_marks = !journal.marks.undone.is_empty() && {
+            let (stock, since) = play(&Runs::default(), true);
+            since.eaten < Exact::CRUMB
+                && stock.agrees_with(&Holdings::of(shelf.entries(product.id)))
+        };
+        let (target, since) = play(&undone, follows_marks);
+
+        let is_news = |id, is_as_booked: bool| {
+            !is_as_booked || (follows_marks && journal.marks.edits.contains_key(id))
+        };
+        let edits =
+            since.edits.iter().filter(|(id, (_, is_as_booked))| is_news(*id, *is_as_booked));
+        let edits = edits.map(|(id, (growth, _))| (*id, *growth)).collect();
+        let mark = Mark { undone, edits, corrections: Runs::default() };
+        let product = product.clone();
+        let mut goal =
+            Goal { product, target, mark, must_mark: true, has_work: true, unbought: Vec::new() };
+
+        // An edit that Grocy undoes badly is better simply edited back.
+        let has_edit = rows.iter().any(|row| row.kind == Kind::EditAfter);
+        let by_grocy = grocys_own::after(&goal.product, &rows, &journal.rows, &shelf)
+            .filter(|after| !has_edit || goal.is_met_by(after));
+        let is_by_grocy = by_grocy.is_some();
+        if !is_by_grocy {
+            goal.unbought =
+                rows.iter().filter(|it| it.is_addition()).map(|it| it.stock_id.clone()).collect();
+        }
+        let mut after = by_grocy.unwrap_or(shelf);
+        let corrections = goal.foresee(&mut after);
+        goal.must_mark =
+            !is_by_grocy || since.was_touched || since.was_counted || !goal.mark.edits.is_empty();
+        goal.has_work = goal.must_mark || !corrections.is_empty();
+        let firsts = rows.iter().filter(|it| !matches!(it.kind, Kind::MoveFrom | Kind::EditBefore));
+        let by_grocy = firsts.filter(|_| is_by_grocy).map(|row| row.id).collect();
+        Some(Self { rows, by_grocy, goal, corrections, since, after })
+    }
+}
+
+/// The named rows that still stand and their other halves, newest first.
+fn standing(journal: &Journal<'_>, named: &Runs) -> Vec<Booking> {
+    let rows = || journal.rows.iter().rev().filter(|row| journal.marks.lets_stand(row));
+    let pairs: Vec<_> =
+        rows().filter(|row| named.has(row.id)).filter_map(|row| row.correlation.as_ref()).collect();
+    let is_named = |row: &&Booking| {
+        named.has(row.id) || row.correlation.as_ref().is_some_and(|it| pairs.contains(&it))
+    };
+    rows().filter(is_named).cloned().collect()
+}

@@ -1,0 +1,276 @@
+//! Plays the journal in two worlds at once: as it went, and as it would have without what is undone.
+//! Each parcel of goods is followed through both, so a later event holds for the goods it touched.
+
+use std::collections::BTreeMap;
+
+use super::events::{Cause, Event, Role};
+use crate::model::stock::actions::arrived;
+use crate::model::stock::{Booking, Entry, Holdings, Lot};
+use crate::model::{Master, Product};
+use crate::values::{Exact, Id, Runs};
+
+#[derive(Clone)]
+struct Parcel {
+    /// `None` where the goods do not exist.
+    actual: Option<Lot>,
+    wanted: Option<Lot>,
+    amount: Exact,
+    /// The present undo is what sets its two worlds apart.
+    is_concerned: bool,
+}
+
+impl Parcel {
+    fn shared(lot: Lot, amount: Exact) -> Self {
+        Self { actual: Some(lot.clone()), wanted: Some(lot), amount, is_concerned: false }
+    }
+
+    fn is_shared(&self) -> bool {
+        self.actual == self.wanted
+    }
+
+    fn is_gone_from(&self, lot: &Lot) -> bool {
+        self.actual.is_none() && self.wanted.as_ref() == Some(lot)
+    }
+
+    /// How far it is from being wanted as `lot`.
+    fn distance(&self, lot: Option<&Lot>) -> usize {
+        match (&self.wanted, lot) {
+            (Some(wanted), Some(lot)) => wanted.differences(lot),
+            (None, None) => 0,
+            _ => usize::MAX,
+        }
+    }
+}
+
+/// What later events have made of the goods concerned.
+#[derive(Default)]
+pub struct Since {
+    pub was_touched: bool,
+    pub was_counted: bool,
+    pub was_resized: bool,
+    pub was_lost: bool,
+    /// Used of goods that now never came, and taken from other stock instead.
+    pub charged_elsewhere: Exact,
+    /// The same, where there was no other stock.
+    pub eaten: Exact,
+    pub uses: Runs,
+    /// By how much each standing edit changes the amount, and whether that is as it was booked.
+    pub edits: BTreeMap<Id<Booking>, (Exact, bool)>,
+}
+
+struct Worlds<'a> {
+    master: &'a Master,
+    product: &'a Product,
+    parcels: Vec<Parcel>,
+    since: Since,
+}
+
+/// The stock that is wanted in the end.
+pub fn replay(
+    master: &Master,
+    product: &Product,
+    (start, events): (Holdings, Vec<Event>),
+) -> (Holdings, Since) {
+    let parcels = start.beyond(&Holdings::default());
+    let parcels = parcels.into_iter().map(|(lot, amount)| Parcel::shared(lot, amount)).collect();
+    let mut worlds = Worlds { master, product, parcels, since: Since::default() };
+    events.into_iter().for_each(|event| worlds.play(event));
+    let wanted = worlds.parcels.into_iter().filter_map(|it| Some((it.wanted?, it.amount)));
+    (wanted.collect(), worlds.since)
+}
+
+impl Worlds<'_> {
+    fn play(&mut self, mut event: Event) {
+        match (event.role, event.cause) {
+            (Role::Stands, Cause::Counted { is_of_one_place }) => {
+                self.count_stands(&event, is_of_one_place)
+            }
+            (Role::Stands, Cause::Edited) => self.edit_stands(&mut event),
+            _ => {}
+        }
+        let mut staying = self.select(&event);
+        let leaving = if event.to.is_some() { -event.growth } else { event.amount };
+        for parcel in split_off(&mut staying, leaving, |_| true) {
+            self.leave(parcel, &event);
+        }
+        for parcel in staying {
+            let wanted = match event.role {
+                Role::Stands => parcel.wanted.as_ref().map(|lot| self.following(lot, &event)),
+                _ => parcel.wanted.clone(),
+            };
+            self.parcels.push(Parcel { actual: event.to.clone(), wanted, ..parcel });
+        }
+        self.arrive(if event.from.is_some() { event.growth } else { event.amount }, &event);
+        self.tidy();
+    }
+
+    /// Like goods cannot be told apart. What stands took those that both worlds have, if it could.
+    fn select(&mut self, event: &Event) -> Vec<Parcel> {
+        if event.from.is_none() {
+            return Vec::new();
+        }
+        match (event.role, event.cause, &event.to) {
+            (Role::Stands, Cause::Repaired, None) => self.parcels.sort_by_key(Parcel::is_shared),
+            (Role::Stands, ..) => {
+                self.parcels.sort_by_key(|it| (!it.is_shared(), it.wanted.is_none()))
+            }
+            (_, Cause::Repaired, _) if event.growth < Exact::ZERO => {
+                self.parcels.sort_by_key(|it| (it.is_shared(), it.wanted.is_some()))
+            }
+            (.., to) => self.parcels.sort_by_key(|it| (it.is_shared(), it.distance(to.as_ref()))),
+        }
+        let mut selected = split_off(&mut self.parcels, event.amount, |it| it.actual == event.from);
+        for parcel in &mut selected {
+            self.since.was_touched |= parcel.is_concerned && event.role != Role::UndoneNow;
+            parcel.is_concerned |= event.role == Role::UndoneNow;
+        }
+        selected
+    }
+
+    fn leave(&mut self, parcel: Parcel, event: &Event) {
+        match (event.role, &parcel.wanted) {
+            (Role::Stands, None) if event.cause == Cause::Used => self.charge(&parcel, event),
+            (Role::Stands, _) => {}
+            _ if event.has_lost_its_source => self.since.was_lost |= parcel.is_concerned,
+            _ => self.parcels.push(Parcel { actual: None, ..parcel }),
+        }
+    }
+
+    fn arrive(&mut self, amount: Exact, event: &Event) {
+        let Some(lot) = event.to.clone().filter(|_| amount >= Exact::CRUMB) else { return };
+        if event.role == Role::Stands {
+            return self.parcels.push(Parcel::shared(lot, amount));
+        }
+        let mut returned = Vec::new();
+        if event.cause == Cause::Repaired {
+            self.parcels.sort_by_key(|it| (it.is_concerned, it.distance(Some(&lot))));
+            returned = split_off(&mut self.parcels, amount, |it| it.actual.is_none());
+        }
+        let (amount, is_concerned) = (amount - total(&returned), event.role == Role::UndoneNow);
+        returned.push(Parcel { actual: None, wanted: None, amount, is_concerned });
+        let actual = |parcel| Parcel { actual: Some(lot.clone()), ..parcel };
+        self.parcels.extend(returned.into_iter().map(actual));
+    }
+
+    /// What was used of goods that never came must have come from other stock.
+    fn charge(&mut self, used: &Parcel, event: &Event) {
+        let place = used.actual.as_ref().and_then(|lot| lot.location);
+        self.parcels.sort_by_key(|it| {
+            let order = |lot: &Lot| (lot.location != place, !lot.is_open, lot.due, lot.purchased);
+            it.wanted.as_ref().map(order)
+        });
+        let others = split_off(&mut self.parcels, used.amount, |it| it.wanted.is_some());
+        let (found, is_concerned) = (total(&others), used.is_concerned);
+        if is_concerned {
+            self.since.charged_elsewhere += found;
+        }
+        self.since.eaten += used.amount - found;
+        self.since.uses.add([event.row]);
+        let unwanted = |parcel| Parcel { wanted: None, is_concerned, ..parcel };
+        self.parcels.extend(others.into_iter().map(unwanted));
+    }
+
+    /// Somebody looked, so from here on both worlds hold that much.
+    fn count_stands(&mut self, count: &Event, is_of_one_place: bool) {
+        let place = count.from.as_ref().or(count.to.as_ref()).map(|lot| lot.location);
+        for parcel in self.parcels.iter_mut().filter(|it| !it.is_shared()) {
+            let [actual, wanted] =
+                [&parcel.actual, &parcel.wanted].map(|it| it.as_ref().map(|lot| lot.location));
+            let would_differ = match is_of_one_place {
+                true => (actual == place) != (wanted == place),
+                false => actual.is_none() || wanted.is_none(),
+            };
+            if would_differ {
+                self.since.was_counted |= parcel.is_concerned;
+                parcel.wanted = parcel.actual.clone();
+            }
+        }
+    }
+
+    /// An edit is of a whole entry, and so also of goods that would still have been in it. A new
+    /// amount stands like a count, unless the entry itself would never have been there.
+    fn edit_stands(&mut self, edit: &mut Event) {
+        let (Some(from), Some(to)) = (edit.from.clone(), edit.to.clone()) else { return };
+        let mut gone: Vec<Parcel> =
+            self.parcels.extract_if(.., |it| it.is_gone_from(&from)).collect();
+        self.since.was_touched |= gone.iter().any(|it| it.is_concerned);
+        if edit.growth.is_same_as(Exact::ZERO) {
+            gone.iter_mut().for_each(|it| it.wanted = Some(to.clone()));
+            return self.parcels.extend(gone);
+        }
+        let mut entry = self.select(edit);
+        let wanted = total(&gone) + total(entry.iter().filter(|it| it.wanted.is_some()));
+        let growth = if wanted.is_same_as(Exact::ZERO) && !entry.is_empty() {
+            let is_concerned = entry.iter().any(|it| it.is_concerned);
+            edit.role = if is_concerned { Role::UndoneNow } else { Role::UndoneBefore };
+            Exact::ZERO
+        } else {
+            for parcel in entry.iter_mut().filter(|it| it.wanted.is_none()).chain(&mut gone) {
+                self.since.was_resized |= parcel.is_concerned;
+                parcel.wanted = parcel.actual.clone();
+            }
+            edit.result() - wanted
+        };
+        self.since.edits.insert(edit.row, (growth, growth.is_same_as(edit.growth)));
+        self.parcels.extend(entry);
+    }
+
+    /// What a standing event does to goods that are wanted as `lot`.
+    fn following(&self, lot: &Lot, event: &Event) -> Lot {
+        let (Some(from), Some(to)) = (&event.from, &event.to) else { return lot.clone() };
+        let is_dated_alike = lot.due == from.due;
+        match event.cause {
+            Cause::Opened { due_by } if !is_dated_alike => {
+                let due = due_by.map_or(lot.due, |limit| lot.due.min(Some(limit)));
+                Lot { is_open: true, due, ..lot.clone() }
+            }
+            Cause::Moved { day: Some(day) }
+                if let Some(place) = to.location
+                    && (!is_dated_alike || lot.location != from.location) =>
+            {
+                let then =
+                    Master { clock: self.master.clock.on(day).into(), ..self.master.clone() };
+                let entry = lot.entry(&Entry::default(), Exact::ONE);
+                Lot::from(&arrived(&then, self.product, &entry, place))
+            }
+            _ => lot.changed_like(from, to),
+        }
+    }
+
+    fn tidy(&mut self) {
+        let mut kept: Vec<Parcel> = Vec::new();
+        for mut parcel in std::mem::take(&mut self.parcels) {
+            parcel.is_concerned &= !parcel.is_shared();
+            let gist = |it: &Parcel| (it.actual.clone(), it.wanted.clone(), it.is_concerned);
+            match kept.iter_mut().find(|it| gist(it) == gist(&parcel)) {
+                Some(alike) => alike.amount += parcel.amount,
+                None => kept.push(parcel),
+            }
+        }
+        kept.retain(|it| it.amount >= Exact::CRUMB && (it.actual.is_some() || it.wanted.is_some()));
+        self.parcels = kept;
+    }
+}
+
+fn total<'a>(parcels: impl IntoIterator<Item = &'a Parcel>) -> Exact {
+    parcels.into_iter().map(|it| it.amount).sum()
+}
+
+/// Takes up to `amount` from the first parcels that fit.
+fn split_off(
+    parcels: &mut Vec<Parcel>,
+    amount: Exact,
+    fits: impl Fn(&Parcel) -> bool,
+) -> Vec<Parcel> {
+    let (mut left, mut taken) = (amount, Vec::new());
+    for parcel in parcels.iter_mut().filter(|it| fits(it)) {
+        if left < Exact::CRUMB {
+            break;
+        }
+        let amount = if parcel.amount.exceeds(left) { left } else { parcel.amount };
+        taken.push(Parcel { amount, ..parcel.clone() });
+        (left, parcel.amount) = (left - amount, parcel.amount - amount);
+    }
+    parcels.retain(|it| !it.amount.is_zero());
+    taken
+}

@@ -1,0 +1,59 @@
+//! Finds the stock as it was before some events, by taking them back from the stock as it is.
+
+use super::events::{Cause, Event, Role};
+use crate::model::stock::{Entry, Holdings, Lot};
+use crate::values::Exact;
+
+struct Goods {
+    lot: Lot,
+    stock_id: String,
+    amount: Exact,
+}
+
+/// Returns that stock, and events that lead from it exactly to `entries`. Grocy's own undo moves
+/// and deletes stock without a row, so wherever goods are not as an event left them, one is added.
+pub fn rewind(entries: &[Entry], events: Vec<Event>) -> (Holdings, Vec<Event>) {
+    let goods =
+        |it: &Entry| Goods { lot: it.into(), stock_id: it.stock_id.clone(), amount: it.amount };
+    let mut stock: Vec<Goods> = entries.iter().filter(|it| it.is_real()).map(goods).collect();
+    let mut newest_first = Vec::new();
+    for event in events.into_iter().rev() {
+        if let Some(lot) = &event.to {
+            newest_first.extend(withdraw(&mut stock, &event, lot));
+        }
+        if let Some(lot) = event.from.clone() {
+            stock.push(Goods { lot, stock_id: event.stock_id.clone(), amount: event.amount });
+        }
+        newest_first.push(event);
+    }
+    newest_first.reverse();
+    (stock.into_iter().map(|it| (it.lot, it.amount)).collect(), newest_first)
+}
+
+/// Takes out what the event left, and returns what must have befallen it since.
+fn withdraw(stock: &mut Vec<Goods>, event: &Event, lot: &Lot) -> Vec<Event> {
+    let strayed = |to: Option<Lot>, amount| Event {
+        cause: Cause::Repaired,
+        // What has vanished has done so whether or not the event is undone.
+        role: if to.is_some() { event.role } else { Role::Stands },
+        from: Some(lot.clone()),
+        to,
+        amount,
+        growth: Exact::ZERO,
+        has_lost_its_source: false,
+        ..event.clone()
+    };
+    stock.sort_by_key(|it| (it.stock_id != event.stock_id, it.lot.differences(lot)));
+    stock.sort_by_key(|it| it.lot != *lot);
+    let (mut left, mut strays) = (event.result(), Vec::new());
+    for goods in stock.iter_mut().filter(|it| it.lot == *lot || it.stock_id == event.stock_id) {
+        let amount = left.min(goods.amount);
+        if goods.lot != *lot && amount >= Exact::CRUMB {
+            strays.push(strayed(Some(goods.lot.clone()), amount));
+        }
+        (left, goods.amount) = (left - amount, goods.amount - amount);
+    }
+    stock.retain(|it| it.amount >= Exact::CRUMB);
+    strays.extend((left >= Exact::CRUMB).then(|| strayed(None, left)));
+    strays
+}

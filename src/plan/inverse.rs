@@ -1,0 +1,174 @@
+//! What takes a write back: ids of Grocy's journals, or rows that are remembered as they were.
+
+use std::collections::BTreeMap;
+
+use super::{Handle, Part, Plan, steps::Step};
+use crate::catalog::{self, Entity};
+use crate::grocy::columns::{ASSIGNEE, ID};
+use crate::grocy::memory::{Change, Memory, Witness};
+use crate::grocy::{Draft, Home, Mark, Op, Records, Row, Tracking};
+use crate::model::chores::{DutyKind, Execution};
+use crate::model::stock::{Booking, Entry, Kind};
+use crate::problem::Result;
+use crate::values::{Id, Ids};
+
+/// What Grocy answered to a write.
+#[derive(Default)]
+pub(super) struct Reply {
+    pub booked: Vec<Booking>,
+    pub logged: Option<Execution>,
+}
+
+pub(super) struct Inverses<'a> {
+    memory: Option<&'a Memory>,
+    /// The rows that the plan removes, or changes without having read them.
+    before: BTreeMap<(&'static str, Id), Row>,
+    books_stock: bool,
+}
+
+/// The rows that an operation makes disappear.
+fn removed(op: &Op, step: &Step) -> Vec<(&'static Entity, Id)> {
+    match op {
+        Op::Delete(entity, id) => step.along.iter().copied().chain([(*entity, *id)]).collect(),
+        Op::ClearList { items, .. } => {
+            items.iter().map(|id| (&catalog::SHOPPING_ITEMS, *id)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+impl<'a> Inverses<'a> {
+    pub async fn prepare(home: &Home<'a>, plan: &Plan) -> Result<Self> {
+        let memory = home.memory.filter(|_| plan.has_undo);
+        let mut unread: BTreeMap<&str, (&Entity, Vec<Id>)> = BTreeMap::new();
+        for step in plan.steps.iter().filter(|_| memory.is_some()) {
+            for op in &step.ops {
+                let blind = match op {
+                    Op::Update(draft) if !draft.knows_what_it_overwrites() => {
+                        Some((draft.records.entity, draft.id()))
+                    }
+                    _ => None,
+                };
+                for (entity, id) in removed(op, step).into_iter().chain(blind) {
+                    let ids = &mut unread.entry(entity.table).or_insert((entity, Vec::new())).1;
+                    ids.extend(Some(id).filter(|id| !id.is_planned()));
+                }
+            }
+        }
+        let mut before = BTreeMap::new();
+        for (table, (entity, ids)) in unread {
+            let rows: Vec<Row> = home.grocy.among(entity.rows(), ID, &ids).await?;
+            before.extend(rows.into_iter().map(|row| ((table, row.id()), row)));
+        }
+        memory.inspect(|memory| memory.begin_call());
+        Ok(Self {
+            memory,
+            before,
+            books_stock: plan.ops().any(|(_, op)| matches!(op, Op::Stock(_))),
+        })
+    }
+
+    /// Every kind of operation is named, so that a new one cannot be forgotten.
+    pub fn of(&self, op: &Op, step: &Step, reply: &Reply, ids: &Ids) -> Handle {
+        let (mut handle, mut changes) = (Handle::default(), Vec::new());
+        match op {
+            Op::Stock(_) | Op::AddSurplus { .. } | Op::EditEntry(_) => {
+                handle.add_bookings(&reply.booked);
+                self.witness(&op.bookings(), &reply.booked, step);
+            }
+            Op::MarkDone(mark, id) => {
+                handle.add((*mark).into(), [*id]);
+                // Otherwise the bookings tell this cooking from a later one.
+                if matches!(mark, Mark::Meal) && !self.books_stock {
+                    handle.add(Part::Once, self.memory.map(|it| it.remember(Vec::new())));
+                }
+            }
+            Op::Track(Tracking { duty, when, .. }) => {
+                let id = reply.logged.as_ref().map_or(duty.id.cast(), |logged| logged.id);
+                handle.add(duty.kind.into(), [id]);
+                handle.add(Part::Assignee, duty.handed_to);
+                match duty.kind {
+                    DutyKind::Chore => handle.add(Part::Rescheduled, duty.fixed_date.map(|_| id)),
+                    DutyKind::Task => handle.add(Part::DoneAt, [Handle::occurrence(*when)]),
+                    DutyKind::Battery => {}
+                }
+            }
+            Op::Create(draft) => {
+                changes.push(Change::Made(draft.records.clone(), draft.resolved(ids).row))
+            }
+            // A new row goes whole, whatever else its call did to it.
+            Op::Update(draft) | Op::SetUserValues(draft, _) if draft.id::<()>().is_planned() => {}
+            Op::AssignChore(chore) if chore.id.is_planned() => {}
+            Op::Update(draft) => {
+                let before = self.before.get(&(draft.records.entity.table, draft.id()));
+                changes.push(Change::Edited(draft.resolved(ids).own_changes(before)));
+            }
+            Op::SetUserValues(draft, _) => changes.push(Change::Edited(draft.user_changes())),
+            Op::AssignChore(chore) => {
+                let mut draft = Draft::at(&catalog::CHORES, chore.id);
+                draft.before.iter_mut().for_each(|row| row.set(ASSIGNEE, chore.assignee));
+                changes.push(Change::Edited(draft));
+            }
+            Op::Delete(..) | Op::ClearList { .. } => {
+                changes.extend(removed(op, step).into_iter().filter_map(|(entity, id)| {
+                    let row = self.before.get(&(entity.table, id))?;
+                    Some(Change::Removed(Records::plain(entity), row.clone()))
+                }))
+            }
+            Op::Upload { group, name, .. } => changes.push(Change::Uploaded(*group, name.clone())),
+            // It is sent as a creation or an update.
+            Op::SetConversion(_) => {}
+            // Part of the undo of the tracking that it follows.
+            Op::FollowUp(..) => {}
+            // Their plans have no undo.
+            Op::Merge { .. } | Op::DeleteFile { .. } => {}
+            Op::UndoBooking(_) | Op::Settle(_) | Op::Untrack(..) | Op::Spend(_) => {}
+        }
+        let memory = self.memory.filter(|_| !changes.is_empty());
+        handle.add(Part::Change, memory.map(|memory| memory.remember(changes)));
+        handle
+    }
+
+    /// The journal leaves out the store of what is used, and can be wrong about what was open.
+    pub fn witness(&self, foreseen: &[Booking], booked: &[Booking], step: &Step) {
+        let Some(memory) = self.memory else { return };
+        let mut foreseen: Vec<&Booking> = foreseen.iter().collect();
+        for row in booked.iter().filter(|row| row.kind != Kind::Open) {
+            let is_it = |it: &&Booking| {
+                (it.kind, it.product, it.location) == (row.kind, row.product, row.location)
+                    && it.amount.is_same_as(row.amount)
+                    && (it.stock_id == row.stock_id || row.is_addition())
+            };
+            let Some(known) = foreseen.iter().position(is_it).map(|at| foreseen.remove(at)) else {
+                continue;
+            };
+            memory.witness(Witness {
+                row: row.id,
+                transaction: row.transaction.clone(),
+                store: if row.is_removal() { known.store } else { row.store },
+                is_open: known.is_open,
+                counts_one_place: step.counts_one_place,
+            });
+        }
+    }
+
+    pub fn complete(&self, stored: &BTreeMap<(&'static str, Id), Row>) {
+        let whole = |records: &Records, id| stored.get(&(records.entity.table, id)).cloned();
+        self.memory.inspect(|memory| memory.complete(whole));
+    }
+}
+
+impl Op {
+    /// The journal rows that it should make, as far as they are known beforehand.
+    pub(super) fn bookings(&self) -> Vec<Booking> {
+        match self {
+            Self::Stock(action) => action.bookings(),
+            Self::AddSurplus { entry, .. } => vec![Booking::of(Kind::Count, entry, entry.amount)],
+            Self::EditEntry(draft) => {
+                let before: Entry = draft.before.clone().unwrap_or_default().into();
+                vec![Booking::of(Kind::EditBefore, &before, before.amount)]
+            }
+            _ => Vec::new(),
+        }
+    }
+}
