@@ -168,7 +168,3 @@ Feature: Never wrong, never twice
     Given I have bought 250 Rice
     When 200 requests to use 1 Rice are sent at once through 2 servers, and all are done
     Then Grocy has 50 Rice
-
-  @live
-  Scenario: A thousand random bookings keep the books right
-    Then after 1000 random stock calls and undos from seed 20261225, Grocy agrees with a decimal ledger

@@ -47,11 +47,9 @@ Feature: Recipes and the meal plan
     Then it is refused with CONFLICT, saying "done already"
     When I undo that
     Then it is done
-    And its lasting bookings are Pesto
     And Grocy has 1 Basil
     And there is one planned meal not marked done
-    When I follow the advice to remove it
-    Then Grocy has 0 Pesto
+    And Grocy has 0 Pesto
 
   Scenario: A recipe is scaled, with its included recipe and its instructions as text
     When I read the recipe pizza for 4

@@ -18,6 +18,8 @@ pub enum Fault {
     LoginPage,
     Empty,
     Redirect,
+    /// Another client gets this request in just before.
+    Overtaken(Exchange),
     // These strike after Grocy has handled the request.
     Dropped,
     CutShort,

@@ -160,6 +160,11 @@ async fn forward(shared: Arc<Shared>, exchange: Exchange) -> Response {
         record.most_at_once = record.most_at_once.max(record.under_way);
         (record.requests.len() - 1, fault)
     };
+    if let Some(Fault::Overtaken(other)) = &fault
+        && let Err(error) = shared.upstream.send(other).await.and_then(|answer| answer.json())
+    {
+        shared.record.lock().unwrap().violations.push(format!("{error:#}"));
+    }
     let answer = shared.upstream.send_as(Sender::Server, &exchange).await;
     let answer = {
         let record = &mut *shared.record.lock().unwrap();

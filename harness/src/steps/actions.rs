@@ -34,7 +34,7 @@ async fn asks(story: &mut Story, step: &Step, sentence: String) -> Result<()> {
 }
 
 #[given(
-    regex = r"^I have ((?:bought|cooked|created|declared|done|finished|given|listed|opened|planned|revised|set|ticked|uploaded|used|written) .+)$"
+    regex = r"^I have ((?:bought|cooked|created|declared|done|finished|given|listed|moved|counted|opened|planned|revised|set|ticked|uploaded|used|written) .+)$"
 )]
 async fn has_asked(story: &mut Story, step: &Step, sentence: String) -> Result<()> {
     asks(story, step, requests::in_the_present(&sentence)?).await?;
@@ -57,29 +57,19 @@ async fn undoes(story: &mut Story, which: String) -> Result<()> {
     story.call("undo", json!({"handle": handle})).await
 }
 
-#[given(regex = r"^I remember (that|the first item|the second candidate) as the (\w+)$")]
-#[when(regex = r"^I remember (that|the first item|the second candidate) as the (\w+)$")]
+#[given(regex = r"^I remember (that|the first item|the second item|the later uses|the rest|the second candidate) as the (\w+)$")]
+#[when(regex = r"^I remember (that|the first item|the second item|the later uses|the rest|the second candidate) as the (\w+)$")]
 fn remembers(story: &mut Story, what: String, name: String) -> Result<()> {
     let pointer = match what.as_str() {
         "that" => "/undo",
         "the first item" => "/items/0/undo",
+        "the second item" => "/items/1/undo",
+        "the later uses" => "/used_since",
+        "the rest" => "/undo_the_rest",
         _ => "/candidates/1/ingredient_id",
     };
     let value = story.answer.pointer(pointer).with_context(|| story.answer.to_string())?;
     story.remembered.insert(name, text_of(value));
-    Ok(())
-}
-
-#[when(regex = r"^I follow the advice( to remove it)?$")]
-async fn follows_advice(story: &mut Story, to_remove_it: String) -> Result<()> {
-    let field = if to_remove_it.is_empty() { "instead" } else { "to_remove_it" };
-    let calls = story.answer[field].as_array().filter(|calls| !calls.is_empty()).cloned();
-    for advised in calls.with_context(|| format!("no calls in {}", story.answer))? {
-        story
-            .call(advised["tool"].as_str().context("a tool")?, advised["arguments"].clone())
-            .await?;
-        answers::is_done(story)?;
-    }
     Ok(())
 }
 

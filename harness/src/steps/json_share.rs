@@ -4,11 +4,12 @@ use cucumber::feature::Ext;
 use cucumber::gherkin::{Feature, GherkinEnv, Step};
 use regex::Regex;
 
-const HOUSEHOLD: [&str; 13] = [
+const HOUSEHOLD: [&str; 14] = [
     "stock",
     "amounts",
     "families",
     "undo",
+    "undo_records",
     "shopping",
     "recipes",
     "chores",

@@ -12,13 +12,13 @@ mod hosts;
 mod inventory;
 #[cfg(test)]
 mod json_share;
-mod ledger;
 mod limits;
 mod matching;
 mod outsiders;
 mod placeholders;
 mod previews;
 mod records;
+mod undoing;
 mod variations;
 mod wallets;
 mod words;

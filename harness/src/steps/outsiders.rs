@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::Story;
 use super::words::fields::{self, Side};
 use super::words::kinds;
-use crate::grocy::generator;
+use crate::grocy::{Exchange, OWNER_KEY, generator};
+use crate::proxy::{Fault, Target};
 
 async fn send(story: &Story, method: &str, path: &str, body: Value) -> Result<()> {
     story.stage().ask(method, path, Some(body)).await.map(drop)
@@ -41,6 +42,16 @@ async fn undoes(story: &mut Story, id: u64) -> Result<()> {
 #[when(regex = r"^someone else uses (\d+) of the product #(\d+)$")]
 async fn uses(story: &mut Story, amount: u64, id: u64) -> Result<()> {
     send(story, "POST", &format!("/stock/products/{id}/consume"), json!({"amount": amount})).await
+}
+
+#[given(
+    regex = r#"^someone else (buys|uses) (\d+) of the product #(\d+) just before (the next|the second) "(.+)"$"#
+)]
+fn overtakes(story: &mut Story, verb: String, amount: u64, id: u64, which: String, request: String) {
+    let action = if verb == "buys" { "add" } else { "consume" };
+    let body = json!({"amount": amount, "exact_amount": true});
+    let other = Exchange::new("POST", &format!("/stock/products/{id}/{action}"), OWNER_KEY, Some(body));
+    story.stage().proxy.inject(Target::Once(request, usize::from(which != "the next")), Fault::Overtaken(other));
 }
 
 #[given(regex = r"^my settings say that soon is within (\d+) days?$")]

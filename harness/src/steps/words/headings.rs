@@ -19,6 +19,10 @@ const AS_THEY_ARE: &str = "access, action, added, amount, asked, bought, by, cha
 
 const RENAMED: &[(&str, &str)] = &[
     ("advice", "instead"),
+    ("old amount", "before/amount"),
+    ("old minimum", "before/min_stock_amount"),
+    ("once empty", "before/empty"),
+    ("reason for no undo", "no_undo"),
     ("assigned to", "assigned_to/name"),
     ("assignee id", "assigned_to/id"),
     ("assignee username", "assigned_to/username"),
@@ -46,7 +50,7 @@ const LISTS: &[(&str, &str)] = &[
     ("candidates", "candidates"),
     ("fields", "fields"),
     ("unlinked records", "unlinked"),
-    ("lasting bookings", "stays_booked"),
+    ("kept records", "kept"),
     ("used supplies", "stock_used"),
     // The household and its day
     ("locations", "locations/items"),

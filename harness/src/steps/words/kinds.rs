@@ -67,6 +67,12 @@ fn nouns() -> Vec<(&'static str, &'static Kind)> {
     nouns
 }
 
+/// The tables that hold records, not stock or history.
+pub fn record_tables() -> impl Iterator<Item = &'static str> {
+    let others = ["stock", "stock_log", "chores_log", "battery_charge_cycles"];
+    KINDS.iter().map(|kind| kind.table).filter(move |table| !others.contains(table))
+}
+
 /// Any of the nouns, as a pattern.
 pub fn pattern() -> String {
     nouns().iter().map(|(noun, _)| *noun).collect::<Vec<_>>().join("|")

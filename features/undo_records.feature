@@ -1,0 +1,138 @@
+@previewed
+Feature: Undoing creations, edits and deletions
+  The running server remembers what these wrote, and takes it back while the rows still hold that.
+
+  Scenario: A change to a list is undone
+    Then each of these changes the household, and is undone exactly, once:
+      | request                                    |
+      | list 2 Milk                                |
+      | list 2 Butter                              |
+      | tick off Butter                            |
+      | change Butter on the list to 5             |
+      | take Butter off the list                   |
+      | clear all items from the Hardware store list |
+      | fill the list to cook Pizza                |
+
+  Scenario: A new record is removed
+    Then each of these changes the household, and is undone exactly, once:
+      | request                                                                              |
+      | set up Oats in Gram for the Pantry, bought by the Pack of 500, with the barcode 4711 |
+      | write down the recipe Toast, using 2 Bread, including Omelette                       |
+      | plan Pizza for tomorrow                                                              |
+      | create a chore "Dust", shared by Alex and Ben                                        |
+      | declare that 1 Bottle is 0.75 Litre                                                  |
+      | copy the recipe "Pizza" as "Calzone"                                                 |
+      | upload {a picture} as "eggs.png" for the product "Eggs"                              |
+
+  Scenario: An edit is written back
+    Then each of these changes the household, and is undone exactly, once:
+      | request                                                   |
+      | set the name of the product "Milk" to Whole milk          |
+      | clear the product group of the product "Eggs"             |
+      | set the stock unit of the product "Potatoes" to Gram      |
+      | set the people of the chore "Mop the floor" to Ben        |
+      | put off the chore "Mop the floor" until +3d               |
+      | revise the recipe Pancakes for 6, using 500 Flour, dropping Milk |
+
+  Scenario: A deleted record comes back under its id, with what went with it
+    Given I have set up Oats in Gram for the Pantry, bought by the Pack of 300, with the barcode 4711
+    And I have written down the recipe Porridge, using 1 Pack of Oats
+    And I have listed 1 Pack of Oats
+    Then each of these changes the household, and is undone exactly, once:
+      | request                                                       |
+      | delete the task "Call the plumber"                            |
+      | delete the product group "Dairy" with its dependents          |
+      | delete the recipe "Pizza dough" with its dependents           |
+      | delete the recipe "Fresh pesto" with its dependents           |
+      | delete the shopping list "Hardware store" with its dependents |
+      | delete the product "Oats" with its dependents                 |
+      | delete the product "Chocolate" with its dependents            |
+
+  Scenario: User values are written back
+    Given I have given products a field "brand" of type text-single-line
+    And I have given stock entries a field "shelf" of type text-single-line
+    And I have set the "brand" of the product "Rice" to Acme
+    Then each of these changes the household, and is undone exactly, once:
+      | request                                           |
+      | set the "brand" of the product "Rice" to Other    |
+      | set the "brand" of the product "Milk" to Acme     |
+      | delete the product "Rice"                         |
+      | delete the user field "brand" with its dependents |
+    When I set the "shelf" of the stock entry "Eggs" to Top
+    And I undo that
+    Then it is done
+    And Grocy keeps none as the "shelf" of the stock entry #1
+
+  Scenario: An edit shows what it overwrote
+    When I change the product "Butter" to:
+      | minimum | calories |
+      | 5       | 1800     |
+    Then its old minimum is 3
+    And its once empty is just calories
+    When I change Butter on the list to 4
+    Then the answer lists:
+      | amount | old amount |
+      | 4      | 1          |
+
+  Scenario: One line of a batch is undone
+    When I list these:
+      | product |
+      | Milk    |
+      | Rice    |
+    And I remember the second item as the rice
+    And I undo the rice
+    Then there is one list item of Milk
+    And there is no list item of Rice
+
+  Scenario: A row that was changed since is left alone
+    Given I have set the minimum of the product "Butter" to 5
+    And someone else has set the minimum of the product #21 to 6
+    When I undo that
+    Then it is refused with CONFLICT, saying "Butter was changed since"
+
+  Scenario: A change to another field does not stand in the way
+    Given I have set the minimum of the product "Butter" to 5
+    And someone else has set the calories of the product #21 to 1800
+    When I undo that
+    Then there is one product "Butter", with a minimum of 3, with calories 1800
+
+  Scenario: A name that was given away since is not taken back
+    When I delete the product "Rice"
+    And I remember that as the deletion
+    And I set up rice in Gram for the Pantry
+    And I undo the deletion
+    Then it is refused with CONFLICT, saying "name taken"
+
+  Scenario: A new product that is in use stays, and goes once that is undone too
+    Given I note the household
+    When I set up these products:
+      | name  | stock unit | location | barcodes |
+      | Oats  | Pack       | Pantry   | 4711     |
+      | Millet | Pack      | Pantry   |          |
+    And I remember that as the setting
+    And I buy 2 Oats
+    And I remember that as the purchase
+    And I undo the setting
+    Then it is done
+    And its kept records are Oats
+    And there is no product "Millet"
+    And there is one barcode of Oats
+    When I undo the setting
+    Then it is refused with IN_USE
+    When I undo the purchase
+    And I undo the setting
+    Then the household is as it was
+
+  Scenario: A restart forgets an edit
+    Given I have set the minimum of the product "Butter" to 5
+    When the server is started afresh
+    And I undo that
+    Then it is refused with NOT_FOUND, saying "by hand"
+
+  Scenario: What cannot be undone says so
+    When I merge the product "Oat milk" into "Milk"
+    Then it has no undo
+    And its reason for no undo is …cannot be undone
+    When I delete the product "Eggs" with its dependents
+    Then it has no undo
+    And its reason for no undo is …history
