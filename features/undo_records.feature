@@ -22,7 +22,7 @@ Feature: Undoing creations, edits and deletions
       | create a chore "Dust", shared by Alex and Ben                                        |
       | declare that 1 Bottle is 0.75 Litre                                                  |
       | copy the recipe "Pizza" as "Calzone"                                                 |
-      | upload {a picture} as "eggs.png" for the product "Eggs"                              |
+      | upload {png} as "eggs.png" for the product "Eggs"                              |
 
   Scenario: An edit is written back
     Then each of these changes the household, and is undone exactly, once:

@@ -13,5 +13,5 @@ mod steps;
 pub use executor::{Executor, WriteGate};
 pub use handle::{Handle, Part};
 pub use ledger::Ledger;
-pub use report::{Change, Report};
+pub use report::{Change, Report, Undoable};
 pub use steps::{Plan, Planned, StepId};

@@ -33,6 +33,14 @@ pub struct Change {
     in_stock: Option<Exact>,
 }
 
+/// A line of a batch's answer, with the handle that takes back just that line.
+#[derive(Serialize)]
+pub struct Undoable<T> {
+    #[serde(flatten)]
+    line: T,
+    undo: String,
+}
+
 impl Report {
     pub fn shelf(&self) -> Option<&Shelf> {
         self.shelf.as_ref()
@@ -67,6 +75,10 @@ impl Report {
         let mut handle = Handle::default();
         steps.into_iter().filter_map(|step| self.undos.get(&step)).for_each(|it| handle.join(it));
         handle.to_string()
+    }
+
+    pub fn undoable<T>(&self, lines: Vec<(StepId, T)>) -> Vec<Undoable<T>> {
+        lines.into_iter().map(|(step, line)| Undoable { line, undo: self.undo([step]) }).collect()
     }
 
     pub fn execution(&self, step: StepId) -> Option<&Execution> {

@@ -57,8 +57,12 @@ async fn undoes(story: &mut Story, which: String) -> Result<()> {
     story.call("undo", json!({"handle": handle})).await
 }
 
-#[given(regex = r"^I remember (that|the first item|the second item|the later uses|the rest|the second candidate) as the (\w+)$")]
-#[when(regex = r"^I remember (that|the first item|the second item|the later uses|the rest|the second candidate) as the (\w+)$")]
+#[given(
+    regex = r"^I remember (that|the first item|the second item|the later uses|the rest|the second candidate) as the (\w+)$"
+)]
+#[when(
+    regex = r"^I remember (that|the first item|the second item|the later uses|the rest|the second candidate) as the (\w+)$"
+)]
 fn remembers(story: &mut Story, what: String, name: String) -> Result<()> {
     let pointer = match what.as_str() {
         "that" => "/undo",

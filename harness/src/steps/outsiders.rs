@@ -47,11 +47,22 @@ async fn uses(story: &mut Story, amount: u64, id: u64) -> Result<()> {
 #[given(
     regex = r#"^someone else (buys|uses) (\d+) of the product #(\d+) just before (the next|the second) "(.+)"$"#
 )]
-fn overtakes(story: &mut Story, verb: String, amount: u64, id: u64, which: String, request: String) {
+fn overtakes(
+    story: &mut Story,
+    verb: String,
+    amount: u64,
+    id: u64,
+    which: String,
+    request: String,
+) {
     let action = if verb == "buys" { "add" } else { "consume" };
     let body = json!({"amount": amount, "exact_amount": true});
-    let other = Exchange::new("POST", &format!("/stock/products/{id}/{action}"), OWNER_KEY, Some(body));
-    story.stage().proxy.inject(Target::Once(request, usize::from(which != "the next")), Fault::Overtaken(other));
+    let other =
+        Exchange::new("POST", &format!("/stock/products/{id}/{action}"), OWNER_KEY, Some(body));
+    story
+        .stage()
+        .proxy
+        .inject(Target::Once(request, usize::from(which != "the next")), Fault::Overtaken(other));
 }
 
 #[given(regex = r"^my settings say that soon is within (\d+) days?$")]

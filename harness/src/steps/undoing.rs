@@ -13,15 +13,23 @@ use super::words::requests::Request;
 use super::{Story, answers};
 use crate::stage::Stage;
 
-const OF_A_LOT: [&str; 7] =
-    ["product_id", "location_id", "best_before_date", "price", "shopping_location_id", "open", "note"];
+const OF_A_LOT: [&str; 7] = [
+    "product_id",
+    "location_id",
+    "best_before_date",
+    "price",
+    "shopping_location_id",
+    "open",
+    "note",
+];
 
 /// Amounts by what the goods are like, however they are split into entries.
 async fn stock(stage: &Stage) -> Result<BTreeSet<String>> {
     let mut amounts: BTreeMap<String, f64> = BTreeMap::new();
     for entry in stage.rows("stock").await? {
         let lot = Value::from_iter(OF_A_LOT.map(|column| entry[column].clone()));
-        *amounts.entry(lot.to_string()).or_default() += entry["amount"].as_f64().context("an amount")?;
+        *amounts.entry(lot.to_string()).or_default() +=
+            entry["amount"].as_f64().context("an amount")?;
     }
     Ok(amounts.into_iter().map(|(lot, amount)| format!("{amount:.6} of {lot}")).collect())
 }
@@ -36,7 +44,8 @@ async fn household(stage: &Stage) -> Result<BTreeSet<String>> {
                 // Grocy makes and numbers half of these itself.
                 let is_noise = |column: &str| column == "id" || column == "row_created_timestamp";
                 let fields = row.as_object_mut().context("a row")?;
-                fields.retain(|column, _| table != "quantity_unit_conversions" || !is_noise(column));
+                fields
+                    .retain(|column, _| table != "quantity_unit_conversions" || !is_noise(column));
                 state.insert(format!("{table} {row}"));
             }
         }
@@ -45,7 +54,8 @@ async fn household(stage: &Stage) -> Result<BTreeSet<String>> {
 }
 
 fn require_same(before: &BTreeSet<String>, now: &BTreeSet<String>) -> Result<()> {
-    let (gone, new): (Vec<_>, Vec<_>) = (before.difference(now).collect(), now.difference(before).collect());
+    let (gone, new): (Vec<_>, Vec<_>) =
+        (before.difference(now).collect(), now.difference(before).collect());
     ensure!(gone.is_empty() && new.is_empty(), "gone: {gone:#?}\nnew: {new:#?}");
     Ok(())
 }

@@ -24,7 +24,7 @@ impl WriteTool for MealPlanAdd {
     const EFFECT: Effect = Effect::Adds { settled_by: "overview" };
     const DESCRIPTION: &'static str = "Plan one meal or a week of meals. \
         Item: {day:\"friday\",recipe:\"Pizza\",servings:4}; or a product with amount and unit; or a note. day: YYYY-MM-DD, tomorrow, +3d, weekday.";
-    type Answer = Items<ShownMeal>;
+    type Answer = Items<Undoable<ShownMeal>>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         home.read(|it| [&it.clock, &it.recipes]).await?;
@@ -37,10 +37,9 @@ impl WriteTool for MealPlanAdd {
                 let Some(mut draft) = line.draft(master, &notes) else { continue };
                 let ops = rules::save(master, &notes, &mut draft);
                 let meal = draft.typed::<Meal>().shown(master);
-                plan.step(notes.line(), &meal.name, ops);
-                items.push(meal);
+                items.push((plan.step(notes.line(), &meal.name, ops), meal));
             }
-            Ok(plan.answer(|_| Items { items }))
+            Ok(plan.answer(|report| Items { items: report.undoable(items) }))
         })
         .await
     }

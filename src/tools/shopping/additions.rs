@@ -8,7 +8,7 @@ use crate::tools::prelude::*;
 #[derive(Serialize)]
 pub struct Added {
     list: String,
-    items: Vec<AddedItem>,
+    items: Vec<Undoable<AddedItem>>,
 }
 
 #[derive(Serialize)]
@@ -75,10 +75,11 @@ impl<'a> Additions<'a> {
                 .and_then(|it| it.amount.unless_zero())
                 .map(|had| Item { amount: after.amount - had, ..after.clone() });
             let item = Item { id: draft.id(), ..after }.shown(master);
-            plan.step(notes.line(), &item.name, ops);
-            items.push(AddedItem { item, added: more.map(|more| more.as_listed(master).0) });
+            let step = plan.step(notes.line(), &item.name, ops);
+            items
+                .push((step, AddedItem { item, added: more.map(|more| more.as_listed(master).0) }));
         }
         let list = self.list.name.clone();
-        plan.answer(|_| Added { list, items })
+        plan.answer(|report| Added { list, items: report.undoable(items) })
     }
 }

@@ -26,7 +26,14 @@ pub struct Removed {
     list: String,
     removed: usize,
     left: usize,
-    items: Vec<ShownItem>,
+    items: Vec<Gone>,
+}
+
+#[derive(Serialize)]
+struct Gone {
+    #[serde(flatten)]
+    item: ShownItem,
+    undo: String,
 }
 
 impl WriteTool for ShoppingRemove {
@@ -42,7 +49,7 @@ impl WriteTool for ShoppingRemove {
         }
         let (list, items) = home.list(self.list.as_deref()).await?;
         home.work_out(|master| {
-            let (mut plan, mut doomed) = (Plan::default(), Vec::new());
+            let (mut plan, mut doomed, mut steps) = (Plan::default(), Vec::new(), Vec::new());
             if let Some(clear) = self.clear {
                 let done_only = clear == Clear::Done;
                 doomed.extend(items.iter().filter(|item| item.is_done || !done_only));
@@ -58,18 +65,28 @@ impl WriteTool for ShoppingRemove {
                 if let Some(item) =
                     item.filter(|item| doomed.iter().all(|other| other.id != item.id))
                 {
-                    plan.step(
+                    let step = plan.step(
                         notes.line(),
                         item.name(master),
                         [Op::Delete(&catalog::SHOPPING_ITEMS, item.id.cast())],
                     );
+                    steps.push(step);
                     doomed.push(item);
                 }
             }
             let (list, removed, left) =
                 (list.name.clone(), doomed.len(), items.len() - doomed.len());
-            let items = doomed.iter().map(|item| item.shown(master)).collect();
-            Ok(plan.answer(move |_| Removed { list, removed, left, items }))
+            let items: Vec<_> = doomed.iter().map(|item| item.shown(master)).collect();
+            Ok(plan.answer(move |report| {
+                // A cleared list comes back only whole.
+                let gone = |(at, item)| Gone { item, undo: report.undo(steps.get(at).copied()) };
+                Removed {
+                    list,
+                    removed,
+                    left,
+                    items: items.into_iter().enumerate().map(gone).collect(),
+                }
+            }))
         })
         .await
     }

@@ -20,7 +20,14 @@ struct Line {
 #[derive(Serialize)]
 pub struct Updated {
     list: String,
-    items: Vec<ShownItem>,
+    items: Vec<Undoable<Edited>>,
+}
+
+#[derive(Serialize)]
+struct Edited {
+    #[serde(flatten)]
+    item: ShownItem,
+    before: Option<ShownItem>,
 }
 
 impl WriteTool for ShoppingUpdate {
@@ -46,11 +53,12 @@ impl WriteTool for ShoppingUpdate {
                 edited.push((draft.id(), notes.line()));
                 let ops = rules::save(master, &notes, &mut draft);
                 let item = draft.typed::<Item>().shown(master);
-                plan.step(notes.line(), &item.name, ops);
-                items.push(item);
+                let before = draft.before.clone().filter(|_| !ops.is_empty());
+                let before = before.map(|row| Item::from(row).shown(master));
+                items.push((plan.step(notes.line(), &item.name, ops), Edited { item, before }));
             }
             let list = list.name.clone();
-            Ok(plan.answer(|_| Updated { list, items }))
+            Ok(plan.answer(|report| Updated { list, items: report.undoable(items) }))
         })
         .await
     }

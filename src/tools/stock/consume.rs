@@ -42,6 +42,7 @@ pub struct Used {
     spoiled: Option<bool>,
     in_stock: Option<Exact>,
     transaction: Option<String>,
+    undo: String,
 }
 
 impl WriteTool for StockConsume {
@@ -90,6 +91,7 @@ impl WriteTool for StockConsume {
                         spoiled: when_true(is_spoiled),
                         in_stock: report.in_stock(product),
                         transaction: report.transaction(step),
+                        undo: report.undo([step]),
                     });
                 Items { items: items.collect() }
             }))

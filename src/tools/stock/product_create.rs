@@ -39,7 +39,7 @@ impl WriteTool for ProductCreate {
     const DESCRIPTION: &'static str = "Create new products; this adds no stock. \
         Item: {name:\"Oats\",stock_unit:\"g\",location:\"Pantry\",purchase_unit:\"Pack\",stock_units_per_purchase_unit:500}. \
         min_stock is in stock units; shelf_life_days -1 is never.";
-    type Answer = Items<Created>;
+    type Answer = Items<Undoable<Created>>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         home.read(|it| [&it.products, &it.units, &it.locations, &it.user_fields]).await?;
@@ -47,11 +47,10 @@ impl WriteTool for ProductCreate {
             let (mut plan, mut items) = (Plan::default(), Vec::new());
             for (notes, line) in self.items.lines(&master.notes) {
                 if let Some((created, ops)) = line.create(master, &notes) {
-                    plan.step(notes.line(), &created.name, ops);
-                    items.push(created);
+                    items.push((plan.step(notes.line(), &created.name, ops), created));
                 }
             }
-            Ok(plan.answer(|_| Items { items }))
+            Ok(plan.answer(|report| Items { items: report.undoable(items) }))
         })
         .await
     }

@@ -7,8 +7,6 @@ mod grocys_own;
 mod mark;
 mod replay;
 mod rewind;
-#[cfg(test)]
-mod stories_test;
 
 use events::Journal;
 pub use goal::{Correction, Goal};
