@@ -55,10 +55,6 @@ impl Draft {
         draft
     }
 
-    pub fn in_place_of(self, before: Option<Row>) -> Self {
-        Self { before, ..self }
-    }
-
     pub fn id<T>(&self) -> Id<T> {
         self.row.id()
     }
@@ -171,7 +167,7 @@ impl Draft {
         let mut before = stored.or(self.before.as_ref()).cloned().unwrap_or_default();
         before.0.retain(|name, _| self.changes(name));
         self.user_values.clear();
-        self.in_place_of(Some(before))
+        Self { before: Some(before), ..self }
     }
 
     /// The same for its user values.

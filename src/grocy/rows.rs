@@ -142,24 +142,6 @@ impl From<Row> for Entry {
     }
 }
 
-impl Editable for Entry {
-    const ENTITY: &'static Entity = &catalog::ENTRIES;
-
-    fn row(&self) -> Row {
-        row_of(self.id)
-            .with(PRODUCT, self.product)
-            .with(STOCK_ID, self.stock_id.clone())
-            .with(AMOUNT, self.amount)
-            .with(DUE, self.due)
-            .with(PURCHASED, self.purchased)
-            .with(PRICE, self.price)
-            .with(OPEN, self.is_open)
-            .with(LOCATION, self.location)
-            .with(STORE, self.store)
-            .with(NOTE, self.note.clone())
-    }
-}
-
 impl From<Row> for Booking {
     fn from(row: Row) -> Self {
         let kind = match row.value(BOOKING_KIND).as_str() {

@@ -1,9 +1,9 @@
 //! Corrects the stock until it is what an undo wants, and leaves that undo's mark.
 
 use super::executor::Run;
-use crate::grocy::{Draft, Op, Settling};
+use crate::grocy::{Op, Settling};
 use crate::model::stock::undo::{Correction, Goal};
-use crate::model::stock::{Action, Booking, Entry, Reason, Shelf};
+use crate::model::stock::{Action, Booking, Edit, Reason, Shelf};
 use crate::problem::{Code, Result};
 use crate::values::Id;
 
@@ -83,7 +83,8 @@ impl Run<'_, '_> {
 
     async fn mark(&mut self, goal: Goal, shelf: &Shelf) -> Result<()> {
         if goal.must_mark || !goal.mark.corrections.is_empty() {
-            let marker = self.write(&addition(goal.marker(), &goal, shelf)).await?.booked;
+            let marker =
+                self.write(&Op::surplus(&goal.product, goal.marker(), shelf)).await?.booked;
             for row in marker {
                 self.write(&Op::UndoBooking(row.id)).await?;
             }
@@ -94,16 +95,11 @@ impl Run<'_, '_> {
 
 fn op(correction: &Correction, goal: &Goal, shelf: &Shelf) -> Op {
     match correction {
-        Correction::Edit(entry) => {
-            let stored = shelf.entries(entry.product).find(|it| it.id == entry.id);
-            let before = stored.and_then(|stored| Draft::of(stored).before);
-            Op::EditEntry(Draft::of(entry).in_place_of(before))
+        Correction::Edit(after) => {
+            let before = shelf.entries(after.product).find(|it| it.id == after.id).unwrap_or(after);
+            Action::Edit(Edit { before: before.clone(), after: after.clone() }.into()).into()
         }
-        Correction::Add(entry) => addition(entry.clone(), goal, shelf),
+        Correction::Add(entry) => Op::surplus(&goal.product, entry.clone(), shelf),
         Correction::Remove(take) => Action::Consume(take.clone(), Reason::Counted).into(),
     }
-}
-
-fn addition(entry: Entry, goal: &Goal, shelf: &Shelf) -> Op {
-    Op::surplus(&goal.product, entry, shelf)
 }

@@ -94,7 +94,7 @@ async fn each_is_undone(story: &mut Story, step: &Step, which: String) -> Result
             story.call("undo", undo).await?;
             answers::is_refused(story, "CONFLICT".into(), "undone already".into()).await
         };
-        tried.await.with_context(|| row.to_string())?;
+        tried.await.map_err(|error| anyhow::anyhow!("{row}: {error:#}"))?;
     }
     Ok(())
 }

@@ -21,7 +21,10 @@ pub struct Lot {
 
 /// The journal cuts a price to 14 digits.
 fn is_same_price(one: Option<Exact>, other: Option<Exact>) -> bool {
-    one.zip(other).map_or(one == other, |(one, other)| one.is_same_as(other))
+    let is_close = |(one, other): (Exact, Exact)| {
+        (one - other).abs() <= (one.abs() + Exact::ONE) * Exact::CRUMB * Exact::one_in(1_000)
+    };
+    one == other || one.zip(other).is_some_and(is_close)
 }
 
 impl Lot {
@@ -57,7 +60,8 @@ impl Lot {
     /// `entry` as part of this lot, with this amount.
     pub fn entry(&self, entry: &Entry, amount: Exact) -> Entry {
         let Self { location, due, purchased, price, store, is_open, note } = self.clone();
-        let (float, opened) = (amount.float(), entry.opened.filter(|_| is_open));
+        let float = if amount == entry.amount { entry.float } else { amount.float() };
+        let opened = entry.opened.filter(|_| is_open);
         Entry {
             amount,
             float,

@@ -2,13 +2,13 @@
 
 use crate::grocy::memory::{CALLS_REMEMBERED, Change as RowChange, Recalled};
 use crate::plan::{Handle, Part};
-use crate::rules::restoring::{self, Restored};
+use crate::rules::restoring::{self, Restoration, Restored};
 use crate::tools::prelude::*;
 
 #[derive(Default)]
 pub struct RowUndo {
-    restored: Vec<Restored>,
-    shelf: Shelf,
+    restoration: Restoration,
+    numbers: Vec<Id<RowChange>>,
     pub has_forgotten: bool,
 }
 
@@ -51,35 +51,38 @@ impl RowUndo {
                 Recalled::Forgotten => has_forgotten = true,
             }
         }
-        let (restored, shelf) = restoring::plan(home, changes).await?;
-        Ok(Self { restored, shelf, has_forgotten })
+        let restoration = restoring::plan(home, changes).await?;
+        let mut numbers = handle.ids(Part::Change);
+        numbers.retain(|number| !restoration.standing.contains(number));
+        Ok(Self { restoration, numbers, has_forgotten })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.restored.iter().all(|it| it.ops.is_empty())
+        self.restoration.restored.iter().all(|it| it.ops.is_empty())
     }
 
     pub fn kept(&self) -> Vec<Kept> {
-        let kept = self.restored.iter().filter(|it| !it.used_by.is_empty());
-        let shown = |it: &Restored| Kept {
+        let shown = |(it, used_by): &(Restored, Vec<String>)| Kept {
             entity: it.entity.clone(),
             record: it.record.clone(),
-            used_by: it.used_by.clone(),
+            used_by: used_by.clone(),
         };
-        kept.map(shown).collect()
+        self.restoration.kept.iter().map(shown).collect()
     }
 
     /// Returns a line for each record.
     pub fn plan(self, plan: &mut Plan) -> Vec<Undone> {
         // An entry's user values were planned on the stock as it is, not as its undo leaves it.
-        let undone = std::mem::replace(&mut plan.shelf, self.shelf);
+        let undone = std::mem::replace(&mut plan.shelf, self.restoration.shelf);
         plan.shelf.adopt(undone);
-        let mut lines: Vec<Undone> = Vec::new();
-        let mut restored = self.restored.into_iter().filter(|it| !it.ops.is_empty()).peekable();
-        while let Some(Restored { number, was, entity, record, mut ops, .. }) = restored.next() {
-            if restored.peek().is_none_or(|next| next.number != number) {
-                ops.push(Op::Spend(number));
-            }
+        let (mut lines, mut unspent) = (Vec::<Undone>::new(), self.numbers);
+        let mut restored =
+            self.restoration.restored.into_iter().filter(|it| !it.ops.is_empty()).peekable();
+        while let Some(Restored { number, was, entity, record, mut ops }) = restored.next() {
+            // Each is spent as soon as it is undone, so that an undo that fails can be sent again.
+            let next = restored.peek().map(|next| next.number);
+            let is_spent = |it: &mut Id<_>| next.is_none_or(|next| *it == number && next != number);
+            ops.extend(unspent.extract_if(.., is_spent).map(Op::Spend));
             plan.step(None, format!("{was} {}", record.name), ops);
             lines.retain(|it| (&it.entity, it.record.id) != (&entity, record.id));
             lines.push(Undone { undone: was, entity, record });

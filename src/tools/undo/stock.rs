@@ -129,7 +129,7 @@ fn obstacle(master: &Master, reversal: &Reversal) -> Option<Problem> {
     let Reversal { goal, since, corrections, .. } = reversal;
     let (product, name) = (&goal.product, &goal.product.name);
     let refusal = |cause: String| Code::UnsafeUndo.because(format!("Nothing was undone: {cause}"));
-    if since.eaten >= Exact::CRUMB {
+    if since.eaten.exceeds(Exact::ZERO) {
         let mut uses = Handle::default();
         uses.add(Part::Stock, since.uses.ids::<Booking>());
         let cause = format!(
@@ -150,6 +150,11 @@ fn obstacle(master: &Master, reversal: &Reversal) -> Option<Problem> {
         _ if !product.is_current => format!("{name} is inactive"),
         _ if product.holds_no_stock => format!("{name} no longer holds stock of its own"),
         Some(place) => format!("{} is inactive", place.name),
+        None if !goal.is_met_by(&reversal.after) => {
+            return Some(refusal(format!(
+                "Grocy cannot hold {name} as it was. Correct its entries by hand, starting from product_get."
+            )));
+        }
         None => return None,
     };
     Some(refusal(format!(
@@ -165,7 +170,7 @@ fn tell_what_stands(master: &Master, Reversal { goal, since, .. }: &Reversal) {
     if since.was_resized {
         notes.warn(format!("The amount of {name} was edited since, and that edit stands."));
     }
-    if since.charged_elsewhere >= Exact::CRUMB {
+    if since.charged_elsewhere.exceeds(Exact::ZERO) {
         let amount = master.units.spell(since.charged_elsewhere, goal.product.stock_unit);
         notes.warn(format!(
             "{amount} of that {name} was used since, which now comes out of its other stock."

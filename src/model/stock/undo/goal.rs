@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::Mark;
 use super::events::Event;
 use crate::model::Product;
-use crate::model::stock::{Booking, Entry, Holdings, Kind, Lot, Shelf, Take, Want};
+use crate::model::stock::{Booking, Entry, Holdings, Lot, Shelf, Take, Want};
 use crate::values::{Exact, Id, dates};
 
 /// Open and this old, an entry is the first that Grocy takes in its place.
@@ -67,11 +67,19 @@ impl Goal {
             (lot.differences(&Lot::from(*entry)), (entry.amount - *amount).abs())
         };
         if let Some((entry, (lot, amount))) = pairs.min_by_key(distance) {
-            return Some(Correction::Edit(lot.entry(entry, entry.amount.min(*amount))));
+            return Some(Correction::Edit(lot.entry(
+                entry,
+                if entry.amount.exceeds(*amount) { *amount } else { entry.amount },
+            )));
         }
         if let Some((lot, amount)) = lacking.first() {
             return Some(match in_lot(lot) {
                 Some(entry) => Correction::Edit(lot.entry(entry, entry.amount + *amount)),
+                // Nothing is added open. Under another date it joins no entry until it is edited.
+                None if lot.is_open => {
+                    let apart = Lot { is_open: false, due: Some(LONG_AGO), ..lot.clone() };
+                    Correction::Add(apart.entry(&self.new_entry(), *amount))
+                }
                 None => Correction::Add(lot.entry(&self.new_entry(), *amount)),
             });
         }
@@ -84,7 +92,8 @@ impl Goal {
         let is_priced_purchase =
             self.unbought.contains(&entry.stock_id) && entry.price.is_some_and(|it| !it.is_zero());
         let want = Want { entry: Some(entry.id), location: entry.location, ..Want::default() };
-        let takes = shelf.clone().take(&self.product, entry.amount.min(surplus), want);
+        let takes =
+            shelf.clone().take(&self.product, if is_whole { entry.amount } else { surplus }, want);
         let take = takes.ok().and_then(|takes| takes.into_iter().next());
         match take.filter(|take| take.parts.iter().all(|part| part.id == entry.id)) {
             Some(take) if !is_priced_purchase => Correction::Remove(take),
@@ -106,7 +115,8 @@ impl Goal {
             match &correction {
                 Correction::Edit(entry) => shelf.edit(entry),
                 Correction::Add(entry) => {
-                    drop(shelf.add(&self.product, Kind::Count, entry.clone()))
+                    shelf.put(entry.clone());
+                    shelf.compact(self.product.id);
                 }
                 Correction::Remove(take) => take.parts.iter().for_each(|part| shelf.reduce(part)),
             }

@@ -53,7 +53,7 @@ impl Reversal {
         // Earlier undos are played again too, unless that no longer leads to the stock as it is.
         let follows_marks = !journal.marks.undone.is_empty() && {
             let (stock, since) = play(&Runs::default(), true);
-            since.eaten < Exact::CRUMB
+            !since.eaten.exceeds(Exact::ZERO)
                 && stock.agrees_with(&Holdings::of(shelf.entries(product.id)))
         };
         let (target, since) = play(&undone, follows_marks);
@@ -91,7 +91,10 @@ impl Reversal {
 
 /// The named rows that still stand and their other halves, newest first.
 fn standing(journal: &Journal<'_>, named: &Runs) -> Vec<Booking> {
-    let rows = || journal.rows.iter().rev().filter(|row| journal.marks.lets_stand(row));
+    // Nobody wants back a crumb that had to go first.
+    let is_crumb = |row: &Booking| row.is_removal() && row.amount.abs() < Exact::CRUMB;
+    let rows =
+        || journal.rows.iter().rev().filter(|row| journal.marks.lets_stand(row) && !is_crumb(row));
     let pairs: Vec<_> =
         rows().filter(|row| named.has(row.id)).filter_map(|row| row.correlation.as_ref()).collect();
     let is_named = |row: &&Booking| {

@@ -264,7 +264,7 @@ fn split_off(
 ) -> Vec<Parcel> {
     let (mut left, mut taken) = (amount, Vec::new());
     for parcel in parcels.iter_mut().filter(|it| fits(it)) {
-        if left < Exact::CRUMB {
+        if !left.exceeds(Exact::ZERO) {
             break;
         }
         let amount = if parcel.amount.exceeds(left) { left } else { parcel.amount };

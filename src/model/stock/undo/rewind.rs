@@ -47,13 +47,13 @@ fn withdraw(stock: &mut Vec<Goods>, event: &Event, lot: &Lot) -> Vec<Event> {
     stock.sort_by_key(|it| it.lot != *lot);
     let (mut left, mut strays) = (event.result(), Vec::new());
     for goods in stock.iter_mut().filter(|it| it.lot == *lot || it.stock_id == event.stock_id) {
-        let amount = left.min(goods.amount);
-        if goods.lot != *lot && amount >= Exact::CRUMB {
+        let amount = if goods.amount.exceeds(left) { left.max(Exact::ZERO) } else { goods.amount };
+        if goods.lot != *lot && amount.exceeds(Exact::ZERO) {
             strays.push(strayed(Some(goods.lot.clone()), amount));
         }
         (left, goods.amount) = (left - amount, goods.amount - amount);
     }
     stock.retain(|it| it.amount >= Exact::CRUMB);
-    strays.extend((left >= Exact::CRUMB).then(|| strayed(None, left)));
+    strays.extend(left.exceeds(Exact::ZERO).then(|| strayed(None, left)));
     strays
 }

@@ -1,10 +1,11 @@
 //! Taking back creations, edits and deletions, while the rows still hold what was written.
 
+mod in_use;
+
 use std::collections::BTreeMap;
 
-use super::deletion::{self, History};
 use super::{common, lookup};
-use crate::catalog::{self, Kind, OnDelete, Write};
+use crate::catalog::{self, Kind, Write};
 use crate::grocy::columns::*;
 use crate::grocy::memory::Change;
 use crate::grocy::{Draft, Home, Op, Records, Row, directory, files, lay_over};
@@ -12,8 +13,9 @@ use crate::model::stock::Shelf;
 use crate::model::{Brief, Conversion, Master};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Id, Ids};
+use in_use::staying;
 
-/// What became of one change.
+/// What becomes of one record.
 pub struct Restored {
     /// The change that it was a part of.
     pub number: Id<Change>,
@@ -21,8 +23,17 @@ pub struct Restored {
     pub entity: String,
     pub record: Brief,
     pub ops: Vec<Op>,
-    /// If a new row stays: what has come to use it.
-    pub used_by: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Restoration {
+    pub restored: Vec<Restored>,
+    /// New rows that stay, each with what has come to use it.
+    pub kept: Vec<(Restored, Vec<String>)>,
+    /// The changes that made those rows, their parts and what they need.
+    pub standing: Vec<Id<Change>>,
+    /// The stock that this changes, as it will be.
+    pub shelf: Shelf,
 }
 
 type Key = (&'static str, Id);
@@ -38,17 +49,14 @@ enum Step {
     RemoveFile(catalog::FileGroup, String),
 }
 
-/// `changes` come newest first. Also returns the stock that this changes, as it will be.
-pub async fn plan(
-    home: &mut Home<'_>,
-    changes: Vec<(Id<Change>, Change)>,
-) -> Result<(Vec<Restored>, Shelf)> {
-    let mut rows = stored(home, &changes).await?;
-    let mut steps = Vec::new();
+/// `changes` come newest first.
+pub async fn plan(home: &mut Home<'_>, changes: Vec<(Id<Change>, Change)>) -> Result<Restoration> {
+    let (mut rows, mut steps) = (stored(home, &changes).await?, Vec::new());
     for (number, change) in changes {
         match step(&mut rows, change) {
             Ok(step) => steps.extend(step.map(|step| (number, step))),
-            Err((records, row, what)) => {
+            Err(obstacle) => {
+                let (records, row, what) = *obstacle;
                 let name =
                     home.work_out(|master| Ok(lookup::label(master, &records, &row))).await?;
                 home.notes().refuse(changed_since(&records, &name, what));
@@ -56,65 +64,87 @@ pub async fn plan(
         }
     }
     home.notes().checked()?;
-    let staying = staying(home, &steps, &rows).await?;
-    let goes = |product: Option<Id<_>>| {
-        let is_it = |(_, step): &(_, Step)| matches!(step, Step::Remove(records, row) if Some(key(records, row)) == product.map(|id: Id<crate::model::Product>| (catalog::PRODUCTS.table, id.cast())) && !staying.contains_key(&key(records, row)));
-        steps.iter().any(is_it)
-    };
-    let (mut restored, mut shelf) = (Vec::new(), Shelf::default());
+    let made = steps.iter().filter_map(|(_, step)| match step {
+        Step::Remove(records, row) => Some((records, row)),
+        _ => None,
+    });
+    let made: Vec<(&Records, &Row)> = made.collect();
+    let staying = staying(home, &made, &rows).await?;
+    let mut plan = Restoration::default();
     for (number, step) in &steps {
-        let (mut used_by, number) = (Vec::new(), *number);
-        let (was, records, row, ops) = match step {
-            // Grocy deletes these with their product, and would put a placeholder in their place.
-            Step::Remove(records, row) | Step::Edit(Draft { records, row, .. })
-                if *records.entity == catalog::CONVERSIONS
-                    && (goes(row.get(PRODUCT))
-                        || row.get(PRODUCT).is_some_and(|id| {
-                            staying.contains_key(&(catalog::PRODUCTS.table, id.cast()))
-                        })) =>
-            {
-                continue;
-            }
-            Step::Remove(records, row) => {
-                let stays = staying.get(&key(records, row));
-                if stays.is_some_and(Vec::is_empty) {
-                    continue;
-                }
-                used_by.extend(stays.into_iter().flatten().cloned());
-                let delete = stays.is_none().then(|| Op::Delete(records.entity, row.id()));
-                ("created", records, row, Vec::from_iter(delete))
-            }
-            Step::Edit(draft) => {
-                ("changed", &draft.records, &draft.row, edit(home, draft, &mut shelf).await?)
-            }
-            Step::Remake(draft) => ("deleted", &draft.records, &draft.row, remake(draft)),
-            Step::RemoveFile(group, name) => {
-                let is_there = files::exists(home.grocy, *group, name).await?;
-                let delete = is_there.then(|| Op::DeleteFile { group: *group, name: name.clone() });
-                let (entity, record) =
-                    (group.to_string(), Brief { id: Id::planned(), name: name.clone() });
-                restored.push(Restored {
-                    number,
-                    was: "uploaded",
-                    entity,
-                    record,
-                    ops: Vec::from_iter(delete),
-                    used_by,
-                });
-                continue;
-            }
+        // Grocy deletes a new product's conversions with it, and would put placeholders in their place.
+        let owner = step
+            .converted_product()
+            .filter(|it| made.iter().any(|(records, row)| key(records, row) == *it));
+        let used_by = match step {
+            Step::Remove(records, row) if owner.is_none() => staying.get(&key(records, row)),
+            _ => None,
         };
-        let record = home.work_out(|master| {
-            if let Step::Edit(draft) | Step::Remake(draft) = step {
-                require_room(master, draft)?;
-                ops.iter().for_each(|op| lay_over(master, op));
-            }
-            Ok(lookup::brief(master, records, row))
-        });
-        let (record, entity) = (record.await?, records.name().to_owned());
-        restored.push(Restored { number, was, entity, record, ops, used_by });
+        if used_by.is_some() || owner.is_some_and(|product| staying.contains_key(&product)) {
+            plan.standing.push(*number);
+        }
+        match used_by {
+            _ if owner.is_some() => {}
+            Some(used_by) if used_by.is_empty() => {}
+            Some(used_by) => plan
+                .kept
+                .push((restore(home, *number, step, &mut plan.shelf).await?, used_by.clone())),
+            None => plan.restored.push(restore(home, *number, step, &mut plan.shelf).await?),
+        }
     }
-    Ok((restored, shelf))
+    Ok(plan)
+}
+
+impl Step {
+    fn converted_product(&self) -> Option<Key> {
+        match self {
+            Self::Remove(records, row) | Self::Edit(Draft { records, row, .. })
+                if *records.entity == catalog::CONVERSIONS =>
+            {
+                Some((catalog::PRODUCTS.table, row.get(PRODUCT)?.cast()))
+            }
+            _ => None,
+        }
+    }
+}
+
+async fn restore(
+    home: &mut Home<'_>,
+    number: Id<Change>,
+    step: &Step,
+    shelf: &mut Shelf,
+) -> Result<Restored> {
+    let (was, records, row, ops) = match step {
+        Step::Remove(records, row) => {
+            ("created", records, row, vec![Op::Delete(records.entity, row.id())])
+        }
+        Step::Edit(draft) => {
+            ("changed", &draft.records, &draft.row, edit(home, draft, shelf).await?)
+        }
+        Step::Remake(draft) => ("deleted", &draft.records, &draft.row, remake(draft)),
+        Step::RemoveFile(group, name) => {
+            let (group, name) = (*group, name.clone());
+            let record = Brief { id: Id::planned(), name: name.clone() };
+            let is_there = files::exists(home.grocy, group, &name).await?;
+            let ops = Vec::from_iter(is_there.then_some(Op::DeleteFile { group, name }));
+            return Ok(Restored {
+                number,
+                was: "uploaded",
+                entity: group.to_string(),
+                record,
+                ops,
+            });
+        }
+    };
+    let record = home.work_out(|master| {
+        if let Step::Edit(draft) | Step::Remake(draft) = step {
+            require_room(master, draft)?;
+            ops.iter().for_each(|op| lay_over(master, op));
+        }
+        Ok(lookup::brief(master, records, row))
+    });
+    let (record, entity) = (record.await?, records.name().to_owned());
+    Ok(Restored { number, was, entity, record, ops })
 }
 
 fn changed_since(records: &Records, name: &str, what: &str) -> Problem {
@@ -150,16 +180,18 @@ async fn stored(home: &Home<'_>, changes: &[(Id<Change>, Change)]) -> Result<BTr
 fn step(
     rows: &mut BTreeMap<Key, Row>,
     change: Change,
-) -> std::result::Result<Option<Step>, (Records, Row, &'static str)> {
+) -> std::result::Result<Option<Step>, Box<(Records, Row, &'static str)>> {
     match change {
         Change::Made(records, made) => match rows.remove(&key(&records, &made)) {
-            Some(row) if !is_as_made(&records, &made, &row) => Err((records, row, "was changed")),
+            Some(row) if !is_as_made(&records, &made, &row) => {
+                Err((records, row, "was changed").into())
+            }
             row => Ok(row.map(|row| Step::Remove(records, row))),
         },
         Change::Edited(edit) => match rows.get_mut(&key(&edit.records, &edit.row)) {
-            None => Err((edit.records, edit.row, "was deleted")),
+            None => Err((edit.records, edit.row, "was deleted").into()),
             Some(row) if !edit.shows_in(row, &Ids::default()) => {
-                Err((edit.records, row.clone(), "was changed"))
+                Err((edit.records, row.clone(), "was changed").into())
             }
             Some(row) => {
                 let back = edit.reversed_on(row.clone());
@@ -179,7 +211,7 @@ fn step(
                 return Ok(None);
             }
             match rows.insert(key(&records, &row), row.clone()) {
-                Some(_) => Err((records, row, "has had its id taken")),
+                Some(_) => Err((records, row, "has had its id taken").into()),
                 None => Ok(Some(Step::Remake(Draft::again(records, row)))),
             }
         }
@@ -196,50 +228,6 @@ fn is_as_made(records: &Records, made: &Row, row: &Row) -> bool {
     let values = made.value(USER_VALUES);
     row.value(USER_VALUES).0.keys().for_each(|name| draft.set_user_value(name, values.text(name)));
     draft.shows_in(row, &Ids::default())
-}
-
-/// The new rows that stay, each with what has come to use it. One that is only a part of such a
-/// row, or that such a row needs, has nothing.
-async fn staying(
-    home: &mut Home<'_>,
-    steps: &[(Id<Change>, Step)],
-    rows: &BTreeMap<Key, Row>,
-) -> Result<BTreeMap<Key, Vec<String>>> {
-    let made = steps.iter().filter_map(|(_, step)| match step {
-        Step::Remove(records, row) => Some((records, row)),
-        _ => None,
-    });
-    let made: Vec<(&Records, &Row)> = made.collect();
-    let is_made = |other: Key| made.iter().any(|(records, row)| key(records, row) == other);
-    let (mut staying, mut ties) = (BTreeMap::<Key, Vec<String>>::new(), Vec::new());
-    for (records, row) in &made {
-        let own = key(records, row);
-        if *records.entity == catalog::CONVERSIONS && row.get(PRODUCT).is_some() {
-            continue;
-        }
-        for group in deletion::dependents(home, records.entity, row, History::Standing).await? {
-            let mut is_used = group.rows.is_empty();
-            for &(entity, column, id) in &group.rows {
-                let other = (entity.table, id);
-                if is_made(other) {
-                    ties.push((other, own));
-                    ties.extend((group.fate == OnDelete::Part).then_some((own, other)));
-                } else if *entity != catalog::CONVERSIONS || group.fate != OnDelete::Part {
-                    is_used |= rows.get(&other).is_none_or(|it| it.cell(column) == Some(own.1));
-                }
-            }
-            if is_used {
-                staying.entry(own).or_default().push(group.what);
-            }
-        }
-    }
-    let follows = |staying: &BTreeMap<Key, _>| {
-        ties.iter().find(|(one, other)| staying.contains_key(one) && !staying.contains_key(other))
-    };
-    while let Some((_, other)) = follows(&staying) {
-        staying.insert(*other, Vec::new());
-    }
-    Ok(staying)
 }
 
 /// Most edits are simply written back. These few reach into the stock, so their rules apply.
