@@ -57,7 +57,9 @@ impl<T> Recent<T> {
     }
 
     fn push(&mut self, kept: T) {
-        self.0.back_mut().into_iter().next().map(|call| call.push(kept));
+        if let Some(call) = self.0.back_mut() {
+            call.push(kept);
+        }
         if self.0.len() > CALLS_REMEMBERED {
             self.0.pop_front();
         }

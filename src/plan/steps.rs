@@ -11,9 +11,7 @@ pub struct Step {
     pub line: Option<usize>,
     pub what: String,
     pub ops: Vec<Op>,
-    /// The rows that Grocy deletes along with the one that it is asked to.
     pub along: Vec<(&'static Entity, Id)>,
-    /// Grocy's journal does not tell the count of one location from that of all.
     pub counts_one_place: bool,
 }
 
@@ -48,9 +46,18 @@ impl Plan {
         Self { has_undo: false, ..Self::default() }
     }
 
-    /// The step that was added last.
-    pub fn last_step(&mut self) -> Option<&mut Step> {
-        self.steps.last_mut()
+    /// Names the rows that Grocy deletes along with the one that this step asks it to.
+    pub fn takes_along(&mut self, step: StepId, rows: Vec<(&'static Entity, Id)>) {
+        if let Some(step) = self.steps.get_mut(step.0) {
+            step.along = rows;
+        }
+    }
+
+    /// Grocy's journal does not tell the count of one location from that of all.
+    pub fn counts_one_place(&mut self, step: StepId) {
+        if let Some(step) = self.steps.get_mut(step.0) {
+            step.counts_one_place = true;
+        }
     }
 
     /// Steps are taken in this order. `line` and `what` name one in the answer to a call that fails.

@@ -78,8 +78,8 @@ impl WriteTool for RecordDelete {
         for group in dependents.into_iter().filter(|group| !group.cleanups.is_empty()) {
             plan.step(None, group.what, group.cleanups);
         }
-        plan.step(None, &deleted.record.name, [Op::Delete(records.entity, row.id())]);
-        plan.last_step().into_iter().next().map(|step| step.along = along);
+        let step = plan.step(None, &deleted.record.name, [Op::Delete(records.entity, row.id())]);
+        plan.takes_along(step, along);
         Ok(plan.answer(|_| deleted))
     }
 }

@@ -70,11 +70,11 @@ impl WriteTool for StockCount {
                 let ops =
                     count.correct(master, &mut plan.shelf, unpriced.contains(&count.product.id));
                 let ops = count.notes.check(ops).unwrap_or_default();
-                steps
-                    .push((plan.step(count.notes.line(), &count.product.name, ops), count.clone()));
-                plan.last_step()
-                    .into_iter()
-                    .for_each(|it| it.counts_one_place = count.location.is_some());
+                let step = plan.step(count.notes.line(), &count.product.name, ops);
+                if count.location.is_some() {
+                    plan.counts_one_place(step);
+                }
+                steps.push((step, count.clone()));
             }
             steps.sort_by_key(|(_, count)| count.notes.line());
             Ok(plan.answer(|report| Items {
