@@ -248,6 +248,16 @@ Feature: Undoing stock bookings
     When I undo the use
     Then the stock is as it was
 
+  Scenario: An opening is undone before the use that followed it
+    Given I note the stock
+    And I have opened 2 Äpfel
+    And I remember that as the opening
+    And I have used 1 Äpfel
+    And I remember that as the use
+    When I undo the opening
+    And I undo the use
+    Then the stock is as it was
+
   Scenario: Two moves are undone in either order
     Given I note the stock
     And I have moved 2 Bread to the Cellar

@@ -136,3 +136,13 @@ Feature: Undoing creations, edits and deletions
     When I delete the product "Eggs" with its dependents
     Then it has no undo
     And its reason for no undo is …history
+
+  Scenario: The minimums that a parent takes from its children come back
+    Given I have set the minimum of the product "Dark chocolate" to 2
+    Then each of these changes the household, and is undone exactly, once:
+      | request                                                                               |
+      | set the "cumulate_min_stock_amount_of_sub_products" of the product "Chocolate" to yes |
+
+  Scenario: A revised recipe shows the lines that it lost
+    When I revise the recipe Pancakes, using 500 Flour, dropping Milk
+    Then its former ingredients are 400 Flour and 1 Milk

@@ -77,8 +77,11 @@ impl Report {
         handle.to_string()
     }
 
-    pub fn undoable<T>(&self, lines: Vec<(StepId, T)>) -> Vec<Undoable<T>> {
-        lines.into_iter().map(|(step, line)| Undoable { line, undo: self.undo([step]) }).collect()
+    pub fn undoable<T>(&self, lines: Vec<(impl Into<Option<StepId>>, T)>) -> Vec<Undoable<T>> {
+        lines
+            .into_iter()
+            .map(|(step, line)| Undoable { line, undo: self.undo(step.into()) })
+            .collect()
     }
 
     pub fn execution(&self, step: StepId) -> Option<&Execution> {

@@ -5,7 +5,7 @@ use crate::grocy::{Op, Settling};
 use crate::model::stock::undo::{Correction, Goal};
 use crate::model::stock::{Action, Booking, Edit, Reason, Shelf};
 use crate::problem::{Code, Result};
-use crate::values::Id;
+use crate::values::{Id, text};
 
 /// Rounds beyond the corrections that the stock can need, for those that another writer causes.
 const SPARE_ROUNDS: usize = 8;
@@ -20,6 +20,21 @@ struct Way {
 
 impl Run<'_, '_> {
     pub(super) async fn settle(&mut self, settling: &Settling) -> Result<Shelf> {
+        let settled = self.correct(settling).await;
+        settled.map_err(|problem| {
+            let units = &self.home.master().units;
+            let end = |Goal { product, target, .. }: &Goal| {
+                format!("{} of {}", units.spell(target.total(), product.stock_unit), product.name)
+            };
+            let ends: Vec<String> = settling.goals.iter().map(end).collect();
+            let (code, ends) = (problem.code, text::clipped(&ends.join(", "), 300));
+            problem.advising(code, &format!(
+                "The undo was to leave {ends}. Check with product_get, and set right what differs with stock_count or record_update."
+            ))
+        })
+    }
+
+    async fn correct(&mut self, settling: &Settling) -> Result<Shelf> {
         let way = |goal: &Goal| Way { goal: goal.clone(), previous: None, is_lost: false };
         let mut ways: Vec<Way> = settling.goals.iter().map(way).collect();
         let (mut newest, mut rounds_left) = (settling.newest, None);
@@ -45,7 +60,7 @@ impl Run<'_, '_> {
             if way.is_lost || *rounds == 0 {
                 let name = &way.goal.product.name;
                 return Err(Code::Conflict.because(format!(
-                    "The stock of {name} changed while it was being corrected. Check it with product_get, and set it right with stock_count."
+                    "The stock of {name} changed while it was being corrected."
                 )));
             }
             *rounds -= 1;
@@ -77,8 +92,7 @@ impl Run<'_, '_> {
                 ));
             }
         }
-        Err(Code::Conflict
-            .because("Somebody else keeps booking this stock. Check it with product_get."))
+        Err(Code::Conflict.because("Somebody else keeps booking this stock."))
     }
 
     async fn mark(&mut self, goal: Goal, shelf: &Shelf) -> Result<()> {

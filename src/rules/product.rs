@@ -2,6 +2,7 @@
 
 use super::stock_unit::UnitChange;
 use super::{Revision, conversion};
+use crate::catalog;
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Home, Op};
 use crate::model::{Conversion, Master, Product, Unit, products, quantity};
@@ -28,7 +29,24 @@ pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<
     }
     let [first, then] =
         if draft.is_new() { [draft.ops(), conversions] } else { [conversions, draft.ops()] };
-    Ok(first.into_iter().chain(then).collect())
+    Ok(lost_minimums(master, &product).into_iter().chain(first).chain(then).collect())
+}
+
+/// Grocy would zero these by itself, and then no undo would know of it.
+fn lost_minimums(master: &Master, product: &Product) -> Vec<Op> {
+    if !product.children_count_toward_minimum {
+        return Vec::new();
+    }
+    let children = products::children(master, product.id).filter(|it| !it.min_stock.is_zero());
+    let zeroed =
+        |child: &Product| Draft::at(&catalog::PRODUCTS, child.id).with(MIN_STOCK, Exact::ZERO);
+    let edits: Vec<Op> = children.map(zeroed).map(Op::Update).collect();
+    if !edits.is_empty() {
+        master
+            .notes
+            .warn("Its children count toward its minimum, so Grocy sets their own minimums to 0.");
+    }
+    edits
 }
 
 pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revision> {
@@ -106,11 +124,6 @@ fn family(master: &Master, draft: &Draft, product: &Product) -> Result<()> {
         let own = children().filter(|child| child.is_current).map(|child| (child, product));
         let as_child = master.products.by_id(product.parent).map(|parent| (product, parent));
         own.chain(as_child).for_each(|(child, parent)| warn_if_apart(master, child, parent));
-    }
-    if product.children_count_toward_minimum && children().any(|child| !child.min_stock.is_zero()) {
-        master
-            .notes
-            .warn("Its children count toward its minimum, so Grocy sets their own minimums to 0.");
     }
     Ok(())
 }

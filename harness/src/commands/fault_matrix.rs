@@ -36,7 +36,7 @@ struct Case {
     name: String,
     tool: String,
     arguments: Value,
-    /// Calls that prepare the household.
+    /// Calls that prepare the household. An undo with no handle takes the first that these give.
     #[serde(default)]
     before: Vec<(String, Value)>,
 }
@@ -78,6 +78,7 @@ struct Matrix<'a> {
     live: &'a Live,
     server: Server,
     is_dirty: bool,
+    first_handle: Value,
     /// Runs by the phase that was struck and by what the call reported.
     totals: BTreeMap<(Phase, String), usize>,
     failures: Vec<String>,
@@ -96,6 +97,7 @@ pub async fn run(filter: &str) -> Result<()> {
         live: &container.live,
         server: stage.serve().await?,
         is_dirty: true,
+        first_handle: Value::Null,
         totals: BTreeMap::new(),
         failures: Vec::new(),
     };
@@ -171,13 +173,38 @@ fn writes(requests: &[Seen]) -> Vec<String> {
         .collect()
 }
 
+/// A call that stopped must name, among its unfinished steps, only writes that reached Grocy, and
+/// must not call every step done unless they are.
+fn check_fates(answer: &Value, requests: &[Seen], is_complete: bool) -> Result<()> {
+    let Some(steps) = answer["items"].as_array().filter(|_| answer["status"] == "error") else {
+        return Ok(());
+    };
+    let reached = requests.iter().filter(|seen| seen.reached_grocy && seen.exchange.is_write());
+    let mut reached = reached.map(|seen| seen.exchange.operation());
+    for written in steps.iter().filter_map(|step| step["written"].as_array()).flatten() {
+        let written = written.as_str().unwrap_or_default().split(" created").next();
+        ensure!(
+            reached.any(|it| Some(it.as_str()) == written),
+            "{written:?} was not sent: {answer}"
+        );
+    }
+    ensure!(
+        is_complete || steps.iter().any(|step| step["fate"] != "done"),
+        "all is said to be done: {answer}"
+    );
+    Ok(())
+}
+
 impl Matrix<'_> {
     async fn prepare(&mut self, case: &Case) -> Result<()> {
         if std::mem::take(&mut self.is_dirty) {
             self.live.reset().await?;
-            for (tool, arguments) in &case.before {
+            for (index, (tool, arguments)) in case.before.iter().enumerate() {
                 let answer = self.stage.answer_in(&self.server.call(tool, arguments).await?)?;
                 ensure!(answer["status"] == "done", "preparing failed: {answer}");
+                if index == 0 {
+                    self.first_handle = answer["undo"].clone();
+                }
             }
         }
         Ok(())
@@ -185,7 +212,11 @@ impl Matrix<'_> {
 
     async fn call(&mut self, case: &Case) -> Result<(Value, Vec<Seen>)> {
         let start = self.stage.proxy.record().requests.len();
-        let result = self.server.call(&case.tool, &case.arguments).await;
+        let mut arguments = case.arguments.clone();
+        if case.tool == "undo" && arguments.get("handle").is_none() {
+            arguments["handle"] = self.first_handle.clone();
+        }
+        let result = self.server.call(&case.tool, &arguments).await;
         self.stage.proxy.mend().await;
         let requests = self.stage.proxy.requests_since(start);
         self.is_dirty = requests.iter().any(|seen| seen.exchange.is_write() && seen.reached_grocy);
@@ -240,6 +271,7 @@ impl Matrix<'_> {
             }
             _ => bail!("Grocy's state contradicts {answer}"),
         };
+        check_fates(&answer, &requests, state == baseline.after)?;
         let allowed: &[&str] = match phase {
             Phase::Check => &["nothing changed"],
             Phase::Write if fault == REFUSED => &["nothing changed", "partly"],

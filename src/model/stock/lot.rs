@@ -118,6 +118,10 @@ impl Holdings {
         self.0.iter().find(|(held, _)| held == lot).map(|(_, amount)| *amount).unwrap_or_default()
     }
 
+    pub fn total(&self) -> Exact {
+        self.0.iter().map(|(_, amount)| *amount).sum()
+    }
+
     /// What this has more of than `other`.
     pub fn beyond(&self, other: &Self) -> Vec<(Lot, Exact)> {
         let more = self.0.iter().filter(|(lot, amount)| amount.exceeds(other.amount(lot)));

@@ -1,7 +1,8 @@
 use super::save_lines::{IncludeLine, IngredientLine, Lines};
 use crate::grocy::Editable;
 use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME};
-use crate::model::kitchen::{Recipe, ShownInclusion, ShownIngredient};
+use crate::model::kitchen::{Ingredient, Recipe, ShownInclusion, ShownIngredient};
+use crate::tools::page::to_json;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -23,8 +24,43 @@ pub struct Saved {
     #[serde(flatten)]
     recipe: Brief,
     servings: Exact,
+    ingredients: Vec<Undoable<ShownIngredient>>,
+    includes: Vec<ShownInclusion>,
+    before: Option<Before>,
+}
+
+/// What a change has overwritten or removed.
+#[derive(Serialize)]
+struct Before {
+    name: Option<String>,
+    servings: Option<Exact>,
     ingredients: Vec<ShownIngredient>,
     includes: Vec<ShownInclusion>,
+}
+
+impl Before {
+    fn of(was: &Recipe, recipe: &Recipe, old: Shown, new: &Shown) -> Self {
+        fn lost<T: Serialize>(old: Vec<T>, new: &[T]) -> Vec<T> {
+            let kept: Vec<_> = new.iter().map(to_json).collect();
+            old.into_iter().filter(|line| !kept.contains(&to_json(line))).collect()
+        }
+        Self {
+            name: (was.name != recipe.name).then(|| was.name.clone()),
+            servings: (was.servings != recipe.servings).then_some(was.servings),
+            ingredients: lost(old.0, &new.0),
+            includes: lost(old.1, &new.1),
+        }
+    }
+}
+
+type Shown = (Vec<ShownIngredient>, Vec<ShownInclusion>);
+
+fn shown(master: &Master, lines: &Lines<'_>) -> Shown {
+    let ingredients = lines.ingredients.iter().map(|it| it.shown(master, None));
+    (
+        ingredients.collect(),
+        lines.inclusions.iter().map(|it| it.shown(master, it.servings)).collect(),
+    )
 }
 
 impl WriteTool for RecipeSave {
@@ -57,6 +93,7 @@ impl RecipeSave {
             plan.step(None, &recipe.name, rules::save(master, &notes, &mut draft));
         }
         let mut lines = Lines::of(master, &recipe, &mut plan);
+        let old = shown(master, &lines);
         for reference in &self.remove {
             notes.check(lines.remove(master, reference));
         }
@@ -76,13 +113,18 @@ impl RecipeSave {
                 "Nothing to change. Give name, servings, instructions, ingredients, includes or remove.",
             ));
         }
-        let saved = Saved {
+        let new = shown(master, &lines);
+        let before = existing.map(|was| Before::of(&was, &recipe, old, &new));
+        let step_of =
+            |line: &Ingredient| lines.settled.iter().find(|it| it.0 == line.id).map(|it| it.1);
+        let ingredients: Vec<_> = lines.ingredients.iter().map(step_of).zip(new.0).collect();
+        Ok(plan.answer(move |report| Saved {
             recipe: recipe.brief(),
             servings: recipe.servings,
-            ingredients: lines.ingredients.iter().map(|it| it.shown(master, None)).collect(),
-            includes: lines.inclusions.iter().map(|it| it.shown(master, it.servings)).collect(),
-        };
-        Ok(plan.answer(|_| saved))
+            ingredients: report.undoable(ingredients),
+            includes: new.1,
+            before,
+        }))
     }
 
     fn draft(&self, master: &Master, existing: Option<&Recipe>) -> Draft {

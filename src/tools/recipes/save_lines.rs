@@ -33,8 +33,8 @@ pub struct Lines<'a> {
     /// As they will be.
     pub ingredients: Vec<Ingredient>,
     pub inclusions: Vec<Inclusion>,
-    /// The ingredients that an earlier line of this call has set.
-    settled: Vec<Id<Ingredient>>,
+    /// The ingredients that an earlier line of this call has set, each with that line's step.
+    pub settled: Vec<(Id<Ingredient>, StepId)>,
 }
 
 impl<'a> Lines<'a> {
@@ -97,8 +97,8 @@ impl<'a> Lines<'a> {
         let mut draft = self.ingredient_draft(master, notes, line)?;
         let ops = rules::save(master, notes, &mut draft);
         let ingredient: Ingredient = draft.typed();
-        self.plan.step(notes.line(), master.products.name_of(ingredient.product)?, ops);
-        self.settled.push(ingredient.id);
+        let step = self.plan.step(notes.line(), master.products.name_of(ingredient.product)?, ops);
+        self.settled.push((ingredient.id, step));
         match self.ingredients.iter_mut().find(|old| old.id == ingredient.id) {
             Some(old) => *old = ingredient,
             None => self.ingredients.push(ingredient),
@@ -164,8 +164,9 @@ impl<'a> Lines<'a> {
         group: Option<&Plain>,
         has_amount: bool,
     ) -> Result<Option<&Ingredient>> {
-        let is_open =
-            |row: &&Ingredient| row.product == product.id && !self.settled.contains(&row.id);
+        let is_open = |row: &&Ingredient| {
+            row.product == product.id && !self.settled.iter().any(|(id, _)| *id == row.id)
+        };
         let lines: Vec<&Ingredient> = self.ingredients.iter().filter(is_open).collect();
         let wanted = group.map(|group| names::fold(group.as_str()));
         let mut in_group = lines.clone();

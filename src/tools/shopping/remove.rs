@@ -26,14 +26,7 @@ pub struct Removed {
     list: String,
     removed: usize,
     left: usize,
-    items: Vec<Gone>,
-}
-
-#[derive(Serialize)]
-struct Gone {
-    #[serde(flatten)]
-    item: ShownItem,
-    undo: String,
+    items: Vec<Undoable<ShownItem>>,
 }
 
 impl WriteTool for ShoppingRemove {
@@ -76,16 +69,14 @@ impl WriteTool for ShoppingRemove {
             }
             let (list, removed, left) =
                 (list.name.clone(), doomed.len(), items.len() - doomed.len());
-            let items: Vec<_> = doomed.iter().map(|item| item.shown(master)).collect();
-            Ok(plan.answer(move |report| {
-                // A cleared list comes back only whole.
-                let gone = |(at, item)| Gone { item, undo: report.undo(steps.get(at).copied()) };
-                Removed {
-                    list,
-                    removed,
-                    left,
-                    items: items.into_iter().enumerate().map(gone).collect(),
-                }
+            // A cleared list comes back only whole.
+            let steps = steps.into_iter().map(Some).chain(std::iter::repeat(None));
+            let items = steps.zip(doomed.iter().map(|item| item.shown(master))).collect();
+            Ok(plan.answer(move |report| Removed {
+                list,
+                removed,
+                left,
+                items: report.undoable(items),
             }))
         })
         .await

@@ -70,6 +70,7 @@ const LISTS: &[(&str, &str)] = &[
     ("prices", "prices/items"),
     // A recipe
     ("ingredients", "ingredients/items"),
+    ("former ingredients", "before/ingredients"),
     ("included recipes", "includes"),
     ("shortages", "lacks"),
     ("first recipe's shortages", "items/0/lacks"),

@@ -5,8 +5,8 @@ use crate::model::Product;
 use crate::model::stock::{Booking, Entry, Kind, Lot, Shelf};
 use crate::values::{Exact, Id};
 
-/// The stock after it has undone `rows`, newest first. `None` if it would refuse, stop half way or
-/// leave a broken entry, or change the total by anything but what they booked.
+/// The stock after it has undone `rows`, newest first. `None` if it would refuse, stop half way,
+/// leave a broken entry, hit other goods or change the total by anything but what they booked.
 pub fn after(
     product: &Product,
     rows: &[Booking],
@@ -38,6 +38,7 @@ pub fn after(
 
 fn undo(product: &Product, row: &Booking, entries: &mut Vec<Entry>) -> Option<()> {
     let is_kin = |entry: &Entry| entry.stock_id == row.stock_id;
+    let is_as_booked = |entry: &Entry| Lot { store: row.store, ..entry.into() } == row.into();
     let at_its_place = entries.iter().position(|it| is_kin(it) && it.location == row.location);
     let new_entry = |lot: Lot| {
         let entry = Entry { id: Id::planned(), ..row.as_entry(Exact::ZERO) };
@@ -46,7 +47,9 @@ fn undo(product: &Product, row: &Booking, entries: &mut Vec<Entry>) -> Option<()
     };
     match row.kind {
         Kind::Produced => return None,
-        Kind::Purchase | Kind::Count if row.is_addition() => entries.retain(|it| !is_kin(it)),
+        Kind::Purchase | Kind::Count if row.is_addition() => {
+            entries.extract_if(.., |it| is_kin(it)).all(|it| is_as_booked(&it)).then_some(())?
+        }
         Kind::Purchase | Kind::Count | Kind::Consume => entries.push(new_entry(row.into())?),
         Kind::MoveFrom if at_its_place.is_none() => entries.push(new_entry(Lot {
             location: product.location,
@@ -54,7 +57,7 @@ fn undo(product: &Product, row: &Booking, entries: &mut Vec<Entry>) -> Option<()
             ..row.into()
         })?),
         Kind::MoveFrom | Kind::MoveTo => {
-            let entry = entries.get_mut(at_its_place?)?;
+            let entry = entries.get_mut(at_its_place?).filter(|it| is_as_booked(it))?;
             (entry.amount, entry.float) = (entry.amount - row.amount, entry.float - row.float);
             if !entry.is_real() {
                 (entry.float == 0.0).then(|| entries.remove(at_its_place.unwrap_or_default()))?;
@@ -64,9 +67,11 @@ fn undo(product: &Product, row: &Booking, entries: &mut Vec<Entry>) -> Option<()
             let is_it = |it: &&mut Entry| {
                 is_kin(it) && (it.amount, it.purchased) == (row.amount, row.purchased)
             };
-            if let Some(entry) = entries.iter_mut().find(is_it) {
-                (entry.is_open, entry.opened, entry.due) = (false, None, row.due);
-            }
+            let entry = entries.iter_mut().find(is_it)?;
+            let is_its_own =
+                entry.id.is_planned() || (entry.is_open && entry.location == row.location);
+            is_its_own
+                .then(|| (entry.is_open, entry.opened, entry.due) = (false, None, row.due))?;
         }
         Kind::EditBefore => {
             let entry = entries.iter_mut().find(|it| Some(it.id) == row.entry)?;

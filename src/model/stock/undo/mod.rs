@@ -6,6 +6,8 @@ mod goal;
 mod grocys_own;
 mod mark;
 mod replay;
+#[cfg(test)]
+mod reversal_test;
 mod rewind;
 
 use events::Journal;
@@ -51,7 +53,7 @@ impl Reversal {
             replay::replay(master, product, rewind::rewind(entries, events))
         };
         // Earlier undos are played again too, unless that no longer leads to the stock as it is.
-        let follows_marks = !journal.marks.undone.is_empty() && {
+        let follows_marks = journal.marks.undone.ids().any(|id| id >= start) && {
             let (stock, since) = play(&Runs::default(), true);
             !since.eaten.exceeds(Exact::ZERO)
                 && stock.agrees_with(&Holdings::of(shelf.entries(product.id)))
@@ -69,9 +71,11 @@ impl Reversal {
         let mut goal =
             Goal { product, target, mark, must_mark: true, has_work: true, unbought: Vec::new() };
 
-        // An edit that Grocy undoes badly is better simply edited back.
+        // Grocy can put back what was used whatever came later, but follows no goods that have
+        // changed since. And an edit that it undoes badly is better simply edited back.
         let has_edit = rows.iter().any(|row| row.kind == Kind::EditAfter);
         let by_grocy = grocys_own::after(&goal.product, &rows, &journal.rows, &shelf)
+            .filter(|_| !since.was_touched || rows.iter().all(Booking::is_removal))
             .filter(|after| !has_edit || goal.is_met_by(after));
         let is_by_grocy = by_grocy.is_some();
         if !is_by_grocy {
@@ -80,8 +84,8 @@ impl Reversal {
         }
         let mut after = by_grocy.unwrap_or(shelf);
         let corrections = goal.foresee(&mut after);
-        goal.must_mark =
-            !is_by_grocy || since.was_touched || since.was_counted || !goal.mark.edits.is_empty();
+        let is_entangled = since.was_touched || since.was_counted || follows_marks;
+        goal.must_mark = !is_by_grocy || is_entangled || !goal.mark.edits.is_empty();
         goal.has_work = goal.must_mark || !corrections.is_empty();
         let firsts = rows.iter().filter(|it| !matches!(it.kind, Kind::MoveFrom | Kind::EditBefore));
         let by_grocy = firsts.filter(|_| is_by_grocy).map(|row| row.id).collect();

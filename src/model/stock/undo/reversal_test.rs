@@ -1,0 +1,84 @@
+//! Journals of one product, and what an undo makes of them.
+
+use super::*;
+use crate::model::fixture::*;
+use crate::model::stock::{Entry, Lot};
+
+/// A row is a kind, a signed amount, a stock id and a place; an entry is the last three. "F" is
+/// the fridge, and "Po" is open in the pantry. Each stock id has a due date of its own.
+type Goods = (&'static str, &'static str, &'static str);
+
+fn entry(id: i64, (amount, stock_id, place): Goods) -> Entry {
+    Entry {
+        id: Id::stored(id),
+        product: EGGS,
+        stock_id: stock_id.into(),
+        amount: exact(amount.trim_start_matches('-')),
+        float: exact(amount.trim_start_matches('-')).float(),
+        due: Some(day(stock_id.bytes().next().unwrap().into())),
+        location: Some(if place.starts_with('F') { FRIDGE } else { PANTRY }),
+        is_open: place.ends_with('o'),
+        ..Entry::default()
+    }
+}
+
+fn reversal(rows: &[(Kind, Goods)], stock: &[Goods], undone: i64) -> Reversal {
+    let row = |(id, &(kind, goods)): (i64, &(Kind, Goods))| {
+        let pair = match kind {
+            Kind::MoveFrom | Kind::EditBefore => Some(id),
+            Kind::MoveTo | Kind::EditAfter => Some(id - 1),
+            _ => None,
+        };
+        let it = entry(1, goods);
+        let amount = if goods.0.starts_with('-') { -it.amount } else { it.amount };
+        let (correlation, float) = (pair.map(|it| it.to_string()), amount.float());
+        Booking { id: Id::stored(id), correlation, float, ..Booking::of(kind, &it, amount) }
+    };
+    let (master, id) = (household(), Id::stored(undone));
+    let shelf = Shelf::holding(&[EGGS], (1..).zip(stock).map(|(id, it)| entry(id, *it)).collect());
+    let journal = ((1..).zip(rows).map(row).collect(), id);
+    Reversal::of(&master, &product(&master, EGGS), &Runs::from_iter([id]), journal, &shelf).unwrap()
+}
+
+#[test]
+fn the_stock_ends_as_if_the_booking_had_not_been_made() {
+    use Kind::*;
+    let buy = |amount, stock_id| (Purchase, (amount, stock_id, "P"));
+    let eat = |amount, stock_id| (Consume, (amount, stock_id, "P"));
+    let edit = |from, to| [(EditBefore, (from, "a", "P")), (EditAfter, (to, "a", "P"))];
+    let shift = [(MoveFrom, ("-2", "a", "P")), (MoveTo, ("2", "a", "F"))];
+    let with = |first: &[(Kind, Goods)], then: &[(Kind, Goods)]| [first, then].concat();
+    #[rustfmt::skip]
+    let table: [(&str, Vec<_>, &[Goods], i64, &[Goods], bool); 11] = [
+        ("a purchase", vec![buy("5", "a")], &[("5", "a", "P")], 1, &[], true),
+        ("a use before another", vec![buy("5", "a"), eat("-2", "a"), eat("-1", "a")], &[("2", "a", "P")], 2, &[("4", "a", "P")], true),
+        ("a merged purchase", vec![buy("2", "a"), buy("3", "a")], &[("5", "a", "P")], 2, &[("2", "a", "P")], false),
+        ("a purchase, partly moved", with(&[buy("5", "a")], &shift), &[("3", "a", "P"), ("2", "a", "F")], 1, &[], false),
+        ("a purchase, partly opened", vec![buy("5", "a"), (Open, ("1", "a", "Po"))], &[("1", "a", "Po"), ("4", "a2", "P")], 1, &[], false),
+        ("a purchase eaten beside other stock", vec![buy("4", "b"), buy("5", "a"), eat("-2", "a")], &[("4", "b", "P"), ("3", "a", "P")], 2, &[("2", "b", "P")], false),
+        ("a purchase, edited", with(&[buy("10", "a")], &edit("10", "1")), &[("1", "a", "P")], 1, &[], false),
+        ("a use before an edit", with(&[buy("5", "a"), eat("-2", "a")], &edit("3", "9")), &[("9", "a", "P")], 2, &[("9", "a", "P")], false),
+        ("a use before a count", vec![buy("5", "a"), eat("-2", "a"), (Count, ("7", "b", "P"))], &[("3", "a", "P"), ("7", "b", "P")], 2, &[("3", "a", "P"), ("7", "b", "P")], true),
+        ("a move, partly eaten", with(&shift, &[(Consume, ("-1", "a", "F"))]), &[("1", "a", "F")], 1, &[("1", "a", "P")], false),
+        ("a purchase that the web's undo has taken", vec![buy("4", "b"), buy("5", "a")], &[("4", "b", "P")], 2, &[("4", "b", "P")], false),
+    ];
+    for (name, rows, stock, undone, wanted, is_by_grocy) in table {
+        let reversal = reversal(&rows, stock, undone);
+        let wanted: Holdings =
+            wanted.iter().map(|it| entry(0, *it)).map(|it| (Lot::from(&it), it.amount)).collect();
+        assert!(reversal.goal.target.agrees_with(&wanted), "{name}: {:?}", reversal.goal.target);
+        assert!(
+            reversal.goal.is_met_by(&reversal.after) && reversal.since.eaten.is_zero(),
+            "{name}"
+        );
+        assert_eq!(!reversal.by_grocy.is_empty(), is_by_grocy, "{name}");
+    }
+}
+
+#[test]
+fn goods_that_were_eaten_cannot_be_unbought_though_more_came_later() {
+    let rows = [("5", Kind::Purchase), ("-2", Kind::Consume), ("9", Kind::Purchase)];
+    let rows = rows.map(|(amount, kind)| (kind, (amount, "a", "P")));
+    let since = reversal(&rows, &[("12", "a", "P")], 1).since;
+    assert_eq!((since.eaten, since.uses.to_string()), (exact("2"), "2".into()));
+}
