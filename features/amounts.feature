@@ -189,3 +189,25 @@ Feature: Amounts
       | set up "#1" in Pack for the Pantry             | INVALID_ARGUMENT | taken for an id |
       | write down the recipe "#2"                     | INVALID_ARGUMENT | taken for an id |
       | set the name of the location "Cellar" to "# 3" | INVALID_ARGUMENT | taken for an id |
+
+  Scenario: A named entry is opened though another part of its purchase would go first
+    Given I have moved 500 Flour to the Cellar
+    When I open 600 Flour, out of entry 3
+    Then it is done
+    And there is one stock entry of Flour, kept in the Pantry, marked open, with an amount of 600
+    And there is one stock entry of Flour, kept in the Cellar, not marked open, with an amount of 500
+
+  Scenario: A named entry is used and moved from behind an opened part of its purchase
+    Given I have moved 2 Milk from the Pantry to the Cellar
+    And I have set the open of the stock entry "#27" to yes
+    And I have moved 2 Milk from the Cellar to the Pantry
+    Then each of these changes the stock, and is undone exactly, once:
+      | request                     |
+      | use 1 Milk, out of entry 11 |
+    When I use 1 Milk, out of entry 11
+    Then there is one stock entry of Milk, kept in the Pantry, not marked open, with an amount of 2, best before {today+60}
+    When I move 2 Milk to the Cellar, out of entry 11
+    Then it is done
+    And its amount is 2
+    And there is one stock entry of Milk, kept in the Cellar, not marked open
+    And there is one stock entry of Milk, kept in the Pantry, marked open, with an amount of 2

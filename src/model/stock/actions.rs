@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::{Booking, Entry, Kind, Shelf, Take, Want, floats};
 use crate::model::kitchen::Recipe;
 use crate::model::{Location, Master, Named, Product, products};
-use crate::problem::{Result, invalid};
+use crate::problem::{Code, Result, invalid};
 use crate::values::dates::{Clock, NEVER};
 use crate::values::{Exact, Id};
 
@@ -106,8 +106,13 @@ impl Shelf {
         if from != to {
             warn_of_freezing(master, product, to);
         }
-        let takes =
-            self.take(product, amount, Want { location: Some(from), entry, ..Want::default() })?;
+        let (want, mut rest) =
+            (Want { location: Some(from), entry, ..Want::default() }, self.clone());
+        let takes = rest.take(product, amount, want)?;
+        if takes.iter().any(|take| take.edits.iter().any(Option::is_some)) {
+            return self.move_by_edit(master, product, self.named_part(product, amount, want), to);
+        }
+        *self = rest;
         let action = |take: Take| {
             let arrivals: Vec<Entry> =
                 take.parts.iter().map(|part| arrived(master, product, part, to)).collect();
@@ -115,6 +120,27 @@ impl Shelf {
             Action::Move { take, from, to, arrivals }
         };
         Ok(takes.into_iter().map(action).collect())
+    }
+
+    /// For an entry that hides behind its twin. An edit reaches it, but cannot split it.
+    fn move_by_edit(
+        &mut self,
+        master: &Master,
+        product: &Product,
+        part: Option<Entry>,
+        to: Id<Location>,
+    ) -> Result<Vec<Action>> {
+        let is_whole = |part: &Entry| {
+            self.entries(product.id).any(|it| (it.id, it.amount) == (part.id, part.amount))
+        };
+        let Some(entry) = part.filter(is_whole) else {
+            return Err(Code::Conflict.because(format!(
+                "Grocy cannot split that entry of {} while another part of the same purchase comes before it. Move all of it, or leave out entry.",
+                product.name
+            )));
+        };
+        let after = Entry { id: entry.id, ..arrived(master, product, &entry, to) };
+        Ok(vec![Action::Edit(self.edited(&entry, after).into())])
     }
 
     pub fn edit(&mut self, edited: &Entry) {

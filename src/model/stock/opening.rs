@@ -29,8 +29,15 @@ impl Shelf {
                                 && self.moved_instead(master, product, part).is_none())
                     })
             };
-            let Some(take) = after.take_some(product, amount - opened, want, is_safe)? else {
-                break;
+            let take = match after.take_some(product, amount - opened, want, is_safe) {
+                Ok(Some(take)) => take,
+                Ok(None) => break,
+                // An edit reaches an entry that hides behind its twin.
+                Err(problem) => {
+                    let part = self.named_part(product, amount, want).ok_or(problem)?;
+                    require_places(master, product, &part)?;
+                    return self.open_by_edit(master, product, &part);
+                }
             };
             take.parts.iter().try_for_each(|part| require_places(master, product, part))?;
             opened += take.amount();

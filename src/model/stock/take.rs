@@ -66,6 +66,12 @@ impl Shelf {
         Ok(takes)
     }
 
+    /// That much of the entry that `want` names, if it names one.
+    pub(super) fn named_part(&self, product: &Product, amount: Exact, want: Want) -> Option<Entry> {
+        want.entry?;
+        self.allot(&vec![(product, Exact::ONE)], amount, want).parts.pop()
+    }
+
     /// Takes what was allotted across a family, a member at a time.
     pub fn take_parts(
         &mut self,
@@ -120,7 +126,7 @@ impl Shelf {
             Some(together) => together,
             None => match self.alone(product, &first, want) {
                 Ok(alone) => alone,
-                Err(twin) if want.entry.is_none() && twin.is_real() => {
+                Err(twin) if !want.to_open && twin.is_real() => {
                     return self.take_from_behind(product, &first, &twin).map(Some);
                 }
                 Err(twin) => return Err(hidden(product, &first, &twin)),
@@ -202,17 +208,24 @@ impl Shelf {
         Ok(weighed(take, &twins))
     }
 
-    /// What is past its date can hide behind an opened twin that is not. Once it is opened too,
-    /// Grocy uses it first.
+    /// An entry can hide behind an opened twin, or one that is due sooner. Once it is opened too
+    /// and due before those, Grocy uses it first.
     fn take_from_behind(&mut self, product: &Product, part: &Entry, twin: &Entry) -> Result<Take> {
         let row = |shelf: &Self| shelf.entries(product.id).find(|row| row.id == part.id).cloned();
         let refusal = || hidden(product, part, twin);
         let was = row(self).ok_or_else(refusal)?;
-        let before = self.edited(&was, Entry { is_open: true, ..was.clone() });
+        let opened = self.entries(product.id).filter(|it| it.is_open && it.id != part.id);
+        let due =
+            opened.map(|it| it.due.and_then(|due| due.yesterday().ok())).fold(was.due, Ord::min);
+        let before = self.edited(&was, Entry { is_open: true, due, ..was.clone() });
         let want = Want { entry: Some(part.id), ..Want::default() };
-        let take = self.take_some(product, part.amount, want, |_| true)?.ok_or_else(refusal)?;
-        let after = row(self)
-            .map(|rest| self.edited(&rest, Entry { is_open: was.is_open, ..rest.clone() }));
+        let first = row(self).map(|row| Entry { amount: part.amount, float: part.float, ..row });
+        let take =
+            first.and_then(|first| self.alone(product, &first, want).ok()).ok_or_else(refusal)?;
+        take.parts.iter().for_each(|part| self.reduce(part));
+        let after = row(self).map(|rest| {
+            self.edited(&rest, Entry { is_open: was.is_open, due: was.due, ..rest.clone() })
+        });
         Ok(Take { edits: Box::new([Some(before), after]), ..take })
     }
 

@@ -108,20 +108,21 @@ impl StockMove {
         let step = plan.step(None, &product.name, actions);
         let (product, from, to) = (product.id, from.name.clone(), to.name.clone());
         Ok(plan.answer(move |report| {
-            let earliest = |kind| {
+            let earliest = |kinds: [Kind; 2]| {
                 report
                     .bookings(step)
                     .iter()
-                    .filter(|row| row.kind == kind)
+                    .filter(|row| kinds.contains(&row.kind))
                     .filter_map(|row| row.due)
                     .min()
             };
-            let (due_was, due) = (earliest(Kind::MoveFrom), earliest(Kind::MoveTo));
+            let arrivals = [Kind::MoveTo, Kind::EditAfter];
+            let (due_was, due) = (earliest([Kind::MoveFrom, Kind::EditBefore]), earliest(arrivals));
             Moved {
                 booked: Measured::new(
                     &report.master,
                     product,
-                    report.booked(step, |row| row.kind == Kind::MoveTo),
+                    report.booked(step, |row| arrivals.contains(&row.kind)),
                 ),
                 asked: quantity.and_then(|quantity| quantity.asked),
                 from,
