@@ -144,8 +144,9 @@ Feature: Chores, tasks and batteries
 
   Scenario: An undo keeps a date that was chosen after the chore was done
     Given I have done the chore "Mop the floor"
+    And I remember that as the mopping
     When I put off the chore "Mop the floor" until +10d
-    And I undo that
+    And I undo the mopping
     Then it is done
     And Grocy has the chore #1 next due {today+10} 00:00:00
 

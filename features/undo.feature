@@ -39,6 +39,15 @@ Feature: Undoing stock bookings
     Then it is done
     And the stock is as it was
 
+  Scenario: Stock that Grocy's page has left without a store does not gain one
+    When someone else uses 1 of the product #1
+    Given someone else has undone the booking #27
+    And I note the stock
+    When someone else uses 2 of the product #1
+    And I undo "stock:28-29"
+    Then it is done
+    And the stock is as it was
+
   Scenario: The second of two merged purchases is neither bought nor eaten
     Given I have bought 6 Mozzarella at 10 each
     And I have bought 6 Mozzarella at 10 each

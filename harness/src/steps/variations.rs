@@ -82,7 +82,8 @@ async fn same_in_every_form(
         for form in [&clean].into_iter().chain(&forms) {
             try_row(story, &row, form).await?;
             answers::succeeds(story).with_context(|| format!("{row} with {form}"))?;
-            // A real write makes a new record each time, so only its ids may differ.
+            // A real write makes a new record each time, or overwrites what the last one wrote.
+            story.answer.as_object_mut().map(|answer| answer.shift_remove("before"));
             let answer = ids.replace_all(&story.answer.to_string(), "").into_owned();
             let answer =
                 if story.answer["status"] == "done" { answer } else { story.answer.to_string() };

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::Mark;
+use super::{Mark, stores};
 use crate::model::Product;
 use crate::model::stock::{Booking, Entry, Kind, Lot};
 use crate::values::{Exact, Id, Runs};
@@ -112,9 +112,9 @@ impl<'a> Journal<'a> {
         start: Id<Booking>,
         entries: &'a [Entry],
     ) -> Self {
-        let stores: Vec<_> = rows.iter().map(|row| store_of(row, &rows)).collect();
-        rows.iter_mut().zip(stores).for_each(|(row, store)| row.store = store);
-        Self { product, marks: Mark::sum_of(&rows), rows, start, entries }
+        let marks = Mark::sum_of(&rows);
+        stores::fill_in(&mut rows, &marks, entries);
+        Self { product, marks, rows, start, entries }
     }
 
     /// What really happened to the stock, in order. Without `follows_marks`, what earlier undos
@@ -178,27 +178,4 @@ impl<'a> Journal<'a> {
             && undone_elsewhere()
                 .any(|it| it.is_addition() && it.undone_at >= used.booked_at && !was_revived(it))
     }
-}
-
-/// Grocy notes no store on what is used, so it is that of the last row about the same goods.
-fn store_of(row: &Booking, journal: &[Booking]) -> Option<Id<crate::model::kinds::Store>> {
-    if !row.is_removal() || row.is_witnessed || row.store.is_some() {
-        return row.store;
-    }
-    let lot = Lot::from(row);
-    let tells = |it: &&Booking| {
-        let is_source = it.is_addition()
-            || matches!(it.kind, Kind::MoveTo | Kind::EditAfter)
-            // The unopened rest of an entry gets a new stock id, which no row mentions.
-            || (it.kind == Kind::Open && it.stock_id != row.stock_id);
-        let is_kin =
-            it.stock_id == row.stock_id || (it.kind == Kind::Open && it.stock_id < row.stock_id);
-        it.id < row.id && it.purchased == row.purchased && is_source && is_kin
-    };
-    let likeness = |it: &&Booking| {
-        let is_open = it.is_open && it.kind != Kind::Open;
-        let differences = Lot { store: None, is_open, ..Lot::from(*it) }.differences(&lot);
-        (it.stock_id == row.stock_id, !it.is_undone, std::cmp::Reverse(differences), it.id)
-    };
-    journal.iter().filter(tells).max_by_key(likeness)?.store
 }

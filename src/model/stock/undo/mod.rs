@@ -9,6 +9,7 @@ mod replay;
 #[cfg(test)]
 mod reversal_test;
 mod rewind;
+mod stores;
 
 use events::Journal;
 pub use goal::{Correction, Goal};

@@ -1,0 +1,67 @@
+//! Grocy notes no store on what is used. Where the call is not remembered, it is inferred.
+
+use super::Mark;
+use crate::model::kinds::Store;
+use crate::model::stock::{Booking, Entry, Kind, Lot};
+use crate::values::{Exact, Id};
+
+pub fn fill_in(rows: &mut [Booking], marks: &Mark, entries: &[Entry]) {
+    let store = |row: &Booking| match is_unknown(row) {
+        true if took_storeless(row, rows, marks, entries) => None,
+        true => last_known(row, rows),
+        false => row.store,
+    };
+    let stores: Vec<_> = rows.iter().map(store).collect();
+    rows.iter_mut().zip(stores).for_each(|(row, store)| row.store = store);
+}
+
+fn is_unknown(row: &Booking) -> bool {
+    row.is_removal() && !row.is_witnessed && row.store.is_none()
+}
+
+/// What Grocy's own page has put back has lost its store, and lies beside goods that have not. As
+/// much of it as is gone again was taken by the uses since.
+fn took_storeless(used: &Booking, journal: &[Booking], marks: &Mark, entries: &[Entry]) -> bool {
+    let removals = || journal.iter().filter(|it| it.is_removal() && it.stock_id == used.stock_id);
+    let is_put_back = |it: &&Booking| it.is_undone && !marks.undone.has(it.id);
+    let put_back = || {
+        removals()
+            .filter(is_put_back)
+            .filter(|it| it.id < used.id && it.undone_at <= used.booked_at)
+    };
+    let Some(first) = put_back().next() else { return false };
+    let since = || {
+        removals().filter(|it| it.id > first.id && !it.is_undone && it.booked_at >= first.undone_at)
+    };
+    let left = entries.iter().filter(|it| it.stock_id == used.stock_id && it.store.is_none());
+    let known = since().filter(|it| it.is_witnessed && it.store.is_none());
+    let mut gone = put_back().map(|it| -it.amount).sum::<Exact>()
+        - left.map(|it| it.amount).chain(known.map(|it| -it.amount)).sum();
+    let mut unknown: Vec<&Booking> = since().filter(|it| is_unknown(it)).collect();
+    unknown.sort_by_key(|it| !gone.is_same_as(-it.amount));
+    unknown.into_iter().any(|it| {
+        let fits = !(-it.amount).exceeds(gone);
+        gone += if fits { it.amount } else { Exact::ZERO };
+        fits && it.id == used.id
+    })
+}
+
+/// That of the last row about the same goods.
+fn last_known(row: &Booking, journal: &[Booking]) -> Option<Id<Store>> {
+    let lot = Lot::from(row);
+    let tells = |it: &&Booking| {
+        let is_source = it.is_addition()
+            || matches!(it.kind, Kind::MoveTo | Kind::EditAfter)
+            // The unopened rest of an entry gets a new stock id, which no row mentions.
+            || (it.kind == Kind::Open && it.stock_id != row.stock_id);
+        let is_kin =
+            it.stock_id == row.stock_id || (it.kind == Kind::Open && it.stock_id < row.stock_id);
+        it.id < row.id && it.purchased == row.purchased && is_source && is_kin
+    };
+    let likeness = |it: &&Booking| {
+        let is_open = it.is_open && it.kind != Kind::Open;
+        let differences = Lot { store: None, is_open, ..Lot::from(*it) }.differences(&lot);
+        (it.stock_id == row.stock_id, !it.is_undone, std::cmp::Reverse(differences), it.id)
+    };
+    journal.iter().filter(tells).max_by_key(likeness)?.store
+}
