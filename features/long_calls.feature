@@ -79,6 +79,9 @@ Feature: Calls that take long
     And the answer lists:
       | name                                                   |
       | …delete the conversion 1 Pack = 10 Piece of Quail eggs |
+    When I undo that
+    Then it is done
+    And there is one conversion of Quail eggs, from #3, with a factor of 10
 
   Scenario: A merge whose reply is lost is looked up and finished
     Given the proxy answers the next "/merge/" with a 504

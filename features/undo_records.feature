@@ -48,6 +48,14 @@ Feature: Undoing creations, edits and deletions
       | delete the product "Oats" with its dependents                 |
       | delete the product "Chocolate" with its dependents            |
 
+  Scenario: A deleted conversion comes back exactly, from either side
+    Given I have declared that for Lemonade 1 Pack is 6 Bottle
+    And I have declared that 1 Bunch is 3 Pot
+    Then each of these changes the household, and is undone exactly, once:
+      | request                                     |
+      | delete the conversion "#13"                 |
+      | delete the unit "Bunch" with its dependents |
+
   Scenario: User values are written back
     Given I have given products a field "brand" of type text-single-line
     And I have given stock entries a field "shelf" of type text-single-line

@@ -31,7 +31,7 @@ impl WriteFailure {
         self.problem.message = format!(
             "{cause} Grocy merges all or nothing, and may still be at it. If the record to remove is gone in a \
              few minutes, make any edits that items names after the merge. If it is still there, nothing was \
-             merged: put back any conversion that was deleted before."
+             merged: put back any conversion that was deleted before, with undo."
         );
         self
     }

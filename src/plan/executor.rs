@@ -78,6 +78,9 @@ impl Run<'_, '_> {
             for op in &step.ops {
                 let inverses = Some(&inverses).filter(|_| plan.has_undo);
                 self.apply(op, step, inverses, &mut plan.shelf).await?;
+                if op.is_final() {
+                    (plan.has_undo, self.ledger.undo) = (false, Handle::default());
+                }
             }
             self.ledger.finished_steps += 1;
         }

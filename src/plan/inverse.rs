@@ -41,18 +41,17 @@ impl<'a> Inverses<'a> {
     pub async fn prepare(home: &Home<'a>, plan: &Plan) -> Result<Self> {
         let memory = home.memory.filter(|_| plan.has_undo);
         let mut unread: BTreeMap<&str, (&Entity, Vec<Id>)> = BTreeMap::new();
-        for step in plan.steps.iter().filter(|_| memory.is_some()) {
-            for op in &step.ops {
-                let blind = match op {
-                    Op::Update(draft) if !draft.knows_what_it_overwrites() => {
-                        Some((draft.records.entity, draft.id()))
-                    }
-                    _ => None,
-                };
-                for (entity, id) in removed(op, step).into_iter().chain(blind) {
-                    let ids = &mut unread.entry(entity.table).or_insert((entity, Vec::new())).1;
-                    ids.extend(Some(id).filter(|id| !id.is_planned()));
+        let ops = plan.steps.iter().flat_map(|step| step.ops.iter().map(move |op| (step, op)));
+        for (step, op) in ops.take_while(|(_, op)| memory.is_some() && !op.is_final()) {
+            let blind = match op {
+                Op::Update(draft) if !draft.knows_what_it_overwrites() => {
+                    Some((draft.records.entity, draft.id()))
                 }
+                _ => None,
+            };
+            for (entity, id) in removed(op, step).into_iter().chain(blind) {
+                let ids = &mut unread.entry(entity.table).or_insert((entity, Vec::new())).1;
+                ids.extend(Some(id).filter(|id| !id.is_planned()));
             }
         }
         let mut before = BTreeMap::new();
@@ -120,7 +119,7 @@ impl<'a> Inverses<'a> {
             Op::SetConversion(_) => {}
             // Part of the undo of the tracking that it follows.
             Op::FollowUp(..) => {}
-            // Their plans have no undo.
+            // These are final.
             Op::Merge { .. } | Op::DeleteFile { .. } => {}
             Op::UndoBooking(_) | Op::Settle(_) | Op::Untrack(..) | Op::Spend(_) => {}
         }
@@ -159,6 +158,11 @@ impl<'a> Inverses<'a> {
 }
 
 impl Op {
+    /// What came before it can be undone only if the call stops short of it.
+    pub(super) fn is_final(&self) -> bool {
+        matches!(self, Self::Merge { .. } | Self::DeleteFile { .. })
+    }
+
     /// The journal rows that it should make, as far as they are known beforehand.
     pub(super) fn bookings(&self) -> Vec<Booking> {
         match self {

@@ -247,10 +247,23 @@ async fn edit(home: &mut Home<'_>, draft: &Draft, shelf: &mut Shelf) -> Result<V
     Ok(revision.ops)
 }
 
+/// Grocy works the other direction out from the one that it is given, so a rounded sixth would not do.
+fn remake_conversion(draft: &Draft) -> Vec<Op> {
+    let (Conversion { from, to, factor, product, .. }, mut draft) = (draft.typed(), draft.clone());
+    let back = factor.inverse().shown();
+    if back.places() < factor.places() && back.inverse().booked() == factor {
+        draft = draft.with(FROM_UNIT, to).with(TO_UNIT, from).with(FACTOR, back);
+    }
+    match product {
+        // It may have come back with a placeholder.
+        Some(_) => vec![Op::SetConversion(draft.typed())],
+        None => draft.ops(),
+    }
+}
+
 fn remake(draft: &Draft) -> Vec<Op> {
-    if draft.is_of(&catalog::CONVERSIONS) && !draft.lacks(PRODUCT.0) {
-        // Its product may have come back with a placeholder.
-        return vec![Op::SetConversion(draft.typed::<Conversion>())];
+    if draft.is_of(&catalog::CONVERSIONS) {
+        return remake_conversion(draft);
     }
     // Grocy overwrites this on creation.
     let servings =

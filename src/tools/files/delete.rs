@@ -35,7 +35,7 @@ impl WriteTool for FileDelete {
         let (group, name) = (self.group, self.name.trim().to_owned());
         // Grocy reports success for a file that it does not have.
         files::require(home.grocy, group, &name).await?;
-        let (mut plan, mut unlinked) = (Plan::without_undo(), Vec::new());
+        let (mut plan, mut unlinked) = (Plan::default(), Vec::new());
         for records in home.work_out(|master| Ok(self.holders(master))).await? {
             for slot in Slot::all(&records).iter().filter(|slot| slot.group == group) {
                 let names_it = |row| (slot.file_of(&row).as_ref() == Some(&name)).then_some(row);

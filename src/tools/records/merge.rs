@@ -42,8 +42,7 @@ impl WriteTool for RecordMerge {
         let [kept, removed] =
             [&keep, &remove].map(|row| lookup::brief(home.master(), &records, row));
         let unit = home.master().units.name_of(keep.get(columns::STOCK_UNIT));
-        let (what, mut plan) = (merger.what(), Plan::without_undo());
-        plan.shelf = merger.shelf;
+        let (what, mut plan) = (merger.what(), Plan::on(merger.shelf));
         plan.step(None, what, merger.ops);
         Ok(plan.answer(|report| Merged {
             in_stock: report.in_stock(kept.id.cast()).filter(|_| unit.is_some()),
