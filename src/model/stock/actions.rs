@@ -109,7 +109,7 @@ impl Shelf {
         let (want, mut rest) =
             (Want { location: Some(from), entry, ..Want::default() }, self.clone());
         let takes = rest.take(product, amount, want)?;
-        if takes.iter().any(|take| take.edits.iter().any(Option::is_some)) {
+        if takes.iter().any(Take::needs_edits) {
             return self.move_by_edit(master, product, self.named_part(product, amount, want), to);
         }
         *self = rest;

@@ -30,6 +30,10 @@ impl Take {
         self.parts.iter().map(|part| part.amount).sum()
     }
 
+    pub(super) fn needs_edits(&self) -> bool {
+        self.edits.iter().any(Option::is_some)
+    }
+
     /// Plays Grocy's loop on the rows that the request reaches. `None` if that leaves a crumb, as
     /// 0.3 from entries of 0.1 and 0.2 does, or takes one, or falls short.
     fn play(&self, reached: &[Entry]) -> Option<Vec<Entry>> {

@@ -95,7 +95,9 @@ impl Goal {
         let takes =
             shelf.clone().take(&self.product, if is_whole { entry.amount } else { surplus }, want);
         let take = takes.ok().and_then(|takes| takes.into_iter().next());
-        match take.filter(|take| take.parts.iter().all(|part| part.id == entry.id)) {
+        let is_direct =
+            |take: &Take| !take.needs_edits() && take.parts.iter().all(|part| part.id == entry.id);
+        match take.filter(is_direct) {
             Some(take) if !is_priced_purchase => Correction::Remove(take),
             _ if !is_whole => Correction::Edit(lot.entry(entry, entry.amount - surplus)),
             Some(_) => Correction::Edit(Entry { price: None, ..entry.clone() }),
