@@ -267,6 +267,26 @@ Feature: Undoing stock bookings
     And I undo the use
     Then the stock is as it was
 
+  Scenario: A receipt is undone line by line, around a move and a use of both lines
+    Given I note the stock
+    And I have bought these:
+      | product    | amount | location | due |
+      | Mozzarella | 6      | Pantry   | +1d |
+      | Mozzarella | 7      | Fridge   | +9d |
+    And I remember that as the receipt
+    And I remember the second item as the line
+    And I have set the store of the stock entry "#27" to Market
+    And I have moved 1 Mozzarella from the Pantry to the Fridge
+    And I remember that as the move
+    And I have used 3 Mozzarella from the Fridge
+    And I remember that as the use
+    When I undo the line
+    And I undo the move
+    And I undo the use
+    Then there is one stock entry of Mozzarella, kept in the Pantry, bought at the Market, with an amount of 6
+    When I undo the receipt
+    Then the stock is as it was
+
   Scenario: Two moves are undone in either order
     Given I note the stock
     And I have moved 2 Bread to the Cellar

@@ -21,8 +21,9 @@ pub enum Cause {
         day: Option<Date>,
     },
     Edited,
-    /// Nothing that the household did: a correction, or the work of Grocy's undo.
+    /// Nothing that the household did: a correction, or what Grocy's undo did amiss.
     Repaired,
+    UndoneByGrocy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,7 +92,7 @@ impl Event {
 
     fn inverse(self) -> Self {
         let (amount, growth) = (self.amount + self.growth, -self.growth);
-        let (cause, has_lost_its_source) = (Cause::Repaired, false);
+        let (cause, has_lost_its_source) = (Cause::UndoneByGrocy, false);
         Self { cause, from: self.to, to: self.from, amount, growth, has_lost_its_source, ..self }
     }
 }

@@ -114,7 +114,7 @@ impl Worlds<'_> {
             (Role::Stands, ..) => {
                 self.parcels.sort_by_key(|it| (!it.is_shared(), it.wanted.is_none()))
             }
-            (_, Cause::Repaired, _) if event.growth < Exact::ZERO => {
+            (_, Cause::Repaired | Cause::UndoneByGrocy, _) if event.growth < Exact::ZERO => {
                 self.parcels.sort_by_key(|it| (it.is_shared(), it.wanted.is_some()))
             }
             (.., to) => self.parcels.sort_by_key(|it| (it.is_shared(), it.distance(to.as_ref()))),
@@ -142,7 +142,7 @@ impl Worlds<'_> {
             return self.parcels.push(Parcel::shared(lot, amount));
         }
         let mut returned = Vec::new();
-        if event.cause == Cause::Repaired {
+        if matches!(event.cause, Cause::Repaired | Cause::UndoneByGrocy) {
             self.parcels.sort_by_key(|it| (it.is_concerned, it.distance(Some(&lot))));
             returned = split_off(&mut self.parcels, amount, |it| it.actual.is_none());
         }

@@ -8,13 +8,18 @@ struct Goods {
     lot: Lot,
     stock_id: String,
     amount: Exact,
+    was_corrected: bool,
 }
 
 /// Returns that stock, and events that lead from it exactly to `entries`. Grocy's own undo moves
 /// and deletes stock without a row, so wherever goods are not as an event left them, one is added.
 pub fn rewind(entries: &[Entry], events: Vec<Event>) -> (Holdings, Vec<Event>) {
-    let goods =
-        |it: &Entry| Goods { lot: it.into(), stock_id: it.stock_id.clone(), amount: it.amount };
+    let goods = |it: &Entry| Goods {
+        lot: it.into(),
+        stock_id: it.stock_id.clone(),
+        amount: it.amount,
+        was_corrected: false,
+    };
     let mut stock: Vec<Goods> = entries.iter().filter(|it| it.is_real()).map(goods).collect();
     let mut newest_first = Vec::new();
     for event in events.into_iter().rev() {
@@ -22,7 +27,9 @@ pub fn rewind(entries: &[Entry], events: Vec<Event>) -> (Holdings, Vec<Event>) {
             newest_first.extend(withdraw(&mut stock, &event, lot));
         }
         if let Some(lot) = event.from.clone() {
-            stock.push(Goods { lot, stock_id: event.stock_id.clone(), amount: event.amount });
+            let (stock_id, was_corrected) =
+                (event.stock_id.clone(), event.cause == Cause::Repaired);
+            stock.push(Goods { lot, stock_id, amount: event.amount, was_corrected });
         }
         newest_first.push(event);
     }
@@ -44,7 +51,13 @@ fn withdraw(stock: &mut Vec<Goods>, event: &Event, lot: &Lot) -> Vec<Event> {
         ..event.clone()
     };
     stock.sort_by_key(|it| (it.stock_id != event.stock_id, it.lot.differences(lot)));
-    stock.sort_by_key(|it| it.lot != *lot);
+    // Where Grocy's undo makes an entry anew, that has no store and may be in another place.
+    let is_made_anew = |it: &Goods| {
+        let anew =
+            Lot { store: None, location: it.lot.location, is_open: it.lot.is_open, ..lot.clone() };
+        event.cause == Cause::UndoneByGrocy && it.was_corrected && it.lot == anew && it.lot != *lot
+    };
+    stock.sort_by_key(|it| (!is_made_anew(it), it.lot != *lot));
     let (mut left, mut strays) = (event.result(), Vec::new());
     for goods in stock.iter_mut().filter(|it| it.lot == *lot || it.stock_id == event.stock_id) {
         let amount = if goods.amount.exceeds(left) { left.max(Exact::ZERO) } else { goods.amount };
