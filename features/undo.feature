@@ -367,6 +367,15 @@ Feature: Undoing stock bookings
     When I undo the purchase
     Then it is refused with UNSAFE_UNDO, saying "is inactive"
 
+  Scenario: A use of an inactive product is still undone, with its store
+    Given I note the stock
+    And I have used 1 Eggs
+    And I remember that as the use
+    And I have set the active of the product "Eggs" to no
+    When I undo the use
+    Then it is done
+    And the stock is as it was
+
   Scenario: A handle that means nothing is refused
     Then each of these is refused:
       | request                  | code             | saying             |

@@ -96,7 +96,8 @@ impl Run<'_, '_> {
     }
 
     async fn mark(&mut self, goal: Goal, shelf: &Shelf) -> Result<()> {
-        if goal.must_mark || !goal.mark.corrections.is_empty() {
+        let has_corrected = goal.product.is_current && !goal.mark.corrections.is_empty();
+        if goal.must_mark || has_corrected {
             let marker =
                 self.write(&Op::surplus(&goal.product, goal.marker(), shelf)).await?.booked;
             for row in marker {

@@ -145,17 +145,19 @@ fn obstacle(master: &Master, reversal: &Reversal) -> Option<Problem> {
         }
         _ => None,
     });
+    // Grocy edits any entry, but adds and takes only where all is active.
+    let only_edits =
+        !goal.must_mark && corrections.iter().all(|it| matches!(it, Correction::Edit(_)));
     let hindrance = match closed_place {
-        _ if !goal.has_work => return None,
-        _ if !product.is_current => format!("{name} is inactive"),
-        _ if product.holds_no_stock => format!("{name} no longer holds stock of its own"),
-        Some(place) => format!("{} is inactive", place.name),
-        None if !goal.is_met_by(&reversal.after) => {
+        _ if !goal.is_met_by(&reversal.after) => {
             return Some(refusal(format!(
                 "Grocy cannot hold {name} as it was. Correct its entries by hand, starting from product_get."
             )));
         }
-        None => return None,
+        _ if only_edits => return None,
+        _ if !product.is_current => format!("{name} is inactive"),
+        _ if product.holds_no_stock => format!("{name} no longer holds stock of its own"),
+        place => format!("{} is inactive", place?.name),
     };
     Some(refusal(format!(
         "{hindrance}, so its stock cannot be corrected. Change that with record_update, then undo again."
