@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::cells::{self, QUOTED, Table};
 use super::fields::{self, Side};
 use super::kinds;
-use super::phrasebook::{CLAUSES, PARTICIPLES, PHRASES, batch_of};
+use super::phrasebook::{PARTICIPLES, all, batch_of};
 
 /// Stands where a step tries several forms of one value.
 pub const VALUE: &str = "VALUE";
@@ -56,15 +56,14 @@ pub fn in_the_present(sentence: &str) -> Result<String> {
         .chain(participle.strip_suffix("ed"))
         .chain(participle.strip_suffix('d'))
         .find(|verb| phrases_with(verb).next().is_some())
-        .with_context(|| format!("\"{participle}\" is not in words/phrasebook.rs"))?;
+        .with_context(|| format!("\"{participle}\" is not in the phrasebook"))?;
     Ok(format!("{verb} {rest}"))
 }
 
 /// Spares each scenario from compiling the whole phrasebook.
 fn phrases_with(verb: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    PHRASES
-        .iter()
-        .flat_map(|(tool, phrases)| phrases.iter().map(|phrase| (*tool, *phrase)))
+    all(|topic| topic.phrases)
+        .flat_map(|(tool, phrases)| phrases.iter().map(move |phrase| (tool, *phrase)))
         .filter(move |(_, phrase)| phrase.split([' ', '(', '|', ')', '{']).any(|word| word == verb))
 }
 
@@ -75,9 +74,10 @@ fn read_with(sentence: &str, table: &Table, read_cell: CellReader) -> Result<Req
     for (tool, phrase) in phrases_with(sentence.split(' ').next().unwrap_or_default()) {
         let Some((mut slots, clauses)) = fit(phrase, sentence)? else { continue };
         for clause in cells::split(clauses, &[", "]).into_iter().skip(1) {
-            let fitted = CLAUSES.iter().find_map(|known| fit(known, clause).transpose());
+            let fitted =
+                all(|topic| topic.clauses).find_map(|known| fit(known, clause).transpose());
             slots.extend(
-                fitted.with_context(|| format!("\"{clause}\" is not in words/phrasebook.rs"))??.0,
+                fitted.with_context(|| format!("\"{clause}\" is not in the phrasebook"))??.0,
             );
         }
         let mut arguments = arguments_of(tool, &slots, read_cell)?;
@@ -87,7 +87,7 @@ fn read_with(sentence: &str, table: &Table, read_cell: CellReader) -> Result<Req
         }
         return Ok(Request { tool: tool.into(), arguments });
     }
-    bail!("\"{sentence}\" is not in words/phrasebook.rs")
+    bail!("\"{sentence}\" is not in the phrasebook")
 }
 
 /// Fields may come from several parts of a step, but no value may replace another.
@@ -239,7 +239,9 @@ mod tests {
 
     #[test]
     fn every_phrase_is_well_formed() {
-        for phrase in PHRASES.iter().flat_map(|(_, phrases)| *phrases).chain(CLAUSES) {
+        for phrase in
+            all(|topic| topic.phrases).flat_map(|it| it.1).copied().chain(all(|it| it.clauses))
+        {
             assert!(fit(phrase, "").unwrap().is_none(), "{phrase}");
         }
     }

@@ -1,0 +1,81 @@
+//! Shopping lists, recipes and meals.
+
+use super::Topic;
+
+pub const TOPIC: Topic = Topic {
+    phrases: &[
+        ("shopping_list", &["look at the list"]),
+        ("shopping_add", &["list these", "list [AMOUNT]{.product}"]),
+        (
+            "shopping_update",
+            &[
+                "tick off {.item}{.done=yes}[ on the {list} list]",
+                "change {.item} on the list to {.amount}",
+            ],
+        ),
+        (
+            "shopping_remove",
+            &["take {.item} off the [{list} ]list", "clear {clear} items from the [{list} ]list"],
+        ),
+        (
+            "shopping_fill",
+            &[
+                "fill the [{list} ]list with what is (low{source=low_stock}|{source})",
+                "fill the [{list} ]list for the meal plan{source=meal_plan}",
+                "fill the [{list} ]list to cook {recipe}[ for {servings}]{source=recipe}",
+            ],
+        ),
+        (
+            "recipe_list",
+            &[
+                "ask which recipes [with {ingredient} ](there are|I can cook{cookable=yes}|I cannot cook{cookable=no})",
+            ],
+        ),
+        ("recipe_get", &["read the recipe {recipe}[ for {servings}]"]),
+        (
+            "recipe_save",
+            &[
+                "(write down the recipe {name}|revise the recipe {recipe})[ for {servings}][ with these]",
+            ],
+        ),
+        ("recipe_cook", &["cook (the planned {meal}|{recipe})[ for {servings}]"]),
+        (
+            "meal_plan_add",
+            &[
+                "plan these meals",
+                "plan (a snack of [AMOUNT]{.product}|the note {.note}|{.recipe}) for {.day}",
+            ],
+        ),
+    ],
+    clauses: &[
+        "with whatever there is{allow_partial=yes}",
+        "with the instructions {instructions}",
+        "using [AMOUNT]{.product}[ under {.group}]",
+        "including [{includes/0/servings} serving of ]{includes/0/recipe}",
+        "dropping {remove}",
+        "serving {.servings}",
+    ],
+    batches: &[
+        ("shopping_add", "items"),
+        ("shopping_update", "items"),
+        ("shopping_remove", "items"),
+        ("meal_plan_add", "items"),
+        ("recipe_save", "ingredients"),
+    ],
+    plain_headings: "",
+    headings: &[
+        ("calorie count per serving", "calories_per_serving"),
+        ("default list", "default_list/name"),
+        ("recipe", "recipe_id/name"),
+        ("produce", "produced/name"),
+        ("amount produced", "produced/amount"),
+    ],
+    lists: &[
+        ("ingredients", "ingredients/items"),
+        ("former ingredients", "before/ingredients"),
+        ("included recipes", "includes"),
+        ("shortages", "lacks"),
+        ("first recipe's shortages", "items/0/lacks"),
+        ("skipped ingredients", "lacked"),
+    ],
+};

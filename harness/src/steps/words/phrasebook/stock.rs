@@ -1,0 +1,58 @@
+//! Buying, using and counting, and new products.
+
+use super::Topic;
+
+pub const TOPIC: Topic = Topic {
+    phrases: &[
+        (
+            "stock_add",
+            &[
+                "buy these",
+                "book this receipt from the {store}",
+                "buy AMOUNT{.product}[ at {.unit_price} each][ for {.total_price} in all][ for the {.location}]",
+            ],
+        ),
+        (
+            "stock_consume",
+            &[
+                "use these",
+                "(use|throw out{.spoiled=yes}) all the {.only:word} {.product}{.all=yes}",
+                "use [AMOUNT]{.product}[ from the {.location}]",
+            ],
+        ),
+        ("stock_count", &["count AMOUNT{.product}[ in the {.location}]"]),
+        (
+            "product_create",
+            &["set up these products", "set up {.name} in {.stock_unit} for the {.location}"],
+        ),
+        ("undo", &["undo \"{handle}\""]),
+    ],
+    clauses: &[
+        "due {.due}",
+        "bought by the {.purchase_unit}[ of {.stock_units_per_purchase_unit}]",
+        "bought {purchased}",
+        "weighed in the container{.gross=yes}",
+        "or a substitute{.substitute=yes}",
+        "ticking it off{tick_off=yes}",
+        "on the {list} list",
+        "with the note {.note}",
+        "with the barcode {.barcodes}",
+        "with a minimum of {.min_stock}",
+        "creating what is missing{create_missing=yes}",
+    ],
+    batches: &[
+        ("stock_add", "items"),
+        ("stock_consume", "items"),
+        ("stock_count", "items"),
+        ("product_create", "items"),
+    ],
+    plain_headings: "",
+    headings: &[("advice", "instead"), ("old amount", "before/amount")],
+    lists: &[
+        ("kept records", "kept"),
+        ("amounts by location", "locations"),
+        ("entries", "entries/items"),
+        ("conversions", "conversions/items"),
+        ("prices", "prices/items"),
+    ],
+};
