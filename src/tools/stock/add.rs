@@ -1,7 +1,5 @@
-use crate::grocy::Mark;
-use crate::model::kinds::List;
+use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::quantity::Quantity;
-use crate::model::shopping::{self, Item, Ticks};
 use crate::model::stock::{Entry, Kind, default_due, destination};
 use crate::tools::prelude::*;
 
@@ -34,6 +32,8 @@ pub struct Answer {
     items: Vec<Bought>,
     store: Option<String>,
     purchased: Option<Date>,
+    #[serde(flatten)]
+    ticked: Ticked,
 }
 
 #[derive(Serialize)]
@@ -62,22 +62,16 @@ impl WriteTool for StockAdd {
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Answer>> {
         home.read(|it| [&it.clock, &it.products, &it.units, &it.locations]).await?;
-        let list = home
-            .work_out(|master| Ok(master.notes.check(self.list_to_tick(master)).flatten()))
-            .await?;
+        let scope = |master: &Master| Scope::of(master, self.tick_off, self.list.as_deref());
+        let scope = home.work_out(|master| Ok(master.notes.check(scope(master)).flatten())).await?;
         let (grocy, named) = (home.grocy, self.items.each(|line| line.product.as_str()));
-        together!(
-            shelf = home.shelf_of(&named),
-            items = async {
-                if let Some(list) = list { grocy.items(list).await } else { Ok(Vec::new()) }
-            }
-        );
-        home.work_out(|master| Ok(self.book(master, Plan::on(shelf.clone()), &items))).await
+        together!(shelf = home.shelf_of(&named), ticking = Ticking::read(grocy, scope));
+        home.work_out(|master| Ok(self.book(master, Plan::on(shelf.clone()), &ticking))).await
     }
 }
 
 impl StockAdd {
-    fn book(&self, master: &Master, mut plan: Plan, items: &[Item]) -> Planned<Answer> {
+    fn book(&self, master: &Master, mut plan: Plan, ticking: &Ticking) -> Planned<Answer> {
         let store =
             master.notes.check(master.stores.find_optional(self.store.as_deref())).flatten();
         let purchased =
@@ -99,22 +93,7 @@ impl StockAdd {
                 asked,
             ));
         }
-        let ticks = Ticks::of(master, items, &bought);
-        let mut own_ticks = Vec::new();
-        for item in ticks.items {
-            let step = plan.step(
-                None,
-                format!("tick off shopping item #{item}"),
-                [Op::MarkDone(Mark::Item, item.cast())],
-            );
-            // A tick goes with a line's undo if no other line bought for it.
-            let listed = items.iter().find(|it| it.id == item).and_then(|it| it.product);
-            let mut buyers =
-                bought.iter().filter(|(it, _)| [Some(it.id), it.parent].contains(&listed));
-            if let (Some((buyer, _)), None) = (buyers.next(), buyers.next()) {
-                own_ticks.push((buyer.id, step));
-            }
-        }
+        let ticked = ticking.plan(master, &mut plan, &bought);
         let (store, purchased) =
             (store.map(|it| it.name.clone()), self.purchased.as_ref().map(|_| purchased));
         plan.answer(move |report| {
@@ -125,13 +104,11 @@ impl StockAdd {
                 due: dates::shown_due(entry.due),
                 location: report.master.locations.name_of(entry.location),
                 in_stock: report.in_stock(product),
-                ticked_off: when_true(ticks.products.contains(&product)),
+                ticked_off: when_true(ticked.is_by(product)),
                 transaction: report.transaction(step),
-                undo: report.undo(
-                    own_ticks.iter().filter(|it| it.0 == product).map(|it| it.1).chain([step]),
-                ),
+                undo: report.undo(ticked.steps_of(product).chain([step])),
             });
-            Answer { items: items.collect(), store, purchased }
+            Answer { items: items.collect(), store, purchased, ticked }
         })
     }
 
@@ -142,16 +119,6 @@ impl StockAdd {
                 Err(invalid(format!("purchased {day} is in the future; Grocy's date is {today}.")))
             }
             day => Ok(day.unwrap_or(today)),
-        }
-    }
-
-    fn list_to_tick(&self, master: &Master) -> Result<Option<Id<List>>> {
-        match (self.tick_off, self.list.as_deref()) {
-            (true, list) => Ok(Some(shopping::list(master, list)?.id)),
-            (false, Some(_)) => {
-                Err(invalid("list only applies with tick_off: true. Set that, or leave list out."))
-            }
-            (false, None) => Ok(None),
         }
     }
 }

@@ -8,3 +8,4 @@ pub mod open;
 pub mod product_create;
 pub mod product_get;
 pub mod relocate;
+mod ticking;
