@@ -99,7 +99,7 @@ impl Problem {
 
     /// Adds a sentence of advice, if this is the problem that it helps with.
     pub fn advising(mut self, code: Code, advice: &str) -> Self {
-        if self.code == code {
+        if self.code == code && !advice.is_empty() {
             self.message = format!("{} {advice}", self.message);
         }
         self

@@ -61,6 +61,7 @@ columns! { OF_ENTITIES:
     BARCODE: String = "barcode";
     IS_FREEZER: bool = "is_freezer";
     PLURAL: String = "name_plural";
+    PLURAL_FORMS: String = "plural_forms";
     FROM_UNIT: Id<Unit> = "from_qu_id";
     TO_UNIT: Id<Unit> = "to_qu_id";
     FACTOR: Exact = "factor";

@@ -11,6 +11,7 @@ pub trait Directory {
     fn name(&self, id: Id) -> Option<String>;
     fn id_of(&self, reference: &str) -> Result<Id>;
     fn named_alike(&self, name: &str) -> Vec<Brief>;
+    fn nearly_named(&self, name: &str) -> Vec<Brief>;
     /// One that does not exist passes.
     fn require_active(&self, id: Id) -> Result<()>;
 }
@@ -26,6 +27,10 @@ impl<T: Named> Directory for Table<T> {
 
     fn named_alike(&self, name: &str) -> Vec<Brief> {
         self.namesakes(name).into_iter().map(Named::brief).collect()
+    }
+
+    fn nearly_named(&self, name: &str) -> Vec<Brief> {
+        self.nearly(name).into_iter().map(Named::brief).collect()
     }
 
     fn require_active(&self, id: Id) -> Result<()> {

@@ -107,6 +107,7 @@ impl<'a> Home<'a> {
             fill(&mut it.clock, move || async move { Ok(system::time(grocy).await?.clock) }),
             fill(&mut it.features, move || system::features(grocy)),
             fill(&mut it.due_soon_days, move || system::due_soon_days(grocy)),
+            fill(&mut it.presets, move || system::presets(grocy)),
             fill(&mut it.people, move || people(grocy, notes)),
             fill(&mut it.recipe_lines, move || recipe_lines(grocy)),
             fill(&mut it.user_fields, move || grocy.all(catalog::USER_FIELDS.rows())),

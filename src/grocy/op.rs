@@ -13,6 +13,7 @@ use crate::model::stock::{Action, Booking, Entry, Shelf};
 use crate::model::{Conversion, Product};
 use crate::values::{Exact, Id};
 
+#[derive(Clone)]
 pub enum Op {
     Create(Draft),
     Update(Draft),
@@ -67,6 +68,7 @@ impl Op {
     }
 }
 
+#[derive(Clone)]
 pub struct Settling {
     pub goals: Vec<Goal>,
     /// The last journal row that the goals have taken into account.
@@ -80,6 +82,7 @@ impl From<Action> for Op {
 }
 
 /// What stands for a record when its user values are set.
+#[derive(Clone)]
 pub enum ValuesKey {
     Id,
     /// A stock entry's stock id, or a transaction that made the entry.
@@ -109,7 +112,7 @@ impl Mark {
 }
 
 /// Doing or skipping a chore, completing a task or charging a battery.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tracking {
     pub duty: Duty,
     pub when: DateTime,

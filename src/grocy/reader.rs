@@ -140,6 +140,13 @@ impl<'a> Reader<'a> {
             .collect())
     }
 
+    /// Of the newest purchase that has one and is not undone.
+    pub async fn last_price(self, product: Id<Product>) -> Result<Option<Exact>> {
+        let purchases = routes::stock_journal().is(PRODUCT, product).is(BOOKING_KIND, "purchase");
+        let priced = purchases.is(UNDONE, 0).filter(PRICE, ">", 0).newest_first();
+        Ok(self.first::<Booking>(priced).await?.and_then(|row| row.price))
+    }
+
     /// The factor that Grocy itself would apply.
     pub async fn resolved_factor(self, product: &Product, to: Id<Unit>) -> Result<Option<Exact>> {
         let query = table("quantity_unit_conversions_resolved").is(PRODUCT, product.id);

@@ -48,7 +48,9 @@ impl From<Row> for Location {
 
 impl From<Row> for Unit {
     fn from(row: Row) -> Self {
-        Self::new(row.id(), row.value(NAME), row.get(PLURAL), is_active(&row))
+        let forms = row.value(PLURAL_FORMS);
+        let plurals = row.get(PLURAL).into_iter().chain(forms.lines().map(str::to_owned));
+        Self::new(row.id(), row.value(NAME), plurals, is_active(&row))
     }
 }
 

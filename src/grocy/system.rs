@@ -3,9 +3,9 @@
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 
-use super::{Reader, Row};
+use super::{Reader, Row, together};
 use crate::catalog::routes;
-use crate::model::Features;
+use crate::model::{Features, Presets};
 use crate::problem::{Code, Result};
 use crate::values::dates::Clock;
 use crate::values::text::clipped;
@@ -103,4 +103,22 @@ pub async fn features(grocy: Reader<'_>) -> Result<Features> {
 pub async fn due_soon_days(grocy: Reader<'_>) -> Result<i64> {
     let setting = grocy.0.row(routes::OWN_SETTING.at("stock_due_soon_days"), "value").await?;
     Ok(setting.cell("value").unwrap_or(5))
+}
+
+pub async fn presets(grocy: Reader<'_>) -> Result<Presets> {
+    let preset = |name: &str| {
+        grocy.0.row(routes::OWN_SETTING.at(format!("product_presets_{name}")), "value")
+    };
+    together!(
+        location = preset("location_id"),
+        group = preset("product_group_id"),
+        days = preset("default_due_days"),
+        opened = preset("treat_opened_as_out_of_stock"),
+    );
+    Ok(Presets {
+        location: location.cell("value"),
+        group: group.cell("value"),
+        shelf_life_days: days.cell("value").filter(|days| *days != 0),
+        opened_counts_as_gone: opened.cell("value"),
+    })
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::units::Metric;
-use super::{Product, Table, Unit};
+use super::units::{Measure, Regional};
+use super::{Master, Product, Table, Unit};
 use crate::values::{Exact, Id};
 
 /// The product that a conversion is for; `None` is all of them.
@@ -30,23 +30,44 @@ impl Conversion {
         self.product.is_some() && self.factor == Exact::ONE
     }
 
-    fn joins_same_units(&self, other: &Self) -> bool {
+    pub fn joins_same_units(&self, other: &Self) -> bool {
         [(self.from, self.to), (self.to, self.from)].contains(&(other.from, other.to))
     }
 
     /// Grocy inserts a factor of 1 by itself wherever a product's units have no conversion.
     pub fn cannot_be_true(&self, units: &Table<Unit>) -> bool {
-        let is_tiny = |unit| units.metric_of(unit).is_some_and(Metric::is_tiny);
+        let known = |unit| units.by_id(unit)?.known;
+        let may_be = known(self.from).zip(known(self.to)).and_then(|(from, to)| from.may_equal(to));
         self.factor == Exact::ONE
-            && match (units.measure_of(self.from), units.measure_of(self.to)) {
-                (Some(from), Some(to)) => !from.may_equal(to),
-                _ => is_tiny(self.from) || is_tiny(self.to),
-            }
+            && !may_be.unwrap_or_else(|| !units.is_tiny(self.from) && !units.is_tiny(self.to))
     }
 }
 
-pub struct Path {
-    pub ratio: Exact,
+/// The unit that an amount is given in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Stored(Id<Unit>),
+    /// One that the household lacks.
+    BuiltIn(Measure),
+}
+
+impl Source {
+    pub fn measure(self, master: &Master) -> Option<Measure> {
+        match self {
+            Self::Stored(unit) => master.units.measure_of(unit),
+            Self::BuiltIn(measure) => Some(measure),
+        }
+    }
+}
+
+impl From<Id<Unit>> for Source {
+    fn from(unit: Id<Unit>) -> Self {
+        Self::Stored(unit)
+    }
+}
+
+pub struct Path<Ratio = Exact> {
+    pub ratio: Ratio,
     /// The units of a 1:1 step on the way, which may be a placeholder.
     pub doubtful: Option<(Id<Unit>, Id<Unit>)>,
 }
@@ -65,6 +86,10 @@ impl Conversions {
 
     pub fn of(&self, product: Owner) -> &[Conversion] {
         self.0.get(&product).map(Vec::as_slice).unwrap_or_default()
+    }
+
+    pub fn by_id(&self, id: Id<Conversion>) -> Option<&Conversion> {
+        self.0.values().flatten().find(|row| row.id == id)
     }
 
     pub fn stated(&self, product: Owner, from: Id<Unit>, to: Id<Unit>) -> Option<&Conversion> {
@@ -87,16 +112,22 @@ impl Conversions {
     /// global "bottle in litres" beat the product's own "bottle in millilitres".
     pub fn path(
         &self,
-        units: &Table<Unit>,
+        master: &Master,
         product: Owner,
-        from: Id<Unit>,
+        from: impl Into<Source>,
         to: Id<Unit>,
     ) -> Option<Path> {
-        self.cheapest(units, product, (from, to), |row| match row.product {
+        let cost_of = |row: &Conversion| match row.product {
             None => 1_000_000,
             Some(_) if row.is_doubtful() => 1_000,
             Some(_) => 1,
-        })
+        };
+        let Path { ratio, doubtful } =
+            self.cheapest(&master.units, product, (from.into(), to), cost_of)?;
+        // The currency is read only where it matters.
+        let is_american =
+            ratio.in_the_us != ratio.elsewhere && master.features.currency.as_deref() == Some("USD");
+        Some(Path { ratio: if is_american { ratio.in_the_us } else { ratio.elsewhere }, doubtful })
     }
 
     /// The factor that Grocy's own pages apply: it knows no metric system and trusts every row.
@@ -106,7 +137,8 @@ impl Conversions {
         from: Id<Unit>,
         to: Id<Unit>,
     ) -> Option<Exact> {
-        self.cheapest(&Table::default(), Some(product), (from, to), |_| 1).map(|path| path.ratio)
+        let path = self.cheapest(&Table::default(), Some(product), (from.into(), to), |_| 1)?;
+ Some(path.ratio.elsewhere)
     }
 
     /// Whether Grocy's pages also take one `unit` for `ratio` stock units.
@@ -120,32 +152,37 @@ impl Conversions {
         &self,
         units: &Table<Unit>,
         product: Owner,
-        (from, to): (Id<Unit>, Id<Unit>),
+        (from, to): (Source, Id<Unit>),
         cost_of: impl Fn(&Conversion) -> u64,
-    ) -> Option<Path> {
+    ) -> Option<Path<Regional>> {
         let rows = || {
             self.of(product).iter().chain(self.of(None)).filter(|row| !row.cannot_be_true(units))
         };
         let mut settled = Vec::new();
-        let mut reached = vec![(0, from, Path { ratio: Exact::ONE, doubtful: None })];
+        let mut reached = vec![(0, from, Path { ratio: Exact::ONE.into(), doubtful: None })];
         loop {
             let (nearest, _) = reached.iter().enumerate().min_by_key(|(_, (cost, ..))| *cost)?;
             let (cost, unit, path) = reached.remove(nearest);
-            if unit == to {
+            if unit == to.into() {
                 return Some(path);
             }
             settled.push(unit);
-            let (metric, measure) = (units.metric_of(unit), units.measure_of(unit));
-            let multiples = units.iter().filter_map(|other| {
-                let cost = if metric.and(other.metric).is_some() { 1 } else { COST_OF_CUSTOMARY };
-                Some((cost, other.id, measure?.ratio_to(other.measure?)?, false))
+            let measure = match unit {
+                Source::Stored(unit) => units.measure_of(unit),
+                Source::BuiltIn(measure) => Some(measure),
+            };
+            let multiples = units.iter().filter_map(|next| {
+                let (one, other) = (measure?, next.measure()?);
+                let cost = if one.is_metric && other.is_metric { 1 } else { COST_OF_CUSTOMARY };
+                Some((cost, next.id, one.ratio_to(other)?, None))
             });
-            let stated = rows()
-                .filter(|row| row.from == unit)
-                .map(|row| (cost_of(row), row.to, self.ratio_of(row), row.is_doubtful()));
-            reached.extend(multiples.chain(stated).map(|(step, next, ratio, is_doubtful)| {
-                let doubtful = path.doubtful.or(is_doubtful.then_some((unit, next)));
-                (cost + step, next, Path { ratio: path.ratio * ratio, doubtful })
+            let stated = rows().filter(|row| unit == row.from.into()).map(|row| {
+                let doubtful = row.is_doubtful().then_some((row.from, row.to));
+                (cost_of(row), row.to, self.ratio_of(row).into(), doubtful)
+            });
+            reached.extend(multiples.chain(stated).map(|(step, next, ratio, doubtful)| {
+                let doubtful = path.doubtful.or(doubtful);
+                (cost + step, next.into(), Path { ratio: path.ratio * ratio, doubtful })
             }));
             reached.retain(|(_, next, _)| !settled.contains(next));
         }
@@ -185,7 +222,7 @@ mod tests {
 
     #[test]
     fn the_most_specific_true_conversion_wins() {
-        let (own, units) = (Some(FLOUR), household().units);
+        let (own, master) = (Some(FLOUR), household());
         for (why, rows, grams_in_a_pack) in [
             (
                 "its own before a global one",
@@ -210,7 +247,7 @@ mod tests {
                 Some("120"),
             ),
         ] {
-            let path = conversions(&rows).path(&units, own, PACK, GRAM);
+            let path = conversions(&rows).path(&master, own, PACK, GRAM);
             assert_eq!(path.map(|path| path.ratio), grams_in_a_pack.map(exact), "{why}");
         }
     }
@@ -223,8 +260,11 @@ mod tests {
             ("Pound", "Gram", "500", Some("500")),
             ("Gallon", "Quart", "1", Some("4")),
             ("Tbsp.", "tsp", "1", Some("3")),
-            ("Gallon", "fl oz", "1", None),
-            ("Quart", "Litre", "1", None),
+            ("Gallon", "fl oz", "1", Some("160")),
+            ("Quart", "Litre", "1", Some("1.1365225")),
+("Dozen", "Piece", "1", Some("12")),
+("Cup", "Gram", "1", None),
+("Cup", "ml", "200", Some("200")),
             ("fl oz", "oz", "1", Some("1")),
             ("Pack", "Pound", "1", Some("1")),
         ] {
@@ -232,7 +272,8 @@ mod tests {
             let units =
                 Table::new("unit", named.map(|(id, it)| Unit::new(id, it.into(), None, true)));
             let known = conversions(&[(Some(FLOUR), PACK, PIECE, stated)]);
-            let ratio = known.path(&units, Some(FLOUR), PACK, PIECE).map(|path| path.ratio);
+            let master = Master { units: units.into(), ..household() };
+let ratio = known.path(&master, Some(FLOUR), PACK, PIECE).map(|path| path.ratio);
             assert_eq!(ratio, expected.map(exact), "{from} to {to}");
         }
     }
@@ -242,8 +283,8 @@ mod tests {
 
         #[test]
         fn packs_convert_exactly_there_and_back(grams in 2..5000_i64) {
-            let (known, units) = (conversions(&[(Some(FLOUR), PACK, GRAM, &grams.to_string())]), household().units);
-            let ratio = |from, to| known.path(&units, Some(FLOUR), from, to).unwrap().ratio;
+            let (known, master) = (conversions(&[(Some(FLOUR), PACK, GRAM, &grams.to_string())]), household());
+            let ratio = |from, to| known.path(&master, Some(FLOUR), from, to).unwrap().ratio;
             prop_assert_eq!(ratio(PACK, KILOGRAM), Exact::whole(grams) * Exact::one_in(1000));
             prop_assert_eq!(ratio(PACK, KILOGRAM) * ratio(KILOGRAM, PACK), Exact::ONE);
         }

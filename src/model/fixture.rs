@@ -106,6 +106,7 @@ pub fn household() -> Master {
         clock: Clock { now: TODAY.at(12, 0, 0, 0), zone: TimeZone::UTC }.into(),
         features: Features { freezing: true, ..Features::default() }.into(),
         due_soon_days: 5.into(),
+        presets: Presets::default().into(),
         products: Table::new("product", products).into(),
         barcodes: Table::new("barcode", barcodes).into(),
         units: Table::new("unit", units).into(),

@@ -21,6 +21,7 @@ pub struct Master {
     pub features: OnDemand<Features>,
     /// How many days ahead count as "soon" for the key's user.
     pub due_soon_days: OnDemand<i64>,
+    pub presets: OnDemand<Presets>,
     pub products: OnDemand<Table<Product>>,
     pub barcodes: OnDemand<Table<Barcode>>,
     pub units: OnDemand<Table<Unit>>,
@@ -128,6 +129,15 @@ pub struct Features {
     pub switched_on: Vec<&'static str>,
     /// Whether moving stock into or out of a freezer changes its due date.
     pub freezing: bool,
+}
+
+/// What the key's user has chosen for Grocy's form for a new product.
+#[derive(Default)]
+pub struct Presets {
+    pub location: Option<Id<Location>>,
+    pub group: Option<Id<Group>>,
+    pub shelf_life_days: Option<i64>,
+    pub opened_counts_as_gone: Option<bool>,
 }
 
 #[derive(Clone)]

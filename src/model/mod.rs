@@ -15,7 +15,7 @@ mod table;
 mod units;
 
 pub use conversions::{Conversion, Conversions};
-pub use master::{Demand, Features, Master, OnDemand, UserField};
+pub use master::{Demand, Features, Master, OnDemand, Presets, UserField};
 pub use products::{Barcode, Family, Picked, Product};
 pub use table::{Brief, Label, Location, Named, Table, kinds};
-pub use units::Unit;
+pub use units::{Dimension, Known, Unit};

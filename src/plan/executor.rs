@@ -59,6 +59,10 @@ impl Executor<'_> {
         };
         report.master = home.master().clone();
         let mut answer = answer(&report);
+        let created: Vec<&Value> = plan.steps.iter().flat_map(|step| &step.provides).collect();
+        if let Some(fields) = answer.as_object_mut().filter(|_| !created.is_empty()) {
+            fields.insert("created".into(), created.into_iter().cloned().collect());
+        }
         debug_assert!(home.check_nothing_missed().is_ok());
         report.ids.fill_in(&mut answer);
         Ok(answer)
@@ -87,6 +91,7 @@ impl Run<'_, '_> {
         self.client.begin_readback();
         self.ledger.is_verified = self.readback.complete(plan, &mut self.report).await;
         inverses.complete(&self.report.rows);
+        self.report.add_provisions_to_their_lines(plan);
         Ok(self.report)
     }
 

@@ -34,11 +34,13 @@ pub enum Part {
     DoneAt,
     /// Creations, edits and deletions that the server remembers.
     Change,
+    /// The same, for what a call made only because it needed it.
+    New,
     /// Remembered only to tell whether the handle has been used.
     Once,
 }
 
-const WORDS: [(Part, &str); 11] = [
+const WORDS: [(Part, &str); 12] = [
     (Part::Stock, "stock"),
     (Part::Chore, "chore"),
     (Part::Battery, "battery"),
@@ -49,6 +51,7 @@ const WORDS: [(Part, &str); 11] = [
     (Part::Rescheduled, "rescheduled"),
     (Part::DoneAt, "at"),
     (Part::Change, "change"),
+    (Part::New, "new"),
     (Part::Once, "once"),
 ];
 

@@ -124,7 +124,8 @@ impl<'a> Inverses<'a> {
             Op::UndoBooking(_) | Op::Settle(_) | Op::Untrack(..) | Op::Spend(_) => {}
         }
         let memory = self.memory.filter(|_| !changes.is_empty());
-        handle.add(Part::Change, memory.map(|memory| memory.remember(changes)));
+        let part = if step.provides.is_some() { Part::New } else { Part::Change };
+        handle.add(part, memory.map(|memory| memory.remember(changes)));
         handle
     }
 

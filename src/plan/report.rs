@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Handle, StepId};
+use super::{Handle, Plan, StepId};
 use crate::catalog::Entity;
 use crate::grocy::Row;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
@@ -75,6 +75,16 @@ impl Report {
         let mut handle = Handle::default();
         steps.into_iter().filter_map(|step| self.undos.get(&step)).for_each(|it| handle.join(it));
         handle.to_string()
+    }
+
+    pub(super) fn add_provisions_to_their_lines(&mut self, plan: &Plan) {
+        let steps = || (0..).map(StepId).zip(&plan.steps);
+        for (provision, made) in steps().filter(|(_, it)| it.provides.is_some() && it.line.is_some()) {
+            let handle = self.undos.get(&provision).cloned().unwrap_or_default();
+            for (step, _) in steps().filter(|(_, it)| it.line == made.line) {
+                self.undos.entry(step).or_default().join(&handle);
+            }
+        }
     }
 
     pub fn undoable<T>(&self, lines: Vec<(impl Into<Option<StepId>>, T)>) -> Vec<Undoable<T>> {

@@ -1,5 +1,8 @@
 //! What a write tool returns: the steps to take, and how to word the answer.
 
+use serde::Serialize;
+use serde_json::Value;
+
 use super::Report;
 use crate::catalog::Entity;
 use crate::grocy::Op;
@@ -13,6 +16,8 @@ pub struct Step {
     pub ops: Vec<Op>,
     pub along: Vec<(&'static Entity, Id)>,
     pub counts_one_place: bool,
+    /// How the result lists what it makes, if the call only needs that and did not ask for it.
+    pub provides: Option<Value>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,8 +78,17 @@ impl Plan {
             ops: ops.into_iter().map(Into::into).collect(),
             along: Vec::new(),
             counts_one_place: false,
+            provides: None,
         });
         StepId(self.steps.len() - 1)
+    }
+
+    /// A step that makes what the call needs. It is undone with its line, unless it is in use by then.
+    pub fn provide(&mut self, line: Option<usize>, what: String, ops: Vec<Op>, shown: impl Serialize) {
+        let step = self.step(line, what, ops);
+        if let Some(step) = self.steps.get_mut(step.0) {
+            step.provides = serde_json::to_value(shown).ok();
+        }
     }
 
     /// The same function words the preview and the real answer.

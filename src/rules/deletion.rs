@@ -16,7 +16,7 @@ use crate::model::stock::Booking;
 use crate::model::stock::undo::Mark;
 use crate::model::{Conversion, Conversions, Label, UserField};
 use crate::problem::{Code, Result, invalid};
-use crate::values::Id;
+use crate::values::{Id, Runs};
 
 const HISTORY: &str = "history";
 
@@ -33,10 +33,11 @@ pub struct Dependents {
 }
 
 /// Which journal rows count as a record's history.
-#[derive(Clone, Copy, PartialEq)]
-pub enum History {
+#[derive(Clone, Copy)]
+pub enum History<'a> {
     Any,
-    Standing,
+    /// Those that are not undone, apart from these stock bookings.
+    StandingBut(&'a Runs),
 }
 
 impl Dependents {
@@ -71,7 +72,7 @@ pub async fn dependents(
     home: &mut Home<'_>,
     target: &'static Entity,
     row: &Row,
-    counted: History,
+    counted: History<'_>,
 ) -> Result<Vec<Dependents>> {
     let (grocy, id) = (home.grocy, row.id());
     if *target == catalog::LISTS && id == Id::stored(1) {
@@ -174,7 +175,7 @@ impl Reference {
 async fn history(
     grocy: Reader<'_>,
     (journal, column): (&'static str, &'static str),
-    counted: History,
+    counted: History<'_>,
     target: &Entity,
     id: Id,
 ) -> Result<Option<Dependents>> {
@@ -188,17 +189,17 @@ async fn history(
     };
     let rows = routes::table(journal).is(Column::<Id>::named(column), id);
     let mut is_there = false;
-    if counted == History::Any {
-        is_there = grocy.first::<Row>(rows).await?.is_some();
-    } else {
+    if let History::StandingBut(gone) = counted {
         let is_of_stock = ![&catalog::CHORES, &catalog::BATTERIES].contains(&target);
         let marks =
             if is_of_stock { grocy.marks(routes::stock_journal()).await? } else { Mark::default() };
         let until_one_stands = |row: Booking| {
-            is_there = marks.lets_stand(&row);
+            is_there = marks.lets_stand(&row) && !(is_of_stock && gone.has(row.id));
             if is_there { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         grocy.scan(rows.is(UNDONE, 0).page_size(8), until_one_stands).await?;
+    } else {
+        is_there = grocy.first::<Row>(rows).await?.is_some();
     }
     let (what, cleanups, rows) = (what.into(), Vec::new(), Vec::new());
     Ok(is_there.then_some(Dependents { what, fate, count: None, cleanups, rows }))

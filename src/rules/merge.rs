@@ -153,7 +153,7 @@ fn obstacle(master: &Master, keep: &Product, remove: &Product, shelf: &Shelf) ->
 fn disagreement(master: &Master, owner: &Product, other: &Product) -> Option<String> {
     let mut own = master.conversions.of(Some(owner.id)).iter().filter(|row| row.from < row.to);
     let (row, ratio) = own.find_map(|row| {
-        let path = master.conversions.path(&master.units, Some(other.id), row.from, row.to)?;
+        let path = master.conversions.path(master, Some(other.id), row.from, row.to)?;
         (!path.ratio.agrees_with(row.factor)).then_some((row, path.ratio))
     })?;
     // A crate is 12 bottles; nobody says that a bottle is 0.083 crates.

@@ -13,6 +13,7 @@ pub mod fields;
 pub mod lookup;
 mod meal;
 pub mod merge;
+pub mod new_things;
 pub mod product;
 mod recipe;
 pub mod restoring;

@@ -155,7 +155,7 @@ pub fn pack_size(
         })?;
     }
     let factor =
-        fixed.or(stated).or_else(|| Some(master.conversions.path(units, None, from, to)?.ratio));
+        fixed.or(stated).or_else(|| Some(master.conversions.path(master, None, from, to)?.ratio));
     match factor.map(conversion).filter(|row| !row.cannot_be_true(units)) {
         _ if from == to => Ok(None),
         Some(row) => Ok(Some(row)),

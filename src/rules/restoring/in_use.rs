@@ -3,11 +3,36 @@
 use std::collections::BTreeMap;
 
 use super::{Key, key};
-use crate::catalog::{self, OnDelete};
-use crate::grocy::columns::PRODUCT;
+use crate::catalog::{self, Entity, OnDelete};
+use crate::grocy::columns::{PRODUCT, UNIT};
 use crate::grocy::{Home, Records, Row};
+use crate::model::Conversion;
+use crate::model::stock::{Entry, Shelf};
 use crate::problem::Result;
 use crate::rules::deletion::{self, History};
+use crate::values::{Id, Runs};
+
+/// What the same undo does to the stock.
+#[derive(Default)]
+pub struct Gone {
+    pub bookings: Runs,
+    pub before: Shelf,
+    pub after: Shelf,
+}
+
+fn entries(shelf: &Shelf) -> impl Iterator<Item = &Entry> {
+    shelf.products().into_iter().flat_map(|product| shelf.rows(product))
+}
+
+impl Gone {
+    fn leaves_stock_with(&self, entity: &Entity, id: Id) -> bool {
+        entries(&self.after).any(|entry| {
+            (*entity == catalog::PRODUCTS && entry.product == id.cast())
+                || (*entity == catalog::LOCATIONS && entry.location == Some(id.cast()))
+                || (*entity == catalog::STORES && entry.store == Some(id.cast()))
+        })
+    }
+}
 
 /// Those of the `made` rows that stay, each with what has come to use it. One that is only a part of such a
 /// row, or that such a row needs, has nothing. `rows` are others as the undo leaves them.
@@ -15,27 +40,47 @@ pub(super) async fn staying(
     home: &mut Home<'_>,
     made: &[(&Records, &Row)],
     rows: &BTreeMap<Key, Row>,
+    gone: &Gone,
+    mut staying: BTreeMap<Key, Vec<String>>,
 ) -> Result<BTreeMap<Key, Vec<String>>> {
     let is_made = |other: Key| made.iter().any(|(records, row)| key(records, row) == other);
-    let (mut staying, mut ties) = (BTreeMap::<Key, Vec<String>>::new(), Vec::new());
+    let mut ties = Vec::new();
     for (records, row) in made {
         let own = key(records, row);
         if *records.entity == catalog::CONVERSIONS && row.get(PRODUCT).is_some() {
             continue;
         }
-        for group in deletion::dependents(home, records.entity, row, History::Standing).await? {
+        let history = History::StandingBut(&gone.bookings);
+        for group in deletion::dependents(home, records.entity, row, history).await? {
             let mut is_used = group.rows.is_empty();
             for &(entity, column, id) in &group.rows {
-                let other = (entity.table, id);
+                let other = match *entity == catalog::CONVERSIONS && group.fate != OnDelete::Part {
+                    true => maker_of(home, made, id).await?.unwrap_or((entity.table, id)),
+                    false => (entity.table, id),
+                };
                 if is_made(other) {
                     ties.push((other, own));
                     ties.extend((group.fate == OnDelete::Part).then_some((own, other)));
+                } else if *entity == catalog::ENTRIES && entries(&gone.before).any(|it| it.id == id.cast()) {
+                    is_used |= gone.leaves_stock_with(records.entity, own.1);
                 } else if *entity != catalog::CONVERSIONS || group.fate != OnDelete::Part {
                     is_used |= rows.get(&other).is_none_or(|it| it.cell(column) == Some(own.1));
                 }
             }
-            if is_used {
+            let used_by = staying.get(&own).is_some_and(|it| it.contains(&group.what));
+            if is_used && !used_by {
                 staying.entry(own).or_default().push(group.what);
+            }
+        }
+    }
+    for (records, row) in made.iter().filter(|(it, _)| *it.entity == catalog::CONVERSIONS) {
+        let conversion = Conversion::from((*row).clone());
+        if conversion.product.is_some_and(|it| !is_made((catalog::PRODUCTS.table, it.cast()))) {
+            for (entity, other) in shown_through(home, &conversion).await? {
+                match is_made(other) {
+                    true => ties.push((other, key(records, row))),
+                    false => drop(staying.insert(key(records, row), vec![entity.name.to_owned()])),
+                }
             }
         }
     }
@@ -46,4 +91,34 @@ pub(super) async fn staying(
         staying.insert(*other, Vec::new());
     }
     Ok(staying)
+}
+
+/// Grocy adds an inverse to each conversion, and placeholders to a product. Those go with their cause.
+async fn maker_of(home: &mut Home<'_>, made: &[(&Records, &Row)], id: Id) -> Result<Option<Key>> {
+    home.read(|it| [&it.conversions]).await?;
+    let Some(stored) = home.master().conversions.by_id(id.cast()) else { return Ok(None) };
+    let is_owner = |records: &Records, row: &Row| {
+        *records.entity == catalog::PRODUCTS && stored.product == Some(row.id())
+    };
+    let is_twin = |records: &Records, row: &Row| {
+        let other = Conversion::from(row.clone());
+        *records.entity == catalog::CONVERSIONS && other.product == stored.product && other.joins_same_units(stored)
+    };
+    let owner = made.iter().find(|(records, row)| is_owner(records, row));
+    let maker = owner.or_else(|| made.iter().find(|(records, row)| is_twin(records, row)));
+    Ok(maker.map(|(records, row)| key(records, row)))
+}
+
+/// The rows whose amount Grocy's pages show by way of this conversion of a product's.
+async fn shown_through(home: &mut Home<'_>, conversion: &Conversion) -> Result<Vec<(&'static Entity, Key)>> {
+    home.read(|it| [&it.products, &it.recipes]).await?;
+    let Some(product) = home.master().products.by_id(conversion.product) else { return Ok(Vec::new()) };
+    let unit = if conversion.from == product.stock_unit { conversion.to } else { conversion.from };
+    let mut found = Vec::new();
+    for entity in [&catalog::INGREDIENTS, &catalog::SHOPPING_ITEMS, &catalog::BARCODES] {
+        let rows: Vec<Row> = home.grocy.all(entity.rows().is(PRODUCT, product.id).is(UNIT, unit)).await?;
+        let shown = rows.iter().filter(|row| !Records::plain(entity).hides(home.master(), row));
+        found.extend(shown.map(|row| (entity, (entity.table, row.id()))));
+    }
+    Ok(found)
 }

@@ -13,6 +13,7 @@ use crate::model::stock::Shelf;
 use crate::model::{Brief, Conversion, Master};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Id, Ids};
+pub use in_use::Gone;
 use in_use::staying;
 
 /// What becomes of one record.
@@ -49,12 +50,21 @@ enum Step {
     RemoveFile(catalog::FileGroup, String),
 }
 
-/// `changes` come newest first.
-pub async fn plan(home: &mut Home<'_>, changes: Vec<(Id<Change>, Change)>) -> Result<Restoration> {
+/// `changes` come newest first. Those that were only `provided` for their call never stop its undo.
+pub async fn plan(home: &mut Home<'_>, changes: Vec<(Id<Change>, Change)>, provided: &[Id<Change>], gone: &Gone) -> Result<Restoration> {
+    let mut edited = BTreeMap::new();
     let (mut rows, mut steps) = (stored(home, &changes).await?, Vec::new());
     for (number, change) in changes {
+        let is_creation = matches!(change, Change::Made(..));
         match step(&mut rows, change) {
             Ok(step) => steps.extend(step.map(|step| (number, step))),
+            Err(obstacle) if provided.contains(&number) => {
+                let (records, row, _) = *obstacle;
+                if is_creation {
+                    edited.insert(key(&records, &row), vec!["a later edit".to_owned()]);
+                    steps.push((number, Step::Remove(records, row)));
+                }
+            }
             Err(obstacle) => {
                 let (records, row, what) = *obstacle;
                 let name =
@@ -69,7 +79,7 @@ pub async fn plan(home: &mut Home<'_>, changes: Vec<(Id<Change>, Change)>) -> Re
         _ => None,
     });
     let made: Vec<(&Records, &Row)> = made.collect();
-    let staying = staying(home, &made, &rows).await?;
+    let staying = staying(home, &made, &rows, gone, edited).await?;
     let mut plan = Restoration::default();
     for (number, step) in &steps {
         // Grocy deletes a new product's conversions with it, and would put placeholders in their place.

@@ -1,6 +1,9 @@
+use std::collections::BTreeMap;
+
+use super::receipt_line::{Line, Receipt};
 use super::ticking::{Scope, Ticked, Ticking};
-use crate::model::quantity::Quantity;
-use crate::model::stock::{Entry, Kind, default_due, destination};
+use crate::model::stock::{Entry, Kind};
+use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -8,23 +11,12 @@ pub struct StockAdd {
     items: Batch<Line>,
     store: Option<String>,
     purchased: Option<String>,
+    location: Option<String>,
+    #[serde(default)]
+    create_missing: bool,
     #[serde(default)]
     tick_off: bool,
     list: Option<String>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct Line {
-    product: String,
-    amount: Number,
-    unit: Option<String>,
-    unit_price: Option<Number>,
-    total_price: Option<Number>,
-    due: Option<String>,
-    location: Option<String>,
-    note: Option<String>,
-    #[serde(default)]
-    gross: bool,
 }
 
 #[derive(Serialize)]
@@ -54,32 +46,63 @@ impl WriteTool for StockAdd {
     const NAME: &'static str = "stock_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
     const DESCRIPTION: &'static str = "Book bought groceries, or a whole receipt. \
-        Item: {product:\"Eggs\",amount:2,unit:\"pack\",unit_price:3,due:\"+3w\"}. product: name or barcode. \
-        No unit means stock units; unit \"barcode\" is its pack size. unit_price is per unit given. \
-        due: YYYY-MM-DD, +3d, weekday or never; default is the shelf life. gross: a scale reading. \
-        tick_off marks them bought on the list.";
+        {store:\"Aldi\",create_missing:true,tick_off:true,items:[{product:\"Eggs\",amount:1,unit:\"carton\",each:\"18 pieces\",total_price:4,label:\"LG EGGS 18CT\"},\
+        {product:\"Apples\",amount:2.3,unit:\"lb\",unit_price:1.5}]}. \
+        Use the person's words for names (or a barcode) and units. No unit means stock units, so give one for packs and counted things; \
+        each says what one unit holds. label: the receipt's text, which alone finds the product next time. \
+        create_missing creates new products, stores, places and units; new: it is not the similar product. \
+        due: a date, +3d or never; default is the shelf life. gross: a scale reading. tick_off ticks the shopping list.";
     type Answer = Answer;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Answer>> {
         home.read(|it| [&it.clock, &it.products, &it.units, &it.locations]).await?;
         let scope = |master: &Master| Scope::of(master, self.tick_off, self.list.as_deref());
         let scope = home.work_out(|master| Ok(master.notes.check(scope(master)).flatten())).await?;
-        let (grocy, named) = (home.grocy, self.items.each(|line| line.product.as_str()));
-        together!(shelf = home.shelf_of(&named), ticking = Ticking::read(grocy, scope));
-        home.work_out(|master| Ok(self.book(master, Plan::on(shelf.clone()), &ticking))).await
+        let named = |master: &mut Master| {
+            let picked = self.items.each(|line| line.pick(master).ok().map(|it| (line, it.product)));
+            let named = picked.into_iter().flatten();
+            Ok(named.map(|(line, it)| (it.id, line.may_price_packs(master, it))).collect::<Vec<_>>())
+        };
+        let (grocy, named) = (home.grocy, home.work_out(named).await?);
+        let family = named.iter().flat_map(|(id, _)| products::with_children(home.master(), *id));
+        let family: Vec<_> = family.collect();
+        together!(shelf = grocy.shelf(&family), ticking = Ticking::read(grocy, scope));
+        let mut usual_prices = BTreeMap::new();
+        for &(product, _) in named.iter().filter(|(_, is_in_doubt)| *is_in_doubt) {
+            let in_stock = shelf.entries(product).filter_map(|it| it.price?.unless_zero()).last();
+            let usual = if in_stock.is_some() { in_stock } else { grocy.last_price(product).await? };
+            usual_prices.extend(usual.map(|price| (product, price)));
+        }
+        home.work_out(|master| {
+            let plan = self.provide(master).into_plan(shelf.clone());
+            Ok(self.book(master, plan, &ticking, &usual_prices))
+        })
+        .await
     }
 }
 
 impl StockAdd {
-    fn book(&self, master: &Master, mut plan: Plan, ticking: &Ticking) -> Planned<Answer> {
+    fn provide(&self, master: &mut Master) -> NewThings {
+        let (mut new, notes) = (NewThings::new(self.create_missing), master.notes.clone());
+        new.named(master, &notes, &catalog::STORES, self.store.as_deref());
+        new.named(master, &notes, &catalog::LOCATIONS, self.location.as_deref());
+        let store = master.stores.find_optional(self.store.as_deref()).ok().flatten().map(|it| it.id);
+        for (notes, line) in self.items.lines(&notes) {
+            line.provide(master, &notes, &mut new, (self.location.as_deref(), store));
+        }
+        new
+    }
+
+    fn book(&self, master: &Master, mut plan: Plan, ticking: &Ticking, usual_prices: &BTreeMap<Id<Product>, Exact>) -> Planned<Answer> {
         let store =
             master.notes.check(master.stores.find_optional(self.store.as_deref())).flatten();
         let purchased =
             master.notes.check(self.purchase_day(master)).unwrap_or(master.clock.today());
+        let receipt = Receipt { purchased, location: self.location.as_deref(), usual_prices };
         let (mut lines, mut bought) = (Vec::new(), Vec::new());
         for (notes, line) in self.items.lines(&master.notes) {
             let Some((product, entry, asked)) =
-                line.resolve(master, &notes, purchased, &plan.shelf)
+                line.resolve(master, &notes, &receipt, &plan.shelf)
             else {
                 continue;
             };
@@ -123,78 +146,3 @@ impl StockAdd {
     }
 }
 
-impl Line {
-    /// The product, its new entry, and the amount as it was asked.
-    fn resolve<'a>(
-        &self,
-        master: &'a Master,
-        notes: &Notes,
-        purchased: Date,
-        shelf: &Shelf,
-    ) -> Option<(&'a Product, Entry, Option<String>)> {
-        let picked = notes.check(products::find_active(master, &self.product));
-        let amount = notes.check(self.amount.positive("amount"));
-        let unit_price = notes.check(input::not_negative("unit_price", self.unit_price.as_ref()));
-        let total_price =
-            notes.check(input::not_negative("total_price", self.total_price.as_ref()));
-        let due =
-            notes.check(self.due.as_deref().map(|due| master.clock.due("due", due)).transpose());
-        let note = notes.check(Plain::optional("note", self.note.as_deref()));
-        let picked = picked?;
-        let (product, unit) = (picked.product, self.unit.as_deref());
-        let named = master.locations.find_optional(self.location.as_deref());
-        let location = notes.check(named.and_then(|named| destination(master, product, named)));
-        let quantity = notes.check(quantity::measure(
-            master,
-            &picked,
-            amount.unwrap_or(Exact::ONE),
-            unit,
-            Purpose::Buying,
-        ));
-        let (location, quantity, _) = (location?, quantity?, amount?);
-        let due = due?.unwrap_or_else(|| default_due(master, product, location, purchased));
-        if due < master.clock.today() {
-            notes.warn(format!("{} is already past its due date, {due}.", product.name));
-        }
-        let amount = notes.check(self.net(product, &quantity, shelf))?;
-        let price = notes.check(price(
-            amount,
-            unit_price?.map(|price| price / quantity.ratio),
-            total_price?,
-        ))?;
-        let (due, purchased, location, note) =
-            (Some(due), Some(purchased), Some(location.id), note?.map(String::from));
-        Some((
-            product,
-            Entry { amount, price, due, purchased, location, note, ..Entry::default() },
-            quantity.asked,
-        ))
-    }
-
-    fn net(&self, product: &Product, quantity: &Quantity, shelf: &Shelf) -> Result<Exact> {
-        let amount = quantity.in_stock_units();
-        if !self.gross {
-            return Ok(amount);
-        }
-        let before = shelf.total(product.id) + product.container_weight()?;
-        if !amount.exceeds(before) {
-            return Err(invalid(format!(
-                "A gross reading after buying must be above the {before} that it was before."
-            )));
-        }
-        Ok(amount - before)
-    }
-}
-
-/// Grocy's prices are per stock unit.
-fn price(net: Exact, per_stock_unit: Option<Exact>, total: Option<Exact>) -> Result<Option<Exact>> {
-    match (per_stock_unit.map(|price| price * net), total) {
-        (Some(made), Some(total)) if (made - total).abs() > Exact::one_in(100) => {
-            Err(invalid(format!(
-                "unit_price makes {} for the line, but total_price is {total}. Give only the one that was paid.",
-                made.rounded(2)
-            )))
-        }
-        _ => Ok(total.map(|total| total / net).or(per_stock_unit)),
-    }
-}

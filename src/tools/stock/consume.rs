@@ -1,6 +1,7 @@
-use crate::model::Picked;
-use crate::model::quantity::Quantity;
+use crate::model::{Family, Picked};
+use crate::model::quantity::{Quantity, Said};
 use crate::model::stock::{Action, Kind, Reason, Take, Want};
+use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,6 +16,7 @@ struct Line {
     #[serde(default)]
     all: bool,
     unit: Option<String>,
+    each: Option<String>,
     location: Option<String>,
     entry: Option<String>,
     only: Option<Only>,
@@ -48,15 +50,21 @@ pub struct Used {
 impl WriteTool for StockConsume {
     const NAME: &'static str = "stock_consume";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
-    const DESCRIPTION: &'static str = "Use up, eat or throw away stock. Takes exactly that much or refuses. \
-        Item: {product:\"Sugar\",amount:250,unit:\"g\"} or {product:\"Yoghurt\",all:true,only:\"expired\",spoiled:true}. \
-        No unit means stock units. gross: the scale reading afterwards. substitute: also take child products.";
+    const DESCRIPTION: &'static str = "Use up, eat or throw away stock. \
+        Items: {product:\"egg\",amount:2,unit:\"piece\"}, {product:\"milk\",amount:50,unit:\"%\"}, \
+        {product:\"flour\",amount:2,unit:\"cup\",each:\"125 g\"}, {product:\"yoghurt\",all:true,only:\"expired\",spoiled:true}. \
+        No unit means stock units. each: what one unit holds; add it for cups, spoons, slices or pieces of what may be stocked by weight. \
+        gross: the scale reading afterwards. substitute: also take child products.";
     type Answer = Items<Used>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         let shelf = home.shelf_of(&self.items.each(|line| line.product.as_str())).await?;
         home.work_out(|master| {
-            let (mut plan, mut uses) = (Plan::on(shelf.clone()), Vec::new());
+            let mut new = NewThings::new(false);
+            for (notes, line) in self.items.lines(&master.notes) {
+                new.each(master, &notes, &line.product, line.unit.as_deref(), line.each.as_deref());
+            }
+            let (mut plan, mut uses) = (new.into_plan(shelf.clone()), Vec::new());
             for (notes, line) in self.items.lines(&master.notes) {
                 let Some((named, asked, takes)) = line.resolve(master, &notes, &mut plan.shelf)
                 else {
@@ -115,20 +123,31 @@ impl Line {
             notes.refuse(invalid("gross needs the scale reading as amount, not all."));
         }
         let picked = picked?;
-        let measure = |amount| {
-            quantity::measure(master, &picked, amount, self.unit.as_deref(), Purpose::Other)
-        };
-        let quantity = notes.check(amount?.map(measure).transpose())?;
+        let entry = notes.check(shelf.named_entry(&picked, self.entry.as_deref()));
         let want = Want {
-            location: location?.map(|location| location.id),
-            entry: notes
-                .check(shelf.named_entry(&picked, self.entry.as_deref()))?
-                .map(|entry| entry.id),
+            location: location.flatten().map(|location| location.id),
+            entry: entry.flatten().map(|entry| entry.id),
             due_before: self.only.map(|_| master.clock.today()),
             to_open: false,
         };
+        let there = shelf.family_sum(&self.family(master, picked.product), |it| want.covers(it));
+        let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
+        let quantity = self.amount.as_ref().map(|typed| {
+            quantity::warn_of_thousands(master, picked.product, typed.as_typed(), said);
+            let figure = amount.flatten().unwrap_or_default();
+            quantity::measure_as_said(master, &picked, figure, said, Purpose::Other)
+        });
+        let (quantity, ..) = (notes.check(quantity.transpose())?, amount?, location?, entry?);
         let takes = notes.check(self.take(master, &picked, quantity.as_ref(), want, shelf))?;
         Some((picked.product, quantity.and_then(|it| it.asked), takes))
+    }
+
+    /// A parent with no stock of its own stands for its children.
+    fn family<'a>(&self, master: &'a Master, product: &'a Product) -> Family<'a> {
+        match self.substitute || product.holds_no_stock {
+            true => products::family(master, product),
+            false => vec![(product, Exact::ONE)],
+        }
     }
 
     /// With no amount, all that `want` covers.
@@ -141,11 +160,7 @@ impl Line {
         shelf: &mut Shelf,
     ) -> Result<Vec<Take>> {
         let product = picked.product;
-        let family = if self.substitute {
-            products::family(master, product)
-        } else {
-            vec![(product, Exact::ONE)]
-        };
+        let family = self.family(master, product);
         let there = shelf.family_sum(&family, |entry| want.covers(entry));
         let asked = quantity.map(|it| self.net(product, it, there, shelf)).transpose()?;
         if self.only == Some(Only::Expired) && !product.expires && !there.is_zero() {
@@ -164,7 +179,7 @@ impl Line {
                 format!("{past}{}", place.map(|place| format!(" in {place}")).unwrap_or_default());
             let problem = shelf.shortage(master, product, asked, there, &scope);
             return Err(
-                match !self.substitute && products::children(master, product.id).next().is_some() {
+                match family.len() == 1 && !self.substitute && products::children(master, product.id).next().is_some() {
                     true => problem.advising(
                         Code::InsufficientStock,
                         "With substitute: true its child products count too.",

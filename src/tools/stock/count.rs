@@ -1,10 +1,16 @@
+use super::arrival;
 use crate::model::Location;
-use crate::model::stock::{Action, Entry, Kind, Reason, Want, default_due, destination};
+use crate::model::quantity::Said;
+use crate::model::stock::{Action, Entry, Kind, Reason, Want, destination};
+use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockCount {
     items: Batch<Line>,
+    location: Option<String>,
+    #[serde(default)]
+    create_missing: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -12,8 +18,12 @@ struct Line {
     product: String,
     amount: Number,
     unit: Option<String>,
+    each: Option<String>,
     location: Option<String>,
     due: Option<String>,
+    shelf_life_days: Option<i64>,
+    #[serde(default)]
+    new: bool,
     #[serde(default)]
     gross: bool,
 }
@@ -39,30 +49,33 @@ struct Count {
     asked: Option<String>,
     location: Option<Id<Location>>,
     due: Option<Date>,
+    shelf_life_days: Option<i64>,
 }
 
 impl WriteTool for StockCount {
     const NAME: &'static str = "stock_count";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
-    const DESCRIPTION: &'static str = "Set stock to what was counted (inventory). \
-        Item: {product:\"Rice\",amount:3,location:\"Pantry\"}; with location, only there. No unit means stock units. \
-        due dates any surplus. gross: a scale reading.";
+    const DESCRIPTION: &'static str = "Set stock to what is there: inventory, or a first pantry. \
+        {location:\"Fridge\",create_missing:true,items:[{product:\"Milk\",amount:0.5,unit:\"gallon\"},{product:\"Rice\",amount:2,unit:\"pack\"}]}. \
+        With location, only the stock there is set. amount 0: none left. unit, each, new and create_missing as in stock_add; \
+        unit \"%\" is a share of the stock. due dates any surplus. gross: a scale reading.";
     type Answer = Items<Counted>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         home.read(|it| [&it.clock, &it.products, &it.units, &it.locations]).await?;
         let shelf = home.shelf_of(&self.items.each(|line| line.product.as_str())).await?;
         let mut unpriced = Vec::new();
-        let counts = home.work_out(|master| Ok(self.counts(master, &shelf))).await?;
-        for count in counts.iter().filter(|it| it.amount > it.was && !shelf.has_any(it.product.id))
-        {
+        let counted = |master: &mut Master| Ok((self.provide(master), self.counts(master, &shelf)));
+        let (new, counts) = home.work_out(counted).await?;
+        let is_first_stock = |it: &&Count| it.amount > it.was && !shelf.has_any(it.product.id);
+        for count in counts.iter().filter(is_first_stock).filter(|it| !it.product.id.is_planned()) {
             if home.grocy.has_only_undone_additions(count.product.id).await? {
                 unpriced.push(count.product.id);
             }
         }
         home.work_out(|master| {
             let (mut plan, mut counts) =
-                (Plan::on(shelf.clone()), counts.iter().collect::<Vec<_>>());
+                (new.clone().into_plan(shelf.clone()), counts.iter().collect::<Vec<_>>());
             // Grocy merges entries after an addition, which would spoil the ids that a removal names.
             counts.sort_by_key(|count| count.amount > count.was);
             let mut steps = Vec::new();
@@ -86,12 +99,29 @@ impl WriteTool for StockCount {
 }
 
 impl StockCount {
+    fn provide(&self, master: &mut Master) -> NewThings {
+        let (mut new, notes) = (NewThings::new(self.create_missing), master.notes.clone());
+        new.named(master, &notes, &catalog::LOCATIONS, self.location.as_deref());
+        for (notes, line) in self.items.lines(&notes) {
+            let wanted = Wanted {
+                product: &line.product,
+                unit: line.unit.as_deref(),
+                each: line.each.as_deref(),
+                location: line.location.as_deref().or(self.location.as_deref()),
+                shelf_life_days: line.shelf_life_days,
+                is_new: line.new,
+            };
+            new.line(master, &notes, wanted);
+        }
+        new
+    }
+
     fn counts(&self, master: &Master, shelf: &Shelf) -> Vec<Count> {
         let mut counts: Vec<Count> = Vec::new();
         for count in self
             .items
             .lines(&master.notes)
-            .filter_map(|(notes, line)| line.resolve(master, notes, shelf))
+            .filter_map(|(notes, line)| line.resolve(master, notes, self.location.as_deref(), shelf))
         {
             match counts
                 .iter()
@@ -110,27 +140,27 @@ impl StockCount {
 }
 
 impl Line {
-    fn resolve(&self, master: &Master, notes: Notes, shelf: &Shelf) -> Option<Count> {
+    fn resolve(&self, master: &Master, notes: Notes, place: Option<&str>, shelf: &Shelf) -> Option<Count> {
         let picked = notes.check(products::find_active(master, &self.product));
         let amount = notes.check(self.amount.not_negative("amount"));
-        let location = notes.check(master.locations.find_optional(self.location.as_deref()));
+        let location = notes.check(master.locations.find_optional(self.location.as_deref().or(place)));
         let due =
             notes.check(self.due.as_deref().map(|due| master.clock.due("due", due)).transpose());
         let picked = picked?;
         if picked.stock_id.is_some() {
             notes.refuse(invalid("That code names one entry, and a count sets the whole stock. Name the product, or edit the entry with record_update."));
         }
-        let quantity = notes.check(quantity::measure(
-            master,
-            &picked,
-            amount?,
-            self.unit.as_deref(),
-            Purpose::Other,
-        ))?;
-        let tare =
-            if self.gross { notes.check(picked.product.container_weight())? } else { Exact::ZERO };
-        let (product, location) = (picked.product.clone(), location?.map(|location| location.id));
-        let was = held(shelf, product.id, location);
+        let (product, place) = (picked.product.clone(), location.flatten().map(|it| it.id));
+        let was = held(shelf, product.id, place);
+        let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(was) };
+        if was.is_zero() && said.unit.is_some_and(|unit| quantity::is_share(master, unit)) {
+            notes.refuse(invalid(format!("Grocy has no {} there to take a share of. Give an amount.", product.name)));
+        }
+        quantity::warn_of_thousands(master, &product, self.amount.as_typed(), said);
+        let figure = amount.unwrap_or(Exact::ZERO);
+        let quantity = notes.check(quantity::measure_as_said(master, &picked, figure, said, Purpose::Counting))?;
+        let tare = if self.gross { notes.check(product.container_weight())? } else { Exact::ZERO };
+        let (location, _, _) = (place, location?, amount?);
         let amount = quantity.or_exactly(was + tare) - tare;
         if amount < Exact::ZERO {
             notes.refuse(invalid(format!(
@@ -138,7 +168,7 @@ impl Line {
             )));
             return None;
         }
-        Some(Count { notes, product, amount, was, asked: quantity.asked, location, due: due? })
+        Some(Count { notes, product, amount, was, asked: quantity.asked, location, due: due?, shelf_life_days: self.shelf_life_days })
     }
 }
 
@@ -171,7 +201,7 @@ impl Count {
         }
         let location = destination(master, product, master.locations.by_id(self.location))?;
         let due =
-            self.due.or_else(|| Some(default_due(master, product, location, master.clock.today())));
+            self.due.or_else(|| Some(arrival::due(master, product, location, self.shelf_life_days, master.clock.today())));
         let entry = Entry { amount: surplus, due, location: Some(location.id), ..Entry::default() };
         let plain = Op::surplus(product, Entry { product: product.id, ..entry.clone() }, shelf);
         let counted = shelf.add(product, Kind::Count, entry);

@@ -1,11 +1,13 @@
 //! Stock: what is there, and every booking that changes it.
 
 pub mod add;
+mod arrival;
 pub mod consume;
 pub mod count;
 pub mod list;
 pub mod open;
 pub mod product_create;
 pub mod product_get;
+mod receipt_line;
 pub mod relocate;
 mod ticking;

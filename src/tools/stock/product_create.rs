@@ -1,21 +1,24 @@
 use crate::grocy::columns::*;
 use crate::grocy::lay_over;
-use crate::model::Location;
+use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ProductCreate {
     items: Batch<Line>,
+    #[serde(default)]
+    create_missing: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Line {
     name: String,
-    stock_unit: String,
+    stock_unit: Option<String>,
     location: Option<String>,
     purchase_unit: Option<String>,
     stock_units_per_purchase_unit: Option<Number>,
     group: Option<String>,
+    parent: Option<String>,
     min_stock: Option<Number>,
     shelf_life_days: Option<i64>,
     #[serde(default)]
@@ -36,17 +39,20 @@ pub struct Created {
 impl WriteTool for ProductCreate {
     const NAME: &'static str = "product_create";
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
-    const DESCRIPTION: &'static str = "Create new products; this adds no stock. \
+    const DESCRIPTION: &'static str = "Create products with their settings; adds no stock. \
         Item: {name:\"Oats\",stock_unit:\"g\",location:\"Pantry\",purchase_unit:\"Pack\",stock_units_per_purchase_unit:500}. \
-        min_stock is in stock units; shelf_life_days -1 is never.";
+        min_stock is in stock units; shelf_life_days -1 is never. create_missing creates new places, units, groups and parents.";
     type Answer = Items<Undoable<Created>>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         home.read(|it| [&it.products, &it.units, &it.locations, &it.user_fields]).await?;
         home.work_out(|master| {
-            let (mut plan, mut items) = (Plan::default(), Vec::new());
+            let (mut new, mut items) = (NewThings::new(self.create_missing), Vec::new());
+            let mut plan = Plan::default();
             for (notes, line) in self.items.lines(&master.notes) {
-                if let Some((created, ops)) = line.create(master, &notes) {
+                let made = line.create(master, &notes, &mut new);
+                new.add_steps(&mut plan);
+                if let Some((created, ops)) = made {
                     items.push((plan.step(notes.line(), &created.name, ops), created));
                 }
             }
@@ -57,14 +63,14 @@ impl WriteTool for ProductCreate {
 }
 
 impl Line {
-    fn create(&self, master: &mut Master, notes: &Notes) -> Option<(Created, Vec<Op>)> {
+    fn create(&self, master: &mut Master, notes: &Notes, new: &mut NewThings) -> Option<(Created, Vec<Op>)> {
         let mut draft = Draft::new(Records::plain(&catalog::PRODUCTS).with_user_fields(master));
         draft.set(NAME, notes.check(Plain::name("name", &self.name)).map(String::from));
         notes.check(rules::common::unique_name(master, &draft));
         let codes =
             self.barcodes.iter().map(|code| Plain::name("barcodes", code).map(String::from));
         let barcodes = notes.check(codes.collect::<Result<Vec<String>>>());
-        let saved = self.save(master, notes, &mut draft);
+        let saved = self.save(master, notes, new, &mut draft);
         let (product, mut of_barcodes): (Product, _) = (draft.typed(), Vec::new());
         // A refused product still takes its name and barcodes, so that one answer has every problem.
         if saved.is_none() {
@@ -96,13 +102,14 @@ impl Line {
         &self,
         master: &mut Master,
         notes: &Notes,
+ new: &mut NewThings,
         draft: &mut Draft,
     ) -> Option<(Option<Exact>, Vec<Op>)> {
         let stated = notes.check(input::positive(
             "stock_units_per_purchase_unit",
             self.stock_units_per_purchase_unit.as_ref(),
         ));
-        self.fill(master, notes, draft)?;
+        self.fill(master, notes, new, draft)?;
         let pack = notes.check(rules::product::pack_size(master, &draft.typed(), stated?))?;
         let factor = pack.as_ref().map(|pack| pack.factor);
         let pack = pack.map(Op::SetConversion).inspect(|op| lay_over(master, op));
@@ -111,12 +118,17 @@ impl Line {
     }
 
     /// Gives nothing if the product lacks what it cannot do without.
-    fn fill(&self, master: &Master, notes: &Notes, draft: &mut Draft) -> Option<()> {
-        let unit =
-            |reference: &String| notes.check(master.units.find_unit(reference)).map(|unit| unit.id);
-        let stock_unit = unit(&self.stock_unit);
-        let purchase_unit = self.purchase_unit.as_ref().map_or(stock_unit, unit);
-        let location = notes.check(self.location(master));
+    fn fill(&self, master: &mut Master, notes: &Notes, new: &mut NewThings, draft: &mut Draft) -> Option<()> {
+        let stock_unit = new.unit(master, notes, self.stock_unit.as_deref().unwrap_or("piece"));
+        let purchase_unit = self.purchase_unit.as_ref().map_or(stock_unit, |it| new.unit(master, notes, it));
+        new.named(master, notes, &catalog::LOCATIONS, self.location.as_deref());
+        new.named(master, notes, &catalog::GROUPS, self.group.as_deref());
+        if let Some(product) = &self.parent {
+            let (unit, location) = (self.stock_unit.as_deref(), self.location.as_deref());
+            new.line(master, notes, Wanted { product, unit, location, ..Wanted::default() });
+            draft.set(PARENT, notes.check(products::find_active(master, product)).map(|it| it.product.id));
+        }
+        let location = notes.check(master.locations.find_optional(self.location.as_deref()));
         draft.set(
             GROUP,
             notes
@@ -134,16 +146,7 @@ impl Line {
         draft.set(SHELF_LIFE_DAYS, self.shelf_life_days);
         draft.set(STOCK_UNIT, stock_unit?);
         draft.set(PURCHASE_UNIT, purchase_unit?);
-        draft.set(LOCATION, location?.id);
-        Some(())
-    }
-
-    fn location<'a>(&self, master: &'a Master) -> Result<&'a Location> {
-        match (&self.location, &master.locations[..]) {
-            (Some(reference), _) => master.locations.find_active(reference),
-            (None, [only]) => Ok(only),
-            (None, all) => Err(invalid("location is required: where is it usually kept?")
-                .with("candidates", all.iter().map(Named::brief).collect::<Vec<_>>())),
-        }
+        draft.set(LOCATION, location?.map(|it| it.id));
+        notes.check(new.preset(master, draft))
     }
 }

@@ -46,7 +46,7 @@ impl WriteTool for Undo {
             tracked = Untracking::standing(grocy, &handle)
         );
         let marks = marks(home, &handle, &stock).await?;
-        let rows = RowUndo::of(home, &handle).await?;
+        let rows = RowUndo::of(home, &handle, &stock.gone).await?;
         if stock.is_empty() && tracked.is_empty() && marks.is_empty() && rows.is_empty() {
             return Err(nothing_to_undo(&rows));
         }

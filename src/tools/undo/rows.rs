@@ -2,7 +2,7 @@
 
 use crate::grocy::memory::{CALLS_REMEMBERED, Change as RowChange, Recalled};
 use crate::plan::{Handle, Part};
-use crate::rules::restoring::{self, Restoration, Restored};
+use crate::rules::restoring::{self, Gone, Restoration, Restored};
 use crate::tools::prelude::*;
 
 #[derive(Default)]
@@ -40,9 +40,12 @@ pub fn forgotten() -> String {
 }
 
 impl RowUndo {
-    pub async fn of(home: &mut Home<'_>, handle: &Handle) -> Result<Self> {
+    pub async fn of(home: &mut Home<'_>, handle: &Handle, gone: &Gone) -> Result<Self> {
+ let provided = handle.ids(Part::New);
+ let mut numbers = [handle.ids(Part::Change), provided.clone()].concat();
+ numbers.sort();
         let (mut changes, mut has_forgotten) = (Vec::new(), false);
-        for number in handle.ids(Part::Change).into_iter().rev() {
+        for &number in numbers.iter().rev() {
             match recall(home, number) {
                 Recalled::Standing(made) => {
                     changes.extend(made.into_iter().rev().map(|it| (number, it)))
@@ -51,8 +54,7 @@ impl RowUndo {
                 Recalled::Forgotten => has_forgotten = true,
             }
         }
-        let restoration = restoring::plan(home, changes).await?;
-        let mut numbers = handle.ids(Part::Change);
+        let restoration = restoring::plan(home, changes, &provided, gone).await?;
         numbers.retain(|number| !restoration.standing.contains(number));
         Ok(Self { restoration, numbers, has_forgotten })
     }

@@ -6,6 +6,7 @@ use crate::model::stock::undo::{Correction, Reversal};
 use crate::model::stock::{Booking, Kind};
 use crate::plan::{Handle, Part};
 use crate::problem::Problem;
+use crate::rules::restoring::Gone;
 use crate::tools::prelude::*;
 use crate::values::Runs;
 
@@ -13,6 +14,7 @@ use crate::values::Runs;
 pub struct StockUndo {
     reversals: Vec<Reversal>,
     newest: Id<Booking>,
+    pub gone: Gone,
 }
 
 #[derive(Serialize)]
@@ -33,7 +35,8 @@ impl StockUndo {
             named = grocy.among::<Booking, _>(stock_journal(), columns::ID, &ids),
             _read = home.read(|it| [&it.products, &it.units])
         );
-        if named.len() < ids.len() {
+        // The bookings of a new product go with it, when its line is undone.
+        if named.len() < ids.len() && handle.ids::<()>(Part::New).is_empty() {
             return Err(Code::NotFound
                 .because("The journal has no such booking. Take a handle from history."));
         }
@@ -64,7 +67,9 @@ impl StockUndo {
             Ok(reversals)
         });
         let newest = past.rows.last().map(|row| row.id).unwrap_or_default();
-        Ok(Self { reversals: reversals.await?, newest })
+        let (reversals, mut after) = (reversals.await?, past.shelf.clone());
+        reversals.iter().for_each(|it| after.adopt(it.after.clone()));
+        Ok(Self { reversals, newest, gone: Gone { bookings: named, before: past.shelf, after } })
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,18 +1,35 @@
 //! Turns an amount and a unit, as asked, into stock units.
 
-use serde::Serialize;
+mod bare;
+mod each;
+mod refusals;
 
-use super::conversions::Path;
-use super::units::Metric;
-use super::{Master, Picked, Product, Unit};
-use crate::problem::{Code, Problem, Result, invalid};
+pub use bare::{doubt_price, may_mean_packs, warn_of_thousands};
+pub use each::{Each, Lesson};
+pub use refusals::no_conversion;
+
+use super::conversions::{Path, Source};
+use super::{Known, Master, Picked, Product, Unit, names};
+use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     /// Buying or listing, where a bare number often means packs.
     Buying,
+    /// A count overwrites the stock, so a doubtful number is asked about.
+    Counting,
     Other,
+}
+
+/// What a line says about its amount, besides the number.
+#[derive(Clone, Copy, Default)]
+pub struct Said<'a> {
+    pub unit: Option<&'a str>,
+    /// How much one `unit` is.
+    pub each: Option<&'a str>,
+    /// The stock in question, of which "%" is a share.
+    pub stock: Option<Exact>,
 }
 
 /// An amount that has been converted to the product's stock unit. Only this module makes one.
@@ -68,37 +85,77 @@ pub fn measure(
     unit: Option<&str>,
     purpose: Purpose,
 ) -> Result<Quantity> {
-    let (product, units) = (picked.product, &master.units);
-    let Some(typed) = unit.map(str::trim) else {
-        if !amount.is_zero() {
-            refuse_bare_number(master, picked, purpose)?;
+    measure_as_said(master, picked, amount, Said { unit, ..Said::default() }, purpose)
+}
+
+pub fn measure_as_said(
+    master: &Master,
+    picked: &Picked<'_>,
+    amount: Exact,
+    said: Said<'_>,
+    purpose: Purpose,
+) -> Result<Quantity> {
+    let (product, unit) = (picked.product, said.unit.map(str::trim));
+    match (unit, said.each) {
+        (Some(typed), None) if is_share(master, typed) => share(product, amount, said.stock),
+        (Some(typed), Some(_)) if is_figurative(master, typed) => {
+            Err(invalid(format!("each does not go with the unit {typed}. Leave one of them out.")))
         }
-        return Quantity::new(product, amount, Exact::ONE, None);
-    };
-    let to_stock = |unit| ratio(master, product, unit, product.stock_unit);
-    if typed.eq_ignore_ascii_case("barcode") {
-        let (size, unit) = picked.pack().ok_or_else(|| {
-            invalid("unit \"barcode\" needs the product given by a barcode that has a pack size. Name a unit instead.")
-        })?;
-        let asked = format!("{amount} × {}", units.spell(size, unit));
-        return Quantity::new(product, amount, size * to_stock(unit)?, Some(asked));
-    }
-    match (units.find_unit(typed), Metric::named(typed)) {
-        (Ok(unit), _) => measure_in(master, product, amount, unit.id),
-        // A metric unit that the household lacks converts through one that it has.
-        (Err(_), Some(metric)) => {
-            let kin = units.iter().find_map(|unit| Some((unit.id, metric.ratio_to(unit.metric?)?)));
-            let (unit, multiple) =
-                kin.ok_or_else(|| no_conversion_from(master, product, typed, product.stock_unit))?;
-            Quantity::new(
-                product,
-                amount,
-                multiple * to_stock(unit)?,
-                Some(format!("{amount} {typed}")),
-            )
+        (_, Some(each)) => Each::read(each)?.measure(master, product, amount, unit),
+        (Some(typed), _) if typed.eq_ignore_ascii_case("barcode") => packs(master, picked, amount),
+        (Some(typed), _) => match source(master, typed)? {
+            Some(Source::Stored(unit)) => measure_in(master, product, amount, unit),
+            Some(built_in) => {
+                let ratio = trusted(master, product, built_in, product.stock_unit)
+                    .ok_or_else(|| refusals::unconverted(master, product, typed))?;
+                Quantity::new(product, amount, ratio, Some(format!("{amount} {typed}")))
+            }
+            None => Err(refusals::unknown_unit(master, product, typed)),
+        },
+        (None, _) if purpose == Purpose::Buying && bare::is_receipt_line(picked) => {
+            packs(master, picked, amount)
         }
-        (Err(problem), None) => Err(problem),
+        (None, _) => {
+            bare::check(master, picked, amount, said.stock, purpose)?;
+            Quantity::new(product, amount, Exact::ONE, None)
+        }
     }
+}
+
+/// The household's unit of that name, or else a built-in one.
+fn source(master: &Master, typed: &str) -> Result<Option<Source>> {
+    let stored = master.units.look_up_unit(typed)?.map(|unit| unit.id.into());
+    Ok(stored.or_else(|| Known::named(typed)?.measure().map(Source::BuiltIn)))
+}
+
+pub fn is_share(master: &Master, unit: &str) -> bool {
+    ["%", "percent", "prozent", "pourcent", "procent"].contains(&names::fold(unit).as_str())
+        && master.units.namesakes(unit).is_empty()
+}
+
+/// "%" and "barcode" stand for an amount, and are never stored as units.
+pub fn is_figurative(master: &Master, unit: &str) -> bool {
+    is_share(master, unit) || unit.trim().eq_ignore_ascii_case("barcode")
+}
+
+fn share(product: &Product, percent: Exact, stock: Option<Exact>) -> Result<Quantity> {
+    let stock = stock.ok_or_else(|| {
+        invalid("\"%\" is a share of what is in stock, which does not apply here. Name a unit.")
+    })?;
+    if percent > Exact::whole(100) {
+        return Err(invalid(format!("A share is 100% at most, not {percent}%.")));
+    }
+    let asked = Some(format!("{percent}%"));
+    Quantity::new(product, stock * percent * Exact::one_in(100), Exact::ONE, asked)
+}
+
+fn packs(master: &Master, picked: &Picked<'_>, amount: Exact) -> Result<Quantity> {
+    let (size, unit) = picked.pack().ok_or_else(|| {
+        invalid("unit \"barcode\" needs the product given by a barcode that has a pack size. Name a unit instead.")
+    })?;
+    let (product, asked) = (picked.product, format!("{amount} × {}", master.units.spell(size, unit)));
+    let ratio = size * ratio(master, product, unit, product.stock_unit)?;
+    Quantity::new(product, amount, ratio, Some(asked))
 }
 
 pub fn measure_in(
@@ -115,7 +172,7 @@ pub fn measure_in(
 /// The pack that its barcode names, or else one purchase unit.
 pub fn one_pack(master: &Master, picked: &Picked<'_>) -> Result<Quantity> {
     match picked.pack() {
-        Some(_) => measure(master, picked, Exact::ONE, Some("barcode"), Purpose::Buying),
+        Some(_) => packs(master, picked, Exact::ONE),
         None => measure_in(master, picked.product, Exact::ONE, picked.product.purchase_unit),
     }
 }
@@ -132,7 +189,7 @@ pub fn measure_or_one(
         return measure(master, picked, amount.unwrap_or(Exact::ONE), unit, Purpose::Other);
     }
     if picked.pack().is_none()
-        && units.metric_of(product.purchase_unit).is_some_and(Metric::is_tiny)
+        && units.is_tiny(product.purchase_unit)
     {
         let message =
             format!("{} has no pack size. Say how much, with amount and unit.", product.name);
@@ -143,8 +200,11 @@ pub fn measure_or_one(
 
 /// Warns of a 1:1 factor, and refuses one that cannot be true.
 pub fn ratio(master: &Master, product: &Product, from: Id<Unit>, to: Id<Unit>) -> Result<Exact> {
-    let path =
-        path(master, product, from, to).ok_or_else(|| no_conversion(master, product, from, to))?;
+    trusted(master, product, from.into(), to).ok_or_else(|| no_conversion(master, product, from, to))
+}
+
+fn trusted(master: &Master, product: &Product, from: Source, to: Id<Unit>) -> Option<Exact> {
+    let path = path(master, product, from, to)?;
     if let Some((one, other)) = path.doubtful {
         let [one, other] = [one, other].map(|unit| master.units.spell(Exact::ONE, unit));
         master.notes.warn(format!(
@@ -152,14 +212,19 @@ pub fn ratio(master: &Master, product: &Product, from: Id<Unit>, to: Id<Unit>) -
             product.name
         ));
     }
-    Ok(path.ratio)
+    Some(path.ratio)
 }
 
 /// Looks at the conversions only where the units themselves do not settle it.
-pub fn path(master: &Master, product: &Product, from: Id<Unit>, to: Id<Unit>) -> Option<Path> {
-    match master.units.fixed_ratio(from, to) {
+pub fn path(master: &Master, product: &Product, from: impl Into<Source>, to: Id<Unit>) -> Option<Path> {
+    let from = from.into();
+    let fixed = match from {
+        Source::Stored(from) => master.units.fixed_ratio(from, to),
+        Source::BuiltIn(_) => None,
+    };
+    match fixed {
         Some(ratio) => Some(Path { ratio, doubtful: None }),
-        None => master.conversions.path(&master.units, Some(product.id), from, to),
+        None => master.conversions.path(master, Some(product.id), from, to),
     }
 }
 
@@ -174,60 +239,12 @@ pub fn expressed(
     path.map_or((stock, product.stock_unit), |path| (stock * path.ratio, unit))
 }
 
-pub fn no_conversion(master: &Master, product: &Product, from: Id<Unit>, to: Id<Unit>) -> Problem {
-    no_conversion_from(master, product, &master.units.name_of(from).unwrap_or_default(), to)
-}
-
-fn no_conversion_from(master: &Master, product: &Product, from: &str, to: Id<Unit>) -> Problem {
-    let name = |unit: Id<Unit>| master.units.name_of(unit).unwrap_or_default();
-    let (of, to) = (&product.name, name(to));
-    Code::NoConversion.because(match master.conversions.placeholder(&master.units, product) {
-        Some(row) => format!(
-            "{of} has no real conversion from {from} to {to}: \"1 {} = 1 {}\" is Grocy's placeholder. Ask for the true \
-             factor and set it with record_update (quantity_unit_conversions {}).",
-            name(row.from),
-            name(row.to),
-            if row.id.is_planned() { "of the product that is copied".into() } else { row.id.reference() }
-        ),
-        None => format!(
-            "{of} has no conversion from {from} to {to}. Give the amount in {to}, or add one with record_create \
-             (quantity_unit_conversions)."
-        ),
-    })
-}
-
-fn refuse_bare_number(master: &Master, picked: &Picked<'_>, purpose: Purpose) -> Result<()> {
-    #[derive(Serialize)]
-    struct Reading {
-        id: Option<Id<Unit>>,
-        name: String,
-    }
-    let (product, units) = (picked.product, &master.units);
-    let (cause, other) = match picked.pack() {
-        Some((size, unit)) if (size, unit) != (Exact::ONE, product.stock_unit) => {
-            (format!("That barcode is a pack of {}", units.spell(size, unit)), "barcode".to_owned())
-        }
-        _ if purpose == Purpose::Buying
-            && product.purchase_unit != product.stock_unit
-            && units.is_measure(product.stock_unit) =>
-        {
-            let purchase_unit = units.name_of(product.purchase_unit).unwrap_or_default();
-            (format!("{} is bought by the {purchase_unit}", product.name), purchase_unit)
-        }
-        _ => return Ok(()),
-    };
-    let name = units.name_of(product.stock_unit).unwrap_or_default();
-    let message = format!("{cause}, but stock is counted in {name}. Say which with unit.");
-    let readings =
-        [Reading { id: None, name: other }, Reading { id: Some(product.stock_unit), name }];
-    Err(Code::UnitNeeded.because(message).with("candidates", readings))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::model::fixture::*;
-    use crate::model::products;
+    use crate::model::{Features, products};
+    use crate::problem::Code;
 
     fn measured(
         amount: &str,
@@ -255,6 +272,13 @@ mod tests {
             ("1", "barcode", "Flour", Err(Code::InvalidArgument)),
             ("1", "pack", "Saffron", Err(Code::NoConversion)),
             ("1", "ml", "Flour", Err(Code::NoConversion)),
+            ("1", "lb", "Potatoes", Ok("0.45359237")),
+            ("8", "oz", "Sugar", Ok("0.226796185")),
+            ("2", "EL", "Olive oil", Ok("0.03")),
+            ("1/2", "dozen", "Eggs", Ok("6")),
+            ("1", "dozen", "Sugar", Err(Code::NoConversion)),
+            ("1", "cup", "Flour", Err(Code::NoConversion)),
+            ("50", "%", "Flour", Err(Code::InvalidArgument)),
             ("1", "bushel", "Flour", Err(Code::NoMatch)),
             ("1000000000", "kg", "Flour", Err(Code::InvalidArgument)),
         ] {
@@ -263,6 +287,17 @@ mod tests {
                 expected.map(exact),
                 "{amount} {unit} {reference}"
             );
+        }
+    }
+
+    #[test]
+    fn the_currency_decides_the_size_of_a_cup() {
+        for (currency, litres) in [("USD", "0.2365882365"), ("EUR", "0.25")] {
+            let features = Features { currency: Some(currency.into()), ..Features::default() };
+            let master = Master { features: features.into(), ..household() };
+            let oil = products::find(&master, "Olive oil").unwrap();
+            let cup = measure(&master, &oil, Exact::ONE, Some("cup"), Purpose::Other).unwrap();
+            assert_eq!(cup.in_stock_units(), exact(litres));
         }
     }
 

@@ -1,0 +1,166 @@
+//! A number with no unit counts stock units. These are the cases in which it was hardly meant so.
+
+use serde::Serialize;
+
+use super::{Purpose, Said, path, source};
+use crate::model::{Master, Picked, Product, Unit};
+use crate::problem::{Code, Problem, Result};
+use crate::values::{Exact, Id};
+
+/// People count things up to about a dozen.
+const MOST_COUNTED: Exact = Exact::whole(12);
+const TRIFLE: Exact = Exact::one_in(50);
+const STEEP_RISE: Exact = Exact::whole(5);
+
+/// A receipt counts its labels, where a scanner's user may count anything.
+pub(super) fn is_receipt_line(picked: &Picked<'_>) -> bool {
+    picked.pack().is_some()
+        && picked.barcode.is_some_and(|it| it.code.contains(char::is_alphabetic))
+}
+
+pub(super) fn check(
+    master: &Master,
+    picked: &Picked<'_>,
+    amount: Exact,
+    stock: Option<Exact>,
+    purpose: Purpose,
+) -> Result<()> {
+    let (product, units) = (picked.product, &master.units);
+    match picked.pack() {
+        _ if amount.is_zero() => Ok(()),
+        Some((size, unit)) if (size, unit) != (Exact::ONE, product.stock_unit) => {
+            let cause = format!("That barcode is a pack of {}", units.spell(size, unit));
+            Err(ask(master, product, &cause, Some("barcode".into())))
+        }
+        _ if purpose == Purpose::Buying
+            && product.purchase_unit != product.stock_unit
+            && units.is_measure(product.stock_unit) =>
+        {
+            let purchase_unit = units.name_of(product.purchase_unit).unwrap_or_default();
+            let cause = format!("{} is bought by the {purchase_unit}", product.name);
+            Err(ask(master, product, &cause, Some(purchase_unit)))
+        }
+        _ => check_trifle(master, product, amount, stock, purpose),
+    }
+}
+
+fn check_trifle(
+    master: &Master,
+    product: &Product,
+    amount: Exact,
+    stock: Option<Exact>,
+    purpose: Purpose,
+) -> Result<()> {
+    let units = &master.units;
+    if !units.is_tiny(product.stock_unit) || amount.as_whole().is_none() || amount > MOST_COUNTED {
+        return Ok(());
+    }
+    let pack = pack_of(master, product);
+    let sizes = pack.map(|(_, size)| size).into_iter().chain(stock);
+    if !sizes.into_iter().any(|size| amount < size * TRIFLE) {
+        return Ok(());
+    }
+    let (name, taken) = (&product.name, units.spell(amount, product.stock_unit));
+    if purpose == Purpose::Counting {
+        let cause = format!("{taken} of {name} would be next to nothing");
+        return Err(ask(master, product, &cause, units.name_of(pack.map(|(unit, _)| unit))));
+    }
+    let other = match pack {
+        Some((unit, _)) => units.spell(amount, unit),
+        None => format!("{amount} packs or pieces"),
+    };
+    master.notes.warn(format!(
+        "{name}: {amount} was taken as {taken}. If {other} was meant, undo this and give the unit."
+    ));
+    Ok(())
+}
+
+/// The purchase unit and its size, or else the first other unit that the product converts.
+fn pack_of(master: &Master, product: &Product) -> Option<(Id<Unit>, Exact)> {
+    let own = master.conversions.of(Some(product.id)).iter().map(|row| row.from);
+    let counted = own.filter(|unit| !master.units.is_measure(*unit));
+    let units = [product.purchase_unit].into_iter().chain(counted);
+    units
+        .filter(|unit| *unit != product.stock_unit)
+        .find_map(|unit| Some((unit, path(master, product, unit, product.stock_unit)?.ratio)))
+}
+
+/// Whether [`doubt_price`] can object to a bare number of this product.
+pub fn may_mean_packs(master: &Master, product: &Product) -> bool {
+    product.purchase_unit != product.stock_unit && !master.units.is_measure(product.stock_unit)
+}
+
+/// Both prices are per stock unit. A crate's price for one bottle shows that the crate was meant.
+pub fn doubt_price(master: &Master, product: &Product, price: Exact, usual: Exact) -> Result<()> {
+    let fits = |pack: Exact| (usual / Exact::whole(2)..=usual * Exact::whole(2)).contains(&(price / pack));
+    let pack = || path(master, product, product.purchase_unit, product.stock_unit);
+    if price < usual * STEEP_RISE || !pack().is_some_and(|pack| fits(pack.ratio)) {
+        return Ok(());
+    }
+    let unit = master.units.name_of(product.purchase_unit).unwrap_or_default();
+    let cause = format!("{price} is about the price of one {unit} of {}", product.name);
+    Err(ask(master, product, &cause, Some(unit)))
+}
+
+/// In much of Europe, "1.000 g" is a kilogram.
+pub fn warn_of_thousands(master: &Master, product: &Product, typed: &str, said: Said<'_>) {
+    let Some((whole, tail)) = typed.trim().split_once('.') else { return };
+    // Only text can end in a zero; a JSON number has none to spare.
+    if whole.starts_with('0') || !(1..=3).contains(&whole.len()) || tail.len() != 3 || !tail.ends_with('0') {
+        return;
+    }
+    let unit = said.unit.map_or(Ok(Some(product.stock_unit.into())), |unit| source(master, unit));
+    if unit.ok().flatten().and_then(|unit| unit.measure(master)).is_some_and(|it| it.is_tiny()) {
+        master.notes.warn(format!(
+            "{}: the dot in {whole}.{tail} was taken as a decimal point. If {whole}{tail} was meant, undo this and send that.",
+            product.name
+        ));
+    }
+}
+
+fn ask(master: &Master, product: &Product, cause: &str, other: Option<String>) -> Problem {
+    #[derive(Serialize)]
+    struct Reading {
+        id: Option<Id<Unit>>,
+        name: String,
+    }
+    let name = master.units.name_of(product.stock_unit).unwrap_or_default();
+    let message = format!("{cause}, but stock is counted in {name}. Say which with unit, or how much one is with each.");
+    let other = other.map(|name| Reading { id: None, name });
+    let readings = other.into_iter().chain([Reading { id: Some(product.stock_unit), name }]);
+    Code::UnitNeeded.because(message).with("candidates", readings.collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fixture::*;
+
+    #[test]
+    fn a_few_grams_are_doubted_beside_a_pack_or_a_stock_of_many() {
+        for (id, amount, stock, is_doubted) in [
+            (FLOUR, "2", "0", true),
+            (FLOUR, "13", "5000", false),
+            (FLOUR, "2.5", "5000", false),
+            (CHIPS, "2", "100", false),
+            (CHIPS, "2", "101", true),
+            (EGGS, "1", "500", false),
+        ] {
+            let master = household();
+            let it = product(&master, id);
+            let check = |purpose| check(&master, &(&it).into(), exact(amount), Some(exact(stock)), purpose);
+            assert_eq!(check(Purpose::Counting).is_err(), is_doubted, "{amount} of {stock}");
+            assert_eq!(check(Purpose::Other), Ok(()));
+            assert_eq!(warnings(&master).contains("was taken as"), is_doubted);
+        }
+    }
+
+    #[test]
+    fn a_price_is_doubted_only_if_it_is_that_of_a_pack() {
+        let master = household();
+        for (price, is_doubted) in [("0.4", false), ("1.4", false), ("2.9", true), ("30", false)] {
+            let doubt = doubt_price(&master, &product(&master, EGGS), exact(price), exact("0.3"));
+            assert_eq!(doubt.is_err(), is_doubted, "{price}");
+        }
+    }
+}

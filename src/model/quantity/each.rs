@@ -1,0 +1,140 @@
+//! `each`: how much one of a line's unit is, such as "125 g" for a cup or "18 pieces" for a carton.
+
+use super::{Quantity, Source, measure_in, path, refusals, source, trusted};
+use crate::model::{Dimension, Master, Product};
+use crate::problem::{Result, invalid};
+use crate::values::text::quoted;
+use crate::values::{Exact, number};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Each<'a> {
+    pub size: Exact,
+    pub unit: Option<&'a str>,
+}
+
+/// A conversion that a product lacks, between its stock unit and the unit of this name.
+pub enum Lesson<'a> {
+    StockUnitsInOne(&'a str, Exact),
+    InOneStockUnit(&'a str, Exact),
+}
+
+impl<'a> Each<'a> {
+    /// Reads "125 g", "1½lb", "12" and "6 x 330 ml".
+    pub fn read(typed: &'a str) -> Result<Self> {
+        let times = typed.split_once(['x', '×', '*']);
+        let times = times.and_then(|(times, one)| Some((number::positive("", times).ok()?, one)));
+        let (times, one) = times.unwrap_or((Exact::ONE, typed));
+        let (figure, unit) = one.split_at(one.find(char::is_alphabetic).unwrap_or(one.len()));
+        if figure.trim().is_empty() {
+            return Err(invalid(format!(
+                "each {} needs a number and a unit, such as \"125 g\" or \"18 pieces\".",
+                quoted(typed)
+            )));
+        }
+        let unit = Some(unit.trim()).filter(|unit| !unit.is_empty());
+        Ok(Self { size: times * number::positive("each", figure)?, unit })
+    }
+
+    /// A bare "12" counts stock units, or pieces where those are weighed or are the line's own unit.
+    fn unit_for(self, master: &Master, product: &Product, of: Option<&str>) -> Result<Option<&'a str>> {
+        let of = of.map(|unit| source(master, unit)).transpose()?;
+        let is_own = of.is_none_or(|unit| unit == Some(product.stock_unit.into()));
+        let counts_pieces = is_own || master.units.is_measure(product.stock_unit);
+        Ok(self.unit.or(counts_pieces.then_some("piece")))
+    }
+
+    pub(super) fn measure(
+        self,
+        master: &Master,
+        product: &Product,
+        amount: Exact,
+        of: Option<&str>,
+    ) -> Result<Quantity> {
+        let (stock_unit, named) = (product.stock_unit, self.unit_for(master, product, of)?);
+        let outer = of.map_or(Ok(counted_unit(master, product)), |unit| source(master, unit))?;
+        let inner = named.map_or(Ok(Some(stock_unit.into())), |unit| source(master, unit))?;
+        self.require_possible(master, outer, inner)?;
+        if let Some(ratio) = inner.and_then(|unit| trusted(master, product, unit, stock_unit)) {
+            let name = named.map(str::to_owned).or(master.units.name_of(stock_unit));
+            let asked = format!("{amount} × {} {}", self.size, name.unwrap_or_default());
+            let unit = if let Some(Source::Stored(unit)) = outer { Some(unit) } else { None };
+            let quantity = Quantity::new(product, amount, self.size * ratio, Some(asked))?;
+            return Ok(Quantity { unit, ..quantity });
+        }
+        let named = named.unwrap_or_default();
+        match (outer, inner) {
+            // The line's own unit says how much it is, and `each` only what that holds.
+            (Some(Source::Stored(unit)), _) if path(master, product, unit, stock_unit).is_some() => {
+                measure_in(master, product, amount, unit)
+            }
+            (_, Some(_)) => Err(refusals::unconverted(master, product, named)),
+            (_, None) => Err(refusals::unknown_unit(master, product, named)),
+        }
+    }
+
+    /// Cups and spoons vary, but "500 g, each 500 g" would book a quarter of a tonne.
+    fn require_possible(self, master: &Master, outer: Option<Source>, inner: Option<Source>) -> Result<()> {
+        let [outer, inner] = [outer, inner].map(|unit| unit?.measure(master).filter(|it| it.dimension != Dimension::Count));
+        let Some((outer, real)) = outer.zip(inner).and_then(|(outer, inner)| Some((outer, outer.ratio_to(inner)?.elsewhere))) else {
+            return Ok(());
+        };
+        let leeway = Exact::whole(if outer.is_metric { 1 } else { 3 }) + Exact::one_in(100);
+        if (real / leeway..=real * leeway).contains(&self.size) {
+            return Ok(());
+        }
+        Err(invalid("each says how much ONE unit is, and this unit has a size of its own. Leave each out, or count packs."))
+    }
+
+    /// What this says that the product's conversions do not. `of` is the line's unit.
+    pub fn lesson(self, master: &Master, product: &Product, of: Option<&'a str>) -> Option<Lesson<'a>> {
+        let in_stock_units = |unit: Option<&str>| match unit {
+            Some(unit) => Some(path(master, product, source(master, unit).ok()??, product.stock_unit)?.ratio),
+            None => Some(Exact::ONE),
+        };
+        let named = self.unit_for(master, product, of).ok()?;
+        of.map(drop).or(counted_unit(master, product).map(drop))?;
+        match (in_stock_units(of), in_stock_units(named)) {
+            (None, Some(inner)) => Some(Lesson::StockUnitsInOne(of?, self.size * inner)),
+            (Some(outer), None) => Some(Lesson::InOneStockUnit(named?, self.size / outer)),
+            _ => None,
+        }
+    }
+}
+
+/// What a line with no unit counts: stock units, unless those are weighed or poured.
+fn counted_unit(master: &Master, product: &Product) -> Option<Source> {
+    (!master.units.is_measure(product.stock_unit)).then_some(product.stock_unit.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fixture::*;
+    use crate::problem::Code;
+
+    #[test]
+    fn each_says_how_much_one_of_the_unit_is() {
+        for (id, unit, each, two_are) in [
+            (FLOUR, Some("cup"), "125 g", Ok("250")),
+            (FLOUR, None, "1½lb", Ok("1360.77711")),
+            (EGGS, Some("carton"), "18 pieces", Ok("36")),
+            (EGGS, Some("pack"), "6", Ok("12")),
+            (EGGS, Some("tray"), "2 x 1 dozen", Ok("48")),
+            (SUGAR, Some("pack"), "500 g", Ok("1")),
+            (SUGAR, Some("box"), "6", Ok("12")),
+            (CHOCOLATE, Some("piece"), "100 g", Ok("2")),
+            (CHOCOLATE, Some("cup"), "170 g", Err(Code::NoConversion)),
+            (FLOUR, Some("bag"), "6", Err(Code::NoConversion)),
+            (FLOUR, None, "6 pieces", Err(Code::NoConversion)),
+            (FLOUR, Some("g"), "500 g", Err(Code::InvalidArgument)),
+            (FLOUR, Some("bag"), "a lot", Err(Code::InvalidArgument)),
+            (FLOUR, Some("bag"), "0 g", Err(Code::InvalidArgument)),
+        ] {
+            let master = household();
+            let two = Each::read(each)
+                .and_then(|each| each.measure(&master, &product(&master, id), exact("2"), unit));
+            let two = two.map(|it| it.in_stock_units()).map_err(|it| it.code);
+            assert_eq!(two, two_are.map(exact), "{unit:?} of {each}");
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! The units that are known without Grocy: their words and their sizes, from `known.txt`.
+
+use std::collections::HashMap;
+use std::ops::{Div, Mul};
+use std::sync::LazyLock;
+
+use crate::model::names;
+use crate::values::{Exact, number};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dimension {
+    Mass,
+    Volume,
+    Count,
+}
+
+/// A size or a factor, which for cups, spoons and pints depends on the country.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Regional {
+    pub in_the_us: Exact,
+    pub elsewhere: Exact,
+}
+
+impl From<Exact> for Regional {
+    fn from(everywhere: Exact) -> Self {
+        Self { in_the_us: everywhere, elsewhere: everywhere }
+    }
+}
+
+impl Mul for Regional {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self {
+            in_the_us: self.in_the_us * other.in_the_us,
+            elsewhere: self.elsewhere * other.elsewhere,
+        }
+    }
+}
+
+impl Div for Regional {
+    type Output = Self;
+
+    fn div(self, other: Self) -> Self {
+        Self {
+            in_the_us: self.in_the_us / other.in_the_us,
+            elsewhere: self.elsewhere / other.elsewhere,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measure {
+    pub dimension: Dimension,
+    /// In grams, millilitres or pieces.
+    size: Regional,
+    pub is_metric: bool,
+}
+
+impl Measure {
+    /// How many of `other` make one of these.
+    pub fn ratio_to(self, other: Self) -> Option<Regional> {
+        (self.dimension == other.dimension).then(|| self.size / other.size)
+    }
+
+    /// A gram, a millilitre or less: no pack or piece is exactly one of these.
+    pub fn is_tiny(self) -> bool {
+        self.is_metric && self.size.in_the_us <= Exact::ONE
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let mut words = text.split_whitespace();
+        let dimension = match words.next()? {
+            "mass" => Dimension::Mass,
+            "volume" => Dimension::Volume,
+            "count" => Dimension::Count,
+            _ => return None,
+        };
+        let in_the_us = number::parse("", words.next()?).ok()?;
+        let (elsewhere, is_metric) = match words.next() {
+            Some("metric") => (in_the_us, true),
+            Some(size) => (number::parse("", size).ok()?, false),
+            None => (in_the_us, false),
+        };
+        Some(Self { dimension, size: Regional { in_the_us, elsewhere }, is_metric })
+    }
+}
+
+/// One line of words.
+struct Spelling {
+    unit: &'static str,
+    language: &'static str,
+    words: Vec<&'static str>,
+}
+
+#[derive(Default)]
+struct Lexicon {
+    measures: HashMap<&'static str, Measure>,
+    spellings: Vec<Spelling>,
+    units_by_word: HashMap<String, &'static str>,
+}
+
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
+    let mut lexicon = Lexicon::default();
+    lines().for_each(|line| _ = lexicon.learn(line));
+    lexicon
+});
+
+fn lines() -> impl Iterator<Item = &'static str> {
+    include_str!("known.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+impl Lexicon {
+    fn learn(&mut self, line: &'static str) -> Option<()> {
+        if let Some((unit, measure)) = line.split_once(" = ") {
+            self.measures.insert(unit, Measure::read(measure)?);
+            return Some(());
+        }
+        let (head, words) = line.split_once(": ")?;
+        let ((unit, language), words) = (head.split_once(' ')?, Vec::from_iter(words.split(", ")));
+        self.units_by_word.extend(words.iter().map(|word| (key(word), unit)));
+        self.spellings.push(Spelling { unit, language, words });
+        Some(())
+    }
+}
+
+/// In a recipe, T is a tablespoon and t a teaspoon.
+fn key(word: &str) -> String {
+    match word.trim().trim_end_matches('.') {
+        letter if letter.len() == 1 => letter.to_owned(),
+        word => names::fold(word).replace(['.', '-'], "").replace("(s)", ""),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Known(&'static str);
+
+impl Known {
+    pub const PIECE: Self = Self("piece");
+
+    pub fn named(word: &str) -> Option<Self> {
+        LEXICON.units_by_word.get(&key(word)).copied().map(Self)
+    }
+
+    /// What a household's unit is, which may be called "Gram (g)". Its "T" or "C" can be anything.
+    pub(super) fn of_stored(name: &str) -> Option<Self> {
+        let parts = name.trim().strip_suffix(')').and_then(|rest| rest.split_once('('));
+        let twice = || {
+            let (word, symbol) = parts?;
+            Self::named(word).filter(|known| Self::named(symbol) == Some(*known))
+        };
+        let known = Self::named(name).or_else(twice)?;
+        (key(name).len() > 1 || known.measure().is_some_and(|it| it.is_metric)).then_some(known)
+    }
+
+    /// A container has none.
+    pub fn measure(self) -> Option<Measure> {
+        LEXICON.measures.get(self.0).copied()
+    }
+
+    /// Stock in one of these is weighed or poured, and nobody counts it.
+    pub(super) fn is_bulk(self) -> bool {
+        self.measure().is_some_and(|it| it.is_metric)
+            || ["ounce", "pound", "fluid-ounce", "gallon", "quart"].contains(&self.0)
+    }
+
+    /// Whether one of these can be one of the other, as a fluid ounce of water weighs an ounce.
+    /// `None` if only the product can tell.
+    pub fn may_equal(self, other: Self) -> Option<bool> {
+        let (one, another) = (self.measure()?, other.measure()?);
+        let are_ounces = [self, other].iter().all(|it| it.0.ends_with("ounce"));
+        let is_counted = |it: Measure| it.dimension == Dimension::Count;
+        (is_counted(one) == is_counted(another))
+            .then(|| are_ounces || one.size.in_the_us == another.size.in_the_us || one.size.elsewhere == another.size.elsewhere)
+    }
+
+    fn spellings_with(self, word: &str) -> impl Iterator<Item = &'static Spelling> {
+        let word = key(word);
+        let own = LEXICON.spellings.iter().filter(move |it| it.unit == self.0);
+        own.filter(move |it| it.language != "grocy" && it.words.iter().any(|it| key(it) == word))
+    }
+
+    /// The name and plural to store it under. "g" is Gramm in a household whose piece is a Stück.
+    pub fn stored_names(self, typed: &str, piece: &str) -> Option<(&'static str, &'static str)> {
+        let language = Self::PIECE.spellings_with(piece).next().map(|it| it.language);
+        let spelling = self.spellings_with(typed).min_by_key(|it| Some(it.language) != language)?;
+        Some((spelling.words.first()?, spelling.words.get(1)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fixture::exact;
+
+    #[test]
+    fn every_line_is_read_and_no_word_has_two_meanings() {
+        let mut lexicon = Lexicon::default();
+        lines().for_each(|line| assert!(lexicon.learn(line).is_some(), "{line}"));
+        for Spelling { unit, words, .. } in &lexicon.spellings {
+            assert!(words.len() >= 2, "{unit} lacks a plural");
+            words.iter().for_each(|word| assert_eq!(Known::named(word), Some(Known(unit))));
+        }
+    }
+
+    /// The definitions are those of NIST Handbook 44, appendix C, and the UK's Weights and Measures Act 1985.
+    #[test]
+    fn sizes_are_exactly_as_defined() {
+        for (one, other, in_the_us, elsewhere) in [
+            ("lb", "oz", "16", "16"),
+            ("lb", "kg", "0.45359237", "0.45359237"),
+            ("kg", "mg", "1000000", "1000000"),
+            ("gallon", "cups", "16", "18.18436"),
+            ("gallon", "l", "3.785411784", "4.54609"),
+            ("gal", "qt", "4", "4"),
+            ("quart", "pints", "2", "2"),
+            ("pint", "fl. oz.", "16", "20"),
+            ("cup", "Tbsp", "16", "50/3"),
+            ("T", "t", "3", "3"),
+            ("EL", "ml", "14.78676478125", "15"),
+            ("c. à s.", "càc", "3", "3"),
+            ("dl", "cl", "10", "10"),
+            ("dozen", "Stk.", "12", "12"),
+            ("Pfund", "Gramm", "500", "500"),
+        ] {
+            let [from, to] = [one, other].map(|it| Known::named(it).unwrap().measure().unwrap());
+            let expected = Regional { in_the_us: exact(in_the_us), elsewhere: exact(elsewhere) };
+            assert_eq!(from.ratio_to(to), Some(expected), "{one} in {other}");
+        }
+    }
+
+    #[test]
+    fn a_stored_unit_is_known_only_by_a_name_that_leaves_no_doubt() {
+        for (name, expected) in [
+            ("Gramm (g)", Some("gram")),
+            ("L", Some("litre")),
+            ("Грамм", Some("gram")),
+            ("毫升", Some("millilitre")),
+            ("Cup (rice cooker)", None),
+            ("T", None),
+        ] {
+            assert_eq!(Known::of_stored(name), expected.map(Known), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_new_unit_is_named_in_the_language_at_hand() {
+        for (typed, piece, expected) in
+            [("g", "Piece", "Gram"), ("g", "Stück", "Gramm"), ("EL", "Piece", "Esslöffel")]
+        {
+            assert_eq!(Known::named(typed).unwrap().stored_names(typed, piece).unwrap().0, expected);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! `create_missing`: makes what a call names and Grocy lacks, before the call looks for it.
+//!
+//! What may not be made is refused, but still laid over the master data. The call then goes on to
+//! its other problems, and a name that is on ten lines is reported once.
+
+mod product;
+mod unit;
+
+use serde::Serialize;
+
+pub use product::Wanted;
+
+use crate::catalog::{self, Entity};
+use crate::grocy::columns::{IS_FREEZER, NAME};
+use crate::grocy::{Draft, Op, Records, directory};
+use crate::model::stock::Shelf;
+use crate::model::{Brief, Master, names};
+use crate::notes::Notes;
+use crate::plan::Plan;
+use crate::problem::{Code, Problem};
+use crate::values::Id;
+use crate::values::text::{Plain, quoted};
+
+/// Records that need no more than a name. Products and units have their own rules.
+static BY_NAME_ALONE: [&Entity; 6] = [
+    &catalog::STORES,
+    &catalog::LOCATIONS,
+    &catalog::GROUPS,
+    &catalog::LISTS,
+    &catalog::SECTIONS,
+    &catalog::CATEGORIES,
+];
+
+const FREEZER_WORDS: [&str; 6] =
+    ["freezer", "gefrier", "tiefkuhl", "congelateur", "vriezer", "diepvries"];
+
+/// An entry of the result's `created`.
+#[derive(Clone, Default, Serialize)]
+struct Created {
+    entity: &'static str,
+    id: Option<Id>,
+    name: String,
+    unit: Option<String>,
+    location: Option<String>,
+    group: Option<String>,
+    shelf_life_days: Option<i64>,
+    is_freezer: Option<bool>,
+    product: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct NewThings {
+    may_create: bool,
+    made: Vec<(Option<usize>, Created, Vec<Op>)>,
+}
+
+impl NewThings {
+    pub fn new(may_create: bool) -> Self {
+        Self { may_create, made: Vec::new() }
+    }
+
+    /// Sees to it that `reference` finds a record. An entity that cannot be made so is left alone.
+    pub fn named(&mut self, master: &mut Master, notes: &Notes, entity: &'static Entity, reference: Option<&str>) {
+        let Some(name) = reference else { return };
+        if *entity == catalog::PRODUCTS {
+            self.line(master, notes, Wanted { product: name, ..Wanted::default() });
+        } else if *entity == catalog::UNITS {
+            self.unit(master, notes, name);
+        } else if BY_NAME_ALONE.contains(&entity) {
+            self.by_name(master, notes, entity, name, false);
+        }
+    }
+
+    fn by_name(&mut self, master: &mut Master, notes: &Notes, entity: &'static Entity, name: &str, is_settled: bool) {
+        let Some(table) = directory(master, entity.name) else { return };
+        let Some(lack) = table.id_of(name).err().filter(|it| it.code == Code::NoMatch) else { return };
+        let near = if is_settled { Vec::new() } else { table.nearly_named(name) };
+        let Some(mut draft) = draft(master, entity, name) else { return };
+        self.permit(notes, lack, near, (entity, name), is_settled);
+        let is_cold = |word: &&str| names::fold(name).contains(word);
+        let is_freezer = (*entity == catalog::LOCATIONS && FREEZER_WORDS.iter().any(is_cold)).then_some(true);
+        draft.set(IS_FREEZER, is_freezer);
+        self.save(master, notes, draft, Created { is_freezer, ..Created::default() });
+    }
+
+    /// Refuses unless the call allows new things, and this name is plainly new.
+    fn permit(&self, notes: &Notes, lack: Problem, mut near: Vec<Brief>, (entity, name): (&Entity, &str), is_settled: bool) {
+        near.retain(|it| !it.id.is_planned());
+        if !self.may_create && !is_settled {
+            let code = lack.code;
+            notes.refuse(lack.advising(code, "If it is new, create_missing: true creates it."));
+        } else if !near.is_empty() {
+            let way = if *entity == catalog::PRODUCTS { "say new: true" } else { "add it with record_create" };
+            let (kind, name) = (entity.singular, quoted(name));
+            let message = format!("The {kind} {name} is much like a candidate. Use that one, or if it is really new, {way}.");
+            notes.refuse(lack.code.because(message).with("candidates", near));
+        }
+    }
+
+    fn save(&mut self, master: &mut Master, notes: &Notes, mut draft: Draft, details: Created) {
+        let ops = super::save(master, notes, &mut draft);
+        let (entity, id) = (draft.records.entity, Some(draft.id()));
+        let name = entity.known_by.first().and_then(|field| draft.row.text(field)).unwrap_or_default();
+        self.made.push((notes.line(), Created { entity: entity.name, id, name, ..details }, ops));
+    }
+
+    /// A plan whose first steps make these things.
+    pub fn into_plan(mut self, shelf: Shelf) -> Plan {
+        let mut plan = Plan::on(shelf);
+        self.add_steps(&mut plan);
+        plan
+    }
+
+    /// Adds the steps for what has been made since the last time.
+    pub fn add_steps(&mut self, plan: &mut Plan) {
+        for (line, created, ops) in self.made.drain(..) {
+            plan.provide(line, format!("create {}", created.name), ops, &created);
+        }
+    }
+}
+
+/// `None` for what is no name. The call's own look-up then refuses it.
+fn draft(master: &Master, entity: &'static Entity, name: &str) -> Option<Draft> {
+    let is_code = !name.contains(char::is_alphabetic) || name.to_lowercase().contains("grcy:");
+    let name = Plain::name("name", name).ok().filter(|_| !is_code)?;
+    Some(Draft::new(Records::plain(entity).with_user_fields(master)).with(NAME, String::from(name)))
+}

@@ -1,0 +1,162 @@
+//! The product of a line, and the receipt's label for it.
+
+use super::{Created, NewThings, draft};
+use crate::catalog;
+use crate::grocy::columns::*;
+use crate::grocy::{Draft, Op, Records, lay_over};
+use crate::model::kinds::Store;
+use crate::model::quantity::{self, Each};
+use crate::model::{Conversion, Dimension, Known, Location, Master, Named, Product, Unit, products};
+use crate::notes::Notes;
+use crate::problem::{Code, Result, invalid};
+use crate::values::text::Plain;
+use crate::values::{Exact, Id};
+
+/// What a line says that a new product would take.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted<'a> {
+    pub product: &'a str,
+    pub unit: Option<&'a str>,
+    pub each: Option<&'a str>,
+    pub location: Option<&'a str>,
+    pub shelf_life_days: Option<i64>,
+    /// The caller has settled that it is not one of the like-named products.
+    pub is_new: bool,
+}
+
+impl NewThings {
+    /// Sees to the line's location and product, and keeps its `each`.
+    pub fn line(&mut self, master: &mut Master, notes: &Notes, wanted: Wanted<'_>) {
+        if let Some(place) = wanted.location {
+            self.by_name(master, notes, &catalog::LOCATIONS, place, false);
+        }
+        if wanted.shelf_life_days.is_some_and(|days| !catalog::SHELF_LIFE.contains(&days)) {
+            notes.refuse(invalid("shelf_life_days must be a number of days, or -1 for never."));
+        }
+        let each = wanted.each.and_then(|each| notes.check(Each::read(each)));
+        if let Some((product, each)) = self.product(master, notes, wanted, each).zip(each) {
+            self.learn(master, notes, &product, wanted.unit, each);
+        }
+    }
+
+    /// Only keeps the `each` of a line, whose product must exist.
+    pub fn each(&mut self, master: &mut Master, notes: &Notes, product: &str, unit: Option<&str>, each: Option<&str>) {
+        if let Some(each) = each.and_then(|each| notes.check(Each::read(each)))
+            && let Ok(product) = products::find(master, product).map(|it| it.product.clone())
+        {
+            self.learn(master, notes, &product, unit, each);
+        }
+    }
+
+    fn product(&mut self, master: &mut Master, notes: &Notes, wanted: Wanted<'_>, each: Option<Each<'_>>) -> Option<Product> {
+        let (name, is_new) = (wanted.product, wanted.is_new);
+        let found = match is_new {
+            true => master.products.by_same_words(name).and_then(|it| it.ok_or_else(|| master.products.no_match(name))),
+            false => products::find(master, name).map(|picked| picked.product),
+        };
+        let lack = match found {
+            Ok(product) => return Some(product.clone()),
+            // A name that is part of several may still be new.
+            Err(lack) if lack.code.needs_input() && master.products.by_same_words(name).is_ok() => lack,
+            Err(_) => return None,
+        };
+        let near = if is_new { Vec::new() } else { master.products.nearly(name) };
+        let near: Vec<_> = near.into_iter().map(Named::brief).collect();
+        if lack.code == Code::AmbiguousName && near.is_empty() {
+            return None;
+        }
+        let mut draft = draft(master, &catalog::PRODUCTS, name)?;
+        self.permit(notes, lack, near, (&catalog::PRODUCTS, name), is_new);
+        // Whatever a product needs goes with the permission for it.
+        let may_create = std::mem::replace(&mut self.may_create, true);
+        let units = self.units(master, notes, wanted.unit, each);
+        self.may_create = may_create;
+        let (stock_unit, pack) = units?;
+        draft.set(STOCK_UNIT, stock_unit);
+        draft.set(PURCHASE_UNIT, pack.map(|(unit, _)| unit));
+        draft.set(LOCATION, master.locations.find_optional(wanted.location).ok()?.map(|it| it.id));
+        draft.set(SHELF_LIFE_DAYS, wanted.shelf_life_days);
+        notes.check(fill_from_presets(master, &mut draft, true))?;
+        Some(self.save_product(master, notes, draft, pack))
+    }
+
+    /// The stock unit, and the pack that it is bought in. Dozens are stocked as pieces.
+    fn units(&mut self, master: &mut Master, notes: &Notes, unit: Option<&str>, each: Option<Each<'_>>) -> Option<(Id<Unit>, Option<Pack>)> {
+        let measure = |unit: &str| Known::named(unit).and_then(Known::measure);
+        let is_counted = |unit: &str| measure(unit).is_some_and(|it| it.dimension == Dimension::Count);
+        let unit = unit.filter(|unit| !quantity::is_figurative(master, unit));
+        let stocked_in = each.map_or(unit, |each| each.unit);
+        let stock_unit = self.unit(master, notes, stocked_in.filter(|it| !is_counted(it)).unwrap_or("piece"))?;
+        let Some((pack, each)) = unit.filter(|unit| measure(unit).is_none()).zip(each) else {
+            return Some((stock_unit, None));
+        };
+        let pack = self.unit(master, notes, pack)?;
+        let pieces = stocked_in.and_then(measure).zip(Known::PIECE.measure());
+        let pieces = pieces.and_then(|(unit, piece)| unit.ratio_to(piece));
+        let size = each.size * pieces.map_or(Exact::ONE, |it| it.elsewhere);
+        Some((stock_unit, (pack != stock_unit && size != Exact::ONE).then_some((pack, size))))
+    }
+
+    fn save_product(&mut self, master: &mut Master, notes: &Notes, draft: Draft, pack: Option<Pack>) -> Product {
+        let id = draft.id();
+        let stock_unit = draft.row.value(STOCK_UNIT);
+        let pack_size = pack.map(|(unit, size)| Op::SetConversion(Conversion::planned(Some(id), (unit, stock_unit), size)));
+        pack_size.iter().for_each(|op| lay_over(master, op));
+        let details = Created {
+            unit: master.units.name_of(stock_unit),
+            location: master.locations.name_of(draft.row.get(LOCATION)),
+            group: master.groups.name_of(draft.row.get(GROUP)),
+            shelf_life_days: draft.row.get(SHELF_LIFE_DAYS),
+            ..Created::default()
+        };
+        let product = draft.typed();
+        self.save(master, notes, draft, details);
+        if let Some((.., ops)) = self.made.last_mut() {
+            ops.extend(pack_size);
+        }
+        product
+    }
+
+    /// Keeps a receipt's text as a barcode. `size` is the stock units in one of what the receipt counts.
+    pub fn label(&mut self, master: &mut Master, notes: &Notes, label: &str, product: &Product, (size, store): (Exact, Option<Id<Store>>)) {
+        let Some(label) = notes.check(Plain::name("label", label)) else { return };
+        let barcode = Draft::new(Records::plain(&catalog::BARCODES)).with(BARCODE, String::from(label));
+        let barcode = barcode.with(PRODUCT, product.id).with(AMOUNT, size).with(UNIT, product.stock_unit);
+        let details = Created { product: Some(product.name.clone()), ..Created::default() };
+        self.save(master, notes, barcode.with(STORE, store), details);
+    }
+
+    /// Completes a new product as Grocy's form would.
+    pub fn preset(&self, master: &Master, draft: &mut Draft) -> Result<()> {
+        fill_from_presets(master, draft, self.may_create)
+    }
+}
+
+/// A purchase unit, and the stock units in it.
+type Pack = (Id<Unit>, Exact);
+
+fn fill_from_presets(master: &Master, draft: &mut Draft, may_default: bool) -> Result<()> {
+    let presets = &master.presets;
+    let group = master.groups.by_id(presets.group.filter(|id| *id > Id::default()));
+    draft.set_if_lacking(GROUP, group.filter(|it| it.is_current).map(|it| it.id));
+    draft.set_if_lacking(SHELF_LIFE_DAYS, presets.shelf_life_days);
+    draft.set_if_lacking(OPENED_IS_GONE, presets.opened_counts_as_gone.filter(|is_on| !is_on));
+    if draft.lacks(LOCATION.0) {
+        let preset = master.locations.by_id(presets.location).filter(|it| it.is_current);
+        draft.set(LOCATION, preset.map_or_else(|| default_location(master, may_default), Ok)?.id);
+    }
+    Ok(())
+}
+
+fn default_location(master: &Master, may_choose: bool) -> Result<&Location> {
+    let places: Vec<&Location> = master.locations.current().collect();
+    match places.iter().min_by_key(|place| place.is_freezer) {
+        Some(only) if places.len() == 1 => Ok(only),
+        Some(first) if may_choose => {
+            master.notes.warn(format!("New products with no location are kept in {}.", first.name));
+            Ok(first)
+        }
+        _ => Err(invalid("location is required: where is it usually kept?")
+            .with("candidates", places.into_iter().map(Named::brief).collect::<Vec<_>>())),
+    }
+}

@@ -1,0 +1,66 @@
+//! Units that have to be stored, and the conversions that `each` teaches.
+
+use super::{Created, NewThings, draft};
+use crate::catalog;
+use crate::grocy::columns::PLURAL;
+use crate::grocy::{Op, lay_over};
+use crate::model::quantity::{self, Each, Lesson};
+use crate::model::{Conversion, Known, Master, Named, Product, Unit};
+use crate::notes::Notes;
+use crate::values::text::quoted;
+use crate::values::{Exact, Id};
+
+fn is_built_in(typed: &str) -> bool {
+    Known::named(typed).and_then(Known::measure).is_some()
+}
+
+impl NewThings {
+    /// The unit of this name, which a row is to refer to. One that is built in needs no permission.
+    pub fn unit(&mut self, master: &mut Master, notes: &Notes, typed: &str) -> Option<Id<Unit>> {
+        if let Some(unit) = notes.check(master.units.look_up_unit(typed))? {
+            return Some(unit.id);
+        }
+        let piece = master.units.known_as(Known::PIECE).map_or("", Named::name);
+        let names = Known::named(typed).and_then(|known| known.stored_names(typed, piece));
+        let lack = master.units.no_match(typed);
+        let Some(new) = draft(master, &catalog::UNITS, names.map_or(typed, |(name, _)| name)) else {
+            notes.refuse(lack);
+            return None;
+        };
+        let near = if names.is_some() { Vec::new() } else { master.units.nearly(typed) };
+        let near = near.into_iter().map(Named::brief).collect();
+        self.permit(notes, lack, near, (&catalog::UNITS, typed), is_built_in(typed));
+        let (id, plural) = (new.id(), names.map(|(_, plural)| plural.to_owned()));
+        self.save(master, notes, new.with(PLURAL, plural), Created::default());
+        Some(id)
+    }
+
+    /// Keeps what `each` says of `unit`, if the product has no such conversion.
+    pub(super) fn learn(&mut self, master: &mut Master, notes: &Notes, product: &Product, unit: Option<&str>, each: Each<'_>) -> Option<()> {
+        if unit.is_some_and(|unit| quantity::is_figurative(master, unit)) {
+ return None;
+ }
+        let lesson = each.lesson(master, product, unit)?;
+        let (Lesson::StockUnitsInOne(other, factor) | Lesson::InOneStockUnit(other, factor)) = lesson;
+        if !self.may_create && !is_built_in(other) && master.units.look_up_unit(other).ok()?.is_none() {
+            notes.warn(format!("Grocy has no unit {}, so each holds for this line alone.", quoted(other)));
+            return None;
+        }
+        let other = self.unit(master, notes, other)?;
+        let (from, to) = match lesson {
+            Lesson::StockUnitsInOne(..) => (other, product.stock_unit),
+            Lesson::InOneStockUnit(..) => (product.stock_unit, other),
+        };
+        let conversion = Conversion::planned(Some(product.id), (from, to), factor);
+        // Grocy could not tell this from its placeholder, or not store it.
+        if conversion.cannot_be_true(&master.units) || !(Exact::CRUMB..=Exact::LARGEST).contains(&factor) {
+            return None;
+        }
+        let name = format!("{} = {}", master.units.spell(Exact::ONE, from), master.units.spell(factor, to));
+        let (op, product) = (Op::SetConversion(conversion), Some(product.name.clone()));
+        lay_over(master, &op);
+        let created = Created { entity: catalog::CONVERSIONS.name, name, product, ..Created::default() };
+        self.made.push((notes.line(), created, vec![op]));
+        Some(())
+    }
+}
