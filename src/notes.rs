@@ -10,6 +10,8 @@ use crate::problem::{Code, Problem, Result};
 pub struct Noted {
     pub problems: Vec<Problem>,
     pub warnings: Vec<String>,
+    /// What was typed, and the name that a loose step took it for.
+    pub matched: Vec<(String, String)>,
 }
 
 /// Clones write to the same notes, so these outlive a call that panics.
@@ -42,6 +44,10 @@ impl Notes {
 
     pub fn warn(&self, warning: impl Into<String>) {
         push_once(&mut self.shared.lock().warnings, warning.into());
+    }
+
+    pub fn matched(&self, typed: &str, name: &str) {
+        push_once(&mut self.shared.lock().matched, (typed.to_owned(), name.to_owned()));
     }
 
     /// Says how far the call is, for a host that asked. Hosts may log it, so it names no record.

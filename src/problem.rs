@@ -70,7 +70,8 @@ impl Code {
     }
 
     pub fn because(self, message: impl Into<String>) -> Problem {
-        Problem { code: self, item: None, message: message.into(), details: Box::default() }
+        let (message, details) = (message.into(), Box::default());
+        Problem { code: self, item: None, message, details, candidate_kind: None }
     }
 }
 
@@ -89,6 +90,9 @@ pub struct Problem {
     pub message: String,
     #[serde(flatten)]
     pub details: Box<Map<String, Value>>,
+    /// What its candidates are, as messages call them.
+    #[serde(skip)]
+    pub candidate_kind: Option<&'static str>,
 }
 
 impl Problem {

@@ -82,7 +82,7 @@ impl<'a> Home<'a> {
     pub async fn shelf_of(&mut self, references: &[&str]) -> Result<Shelf> {
         self.read(|it| [&it.products, &it.units]).await?;
         let families = |master: &mut Master| {
-            let named = references.iter().filter_map(|it| products::look_up(master, it).ok()?);
+            let named = references.iter().filter_map(|it| products::peek(master, it));
             Ok(named
                 .flat_map(|picked| products::with_children(master, picked.product.id))
                 .collect::<Vec<_>>())
@@ -113,20 +113,20 @@ impl<'a> Home<'a> {
             fill(&mut it.conversions, move || async move {
                 grocy.all(catalog::CONVERSIONS.rows()).await.map(Conversions::new)
             }),
-            fill_table(&mut it.products, grocy, &catalog::PRODUCTS),
-            fill_table(&mut it.barcodes, grocy, &catalog::BARCODES),
-            fill_table(&mut it.units, grocy, &catalog::UNITS),
-            fill_table(&mut it.locations, grocy, &catalog::LOCATIONS),
-            fill_table(&mut it.stores, grocy, &catalog::STORES),
-            fill_table(&mut it.groups, grocy, &catalog::GROUPS),
-            fill_table(&mut it.lists, grocy, &catalog::LISTS),
-            fill_table(&mut it.recipes, grocy, &catalog::RECIPES),
-            fill_table(&mut it.sections, grocy, &catalog::SECTIONS),
-            fill_table(&mut it.categories, grocy, &catalog::CATEGORIES),
-            fill_table(&mut it.chores, grocy, &catalog::CHORES),
-            fill_table(&mut it.batteries, grocy, &catalog::BATTERIES),
-            fill_table(&mut it.equipment, grocy, &catalog::EQUIPMENT),
-            fill_table(&mut it.custom_entities, grocy, &catalog::CUSTOM_ENTITIES),
+            fill_table(&mut it.products, grocy, notes, &catalog::PRODUCTS),
+            fill_table(&mut it.barcodes, grocy, notes, &catalog::BARCODES),
+            fill_table(&mut it.units, grocy, notes, &catalog::UNITS),
+            fill_table(&mut it.locations, grocy, notes, &catalog::LOCATIONS),
+            fill_table(&mut it.stores, grocy, notes, &catalog::STORES),
+            fill_table(&mut it.groups, grocy, notes, &catalog::GROUPS),
+            fill_table(&mut it.lists, grocy, notes, &catalog::LISTS),
+            fill_table(&mut it.recipes, grocy, notes, &catalog::RECIPES),
+            fill_table(&mut it.sections, grocy, notes, &catalog::SECTIONS),
+            fill_table(&mut it.categories, grocy, notes, &catalog::CATEGORIES),
+            fill_table(&mut it.chores, grocy, notes, &catalog::CHORES),
+            fill_table(&mut it.batteries, grocy, notes, &catalog::BATTERIES),
+            fill_table(&mut it.equipment, grocy, notes, &catalog::EQUIPMENT),
+            fill_table(&mut it.custom_entities, grocy, notes, &catalog::CUSTOM_ENTITIES),
         ];
         reads.into_iter().flatten().collect()
     }
@@ -142,10 +142,12 @@ fn fill<'a, T: Send + Sync, F: Future<Output = Result<T>> + Send + 'a>(
 fn fill_table<'a, T: Named + From<Row> + Send + Sync>(
     table: &'a mut OnDemand<Table<T>>,
     grocy: Reader<'a>,
+    notes: &'a Notes,
     entity: &'static Entity,
 ) -> Option<BoxFuture<'a, Result<()>>> {
     fill(table, move || async move {
-        Ok(Table::new(entity.singular, grocy.all(Records::plain(entity).query()).await?))
+        Ok(Table::new(entity.singular, grocy.all(Records::plain(entity).query()).await?)
+            .noting(notes))
     })
 }
 
@@ -157,7 +159,7 @@ async fn people(grocy: Reader<'_>, notes: &Notes) -> Result<Table<Label<Person>>
         }
         people => people?,
     };
-    Ok(Table::new("person", people))
+    Ok(Table::new("person", people).noting(notes))
 }
 
 async fn recipe_lines(grocy: Reader<'_>) -> Result<RecipeLines> {

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::plan::Ledger;
 use crate::problem::{Code, Problem};
@@ -81,6 +81,23 @@ impl Answer {
         // A candidate may be a row that the refused call would have made.
         Ids::default().fill_in(&mut json);
         Self { json: pruned(json), attachment: None }
+    }
+
+    /// Says what loosely given names were taken for, in a refusal too.
+    pub fn with_matched(self, matches: Vec<(String, String)>) -> Self {
+        let mut matched = Map::new();
+        for (typed, name) in matches {
+            // One text can name records of two kinds.
+            let names = match matched.get(&typed).and_then(Value::as_str) {
+                Some(other) => format!("{other}; {name}"),
+                None => name,
+            };
+            matched.insert(typed, names.into());
+        }
+        match matched.is_empty() {
+            true => self,
+            false => Self { json: joined(self.json, json!({"matched": matched})), ..self },
+        }
     }
 
     pub fn status(&self) -> Option<&str> {

@@ -174,7 +174,7 @@ impl Runner {
         }
         course.start_reading(slot);
         let (notes, mut ledger) = (&course.notes, Ledger::default());
-        notes.restore(Noted { problems, warnings: Vec::new() });
+        notes.restore(Noted { problems, ..Noted::default() });
         let mut home =
             Home::new(Reader::new(&client), notes.clone(), profile.default_list.map(Id::stored));
         home.memory = self.memory.as_ref();
@@ -182,7 +182,7 @@ impl Runner {
         let executor = Executor { client: &client, gate, ledger: &mut ledger };
         let ran = AssertUnwindSafe(work(tool, arguments, &mut home, executor)).catch_unwind().await;
         course.end_writing(ledger.has_written() || ledger.uncertain.is_some());
-        match notes.check(ran.unwrap_or_else(|_| Err(panicked()))) {
+        let answer = match notes.check(ran.unwrap_or_else(|_| Err(panicked()))) {
             Some((fields, attachment)) => {
                 let warnings = notes.so_far().warnings;
                 Answer {
@@ -191,7 +191,8 @@ impl Runner {
                 }
             }
             None => Answer::failure(tool.effect, notes.so_far().problems, &ledger),
-        }
+        };
+        answer.with_matched(notes.so_far().matched)
     }
 }
 

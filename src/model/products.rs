@@ -111,8 +111,35 @@ pub fn find<'a>(master: &'a Master, reference: &str) -> Result<Picked<'a>> {
     look_up(master, reference)?.ok_or_else(|| master.products.no_match(reference))
 }
 
-/// Barcodes are compared here, because Grocy's own look-up decodes and folds them wrongly.
+/// With no loose step, for what deletes or merges.
+pub fn find_strictly<'a>(master: &'a Master, reference: &str) -> Result<Picked<'a>> {
+    as_given(master, reference)?.ok_or_else(|| master.products.no_strict_match(reference))
+}
+
 pub fn look_up<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>>> {
+    if let Some(picked) = as_given(master, reference)? {
+        return Ok(Some(picked));
+    }
+    let found = master.products.loosely(reference)?;
+    Ok(found.inspect(|product| master.products.note(reference, product)).map(Picked::from))
+}
+
+/// As [`look_up`], but never by part of the name.
+pub fn by_same_words<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>>> {
+    match as_given(master, reference)? {
+        None => Ok(master.products.by_same_words(reference)?.map(Picked::from)),
+        picked => Ok(picked),
+    }
+}
+
+/// What [`look_up`] would find, for a guess that must not appear in `matched`.
+pub fn peek<'a>(master: &'a Master, reference: &str) -> Option<Picked<'a>> {
+    let loosely = || master.products.loosely(reference).ok()?.map(Picked::from);
+    as_given(master, reference).ok()?.or_else(loosely)
+}
+
+/// Barcodes are compared here, because Grocy's own look-up decodes and folds them wrongly.
+fn as_given<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>>> {
     let products = &master.products;
     if let Some(product) = products.by_id_or_name(reference)? {
         let is_named_so = |it: &&Product| it.id != product.id && it.name == reference.trim();

@@ -1,17 +1,20 @@
 //! A whole table of named records, and finding the one that a reference means.
 
+use std::cmp::Reverse;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
-use super::names;
+use super::names::{self, Fit, Naming, Phrase};
+use crate::notes::Notes;
 use crate::problem::{Code, Problem, Result};
 use crate::values::Id;
 use crate::values::text::quoted;
 
 const MOST_CANDIDATES: usize = 8;
+const PICK: &str = "Repeat with the \"#id\" of the candidate that is meant; ask the person only if you cannot tell.";
 
 /// What the ids of records with little but a name refer to.
 pub mod kinds {
@@ -111,11 +114,16 @@ pub struct Table<T> {
     records: Vec<T>,
     /// Their folded names: a receipt looks through them once a line.
     folded: OnceLock<Vec<String>>,
+    /// Their words, once a name was not found as it is.
+    phrases: OnceLock<Vec<Phrase>>,
+    /// Where loose matches are noted.
+    notes: Option<Notes>,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { kind: "record", records: Vec::new(), folded: OnceLock::new() }
+        let (folded, phrases) = Default::default();
+        Self { kind: "record", records: Vec::new(), folded, phrases, notes: None }
     }
 }
 
@@ -132,7 +140,12 @@ impl<T: Named> Table<T> {
     pub fn new(kind: &'static str, records: impl IntoIterator<Item = T>) -> Self {
         let mut records: Vec<T> = records.into_iter().collect();
         records.sort_by_key(Named::id);
-        Self { kind, records, folded: OnceLock::new() }
+        Self { kind, records, ..Self::default() }
+    }
+
+    /// Makes what it finds by a loose step appear in the result's `matched`.
+    pub fn noting(self, notes: &Notes) -> Self {
+        Self { notes: Some(notes.clone()), ..self }
     }
 
     /// Adds a record, or replaces the one with its id.
@@ -141,6 +154,9 @@ impl<T: Named> Table<T> {
         let replaced = start..self.partition_point(|other| other.id() <= record.id());
         if let Some(folded) = self.folded.get_mut() {
             folded.splice(replaced.clone(), [names::fold(record.name())]);
+        }
+        if let Some(phrases) = self.phrases.get_mut() {
+            phrases.splice(replaced.clone(), [Phrase::new(record.name(), Naming::of(self.kind))]);
         }
         self.records.splice(replaced, [record]);
     }
@@ -170,10 +186,113 @@ impl<T: Named> Table<T> {
         self.with_folded_names().filter(|(_, name)| **name == wanted).map(|(it, _)| it).collect()
     }
 
+    /// By id or name, then by the same words, then by part of the name.
     pub fn find(&self, reference: &str) -> Result<&T> {
-        let found =
-            self.by_id_or_name(reference)?.or_else(|| self.by_id(names::bare_id(reference)));
+        let found = match self.as_given(reference)? {
+            None => self.loosely(reference)?.inspect(|record| self.note(reference, record)),
+            found => found,
+        };
         found.ok_or_else(|| self.no_match(reference))
+    }
+
+    /// With no loose step, for what deletes or merges.
+    pub fn find_strictly(&self, reference: &str) -> Result<&T> {
+        self.as_given(reference)?.ok_or_else(|| self.no_strict_match(reference))
+    }
+
+    /// As [`Table::find`], but never by part of the name.
+    pub fn by_same_words(&self, reference: &str) -> Result<Option<&T>> {
+        if let Some(record) = self.as_given(reference)? {
+            return Ok(Some(record));
+        }
+        let found = self.only(reference, self.with_same_words(&self.phrase(reference)))?;
+        Ok(found.inspect(|record| self.note(reference, record)))
+    }
+
+    fn as_given(&self, reference: &str) -> Result<Option<&T>> {
+        Ok(self.by_id_or_name(reference)?.or_else(|| self.by_id(names::bare_id(reference))))
+    }
+
+    /// The two loose steps alone. Nothing is noted.
+    pub(super) fn loosely(&self, reference: &str) -> Result<Option<&T>> {
+        let typed = self.phrase(reference);
+        if let Some(record) = self.only(reference, self.with_same_words(&typed))? {
+            return Ok(Some(record));
+        }
+        let wholes = self.wholes(&typed);
+        if wholes.iter().all(|(_, fit)| *fit == Fit::Unsure) {
+            return Ok(None);
+        }
+        self.only(reference, wholes.into_iter().map(|(record, _)| record).collect())
+    }
+
+    pub(super) fn note(&self, reference: &str, record: &T) {
+        if let Some(notes) = &self.notes {
+            notes.matched(reference.trim(), record.name());
+        }
+    }
+
+    fn phrase(&self, name: &str) -> Phrase {
+        Phrase::new(name, Naming::of(self.kind))
+    }
+
+    fn with_phrases(&self) -> impl Iterator<Item = (&T, &Phrase)> + Clone {
+        let take_apart = || self.iter().map(|record| self.phrase(record.name())).collect();
+        self.iter().zip(self.phrases.get_or_init(take_apart))
+    }
+
+    /// Tells of a name whether it lacks an accent that was typed, and that an active name has in
+    /// that very word: beside Pâte feuilletée, "pâte" is not Pâté.
+    fn accent_rule(&self, typed: &Phrase) -> impl Fn(&Phrase) -> bool + use<T> {
+        let has = |name: &Phrase, word: &String| {
+            name.words.iter().any(|it| it.accented.as_ref() == Some(word))
+        };
+        let is_taken = |word: &String| {
+            self.with_phrases().any(|(it, name)| it.is_current() && has(name, word))
+        };
+        let accented = typed.words.iter().filter(|it| it.accented.as_ref().is_some_and(is_taken));
+        let taken: Vec<_> = accented.cloned().collect();
+        move |name| {
+            taken.iter().any(|word| {
+                name.words.iter().any(|it| it.text == word.text && it.accented != word.accented)
+            })
+        }
+    }
+
+    /// The active records that a loose step may give.
+    fn eligible(&self, typed: &Phrase) -> impl Iterator<Item = (&T, &Phrase)> {
+        let lacks_accent = self.accent_rule(typed);
+        self.with_phrases().filter(move |(it, name)| it.is_current() && !lacks_accent(name))
+    }
+
+    fn with_same_words(&self, typed: &Phrase) -> Vec<&T> {
+        let same = self.eligible(typed).filter(|(_, name)| typed.has_same_words(name));
+        same.map(|(record, _)| record).collect()
+    }
+
+    /// Those that it is, or may be, short for, the likeliest first. What this call creates is left
+    /// out: a receipt with "Whole milk" and then "Milk" lists two things.
+    fn wholes(&self, typed: &Phrase) -> Vec<(&T, Fit)> {
+        let (naming, stored) =
+            (Naming::of(self.kind), self.eligible(typed).filter(|(it, _)| !it.id().is_planned()));
+        let fits = stored.filter_map(|(it, name)| Some((it, names::fit(typed, name, naming)?)));
+        let mut wholes: Vec<_> = fits.filter(|(_, fit)| *fit != Fit::Other).collect();
+        wholes.sort_by_key(|(_, fit)| Reverse(*fit));
+        wholes
+    }
+
+    /// The active records that a new name is nearly: a typo of one, or part of several or of one
+    /// that may be the same food. One with more words, or another food, is nearly none.
+    pub fn nearly(&self, name: &str) -> Vec<&T> {
+        let typed = self.phrase(name);
+        let mut wholes = self.wholes(&typed);
+        if let [(_, Fit::Same)] = wholes.as_slice() {
+            wholes.clear();
+        }
+        let typos = self.with_phrases().filter(|(it, other)| {
+            it.is_current() && !it.id().is_planned() && names::is_typo(&typed, other)
+        });
+        typos.map(|(it, _)| it).chain(wholes.into_iter().map(|(it, _)| it)).collect()
     }
 
     pub fn find_active(&self, reference: &str) -> Result<&T> {
@@ -189,7 +308,10 @@ impl<T: Named> Table<T> {
         let tests: [&dyn Fn(&str) -> bool; 3] = [
             &|name| name == reference,
             &|name| name.trim().nfc().eq(reference.trim().nfc()),
-            &|_| true,
+            &|name| {
+                reference.is_ascii()
+                    || !self.accent_rule(&self.phrase(reference))(&self.phrase(name))
+            },
         ];
         for (is_current, test) in
             [true, false].into_iter().flat_map(|it| tests.map(|test| (it, test)))
@@ -206,10 +328,8 @@ impl<T: Named> Table<T> {
     pub fn only<'a>(&self, reference: &str, found: Vec<&'a T>) -> Result<Option<&'a T>> {
         if found.len() > 1 {
             let (kind, reference) = (self.kind, quoted(reference));
-            let message = format!(
-                "More than one {kind} matches {reference}. Ask which, then use its \"#id\"."
-            );
-            return Err(Code::AmbiguousName.because(message).with("candidates", briefs(found)));
+            let message = format!("More than one {kind} matches {reference}. {PICK}");
+            return Err(self.offering(Code::AmbiguousName.because(message), found));
         }
         Ok(found.first().copied())
     }
@@ -224,38 +344,54 @@ impl<T: Named> Table<T> {
         Ok(record)
     }
 
-    /// Records with a similar name, the likeliest first. They are only ever candidates.
+    /// Active records with a related name, the likeliest first. They are only ever candidates.
     pub fn near(&self, reference: &str) -> Vec<&T> {
-        let wanted = names::fold(reference);
-        let scored = self
-            .with_folded_names()
-            .map(|(it, name)| (names::likeness(&wanted, name, it.name()), it));
-        let mut near: Vec<(f64, &T)> = scored.filter(|(score, _)| *score >= 0.66).collect();
-        // Beside Tomato, Potatoes are no candidate for "tomatoes".
-        let best = near.iter().map(|(score, _)| *score).fold(0.0, f64::max);
-        near.retain(|(score, _)| *score >= best - 0.1);
-        near.sort_by(|a, b| b.1.is_current().cmp(&a.1.is_current()).then(b.0.total_cmp(&a.0)));
-        near.into_iter().map(|(_, record)| record).collect()
+        let (typed, naming) = (self.phrase(reference), Naming::of(self.kind));
+        let active = self.with_phrases().filter(|(it, _)| it.is_current());
+        let mut near: Vec<_> = active
+            .filter_map(|(it, name)| {
+                Some((names::rank(&typed, name, naming)?, name.words.len(), it))
+            })
+            .collect();
+        near.sort_by_key(|(rank, words, _)| (Reverse(*rank), *words));
+        // Beside a likely one, those that only share a word are noise.
+        let best = near.first().map_or(0, |(rank, ..)| *rank);
+        near.into_iter().filter(|(rank, ..)| rank + 4 >= best).map(|(.., it)| it).collect()
     }
 
     pub fn no_match(&self, reference: &str) -> Problem {
         let mut candidates = self.near(reference);
-        if candidates.is_empty() && self.len() <= MOST_CANDIDATES {
+        // The caller may know that the cellar is the Basement, but no food stands for another.
+        let is_food = self.kind == "product";
+        if candidates.is_empty() && !is_food && self.current().count() <= MOST_CANDIDATES {
             candidates = self.current().collect();
         }
-        let advice = if candidates.is_empty() {
-            "Check the name, or create it first."
-        } else {
-            "Ask if a candidate is meant."
-        };
-        Code::NoMatch
-            .because(format!("No {} is named {}. {advice}", self.kind, quoted(reference)))
-            .with("candidates", briefs(candidates))
+        let advice =
+            if candidates.is_empty() { "Check the name, or create it first." } else { PICK };
+        let typed = self.phrase(reference);
+        let retired = self
+            .with_phrases()
+            .find(|(it, name)| !it.is_current() && typed.has_same_words(name))
+            .map(|(it, _)| format!(" {} (#{}) is inactive or done.", it.name(), it.id()));
+        let (kind, reference, retired) =
+            (self.kind, quoted(reference), retired.unwrap_or_default());
+        let message = format!("No {kind} is named {reference}.{retired} {advice}");
+        self.offering(Code::NoMatch.because(message), candidates)
     }
-}
 
-fn briefs<T: Named>(records: Vec<&T>) -> Vec<Brief> {
-    records.into_iter().take(MOST_CANDIDATES).map(Named::brief).collect()
+    pub(super) fn no_strict_match(&self, reference: &str) -> Problem {
+        let (kind, typed) = (self.kind, quoted(reference));
+        let message = format!(
+            "No {kind} is named {typed}. Deleting and merging need the whole name or the \"#id\"."
+        );
+        Problem { message, ..self.no_match(reference) }
+    }
+
+    pub fn offering(&self, problem: Problem, candidates: Vec<&T>) -> Problem {
+        let briefs: Vec<Brief> =
+            candidates.into_iter().take(MOST_CANDIDATES).map(Named::brief).collect();
+        Problem { candidate_kind: Some(self.kind), ..problem.with("candidates", briefs) }
+    }
 }
 
 #[cfg(test)]
@@ -268,7 +404,7 @@ mod tests {
         let label = |(id, name): (i64, &&str)| {
             Label::new(Id::stored(id), name.trim_start_matches('-'), !name.starts_with('-'))
         };
-        Table::new("thing", (1..).zip(names).map(label))
+        Table::new("product", (1..).zip(names).map(label))
     }
 
     /// A name with a dash before it is inactive.
@@ -299,11 +435,106 @@ mod tests {
 
     #[test]
     fn candidates_are_the_likeliest_names() {
-        let things = table(&["Potatoes", "Tomato", "Sieved tomatoes", "Rice", "-Old rice"]);
-        for (typed, expected) in
-            [("tomatoes", vec![2, 3]), ("rcie", vec![4, 5]), ("Caviar", vec![1, 2, 3, 4])]
-        {
+        let things = table(&[
+            "Potatoes",
+            "Tomato paste",
+            "Cherry tomatoes",
+            "Rice",
+            "-Old rice",
+            "Licorice",
+            "Olivenöl",
+            "2% Milk",
+        ]);
+        for (typed, expected) in [
+            ("plum tomatoes", vec![2, 3]),
+            ("rcie", vec![4]),
+            ("brown rice", vec![4]),
+            ("Öl", vec![7]),
+            ("whole milk", vec![8]),
+            ("Mil", vec![8]),
+            ("Caviar", vec![]),
+        ] {
             assert_eq!(things.no_match(typed).candidate_ids(), expected, "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_loose_name_needs_exactly_one_active_record() {
+        let (ambiguous, none) = (Err(Code::AmbiguousName), Err(Code::NoMatch));
+        for (names, typed, expected) in [
+            (&["Quail eggs", "Large eggs", "Eggs"][..], "egg", Ok(3)),
+            (&["Milk chocolate", "2% Milk"], "milk", Ok(2)),
+            (&["Whole milk", "2% Milk"], "milk", ambiguous),
+            (&["H-Milch", "Vollmilch"], "Milch", ambiguous),
+            (&["-Whole milk", "2% Milk"], "milk", Ok(2)),
+            (&["-Eggs"], "egg", none),
+            // Either could be a brand of butter.
+            (&["Salted butter", "Butter Plugra"], "butter", ambiguous),
+            (&["Tea", "Rice", "2% Milk"], "2", Ok(2)),
+            (&["7 Up"], "7", none),
+            (&["Pâté", "Pâte feuilletée"], "pâte", Ok(2)),
+            (&["Pâté", "Pâte feuilletée", "Pâte brisée"], "pâte", ambiguous),
+            (&["Pâté", "Pâte feuilletée"], "pate", Ok(1)),
+            (&["Pâté", "-Pâte feuilletée"], "pâte", Ok(1)),
+            (&["Jalapeno", "Rice"], "Jalapeño", Ok(1)),
+            (&["Milk"], "?!", none),
+        ] {
+            let found = table(names).find(typed).map(|it| it.id).map_err(|it| it.code);
+            assert_eq!(found, expected.map(Id::stored), "{typed} among {names:?}");
+        }
+    }
+
+    #[test]
+    fn only_loose_matches_are_noted_and_none_is_strict() {
+        let notes = Notes::default();
+        let things = table(&["Eggs", "2% Milk"]).noting(&notes);
+        assert!(things.find_strictly("egg").is_err() && things.find_strictly("EGGS").is_ok());
+        assert!(things.by_same_words("milk").unwrap().is_none());
+        assert!(["eggs", "egg", " milk"].iter().all(|typed| things.find(typed).is_ok()));
+        let expected = [("egg", "Eggs"), ("milk", "2% Milk")].map(|(a, b)| (a.into(), b.into()));
+        assert_eq!(notes.so_far().matched, expected);
+    }
+
+    #[test]
+    fn what_the_call_creates_is_found_by_the_same_words_only() {
+        let mut things = table(&["Rice"]);
+        assert!(things.find("milk").is_err());
+        things.put(Label::new(Id::planned(), "Whole milk", true));
+        assert!(things.find("milk, whole").is_ok() && things.find("milk").is_err());
+    }
+
+    #[test]
+    fn a_new_name_is_nearly_a_typo_or_part_of_several() {
+        let things = table(&[
+            "Peanut butter",
+            "Peas",
+            "Lemon",
+            "Beef",
+            "Whole milk",
+            "2% Milk",
+            "Bananas",
+            "Shelf 1",
+            "Vitamin C",
+            "-Mozzarella",
+        ]);
+        let nearly =
+            |name| things.nearly(name).iter().map(|it| it.name.as_str()).collect::<Vec<_>>();
+        assert_eq!(nearly("milk"), ["Whole milk", "2% Milk"]);
+        assert_eq!(nearly("bananna"), ["Bananas"]);
+        assert_eq!(nearly("Penut butter"), ["Peanut butter"]);
+        assert_eq!(nearly("peanutbuter"), ["Peanut butter"]);
+        for new in [
+            "butter",
+            "pear",
+            "lime",
+            "beer",
+            "Lemon juice",
+            "Shelf 2",
+            "Vitamin D",
+            "1% Milk",
+            "Mozarella",
+        ] {
+            assert_eq!(nearly(new), [""; 0], "{new}");
         }
     }
 

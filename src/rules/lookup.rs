@@ -83,30 +83,75 @@ pub fn brief(master: &Master, records: &Records, row: &Row) -> Brief {
     Brief { id: row.id(), name: clipped(&label(master, records, row), 200) }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Matching {
+    Loose,
+    Strict,
+}
+
 pub async fn find(home: &mut Home<'_>, records: &Records, reference: &str) -> Result<Row> {
+    find_by(Matching::Loose, home, records, reference).await
+}
+
+/// With no loose step, for what deletes or merges.
+pub async fn find_strictly(home: &mut Home<'_>, records: &Records, reference: &str) -> Result<Row> {
+    find_by(Matching::Strict, home, records, reference).await
+}
+
+async fn find_by(
+    matching: Matching,
+    home: &mut Home<'_>,
+    records: &Records,
+    reference: &str,
+) -> Result<Row> {
     let id = match names::explicit_id(reference) {
         Some(id) => id,
         None if *records.entity == catalog::PRODUCTS => {
-            home.work_out(|master| Ok(products::find(master, reference)?.product.id.cast())).await?
+            let find = match matching {
+                Matching::Loose => products::find,
+                Matching::Strict => products::find_strictly,
+            };
+            home.work_out(|master| Ok(find(master, reference)?.product.id.cast())).await?
         }
         None if *records.entity == catalog::UNITS => {
-            home.work_out(|master| Ok(master.units.find_unit(reference)?.id.cast())).await?
+            home.work_out(|master| unit(matching, master, reference)).await?
         }
-        None => by_label(home, records, reference).await?,
+        None => by_label(matching, home, records, reference).await?,
     };
     let row = records.by_ids(home.grocy, &[id]).await?.pop();
     row.filter(|row| !records.hides(home.master(), row))
         .ok_or_else(|| names::missing(records.entity.singular, id))
 }
 
-async fn by_label(home: &Home<'_>, records: &Records, reference: &str) -> Result<Id> {
+/// A unit's plural and symbol are its own names, so they hold for deleting too.
+fn unit(matching: Matching, master: &Master, reference: &str) -> Result<Id> {
+    let noted = master.notes.so_far();
+    let unit = master.units.find_unit(reference)?;
+    if matching == Matching::Strict && master.notes.so_far().matched != noted.matched {
+        master.notes.restore(noted);
+        return Ok(master.units.find_strictly(reference)?.id.cast());
+    }
+    Ok(unit.id.cast())
+}
+
+async fn by_label(
+    matching: Matching,
+    home: &Home<'_>,
+    records: &Records,
+    reference: &str,
+) -> Result<Id> {
     let master = home.master();
     let labelled = |row: Row| {
         (!records.hides(master, &row))
             .then(|| Label { name: label(master, records, &row), ..Label::from(row) })
     };
     let labels = records.select(home.grocy, records.query(), labelled).await?;
-    match Table::new(records.entity.singular, labels).find(reference).map(|label| label.id) {
+    let labels = Table::new(records.entity.singular, labels).noting(&master.notes);
+    let found = match matching {
+        Matching::Loose => labels.find(reference),
+        Matching::Strict => labels.find_strictly(reference),
+    };
+    match found.map(|label| label.id) {
         // Candidates of one name are told apart by their fields.
         Err(problem) if problem.code == Code::AmbiguousName => {
             let ids: Vec<Id> = problem.candidate_ids().into_iter().map(Id::stored).collect();

@@ -50,7 +50,7 @@ impl WriteTool for RecordDelete {
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Deleted>> {
         let records = lookup::open(home, &self.entity).await?;
         deletion::require_deletable(&records)?;
-        let row = lookup::find(home, &records, &self.record).await?;
+        let row = lookup::find_strictly(home, &records, &self.record).await?;
         let dependents = deletion::dependents(home, records.entity, &row, History::Any).await?;
         let record = lookup::brief(home.master(), &records, &row);
         self.refuse_if_in_use(&records, &record, &dependents)?;

@@ -35,8 +35,8 @@ impl WriteTool for RecordMerge {
         let entity =
             if self.entity == Mergeable::Products { &catalog::PRODUCTS } else { &catalog::CHORES };
         let (records, notes) = (lookup::open(home, entity.name).await?, home.notes());
-        let keep = notes.check(lookup::find(home, &records, &self.keep).await);
-        let remove = notes.check(lookup::find(home, &records, &self.remove).await);
+        let keep = notes.check(lookup::find_strictly(home, &records, &self.keep).await);
+        let remove = notes.check(lookup::find_strictly(home, &records, &self.remove).await);
         let (Some(keep), Some(remove)) = (keep, remove) else { return Err(notes.refusal()) };
         let merger = rules::merge::plan(home, &records, &keep, &remove).await?;
         let [kept, removed] =

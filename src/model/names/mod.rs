@@ -1,7 +1,17 @@
 //! Comparing names as people write them.
 
+mod likeness;
+#[cfg(test)]
+mod pairs_test;
+mod part;
+mod phrase;
+mod vocabulary;
+
 use unicode_normalization::UnicodeNormalization;
 
+pub(super) use self::likeness::{is_typo, rank};
+pub(super) use self::part::{Fit, fit};
+pub(super) use self::phrase::{Naming, Phrase};
 use super::{Label, Table};
 use crate::problem::{Code, Problem};
 use crate::values::Id;
@@ -34,8 +44,35 @@ pub fn fold(name: &str) -> String {
     folded
 }
 
-pub fn contains(haystack: &str, needle: &str) -> bool {
-    fold(haystack).contains(&fold(needle))
+/// For `search`: the text holds it as it is, or each of its words in any order and number.
+pub fn contains(text: &str, search: &str) -> bool {
+    let folded = fold(text);
+    if folded.contains(&fold(search)) {
+        return true;
+    }
+    let search = Phrase::new(search, Naming::Thing);
+    // Taking every long text of a table apart would be slow, and an inflected word starts alike.
+    let may_be_there = |word: &phrase::Word| {
+        word.forms().any(|form| folded.contains(form.get(..2).unwrap_or(form)))
+            || !folded.is_ascii()
+    };
+    if !search.has_letters() || !search.words.iter().all(may_be_there) {
+        return false;
+    }
+    let text = Phrase::new(text, Naming::Thing);
+    search.words.iter().all(|word| {
+        let is_piece = |other: &phrase::Word| {
+            let mut forms = word.forms().filter(|form| form.len() >= 4 && !word.is_number());
+            forms.any(|form| other.text.contains(form))
+        };
+        text.words.iter().any(|other| word.is(other) || is_piece(other))
+    })
+}
+
+/// Whether two names differ at most in order, punctuation and number, or in what [`fold`] drops.
+pub fn same_words(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|name| Phrase::new(name, Naming::Food));
+    one.folded == other.folded || one.has_same_words(&other)
 }
 
 /// The id in `#12`.
@@ -64,20 +101,6 @@ pub fn near_words<'a>(typed: &str, words: &[&'a str]) -> Vec<&'a str> {
     let table = Table::new("word", labels);
     let word = |label: &Label| words.iter().copied().find(|word| *word == label.name);
     table.near(typed).into_iter().filter_map(word).collect()
-}
-
-/// From 0 to 1. `wanted` is folded, and `whole` is `name` folded.
-pub(super) fn likeness(wanted: &str, whole: &str, name: &str) -> f64 {
-    let spelling = |other: &str| strsim::normalized_damerau_levenshtein(wanted, other);
-    let holds = |outer: &str, inner: &str| inner.len() >= 3 && outer.contains(inner);
-    if holds(whole, wanted) || holds(wanted, whole) {
-        return 0.9;
-    }
-    // Comparing spellings takes quadratic time, and no typo is this long.
-    if wanted.len().max(whole.len()) > 120 {
-        return 0.0;
-    }
-    name.split_whitespace().map(|word| spelling(&fold(word)) * 0.9).fold(spelling(whole), f64::max)
 }
 
 #[cfg(test)]

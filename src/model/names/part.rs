@@ -1,0 +1,167 @@
+//! Whether some words of a name mean what the whole name means.
+//!
+//! No list holds every brand or every food, so an unknown word is judged by its place. Where the
+//! language puts descriptions (Kerrygold butter, Beurre Bordier) it is taken for a brand or a
+//! variety. Where it puts the noun (Lemon posset, Velouté potiron) it may name another thing.
+
+use super::phrase::{Gap, Naming, Phrase, Word};
+use super::vocabulary::{Grammar, Role, VOCABULARY};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// The other words make it another food.
+    Other,
+    /// No match, but reason to doubt any other.
+    Unsure,
+    Same,
+}
+
+/// `None` unless each typed word is a word of the name.
+pub fn fit(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Fit> {
+    if !typed.has_letters() {
+        return None;
+    }
+    let Some(places) = typed.places_in(name) else {
+        return fit(typed, &parted(typed, name).filter(|_| naming == Naming::Food)?, naming);
+    };
+    let others = name.words.iter().enumerate().filter(|(at, _)| !places.contains(at));
+    let fits = others.map(|(at, word)| match naming {
+        Naming::Food => Part { typed, name, places: &places }.judge(at, word),
+        Naming::Dish if makes_another_dish(typed, word) => Fit::Other,
+        _ => Fit::Same,
+    });
+    Some(fits.min().unwrap_or(Fit::Same))
+}
+
+/// Pizza dough is no pizza.
+fn makes_another_dish(typed: &Phrase, word: &Word) -> bool {
+    word.forms().any(|form| VOCABULARY.components.contains(form))
+        || typed.words.iter().any(|it| it.lists(&VOCABULARY.other_food, word))
+}
+
+/// The name with Vollmilch written as two words, if "Milch" was typed and that is a sort of it.
+fn parted(typed: &Phrase, name: &Phrase) -> Option<Phrase> {
+    let lacking = typed.words.iter().find(|it| !name.words.iter().any(|word| word.is(it)))?;
+    let (at, compound, length) = name.words.iter().enumerate().find_map(|(at, word)| {
+        let fronts = word.forms().flat_map(|form| {
+            lacking.forms().filter_map(|noun| form.strip_suffix(noun.as_str()).map(str::len))
+        });
+        Some((at, word, fronts.filter(|length| *length >= 3).min()?))
+    })?;
+    let front = Word::new(compound.text.get(..length)?, compound.gap, Naming::Food);
+    if lacking.role() != Some(Role::Food(Grammar::Joined)) || !is_sort_of(lacking, &front) {
+        return None;
+    }
+    let (mut parted, mut noun) = (name.clone(), lacking.clone());
+    noun.gap = Gap::Hyphen;
+    parted.words.splice(at..=at, [front, noun]);
+    Some(parted)
+}
+
+/// Cherry tomatoes are tomatoes, and Olive oil is oil.
+fn is_sort_of(noun: &Word, word: &Word) -> bool {
+    let is_class = noun.forms().any(|form| VOCABULARY.classes.contains(form));
+    noun.lists(&VOCABULARY.same_food, word)
+        || (is_class && matches!(word.role(), Some(Role::Food(_))))
+}
+
+struct Part<'a> {
+    typed: &'a Phrase,
+    name: &'a Phrase,
+    /// Of the typed words in the name.
+    places: &'a [usize],
+}
+
+impl Part<'_> {
+    /// What one word that was not typed does to the match.
+    fn judge(&self, at: usize, word: &Word) -> Fit {
+        let typed = || self.typed.words.iter();
+        // Red makes "pepper" another food, but not "bell pepper", which is that food already.
+        let changes = |noun: &Word| {
+            let is_said = || typed().any(|it| noun.lists(&VOCABULARY.other_food, it));
+            noun.lists(&VOCABULARY.other_food, word)
+                && !(word.role() == Some(Role::Variety) && is_said())
+        };
+        if typed().any(changes) || self.places.iter().all(|place| self.is_in_aside(*place)) {
+            return Fit::Other;
+        }
+        if self.is_in_aside(at) || typed().any(|it| it.lists(&VOCABULARY.same_food, word)) {
+            return Fit::Same;
+        }
+        match word.role() {
+            // "Large" alone names nothing.
+            _ if typed().all(|it| matches!(it.role(), Some(Role::Variety | Role::Change))) => {
+                Fit::Other
+            }
+            Some(Role::Variety | Role::Brand) => Fit::Same,
+            Some(Role::Food(_)) if self.is_implied(word) => Fit::Same,
+            Some(Role::Food(_)) if self.is_flavour(at, word) => Fit::Same,
+            Some(Role::Food(_) | Role::Change) => Fit::Other,
+            None if ends_in_a_food(word) => Fit::Other,
+            None if word.text.len() == 1 || self.is_description(at) => Fit::Same,
+            None => Fit::Unsure,
+        }
+    }
+
+    /// The oil of Tuna in oil.
+    fn is_in_aside(&self, at: usize) -> bool {
+        let mut so_far = self.name.words.iter().take(at + 1).skip(1);
+        so_far.any(|word| VOCABULARY.asides.contains(&word.text))
+    }
+
+    /// "Cheddar" says cheese, and "Kerrygold" whatever the household has of that brand.
+    fn is_implied(&self, food: &Word) -> bool {
+        let mut typed = self.typed.words.iter();
+        typed.clone().all(|it| it.role() == Some(Role::Brand))
+            || typed.any(|it| it.role().is_none() && food.lists(&VOCABULARY.same_food, it))
+    }
+
+    /// The olive of Olive oil and Huile d'olive, but not the dispenser of Oil dispenser.
+    fn is_flavour(&self, at: usize, food: &Word) -> bool {
+        let (place, noun, grammar) = self.noun();
+        let describes = match at < place {
+            true => grammar != Grammar::NounFirst && self.widest_gap(at, place) < Gap::Link,
+            false => grammar == Grammar::NounFirst || self.widest_gap(place, at) >= Gap::Link,
+        };
+        describes && noun.is_some_and(|noun| is_sort_of(noun, food))
+    }
+
+    fn is_description(&self, at: usize) -> bool {
+        let (place, _, grammar) = self.noun();
+        if at < place {
+            return grammar != Grammar::NounFirst && self.widest_gap(at, place) < Gap::Link;
+        }
+        let is_after_size = self.name.words.iter().take(at).skip(place).any(Word::is_number);
+        match self.widest_gap(place, at) {
+            Gap::Break => true,
+            Gap::Space => grammar != Grammar::NounLast || is_after_size,
+            Gap::Link | Gap::Hyphen => false,
+        }
+    }
+
+    /// The typed word that says what the thing is, with its place in the name.
+    fn noun(&self) -> (usize, Option<&Word>, Grammar) {
+        let words = self.places.iter().filter_map(|at| Some((*at, self.name.words.get(*at)?)));
+        let foods = words.filter_map(|(at, word)| match word.role() {
+            Some(Role::Food(grammar)) => Some((at, Some(word), grammar)),
+            None if ends_in_a_food(word) => Some((at, Some(word), Grammar::Joined)),
+            _ => None,
+        });
+        let first = foods.clone().min_by_key(|it| it.0).filter(|it| it.2 == Grammar::NounFirst);
+        let last = self.places.iter().copied().max().unwrap_or_default();
+        first.or(foods.max_by_key(|it| it.0)).unwrap_or((last, None, Grammar::NounLast))
+    }
+
+    fn widest_gap(&self, from: usize, to: usize) -> Gap {
+        let gaps = self.name.words.iter().take(to + 1).skip(from + 1).map(|word| word.gap);
+        gaps.max().unwrap_or(Gap::Space)
+    }
+}
+
+/// Nudelsuppe is a food because Suppe is.
+fn ends_in_a_food(word: &Word) -> bool {
+    word.forms().any(|form| {
+        let mut ends = (3..form.len().saturating_sub(3)).filter_map(|start| form.get(start..));
+        ends.any(|end| matches!(VOCABULARY.role(end), Some(Role::Food(_))))
+    })
+}
