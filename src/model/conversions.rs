@@ -125,8 +125,8 @@ impl Conversions {
         let Path { ratio, doubtful } =
             self.cheapest(&master.units, product, (from.into(), to), cost_of)?;
         // The currency is read only where it matters.
-        let is_american =
-            ratio.in_the_us != ratio.elsewhere && master.features.currency.as_deref() == Some("USD");
+        let is_american = ratio.in_the_us != ratio.elsewhere
+            && master.features.currency.as_deref() == Some("USD");
         Some(Path { ratio: if is_american { ratio.in_the_us } else { ratio.elsewhere }, doubtful })
     }
 
@@ -138,7 +138,7 @@ impl Conversions {
         to: Id<Unit>,
     ) -> Option<Exact> {
         let path = self.cheapest(&Table::default(), Some(product), (from.into(), to), |_| 1)?;
- Some(path.ratio.elsewhere)
+        Some(path.ratio.elsewhere)
     }
 
     /// Whether Grocy's pages also take one `unit` for `ratio` stock units.
@@ -262,9 +262,9 @@ mod tests {
             ("Tbsp.", "tsp", "1", Some("3")),
             ("Gallon", "fl oz", "1", Some("160")),
             ("Quart", "Litre", "1", Some("1.1365225")),
-("Dozen", "Piece", "1", Some("12")),
-("Cup", "Gram", "1", None),
-("Cup", "ml", "200", Some("200")),
+            ("Dozen", "Piece", "1", Some("12")),
+            ("Cup", "Gram", "1", None),
+            ("Cup", "ml", "200", Some("200")),
             ("fl oz", "oz", "1", Some("1")),
             ("Pack", "Pound", "1", Some("1")),
         ] {
@@ -273,7 +273,7 @@ mod tests {
                 Table::new("unit", named.map(|(id, it)| Unit::new(id, it.into(), None, true)));
             let known = conversions(&[(Some(FLOUR), PACK, PIECE, stated)]);
             let master = Master { units: units.into(), ..household() };
-let ratio = known.path(&master, Some(FLOUR), PACK, PIECE).map(|path| path.ratio);
+            let ratio = known.path(&master, Some(FLOUR), PACK, PIECE).map(|path| path.ratio);
             assert_eq!(ratio, expected.map(exact), "{from} to {to}");
         }
     }

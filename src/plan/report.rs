@@ -79,7 +79,9 @@ impl Report {
 
     pub(super) fn add_provisions_to_their_lines(&mut self, plan: &Plan) {
         let steps = || (0..).map(StepId).zip(&plan.steps);
-        for (provision, made) in steps().filter(|(_, it)| it.provides.is_some() && it.line.is_some()) {
+        for (provision, made) in
+            steps().filter(|(_, it)| it.provides.is_some() && it.line.is_some())
+        {
             let handle = self.undos.get(&provision).cloned().unwrap_or_default();
             for (step, _) in steps().filter(|(_, it)| it.line == made.line) {
                 self.undos.entry(step).or_default().join(&handle);

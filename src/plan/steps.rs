@@ -84,7 +84,13 @@ impl Plan {
     }
 
     /// A step that makes what the call needs. It is undone with its line, unless it is in use by then.
-    pub fn provide(&mut self, line: Option<usize>, what: String, ops: Vec<Op>, shown: impl Serialize) {
+    pub fn provide(
+        &mut self,
+        line: Option<usize>,
+        what: String,
+        ops: Vec<Op>,
+        shown: impl Serialize,
+    ) {
         let step = self.step(line, what, ops);
         if let Some(step) = self.steps.get_mut(step.0) {
             step.provides = serde_json::to_value(shown).ok();

@@ -85,3 +85,22 @@ async fn has_grown(story: &mut Story, products: usize, journal_rows: usize) -> R
     )
     .await
 }
+
+/// Takes out all that the seed put in. The Fridge, Piece, Pack and list 1 come with Grocy.
+#[given("Grocy is new and empty")]
+async fn is_new(story: &mut Story) -> Result<()> {
+    let unseeded = [("locations", 2), ("quantity_units", 3), ("shopping_lists", 1)];
+    let kept = |table| unseeded.iter().find(|(name, _)| *name == table).map_or(0, |(_, id)| *id);
+    let tables = ["stock", "stock_log", "meal_plan"].into_iter().chain(kinds::record_tables());
+    let deletes = tables.map(|table| format!("DELETE FROM {table} WHERE id > {};", kept(table)));
+    story.stage().upstream.sql(&deletes.collect::<String>()).await
+}
+
+#[given(
+    regex = r"^my settings give new products the (location|product group|default due days) (\d+)$"
+)]
+async fn sets_preset(story: &mut Story, what: String, value: u64) -> Result<()> {
+    let name = if what.ends_with("days") { what } else { format!("{what} id") }.replace(' ', "_");
+    send(story, "PUT", &format!("/user/settings/product_presets_{name}"), json!({"value": value}))
+        .await
+}

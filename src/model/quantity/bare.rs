@@ -92,7 +92,8 @@ pub fn may_mean_packs(master: &Master, product: &Product) -> bool {
 
 /// Both prices are per stock unit. A crate's price for one bottle shows that the crate was meant.
 pub fn doubt_price(master: &Master, product: &Product, price: Exact, usual: Exact) -> Result<()> {
-    let fits = |pack: Exact| (usual / Exact::whole(2)..=usual * Exact::whole(2)).contains(&(price / pack));
+    let fits =
+        |pack: Exact| (usual / Exact::whole(2)..=usual * Exact::whole(2)).contains(&(price / pack));
     let pack = || path(master, product, product.purchase_unit, product.stock_unit);
     if price < usual * STEEP_RISE || !pack().is_some_and(|pack| fits(pack.ratio)) {
         return Ok(());
@@ -106,7 +107,11 @@ pub fn doubt_price(master: &Master, product: &Product, price: Exact, usual: Exac
 pub fn warn_of_thousands(master: &Master, product: &Product, typed: &str, said: Said<'_>) {
     let Some((whole, tail)) = typed.trim().split_once('.') else { return };
     // Only text can end in a zero; a JSON number has none to spare.
-    if whole.starts_with('0') || !(1..=3).contains(&whole.len()) || tail.len() != 3 || !tail.ends_with('0') {
+    if whole.starts_with('0')
+        || !(1..=3).contains(&whole.len())
+        || tail.len() != 3
+        || !tail.ends_with('0')
+    {
         return;
     }
     let unit = said.unit.map_or(Ok(Some(product.stock_unit.into())), |unit| source(master, unit));
@@ -125,7 +130,9 @@ fn ask(master: &Master, product: &Product, cause: &str, other: Option<String>) -
         name: String,
     }
     let name = master.units.name_of(product.stock_unit).unwrap_or_default();
-    let message = format!("{cause}, but stock is counted in {name}. Say which with unit, or how much one is with each.");
+    let message = format!(
+        "{cause}, but stock is counted in {name}. Say which with unit, or how much one is with each."
+    );
     let other = other.map(|name| Reading { id: None, name });
     let readings = other.into_iter().chain([Reading { id: Some(product.stock_unit), name }]);
     Code::UnitNeeded.because(message).with("candidates", readings.collect::<Vec<_>>())
@@ -148,7 +155,8 @@ mod tests {
         ] {
             let master = household();
             let it = product(&master, id);
-            let check = |purpose| check(&master, &(&it).into(), exact(amount), Some(exact(stock)), purpose);
+            let check =
+                |purpose| check(&master, &(&it).into(), exact(amount), Some(exact(stock)), purpose);
             assert_eq!(check(Purpose::Counting).is_err(), is_doubted, "{amount} of {stock}");
             assert_eq!(check(Purpose::Other), Ok(()));
             assert_eq!(warnings(&master).contains("was taken as"), is_doubted);

@@ -36,7 +36,12 @@ impl<'a> Each<'a> {
     }
 
     /// A bare "12" counts stock units, or pieces where those are weighed or are the line's own unit.
-    fn unit_for(self, master: &Master, product: &Product, of: Option<&str>) -> Result<Option<&'a str>> {
+    fn unit_for(
+        self,
+        master: &Master,
+        product: &Product,
+        of: Option<&str>,
+    ) -> Result<Option<&'a str>> {
         let of = of.map(|unit| source(master, unit)).transpose()?;
         let is_own = of.is_none_or(|unit| unit == Some(product.stock_unit.into()));
         let counts_pieces = is_own || master.units.is_measure(product.stock_unit);
@@ -64,7 +69,9 @@ impl<'a> Each<'a> {
         let named = named.unwrap_or_default();
         match (outer, inner) {
             // The line's own unit says how much it is, and `each` only what that holds.
-            (Some(Source::Stored(unit)), _) if path(master, product, unit, stock_unit).is_some() => {
+            (Some(Source::Stored(unit)), _)
+                if path(master, product, unit, stock_unit).is_some() =>
+            {
                 measure_in(master, product, amount, unit)
             }
             (_, Some(_)) => Err(refusals::unconverted(master, product, named)),
@@ -73,22 +80,40 @@ impl<'a> Each<'a> {
     }
 
     /// Cups and spoons vary, but "500 g, each 500 g" would book a quarter of a tonne.
-    fn require_possible(self, master: &Master, outer: Option<Source>, inner: Option<Source>) -> Result<()> {
-        let [outer, inner] = [outer, inner].map(|unit| unit?.measure(master).filter(|it| it.dimension != Dimension::Count));
-        let Some((outer, real)) = outer.zip(inner).and_then(|(outer, inner)| Some((outer, outer.ratio_to(inner)?.elsewhere))) else {
+    fn require_possible(
+        self,
+        master: &Master,
+        outer: Option<Source>,
+        inner: Option<Source>,
+    ) -> Result<()> {
+        let [outer, inner] = [outer, inner]
+            .map(|unit| unit?.measure(master).filter(|it| it.dimension != Dimension::Count));
+        let Some((outer, real)) = outer
+            .zip(inner)
+            .and_then(|(outer, inner)| Some((outer, outer.ratio_to(inner)?.elsewhere)))
+        else {
             return Ok(());
         };
         let leeway = Exact::whole(if outer.is_metric { 1 } else { 3 }) + Exact::one_in(100);
         if (real / leeway..=real * leeway).contains(&self.size) {
             return Ok(());
         }
-        Err(invalid("each says how much ONE unit is, and this unit has a size of its own. Leave each out, or count packs."))
+        Err(invalid(
+            "each says how much ONE unit is, and this unit has a size of its own. Leave each out, or count packs.",
+        ))
     }
 
     /// What this says that the product's conversions do not. `of` is the line's unit.
-    pub fn lesson(self, master: &Master, product: &Product, of: Option<&'a str>) -> Option<Lesson<'a>> {
+    pub fn lesson(
+        self,
+        master: &Master,
+        product: &Product,
+        of: Option<&'a str>,
+    ) -> Option<Lesson<'a>> {
         let in_stock_units = |unit: Option<&str>| match unit {
-            Some(unit) => Some(path(master, product, source(master, unit).ok()??, product.stock_unit)?.ratio),
+            Some(unit) => {
+                Some(path(master, product, source(master, unit).ok()??, product.stock_unit)?.ratio)
+            }
             None => Some(Exact::ONE),
         };
         let named = self.unit_for(master, product, of).ok()?;

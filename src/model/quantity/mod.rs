@@ -153,7 +153,8 @@ fn packs(master: &Master, picked: &Picked<'_>, amount: Exact) -> Result<Quantity
     let (size, unit) = picked.pack().ok_or_else(|| {
         invalid("unit \"barcode\" needs the product given by a barcode that has a pack size. Name a unit instead.")
     })?;
-    let (product, asked) = (picked.product, format!("{amount} × {}", master.units.spell(size, unit)));
+    let (product, asked) =
+        (picked.product, format!("{amount} × {}", master.units.spell(size, unit)));
     let ratio = size * ratio(master, product, unit, product.stock_unit)?;
     Quantity::new(product, amount, ratio, Some(asked))
 }
@@ -188,9 +189,7 @@ pub fn measure_or_one(
     if amount.is_some() || unit.is_some() || !units.is_measure(product.stock_unit) {
         return measure(master, picked, amount.unwrap_or(Exact::ONE), unit, Purpose::Other);
     }
-    if picked.pack().is_none()
-        && units.is_tiny(product.purchase_unit)
-    {
+    if picked.pack().is_none() && units.is_tiny(product.purchase_unit) {
         let message =
             format!("{} has no pack size. Say how much, with amount and unit.", product.name);
         return Err(units.ask_which(&[product.stock_unit], message));
@@ -200,7 +199,8 @@ pub fn measure_or_one(
 
 /// Warns of a 1:1 factor, and refuses one that cannot be true.
 pub fn ratio(master: &Master, product: &Product, from: Id<Unit>, to: Id<Unit>) -> Result<Exact> {
-    trusted(master, product, from.into(), to).ok_or_else(|| no_conversion(master, product, from, to))
+    trusted(master, product, from.into(), to)
+        .ok_or_else(|| no_conversion(master, product, from, to))
 }
 
 fn trusted(master: &Master, product: &Product, from: Source, to: Id<Unit>) -> Option<Exact> {
@@ -216,7 +216,12 @@ fn trusted(master: &Master, product: &Product, from: Source, to: Id<Unit>) -> Op
 }
 
 /// Looks at the conversions only where the units themselves do not settle it.
-pub fn path(master: &Master, product: &Product, from: impl Into<Source>, to: Id<Unit>) -> Option<Path> {
+pub fn path(
+    master: &Master,
+    product: &Product,
+    from: impl Into<Source>,
+    to: Id<Unit>,
+) -> Option<Path> {
     let from = from.into();
     let fixed = match from {
         Source::Stored(from) => master.units.fixed_ratio(from, to),

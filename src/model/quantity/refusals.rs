@@ -3,8 +3,8 @@
 use super::path;
 use crate::model::{Dimension, Master, Named, Product, Unit};
 use crate::problem::{Code, Problem};
-use crate::values::text::{clipped, quoted};
 use crate::values::Id;
+use crate::values::text::{clipped, quoted};
 
 fn working_units<'a>(master: &'a Master, product: &Product) -> Vec<&'a Unit> {
     let works = |unit: &&Unit| path(master, product, unit.id, product.stock_unit).is_some();
@@ -57,7 +57,11 @@ fn cause(master: &Master, product: &Product, from: &str, to: &str) -> String {
              record_update (quantity_unit_conversions {}) sets the true factor.",
             name(row.from),
             name(row.to),
-            if row.id.is_planned() { "of the product that is copied".into() } else { row.id.reference() }
+            if row.id.is_planned() {
+                "of the product that is copied".into()
+            } else {
+                row.id.reference()
+            }
         ),
         None => format!(
             "{of} has no conversion from {from} to {to}; record_create (quantity_unit_conversions) adds one."

@@ -25,6 +25,7 @@ pub struct Edit {
 }
 
 /// One request's worth.
+#[derive(Clone)]
 pub enum Action {
     /// `figure` is the number that makes Grocy add this entry: the new total for a count, and for
     /// a tare product the scale reading afterwards.

@@ -170,8 +170,11 @@ impl Known {
         let (one, another) = (self.measure()?, other.measure()?);
         let are_ounces = [self, other].iter().all(|it| it.0.ends_with("ounce"));
         let is_counted = |it: Measure| it.dimension == Dimension::Count;
-        (is_counted(one) == is_counted(another))
-            .then(|| are_ounces || one.size.in_the_us == another.size.in_the_us || one.size.elsewhere == another.size.elsewhere)
+        (is_counted(one) == is_counted(another)).then(|| {
+            are_ounces
+                || one.size.in_the_us == another.size.in_the_us
+                || one.size.elsewhere == another.size.elsewhere
+        })
     }
 
     fn spellings_with(self, word: &str) -> impl Iterator<Item = &'static Spelling> {
@@ -248,7 +251,10 @@ mod tests {
         for (typed, piece, expected) in
             [("g", "Piece", "Gram"), ("g", "Stück", "Gramm"), ("EL", "Piece", "Esslöffel")]
         {
-            assert_eq!(Known::named(typed).unwrap().stored_names(typed, piece).unwrap().0, expected);
+            assert_eq!(
+                Known::named(typed).unwrap().stored_names(typed, piece).unwrap().0,
+                expected
+            );
         }
     }
 }

@@ -60,7 +60,13 @@ impl NewThings {
     }
 
     /// Sees to it that `reference` finds a record. An entity that cannot be made so is left alone.
-    pub fn named(&mut self, master: &mut Master, notes: &Notes, entity: &'static Entity, reference: Option<&str>) {
+    pub fn named(
+        &mut self,
+        master: &mut Master,
+        notes: &Notes,
+        entity: &'static Entity,
+        reference: Option<&str>,
+    ) {
         let Some(name) = reference else { return };
         if *entity == catalog::PRODUCTS {
             self.line(master, notes, Wanted { product: name, ..Wanted::default() });
@@ -71,36 +77,60 @@ impl NewThings {
         }
     }
 
-    fn by_name(&mut self, master: &mut Master, notes: &Notes, entity: &'static Entity, name: &str, is_settled: bool) {
+    fn by_name(
+        &mut self,
+        master: &mut Master,
+        notes: &Notes,
+        entity: &'static Entity,
+        name: &str,
+        is_settled: bool,
+    ) {
         let Some(table) = directory(master, entity.name) else { return };
-        let Some(lack) = table.id_of(name).err().filter(|it| it.code == Code::NoMatch) else { return };
+        let Some(lack) = table.id_of(name).err().filter(|it| it.code == Code::NoMatch) else {
+            return;
+        };
         let near = if is_settled { Vec::new() } else { table.nearly_named(name) };
         let Some(mut draft) = draft(master, entity, name) else { return };
         self.permit(notes, lack, near, (entity, name), is_settled);
         let is_cold = |word: &&str| names::fold(name).contains(word);
-        let is_freezer = (*entity == catalog::LOCATIONS && FREEZER_WORDS.iter().any(is_cold)).then_some(true);
+        let is_freezer =
+            (*entity == catalog::LOCATIONS && FREEZER_WORDS.iter().any(is_cold)).then_some(true);
         draft.set(IS_FREEZER, is_freezer);
         self.save(master, notes, draft, Created { is_freezer, ..Created::default() });
     }
 
     /// Refuses unless the call allows new things, and this name is plainly new.
-    fn permit(&self, notes: &Notes, lack: Problem, mut near: Vec<Brief>, (entity, name): (&Entity, &str), is_settled: bool) {
+    fn permit(
+        &self,
+        notes: &Notes,
+        lack: Problem,
+        mut near: Vec<Brief>,
+        (entity, name): (&Entity, &str),
+        is_settled: bool,
+    ) {
         near.retain(|it| !it.id.is_planned());
         if !self.may_create && !is_settled {
             let code = lack.code;
             notes.refuse(lack.advising(code, "If it is new, create_missing: true creates it."));
         } else if !near.is_empty() {
-            let way = if *entity == catalog::PRODUCTS { "say new: true" } else { "add it with record_create" };
+            let way = if *entity == catalog::PRODUCTS {
+                "say new: true"
+            } else {
+                "add it with record_create"
+            };
             let (kind, name) = (entity.singular, quoted(name));
-            let message = format!("The {kind} {name} is much like a candidate. Use that one, or if it is really new, {way}.");
-            notes.refuse(lack.code.because(message).with("candidates", near));
+            let message = format!(
+                "The {kind} {name} is much like a candidate. Use that one, or if it is really new, {way}."
+            );
+            notes.refuse(Problem { message, ..lack }.with("candidates", near));
         }
     }
 
     fn save(&mut self, master: &mut Master, notes: &Notes, mut draft: Draft, details: Created) {
         let ops = super::save(master, notes, &mut draft);
         let (entity, id) = (draft.records.entity, Some(draft.id()));
-        let name = entity.known_by.first().and_then(|field| draft.row.text(field)).unwrap_or_default();
+        let name =
+            entity.known_by.first().and_then(|field| draft.row.text(field)).unwrap_or_default();
         self.made.push((notes.line(), Created { entity: entity.name, id, name, ..details }, ops));
     }
 

@@ -6,7 +6,9 @@ use crate::grocy::columns::*;
 use crate::grocy::{Draft, Op, Records, lay_over};
 use crate::model::kinds::Store;
 use crate::model::quantity::{self, Each};
-use crate::model::{Conversion, Dimension, Known, Location, Master, Named, Product, Unit, products};
+use crate::model::{
+    Conversion, Dimension, Known, Location, Master, Named, Product, Unit, products,
+};
 use crate::notes::Notes;
 use crate::problem::{Code, Result, invalid};
 use crate::values::text::Plain;
@@ -40,7 +42,14 @@ impl NewThings {
     }
 
     /// Only keeps the `each` of a line, whose product must exist.
-    pub fn each(&mut self, master: &mut Master, notes: &Notes, product: &str, unit: Option<&str>, each: Option<&str>) {
+    pub fn each(
+        &mut self,
+        master: &mut Master,
+        notes: &Notes,
+        product: &str,
+        unit: Option<&str>,
+        each: Option<&str>,
+    ) {
         if let Some(each) = each.and_then(|each| notes.check(Each::read(each)))
             && let Ok(product) = products::find(master, product).map(|it| it.product.clone())
         {
@@ -48,16 +57,27 @@ impl NewThings {
         }
     }
 
-    fn product(&mut self, master: &mut Master, notes: &Notes, wanted: Wanted<'_>, each: Option<Each<'_>>) -> Option<Product> {
+    fn product(
+        &mut self,
+        master: &mut Master,
+        notes: &Notes,
+        wanted: Wanted<'_>,
+        each: Option<Each<'_>>,
+    ) -> Option<Product> {
         let (name, is_new) = (wanted.product, wanted.is_new);
         let found = match is_new {
-            true => master.products.by_same_words(name).and_then(|it| it.ok_or_else(|| master.products.no_match(name))),
-            false => products::find(master, name).map(|picked| picked.product),
+            true => products::by_same_words(master, name)
+                .and_then(|it| it.ok_or_else(|| master.products.no_match(name))),
+            false => products::find(master, name),
         };
         let lack = match found {
-            Ok(product) => return Some(product.clone()),
+            Ok(picked) => return Some(picked.product.clone()),
             // A name that is part of several may still be new.
-            Err(lack) if lack.code.needs_input() && master.products.by_same_words(name).is_ok() => lack,
+            Err(lack)
+                if lack.code.needs_input() && products::by_same_words(master, name).is_ok() =>
+            {
+                lack
+            }
             Err(_) => return None,
         };
         let near = if is_new { Vec::new() } else { master.products.nearly(name) };
@@ -81,12 +101,20 @@ impl NewThings {
     }
 
     /// The stock unit, and the pack that it is bought in. Dozens are stocked as pieces.
-    fn units(&mut self, master: &mut Master, notes: &Notes, unit: Option<&str>, each: Option<Each<'_>>) -> Option<(Id<Unit>, Option<Pack>)> {
+    fn units(
+        &mut self,
+        master: &mut Master,
+        notes: &Notes,
+        unit: Option<&str>,
+        each: Option<Each<'_>>,
+    ) -> Option<(Id<Unit>, Option<Pack>)> {
         let measure = |unit: &str| Known::named(unit).and_then(Known::measure);
-        let is_counted = |unit: &str| measure(unit).is_some_and(|it| it.dimension == Dimension::Count);
+        let is_counted =
+            |unit: &str| measure(unit).is_some_and(|it| it.dimension == Dimension::Count);
         let unit = unit.filter(|unit| !quantity::is_figurative(master, unit));
         let stocked_in = each.map_or(unit, |each| each.unit);
-        let stock_unit = self.unit(master, notes, stocked_in.filter(|it| !is_counted(it)).unwrap_or("piece"))?;
+        let stock_unit =
+            self.unit(master, notes, stocked_in.filter(|it| !is_counted(it)).unwrap_or("piece"))?;
         let Some((pack, each)) = unit.filter(|unit| measure(unit).is_none()).zip(each) else {
             return Some((stock_unit, None));
         };
@@ -97,10 +125,18 @@ impl NewThings {
         Some((stock_unit, (pack != stock_unit && size != Exact::ONE).then_some((pack, size))))
     }
 
-    fn save_product(&mut self, master: &mut Master, notes: &Notes, draft: Draft, pack: Option<Pack>) -> Product {
+    fn save_product(
+        &mut self,
+        master: &mut Master,
+        notes: &Notes,
+        draft: Draft,
+        pack: Option<Pack>,
+    ) -> Product {
         let id = draft.id();
         let stock_unit = draft.row.value(STOCK_UNIT);
-        let pack_size = pack.map(|(unit, size)| Op::SetConversion(Conversion::planned(Some(id), (unit, stock_unit), size)));
+        let pack_size = pack.map(|(unit, size)| {
+            Op::SetConversion(Conversion::planned(Some(id), (unit, stock_unit), size))
+        });
         pack_size.iter().for_each(|op| lay_over(master, op));
         let details = Created {
             unit: master.units.name_of(stock_unit),
@@ -118,10 +154,19 @@ impl NewThings {
     }
 
     /// Keeps a receipt's text as a barcode. `size` is the stock units in one of what the receipt counts.
-    pub fn label(&mut self, master: &mut Master, notes: &Notes, label: &str, product: &Product, (size, store): (Exact, Option<Id<Store>>)) {
+    pub fn label(
+        &mut self,
+        master: &mut Master,
+        notes: &Notes,
+        label: &str,
+        product: &Product,
+        (size, store): (Exact, Option<Id<Store>>),
+    ) {
         let Some(label) = notes.check(Plain::name("label", label)) else { return };
-        let barcode = Draft::new(Records::plain(&catalog::BARCODES)).with(BARCODE, String::from(label));
-        let barcode = barcode.with(PRODUCT, product.id).with(AMOUNT, size).with(UNIT, product.stock_unit);
+        let barcode =
+            Draft::new(Records::plain(&catalog::BARCODES)).with(BARCODE, String::from(label));
+        let barcode =
+            barcode.with(PRODUCT, product.id).with(AMOUNT, size).with(UNIT, product.stock_unit);
         let details = Created { product: Some(product.name.clone()), ..Created::default() };
         self.save(master, notes, barcode.with(STORE, store), details);
     }

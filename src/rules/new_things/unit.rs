@@ -23,7 +23,8 @@ impl NewThings {
         let piece = master.units.known_as(Known::PIECE).map_or("", Named::name);
         let names = Known::named(typed).and_then(|known| known.stored_names(typed, piece));
         let lack = master.units.no_match(typed);
-        let Some(new) = draft(master, &catalog::UNITS, names.map_or(typed, |(name, _)| name)) else {
+        let Some(new) = draft(master, &catalog::UNITS, names.map_or(typed, |(name, _)| name))
+        else {
             notes.refuse(lack);
             return None;
         };
@@ -36,14 +37,28 @@ impl NewThings {
     }
 
     /// Keeps what `each` says of `unit`, if the product has no such conversion.
-    pub(super) fn learn(&mut self, master: &mut Master, notes: &Notes, product: &Product, unit: Option<&str>, each: Each<'_>) -> Option<()> {
+    pub(super) fn learn(
+        &mut self,
+        master: &mut Master,
+        notes: &Notes,
+        product: &Product,
+        unit: Option<&str>,
+        each: Each<'_>,
+    ) -> Option<()> {
         if unit.is_some_and(|unit| quantity::is_figurative(master, unit)) {
- return None;
- }
+            return None;
+        }
         let lesson = each.lesson(master, product, unit)?;
-        let (Lesson::StockUnitsInOne(other, factor) | Lesson::InOneStockUnit(other, factor)) = lesson;
-        if !self.may_create && !is_built_in(other) && master.units.look_up_unit(other).ok()?.is_none() {
-            notes.warn(format!("Grocy has no unit {}, so each holds for this line alone.", quoted(other)));
+        let (Lesson::StockUnitsInOne(other, factor) | Lesson::InOneStockUnit(other, factor)) =
+            lesson;
+        if !self.may_create
+            && !is_built_in(other)
+            && master.units.look_up_unit(other).ok()?.is_none()
+        {
+            notes.warn(format!(
+                "Grocy has no unit {}, so each holds for this line alone.",
+                quoted(other)
+            ));
             return None;
         }
         let other = self.unit(master, notes, other)?;
@@ -53,13 +68,20 @@ impl NewThings {
         };
         let conversion = Conversion::planned(Some(product.id), (from, to), factor);
         // Grocy could not tell this from its placeholder, or not store it.
-        if conversion.cannot_be_true(&master.units) || !(Exact::CRUMB..=Exact::LARGEST).contains(&factor) {
+        if conversion.cannot_be_true(&master.units)
+            || !(Exact::CRUMB..=Exact::LARGEST).contains(&factor)
+        {
             return None;
         }
-        let name = format!("{} = {}", master.units.spell(Exact::ONE, from), master.units.spell(factor, to));
+        let name = format!(
+            "{} = {}",
+            master.units.spell(Exact::ONE, from),
+            master.units.spell(factor, to)
+        );
         let (op, product) = (Op::SetConversion(conversion), Some(product.name.clone()));
         lay_over(master, &op);
-        let created = Created { entity: catalog::CONVERSIONS.name, name, product, ..Created::default() };
+        let created =
+            Created { entity: catalog::CONVERSIONS.name, name, product, ..Created::default() };
         self.made.push((notes.line(), created, vec![op]));
         Some(())
     }

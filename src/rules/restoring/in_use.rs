@@ -61,7 +61,9 @@ pub(super) async fn staying(
                 if is_made(other) {
                     ties.push((other, own));
                     ties.extend((group.fate == OnDelete::Part).then_some((own, other)));
-                } else if *entity == catalog::ENTRIES && entries(&gone.before).any(|it| it.id == id.cast()) {
+                } else if *entity == catalog::ENTRIES
+                    && entries(&gone.before).any(|it| it.id == id.cast())
+                {
                     is_used |= gone.leaves_stock_with(records.entity, own.1);
                 } else if *entity != catalog::CONVERSIONS || group.fate != OnDelete::Part {
                     is_used |= rows.get(&other).is_none_or(|it| it.cell(column) == Some(own.1));
@@ -102,7 +104,9 @@ async fn maker_of(home: &mut Home<'_>, made: &[(&Records, &Row)], id: Id) -> Res
     };
     let is_twin = |records: &Records, row: &Row| {
         let other = Conversion::from(row.clone());
-        *records.entity == catalog::CONVERSIONS && other.product == stored.product && other.joins_same_units(stored)
+        *records.entity == catalog::CONVERSIONS
+            && other.product == stored.product
+            && other.joins_same_units(stored)
     };
     let owner = made.iter().find(|(records, row)| is_owner(records, row));
     let maker = owner.or_else(|| made.iter().find(|(records, row)| is_twin(records, row)));
@@ -110,13 +114,19 @@ async fn maker_of(home: &mut Home<'_>, made: &[(&Records, &Row)], id: Id) -> Res
 }
 
 /// The rows whose amount Grocy's pages show by way of this conversion of a product's.
-async fn shown_through(home: &mut Home<'_>, conversion: &Conversion) -> Result<Vec<(&'static Entity, Key)>> {
+async fn shown_through(
+    home: &mut Home<'_>,
+    conversion: &Conversion,
+) -> Result<Vec<(&'static Entity, Key)>> {
     home.read(|it| [&it.products, &it.recipes]).await?;
-    let Some(product) = home.master().products.by_id(conversion.product) else { return Ok(Vec::new()) };
+    let Some(product) = home.master().products.by_id(conversion.product) else {
+        return Ok(Vec::new());
+    };
     let unit = if conversion.from == product.stock_unit { conversion.to } else { conversion.from };
     let mut found = Vec::new();
     for entity in [&catalog::INGREDIENTS, &catalog::SHOPPING_ITEMS, &catalog::BARCODES] {
-        let rows: Vec<Row> = home.grocy.all(entity.rows().is(PRODUCT, product.id).is(UNIT, unit)).await?;
+        let rows: Vec<Row> =
+            home.grocy.all(entity.rows().is(PRODUCT, product.id).is(UNIT, unit)).await?;
         let shown = rows.iter().filter(|row| !Records::plain(entity).hides(home.master(), row));
         found.extend(shown.map(|row| (entity, (entity.table, row.id()))));
     }

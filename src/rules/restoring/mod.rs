@@ -51,7 +51,12 @@ enum Step {
 }
 
 /// `changes` come newest first. Those that were only `provided` for their call never stop its undo.
-pub async fn plan(home: &mut Home<'_>, changes: Vec<(Id<Change>, Change)>, provided: &[Id<Change>], gone: &Gone) -> Result<Restoration> {
+pub async fn plan(
+    home: &mut Home<'_>,
+    changes: Vec<(Id<Change>, Change)>,
+    provided: &[Id<Change>],
+    gone: &Gone,
+) -> Result<Restoration> {
     let mut edited = BTreeMap::new();
     let (mut rows, mut steps) = (stored(home, &changes).await?, Vec::new());
     for (number, change) in changes {

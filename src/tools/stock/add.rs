@@ -59,9 +59,12 @@ impl WriteTool for StockAdd {
         let scope = |master: &Master| Scope::of(master, self.tick_off, self.list.as_deref());
         let scope = home.work_out(|master| Ok(master.notes.check(scope(master)).flatten())).await?;
         let named = |master: &mut Master| {
-            let picked = self.items.each(|line| line.pick(master).ok().map(|it| (line, it.product)));
+            let picked =
+                self.items.each(|line| line.pick(master).ok().map(|it| (line, it.product)));
             let named = picked.into_iter().flatten();
-            Ok(named.map(|(line, it)| (it.id, line.may_price_packs(master, it))).collect::<Vec<_>>())
+            Ok(named
+                .map(|(line, it)| (it.id, line.may_price_packs(master, it)))
+                .collect::<Vec<_>>())
         };
         let (grocy, named) = (home.grocy, home.work_out(named).await?);
         let family = named.iter().flat_map(|(id, _)| products::with_children(home.master(), *id));
@@ -70,7 +73,8 @@ impl WriteTool for StockAdd {
         let mut usual_prices = BTreeMap::new();
         for &(product, _) in named.iter().filter(|(_, is_in_doubt)| *is_in_doubt) {
             let in_stock = shelf.entries(product).filter_map(|it| it.price?.unless_zero()).last();
-            let usual = if in_stock.is_some() { in_stock } else { grocy.last_price(product).await? };
+            let usual =
+                if in_stock.is_some() { in_stock } else { grocy.last_price(product).await? };
             usual_prices.extend(usual.map(|price| (product, price)));
         }
         home.work_out(|master| {
@@ -86,14 +90,21 @@ impl StockAdd {
         let (mut new, notes) = (NewThings::new(self.create_missing), master.notes.clone());
         new.named(master, &notes, &catalog::STORES, self.store.as_deref());
         new.named(master, &notes, &catalog::LOCATIONS, self.location.as_deref());
-        let store = master.stores.find_optional(self.store.as_deref()).ok().flatten().map(|it| it.id);
+        let store =
+            master.stores.find_optional(self.store.as_deref()).ok().flatten().map(|it| it.id);
         for (notes, line) in self.items.lines(&notes) {
             line.provide(master, &notes, &mut new, (self.location.as_deref(), store));
         }
         new
     }
 
-    fn book(&self, master: &Master, mut plan: Plan, ticking: &Ticking, usual_prices: &BTreeMap<Id<Product>, Exact>) -> Planned<Answer> {
+    fn book(
+        &self,
+        master: &Master,
+        mut plan: Plan,
+        ticking: &Ticking,
+        usual_prices: &BTreeMap<Id<Product>, Exact>,
+    ) -> Planned<Answer> {
         let store =
             master.notes.check(master.stores.find_optional(self.store.as_deref())).flatten();
         let purchased =
@@ -101,8 +112,7 @@ impl StockAdd {
         let receipt = Receipt { purchased, location: self.location.as_deref(), usual_prices };
         let (mut lines, mut bought) = (Vec::new(), Vec::new());
         for (notes, line) in self.items.lines(&master.notes) {
-            let Some((product, entry, asked)) =
-                line.resolve(master, &notes, &receipt, &plan.shelf)
+            let Some((product, entry, asked)) = line.resolve(master, &notes, &receipt, &plan.shelf)
             else {
                 continue;
             };
@@ -145,4 +155,3 @@ impl StockAdd {
         }
     }
 }
-

@@ -5,12 +5,20 @@ use crate::model::stock::default_due;
 use crate::tools::prelude::*;
 
 /// `shelf_life_days` is the line's, and serves a product that has none of its own.
-pub fn due(master: &Master, product: &Product, location: &Location, shelf_life_days: Option<i64>, from: Date) -> Date {
+pub fn due(
+    master: &Master,
+    product: &Product,
+    location: &Location,
+    shelf_life_days: Option<i64>,
+    from: Date,
+) -> Date {
     let own = Some(product.shelf_life_days).filter(|days| *days != 0);
     match own.or(shelf_life_days) {
         // A first pantry would otherwise get this warning forty times.
         None if product.id.is_planned() => {
-            master.notes.warn("New products with no shelf_life_days or due were booked as never due.");
+            master
+                .notes
+                .warn("New products with no shelf_life_days or due were booked as never due.");
             dates::NEVER
         }
         days => {

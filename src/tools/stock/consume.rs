@@ -1,6 +1,6 @@
-use crate::model::{Family, Picked};
 use crate::model::quantity::{Quantity, Said};
 use crate::model::stock::{Action, Kind, Reason, Take, Want};
+use crate::model::{Family, Picked};
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
@@ -131,7 +131,8 @@ impl Line {
             to_open: false,
         };
         let there = shelf.family_sum(&self.family(master, picked.product), |it| want.covers(it));
-        let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
+        let said =
+            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
         let quantity = self.amount.as_ref().map(|typed| {
             quantity::warn_of_thousands(master, picked.product, typed.as_typed(), said);
             let figure = amount.flatten().unwrap_or_default();
@@ -179,7 +180,10 @@ impl Line {
                 format!("{past}{}", place.map(|place| format!(" in {place}")).unwrap_or_default());
             let problem = shelf.shortage(master, product, asked, there, &scope);
             return Err(
-                match family.len() == 1 && !self.substitute && products::children(master, product.id).next().is_some() {
+                match family.len() == 1
+                    && !self.substitute
+                    && products::children(master, product.id).next().is_some()
+                {
                     true => problem.advising(
                         Code::InsufficientStock,
                         "With substitute: true its child products count too.",

@@ -118,11 +118,9 @@ impl StockCount {
 
     fn counts(&self, master: &Master, shelf: &Shelf) -> Vec<Count> {
         let mut counts: Vec<Count> = Vec::new();
-        for count in self
-            .items
-            .lines(&master.notes)
-            .filter_map(|(notes, line)| line.resolve(master, notes, self.location.as_deref(), shelf))
-        {
+        for count in self.items.lines(&master.notes).filter_map(|(notes, line)| {
+            line.resolve(master, notes, self.location.as_deref(), shelf)
+        }) {
             match counts
                 .iter()
                 .find(|earlier| earlier.overlaps(&count))
@@ -140,10 +138,17 @@ impl StockCount {
 }
 
 impl Line {
-    fn resolve(&self, master: &Master, notes: Notes, place: Option<&str>, shelf: &Shelf) -> Option<Count> {
+    fn resolve(
+        &self,
+        master: &Master,
+        notes: Notes,
+        place: Option<&str>,
+        shelf: &Shelf,
+    ) -> Option<Count> {
         let picked = notes.check(products::find_active(master, &self.product));
         let amount = notes.check(self.amount.not_negative("amount"));
-        let location = notes.check(master.locations.find_optional(self.location.as_deref().or(place)));
+        let location =
+            notes.check(master.locations.find_optional(self.location.as_deref().or(place)));
         let due =
             notes.check(self.due.as_deref().map(|due| master.clock.due("due", due)).transpose());
         let picked = picked?;
@@ -152,13 +157,23 @@ impl Line {
         }
         let (product, place) = (picked.product.clone(), location.flatten().map(|it| it.id));
         let was = held(shelf, product.id, place);
-        let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(was) };
+        let said =
+            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(was) };
         if was.is_zero() && said.unit.is_some_and(|unit| quantity::is_share(master, unit)) {
-            notes.refuse(invalid(format!("Grocy has no {} there to take a share of. Give an amount.", product.name)));
+            notes.refuse(invalid(format!(
+                "Grocy has no {} there to take a share of. Give an amount.",
+                product.name
+            )));
         }
         quantity::warn_of_thousands(master, &product, self.amount.as_typed(), said);
         let figure = amount.unwrap_or(Exact::ZERO);
-        let quantity = notes.check(quantity::measure_as_said(master, &picked, figure, said, Purpose::Counting))?;
+        let quantity = notes.check(quantity::measure_as_said(
+            master,
+            &picked,
+            figure,
+            said,
+            Purpose::Counting,
+        ))?;
         let tare = if self.gross { notes.check(product.container_weight())? } else { Exact::ZERO };
         let (location, _, _) = (place, location?, amount?);
         let amount = quantity.or_exactly(was + tare) - tare;
@@ -168,7 +183,16 @@ impl Line {
             )));
             return None;
         }
-        Some(Count { notes, product, amount, was, asked: quantity.asked, location, due: due?, shelf_life_days: self.shelf_life_days })
+        Some(Count {
+            notes,
+            product,
+            amount,
+            was,
+            asked: quantity.asked,
+            location,
+            due: due?,
+            shelf_life_days: self.shelf_life_days,
+        })
     }
 }
 
@@ -200,8 +224,15 @@ impl Count {
             return Ok(Action::consuming(takes, Reason::Counted).map(Op::from).collect());
         }
         let location = destination(master, product, master.locations.by_id(self.location))?;
-        let due =
-            self.due.or_else(|| Some(arrival::due(master, product, location, self.shelf_life_days, master.clock.today())));
+        let due = self.due.or_else(|| {
+            Some(arrival::due(
+                master,
+                product,
+                location,
+                self.shelf_life_days,
+                master.clock.today(),
+            ))
+        });
         let entry = Entry { amount: surplus, due, location: Some(location.id), ..Entry::default() };
         let plain = Op::surplus(product, Entry { product: product.id, ..entry.clone() }, shelf);
         let counted = shelf.add(product, Kind::Count, entry);

@@ -63,7 +63,12 @@ impl WriteTool for ProductCreate {
 }
 
 impl Line {
-    fn create(&self, master: &mut Master, notes: &Notes, new: &mut NewThings) -> Option<(Created, Vec<Op>)> {
+    fn create(
+        &self,
+        master: &mut Master,
+        notes: &Notes,
+        new: &mut NewThings,
+    ) -> Option<(Created, Vec<Op>)> {
         let mut draft = Draft::new(Records::plain(&catalog::PRODUCTS).with_user_fields(master));
         draft.set(NAME, notes.check(Plain::name("name", &self.name)).map(String::from));
         notes.check(rules::common::unique_name(master, &draft));
@@ -102,7 +107,7 @@ impl Line {
         &self,
         master: &mut Master,
         notes: &Notes,
- new: &mut NewThings,
+        new: &mut NewThings,
         draft: &mut Draft,
     ) -> Option<(Option<Exact>, Vec<Op>)> {
         let stated = notes.check(input::positive(
@@ -118,15 +123,25 @@ impl Line {
     }
 
     /// Gives nothing if the product lacks what it cannot do without.
-    fn fill(&self, master: &mut Master, notes: &Notes, new: &mut NewThings, draft: &mut Draft) -> Option<()> {
+    fn fill(
+        &self,
+        master: &mut Master,
+        notes: &Notes,
+        new: &mut NewThings,
+        draft: &mut Draft,
+    ) -> Option<()> {
         let stock_unit = new.unit(master, notes, self.stock_unit.as_deref().unwrap_or("piece"));
-        let purchase_unit = self.purchase_unit.as_ref().map_or(stock_unit, |it| new.unit(master, notes, it));
+        let purchase_unit =
+            self.purchase_unit.as_ref().map_or(stock_unit, |it| new.unit(master, notes, it));
         new.named(master, notes, &catalog::LOCATIONS, self.location.as_deref());
         new.named(master, notes, &catalog::GROUPS, self.group.as_deref());
         if let Some(product) = &self.parent {
             let (unit, location) = (self.stock_unit.as_deref(), self.location.as_deref());
             new.line(master, notes, Wanted { product, unit, location, ..Wanted::default() });
-            draft.set(PARENT, notes.check(products::find_active(master, product)).map(|it| it.product.id));
+            draft.set(
+                PARENT,
+                notes.check(products::find_active(master, product)).map(|it| it.product.id),
+            );
         }
         let location = notes.check(master.locations.find_optional(self.location.as_deref()));
         draft.set(

@@ -39,37 +39,53 @@ pub struct Receipt<'a> {
 
 impl Line {
     fn labelled<'a>(&self, master: &'a Master) -> Option<(&'a Product, &'a Barcode)> {
-        let barcode = *products::matching_barcodes(self.label.as_deref()?, &master.barcodes).first()?;
+        let barcode = *master.barcodes.namesakes(self.label.as_deref()?).first()?;
         Some((master.products.by_id(barcode.product)?, barcode))
     }
 
     /// A known label beats a name that is only near, so next week's wording makes no twin.
     fn goes_by_label(&self, master: &Master) -> bool {
-        let is_plain = |name: &String| self.new || master.products.by_same_words(name).is_ok_and(|it| it.is_some());
+        let is_plain = |name: &String| {
+            self.new || products::by_same_words(master, name).is_ok_and(|it| it.is_some())
+        };
         self.labelled(master).is_some() && !self.product.as_ref().is_some_and(is_plain)
     }
 
     pub fn pick<'a>(&self, master: &'a Master) -> Result<Picked<'a>> {
         let labelled = self.labelled(master);
         if let Some((product, barcode)) = labelled.filter(|_| self.goes_by_label(master)) {
-            return Ok(Picked { barcode: Some(barcode), ..master.products.active(product)?.into() });
+            return Ok(Picked {
+                barcode: Some(barcode),
+                ..master.products.active(product)?.into()
+            });
         }
         let Some(name) = self.product.as_ref().or(self.label.as_ref()) else {
             return Err(invalid("product is required."));
         };
-        let advice = if self.product.is_none() { "Give product beside a label that is new." } else { "" };
-        let picked = products::find_active(master, name).map_err(|it| it.advising(Code::NoMatch, advice))?;
-        let barcode = labelled.filter(|(product, _)| product.id == picked.product.id).map(|(_, it)| it);
+        let advice =
+            if self.product.is_none() { "Give product beside a label that is new." } else { "" };
+        let picked =
+            products::find_active(master, name).map_err(|it| it.advising(Code::NoMatch, advice))?;
+        let barcode =
+            labelled.filter(|(product, _)| product.id == picked.product.id).map(|(_, it)| it);
         Ok(Picked { barcode: picked.barcode.or(barcode), ..picked })
     }
 
     /// Whether its price can show that a bare number means packs.
     pub fn may_price_packs(&self, master: &Master, product: &Product) -> bool {
         let is_bare = self.unit.is_none() && self.each.is_none() && !self.gross;
-        is_bare && (self.unit_price.is_some() || self.total_price.is_some()) && quantity::may_mean_packs(master, product)
+        is_bare
+            && (self.unit_price.is_some() || self.total_price.is_some())
+            && quantity::may_mean_packs(master, product)
     }
 
-    pub fn provide(&self, master: &mut Master, notes: &Notes, new: &mut NewThings, (location, store): (Option<&str>, Option<Id<Store>>)) {
+    pub fn provide(
+        &self,
+        master: &mut Master,
+        notes: &Notes,
+        new: &mut NewThings,
+        (location, store): (Option<&str>, Option<Id<Store>>),
+    ) {
         let location = self.location.as_deref().or(location);
         let product = match self.labelled(master).filter(|_| self.goes_by_label(master)) {
             Some((product, _)) => Some(product.id.reference()).filter(|_| !product.id.is_planned()),
@@ -79,7 +95,11 @@ impl Line {
         match &product {
             Some(product) => {
                 let (shelf_life_days, is_new) = (self.shelf_life_days, self.new);
-                new.line(master, notes, Wanted { product, unit, each, location, shelf_life_days, is_new })
+                new.line(
+                    master,
+                    notes,
+                    Wanted { product, unit, each, location, shelf_life_days, is_new },
+                )
             }
             None => new.named(master, notes, &catalog::LOCATIONS, location),
         }
@@ -88,7 +108,8 @@ impl Line {
         match self.labelled(master) {
             Some((owner, _)) if owner.id != product.id => notes.warn(format!(
                 "The label {} still belongs to {}. record_update (product_barcodes) changes that.",
-                text::quoted(label), owner.name
+                text::quoted(label),
+                owner.name
             )),
             Some(_) => {}
             None if let Ok(one) = self.measure(master, &picked, None) => {
@@ -98,28 +119,53 @@ impl Line {
         }
     }
 
-    fn measure(&self, master: &Master, picked: &Picked<'_>, stock: Option<Exact>) -> Result<Quantity> {
+    fn measure(
+        &self,
+        master: &Master,
+        picked: &Picked<'_>,
+        stock: Option<Exact>,
+    ) -> Result<Quantity> {
         let amount = self.amount.as_ref().and_then(|it| it.positive("amount").ok());
         let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock };
         let said = match said {
-            Said { unit: Some(unit), .. } if quantity::is_share(master, unit) => Said { stock: None, ..said },
-            Said { unit: None, each: None, .. } if self.product.is_none() && picked.pack().is_some() => Said { unit: Some("barcode"), ..said },
+            Said { unit: Some(unit), .. } if quantity::is_share(master, unit) => {
+                Said { stock: None, ..said }
+            }
+            Said { unit: None, each: None, .. }
+                if self.product.is_none() && picked.pack().is_some() =>
+            {
+                Said { unit: Some("barcode"), ..said }
+            }
             _ => said,
         };
         if let Some(typed) = &self.amount {
             quantity::warn_of_thousands(master, picked.product, typed.as_typed(), said);
         }
-        quantity::measure_as_said(master, picked, amount.unwrap_or(Exact::ONE), said, Purpose::Buying)
+        quantity::measure_as_said(
+            master,
+            picked,
+            amount.unwrap_or(Exact::ONE),
+            said,
+            Purpose::Buying,
+        )
     }
 
     /// The product, its new entry, and the amount as it was asked.
-    pub fn resolve<'a>(&self, master: &'a Master, notes: &Notes, receipt: &Receipt<'_>, shelf: &Shelf) -> Option<(&'a Product, Entry, Option<String>)> {
+    pub fn resolve<'a>(
+        &self,
+        master: &'a Master,
+        notes: &Notes,
+        receipt: &Receipt<'_>,
+        shelf: &Shelf,
+    ) -> Option<(&'a Product, Entry, Option<String>)> {
         let picked = notes.check(self.pick(master));
         let amount = self.amount.as_ref().ok_or_else(|| invalid("amount is required."));
         let amount = notes.check(amount.and_then(|it| it.positive("amount")));
         let unit_price = notes.check(input::not_negative("unit_price", self.unit_price.as_ref()));
-        let total_price = notes.check(input::not_negative("total_price", self.total_price.as_ref()));
-        let due = notes.check(self.due.as_deref().map(|due| master.clock.due("due", due)).transpose());
+        let total_price =
+            notes.check(input::not_negative("total_price", self.total_price.as_ref()));
+        let due =
+            notes.check(self.due.as_deref().map(|due| master.clock.due("due", due)).transpose());
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let picked = picked?;
         let (product, purchased) = (picked.product, receipt.purchased);
@@ -127,18 +173,30 @@ impl Line {
         let location = notes.check(named.and_then(|named| destination(master, product, named)));
         let quantity = notes.check(self.measure(master, &picked, Some(shelf.total(product.id))));
         let (location, quantity, _) = (location?, quantity?, amount?);
-        let due = due?.unwrap_or_else(|| arrival::due(master, product, location, self.shelf_life_days, purchased));
+        let due = due?.unwrap_or_else(|| {
+            arrival::due(master, product, location, self.shelf_life_days, purchased)
+        });
         if due < master.clock.today() {
             notes.warn(format!("{} is already past its due date, {due}.", product.name));
         }
         let amount = notes.check(self.net(product, &quantity, shelf))?;
-        let price = notes.check(price(amount, unit_price?.map(|price| price / quantity.ratio), total_price?))?;
-        let usual = receipt.usual_prices.get(&product.id).filter(|_| self.may_price_packs(master, product));
+        let price = notes.check(price(
+            amount,
+            unit_price?.map(|price| price / quantity.ratio),
+            total_price?,
+        ))?;
+        let usual =
+            receipt.usual_prices.get(&product.id).filter(|_| self.may_price_packs(master, product));
         if let Some((price, usual)) = price.zip(usual) {
             notes.check(quantity::doubt_price(master, product, price, *usual))?;
         }
-        let (due, purchased, location, note) = (Some(due), Some(purchased), Some(location.id), note?.map(String::from));
-        Some((product, Entry { amount, price, due, purchased, location, note, ..Entry::default() }, quantity.asked))
+        let (due, purchased, location, note) =
+            (Some(due), Some(purchased), Some(location.id), note?.map(String::from));
+        Some((
+            product,
+            Entry { amount, price, due, purchased, location, note, ..Entry::default() },
+            quantity.asked,
+        ))
     }
 
     fn net(&self, product: &Product, quantity: &Quantity, shelf: &Shelf) -> Result<Exact> {

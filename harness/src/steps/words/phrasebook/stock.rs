@@ -20,7 +20,10 @@ pub const TOPIC: Topic = Topic {
                 "use [AMOUNT]{.product}[ from the {.location}]",
             ],
         ),
-        ("stock_count", &["count AMOUNT{.product}[ in the {.location}]"]),
+        (
+            "stock_count",
+            &["count these[ in the {location}]", "count AMOUNT{.product}[ in the {.location}]"],
+        ),
         (
             "product_create",
             &["set up these products", "set up {.name} in {.stock_unit} for the {.location}"],
@@ -30,6 +33,9 @@ pub const TOPIC: Topic = Topic {
     clauses: &[
         "due {.due}",
         "bought by the {.purchase_unit}[ of {.stock_units_per_purchase_unit}]",
+        "each {.each}",
+        "as a new product{.new=yes}",
+        "under the parent {.parent}",
         "bought {purchased}",
         "weighed in the container{.gross=yes}",
         "or a substitute{.substitute=yes}",
@@ -47,9 +53,15 @@ pub const TOPIC: Topic = Topic {
         ("product_create", "items"),
     ],
     plain_headings: "",
-    headings: &[("advice", "instead"), ("old amount", "before/amount")],
+    headings: &[
+        ("advice", "instead"),
+        ("old amount", "before/amount"),
+        ("kind", "entity"),
+        ("freezer", "is_freezer"),
+    ],
     lists: &[
         ("kept records", "kept"),
+        ("new things", "created"),
         ("amounts by location", "locations"),
         ("entries", "entries/items"),
         ("conversions", "conversions/items"),
