@@ -2,6 +2,7 @@
 Feature: Undoing creations, edits and deletions
   The running server remembers what these wrote, and takes it back while the rows still hold that.
 
+  @live
   Scenario: A change to a list is undone
     Then each of these changes the household, and is undone exactly, once:
       | request                                    |
@@ -13,6 +14,7 @@ Feature: Undoing creations, edits and deletions
       | clear all items from the Hardware store list |
       | fill the list to cook Pizza                |
 
+  @live
   Scenario: A new record is removed
     Then each of these changes the household, and is undone exactly, once:
       | request                                                                              |
@@ -24,6 +26,7 @@ Feature: Undoing creations, edits and deletions
       | copy the recipe "Pizza" as "Calzone"                                                 |
       | upload {png} as "eggs.png" for the product "Eggs"                              |
 
+  @live
   Scenario: An edit is written back
     Then each of these changes the household, and is undone exactly, once:
       | request                                                   |
@@ -34,6 +37,7 @@ Feature: Undoing creations, edits and deletions
       | put off the chore "Mop the floor" until +3d               |
       | revise the recipe Pancakes for 6, using 500 Flour, dropping Milk |
 
+  @live
   Scenario: A deleted record comes back under its id, with what went with it
     Given I have set up Oats in Gram for the Pantry, bought by the Pack of 300, with the barcode 4711
     And I have written down the recipe Porridge, using 1 Pack of Oats
@@ -56,6 +60,7 @@ Feature: Undoing creations, edits and deletions
       | delete the conversion "#13"                 |
       | delete the unit "Bunch" with its dependents |
 
+  @live
   Scenario: User values are written back
     Given I have given products a field "brand" of type text-single-line
     And I have given stock entries a field "shelf" of type text-single-line
@@ -154,3 +159,73 @@ Feature: Undoing creations, edits and deletions
   Scenario: A revised recipe shows the lines that it lost
     When I revise the recipe Pancakes, using 500 Flour, dropping Milk
     Then its former ingredients are 400 Flour and 1 Milk
+
+  Scenario Outline: An old row is not written back where it would mean something else
+    Given I have created a location "Attic"
+    And I have set up Oats in Gram for the Attic
+    And I have listed 500 Oats, on the Hardware store list
+    When I <first>
+    And I remember that as the first
+    And I <second>
+    And I undo the first
+    Then it is refused with CONFLICT, saying "<saying>"
+
+    Examples:
+      | first                                          | second                                               | saying      |
+      | take Oats off the Hardware store list          | set the stock unit of the product "Oats" to Kilogram | stock unit  |
+      | set the minimum of the product "Oats" to 500   | set the stock unit of the product "Oats" to Kilogram | changed     |
+      | delete the recipe "Pancakes"                   | set the stock unit of the product "Flour" to Kilogram | stock unit |
+      | clear all items from the Hardware store list   | delete the shopping list "Hardware store"            | was deleted |
+      | set the location of the product "Oats" to Cellar | delete the location "Attic"                        | was deleted |
+      | delete the conversion "#5"                  | declare that for Sugar 1 Pack is 250 Gram            | made anew   |
+
+  Scenario: A change of stock unit is not undone by another factor
+    Given I have set the stock unit of the product "Sugar" to Gram
+    And I remember that as the change
+    And I have set the factor of the conversion "#5" to 500
+    When I undo the change
+    Then it is refused with CONFLICT, saying "conversion changed"
+
+  Scenario: A deleted record comes back without the value of a field that is gone
+    Given I have given products a field "brand" of type text-single-line
+    And I have set the "brand" of the product "Rice" to Acme
+    When I delete the product "Rice"
+    And I remember that as the deletion
+    And I delete the user field "brand"
+    And I undo the deletion
+    Then it is done
+    And it warns "brand is gone"
+
+  Scenario: An upload that has come into use stays
+    Given I have uploaded {png} as "rice.png" to the product pictures
+    And I remember that as the upload
+    And I have set the picture of the product "Rice" to rice.png
+    When I undo the upload
+    Then it is refused with IN_USE
+
+  Scenario: The undo of an upload spares a later file of that name
+    Given I have uploaded aGVsbG8= as "note.txt" to the user files
+    And I remember that as the upload
+    When I delete "note.txt" from the user files
+    And I upload b3RoZXI= as "note.txt" to the user files
+    And I undo the upload
+    Then it is refused with CONFLICT, saying "replaced"
+
+  Scenario: A tick belongs to the purchase that set it last
+    Given I have bought 1 Butter, ticking it off, on the Groceries list
+    And I remember that as the first
+    And someone else has set the done of the list item #1 to no
+    And I have bought 1 Butter, ticking it off, on the Groceries list
+    And I remember that as the second
+    When I undo the first
+    Then there is one list item of Butter, marked done
+    Given someone else has undone the booking #28
+    When I undo the second
+    Then there is one list item of Butter, not marked done
+
+  Scenario: A rounded price and a flattened description can be sent back
+    Given I have bought 30 kg of Flour for 10 in all
+    When I set the price of the stock entry "#27" to 0.000333
+    Then it sent 0 writes
+    When I set the description of the recipe "Pizza" to "## Steps\n1. Roll the dough.\n2. Bake it hot."
+    Then it sent 0 writes

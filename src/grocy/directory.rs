@@ -9,6 +9,7 @@ use crate::values::Id;
 /// A table of any type.
 pub trait Directory {
     fn name(&self, id: Id) -> Option<String>;
+    fn has(&self, id: Id) -> bool;
     fn id_of(&self, reference: &str) -> Result<Id>;
     fn named_alike(&self, name: &str) -> Vec<Brief>;
     /// One that does not exist passes.
@@ -18,6 +19,10 @@ pub trait Directory {
 impl<T: Named> Directory for Table<T> {
     fn name(&self, id: Id) -> Option<String> {
         self.name_of(id.cast())
+    }
+
+    fn has(&self, id: Id) -> bool {
+        self.by_id(id.cast()).is_some()
     }
 
     fn id_of(&self, reference: &str) -> Result<Id> {

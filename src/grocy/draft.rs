@@ -136,6 +136,10 @@ impl Draft {
         self.user_values.insert(name.to_owned(), value.into());
     }
 
+    pub fn forget_user_value(&mut self, name: &str) {
+        self.user_values.remove(name);
+    }
+
     /// Forgets the changes that leave a column as it was.
     pub fn drop_idle_changes(&mut self) {
         let Some(before) = &self.before else { return };

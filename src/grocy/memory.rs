@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 
 use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
 
-use super::{Draft, Records, Row};
+use super::{Draft, Mark, Records, Row};
 use crate::catalog::FileGroup;
 use crate::model::kinds::Store;
 use crate::model::stock::Booking;
-use crate::values::Id;
+use crate::model::{Product, Unit};
+use crate::values::{Exact, Id};
 
 pub const CALLS_REMEMBERED: usize = 100;
 
@@ -19,7 +21,36 @@ pub enum Change {
     Made(Records, Row),
     Edited(Draft),
     Removed(Records, Row),
-    Uploaded(FileGroup, String),
+    Uploaded(Upload),
+    /// A done mark. Setting it again spends this, so an old handle leaves the new mark alone.
+    Marked(Mark, Id),
+    /// No write, but what the figures of those beside it rest on.
+    Assumed(Premise),
+}
+
+#[derive(Clone, Copy)]
+pub enum Premise {
+    StockUnit(Id<Product>, Id<Unit>),
+    /// By which a change of stock unit converted all amounts.
+    Factor {
+        product: Id<Product>,
+        from: Id<Unit>,
+        to: Id<Unit>,
+        factor: Option<Exact>,
+    },
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Upload {
+    pub group: FileGroup,
+    pub name: String,
+    digest: [u8; 32],
+}
+
+impl Upload {
+    pub fn of(group: FileGroup, name: &str, bytes: &[u8]) -> Self {
+        Self { group, name: name.to_owned(), digest: Sha256::digest(bytes).into() }
+    }
 }
 
 /// What a call knew of a booking, and Grocy's journal does not say.
@@ -90,6 +121,15 @@ impl Memory {
         let number = Id::stored(kept.next);
         kept.changes.push((number, Some(changes)));
         number
+    }
+
+    pub fn remember_mark(&self, mark: Mark, id: Id) -> Id<Change> {
+        for (_, earlier) in self.0.lock().changes.0.iter_mut().flatten() {
+            earlier.take_if(
+                |it| matches!(it[..], [Change::Marked(kind, row)] if (kind, row) == (mark, id)),
+            );
+        }
+        self.remember(vec![Change::Marked(mark, id)])
     }
 
     /// Replaces what this call sent for a new row by all that Grocy then held of it.

@@ -89,7 +89,7 @@ pub enum ValuesKey {
 }
 
 /// A done mark that comes with a booking, and goes with its undo.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Mark {
     Meal,
     Item,

@@ -30,7 +30,7 @@ impl Conversion {
         self.product.is_some() && self.factor == Exact::ONE
     }
 
-    fn joins_same_units(&self, other: &Self) -> bool {
+    pub fn joins_same_units(&self, other: &Self) -> bool {
         [(self.from, self.to), (self.to, self.from)].contains(&(other.from, other.to))
     }
 

@@ -48,6 +48,9 @@ impl Executor<'_> {
         let Planned { mut plan, answer } = planned;
         let mut report = match self.gate.take() {
             Some(gate) if plan.ops().next().is_some() => {
+                if plan.has_undo && home.memory.is_some() && plan.overwrites_amounts() {
+                    home.read(|it| [&it.products]).await?;
+                }
                 let (readback, report) =
                     (Readback::new(home.grocy, home.notes()), Report::default());
                 let (client, ledger, booked) = (self.client, &mut *self.ledger, Runs::default());

@@ -34,7 +34,7 @@ pub enum Part {
     DoneAt,
     /// Creations, edits and deletions that the server remembers.
     Change,
-    /// Remembered only to tell whether the handle has been used.
+    /// The done marks that the server remembers, which tells them from later ones.
     Once,
 }
 
@@ -98,6 +98,10 @@ impl Handle {
 
     pub fn join(&mut self, other: &Self) {
         other.0.iter().for_each(|(part, runs)| self.add(*part, runs.ids::<()>()));
+    }
+
+    pub fn has(&self, part: Part) -> bool {
+        self.0.contains_key(&part)
     }
 
     pub fn ids<T>(&self, part: Part) -> Vec<Id<T>> {

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Handle, Part, Plan, steps::Step};
+use super::{Handle, Part, Plan, premises, steps::Step};
 use crate::catalog::{self, Entity};
-use crate::grocy::columns::{ASSIGNEE, ID};
-use crate::grocy::memory::{Change, Memory, Witness};
-use crate::grocy::{Draft, Home, Mark, Op, Records, Row, Tracking};
+use crate::grocy::columns::{ASSIGNEE, ID, PRODUCT};
+use crate::grocy::memory::{Change, Memory, Premise, Upload, Witness};
+use crate::grocy::{Draft, Home, Op, Records, Row, Tracking};
 use crate::model::chores::{DutyKind, Execution};
 use crate::model::stock::{Booking, Entry, Kind};
+use crate::model::{Master, Product};
 use crate::problem::Result;
 use crate::values::{Id, Ids};
 
@@ -23,7 +24,9 @@ pub(super) struct Inverses<'a> {
     memory: Option<&'a Memory>,
     /// The rows that the plan removes, or changes without having read them.
     before: BTreeMap<(&'static str, Id), Row>,
-    books_stock: bool,
+    master: &'a Master,
+    /// The products whose stock unit the plan itself changes.
+    converted: Vec<Id<Product>>,
 }
 
 /// The rows that an operation makes disappear.
@@ -38,7 +41,7 @@ fn removed(op: &Op, step: &Step) -> Vec<(&'static Entity, Id)> {
 }
 
 impl<'a> Inverses<'a> {
-    pub async fn prepare(home: &Home<'a>, plan: &Plan) -> Result<Self> {
+    pub async fn prepare(home: &'a Home<'_>, plan: &Plan) -> Result<Self> {
         let memory = home.memory.filter(|_| plan.has_undo);
         let mut unread: BTreeMap<&str, (&Entity, Vec<Id>)> = BTreeMap::new();
         let ops = plan.steps.iter().flat_map(|step| step.ops.iter().map(move |op| (step, op)));
@@ -60,11 +63,7 @@ impl<'a> Inverses<'a> {
             before.extend(rows.into_iter().map(|row| ((table, row.id()), row)));
         }
         memory.inspect(|memory| memory.begin_call());
-        Ok(Self {
-            memory,
-            before,
-            books_stock: plan.ops().any(|(_, op)| matches!(op, Op::Stock(_))),
-        })
+        Ok(Self { memory, before, master: home.master(), converted: plan.converted_products() })
     }
 
     /// Every kind of operation is named, so that a new one cannot be forgotten.
@@ -77,10 +76,7 @@ impl<'a> Inverses<'a> {
             }
             Op::MarkDone(mark, id) => {
                 handle.add((*mark).into(), [*id]);
-                // Otherwise the bookings tell this cooking from a later one.
-                if matches!(mark, Mark::Meal) && !self.books_stock {
-                    handle.add(Part::Once, self.memory.map(|it| it.remember(Vec::new())));
-                }
+                handle.add(Part::Once, self.memory.map(|it| it.remember_mark(*mark, *id)));
             }
             Op::Track(Tracking { duty, when, .. }) => {
                 let id = reply.logged.as_ref().map_or(duty.id.cast(), |logged| logged.id);
@@ -100,7 +96,10 @@ impl<'a> Inverses<'a> {
             Op::AssignChore(chore) if chore.id.is_planned() => {}
             Op::Update(draft) => {
                 let before = self.before.get(&(draft.records.entity.table, draft.id()));
-                changes.push(Change::Edited(draft.resolved(ids).own_changes(before)));
+                let mut edit = draft.resolved(ids).own_changes(before);
+                edit.row
+                    .set(PRODUCT, edit.row.get(PRODUCT).or(before.and_then(|it| it.get(PRODUCT))));
+                changes.push(Change::Edited(edit));
             }
             Op::SetUserValues(draft, _) => changes.push(Change::Edited(draft.user_changes())),
             Op::AssignChore(chore) => {
@@ -114,7 +113,9 @@ impl<'a> Inverses<'a> {
                     Some(Change::Removed(Records::plain(entity), row.clone()))
                 }))
             }
-            Op::Upload { group, name, .. } => changes.push(Change::Uploaded(*group, name.clone())),
+            Op::Upload { group, name, bytes } => {
+                changes.push(Change::Uploaded(Upload::of(*group, name, bytes)))
+            }
             // It is sent as a creation or an update.
             Op::SetConversion(_) => {}
             // Part of the undo of the tracking that it follows.
@@ -124,6 +125,11 @@ impl<'a> Inverses<'a> {
             Op::UndoBooking(_) | Op::Settle(_) | Op::Untrack(..) | Op::Spend(_) => {}
         }
         let memory = self.memory.filter(|_| !changes.is_empty());
+        if memory.is_some() {
+            let premises = changes.iter().filter_map(|change| premises::of(self.master, change));
+            let holds = |it: &Premise| !matches!(it, Premise::StockUnit(id, _) if self.converted.contains(id));
+            changes.extend(premises.filter(holds).map(Change::Assumed).collect::<Vec<_>>());
+        }
         handle.add(Part::Change, memory.map(|memory| memory.remember(changes)));
         handle
     }

@@ -6,7 +6,7 @@ use crate::grocy::{Draft, Reader, directory, files};
 use crate::model::{Master, names};
 use crate::notes::Notes;
 use crate::problem::{Code, Result, invalid};
-use crate::values::Id;
+use crate::values::{Exact, Id, text};
 
 /// The tools for these take no user fields, so a required one cannot be insisted on.
 static MADE_BY_DOMAIN_TOOLS: [&Entity; 8] = [
@@ -27,12 +27,30 @@ pub(super) fn settle(master: &Master, notes: &Notes, draft: &mut Draft) -> bool 
     if draft.is_new() && !complete(master, notes, draft) {
         return false;
     }
+    keep_what_was_sent_back(draft);
     warn_of_inactive_units(master, draft);
     amounts::keep_a_unit(master, draft);
     if let Some(before) = &draft.before {
         notes.check(amounts::keep_meaning(draft, before));
     }
     true
+}
+
+/// Results round figures and flatten HTML. Sending those back must not store the poorer copy.
+fn keep_what_was_sent_back(draft: &mut Draft) {
+    let Some(before) = draft.before.clone() else { return };
+    let given = draft.row.clone();
+    draft.forget(|field| match field.kind {
+        Kind::Number => before.cell::<Exact>(field.name).is_some_and(|stored| {
+            stored != stored.shown() && given.cell(field.name) == Some(stored.shown())
+        }),
+        Kind::Html => {
+            before.text(field.name).zip(given.text(field.name)).is_some_and(|(stored, given)| {
+                stored != given && text::from_html(&stored) == text::from_html(&given)
+            })
+        }
+        _ => false,
+    });
 }
 
 fn complete(master: &Master, notes: &Notes, draft: &mut Draft) -> bool {

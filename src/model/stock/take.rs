@@ -313,17 +313,17 @@ mod tests {
     }
 
     #[test]
-    fn an_entry_behind_a_different_twin_is_refused_only_if_it_was_named() {
+    fn an_entry_behind_a_different_twin_is_opened_for_as_long_as_it_is_taken() {
         let eggs = product(&household(), EGGS);
-        let mut stock = twins(&[("2", 5), ("3", -1)]);
-        stock.rows_mut(EGGS)[0].is_open = true;
         let named = Want { entry: Some(Id::stored(2)), ..Want::default() };
-        assert!(stock.take(&eggs, Exact::ONE, named).is_err_and(|it| it.code == Code::Conflict));
-
-        let past = Want { due_before: Some(TODAY), ..Want::default() };
-        let takes = stock.take(&eggs, Exact::ONE, past).unwrap();
-        let edits = takes[0].edits.iter().flatten().map(|it| (it.after.amount, it.after.is_open));
-        assert_eq!(edits.collect::<Vec<_>>(), [(exact("3"), true), (exact("2"), false)]);
+        for want in [named, Want { due_before: Some(TODAY), ..Want::default() }] {
+            let mut stock = twins(&[("2", 5), ("3", -1)]);
+            stock.rows_mut(EGGS)[0].is_open = true;
+            let takes = stock.take(&eggs, Exact::ONE, want).unwrap();
+            let edits =
+                takes[0].edits.iter().flatten().map(|it| (it.after.amount, it.after.is_open));
+            assert_eq!(edits.collect::<Vec<_>>(), [(exact("3"), true), (exact("2"), false)]);
+        }
     }
 
     #[test]

@@ -1,19 +1,22 @@
 //! Taking back creations, edits and deletions, while the rows still hold what was written.
 
 mod in_use;
+mod obstacles;
+mod uploads;
 
 use std::collections::BTreeMap;
 
-use super::{common, lookup};
+use super::lookup;
 use crate::catalog::{self, Kind, Write};
 use crate::grocy::columns::*;
-use crate::grocy::memory::Change;
-use crate::grocy::{Draft, Home, Op, Records, Row, directory, files, lay_over};
+use crate::grocy::memory::{Change, Upload};
+use crate::grocy::{Draft, Home, Op, Records, Row, lay_over};
 use crate::model::stock::Shelf;
 use crate::model::{Brief, Conversion, Master};
-use crate::problem::{Code, Problem, Result};
+use crate::problem::Result;
 use crate::values::{Id, Ids};
 use in_use::staying;
+use obstacles::{changed_since, require_premise, require_room};
 
 /// What becomes of one record.
 pub struct Restored {
@@ -46,13 +49,17 @@ enum Step {
     Remove(Records, Row),
     Edit(Draft),
     Remake(Draft),
-    RemoveFile(catalog::FileGroup, String),
+    RemoveFile(Upload),
 }
 
 /// `changes` come newest first.
 pub async fn plan(home: &mut Home<'_>, changes: Vec<(Id<Change>, Change)>) -> Result<Restoration> {
     let (mut rows, mut steps) = (stored(home, &changes).await?, Vec::new());
     for (number, change) in changes {
+        if let Change::Assumed(premise) = change {
+            home.work_out(|master| Ok(master.notes.check(require_premise(master, premise))))
+                .await?;
+        }
         match step(&mut rows, change) {
             Ok(step) => steps.extend(step.map(|step| (number, step))),
             Err(obstacle) => {
@@ -64,6 +71,11 @@ pub async fn plan(home: &mut Home<'_>, changes: Vec<(Id<Change>, Change)>) -> Re
         }
     }
     home.notes().checked()?;
+    for (_, step) in &mut steps {
+        if let Step::Edit(draft) | Step::Remake(draft) = step {
+            *draft = home.work_out(|master| Ok(without_lost_values(master, draft, &rows))).await?;
+        }
+    }
     let made = steps.iter().filter_map(|(_, step)| match step {
         Step::Remove(records, row) => Some((records, row)),
         _ => None,
@@ -77,7 +89,12 @@ pub async fn plan(home: &mut Home<'_>, changes: Vec<(Id<Change>, Change)>) -> Re
             .converted_product()
             .filter(|it| made.iter().any(|(records, row)| key(records, row) == *it));
         let used_by = match step {
-            Step::Remove(records, row) if owner.is_none() => staying.get(&key(records, row)),
+            Step::Remove(records, row) if owner.is_none() => {
+                staying.get(&key(records, row)).cloned()
+            }
+            Step::RemoveFile(upload) => {
+                Some(uploads::users(home, upload, &rows).await?).filter(|it| !it.is_empty())
+            }
             _ => None,
         };
         if used_by.is_some() || owner.is_some_and(|product| staying.contains_key(&product)) {
@@ -88,8 +105,8 @@ pub async fn plan(home: &mut Home<'_>, changes: Vec<(Id<Change>, Change)>) -> Re
             Some(used_by) if used_by.is_empty() => {}
             Some(used_by) => plan
                 .kept
-                .push((restore(home, *number, step, &mut plan.shelf).await?, used_by.clone())),
-            None => plan.restored.push(restore(home, *number, step, &mut plan.shelf).await?),
+                .push((restore(home, *number, step, &made, &mut plan.shelf).await?, used_by)),
+            None => plan.restored.push(restore(home, *number, step, &made, &mut plan.shelf).await?),
         }
     }
     Ok(plan)
@@ -112,8 +129,12 @@ async fn restore(
     home: &mut Home<'_>,
     number: Id<Change>,
     step: &Step,
+    going: &[(&Records, &Row)],
     shelf: &mut Shelf,
 ) -> Result<Restored> {
+    if let Step::Edit(draft) | Step::Remake(draft) = step {
+        home.work_out(|master| require_room(master, draft, going)).await?;
+    }
     let (was, records, row, ops) = match step {
         Step::Remove(records, row) => {
             ("created", records, row, vec![Op::Delete(records.entity, row.id())])
@@ -122,10 +143,10 @@ async fn restore(
             ("changed", &draft.records, &draft.row, edit(home, draft, shelf).await?)
         }
         Step::Remake(draft) => ("deleted", &draft.records, &draft.row, remake(draft)),
-        Step::RemoveFile(group, name) => {
-            let (group, name) = (*group, name.clone());
+        Step::RemoveFile(upload) => {
+            let (group, name) = (upload.group, upload.name.clone());
             let record = Brief { id: Id::planned(), name: name.clone() };
-            let is_there = files::exists(home.grocy, group, &name).await?;
+            let is_there = uploads::is_there(home, upload).await?;
             let ops = Vec::from_iter(is_there.then_some(Op::DeleteFile { group, name }));
             return Ok(Restored {
                 number,
@@ -137,21 +158,11 @@ async fn restore(
         }
     };
     let record = home.work_out(|master| {
-        if let Step::Edit(draft) | Step::Remake(draft) = step {
-            require_room(master, draft)?;
-            ops.iter().for_each(|op| lay_over(master, op));
-        }
+        ops.iter().for_each(|op| lay_over(master, op));
         Ok(lookup::brief(master, records, row))
     });
     let (record, entity) = (record.await?, records.name().to_owned());
     Ok(Restored { number, was, entity, record, ops })
-}
-
-fn changed_since(records: &Records, name: &str, what: &str) -> Problem {
-    Code::Conflict.because(format!(
-        "The {} {name} {what} since, so nothing was undone. Look at it, and change it by hand if need be.",
-        records.entity.singular
-    ))
 }
 
 async fn stored(home: &Home<'_>, changes: &[(Id<Change>, Change)]) -> Result<BTreeMap<Key, Row>> {
@@ -199,7 +210,8 @@ fn step(
                 Ok((!back.is_untouched()).then_some(Step::Edit(back)))
             }
         },
-        Change::Uploaded(group, name) => Ok(Some(Step::RemoveFile(group, name))),
+        Change::Uploaded(upload) => Ok(Some(Step::RemoveFile(upload))),
+        Change::Marked(..) | Change::Assumed(_) => Ok(None),
         Change::Removed(records, row) => {
             // Grocy makes a conversion's inverse by itself.
             let is_inverse = |((table, _), other): (&Key, &Row)| {
@@ -273,17 +285,20 @@ fn remake(draft: &Draft) -> Vec<Op> {
     draft.ops().into_iter().chain(again.map(Op::Update)).collect()
 }
 
-/// Its name may have been given away since, and what it refers to deleted.
-fn require_room(master: &Master, draft: &Draft) -> Result<()> {
-    let name = lookup::label(master, &draft.records, &draft.row);
-    common::unique_name(master, draft)
-        .map_err(|_| changed_since(&draft.records, &name, "has had its name taken"))?;
-    let is_gone = |(target, id): (&str, Id)| {
-        id > Id::default()
-            && directory(master, target).is_some_and(|table| table.name(id).is_none())
-    };
-    match common::references(draft).any(is_gone) {
-        true => Err(changed_since(&draft.records, &name, "refers to a record that was deleted")),
-        false => Ok(()),
+/// Grocy refuses a value for a user field that is gone. `back` are the rows that the undo leaves.
+fn without_lost_values(master: &Master, draft: &Draft, back: &BTreeMap<Key, Row>) -> Draft {
+    let mut draft = draft.clone();
+    for name in draft.user_values().clone().keys() {
+        let comes_back = |((table, _), row): (&Key, &Row)| {
+            *table == catalog::USER_FIELDS.table && row.value(NAME) == *name
+        };
+        let fields = draft.records.clone().with_user_fields(master).user_fields;
+        if !fields.iter().any(|field| field.name == *name) && !back.iter().any(comes_back) {
+            master
+                .notes
+                .warn(format!("The user field {name} is gone, so its value does not come back."));
+            draft.forget_user_value(name);
+        }
     }
+    draft
 }

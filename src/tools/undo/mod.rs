@@ -6,7 +6,7 @@ use rows::RowUndo;
 use stock::StockUndo;
 use tracked::Untracking;
 
-use crate::grocy::memory::Recalled;
+use crate::grocy::memory::{Change as RowChange, Recalled};
 use crate::grocy::{Mark, Row};
 use crate::plan::{Handle, Part};
 use crate::problem::Problem;
@@ -70,7 +70,9 @@ impl WriteTool for Undo {
         Ok(plan.answer(move |report| {
             let items = stock.undone(report).into_iter().map(Line::Stock);
             let items = items
-                .chain(tracked.iter().map(|it| Line::Duty(it.shown(report, !stock.is_empty()))))
+                .chain(
+                    tracked.iter().map(|it| Line::Duty(it.shown(report, handle.has(Part::Stock)))),
+                )
                 .chain(marks.into_iter().map(|(_, undone, id)| Line::Mark { undone, id }));
             Undone { kept, items: items.chain(rows.into_iter().map(Line::Row)).collect() }
         }))
@@ -87,16 +89,33 @@ fn nothing_to_undo(rows: &RowUndo) -> Problem {
     }
 }
 
-/// The plan entries and shopping items whose done mark comes off again. A mark goes with the
-/// bookings that set it: once those are undone, it was set by something else.
+/// The done marks that the server remembers this handle to have set, and that nothing has set or
+/// cleared again. `None` if it does not remember.
+fn remembered_marks(home: &Home<'_>, handle: &Handle) -> Option<Vec<(Mark, Id)>> {
+    let numbers = Some(handle.ids(Part::Once)).filter(|it| !it.is_empty())?;
+    let mut marks = Vec::new();
+    for number in numbers {
+        match rows::recall(home, number) {
+            Recalled::Standing(changes) => marks.extend(changes.iter().filter_map(|it| match it {
+                RowChange::Marked(mark, id) => Some((*mark, *id)),
+                _ => None,
+            })),
+            Recalled::Spent => {}
+            Recalled::Forgotten => return None,
+        }
+    }
+    Some(marks)
+}
+
+/// The plan entries and shopping items whose done mark comes off again. One that is not remembered
+/// goes with the bookings that set it: once those are undone, it was set by something else.
 async fn marks(
     home: &Home<'_>,
     handle: &Handle,
     stock: &StockUndo,
 ) -> Result<Vec<(Mark, &'static str, Id)>> {
-    let has_bookings = !handle.ids::<()>(Part::Stock).is_empty();
-    let is_spent = |number| matches!(rows::recall(home, number), Recalled::Spent);
-    if (has_bookings && stock.is_empty()) || handle.ids(Part::Once).into_iter().any(is_spent) {
+    let (has_bookings, remembered) = (handle.has(Part::Stock), remembered_marks(home, handle));
+    if has_bookings && stock.is_empty() && remembered.is_none() {
         return Ok(Vec::new());
     }
     let mut marks = Vec::new();
@@ -105,6 +124,7 @@ async fn marks(
         let rows: Vec<Row> =
             home.grocy.among(done, columns::ID, &handle.ids::<()>(mark.into())).await?;
         let goes_with_it = |row: &&Row| match (mark, row.get(columns::PRODUCT)) {
+            _ if let Some(remembered) = &remembered => remembered.contains(&(mark, row.id())),
             (Mark::Item, Some(listed)) if has_bookings => {
                 stock.products().any(|it| it.id == listed || it.parent == Some(listed))
             }

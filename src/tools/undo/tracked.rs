@@ -76,7 +76,7 @@ impl Untracking {
         }
         let stock = duty.product.map(|_| match returns_stock {
             true => "The stock that it used is put back.",
-            false => "The stock that it used stays booked as used. Undo that booking from history.",
+            false => "The stock that it used stays booked as used. Undo that booking from history, if it still stands.",
         });
         Undone {
             undone: duty.kind.word(),

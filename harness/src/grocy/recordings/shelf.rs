@@ -1,6 +1,6 @@
 //! The files: one for each feature, and two in `shared/` that all of them draw on.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -85,6 +85,7 @@ pub fn update(
     let dropped = shelf.transcripts.keys().filter(|old| !stories.contains(&old.as_str())).count();
     let mut changes = Changes { dropped, ..Changes::default() };
     let (mut files, mut bodies) = (BTreeMap::<String, String>::new(), Bodies::default());
+    let mut sizes = BTreeSet::new();
     for &story in stories {
         let recording = match (fresh.remove(story), shelf.recording(story)) {
             // Only the clock differs, and new readings would be a diff with nothing to review.
@@ -105,7 +106,9 @@ pub fn update(
         };
         let file = files.entry(file_of(story)).or_default();
         let gap = if file.is_empty() { "" } else { "\n" };
-        *file += &format!("{gap}{HEADING}{story}\n{}", bodies.share(&recording.text)?);
+        let text = bodies.share(&recording.text)?;
+        sizes.insert((text.len(), story));
+        *file += &format!("{gap}{HEADING}{story}\n{text}");
         *files.entry(RUNS.into()).or_default() +=
             &format!("{story}\t{}\t{}\n", recording.source, recording.readings);
     }
@@ -113,8 +116,9 @@ pub fn update(
     changes.bytes = files.values().map(String::len).sum();
     ensure!(
         changes.bytes < MOST_BYTES,
-        "the recordings would take {} bytes. Tag the largest scenario @live",
-        changes.bytes
+        "the recordings would take {} bytes. Tag some of the largest scenarios @live: {:#?}",
+        changes.bytes,
+        sizes.iter().rev().take(20).collect::<Vec<_>>()
     );
     swap_in(folder, &files)?;
     Ok(changes)

@@ -1,0 +1,62 @@
+//! What a remembered row's figures rest on. An undo writes them back only while that still holds.
+
+use crate::catalog::{self, Entity, Field, Kind};
+use crate::grocy::columns::{CALORIES, PRODUCT, STOCK_UNIT};
+use crate::grocy::memory::{Change, Premise};
+use crate::grocy::{Op, Row};
+use crate::model::{Master, Product, quantity};
+use crate::values::Id;
+
+use super::Plan;
+
+fn counts_stock_units(field: &Field) -> bool {
+    matches!(field.kind, Kind::Amount(_)) || field.name == CALORIES.0
+}
+
+fn has_amounts(entity: &Entity) -> bool {
+    entity.fields.iter().any(counts_stock_units)
+}
+
+impl Plan {
+    /// Whether [`of`] will look at the products.
+    pub(super) fn overwrites_amounts(&self) -> bool {
+        let removes = self.steps.iter().flat_map(|step| &step.along).any(|(it, _)| has_amounts(it));
+        removes
+            || self.ops().any(|(_, op)| match op {
+                Op::Update(draft) => draft.changed().iter().any(|it| counts_stock_units(it)),
+                Op::Delete(entity, _) => has_amounts(entity),
+                Op::ClearList { .. } => true,
+                _ => false,
+            })
+    }
+
+    pub(super) fn converted_products(&self) -> Vec<Id<Product>> {
+        let converted = self.ops().filter_map(|(_, op)| match op {
+            Op::Update(draft) if draft.changes(STOCK_UNIT.0) => Some(draft.id()),
+            _ => None,
+        });
+        converted.collect()
+    }
+}
+
+pub(super) fn of(master: &Master, change: &Change) -> Option<Premise> {
+    let owner = |entity: &Entity, row: &Row| match *entity == catalog::PRODUCTS {
+        true => Some(row.id()),
+        false => row.get(PRODUCT),
+    };
+    let product = match change {
+        Change::Edited(draft) if draft.changes(STOCK_UNIT.0) => {
+            let (from, to) = (draft.before.as_ref()?.get(STOCK_UNIT)?, draft.row.get(STOCK_UNIT)?);
+            let product = master.products.by_id(draft.id())?;
+            let factor = quantity::path(master, product, from, to).map(|path| path.ratio);
+            return Some(Premise::Factor { product: product.id, from, to, factor });
+        }
+        Change::Edited(draft) if draft.changed().iter().any(|it| counts_stock_units(it)) => {
+            let before = draft.before.as_ref().and_then(|row| row.get(PRODUCT));
+            before.or_else(|| owner(draft.records.entity, &draft.row))?
+        }
+        Change::Removed(records, row) if has_amounts(records.entity) => owner(records.entity, row)?,
+        _ => return None,
+    };
+    Some(Premise::StockUnit(product, master.products.by_id(product)?.stock_unit))
+}

@@ -1,0 +1,75 @@
+//! What has happened around a row since, so that writing it back would give it another meaning.
+
+use crate::catalog;
+use crate::grocy::memory::Premise;
+use crate::grocy::{Draft, Records, Row, directory};
+use crate::model::{Conversion, Master, quantity};
+use crate::problem::{Code, Problem, Result};
+use crate::rules::{common, lookup};
+use crate::values::{Exact, Id};
+
+pub(super) fn changed_since(records: &Records, name: &str, what: &str) -> Problem {
+    Code::Conflict.because(format!(
+        "The {} {name} {what} since, so nothing was undone. Look at it, and change it by hand if need be.",
+        records.entity.singular
+    ))
+}
+
+/// A product that is gone passes here, and is missed by [`require_room`] unless it comes back too.
+pub(super) fn require_premise(master: &Master, premise: Premise) -> Result<()> {
+    let (Premise::StockUnit(id, _) | Premise::Factor { product: id, .. }) = premise;
+    let Some(product) = master.products.by_id(id) else { return Ok(()) };
+    let change = match premise {
+        Premise::StockUnit(_, unit) if unit != product.stock_unit => {
+            "has had its stock unit changed"
+        }
+        Premise::Factor { from, to, factor, .. } => {
+            let now = quantity::path(master, product, from, to).map(|path| path.ratio);
+            if now.zip(factor).map_or(now == factor, |(now, then)| now.agrees_with(then)) {
+                return Ok(());
+            }
+            "has had its conversion changed"
+        }
+        _ => return Ok(()),
+    };
+    Err(changed_since(&Records::plain(&catalog::PRODUCTS), &product.name, change))
+}
+
+/// Its name may have been given away since, and what it refers to deleted. `going` are the rows
+/// that the same undo removes.
+pub(super) fn require_room(
+    master: &Master,
+    draft: &Draft,
+    going: &[(&Records, &Row)],
+) -> Result<()> {
+    let name = lookup::label(master, &draft.records, &draft.row);
+    let is_gone = |(target, id): (&str, Id)| {
+        id > Id::default() && directory(master, target).is_some_and(|table| !table.has(id))
+    };
+    let obstacle = if common::unique_name(master, draft).is_err() {
+        "has had its name taken"
+    } else if common::references(draft).any(is_gone) {
+        "refers to a record that was deleted"
+    } else if draft.is_new()
+        && draft.is_of(&catalog::CONVERSIONS)
+        && is_replaced(master, &draft.typed(), going)
+    {
+        "has been made anew"
+    } else {
+        return Ok(());
+    };
+    Err(changed_since(&draft.records, &name, obstacle))
+}
+
+/// Grocy's own placeholder is no replacement.
+fn is_replaced(master: &Master, old: &Conversion, going: &[(&Records, &Row)]) -> bool {
+    let goes = |(records, row): &(&Records, &Row)| {
+        let other = Conversion::from((*row).clone());
+        *records.entity == catalog::CONVERSIONS
+            && other.product == old.product
+            && other.joins_same_units(old)
+    };
+    let new = master.conversions.stated(old.product, old.from, old.to);
+    new.is_some_and(|new| new.product.is_none() || new.factor != Exact::ONE)
+        && !going.iter().any(goes)
+}
