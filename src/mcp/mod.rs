@@ -1,5 +1,6 @@
 //! The MCP face of the tools: registration, running one call, and rendering its result.
 
+mod candidates;
 mod course;
 #[cfg(test)]
 mod definitions_test;
@@ -12,6 +13,7 @@ mod progress;
 #[cfg(test)]
 mod released_test;
 mod render;
+mod repeats;
 mod runner;
 mod server;
 mod transport;

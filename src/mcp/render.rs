@@ -5,14 +5,17 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde_json::{Map, Value, json};
 
+use super::repeats::said_once;
 use crate::plan::Ledger;
 use crate::problem::{Code, Problem};
 use crate::tools::page::{joined, pruned, with_bounded_items};
 use crate::tools::{Attachment, Effect};
 use crate::values::Ids;
+use crate::values::text::clipped;
 
 /// Enough to mend a call, without letting a hundred bad lines with candidates fill the context.
 const MOST_PROBLEM_CHARACTERS: usize = 14_000;
+const MOST_PROBLEMS: usize = 200;
 
 pub struct Answer {
     pub json: Value,
@@ -158,17 +161,27 @@ fn refusal(effect: Effect, gravest: &Problem, problems: &[Problem]) -> Value {
         "changed": changed,
         "message": format!("{line}{}{more}", gravest.message),
     });
-    let mut listed = json!(problems);
-    if listed.to_string().len() > MOST_PROBLEM_CHARACTERS {
-        let room = MOST_PROBLEM_CHARACTERS / problems.len().max(1);
-        let short = |problem: &Problem| json!({"code": problem.code, "item": problem.item, "message": crate::values::text::clipped(&problem.message, room.saturating_sub(60))});
-        listed = problems.iter().take(200).map(short).collect();
-    }
     let is_listed = others > 0 || gravest.code.is_refusal();
     joined(
         joined(head, (*gravest.details).clone().into()),
-        json!({"problems": is_listed.then_some(listed)}),
+        json!({"problems": is_listed.then(|| listed(problems))}),
     )
+}
+
+/// With fewer candidates, and then with none and clipped messages, if they would be too long.
+fn listed(problems: &[Problem]) -> Value {
+    let problems: Vec<Problem> = said_once(problems.get(..MOST_PROBLEMS).unwrap_or(problems));
+    let with_at_most = |candidates: usize| {
+        let mut problems = problems.clone();
+        let lists = problems.iter_mut().filter_map(|it| it.details.get_mut("candidates"));
+        lists.filter_map(Value::as_array_mut).for_each(|list| list.truncate(candidates));
+        Some(json!(problems)).filter(|it| it.to_string().len() <= MOST_PROBLEM_CHARACTERS)
+    };
+    [usize::MAX, 3].into_iter().find_map(with_at_most).unwrap_or_else(|| {
+        let room = (MOST_PROBLEM_CHARACTERS / problems.len().max(1)).saturating_sub(60);
+        let short = |it: &Problem| json!({"code": it.code, "item": it.item, "message": clipped(&it.message, room)});
+        problems.iter().map(short).collect()
+    })
 }
 
 /// Hermes blanks whatever looks like a secret in an error, even inside a word: "task-list" would

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::{Semaphore, watch};
 
+use super::candidates;
 use super::course::{ANSWER_WITHIN, Course, Held};
 use super::marker::{Evidence, fingerprint, take_evidence};
 use super::render::Answer;
@@ -190,7 +191,10 @@ impl Runner {
                     ..Answer::success(tool.effect, is_preview, fields, &ledger, warnings)
                 }
             }
-            None => Answer::failure(tool.effect, notes.so_far().problems, &ledger),
+            None => {
+                let problems = candidates::with_stock(&mut home, notes.so_far().problems).await;
+                Answer::failure(tool.effect, problems, &ledger)
+            }
         };
         answer.with_matched(notes.so_far().matched)
     }

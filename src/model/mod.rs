@@ -1,6 +1,7 @@
 //! The household as plain values and the rules that hold for them. Nothing here does I/O.
 
 pub mod chores;
+pub mod codes;
 mod conversions;
 #[cfg(test)]
 pub mod fixture;

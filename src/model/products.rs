@@ -1,9 +1,15 @@
 //! Products, their families, and finding one by name, id, barcode or Grocycode.
 
+use std::collections::BTreeSet;
+
+use jiff::civil::Date;
+
+use super::codes::{self, Grocycode, Gs1};
 use super::kinds::Group;
 use super::table::named;
-use super::{Location, Master, Named, Unit, names, quantity};
-use crate::problem::{Result, invalid};
+use super::{Location, Master, Named, Table, Unit, names, quantity};
+use crate::problem::{Code, Problem, Result, invalid};
+use crate::values::text::quoted;
 use crate::values::{Exact, Id};
 
 #[derive(Clone, Default)]
@@ -86,11 +92,14 @@ pub struct Picked<'a> {
     pub barcode: Option<&'a Barcode>,
     /// From the Grocycode on one entry's label.
     pub stock_id: Option<String>,
+    /// From a GS1 string: the date on the pack, and what one pack weighs.
+    pub due: Option<Date>,
+    pub net_grams: Option<Exact>,
 }
 
 impl<'a> From<&'a Product> for Picked<'a> {
     fn from(product: &'a Product) -> Self {
-        Self { product, barcode: None, stock_id: None }
+        Self { product, barcode: None, stock_id: None, due: None, net_grams: None }
     }
 }
 
@@ -108,7 +117,23 @@ pub fn find_active<'a>(master: &'a Master, reference: &str) -> Result<Picked<'a>
 }
 
 pub fn find<'a>(master: &'a Master, reference: &str) -> Result<Picked<'a>> {
-    look_up(master, reference)?.ok_or_else(|| master.products.no_match(reference))
+    look_up(master, reference)?.ok_or_else(|| no_match(master, reference))
+}
+
+/// For a reference that [`look_up`] did not find.
+pub fn no_match(master: &Master, reference: &str) -> Problem {
+    let weighed = master.barcodes.iter().filter(|it| codes::may_be_weighed(reference, &it.code));
+    let mut candidates = owners(master, weighed.map(|it| it.product));
+    candidates.retain(|product| product.is_current);
+    if candidates.is_empty() {
+        return master.products.no_match(reference);
+    }
+    let problem = Code::NoMatch.because(format!(
+        "No product has the barcode {}. It may be from a shop's scale, with a price or weight in it. \
+         If a candidate is meant, repeat with its name and the amount.",
+        quoted(reference)
+    ));
+    master.products.offering(problem, candidates)
 }
 
 /// With no loose step, for what deletes or merges.
@@ -155,42 +180,45 @@ fn as_given<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>
         }
         return Ok(Some(product.into()));
     }
-    if let Some((id, stock_id)) = grocycode(reference) {
-        let product = products.by_id(id).ok_or_else(|| names::missing("product", id))?;
-        return Ok(Some(Picked { product, barcode: None, stock_id }));
+    if let Some(code) = Grocycode::read(reference).filter(|code| code.kind == "product") {
+        let product = products.stored(Id::stored(code.id))?;
+        return Ok(Some(Picked { stock_id: code.stock_id, ..product.into() }));
     }
-    let barcodes = matching_barcodes(reference, &master.barcodes);
-    let mut ids: Vec<Id<Product>> =
-        barcodes.iter().map(|barcode| barcode.product).chain(names::bare_id(reference)).collect();
-    ids.sort_unstable();
-    ids.dedup();
-    let found = ids.into_iter().filter_map(|id| products.by_id(id)).collect();
-    Ok(products.only(reference, found)?.map(|product| Picked {
-        product,
+    let (mut barcodes, gs1) =
+        (matching_barcodes(reference, &master.barcodes), Gs1::read(reference));
+    // A string that is stored whole names a product, not the pack that it was first read from.
+    let gs1 = gs1.filter(|_| barcodes.is_empty());
+    if let Some(gs1) = &gs1 {
+        barcodes = matching_barcodes(&gs1.gtin, &master.barcodes);
+    }
+    let ids = barcodes.iter().map(|barcode| barcode.product).chain(names::bare_id(reference));
+    Ok(products.only(reference, owners(master, ids))?.map(|product| Picked {
         barcode: barcodes.into_iter().find(|barcode| barcode.product == product.id),
-        stock_id: None,
+        due: gs1.as_ref().and_then(|it| it.due),
+        net_grams: gs1.and_then(|it| it.net_grams),
+        ..product.into()
     }))
 }
 
-fn grocycode(reference: &str) -> Option<(Id<Product>, Option<String>)> {
-    let code = reference.trim().to_lowercase();
-    let mut parts = code.strip_prefix("grcy:p:")?.split(':');
-    Some((Id::stored(parts.next()?.parse().ok()?), parts.next().map(str::to_owned)))
+/// Each once.
+fn owners(master: &Master, ids: impl Iterator<Item = Id<Product>>) -> Vec<&Product> {
+    let ids: BTreeSet<_> = ids.collect();
+    ids.into_iter().filter_map(|id| master.products.by_id(id)).collect()
 }
 
-fn matching_barcodes<'a>(reference: &str, barcodes: &'a [Barcode]) -> Vec<&'a Barcode> {
-    let (exact, folded) = (reference.trim(), names::fold(reference));
+fn matching_barcodes<'a>(reference: &str, barcodes: &'a Table<Barcode>) -> Vec<&'a Barcode> {
+    let (folded, gtin) = (names::fold(reference), codes::gtin(reference));
     // A code sent as a number has lost its leading zeros, and scanners pad UPC codes with one.
     let digits = Some(folded.trim_start_matches('0'))
         .filter(|digits| digits.len() >= 5 && digits.bytes().all(|byte| byte.is_ascii_digit()));
-    let tests: [&dyn Fn(&str) -> bool; 3] =
-        [&|code| code == exact, &|code| names::fold(code) == folded, &|code| {
-            digits == Some(code.trim().trim_start_matches('0'))
-        }];
-    let matches = tests
-        .into_iter()
-        .map(|test| barcodes.iter().filter(|barcode| test(&barcode.code)).collect::<Vec<_>>());
-    matches.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+    let those = |test: &dyn Fn(&str) -> bool| barcodes.iter().filter(|it| test(&it.code)).collect();
+    let steps: [&dyn Fn() -> Vec<&'a Barcode>; 4] = [
+        &|| those(&|code| code == reference.trim()),
+        &|| barcodes.namesakes(reference),
+        &|| those(&|code| digits.is_some_and(|it| it == code.trim().trim_start_matches('0'))),
+        &|| those(&|code| gtin.is_some() && codes::gtin(code) == gtin),
+    ];
+    steps.into_iter().map(|step| step()).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 /// Inactive ones too.
@@ -220,6 +248,11 @@ pub fn family<'a>(master: &'a Master, product: &'a Product) -> Family<'a> {
         }
     }
     family
+}
+
+/// Whose stock is this product's: its family's if it can hold none of its own.
+pub fn stood_for<'a>(master: &'a Master, product: &'a Product) -> Family<'a> {
+    if product.holds_no_stock { family(master, product) } else { vec![(product, Exact::ONE)] }
 }
 
 /// What Grocy counts one stock unit of a member as, in its parent's: 1 if it knows no conversion.
@@ -253,6 +286,23 @@ mod tests {
             assert_eq!(found.is_some_and(|it| it.barcode.is_some()), has_barcode, "{reference}");
         }
         assert_eq!(find(&master, "GRCY:p:1:ab12").unwrap().stock_id.as_deref(), Some("ab12"));
+    }
+
+    #[test]
+    fn a_label_wins_over_a_loose_name_and_a_gs1_string_says_more() {
+        let mut master = household();
+        for (id, code) in [(3, "OLIVE OILS"), (4, "9506000134352"), (5, "042100005264")] {
+            let (id, code) = (Id::stored(id), code.into());
+            master.barcodes.put(Barcode { id, code, product: EGGS, amount: None, unit: None });
+        }
+        assert_eq!(find(&master, "oil, olive").unwrap().product.name, "Olive oil");
+        assert_eq!(find(&master, "olive oils").unwrap().product.id, EGGS);
+        assert_eq!(find(&master, "04252614").unwrap().product.id, EGGS);
+        let picked = find(&master, "(01)09506000134352(15)260309(3103)000620").unwrap();
+        assert_eq!(
+            (picked.product.id, picked.due, picked.net_grams),
+            (EGGS, Some(day(3)), Some(exact("620")))
+        );
     }
 
     #[test]

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
+use super::codes::Grocycode;
 use super::names::{self, Fit, Naming, Phrase};
 use crate::notes::Notes;
 use crate::problem::{Code, Problem, Result};
@@ -14,7 +15,7 @@ use crate::values::Id;
 use crate::values::text::quoted;
 
 const MOST_CANDIDATES: usize = 8;
-const PICK: &str = "Repeat with the \"#id\" of the candidate that is meant; ask the person only if you cannot tell.";
+const PICK: &str = "Repeat with the name or \"#id\" of the candidate that is meant; ask the person only if you cannot tell.";
 
 /// What the ids of records with little but a name refer to.
 pub mod kinds {
@@ -210,7 +211,16 @@ impl<T: Named> Table<T> {
     }
 
     fn as_given(&self, reference: &str) -> Result<Option<&T>> {
-        Ok(self.by_id_or_name(reference)?.or_else(|| self.by_id(names::bare_id(reference))))
+        match (self.by_id_or_name(reference)?, Grocycode::read(reference)) {
+            (None, Some(code)) if code.kind == self.kind => {
+                self.stored(Id::stored(code.id)).map(Some)
+            }
+            (found, _) => Ok(found.or_else(|| self.by_id(names::bare_id(reference)))),
+        }
+    }
+
+    pub(super) fn stored(&self, id: Id<T::Of>) -> Result<&T> {
+        self.by_id(id).ok_or_else(|| names::missing(self.kind, id))
     }
 
     /// The two loose steps alone. Nothing is noted.
@@ -302,7 +312,7 @@ impl<T: Named> Table<T> {
     /// `None` leaves the caller to try its other kinds of reference.
     pub fn by_id_or_name(&self, reference: &str) -> Result<Option<&T>> {
         if let Some(id) = names::explicit_id(reference) {
-            return self.by_id(id).map(Some).ok_or_else(|| names::missing(self.kind, id));
+            return self.stored(id).map(Some);
         }
         let namesakes = self.namesakes(reference);
         let tests: [&dyn Fn(&str) -> bool; 3] = [
@@ -360,6 +370,10 @@ impl<T: Named> Table<T> {
     }
 
     pub fn no_match(&self, reference: &str) -> Problem {
+        if let Some(Grocycode { kind, .. }) = Grocycode::read(reference) {
+            return Code::NoMatch
+                .because(format!("That Grocycode names a {kind}, and no {}.", self.kind));
+        }
         let mut candidates = self.near(reference);
         // The caller may know that the cellar is the Basement, but no food stands for another.
         let is_food = self.kind == "product";

@@ -1,13 +1,14 @@
 //! A barcode. Unlike other amounts, its pack size counts the unit beside it.
 
 use super::amounts;
-use crate::grocy::columns::{AMOUNT, UNIT};
+use crate::grocy::columns::{AMOUNT, BARCODE, UNIT};
 use crate::grocy::{Draft, Op};
-use crate::model::Master;
+use crate::model::{Master, codes, names};
 use crate::notes::Notes;
-use crate::problem::{Result, invalid};
+use crate::problem::{Code, Result, invalid};
 
 pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+    require_new_code(master, draft)?;
     let has_size = !draft.lacks(AMOUNT.0);
     if has_size && draft.loses(UNIT.0) && !draft.changes(AMOUNT.0) {
         return Err(invalid(
@@ -28,4 +29,26 @@ pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<
     amounts::require_convertible(master, draft, UNIT.0)?;
     draft.foresee(UNIT, stock_unit);
     Ok(draft.ops())
+}
+
+/// Scanners differ in which form of a UPC or EAN code they send.
+fn require_new_code(master: &Master, draft: &Draft) -> Result<()> {
+    let Some(code) = draft.row.get(BARCODE).filter(|_| draft.changes(BARCODE.0)) else {
+        return Ok(());
+    };
+    let Some(gtin) = codes::gtin(&code) else { return Ok(()) };
+    // The very same code has been refused as a name that is taken.
+    let twin = master.barcodes.iter().find(|other| {
+        other.id != draft.id()
+            && codes::gtin(&other.code).as_ref() == Some(&gtin)
+            && names::fold(&other.code) != names::fold(&code)
+    });
+    twin.map_or(Ok(()), |twin| {
+        Err(Code::Conflict.because(format!(
+            "The barcode {code} exists already as {} (#{}), and belongs to {}.",
+            twin.code,
+            twin.id,
+            master.products.name_of(twin.product).unwrap_or_default()
+        )))
+    })
 }

@@ -86,6 +86,11 @@ async fn lacks(story: &mut Story, heading: String) -> Result<()> {
     value_is(story, heading, "none".into()).await
 }
 
+#[then(regex = r#"^it took "(.+)" for (.+)$"#)]
+fn took_for(story: &mut Story, typed: String, name: String) -> Result<()> {
+    holds(story, &json!({"matched": {typed: name}}))
+}
+
 #[then("it says that nothing changed")]
 fn denies_change(story: &mut Story) -> Result<()> {
     holds(story, &json!({"changed": false}))

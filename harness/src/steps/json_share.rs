@@ -4,8 +4,9 @@ use cucumber::feature::Ext;
 use cucumber::gherkin::{Feature, GherkinEnv, Step};
 use regex::Regex;
 
-const HOUSEHOLD: [&str; 14] = [
+const HOUSEHOLD: [&str; 15] = [
     "stock",
+    "names",
     "amounts",
     "families",
     "undo",

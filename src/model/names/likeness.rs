@@ -2,7 +2,7 @@
 
 use super::part::{Fit, fit};
 use super::phrase::{Naming, Phrase, Word};
-use super::vocabulary::{Grammar, Role};
+use super::vocabulary::Role;
 
 /// Comparing spellings takes quadratic time, and no typo is this long.
 const LONGEST_TYPO: usize = 120;
@@ -73,7 +73,7 @@ fn is_inside(word: &Word, other: &Word) -> bool {
         is_at_an_end
             && !inner.is_number()
             && match inner.role() {
-                Some(Role::Food(Grammar::Joined)) => text.len() >= piece.len() + 3,
+                Some(role) if role.ends_compounds() => text.len() >= piece.len() + 3,
                 // Pea is not short for Peanut, nor is rice the end of Licorice.
                 Some(_) => piece.len() >= 4 && outer.role().is_none(),
                 None => piece.len() >= 3,

@@ -63,7 +63,7 @@ pub fn contains(text: &str, search: &str) -> bool {
     search.words.iter().all(|word| {
         let is_piece = |other: &phrase::Word| {
             let mut forms = word.forms().filter(|form| form.len() >= 4 && !word.is_number());
-            forms.any(|form| other.text.contains(form))
+            forms.any(|form| other.text.starts_with(form) || other.text.ends_with(form))
         };
         text.words.iter().any(|other| word.is(other) || is_piece(other))
     })

@@ -2,7 +2,8 @@
 //!
 //! No list holds every brand or every food, so an unknown word is judged by its place. Where the
 //! language puts descriptions (Kerrygold butter, Beurre Bordier) it is taken for a brand or a
-//! variety. Where it puts the noun (Lemon posset, Velouté potiron) it may name another thing.
+//! variety. Where it puts the noun (Lemon posset, Velouté potiron) it may name another thing,
+//! unless its case shows that it is no common noun (Peanut butter Skippy, Haferflocken blütenzart).
 
 use super::phrase::{Gap, Naming, Phrase, Word};
 use super::vocabulary::{Grammar, Role, VOCABULARY};
@@ -49,7 +50,7 @@ fn parted(typed: &Phrase, name: &Phrase) -> Option<Phrase> {
         Some((at, word, fronts.filter(|length| *length >= 3).min()?))
     })?;
     let front = Word::new(compound.text.get(..length)?, compound.gap, Naming::Food);
-    if lacking.role() != Some(Role::Food(Grammar::Joined)) || !is_sort_of(lacking, &front) {
+    if !lacking.role().is_some_and(Role::ends_compounds) || !is_sort_of(lacking, &front) {
         return None;
     }
     let (mut parted, mut noun) = (name.clone(), lacking.clone());
@@ -97,8 +98,8 @@ impl Part<'_> {
             Some(Role::Food(_)) if self.is_implied(word) => Fit::Same,
             Some(Role::Food(_)) if self.is_flavour(at, word) => Fit::Same,
             Some(Role::Food(_) | Role::Change) => Fit::Other,
-            None if ends_in_a_food(word) => Fit::Other,
-            None if word.text.len() == 1 || self.is_description(at) => Fit::Same,
+            None if food_at_end(word).is_some() => Fit::Other,
+            None if word.text.len() == 1 || self.is_description(at, word) => Fit::Same,
             None => Fit::Unsure,
         }
     }
@@ -126,17 +127,26 @@ impl Part<'_> {
         describes && noun.is_some_and(|noun| is_sort_of(noun, food))
     }
 
-    fn is_description(&self, at: usize) -> bool {
+    fn is_description(&self, at: usize, word: &Word) -> bool {
         let (place, _, grammar) = self.noun();
         if at < place {
             return grammar != Grammar::NounFirst && self.widest_gap(at, place) < Gap::Link;
         }
         let is_after_size = self.name.words.iter().take(at).skip(place).any(Word::is_number);
-        match self.widest_gap(place, at) {
-            Gap::Break => true,
-            Gap::Space => grammar != Grammar::NounLast || is_after_size,
-            Gap::Link | Gap::Hyphen => false,
+        let is_title_case = self.name.words.iter().all(|it| it.has_capital || it.is_number());
+        match (self.widest_gap(place, at), grammar) {
+            (Gap::Break, _) | (Gap::Space, Grammar::NounFirst) => true,
+            (Gap::Space, _) if is_after_size => true,
+            (Gap::Space, Grammar::NounLast) => word.has_capital && !is_title_case,
+            (Gap::Space, Grammar::JoinedWithCapitals) => !word.has_capital && self.has_capitals(),
+            // Appels Jonagold, Sel de Guérande
+            (Gap::Space, Grammar::Joined) | (Gap::Link, Grammar::NounFirst) => word.has_capital,
+            (Gap::Link | Gap::Hyphen, _) => false,
         }
+    }
+
+    fn has_capitals(&self) -> bool {
+        self.name.words.iter().any(|word| word.has_capital)
     }
 
     /// The typed word that says what the thing is, with its place in the name.
@@ -144,7 +154,7 @@ impl Part<'_> {
         let words = self.places.iter().filter_map(|at| Some((*at, self.name.words.get(*at)?)));
         let foods = words.filter_map(|(at, word)| match word.role() {
             Some(Role::Food(grammar)) => Some((at, Some(word), grammar)),
-            None if ends_in_a_food(word) => Some((at, Some(word), Grammar::Joined)),
+            None => Some((at, Some(word), food_at_end(word)?)),
             _ => None,
         });
         let first = foods.clone().min_by_key(|it| it.0).filter(|it| it.2 == Grammar::NounFirst);
@@ -158,10 +168,13 @@ impl Part<'_> {
     }
 }
 
-/// Nudelsuppe is a food because Suppe is.
-fn ends_in_a_food(word: &Word) -> bool {
-    word.forms().any(|form| {
+/// Nudelsuppe is a food because Suppe is. Gives that word's grammar.
+fn food_at_end(word: &Word) -> Option<Grammar> {
+    word.forms().find_map(|form| {
         let mut ends = (3..form.len().saturating_sub(3)).filter_map(|start| form.get(start..));
-        ends.any(|end| matches!(VOCABULARY.role(end), Some(Role::Food(_))))
+        ends.find_map(|end| match VOCABULARY.role(end)? {
+            Role::Food(grammar) => Some(grammar),
+            _ => None,
+        })
     })
 }

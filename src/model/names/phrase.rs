@@ -21,16 +21,16 @@ pub enum Naming {
 }
 
 impl Naming {
-    /// By what messages call a record.
+    /// By what messages call a record. Food has the strictest rules, so it is the default.
     pub fn of(kind: &str) -> Self {
         match kind {
-            "product" | "item on this list" | "shopping item" | "ingredient" | "stock entry" => {
-                Self::Food
-            }
-            "recipe" | "meal" | "planned meal" => Self::Dish,
+            "recipe" | "included recipe" | "meal" | "planned meal" => Self::Dish,
             "chore" | "task" => Self::Activity,
             "person" => Self::Person,
-            _ => Self::Thing,
+            "location" | "store" | "unit" | "product group" | "shopping list" | "meal section"
+            | "task category" | "battery" | "piece of equipment" | "custom entity"
+            | "custom object" | "user field" | "word" => Self::Thing,
+            _ => Self::Food,
         }
     }
 }
@@ -53,6 +53,7 @@ pub struct Word {
     /// In lower case, if it has accents.
     pub accented: Option<String>,
     pub gap: Gap,
+    pub has_capital: bool,
     /// Its other spelling, and what it could be an inflected form of.
     bases: Vec<String>,
 }
@@ -75,7 +76,7 @@ impl Word {
                     .map(|language| plain(&Stemmer::create(language).stem(&lower)));
             bases.extend(stems.into_iter().filter(|stem| stem.len() >= 3));
         }
-        Self { text, accented, gap, bases }
+        Self { text, accented, gap, has_capital: written.starts_with(char::is_uppercase), bases }
     }
 
     /// The word itself first.

@@ -18,7 +18,7 @@ pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
 const FILES: [(Grammar, &str); 5] = [
     (Grammar::NounLast, include_str!("words/en.txt")),
     (Grammar::NounFirst, include_str!("words/fr.txt")),
-    (Grammar::Joined, include_str!("words/de.txt")),
+    (Grammar::JoinedWithCapitals, include_str!("words/de.txt")),
     (Grammar::Joined, include_str!("words/nl.txt")),
     (Grammar::NounLast, include_str!("words/brands.txt")),
 ];
@@ -31,8 +31,10 @@ pub enum Grammar {
     NounLast,
     /// Jus de pomme
     NounFirst,
-    /// Apfelsaft
+    /// Appelsap
     Joined,
+    /// Apfelsaft: here a capital marks a noun, not only a proper name.
+    JoinedWithCapitals,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +46,13 @@ pub enum Role {
     /// Leaves a food what it is: organic, large, bottle.
     Variety,
     Brand,
+}
+
+impl Role {
+    /// A food that can be the end of a compound word.
+    pub fn ends_compounds(self) -> bool {
+        matches!(self, Self::Food(Grammar::Joined | Grammar::JoinedWithCapitals))
+    }
 }
 
 /// A word that carries no meaning of its own.

@@ -123,7 +123,7 @@ impl Test<'_> {
         };
         let order = match (&actual, &self.wanted) {
             (Some(actual), Some(wanted)) if self.operator == Operator::Contains => {
-                return names::contains(actual, wanted);
+                return names::fold(actual).contains(&names::fold(wanted));
             }
             (Some(actual), Some(wanted)) => self.compare(actual, wanted),
             (None, None) => Some(Ordering::Equal),

@@ -31,12 +31,15 @@ struct InStock {
     due: Option<String>,
     opened: Option<Exact>,
     missing: Option<Exact>,
+    /// The amount is that of its children, so it is not to be added to theirs.
+    sum_of_children: Option<bool>,
 }
 
 impl ReadTool for StockList {
     const NAME: &'static str = "stock_list";
-    const DESCRIPTION: &'static str = "What food is in stock: amount, unit, next due date. \
-        With location or status, amounts count only that part. search also finds what has run out. Page on with offset: next_offset.";
+    const DESCRIPTION: &'static str = "What is in stock: amount, unit, next due date. \
+        \"Do we have eggs?\" is {search:\"eggs\"}: its words in any order, also what has run out. \
+        With location or status, amounts count only that part. Page on with offset.";
     type Answer = Listing;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {
@@ -79,10 +82,7 @@ impl StockList {
             };
             qualifies
                 && (group.is_none() || product.group == group)
-                && self
-                    .search
-                    .as_deref()
-                    .is_none_or(|search| names::contains(&product.name, search))
+                && self.search.as_deref().is_none_or(|it| is_found(master, product, it))
         };
         let mut listed: Vec<&Product> = master.products.current().filter(is_listed).collect();
         listed.sort_by_cached_key(|product| names::fold(&product.name));
@@ -95,23 +95,23 @@ impl StockList {
                 notes.warn("No name contains that; these are similar.");
             }
         }
-        Ok(page.ok_or_else(|| notes.refusal())?.fill(listed, |product| InStock {
-            stock: Measured::new(
-                master,
-                product.id,
-                shelf.sum(product.id, |entry| counts(product, entry)),
-            ),
-            due: dates::shown_due(
-                shelf
-                    .entries(product.id)
-                    .filter(|it| counts(product, it))
-                    .filter_map(|it| it.due)
-                    .min(),
-            ),
-            opened: shelf
-                .sum(product.id, |entry| entry.is_open && counts(product, entry))
-                .unless_zero(),
-            missing: missing.get(&product.id).copied(),
+        Ok(page.ok_or_else(|| notes.refusal())?.fill(listed, |product| {
+            let (mut amount, mut opened, mut dues) = (Exact::ZERO, Exact::ZERO, Vec::new());
+            let members = products::stood_for(master, product);
+            for (member, ratio) in &members {
+                for entry in shelf.entries(member.id).filter(|entry| counts(member, entry)) {
+                    amount += entry.amount / *ratio;
+                    opened += if entry.is_open { entry.amount / *ratio } else { Exact::ZERO };
+                    dues.extend(entry.due);
+                }
+            }
+            InStock {
+                stock: Measured::new(master, product.id, amount),
+                due: dates::shown_due(dues.into_iter().min()),
+                opened: opened.unless_zero(),
+                missing: missing.get(&product.id).copied(),
+                sum_of_children: when_true(members.len() > 1),
+            }
         }))
     }
 
@@ -123,4 +123,10 @@ impl StockList {
             Status::Low | Status::Opened => None,
         }
     }
+}
+
+/// By its own name, or that of a parent that stands for it.
+fn is_found(master: &Master, product: &Product, search: &str) -> bool {
+    let parent = master.products.by_id(product.parent).filter(|parent| parent.holds_no_stock);
+    [product].into_iter().chain(parent).any(|it| names::contains(&it.name, search))
 }

@@ -1,4 +1,5 @@
 use crate::grocy::{PricePaid, Reader, Row};
+use crate::model::Family;
 use crate::model::stock::{Entry, Stocked};
 use crate::rules::fields::{self, Shown};
 use crate::tools::page::text_part;
@@ -14,6 +15,7 @@ pub struct ProductGet {
 pub struct Details {
     #[serde(flatten)]
     stock: Measured,
+    sum_of_children: Option<bool>,
     active: Option<bool>,
     purchase_unit: Option<String>,
     location: Option<String>,
@@ -51,7 +53,10 @@ enum Days {
 #[derive(Serialize)]
 struct ShownEntry {
     entry: Id<Entry>,
+    /// With `unit`, for an entry of a child.
+    product: Option<String>,
     amount: Exact,
+    unit: Option<String>,
     due: Option<String>,
     location: Option<String>,
     opened: Option<bool>,
@@ -78,7 +83,7 @@ struct Convertible {
 impl ReadTool for ProductGet {
     const NAME: &'static str = "product_get";
     const DESCRIPTION: &'static str = "One product in detail, by name or barcode. \
-        Settings, stock entries, locations, barcodes, conversions, prices per stock unit, user fields.";
+        \"Where is the milk?\" is {product:\"milk\"}. Settings, stock entries, locations, barcodes, conversions, prices per stock unit, user fields.";
     type Answer = Details;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Details> {
@@ -115,7 +120,11 @@ impl ProductGet {
             );
         }
         let stock = |id| Measured::new(master, id, shelf.total(id));
-        let entries = shelf.in_use_order(product).into_iter().filter(Entry::is_real);
+        let members = products::stood_for(master, product);
+        let pooled = pooled(shelf, product, &members);
+        let mut entries: Vec<_> = members.iter().flat_map(|(it, _)| shelf.entries(it.id)).collect();
+        entries.sort_by_key(|entry| entry.use_order(product));
+        let entries = entries.into_iter().map(|entry| shown_entry(master, product, entry));
         let barcodes =
             master.barcodes.iter().filter(|barcode| barcode.product == id).map(|barcode| {
                 ShownBarcode {
@@ -138,7 +147,8 @@ impl ProductGet {
         let (description, text_offset) =
             text_part(&text::from_html(&row.value(columns::DESCRIPTION)), self.text_offset)?;
         Ok(Details {
-            stock: stock(id),
+            stock: Measured::new(master, id, pooled.total(id)),
+            sum_of_children: when_true(members.len() > 1),
             active: (!product.is_current).then_some(false),
             purchase_unit: units.name_of(product.purchase_unit),
             location: master.locations.name_of(product.location),
@@ -154,8 +164,8 @@ impl ProductGet {
             tare_weight: product.tare,
             calories: product.calories,
             picture: row.get(columns::PICTURE),
-            locations: shelf.by_location(master, id),
-            entries: group_within(4_000, entries.map(|entry| shown_entry(master, entry))),
+            locations: pooled.by_location(master, id),
+            entries: group_within(4_000, entries),
             children: group(products::children(master, id).map(|child| stock(child.id))),
             barcodes: group(barcodes),
             conversions: group(convertible),
@@ -167,9 +177,22 @@ impl ProductGet {
     }
 }
 
-fn shown_entry(master: &Master, entry: Entry) -> ShownEntry {
+/// The stock of those that it stands for, as if it were its own.
+fn pooled(shelf: &Shelf, product: &Product, members: &Family<'_>) -> Shelf {
+    let entries = members.iter().flat_map(|(member, ratio)| {
+        let own =
+            |it: &Entry| Entry { product: product.id, amount: it.amount / *ratio, ..it.clone() };
+        shelf.rows(member.id).iter().map(own)
+    });
+    Shelf::holding(&[product.id], entries.collect())
+}
+
+fn shown_entry(master: &Master, product: &Product, entry: &Entry) -> ShownEntry {
+    let child = master.products.by_id(entry.product).filter(|owner| owner.id != product.id);
     ShownEntry {
         entry: entry.id,
+        product: child.map(|child| child.name.clone()),
+        unit: master.units.name_of(child.map(|child| child.stock_unit)),
         amount: entry.amount,
         due: dates::shown_due(entry.due),
         location: master.locations.name_of(entry.location),
@@ -177,7 +200,7 @@ fn shown_entry(master: &Master, entry: Entry) -> ShownEntry {
         purchased: entry.purchased,
         unit_price: entry.price,
         store: master.stores.name_of(entry.store),
-        note: entry.note.map(|note| text::clipped(&note, 200)),
+        note: entry.note.as_ref().map(|note| text::clipped(note, 200)),
     }
 }
 

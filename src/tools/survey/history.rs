@@ -171,7 +171,8 @@ impl History {
         (from, to): Days,
         kind: DutyKind,
     ) -> Result<Listing> {
-        let duties = Table::new(kind.word(), home.grocy.duties(kind, None).await?);
+        let duties =
+            Table::new(kind.word(), home.grocy.duties(kind, None).await?).noting(&home.notes());
         if kind == DutyKind::Chore {
             home.read(|it| [&it.people]).await?;
         }

@@ -32,9 +32,9 @@ pub const TOPIC: Topic = Topic {
     plain_headings: "access, action, added, amount, asked, bought, by, changed, \
     check with, chores, code, cookable, cost, cost incomplete, currency, custom entities, date, description, \
     document, due, due date, due was, entry, fate, from, from recipe, group, id, in stock, \
-    instructions, item, location, message, missing, name, note, opened, operation, overdue, \
-    purchase unit, read only, section, servings, shelf life days, skipped, spent, spoiled, \
-    spoiled value, status, stock, stock units, store, text offset, ticked off, to, type, undo, \
+    instructions, item, location, matched, message, missing, name, note, opened, operation, overdue, \
+    product, purchase unit, read only, section, servings, shelf life days, skipped, spent, spoiled, \
+    spoiled value, status, stock, stock units, store, sum of children, text offset, ticked off, to, type, undo, \
     undone, unit, unit price, used, username, verified, warnings",
     headings: &[("pieces bought", "bought/Piece"), ("litres bought", "bought/Litre")],
     lists: &[
