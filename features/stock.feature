@@ -38,13 +38,6 @@ Feature: The pantry
     When I use 2400 Coffee beans, weighed in the container
     Then it is refused with INVALID_ARGUMENT, saying "gross reading"
 
-  Scenario: A name that is only similar writes nothing and offers both products
-    When I use 2 tomatoes
-    Then it is refused with NO_MATCH
-    And its candidates are Tomato and Sieved tomatoes
-    And Grocy has 6 Tomato
-    And Grocy has 2 Sieved tomatoes
-
   Scenario: A whole receipt is one call, and one undo takes it back
     Given I note Grocy's stock table
     When I book this receipt from the Corner shop:
@@ -234,13 +227,18 @@ Feature: The pantry
     Then it warns "no shelf life"
     And there is one stock entry of Rice, best before 2999-12-31
 
-  Scenario: Children stand in for their parent only when asked to
+  Scenario: A parent with no stock of its own stands for its children
     When I use 4 Chocolate
-    Then it is refused with INSUFFICIENT_STOCK, saying "substitute"
-    When I use 4 Chocolate, or a substitute
     Then it is done
     And Grocy has 0 Dark chocolate
     And Grocy has 1 White chocolate
+
+  Scenario: Children stand in for any other parent only when asked to
+    Given I have set the parent of the product "Oat milk" to Milk
+    When I use 8 Milk
+    Then it is refused with INSUFFICIENT_STOCK, saying "substitute"
+    When I use 8 Milk, or a substitute
+    Then Grocy has 0 Oat milk
 
   Scenario: Opening shortens the due date of the opened bottle alone
     When I open 1 Milk

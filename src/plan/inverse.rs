@@ -72,7 +72,13 @@ impl<'a> Inverses<'a> {
         match op {
             Op::Stock(_) | Op::AddSurplus { .. } | Op::EditEntry(_) => {
                 handle.add_bookings(&reply.booked);
-                self.witness(&op.bookings(), &reply.booked, step);
+                let resolved = |row: Booking| Booking {
+                    product: ids.resolve(row.product),
+                    location: row.location.map(|id| ids.resolve(id)),
+                    ..row
+                };
+                let foreseen: Vec<_> = op.bookings().into_iter().map(resolved).collect();
+                self.witness(&foreseen, &reply.booked, step);
             }
             Op::MarkDone(mark, id) => {
                 handle.add((*mark).into(), [*id]);

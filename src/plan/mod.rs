@@ -5,6 +5,7 @@ mod foresight;
 mod handle;
 mod inverse;
 mod ledger;
+mod new_ids;
 mod premises;
 mod readback;
 mod report;

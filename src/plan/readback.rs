@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::future::join_all;
 
+use super::new_ids::Renaming;
 use super::{Plan, Report};
 use crate::catalog::{self, Entity};
 use crate::grocy::columns::{AMOUNT, ID, PRODUCT};
@@ -82,7 +83,7 @@ impl<'a> Readback<'a> {
     pub async fn complete(&self, plan: &Plan, report: &mut Report) -> bool {
         let tables = meant_rows(plan, &report.ids);
         let (shelf, rows, dues, ..) = tokio::join!(
-            self.shelf(plan.shelf.renamed(|product| report.ids.resolve(product))),
+            self.shelf(Renaming::to_stored(plan, &report.ids).shelf(&plan.shelf)),
             join_all(tables.values().map(|meant| self.rows(meant, &report.ids))),
             join_all(
                 [DutyKind::Chore, DutyKind::Task, DutyKind::Battery]
@@ -91,7 +92,10 @@ impl<'a> Readback<'a> {
             self.conversions(plan, &report.ids),
             join_all(plan.ops().map(|(_, op)| self.file(op)).collect::<Vec<_>>()),
         );
-        report.shelf = shelf;
+        // A tool words its answer with the ids that it planned with.
+        let renaming = Renaming::to_planned(plan, &report.ids);
+        report.shelf = shelf.map(|shelf| renaming.shelf(&shelf));
+        report.bookings.values_mut().flatten().for_each(|row| renaming.booking(row));
         report.rows = rows.into_iter().flatten().collect();
         report.dues = dues.into_iter().flatten().collect();
         !self.is_in_doubt.load(Ordering::Relaxed)

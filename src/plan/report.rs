@@ -47,7 +47,7 @@ impl Report {
     }
 
     pub fn in_stock(&self, product: Id<Product>) -> Option<Exact> {
-        Some(self.shelf()?.total(self.ids.resolve(product)))
+        Some(self.shelf()?.total(product))
     }
 
     pub fn change(&self, product: Id<Product>, amount: Exact) -> Change {

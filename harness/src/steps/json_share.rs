@@ -4,10 +4,12 @@ use cucumber::feature::Ext;
 use cucumber::gherkin::{Feature, GherkinEnv, Step};
 use regex::Regex;
 
-const HOUSEHOLD: [&str; 15] = [
+const HOUSEHOLD: &[&str] = &[
     "stock",
     "names",
     "amounts",
+    "measures",
+    "new_things",
     "families",
     "undo",
     "undo_records",

@@ -12,9 +12,9 @@ const MOST_COUNTED: Exact = Exact::whole(12);
 const TRIFLE: Exact = Exact::one_in(50);
 const STEEP_RISE: Exact = Exact::whole(5);
 
-/// A receipt counts its labels, where a scanner's user may count anything.
-pub(super) fn is_receipt_line(picked: &Picked<'_>) -> bool {
-    picked.pack().is_some()
+/// A receipt counts its labels, and "2" cannot be the pieces of an 18-pack. "36" could be either.
+pub(super) fn counts_labels(picked: &Picked<'_>, amount: Exact) -> bool {
+    picked.pack().is_some_and(|(size, unit)| unit == picked.product.stock_unit && amount < size)
         && picked.barcode.is_some_and(|it| it.code.contains(char::is_alphabetic))
 }
 

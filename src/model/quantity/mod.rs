@@ -60,6 +60,11 @@ impl Quantity {
         self.stock
     }
 
+    /// The same amount as one pack, which is then what a unit price is for.
+    pub fn into_pack(self) -> Self {
+        Self { ratio: self.stock, unit: None, ..self }
+    }
+
     /// In stock units, but exactly `known` if this is how that is shown in the unit given.
     pub fn or_exactly(&self, known: Exact) -> Exact {
         let is_as_shown = (known / self.ratio).shown() == self.stock / self.ratio;
@@ -112,7 +117,7 @@ pub fn measure_as_said(
             }
             None => Err(refusals::unknown_unit(master, product, typed)),
         },
-        (None, _) if purpose == Purpose::Buying && bare::is_receipt_line(picked) => {
+        (None, _) if purpose == Purpose::Buying && bare::counts_labels(picked, amount) => {
             packs(master, picked, amount)
         }
         (None, _) => {

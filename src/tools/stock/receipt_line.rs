@@ -13,7 +13,7 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct Line {
     product: Option<String>,
-    amount: Option<Number>,
+    amount: Number,
     unit: Option<String>,
     each: Option<String>,
     unit_price: Option<Number>,
@@ -125,7 +125,7 @@ impl Line {
         picked: &Picked<'_>,
         stock: Option<Exact>,
     ) -> Result<Quantity> {
-        let amount = self.amount.as_ref().and_then(|it| it.positive("amount").ok());
+        let amount = self.amount.positive("amount").unwrap_or(Exact::ONE);
         let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock };
         let said = match said {
             Said { unit: Some(unit), .. } if quantity::is_share(master, unit) => {
@@ -138,16 +138,14 @@ impl Line {
             }
             _ => said,
         };
-        if let Some(typed) = &self.amount {
-            quantity::warn_of_thousands(master, picked.product, typed.as_typed(), said);
+        let is_one_pack = amount == Exact::ONE && self.unit.is_none() && self.each.is_none();
+        if let Some(grams) = picked.net_grams.filter(|_| is_one_pack)
+            && let Ok(weight) = quantity::measure(master, picked, grams, Some("g"), Purpose::Buying)
+        {
+            return Ok(weight.into_pack());
         }
-        quantity::measure_as_said(
-            master,
-            picked,
-            amount.unwrap_or(Exact::ONE),
-            said,
-            Purpose::Buying,
-        )
+        quantity::warn_of_thousands(master, picked.product, self.amount.as_typed(), said);
+        quantity::measure_as_said(master, picked, amount, said, Purpose::Buying)
     }
 
     /// The product, its new entry, and the amount as it was asked.
@@ -159,8 +157,7 @@ impl Line {
         shelf: &Shelf,
     ) -> Option<(&'a Product, Entry, Option<String>)> {
         let picked = notes.check(self.pick(master));
-        let amount = self.amount.as_ref().ok_or_else(|| invalid("amount is required."));
-        let amount = notes.check(amount.and_then(|it| it.positive("amount")));
+        let amount = notes.check(self.amount.positive("amount"));
         let unit_price = notes.check(input::not_negative("unit_price", self.unit_price.as_ref()));
         let total_price =
             notes.check(input::not_negative("total_price", self.total_price.as_ref()));
@@ -173,7 +170,7 @@ impl Line {
         let location = notes.check(named.and_then(|named| destination(master, product, named)));
         let quantity = notes.check(self.measure(master, &picked, Some(shelf.total(product.id))));
         let (location, quantity, _) = (location?, quantity?, amount?);
-        let due = due?.unwrap_or_else(|| {
+        let due = due?.or(picked.due).unwrap_or_else(|| {
             arrival::due(master, product, location, self.shelf_life_days, purchased)
         });
         if due < master.clock.today() {

@@ -34,6 +34,7 @@ pub const TOPIC: Topic = Topic {
         "due {.due}",
         "bought by the {.purchase_unit}[ of {.stock_units_per_purchase_unit}]",
         "each {.each}",
+        "labelled {.label}",
         "as a new product{.new=yes}",
         "under the parent {.parent}",
         "bought {purchased}",

@@ -1,0 +1,202 @@
+@previewed
+Feature: New things
+  With create_missing, a call makes what it names and Grocy lacks, and its one undo removes that again.
+
+  @live
+  Scenario: A first pantry is one call
+    Given Grocy is new and empty
+    And I have created a location "Pantry"
+    And I note the household
+    When I count these, creating what is missing:
+      | product        | amount | unit   | location |
+      | Milk           | 1      | gallon | Fridge   |
+      | Eggs           | 1.5    | dozen  | Fridge   |
+      | Butter         | 1      | lb     | Fridge   |
+      | Cheddar        | 8      | oz     | Fridge   |
+      | Cream cheese   | 8      | ounces | Fridge   |
+      | Orange juice   | 0.5    | gal    | Fridge   |
+      | Half and half  | 1      | quart  | Fridge   |
+      | Sour cream     | 1      | pint   | Fridge   |
+      | Yogurt         | 6      |        | Fridge   |
+      | Bacon          | 12     | oz     | Fridge   |
+      | Ham            | 0.5    | pound  | Fridge   |
+      | Carrots        | 2      | lbs    | Fridge   |
+      | Celery         | 1      | bunch  | Fridge   |
+      | Lettuce        | 1      | head   | Fridge   |
+      | Apples         | 7      |        | Fridge   |
+      | Apple juice    | 64     | fl oz  | Fridge   |
+      | Ketchup        | 1      | bottle | Fridge   |
+      | Mustard        | 1      | bottle | Fridge   |
+      | Pickles        | 1      | jar    | Fridge   |
+      | Tortillas      | 1      | dozen  | Fridge   |
+      | Ground beef    | 3      | pounds | Freezer  |
+      | Chicken thighs | 2.5    | lb     | Freezer  |
+      | Salmon         | 12     | oz     | Freezer  |
+      | Peas           | 16     | oz     | Freezer  |
+      | Corn           | 2      | bags   | Freezer  |
+      | Ice cream      | 1.5    | quarts | Freezer  |
+      | Waffles        | 2      | dozen  | Freezer  |
+      | Blueberries    | 1      | bag    | Freezer  |
+      | Flour          | 5      | lb     | Pantry   |
+      | Sugar          | 4      | lb     | Pantry   |
+      | Brown sugar    | 32     | oz     | Pantry   |
+      | Rice           | 10     | pounds | Pantry   |
+      | Spaghetti      | 3      | boxes  | Pantry   |
+      | Black beans    | 4      | cans   | Pantry   |
+      | Chicken broth  | 2      | quarts | Pantry   |
+      | Peanut butter  | 18     | oz     | Pantry   |
+      | Olive oil      | 25     | fl oz  | Pantry   |
+      | Vinegar        | 1      | gallon | Pantry   |
+      | Bread          | 2      | loaves | Pantry   |
+      | Pears          | 4      |        | Pantry   |
+    Then it is done
+    And there are 40 products
+    And Grocy has 18 Eggs in the Fridge
+    And Grocy has 3 Ground beef in the Freezer
+    And Grocy has 4 Pears
+    And there is one location "Freezer", marked freezer
+    And there is one unit "Pound", with a plural of Pounds
+    When I undo that
+    Then it is done
+    And the household is as it was
+    And there is no booking
+
+  @live
+  Scenario: A receipt from a new store is one call, and its labels are known next time
+    Given Grocy is new and empty
+    And I note the household
+    When I book this receipt from the Save More, creating what is missing:
+      | product         | amount | unit   | each      | total price | label          |
+      | Bananas         | 2.31   | lb     |           | 1.36        | BANANAS        |
+      | Gala apples     | 3.02   | lb     |           | 4.5         | APPLE GALA     |
+      | Grapes          | 1.8    | lb     |           | 5.38        | RED SDLS GRP   |
+      | Milk            | 1      | gallon |           | 3.29        | GV 2% MLK      |
+      | Eggs            | 1      | carton | 18 pieces | 4.12        | LG EGGS 18CT   |
+      | Butter          | 1      | lb     |           | 4.49        | UNSLT BTR      |
+      | Cheddar         | 2      | bags   | 8 oz      | 4.96        | SHRD CHED 8Z   |
+      | Yogurt          | 4      |        |           | 3           | GRK YOG PLN    |
+      | Bread           | 1      | loaf   |           | 2.5         | WW BREAD       |
+      | Bagels          | 1      | bag    | 6         | 3.79        | BAGEL 6CT      |
+      | Ground beef     | 1.07   | lb     |           | 5.87        | GRND BF 80/20  |
+      | Chicken breasts | 2.6    | lb     |           | 9.07        | BNLS CHKN BRST |
+      | Bacon           | 1      | pack   | 12 oz     | 5.29        | BACON 12Z      |
+      | Rice            | 1      | bag    | 5 lb      | 4.99        | JASM RICE 5#   |
+      | Spaghetti       | 3      | boxes  | 1 lb      | 3.72        | SPAG 16Z       |
+      | Marinara        | 2      | jars   |           | 5.58        | MARINARA       |
+      | Black beans     | 4      | cans   |           | 3.44        | BLK BEANS      |
+      | Cereal          | 1      | box    |           | 4.29        | OAT CRL        |
+      | Coffee          | 1      | bag    | 12 oz     | 8.99        | MED RST COF    |
+      | Orange juice    | 1      | bottle | 52 fl oz  | 3.98        | OJ NO PULP     |
+      | Sparkling water | 1      | case   | 12 cans   | 4.5         | SPKL WTR 12PK  |
+      | Onions          | 3      | lb     |           | 2.99        | YLW ONION      |
+      | Avocados        | 4      |        |           | 3.96        | AVOCADO        |
+      | Paper towels    | 6      | rolls  |           | 9.99        | PPR TWL        |
+      | Dish soap       | 1      | bottle |           | 2.79        | DISH SOAP      |
+    Then it is done
+    And there are 25 bookings bought at the Save More
+    And Grocy has 2.31 Bananas
+    And Grocy has 16 Cheddar
+    And there is one barcode of Eggs, with an amount of 18, bought at the Save More
+    When I remember that as the first
+    And I book this receipt from the Save More:
+      | label         | amount | total price |
+      | LG EGGS 18CT  | 2      | 8.24        |
+      | bananas       | 1.5    | 0.89        |
+      | SPKL WTR 12PK | 1      | 4.5         |
+    Then it is done
+    And Grocy has 54 Eggs
+    And Grocy has 3.81 Bananas
+    And Grocy has 24 Sparkling water
+    When I undo that
+    And I undo the first
+    Then it is done
+    And the household is as it was
+    When I undo the first
+    Then it is refused with CONFLICT, saying "undone already"
+
+  Scenario: Without the flag, the refusal names it, once for each new name
+    When I book this receipt from the Farm stand:
+      | product | amount | unit |
+      | Honey   | 1      | jar  |
+      | honey   | 1      | jar  |
+      | Eggs    | 6      |      |
+    Then it is refused with NO_MATCH, saying "create_missing"
+    And its problems are:
+      | item | message     |
+      | none | …Farm stand |
+      | 1    | …Honey      |
+
+  Scenario: A name that is nearly a known one asks first
+    When I buy 1 Mozarella, creating what is missing
+    Then it is refused with NO_MATCH, saying "new: true"
+    And its candidates are Mozzarella
+    When I buy 1 Mozarella, as a new product
+    Then there is one product "Mozarella"
+
+  Scenario: More words make a new product, and the same words never do
+    When I buy these, creating what is missing:
+      | product       | amount | new | location |
+      | Peanut butter | 1      |     | Pantry   |
+      | egg           | 2      | yes |          |
+      | tea           | 1      | yes | Pantry   |
+      | Teas          | 1      |     |          |
+    Then its new things are:
+      | kind     | name          | unit  | location |
+      | products | Peanut butter | Piece | Pantry   |
+      | products | tea           | Piece | Pantry   |
+    And Grocy has 6 Eggs
+    And Grocy has 2 tea
+
+  Scenario: A new product follows the person's presets, and otherwise a default that is stated
+    When I buy 1 Honey, creating what is missing
+    Then it warns "kept in Fridge"
+    Given my settings give new products the location 3
+    And my settings give new products the product group 2
+    And my settings give new products the default due days 30
+    When I buy 1 Jam, creating what is missing
+    Then its new things are:
+      | name | location | group  | shelf life days |
+      | Jam  | Pantry   | Baking | 30              |
+    And Jam is stocked as:
+      | best before |
+      | {today+30}  |
+
+  @live
+  Scenario: What has come into use stays, and a line takes back only its own
+    When I buy these, creating what is missing:
+      | product | amount | unit | location |
+      | Honey   | 1      | jar  | Larder   |
+      | Jam     | 2      | jars | Larder   |
+      | Capers  | 1      | jar  | Larder   |
+    And I remember that as the receipt
+    And I remember the first item as the honey
+    And I undo the honey
+    Then it is done
+    And its kept records are Jar and Larder
+    And there is no product "Honey"
+    When I set the minimum of the product "Jam" to 1
+    And I undo the receipt
+    Then it is done
+    And there is no product "Capers"
+    And there is one product "Jam"
+    And there is no stock entry of Jam
+
+  Scenario: A known label beats a new wording, and stays with its product
+    Given I have bought 1 pack of Eggs, labelled FRL EGG 10
+    When I buy 1 pack of Free-range eggs, labelled FRL EGG 10, creating what is missing
+    Then Grocy has 24 Eggs
+    When I buy 1 Butter, labelled FRL EGG 10
+    Then it warns "still belongs to Eggs"
+    When I buy 1 Eggs, labelled FRL EGG 10
+    Then Grocy has 34 Eggs
+    When I buy 10 Eggs, labelled FRL EGG 10
+    Then it is refused with UNIT_NEEDED
+
+  Scenario: A code is never taken for the name of a new product
+    When I buy 1 "4006381333931", creating what is missing
+    Then it is refused with NO_MATCH
+
+  Scenario: A product is set up with a new parent, place and unit
+    When I set up Oat cream in ml for the Larder, under the parent Cooking cream, creating what is missing
+    Then its new things are Milliliter, Larder and Cooking cream
+    And there is one product "Oat cream", with a parent of #31
