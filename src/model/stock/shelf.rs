@@ -122,6 +122,16 @@ impl Shelf {
         self.0.extend(other.0);
     }
 
+    /// The same stock, under the ids that `rename` gives its products.
+    pub fn renamed(&self, rename: impl Fn(Id<Product>) -> Id<Product>) -> Self {
+        let products: Vec<_> = self.0.keys().map(|product| rename(*product)).collect();
+        let entries = self.0.values().flatten();
+        Self::holding(
+            &products,
+            entries.map(|it| Entry { product: rename(it.product), ..it.clone() }).collect(),
+        )
+    }
+
     pub fn put(&mut self, entry: Entry) {
         self.rows_mut(entry.product).push(entry);
     }
