@@ -4,10 +4,10 @@ Feature: Names as people say them
 
   Background:
     Given I have set up these products:
-      | name             | stock unit | location |
-      | Peanut butter    | Pot        | Pantry   |
-      | Kerrygold cheddar | Pack      | Fridge   |
-      | Apple juice      | Bottle     | Pantry   |
+      | name              | stock unit | location |
+      | Peanut butter     | Pot        | Pantry   |
+      | Kerrygold cheddar | Pack       | Fridge   |
+      | Apple juice       | Bottle     | Pantry   |
 
   Scenario: An egg is one of the Eggs
     When I use 1 egg
@@ -20,13 +20,13 @@ Feature: Names as people say them
     Then it took "<typed>" for <name>
 
     Examples:
-      | request                                    | typed     | name              |
-      | buy 1 cheddar                              | cheddar   | Kerrygold cheddar |
-      | look up oil, olive                         | oil, olive | Olive oil        |
-      | move all the Sugar to the cellars          | cellars   | Cellar            |
-      | read the recipe pancake                    | pancake   | Pancakes          |
-      | set the due date of the task "plumber" to +1d | plumber | Call the plumber |
-      | look at the chore history of mopping       | mopping   | Mop the floor     |
+      | request                                       | typed      | name              |
+      | buy 1 cheddar                                 | cheddar    | Kerrygold cheddar |
+      | look up "oil, olive"                          | oil, olive | Olive oil         |
+      | move all the Sugar to the cellars             | cellars    | Cellar            |
+      | read the recipe pancake                       | pancake    | Pancakes          |
+      | set the due date of the task "plumber" to +1d | plumber    | Call the plumber  |
+      | look at the chore history of mopping          | mopping    | Mop the floor     |
 
   Scenario: A name as it is stored needs no remark
     When I use 1 EGGS
@@ -67,11 +67,11 @@ Feature: Names as people say them
 
   Scenario: Deleting and merging need the whole name
     Then each of these is refused:
-      | request                                     | code     | saying     |
-      | remove the product "cheddar"                | NO_MATCH | whole name |
-      | remove the task "plumber"                   | NO_MATCH | whole name |
-      | remove the unit "the Bunch"                 | NO_MATCH | whole name |
-      | merge the products "cheddar" into "Butter"  | NO_MATCH | whole name |
+      | request                                    | code     | saying     |
+      | remove the product "cheddar"               | NO_MATCH | whole name |
+      | remove the task "plumber"                  | NO_MATCH | whole name |
+      | remove the unit "the Bunch"                | NO_MATCH | whole name |
+      | merge the products "cheddar" into "Butter" | NO_MATCH | whole name |
 
   Scenario: A typed accent tells pastry from pâté
     Given I have set up Pâté in Pack for the Fridge
@@ -130,5 +130,5 @@ Feature: Names as people say them
     And its entries are:
       | product         | amount | unit  |
       | Callets         | 150    | Gram  |
-      | White chocolate | 2      | Piece |
       | Dark chocolate  | 3      | Piece |
+      | White chocolate | 2      | Piece |

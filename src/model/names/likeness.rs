@@ -12,7 +12,7 @@ pub fn rank(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<u8> {
     let has = |test: fn(&Word, &Word) -> bool| {
         move |word: &Word| name.words.iter().any(|other| test(word, other))
     };
-    let telling = || typed.words.iter().filter(|it| it.role() != Some(Role::Variety));
+    let telling = || typed.words.iter().filter(|it| it.role != Some(Role::Variety));
     let is_akin =
         has(|word, other| word.is(other) || is_misspelt(word, other) || is_inside(word, other));
     if !typed.words.iter().any(is_akin) {
@@ -32,37 +32,40 @@ pub fn rank(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<u8> {
 
 /// The same words but for a slip in one of them.
 pub fn is_typo(typed: &Phrase, name: &Phrase) -> bool {
-    let lacking = |one: &'_ Phrase, other: &Phrase| -> Vec<Word> {
-        one.words.iter().filter(|it| !other.words.iter().any(|word| word.is(it))).cloned().collect()
-    };
     if typed.words.len() != name.words.len() {
         // A slip beside a missing space. A number or a letter more is another name.
         let is_short = |word: &Word| word.is_number() || word.text.len() < 3;
-        return slips(&typed.folded, &name.folded) == Some(1)
+        return is_within(1, &typed.folded, &name.folded)
             && !typed.words.iter().chain(&name.words).any(is_short);
     }
-    match (lacking(typed, name).as_slice(), lacking(name, typed).as_slice()) {
-        ([word], [other]) => is_misspelt(word, other),
-        _ => false,
-    }
+    let words = only_stray(typed, name).zip(only_stray(name, typed));
+    words.is_some_and(|(word, other)| is_misspelt(word, other))
+}
+
+/// The one word that the other name lacks.
+fn only_stray<'a>(one: &'a Phrase, other: &Phrase) -> Option<&'a Word> {
+    let mut strays = one.words.iter().filter(|it| !other.words.iter().any(|word| word.is(it)));
+    strays.next().filter(|_| strays.next().is_none())
 }
 
 /// Beer is no misspelt Beef: both are words.
 fn is_misspelt(word: &Word, other: &Word) -> bool {
-    let length = word.text.len().max(other.text.len());
-    let allowed = match length {
+    let allowed = match word.text.len().max(other.text.len()) {
         0..4 => return false,
         4..8 => 1,
         _ => 2,
     };
-    let is_near = |one: &String, two: &String| slips(one, two).is_some_and(|it| it <= allowed);
+    let are_both_words = word.role.is_some() && other.role.is_some();
+    if are_both_words || word.is_number() || (word.letters ^ other.letters).count_ones() > 4 {
+        return false;
+    }
     // "bananna" is a slip away from Bananas only in the singular.
     let is_near_a_base = |one: &Word, two: &Word| {
-        two.forms().any(|form| form.len() >= 5 && slips(&one.text, form) == Some(1))
+        two.forms().skip(1).any(|form| form.len() >= 5 && is_within(1, &one.text, form))
     };
-    (is_near(&word.text, &other.text) || is_near_a_base(word, other) || is_near_a_base(other, word))
-        && !word.is_number()
-        && (word.role().is_none() || other.role().is_none())
+    is_within(allowed, &word.text, &other.text)
+        || is_near_a_base(word, other)
+        || is_near_a_base(other, word)
 }
 
 /// The start of a word, or either end of a compound: Mil and Milk, Öl and Olivenöl.
@@ -72,10 +75,10 @@ fn is_inside(word: &Word, other: &Word) -> bool {
         let is_at_an_end = text.starts_with(piece) || text.ends_with(piece);
         is_at_an_end
             && !inner.is_number()
-            && match inner.role() {
+            && match inner.role {
                 Some(role) if role.ends_compounds() => text.len() >= piece.len() + 3,
                 // Pea is not short for Peanut, nor is rice the end of Licorice.
-                Some(_) => piece.len() >= 4 && outer.role().is_none(),
+                Some(_) => piece.len() >= 4 && outer.role.is_none(),
                 None => piece.len() >= 3,
             }
     };
@@ -85,19 +88,19 @@ fn is_inside(word: &Word, other: &Word) -> bool {
 /// For what has no words in common, such as a name that was typed without its spaces.
 fn is_spelt_alike(typed: &Phrase, name: &Phrase) -> bool {
     let (one, two) = (&typed.folded, &name.folded);
-    let is_known = |phrase: &Phrase| phrase.words.iter().all(|word| word.role().is_some());
-    let is_near = slips(one, two).is_some_and(|it| it * 3 <= one.len().max(two.len()));
+    let is_known = |phrase: &Phrase| phrase.words.iter().all(|word| word.role.is_some());
+    let is_near = is_within((one.len().max(two.len()) / 3).min(3), one, two);
     // Some scripts have no spaces between their words.
     let is_unspaced =
         !one.is_ascii() && (two.contains(one) || one.contains(two)) && !two.is_empty();
     (is_near || is_unspaced) && !(is_known(typed) && is_known(name))
 }
 
-/// How many letters are wrong, missing, added or swapped, unless that is plainly many.
-fn slips(one: &str, two: &str) -> Option<usize> {
-    let letters = |text: &str| text.bytes().fold(0u64, |set, byte| set | 1 << (byte % 64));
-    let may_be_few = one.len().abs_diff(two.len()) <= 3
+/// Whether at most so many letters are wrong, missing, added or swapped.
+fn is_within(slips: usize, one: &str, two: &str) -> bool {
+    let strays = || one.chars().filter(|letter| !two.contains(*letter)).take(slips + 1).count();
+    one.len().abs_diff(two.len()) <= slips
         && one.len() <= LONGEST_TYPO
-        && (letters(one) ^ letters(two)).count_ones() <= 4;
-    may_be_few.then(|| strsim::osa_distance(one, two))
+        && strays() <= slips
+        && strsim::osa_distance(one, two) <= slips
 }

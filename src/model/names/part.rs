@@ -36,13 +36,14 @@ pub fn fit(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Fit> {
 
 /// Pizza dough is no pizza.
 fn makes_another_dish(typed: &Phrase, word: &Word) -> bool {
-    word.forms().any(|form| VOCABULARY.components.contains(form))
+    word.is_in(&VOCABULARY.components)
         || typed.words.iter().any(|it| it.lists(&VOCABULARY.other_food, word))
 }
 
 /// The name with Vollmilch written as two words, if "Milch" was typed and that is a sort of it.
 fn parted(typed: &Phrase, name: &Phrase) -> Option<Phrase> {
     let lacking = typed.words.iter().find(|it| !name.words.iter().any(|word| word.is(it)))?;
+    let role = lacking.role.filter(|role| matches!(role, Role::Food(_)))?;
     let (at, compound, length) = name.words.iter().enumerate().find_map(|(at, word)| {
         let fronts = word.forms().flat_map(|form| {
             lacking.forms().filter_map(|noun| form.strip_suffix(noun.as_str()).map(str::len))
@@ -50,7 +51,11 @@ fn parted(typed: &Phrase, name: &Phrase) -> Option<Phrase> {
         Some((at, word, fronts.filter(|length| *length >= 3).min()?))
     })?;
     let front = Word::new(compound.text.get(..length)?, compound.gap, Naming::Food);
-    if !lacking.role().is_some_and(Role::ends_compounds) || !is_sort_of(lacking, &front) {
+    let is_sort = match role.ends_compounds() {
+        true => is_sort_of(lacking, &front),
+        false => lacking.lists(&VOCABULARY.same_food, &front),
+    };
+    if !is_sort {
         return None;
     }
     let (mut parted, mut noun) = (name.clone(), lacking.clone());
@@ -61,9 +66,8 @@ fn parted(typed: &Phrase, name: &Phrase) -> Option<Phrase> {
 
 /// Cherry tomatoes are tomatoes, and Olive oil is oil.
 fn is_sort_of(noun: &Word, word: &Word) -> bool {
-    let is_class = noun.forms().any(|form| VOCABULARY.classes.contains(form));
     noun.lists(&VOCABULARY.same_food, word)
-        || (is_class && matches!(word.role(), Some(Role::Food(_))))
+        || (noun.is_in(&VOCABULARY.classes) && matches!(word.role, Some(Role::Food(_))))
 }
 
 struct Part<'a> {
@@ -81,7 +85,7 @@ impl Part<'_> {
         let changes = |noun: &Word| {
             let is_said = || typed().any(|it| noun.lists(&VOCABULARY.other_food, it));
             noun.lists(&VOCABULARY.other_food, word)
-                && !(word.role() == Some(Role::Variety) && is_said())
+                && !(word.role == Some(Role::Variety) && is_said())
         };
         if typed().any(changes) || self.places.iter().all(|place| self.is_in_aside(*place)) {
             return Fit::Other;
@@ -89,14 +93,14 @@ impl Part<'_> {
         if self.is_in_aside(at) || typed().any(|it| it.lists(&VOCABULARY.same_food, word)) {
             return Fit::Same;
         }
-        match word.role() {
+        match word.role {
             // "Large" alone names nothing.
-            _ if typed().all(|it| matches!(it.role(), Some(Role::Variety | Role::Change))) => {
+            _ if typed().all(|it| matches!(it.role, Some(Role::Variety | Role::Change))) => {
                 Fit::Other
             }
             Some(Role::Variety | Role::Brand) => Fit::Same,
             Some(Role::Food(_)) if self.is_implied(word) => Fit::Same,
-            Some(Role::Food(_)) if self.is_flavour(at, word) => Fit::Same,
+            Some(Role::Food(_)) if self.is_flavour(at, word) || self.is_pack(at, word) => Fit::Same,
             Some(Role::Food(_) | Role::Change) => Fit::Other,
             None if food_at_end(word).is_some() => Fit::Other,
             None if word.text.len() == 1 || self.is_description(at, word) => Fit::Same,
@@ -113,8 +117,8 @@ impl Part<'_> {
     /// "Cheddar" says cheese, and "Kerrygold" whatever the household has of that brand.
     fn is_implied(&self, food: &Word) -> bool {
         let mut typed = self.typed.words.iter();
-        typed.clone().all(|it| it.role() == Some(Role::Brand))
-            || typed.any(|it| it.role().is_none() && food.lists(&VOCABULARY.same_food, it))
+        typed.clone().all(|it| it.role == Some(Role::Brand))
+            || typed.any(|it| it.role.is_none() && food.lists(&VOCABULARY.same_food, it))
     }
 
     /// The olive of Olive oil and Huile d'olive, but not the dispenser of Oil dispenser.
@@ -124,7 +128,16 @@ impl Part<'_> {
             true => grammar != Grammar::NounFirst && self.widest_gap(at, place) < Gap::Link,
             false => grammar == Grammar::NounFirst || self.widest_gap(place, at) >= Gap::Link,
         };
-        describes && noun.is_some_and(|noun| is_sort_of(noun, food))
+        // Ice cream and potato chips have said what they are made of already.
+        let foods = self.typed.words.iter().filter(|it| matches!(it.role, Some(Role::Food(_))));
+        let is_compound = foods.count() > 1 && self.places.iter().all(|place| at < *place);
+        describes && (is_compound || noun.is_some_and(|noun| is_sort_of(noun, food)))
+    }
+
+    /// The bag of Onions, 3 lb bag.
+    fn is_pack(&self, at: usize, word: &Word) -> bool {
+        let mut just_before = self.name.words.iter().take(at).skip(at.saturating_sub(2));
+        word.is_in(&VOCABULARY.packs) && just_before.any(Word::is_number)
     }
 
     fn is_description(&self, at: usize, word: &Word) -> bool {
@@ -152,7 +165,7 @@ impl Part<'_> {
     /// The typed word that says what the thing is, with its place in the name.
     fn noun(&self) -> (usize, Option<&Word>, Grammar) {
         let words = self.places.iter().filter_map(|at| Some((*at, self.name.words.get(*at)?)));
-        let foods = words.filter_map(|(at, word)| match word.role() {
+        let foods = words.filter_map(|(at, word)| match word.role {
             Some(Role::Food(grammar)) => Some((at, Some(word), grammar)),
             None => Some((at, Some(word), food_at_end(word)?)),
             _ => None,

@@ -1,5 +1,7 @@
 //! A name taken apart into its words, and whether two names have the same ones.
 
+use std::collections::HashSet;
+
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -54,6 +56,9 @@ pub struct Word {
     pub accented: Option<String>,
     pub gap: Gap,
     pub has_capital: bool,
+    pub role: Option<Role>,
+    /// A bit for each letter in it, to rule out a typo cheaply.
+    pub letters: u64,
     /// Its other spelling, and what it could be an inflected form of.
     bases: Vec<String>,
 }
@@ -76,7 +81,10 @@ impl Word {
                     .map(|language| plain(&Stemmer::create(language).stem(&lower)));
             bases.extend(stems.into_iter().filter(|stem| stem.len() >= 3));
         }
-        Self { text, accented, gap, has_capital: written.starts_with(char::is_uppercase), bases }
+        let listed = [&text].into_iter().chain(&bases).find_map(|form| VOCABULARY.role(form));
+        let role = listed.or_else(|| is_size_or_lack(&text).then_some(Role::Variety));
+        let (has_capital, letters) = (written.starts_with(char::is_uppercase), letters(&text));
+        Self { text, accented, gap, has_capital, role, letters, bases }
     }
 
     /// The word itself first.
@@ -101,14 +109,8 @@ impl Word {
         self.text.starts_with(|first: char| first.is_ascii_digit())
     }
 
-    pub fn role(&self) -> Option<Role> {
-        let is_lacking = VOCABULARY.lacking.iter().any(|ending| {
-            self.text
-                .rfind(ending)
-                .is_some_and(|at| at > 1 && at + ending.len() + 2 >= self.text.len())
-        });
-        let listed = self.forms().find_map(|form| VOCABULARY.role(form));
-        listed.or((self.is_number() || is_lacking).then_some(Role::Variety))
+    pub fn is_in(&self, section: &HashSet<String>) -> bool {
+        self.forms().any(|form| section.contains(form))
     }
 
     /// Whether the line of this word in a section gives the other.
@@ -195,6 +197,18 @@ impl Phrase {
         let between = self.words.get(one.min(two) + 1..=one.max(two))?;
         Some((one > two) != between.iter().any(|word| word.gap >= Gap::Link))
     }
+}
+
+/// 500, sugarfree or laktosefreie.
+fn is_size_or_lack(text: &str) -> bool {
+    let ends_in = |ending: &String| {
+        text.rfind(ending).is_some_and(|at| at > 1 && at + ending.len() + 2 >= text.len())
+    };
+    text.starts_with(|first: char| first.is_ascii_digit()) || VOCABULARY.lacking.iter().any(ends_in)
+}
+
+fn letters(text: &str) -> u64 {
+    text.bytes().fold(0, |set, byte| set | 1 << (byte % 64))
 }
 
 /// A word as the word files are compared with it.

@@ -89,6 +89,7 @@ pub struct Vocabulary {
     pub lacking: Vec<String>,
     pub classes: HashSet<String>,
     pub components: HashSet<String>,
+    pub packs: HashSet<String>,
     pub same_food: Pairs,
     pub other_food: Pairs,
     pub reversible: Pairs,
@@ -129,6 +130,10 @@ impl Vocabulary {
             }
             "components" => {
                 self.components.extend(words(line));
+                self.assign(line, Role::Food(grammar));
+            }
+            "packs" => {
+                self.packs.extend(words(line));
                 self.assign(line, Role::Food(grammar));
             }
             "changes" => self.assign(line, Role::Change),
