@@ -1,9 +1,9 @@
 //! Whether some words of a name mean what the whole name means.
 //!
-//! No list holds every brand or every food, so an unknown word is judged by its place. Where the
-//! language puts descriptions (Kerrygold butter, Beurre Bordier) it is taken for a brand or a
-//! variety. Where it puts the noun (Lemon posset, Velouté potiron) it may name another thing,
-//! unless its case shows that it is no common noun (Peanut butter Skippy, Haferflocken blütenzart).
+//! No list holds every brand or every food, so an unknown word is judged by its place and its case.
+//! With a capital, where the language puts descriptions, it is taken for a brand (Plugra butter,
+//! Beurre Bordier). Where the noun belongs (Lemon posset, Velouté potiron) it may name another
+//! thing, and in lower case (Sel régénérant) it is a common word that may mean anything.
 
 use super::phrase::{Gap, Naming, Phrase, Word};
 use super::vocabulary::{Grammar, Role, VOCABULARY};
@@ -102,8 +102,9 @@ impl Part<'_> {
             Some(Role::Food(_)) if self.is_implied(word) => Fit::Same,
             Some(Role::Food(_)) if self.is_flavour(at, word) || self.is_pack(at, word) => Fit::Same,
             Some(Role::Food(_) | Role::Change) => Fit::Other,
-            None if food_at_end(word).is_some() => Fit::Other,
-            None if word.text.len() == 1 || self.is_description(at, word) => Fit::Same,
+            None if compound_role(word).is_some() => Fit::Other,
+            None if word.text.len() == 1 => Fit::Same,
+            None if self.is_description(at, word) && self.is_harmless(at, word) => Fit::Same,
             None => Fit::Unsure,
         }
     }
@@ -136,8 +137,23 @@ impl Part<'_> {
 
     /// The bag of Onions, 3 lb bag.
     fn is_pack(&self, at: usize, word: &Word) -> bool {
-        let mut just_before = self.name.words.iter().take(at).skip(at.saturating_sub(2));
-        word.is_in(&VOCABULARY.packs) && just_before.any(Word::is_number)
+        word.is_in(&VOCABULARY.packs) && self.is_after_size(at)
+    }
+
+    fn is_after_size(&self, at: usize) -> bool {
+        self.name.words.iter().take(at).skip(at.saturating_sub(2)).any(Word::is_number)
+    }
+
+    /// For an unknown description: it may be a proper name, or no description could change the food.
+    fn is_harmless(&self, at: usize, word: &Word) -> bool {
+        let is_proper = word.has_capital || word.gap == Gap::Hyphen || !self.has_capitals();
+        // Whoever types several words, or a word that no list has, has said just what it is.
+        let (_, noun, _) = self.noun();
+        let is_specific = self.typed.words.len() > 1 || noun.is_none_or(|it| it.role.is_none());
+        is_proper
+            || is_specific
+            || self.is_after_size(at)
+            || noun.is_some_and(|noun| noun.is_in(&VOCABULARY.classes))
     }
 
     fn is_description(&self, at: usize, word: &Word) -> bool {
@@ -145,11 +161,10 @@ impl Part<'_> {
         if at < place {
             return grammar != Grammar::NounFirst && self.widest_gap(at, place) < Gap::Link;
         }
-        let is_after_size = self.name.words.iter().take(at).skip(place).any(Word::is_number);
         let is_title_case = self.name.words.iter().all(|it| it.has_capital || it.is_number());
         match (self.widest_gap(place, at), grammar) {
             (Gap::Break, _) | (Gap::Space, Grammar::NounFirst) => true,
-            (Gap::Space, _) if is_after_size => true,
+            (Gap::Space, _) if self.is_after_size(at) => true,
             (Gap::Space, Grammar::NounLast) => word.has_capital && !is_title_case,
             (Gap::Space, Grammar::JoinedWithCapitals) => !word.has_capital && self.has_capitals(),
             // Appels Jonagold, Sel de Guérande
@@ -165,11 +180,11 @@ impl Part<'_> {
     /// The typed word that says what the thing is, with its place in the name.
     fn noun(&self) -> (usize, Option<&Word>, Grammar) {
         let words = self.places.iter().filter_map(|at| Some((*at, self.name.words.get(*at)?)));
-        let foods = words.filter_map(|(at, word)| match word.role {
-            Some(Role::Food(grammar)) => Some((at, Some(word), grammar)),
-            None => Some((at, Some(word), food_at_end(word)?)),
-            _ => None,
-        });
+        let foods =
+            words.filter_map(|(at, word)| match word.role.or_else(|| compound_role(word)) {
+                Some(Role::Food(grammar)) => Some((at, Some(word), grammar)),
+                _ => None,
+            });
         let first = foods.clone().min_by_key(|it| it.0).filter(|it| it.2 == Grammar::NounFirst);
         let last = self.places.iter().copied().max().unwrap_or_default();
         first.or(foods.max_by_key(|it| it.0)).unwrap_or((last, None, Grammar::NounLast))
@@ -181,13 +196,13 @@ impl Part<'_> {
     }
 }
 
-/// Nudelsuppe is a food because Suppe is. Gives that word's grammar.
-fn food_at_end(word: &Word) -> Option<Grammar> {
+/// Nudelsuppe is a food because Suppe is, and zongedroogd a change because gedroogd is.
+fn compound_role(word: &Word) -> Option<Role> {
     word.forms().find_map(|form| {
-        let mut ends = (3..form.len().saturating_sub(3)).filter_map(|start| form.get(start..));
-        ends.find_map(|end| match VOCABULARY.role(end)? {
-            Role::Food(grammar) => Some(grammar),
-            _ => None,
-        })
+        let ends = (3..form.len().saturating_sub(3)).filter_map(|start| form.get(start..));
+        let mut roles = ends.filter_map(|end| Some((end.len(), VOCABULARY.role(end)?)));
+        // A short change, such as hand or road, also ends many a proper name.
+        let found = roles.find(|it| matches!(it, (_, Role::Food(_)) | (6.., Role::Change)));
+        found.map(|(_, role)| role)
     })
 }
