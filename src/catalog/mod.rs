@@ -1,10 +1,12 @@
 //! Reviewed data: the routes, entities and fields that can be reached, and why the rest cannot.
 
+mod aliases;
 #[cfg(test)]
 mod coverage;
 mod entities;
 mod field;
 pub mod routes;
 
+pub use aliases::{Access, entity_alias};
 pub use entities::*;
 pub use field::{Entity, Field, FileGroup, Kind, OnDelete, Write};

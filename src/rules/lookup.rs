@@ -27,13 +27,15 @@ pub fn entity_named(master: &Master, typed: &str) -> Result<Records> {
     {
         return Ok(Records::custom(custom));
     }
+    if let Some(entity) = catalog::entity_alias(&word) {
+        return Ok(Records::plain(entity));
+    }
     if let Some((_, _, why)) = OTHER_TABLES.iter().find(|(name, ..)| *name == word) {
         return Err(invalid(format!("The record tools do not reach {word}: {why}.")));
     }
     let customs = master.custom_entities.iter().map(|custom| custom.name.as_str());
     let all: Vec<&str> = ENTITIES.iter().map(|entity| entity.name).chain(customs).collect();
-    let renamed = ENTITIES.iter().filter(|entity| entity.table == word).map(|entity| entity.name);
-    let near = renamed.chain(names::near_words(&word, &all)).take(5).map(|name| Candidate { name });
+    let near = names::near_words(&word, &all).into_iter().take(5).map(|name| Candidate { name });
     let message = format!(
         "{} is no entity. record_fields lists them; accounts, keys and permissions are never among them.",
         quoted(typed)

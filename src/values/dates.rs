@@ -4,6 +4,7 @@ use jiff::civil::{Date, DateTime, Time, Weekday, date};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
 
+use super::months;
 use super::text::quoted;
 use crate::problem::{Problem, Result, invalid};
 
@@ -13,7 +14,7 @@ pub const NEVER: Date = date(2999, 12, 31);
 pub const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
-/// Which way a bare weekday points.
+/// Which way a bare weekday points, or a day with no year.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Looking {
     Back,
@@ -64,15 +65,32 @@ impl Clock {
         if typed.trim().eq_ignore_ascii_case("never") {
             return Ok(NEVER);
         }
-        self.day(field, typed, Looking::Ahead)
+        self.deadline(field, typed)
     }
 
-    /// `from` defaults to today and `to` to `days` after `from`. A weekday in `to` follows `from`.
+    /// A day, or as on a label a month, which stands for its last day.
+    pub fn deadline(&self, field: &str, typed: &str) -> Result<Date> {
+        match months::month_alone(typed) {
+            None => self.day(field, typed, Looking::Ahead),
+            Some(month) if month.has_short_year && month.first.year() < self.today().year() => {
+                Err(invalid(format!(
+                    "{field} {} could be a past month, or a day with no year. Use YYYY-MM-DD.",
+                    quoted(typed)
+                )))
+            }
+            Some(month) => Ok(month.first.last_of_month()),
+        }
+    }
+
+    /// `from` defaults to today and `to` to `days` after `from`. A weekday in `to`, or a day
+    /// with no year, follows `from`.
     pub fn range(&self, from: Option<&str>, to: Option<&str>, days: i64) -> Result<(Date, Date)> {
         let from = self.optional_day("from", from, Looking::Ahead)?.unwrap_or(self.today());
         let start = self.on(from);
         let to = match to {
-            Some(to) if weekday(to).is_some() => start.day("to", to, Looking::Ahead)?,
+            Some(to) if weekday(to).is_some() || months::named_day(to).is_some() => {
+                start.day("to", to, Looking::Ahead)?
+            }
             Some(to) => self.day("to", to, Looking::Ahead)?,
             None => start.in_days(days),
         };
@@ -123,15 +141,44 @@ impl Clock {
                 Looking::Back => self.in_days((-today.since(wanted)).into()),
             });
         }
-        if text.starts_with(['+', '-']) {
-            return offset(text)
-                .and_then(|span| self.today().checked_add(span).ok())
-                .ok_or(NOT_A_DATE);
+        if let Some((word, rest)) = text.split_once(' ') {
+            match word {
+                "this" if weekday(rest).is_some() => return self.day_alone(rest, looking),
+                "next" if weekday(rest).is_some() => {
+                    return self.on(self.in_days(1)).day_alone(rest, Looking::Ahead);
+                }
+                "last" if weekday(rest).is_some() => {
+                    return self.on(self.in_days(-1)).day_alone(rest, Looking::Back);
+                }
+                _ => {}
+            }
         }
-        calendar_date(text)
+        let distance = match (text.strip_prefix("in "), text.strip_suffix(" ago")) {
+            (Some(ahead), _) => Some(offset(ahead)),
+            (_, Some(back)) => Some(offset(back).map(Span::negate)),
+            _ => text.starts_with(['+', '-']).then(|| offset(text)),
+        };
+        if let Some(span) = distance {
+            return span.and_then(|span| self.today().checked_add(span).ok()).ok_or(NOT_A_DATE);
+        }
+        match months::named_day(text) {
+            Some((Some(year), month, day)) => Date::new(year, month, day).map_err(|_| NO_SUCH_DAY),
+            Some((None, month, day)) => self.nearest(month, day, looking).ok_or(NO_SUCH_DAY),
+            None if months::month_alone(text).is_some() => Err("is no single day. Use YYYY-MM-DD."),
+            None => calendar_date(text),
+        }
+    }
+
+    /// Leap days can lie eight years apart.
+    fn nearest(&self, month: i8, day: i8, looking: Looking) -> Option<Date> {
+        let (today, step) = (self.today(), if looking == Looking::Ahead { 1 } else { -1 });
+        let mut days =
+            (0..=8).filter_map(|it| Date::new(today.year() + it * step, month, day).ok());
+        days.find(|day| if looking == Looking::Ahead { *day >= today } else { *day <= today })
     }
 }
 
+const NO_SUCH_DAY: &str = "is not a day in the calendar.";
 const NOT_A_DATE: &str =
     "is not a date. Use YYYY-MM-DD, today, tomorrow, yesterday, +3d, -2w or a weekday.";
 
@@ -180,7 +227,7 @@ fn calendar_date(text: &str) -> std::result::Result<Date, &'static str> {
         _ => return Err("needs a four-digit year. Use YYYY-MM-DD."),
     };
     let small = |number: i16| i8::try_from(number).unwrap_or(0);
-    Date::new(year, small(month), small(day)).map_err(|_| "is not a day in the calendar.")
+    Date::new(year, small(month), small(day)).map_err(|_| NO_SUCH_DAY)
 }
 
 pub fn time_of_day(text: &str) -> Option<Time> {
@@ -208,4 +255,69 @@ pub fn is_whole_day(moment: DateTime) -> bool {
 
 pub fn shown_moment(moment: DateTime) -> String {
     moment.strftime(if is_whole_day(moment) { "%Y-%m-%d" } else { "%Y-%m-%d %H:%M" }).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A Friday.
+    fn clock() -> Clock {
+        Clock { now: date(2026, 3, 6).into(), ..Clock::default() }
+    }
+
+    #[test]
+    fn a_day_in_words_looks_the_way_that_its_field_does() {
+        for (typed, ahead, back) in [
+            ("24 Dec 2027", "2027-12-24", "2027-12-24"),
+            ("December 24th, 2027", "2027-12-24", "2027-12-24"),
+            ("24-DEC-27", "2027-12-24", "2027-12-24"),
+            ("Dec 24", "2026-12-24", "2025-12-24"),
+            ("the 2nd of Sept.", "2026-09-02", "2025-09-02"),
+            ("6. März", "2026-03-06", "2026-03-06"),
+            ("1er août", "2026-08-01", "2025-08-01"),
+            ("5 mrt 18:30", "2027-03-05", "2026-03-05"),
+            ("Feb 29", "2028-02-29", "2024-02-29"),
+            ("12/24/2027", "2027-12-24", "2027-12-24"),
+            ("this Friday", "2026-03-06", "2026-03-06"),
+            ("next friday", "2026-03-13", "2026-03-13"),
+            ("next sat", "2026-03-07", "2026-03-07"),
+            ("last friday", "2026-02-27", "2026-02-27"),
+            ("in 3 days", "2026-03-09", "2026-03-09"),
+            ("2 weeks ago", "2026-02-20", "2026-02-20"),
+        ] {
+            let read = |looking| clock().day("day", typed, looking).unwrap().to_string();
+            assert_eq!([read(Looking::Ahead), read(Looking::Back)], [ahead, back], "{typed}");
+        }
+    }
+
+    #[test]
+    fn only_a_due_date_can_be_a_month() {
+        for typed in ["2028-02", "02/28", "2/2028", "02.2028", "Feb 2028", "février 2028"] {
+            assert_eq!(clock().due("due", typed), Ok(date(2028, 2, 29)), "{typed}");
+            assert!(clock().day("day", typed, Looking::Ahead).is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn what_could_mean_two_days_or_none_is_refused() {
+        for typed in [
+            "12/24",
+            "3/4",
+            "24.12.",
+            "10.27",
+            "13/27",
+            "03/04/2027",
+            "3 jui",
+            "31 Feb",
+            "Dec",
+            "Dec 24 27 1",
+            "27 Dec 24 Jan",
+            "next week",
+            "1 marmot",
+            "3000-01",
+        ] {
+            assert!(clock().due("due", typed).is_err(), "{typed}");
+        }
+    }
 }

@@ -3,6 +3,7 @@
 pub mod dates;
 mod exact;
 mod id;
+mod months;
 pub mod number;
 mod runs;
 pub mod text;

@@ -6,7 +6,7 @@ mod show;
 pub use parse::{parse, parse_user_value, parts};
 pub use show::{Shown, before, named_summary, shown, summary, user_values, value};
 
-use crate::catalog::Field;
+use crate::catalog::{Access, Field};
 use crate::grocy::Records;
 use crate::model::{UserField, names};
 use crate::problem::{Result, invalid};
@@ -33,6 +33,11 @@ pub fn all(records: &Records) -> impl Iterator<Item = AnyField<'_>> {
 }
 
 pub fn named<'a>(records: &'a Records, typed: &str) -> Result<AnyField<'a>> {
+    named_for(records, typed, Access::Read)
+}
+
+/// An alias comes last, so a user field that is called `location` keeps its name.
+pub fn named_for<'a>(records: &'a Records, typed: &str, access: Access) -> Result<AnyField<'a>> {
     let word = keyword(typed);
     let tests: [&dyn Fn(&UserField) -> bool; 3] =
         [&|it| it.name == typed, &|it| keyword(&it.name) == word, &|it| {
@@ -45,6 +50,7 @@ pub fn named<'a>(records: &'a Records, typed: &str) -> Result<AnyField<'a>> {
         .field(&word)
         .map(AnyField::Own)
         .or_else(|| of_user().map(AnyField::User))
+        .or_else(|| records.entity.field_by_alias(&word, access).map(AnyField::Own))
         .ok_or_else(|| {
             let known: Vec<&str> = all(records).map(AnyField::name).collect();
             let offered = Some(names::near_words(typed, &known))

@@ -80,6 +80,7 @@ fn plain_value(
         }
         Kind::Number | Kind::Amount(_) => number::not_negative(name, typed)?.sent().into(),
         Kind::Positive | Kind::Size(_) => number::positive(name, typed)?.sent().into(),
+        Kind::Date if name == "due_date" => master.clock.deadline(name, typed)?.to_string().into(),
         Kind::Date => master.clock.day(name, typed, looking)?.to_string().into(),
         Kind::Due => master.clock.due(name, typed)?.to_string().into(),
         Kind::Moment => {
