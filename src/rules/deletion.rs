@@ -8,7 +8,7 @@ use futures_util::future::join_all;
 use super::product::OTHER_UNITS;
 use crate::catalog::{self, ENTITIES, Entity, Field, JOURNALS, Kind, OnDelete, routes};
 use crate::grocy::columns::{
-    CUSTOM_ENTITY, PRODUCT, RECIPE, STOCK_UNIT, UNDONE, USER_VALUES, USES_PRODUCT,
+    CUSTOM_ENTITY, OWNER, PRODUCT, RECIPE, STOCK_UNIT, UNDONE, USER_VALUES, USES_PRODUCT,
 };
 use crate::grocy::{Column, Draft, Home, Op, Reader, Records, Row};
 use crate::model::kitchen::Recipe;
@@ -19,6 +19,7 @@ use crate::problem::{Code, Result, invalid};
 use crate::values::Id;
 
 const HISTORY: &str = "history";
+const VALUES: &str = "values";
 
 pub struct Dependents {
     /// For the result: "recipe_ingredients", or "products.product_group_id" for a cleared field.
@@ -53,6 +54,30 @@ impl Dependents {
             cleanups,
             rows: Vec::new(),
         })
+    }
+
+    /// Without the rows that are gone by then. `None` if that is all of them.
+    pub fn without(mut self, is_gone: impl Fn(&Entity, Id) -> bool) -> Option<Self> {
+        if self.rows.is_empty() {
+            return Some(self);
+        }
+        self.rows.retain(|(entity, _, id)| !is_gone(entity, *id));
+        self.cleanups.retain(|op| match op {
+            Op::Update(draft) => !is_gone(draft.records.entity, draft.id()),
+            Op::Delete(entity, id) => !is_gone(entity, *id),
+            _ => true,
+        });
+        (!self.rows.is_empty()).then_some(Self { count: Some(self.rows.len()), ..self })
+    }
+
+    /// The rows that Grocy itself deletes along with the record.
+    pub fn taken_along(&self) -> impl Iterator<Item = (&'static Entity, Id)> {
+        let goes = self.cleanups.is_empty() && self.what != VALUES;
+        self.rows.iter().filter(move |_| goes).map(|(entity, _, id)| (*entity, *id))
+    }
+
+    fn held_in(self, entity: &'static Entity, column: &'static str, ids: &[Id]) -> Self {
+        Self { rows: ids.iter().map(|id| (entity, column, *id)).collect(), ..self }
     }
 
     pub fn is_lost_history(&self) -> bool {
@@ -235,12 +260,9 @@ async fn custom_data(
     let objects: Vec<Label> =
         home.grocy.all(catalog::CUSTOM.rows().is(CUSTOM_ENTITY, custom.id)).await?;
     let removal = |what: &str, fate, entity: &'static Entity, ids: Vec<Id>| {
-        Dependents::counted(
-            what,
-            fate,
-            ids.len(),
-            ids.into_iter().map(|id| Op::Delete(entity, id)).collect(),
-        )
+        let cleanups = ids.iter().map(|id| Op::Delete(entity, *id)).collect();
+        let column = if *entity == catalog::CUSTOM { CUSTOM_ENTITY.0 } else { OWNER.0 };
+        Some(Dependents::counted(what, fate, ids.len(), cleanups)?.held_in(entity, column, &ids))
     };
     let objects = removal(
         "objects",
@@ -260,8 +282,8 @@ async fn values(home: &mut Home<'_>, field: &UserField) -> Result<Option<Depende
     else {
         return Ok(None);
     };
-    let values = owner
-        .select(home.grocy, owner.query(), |row| row.value(USER_VALUES).text(&field.name))
-        .await?;
-    Ok(Dependents::counted("values", OnDelete::Remove, values.len(), Vec::new()))
+    let with_value = |row: Row| row.value(USER_VALUES).text(&field.name).map(|_| row.id());
+    let ids = owner.select(home.grocy, owner.query(), with_value).await?;
+    let values = Dependents::counted(VALUES, OnDelete::Remove, ids.len(), Vec::new());
+    Ok(values.map(|it| it.held_in(owner.entity, USER_VALUES.0, &ids)))
 }

@@ -89,11 +89,12 @@ impl Fitter {
         let known = || properties.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
         let given = match unpack(given) {
             Value::Object(given) => given,
-            // ["Milk"] for [{"item": "Milk"}], where one property says it all.
+            // ["Milk"] for [{"item": "Milk"}], where the first property can say it all.
             text @ (Value::String(_) | Value::Number(_))
-                if self.item.is_some() && properties.len() == 1 =>
+                if self.item.is_some()
+                    && (properties.len() == 1 || schema.get("required").is_none()) =>
             {
-                properties.keys().map(|key| (key.clone(), text.clone())).collect()
+                properties.keys().take(1).map(|key| (key.clone(), text.clone())).collect()
             }
             _ => {
                 return self.refuse(invalid(format!("{what} must be an object with {}.", known())));
@@ -157,7 +158,8 @@ impl Fitter {
         let is_batch = element.get("properties").is_some();
         let (outer, mut fitted, mut is_sound) = (self.item, Vec::new(), true);
         for (index, given) in elements.into_iter().enumerate() {
-            if is_batch {
+            // The fields of a line belong to that line.
+            if is_batch && outer.is_none() {
                 self.item = Some(index + 1);
             }
             let value = self.value(name, element, given);

@@ -56,7 +56,7 @@ impl JsonSchema for Number {
 }
 
 /// A list of lines. A malformed line is a gap, and its problem is on record already.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Batch<T>(Vec<Option<T>>);
 
 impl<T> Batch<T> {

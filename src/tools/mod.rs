@@ -6,6 +6,7 @@ mod chores;
 mod definition;
 mod files;
 pub mod input;
+mod lines;
 pub mod page;
 mod prelude;
 mod recipes;

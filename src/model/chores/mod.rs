@@ -2,9 +2,11 @@
 
 mod duty;
 mod follow_up;
+mod roster;
 mod schedule;
 pub mod supplies;
 
 pub use duty::{Due, Duty, DutyKind, Execution, Outlook, Period, Rotation};
 pub use follow_up::{Cleared, FollowUp};
+pub use roster::Roster;
 pub use schedule::Logbook;

@@ -4,6 +4,7 @@ mod actions;
 mod allot;
 mod edits;
 pub mod floats;
+mod in_a_row;
 mod journal;
 mod lot;
 mod opening;
@@ -15,6 +16,7 @@ pub mod undo;
 
 pub use actions::{Action, Edit, Reason, default_due, destination, warn_of_freezing};
 pub use allot::Want;
+pub use in_a_row::Handled;
 pub use journal::{Booking, Kind};
 pub use lot::{Holdings, Lot};
 pub use shelf::{Entry, Measured, Shelf, Stocked};

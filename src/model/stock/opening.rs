@@ -1,8 +1,9 @@
 //! Opening stock. Grocy's action checks the amount against a sum that is often too low, and can
 //! fail after it has opened something. Where it would not do, the entry is edited instead.
 
+use jiff::civil::Date;
+
 use super::actions::arrived;
-use super::take::hidden;
 use super::{Action, Entry, Shelf, Take, Want, floats};
 use crate::model::{Location, Master, Product, products};
 use crate::problem::{Code, Result};
@@ -36,19 +37,46 @@ impl Shelf {
                 Err(problem) => {
                     let part = self.named_part(product, amount, want).ok_or(problem)?;
                     require_places(master, product, &part)?;
-                    return self.open_by_edit(master, product, &part);
+                    return self.open_by_edit(master, product, &part, None);
                 }
             };
             take.parts.iter().try_for_each(|part| require_places(master, product, part))?;
             opened += take.amount();
             match take.parts.as_slice() {
                 [part] if !is_safe(&take) => {
-                    actions.extend(self.open_by_edit(master, product, part)?)
+                    actions.extend(self.open_by_edit(master, product, part, None)?)
                 }
                 parts => {
                     parts.iter().for_each(|part| after.put(once_opened(master, product, part)));
                     *self = after;
                     actions.push(Action::Open(take));
+                }
+            }
+        }
+        Ok(actions)
+    }
+
+    /// The same, for goods that are due on this day afterwards.
+    pub fn open_due(
+        &mut self,
+        master: &Master,
+        product: &Product,
+        amount: Exact,
+        (want, due): (Want, Date),
+    ) -> Result<Vec<Action>> {
+        let (mut actions, mut opened) = (Vec::new(), Exact::ZERO);
+        while let Some(part) = self.next_part(product, (amount, opened), want) {
+            opened += part.amount;
+            let mut after = self.clone();
+            match after.open(master, product, part.amount, Want { entry: Some(part.id), ..want }) {
+                // The edit that follows must know which row Grocy has opened.
+                Ok(own) if matches!(own[..], [Action::Open(_)]) && !self.has_twin(&part) => {
+                    *self = after;
+                    actions.extend(own.into_iter().chain(self.redate_last(&part, due)));
+                }
+                _ => {
+                    require_places(master, product, &part)?;
+                    actions.extend(self.open_by_edit(master, product, &part, Some(due))?);
                 }
             }
         }
@@ -83,21 +111,11 @@ impl Shelf {
         master: &Master,
         product: &Product,
         part: &Entry,
+        due: Option<Date>,
     ) -> Result<Vec<Action>> {
-        let mut actions = Vec::new();
-        let whole = self.available(product.id, Want { entry: Some(part.id), ..Want::default() });
-        if let Some(place) = part.location.filter(|_| whole > part.amount) {
-            // A move to where it already is splits the rest off, provided that it reaches this row.
-            let is_twin =
-                |row: &Entry| row.stock_id == part.stock_id && row.location == part.location;
-            let first = self.in_use_order(product).into_iter().find(is_twin);
-            if let Some(twin) = first.filter(|first| first.id != part.id) {
-                return Err(hidden(product, part, &twin));
-            }
-            let rest = whole - part.amount;
-            actions = self.relocate(master, product, rest, (place, place), Some(part.id))?;
-        }
-        let after = Entry { id: part.id, ..once_opened(master, product, part) };
+        let mut actions = self.split_off(master, product, part)?;
+        let opened = once_opened(master, product, part);
+        let after = Entry { id: part.id, due: due.or(opened.due), ..opened };
         actions.push(Action::Edit(self.edited(part, after).into()));
         Ok(actions)
     }

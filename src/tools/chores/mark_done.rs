@@ -1,27 +1,46 @@
+use futures_util::future::try_join_all;
 use jiff::civil::DateTime;
 
+use super::round::Round;
 use crate::grocy::Tracking;
 use crate::model::Table;
-use crate::model::chores::{
-    Cleared, Duty, DutyKind, FollowUp, Logbook, Outlook, Period, Rotation, supplies,
-};
-use crate::model::stock::Action;
+use crate::model::chores::{Duty, DutyKind, Outlook, Period, Roster, Rotation};
+use crate::tools::lines::{Answers, Inherit, Lines, required};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct MarkDone {
-    kind: DutyKind,
-    name: String,
+    #[serde(flatten)]
+    lines: Lines<Line>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Line {
+    name: Option<String>,
+    kind: Option<DutyKind>,
     when: Option<String>,
     by: Option<String>,
-    #[serde(default)]
-    skip: bool,
+    skip: Option<bool>,
+}
+
+impl Inherit for Line {
+    fn or(self, top: Self) -> Self {
+        Self {
+            name: self.name.or(top.name),
+            kind: self.kind.or(top.kind),
+            when: self.when.or(top.when),
+            by: self.by.or(top.by),
+            skip: self.skip.or(top.skip),
+        }
+    }
 }
 
 #[derive(Serialize)]
 pub struct Done {
     #[serde(flatten)]
     duty: Brief,
+    /// Only if the call left it out.
+    kind: Option<&'static str>,
     when: String,
     #[serde(flatten)]
     outlook: Option<Outlook>,
@@ -30,110 +49,120 @@ pub struct Done {
     stock_used: Vec<Change>,
 }
 
+/// A line, once its words are understood.
+struct Deed {
+    duty: Duty,
+    has_stated_kind: bool,
+    when: DateTime,
+    by: Option<Brief>,
+    is_skipped: bool,
+}
+
 impl WriteTool for MarkDone {
     const NAME: &'static str = "mark_done";
     const EFFECT: Effect = Effect::Adds { settled_by: "history (tasks: record_list)" };
     const DESCRIPTION: &'static str = "Do or skip a chore, complete a task, charge a battery. \
-        {kind:\"chore\",name:\"Mop the floor\"}. when: default now; yesterday, monday, YYYY-MM-DD HH:MM. by: a person. \
-        A chore may use stock, even if skipped.";
-    type Answer = Done;
+        {items:[{name:\"Mop the floor\",by:\"Anna\"},{name:\"Call plumber\"}]}. kind is optional. \
+        when: default now; yesterday, monday, YYYY-MM-DD HH:MM. A chore may use stock, even if skipped.";
+    type Answer = Answers<Done>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Done>> {
-        let grocy = home.grocy;
-        together!(_read = home.read(|it| [&it.clock]), duties = grocy.duties(self.kind, None));
-        let duties = Table::new(self.kind.word(), duties);
-        let (duty, mut when, by) = home.work_out(|master| self.resolve(master, &duties)).await?;
-        if self.skip && self.when.is_none() {
-            // Grocy counts on from the time given, so skipping a date ahead means naming that date.
-            let due = grocy.schedule(duty.kind).await?.into_iter().find(|due| due.id == duty.id);
-            when = when.max(due.and_then(|due| due.next).unwrap_or(when));
-        }
-        let (by_id, is_skipped) = (by.as_ref().map(|person| person.id.cast()), self.skip);
-        let mut tracking =
-            Tracking { duty: duty.clone(), when, by: by_id, is_skipped, ..Tracking::default() };
-        let (shelf, sweep) = take_supplies(home, &mut tracking).await?;
-        let mut plan = Plan::on(shelf);
-        let journal = match FollowUp::needs_journal(&duty, Cleared::default()) {
-            true => grocy.executions(&duty).await?,
-            false => Vec::new(),
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
+        let (grocy, lines, is_batch) =
+            (home.grocy, self.lines.all(&home.notes()), self.lines.is_batch());
+        let mut kinds = vec![DutyKind::Chore, DutyKind::Task, DutyKind::Battery];
+        kinds.retain(|kind| lines.iter().any(|(_, line)| line.kind.is_none_or(|it| it == *kind)));
+        let read = async |kind: DutyKind| -> Result<_> {
+            Ok((kind, Table::new(kind.word(), grocy.duties(kind, None).await?)))
         };
-        let follow_up = FollowUp::after_doing(&Logbook { duty: duty.clone(), journal }, when);
-        let family = tracking.family.clone();
-        let ops = [
-            Some(Op::Track(tracking)),
-            follow_up.is_needed().then(|| Op::FollowUp(duty.clone(), follow_up)),
-            sweep.map(Op::Stock),
-        ];
-        let step = plan.step(None, &duty.name, ops.into_iter().flatten());
-        Ok(plan.answer(move |report| {
-            let (logged, due) = (report.execution(step), report.due(&duty));
-            let dates = logged.and_then(|it| it.was_due).zip(due.and_then(|it| it.next));
-            if let Some(surprise) = dates.and_then(|(was_due, next)| duty.surprise(was_due.date(), next.date())) {
-                report.master.notes.warn(format!("By Grocy's rules its next date {surprise}. rescheduled_date in record_update sets another."));
+        together!(
+            _read = home.read(|it| [&it.clock]),
+            tables = try_join_all(kinds.into_iter().map(read).collect::<Vec<_>>())
+        );
+        let roster = Roster(tables);
+        let resolve = |master: &mut Master| {
+            Ok(lines
+                .iter()
+                .map(|(notes, line)| line.resolve(master, notes, &roster))
+                .collect::<Vec<_>>())
+        };
+        let deeds = home.work_out(resolve).await?;
+        let (mut round, mut planned) = (Round::default(), Vec::new());
+        for ((notes, line), deed) in lines.iter().zip(deeds) {
+            let Some(deed) = deed else { continue };
+            let skips_ahead = deed.is_skipped && line.when.is_none();
+            match round.add(home, notes.line(), deed.tracking(), skips_ahead).await {
+                Ok((step, family)) => planned.push((step, family, deed)),
+                Err(problem) if problem.code.is_refusal() => notes.refuse(problem),
+                Err(failure) => return Err(failure),
             }
-            let used = |id| Some(report.change(id, report.booked(step, |row| row.product == id).unless_zero()?));
-            Done {
-                duty: duty.brief(),
-                when: dates::shown_moment(logged.and_then(|it| it.when).unwrap_or(when)),
-                outlook: due.map(|due| due.outlook()),
-                by,
-                skipped: when_true(is_skipped),
-                stock_used: family.into_iter().filter_map(used).collect(),
-            }
+        }
+        Ok(round.plan.answer(move |report| {
+            let shown = |(step, family, deed): (_, Vec<_>, Deed)| {
+                deed.warn_of_surprise(report, step, is_batch);
+                (vec![step], deed.shown(report, step, &family))
+            };
+            Answers::new(report, is_batch, planned.into_iter().map(shown).collect())
         }))
     }
 }
 
-/// Returns the stock concerned as it will be, and what clears up after Grocy.
-async fn take_supplies(
-    home: &mut Home<'_>,
-    tracking: &mut Tracking,
-) -> Result<(Shelf, Option<Action>)> {
-    let (grocy, Some(product)) = (home.grocy, tracking.duty.product) else {
-        return Ok((Shelf::default(), None));
-    };
-    together!(_read = home.read(|it| [&it.products, &it.units]), newest = grocy.newest_booking());
-    (tracking.family, tracking.newest_booking) =
-        (products::with_children(home.master(), product), newest);
-    let before = grocy.shelf(&tracking.family).await?;
-    home.work_out(|master| {
-        let mut shelf = before.clone();
-        let supplies = supplies::take(master, &tracking.duty, &mut shelf)?;
-        tracking.uses = supplies.uses;
-        Ok((shelf, supplies.sweep))
-    })
-    .await
+impl Deed {
+    fn tracking(&self) -> Tracking {
+        let (by, is_skipped) = (self.by.as_ref().map(|person| person.id.cast()), self.is_skipped);
+        Tracking { duty: self.duty.clone(), when: self.when, by, is_skipped, ..Tracking::default() }
+    }
+
+    fn warn_of_surprise(&self, report: &Report, step: StepId, is_batch: bool) {
+        let was_due = report.execution(step).and_then(|it| it.was_due);
+        let dates = was_due.zip(report.due(&self.duty).and_then(|it| it.next));
+        if let Some(surprise) =
+            dates.and_then(|(was_due, next)| self.duty.surprise(was_due.date(), next.date()))
+        {
+            let which = if is_batch { format!("{}: ", self.duty.name) } else { String::new() };
+            report.master.notes.warn(format!(
+                "{which}By Grocy's rules its next date {surprise}. rescheduled_date in record_update sets another."
+            ));
+        }
+    }
+
+    fn shown(self, report: &Report, step: StepId, family: &[Id<Product>]) -> Done {
+        let used = |&id: &Id<Product>| {
+            Some(report.change(id, report.booked(step, |row| row.product == id).unless_zero()?))
+        };
+        Done {
+            duty: self.duty.brief(),
+            kind: (!self.has_stated_kind).then(|| self.duty.kind.word()),
+            when: dates::shown_moment(
+                report.execution(step).and_then(|it| it.when).unwrap_or(self.when),
+            ),
+            outlook: report.due(&self.duty).map(|due| due.outlook()),
+            by: self.by,
+            skipped: when_true(self.is_skipped),
+            stock_used: family.iter().filter_map(used).collect(),
+        }
+    }
 }
 
-impl MarkDone {
-    fn resolve(
-        &self,
-        master: &Master,
-        duties: &Table<Duty>,
-    ) -> Result<(Duty, DateTime, Option<Brief>)> {
-        let notes = &master.notes;
-        let (duty, when) = (notes.check(duties.find(&self.name)), notes.check(self.moment(master)));
-        if self.kind != DutyKind::Chore && (self.by.is_some() || self.skip) {
-            notes.refuse(invalid("by and skip are only for chores. Leave them out."));
+impl Line {
+    fn resolve(&self, master: &Master, notes: &Notes, roster: &Roster) -> Option<Deed> {
+        let duty =
+            notes.check(required("name", &self.name).and_then(|it| roster.find(self.kind, it)));
+        let when = notes.check(self.moment(master));
+        let is_chore = duty.map(|it| it.kind).or(self.kind).is_none_or(|it| it == DutyKind::Chore);
+        if !is_chore && self.by.is_some() {
+            notes.warn("Grocy keeps who did it only for chores.");
         }
-        let by = notes.check(master.people.find_optional(self.by.as_deref()));
-        let (Some(duty), Some(when), Some(by)) = (duty, when, by) else {
-            return Err(notes.refusal());
-        };
-        if self.kind == DutyKind::Task && !duty.is_current {
-            return Err(Code::Conflict.because(format!(
-                "The task {} is done already. undo with \"task:{}\" reopens it.",
-                duty.name, duty.id
-            )));
-        }
-        duties.active(duty)?;
-        if self.skip && self.kind == DutyKind::Chore && duty.period == Period::Manually {
-            notes.refuse(invalid("That chore has no schedule, so there is nothing to skip."));
-        }
-        if duty.rotation == Rotation::Random && duty.people.is_empty() {
-            notes.refuse(Code::Conflict.because("That chore is assigned at random among nobody, which Grocy fails on. Set its assignment_config."));
-        }
-        Ok((duty.clone(), when, by.map(Named::brief)))
+        let by = notes.check(master.people.find_optional(self.by.as_deref().filter(|_| is_chore)));
+        let (duty, is_skipped) = (duty?, self.skip == Some(true));
+        notes.check(require_doable(roster, duty, is_skipped))?;
+        let (when, by) = (when?, by?.map(Named::brief));
+        Some(Deed {
+            duty: duty.clone(),
+            has_stated_kind: self.kind.is_some(),
+            when,
+            by,
+            is_skipped,
+        })
     }
 
     fn moment(&self, master: &Master) -> Result<DateTime> {
@@ -142,7 +171,7 @@ impl MarkDone {
         let (day, time) = clock.read("when", typed, Looking::Back)?;
         let moment = day.to_datetime(time.unwrap_or(clock.now.time()));
         // A few minutes allow for another clock than Grocy's.
-        if moment.duration_since(clock.now).as_mins() > 5 && !self.skip {
+        if moment.duration_since(clock.now).as_mins() > 5 && self.skip != Some(true) {
             return Err(invalid(format!(
                 "when {} is in the future; Grocy's clock says {}. To put it off, use record_update.",
                 dates::shown_moment(moment),
@@ -151,4 +180,24 @@ impl MarkDone {
         }
         Ok(moment)
     }
+}
+
+fn require_doable(roster: &Roster, duty: &Duty, is_skipped: bool) -> Result<()> {
+    if is_skipped && duty.kind != DutyKind::Chore {
+        return Err(invalid("skip is only for chores. Leave it out."));
+    }
+    if duty.kind == DutyKind::Task && !duty.is_current {
+        return Err(Code::Conflict.because(format!(
+            "The task {} is done already. undo with \"task:{}\" reopens it.",
+            duty.name, duty.id
+        )));
+    }
+    roster.table(duty.kind)?.active(duty)?;
+    if is_skipped && duty.period == Period::Manually {
+        return Err(invalid("That chore has no schedule, so there is nothing to skip."));
+    }
+    if duty.rotation == Rotation::Random && duty.people.is_empty() {
+        return Err(Code::Conflict.because("That chore is assigned at random among nobody, which Grocy fails on. Set its assignment_config."));
+    }
+    Ok(())
 }

@@ -1,23 +1,75 @@
 //! Puts the fields that a call gives, or clears, into a draft.
 
-use crate::catalog::{Field, Kind, Write};
+use crate::catalog::{Access, Field, Kind, Write};
 use crate::grocy::Cell;
 use crate::rules::amounts::{self, Bare, Given};
 use crate::rules::fields::{self, AnyField};
+use crate::tools::lines::Inherit;
 use crate::tools::prelude::*;
 use crate::values::number;
 
-#[derive(Deserialize, JsonSchema)]
-pub struct Assignment {
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Assignment {
     name: String,
     value: Option<String>,
 }
 
-/// Notes every problem.
-pub fn assign(master: &Master, draft: &mut Draft, assignments: &Batch<Assignment>) {
+#[derive(Clone, Deserialize, JsonSchema)]
+pub struct Fields {
+    #[serde(default)]
+    fields: Batch<Assignment>,
+    /// The top level's. Which of them a line replaces shows only once its entity is known.
+    #[serde(skip)]
+    shared: Batch<Assignment>,
+}
+
+impl Inherit for Fields {
+    fn or(self, top: Self) -> Self {
+        Self { shared: top.fields, ..self }
+    }
+}
+
+impl Fields {
+    pub fn has(&self, name: &str) -> bool {
+        [&self.fields, &self.shared]
+            .iter()
+            .any(|it| it.each(|it| text::keyword(&it.name) == name).contains(&true))
+    }
+
+    /// Whether the line itself gives that field a value.
+    pub fn sets(&self, draft: &Draft, typed: &str) -> bool {
+        self.fields
+            .each(|it| it.value.is_some() && is_same_field(draft, &it.name, typed))
+            .contains(&true)
+    }
+
+    /// The line's own, and those of the top level that it neither sets nor clears.
+    fn in_force(&self, draft: &Draft, cleared: &[String]) -> Vec<&Assignment> {
+        let (mut own, mut shared) = (self.fields.each(|it| it), self.shared.each(|it| it));
+        shared.retain(|it| {
+            !self.sets(draft, &it.name)
+                && !cleared.iter().any(|name| is_same_field(draft, name, &it.name))
+        });
+        own.retain(|it| !shared.iter().any(|other| is_same_field(draft, &it.name, &other.name)));
+        [own, shared].concat()
+    }
+}
+
+fn is_same_field(draft: &Draft, one: &str, other: &str) -> bool {
+    let [one, other] =
+        [one, other].map(|it| named(&draft.records, draft, it).ok().map(AnyField::name));
+    one.is_some() && one == other
+}
+
+fn named<'a>(records: &'a Records, draft: &Draft, typed: &str) -> Result<AnyField<'a>> {
+    fields::named_for(records, typed, if draft.is_new() { Access::Create } else { Access::Update })
+}
+
+/// Notes every problem. `cleared` are the fields that the line itself clears.
+pub fn assign(master: &Master, draft: &mut Draft, given: &Fields, cleared: &[String]) {
     let (notes, records) = (&master.notes, draft.records.clone());
     let (mut seen, mut amounts, mut product) = (Vec::new(), Vec::new(), None);
-    for Assignment { name, value } in assignments.each(|assignment| assignment) {
+    for Assignment { name, value } in given.in_force(draft, cleared) {
         let Some(field) = notes.check(writable(&records, draft, name)) else { continue };
         if seen.contains(&field.name()) {
             notes.refuse(invalid(format!("{} is given twice. Give it once.", field.name())));
@@ -93,7 +145,19 @@ pub fn clear(draft: &mut Draft, typed: &str) -> Result<()> {
 }
 
 fn writable<'a>(records: &'a Records, draft: &Draft, typed: &str) -> Result<AnyField<'a>> {
-    let field = fields::named(records, typed)?;
+    let field = named(records, draft, typed)?;
+    let takes_turns = draft
+        .before
+        .as_ref()
+        .and_then(|row| row.text(columns::PEOPLE.0))
+        .is_some_and(|it| it.contains(','));
+    if takes_turns && field.name() == columns::PEOPLE.0 && text::keyword(typed) != field.name() {
+        return Err(invalid(format!(
+            "People take turns at that chore. Set {} for the next turn only, or {} for good.",
+            columns::HANDED_TO.0,
+            columns::PEOPLE.0
+        )));
+    }
     let AnyField::Own(Field { name, write, note, .. }) = field else { return Ok(field) };
     let cause = match write {
         Write::Never => "is read-only",

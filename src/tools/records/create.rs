@@ -1,27 +1,70 @@
-use super::assign::{self, Assignment};
+use super::assign::{self, Fields};
+use super::batch::{self, Name, Turn};
+use super::claims::Claims;
 use super::saved::Saved;
 use crate::rules::copy::Source;
 use crate::rules::{Revision, lookup};
+use crate::tools::lines::{Answers, Inherit, Lines};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecordCreate {
-    entity: String,
-    #[serde(default)]
-    fields: Batch<Assignment>,
+    #[serde(flatten)]
+    lines: Lines<Line>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Line {
+    #[serde(flatten)]
+    fields: Fields,
+    entity: Option<String>,
     copy_from: Option<String>,
+}
+
+impl Inherit for Line {
+    fn or(self, top: Self) -> Self {
+        Self {
+            fields: self.fields.or(top.fields),
+            entity: self.entity.or(top.entity),
+            copy_from: self.copy_from.or(top.copy_from),
+        }
+    }
 }
 
 impl WriteTool for RecordCreate {
     const NAME: &'static str = "record_create";
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
-    const DESCRIPTION: &'static str = "Create or copy a task, chore, location or any record. \
-        {entity:\"tasks\",fields:[{name:\"name\",value:\"Call plumber\"},{name:\"due_date\",value:\"friday\"}]}. \
+    const DESCRIPTION: &'static str = "Create or copy tasks, chores, locations or any records. \
+        {entity:\"tasks\",items:[{fields:[{name:\"name\",value:\"Call plumber\"},{name:\"due\",value:\"friday\"},{name:\"assigned_to\",value:\"Ben\"}]}]}. \
         Id fields take names; amounts take a unit (\"2 kg\"). See record_fields.";
-    type Answer = Saved;
+    type Answer = Answers<Saved>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Saved>> {
-        let (records, notes) = (lookup::open(home, &self.entity).await?, home.notes());
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
+        let (mut plan, mut claims, mut made) = (Plan::default(), Claims::default(), Vec::new());
+        for (notes, line) in self.lines.all(&home.notes()) {
+            let turn = Turn::begin(&notes);
+            let outcome = line.create(home, notes.line(), &mut plan, &mut claims).await;
+            made.extend(turn.end(outcome)?);
+        }
+        let is_batch = self.lines.is_batch();
+        Ok(plan.answer(move |report| {
+            let saved =
+                made.into_iter().map(|(step, draft)| (vec![step], Saved::of(&draft, report)));
+            Answers::new(report, is_batch, saved.collect())
+        }))
+    }
+}
+
+impl Line {
+    async fn create(
+        &self,
+        home: &mut Home<'_>,
+        line: Option<usize>,
+        plan: &mut Plan,
+        claims: &mut Claims,
+    ) -> Result<(StepId, Draft)> {
+        let name = Name::New(self.fields.has(columns::NAME.0) || self.copy_from.is_some());
+        let (records, notes) = (batch::open(home, &self.entity, name).await?, home.notes());
         if *records.entity == catalog::ENTRIES {
             return Err(invalid("Stock entries are made by stock_add or stock_count."));
         }
@@ -39,7 +82,7 @@ impl WriteTool for RecordCreate {
                     .as_ref()
                     .map(|source| source.prefill(master, &mut draft))
                     .unwrap_or_default();
-                assign::assign(master, &mut draft, &self.fields);
+                assign::assign(master, &mut draft, &self.fields, &[]);
                 notes.check(source.as_ref().map_or(Ok(()), |source| source.adopt(&mut draft)));
                 Ok((draft, parts))
             })
@@ -52,10 +95,13 @@ impl WriteTool for RecordCreate {
             )));
         }
         let Revision { draft, ops, .. } = rules::saved(home, &draft).await?;
-        let mut plan = Plan::default();
+        notes.checked()?;
+        claims.saving(line, &draft, &ops)?;
+        if line.is_some() {
+            batch::show_to_later_lines(home, &draft).await?;
+        }
         let name =
             draft.row.get(columns::NAME).unwrap_or_else(|| records.entity.singular.to_owned());
-        plan.step(None, name, ops.into_iter().chain(parts));
-        Ok(plan.answer(move |report| Saved::of(&draft, report)))
+        Ok((plan.step(line, name, ops.into_iter().chain(parts)), draft))
     }
 }

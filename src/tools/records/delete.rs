@@ -1,16 +1,34 @@
 use std::collections::BTreeMap;
 
+use super::batch::{self, Name, Turn};
+use super::claims::Claims;
 use crate::catalog::{FileGroup, Kind, OnDelete};
 use crate::rules::deletion::{self, Dependents, History};
 use crate::rules::lookup;
+use crate::tools::lines::{Answers, Inherit, Lines, required};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecordDelete {
-    entity: String,
-    record: String,
-    #[serde(default)]
-    delete_dependents: bool,
+    #[serde(flatten)]
+    lines: Lines<Line>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Line {
+    record: Option<String>,
+    entity: Option<String>,
+    delete_dependents: Option<bool>,
+}
+
+impl Inherit for Line {
+    fn or(self, top: Self) -> Self {
+        Self {
+            record: self.record.or(top.record),
+            entity: self.entity.or(top.entity),
+            delete_dependents: self.delete_dependents.or(top.delete_dependents),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -43,15 +61,61 @@ struct File {
 impl WriteTool for RecordDelete {
     const NAME: &'static str = "record_delete";
     const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
-    const DESCRIPTION: &'static str = "Delete one record, with its own parts. \
-        IN_USE if it has stock, history or dependent rows; delete_dependents loses those too. Prefer setting active to false.";
-    type Answer = Deleted;
+    const DESCRIPTION: &'static str = "Delete records, with their own parts. \
+        {entity:\"tasks\",items:[{record:\"Paint\"}]}. \
+        IN_USE if one has stock, history or dependent rows; delete_dependents loses those too. Prefer setting active to false.";
+    type Answer = Answers<Deleted>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Deleted>> {
-        let records = lookup::open(home, &self.entity).await?;
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
+        let (mut claims, mut deletions) = (Claims::default(), Vec::new());
+        for (notes, line) in self.lines.all(&home.notes()) {
+            let turn = Turn::begin(&notes);
+            deletions.extend(turn.end(line.check(home, notes.line(), &mut claims).await)?);
+        }
+        let loses_history = deletions.iter().any(|it| it.deleted.no_undo.is_some());
+        let mut plan = if loses_history { Plan::without_undo() } else { Plan::default() };
+        let mut lines = Vec::new();
+        for Deletion { line, op, along, dependents, mut deleted } in deletions {
+            let by_hand = dependents.into_iter().filter(|group| !group.cleanups.is_empty());
+            let mut steps: Vec<_> =
+                by_hand.map(|it| plan.step(line, it.what, it.cleanups)).collect();
+            let step = plan.step(line, &deleted.record.name, [op]);
+            plan.takes_along(step, along);
+            steps.push(step);
+            let shared_fate =
+                "Another item loses its history, so nothing of this call can be undone.";
+            deleted.no_undo = deleted.no_undo.or(loses_history.then_some(shared_fate));
+            lines.push((steps, deleted));
+        }
+        let is_batch = self.lines.is_batch();
+        Ok(plan.answer(move |report| Answers::new(report, is_batch, lines)))
+    }
+}
+
+struct Deletion {
+    line: Option<usize>,
+    op: Op,
+    along: Vec<(&'static catalog::Entity, Id)>,
+    dependents: Vec<Dependents>,
+    deleted: Deleted,
+}
+
+impl Line {
+    async fn check(
+        &self,
+        home: &mut Home<'_>,
+        line: Option<usize>,
+        claims: &mut Claims,
+    ) -> Result<Deletion> {
+        let records = batch::open(home, &self.entity, Name::Of(self.record.as_deref())).await?;
         deletion::require_deletable(&records)?;
-        let row = lookup::find(home, &records, &self.record).await?;
+        let row = lookup::find(home, &records, required("record", &self.record)?).await?;
+        claims.require_free(records.entity, row.id())?;
         let dependents = deletion::dependents(home, records.entity, &row, History::Any).await?;
+        let dependents: Vec<_> = dependents
+            .into_iter()
+            .filter_map(|it| it.without(|entity, id| claims.is_gone(entity, id)))
+            .collect();
         let record = lookup::brief(home.master(), &records, &row);
         self.refuse_if_in_use(&records, &record, &dependents)?;
         let files = records.entity.fields.iter().filter_map(|field| match field.kind {
@@ -67,24 +131,19 @@ impl WriteTool for RecordDelete {
             cleared: tally(&dependents, &[OnDelete::Clear]),
             files_kept: files.collect(),
         };
-        let mut plan = if loses_history { Plan::without_undo() } else { Plan::default() };
-        let along =
-            dependents.iter().filter(|group| group.cleanups.is_empty()).flat_map(|it| &it.rows);
-        let mut along: Vec<_> = along.map(|(entity, _, id)| (*entity, *id)).collect();
+        let mut along: Vec<_> = dependents.iter().flat_map(Dependents::taken_along).collect();
         // They come back in reverse, and the others may need a conversion.
         along
             .sort_by_key(|(entity, id)| (**entity == catalog::CONVERSIONS, std::cmp::Reverse(*id)));
         along.dedup();
-        for group in dependents.into_iter().filter(|group| !group.cleanups.is_empty()) {
-            plan.step(None, group.what, group.cleanups);
+        let cleanups = dependents.iter().flat_map(|it| &it.cleanups);
+        claims.deleting(line, (records.entity, &row), &along, cleanups)?;
+        if line.is_some() {
+            batch::hide_from_later_lines(home, &records, &row).await?;
         }
-        let step = plan.step(None, &deleted.record.name, [Op::Delete(records.entity, row.id())]);
-        plan.takes_along(step, along);
-        Ok(plan.answer(|_| deleted))
+        Ok(Deletion { line, op: Op::Delete(records.entity, row.id()), along, dependents, deleted })
     }
-}
 
-impl RecordDelete {
     fn refuse_if_in_use(
         &self,
         records: &Records,
@@ -94,7 +153,10 @@ impl RecordDelete {
         let has = |fate: OnDelete| dependents.iter().any(|group| group.fate == fate);
         let way_out = match has(OnDelete::Block) {
             true => "It can only be deleted once nothing, history included, refers to it",
-            false if (has(OnDelete::Remove) || has(OnDelete::Clear)) && !self.delete_dependents => {
+            false
+                if (has(OnDelete::Remove) || has(OnDelete::Clear))
+                    && self.delete_dependents != Some(true) =>
+            {
                 "Repeat with delete_dependents: true to lose those"
             }
             false => return Ok(()),

@@ -1,6 +1,8 @@
 //! The generic record tools. They follow the catalog, and are the only tools whose answers are untyped.
 
 mod assign;
+mod batch;
+mod claims;
 pub mod create;
 pub mod delete;
 pub mod describe;

@@ -6,6 +6,9 @@ use crate::model::stock::Entry;
 use crate::rules::fields::{self, AnyField, Shown};
 use crate::tools::prelude::*;
 
+const ALWAYS_SHOWN: [&str; 6] =
+    ["id", "name", "amount", "amount_unit", columns::NEXT_DATE.0, columns::ASSIGNEE.0];
+
 #[derive(Serialize)]
 pub struct Saved {
     entity: String,
@@ -15,6 +18,14 @@ pub struct Saved {
 }
 
 impl Saved {
+    /// For a line of a batch: of the record, only its name and what the line has set.
+    pub fn changes_of(draft: &Draft, report: &Report) -> Self {
+        let mut saved = Self::of(draft, report);
+        let is_set = |name: &str| draft.changes(name) || draft.user_values().contains_key(name);
+        saved.record.retain(|name, _| is_set(name) || ALWAYS_SHOWN.contains(&name.as_str()));
+        saved
+    }
+
     pub fn of(draft: &Draft, report: &Report) -> Self {
         let (master, records) = (&report.master, &draft.records);
         let (id, record) =

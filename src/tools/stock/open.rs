@@ -1,18 +1,42 @@
-use crate::model::stock::{Entry, Kind, Want};
+use super::sources::Sources;
+use crate::model::stock::{Action, Entry, Handled, Kind, Want};
+use crate::tools::lines::{Answers, Inherit, Lines, required};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockOpen {
-    product: String,
+    #[serde(flatten)]
+    lines: Lines<Line>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Line {
+    product: Option<String>,
     amount: Option<Number>,
     unit: Option<String>,
     entry: Option<String>,
+    due: Option<String>,
+    substitute: Option<bool>,
+}
+
+impl Inherit for Line {
+    fn or(self, top: Self) -> Self {
+        Self {
+            product: self.product.or(top.product),
+            amount: self.amount.or(top.amount),
+            unit: self.unit.or(top.unit),
+            entry: self.entry.or(top.entry),
+            due: self.due.or(top.due),
+            substitute: self.substitute.or(top.substitute),
+        }
+    }
 }
 
 #[derive(Serialize)]
 pub struct Opened {
     #[serde(flatten)]
     booked: Measured,
+    instead_of: Option<String>,
     asked: Option<String>,
     due: Option<String>,
     location: Option<String>,
@@ -21,72 +45,140 @@ pub struct Opened {
     transaction: Option<String>,
 }
 
+/// What a line does to one product.
+struct Opening {
+    step: StepId,
+    product: Id<Product>,
+    instead_of: Option<String>,
+    asked: Option<String>,
+    due: Option<Date>,
+    location: Option<String>,
+    /// What is edited after Grocy has opened it, and so is in the journal twice.
+    redated: Exact,
+}
+
 impl WriteTool for StockOpen {
     const NAME: &'static str = "stock_open";
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
-    const DESCRIPTION: &'static str =
-        "Mark stock as opened. {product:\"Milk\"} opens one. No unit means stock units.";
-    type Answer = Opened;
+    const DESCRIPTION: &'static str = "Mark stock as opened. {product:\"Milk\"} opens one; items opens several. \
+        No unit means stock units. due: a new use-by date. substitute: also child products.";
+    type Answer = Answers<Opened>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Opened>> {
-        let shelf = home.shelf_of(&[&self.product]).await?;
-        home.work_out(|master| self.open(master, Plan::on(shelf.clone()))).await
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
+        let (lines, is_batch) = (self.lines.all(&home.notes()), self.lines.is_batch());
+        let named: Vec<&str> = lines.iter().filter_map(|(_, it)| it.product.as_deref()).collect();
+        let shelf = home.shelf_of(&named).await?;
+        home.work_out(|master| {
+            let (mut plan, mut handled) = (Plan::on(shelf.clone()), Handled::default());
+            let mut openings = Vec::new();
+            for (notes, line) in &lines {
+                openings.extend(notes.check(line.open(master, notes, &mut plan, &mut handled)));
+            }
+            Ok(plan.answer(move |report| {
+                let opened = openings.into_iter().flatten().flatten();
+                Answers::new(
+                    report,
+                    is_batch,
+                    opened.map(|it| (vec![it.step], it.shown(report))).collect(),
+                )
+            }))
+        })
+        .await
     }
 }
 
-impl StockOpen {
-    fn open(&self, master: &Master, mut plan: Plan) -> Result<Planned<Opened>> {
-        let picked = master.notes.check(products::find_active(master, &self.product));
-        let amount = master.notes.check(input::positive("amount", self.amount.as_ref()));
-        let (Some(picked), Some(amount)) = (picked, amount) else {
-            return Err(master.notes.refusal());
+impl Line {
+    /// `None` if its problems are noted already.
+    fn open(
+        &self,
+        master: &Master,
+        notes: &Notes,
+        plan: &mut Plan,
+        handled: &mut Handled,
+    ) -> Result<Option<Vec<Opening>>> {
+        let picked =
+            required("product", &self.product).and_then(|it| products::find_active(master, it));
+        let picked = notes.check(picked);
+        let amount = notes.check(input::positive("amount", self.amount.as_ref()));
+        let due =
+            notes.check(self.due.as_deref().map(|it| master.clock.due("due", it)).transpose());
+        let (Some(picked), Some(amount), Some(due)) = (picked, amount, due) else {
+            return Ok(None);
         };
-        let product = picked.product;
-        if product.tare.is_some() || product.cannot_be_opened {
-            let cause = if product.tare.is_some() {
-                "has a tare weight"
-            } else {
-                "has opening switched off"
-            };
-            return Err(invalid(format!(
-                "{} {cause}, so Grocy cannot mark it as opened.",
-                product.name
-            )));
-        }
+        let scope = (self.entry.as_deref(), self.substitute == Some(true));
+        let Sources { family, entry } = Sources::of(master, &plan.shelf, &picked, scope, obstacle)?;
+        let want = Want { entry: entry.map(|it| it.id), to_open: true, ..Want::default() };
+        let (named, closed) =
+            (picked.product, plan.shelf.family_sum(&family, |it| want.covers(it)));
         let quantity = quantity::measure_or_one(master, &picked, amount, self.unit.as_deref())?;
-        let entry = plan.shelf.named_entry(&picked, self.entry.as_deref())?.map(|entry| entry.id);
-        let want = Want { entry, to_open: true, ..Want::default() };
-        let closed = plan.shelf.available(product.id, want);
         let asked = quantity.or_exactly(closed);
         if closed.is_zero() || asked.exceeds(closed) {
-            let scope = if entry.is_some() { " unopened in that entry" } else { " unopened" };
-            return Err(plan.shelf.shortage(master, product, Some(asked), closed, scope));
+            let scope = if want.entry.is_some() { " unopened in that entry" } else { " unopened" };
+            let problem = plan.shelf.shortage(master, named, Some(asked), closed, scope);
+            return Err(
+                match family.len() == 1 && products::children(master, named.id).next().is_some() {
+                    true => problem.advising(
+                        Code::InsufficientStock,
+                        "With substitute: true its child products count too.",
+                    ),
+                    false => problem,
+                },
+            );
         }
-        let actions = plan.shelf.open(master, product, asked, want)?;
-        let step = plan.step(None, &product.name, actions);
-        let location =
-            master.locations.name_of(product.consume_location.filter(|_| product.moves_on_open));
-        let product = product.id;
-        Ok(plan.answer(move |report| {
-            let is_just_opened = |it: &&Entry| {
-                it.is_open && report.bookings(step).iter().any(|row| row.stock_id == it.stock_id)
+        let mut openings = Vec::new();
+        for (product, share) in plan.shelf.shares(&family, asked, want) {
+            let actions = match due {
+                Some(due) => plan.shelf.open_due(master, product, share, (want, due))?,
+                None => plan.shelf.open(master, product, share, want)?,
             };
-            let entries = report.shelf().into_iter().flat_map(|shelf| shelf.entries(product));
-            Opened {
-                booked: Measured::new(
-                    &report.master,
-                    product,
-                    report.booked(step, |row| matches!(row.kind, Kind::Open | Kind::EditAfter)),
-                ),
-                asked: quantity.asked,
-                due: dates::shown_due(
-                    entries.filter(is_just_opened).filter_map(|entry| entry.due).min(),
-                ),
-                location,
-                opened: report.shelf().map(|shelf| shelf.sum(product, |entry| entry.is_open)),
-                in_stock: report.in_stock(product),
-                transaction: report.transaction(step),
-            }
-        }))
+            handled.admit(product, &actions)?;
+            let redated = actions.iter().filter_map(|action| match action {
+                Action::Edit(edit) if edit.before.is_open => Some(edit.before.amount),
+                _ => None,
+            });
+            openings.push(Opening {
+                redated: redated.sum(),
+                step: plan.step(notes.line(), &product.name, actions),
+                product: product.id,
+                instead_of: (product.id != named.id).then(|| named.name.clone()),
+                asked: quantity.asked.clone(),
+                due,
+                location: master
+                    .locations
+                    .name_of(product.consume_location.filter(|_| product.moves_on_open)),
+            });
+        }
+        Ok(Some(openings))
+    }
+}
+
+fn obstacle(product: &Product) -> Result<()> {
+    let cause = match product.tare {
+        Some(_) => "has a tare weight",
+        None if product.cannot_be_opened => "has opening switched off",
+        None => return Ok(()),
+    };
+    Err(invalid(format!("{} {cause}, so Grocy cannot mark it as opened.", product.name)))
+}
+
+impl Opening {
+    fn shown(self, report: &Report) -> Opened {
+        let Self { step, product, instead_of, asked, due, location, redated } = self;
+        let is_just_opened = |it: &&Entry| {
+            it.is_open && report.bookings(step).iter().any(|row| row.stock_id == it.stock_id)
+        };
+        let entries = report.shelf().into_iter().flat_map(|shelf| shelf.entries(product));
+        let earliest = entries.filter(is_just_opened).filter_map(|entry| entry.due).min();
+        let booked = report.booked(step, |row| matches!(row.kind, Kind::Open | Kind::EditAfter));
+        Opened {
+            booked: Measured::new(&report.master, product, booked - redated),
+            instead_of,
+            asked,
+            due: dates::shown_due(due.or(earliest)),
+            location,
+            opened: report.shelf().map(|shelf| shelf.sum(product, |entry| entry.is_open)),
+            in_stock: report.in_stock(product),
+            transaction: report.transaction(step),
+        }
     }
 }

@@ -1,96 +1,170 @@
+use super::moves::{Move, Moved, Moves, obstacle};
+use super::sources::Sources;
 use crate::model::Location;
 use crate::model::quantity::Quantity;
-use crate::model::stock::{Entry, Kind, Stocked, Want};
+use crate::model::stock::{Entry, Want};
+use crate::tools::lines::{Answers, Inherit, Lines, required};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockMove {
-    product: String,
-    to_location: String,
+    #[serde(flatten)]
+    lines: Lines<Line>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Line {
+    product: Option<String>,
+    to_location: Option<String>,
     from_location: Option<String>,
     amount: Option<Number>,
-    #[serde(default)]
-    all: bool,
+    all: Option<bool>,
     unit: Option<String>,
     entry: Option<String>,
+    group: Option<String>,
+    due: Option<String>,
+}
+
+impl Inherit for Line {
+    /// `amount` and `all` exclude each other, as do `product` and `group`.
+    fn or(self, top: Self) -> Self {
+        let (says_what, is_all) =
+            (self.product.is_some() || self.group.is_some(), self.all == Some(true));
+        Self {
+            product: if says_what { self.product } else { top.product },
+            group: if says_what { self.group } else { top.group },
+            to_location: self.to_location.or(top.to_location),
+            from_location: self.from_location.or(top.from_location),
+            all: self.all.or(top.all.filter(|_| self.amount.is_none())),
+            amount: self.amount.or(top.amount.filter(|_| !is_all)),
+            unit: self.unit.or(top.unit),
+            entry: self.entry.or(top.entry),
+            due: self.due.or(top.due),
+        }
+    }
 }
 
 #[derive(Serialize)]
-pub struct Moved {
+pub struct Answer {
+    left: Vec<Left>,
     #[serde(flatten)]
-    booked: Measured,
-    asked: Option<String>,
-    from: String,
-    to: String,
-    due: Option<String>,
-    due_was: Option<String>,
-    locations: Option<Vec<Stocked>>,
-    transaction: Option<String>,
+    moved: Answers<Moved>,
+}
+
+/// What stays behind when a whole location or group is moved.
+#[derive(Serialize)]
+struct Left {
+    #[serde(flatten)]
+    stock: Measured,
+    location: String,
+    reason: String,
 }
 
 impl WriteTool for StockMove {
     const NAME: &'static str = "stock_move";
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
     const DESCRIPTION: &'static str = "Move stock to another location; freeze or thaw it. \
-        {product:\"Bread\",amount:1,to_location:\"Freezer\"}, or all:true. No unit means stock units. Reports a changed due date.";
-    type Answer = Moved;
+        {to_location:\"Freezer\",items:[{product:\"Bread\",amount:1},{product:\"Peas\",all:true}]}. \
+        all:true with no product moves a whole from_location or group. No unit means stock units. due: a new due date.";
+    type Answer = Answer;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Moved>> {
+    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Answer>> {
+        let lines = self.lines.all(&home.notes());
+        let is_list = self.lines.is_batch() || lines.iter().any(|(_, it)| it.product.is_none());
         home.read(|it| [&it.products, &it.units, &it.locations]).await?;
-        let shelf = home.shelf_of(&[&self.product]).await?;
-        home.work_out(|master| self.relocate(master, Plan::on(shelf.clone()))).await
+        let named: Vec<&str> = lines.iter().filter_map(|(_, it)| it.product.as_deref()).collect();
+        let shelf = match named.len() == lines.len() {
+            true => home.shelf_of(&named).await?,
+            false => home.grocy.whole_shelf().await?,
+        };
+        home.work_out(|master| {
+            let (mut moves, mut left) = (Moves::on(shelf.clone()), Vec::new());
+            for (notes, line) in &lines {
+                let to = required("to_location", &line.to_location);
+                let to = notes.check(to.and_then(|it| master.locations.find_active(it))).cloned();
+                let from =
+                    notes.check(master.locations.find_optional(line.from_location.as_deref()));
+                let due = line.due.as_deref().map(|it| master.clock.due("due", it));
+                let way = notes.check(due.transpose()).zip(from).zip(to.as_ref());
+                let way = way.map(|((due, from), to)| Way { from, to, due });
+                notes.check(match &line.product {
+                    Some(product) => line.move_product(master, notes, product, way, &mut moves),
+                    None => line.move_all(master, notes, way, &mut moves).map(|it| left.extend(it)),
+                });
+            }
+            if named.len() < lines.len() {
+                moves.watch_only_what_moves();
+            }
+            Ok(moves.answer(move |report, moved| Answer {
+                left,
+                moved: Answers::new(report, is_list, moved),
+            }))
+        })
+        .await
     }
 }
 
-impl StockMove {
-    fn relocate(&self, master: &Master, mut plan: Plan) -> Result<Planned<Moved>> {
-        let notes = &master.notes;
-        let picked = notes.check(products::find_active(master, &self.product));
-        let amount = notes.check(input::amount_or_all(self.amount.as_ref(), self.all, false));
-        let from = notes.check(master.locations.find_optional(self.from_location.as_deref()));
-        let to = notes.check(master.locations.find_active(&self.to_location));
-        let (Some(picked), Some(amount), Some(from), Some(to)) = (picked, amount, from, to) else {
-            return Err(notes.refusal());
-        };
-        let product = picked.product;
-        if product.tare.is_some() {
+#[derive(Clone, Copy)]
+struct Way<'a> {
+    from: Option<&'a Location>,
+    to: &'a Location,
+    due: Option<Date>,
+}
+
+impl Way<'_> {
+    fn starting_in(self, from: &Location, notes: &Notes) -> Result<Move> {
+        if from.id == self.to.id {
             return Err(invalid(format!(
-                "Grocy cannot move {}, which has a tare weight. Change its entry's location_id with record_update (stock_entries).",
-                product.name
+                "It is in {} already. Give another to_location.",
+                from.name
             )));
         }
+        let (from, to) = (from.clone(), self.to.clone());
+        Ok(Move { line: notes.line(), from, to, entry: None, due: self.due, named: None })
+    }
+}
+
+impl Line {
+    /// With no `way`, it only notes the line's other problems.
+    fn move_product(
+        &self,
+        master: &Master,
+        notes: &Notes,
+        product: &str,
+        way: Option<Way<'_>>,
+        moves: &mut Moves,
+    ) -> Result<()> {
+        let picked = notes.check(products::find_active(master, product));
+        let amount =
+            notes.check(input::amount_or_all(self.amount.as_ref(), self.all == Some(true), false));
+        if self.group.is_some() {
+            return Err(invalid("Give either product or group."));
+        }
+        let (Some(picked), Some(amount), Some(way)) = (picked, amount, way) else { return Ok(()) };
+        let (product, shelf) = (picked.product, &moves.plan.shelf);
+        let sources =
+            Sources::of(master, shelf, &picked, (self.entry.as_deref(), false), obstacle)?;
         let measure = |amount| {
             quantity::measure(master, &picked, amount, self.unit.as_deref(), Purpose::Other)
         };
         let quantity = amount.map(measure).transpose()?;
-        let asked = quantity.as_ref().map(Quantity::in_stock_units);
-        let entry = plan.shelf.named_entry(&picked, self.entry.as_deref())?;
-        let Some(from) = from.map_or_else(
-            || only_source(master, &plan.shelf, product, entry, to),
-            |it| Ok(Some(it)),
-        )?
-        else {
-            return Err(plan.shelf.shortage(
-                master,
-                product,
-                asked,
-                Exact::ZERO,
-                &format!(" outside {}", to.name),
-            ));
+        let from = match way.from {
+            None => only_source(master, shelf, product, &sources, way.to)?,
+            named => named,
         };
-        if from.id == to.id {
-            return Err(invalid(format!(
-                "It is in {} already. Give another to_location.",
-                to.name
-            )));
-        }
-        let entry = entry.map(|entry| entry.id);
-        let there = plan
-            .shelf
-            .available(product.id, Want { location: Some(from.id), entry, ..Want::default() });
+        let Some(from) = from else {
+            let (asked, scope) = (
+                quantity.as_ref().map(Quantity::in_stock_units),
+                format!(" outside {}", way.to.name),
+            );
+            return Err(shelf.shortage(master, product, asked, Exact::ZERO, &scope));
+        };
+        let (start, entry) = (way.starting_in(from, notes)?, sources.entry.map(|it| it.id));
+        let want = Want { location: Some(from.id), entry, ..Want::default() };
+        let there = shelf.family_sum(&sources.family, |it| want.covers(it));
         let asked = quantity.as_ref().map(|it| it.or_exactly(there));
         if there.is_zero() || asked.is_some_and(|asked| asked.exceeds(there)) {
-            return Err(plan.shelf.shortage(
+            return Err(shelf.shortage(
                 master,
                 product,
                 asked,
@@ -98,41 +172,64 @@ impl StockMove {
                 &format!(" to move in {}", from.name),
             ));
         }
-        let actions = plan.shelf.relocate(
-            master,
-            product,
-            asked.unwrap_or(there),
-            (from.id, to.id),
-            entry,
-        )?;
-        let step = plan.step(None, &product.name, actions);
-        let (product, from, to) = (product.id, from.name.clone(), to.name.clone());
-        Ok(plan.answer(move |report| {
-            let earliest = |kinds: [Kind; 2]| {
-                report
-                    .bookings(step)
-                    .iter()
-                    .filter(|row| kinds.contains(&row.kind))
-                    .filter_map(|row| row.due)
-                    .min()
-            };
-            let arrivals = [Kind::MoveTo, Kind::EditAfter];
-            let (due_was, due) = (earliest([Kind::MoveFrom, Kind::EditBefore]), earliest(arrivals));
-            Moved {
-                booked: Measured::new(
-                    &report.master,
-                    product,
-                    report.booked(step, |row| arrivals.contains(&row.kind)),
-                ),
-                asked: quantity.and_then(|quantity| quantity.asked),
-                from,
-                to,
-                due: dates::shown_due(due),
-                due_was: dates::shown_due(due_was.filter(|_| due_was != due)),
-                locations: report.shelf().map(|shelf| shelf.by_location(&report.master, product)),
-                transaction: report.transaction(step),
+        let it =
+            Move { entry, named: Some((product.id, quantity.and_then(|it| it.asked))), ..start };
+        let shares = shelf.shares(&sources.family, asked.unwrap_or(there), want);
+        shares
+            .into_iter()
+            .try_for_each(|(member, share)| moves.add(master, member, share, it.clone()))
+    }
+
+    /// A whole location or group. Returns what cannot be moved.
+    fn move_all(
+        &self,
+        master: &Master,
+        notes: &Notes,
+        way: Option<Way<'_>>,
+        moves: &mut Moves,
+    ) -> Result<Vec<Left>> {
+        let is_whole = self.all.unwrap_or(self.group.is_some())
+            && (self.group.is_some() || self.from_location.is_some());
+        if !is_whole || self.amount.is_some() || self.entry.is_some() {
+            return Err(invalid(
+                "product is required, unless all: true moves a whole from_location or group.",
+            ));
+        }
+        let group = master.groups.find_optional(self.group.as_deref())?;
+        let Some(way) = way else { return Ok(Vec::new()) };
+        let places: Vec<&Location> = match way.from {
+            Some(from) => vec![from],
+            None => master.locations.iter().filter(|it| it.id != way.to.id).collect(),
+        };
+        let (mut left, before) = (Vec::new(), moves.count());
+        for from in places {
+            let start = way.starting_in(from, notes)?;
+            for product in master
+                .products
+                .iter()
+                .filter(|it| group.is_none_or(|group| it.group == Some(group.id)))
+            {
+                let there = moves.plan.shelf.sum(product.id, |it| it.location == Some(from.id));
+                if there.is_zero() {
+                    continue;
+                }
+                let is_movable = master.products.active(product).and_then(obstacle);
+                if let Err(problem) =
+                    is_movable.and_then(|()| moves.add(master, product, there, start.clone()))
+                {
+                    let stock = Measured::new(master, product.id, there);
+                    left.push(Left { stock, location: from.name.clone(), reason: problem.message });
+                }
             }
-        }))
+        }
+        if moves.count() == before {
+            let of = group.map(|it| format!(" of {}", it.name)).unwrap_or_default();
+            let place =
+                way.from.map_or(format!("outside {}", way.to.name), |it| format!("in {}", it.name));
+            let message = format!("There is no stock{of} {place} that can be moved.");
+            return Err(Code::InsufficientStock.because(message).with("left", left));
+        }
+        Ok(left)
     }
 }
 
@@ -140,14 +237,15 @@ fn only_source<'a>(
     master: &'a Master,
     shelf: &Shelf,
     product: &Product,
-    entry: Option<&Entry>,
+    Sources { family, entry }: &Sources<'_>,
     to: &Location,
 ) -> Result<Option<&'a Location>> {
     if let Some(entry) = entry {
         return Ok(master.locations.by_id(entry.location));
     }
     let holds_some = |it: &&Location| {
-        it.id != to.id && shelf.entries(product.id).any(|entry| entry.location == Some(it.id))
+        let is_there = |entry: &Entry| entry.location == Some(it.id);
+        it.id != to.id && family.iter().any(|(member, _)| shelf.entries(member.id).any(is_there))
     };
     match master.locations.iter().filter(holds_some).collect::<Vec<_>>().as_slice() {
         [] => Ok(None),

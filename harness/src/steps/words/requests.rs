@@ -82,7 +82,10 @@ fn read_with(sentence: &str, table: &Table, read_cell: CellReader) -> Result<Req
         }
         let mut arguments = arguments_of(tool, &slots, read_cell)?;
         if !table.is_empty() {
-            let (name, value) = tabled(tool, table, read_cell)?;
+            let (name, value) = match batch_of(tool) {
+                None if phrase.contains(" these") => ("items", optional_lines(table, read_cell)?),
+                _ => tabled(tool, table, read_cell)?,
+            };
             add(&mut arguments[name], value)?;
         }
         return Ok(Request { tool: tool.into(), arguments });
@@ -184,6 +187,18 @@ fn tabled(tool: &str, table: &Table, read_cell: CellReader) -> Result<(&'static 
     // The server refuses a heading that it does not know.
     let entry = |heading: &str, cell: &str| Ok((heading.replace(' ', "_"), read_cell(cell)?));
     Ok((batch, cells::objects(table, entry)?.into()))
+}
+
+/// The lines of a tool that can do without. A heading in quotes is a record's field, as it is sent.
+fn optional_lines(table: &Table, read_cell: CellReader) -> Result<Value> {
+    let entry = |heading: &str, cell: &str| {
+        let path = match heading.strip_prefix('"') {
+            Some(field) => format!("fields/{}", field.trim_end_matches('"')),
+            None => heading.replace(' ', "_"),
+        };
+        Ok((path, read_cell(cell)?))
+    };
+    Ok(cells::objects(table, entry)?.into())
 }
 
 /// Reads "name is Milk and whose shelf life is over 9". "Matches" leaves the comparison to the tool.

@@ -7,6 +7,8 @@ pub const TOPIC: Topic = Topic {
         (
             "mark_done",
             &[
+                "do these[ {when}]",
+                "do \"{name}\"",
                 "(do|skip{skip=yes}) the chore \"{name}\"[ [on ]{when}]{kind=chore}",
                 "finish the task \"{name}\"[ [on ]{when}]{kind=task}",
                 "charge the battery \"{name}\"[ [on ]{when}]{kind=battery}",
@@ -15,6 +17,7 @@ pub const TOPIC: Topic = Topic {
         (
             "record_create",
             &[
+                "create these[ {entity:kind}{fields:description}]",
                 "create (a|an) {entity:kind}{fields:description}",
                 "copy the {entity:kind} \"{copy_from}\"[ as]{fields:description}",
                 // `=none` holds a place: fields reach Grocy in the order given, and replay compares bytes.
@@ -25,6 +28,8 @@ pub const TOPIC: Topic = Topic {
         (
             "record_update",
             &[
+                "set the {*:field} of these {entity:kind} to {fields/*}",
+                "change these[ {entity:kind}]",
                 "set the {*:field} of the {entity:kind} \"{record}\" to {fields/*}",
                 "change the {entity:kind} \"{record}\" to[ one{fields:description}]",
                 "clear the {clear_fields/0:field} and the {clear_fields/1:field} of the {entity:kind} \"{record}\"",
@@ -35,6 +40,7 @@ pub const TOPIC: Topic = Topic {
         (
             "record_delete",
             &[
+                "remove these[ {entity:kind}]",
                 "remove the {entity:kind} \"{record}\"",
                 "delete the {entity:kind} \"{record}\"( with its dependents{delete_dependents=yes}|{delete_dependents=no})",
             ],
@@ -72,11 +78,12 @@ pub const TOPIC: Topic = Topic {
     ],
     clauses: &[],
     batches: &[],
-    plain_headings: "",
+    plain_headings: "kind",
     headings: &[
         ("old minimum", "before/min_stock_amount"),
         ("once empty", "before/empty"),
         ("reason for no undo", "no_undo"),
+        ("done by", "by/name"),
         ("assigned to", "assigned_to/name"),
         ("assignee id", "assigned_to/id"),
         ("assignee username", "assigned_to/username"),
