@@ -109,7 +109,7 @@ impl Line {
     ) -> Result<Deletion> {
         let records = batch::open(home, &self.entity, Name::Of(self.record.as_deref())).await?;
         deletion::require_deletable(&records)?;
-        let row = lookup::find(home, &records, required("record", &self.record)?).await?;
+        let row = lookup::find_strictly(home, &records, required("record", &self.record)?).await?;
         claims.require_free(records.entity, row.id())?;
         let dependents = deletion::dependents(home, records.entity, &row, History::Any).await?;
         let dependents: Vec<_> = dependents
