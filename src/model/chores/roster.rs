@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Duty, DutyKind};
 use crate::model::{Brief, Named, Table, names};
+use crate::notes::Notes;
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::text::quoted;
 
@@ -23,8 +24,12 @@ impl Roster {
         table.map(|(_, table)| table).ok_or_else(|| Code::bug("That kind was not read."))
     }
 
-    pub fn find(&self, kind: Option<DutyKind>, name: &str) -> Result<&Duty> {
-        self.table(kind.map_or_else(|| self.kind_of(name), Ok)?)?.find(name)
+    /// `notes` are those that the tables report their loose matches to.
+    pub fn find(&self, notes: &Notes, kind: Option<DutyKind>, name: &str) -> Result<&Duty> {
+        let noted = notes.so_far();
+        let kind = kind.map_or_else(|| self.kind_of(name), Ok);
+        notes.restore(noted);
+        self.table(kind?)?.find(name)
     }
 
     /// The very name beats one that is like it, and what is open or active beats what is not.
@@ -113,7 +118,7 @@ mod tests {
             ("#1", Err(Code::InvalidArgument)),
         ] {
             assert_eq!(
-                roster.find(None, name).map(|it| it.kind).map_err(|it| it.code),
+                roster.find(&Notes::default(), None, name).map(|it| it.kind).map_err(|it| it.code),
                 expected,
                 "{name}"
             );

@@ -69,10 +69,11 @@ impl WriteTool for MarkDone {
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         let (grocy, lines, is_batch) =
             (home.grocy, self.lines.all(&home.notes()), self.lines.is_batch());
+        let notes = home.notes();
         let mut kinds = vec![DutyKind::Chore, DutyKind::Task, DutyKind::Battery];
         kinds.retain(|kind| lines.iter().any(|(_, line)| line.kind.is_none_or(|it| it == *kind)));
         let read = async |kind: DutyKind| -> Result<_> {
-            Ok((kind, Table::new(kind.word(), grocy.duties(kind, None).await?)))
+            Ok((kind, Table::new(kind.word(), grocy.duties(kind, None).await?).noting(&notes)))
         };
         together!(
             _read = home.read(|it| [&it.clock]),
@@ -145,8 +146,8 @@ impl Deed {
 
 impl Line {
     fn resolve(&self, master: &Master, notes: &Notes, roster: &Roster) -> Option<Deed> {
-        let duty =
-            notes.check(required("name", &self.name).and_then(|it| roster.find(self.kind, it)));
+        let duty = notes
+            .check(required("name", &self.name).and_then(|it| roster.find(notes, self.kind, it)));
         let when = notes.check(self.moment(master));
         let is_chore = duty.map(|it| it.kind).or(self.kind).is_none_or(|it| it == DutyKind::Chore);
         if !is_chore && self.by.is_some() {

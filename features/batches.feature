@@ -1,0 +1,352 @@
+@previewed
+Feature: Several things in one call
+  A line takes what it leaves out from the top level, sees the lines before it, and has its own undo.
+
+  Scenario: All the spices move to a new rack
+    Given I have created a product group "Spices"
+    And I have set the product group of these products to Spices:
+      | record       |
+      | Saffron      |
+      | Basil        |
+      | Coffee beans |
+    And I note the household
+    When I move everything of Spices to the Rack, creating what is missing
+    Then it is done
+    And the answer lists:
+      | name    | amount | from   | to   |
+      | Basil   | 1      | Fridge | Rack |
+      | Saffron | 2      | Pantry | Rack |
+    And its things left behind are:
+      | name         | amount | location | reason |
+      | Coffee beans | 2000   | Pantry   | …tare  |
+    And Grocy has 2 Saffron in the Rack
+    When I undo that
+    Then it is done
+    And the household is as it was
+
+  Scenario: The fridge is emptied into the cellar, and one thing is put back
+    When I move everything from the Fridge to the Cellar
+    Then it is done
+    And there is no stock entry kept in the Fridge
+    And Grocy has 10 Yoghurt in the Cellar
+    And Grocy has 5 Milk in the Pantry
+    When I remember the first item as the eggs
+    And I undo the eggs
+    Then Grocy has 4 Eggs in the Fridge
+    And Grocy has 10 Yoghurt in the Cellar
+
+  Scenario: A move takes its place from the top level, and goes on from the line before
+    Given I note the stock
+    When I move these to the Freezer:
+      | product | amount | all | from location | to location |
+      | Bread   | 1      |     |               |             |
+      | Eggs    |        | yes |               |             |
+      | Eggs    | 3      |     |               | Cellar      |
+      | Milk    | 2      |     | Pantry        |             |
+    Then it is done
+    And the answer lists:
+      | name  | amount | from    | to      |
+      | Bread | 1      | Pantry  | Freezer |
+      | Eggs  | 4      | Fridge  | Freezer |
+      | Eggs  | 3      | Freezer | Cellar  |
+      | Milk  | 2      | Pantry  | Freezer |
+    And Grocy has 1 Eggs in the Freezer
+    When I undo that
+    Then the stock is as it was
+
+  Scenario: Several things are opened, one of them twice
+    Given I note the stock
+    When I open these:
+      | product | amount |
+      | Milk    |        |
+      | Yoghurt | 2      |
+      | Milk    | 2      |
+    Then it is done
+    And the answer lists 1 Milk, 2 Yoghurt and 2 Milk
+    And there are 3 stock entries of Milk, marked open
+    When I undo that
+    Then the stock is as it was
+
+  Scenario Outline: What is opened or moved gets the date that is given, and the rest keeps its own
+    Given I note the stock
+    When I <request>, due +33d
+    Then it is done
+    And the answer shows:
+      | amount   | due        |
+      | <amount> | {today+33} |
+    And there is one stock entry best before {today+33}, with an amount of <amount>, <state>
+    When I undo that
+    Then it is done
+    And the stock is as it was
+
+    Examples:
+      | request                             | amount | state               |
+      | open 1 Milk                         | 1      | marked open         |
+      | open 1 Oat milk                     | 1      | marked open         |
+      | move 1 Bread to the Freezer         | 1      | kept in the Freezer |
+      | move all the Bread to the Freezer   | 2      | kept in the Freezer |
+
+  Scenario: A date holds for every entry that the amount reaches
+    When I move 4 Yoghurt to the Freezer, due +33d
+    Then its amount is 4
+    When I open 3 Milk, due +33d
+    Then its amount is 3
+    And there are 4 stock entries best before {today+33}
+    And Grocy has 6 Yoghurt in the Fridge
+    And Grocy has 7 Milk
+
+  Scenario: A parent stands for its children
+    When I open Chocolate
+    Then it is done
+    And the answer shows:
+      | name           | amount | instead of |
+      | Dark chocolate | 1      | Chocolate  |
+    When I move 4 Chocolate to the Cellar
+    Then the answer lists 3 Dark chocolate and 1 White chocolate
+    And Grocy has 1 White chocolate in the Pantry
+
+  Scenario: A parent with its own stock stands for its children only if that is asked for
+    Given I have set the parent of the product "Oat milk" to Milk
+    When I open 8 Milk
+    Then it is refused with INSUFFICIENT_STOCK, saying "substitute"
+    When I open 8 Milk, or a substitute
+    Then the answer lists 7 Milk and 1 Oat milk
+
+  Scenario: A batch of stock is checked whole
+    When I move these to the Cellar:
+      | product | amount | due |
+      | Bread   | 1      |     |
+      | Bread   | 2      |     |
+      | Caviar  | 1      |     |
+      |         | 1      |     |
+      | Bread   | 1      | +9d |
+    Then its problems are:
+      | item | code               | message              |
+      | 2    | INSUFFICIENT_STOCK |                      |
+      | 3    | NO_MATCH           |                      |
+      | 4    | INVALID_ARGUMENT   | …product is required |
+      | 5    | CONFLICT           | …a second call       |
+    And it sent 0 writes
+    And each of these is refused:
+      | request                                        | code               | saying              |
+      | move everything to the Cellar                  | INVALID_ARGUMENT   | product is required |
+      | move everything from the Cellar to the Freezer | INSUFFICIENT_STOCK | no stock in Cellar  |
+      | move everything from the Fridge to the Fridge  | INVALID_ARGUMENT   | already             |
+      | move everything of Dairy to the Rack           | NO_MATCH           | create_missing      |
+
+  Scenario: Fifteen products get a minimum
+    Given I note the household
+    When I set the "min_stock" of these products to 1:
+      | record          | "min_stock_amount" |
+      | Eggs            | 6                  |
+      | Sugar           |                    |
+      | Flour           | 0.5 kg             |
+      | Olive oil       |                    |
+      | Tomato          |                    |
+      | Sieved tomatoes |                    |
+      | Milk            |                    |
+      | Oat milk        |                    |
+      | Äpfel           |                    |
+      | Yoghurt         |                    |
+      | Bread           |                    |
+      | Rice            |                    |
+      | Mozzarella      |                    |
+      | Yeast           |                    |
+      | Basil           |                    |
+    Then it is done
+    And there are 13 products with a minimum of 1
+    And there is one product "Flour", with a minimum of 500
+    When I remember that as the call
+    And I remember the first item as the eggs
+    And I undo the eggs
+    Then there is one product "Eggs", with a minimum of 0
+    And there are 13 products with a minimum of 1
+    When I undo the call
+    Then the household is as it was
+
+  Scenario: Five tasks are handed out
+    Given I note the household
+    When I create these tasks assigned to Ben:
+      | "name"        | "due"       | "assigned_to" | "category" |
+      | Mow the lawn  | tomorrow    |               | House      |
+      | Book the vet  | 24 Dec 2099 | Alex          |            |
+      | Fix the tap   |             |               |            |
+      | Pay the rent  | 2099-02     | Alex          |            |
+      | Sort the shed |             |               |            |
+    Then it is done
+    And there are 4 tasks assigned to Ben
+    And there is one task "Book the vet", due 2099-12-24, assigned to Alex
+    And there is one task "Pay the rent", due 2099-02-28
+    When I undo that
+    Then the household is as it was
+
+  Scenario: A new record can be used by the next line
+    Given I note the household
+    When I create these:
+      | entity        | "name" | "location" | "stock_unit" | "entity" | "type"           | "light" |
+      | location      | Shed   |            |              |          |                  |         |
+      | product       | Twine  | Shed       | Piece        |          |                  |         |
+      | custom entity | plants |            |              |          |                  |         |
+      | user field    | light  |            |              | plants   | text-single-line |         |
+      | plants        |        |            |              |          |                  | shade   |
+    Then it is done
+    And there is one product "Twine", kept in the Shed
+    And Grocy keeps shade as the "light" of the plant #1
+    When I undo that
+    Then the household is as it was
+
+  Scenario: Edits are held against those before them
+    When I change these products:
+      | record | "name" | "parent" | "calories" | "colour" |
+      | Rice   | Grain  |          |            |          |
+      | Pasta  | grain  |          |            |          |
+      | Grain  |        |          | 5          |          |
+      | Pesto  |        | Basil    |            |          |
+      | Basil  |        | Tomato   |            |          |
+      | Sugar  |        |          |            | white    |
+    Then its problems are:
+      | item | message         |
+      | 2    | …exists already |
+      | 3    | …Item 1 already |
+      | 5    | …one level      |
+      | 6    | …has no field   |
+    And it sent 0 writes
+
+  Scenario: Two entries of one product are edited
+    Given I note the stock
+    When I change these stock entries:
+      | record | "due" | "location" |
+      | #10    | +20d  | Cellar     |
+      | #11    | +20d  | Cellar     |
+    Then it is done
+    And there is one stock entry of Milk, with an amount of 7, kept in the Cellar
+    When I undo that
+    Then the stock is as it was
+
+  Scenario: A record can go once the line before has deleted what used it
+    Given I have created a location "Shed"
+    And I have created a product "Twine", kept in the Shed, stocked in Piece
+    And I note the household
+    When I remove these:
+      | entity   | record           |
+      | product  | Twine            |
+      | location | Shed             |
+      | recipe   | Omelette         |
+      | task     | Call the plumber |
+    Then it is done
+    And the answer lists Twine, Shed, Omelette and Call the plumber
+    And there is no location "Shed"
+    When I undo that
+    Then the household is as it was
+
+  Scenario: Deleting takes neither a loose name nor one record twice
+    When I remove these tasks:
+      | record              |
+      | Renew the insurance |
+      | plumber             |
+      | renew the insurance |
+    Then its problems are:
+      | item | code     |
+      | 2    | NO_MATCH |
+      | 3    | CONFLICT |
+    And it sent 0 writes
+
+  Scenario: A deletion that loses history leaves the whole call without an undo
+    When I remove these products:
+      | record | delete dependents |
+      | Rice   |                   |
+      | Pasta  | yes               |
+    Then it is done
+    And it has no undo
+    And the answer lists:
+      | name  | reason for no undo |
+      | Rice  | …Another item      |
+      | Pasta | …Its history       |
+
+  Scenario: Four chores are done by three people
+    Given Grocy's database was changed by INSERT INTO users (id, username, first_name, last_name, password) VALUES (7, 'am', 'Anna', 'Müller', '-')
+    And I have created a chore "Bad putzen"
+    When I do these yesterday 18:00:
+      | name              | by   |
+      | Bad               | Anna |
+      | Mop the floor     | Ben  |
+      | Run the dishwasher | Alex |
+      | Clean the oven    | Ben  |
+    Then it is done
+    And the answer lists:
+      | name               | kind  | done by     |
+      | Bad putzen         | chore | Anna Müller |
+      | Mop the floor      | chore | Ben         |
+      | Run the dishwasher | chore | Alex        |
+      | Clean the oven     | chore | Ben         |
+    And there are 4 logged chores made {today-1} 18:00:00
+    And Grocy has 9 Dishwasher tabs
+    When I remember that as the call
+    And I remember the second item as the mopping
+    And I undo the mopping
+    Then there is one logged chore marked undone
+    When I undo the call
+    Then there are 4 logged chores marked undone
+    And Grocy has 10 Dishwasher tabs
+
+  Scenario: A name tells a chore from a task and a battery, and a chore can be done twice
+    When I do these:
+      | name             | by   | when      |
+      | Call the plumber | Ben  |           |
+      | Smoke alarm      |      |           |
+      | Mop the floor    | Alex | yesterday |
+      | Mop the floor    | Ben  |           |
+    Then it is done
+    And it warns "only for chores"
+    And there is one task marked done
+    And there are 2 charges
+    And Grocy has the chore #1 next due {today+7} 09:00:00, on Alex's turn
+    When I undo that
+    Then it is done
+    And there is no task marked done
+    And there are 2 logged chores marked undone
+
+  Scenario: What cannot be done or undone together is refused
+    Given I have created a task "Clean the oven"
+    When I put off the chore "Mop the floor" until +2d and hand it to Ben
+    And I do these:
+      | name               |
+      | Run the dishwasher |
+      | Run the dishwasher |
+      | Mop the floor      |
+      | Call the plumber   |
+      | Call the plumber   |
+      | Clean the oven     |
+    Then its problems are:
+      | item | message          |
+      | 2    | …takes the stock |
+      | 3    | …handed over     |
+      | 5    | …Give it once    |
+      | 6    | …Give its kind   |
+    And it sent 0 writes
+
+  Scenario: Fields and entities go by the names that other tools use
+    When I change these:
+      | entity        | record         | "due" | "name"   | "shopping_list" |
+      | chore         | Mop the floor  | +3d   |          |                 |
+      | shopping_list | Hardware store |       | DIY shop |                 |
+      | shopping_list | Butter         |       |          | DIY shop        |
+    Then it is done
+    And Grocy has the chore #1 next due {today+3} 00:00:00
+    And there are 2 list items on the DIY shop list
+    When I look for tasks whose "assigned_to" is Ben, showing the "due"
+    Then the answer lists Call the plumber
+    When I clear the "assigned_to" of the task "Call the plumber"
+    Then there is no task assigned to Ben
+    When I set the "assigned_to" of the chore "Mop the floor" to Ben
+    Then it is refused with INVALID_ARGUMENT, saying "take turns"
+
+  Scenario: A user field and a custom entity keep names that are also aliases
+    Given I have given products a field "location" of type text-single-line
+    And I have created a custom entity "store"
+    When I set the "location" of the product "Rice" to top shelf
+    Then Grocy keeps top shelf as the "location" of the product #23
+    When I create these:
+      | entity | "name" |
+      | store  | Aldi   |
+    Then it is refused with INVALID_ARGUMENT, saying "store has no field"
