@@ -195,6 +195,44 @@ Feature: Several things in one call
     When I undo that
     Then the household is as it was
 
+  Scenario: What the fields name is created along with the records
+    Given I note the household
+    When I create these, creating what is missing:
+      | entity | "recipe" | "product" | "amount" |
+      | ingredient | Omelette | Chives    | 5 g      |
+    Then it is done
+    And there is one product "Chives", stocked in Gram
+    When I remember that as the chives
+    And I set the "group" of these products to Herbs:
+      | record |
+      | Basil  |
+      | Chives |
+    Then it is refused with NO_MATCH, saying "create_missing"
+    When I set the "group" of these products to Herbs, creating what is missing:
+      | record |
+      | Basil  |
+      | Chives |
+    Then it is done
+    And its new things are Herbs
+    And there are 2 products in the group Herbs
+    When I undo that
+    And I undo the chives
+    Then the household is as it was
+
+  Scenario: A share of the stock is opened or moved, and a size is learnt
+    When I move 50 % of Flour to the Cellar
+    Then Grocy has 750 Flour in the Cellar
+    When I open 50 % of Eggs
+    Then there is one stock entry of Eggs, marked open, with an amount of 2
+    When I move 2 cups of Flour from the Cellar to the Attic, each 125 g, due +9d, creating what is missing
+    Then it is done
+    And Grocy has 250 Flour in the Attic
+    When I move all the Flour from the Attic to the Loft, due +8d, creating what is missing
+    Then it is done
+    And the answer shows:
+      | amount | due       | due was   |
+      | 250    | {today+8} | {today+9} |
+
   Scenario: Edits are held against those before them
     When I change these products:
       | record | "name" | "parent" | "calories" | "colour" |
@@ -274,7 +312,7 @@ Feature: Several things in one call
       | Clean the oven    | Ben  |
     Then it is done
     And the answer lists:
-      | name               | kind  | done by     |
+      | name               | kind of duty | done by     |
       | Bad putzen         | chore | Anna Müller |
       | Mop the floor      | chore | Ben         |
       | Run the dishwasher | chore | Alex        |

@@ -143,7 +143,8 @@ impl Shelf {
             moved += part.amount;
             let arrival = arrived(master, product, &part, to);
             let is_whole = self.amount_in(&part) == part.amount;
-            if (is_whole && !self.has_twin(&part)) || arrival.due == Some(due) {
+            // The readback could not hold an edit against a place that has no id yet.
+            if (is_whole && !self.has_twin(&part) && !to.is_planned()) || arrival.due == Some(due) {
                 actions.extend(self.relocate(
                     master,
                     product,

@@ -4,6 +4,7 @@ use crate::catalog::{Access, Field, Kind, Write};
 use crate::grocy::Cell;
 use crate::rules::amounts::{self, Bare, Given};
 use crate::rules::fields::{self, AnyField};
+use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::lines::Inherit;
 use crate::tools::prelude::*;
 use crate::values::number;
@@ -41,6 +42,46 @@ impl Fields {
         self.fields
             .each(|it| it.value.is_some() && is_same_field(draft, &it.name, typed))
             .contains(&true)
+    }
+
+    /// Makes the records that these fields name and Grocy lacks, or refuses them.
+    pub fn provide(
+        &self,
+        master: &mut Master,
+        draft: &Draft,
+        cleared: &[String],
+        new: &mut NewThings,
+    ) {
+        let own = self.in_force(draft, cleared).into_iter().filter_map(|it| {
+            match writable(&draft.records, draft, &it.name) {
+                Ok(AnyField::Own(field)) => Some((field, it.value.as_deref()?)),
+                _ => None,
+            }
+        });
+        let (own, notes): (Vec<_>, _) = (own.collect(), master.notes.clone());
+        let value_of = |name: &str| own.iter().find(|(field, _)| field.name == name).map(|it| it.1);
+        // A new product is stocked in the unit of the amount beside it, and a new parent like its child.
+        let of_amount = own.iter().find_map(|(field, typed)| match field.kind {
+            Kind::Amount(column) => split_off_unit(typed).1.or(column.and_then(value_of)),
+            _ => None,
+        });
+        let stored = draft.row.get(columns::STOCK_UNIT).map(Id::reference);
+        let unit = value_of(columns::STOCK_UNIT.0).or(stored.as_deref()).or(of_amount);
+        for (field, typed) in &own {
+            let Kind::Reference(target, _) = field.kind else { continue };
+            match catalog::entity(target) {
+                Some(entity) if *entity == catalog::PRODUCTS => {
+                    let location = value_of(columns::LOCATION.0);
+                    new.line(
+                        master,
+                        &notes,
+                        Wanted { product: typed, unit, location, ..Wanted::default() },
+                    );
+                }
+                Some(entity) => new.named(master, &notes, entity, Some(typed)),
+                None => {}
+            }
+        }
     }
 
     /// The line's own, and those of the top level that it neither sets nor clears.
@@ -98,6 +139,13 @@ pub fn assign(master: &Master, draft: &mut Draft, given: &Fields, cleared: &[Str
     }
 }
 
+fn split_off_unit(typed: &str) -> (&str, Option<&str>) {
+    let start_of_unit =
+        typed.find(char::is_alphabetic).filter(|at| *at > 0 && number::parse("", typed).is_err());
+    let (digits, unit) = typed.split_at(start_of_unit.unwrap_or(typed.len()));
+    (digits, start_of_unit.map(|_| unit))
+}
+
 /// Takes "2 kg", or "2" beside a unit field in the same call, or "2" alone for stock units.
 fn set_amount(
     master: &Master,
@@ -106,10 +154,7 @@ fn set_amount(
     typed: &str,
     product: Option<&str>,
 ) -> Result<()> {
-    let start_of_unit =
-        typed.find(char::is_alphabetic).filter(|at| *at > 0 && number::parse("", typed).is_err());
-    let (digits, unit) = typed.split_at(start_of_unit.unwrap_or(typed.len()));
-    let unit = start_of_unit.map(|_| unit);
+    let (digits, unit) = split_off_unit(typed);
     if let Kind::Size(column) = field.kind {
         if let Some(unit) = unit {
             draft.set_raw(column, master.units.find_unit(unit)?.id.write());

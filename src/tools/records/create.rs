@@ -3,6 +3,7 @@ use super::batch::{self, Name, Turn};
 use super::claims::Claims;
 use super::saved::Saved;
 use crate::rules::copy::Source;
+use crate::rules::new_things::NewThings;
 use crate::rules::{Revision, lookup};
 use crate::tools::lines::{Answers, Inherit, Lines};
 use crate::tools::prelude::*;
@@ -11,6 +12,8 @@ use crate::tools::prelude::*;
 pub struct RecordCreate {
     #[serde(flatten)]
     lines: Lines<Line>,
+    #[serde(default)]
+    create_missing: bool,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -36,14 +39,16 @@ impl WriteTool for RecordCreate {
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Create or copy tasks, chores, locations or any records. \
         {entity:\"tasks\",items:[{fields:[{name:\"name\",value:\"Call plumber\"},{name:\"due\",value:\"friday\"},{name:\"assigned_to\",value:\"Ben\"}]}]}. \
-        Id fields take names; amounts take a unit (\"2 kg\"). See record_fields.";
+        Id fields take names, with create_missing new ones too; amounts take a unit (\"2 kg\"). See record_fields.";
     type Answer = Answers<Saved>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         let (mut plan, mut claims, mut made) = (Plan::default(), Claims::default(), Vec::new());
         for (notes, line) in self.lines.all(&home.notes()) {
             let turn = Turn::begin(&notes);
-            let outcome = line.create(home, notes.line(), &mut plan, &mut claims).await;
+            let outcome = line
+                .create(home, (notes.line(), self.create_missing), &mut plan, &mut claims)
+                .await;
             made.extend(turn.end(outcome)?);
         }
         let is_batch = self.lines.is_batch();
@@ -59,7 +64,7 @@ impl Line {
     async fn create(
         &self,
         home: &mut Home<'_>,
-        line: Option<usize>,
+        (line, create_missing): (Option<usize>, bool),
         plan: &mut Plan,
         claims: &mut Claims,
     ) -> Result<(StepId, Draft)> {
@@ -75,16 +80,18 @@ impl Line {
             ),
             None => None,
         };
-        let (draft, parts) = home
+        let (draft, parts, mut new) = home
             .work_out(|master| {
                 let mut draft = Draft::new(records.clone());
                 let parts = source
                     .as_ref()
                     .map(|source| source.prefill(master, &mut draft))
                     .unwrap_or_default();
+                let mut new = NewThings::new(create_missing);
+                self.fields.provide(master, &draft, &[], &mut new);
                 assign::assign(master, &mut draft, &self.fields, &[]);
                 notes.check(source.as_ref().map_or(Ok(()), |source| source.adopt(&mut draft)));
-                Ok((draft, parts))
+                Ok((draft, parts, new))
             })
             .await?;
         assign::finish(home, &draft).await?;
@@ -100,6 +107,7 @@ impl Line {
         if line.is_some() {
             batch::show_to_later_lines(home, &draft).await?;
         }
+        new.add_steps(plan);
         let name =
             draft.row.get(columns::NAME).unwrap_or_else(|| records.entity.singular.to_owned());
         Ok((plan.step(line, name, ops.into_iter().chain(parts)), draft))

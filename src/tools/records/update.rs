@@ -3,6 +3,7 @@ use super::batch::{self, Name, Turn};
 use super::claims::Claims;
 use super::saved::Saved;
 use crate::model::stock::Entry;
+use crate::rules::new_things::NewThings;
 use crate::rules::{Revision, lookup};
 use crate::tools::lines::{Answers, Inherit, Lines, required};
 use crate::tools::prelude::*;
@@ -11,6 +12,8 @@ use crate::tools::prelude::*;
 pub struct RecordUpdate {
     #[serde(flatten)]
     lines: Lines<Line>,
+    #[serde(default)]
+    create_missing: bool,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -51,7 +54,7 @@ impl WriteTool for RecordUpdate {
     type Answer = Answers<Saved>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
-        let mut edits = Edits::default();
+        let mut edits = Edits { create_missing: self.create_missing, ..Edits::default() };
         for (notes, line) in self.lines.all(&home.notes()) {
             let turn = Turn::begin(&notes);
             turn.end(edits.add(home, notes.line(), &line).await)?;
@@ -67,6 +70,7 @@ impl WriteTool for RecordUpdate {
 
 #[derive(Default)]
 struct Edits {
+    create_missing: bool,
     plan: Plan,
     claims: Claims,
     drafts: Vec<(StepId, Draft)>,
@@ -86,16 +90,18 @@ impl Edits {
         }
         let row = lookup::find(home, &records, reference).await?;
         self.claims.require_free(records.entity, row.id())?;
-        let draft = home
+        let (draft, mut new) = home
             .work_out(|master| {
                 let mut draft = Draft::edit(records.clone(), row.clone());
+                let mut new = NewThings::new(self.create_missing);
+                line.fields.provide(master, &draft, &line.clear_fields, &mut new);
                 assign::assign(master, &mut draft, &line.fields, &line.clear_fields);
                 let shared = line.shared_clear_fields.iter();
                 let shared: Vec<_> = shared.filter(|it| !line.fields.sets(&draft, it)).collect();
                 for name in line.clear_fields.iter().chain(shared) {
                     master.notes.check(assign::clear(&mut draft, name));
                 }
-                Ok(draft)
+                Ok((draft, new))
             })
             .await?;
         assign::finish(home, &draft).await?;
@@ -111,6 +117,7 @@ impl Edits {
         if number.is_some() {
             batch::show_to_later_lines(home, &draft).await?;
         }
+        new.add_steps(&mut self.plan);
         let step = self.plan.step(number, lookup::label(home.master(), &records, &draft.row), ops);
         self.drafts.push((step, draft));
         Ok(())

@@ -1,7 +1,7 @@
 //! Moving one product from one place to another, and the answer about it.
 
 use crate::model::Location;
-use crate::model::stock::{Booking, Entry, Handled, Kind, Stocked};
+use crate::model::stock::{Action, Booking, Entry, Handled, Kind, Stocked};
 use crate::tools::prelude::*;
 
 #[derive(Serialize)]
@@ -33,7 +33,7 @@ pub struct Move {
 pub struct Moves {
     pub plan: Plan,
     handled: Handled,
-    planned: Vec<(StepId, Id<Product>, Move)>,
+    planned: Vec<Booked>,
 }
 
 pub fn obstacle(product: &Product) -> Result<()> {
@@ -47,8 +47,8 @@ pub fn obstacle(product: &Product) -> Result<()> {
 }
 
 impl Moves {
-    pub fn on(shelf: Shelf) -> Self {
-        Self { plan: Plan::on(shelf), handled: Handled::default(), planned: Vec::new() }
+    pub fn after(plan: Plan) -> Self {
+        Self { plan, handled: Handled::default(), planned: Vec::new() }
     }
 
     pub fn count(&self) -> usize {
@@ -71,13 +71,15 @@ impl Moves {
         };
         self.handled.admit(product, &actions)?;
         self.plan.shelf.adopt(shelf);
-        self.planned.push((self.plan.step(it.line, &product.name, actions), product.id, it));
+        let rows: Vec<Booking> = actions.iter().flat_map(Action::bookings).collect();
+        let step = self.plan.step(it.line, &product.name, actions);
+        self.planned.push(Booked::new(step, product.id, it, &rows));
         Ok(())
     }
 
     /// Spares the readback the rest of a shelf that was read whole.
     pub fn watch_only_what_moves(&mut self) {
-        let moved: Vec<_> = self.planned.iter().map(|(_, product, _)| *product).collect();
+        let moved: Vec<_> = self.planned.iter().map(|it| it.product).collect();
         self.plan.shelf = self.plan.shelf.only(&moved);
     }
 
@@ -87,36 +89,52 @@ impl Moves {
     ) -> Planned<Answer> {
         let Self { plan, planned, .. } = self;
         plan.answer(move |report| {
-            let shown =
-                |(step, product, it): (_, _, Move)| (vec![step], it.shown(report, step, product));
+            let shown = |it: Booked| (vec![it.step], it.shown(report));
             answer(report, planned.into_iter().map(shown).collect())
         })
     }
 }
 
-impl Move {
-    fn shown(self, report: &Report, step: StepId, product: Id<Product>) -> Moved {
-        let is_there = |row: &Booking| row.location == Some(self.to.id);
-        let arrives =
-            |row: &Booking| is_there(row) && matches!(row.kind, Kind::MoveTo | Kind::EditAfter);
-        let leaves = |row: &Booking| matches!(row.kind, Kind::MoveFrom | Kind::EditBefore);
-        let earliest = |counts: &dyn Fn(&Booking) -> bool| {
-            report.bookings(step).iter().filter(|row| counts(row)).filter_map(|row| row.due).min()
-        };
-        let due = self.due.or(earliest(&arrives));
-        let due_was = earliest(&|row| leaves(row) && !is_there(row));
-        // What is dated after it has arrived is in the journal twice.
-        let amount =
-            report.booked(step, arrives) - report.booked(step, |row| leaves(row) && is_there(row));
-        let named = self.named.as_ref().map(|(named, _)| *named);
+/// A move that is in the plan.
+struct Booked {
+    step: StepId,
+    product: Id<Product>,
+    asked: Move,
+    /// What the journal will show as arriving besides: a rest that is split off where it is, and
+    /// goods that are dated after they have arrived.
+    detours: Exact,
+    was_due: Option<Date>,
+}
+
+fn arrives(row: &Booking) -> bool {
+    matches!(row.kind, Kind::MoveTo | Kind::EditAfter)
+}
+
+impl Booked {
+    fn new(step: StepId, product: Id<Product>, asked: Move, rows: &[Booking]) -> Self {
+        let is_there = |row: &Booking| row.location == Some(asked.to.id);
+        let detours = rows
+            .iter()
+            .filter(|row| arrives(row) != is_there(row))
+            .map(|row| row.amount.abs())
+            .sum();
+        let was_due = rows.iter().filter(|row| !is_there(row)).filter_map(|row| row.due).min();
+        Self { step, product, asked, detours, was_due }
+    }
+
+    fn shown(self, report: &Report) -> Moved {
+        let Self { step, product, asked: it, detours, was_due } = self;
+        let arrivals = report.bookings(step).iter().filter(|row| arrives(row));
+        let due = it.due.or(arrivals.filter_map(|row| row.due).min());
+        let named = it.named.as_ref().map(|(named, _)| *named);
         Moved {
-            booked: Measured::new(&report.master, product, amount),
+            booked: Measured::new(&report.master, product, report.booked(step, arrives) - detours),
             instead_of: report.master.products.name_of(named.filter(|it| *it != product)),
-            asked: self.named.and_then(|(_, asked)| asked),
-            from: self.from.name,
-            to: self.to.name,
+            asked: it.named.and_then(|(_, asked)| asked),
+            from: it.from.name,
+            to: it.to.name,
             due: dates::shown_due(due),
-            due_was: dates::shown_due(due_was.filter(|_| due_was != due)),
+            due_was: dates::shown_due(was_due.filter(|_| was_due != due)),
             // A whole shelf's answer stays short.
             locations: named.and(report.shelf()).map(|it| it.by_location(&report.master, product)),
             transaction: named.and(report.transaction(step)),

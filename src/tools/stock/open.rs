@@ -1,5 +1,7 @@
 use super::sources::Sources;
+use crate::model::quantity::Said;
 use crate::model::stock::{Action, Entry, Handled, Kind, Want};
+use crate::rules::new_things::NewThings;
 use crate::tools::lines::{Answers, Inherit, Lines, required};
 use crate::tools::prelude::*;
 
@@ -14,6 +16,7 @@ struct Line {
     product: Option<String>,
     amount: Option<Number>,
     unit: Option<String>,
+    each: Option<String>,
     entry: Option<String>,
     due: Option<String>,
     substitute: Option<bool>,
@@ -25,6 +28,7 @@ impl Inherit for Line {
             product: self.product.or(top.product),
             amount: self.amount.or(top.amount),
             unit: self.unit.or(top.unit),
+            each: self.each.or(top.each),
             entry: self.entry.or(top.entry),
             due: self.due.or(top.due),
             substitute: self.substitute.or(top.substitute),
@@ -69,7 +73,13 @@ impl WriteTool for StockOpen {
         let named: Vec<&str> = lines.iter().filter_map(|(_, it)| it.product.as_deref()).collect();
         let shelf = home.shelf_of(&named).await?;
         home.work_out(|master| {
-            let (mut plan, mut handled) = (Plan::on(shelf.clone()), Handled::default());
+            let mut new = NewThings::new(false);
+            for (notes, line) in &lines {
+                if let Some(product) = &line.product {
+                    new.each(master, notes, product, line.unit.as_deref(), line.each.as_deref());
+                }
+            }
+            let (mut plan, mut handled) = (new.into_plan(shelf.clone()), Handled::default());
             let mut openings = Vec::new();
             for (notes, line) in &lines {
                 openings.extend(notes.check(line.open(master, notes, &mut plan, &mut handled)));
@@ -110,7 +120,17 @@ impl Line {
         let want = Want { entry: entry.map(|it| it.id), to_open: true, ..Want::default() };
         let (named, closed) =
             (picked.product, plan.shelf.family_sum(&family, |it| want.covers(it)));
-        let quantity = quantity::measure_or_one(master, &picked, amount, self.unit.as_deref())?;
+        let said =
+            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(closed) };
+        self.amount
+            .iter()
+            .for_each(|it| quantity::warn_of_thousands(master, named, it.as_typed(), said));
+        let quantity = match amount.or(said.each.map(|_| Exact::ONE)) {
+            Some(amount) => {
+                quantity::measure_as_said(master, &picked, amount, said, Purpose::Other)?
+            }
+            None => quantity::measure_or_one(master, &picked, None, said.unit)?,
+        };
         let asked = quantity.or_exactly(closed);
         if closed.is_zero() || asked.exceeds(closed) {
             let scope = if want.entry.is_some() { " unopened in that entry" } else { " unopened" };

@@ -1,8 +1,9 @@
 use super::moves::{Move, Moved, Moves, obstacle};
 use super::sources::Sources;
 use crate::model::Location;
-use crate::model::quantity::Quantity;
+use crate::model::quantity::Said;
 use crate::model::stock::{Entry, Want};
+use crate::rules::new_things::NewThings;
 use crate::tools::lines::{Answers, Inherit, Lines, required};
 use crate::tools::prelude::*;
 
@@ -10,6 +11,8 @@ use crate::tools::prelude::*;
 pub struct StockMove {
     #[serde(flatten)]
     lines: Lines<Line>,
+    #[serde(default)]
+    create_missing: bool,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -20,6 +23,7 @@ struct Line {
     amount: Option<Number>,
     all: Option<bool>,
     unit: Option<String>,
+    each: Option<String>,
     entry: Option<String>,
     group: Option<String>,
     due: Option<String>,
@@ -38,6 +42,7 @@ impl Inherit for Line {
             all: self.all.or(top.all.filter(|_| self.amount.is_none())),
             amount: self.amount.or(top.amount.filter(|_| !is_all)),
             unit: self.unit.or(top.unit),
+            each: self.each.or(top.each),
             entry: self.entry.or(top.entry),
             due: self.due.or(top.due),
         }
@@ -65,7 +70,7 @@ impl WriteTool for StockMove {
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
     const DESCRIPTION: &'static str = "Move stock to another location; freeze or thaw it. \
         {to_location:\"Freezer\",items:[{product:\"Bread\",amount:1},{product:\"Peas\",all:true}]}. \
-        all:true with no product moves a whole from_location or group. No unit means stock units. due: a new due date.";
+        all:true with no product moves a whole from_location or group. No unit means stock units. due: a new due date. create_missing: a new to_location.";
     type Answer = Answer;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Answer>> {
@@ -78,7 +83,14 @@ impl WriteTool for StockMove {
             false => home.grocy.whole_shelf().await?,
         };
         home.work_out(|master| {
-            let (mut moves, mut left) = (Moves::on(shelf.clone()), Vec::new());
+            let mut new = NewThings::new(self.create_missing);
+            for (notes, line) in &lines {
+                new.named(master, notes, &catalog::LOCATIONS, line.to_location.as_deref());
+                if let Some(product) = &line.product {
+                    new.each(master, notes, product, line.unit.as_deref(), line.each.as_deref());
+                }
+            }
+            let (mut moves, mut left) = (Moves::after(new.into_plan(shelf.clone())), Vec::new());
             for (notes, line) in &lines {
                 let to = required("to_location", &line.to_location);
                 let to = notes.check(to.and_then(|it| master.locations.find_active(it))).cloned();
@@ -144,24 +156,33 @@ impl Line {
         let (product, shelf) = (picked.product, &moves.plan.shelf);
         let sources =
             Sources::of(master, shelf, &picked, (self.entry.as_deref(), false), obstacle)?;
-        let measure = |amount| {
-            quantity::measure(master, &picked, amount, self.unit.as_deref(), Purpose::Other)
+        let measure = |stock| {
+            let said =
+                Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(stock) };
+            self.amount
+                .iter()
+                .for_each(|it| quantity::warn_of_thousands(master, product, it.as_typed(), said));
+            amount
+                .map(|it| quantity::measure_as_said(master, &picked, it, said, Purpose::Other))
+                .transpose()
         };
-        let quantity = amount.map(measure).transpose()?;
         let from = match way.from {
-            None => only_source(master, shelf, product, &sources, way.to)?,
-            named => named,
+            None => only_source(master, shelf, product, &sources, way.to),
+            named => Ok(named),
         };
+        // Whatever is wrong with the unit belongs in the first answer.
+        let from = from.inspect_err(|_| {
+            drop(notes.check(measure(shelf.family_sum(&sources.family, |_| true))))
+        })?;
         let Some(from) = from else {
-            let (asked, scope) = (
-                quantity.as_ref().map(Quantity::in_stock_units),
-                format!(" outside {}", way.to.name),
-            );
+            let asked = measure(Exact::ZERO).ok().flatten().map(|it| it.in_stock_units());
+            let scope = format!(" outside {}", way.to.name);
             return Err(shelf.shortage(master, product, asked, Exact::ZERO, &scope));
         };
         let (start, entry) = (way.starting_in(from, notes)?, sources.entry.map(|it| it.id));
         let want = Want { location: Some(from.id), entry, ..Want::default() };
         let there = shelf.family_sum(&sources.family, |it| want.covers(it));
+        let quantity = measure(there)?;
         let asked = quantity.as_ref().map(|it| it.or_exactly(there));
         if there.is_zero() || asked.is_some_and(|asked| asked.exceeds(there)) {
             return Err(shelf.shortage(

@@ -78,11 +78,12 @@ pub const TOPIC: Topic = Topic {
     ],
     clauses: &[],
     batches: &[],
-    plain_headings: "kind",
+    plain_headings: "",
     headings: &[
         ("old minimum", "before/min_stock_amount"),
         ("once empty", "before/empty"),
         ("reason for no undo", "no_undo"),
+        ("kind of duty", "kind"),
         ("done by", "by/name"),
         ("assigned to", "assigned_to/name"),
         ("assignee id", "assigned_to/id"),
