@@ -2,6 +2,7 @@
 Feature: Several things in one call
   A line takes what it leaves out from the top level, sees the lines before it, and has its own undo.
 
+  @live
   Scenario: All the spices move to a new rack
     Given I have created a product group "Spices"
     And I have set the product group of these products to Spices:
@@ -80,11 +81,11 @@ Feature: Several things in one call
     And the stock is as it was
 
     Examples:
-      | request                             | amount | state               |
-      | open 1 Milk                         | 1      | marked open         |
-      | open 1 Oat milk                     | 1      | marked open         |
-      | move 1 Bread to the Freezer         | 1      | kept in the Freezer |
-      | move all the Bread to the Freezer   | 2      | kept in the Freezer |
+      | request                           | amount | state               |
+      | open 1 Milk                       | 1      | marked open         |
+      | open 1 Oat milk                   | 1      | marked open         |
+      | move 1 Bread to the Freezer       | 1      | kept in the Freezer |
+      | move all the Bread to the Freezer | 2      | kept in the Freezer |
 
   Scenario: A date holds for every entry that the amount reaches
     When I move 4 Yoghurt to the Freezer, due +33d
@@ -134,6 +135,7 @@ Feature: Several things in one call
       | move everything from the Fridge to the Fridge  | INVALID_ARGUMENT   | already             |
       | move everything of Dairy to the Rack           | NO_MATCH           | create_missing      |
 
+  @live
   Scenario: Fifteen products get a minimum
     Given I note the household
     When I set the "min_stock" of these products to 1:
@@ -164,6 +166,7 @@ Feature: Several things in one call
     When I undo the call
     Then the household is as it was
 
+  @live
   Scenario: Five tasks are handed out
     Given I note the household
     When I create these tasks assigned to Ben:
@@ -180,25 +183,58 @@ Feature: Several things in one call
     When I undo that
     Then the household is as it was
 
+  @live
   Scenario: A new record can be used by the next line
     Given I note the household
     When I create these:
-      | entity        | "name" | "location" | "stock_unit" | "entity" | "type"           | "light" |
-      | location      | Shed   |            |              |          |                  |         |
-      | product       | Twine  | Shed       | Piece        |          |                  |         |
-      | custom entity | plants |            |              |          |                  |         |
-      | user field    | light  |            |              | plants   | text-single-line |         |
-      | plants        |        |            |              |          |                  | shade   |
+      | entity     | "name" | "location" | "stock_unit" | "entity" | "type"           | "colour" |
+      | location   | Shed   |            |              |          |                  |          |
+      | user field | colour |            |              | products | text-single-line |          |
+      | product    | Twine  | Shed       | Piece        |          |                  | green    |
     Then it is done
     And there is one product "Twine", kept in the Shed
-    And Grocy keeps shade as the "light" of the plant #1
+    And Grocy keeps green as the "colour" of the product #31
     When I undo that
     Then the household is as it was
 
+  @live
+  Scenario: A custom entity is made with its fields, and its records after that
+    Given I note the household
+    When I create these:
+      | entity        | "name" | "entity" | "type"           |
+      | custom entity | plants |          |                  |
+      | user field    | light  | plants   | text-single-line |
+    Then it is done
+    When I undo that
+    Then the household is as it was
+    When I create these:
+      | entity        | "name" |
+      | custom entity | plants |
+      | plants        | Fern   |
+    Then it is refused with CONFLICT, saying "second call"
+
+  @live
+  Scenario: A stock unit changes beside other edits, but not beside an amount that counts it
+    Given I note the household
+    When I change these:
+      | entity      | record   | "stock_unit" | "amount" |
+      | product     | Potatoes | g            |          |
+      | stock entry | #6       |              | 2        |
+    Then it is refused with CONFLICT, saying "Item 1 already"
+    When I change these products:
+      | record   | "stock_unit" | "minimum" |
+      | Potatoes | g            |           |
+      | Eggs     |              | 6         |
+    Then it is done
+    And Grocy has 3000 Potatoes
+    When I undo that
+    Then the household is as it was
+
+  @live
   Scenario: What the fields name is created along with the records
     Given I note the household
     When I create these, creating what is missing:
-      | entity | "recipe" | "product" | "amount" |
+      | entity     | "recipe" | "product" | "amount" |
       | ingredient | Omelette | Chives    | 5 g      |
     Then it is done
     And there is one product "Chives", stocked in Gram
@@ -261,6 +297,7 @@ Feature: Several things in one call
     When I undo that
     Then the stock is as it was
 
+  @live
   Scenario: A record can go once the line before has deleted what used it
     Given I have created a location "Shed"
     And I have created a product "Twine", kept in the Shed, stocked in Piece
@@ -305,18 +342,18 @@ Feature: Several things in one call
     Given Grocy's database was changed by INSERT INTO users (id, username, first_name, last_name, password) VALUES (7, 'am', 'Anna', 'Müller', '-')
     And I have created a chore "Bad putzen"
     When I do these yesterday 18:00:
-      | name              | by   |
-      | Bad               | Anna |
-      | Mop the floor     | Ben  |
+      | name               | by   |
+      | Bad                | Anna |
+      | Mop the floor      | Ben  |
       | Run the dishwasher | Alex |
-      | Clean the oven    | Ben  |
+      | Clean the oven     | Ben  |
     Then it is done
     And the answer lists:
       | name               | kind of duty | done by     |
-      | Bad putzen         | chore | Anna Müller |
-      | Mop the floor      | chore | Ben         |
-      | Run the dishwasher | chore | Alex        |
-      | Clean the oven     | chore | Ben         |
+      | Bad putzen         | chore        | Anna Müller |
+      | Mop the floor      | chore        | Ben         |
+      | Run the dishwasher | chore        | Alex        |
+      | Clean the oven     | chore        | Ben         |
     And there are 4 logged chores made {today-1} 18:00:00
     And Grocy has 9 Dishwasher tabs
     When I remember that as the call

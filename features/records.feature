@@ -147,7 +147,7 @@ Feature: Records of every kind
       | request                                                                    | code             | saying            |
       | create a location "fridge "                                                | CONFLICT         | exists already    |
       | create a location described as nameless                                    | INVALID_ARGUMENT | name is required  |
-      | create a task "A", with "due" today                                        | INVALID_ARGUMENT | due_date          |
+      | create a task "A", with "dew_date" today                                   | INVALID_ARGUMENT | due_date          |
       | create a task "A", due next week                                           | INVALID_ARGUMENT | not a date        |
       | create a task "A", in the category #9                                      | NOT_FOUND        | #9                |
       | create a task "<img src=x onerror=alert(1)>"                               | INVALID_ARGUMENT | looks like HTML   |

@@ -4,9 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::input::Batch;
+use crate::catalog::Entity;
+use crate::grocy::{Draft, Op, Records, lay_over};
+use crate::model::Master;
 use crate::notes::Notes;
 use crate::plan::{Report, StepId};
 use crate::problem::{Result, invalid};
+use crate::values::Id;
 
 pub trait Inherit: Clone {
     /// This line, with what it leaves out taken from the top level.
@@ -63,4 +67,22 @@ impl<T> Answers<T> {
         let item = |(steps, line)| Item { line, undo: report.undo(steps) };
         Self::Several { items: lines.into_iter().map(item).collect() }
     }
+}
+
+/// The master data as a readback needs it: those of these rows that the call has created are also
+/// there under Grocy's ids.
+pub fn with_new_rows(
+    report: &Report,
+    rows: impl IntoIterator<Item = (&'static Entity, Id)>,
+) -> Master {
+    let mut master = report.master.clone();
+    for (entity, id) in rows.into_iter().filter(|(_, id)| id.is_planned()) {
+        if let Some(stored) = report.row(entity, id).filter(|row| row.id() != id) {
+            lay_over(
+                &mut master,
+                &Op::Create(Draft::again(Records::plain(entity), stored.clone())),
+            );
+        }
+    }
+    master
 }

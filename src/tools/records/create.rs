@@ -73,6 +73,11 @@ impl Line {
         if *records.entity == catalog::ENTRIES {
             return Err(invalid("Stock entries are made by stock_add or stock_count."));
         }
+        if records.custom.as_ref().is_some_and(|it| it.id.is_planned()) {
+            return Err(Code::Conflict.because(
+                "An earlier item creates that entity. Send its records in a second call.",
+            ));
+        }
         let source = match &self.copy_from {
             Some(reference) => Some(
                 Source::read(home.grocy, &records, lookup::find(home, &records, reference).await?)

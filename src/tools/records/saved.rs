@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
+use crate::catalog::Kind;
 use crate::model::stock::Entry;
 use crate::rules::fields::{self, AnyField, Shown};
+use crate::tools::lines::with_new_rows;
 use crate::tools::prelude::*;
 
 const ALWAYS_SHOWN: [&str; 6] =
@@ -27,7 +29,11 @@ impl Saved {
     }
 
     pub fn of(draft: &Draft, report: &Report) -> Self {
-        let (master, records) = (&report.master, &draft.records);
+        let referred = draft.changed().iter().filter_map(|field| match field.kind {
+            Kind::Reference(target, _) => catalog::entity(target).zip(draft.row.cell(field.name)),
+            _ => None,
+        });
+        let (master, records) = (&with_new_rows(report, referred), &draft.records);
         let (id, record) =
             match (merged_entry(draft, report), report.row(records.entity, draft.id())) {
                 (Some(merged), _) => {

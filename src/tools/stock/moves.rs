@@ -2,6 +2,7 @@
 
 use crate::model::Location;
 use crate::model::stock::{Action, Booking, Entry, Handled, Kind, Stocked};
+use crate::tools::lines::with_new_rows;
 use crate::tools::prelude::*;
 
 #[derive(Serialize)]
@@ -89,7 +90,9 @@ impl Moves {
     ) -> Planned<Answer> {
         let Self { plan, planned, .. } = self;
         plan.answer(move |report| {
-            let shown = |it: Booked| (vec![it.step], it.shown(report));
+            let places = planned.iter().map(|it| (&catalog::LOCATIONS, it.asked.to.id.cast()));
+            let master = with_new_rows(report, places);
+            let shown = |it: Booked| (vec![it.step], it.shown(report, &master));
             answer(report, planned.into_iter().map(shown).collect())
         })
     }
@@ -122,7 +125,7 @@ impl Booked {
         Self { step, product, asked, detours, was_due }
     }
 
-    fn shown(self, report: &Report) -> Moved {
+    fn shown(self, report: &Report, master: &Master) -> Moved {
         let Self { step, product, asked: it, detours, was_due } = self;
         let arrivals = report.bookings(step).iter().filter(|row| arrives(row));
         let due = it.due.or(arrivals.filter_map(|row| row.due).min());
@@ -136,7 +139,7 @@ impl Booked {
             due: dates::shown_due(due),
             due_was: dates::shown_due(was_due.filter(|_| was_due != due)),
             // A whole shelf's answer stays short.
-            locations: named.and(report.shelf()).map(|it| it.by_location(&report.master, product)),
+            locations: named.and(report.shelf()).map(|it| it.by_location(master, product)),
             transaction: named.and(report.transaction(step)),
         }
     }
