@@ -81,8 +81,10 @@ impl<'a> Readback<'a> {
     /// Fills the report with what Grocy holds now, and says whether all of that is as meant.
     pub async fn complete(&self, plan: &Plan, report: &mut Report) -> bool {
         let tables = meant_rows(plan, &report.ids);
+        let meant = plan.shelf.renamed(|product| report.ids.resolve(product));
+        let meant = meant.with_places_renamed(|place| report.ids.resolve(place));
         let (shelf, rows, dues, ..) = tokio::join!(
-            self.shelf(plan.shelf.renamed(|product| report.ids.resolve(product))),
+            self.shelf(meant),
             join_all(tables.values().map(|meant| self.rows(meant, &report.ids))),
             join_all(
                 [DutyKind::Chore, DutyKind::Task, DutyKind::Battery]

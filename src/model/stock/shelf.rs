@@ -132,6 +132,12 @@ impl Shelf {
         )
     }
 
+    /// The same for its locations.
+    pub fn with_places_renamed(mut self, rename: impl Fn(Id<Location>) -> Id<Location>) -> Self {
+        self.0.values_mut().flatten().for_each(|it| it.location = it.location.map(&rename));
+        self
+    }
+
     pub fn put(&mut self, entry: Entry) {
         self.rows_mut(entry.product).push(entry);
     }
