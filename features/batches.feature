@@ -96,6 +96,36 @@ Feature: Several things in one call
     And Grocy has 6 Yoghurt in the Fridge
     And Grocy has 7 Milk
 
+  @live
+  Scenario: A date reaches the right part of a purchase that has been split
+    Given I have set the usual place of use of the product "Lemonade" to Fridge
+    And I have set the move on opening of the product "Lemonade" to yes
+    And I have moved 2 Äpfel to the Cellar
+    And I have moved 1 Äpfel from the Pantry to the Cellar
+    And I have opened 1 Yeast
+    And I have moved 1 Dishwasher tabs to the Cellar
+    Then each of these changes the stock, and is undone exactly, once:
+      | request                                                     |
+      | open 1 Lemonade, due +5d                                    |
+      | open 4 Lemonade, due +5d                                    |
+      | open 1 Äpfel, due +5d                                       |
+      | open 8 Äpfel, due +5d                                       |
+      | move 2 Äpfel from the Cellar to the Freezer, due +5d        |
+      | move all the Äpfel from the Cellar to the Pantry, due never |
+      | move 2 Yeast to the Cellar, due +5d                         |
+      | move 1/3 Dishwasher tabs to the Cellar, due never           |
+      | move everything of Baking to the Freezer, due +5d           |
+
+  Scenario: A built-in unit that a record needs is created
+    When I set the "stock_unit" of the product "Olive oil" to ml
+    Then it is done
+    And its new things include:
+      | kind           |
+      | quantity_units |
+    When I undo that
+    Then it is done
+    And there is no unit "Millilitre"
+
   Scenario: A parent stands for its children
     When I open Chocolate
     Then it is done
@@ -250,7 +280,7 @@ Feature: Several things in one call
       | Chives |
     Then it is done
     And its new things are Herbs
-    And there are 2 products in the group Herbs
+    And there are 2 products in the group #4
     When I undo that
     And I undo the chives
     Then the household is as it was
