@@ -2,9 +2,14 @@
 
 use serde_json::json;
 
+use crate::catalog::Kind;
 use crate::model::stock::Entry;
 use crate::rules::fields::{self, AnyField, Shown};
+use crate::tools::lines::with_new_rows;
 use crate::tools::prelude::*;
+
+const ALWAYS_SHOWN: [&str; 6] =
+    ["id", "name", "amount", "amount_unit", columns::NEXT_DATE.0, columns::ASSIGNEE.0];
 
 #[derive(Serialize)]
 pub struct Saved {
@@ -15,8 +20,20 @@ pub struct Saved {
 }
 
 impl Saved {
+    /// For a line of a batch: of the record, only its name and what the line has set.
+    pub fn changes_of(draft: &Draft, report: &Report) -> Self {
+        let mut saved = Self::of(draft, report);
+        let is_set = |name: &str| draft.changes(name) || draft.user_values().contains_key(name);
+        saved.record.retain(|name, _| is_set(name) || ALWAYS_SHOWN.contains(&name.as_str()));
+        saved
+    }
+
     pub fn of(draft: &Draft, report: &Report) -> Self {
-        let (master, records) = (&report.master, &draft.records);
+        let referred = draft.changed().iter().filter_map(|field| match field.kind {
+            Kind::Reference(target, _) => catalog::entity(target).zip(draft.row.cell(field.name)),
+            _ => None,
+        });
+        let (master, records) = (&with_new_rows(report, referred), &draft.records);
         let (id, record) =
             match (merged_entry(draft, report), report.row(records.entity, draft.id())) {
                 (Some(merged), _) => {
