@@ -65,7 +65,7 @@ Feature: The same change, asked for both ways
       | create a recipe "pizza"                                                 | CONFLICT         | exists already      |
       | revise the recipe Pizza dough, including Pizza                          | INVALID_ARGUMENT | include itself      |
       | create an included recipe for the recipe Pizza dough, bringing in Pizza | INVALID_ARGUMENT | include itself      |
-      | list 2 Bunch of Eggs                                                    | NO_CONVERSION    | Bunch               |
+      | change Butter on the list to 2, counted in Bunch                        | NO_CONVERSION    | Bunch               |
       | create a list item of Eggs, with an amount of 2 Bunch                   | NO_CONVERSION    | Bunch               |
 
   Scenario Outline: What only an everyday tool refuses, a record tool points out

@@ -213,3 +213,92 @@ Feature: Recipes and the meal plan
       | code             |
       | CONFLICT         |
       | INVALID_ARGUMENT |
+
+  Scenario: Amounts that cannot be counted are kept as written, and never stop the cooking
+    When I write down the recipe Shakshuka for 2, with the instructions "Simmer.":
+      | product    | text  | amount | amount text | unit   | optional |
+      | Tomato     |       | 2-3    |             |        |          |
+      | Butter     |       | 2      |             | tbsp   |          |
+      | Butter     |       | 1      |             | knob   |          |
+      | Saffron    |       |        | to taste    |        |          |
+      | Eggs       |       | 2      | 2-3         |        |          |
+      | Mozzarella |       | 1      |             |        | yes      |
+      | Basil      |       | 0.5    |             |        | yes      |
+      |            | water | 1      |             | glass  |          |
+    Then it is done
+    And it warns "Tomato (2-3), Butter (2 tbsp), Butter (1 knob), Saffron (to taste)"
+    And the recipe Shakshuka calls for:
+      | product    | amount | amount text | any will do |
+      | Tomato     | 0      | 2-3         | yes         |
+      | Butter     | 0      | 2 tbsp      | yes         |
+      | Butter     | 0      | 1 knob      | yes         |
+      | Saffron    | 0      | to taste    | yes         |
+      | Eggs       | 2      | 2-3         | no          |
+      | Mozzarella | 1      | none        | no          |
+      | Basil      | 0.5    | none        | no          |
+    When I fill the list to cook Shakshuka
+    Then nothing needed changing
+    When I cook Shakshuka
+    Then it is done
+    And its uncounted ingredients are Tomato, Butter, Butter and Saffron
+    And Grocy has 6 Tomato
+    And Grocy has 2 Eggs
+    And Grocy has 0.5 Basil
+    When I revise the recipe Shakshuka, using 3 Tomato
+    Then there is one ingredient of Tomato, with an amount of 3, without an amount text, not marked any will do
+
+  Scenario: Text ingredients and instructions are changed apart from each other
+    When I revise the recipe Pancakes with these:
+      | text         | amount | unit | note      |
+      | water        | 1      | cup  | sparkling |
+      | salt & sugar |        |      |           |
+    Then it is done
+    When I read the recipe Pancakes
+    Then its instructions read "Whisk, rest, fry."
+    When I revise the recipe Pancakes, with the instructions "Fry."
+    And I revise the recipe Pancakes, dropping just "salt & sugar"
+    Then it is done
+    When I read the recipe Pancakes
+    Then its instructions read "Fry."
+    And its text ingredients are:
+      | text  | amount text | note      |
+      | water | 1 cup       | sparkling |
+
+  Scenario: Cooking by name closes today's plan entry, and names the others
+    Given I have planned Omelette for +2d
+    And I have planned Omelette for today
+    When I cook omelette
+    Then it is done
+    And there is one planned meal marked done, planned for {today}, for the recipe Omelette
+    And its other planned meals are:
+      | day       |
+      | {today+2} |
+    When I undo that
+    Then there are no planned meals marked done
+
+  Scenario: Three portions go into the freezer, and their undo leaves nothing behind
+    Given I note Grocy's products table
+    When I cook Pancakes, keeping 3 portions for the freezer until +3m
+    Then it is done
+    And there is one product "Pancakes", stocked in Portion
+    And Grocy has 3 Pancakes in the Freezer
+    And Grocy has 0 Eggs
+    When I undo that
+    Then it is done
+    And Grocy has 4 Eggs
+    And Grocy's products table is as it was
+
+  Scenario: Leftovers are never booked as another thing of the recipe's name
+    Given I have written down the recipe Rice for 2, using 1 Tomato
+    When I cook Rice, keeping 1 portions for the Fridge
+    Then it is refused with UNIT_NEEDED, saying "leftovers.product"
+    When I cook Rice, keeping 1 portions as Cooked rice for the Fridge
+    And I cook Rice, keeping 2 portions as Cooked rice
+    Then it is done
+    And Grocy has 3 Cooked rice in the Fridge
+    And Grocy has 0 Rice
+
+  Scenario: Of a recipe that makes a product, only the leftovers are stocked
+    When I cook Fresh pesto, keeping 1 portions for the Freezer
+    Then it is done
+    And there is one stock entry of Pesto, with an amount of 1, priced at 1, kept in the Freezer

@@ -36,8 +36,28 @@ Feature: Shopping lists
     Then it is done
     And there is one list item of Eggs, with an amount of 10, written in Pack
     And there is one list item with the note "Candles\nred", with an amount of 12
-    When I list 1 Napkins
-    Then it is refused with NO_MATCH, saying "give it as text"
+
+  Scenario: What is no product goes on as text, and an amount that does not convert stays in the note
+    When I list these:
+      | product      | amount | unit  |
+      | Napkins      | 2      |       |
+      | Mince        | 2      | trays |
+      | Butter       | 200    | g     |
+      | Butter       | 200    | g     |
+      | Flour        | 2      | bags  |
+      | Coffee beans |        |       |
+    Then it is done
+    And it warns "Napkins, Mince"
+    And the list items are:
+      | product      | amount | note                   |
+      | Butter       | 3      | "salted\n200 g\n200 g" |
+      | none         | 2      | Light bulbs            |
+      | none         | 2      | Napkins                |
+      | none         | 1      | "Mince\n2 trays"       |
+      | Flour        | 0      | 2 bags                 |
+      | Coffee beans | 0      | none                   |
+    When I list 4099999999990
+    Then it is refused with NO_MATCH
 
   Scenario: Working on the second list never touches the first
     When I list 5 Butter, on the Hardware store list
@@ -58,11 +78,102 @@ Feature: Shopping lists
       | list      | product | amount | note   | done |
       | Groceries | Butter  | 1      | salted | no   |
 
-  Scenario: With several lists and no default, the agent has to ask
+  Scenario: With several lists and no usual one, the first is meant and the others are named
     Given no shopping list is the default
+    When I look at the list
+    Then the answer lists Butter
+    And its list is Groceries
+    And its other lists are:
+      | name           | open items |
+      | Hardware store | 1          |
     When I list 1 Rice
+    Then there is one list item of Rice, on the Groceries list
+    When I clear all items from the list
     Then it is refused with AMBIGUOUS_NAME
     And its candidates are Groceries and Hardware store
+
+  Scenario: An item is found on whichever list has it, unless a list is named
+    When I tick off light bulbs on the Groceries list
+    Then it is refused with NO_MATCH
+    When I tick off light bulb
+    Then it is done
+    And its list is Hardware store
+    And there is one list item marked done, on the Hardware store list
+    When I take bulbs off the list
+    Then it is done
+    And there are no list items on the Hardware store list
+
+  Scenario: A receipt ticks off text items on any list, and says what is left
+    Given I have listed these:
+      | text    |
+      | egg     |
+      | Milk    |
+      | Candles |
+    And I have set up Light bulbs in Piece for the Cellar
+    And I note Grocy's shopping_list table
+    When I buy these, ticking it off:
+      | product     | amount |
+      | Eggs        | 6      |
+      | Oat milk    | 1      |
+      | Light bulbs | 2      |
+    Then it is done
+    And it has no warnings
+    And its items left to buy are just Butter, Milk and Candles
+    And there are 2 list items marked done
+    When I undo that
+    Then Grocy's shopping_list table is as it was
+
+  Scenario: Filling counts a text item as its product, and makes it that if more is needed
+    Given I have listed these:
+      | text   | amount | note  |
+      | eggs   | 2      | brown |
+      | Yeast  |        |       |
+    And I note Grocy's shopping_list table
+    When I fill the list to cook Omelette for 2
+    Then nothing needed changing
+    When I fill the list to cook Omelette for 3
+    Then it is done
+    And there is one list item of Eggs, with an amount of 5, with the note "brown\nfor Omelette (serves 3)"
+    And there are 3 list items on the Groceries list
+    When I undo that
+    Then it is done
+    And there is one list item with the note "eggs\nbrown", with an amount of 2
+    And there are no list items of Eggs
+
+  Scenario: Two recipes add up, and the same one twice adds nothing
+    When I fill the list to cook Omelette for 2
+    And I fill the list to cook Pancakes
+    Then there is one list item of Eggs, with an amount of 6
+    When I fill the list to cook Omelette for 2
+    Then nothing needed changing
+    When I fill the list to cook Pancakes
+    Then nothing needed changing
+    When I look at the list
+    Then its items include:
+      | name | amount | unit  | packs to buy | pack |
+      | Eggs | 6      | Piece | 1            | Pack |
+    When I export the list as markdown
+    Then its document is …1 Pack Eggs (6 Piece needed
+
+  Scenario: One call lists the week's meals, and what keeps the minimums after them
+    Given I have written down the recipe Shortbread, using 2 Butter
+    And I have planned Shortbread for tomorrow
+    And I have planned Pizza for +2d
+    When I fill the list with all that is needed
+    Then it is done
+    And there is one list item of Butter, with an amount of 4
+    And there is one list item of Mozzarella, with an amount of 2
+    When I fill the list with all that is needed
+    Then nothing needed changing
+
+  Scenario: What was ticked off is listed again when it runs low
+    Given I have bought 2 Butter, ticking it off
+    And I have used 1 Butter
+    When I fill the list with what is low
+    Then Butter is listed as:
+      | amount | done |
+      | 1      | yes  |
+      | 1      | no   |
 
   Scenario: Two planned meals share the eggs in stock
     Given I have planned these meals:

@@ -8,7 +8,7 @@ use super::{Reader, Records, Row, system, together};
 use crate::catalog::{self, Entity};
 use crate::model::kinds::{List, Person};
 use crate::model::kitchen::RecipeLines;
-use crate::model::shopping::{self, Item};
+use crate::model::shopping::{self, Item, Lists};
 use crate::model::stock::Shelf;
 use crate::model::{Conversions, Demand, Label, Master, Named, OnDemand, Table, products};
 use crate::notes::Notes;
@@ -97,6 +97,13 @@ impl<'a> Home<'a> {
         let list = shopping::list(&self.master, reference)?.clone();
         let items = self.grocy.items(list.id).await?;
         Ok((list, items))
+    }
+
+    /// The list named, or else all of them.
+    pub async fn lists(&mut self, reference: Option<&str>) -> Result<Lists> {
+        self.read(|it| [&it.products, &it.units, &it.lists]).await?;
+        let chosen = shopping::list(&self.master, reference)?.id;
+        self.grocy.lists(chosen, reference.is_some()).await
     }
 
     /// One read for each thing that was looked at and is not there.

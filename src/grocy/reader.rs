@@ -11,8 +11,8 @@ use crate::catalog::{self, Entity};
 use crate::client::{Client, Column, Query, Row, not_grocy};
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
 use crate::model::kinds::{List, Person};
-use crate::model::kitchen::Meal;
-use crate::model::shopping::Item;
+use crate::model::kitchen::{Meal, Recipe};
+use crate::model::shopping::{Item, Lists};
 use crate::model::stock::{Booking, Shelf};
 use crate::model::{Brief, Label, Product, Unit};
 use crate::problem::Result;
@@ -110,9 +110,25 @@ impl<'a> Reader<'a> {
         self.all(catalog::SHOPPING_ITEMS.rows().is(LIST, list)).await
     }
 
+    /// A call that does not name its list concerns the others too.
+    pub async fn lists(self, chosen: Id<List>, is_named: bool) -> Result<Lists> {
+        let items = match is_named {
+            true => self.items(chosen).await?,
+            false => self.all(catalog::SHOPPING_ITEMS.rows()).await?,
+        };
+        Ok(Lists { chosen, items })
+    }
+
     pub async fn meals_between(self, from: Date, to: Date) -> Result<Vec<Meal>> {
         let query = catalog::MEALS.rows().filter(DAY, ">=", from).filter(DAY, "<=", to);
         let mut meals: Vec<Meal> = self.all(query).await?;
+        meals.sort_by_key(|meal| (meal.day, meal.section));
+        Ok(meals)
+    }
+
+    pub async fn open_meals_of(self, recipe: Id<Recipe>) -> Result<Vec<Meal>> {
+        let mut meals: Vec<Meal> = self.all(catalog::MEALS.rows().is(RECIPE, recipe)).await?;
+        meals.retain(|meal| !meal.is_done && meal.recipe == Some(recipe));
         meals.sort_by_key(|meal| (meal.day, meal.section));
         Ok(meals)
     }

@@ -6,7 +6,7 @@ use super::columns::*;
 use crate::catalog::{self, Entity};
 use crate::client::Row;
 use crate::model::chores::{Duty, DutyKind, Execution, Period, Rotation};
-use crate::model::kitchen::{Inclusion, Ingredient, Meal, Recipe};
+use crate::model::kitchen::{Description, Inclusion, Ingredient, Meal, Recipe};
 use crate::model::shopping::Item;
 use crate::model::stock::{Booking, Entry, Kind};
 use crate::model::{Barcode, Conversion, Label, Location, Product, Unit, UserField};
@@ -216,7 +216,9 @@ fn servings(stored: Option<Exact>) -> Exact {
 impl From<Row> for Recipe {
     fn from(row: Row) -> Self {
         let servings = servings(row.get(BASE_SERVINGS));
-        Self { id: row.id(), name: row.value(NAME), servings, produces: row.get(PRODUCT) }
+        let text_ingredients = Description::read(&row.value(DESCRIPTION)).ingredients;
+        let (name, produces) = (row.value(NAME), row.get(PRODUCT));
+        Self { id: row.id(), name, servings, produces, text_ingredients }
     }
 }
 

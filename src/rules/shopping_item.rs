@@ -36,11 +36,20 @@ pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<
 
 /// The draft that turns `before`, or nothing, into `after`.
 pub fn draft(before: Option<&Item>, after: &Item) -> Draft {
-    let new = || Draft::new(Records::plain(&catalog::SHOPPING_ITEMS)).with(PRODUCT, after.product);
-    let mut draft =
-        before.map_or_else(new, Draft::of).with(AMOUNT, after.amount).with(UNIT, after.unit);
+    let new = || Draft::new(Records::plain(&catalog::SHOPPING_ITEMS));
+    let mut draft = before.map_or_else(new, Draft::of).with(PRODUCT, after.product);
+    draft.set(AMOUNT, after.amount.unless_zero());
+    draft.foresee(AMOUNT, Exact::ZERO);
+    draft.set(UNIT, after.unit);
     draft.set(NOTE, after.note.clone());
+    if after.note.is_none() && !draft.lacks(NOTE.0) {
+        draft.set_raw(NOTE.0, Default::default());
+    }
     draft.set(LIST, after.list);
     draft.drop_idle_changes();
+    // A text that becomes a product counts stock units from then on, even if the figure stays.
+    if before.is_some_and(|it| it.product != after.product) {
+        draft.set(AMOUNT, after.amount);
+    }
     draft
 }

@@ -14,6 +14,10 @@ use crate::values::{Exact, number};
 pub struct Number(String);
 
 impl Number {
+    pub fn as_typed(&self) -> &str {
+        &self.0
+    }
+
     pub fn positive(&self, field: &str) -> Result<Exact> {
         number::positive(field, &self.0)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Supply;
+use super::{Supply, TextIngredient};
 use crate::model::{Master, Named, Product, Unit, quantity};
 use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id, text};
@@ -12,13 +12,14 @@ use crate::values::{Exact, Id, text};
 /// More inclusions than this under one recipe are a loop in the data.
 const MOST_INCLUDED: usize = 5_000;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Recipe {
     pub id: Id<Self>,
     pub name: String,
     /// What the ingredient amounts are for.
     pub servings: Exact,
     pub produces: Option<Id<Product>>,
+    pub text_ingredients: Vec<TextIngredient>,
 }
 
 impl Named for Recipe {
@@ -171,6 +172,7 @@ pub struct ShownIngredient {
     in_stock: Option<Exact>,
     amount_text: Option<String>,
     any_amount: Option<bool>,
+    optional: Option<bool>,
     group: Option<String>,
     note: Option<String>,
 }
@@ -190,14 +192,16 @@ impl Ingredient {
                 None => unit = Some(product.stock_unit),
             }
         }
+        let is_only_words = self.amount_text.is_some() && amount.is_zero();
         ShownIngredient {
             id: self.product,
             name: master.products.name_of(self.product),
             amount: amount.unless_zero(),
-            unit: master.units.name_of(unit),
+            unit: master.units.name_of(unit.filter(|_| !is_only_words || in_stock.is_some())),
             in_stock,
             amount_text: self.amount_text.clone(),
             any_amount: self.any_amount.then_some(true),
+            optional: self.is_unchecked.then_some(true),
             group: self.group.clone(),
             note: self.note.as_deref().map(|note| text::clipped(note, 500)),
         }
@@ -229,7 +233,7 @@ mod tests {
             id: Id::stored(id),
             name: format!("Recipe {id}"),
             servings: exact(servings),
-            produces: None,
+            ..Recipe::default()
         };
         let line = |recipe, product, amount| Ingredient {
             recipe: Id::stored(recipe),
@@ -281,7 +285,7 @@ mod tests {
                 id,
                 name: id.to_string(),
                 servings: Exact::ONE,
-                produces: None,
+                ..Recipe::default()
             });
             let lines =
                 (1..=12).map(|id| Ingredient { recipe: Id::stored(id), ..Ingredient::default() });

@@ -36,8 +36,9 @@ pub struct ShownMeal {
     section: Option<String>,
 }
 
+/// A meal among others of its name.
 #[derive(Serialize)]
-struct Candidate {
+pub struct DatedMeal {
     id: Id<Meal>,
     name: String,
     day: Option<Date>,
@@ -76,6 +77,10 @@ impl Meal {
         }
     }
 
+    pub fn dated(&self, master: &Master) -> DatedMeal {
+        DatedMeal { id: self.id, name: self.name(master), day: self.day }
+    }
+
     /// One that is not done yet. Today's meal wins among several of one name.
     pub fn find_open<'a>(master: &Master, meals: &'a [Self], reference: &str) -> Result<&'a Self> {
         let label = |meal: &Self| Label::new(meal.id, meal.name(master), !meal.is_done);
@@ -85,13 +90,7 @@ impl Meal {
             Ok(Some(label)) => label.id,
             _ => {
                 let all = Table::new("planned meal", meals.iter().map(label));
-                let dated = |id| {
-                    by_id(Id::stored(id)).map(|it| Candidate {
-                        id: it.id,
-                        name: it.name(master),
-                        day: it.day,
-                    })
-                };
+                let dated = |id| by_id(Id::stored(id)).map(|it| it.dated(master));
                 all.find(reference).map_err(|problem| problem.with_candidates(dated))?.id
             }
         };

@@ -4,6 +4,7 @@
 //! users share, check a repeated product line by line, and cook with whatever happens to be there.
 
 mod cookbook;
+mod description;
 mod meal;
 pub mod provisions;
 mod supply;
@@ -12,6 +13,7 @@ mod worth;
 pub use cookbook::{
     Inclusion, Ingredient, Need, Recipe, RecipeLines, ShownInclusion, ShownIngredient,
 };
-pub use meal::{Meal, ShownMeal};
+pub use description::{Description, TextIngredient};
+pub use meal::{DatedMeal, Meal, ShownMeal};
 pub use supply::Supply;
 pub use worth::Worth;

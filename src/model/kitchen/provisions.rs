@@ -40,6 +40,16 @@ pub fn to_buy<'a>(
     kitchen.without_spare(basket)
 }
 
+/// The shelf once all this is bought and the dishes are cooked.
+pub fn left_after(master: &Master, dishes: &[Dish], shelf: &Shelf, bought: &Basket<'_>) -> Shelf {
+    let (kitchen, mut stock) = (Kitchen { master, dishes, shelf: Shelf::default() }, shelf.clone());
+    bought.iter().for_each(|(product, amount)| stock.put(kitchen.bought(product, *amount)));
+    for dish in dishes {
+        kitchen.cook(dish, &Supply::of(master, &dish.needs, &stock), &mut stock);
+    }
+    stock
+}
+
 struct Kitchen<'a, 'b> {
     master: &'a Master,
     dishes: &'b [Dish],
@@ -83,16 +93,20 @@ impl<'a> Kitchen<'a, '_> {
                 }
                 supply = Supply::of(self.master, &dish.needs, &stock);
             }
-            supply.parts().for_each(|part| stock.reduce(part));
-            if let Some((id, amount)) = dish.produces
-                && let Some(product) = self.master.products.by_id(id)
-            {
-                stock.put(self.bought(product, amount));
-            }
+            self.cook(dish, &supply, &mut stock);
             earlier.push(supply);
         }
         let left = |bought: &Entry| stock.sum(bought.product, |entry| entry.id == bought.id);
         works.then(|| purchases.iter().map(left).collect())
+    }
+
+    fn cook(&self, dish: &Dish, supply: &Supply<'_>, stock: &mut Shelf) {
+        supply.parts().for_each(|part| stock.reduce(part));
+        if let Some((id, amount)) = dish.produces
+            && let Some(product) = self.master.products.by_id(id)
+        {
+            stock.put(self.bought(product, amount));
+        }
     }
 
     /// How much more of a product the earlier dishes would take, were more of it bought.

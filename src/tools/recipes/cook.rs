@@ -1,5 +1,6 @@
+use super::leftovers::Leftovers;
 use crate::grocy::Mark;
-use crate::model::kitchen::{Meal, Recipe, Supply};
+use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
 use crate::model::stock::{Action, Entry, Kind, Reason, Take, Want, default_due, warn_of_freezing};
 use crate::tools::prelude::*;
 
@@ -10,6 +11,7 @@ pub struct RecipeCook {
     servings: Option<Number>,
     #[serde(default)]
     allow_partial: bool,
+    leftovers: Option<Leftovers>,
 }
 
 #[derive(Serialize)]
@@ -19,14 +21,35 @@ pub struct Cooked {
     meal_done: Option<Id<Meal>>,
     used: Vec<Change>,
     lacked: Vec<Measured>,
-    produced: Option<Change>,
+    not_taken: Vec<Uncounted>,
+    produced: Option<Produced>,
+    still_planned: Vec<DatedMeal>,
 }
+
+/// An ingredient of which cooking takes nothing, since the recipe does not say how much.
+#[derive(Serialize)]
+struct Uncounted {
+    name: Option<String>,
+    amount_text: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Produced {
+    #[serde(flatten)]
+    change: Change,
+    location: Option<String>,
+    due: Option<String>,
+}
+
+/// Plans are seldom tidied, so a recipe can have years of open entries.
+const MOST_NAMED_MEALS: usize = 5;
 
 impl WriteTool for RecipeCook {
     const NAME: &'static str = "recipe_cook";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
-    const DESCRIPTION: &'static str = "Cook a recipe or planned meal: uses its ingredients. \
-        {recipe:\"Pizza\",servings:2}, or meal (a plan entry's name or \"#id\"), which is marked done. Refuses if short, unless allow_partial.";
+    const DESCRIPTION: &'static str = "Book a cooked meal: uses the recipe's ingredients. \
+        {recipe:\"Chili\",servings:4,leftovers:{amount:3,location:\"Freezer\"}} also stocks 3 portions, and closes today's plan entry. \
+        meal: another plan entry's name or \"#id\". Refuses if short, unless allow_partial.";
     type Answer = Cooked;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Cooked>> {
@@ -43,12 +66,25 @@ impl WriteTool for RecipeCook {
                 }
             }
         );
+        let meals = match self.recipe.as_deref().filter(|_| self.meal.is_none()) {
+            Some(name) => match home.master().recipes.find(name) {
+                Ok(recipe) => grocy.open_meals_of(recipe.id).await?,
+                Err(_) => Vec::new(),
+            },
+            None => meals,
+        };
         home.work_out(|master| self.cook(master, &shelf, &meals)).await
     }
 }
 
 impl RecipeCook {
-    fn cook(&self, master: &Master, shelf: &Shelf, meals: &[Meal]) -> Result<Planned<Cooked>> {
+    /// `meals` are all of them for a call that names one, and else the recipe's open ones.
+    fn cook(&self, master: &mut Master, shelf: &Shelf, meals: &[Meal]) -> Result<Planned<Cooked>> {
+        let mut plan = Plan::default();
+        let dish = self.dish(master, meals)?.0.cloned();
+        let kept =
+            self.leftovers.as_ref().and_then(|it| it.prepare(master, &mut plan, dish.as_ref()));
+        let master = &*master;
         let servings =
             master.notes.check(input::positive("servings", self.servings.as_ref())).flatten();
         let (recipe, meal) = self.dish(master, meals)?;
@@ -72,7 +108,8 @@ impl RecipeCook {
             supply.parts().map(|part| part.amount * part.price.unwrap_or_default()).sum();
 
         let concerned: Vec<_> = supply.parts().map(|part| part.product).collect();
-        let (mut plan, mut used) = (Plan::on(shelf.only(&concerned)), Vec::new());
+        plan.shelf = shelf.only(&concerned);
+        let mut used = Vec::new();
         let reason = recipe.map_or(Reason::Used, |recipe| Reason::Cooked(recipe.id));
         for (product, parts) in supply.draws {
             let takes = plan.shelf.take_parts(master, &parts, Want::default())?;
@@ -82,23 +119,31 @@ impl RecipeCook {
             }));
             plan.step(None, format!("use {}", product.name), Action::consuming(takes, reason));
         }
-        let produced =
-            recipe.zip(recipe.map(|recipe| recipe.product(master)).transpose()?.flatten());
-        if let Some((recipe, product)) = produced {
+        let output = match (recipe, kept) {
+            (Some(recipe), Some(kept)) => kept.entry(master, recipe, servings, cost),
+            (Some(recipe), None) if self.leftovers.is_none() => {
+                recipe.product(master)?.map(|it| (it, portions(master, recipe, it, servings, cost)))
+            }
+            _ => None,
+        };
+        if let Some((product, entry)) = &output {
             plan.shelf.include(shelf, product.id);
-            let addition = plan.shelf.add(
-                product,
-                Kind::Produced,
-                portions(master, recipe, product, servings, cost),
-            );
+            let addition = plan.shelf.add(product, Kind::Produced, entry.clone());
             plan.step(None, format!("add {}", product.name), [addition]);
         }
-        let meal_done = meal.map(|meal| meal.id);
+        let (meal_done, still_planned) = match meal {
+            Some(meal) => (Some(meal.id), Vec::new()),
+            None => self.in_the_plan(master, meals, servings),
+        };
         if let Some(id) = meal_done {
             plan.step(None, format!("mark meal #{id} done"), [Op::MarkDone(Mark::Meal, id.cast())]);
         }
-        let (recipe, produced) =
-            (recipe.map(Named::brief), produced.map(|(_, product)| product.id));
+        let uncounted = |need: &Need| Uncounted {
+            name: master.products.name_of(need.product),
+            amount_text: need.amount_text.clone(),
+        };
+        let not_taken = needs.iter().filter(|need| need.any_amount).map(uncounted).collect();
+        let (recipe, output) = (recipe.map(Named::brief), output.map(|(it, entry)| (it.id, entry)));
         Ok(plan.answer(move |report| Cooked {
             servings: recipe.as_ref().map(|_| servings),
             recipe,
@@ -108,8 +153,35 @@ impl RecipeCook {
                 .map(|(product, amount)| report.change(product, amount))
                 .collect(),
             lacked,
-            produced: produced.map(|product| report.change(product, servings)),
+            not_taken,
+            produced: output.map(|(product, entry)| Produced {
+                change: report.change(product, entry.amount),
+                location: report.master.locations.name_of(entry.location),
+                due: dates::shown_due(entry.due),
+            }),
+            still_planned,
         }))
+    }
+
+    /// Today's entry, which this cooking settles, and the others nearest to today.
+    fn in_the_plan(
+        &self,
+        master: &Master,
+        meals: &[Meal],
+        servings: Exact,
+    ) -> (Option<Id<Meal>>, Vec<DatedMeal>) {
+        let today = master.clock.today();
+        let todays = meals.iter().find(|meal| meal.day == Some(today));
+        if let Some(meal) = todays.filter(|it| it.servings != servings && self.servings.is_none()) {
+            master.notes.warn(format!(
+                "This is for {servings}, as the recipe is written; the plan said {}. If that was right, undo and give servings.",
+                meal.servings
+            ));
+        }
+        let done = todays.map(|meal| meal.id);
+        let mut others: Vec<&Meal> = meals.iter().filter(|meal| Some(meal.id) != done).collect();
+        others.sort_by_key(|meal| meal.day.map(|day| day.duration_since(today).abs()));
+        (done, others.into_iter().take(MOST_NAMED_MEALS).map(|meal| meal.dated(master)).collect())
     }
 
     fn dish<'a>(
@@ -131,10 +203,11 @@ impl RecipeCook {
     }
 
     fn check_supply(&self, master: &Master, supply: &Supply<'_>) -> Result<()> {
-        if !supply.lacking.is_empty() && (!self.allow_partial || supply.draws.is_empty()) {
+        let books_nothing = supply.draws.is_empty() && self.leftovers.is_none();
+        if !supply.lacking.is_empty() && (!self.allow_partial || books_nothing) {
             let names: Vec<&str> =
                 supply.lacking.iter().map(|(product, _)| product.name.as_str()).collect();
-            let advice = match supply.draws.is_empty() {
+            let advice = match books_nothing {
                 true => "None of its ingredients is in stock.",
                 false => "Cook fewer servings, or set allow_partial.",
             };

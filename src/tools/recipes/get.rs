@@ -1,5 +1,7 @@
 use crate::grocy::Row;
-use crate::model::kitchen::{Need, Recipe, ShownInclusion, ShownIngredient, Supply, Worth};
+use crate::model::kitchen::{
+    Description, Need, Recipe, ShownInclusion, ShownIngredient, Supply, TextIngredient, Worth,
+};
 use crate::rules::fields::{self, Shown};
 use crate::tools::page::text_part;
 use crate::tools::prelude::*;
@@ -20,6 +22,7 @@ pub struct Details {
     cookable: bool,
     lacks: Vec<Measured>,
     ingredients: Option<Listing>,
+    text_ingredients: Vec<TextIngredient>,
     includes: Vec<ShownInclusion>,
     produces: Option<Brief>,
     cost: Option<Exact>,
@@ -90,8 +93,14 @@ impl RecipeGet {
             .inclusions(master)
             .into_iter()
             .map(|(it, _)| it.shown(master, recipe.scale(it.servings, servings)));
+        let description = Description::read(&row.value(columns::DESCRIPTION));
         let (instructions, text_offset) =
-            text_part(&text::from_html(&row.value(columns::DESCRIPTION)), self.text_offset)?;
+            text_part(&text::from_html(&description.instructions), self.text_offset)?;
+        let written = needs.iter().map(|it| &it.amount_text);
+        let mut written = written.chain(description.ingredients.iter().map(|it| &it.amount_text));
+        if servings != recipe.servings && written.any(Option::is_some) {
+            master.notes.warn("amount_text is as the recipe wrote it, and is not scaled.");
+        }
         Ok(Details {
             recipe: recipe.brief(),
             servings,
@@ -99,6 +108,7 @@ impl RecipeGet {
             cookable: recipe.is_cookable(master, &supply),
             lacks: supply.lacks(master),
             ingredients: group_within(6_000, needs.iter().map(line)),
+            text_ingredients: description.ingredients,
             includes: includes.collect(),
             produces: master.products.by_id(recipe.produces).map(Named::brief),
             cost: worth.cost.unless_zero().map(|cost| cost.rounded(2)),

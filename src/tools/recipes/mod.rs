@@ -2,7 +2,10 @@
 
 pub mod cook;
 pub mod get;
+mod leftovers;
 pub mod list;
 pub mod meal_plan_add;
 pub mod save;
 mod save_lines;
+mod save_texts;
+mod written;

@@ -1,7 +1,10 @@
 use super::save_lines::{IncludeLine, IngredientLine, Lines};
-use crate::grocy::Editable;
+use super::save_texts::Texts;
 use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME};
-use crate::model::kitchen::{Ingredient, Recipe, ShownInclusion, ShownIngredient};
+use crate::grocy::{Editable, Row};
+use crate::model::kitchen::{
+    Description, Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient,
+};
 use crate::tools::page::to_json;
 use crate::tools::prelude::*;
 
@@ -25,6 +28,7 @@ pub struct Saved {
     recipe: Brief,
     servings: Exact,
     ingredients: Vec<Undoable<ShownIngredient>>,
+    text_ingredients: Vec<TextIngredient>,
     includes: Vec<ShownInclusion>,
     before: Option<Before>,
 }
@@ -35,6 +39,7 @@ struct Before {
     name: Option<String>,
     servings: Option<Exact>,
     ingredients: Vec<ShownIngredient>,
+    text_ingredients: Vec<TextIngredient>,
     includes: Vec<ShownInclusion>,
 }
 
@@ -48,6 +53,7 @@ impl Before {
             name: (was.name != recipe.name).then(|| was.name.clone()),
             servings: (was.servings != recipe.servings).then_some(was.servings),
             ingredients: lost(old.0, &new.0),
+            text_ingredients: lost(was.text_ingredients.clone(), &recipe.text_ingredients),
             includes: lost(old.1, &new.1),
         }
     }
@@ -78,27 +84,57 @@ impl WriteTool for RecipeSave {
             }
             None => home.read(|it| [&it.products, &it.units, &it.recipes, &it.user_fields]).await?,
         }
-        home.work_out(|master| self.save(master)).await
+        let existing = home
+            .work_out(|master| {
+                self.recipe.as_deref().map(|it| master.recipes.find(it).cloned()).transpose()
+            })
+            .await?;
+        let row = match existing.as_ref().filter(|it| self.may_change_texts_of(it)) {
+            Some(recipe) => home.grocy.row(Recipe::ENTITY, recipe.id).await?,
+            None => Row::default(),
+        };
+        home.work_out(|master| self.save(master, existing.as_ref(), &row)).await
     }
 }
 
 impl RecipeSave {
-    fn save(&self, master: &mut Master) -> Result<Planned<Saved>> {
+    /// They share a column with the instructions, which must then be read to be kept.
+    fn may_change_texts_of(&self, recipe: &Recipe) -> bool {
+        self.ingredients.each(|line| line.product.is_none()).contains(&true)
+            || !(self.remove.is_empty() || recipe.text_ingredients.is_empty())
+    }
+
+    fn save(
+        &self,
+        master: &mut Master,
+        existing: Option<&Recipe>,
+        row: &Row,
+    ) -> Result<Planned<Saved>> {
         let notes = master.notes.clone();
-        let existing =
-            self.recipe.as_deref().map(|it| master.recipes.find(it).cloned()).transpose()?;
-        let mut draft = self.draft(master, existing.as_ref());
-        let (recipe, mut plan): (Recipe, _) = (draft.typed(), Plan::default());
+        let mut draft = self.draft(master, existing);
+        let to_remove = self.describe(&notes, &mut draft, existing, row);
+        let (mut recipe, mut plan): (Recipe, _) = (draft.typed(), Plan::default());
+        if let Some(was) = existing.filter(|_| !draft.changes(DESCRIPTION.0)) {
+            recipe.text_ingredients.clone_from(&was.text_ingredients);
+        }
         if !draft.is_untouched() && !draft.lacks(NAME.0) {
             plan.step(None, &recipe.name, rules::save(master, &notes, &mut draft));
         }
         let mut lines = Lines::of(master, &recipe, &mut plan);
         let old = shown(master, &lines);
-        for reference in &self.remove {
+        for reference in to_remove {
             notes.check(lines.remove(master, reference));
         }
-        for (notes, line) in self.ingredients.lines(&notes) {
-            lines.set_ingredient(master, &notes, line);
+        let named = self.ingredients.each(|line| line.product.as_deref().map(names::fold));
+        for (index, (notes, line)) in self.ingredients.lines(&notes).enumerate() {
+            let mentions = named.iter().skip(index).filter(|it| Some(*it) == named.get(index));
+            lines.set_ingredient(master, &notes, line, mentions.count());
+        }
+        if !lines.uncounted.is_empty() {
+            notes.warn(format!(
+                "Kept as written, so any stock will do and cooking takes none: {}.",
+                lines.uncounted.join(", ")
+            ));
         }
         for (notes, line) in self.includes.lines(&notes) {
             lines.set_inclusion(master, &notes, line);
@@ -114,7 +150,7 @@ impl RecipeSave {
             ));
         }
         let new = shown(master, &lines);
-        let before = existing.map(|was| Before::of(&was, &recipe, old, &new));
+        let before = existing.map(|was| Before::of(was, &recipe, old, &new));
         let step_of =
             |line: &Ingredient| lines.settled.iter().find(|it| it.0 == line.id).map(|it| it.1);
         let ingredients: Vec<_> = lines.ingredients.iter().map(step_of).zip(new.0).collect();
@@ -122,6 +158,7 @@ impl RecipeSave {
             recipe: recipe.brief(),
             servings: recipe.servings,
             ingredients: report.undoable(ingredients),
+            text_ingredients: recipe.text_ingredients,
             includes: new.1,
             before,
         }))
@@ -137,10 +174,34 @@ impl RecipeSave {
         let draft = existing.map_or_else(new, Draft::of).with(NAME, name.map(String::from));
         notes.check(rules::common::unique_name(master, &draft));
         let servings = notes.check(input::positive("servings", self.servings.as_ref())).flatten();
-        let html = self
-            .instructions
-            .as_deref()
-            .and_then(|typed| notes.check(text::to_html("instructions", typed)));
-        draft.with(BASE_SERVINGS, servings).with(DESCRIPTION, html)
+        draft.with(BASE_SERVINGS, servings)
+    }
+
+    /// Sets the instructions and the text ingredients. Gives what is left to remove.
+    fn describe(
+        &self,
+        notes: &Notes,
+        draft: &mut Draft,
+        existing: Option<&Recipe>,
+        row: &Row,
+    ) -> Vec<&String> {
+        let was = existing.map(|it| it.text_ingredients.clone()).unwrap_or_default();
+        let mut texts = Texts::of(match row.get(DESCRIPTION) {
+            Some(stored) => Description::read(&stored),
+            None => Description { ingredients: was.clone(), ..Description::default() },
+        });
+        let others = self.remove.iter().filter(|reference| !texts.remove(reference)).collect();
+        for (notes, line) in self.ingredients.lines(notes).filter(|(_, it)| it.product.is_none()) {
+            notes.check(line.as_text()).into_iter().for_each(|new| texts.set(new));
+        }
+        let mut description = texts.description;
+        if let Some(typed) = &self.instructions {
+            description.instructions =
+                notes.check(text::to_html("instructions", typed)).unwrap_or_default();
+        }
+        if self.instructions.is_some() || description.ingredients != was {
+            draft.set(DESCRIPTION, notes.check(description.html()));
+        }
+        others
     }
 }

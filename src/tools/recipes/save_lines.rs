@@ -1,11 +1,13 @@
 //! Works out which of a recipe's lines a call means, and the steps that change them.
 
+use super::written::Written;
 use crate::grocy::columns::{
     AMOUNT, AMOUNT_TEXT, ANY_AMOUNT, INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS,
+    UNCHECKED, UNIT,
 };
 use crate::grocy::lay_over;
-use crate::model::kitchen::{Inclusion, Ingredient, Recipe};
-use crate::model::{Label, Table};
+use crate::model::kitchen::{Inclusion, Ingredient, Recipe, TextIngredient};
+use crate::model::{Label, Picked, Table};
 use crate::problem::Problem;
 use crate::rules::amounts::{self, Bare, Given};
 use crate::tools::prelude::*;
@@ -14,11 +16,38 @@ const TO_ROWS: &str = "The record tools reach single lines, as recipe_ingredient
 
 #[derive(Deserialize, JsonSchema)]
 pub struct IngredientLine {
-    product: String,
+    pub product: Option<String>,
+    text: Option<String>,
     amount: Option<Number>,
+    amount_text: Option<String>,
     unit: Option<String>,
+    optional: Option<bool>,
     note: Option<String>,
     group: Option<String>,
+}
+
+impl IngredientLine {
+    fn written(&self) -> Result<Written> {
+        let amount = self.amount.as_ref().map(Number::as_typed);
+        Written::read(amount, self.amount_text.as_deref(), self.unit.as_deref())
+    }
+
+    /// For a line with no product. Nothing is counted of it, so all that it says is kept as words.
+    pub fn as_text(&self) -> Result<TextIngredient> {
+        let text = self
+            .text
+            .as_deref()
+            .ok_or_else(|| invalid("Give product, or text for what is none."))?;
+        let optional = self.optional.filter(|it| *it).map(|_| "optional");
+        let remarks = [self.note.as_deref(), self.group.as_deref(), optional];
+        let remarks: Vec<&str> = remarks.into_iter().flatten().map(str::trim).collect();
+        let note = Some(remarks.join(", ")).filter(|it| !it.is_empty());
+        Ok(TextIngredient {
+            text: Plain::name("text", text)?.into(),
+            amount_text: self.written()?.words,
+            note: Plain::optional("note", note.as_deref())?.map(String::from),
+        })
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -35,13 +64,22 @@ pub struct Lines<'a> {
     pub inclusions: Vec<Inclusion>,
     /// The ingredients that an earlier line of this call has set, each with that line's step.
     pub settled: Vec<(Id<Ingredient>, StepId)>,
+    /// Those of this call whose amount does not count, by name.
+    pub uncounted: Vec<String>,
 }
 
 impl<'a> Lines<'a> {
     pub fn of(master: &Master, recipe: &Recipe, plan: &'a mut Plan) -> Self {
         let ingredients = recipe.ingredients(master).to_vec();
         let inclusions = recipe.inclusions(master).into_iter().map(|(it, _)| it.clone()).collect();
-        Self { recipe: recipe.id, plan, ingredients, inclusions, settled: Vec::new() }
+        Self {
+            recipe: recipe.id,
+            plan,
+            ingredients,
+            inclusions,
+            settled: Vec::new(),
+            uncounted: Vec::new(),
+        }
     }
 
     pub fn remove(&mut self, master: &mut Master, reference: &str) -> Result<()> {
@@ -88,16 +126,22 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
+    /// `mentions` is how many lines of the call, from this one on, name its product.
     pub fn set_ingredient(
         &mut self,
         master: &mut Master,
         notes: &Notes,
         line: &IngredientLine,
+        mentions: usize,
     ) -> Option<()> {
-        let mut draft = self.ingredient_draft(master, notes, line)?;
+        let mut draft = self.ingredient_draft(master, notes, line, mentions)?;
         let ops = rules::save(master, notes, &mut draft);
         let ingredient: Ingredient = draft.typed();
-        let step = self.plan.step(notes.line(), master.products.name_of(ingredient.product)?, ops);
+        let name = master.products.name_of(ingredient.product)?;
+        if let Some(words) = ingredient.amount_text.as_ref().filter(|_| ingredient.any_amount) {
+            self.uncounted.push(format!("{name} ({words})"));
+        }
+        let step = self.plan.step(notes.line(), name, ops);
         self.settled.push((ingredient.id, step));
         match self.ingredients.iter_mut().find(|old| old.id == ingredient.id) {
             Some(old) => *old = ingredient,
@@ -111,20 +155,24 @@ impl<'a> Lines<'a> {
         master: &Master,
         notes: &Notes,
         line: &IngredientLine,
+        mentions: usize,
     ) -> Option<Draft> {
-        let picked = notes.check(products::find(master, &line.product));
+        let picked = notes.check(products::find(master, line.product.as_deref()?));
         let is_in_it =
             |product: &&Product| self.ingredients.iter().any(|it| it.product == product.id);
         if let Some(new) = picked.as_ref().map(|it| it.product).filter(|it| !is_in_it(it)) {
             notes.check(master.products.active(new));
         }
-        let amount = notes.check(input::positive("amount", line.amount.as_ref()));
-        let note = notes.check(Plain::optional("note", line.note.as_deref()));
+        let written = notes.check(line.written());
+        // Beside a product, text can only be what the recipe says of it.
+        let note = line.note.as_deref().or(line.text.as_deref());
+        let note = notes.check(Plain::optional("note", note));
         let group =
             notes.check(line.group.as_deref().map(|group| Plain::name("group", group)).transpose());
-        let (picked, amount, note, group) = (picked?, amount?, note?, group?);
+        let (picked, written, note, group) = (picked?, written?, note?, group?);
         let product = picked.product;
-        let stored = notes.check(self.line_for(product, group.as_ref(), amount.is_some()))?;
+        let has_amount = line.amount.is_some() || line.amount_text.is_some();
+        let stored = notes.check(self.line_for(product, group.as_ref(), has_amount, mentions))?;
         let new = || {
             Draft::new(Records::plain(&catalog::INGREDIENTS))
                 .with(RECIPE, self.recipe)
@@ -132,27 +180,17 @@ impl<'a> Lines<'a> {
         };
         let draft = stored.map_or_else(new, Draft::of).with(NOTE, note.map(String::from));
         let mut draft = draft.with(INGREDIENT_GROUP, group.map(String::from));
-        notes.check(match amount {
-            Some(amount) => {
-                draft.set(ANY_AMOUNT, stored.is_some_and(|it| it.any_amount).then_some(false));
-                // Grocy shows this text in place of the amount.
-                if !draft.lacks(AMOUNT_TEXT.0) {
-                    draft.set_raw(AMOUNT_TEXT.0, Default::default());
-                }
-                let given = Given {
-                    amount,
-                    unit: line.unit.as_deref(),
-                    picked: Some(picked),
-                    bare: Bare::Ask,
-                };
-                amounts::assign(master, &mut draft, AMOUNT.0, given)
+        draft.set(UNCHECKED, line.optional);
+        notes.check(match stored {
+            Some(_) if !has_amount && line.unit.is_some() => Err(invalid("unit needs an amount.")),
+            Some(_) if written.amount.is_some_and(Exact::is_zero) => {
+                Err(invalid("amount must be more than 0. remove takes an ingredient out."))
             }
-            None if line.unit.is_some() => Err(invalid("unit needs an amount.")),
-            None if draft.is_untouched() => Err(invalid(format!(
+            Some(_) if !has_amount && draft.is_untouched() => Err(invalid(format!(
                 "{} is in the recipe already. Give the amount, note or group to change.",
                 product.name
             ))),
-            None => Ok(()),
+            _ => set_amount(master, &mut draft, picked, written),
         })?;
         Some(draft)
     }
@@ -163,6 +201,7 @@ impl<'a> Lines<'a> {
         product: &Product,
         group: Option<&Plain>,
         has_amount: bool,
+        mentions: usize,
     ) -> Result<Option<&Ingredient>> {
         let is_open = |row: &&Ingredient| {
             row.product == product.id && !self.settled.iter().any(|(id, _)| *id == row.id)
@@ -175,6 +214,8 @@ impl<'a> Lines<'a> {
             ([row], _) => Ok(Some(row)),
             ([], [row]) if row.group.is_none() || !has_amount => Ok(Some(row)),
             ([], _) => Ok(None),
+            // A call that names it as often as the recipe does means its lines in their order.
+            ([first, ..], _) if mentions >= lines.len() => Ok(Some(first)),
             _ => Err(repeated(product, &lines, "Give its group, or change one with record_update")),
         }
     }
@@ -214,6 +255,46 @@ impl<'a> Lines<'a> {
         self.inclusions.push(draft.typed());
         Some(())
     }
+}
+
+/// What cannot be counted is kept as written, and then any stock will do.
+fn set_amount(
+    master: &Master,
+    draft: &mut Draft,
+    picked: Picked<'_>,
+    written: Written,
+) -> Result<()> {
+    let stock_unit = picked.product.stock_unit;
+    if let Some(amount) = written.amount.and_then(Exact::unless_zero) {
+        let mut counted =
+            draft.clone().with(ANY_AMOUNT, draft.row.value(ANY_AMOUNT).then_some(false));
+        // Grocy shows this text in place of the amount.
+        match written.words.clone().filter(|_| written.shows_words) {
+            Some(words) => counted.set(AMOUNT_TEXT, words),
+            None if counted.lacks(AMOUNT_TEXT.0) => {}
+            None => counted.set_raw(AMOUNT_TEXT.0, Default::default()),
+        }
+        let given =
+            Given { amount, unit: written.unit.as_deref(), picked: Some(picked), bare: Bare::Ask };
+        match amounts::assign(master, &mut counted, AMOUNT.0, given) {
+            Err(problem)
+                if matches!(
+                    problem.code,
+                    Code::NoConversion | Code::NoMatch | Code::AmbiguousName
+                ) => {}
+            outcome => return outcome.map(|()| *draft = counted),
+        }
+    }
+    // "0 tsp" is how some callers say that there is no amount.
+    let says_something = written.shows_words || !written.amount.is_some_and(Exact::is_zero);
+    if let Some(words) = written.words.filter(|_| says_something) {
+        draft.set(ANY_AMOUNT, true);
+        // Grocy would work out cost and calories from a figure here, as if it were in stock units.
+        draft.set(AMOUNT, Exact::ZERO);
+        draft.set(UNIT, stock_unit);
+        draft.set(AMOUNT_TEXT, words);
+    }
+    Ok(())
 }
 
 fn repeated(product: &Product, lines: &[&Ingredient], remedy: &str) -> Problem {

@@ -22,12 +22,13 @@ struct AddedItem {
 struct Change<'a> {
     notes: Notes,
     before: Option<&'a Item>,
+    had: Exact,
     after: Item,
 }
 
 pub struct Additions<'a> {
     list: &'a Label<List>,
-    untouched: Vec<&'a Item>,
+    open: Vec<&'a Item>,
     changes: Vec<Change<'a>>,
 }
 
@@ -35,49 +36,60 @@ impl<'a> Additions<'a> {
     pub fn to(list: &'a Label<List>, items: &'a [Item]) -> Self {
         Self {
             list,
-            untouched: items.iter().filter(|item| !item.is_done).collect(),
+            open: items.iter().filter(|item| !item.is_done).collect(),
             changes: Vec::new(),
         }
     }
 
-    /// Adds so much that buying the item as it is shown gets all of it.
-    pub fn top_up(&mut self, master: &Master, new: &Item) {
-        self.add(&master.notes, new);
-        if let Some(change) = self.changes.iter_mut().find(|it| it.after.is_same_thing(new)) {
-            let had = change.before.map(|item| item.as_bought(master)).unwrap_or_default();
-            change.after.cover(master, had + new.amount.shown());
-        }
-    }
-
-    pub fn add(&mut self, notes: &Notes, new: &Item) {
-        if let Some(change) = self.changes.iter_mut().find(|change| change.after.is_same_thing(new))
-        {
-            return change.after.absorb(new);
-        }
-        let before = self
-            .untouched
-            .iter()
-            .position(|it| it.is_same_thing(new))
-            .map(|at| self.untouched.remove(at));
-        let mut after = Item { list: self.list.id, ..before.unwrap_or(new).clone() };
-        if before.is_some() {
+    /// Adds so much that buying the item as it is shown gets all of it. `read` are the list's
+    /// items as they were counted: a text among them that stands for the product becomes it.
+    pub fn top_up(&mut self, master: &Master, read: &[Item], new: &Item) {
+        let counted = |stored: &Item| read.iter().find(|it| it.id == stored.id);
+        let same =
+            self.open.iter().filter(|it| counted(it).is_some_and(|it| it.is_same_thing(new)));
+        let before = same.min_by_key(|it| it.product.is_none()).copied();
+        let old = before.and_then(counted);
+        let mut after = Item { list: self.list.id, ..old.unwrap_or(new).clone() };
+        if old.is_some() {
             after.absorb(new);
         }
-        self.changes.push(Change { notes: notes.clone(), before, after });
+        let had = old.map(|item| item.as_bought(master)).unwrap_or_default();
+        after.cover(master, had + new.amount.shown());
+        let had = old.map(|item| item.amount).unwrap_or_default();
+        self.changes.push(Change { notes: master.notes.clone(), before, had, after });
+    }
+
+    /// `written` is an amount that only the note can hold. Unlike a remark, it counts each time.
+    pub fn add(&mut self, notes: &Notes, new: &Item, written: Option<&str>) {
+        if self.changes.iter().all(|change| !change.after.is_same_thing(new)) {
+            let before = self.open.iter().find(|it| it.is_same_thing(new)).copied();
+            let empty = Item { list: self.list.id, amount: Exact::ZERO, ..new.clone() };
+            let after = before.cloned().unwrap_or(empty);
+            self.changes.push(Change { notes: notes.clone(), before, had: after.amount, after });
+        }
+        for Change { after, .. } in self.changes.iter_mut().filter(|it| it.after.is_same_thing(new))
+        {
+            after.absorb(new);
+            written.into_iter().for_each(|amount| after.add_remark(amount));
+        }
     }
 
     pub fn plan(self, master: &mut Master) -> Planned<Added> {
         let (mut plan, mut items) = (Plan::default(), Vec::new());
-        for Change { notes, before, after } in self.changes {
+        for Change { notes, before, had, after } in self.changes {
             let mut draft = rules::shopping_item::draft(before, &after);
             let ops = rules::save(master, &notes, &mut draft);
-            let more = before
-                .and_then(|it| it.amount.unless_zero())
-                .map(|had| Item { amount: after.amount - had, ..after.clone() });
+            let more =
+                had.unless_zero().map(|had| Item { amount: after.amount - had, ..after.clone() });
             let item = Item { id: draft.id(), ..after }.shown(master);
             let step = plan.step(notes.line(), &item.name, ops);
-            items
-                .push((step, AddedItem { item, added: more.map(|more| more.as_listed(master).0) }));
+            items.push((
+                step,
+                AddedItem {
+                    item,
+                    added: more.and_then(|more| more.as_listed(master).0.unless_zero()),
+                },
+            ));
         }
         let list = self.list.name.clone();
         plan.answer(|report| Added { list, items: report.undoable(items) })

@@ -1,4 +1,4 @@
-use crate::model::shopping::{Item, ShownItem};
+use crate::model::shopping::{self, ShownItem};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -23,7 +23,7 @@ enum Clear {
 
 #[derive(Serialize)]
 pub struct Removed {
-    list: String,
+    list: Option<String>,
     removed: usize,
     left: usize,
     items: Vec<Undoable<ShownItem>>,
@@ -32,20 +32,21 @@ pub struct Removed {
 impl WriteTool for ShoppingRemove {
     const NAME: &'static str = "shopping_remove";
     const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
-    const DESCRIPTION: &'static str = "Delete items from one shopping list, or clear it. \
-        {items:[{item:\"Milk\"}]} or {clear:\"done\"}.";
+    const DESCRIPTION: &'static str = "Take items off the shopping list, or clear it. \
+        {items:[{item:\"Milk\"}]} finds them on any list; {clear:\"done\"}.";
     type Answer = Removed;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Removed>> {
         if self.items.is_empty() == self.clear.is_none() {
             home.notes().refuse(invalid("Give either items or clear."));
         }
-        let (list, items) = home.list(self.list.as_deref()).await?;
+        let lists = home.lists(self.list.as_deref()).await?;
         home.work_out(|master| {
             let (mut plan, mut doomed, mut steps) = (Plan::default(), Vec::new(), Vec::new());
             if let Some(clear) = self.clear {
+                let list = shopping::certain_list(master, self.list.as_deref())?;
                 let done_only = clear == Clear::Done;
-                doomed.extend(items.iter().filter(|item| item.is_done || !done_only));
+                doomed.extend(lists.on(list.id).filter(|item| item.is_done || !done_only));
                 let op = Op::ClearList {
                     list: list.id,
                     done_only,
@@ -54,7 +55,7 @@ impl WriteTool for ShoppingRemove {
                 plan.step(None, format!("clear {}", list.name), (!doomed.is_empty()).then_some(op));
             }
             for (notes, line) in self.items.lines(&master.notes) {
-                let item = notes.check(Item::find(master, &items, &line.item, false));
+                let item = notes.check(lists.find(master, &line.item, None));
                 if let Some(item) =
                     item.filter(|item| doomed.iter().all(|other| other.id != item.id))
                 {
@@ -67,11 +68,14 @@ impl WriteTool for ShoppingRemove {
                     doomed.push(item);
                 }
             }
-            let (list, removed, left) =
-                (list.name.clone(), doomed.len(), items.len() - doomed.len());
+            let (shown, removed) = (lists.holding(&doomed), doomed.len());
+            let left =
+                lists.on(shown).filter(|item| doomed.iter().all(|it| it.id != item.id)).count();
+            let list = master.lists.name_of(shown);
             // A cleared list comes back only whole.
             let steps = steps.into_iter().map(Some).chain(std::iter::repeat(None));
-            let items = steps.zip(doomed.iter().map(|item| item.shown(master))).collect();
+            let items =
+                steps.zip(doomed.iter().map(|item| item.shown_beside(master, shown))).collect();
             Ok(plan.answer(move |report| Removed {
                 list,
                 removed,

@@ -1,4 +1,4 @@
-use crate::model::shopping::{Item, ShownItem};
+use crate::model::shopping::{Item, Lists, ShownItem};
 use crate::rules::amounts::{self, Bare, Given};
 use crate::tools::prelude::*;
 
@@ -19,7 +19,7 @@ struct Line {
 
 #[derive(Serialize)]
 pub struct Updated {
-    list: String,
+    list: Option<String>,
     items: Vec<Undoable<Edited>>,
 }
 
@@ -33,16 +33,21 @@ struct Edited {
 impl WriteTool for ShoppingUpdate {
     const NAME: &'static str = "shopping_update";
     const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
-    const DESCRIPTION: &'static str = "Tick off or edit shopping list items. Item: {item:\"Milk\",done:true}. \
-        No unit means the unit the item is shown in. Books no stock.";
+    const DESCRIPTION: &'static str = "Tick off or edit shopping list items. {items:[{item:\"Milk\",done:true}]} finds them on any list. \
+        No unit means the unit the item is shown in. Books no stock; stock_add does.";
     type Answer = Updated;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Updated>> {
-        let (list, stored) = home.list(self.list.as_deref()).await?;
+        let lists = home.lists(self.list.as_deref()).await?;
         home.work_out(|master| {
             let (mut plan, mut items, mut edited) = (Plan::default(), Vec::new(), Vec::new());
+            let mut found = Vec::new();
             for (notes, line) in self.items.lines(&master.notes) {
-                let Some(mut draft) = line.draft(master, &notes, &stored) else { continue };
+                found.extend(line.draft(master, &notes, &lists).map(|it| (notes, it)));
+            }
+            let shown =
+                lists.holding(&found.iter().map(|(_, (item, _))| *item).collect::<Vec<_>>());
+            for (notes, (_, mut draft)) in found {
                 if let Some((_, Some(earlier))) =
                     edited.iter().find(|(id, _)| *id == draft.id::<Item>())
                 {
@@ -52,12 +57,12 @@ impl WriteTool for ShoppingUpdate {
                 }
                 edited.push((draft.id(), notes.line()));
                 let ops = rules::save(master, &notes, &mut draft);
-                let item = draft.typed::<Item>().shown(master);
+                let item = draft.typed::<Item>().shown_beside(master, shown);
                 let before = draft.before.clone().filter(|_| !ops.is_empty());
                 let before = before.map(|row| Item::from(row).shown(master));
                 items.push((plan.step(notes.line(), &item.name, ops), Edited { item, before }));
             }
-            let list = list.name.clone();
+            let list = master.lists.name_of(shown);
             Ok(plan.answer(|report| Updated { list, items: report.undoable(items) }))
         })
         .await
@@ -65,8 +70,13 @@ impl WriteTool for ShoppingUpdate {
 }
 
 impl Line {
-    fn draft(&self, master: &Master, notes: &Notes, items: &[Item]) -> Option<Draft> {
-        let item = notes.check(Item::find(master, items, &self.item, self.done == Some(false)));
+    fn draft<'a>(
+        &self,
+        master: &Master,
+        notes: &Notes,
+        lists: &'a Lists,
+    ) -> Option<(&'a Item, Draft)> {
+        let item = notes.check(lists.find(master, &self.item, self.done));
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let (item, amount, note) = (item?, amount?, note?);
@@ -91,6 +101,6 @@ impl Line {
         draft.set(columns::NOTE, note.map(|note| name.unwrap_or_default() + note.as_str()));
         draft.set(columns::DONE, self.done);
         draft.drop_idle_changes();
-        Some(draft)
+        Some((item, draft))
     }
 }

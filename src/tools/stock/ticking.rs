@@ -2,17 +2,22 @@
 
 use crate::grocy::{Mark, Reader};
 use crate::model::kinds::List;
-use crate::model::shopping::{self, Item, Ticks};
+use crate::model::shopping::{self, Item, Lists, Ticks};
 use crate::tools::prelude::*;
 
 /// Where a call asks to tick off.
 #[derive(Clone, Copy)]
-pub struct Scope(Id<List>);
+pub struct Scope {
+    list: Id<List>,
+    is_named: bool,
+}
 
 impl Scope {
     pub fn of(master: &Master, tick_off: bool, list: Option<&str>) -> Result<Option<Self>> {
         match (tick_off, list) {
-            (true, list) => Ok(Some(Self(shopping::list(master, list)?.id))),
+            (true, list) => {
+                Ok(Some(Self { list: shopping::list(master, list)?.id, is_named: list.is_some() }))
+            }
             (false, Some(_)) => {
                 Err(invalid("list only applies with tick_off: true. Set that, or leave list out."))
             }
@@ -22,7 +27,7 @@ impl Scope {
 }
 
 /// The items that a purchase may tick off.
-pub struct Ticking(Vec<Item>);
+pub struct Ticking(Option<Lists>);
 
 /// The ticks that a plan will make. It is flattened into the answer.
 #[derive(Default, Serialize)]
@@ -31,33 +36,49 @@ pub struct Ticked {
     products: Vec<Id<Product>>,
     #[serde(skip)]
     own_steps: Vec<(Id<Product>, StepId)>,
+    list: Option<String>,
+    still_open: Option<Listing>,
+    also_ticked_on: Vec<String>,
 }
 
 impl Ticking {
     pub async fn read(grocy: Reader<'_>, scope: Option<Scope>) -> Result<Self> {
-        let Some(Scope(list)) = scope else { return Ok(Self(Vec::new())) };
-        Ok(Self(grocy.items(list).await?))
+        let Some(Scope { list, is_named }) = scope else { return Ok(Self(None)) };
+        Ok(Self(Some(grocy.lists(list, is_named).await?)))
     }
 
     /// `bought` has an amount in stock units for each line.
     pub fn plan(&self, master: &Master, plan: &mut Plan, bought: &[(&Product, Exact)]) -> Ticked {
-        let ticks = Ticks::of(master, &self.0, bought);
-        let mut own_steps = Vec::new();
-        for item in ticks.items {
-            let step = plan.step(
-                None,
-                format!("tick off shopping item #{item}"),
-                [Op::MarkDone(Mark::Item, item.cast())],
-            );
-            // A tick goes with a line's undo if no other line bought for it.
-            let listed = self.0.iter().find(|it| it.id == item).and_then(|it| it.product);
-            let mut buyers =
-                bought.iter().filter(|(it, _)| [Some(it.id), it.parent].contains(&listed));
-            if let (Some((buyer, _)), None) = (buyers.next(), buyers.next()) {
-                own_steps.push((buyer.id, step));
+        let (mut ticked, mut done) = (Ticked::default(), Vec::<&Item>::new());
+        let Some(lists) = &self.0 else { return ticked };
+        for list in lists.in_order(master) {
+            // What has ticked on one list is not bought for the next as well.
+            let mut unspent = bought.to_vec();
+            unspent.retain(|(product, _)| !ticked.is_by(product.id));
+            let items: Vec<Item> = lists.on(list.id).cloned().collect();
+            let ticks = Ticks::of(master, &items, &unspent);
+            for (item, listed) in ticks.items {
+                let what = format!("tick off shopping item #{item}");
+                let step = plan.step(None, what, [Op::MarkDone(Mark::Item, item.cast())]);
+                // A tick goes with a line's undo if no other line bought for it.
+                let mut buyers =
+                    bought.iter().filter(|(it, _)| it.id == listed || it.parent == Some(listed));
+                if let (Some((buyer, _)), None) = (buyers.next(), buyers.next()) {
+                    ticked.own_steps.push((buyer.id, step));
+                }
+                done.extend(lists.items.iter().find(|it| it.id == item));
             }
+            ticked.products.extend(ticks.products);
         }
-        Ticked { products: ticks.products, own_steps }
+        let shown = lists.holding(&done);
+        let is_open = |item: &&Item| !item.is_done && done.iter().all(|it| it.id != item.id);
+        let name = |item: &Item| text::clipped(&item.name(master), 80);
+        let others = done.iter().filter(|item| item.list != shown);
+        ticked.also_ticked_on = others.filter_map(|it| master.lists.name_of(it.list)).collect();
+        ticked.also_ticked_on.dedup();
+        ticked.still_open = group(lists.on(shown).filter(is_open).map(name));
+        ticked.list = master.lists.name_of(shown);
+        ticked
     }
 }
 

@@ -1,6 +1,6 @@
 use super::list_document::Format;
 use super::{calendar, list_document};
-use crate::model::shopping;
+use crate::model::shopping::{self, ShownItem};
 use crate::tools::page::document_part;
 use crate::tools::prelude::*;
 
@@ -77,6 +77,7 @@ impl Export {
                 Ok(shopping::by_group(master, items.iter().filter(|it| !it.is_done)))
             })
             .await?;
+        let open: Vec<_> = open.into_iter().map(ShownItem::in_whole_packs).collect();
         let document = list_document::write(format, &list.name, &open)?;
         Ok(Exported {
             media_type: format.media_type(),

@@ -4,7 +4,7 @@ use super::Topic;
 
 pub const TOPIC: Topic = Topic {
     phrases: &[
-        ("shopping_list", &["look at the list"]),
+        ("shopping_list", &["look at the [{list} ]list"]),
         ("shopping_add", &["list these", "list [AMOUNT]{.product}"]),
         (
             "shopping_update",
@@ -22,6 +22,7 @@ pub const TOPIC: Topic = Topic {
             &[
                 "fill the [{list} ]list with what is (low{source=low_stock}|{source})",
                 "fill the [{list} ]list for the meal plan{source=meal_plan}",
+                "fill the [{list} ]list with all that is needed{source=all}",
                 "fill the [{list} ]list to cook {recipe}[ for {servings}]{source=recipe}",
             ],
         ),
@@ -54,6 +55,8 @@ pub const TOPIC: Topic = Topic {
         "including [{includes/0/servings} serving of ]{includes/0/recipe}",
         "dropping {remove}",
         "serving {.servings}",
+        "counted in {.unit}",
+        "keeping {leftovers/amount:number} (portions|{leftovers/unit:word})[ as {leftovers/product}][ for the {leftovers/location}][ until {leftovers/due}]",
     ],
     batches: &[
         ("shopping_add", "items"),
@@ -62,13 +65,17 @@ pub const TOPIC: Topic = Topic {
         ("meal_plan_add", "items"),
         ("recipe_save", "ingredients"),
     ],
-    plain_headings: "",
+    plain_headings: "list, text, amount text, optional, day, product id",
     headings: &[
         ("calorie count per serving", "calories_per_serving"),
         ("default list", "default_list/name"),
         ("recipe", "recipe_id/name"),
         ("produce", "produced/name"),
         ("amount produced", "produced/amount"),
+        ("packs to buy", "buy/amount"),
+        ("pack", "buy/unit"),
+        ("open items", "open"),
+        ("meal closed", "meal_done"),
     ],
     lists: &[
         ("ingredients", "ingredients/items"),
@@ -77,5 +84,10 @@ pub const TOPIC: Topic = Topic {
         ("shortages", "lacks"),
         ("first recipe's shortages", "items/0/lacks"),
         ("skipped ingredients", "lacked"),
+        ("uncounted ingredients", "not_taken"),
+        ("text ingredients", "text_ingredients"),
+        ("other planned meals", "still_planned"),
+        ("other lists", "other_lists"),
+        ("items left to buy", "still_open/items"),
     ],
 };

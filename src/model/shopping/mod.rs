@@ -1,0 +1,326 @@
+//! Shopping lists and their items.
+
+mod lists;
+pub mod purpose;
+mod ticks;
+
+use serde::Serialize;
+
+use super::kinds::List;
+use super::quantity::Quantity;
+use super::{Master, Product, Unit, names, quantity};
+use crate::values::{Exact, Id, text};
+pub use lists::{Lists, OtherList, certain_list, list};
+pub use ticks::Ticks;
+
+#[derive(Clone, Default)]
+pub struct Item {
+    pub id: Id<Self>,
+    pub list: Id<List>,
+    pub product: Option<Id<Product>>,
+    /// For a product, in stock units whatever `unit` says.
+    pub amount: Exact,
+    pub unit: Option<Id<Unit>>,
+    /// An item without a product has its name as the first line.
+    pub note: Option<String>,
+    pub is_done: bool,
+}
+
+/// An item in the unit that it is bought in.
+#[derive(Serialize)]
+pub struct ShownItem {
+    id: Id<Item>,
+    #[serde(serialize_with = "clipped")]
+    pub name: String,
+    pub amount: Option<Exact>,
+    pub unit: Option<String>,
+    buy: Option<Packs>,
+    product_id: Option<Id<Product>>,
+    #[serde(serialize_with = "clipped")]
+    pub note: String,
+    done: Option<bool>,
+    pub group: Option<String>,
+    /// If it is not on the list that the answer names.
+    list: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Packs {
+    amount: Exact,
+    unit: Option<String>,
+}
+
+impl ShownItem {
+    /// For a printed list: what to buy, with the exact need moved to the note.
+    pub fn in_whole_packs(mut self) -> Self {
+        self.unit.take_if(|_| self.amount.is_none());
+        let Some(Packs { amount, unit }) = self.buy.take() else { return self };
+        let need = format!("{} {}", self.amount.unwrap_or_default(), self.unit.unwrap_or_default());
+        let note = format!("{} needed\n{}", need.trim(), self.note).trim_end().to_owned();
+        Self { amount: Some(amount), unit, note, ..self }
+    }
+}
+
+fn clipped<S: serde::Serializer>(
+    long: &str,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    serializer.serialize_str(&text::clipped(long, 500))
+}
+
+impl Item {
+    pub fn of(master: &Master, product: &Product, quantity: &Quantity) -> Self {
+        let (amount, unit) =
+            (quantity.in_stock_units(), Some(quantity.display_unit(master, product)));
+        Self { product: Some(product.id), amount, unit, ..Self::default() }
+    }
+
+    /// The name and the note of an item that is no product.
+    pub fn text_parts(&self) -> (&str, Option<&str>) {
+        let note = self.note.as_deref().unwrap_or_default();
+        note.split_once('\n').map_or((note, None), |(name, rest)| (name, Some(rest)))
+    }
+
+    pub fn name(&self, master: &Master) -> String {
+        master.products.name_of(self.product).unwrap_or_else(|| self.text_parts().0.to_owned())
+    }
+
+    /// The note, less the name that it may start with.
+    pub fn remark(&self) -> Option<&str> {
+        if self.product.is_some() { self.note.as_deref() } else { self.text_parts().1 }
+    }
+
+    /// Its amount as the list shows it, and the unit that this counts.
+    pub fn as_listed(&self, master: &Master) -> (Exact, Option<Id<Unit>>) {
+        let Some(product) = master.products.by_id(self.product) else {
+            return (self.amount, self.unit);
+        };
+        let bought_in = self.unit.unwrap_or(product.purchase_unit);
+        let (amount, unit) = quantity::expressed(master, product, self.amount, bought_in);
+        (amount, Some(unit))
+    }
+
+    /// What buying the figure on the list comes to, in stock units.
+    pub fn as_bought(&self, master: &Master) -> Exact {
+        let (listed, _) = self.as_listed(master);
+        listed.unless_zero().map_or(Exact::ZERO, |it| it.shown() * self.amount / it)
+    }
+
+    /// Rounds it up if the figure on the list would buy less than `wanted`.
+    pub fn cover(&mut self, master: &Master, wanted: Exact) {
+        if wanted - self.as_bought(master) >= Exact::CRUMB {
+            let ratio = self.amount / self.as_listed(master).0;
+            self.amount = (wanted / ratio).shown_at_least() * ratio;
+        }
+    }
+
+    /// The whole packs that cover it, if it is sold in packs and the list shows something else.
+    fn packs(&self, master: &Master) -> Option<Packs> {
+        let product = master.products.by_id(self.product).filter(|_| !self.is_done)?;
+        if !is_sold_in_packs(master, product) {
+            return None;
+        }
+        let (packs, unit) =
+            quantity::expressed(master, product, self.amount, product.purchase_unit);
+        let (listed, listed_in) = self.as_listed(master);
+        let amount = packs.shown().ceil().unless_zero()?;
+        let is_news = (amount, Some(unit)) != (listed.shown(), listed_in);
+        (is_news && unit == product.purchase_unit)
+            .then(|| Packs { amount, unit: master.units.name_of(unit) })
+    }
+
+    /// For an answer that names `list`.
+    pub fn shown_beside(&self, master: &Master, list: Id<List>) -> ShownItem {
+        let list = master.lists.name_of(Some(self.list).filter(|own| *own != list));
+        ShownItem { list, ..self.shown(master) }
+    }
+
+    pub fn shown(&self, master: &Master) -> ShownItem {
+        let (amount, unit) = self.as_listed(master);
+        ShownItem {
+            id: self.id,
+            name: self.name(master),
+            amount: amount.unless_zero(),
+            unit: master.units.name_of(unit),
+            buy: self.packs(master),
+            product_id: self.product,
+            note: self.remark().unwrap_or_default().to_owned(),
+            done: self.is_done.then_some(true),
+            group: None,
+            list: None,
+        }
+    }
+
+    pub fn is_same_thing(&self, other: &Self) -> bool {
+        let name = |item: &Self| names::fold(item.text_parts().0);
+        self.product == other.product
+            && (self.product.is_some() || (self.unit == other.unit && name(self) == name(other)))
+    }
+
+    /// Takes in more of the same thing, with the lines of its remark that are not there already.
+    pub fn absorb(&mut self, more: &Self) {
+        self.amount += more.amount;
+        let known = self.remark().unwrap_or_default().to_owned();
+        let lines = more.remark().unwrap_or_default().lines();
+        lines.filter(|line| known.lines().all(|it| it != *line)).for_each(|it| self.add_remark(it));
+    }
+
+    pub fn add_remark(&mut self, line: &str) {
+        self.note = Some(match self.note.take() {
+            Some(note) => format!("{note}\n{line}"),
+            None => line.to_owned(),
+        });
+    }
+
+    /// A product with no amount that counts: one pack, or no figure if it is weighed out.
+    pub fn some_of(master: &Master, product: &Product) -> Self {
+        let (per_stock_unit, unit) =
+            quantity::expressed(master, product, Exact::ONE, product.purchase_unit);
+        let amount =
+            if master.units.is_measure(unit) { Exact::ZERO } else { per_stock_unit.inverse() };
+        let unit = quantity::measure_in(master, product, Exact::ONE, unit)
+            .map_or(product.stock_unit, |pack| pack.display_unit(master, product));
+        Self { product: Some(product.id), amount, unit: Some(unit), ..Self::default() }
+    }
+
+    /// The product that a text item names, which must be one that `matters`.
+    pub fn named_product<'a>(
+        &self,
+        master: &'a Master,
+        matters: impl Fn(&Product) -> bool,
+    ) -> Option<&'a Product> {
+        let name = Some(self.text_parts().0).filter(|_| self.product.is_none() && !self.is_done)?;
+        let product = master.products.by_id_or_name(name).ok()??;
+        (product.is_current && matters(product)).then_some(product)
+    }
+
+    /// The item that this text item would be, had it been listed as the product.
+    pub fn as_item_of(&self, master: &Master, product: &Product) -> Self {
+        // Every text item has an amount of 1 unless it was given another.
+        let is_counted = self.amount > Exact::ONE && !master.units.is_measure(product.stock_unit);
+        let unit = self.unit.or(is_counted.then_some(product.stock_unit));
+        let measured =
+            unit.and_then(|it| quantity::measure_in(master, product, self.amount, it).ok());
+        let mut item = match &measured {
+            Some(quantity) => Self::of(master, product, quantity),
+            None => Self::some_of(master, product),
+        };
+        item.note = self.remark().map(str::to_owned);
+        match (measured, self.unit) {
+            (Some(_), _) => {}
+            (None, Some(unit)) => item.add_remark(&master.units.spell(self.amount, unit)),
+            (None, None) if self.amount > Exact::ONE => {
+                item.add_remark(&format!("{} ×", self.amount))
+            }
+            (None, None) => {}
+        }
+        Self { id: self.id, list: self.list, ..item }
+    }
+}
+
+fn is_sold_in_packs(master: &Master, product: &Product) -> bool {
+    !master.units.is_measure(product.purchase_unit)
+}
+
+/// The items, with each text that names a product that `matters` read as that product.
+pub fn as_products(
+    master: &Master,
+    items: &[Item],
+    matters: impl Fn(&Product) -> bool,
+) -> Vec<Item> {
+    let read = |item: &Item| match item.named_product(master, &matters) {
+        Some(product) => item.as_item_of(master, product),
+        None => item.clone(),
+    };
+    items.iter().map(read).collect()
+}
+
+/// In the order of a walk through the shop: open items first, by group, then by name.
+pub fn by_group<'a>(master: &Master, items: impl Iterator<Item = &'a Item>) -> Vec<ShownItem> {
+    let grouped = |item: &Item| {
+        let group = master.products.by_id(item.product).and_then(|product| product.group);
+        ShownItem { group: master.groups.name_of(group), ..item.shown(master) }
+    };
+    let mut shown: Vec<ShownItem> = items.map(grouped).collect();
+    shown.sort_by_cached_key(|it| {
+        (it.done, it.group.is_none(), it.group.as_deref().map(names::fold), names::fold(&it.name))
+    });
+    shown
+}
+
+/// In stock units.
+pub fn open_amount<'a>(items: impl IntoIterator<Item = &'a Item>, product: Id<Product>) -> Exact {
+    items
+        .into_iter()
+        .filter(|it| !it.is_done && it.product == Some(product))
+        .map(|it| it.amount)
+        .sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fixture::*;
+
+    pub(super) fn item(id: i64, product: Id<Product>, amount: &str) -> Item {
+        Item {
+            id: Id::stored(id),
+            product: Some(product),
+            amount: exact(amount),
+            ..Item::default()
+        }
+    }
+
+    #[test]
+    fn what_to_buy_is_whole_packs_where_it_is_sold_so() {
+        let master = household();
+        for (product, amount, unit, packs) in [
+            (EGGS, "2", PIECE, Some("1")),
+            (EGGS, "19.96", PACK, Some("2")),
+            (EGGS, "20", PIECE, Some("2")),
+            (EGGS, "20", PACK, None),
+            (EGGS, "20.000001", PACK, None),
+            (FLOUR, "300", GRAM, None),
+            (Id::stored(6), "3", GRAM, None),
+        ] {
+            let listed = Item { unit: Some(unit), ..item(1, product, amount) };
+            assert_eq!(listed.packs(&master).map(|it| it.amount), packs.map(exact), "{amount}");
+        }
+    }
+
+    #[test]
+    fn a_text_item_counts_as_what_a_shopper_would_bring() {
+        let master = household();
+        for (text, amount, unit, expected, remark) in [
+            ("eggs", "1", None, "10", None),
+            ("eggs\nbrown", "6", None, "6", Some("brown")),
+            ("eggs", "2", Some(PACK), "20", None),
+            ("eggs", "2", Some(KILOGRAM), "10", Some("2 Kilogram")),
+            ("flour", "2", None, "0", Some("2 ×")),
+        ] {
+            let written =
+                Item { note: Some(text.into()), amount: exact(amount), unit, ..Item::default() };
+            let read = &as_products(&master, &[written], |_| true)[0];
+            assert_eq!((read.amount, read.note.as_deref()), (exact(expected), remark), "{text}");
+        }
+    }
+
+    #[test]
+    fn more_of_a_thing_adds_its_remark_once() {
+        for (product, old, new, expected) in [
+            (Some(EGGS), None, "large", "large"),
+            (Some(EGGS), Some("large"), "brown", "large\nbrown"),
+            (Some(EGGS), Some("large\nbrown"), "large", "large\nbrown"),
+            (None, Some("Candles"), "candles\nred", "Candles\nred"),
+        ] {
+            let [mut listed, more] = [old, Some(new)].map(|note| Item {
+                product,
+                note: note.map(Into::into),
+                ..item(1, EGGS, "2")
+            });
+            assert!(listed.is_same_thing(&more));
+            listed.absorb(&more);
+            assert_eq!((listed.amount, listed.note.as_deref()), (exact("4"), Some(expected)));
+        }
+    }
+}

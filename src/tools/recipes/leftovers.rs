@@ -1,0 +1,123 @@
+//! What is kept of a cooked dish, as portions of a product that is named after the recipe.
+
+use crate::model::kitchen::Recipe;
+use crate::model::stock::{Entry, default_due, destination};
+use crate::model::{Location, Unit};
+use crate::tools::prelude::*;
+
+const PORTION: &str = "Portion";
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Leftovers {
+    amount: Number,
+    location: Option<String>,
+    due: Option<String>,
+    product: Option<String>,
+    unit: Option<String>,
+}
+
+/// Leftovers whose product and place exist, or are planned.
+pub struct Kept {
+    product: Id<Product>,
+    location: Option<Id<Location>>,
+    due: Option<Date>,
+    /// In stock units.
+    amount: Exact,
+    /// Unless they were given in another unit.
+    portions: Option<Exact>,
+}
+
+impl Leftovers {
+    pub fn prepare(
+        &self,
+        master: &mut Master,
+        plan: &mut Plan,
+        recipe: Option<&Recipe>,
+    ) -> Option<Kept> {
+        let notes = master.notes.clone();
+        let no_recipe =
+            || invalid("That meal is no recipe, so it has no leftovers. Use stock_add.");
+        let recipe = notes.check(recipe.ok_or_else(no_recipe))?;
+        let amount = notes.check(self.amount.positive("leftovers.amount"));
+        let due = self.due.as_deref().map(|due| master.clock.due("leftovers.due", due));
+        let due = notes.check(due.transpose());
+        let location =
+            notes.check(master.locations.find_optional(self.location.as_deref()))?.map(|it| it.id);
+        let product = notes.check(master.products.find(&recipe.name))?.clone();
+        let _ = plan;
+        let (amount, portions) = notes.check(self.measure(master, recipe, &product, amount?))?;
+        Some(Kept { product: product.id, location, due: due?, amount, portions })
+    }
+
+    /// In stock units, and as portions if that is known.
+    fn measure(
+        &self,
+        master: &Master,
+        recipe: &Recipe,
+        product: &Product,
+        amount: Exact,
+    ) -> Result<(Exact, Option<Exact>)> {
+        if let Some(unit) = self.unit.as_deref().filter(|unit| !is_portion(unit)) {
+            let quantity =
+                quantity::measure(master, &product.into(), amount, Some(unit), Purpose::Other)?;
+            let amount = quantity.in_stock_units();
+            return Ok((amount, (recipe.produces == Some(product.id)).then_some(amount)));
+        }
+        let ratio = |unit: &Unit| quantity::path(master, product, unit.id, product.stock_unit);
+        let ratio = master.units.iter().filter(|unit| is_portion(&unit.name)).find_map(ratio);
+        // To Grocy, a serving of what a recipe produces is one stock unit.
+        let ratio = ratio
+            .map(|path| path.ratio)
+            .or((recipe.produces == Some(product.id)).then_some(Exact::ONE));
+        let ratio = ratio.ok_or_else(|| {
+            let (name, unit) = (&product.name, master.units.name_of(product.stock_unit).unwrap_or_default());
+            let message = format!(
+                "The product {name} is counted in {unit}, not in portions. If it is this dish, give the amount with \
+                leftovers.unit. If not, name the leftovers with leftovers.product, such as \"{} (cooked)\".",
+                recipe.name
+            );
+            master.units.ask_which(&[product.stock_unit], message)
+        })?;
+        Ok((amount * ratio, Some(amount)))
+    }
+}
+
+fn is_portion(unit: &str) -> bool {
+    let words = ["portion", "portions", "portionen", "portie", "porties", "serving", "servings"];
+    words.contains(&names::fold(unit).as_str())
+}
+
+impl Kept {
+    /// Priced at their share of what went into the dish.
+    pub fn entry<'a>(
+        &self,
+        master: &'a Master,
+        recipe: &Recipe,
+        servings: Exact,
+        cost: Exact,
+    ) -> Option<(&'a Product, Entry)> {
+        let (product, notes) = (master.products.by_id(self.product)?, &master.notes);
+        let location =
+            notes.check(destination(master, product, master.locations.by_id(self.location)))?;
+        let today = master.clock.today();
+        let due = self.due.unwrap_or_else(|| default_due(master, product, location, today));
+        if due < today {
+            notes.warn(format!("{} is already past its due date, {due}.", product.name));
+        }
+        if let Some(usual) = master.products.name_of(recipe.produces) {
+            notes.warn(format!(
+                "Only the leftovers went into stock, not the usual {servings} of {usual}."
+            ));
+        }
+        let share = self.portions.map(|portions| cost * portions / servings.max(portions));
+        let entry = Entry {
+            amount: self.amount,
+            due: Some(due),
+            location: Some(location.id),
+            price: share.and_then(Exact::unless_zero).map(|share| share / self.amount),
+            note: Some(recipe.name.clone()),
+            ..Entry::default()
+        };
+        Some((product, entry))
+    }
+}

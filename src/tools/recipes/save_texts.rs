@@ -1,0 +1,49 @@
+//! The part of saving a recipe that goes into its description.
+
+use crate::model::kitchen::{Description, TextIngredient};
+use crate::tools::prelude::*;
+
+pub struct Texts {
+    pub description: Description,
+    /// For each ingredient, whether it was there before and this call has not yet given it anew.
+    stored: Vec<bool>,
+}
+
+impl Texts {
+    pub fn of(description: Description) -> Self {
+        Self { stored: vec![true; description.ingredients.len()], description }
+    }
+
+    /// Says whether there was one of that name.
+    pub fn remove(&mut self, reference: &str) -> bool {
+        let index = self.stored_one(reference);
+        if let Some(index) = index {
+            self.description.ingredients.remove(index);
+            self.stored.remove(index);
+        }
+        index.is_some()
+    }
+
+    pub fn set(&mut self, new: TextIngredient) {
+        let index = self.stored_one(&new.text);
+        let mut lines = self.description.ingredients.iter_mut().zip(&mut self.stored);
+        match index.and_then(|index| lines.nth(index)) {
+            Some((old, is_stored)) => {
+                old.amount_text = new.amount_text.or(old.amount_text.take());
+                old.note = new.note.or(old.note.take());
+                *is_stored = false;
+            }
+            None => {
+                self.description.ingredients.push(new);
+                self.stored.push(false);
+            }
+        }
+    }
+
+    fn stored_one(&self, name: &str) -> Option<usize> {
+        let mut lines = self.description.ingredients.iter().zip(&self.stored);
+        lines.position(|(line, is_stored)| {
+            *is_stored && names::fold(&line.text) == names::fold(name)
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! An ingredient's amount as recipes write it: "2", "2 tbsp", "2-3" or "to taste".
+
+use crate::tools::prelude::*;
+use crate::values::number;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Written {
+    /// If it is one figure.
+    pub amount: Option<Exact>,
+    pub unit: Option<String>,
+    /// All of it, to be kept if it cannot be counted.
+    pub words: Option<String>,
+    /// The words were given beside a figure, to be shown in its place.
+    pub shows_words: bool,
+}
+
+impl Written {
+    pub fn read(
+        amount: Option<&str>,
+        amount_text: Option<&str>,
+        unit: Option<&str>,
+    ) -> Result<Self> {
+        let unit = unit.map(str::trim);
+        let mut written = match amount.or(amount_text).map(str::trim) {
+            Some(typed) => Self::of(typed, unit)?,
+            None => {
+                Self { unit: unit.map(Into::into), words: unit.map(Into::into), ..Self::default() }
+            }
+        };
+        if let Some(text) = amount.and(amount_text) {
+            (written.words, written.shows_words) = (Some(with_unit(text.trim(), unit)), true);
+        }
+        let words =
+            written.words.as_deref().map(|words| Plain::name("amount", words)).transpose()?;
+        Ok(Self { words: words.map(String::from), ..written })
+    }
+
+    fn of(typed: &str, unit: Option<&str>) -> Result<Self> {
+        let words = Some(with_unit(typed, unit));
+        let (figure, rest) = typed.split_at(typed.find(char::is_alphabetic).unwrap_or(typed.len()));
+        let named = Some(rest).filter(|it| !it.is_empty() && !it.contains(char::is_numeric));
+        let is_wordy = named.is_some() || rest.contains(' ');
+        let is_rough = typed.trim_start_matches(['-', '+']).contains(['-', '–', '—', '~', '+']);
+        let (amount, unit) =
+            match (number::not_negative("amount", typed), number::parse("amount", figure)) {
+                (Ok(amount), _) => (Some(amount), unit),
+                (Err(problem), _) if typed.starts_with(['-', '−']) || !(is_wordy || is_rough) => {
+                    return Err(problem);
+                }
+                (_, Ok(amount)) if named.is_some() && unit.is_none() => (Some(amount), named),
+                _ => (None, unit),
+            };
+        Ok(Self { amount, unit: unit.map(Into::into), words, shows_words: false })
+    }
+}
+
+fn with_unit(typed: &str, unit: Option<&str>) -> String {
+    match unit.filter(|unit| !typed.split_whitespace().any(|word| word == *unit)) {
+        Some(unit) => format!("{typed} {unit}"),
+        None => typed.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fixture::exact;
+
+    #[test]
+    fn only_one_plain_figure_counts() {
+        for (typed, unit, amount, counted_in, words) in [
+            ("1½", Some("cup"), Some("1.5"), Some("cup"), "1½ cup"),
+            ("200g", None, Some("200"), Some("g"), "200g"),
+            ("1 1/2 cups", None, Some("1.5"), Some("cups"), "1 1/2 cups"),
+            ("2-3", Some("cloves"), None, Some("cloves"), "2-3 cloves"),
+            ("2–3 cloves", Some("cloves"), None, Some("cloves"), "2–3 cloves"),
+            ("2 to 3", None, None, None, "2 to 3"),
+            ("2 heaped", Some("tbsp"), None, Some("tbsp"), "2 heaped tbsp"),
+            ("2 x 400 g", None, None, None, "2 x 400 g"),
+            ("1,500 g", None, None, None, "1,500 g"),
+            ("to taste", None, None, None, "to taste"),
+        ] {
+            let read = Written::read(Some(typed), None, unit).unwrap();
+            let found = (read.amount, read.unit.as_deref(), read.words.as_deref());
+            assert_eq!(found, (amount.map(exact), counted_in, Some(words)), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_figure_that_is_wrong_is_not_taken_for_words() {
+        for typed in ["-2", "-2 g", "1,500", "1/0", "1e99", "1.2.3"] {
+            assert!(Written::read(Some(typed), None, None).is_err(), "{typed}");
+        }
+    }
+}
