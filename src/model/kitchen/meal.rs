@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Need, Recipe};
 use crate::model::kinds::Section;
-use crate::model::{Label, Master, Product, Table};
+use crate::model::{Label, Master, Product, Table, names};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Id, text};
 
@@ -86,10 +86,17 @@ impl Meal {
         let label = |meal: &Self| Label::new(meal.id, meal.name(master), !meal.is_done);
         let by_id = |id: Id<Self>| meals.iter().find(|meal| meal.id == id);
         let todays = meals.iter().filter(|meal| meal.day == Some(master.clock.today()));
-        let id = match Table::new("meal", todays.map(label)).by_id_or_name(reference) {
+        let todays = Table::new("meal", todays.map(label)).noting(&master.notes);
+        let is_exact =
+            meals.iter().any(|it| names::fold(&it.name(master)) == names::fold(reference));
+        let found = match is_exact || names::any_id::<Self>(reference).is_some() {
+            true => todays.by_id_or_name(reference),
+            false => todays.find(reference).map(Some),
+        };
+        let id = match found {
             Ok(Some(label)) => label.id,
             _ => {
-                let all = Table::new("planned meal", meals.iter().map(label));
+                let all = Table::new("planned meal", meals.iter().map(label)).noting(&master.notes);
                 let dated = |id| by_id(Id::stored(id)).map(|it| it.dated(master));
                 all.find(reference).map_err(|problem| problem.with_candidates(dated))?.id
             }

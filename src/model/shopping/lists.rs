@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Item, ShownItem};
 use crate::model::kinds::List;
-use crate::model::{Label, Master, Named, Table, names, products};
+use crate::model::{Label, Master, Named, Picked, Table, names, products};
 use crate::problem::{Code, Result};
 use crate::values::Id;
 
@@ -109,18 +109,18 @@ fn find_among<'a>(
     is_done: bool,
 ) -> Result<&'a Item> {
     let label = |item: &&Item| Label::new(item.id, item.name(master), item.is_done == is_done);
-    let labels = Table::new("list item", items.iter().map(label));
+    let labels = Table::new("shopping item", items.iter().map(label)).noting(&master.notes);
     let id = match labels.find(reference) {
         // Bare digits name an item here, so only longer codes can be a product's.
-        Err(problem) if problem.code == Code::NoMatch => match products::look_up(master, reference)
-        {
-            Ok(Some(picked))
-                if picked.barcode.is_some() || names::bare_id::<Item>(reference).is_none() =>
-            {
-                labels.find(&picked.product.name)?.id
-            }
-            _ => return Err(problem),
-        },
+        Err(problem) if problem.code == Code::NoMatch => {
+            let is_meant = |it: &Picked<'_>| {
+                it.barcode.is_some() || names::bare_id::<Item>(reference).is_none()
+            };
+            let Some(picked) = products::peek(master, reference).filter(is_meant) else {
+                return Err(problem);
+            };
+            labels.by_id_or_name(&picked.product.name)?.ok_or(problem)?.id
+        }
         found => found?.id,
     };
     items.iter().copied().find(|item| item.id == id).ok_or_else(|| names::missing("item", id))

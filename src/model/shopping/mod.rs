@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::kinds::List;
 use super::quantity::Quantity;
-use super::{Master, Product, Unit, names, quantity};
+use super::{Label, Master, Product, Table, Unit, names, quantity};
 use crate::values::{Exact, Id, text};
 pub use lists::{Lists, OtherList, certain_list, list};
 pub use ticks::Ticks;
@@ -190,8 +190,19 @@ impl Item {
         matters: impl Fn(&Product) -> bool,
     ) -> Option<&'a Product> {
         let name = Some(self.text_parts().0).filter(|_| self.product.is_none() && !self.is_done)?;
-        let product = master.products.by_id_or_name(name).ok()??;
-        (product.is_current && matters(product)).then_some(product)
+        let named = master.products.by_id_or_name(name).ok()?;
+        let reworded =
+            || master.products.loosely(name).ok()?.filter(|it| names::same_words(&it.name, name));
+        if let Some(product) = named.or_else(reworded) {
+            return (product.is_current && matters(product)).then_some(product);
+        }
+        // "Milk" is whichever milk was bought or is needed, however many there are.
+        let is_short_for = |product: &Product| {
+            let alone =
+                Table::new("product", [Label::<()>::new(Id::stored(1), &product.name, true)]);
+            matches!(alone.loosely(name), Ok(Some(_)))
+        };
+        master.products.current().find(|product| matters(product) && is_short_for(product))
     }
 
     /// The item that this text item would be, had it been listed as the product.
@@ -297,6 +308,8 @@ mod tests {
             ("eggs", "2", Some(PACK), "20", None),
             ("eggs", "2", Some(KILOGRAM), "10", Some("2 Kilogram")),
             ("flour", "2", None, "0", Some("2 ×")),
+            ("Egg", "1", None, "10", None),
+            ("olive", "3", None, "3", Some("olive")),
         ] {
             let written =
                 Item { note: Some(text.into()), amount: exact(amount), unit, ..Item::default() };

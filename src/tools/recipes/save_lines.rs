@@ -83,7 +83,7 @@ impl<'a> Lines<'a> {
     }
 
     pub fn remove(&mut self, master: &mut Master, reference: &str) -> Result<()> {
-        if let Ok(product) = master.products.find(reference) {
+        if let Ok(Some(product)) = master.products.by_id_or_name(reference) {
             let lines: Vec<_> =
                 self.ingredients.iter().filter(|row| row.product == product.id).collect();
             if lines.len() > 1 {
@@ -101,7 +101,7 @@ impl<'a> Lines<'a> {
             .iter()
             .map(|it| label(it.includes.cast(), master.recipes.name_of(it.includes)));
         let labels: Vec<Label> = of_products.chain(of_recipes).collect();
-        let table = Table::new("line of this recipe", labels.clone());
+        let table = Table::new("ingredient", labels.clone()).noting(&master.notes);
         let found = table
             .find(reference)
             .map_err(|problem| problem.advising(Code::AmbiguousName, TO_ROWS))?;

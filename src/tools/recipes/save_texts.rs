@@ -42,8 +42,6 @@ impl Texts {
 
     fn stored_one(&self, name: &str) -> Option<usize> {
         let mut lines = self.description.ingredients.iter().zip(&self.stored);
-        lines.position(|(line, is_stored)| {
-            *is_stored && names::fold(&line.text) == names::fold(name)
-        })
+        lines.position(|(line, is_stored)| *is_stored && names::same_words(&line.text, name))
     }
 }
