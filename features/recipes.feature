@@ -302,3 +302,99 @@ Feature: Recipes and the meal plan
     When I cook Fresh pesto, keeping 1 portions for the Freezer
     Then it is done
     And there is one stock entry of Pesto, with an amount of 1, priced at 1, kept in the Freezer
+
+  Scenario: A meal is planned with a new section and a new product
+    When I plan these meals, creating what is missing:
+      | day | product | amount | unit | section   |
+      | +1d | Granola | 60     | g    | Breakfast |
+      | +2d | granola | 2      | oz   | breakfast |
+    Then it is done
+    And its new things are Breakfast and Granola
+    And there are 2 planned meals of Granola, in the section Breakfast
+
+  Scenario: Of several products, a loose name means the one that the recipe has
+    Given I have written down the recipe Bark, using 2 Dark chocolate
+    And I have set the name of the product "Chocolate" to Sweets
+    When I revise the recipe bark, using 3 chocolate
+    Then there is one ingredient of Dark chocolate, with an amount of 3
+    When I revise the recipe bark, dropping just chocolate
+    Then there are no ingredients for the recipe Bark
+
+  @live
+  Scenario: A pasted recipe goes into an empty Grocy, is shopped for, and leaves three portions
+    Given Grocy is new and empty
+    And I note the household
+    When I write down the recipe Beef chili for 6, with the instructions "Simmer.", creating what is missing:
+      | product      | text  | amount | amount text | unit    | each  | optional |
+      | Ground beef  |       | 1      |             | lb      |       |          |
+      | Onion        |       | 1      |             |         |       |          |
+      | Garlic       |       | 3      |             | cloves  |       |          |
+      | Olive oil    |       | 2      |             | tbsp    |       |          |
+      | Cumin        |       | 1½     |             | tsp     |       |          |
+      | Beef broth   |       | 1 1/2  |             | cups    |       |          |
+      | Kidney beans |       | 2      |             | can     | 15 oz |          |
+      | Tomatoes     |       | 1      |             | can     |       |          |
+      | Jalapeños    |       | 2-3    |             |         |       |          |
+      | Salt         |       |        | to taste    |         |       |          |
+      | olive oil    |       | 1      |             | tsp     |       |          |
+      | onions       |       | 1      |             | handful |       | yes      |
+      | Cheddar      |       | 0.5    |             | cup     |       | yes      |
+      |              | water | 1      |             | cup     |       |          |
+    Then it is done
+    And it warns "Jalapeños (2-3), Salt (to taste), Onion (1 handful)"
+    When I remember that as the recipe
+    And I fill the list to cook chili
+    And I remember that as the list
+    And I look at the list
+    Then the answer lists:
+      | name         | amount   | unit       |
+      | Beef broth   | 1.5      | Cup        |
+      | Cumin        | 1.5      | Teaspoon   |
+      | Garlic       | 3        | Clove      |
+      | Ground beef  | 1        | Pound      |
+      | Jalapeños    | 1        | Piece      |
+      | Kidney beans | 2        | Can        |
+      | Olive oil    | 2.333333 | Tablespoon |
+      | Onion        | 1        | Piece      |
+      | Salt         | 1        | Piece      |
+      | Tomatoes     | 1        | Can        |
+    When I buy these, ticking it off:
+      | product      | amount   | unit       |
+      | Beef broth   | 1        | quart      |
+      | Cumin        | 1.5      | Teaspoon   |
+      | Garlic       | 3        | Clove      |
+      | Ground beef  | 1        | Pound      |
+      | Jalapeños    | 3        | Piece      |
+      | Kidney beans | 2        | Can        |
+      | Olive oil    | 2.333333 | Tablespoon |
+      | Onion        | 1        | Piece      |
+      | Salt         | 1        | Piece      |
+      | Tomatoes     | 1        | Can        |
+    And I remember that as the purchase
+    And I cook chili, keeping 3 portions for the Freezer
+    Then it is done
+    And Grocy has 3 Beef chili in the Freezer
+    And there is one location "Freezer", marked freezer
+    And Grocy has 2.5 Beef broth
+    And Grocy has 0 Olive oil
+    And Grocy has 1 Salt
+    When I undo that
+    And I undo the purchase
+    And I undo the list
+    And I undo the recipe
+    Then it is done
+    And the household is as it was
+
+  @live
+  Scenario: One undo takes a pasted recipe and all that it needed out again
+    Given Grocy is new and empty
+    And I note the household
+    When I write down the recipe Chili, creating what is missing:
+      | product | amount | unit   | each  | location |
+      | Beans   | 2      | can    | 15 oz | Pantry   |
+      | Garlic  | 2-3    | cloves |       |          |
+      | Thyme   | 2      | sprigs |       |          |
+    Then it is done
+    When I undo that
+    Then it is done
+    And the household is as it was

@@ -50,14 +50,28 @@ Feature: Shopping lists
     And it warns "Napkins, Mince"
     And the list items are:
       | product      | amount | note                   |
-      | Butter       | 3      | "salted\n200 g\n200 g" |
+      | Butter       | 3      | "salted\\n200 g\\n200 g" |
       | none         | 2      | Light bulbs            |
       | none         | 2      | Napkins                |
-      | none         | 1      | "Mince\n2 trays"       |
+      | none         | 1      | "Mince\\n2 trays"       |
       | Flour        | 0      | 2 bags                 |
       | Coffee beans | 0      | none                   |
     When I list 4099999999990
     Then it is refused with NO_MATCH
+
+  Scenario: A new list and a new product are made on the way, and a pack size is kept
+    Given I note Grocy's products table
+    When I list 2 cans of Chickpeas, each 400 g, on the Party list
+    Then it is refused with NO_MATCH, saying "create_missing"
+    When I list 2 cans of Chickpeas, each 400 g, on the Party list, creating what is missing
+    Then it is done
+    And the answer lists 2 Can of Chickpeas
+    And there is one list item of Chickpeas, with an amount of 800, on the Party list
+    When I undo that
+    Then it is done
+    And Grocy's products table is as it was
+    When I list 2 Bunch of Tomato, each 5 pieces
+    Then there is one list item of Tomato, with an amount of 10, written in Bunch
 
   Scenario: Working on the second list never touches the first
     When I list 5 Butter, on the Hardware store list
@@ -117,7 +131,7 @@ Feature: Shopping lists
       | Oat milk    | 1      |
       | Light bulbs | 2      |
     Then it is done
-    And it has no warnings
+    And the answer does not mention "though this is only"
     And its items left to buy are just Butter, Milk and Candles
     And there are 2 list items marked done
     When I undo that

@@ -108,9 +108,17 @@ fn find_among<'a>(
     reference: &str,
     is_done: bool,
 ) -> Result<&'a Item> {
-    let label = |item: &&Item| Label::new(item.id, item.name(master), item.is_done == is_done);
-    let labels = Table::new("shopping item", items.iter().map(label)).noting(&master.notes);
-    let id = match labels.find(reference) {
+    let labels_with = |is_done: bool| {
+        let label = |item: &&Item| Label::new(item.id, item.name(master), item.is_done == is_done);
+        Table::new("shopping item", items.iter().map(label)).noting(&master.notes)
+    };
+    let (labels, others) = (labels_with(is_done), labels_with(!is_done));
+    // A loose name finds only what a table holds as current.
+    let found = labels.find(reference).or_else(|problem| match problem.code {
+        Code::NoMatch => others.find(reference).map_err(|_| problem),
+        _ => Err(problem),
+    });
+    let id = match found {
         // Bare digits name an item here, so only longer codes can be a product's.
         Err(problem) if problem.code == Code::NoMatch => {
             let is_meant = |it: &Picked<'_>| {

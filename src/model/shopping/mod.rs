@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::kinds::List;
 use super::quantity::Quantity;
-use super::{Label, Master, Product, Table, Unit, names, quantity};
+use super::{Dimension, Label, Master, Product, Table, Unit, names, quantity};
 use crate::values::{Exact, Id, text};
 pub use lists::{Lists, OtherList, certain_list, list};
 pub use ticks::Ticks;
@@ -117,7 +117,7 @@ impl Item {
     /// The whole packs that cover it, if it is sold in packs and the list shows something else.
     fn packs(&self, master: &Master) -> Option<Packs> {
         let product = master.products.by_id(self.product).filter(|_| !self.is_done)?;
-        if !is_sold_in_packs(master, product) {
+        if !is_pack(master, product, product.purchase_unit) {
             return None;
         }
         let (packs, unit) =
@@ -177,7 +177,7 @@ impl Item {
         let (per_stock_unit, unit) =
             quantity::expressed(master, product, Exact::ONE, product.purchase_unit);
         let amount =
-            if master.units.is_measure(unit) { Exact::ZERO } else { per_stock_unit.inverse() };
+            if is_pack(master, product, unit) { per_stock_unit.inverse() } else { Exact::ZERO };
         let unit = quantity::measure_in(master, product, Exact::ONE, unit)
             .map_or(product.stock_unit, |pack| pack.display_unit(master, product));
         Self { product: Some(product.id), amount, unit: Some(unit), ..Self::default() }
@@ -208,7 +208,7 @@ impl Item {
     /// The item that this text item would be, had it been listed as the product.
     pub fn as_item_of(&self, master: &Master, product: &Product) -> Self {
         // Every text item has an amount of 1 unless it was given another.
-        let is_counted = self.amount > Exact::ONE && !master.units.is_measure(product.stock_unit);
+        let is_counted = self.amount > Exact::ONE && is_pack(master, product, product.stock_unit);
         let unit = self.unit.or(is_counted.then_some(product.stock_unit));
         let measured =
             unit.and_then(|it| quantity::measure_in(master, product, self.amount, it).ok());
@@ -229,8 +229,10 @@ impl Item {
     }
 }
 
-fn is_sold_in_packs(master: &Master, product: &Product) -> bool {
-    !master.units.is_measure(product.purchase_unit)
+/// A cup is a pack of what is stocked in grams, and a measure of what is stocked in cups.
+fn is_pack(master: &Master, product: &Product, unit: Id<Unit>) -> bool {
+    let measure = master.units.measure_of(unit).filter(|_| unit == product.stock_unit);
+    !master.units.is_measure(unit) && measure.is_none_or(|it| it.dimension == Dimension::Count)
 }
 
 /// The items, with each text that names a product that `matters` read as that product.

@@ -2,10 +2,11 @@
 
 use crate::model::kitchen::Recipe;
 use crate::model::stock::{Entry, default_due, destination};
-use crate::model::{Location, Unit};
+use crate::model::{Known, Location};
+use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
 
-const PORTION: &str = "Portion";
+const PORTION: &str = "portion";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Leftovers {
@@ -41,11 +42,26 @@ impl Leftovers {
         let amount = notes.check(self.amount.positive("leftovers.amount"));
         let due = self.due.as_deref().map(|due| master.clock.due("leftovers.due", due));
         let due = notes.check(due.transpose());
-        let location =
-            notes.check(master.locations.find_optional(self.location.as_deref()))?.map(|it| it.id);
-        let product = notes.check(master.products.find(&recipe.name))?.clone();
-        let _ = plan;
-        let (amount, portions) = notes.check(self.measure(master, recipe, &product, amount?))?;
+        // Where there is a freezer, a place that is not found is most likely another word for it.
+        let has_freezer = || master.locations.current().any(|place| place.is_freezer);
+        let place = self.location.as_deref();
+        if place.is_some() && has_freezer() {
+            notes.check(master.locations.find_optional(place))?;
+        }
+        let made = recipe.produces.filter(|id| master.products.by_id(*id).is_some());
+        let name = self.product.clone().or(made.map(Id::reference)).unwrap_or(recipe.name.clone());
+        let unit = Some(self.unit.as_deref().unwrap_or(PORTION));
+        // Chili is not short for Chili flakes.
+        let wanted =
+            Wanted { product: &name, unit, location: place, is_new: true, ..Wanted::default() };
+        let mut things = NewThings::new(true);
+        things.line(master, &notes, wanted);
+        things.add_steps(plan);
+        let location = notes.check(master.locations.find_optional(place))?.map(|it| it.id);
+        let picked = notes.check(products::by_same_words(master, &name))?;
+        let picked = notes.check(picked.ok_or_else(|| master.products.no_match(&name)))?;
+        let product = notes.check(master.products.active(picked.product))?;
+        let (amount, portions) = notes.check(self.measure(master, recipe, product, amount?))?;
         Some(Kept { product: product.id, location, due: due?, amount, portions })
     }
 
@@ -57,14 +73,17 @@ impl Leftovers {
         product: &Product,
         amount: Exact,
     ) -> Result<(Exact, Option<Exact>)> {
-        if let Some(unit) = self.unit.as_deref().filter(|unit| !is_portion(unit)) {
+        if let Some(unit) =
+            self.unit.as_deref().filter(|unit| Known::named(unit) != Known::named(PORTION))
+        {
             let quantity =
                 quantity::measure(master, &product.into(), amount, Some(unit), Purpose::Other)?;
             let amount = quantity.in_stock_units();
             return Ok((amount, (recipe.produces == Some(product.id)).then_some(amount)));
         }
-        let ratio = |unit: &Unit| quantity::path(master, product, unit.id, product.stock_unit);
-        let ratio = master.units.iter().filter(|unit| is_portion(&unit.name)).find_map(ratio);
+        let portion = master.units.look_up_unit(PORTION)?;
+        let ratio =
+            portion.and_then(|unit| quantity::path(master, product, unit.id, product.stock_unit));
         // To Grocy, a serving of what a recipe produces is one stock unit.
         let ratio = ratio
             .map(|path| path.ratio)
@@ -80,11 +99,6 @@ impl Leftovers {
         })?;
         Ok((amount * ratio, Some(amount)))
     }
-}
-
-fn is_portion(unit: &str) -> bool {
-    let words = ["portion", "portions", "portionen", "portie", "porties", "serving", "servings"];
-    words.contains(&names::fold(unit).as_str())
 }
 
 impl Kept {

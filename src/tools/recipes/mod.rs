@@ -6,6 +6,7 @@ mod leftovers;
 pub mod list;
 pub mod meal_plan_add;
 pub mod save;
+mod save_ingredient;
 mod save_lines;
 mod save_texts;
 mod written;

@@ -1,10 +1,12 @@
-use super::save_lines::{IncludeLine, IngredientLine, Lines};
+use super::save_ingredient::IngredientLine;
+use super::save_lines::{IncludeLine, Lines};
 use super::save_texts::Texts;
 use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME};
 use crate::grocy::{Editable, Row};
 use crate::model::kitchen::{
     Description, Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient,
 };
+use crate::rules::new_things::NewThings;
 use crate::tools::page::to_json;
 use crate::tools::prelude::*;
 
@@ -20,6 +22,8 @@ pub struct RecipeSave {
     includes: Batch<IncludeLine>,
     #[serde(default)]
     remove: Vec<String>,
+    #[serde(default)]
+    create_missing: bool,
 }
 
 #[derive(Serialize)]
@@ -72,8 +76,10 @@ fn shown(master: &Master, lines: &Lines<'_>) -> Shown {
 impl WriteTool for RecipeSave {
     const NAME: &'static str = "recipe_save";
     const EFFECT: Effect = Effect::Destroys { settled_by: "recipe_get" };
-    const DESCRIPTION: &'static str = "Create a recipe (give name) or change one (give recipe). \
-        Ingredient: {product:\"Flour\",amount:500,unit:\"g\"}; no unit means stock units, no amount means any. \
+    const DESCRIPTION: &'static str = "Save a recipe (give name) or change one (give recipe). \
+        {name:\"Chili\",servings:4,create_missing:true,ingredients:[{product:\"Beans\",amount:2,unit:\"can\",each:\"400 g\"},\
+        {product:\"Salt\",amount_text:\"to taste\"},{product:\"Cheese\",optional:true},{text:\"water\"}]}. \
+        Any unit works; no unit means stock units. amount_text also takes \"2-3\". text: what is never stocked. \
         A change keeps all that is not given. remove: names of ingredients or included recipes.";
     type Answer = Saved;
 
@@ -120,7 +126,7 @@ impl RecipeSave {
         if !draft.is_untouched() && !draft.lacks(NAME.0) {
             plan.step(None, &recipe.name, rules::save(master, &notes, &mut draft));
         }
-        let mut lines = Lines::of(master, &recipe, &mut plan);
+        let mut lines = Lines::of(master, &recipe, &mut plan, NewThings::new(self.create_missing));
         let old = shown(master, &lines);
         for reference in to_remove {
             notes.check(lines.remove(master, reference));

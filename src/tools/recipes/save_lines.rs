@@ -1,54 +1,17 @@
 //! Works out which of a recipe's lines a call means, and the steps that change them.
 
-use super::written::Written;
+use super::save_ingredient::IngredientLine;
 use crate::grocy::columns::{
-    AMOUNT, AMOUNT_TEXT, ANY_AMOUNT, INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS,
-    UNCHECKED, UNIT,
+    INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS, UNCHECKED,
 };
 use crate::grocy::lay_over;
-use crate::model::kitchen::{Inclusion, Ingredient, Recipe, TextIngredient};
-use crate::model::{Label, Picked, Table};
+use crate::model::kitchen::{Inclusion, Ingredient, Recipe};
+use crate::model::{Label, Table};
 use crate::problem::Problem;
-use crate::rules::amounts::{self, Bare, Given};
+use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
 const TO_ROWS: &str = "The record tools reach single lines, as recipe_ingredients.";
-
-#[derive(Deserialize, JsonSchema)]
-pub struct IngredientLine {
-    pub product: Option<String>,
-    text: Option<String>,
-    amount: Option<Number>,
-    amount_text: Option<String>,
-    unit: Option<String>,
-    optional: Option<bool>,
-    note: Option<String>,
-    group: Option<String>,
-}
-
-impl IngredientLine {
-    fn written(&self) -> Result<Written> {
-        let amount = self.amount.as_ref().map(Number::as_typed);
-        Written::read(amount, self.amount_text.as_deref(), self.unit.as_deref())
-    }
-
-    /// For a line with no product. Nothing is counted of it, so all that it says is kept as words.
-    pub fn as_text(&self) -> Result<TextIngredient> {
-        let text = self
-            .text
-            .as_deref()
-            .ok_or_else(|| invalid("Give product, or text for what is none."))?;
-        let optional = self.optional.filter(|it| *it).map(|_| "optional");
-        let remarks = [self.note.as_deref(), self.group.as_deref(), optional];
-        let remarks: Vec<&str> = remarks.into_iter().flatten().map(str::trim).collect();
-        let note = Some(remarks.join(", ")).filter(|it| !it.is_empty());
-        Ok(TextIngredient {
-            text: Plain::name("text", text)?.into(),
-            amount_text: self.written()?.words,
-            note: Plain::optional("note", note.as_deref())?.map(String::from),
-        })
-    }
-}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct IncludeLine {
@@ -59,6 +22,7 @@ pub struct IncludeLine {
 pub struct Lines<'a> {
     recipe: Id<Recipe>,
     plan: &'a mut Plan,
+    things: NewThings,
     /// As they will be.
     pub ingredients: Vec<Ingredient>,
     pub inclusions: Vec<Inclusion>,
@@ -69,12 +33,13 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn of(master: &Master, recipe: &Recipe, plan: &'a mut Plan) -> Self {
+    pub fn of(master: &Master, recipe: &Recipe, plan: &'a mut Plan, things: NewThings) -> Self {
         let ingredients = recipe.ingredients(master).to_vec();
         let inclusions = recipe.inclusions(master).into_iter().map(|(it, _)| it.clone()).collect();
         Self {
             recipe: recipe.id,
             plan,
+            things,
             ingredients,
             inclusions,
             settled: Vec::new(),
@@ -134,7 +99,10 @@ impl<'a> Lines<'a> {
         line: &IngredientLine,
         mentions: usize,
     ) -> Option<()> {
-        let mut draft = self.ingredient_draft(master, notes, line, mentions)?;
+        let product = self.own_product(master, line).or(line.product.clone())?;
+        line.provide(master, notes, &mut self.things, &product);
+        self.things.add_steps(self.plan);
+        let mut draft = self.ingredient_draft(master, notes, (line, &product), mentions)?;
         let ops = rules::save(master, notes, &mut draft);
         let ingredient: Ingredient = draft.typed();
         let name = master.products.name_of(ingredient.product)?;
@@ -150,14 +118,27 @@ impl<'a> Lines<'a> {
         Some(())
     }
 
+    /// Of several milks, "milk" is the one that the recipe has.
+    fn own_product(&self, master: &Master, line: &IngredientLine) -> Option<String> {
+        let typed = line.product.as_deref().filter(|_| !line.new && !self.recipe.is_planned())?;
+        let several =
+            products::find(master, typed).err().filter(|it| it.code == Code::AmbiguousName)?;
+        let is_in_it = |id: &Id<Product>| self.ingredients.iter().any(|it| it.product == *id);
+        let own: Vec<_> =
+            several.candidate_ids().into_iter().map(Id::stored).filter(is_in_it).collect();
+        let [only] = own[..] else { return None };
+        master.notes.matched(typed, &master.products.name_of(only)?);
+        Some(only.reference())
+    }
+
     fn ingredient_draft(
         &self,
         master: &Master,
         notes: &Notes,
-        line: &IngredientLine,
+        (line, product): (&IngredientLine, &str),
         mentions: usize,
     ) -> Option<Draft> {
-        let picked = notes.check(products::find(master, line.product.as_deref()?));
+        let picked = notes.check(products::find(master, product));
         let is_in_it =
             |product: &&Product| self.ingredients.iter().any(|it| it.product == product.id);
         if let Some(new) = picked.as_ref().map(|it| it.product).filter(|it| !is_in_it(it)) {
@@ -190,7 +171,7 @@ impl<'a> Lines<'a> {
                 "{} is in the recipe already. Give the amount, note or group to change.",
                 product.name
             ))),
-            _ => set_amount(master, &mut draft, picked, written),
+            _ => line.set_amount(master, &mut draft, picked, written),
         })?;
         Some(draft)
     }
@@ -255,46 +236,6 @@ impl<'a> Lines<'a> {
         self.inclusions.push(draft.typed());
         Some(())
     }
-}
-
-/// What cannot be counted is kept as written, and then any stock will do.
-fn set_amount(
-    master: &Master,
-    draft: &mut Draft,
-    picked: Picked<'_>,
-    written: Written,
-) -> Result<()> {
-    let stock_unit = picked.product.stock_unit;
-    if let Some(amount) = written.amount.and_then(Exact::unless_zero) {
-        let mut counted =
-            draft.clone().with(ANY_AMOUNT, draft.row.value(ANY_AMOUNT).then_some(false));
-        // Grocy shows this text in place of the amount.
-        match written.words.clone().filter(|_| written.shows_words) {
-            Some(words) => counted.set(AMOUNT_TEXT, words),
-            None if counted.lacks(AMOUNT_TEXT.0) => {}
-            None => counted.set_raw(AMOUNT_TEXT.0, Default::default()),
-        }
-        let given =
-            Given { amount, unit: written.unit.as_deref(), picked: Some(picked), bare: Bare::Ask };
-        match amounts::assign(master, &mut counted, AMOUNT.0, given) {
-            Err(problem)
-                if matches!(
-                    problem.code,
-                    Code::NoConversion | Code::NoMatch | Code::AmbiguousName
-                ) => {}
-            outcome => return outcome.map(|()| *draft = counted),
-        }
-    }
-    // "0 tsp" is how some callers say that there is no amount.
-    let says_something = written.shows_words || !written.amount.is_some_and(Exact::is_zero);
-    if let Some(words) = written.words.filter(|_| says_something) {
-        draft.set(ANY_AMOUNT, true);
-        // Grocy would work out cost and calories from a figure here, as if it were in stock units.
-        draft.set(AMOUNT, Exact::ZERO);
-        draft.set(UNIT, stock_unit);
-        draft.set(AMOUNT_TEXT, words);
-    }
-    Ok(())
 }
 
 fn repeated(product: &Product, lines: &[&Ingredient], remedy: &str) -> Problem {

@@ -1,12 +1,16 @@
 use super::additions::{Added, Additions};
+use crate::model::quantity::Said;
 use crate::model::shopping::{self, Item};
 use crate::problem::Problem;
+use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingAdd {
     items: Batch<Line>,
     list: Option<String>,
+    #[serde(default)]
+    create_missing: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,32 +19,39 @@ struct Line {
     text: Option<String>,
     amount: Option<Number>,
     unit: Option<String>,
+    each: Option<String>,
     note: Option<String>,
+    #[serde(default)]
+    new: bool,
 }
 
 impl WriteTool for ShoppingAdd {
     const NAME: &'static str = "shopping_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
-    const DESCRIPTION: &'static str = "Put things on a shopping list. \
-        Item: {product:\"Flour\",amount:2,unit:\"kg\"}, or {text:\"Candles\"} for what is no product. \
-        No amount is one purchase unit; no unit means stock units. Adds to an open item.";
+    const DESCRIPTION: &'static str = "Put things on the shopping list. \
+        {items:[{product:\"Flour\",amount:2,unit:\"kg\"},{product:\"Candles\"}]}. What is no product goes on as text. \
+        No amount is one pack; no unit means stock units. Adds to an open item. create_missing makes a new list and products.";
     type Answer = Added;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Added>> {
         home.read(|it| [&it.products, &it.units, &it.lists]).await?;
-        let (list, new) = home
+        let (list, things, new) = home
             .work_out(|master| {
-                let list =
-                    master.notes.check(shopping::list(master, self.list.as_deref())).cloned();
-                let lines = self.items.lines(&master.notes);
-                let new: Vec<_> = lines
-                    .filter_map(|(notes, line)| Some((line.resolve(master, &notes)?, notes)))
-                    .collect();
-                master.notes.checked()?;
-                Ok((list.ok_or_else(|| master.notes.refusal())?, new))
+                let (notes, mut things) =
+                    (master.notes.clone(), NewThings::new(self.create_missing));
+                things.named(master, &notes, &catalog::LISTS, self.list.as_deref());
+                let list = notes.check(shopping::list(master, self.list.as_deref())).cloned();
+                let mut new = Vec::new();
+                for (notes, line) in self.items.lines(&notes) {
+                    line.provide(master, &notes, &mut things, self.create_missing);
+                    new.extend(line.resolve(master, &notes).map(|it| (it, notes)));
+                }
+                notes.checked()?;
+                Ok((list.ok_or_else(|| notes.refusal())?, things, new))
             })
             .await?;
-        let items = home.grocy.items(list.id).await?;
+        let items =
+            if list.id.is_planned() { Vec::new() } else { home.grocy.items(list.id).await? };
         home.work_out(|master| {
             let mut additions = Additions::to(&list, &items);
             new.iter()
@@ -53,14 +64,14 @@ impl WriteTool for ShoppingAdd {
                     unknown.join(", ")
                 ));
             }
-            Ok(additions.plan(master))
+            Ok(additions.plan(master, things.clone().into_plan(Shelf::default())))
         })
         .await
     }
 }
 
 /// A line, worked out.
-struct Wanted {
+struct Resolved {
     item: Item,
     /// An amount that only the note can hold.
     written: Option<String>,
@@ -68,14 +79,33 @@ struct Wanted {
     unknown: Option<String>,
 }
 
-impl From<Item> for Wanted {
+impl From<Item> for Resolved {
     fn from(item: Item) -> Self {
         Self { item, written: None, unknown: None }
     }
 }
 
 impl Line {
-    fn resolve(&self, master: &Master, notes: &Notes) -> Option<Wanted> {
+    fn provide(
+        &self,
+        master: &mut Master,
+        notes: &Notes,
+        things: &mut NewThings,
+        may_create: bool,
+    ) {
+        let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
+        match self.product.as_deref() {
+            Some(product) if may_create || self.new => {
+                let wanted = Wanted { product, unit, each, is_new: self.new, ..Wanted::default() };
+                things.line(master, notes, wanted);
+            }
+            Some(product) => things.each(master, notes, product, unit, each),
+            None if may_create => things.named(master, notes, &catalog::UNITS, unit),
+            None => {}
+        }
+    }
+
+    fn resolve(&self, master: &Master, notes: &Notes) -> Option<Resolved> {
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let wanted = notes.check(match (&self.product, &self.text) {
@@ -93,7 +123,7 @@ impl Line {
         master: &Master,
         reference: &str,
         amount: Option<Exact>,
-    ) -> Result<Wanted> {
+    ) -> Result<Resolved> {
         let picked = match products::find_active(master, reference) {
             Err(problem) if is_only_words(master, reference, &problem) => {
                 let near = problem.candidate_ids().into_iter().take(3).map(Id::stored);
@@ -104,28 +134,27 @@ impl Line {
                     format!(" (there is {})", near.join("; "))
                 };
                 let unknown = Some(format!("{}{near}", reference.trim()));
-                return Ok(Wanted { unknown, ..self.of_text(master, reference, amount)? });
+                return Ok(Resolved { unknown, ..self.of_text(master, reference, amount)? });
             }
             picked => picked?,
         };
         let product = picked.product;
-        let quantity = match (amount, self.unit.as_deref()) {
-            // Nobody means one gram.
-            (None, None)
-                if picked.pack().is_none()
-                    && master
-                        .units
-                        .metric_of(product.purchase_unit)
-                        .is_some_and(|it| it.is_tiny()) =>
-            {
-                return Ok(Item::some_of(master, product).into());
-            }
-            (None, None) => quantity::one_pack(master, &picked),
-            (amount, unit) => quantity::measure(
+        let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: None };
+        let says_nothing = amount.is_none() && said.unit.is_none() && said.each.is_none();
+        // Nobody means one gram.
+        if says_nothing && picked.pack().is_none() && master.units.is_tiny(product.purchase_unit) {
+            return Ok(Item::some_of(master, product).into());
+        }
+        if let Some(typed) = &self.amount {
+            quantity::warn_of_thousands(master, product, typed.as_typed(), said);
+        }
+        let quantity = match says_nothing {
+            true => quantity::one_pack(master, &picked),
+            false => quantity::measure_as_said(
                 master,
                 &picked,
                 amount.unwrap_or(Exact::ONE),
-                unit,
+                said,
                 Purpose::Buying,
             ),
         };
@@ -138,34 +167,36 @@ impl Line {
                         product.name
                     ));
                 }
-                Ok(Wanted { written, ..Item::some_of(master, product).into() })
+                Ok(Resolved { written, ..Item::some_of(master, product).into() })
             }
             quantity => Ok(Item::of(master, product, &quantity?).into()),
         }
     }
 
-    fn of_text(&self, master: &Master, text: &str, amount: Option<Exact>) -> Result<Wanted> {
+    fn of_text(&self, master: &Master, text: &str, amount: Option<Exact>) -> Result<Resolved> {
         let item = Item {
             amount: Exact::ONE,
             note: Some(Plain::name("text", text)?.into()),
             ..Item::default()
         };
-        match self.unit.as_deref().map(|unit| master.units.find_unit(unit)).transpose() {
-            Err(problem) if problem.code == Code::NoMatch => {
-                Ok(Wanted { written: self.written(amount)?, ..item.into() })
-            }
-            unit => Ok(Item {
-                amount: amount.unwrap_or(Exact::ONE),
-                unit: unit?.map(|it| it.id),
-                ..item
-            }
-            .into()),
+        let unit = self.unit.as_deref().map(|unit| master.units.look_up_unit(unit)).transpose()?;
+        if matches!(unit, Some(None)) || self.each.is_some() {
+            return Ok(Resolved { written: self.written(amount)?, ..item.into() });
         }
+        Ok(Item {
+            amount: amount.unwrap_or(Exact::ONE),
+            unit: unit.flatten().map(|it| it.id),
+            ..item
+        }
+        .into())
     }
 
     fn written(&self, amount: Option<Exact>) -> Result<Option<String>> {
-        let unit = self.unit.as_deref().map(|unit| Plain::name("unit", unit)).transpose()?;
-        Ok(unit.map(|unit| format!("{} {}", amount.unwrap_or(Exact::ONE), unit.as_str())))
+        let each = self.each.as_ref().map(|each| format!("× {}", each.trim()));
+        let words: Vec<&str> =
+            [&self.unit, &each].into_iter().flatten().map(|it| it.trim()).collect();
+        let written = format!("{} {}", amount.unwrap_or(Exact::ONE), words.join(" "));
+        (!words.is_empty()).then(|| Plain::name("unit", &written).map(String::from)).transpose()
     }
 }
 

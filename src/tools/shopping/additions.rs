@@ -74,8 +74,9 @@ impl<'a> Additions<'a> {
         }
     }
 
-    pub fn plan(self, master: &mut Master) -> Planned<Added> {
-        let (mut plan, mut items) = (Plan::default(), Vec::new());
+    /// Its steps follow those of `plan`.
+    pub fn plan(self, master: &mut Master, mut plan: Plan) -> Planned<Added> {
+        let mut items = Vec::new();
         for Change { notes, before, had, after } in self.changes {
             let mut draft = rules::shopping_item::draft(before, &after);
             let ops = rules::save(master, &notes, &mut draft);

@@ -82,7 +82,7 @@ impl WriteTool for ShoppingFill {
                     ));
                 }
             }
-            Ok(additions.plan(master))
+            Ok(additions.plan(master, Plan::default()))
         })
         .await
     }

@@ -1,0 +1,141 @@
+//! One ingredient of a call that saves a recipe, and how its amount is stored.
+
+use super::written::Written;
+use crate::grocy::columns::{AMOUNT, AMOUNT_TEXT, ANY_AMOUNT, UNIT};
+use crate::model::kitchen::TextIngredient;
+use crate::model::quantity::Said;
+use crate::model::{Known, Picked};
+use crate::rules::amounts::{self, Bare, Given};
+use crate::rules::new_things::{NewThings, Wanted};
+use crate::tools::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct IngredientLine {
+    pub product: Option<String>,
+    pub text: Option<String>,
+    pub amount: Option<Number>,
+    pub amount_text: Option<String>,
+    pub unit: Option<String>,
+    each: Option<String>,
+    pub optional: Option<bool>,
+    pub note: Option<String>,
+    pub group: Option<String>,
+    location: Option<String>,
+    #[serde(default)]
+    pub new: bool,
+}
+
+impl IngredientLine {
+    pub fn written(&self) -> Result<Written> {
+        let amount = self.amount.as_ref().map(Number::as_typed);
+        let mut written = Written::read(amount, self.amount_text.as_deref(), self.unit.as_deref())?;
+        if let Some((words, each)) = written.words.as_mut().zip(self.each.as_deref()) {
+            *words = format!("{words} ({})", Plain::name("each", each)?.as_str());
+        }
+        Ok(written)
+    }
+
+    /// For a line with no product. Nothing is counted of it, so all that it says is kept as words.
+    pub fn as_text(&self) -> Result<TextIngredient> {
+        let text = self
+            .text
+            .as_deref()
+            .ok_or_else(|| invalid("Give product, or text for what is none."))?;
+        let optional = self.optional.filter(|it| *it).map(|_| "optional");
+        let remarks = [self.note.as_deref(), self.group.as_deref(), optional];
+        let remarks: Vec<&str> = remarks.into_iter().flatten().map(str::trim).collect();
+        let note = Some(remarks.join(", ")).filter(|it| !it.is_empty());
+        Ok(TextIngredient {
+            text: Plain::name("text", text)?.into(),
+            amount_text: self.written()?.words,
+            note: Plain::optional("note", note.as_deref())?.map(String::from),
+        })
+    }
+
+    /// Sees to its product. No unit may stop that: one that is in doubt is left to be kept as written.
+    pub fn provide(
+        &self,
+        master: &mut Master,
+        notes: &Notes,
+        things: &mut NewThings,
+        product: &str,
+    ) {
+        let written = self.written().unwrap_or_default();
+        let has_figure = written.words.as_deref().is_some_and(|it| it.contains(char::is_numeric));
+        let is_sound = |unit: &&str| match master.units.look_up_unit(unit) {
+            Ok(None) if Known::named(unit).is_none() => {
+                self.unit.is_some()
+                    && unit.contains(char::is_alphabetic)
+                    && master.units.nearly(unit).is_empty()
+            }
+            found => found.is_ok(),
+        };
+        let unit = written.unit.as_deref().filter(|_| has_figure).filter(is_sound);
+        let each = self.each.as_deref().filter(|_| unit.is_some() || written.unit.is_none());
+        let location = self
+            .location
+            .as_deref()
+            .filter(|_| self.new || products::peek(master, product).is_none());
+        things.line(
+            master,
+            notes,
+            Wanted { product, unit, each, location, is_new: self.new, ..Wanted::default() },
+        );
+    }
+
+    /// What cannot be counted is kept as written, and then any stock will do.
+    pub fn set_amount(
+        &self,
+        master: &Master,
+        draft: &mut Draft,
+        picked: Picked<'_>,
+        written: Written,
+    ) -> Result<()> {
+        let stock_unit = picked.product.stock_unit;
+        // A recipe's "%" is the baker's, and no share of the stock.
+        let is_share = written.unit.as_deref().is_some_and(|unit| quantity::is_share(master, unit));
+        if let Some(amount) = written.amount.and_then(Exact::unless_zero).filter(|_| !is_share) {
+            let mut counted =
+                draft.clone().with(ANY_AMOUNT, draft.row.value(ANY_AMOUNT).then_some(false));
+            // Grocy shows this text in place of the amount.
+            match written.words.clone().filter(|_| written.shows_words) {
+                Some(words) => counted.set(AMOUNT_TEXT, words),
+                None if counted.lacks(AMOUNT_TEXT.0) => {}
+                None => counted.set_raw(AMOUNT_TEXT.0, Default::default()),
+            }
+            let unit = written.unit.as_deref();
+            let said = Said { unit, each: self.each.as_deref(), stock: None };
+            if let Some(typed) = &self.amount {
+                quantity::warn_of_thousands(master, picked.product, typed.as_typed(), said);
+            }
+            let outcome = match said.each {
+                Some(_) => quantity::measure_as_said(master, &picked, amount, said, Purpose::Other)
+                    .map(|quantity| amounts::set(master, &mut counted, picked.product, &quantity)),
+                None => amounts::assign(
+                    master,
+                    &mut counted,
+                    AMOUNT.0,
+                    Given { amount, unit, picked: Some(picked), bare: Bare::Ask },
+                ),
+            };
+            match outcome {
+                Err(problem)
+                    if matches!(
+                        problem.code,
+                        Code::NoConversion | Code::NoMatch | Code::AmbiguousName
+                    ) => {}
+                outcome => return outcome.map(|()| *draft = counted),
+            }
+        }
+        // "0 tsp" is how some callers say that there is no amount.
+        let says_something = written.shows_words || !written.amount.is_some_and(Exact::is_zero);
+        if let Some(words) = written.words.filter(|_| says_something) {
+            draft.set(ANY_AMOUNT, true);
+            // Grocy would work out cost and calories from a figure here, as if it were in stock units.
+            draft.set(AMOUNT, Exact::ZERO);
+            draft.set(UNIT, stock_unit);
+            draft.set(AMOUNT_TEXT, words);
+        }
+        Ok(())
+    }
+}
