@@ -36,7 +36,7 @@ impl StockUndo {
             _read = home.read(|it| [&it.products, &it.units])
         );
         // The bookings of a new product go with it, when its line is undone.
-        if named.len() < ids.len() && handle.ids::<()>(Part::New).is_empty() {
+        if named.len() < ids.len() && !handle.has(Part::New) {
             return Err(Code::NotFound
                 .because("The journal has no such booking. Take a handle from history."));
         }
