@@ -310,7 +310,7 @@ Feature: Recipes and the meal plan
       | +2d | granola | 2      | oz   | breakfast |
     Then it is done
     And its new things are Breakfast and Granola
-    And there are 2 planned meals of Granola, in the section Breakfast
+    And there are 2 planned meals of Granola, in the section #3
 
   Scenario: Of several products, a loose name means the one that the recipe has
     Given I have written down the recipe Bark, using 2 Dark chocolate

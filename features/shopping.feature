@@ -132,7 +132,7 @@ Feature: Shopping lists
       | Light bulbs | 2      |
     Then it is done
     And the answer does not mention "though this is only"
-    And its items left to buy are just Butter, Milk and Candles
+    And its items left to buy are Butter, Milk and Candles
     And there are 2 list items marked done
     When I undo that
     Then Grocy's shopping_list table is as it was
@@ -188,6 +188,18 @@ Feature: Shopping lists
       | amount | done |
       | 1      | yes  |
       | 1      | no   |
+
+  Scenario: Where Grocy lists what runs low by itself, a ticked item does not stand in the way
+    Given Grocy's database was changed by: INSERT INTO user_settings (user_id, key, value) VALUES (1, 'shopping_list_auto_add_below_min_stock_amount', '1'), (1, 'shopping_list_auto_add_below_min_stock_amount_list_id', '1')
+    And I have written down the recipe Shortbread, using 2 Butter
+    And I have bought 3 Butter, ticking it off
+    When I cook Shortbread
+    Then it is done
+    And it warns "Butter is low, so it is on Groceries again"
+    And there is one list item of Butter, with an amount of 1, not marked done
+    When I undo that
+    Then it is done
+    And there are no list items not marked done, of Butter
 
   Scenario: Two planned meals share the eggs in stock
     Given I have planned these meals:

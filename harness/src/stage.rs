@@ -226,8 +226,9 @@ impl Stage {
         ];
         let text =
             local.iter().fold(text.to_owned(), |text, (real, name)| text.replace(real, name));
-        static OF_THIS_RUN: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\b(change|new|once|at):\d{9}[\d,-]*").expect("a pattern"));
+        static OF_THIS_RUN: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\b(change|new|once|at):\d{9}[\d,-]*").expect("a pattern")
+        });
         OF_THIS_RUN.replace_all(&text, "$1:{number}").into_owned()
     }
 

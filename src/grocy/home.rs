@@ -116,6 +116,7 @@ impl<'a> Home<'a> {
             fill(&mut it.due_soon_days, move || system::due_soon_days(grocy)),
             fill(&mut it.presets, move || system::presets(grocy)),
             fill(&mut it.people, move || people(grocy, notes)),
+            fill(&mut it.self_filling_items, move || grocy.self_filling_items()),
             fill(&mut it.recipe_lines, move || recipe_lines(grocy)),
             fill(&mut it.user_fields, move || grocy.all(catalog::USER_FIELDS.rows())),
             fill(&mut it.conversions, move || async move {

@@ -119,6 +119,14 @@ impl<'a> Reader<'a> {
         Ok(Lists { chosen, items })
     }
 
+    pub(super) async fn self_filling_items(self) -> Result<Vec<Item>> {
+        let setting = routes::OWN_SETTING.at("shopping_list_auto_add_below_min_stock_amount");
+        match self.0.row(setting, "value").await?.cell("value") {
+            Some(true) => self.all(catalog::SHOPPING_ITEMS.rows()).await,
+            _ => Ok(Vec::new()),
+        }
+    }
+
     pub async fn meals_between(self, from: Date, to: Date) -> Result<Vec<Meal>> {
         let query = catalog::MEALS.rows().filter(DAY, ">=", from).filter(DAY, "<=", to);
         let mut meals: Vec<Meal> = self.all(query).await?;

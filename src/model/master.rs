@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::kinds::{Category, CustomEntity, Group, List, Person, Section, Store};
 use super::kitchen::{Recipe, RecipeLines};
+use super::shopping::Item;
 use super::{Barcode, Conversions, Label, Location, Named, Product, Table, Unit};
 use crate::notes::Notes;
 use crate::problem::Result;
@@ -30,6 +31,8 @@ pub struct Master {
     pub stores: OnDemand<Table<Label<Store>>>,
     pub groups: OnDemand<Table<Label<Group>>>,
     pub lists: OnDemand<Table<Label<List>>>,
+    /// The items of all lists if Grocy lists what runs low by itself, and else none.
+    pub self_filling_items: OnDemand<Vec<Item>>,
     pub recipes: OnDemand<Table<Recipe>>,
     pub recipe_lines: OnDemand<RecipeLines>,
     pub sections: OnDemand<Table<Label<Section>>>,

@@ -16,6 +16,7 @@ pub mod merge;
 pub mod new_things;
 pub mod product;
 mod recipe;
+pub mod relisting;
 pub mod restoring;
 pub mod shopping_item;
 mod stock_entry;

@@ -51,20 +51,21 @@ pub struct Low<'a> {
     pub missing: Exact,
 }
 
-/// By Grocy's rules: a parent counts its children, and opened stock may count as gone.
 pub fn low<'a>(master: &'a Master, shelf: &Shelf) -> Vec<Low<'a>> {
-    let has_minimum = |product: &&Product| {
-        let parent = master.products.by_id(product.parent);
-        product.min_stock > Exact::ZERO
-            && !parent.is_some_and(|it| it.children_count_toward_minimum)
-    };
-    let low = |product: &'a Product| {
-        let is_usable = |entry: &Entry| !(entry.is_open && product.opened_counts_as_gone);
-        let amount = shelf.family_sum(&products::family(master, product), is_usable);
-        let missing = product.min_stock - amount;
-        product.min_stock.exceeds(amount).then_some(Low { product, amount, missing })
-    };
-    master.products.current().filter(has_minimum).filter_map(low).collect()
+    master.products.current().filter_map(|product| lack(master, shelf, product)).collect()
+}
+
+/// By Grocy's rules: a parent counts its children, and opened stock may count as gone.
+pub fn lack<'a>(master: &'a Master, shelf: &Shelf, product: &'a Product) -> Option<Low<'a>> {
+    let parent = master.products.by_id(product.parent);
+    if product.min_stock <= Exact::ZERO || parent.is_some_and(|it| it.children_count_toward_minimum)
+    {
+        return None;
+    }
+    let is_usable = |entry: &Entry| !(entry.is_open && product.opened_counts_as_gone);
+    let amount = shelf.family_sum(&products::family(master, product), is_usable);
+    let missing = product.min_stock - amount;
+    product.min_stock.exceeds(amount).then_some(Low { product, amount, missing })
 }
 
 /// What to buy so that nothing is low. What is bought for a child counts for its parent too.

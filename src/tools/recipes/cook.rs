@@ -84,7 +84,6 @@ impl RecipeCook {
         let dish = self.dish(master, meals)?.0.cloned();
         let kept =
             self.leftovers.as_ref().and_then(|it| it.prepare(master, &mut plan, dish.as_ref()));
-        let master = &*master;
         let servings =
             master.notes.check(input::positive("servings", self.servings.as_ref())).flatten();
         let (recipe, meal) = self.dish(master, meals)?;
@@ -144,6 +143,7 @@ impl RecipeCook {
         };
         let not_taken = needs.iter().filter(|need| need.any_amount).map(uncounted).collect();
         let (recipe, output) = (recipe.map(Named::brief), output.map(|(it, entry)| (it.id, entry)));
+        rules::relisting::add_steps(master, shelf, &mut plan);
         Ok(plan.answer(move |report| Cooked {
             servings: recipe.as_ref().map(|_| servings),
             recipe,

@@ -72,7 +72,8 @@ impl Ticking {
         }
         let shown = lists.holding(&done);
         let is_open = |item: &&Item| !item.is_done && done.iter().all(|it| it.id != item.id);
-        let name = |item: &Item| text::clipped(&item.name(master), 80);
+        let name =
+            |item: &Item| Brief { id: item.id.cast(), name: text::clipped(&item.name(master), 80) };
         let others = done.iter().filter(|item| item.list != shown);
         ticked.also_ticked_on = others.filter_map(|it| master.lists.name_of(it.list)).collect();
         ticked.also_ticked_on.dedup();
