@@ -82,7 +82,7 @@ impl<'a> Readback<'a> {
     pub async fn complete(&self, plan: &Plan, report: &mut Report) -> bool {
         let tables = meant_rows(plan, &report.ids);
         let (shelf, rows, dues, ..) = tokio::join!(
-            self.shelf(plan.shelf.renamed(|product| report.ids.resolve(product))),
+            self.shelf(plan.shelf.resolved(&report.ids)),
             join_all(tables.values().map(|meant| self.rows(meant, &report.ids))),
             join_all(
                 [DutyKind::Chore, DutyKind::Task, DutyKind::Battery]

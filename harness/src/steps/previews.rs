@@ -46,7 +46,8 @@ pub fn is_preview_of(preview: &Value, real: &Value, has_clock_moved: bool) -> bo
     match (preview, real) {
         (Value::Object(previewed), Value::Object(done)) => {
             let is_exempt = |name: &str| {
-                OF_A_WRITE.contains(&name) || (name == "id" && !previewed.contains_key(name))
+                OF_A_WRITE.contains(&name)
+                    || (["id", "product_id"].contains(&name) && !previewed.contains_key(name))
             };
             previewed
                 .keys()

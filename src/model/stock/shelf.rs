@@ -9,7 +9,7 @@ use super::floats;
 use crate::model::kinds::Store;
 use crate::model::{Family, Location, Master, Picked, Product, names};
 use crate::problem::{Code, Result};
-use crate::values::{Exact, Id};
+use crate::values::{Exact, Id, Ids};
 
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
@@ -130,6 +130,15 @@ impl Shelf {
             &products,
             entries.map(|it| Entry { product: rename(it.product), ..it.clone() }).collect(),
         )
+    }
+
+    /// With Grocy's numbers for the products and locations that were planned.
+    pub fn resolved(&self, ids: &Ids) -> Self {
+        let mut shelf = self.renamed(|product| ids.resolve(product));
+        for entry in shelf.0.values_mut().flatten() {
+            entry.location = entry.location.map(|place| ids.resolve(place));
+        }
+        shelf
     }
 
     pub fn put(&mut self, entry: Entry) {
