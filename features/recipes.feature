@@ -244,6 +244,14 @@ Feature: Recipes and the meal plan
     And Grocy has 6 Tomato
     And Grocy has 2 Eggs
     And Grocy has 0.5 Basil
+    When I revise the recipe Shakshuka with these:
+      | product | amount | amount text | unit |
+      | Saffron |        | to taste    | Gram |
+      | Butter  | 1      |             | Pack |
+      | Butter  | 2      |             | knob |
+    Then it sent 2 writes
+    And there is one ingredient of Butter, with an amount of 1, without an amount text
+    And there is one ingredient of Butter, with the amount text "2 knob"
     When I revise the recipe Shakshuka, using 3 Tomato
     Then there is one ingredient of Tomato, with an amount of 3, without an amount text, not marked any will do
 

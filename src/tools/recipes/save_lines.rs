@@ -163,6 +163,12 @@ impl<'a> Lines<'a> {
         let mut draft = draft.with(INGREDIENT_GROUP, group.map(String::from));
         draft.set(UNCHECKED, line.optional);
         notes.check(match stored {
+            // Sent back as it was shown, perhaps with the unit that its stock was shown in.
+            Some(it)
+                if has_amount && line.amount.is_none() && it.amount_text == line.amount_text =>
+            {
+                Ok(())
+            }
             Some(_) if !has_amount && line.unit.is_some() => Err(invalid("unit needs an amount.")),
             Some(_) if written.amount.is_some_and(Exact::is_zero) => {
                 Err(invalid("amount must be more than 0. remove takes an ingredient out."))

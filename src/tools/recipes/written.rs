@@ -27,8 +27,14 @@ impl Written {
                 Self { unit: unit.map(Into::into), words: unit.map(Into::into), ..Self::default() }
             }
         };
-        if let Some(text) = amount.and(amount_text) {
-            (written.words, written.shows_words) = (Some(with_unit(text.trim(), unit)), true);
+        if let Some(text) = amount.and(amount_text).map(str::trim) {
+            let figure = written.words.filter(|_| written.amount != Some(Exact::ZERO));
+            let words = match figure {
+                _ if text.contains(char::is_numeric) => with_unit(text, unit),
+                Some(figure) => format!("{figure} ({text})"),
+                None => text.to_owned(),
+            };
+            (written.words, written.shows_words) = (Some(words), true);
         }
         let words =
             written.words.as_deref().map(|words| Plain::name("amount", words)).transpose()?;
@@ -83,6 +89,18 @@ mod tests {
             let read = Written::read(Some(typed), None, unit).unwrap();
             let found = (read.amount, read.unit.as_deref(), read.words.as_deref());
             assert_eq!(found, (amount.map(exact), counted_in, Some(words)), "{typed}");
+        }
+    }
+
+    #[test]
+    fn words_beside_a_figure_never_hide_it() {
+        for (amount, text, words) in [
+            ("2", "2-3", "2-3 tsp"),
+            ("2", "heaped", "2 tsp (heaped)"),
+            ("0", "to taste", "to taste"),
+        ] {
+            let read = Written::read(Some(amount), Some(text), Some("tsp")).unwrap();
+            assert_eq!((read.amount, read.words.as_deref()), (Some(exact(amount)), Some(words)));
         }
     }
 
