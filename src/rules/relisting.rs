@@ -2,16 +2,16 @@
 //! delete a bought item; `tick_off` keeps it, so the product has to be listed again from here.
 
 use super::shopping_item;
+use crate::grocy::Op;
 use crate::model::shopping::Item;
 use crate::model::stock::{Shelf, status};
 use crate::model::{Master, Product};
-use crate::plan::Plan;
 
-/// For each product on the plan's shelf that it takes below its minimum. `before` is the stock
-/// as it was read.
-pub fn add_steps(master: &mut Master, before: &Shelf, plan: &mut Plan) {
+/// A step for each product on the `planned` shelf that falls below its minimum. `before` is the
+/// stock as it was read.
+pub fn steps(master: &mut Master, before: &Shelf, planned: &Shelf) -> Vec<(String, Vec<Op>)> {
     let mut after = before.clone();
-    after.adopt(plan.shelf.clone());
+    after.adopt(planned.clone());
     let again = |product: &Product| {
         let low = status::lack(master, &after, product)?;
         if status::lack(master, before, product).is_some() {
@@ -24,11 +24,12 @@ pub fn add_steps(master: &mut Master, before: &Shelf, plan: &mut Plan) {
         let (product, amount) = (Some(product.id), low.missing);
         Some(Item { list: list.id, product, amount, ..Item::default() })
     };
-    let products = plan.shelf.products().into_iter().filter_map(|id| master.products.by_id(id));
+    let products = planned.products().into_iter().filter_map(|id| master.products.by_id(id));
     let (items, notes): (Vec<Item>, _) =
         (products.filter_map(again).collect(), master.notes.clone());
-    for item in items {
-        let ops = super::save(master, &notes, &mut shopping_item::draft(None, &item));
-        plan.step(None, format!("list {}", item.name(master)), ops);
-    }
+    let step = |item: &Item| {
+        let ops = super::save(master, &notes, &mut shopping_item::draft(None, item));
+        (format!("list {}", item.name(master)), ops)
+    };
+    items.iter().map(step).collect()
 }

@@ -143,7 +143,9 @@ impl RecipeCook {
         };
         let not_taken = needs.iter().filter(|need| need.any_amount).map(uncounted).collect();
         let (recipe, output) = (recipe.map(Named::brief), output.map(|(it, entry)| (it.id, entry)));
-        rules::relisting::add_steps(master, shelf, &mut plan);
+        for (what, ops) in rules::relisting::steps(master, shelf, &plan.shelf) {
+            plan.step(None, what, ops);
+        }
         Ok(plan.answer(move |report| Cooked {
             servings: recipe.as_ref().map(|_| servings),
             recipe,
