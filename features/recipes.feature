@@ -213,3 +213,196 @@ Feature: Recipes and the meal plan
       | code             |
       | CONFLICT         |
       | INVALID_ARGUMENT |
+
+  Scenario: Amounts that cannot be counted are kept as written, and never stop the cooking
+    When I write down the recipe Shakshuka for 2, with the instructions "Simmer.":
+      | product    | text  | amount | amount text | unit   | optional |
+      | Tomato     |       | 2-3    |             |        |          |
+      | Butter     |       | 2      |             | tbsp   |          |
+      | Butter     |       | 1      |             | knob   |          |
+      | Saffron    |       |        | to taste    |        |          |
+      | Eggs       |       | 2      | 2-3         |        |          |
+      | Mozzarella |       | 1      |             |        | yes      |
+      | Basil      |       | 0.5    |             |        | yes      |
+      |            | water | 1      |             | glass  |          |
+    Then it is done
+    And it warns "Tomato (2-3), Butter (2 tbsp), Butter (1 knob), Saffron (to taste)"
+    And the recipe Shakshuka calls for:
+      | product    | amount | amount text | any will do |
+      | Tomato     | 0      | 2-3         | yes         |
+      | Butter     | 0      | 2 tbsp      | yes         |
+      | Butter     | 0      | 1 knob      | yes         |
+      | Saffron    | 0      | to taste    | yes         |
+      | Eggs       | 2      | 2-3         | no          |
+      | Mozzarella | 1      | none        | no          |
+      | Basil      | 0.5    | none        | no          |
+    When I fill the list to cook Shakshuka
+    Then nothing needed changing
+    When I cook Shakshuka
+    Then it is done
+    And its uncounted ingredients are Tomato, Butter, Butter and Saffron
+    And Grocy has 6 Tomato
+    And Grocy has 2 Eggs
+    And Grocy has 0.5 Basil
+    When I revise the recipe Shakshuka with these:
+      | product | amount | amount text | unit |
+      | Saffron |        | to taste    | Gram |
+      | Butter  | 1      |             | Pack |
+      | Butter  | 2      |             | knob |
+    Then it sent 2 writes
+    And there is one ingredient of Butter, with an amount of 1, without an amount text
+    And there is one ingredient of Butter, with the amount text "2 knob"
+    When I revise the recipe Shakshuka, using 3 Tomato
+    Then there is one ingredient of Tomato, with an amount of 3, without an amount text, not marked any will do
+
+  Scenario: Text ingredients and instructions are changed apart from each other
+    When I revise the recipe Pancakes with these:
+      | text         | amount | unit | note      |
+      | water        | 1      | cup  | sparkling |
+      | salt & sugar |        |      |           |
+    Then it is done
+    When I read the recipe Pancakes
+    Then its instructions read "Whisk, rest, fry."
+    When I revise the recipe Pancakes, with the instructions "Fry."
+    And I revise the recipe Pancakes, dropping just "salt & sugar"
+    Then it is done
+    When I read the recipe Pancakes
+    Then its instructions read "Fry."
+    And its text ingredients are:
+      | text  | amount text | note      |
+      | water | 1 cup       | sparkling |
+
+  Scenario: Cooking by name closes today's plan entry, and names the others
+    Given I have planned Omelette for +2d
+    And I have planned Omelette for today
+    When I cook omelette
+    Then it is done
+    And there is one planned meal marked done, planned for {today}, for the recipe Omelette
+    And its other planned meals are:
+      | day       |
+      | {today+2} |
+    When I undo that
+    Then there are no planned meals marked done
+
+  Scenario: Three portions go into the freezer, and their undo leaves nothing behind
+    Given I note Grocy's products table
+    When I cook Pancakes, keeping 3 portions for the freezer until +3m
+    Then it is done
+    And there is one product "Pancakes", stocked in Portion
+    And Grocy has 3 Pancakes in the Freezer
+    And Grocy has 0 Eggs
+    When I undo that
+    Then it is done
+    And Grocy has 4 Eggs
+    And Grocy's products table is as it was
+
+  Scenario: Leftovers are never booked as another thing of the recipe's name
+    Given I have written down the recipe Rice for 2, using 1 Tomato
+    When I cook Rice, keeping 1 portions for the Fridge
+    Then it is refused with UNIT_NEEDED, saying "leftovers.product"
+    When I cook Rice, keeping 1 portions as Cooked rice for the Fridge
+    And I cook Rice, keeping 2 portions as Cooked rice
+    Then it is done
+    And Grocy has 3 Cooked rice in the Fridge
+    And Grocy has 0 Rice
+
+  Scenario: Of a recipe that makes a product, only the leftovers are stocked
+    When I cook Fresh pesto, keeping 1 portions for the Freezer
+    Then it is done
+    And there is one stock entry of Pesto, with an amount of 1, priced at 1, kept in the Freezer
+
+  Scenario: A meal is planned with a new section and a new product
+    When I plan these meals, creating what is missing:
+      | day | product | amount | unit | section   |
+      | +1d | Granola | 60     | g    | Breakfast |
+      | +2d | granola | 2      | oz   | breakfast |
+    Then it is done
+    And its new things are Breakfast and Granola
+    And there are 2 planned meals of Granola, in the section #3
+
+  Scenario: Of several products, a loose name means the one that the recipe has
+    Given I have written down the recipe Bark, using 2 Dark chocolate
+    And I have set the name of the product "Chocolate" to Sweets
+    When I revise the recipe bark, using 3 chocolate
+    Then there is one ingredient of Dark chocolate, with an amount of 3
+    When I revise the recipe bark, dropping just chocolate
+    Then there are no ingredients for the recipe Bark
+
+  @live
+  Scenario: A pasted recipe goes into an empty Grocy, is shopped for, and leaves three portions
+    Given Grocy is new and empty
+    And I note the household
+    When I write down the recipe Beef chili for 6, with the instructions "Simmer.", creating what is missing:
+      | product      | text  | amount | amount text | unit    | each  | optional |
+      | Ground beef  |       | 1      |             | lb      |       |          |
+      | Onion        |       | 1      |             |         |       |          |
+      | Garlic       |       | 3      |             | cloves  |       |          |
+      | Olive oil    |       | 2      |             | tbsp    |       |          |
+      | Cumin        |       | 1½     |             | tsp     |       |          |
+      | Beef broth   |       | 1 1/2  |             | cups    |       |          |
+      | Kidney beans |       | 2      |             | can     | 15 oz |          |
+      | Tomatoes     |       | 1      |             | can     |       |          |
+      | Jalapeños    |       | 2-3    |             |         |       |          |
+      | Salt         |       |        | to taste    |         |       |          |
+      | olive oil    |       | 1      |             | tsp     |       |          |
+      | onions       |       | 1      |             | handful |       | yes      |
+      | Cheddar      |       | 0.5    |             | cup     |       | yes      |
+      |              | water | 1      |             | cup     |       |          |
+    Then it is done
+    And it warns "Jalapeños (2-3), Salt (to taste), Onion (1 handful)"
+    When I remember that as the recipe
+    And I fill the list to cook chili
+    And I remember that as the list
+    And I look at the list
+    Then the answer lists:
+      | name         | amount   | unit       |
+      | Beef broth   | 1.5      | Cup        |
+      | Cumin        | 1.5      | Teaspoon   |
+      | Garlic       | 3        | Clove      |
+      | Ground beef  | 1        | Pound      |
+      | Jalapeños    | 1        | Piece      |
+      | Kidney beans | 2        | Can        |
+      | Olive oil    | 2.333333 | Tablespoon |
+      | Onion        | 1        | Piece      |
+      | Salt         | 1        | Piece      |
+      | Tomatoes     | 1        | Can        |
+    When I buy these, ticking it off:
+      | product      | amount   | unit       |
+      | Beef broth   | 1        | quart      |
+      | Cumin        | 1.5      | Teaspoon   |
+      | Garlic       | 3        | Clove      |
+      | Ground beef  | 1        | Pound      |
+      | Jalapeños    | 3        | Piece      |
+      | Kidney beans | 2        | Can        |
+      | Olive oil    | 2.333333 | Tablespoon |
+      | Onion        | 1        | Piece      |
+      | Salt         | 1        | Piece      |
+      | Tomatoes     | 1        | Can        |
+    And I remember that as the purchase
+    And I cook chili, keeping 3 portions for the Freezer
+    Then it is done
+    And Grocy has 3 Beef chili in the Freezer
+    And there is one location "Freezer", marked freezer
+    And Grocy has 2.5 Beef broth
+    And Grocy has 0 Olive oil
+    And Grocy has 1 Salt
+    When I undo that
+    And I undo the purchase
+    And I undo the list
+    And I undo the recipe
+    Then it is done
+    And the household is as it was
+
+  @live
+  Scenario: One undo takes a pasted recipe and all that it needed out again
+    Given Grocy is new and empty
+    And I note the household
+    When I write down the recipe Chili, creating what is missing:
+      | product | amount | unit   | each  | location |
+      | Beans   | 2      | can    | 15 oz | Pantry   |
+      | Garlic  | 2-3    | cloves |       |          |
+      | Thyme   | 2      | sprigs |       |          |
+    Then it is done
+    When I undo that
+    Then it is done
+    And the household is as it was

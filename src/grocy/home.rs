@@ -8,7 +8,7 @@ use super::{Reader, Records, Row, system, together};
 use crate::catalog::{self, Entity};
 use crate::model::kinds::{List, Person};
 use crate::model::kitchen::RecipeLines;
-use crate::model::shopping::{self, Item};
+use crate::model::shopping::{self, Item, Lists};
 use crate::model::stock::Shelf;
 use crate::model::{Conversions, Demand, Label, Master, Named, OnDemand, Table, products};
 use crate::notes::Notes;
@@ -99,6 +99,13 @@ impl<'a> Home<'a> {
         Ok((list, items))
     }
 
+    /// The list named, or else all of them.
+    pub async fn lists(&mut self, reference: Option<&str>) -> Result<Lists> {
+        self.read(|it| [&it.products, &it.units, &it.lists]).await?;
+        let chosen = shopping::list(&self.master, reference)?.id;
+        self.grocy.lists(chosen, reference.is_some()).await
+    }
+
     /// One read for each thing that was looked at and is not there.
     fn reads(&mut self) -> Vec<BoxFuture<'_, Result<()>>> {
         let (grocy, it) = (self.grocy, &mut self.master);
@@ -109,6 +116,7 @@ impl<'a> Home<'a> {
             fill(&mut it.due_soon_days, move || system::due_soon_days(grocy)),
             fill(&mut it.presets, move || system::presets(grocy)),
             fill(&mut it.people, move || people(grocy, notes)),
+            fill(&mut it.self_filling_items, move || grocy.self_filling_items()),
             fill(&mut it.recipe_lines, move || recipe_lines(grocy)),
             fill(&mut it.user_fields, move || grocy.all(catalog::USER_FIELDS.rows())),
             fill(&mut it.conversions, move || async move {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Need, Recipe};
 use crate::model::kinds::Section;
-use crate::model::{Label, Master, Product, Table};
+use crate::model::{Label, Master, Product, Table, names};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Id, text};
 
@@ -36,8 +36,9 @@ pub struct ShownMeal {
     section: Option<String>,
 }
 
+/// A meal among others of its name.
 #[derive(Serialize)]
-struct Candidate {
+pub struct DatedMeal {
     id: Id<Meal>,
     name: String,
     day: Option<Date>,
@@ -76,22 +77,27 @@ impl Meal {
         }
     }
 
+    pub fn dated(&self, master: &Master) -> DatedMeal {
+        DatedMeal { id: self.id, name: self.name(master), day: self.day }
+    }
+
     /// One that is not done yet. Today's meal wins among several of one name.
     pub fn find_open<'a>(master: &Master, meals: &'a [Self], reference: &str) -> Result<&'a Self> {
         let label = |meal: &Self| Label::new(meal.id, meal.name(master), !meal.is_done);
         let by_id = |id: Id<Self>| meals.iter().find(|meal| meal.id == id);
         let todays = meals.iter().filter(|meal| meal.day == Some(master.clock.today()));
-        let id = match Table::new("meal", todays.map(label)).by_id_or_name(reference) {
+        let todays = Table::new("meal", todays.map(label)).noting(&master.notes);
+        let is_exact =
+            meals.iter().any(|it| names::fold(&it.name(master)) == names::fold(reference));
+        let found = match is_exact || names::any_id::<Self>(reference).is_some() {
+            true => todays.by_id_or_name(reference),
+            false => todays.find(reference).map(Some),
+        };
+        let id = match found {
             Ok(Some(label)) => label.id,
             _ => {
-                let all = Table::new("planned meal", meals.iter().map(label));
-                let dated = |id| {
-                    by_id(Id::stored(id)).map(|it| Candidate {
-                        id: it.id,
-                        name: it.name(master),
-                        day: it.day,
-                    })
-                };
+                let all = Table::new("planned meal", meals.iter().map(label)).noting(&master.notes);
+                let dated = |id| by_id(Id::stored(id)).map(|it| it.dated(master));
                 all.find(reference).map_err(|problem| problem.with_candidates(dated))?.id
             }
         };

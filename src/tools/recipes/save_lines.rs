@@ -1,25 +1,17 @@
 //! Works out which of a recipe's lines a call means, and the steps that change them.
 
+use super::save_ingredient::IngredientLine;
 use crate::grocy::columns::{
-    AMOUNT, AMOUNT_TEXT, ANY_AMOUNT, INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS,
+    INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS, UNCHECKED,
 };
 use crate::grocy::lay_over;
 use crate::model::kitchen::{Inclusion, Ingredient, Recipe};
 use crate::model::{Label, Table};
 use crate::problem::Problem;
-use crate::rules::amounts::{self, Bare, Given};
+use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
 const TO_ROWS: &str = "The record tools reach single lines, as recipe_ingredients.";
-
-#[derive(Deserialize, JsonSchema)]
-pub struct IngredientLine {
-    product: String,
-    amount: Option<Number>,
-    unit: Option<String>,
-    note: Option<String>,
-    group: Option<String>,
-}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct IncludeLine {
@@ -30,22 +22,33 @@ pub struct IncludeLine {
 pub struct Lines<'a> {
     recipe: Id<Recipe>,
     plan: &'a mut Plan,
+    things: NewThings,
     /// As they will be.
     pub ingredients: Vec<Ingredient>,
     pub inclusions: Vec<Inclusion>,
     /// The ingredients that an earlier line of this call has set, each with that line's step.
     pub settled: Vec<(Id<Ingredient>, StepId)>,
+    /// Those of this call whose amount does not count, by name.
+    pub uncounted: Vec<String>,
 }
 
 impl<'a> Lines<'a> {
-    pub fn of(master: &Master, recipe: &Recipe, plan: &'a mut Plan) -> Self {
+    pub fn of(master: &Master, recipe: &Recipe, plan: &'a mut Plan, things: NewThings) -> Self {
         let ingredients = recipe.ingredients(master).to_vec();
         let inclusions = recipe.inclusions(master).into_iter().map(|(it, _)| it.clone()).collect();
-        Self { recipe: recipe.id, plan, ingredients, inclusions, settled: Vec::new() }
+        Self {
+            recipe: recipe.id,
+            plan,
+            things,
+            ingredients,
+            inclusions,
+            settled: Vec::new(),
+            uncounted: Vec::new(),
+        }
     }
 
     pub fn remove(&mut self, master: &mut Master, reference: &str) -> Result<()> {
-        if let Ok(product) = master.products.find(reference) {
+        if let Ok(Some(product)) = master.products.by_id_or_name(reference) {
             let lines: Vec<_> =
                 self.ingredients.iter().filter(|row| row.product == product.id).collect();
             if lines.len() > 1 {
@@ -63,7 +66,7 @@ impl<'a> Lines<'a> {
             .iter()
             .map(|it| label(it.includes.cast(), master.recipes.name_of(it.includes)));
         let labels: Vec<Label> = of_products.chain(of_recipes).collect();
-        let table = Table::new("line of this recipe", labels.clone());
+        let table = Table::new("ingredient", labels.clone()).noting(&master.notes);
         let found = table
             .find(reference)
             .map_err(|problem| problem.advising(Code::AmbiguousName, TO_ROWS))?;
@@ -88,16 +91,25 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
+    /// `mentions` is how many lines of the call, from this one on, name its product.
     pub fn set_ingredient(
         &mut self,
         master: &mut Master,
         notes: &Notes,
         line: &IngredientLine,
+        mentions: usize,
     ) -> Option<()> {
-        let mut draft = self.ingredient_draft(master, notes, line)?;
+        let product = self.own_product(master, line).or(line.product.clone())?;
+        line.provide(master, notes, &mut self.things, &product);
+        self.things.add_steps(self.plan);
+        let mut draft = self.ingredient_draft(master, notes, (line, &product), mentions)?;
         let ops = rules::save(master, notes, &mut draft);
         let ingredient: Ingredient = draft.typed();
-        let step = self.plan.step(notes.line(), master.products.name_of(ingredient.product)?, ops);
+        let name = master.products.name_of(ingredient.product)?;
+        if let Some(words) = ingredient.amount_text.as_ref().filter(|_| ingredient.any_amount) {
+            self.uncounted.push(format!("{name} ({words})"));
+        }
+        let step = self.plan.step(notes.line(), name, ops);
         self.settled.push((ingredient.id, step));
         match self.ingredients.iter_mut().find(|old| old.id == ingredient.id) {
             Some(old) => *old = ingredient,
@@ -106,25 +118,42 @@ impl<'a> Lines<'a> {
         Some(())
     }
 
+    /// Of several milks, "milk" is the one that the recipe has.
+    fn own_product(&self, master: &Master, line: &IngredientLine) -> Option<String> {
+        let typed = line.product.as_deref().filter(|_| !line.new && !self.recipe.is_planned())?;
+        let several =
+            products::find(master, typed).err().filter(|it| it.code == Code::AmbiguousName)?;
+        let is_in_it = |id: &Id<Product>| self.ingredients.iter().any(|it| it.product == *id);
+        let own: Vec<_> =
+            several.candidate_ids().into_iter().map(Id::stored).filter(is_in_it).collect();
+        let [only] = own[..] else { return None };
+        master.notes.matched(typed, &master.products.name_of(only)?);
+        Some(only.reference())
+    }
+
     fn ingredient_draft(
         &self,
         master: &Master,
         notes: &Notes,
-        line: &IngredientLine,
+        (line, product): (&IngredientLine, &str),
+        mentions: usize,
     ) -> Option<Draft> {
-        let picked = notes.check(products::find(master, &line.product));
+        let picked = notes.check(products::find(master, product));
         let is_in_it =
             |product: &&Product| self.ingredients.iter().any(|it| it.product == product.id);
         if let Some(new) = picked.as_ref().map(|it| it.product).filter(|it| !is_in_it(it)) {
             notes.check(master.products.active(new));
         }
-        let amount = notes.check(input::positive("amount", line.amount.as_ref()));
-        let note = notes.check(Plain::optional("note", line.note.as_deref()));
+        let written = notes.check(line.written());
+        // Beside a product, text can only be what the recipe says of it.
+        let note = line.note.as_deref().or(line.text.as_deref());
+        let note = notes.check(Plain::optional("note", note));
         let group =
             notes.check(line.group.as_deref().map(|group| Plain::name("group", group)).transpose());
-        let (picked, amount, note, group) = (picked?, amount?, note?, group?);
+        let (picked, written, note, group) = (picked?, written?, note?, group?);
         let product = picked.product;
-        let stored = notes.check(self.line_for(product, group.as_ref(), amount.is_some()))?;
+        let has_amount = line.amount.is_some() || line.amount_text.is_some();
+        let stored = notes.check(self.line_for(product, group.as_ref(), has_amount, mentions))?;
         let new = || {
             Draft::new(Records::plain(&catalog::INGREDIENTS))
                 .with(RECIPE, self.recipe)
@@ -132,27 +161,23 @@ impl<'a> Lines<'a> {
         };
         let draft = stored.map_or_else(new, Draft::of).with(NOTE, note.map(String::from));
         let mut draft = draft.with(INGREDIENT_GROUP, group.map(String::from));
-        notes.check(match amount {
-            Some(amount) => {
-                draft.set(ANY_AMOUNT, stored.is_some_and(|it| it.any_amount).then_some(false));
-                // Grocy shows this text in place of the amount.
-                if !draft.lacks(AMOUNT_TEXT.0) {
-                    draft.set_raw(AMOUNT_TEXT.0, Default::default());
-                }
-                let given = Given {
-                    amount,
-                    unit: line.unit.as_deref(),
-                    picked: Some(picked),
-                    bare: Bare::Ask,
-                };
-                amounts::assign(master, &mut draft, AMOUNT.0, given)
+        draft.set(UNCHECKED, line.optional);
+        notes.check(match stored {
+            // Sent back as it was shown, perhaps with the unit that its stock was shown in.
+            Some(it)
+                if has_amount && line.amount.is_none() && it.amount_text == line.amount_text =>
+            {
+                Ok(())
             }
-            None if line.unit.is_some() => Err(invalid("unit needs an amount.")),
-            None if draft.is_untouched() => Err(invalid(format!(
+            Some(_) if !has_amount && line.unit.is_some() => Err(invalid("unit needs an amount.")),
+            Some(_) if written.amount.is_some_and(Exact::is_zero) => {
+                Err(invalid("amount must be more than 0. remove takes an ingredient out."))
+            }
+            Some(_) if !has_amount && draft.is_untouched() => Err(invalid(format!(
                 "{} is in the recipe already. Give the amount, note or group to change.",
                 product.name
             ))),
-            None => Ok(()),
+            _ => line.set_amount(master, &mut draft, picked, written),
         })?;
         Some(draft)
     }
@@ -163,6 +188,7 @@ impl<'a> Lines<'a> {
         product: &Product,
         group: Option<&Plain>,
         has_amount: bool,
+        mentions: usize,
     ) -> Result<Option<&Ingredient>> {
         let is_open = |row: &&Ingredient| {
             row.product == product.id && !self.settled.iter().any(|(id, _)| *id == row.id)
@@ -175,6 +201,8 @@ impl<'a> Lines<'a> {
             ([row], _) => Ok(Some(row)),
             ([], [row]) if row.group.is_none() || !has_amount => Ok(Some(row)),
             ([], _) => Ok(None),
+            // A call that names it as often as the recipe does means its lines in their order.
+            ([first, ..], _) if mentions >= lines.len() => Ok(Some(first)),
             _ => Err(repeated(product, &lines, "Give its group, or change one with record_update")),
         }
     }

@@ -1,11 +1,16 @@
 use super::additions::{Added, Additions};
+use crate::model::quantity::Said;
 use crate::model::shopping::{self, Item};
+use crate::problem::Problem;
+use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingAdd {
     items: Batch<Line>,
     list: Option<String>,
+    #[serde(default)]
+    create_missing: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -14,81 +19,191 @@ struct Line {
     text: Option<String>,
     amount: Option<Number>,
     unit: Option<String>,
+    each: Option<String>,
     note: Option<String>,
+    #[serde(default)]
+    new: bool,
 }
 
 impl WriteTool for ShoppingAdd {
     const NAME: &'static str = "shopping_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
-    const DESCRIPTION: &'static str = "Put things on a shopping list. \
-        Item: {product:\"Flour\",amount:2,unit:\"kg\"}, or {text:\"Candles\"} for what is no product. \
-        No amount is one purchase unit; no unit means stock units. Adds to an open item.";
+    const DESCRIPTION: &'static str = "Put things on the shopping list. \
+        {items:[{product:\"Flour\",amount:2,unit:\"kg\"},{product:\"Candles\"}]}. What is no product goes on as text. \
+        No amount is one pack; no unit means stock units. Adds to an open item. create_missing makes a new list and products.";
     type Answer = Added;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Added>> {
         home.read(|it| [&it.products, &it.units, &it.lists]).await?;
-        let (list, new) = home
+        let (list, things, new) = home
             .work_out(|master| {
-                let list =
-                    master.notes.check(shopping::list(master, self.list.as_deref())).cloned();
-                let lines = self.items.lines(&master.notes);
-                let new: Vec<_> = lines
-                    .filter_map(|(notes, line)| Some((line.resolve(master, &notes)?, notes)))
-                    .collect();
-                master.notes.checked()?;
-                Ok((list.ok_or_else(|| master.notes.refusal())?, new))
+                let (notes, mut things) =
+                    (master.notes.clone(), NewThings::new(self.create_missing));
+                things.named(master, &notes, &catalog::LISTS, self.list.as_deref());
+                let list = notes.check(shopping::list(master, self.list.as_deref())).cloned();
+                let mut new = Vec::new();
+                for (notes, line) in self.items.lines(&notes) {
+                    line.provide(master, &notes, &mut things, self.create_missing);
+                    new.extend(line.resolve(master, &notes).map(|it| (it, notes)));
+                }
+                notes.checked()?;
+                Ok((list.ok_or_else(|| notes.refusal())?, things, new))
             })
             .await?;
-        let items = home.grocy.items(list.id).await?;
+        let items =
+            if list.id.is_planned() { Vec::new() } else { home.grocy.items(list.id).await? };
         home.work_out(|master| {
             let mut additions = Additions::to(&list, &items);
-            new.iter().for_each(|(item, notes)| additions.add(notes, item));
-            Ok(additions.plan(master))
+            new.iter()
+                .for_each(|(it, notes)| additions.add(notes, &it.item, it.written.as_deref()));
+            let unknown: Vec<&str> =
+                new.iter().filter_map(|(it, _)| it.unknown.as_deref()).collect();
+            if !unknown.is_empty() {
+                master.notes.warn(format!(
+                    "Listed as text, since no one product is named so: {}.",
+                    unknown.join(", ")
+                ));
+            }
+            Ok(additions.plan(master, things.clone().into_plan(Shelf::default())))
         })
         .await
     }
 }
 
+/// A line, worked out.
+struct Resolved {
+    item: Item,
+    /// An amount that only the note can hold.
+    written: Option<String>,
+    /// The name that was given as a product and is none, with the products that are like it.
+    unknown: Option<String>,
+}
+
+impl From<Item> for Resolved {
+    fn from(item: Item) -> Self {
+        Self { item, written: None, unknown: None }
+    }
+}
+
 impl Line {
-    fn resolve(&self, master: &Master, notes: &Notes) -> Option<Item> {
+    fn provide(
+        &self,
+        master: &mut Master,
+        notes: &Notes,
+        things: &mut NewThings,
+        may_create: bool,
+    ) {
+        let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
+        match self.product.as_deref() {
+            Some(product) if may_create || self.new => {
+                let wanted = Wanted { product, unit, each, is_new: self.new, ..Wanted::default() };
+                things.line(master, notes, wanted);
+            }
+            Some(product) => things.each(master, notes, product, unit, each),
+            None if may_create => things.named(master, notes, &catalog::UNITS, unit),
+            None => {}
+        }
+    }
+
+    fn resolve(&self, master: &Master, notes: &Notes) -> Option<Resolved> {
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
-        let item = notes.check(match (&self.product, &self.text) {
+        let wanted = notes.check(match (&self.product, &self.text) {
             (Some(product), None) => self.of_product(master, product, amount.flatten()),
             (None, Some(text)) => self.of_text(master, text, amount.flatten()),
             _ => Err(invalid("Give either product or text.")),
         });
-        let (item, note, _) = (item?, note?, amount?);
-        let lines: Vec<&str> =
-            item.note.as_deref().into_iter().chain(note.as_ref().map(Plain::as_str)).collect();
-        Some(Item { note: (!lines.is_empty()).then(|| lines.join("\n")), ..item })
+        let (mut wanted, note, _) = (wanted?, note?, amount?);
+        note.into_iter().for_each(|note| wanted.item.add_remark(note.as_str()));
+        Some(wanted)
     }
 
-    fn of_product(&self, master: &Master, reference: &str, amount: Option<Exact>) -> Result<Item> {
-        let picked = products::find_active(master, reference).map_err(|it| {
-            it.advising(Code::NoMatch, "To list something that is no product, give it as text.")
-        })?;
-        let quantity = match (amount, self.unit.as_deref()) {
-            (None, None) => quantity::one_pack(master, &picked)?,
-            (amount, unit) => quantity::measure(
+    fn of_product(
+        &self,
+        master: &Master,
+        reference: &str,
+        amount: Option<Exact>,
+    ) -> Result<Resolved> {
+        let picked = match products::find_active(master, reference) {
+            Err(problem) if is_only_words(master, reference, &problem) => {
+                let near = problem.candidate_ids().into_iter().take(3).map(Id::stored);
+                let near: Vec<String> = near.filter_map(|id| master.products.name_of(id)).collect();
+                let near = if near.is_empty() {
+                    String::new()
+                } else {
+                    format!(" (there is {})", near.join("; "))
+                };
+                let unknown = Some(format!("{}{near}", reference.trim()));
+                return Ok(Resolved { unknown, ..self.of_text(master, reference, amount)? });
+            }
+            picked => picked?,
+        };
+        let product = picked.product;
+        let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: None };
+        let says_nothing = amount.is_none() && said.unit.is_none() && said.each.is_none();
+        // Nobody means one gram.
+        if says_nothing && picked.pack().is_none() && master.units.is_tiny(product.purchase_unit) {
+            return Ok(Item::some_of(master, product).into());
+        }
+        if let Some(typed) = &self.amount {
+            quantity::warn_of_thousands(master, product, typed.as_typed(), said);
+        }
+        let quantity = match says_nothing {
+            true => quantity::one_pack(master, &picked),
+            false => quantity::measure_as_said(
                 master,
                 &picked,
                 amount.unwrap_or(Exact::ONE),
-                unit,
+                said,
                 Purpose::Buying,
-            )?,
+            ),
         };
-        Ok(Item::of(master, picked.product, &quantity))
+        match quantity {
+            Err(problem) if matches!(problem.code, Code::NoConversion | Code::NoMatch) => {
+                let written = self.written(amount)?;
+                if let Some(written) = &written {
+                    master.notes.warn(format!(
+                        "{written} of {} does not convert, so it is in the item's note.",
+                        product.name
+                    ));
+                }
+                Ok(Resolved { written, ..Item::some_of(master, product).into() })
+            }
+            quantity => Ok(Item::of(master, product, &quantity?).into()),
+        }
     }
 
-    fn of_text(&self, master: &Master, text: &str, amount: Option<Exact>) -> Result<Item> {
-        let note = Some(Plain::name("text", text)?.into());
-        let unit = self
-            .unit
-            .as_deref()
-            .map(|unit| master.units.find_unit(unit))
-            .transpose()?
-            .map(|unit| unit.id);
-        Ok(Item { amount: amount.unwrap_or(Exact::ONE), unit, note, ..Item::default() })
+    fn of_text(&self, master: &Master, text: &str, amount: Option<Exact>) -> Result<Resolved> {
+        let item = Item {
+            amount: Exact::ONE,
+            note: Some(Plain::name("text", text)?.into()),
+            ..Item::default()
+        };
+        let unit = self.unit.as_deref().map(|unit| master.units.look_up_unit(unit)).transpose()?;
+        if matches!(unit, Some(None)) || self.each.is_some() {
+            return Ok(Resolved { written: self.written(amount)?, ..item.into() });
+        }
+        Ok(Item {
+            amount: amount.unwrap_or(Exact::ONE),
+            unit: unit.flatten().map(|it| it.id),
+            ..item
+        }
+        .into())
     }
+
+    fn written(&self, amount: Option<Exact>) -> Result<Option<String>> {
+        let each = self.each.as_ref().map(|each| format!("× {}", each.trim()));
+        let words: Vec<&str> =
+            [&self.unit, &each].into_iter().flatten().map(|it| it.trim()).collect();
+        let written = format!("{} {}", amount.unwrap_or(Exact::ONE), words.join(" "));
+        (!words.is_empty()).then(|| Plain::name("unit", &written).map(String::from)).transpose()
+    }
+}
+
+/// "Cheese" does for a shopper, however many cheeses there are. A code does not, nor does a name
+/// that two products share.
+fn is_only_words(master: &Master, reference: &str, problem: &Problem) -> bool {
+    matches!(problem.code, Code::NoMatch | Code::AmbiguousName)
+        && reference.contains(char::is_alphabetic)
+        && master.products.namesakes(reference).is_empty()
 }

@@ -1,0 +1,35 @@
+//! Grocy can list what runs low by itself, but takes a ticked item for the listing. Its own pages
+//! delete a bought item; `tick_off` keeps it, so the product has to be listed again from here.
+
+use super::shopping_item;
+use crate::grocy::Op;
+use crate::model::shopping::Item;
+use crate::model::stock::{Shelf, status};
+use crate::model::{Master, Product};
+
+/// A step for each product on the `planned` shelf that falls below its minimum. `before` is the
+/// stock as it was read.
+pub fn steps(master: &mut Master, before: &Shelf, planned: &Shelf) -> Vec<(String, Vec<Op>)> {
+    let mut after = before.clone();
+    after.adopt(planned.clone());
+    let again = |product: &Product| {
+        let low = status::lack(master, &after, product)?;
+        if status::lack(master, before, product).is_some() {
+            return None;
+        }
+        let own = || master.self_filling_items.iter().filter(|it| it.product == Some(product.id));
+        let ticked = own().next_back().filter(|_| own().all(|item| item.is_done))?;
+        let list = master.lists.by_id(ticked.list)?;
+        master.notes.warn(format!("{} is low, so it is on {} again.", product.name, list.name));
+        let (product, amount) = (Some(product.id), low.missing);
+        Some(Item { list: list.id, product, amount, ..Item::default() })
+    };
+    let products = planned.products().into_iter().filter_map(|id| master.products.by_id(id));
+    let (items, notes): (Vec<Item>, _) =
+        (products.filter_map(again).collect(), master.notes.clone());
+    let step = |item: &Item| {
+        let ops = super::save(master, &notes, &mut shopping_item::draft(None, item));
+        (format!("list {}", item.name(master)), ops)
+    };
+    items.iter().map(step).collect()
+}
