@@ -229,3 +229,5 @@ Feature: Undoing creations, edits and deletions
     Then it sent 0 writes
     When I set the description of the recipe "Pizza" to "## Steps\n1. Roll the dough.\n2. Bake it hot."
     Then it sent 0 writes
+    When I revise the recipe Pizza, with the instructions "## Steps\n1. Roll the dough.\n2. Bake it hot."
+    Then it sent 0 writes

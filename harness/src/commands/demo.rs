@@ -79,6 +79,12 @@ fn day() -> Vec<Scene> {
             "And two tomatoes.",
             "stock_consume",
             json!({"items": [{"product": "tomatoes", "amount": 2}]}),
+            done,
+        ),
+        scene(
+            "And some of the beans.",
+            "stock_consume",
+            json!({"items": [{"product": "beans", "amount": 100, "unit": "g"}]}),
             Some("NO_MATCH"),
         ),
         scene(

@@ -104,9 +104,10 @@ impl WriteTool for RecipeSave {
 }
 
 impl RecipeSave {
-    /// They share a column with the instructions, which must then be read to be kept.
+    /// Text ingredients and instructions share a column, which must then be read to be kept.
     fn may_change_texts_of(&self, recipe: &Recipe) -> bool {
-        self.ingredients.each(|line| line.product.is_none()).contains(&true)
+        self.instructions.is_some()
+            || self.ingredients.each(|line| line.product.is_none()).contains(&true)
             || !(self.remove.is_empty() || recipe.text_ingredients.is_empty())
     }
 
@@ -147,6 +148,7 @@ impl RecipeSave {
         }
         notes.checked()?;
         if draft.is_untouched()
+            && self.instructions.is_none()
             && self.remove.is_empty()
             && self.ingredients.is_empty()
             && self.includes.is_empty()
@@ -201,11 +203,12 @@ impl RecipeSave {
             notes.check(line.as_text()).into_iter().for_each(|new| texts.set(new));
         }
         let mut description = texts.description;
-        if let Some(typed) = &self.instructions {
-            description.instructions =
-                notes.check(text::to_html("instructions", typed)).unwrap_or_default();
-        }
-        if self.instructions.is_some() || description.ingredients != was {
+        let given = self.instructions.as_deref().map(|typed| text::to_html("instructions", typed));
+        // Text that is sent back as it was shown must not cost the stored one its formatting.
+        let is_new = |it: &String| text::from_html(it) != text::from_html(&description.instructions);
+        let new = given.and_then(|it| notes.check(it)).filter(is_new);
+        if new.is_some() || description.ingredients != was {
+            description.instructions = new.unwrap_or(description.instructions);
             draft.set(DESCRIPTION, notes.check(description.html()));
         }
         others
