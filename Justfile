@@ -34,6 +34,10 @@ faults *filter:
 walk *arguments:
     cargo harness walk "$@"
 
+# The first calls of the first-attempt trials, made again
+trials *arguments:
+    cargo harness trials "$@"
+
 # Measure the release binary
 bench *arguments:
     cargo harness bench "$@"

@@ -9,6 +9,7 @@ mod server;
 mod stage;
 mod steps;
 mod terminal;
+mod trials;
 mod walk;
 mod wallets;
 

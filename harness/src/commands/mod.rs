@@ -7,6 +7,7 @@ mod fault_matrix;
 mod record;
 mod sandbox;
 pub mod tasks;
+mod trials;
 mod walk;
 
 use std::path::PathBuf;
@@ -43,6 +44,8 @@ enum Action {
     },
     /// Make random calls and undos on a real Grocy, and check that the books stay right
     Walk(walk::Options),
+    /// Make the first calls of the first-attempt trials again, and count the right answers
+    Trials(trials::Options),
     /// Measure the release binary with a real Grocy and a real GNOME Keyring
     Bench(bench::Options),
     /// Open a shell with a seeded Grocy and a private wallet that is already enrolled
@@ -63,6 +66,7 @@ pub fn run_command() -> ExitCode {
             Action::Record(options) => record::run(options).await,
             Action::Faults { filter } => fault_matrix::run(&filter.unwrap_or_default()).await,
             Action::Walk(options) => walk::run(options).await,
+            Action::Trials(options) => trials::run(options).await,
             Action::Bench(options) => bench::run(options).await,
             Action::Sandbox(options) => sandbox::run(options).await,
             Action::Image => {

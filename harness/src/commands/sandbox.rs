@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::{build_server, live_stage};
 use crate::grocy::OWNER_KEY;
 use crate::grocy::container::Container;
+use crate::trials::Household;
 use crate::wallets::Bus;
 
 #[derive(clap::Args)]
@@ -14,6 +15,9 @@ pub struct Options {
     /// Put Grocy behind TLS with a private CA
     #[arg(long)]
     tls: bool,
+    /// Start from a trial's household, not from the seed
+    #[arg(long)]
+    household: Option<Household>,
     /// Try this executable instead of building one
     #[arg(long)]
     binary: Option<std::path::PathBuf>,
@@ -27,7 +31,10 @@ pub async fn run(options: Options) -> Result<()> {
         Some(binary) => binary.canonicalize()?,
         None => build_server(false).await?,
     };
-    let container = Container::start().await?;
+    let container = match options.household {
+        Some(household) => household.start().await?,
+        None => Container::start().await?,
+    };
     let stage = live_stage(&container, &binary, options.tls, Bus::BuiltIn).await?;
     std::os::unix::fs::symlink(&binary, stage.desktop.programs().join("hermes-grocy-mcp"))?;
     if crate::on_path("hermes").is_some() {
@@ -39,7 +46,7 @@ pub async fn run(options: Options) -> Result<()> {
         String::new()
     };
     eprintln!(
-        "{}, with the seed household. The home and the wallet are private, and all of it goes when you exit.\n\n  \
+        "{}. The home and the wallet are private, and all of it goes when you exit.\n\n  \
          Try      hermes-grocy-mcp call overview\n  Address  {}\n  API key  {OWNER_KEY}{authority}\n",
         container.live.describe(),
         stage.proxy.base

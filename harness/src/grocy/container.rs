@@ -47,6 +47,10 @@ impl Container {
 
     /// `household` is written as household.txt is.
     pub async fn start_with(household: &str) -> Result<Self> {
+        Self::start_in("USD", household).await
+    }
+
+    pub async fn start_in(currency: &str, household: &str) -> Result<Self> {
         let (docker, image) = (docker().await?, image());
         obtain(&docker, &image).await?;
         let reaper = Reaper::watch()?;
@@ -71,6 +75,7 @@ impl Container {
             .with_network(&reaper.run)
             .with_labels(labels)
             .with_env_var("TZ", zone)
+            .with_env_var("GROCY_CURRENCY", currency)
             .with_env_var("GROCY_LDAP_BIND_PW", SERVER_SECRET)
             .with_host_config_modifier(|host| {
                 let loopback = PortBinding { host_ip: Some("127.0.0.1".into()), host_port: None };
