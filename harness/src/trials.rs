@@ -23,7 +23,9 @@ impl Household {
     pub async fn start(self) -> Result<Container> {
         match self {
             Self::Us => Container::start_with("").await,
-            Self::De => Container::start_in("EUR", include_str!("../trials/household_de.txt")).await,
+            Self::De => {
+                Container::start_in("EUR", include_str!("../trials/household_de.txt")).await
+            }
         }
     }
 }

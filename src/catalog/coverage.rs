@@ -12,7 +12,10 @@ const USED: &[(Route, &str)] = &[
     (SYSTEM_CONFIG, "household: currency, energy unit and feature flags only"),
     (USERS, "people, as id and display name only"),
     (OWN_USER, "the same, for a key without USERS_READ; whose turn a previewed chore passes on"),
-    (OWN_SETTING, "only the \"due soon\" days, the presets for new products, and whether Grocy lists what runs low"),
+    (
+        OWN_SETTING,
+        "only the \"due soon\" days, the presets for new products, and whether Grocy lists what runs low",
+    ),
     (LIST_OBJECTS, "record_list, and every look-up"),
     (GET_OBJECT, "product_get, recipe_get"),
     (

@@ -205,7 +205,8 @@ impl RecipeSave {
         let mut description = texts.description;
         let given = self.instructions.as_deref().map(|typed| text::to_html("instructions", typed));
         // Text that is sent back as it was shown must not cost the stored one its formatting.
-        let is_new = |it: &String| text::from_html(it) != text::from_html(&description.instructions);
+        let is_new =
+            |it: &String| text::from_html(it) != text::from_html(&description.instructions);
         let new = given.and_then(|it| notes.check(it)).filter(is_new);
         if new.is_some() || description.ingredients != was {
             description.instructions = new.unwrap_or(description.instructions);
