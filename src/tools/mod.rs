@@ -9,6 +9,7 @@ pub mod input;
 mod lines;
 pub mod page;
 mod prelude;
+mod providing;
 mod recipes;
 mod records;
 mod schema;

@@ -13,10 +13,8 @@ pub use product::Wanted;
 use crate::catalog::{self, Entity};
 use crate::grocy::columns::{IS_FREEZER, NAME};
 use crate::grocy::{Draft, Op, Records, directory};
-use crate::model::stock::Shelf;
 use crate::model::{Brief, Master, names};
 use crate::notes::Notes;
-use crate::plan::Plan;
 use crate::problem::{Code, Problem};
 use crate::values::Id;
 use crate::values::text::{Plain, quoted};
@@ -36,10 +34,10 @@ const FREEZER_WORDS: [&str; 6] =
 
 /// An entry of the result's `created`.
 #[derive(Clone, Default, Serialize)]
-struct Created {
+pub struct Created {
     entity: &'static str,
     id: Option<Id>,
-    name: String,
+    pub name: String,
     unit: Option<String>,
     location: Option<String>,
     group: Option<String>,
@@ -134,18 +132,9 @@ impl NewThings {
         self.made.push((notes.line(), Created { entity: entity.name, id, name, ..details }, ops));
     }
 
-    /// A plan whose first steps make these things.
-    pub fn into_plan(mut self, shelf: Shelf) -> Plan {
-        let mut plan = Plan::on(shelf);
-        self.add_steps(&mut plan);
-        plan
-    }
-
-    /// Adds the steps for what has been made since the last time.
-    pub fn add_steps(&mut self, plan: &mut Plan) {
-        for (line, created, ops) in self.made.drain(..) {
-            plan.provide(line, format!("create {}", created.name), ops, &created);
-        }
+    /// What has been made since the last time, each with its line and its requests.
+    pub fn take_made(&mut self) -> Vec<(Option<usize>, Created, Vec<Op>)> {
+        std::mem::take(&mut self.made)
     }
 }
 

@@ -1,0 +1,25 @@
+//! Puts the things that a call creates on its way into its plan.
+
+use crate::model::stock::Shelf;
+use crate::plan::Plan;
+use crate::rules::new_things::NewThings;
+
+pub trait Providing: Sized {
+    /// Adds the steps for what has been made since the last time.
+    fn add_steps(&mut self, plan: &mut Plan);
+
+    /// A plan whose first steps make these things.
+    fn into_plan(mut self, shelf: Shelf) -> Plan {
+        let mut plan = Plan::on(shelf);
+        self.add_steps(&mut plan);
+        plan
+    }
+}
+
+impl Providing for NewThings {
+    fn add_steps(&mut self, plan: &mut Plan) {
+        for (line, created, ops) in self.take_made() {
+            plan.provide(line, format!("create {}", created.name), ops, &created);
+        }
+    }
+}
