@@ -133,6 +133,7 @@ impl<'a> Inverses<'a> {
         let memory = self.memory.filter(|_| !changes.is_empty());
         if memory.is_some() {
             let premises = changes.iter().filter_map(|change| premises::of(self.master, change));
+            let premises = premises.chain(premises::of_unit_change(self.master, op, ids));
             let holds = |it: &Premise| !matches!(it, Premise::StockUnit(id, _) if self.converted.contains(id));
             changes.extend(premises.filter(holds).map(Change::Assumed).collect::<Vec<_>>());
         }

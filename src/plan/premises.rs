@@ -5,7 +5,7 @@ use crate::grocy::columns::{CALORIES, PRODUCT, STOCK_UNIT};
 use crate::grocy::memory::{Change, Premise};
 use crate::grocy::{Op, Row};
 use crate::model::{Master, Product, quantity};
-use crate::values::Id;
+use crate::values::{Id, Ids};
 
 use super::Plan;
 
@@ -39,18 +39,25 @@ impl Plan {
     }
 }
 
+/// From the operation as it was planned, since `master` knows a new unit only by its planned id.
+pub(super) fn of_unit_change(master: &Master, op: &Op, ids: &Ids) -> Option<Premise> {
+    let draft = match op {
+        Op::Update(draft) if draft.changes(STOCK_UNIT.0) => draft,
+        _ => return None,
+    };
+    let (from, to) = (draft.before.as_ref()?.get(STOCK_UNIT)?, draft.row.get(STOCK_UNIT)?);
+    let product = master.products.by_id(draft.id())?;
+    let factor = quantity::path(master, product, from, to).map(|path| path.ratio);
+    Some(Premise::Factor { product: product.id, from, to: ids.resolve(to), factor })
+}
+
 pub(super) fn of(master: &Master, change: &Change) -> Option<Premise> {
     let owner = |entity: &Entity, row: &Row| match *entity == catalog::PRODUCTS {
         true => Some(row.id()),
         false => row.get(PRODUCT),
     };
     let product = match change {
-        Change::Edited(draft) if draft.changes(STOCK_UNIT.0) => {
-            let (from, to) = (draft.before.as_ref()?.get(STOCK_UNIT)?, draft.row.get(STOCK_UNIT)?);
-            let product = master.products.by_id(draft.id())?;
-            let factor = quantity::path(master, product, from, to).map(|path| path.ratio);
-            return Some(Premise::Factor { product: product.id, from, to, factor });
-        }
+        Change::Edited(draft) if draft.changes(STOCK_UNIT.0) => return None,
         Change::Edited(draft) if draft.changed().iter().any(|it| counts_stock_units(it)) => {
             let before = draft.before.as_ref().and_then(|row| row.get(PRODUCT));
             before.or_else(|| owner(draft.records.entity, &draft.row))?
