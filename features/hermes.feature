@@ -113,7 +113,7 @@ Feature: Hermes and other hosts
   Scenario: Three unclear names in a row do not trip Hermes's breaker
     Given Hermes is connected, with a model that will call:
       | tool          | arguments                                                  |
-      | stock_consume | {"items": [{"product": "tomatoes", "amount": 1}]}          |
+      | stock_consume | {"items": [{"product": "tomtoes", "amount": 1}]}           |
       | stock_consume | {"items": [{"product": "choc", "amount": 1}]}              |
       | stock_move    | {"product": "Milk", "amount": 1, "to_location": "Cellar"}  |
       | stock_consume | {"items": [{"product": "Tomato", "amount": 1}]}            |

@@ -223,13 +223,13 @@ impl<T: Named> Table<T> {
         self.by_id(id).ok_or_else(|| names::missing(self.kind, id))
     }
 
-    /// The two loose steps alone. Nothing is noted.
+    /// The loose steps alone. Nothing is noted.
     pub(super) fn loosely(&self, reference: &str) -> Result<Option<&T>> {
         let typed = self.phrase(reference);
         if let Some(record) = self.only(reference, self.with_same_words(&typed))? {
             return Ok(Some(record));
         }
-        let wholes = self.wholes(&typed);
+        let wholes = self.wholes_in_any_words(&typed);
         if wholes.iter().all(|(_, fit)| *fit == Fit::Unsure) {
             return Ok(None);
         }
@@ -291,11 +291,29 @@ impl<T: Named> Table<T> {
         wholes
     }
 
+    /// Other words for it count only where the typed ones lead nowhere.
+    fn wholes_in_any_words(&self, typed: &Phrase) -> Vec<(&T, Fit)> {
+        let wholes = self.wholes(typed);
+        if !wholes.is_empty() {
+            return wholes;
+        }
+        let others = names::rewordings(typed);
+        let same = others.iter().flat_map(|other| self.with_same_words(other));
+        let mut wholes: Vec<_> =
+            same.filter(|it| !it.id().is_planned()).map(|it| (it, Fit::Same)).collect();
+        if wholes.is_empty() {
+            wholes.extend(others.iter().flat_map(|other| self.wholes(other)));
+        }
+        wholes.sort_by_key(|(record, _)| record.id());
+        wholes.dedup_by_key(|(record, _)| record.id());
+        wholes
+    }
+
     /// The active records that a new name is nearly: a typo of one, or part of several or of one
     /// that may be the same food. One with more words, or another food, is nearly none.
     pub fn nearly(&self, name: &str) -> Vec<&T> {
         let typed = self.phrase(name);
-        let mut wholes = self.wholes(&typed);
+        let mut wholes = self.wholes_in_any_words(&typed);
         if let [(_, Fit::Same)] = wholes.as_slice() {
             wholes.clear();
         }

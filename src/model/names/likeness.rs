@@ -2,7 +2,7 @@
 
 use super::part::{Fit, fit};
 use super::phrase::{Naming, Phrase, Word};
-use super::vocabulary::Role;
+use super::vocabulary::{Role, VOCABULARY};
 
 /// Comparing spellings takes quadratic time, and no typo is this long.
 const LONGEST_TYPO: usize = 120;
@@ -13,8 +13,12 @@ pub fn rank(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<u8> {
         move |word: &Word| name.words.iter().any(|other| test(word, other))
     };
     let telling = || typed.words.iter().filter(|it| it.role != Some(Role::Variety));
-    let is_akin =
-        has(|word, other| word.is(other) || is_misspelt(word, other) || is_inside(word, other));
+    let is_akin = has(|word, other| {
+        word.is(other)
+            || is_misspelt(word, other)
+            || is_inside(word, other)
+            || word.lists(&VOCABULARY.sorts, other)
+    });
     if !typed.words.iter().any(is_akin) {
         return is_spelt_alike(typed, name).then_some(5);
     }

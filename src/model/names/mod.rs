@@ -5,6 +5,9 @@ mod likeness;
 mod pairs_test;
 mod part;
 mod phrase;
+mod search;
+mod synonyms;
+mod unfolding;
 mod vocabulary;
 
 use unicode_normalization::UnicodeNormalization;
@@ -12,6 +15,8 @@ use unicode_normalization::UnicodeNormalization;
 pub(super) use self::likeness::{is_typo, rank};
 pub(super) use self::part::{Fit, fit};
 pub(super) use self::phrase::{Naming, Phrase};
+pub use self::search::contains;
+pub(super) use self::synonyms::rewordings;
 use super::{Label, Table};
 use crate::problem::{Code, Problem};
 use crate::values::Id;
@@ -42,31 +47,6 @@ pub fn fold(name: &str) -> String {
         }
     }
     folded
-}
-
-/// For `search`: the text holds it as it is, or each of its words in any order and number.
-pub fn contains(text: &str, search: &str) -> bool {
-    let folded = fold(text);
-    if folded.contains(&fold(search)) {
-        return true;
-    }
-    let search = Phrase::new(search, Naming::Thing);
-    // Taking every long text of a table apart would be slow, and an inflected word starts alike.
-    let may_be_there = |word: &phrase::Word| {
-        word.forms().any(|form| folded.contains(form.get(..2).unwrap_or(form)))
-            || !folded.is_ascii()
-    };
-    if !search.has_letters() || !search.words.iter().all(may_be_there) {
-        return false;
-    }
-    let text = Phrase::new(text, Naming::Thing);
-    search.words.iter().all(|word| {
-        let is_piece = |other: &phrase::Word| {
-            let mut forms = word.forms().filter(|form| form.len() >= 4 && !word.is_number());
-            forms.any(|form| other.text.starts_with(form) || other.text.ends_with(form))
-        };
-        text.words.iter().any(|other| word.is(other) || is_piece(other))
-    })
 }
 
 /// Whether two names differ at most in order, punctuation and number, or in what [`fold`] drops.

@@ -6,6 +6,7 @@
 //! thing, and in lower case (Sel régénérant) it is a common word that may mean anything.
 
 use super::phrase::{Gap, Naming, Phrase, Word};
+use super::unfolding::{is_sort_of, unfolded};
 use super::vocabulary::{Grammar, Role, VOCABULARY};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +24,7 @@ pub fn fit(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Fit> {
         return None;
     }
     let Some(places) = typed.places_in(name) else {
-        return fit(typed, &parted(typed, name).filter(|_| naming == Naming::Food)?, naming);
+        return fit(typed, &unfolded(typed, name, naming)?, naming);
     };
     let others = name.words.iter().enumerate().filter(|(at, _)| !places.contains(at));
     let fits = others.map(|(at, word)| match naming {
@@ -38,36 +39,6 @@ pub fn fit(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Fit> {
 fn makes_another_dish(typed: &Phrase, word: &Word) -> bool {
     word.is_in(&VOCABULARY.components)
         || typed.words.iter().any(|it| it.lists(&VOCABULARY.other_food, word))
-}
-
-/// The name with Vollmilch written as two words, if "Milch" was typed and that is a sort of it.
-fn parted(typed: &Phrase, name: &Phrase) -> Option<Phrase> {
-    let lacking = typed.words.iter().find(|it| !name.words.iter().any(|word| word.is(it)))?;
-    let role = lacking.role.filter(|role| matches!(role, Role::Food(_)))?;
-    let (at, compound, length) = name.words.iter().enumerate().find_map(|(at, word)| {
-        let fronts = word.forms().flat_map(|form| {
-            lacking.forms().filter_map(|noun| form.strip_suffix(noun.as_str()).map(str::len))
-        });
-        Some((at, word, fronts.filter(|length| *length >= 3).min()?))
-    })?;
-    let front = Word::new(compound.text.get(..length)?, compound.gap, Naming::Food);
-    let is_sort = match role.ends_compounds() {
-        true => is_sort_of(lacking, &front),
-        false => lacking.lists(&VOCABULARY.same_food, &front),
-    };
-    if !is_sort {
-        return None;
-    }
-    let (mut parted, mut noun) = (name.clone(), lacking.clone());
-    noun.gap = Gap::Hyphen;
-    parted.words.splice(at..=at, [front, noun]);
-    Some(parted)
-}
-
-/// Cherry tomatoes are tomatoes, and Olive oil is oil.
-fn is_sort_of(noun: &Word, word: &Word) -> bool {
-    noun.lists(&VOCABULARY.same_food, word)
-        || (noun.is_in(&VOCABULARY.classes) && matches!(word.role, Some(Role::Food(_))))
 }
 
 struct Part<'a> {

@@ -93,6 +93,10 @@ pub struct Vocabulary {
     pub same_food: Pairs,
     pub other_food: Pairs,
     pub reversible: Pairs,
+    pub sorts: Pairs,
+    /// Each line gives the ways to call one thing.
+    pub synonyms: Vec<Vec<String>>,
+    pub compound_parts: HashSet<String>,
 }
 
 impl Vocabulary {
@@ -142,6 +146,16 @@ impl Vocabulary {
             "same food" => pair(&mut self.same_food, line)?,
             "other food" => pair(&mut self.other_food, line)?,
             "reversible" => pair(&mut self.reversible, line)?,
+            "sorts" => pair(&mut self.sorts, line)?,
+            "makers" => {
+                pair(&mut self.sorts, line)?;
+                self.assign(line.split_once(':')?.1, Role::Brand);
+            }
+            "synonyms" => {
+                line.find(", ")?;
+                self.synonyms.push(line.split(", ").map(str::to_owned).collect());
+            }
+            "compound parts" => self.compound_parts.extend(words(line)),
             _ => return None,
         }
         Some(())

@@ -114,7 +114,7 @@ pub fn warn_of_thousands(master: &Master, product: &Product, typed: &str, said: 
     {
         return;
     }
-    let unit = said.unit.map_or(Ok(Some(product.stock_unit.into())), |unit| source(master, unit));
+    let unit = said.unit.map_or(Ok(Some(product.stock_unit.into())), |unit| source(master, product, unit));
     if unit.ok().flatten().and_then(|unit| unit.measure(master)).is_some_and(|it| it.is_tiny()) {
         master.notes.warn(format!(
             "{}: the dot in {whole}.{tail} was taken as a decimal point. If {whole}{tail} was meant, undo this and send that.",

@@ -42,7 +42,7 @@ impl<'a> Each<'a> {
         product: &Product,
         of: Option<&str>,
     ) -> Result<Option<&'a str>> {
-        let of = of.map(|unit| source(master, unit)).transpose()?;
+        let of = of.map(|unit| source(master, product, unit)).transpose()?;
         let is_own = of.is_none_or(|unit| unit == Some(product.stock_unit.into()));
         let counts_pieces = is_own || master.units.is_measure(product.stock_unit);
         Ok(self.unit.or(counts_pieces.then_some("piece")))
@@ -56,8 +56,8 @@ impl<'a> Each<'a> {
         of: Option<&str>,
     ) -> Result<Quantity> {
         let (stock_unit, named) = (product.stock_unit, self.unit_for(master, product, of)?);
-        let outer = of.map_or(Ok(counted_unit(master, product)), |unit| source(master, unit))?;
-        let inner = named.map_or(Ok(Some(stock_unit.into())), |unit| source(master, unit))?;
+        let outer = of.map_or(Ok(counted_unit(master, product)), |unit| source(master, product, unit))?;
+        let inner = named.map_or(Ok(Some(stock_unit.into())), |unit| source(master, product, unit))?;
         self.require_possible(master, outer, inner)?;
         if let Some(ratio) = inner.and_then(|unit| trusted(master, product, unit, stock_unit)) {
             let name = named.map(str::to_owned).or(master.units.name_of(stock_unit));
@@ -112,7 +112,7 @@ impl<'a> Each<'a> {
     ) -> Option<Lesson<'a>> {
         let in_stock_units = |unit: Option<&str>| match unit {
             Some(unit) => {
-                Some(path(master, product, source(master, unit).ok()??, product.stock_unit)?.ratio)
+                Some(path(master, product, source(master, product, unit).ok()??, product.stock_unit)?.ratio)
             }
             None => Some(Exact::ONE),
         };

@@ -108,7 +108,7 @@ pub fn measure_as_said(
         }
         (_, Some(each)) => Each::read(each)?.measure(master, product, amount, unit),
         (Some(typed), _) if typed.eq_ignore_ascii_case("barcode") => packs(master, picked, amount),
-        (Some(typed), _) => match source(master, typed)? {
+        (Some(typed), _) => match source(master, product, typed)? {
             Some(Source::Stored(unit)) => measure_in(master, product, amount, unit),
             Some(built_in) => {
                 let ratio = trusted(master, product, built_in, product.stock_unit)
@@ -128,9 +128,23 @@ pub fn measure_as_said(
 }
 
 /// The household's unit of that name, or else a built-in one.
-fn source(master: &Master, typed: &str) -> Result<Option<Source>> {
-    let stored = master.units.look_up_unit(typed)?.map(|unit| unit.id.into());
-    Ok(stored.or_else(|| Known::named(typed)?.measure().map(Source::BuiltIn)))
+fn source(master: &Master, product: &Product, typed: &str) -> Result<Option<Source>> {
+    let works = |unit: Source| path(master, product, unit, product.stock_unit).is_some();
+    let stored = master.units.look_up_among(typed, |unit| works(unit.id.into()))?;
+    let (stored, known) = (stored.map(|unit| unit.id.into()), Known::named(typed));
+    let source = stored.or_else(|| known?.measure().map(Source::BuiltIn));
+    if known == Some(Known::PIECE) && !source.is_some_and(works) && is_one_of_a_pack(master, product) {
+        return Ok(Some(product.stock_unit.into()));
+    }
+    Ok(source)
+}
+
+/// Pots from a six-pack are its pieces. A piece of a loaf or from a jar is something else.
+fn is_one_of_a_pack(master: &Master, product: &Product) -> bool {
+    let single = master.units.by_id(product.stock_unit);
+    let pack = path(master, product, product.purchase_unit, product.stock_unit);
+    single.and_then(|unit| unit.known).is_some_and(Known::is_single)
+        && pack.is_some_and(|pack| pack.ratio > Exact::ONE)
 }
 
 pub fn is_share(master: &Master, unit: &str) -> bool {

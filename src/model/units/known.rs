@@ -164,6 +164,11 @@ impl Known {
             || ["ounce", "pound", "fluid-ounce", "gallon", "quart"].contains(&self.0)
     }
 
+    /// What is used whole, one at a time.
+    pub(in crate::model) fn is_single(self) -> bool {
+        ["bottle", "can", "pot", "roll", "bar", "portion", "slice"].contains(&self.0)
+    }
+
     /// Whether one of these can be one of the other, as a fluid ounce of water weighs an ounce.
     /// `None` if only the product can tell.
     pub fn may_equal(self, other: Self) -> Option<bool> {

@@ -62,6 +62,15 @@ impl Table<Unit> {
 
     /// By name, plural, known word or abbreviation. Never by a part: an ounce is no Fluid ounce.
     pub fn look_up_unit(&self, reference: &str) -> Result<Option<&Unit>> {
+        self.look_up_among(reference, |_| false)
+    }
+
+    /// "Pck" is short for both Packung and Päckchen. It is the one that `works`, or else the older.
+    pub fn look_up_among(
+        &self,
+        reference: &str,
+        works: impl Fn(&Unit) -> bool,
+    ) -> Result<Option<&Unit>> {
         if let Some(unit) = self.by_id_or_name(reference)? {
             return Ok(Some(unit));
         }
@@ -81,8 +90,13 @@ impl Table<Unit> {
             Some(_) => unit.known == known,
             None => unit.measure().is_none() && unit.is_abbreviated_as(reference),
         };
-        let found = self.only(reference, self.current().filter(fits).collect())?;
-        Ok(found.or_else(|| self.by_id(names::bare_id(reference))))
+        let mut found: Vec<_> = self.current().filter(fits).collect();
+        if found.len() > 1 && found.iter().any(|unit| works(unit)) {
+            found.retain(|unit| works(unit));
+        } else if known.is_some() {
+            found.truncate(1);
+        }
+        Ok(self.only(reference, found)?.or_else(|| self.by_id(names::bare_id(reference))))
     }
 
     /// Two names for one measure are one unit, so either will do.

@@ -6,7 +6,7 @@ mod show;
 pub use parse::{parse, parse_user_value, parts};
 pub use show::{Shown, before, named_summary, shown, summary, user_values, value};
 
-use crate::catalog::{Access, Field};
+use crate::catalog::{Access, Field, Write};
 use crate::grocy::Records;
 use crate::model::{UserField, names};
 use crate::problem::{Result, invalid};
@@ -52,7 +52,10 @@ pub fn named_for<'a>(records: &'a Records, typed: &str, access: Access) -> Resul
         .or_else(|| of_user().map(AnyField::User))
         .or_else(|| records.entity.field_by_alias(&word, access).map(AnyField::Own))
         .ok_or_else(|| {
-            let known: Vec<&str> = all(records).map(AnyField::name).collect();
+            let is_usable = |field: &AnyField<'_>| {
+                access == Access::Read || !matches!(field, AnyField::Own(it) if it.write == Write::Never)
+            };
+            let known: Vec<&str> = all(records).filter(is_usable).map(AnyField::name).collect();
             let offered = Some(names::near_words(typed, &known))
                 .filter(|near| !near.is_empty())
                 .unwrap_or(known);

@@ -56,7 +56,7 @@ impl NewThings {
             && master.units.look_up_unit(other).ok()?.is_none()
         {
             notes.warn(format!(
-                "Grocy has no unit {}, so each holds for this line alone.",
+                "Grocy has no unit {}, so its size holds for this line alone. create_missing: true keeps it.",
                 quoted(other)
             ));
             return None;

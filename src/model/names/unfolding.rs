@@ -1,0 +1,82 @@
+//! A name spelt out, where it holds a typed word only inside a compound or by its brand.
+
+use super::phrase::{Gap, Naming, Phrase, Word};
+use super::vocabulary::{Role, VOCABULARY};
+
+/// The name with one more of the typed words as a word of its own.
+pub fn unfolded(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Phrase> {
+    let mut lacking = typed.words.iter().filter(|it| !name.words.iter().any(|word| word.is(it)));
+    lacking.find_map(|word| match naming {
+        Naming::Food => with_sort_apart(word, name).or_else(|| with_goods_of_its_brand(word, name)),
+        Naming::Dish | Naming::Activity | Naming::Thing => with_compound_apart(word, name, naming),
+        Naming::Person => None,
+    })
+}
+
+/// Cherry tomatoes are tomatoes, and Olive oil is oil.
+pub fn is_sort_of(noun: &Word, word: &Word) -> bool {
+    noun.lists(&VOCABULARY.same_food, word)
+        || (noun.is_in(&VOCABULARY.classes) && matches!(word.role, Some(Role::Food(_))))
+}
+
+/// Vollmilch as two words, if "Milch" was typed and that is a sort of it.
+fn with_sort_apart(noun: &Word, name: &Phrase) -> Option<Phrase> {
+    let role = noun.role.filter(|role| matches!(role, Role::Food(_)))?;
+    let (at, front) = name.words.iter().enumerate().find_map(|(at, word)| {
+        let front = fronts(word, noun).min_by_key(|front| front.len())?;
+        Some((at, Word::new(word.text.get(..front.len())?, word.gap, Naming::Food)))
+    })?;
+    let is_sort = match role.ends_compounds() {
+        true => is_sort_of(noun, &front),
+        false => noun.lists(&VOCABULARY.same_food, &front),
+    };
+    is_sort.then(|| apart(name, at, front, noun.clone()))
+}
+
+/// Pampers Gr. 5 as Pampers Gr. 5 Windeln. The other words may still make it something else.
+fn with_goods_of_its_brand(goods: &Word, name: &Phrase) -> Option<Phrase> {
+    let makes_them =
+        |word: &Word| word.role == Some(Role::Brand) && goods.lists(&VOCABULARY.sorts, word);
+    name.words.iter().any(makes_them).then(|| {
+        let (mut name, mut goods) = (name.clone(), goods.clone());
+        goods.gap = Gap::Space;
+        name.words.push(goods);
+        name
+    })
+}
+
+/// Kartoffelgratin, Badezimmer or Mülltonnen as two words. The other one must be a listed word,
+/// or "Cell" would be short for Cellar.
+fn with_compound_apart(typed: &Word, name: &Phrase, naming: Naming) -> Option<Phrase> {
+    let listed = |text: &str, gap: Gap| {
+        let word = Word::new(text, gap, Naming::Thing);
+        let is_filling = naming == Naming::Dish && matches!(word.role, Some(Role::Food(_)));
+        (is_filling || word.is_in(&VOCABULARY.compound_parts)).then_some(word)
+    };
+    name.words.iter().enumerate().filter(|_| typed.text.len() >= 3).find_map(|(at, word)| {
+        if let Some(front) = fronts(word, typed).find_map(|front| listed(front, word.gap)) {
+            return Some(apart(name, at, front, typed.clone()));
+        }
+        // Kartoffeln are no Kartoffelgratin.
+        let rest = typed.forms().find_map(|form| word.text.strip_prefix(form.as_str()));
+        let rest = rest.filter(|_| naming != Naming::Dish)?;
+        let joints = ["", "s", "e", "n", "en"];
+        let end = joints.iter().find_map(|it| listed(rest.strip_prefix(it)?, Gap::Hyphen))?;
+        Some(apart(name, at, typed.clone(), end))
+    })
+}
+
+/// What stands before `end` in a compound that ends on it.
+fn fronts<'a>(compound: &'a Word, end: &'a Word) -> impl Iterator<Item = &'a str> {
+    let fronts = compound
+        .forms()
+        .flat_map(|form| end.forms().filter_map(|end| form.strip_suffix(end.as_str())));
+    fronts.filter(|front| front.len() >= 3)
+}
+
+fn apart(name: &Phrase, at: usize, front: Word, mut end: Word) -> Phrase {
+    let mut name = name.clone();
+    end.gap = Gap::Hyphen;
+    name.words.splice(at..=at, [front, end]);
+    name
+}
