@@ -136,6 +136,22 @@ Feature: Several things in one call
     Then the answer lists 3 Dark chocolate and 1 White chocolate
     And Grocy has 1 White chocolate in the Pantry
 
+  Scenario: No chocolate is left, of any kind
+    When I count 0 Chocolate
+    Then the answer lists 0 Dark chocolate and 0 White chocolate
+    And there is no stock entry of Dark chocolate
+    When I look at the history of Chocolate, 2 at a time
+    Then the pages hold each of Grocy's 4 rows once, by undo
+
+  Scenario: A name that one line gives up is taken by the next, and both go back
+    When I change these products:
+      | record   | "name"   |
+      | Milk     | Cow milk |
+      | Oat milk | Milk     |
+    And I undo that
+    Then it is done
+    And there is one product "Oat milk"
+
   Scenario: A parent with its own stock stands for its children only if that is asked for
     Given I have set the parent of the product "Oat milk" to Milk
     When I open 8 Milk

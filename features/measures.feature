@@ -57,6 +57,24 @@ Feature: Amounts as people say them
     Then Grocy has 34 Eggs
     And it warns "for this line alone"
 
+  Scenario: An abbreviation of two units means the one that the product has
+    Given I have created a unit "Packet"
+    When I buy 1 pkg of Eggs
+    Then Grocy has 14 Eggs
+
+  Scenario: The pieces of a six-pack are its bottles, but a piece of a pack is not known
+    When I buy 1 pack of Cola, each 6 bottles, creating what is missing
+    And I use 2 pieces of Cola
+    Then Grocy has 4 Cola
+    When I use 1 piece of Butter
+    Then it is refused with NO_CONVERSION
+
+  Scenario: A figure that may mean something else is booked with a warning
+    When I count 1.5 Flour
+    Then it warns "1.5 Kilogram was meant"
+    When I buy 1 pack of Pasta, each 2.500 g
+    Then it warns "If 2500 was meant"
+
   Scenario: Two Pasta are not counted as two grams
     When I count 2 Pasta
     Then it is refused with UNIT_NEEDED

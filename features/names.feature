@@ -41,6 +41,16 @@ Feature: Names as people say them
       | buy 1 Egs    | NO_MATCH | candidate |
       | buy 1 Caviar | NO_MATCH | create it |
 
+  Scenario: A thing is found by another word for it, and by what its brand makes
+    Given I have set up Pampers size 4 in Piece for the Pantry
+    When I buy 20 nappies
+    Then it took "nappies" for Pampers size 4
+    When I use 1 yogurt
+    Then it took "yogurt" for Yoghurt
+    When I use 1 cheese
+    Then it is refused with NO_MATCH
+    And its candidates are Mozzarella and Kerrygold cheddar
+
   Scenario: Candidates show their stock, so that the caller can tell which is meant
     Given I have set up Olive oil spray in Bottle for the Pantry
     And I have set up Sunflower oil in Bottle for the Pantry

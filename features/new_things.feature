@@ -192,6 +192,28 @@ Feature: New things
     When I buy 10 Eggs, labelled FRL EGG 10
     Then it is refused with UNIT_NEEDED
 
+  Scenario: A label keeps the size of its own pack
+    Given I have bought 1 pack of Eggs, each 6 pieces, labelled ORG EGG 6
+    And I have bought 500 g of Flour, labelled FLOUR 500G
+    And I have bought 480 g of Flour, labelled LOOSE FLOUR
+    When I book this receipt from the Market:
+      | label      | amount | unit |
+      | ORG EGG 6  | 2      | pack |
+      | FLOUR 500G | 1      |      |
+    Then the answer lists 12 Eggs and 500 Flour
+    When I book this receipt from the Market:
+      | label       | amount |
+      | LOOSE FLOUR | 1      |
+    Then it is refused with UNIT_NEEDED, saying "no pack size"
+
+  Scenario: A label that is an everyday word does not take that word over
+    Given I have bought 1 pack of Eggs, labelled EGG
+    And I have bought 1 Pesto, labelled SAUCE
+    When I use 2 egg
+    Then Grocy has 12 Eggs
+    When I buy 1 Sauce, as a new product
+    Then there is one product "Sauce"
+
   Scenario: A code is never taken for the name of a new product
     When I buy 1 "4006381333931", creating what is missing
     Then it is refused with NO_MATCH

@@ -255,6 +255,17 @@ Feature: Recipes and the meal plan
     When I revise the recipe Shakshuka, using 3 Tomato
     Then there is one ingredient of Tomato, with an amount of 3, without an amount text, not marked any will do
 
+  Scenario: A text ingredient is dropped by a word of it, unless a product goes by that word
+    Given I have revised the recipe Pancakes with these:
+      | text               |
+      | 1 cup water        |
+      | flour for the tray |
+    When I revise the recipe Pancakes, dropping just water and flour
+    And I read the recipe Pancakes
+    Then its text ingredients are:
+      | text               |
+      | flour for the tray |
+
   Scenario: Text ingredients and instructions are changed apart from each other
     When I revise the recipe Pancakes with these:
       | text         | amount | unit | note      |

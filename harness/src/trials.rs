@@ -17,6 +17,8 @@ pub enum Household {
     Us,
     /// A lived-in German one, in euros
     De,
+    /// Another German one
+    De2,
 }
 
 impl Household {
@@ -25,6 +27,9 @@ impl Household {
             Self::Us => Container::start_with("").await,
             Self::De => {
                 Container::start_in("EUR", include_str!("../trials/household_de.txt")).await
+            }
+            Self::De2 => {
+                Container::start_in("EUR", include_str!("../trials/household_de2.txt")).await
             }
         }
     }

@@ -4,6 +4,8 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use jiff::civil::Date;
+
 use super::kinds::{Category, CustomEntity, Group, List, Person, Section, Store};
 use super::kitchen::{Recipe, RecipeLines};
 use super::shopping::Item;
@@ -46,6 +48,17 @@ pub struct Master {
 }
 
 impl Master {
+    pub fn due(&self, field: &str, typed: &str) -> Result<Date> {
+        let due = self.clock.due(field, typed)?;
+        if let Some(day) = self.clock.as_a_near_day(typed) {
+            self.notes.warn(format!(
+                "{} was taken as a month, ending {due}. If {day} was meant, undo this and send that.",
+                typed.trim()
+            ));
+        }
+        Ok(due)
+    }
+
     pub fn is_freezer(&self, place: Option<Id<Location>>) -> bool {
         self.locations.by_id(place).is_some_and(|it| it.is_freezer)
     }

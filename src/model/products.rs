@@ -143,7 +143,15 @@ pub fn find_strictly<'a>(master: &'a Master, reference: &str) -> Result<Picked<'
 
 pub fn look_up<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>>> {
     if let Some(picked) = as_given(master, reference)? {
-        return Ok(Some(picked));
+        // "eggs" is a name, even if a receipt once said EGGS for a carton of them.
+        let is_its_name = is_a_labels_word(&picked, reference)
+            && master
+                .products
+                .loosely(reference)
+                .is_ok_and(|it| it.is_some_and(|it| it.id == picked.product.id));
+        if !is_its_name {
+            return Ok(Some(picked));
+        }
     }
     let found = master.products.loosely(reference)?;
     Ok(found.inspect(|product| master.products.note(reference, product)).map(Picked::from))
@@ -151,10 +159,17 @@ pub fn look_up<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<
 
 /// As [`look_up`], but never by part of the name.
 pub fn by_same_words<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>>> {
-    match as_given(master, reference)? {
+    match as_given(master, reference)?.filter(|it| !is_a_labels_word(it, reference)) {
         None => Ok(master.products.by_same_words(reference)?.map(Picked::from)),
         picked => Ok(picked),
     }
+}
+
+/// Found as a barcode, but written as people write names, and not as tills do.
+fn is_a_labels_word(picked: &Picked<'_>, reference: &str) -> bool {
+    picked.barcode.is_some()
+        && reference.contains(char::is_lowercase)
+        && !reference.contains(char::is_numeric)
 }
 
 /// What [`look_up`] would find, for a guess that must not appear in `matched`.

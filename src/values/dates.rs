@@ -82,6 +82,16 @@ impl Clock {
         }
     }
 
+    /// The day within a month from now that a due date such as 12/28 could also mean.
+    pub fn as_a_near_day(&self, typed: &str) -> Option<Date> {
+        let first = months::month_alone(typed).filter(|it| it.has_short_year)?.first;
+        let fits = |day: &Date| {
+            (day.month(), i16::from(day.day())) == (first.month(), first.year() % 100)
+                && day.year() != first.year()
+        };
+        (0..31).map(|days| self.in_days(days)).find(fits)
+    }
+
     /// `from` defaults to today and `to` to `days` after `from`. A weekday in `to`, or a day
     /// with no year, follows `from`.
     pub fn range(&self, from: Option<&str>, to: Option<&str>, days: i64) -> Result<(Date, Date)> {
@@ -297,6 +307,14 @@ mod tests {
             assert_eq!(clock().due("due", typed), Ok(date(2028, 2, 29)), "{typed}");
             assert!(clock().day("day", typed, Looking::Ahead).is_err(), "{typed}");
         }
+    }
+
+    #[test]
+    fn a_month_may_also_be_a_day_that_is_near() {
+        let clock = clock().on(jiff::civil::date(2026, 12, 26));
+        let near = |typed| clock.as_a_near_day(typed).map(|day| day.to_string());
+        assert_eq!(near("12/28").as_deref(), Some("2026-12-28"));
+        assert_eq!([near("03/27"), near("12/2028"), near("12/26")], [None, None, None]);
     }
 
     #[test]

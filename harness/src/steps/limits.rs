@@ -124,7 +124,8 @@ async fn ten_tasks(
             && found.1 <= bytes
             && found.2 <= requests
             && found.3 <= at_once,
-        "calls, bytes, requests, at a time: {found:?}"
+        "calls, bytes, requests, at a time: {found:?}; requests by task: {:?}",
+        scores.iter().map(|score| score.requests).collect::<Vec<_>>()
     );
     Ok(())
 }

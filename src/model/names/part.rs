@@ -26,19 +26,18 @@ pub fn fit(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Fit> {
     let Some(places) = typed.places_in(name) else {
         return fit(typed, &unfolded(typed, name, naming)?, naming);
     };
+    let part = Part { typed, name, places: &places };
     let others = name.words.iter().enumerate().filter(|(at, _)| !places.contains(at));
     let fits = others.map(|(at, word)| match naming {
-        Naming::Food => Part { typed, name, places: &places }.judge(at, word),
-        Naming::Dish if makes_another_dish(typed, word) => Fit::Other,
+        Naming::Food => part.judge(at, word),
+        // Pizza dough is no pizza.
+        Naming::Dish if word.is_in(&VOCABULARY.components) => Fit::Other,
+        Naming::Dish | Naming::Thing if part.is_changed_by(word) => Fit::Other,
+        Naming::Dish if part.is_a_side() => Fit::Unsure,
+        Naming::Activity if word.is_in(&VOCABULARY.errands) && part.only_describes() => Fit::Unsure,
         _ => Fit::Same,
     });
     Some(fits.min().unwrap_or(Fit::Same))
-}
-
-/// Pizza dough is no pizza.
-fn makes_another_dish(typed: &Phrase, word: &Word) -> bool {
-    word.is_in(&VOCABULARY.components)
-        || typed.words.iter().any(|it| it.lists(&VOCABULARY.other_food, word))
 }
 
 struct Part<'a> {
@@ -69,6 +68,7 @@ impl Part<'_> {
             _ if typed().all(|it| matches!(it.role, Some(Role::Variety | Role::Change))) => {
                 Fit::Other
             }
+            Some(Role::Brand) | None if self.may_be_flavour_of(word) => Fit::Other,
             Some(Role::Variety | Role::Brand) => Fit::Same,
             Some(Role::Food(_)) if self.is_implied(word) => Fit::Same,
             Some(Role::Food(_)) if self.is_flavour(at, word) || self.is_pack(at, word) => Fit::Same,
@@ -78,6 +78,35 @@ impl Part<'_> {
             None if self.is_description(at, word) && self.is_harmless(at, word) => Fit::Same,
             None => Fit::Unsure,
         }
+    }
+
+    fn is_changed_by(&self, word: &Word) -> bool {
+        self.typed.words.iter().any(|it| it.lists(&VOCABULARY.other_food, word))
+    }
+
+    /// The spinach of Fish with spinach.
+    fn is_a_side(&self) -> bool {
+        self.typed.words.iter().all(|it| matches!(it.role, Some(Role::Food(_))))
+            && self.places.iter().all(|place| self.widest_gap(0, *place) == Gap::Link)
+    }
+
+    /// The vacuum of Buy vacuum bags.
+    fn only_describes(&self) -> bool {
+        let has_no_verb = !self.typed.words.iter().any(|it| it.is_in(&VOCABULARY.errands));
+        let next = self.places.iter().max().and_then(|last| self.name.words.get(last + 1));
+        has_no_verb && next.is_some_and(|it| it.gap <= Gap::Space && !it.is_in(&VOCABULARY.errands))
+    }
+
+    /// Fanta Orange, whose brand makes something else, and for "limes" any brand's Lime: fruit
+    /// itself is stocked in the plural.
+    fn may_be_flavour_of(&self, brand: &Word) -> bool {
+        let stored = self.places.iter().filter_map(|at| self.name.words.get(*at));
+        self.typed.words.iter().zip(stored).all(|(typed, stored)| {
+            let is_singular =
+                VOCABULARY.flavours.contains(&stored.text) && typed.text != stored.text;
+            typed.is_in(&VOCABULARY.flavours)
+                && (brand.is_in(&VOCABULARY.makers) || (is_singular && brand.text.len() > 2))
+        })
     }
 
     /// The oil of Tuna in oil.

@@ -29,11 +29,12 @@ pub fn rewordings(typed: &Phrase) -> Vec<Phrase> {
     let mut all = Vec::new();
     for (places, others) in found {
         for other in others {
-            let words = typed.words.iter().enumerate().flat_map(|(at, word)| match places.first() {
-                Some(first) if *first == at => other.words.clone(),
-                _ if places.contains(&at) => Vec::new(),
-                _ => vec![word.clone()],
-            });
+            let words =
+                typed.words.iter().enumerate().flat_map(|(at, word)| match places.first() {
+                    Some(first) if *first == at => other.words.clone(),
+                    _ if places.contains(&at) => Vec::new(),
+                    _ => vec![word.clone()],
+                });
             all.push(Phrase { folded: typed.folded.clone(), words: words.collect() });
         }
     }

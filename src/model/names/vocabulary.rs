@@ -97,6 +97,9 @@ pub struct Vocabulary {
     /// Each line gives the ways to call one thing.
     pub synonyms: Vec<Vec<String>>,
     pub compound_parts: HashSet<String>,
+    pub makers: HashSet<String>,
+    pub flavours: HashSet<String>,
+    pub errands: HashSet<String>,
 }
 
 impl Vocabulary {
@@ -149,12 +152,16 @@ impl Vocabulary {
             "sorts" => pair(&mut self.sorts, line)?,
             "makers" => {
                 pair(&mut self.sorts, line)?;
-                self.assign(line.split_once(':')?.1, Role::Brand);
+                let (_, brands) = line.split_once(':')?;
+                self.makers.extend(words(brands));
+                self.assign(brands, Role::Brand);
             }
             "synonyms" => {
                 line.find(", ")?;
                 self.synonyms.push(line.split(", ").map(str::to_owned).collect());
             }
+            "flavours" => self.flavours.extend(words(line)),
+            "errands" => self.errands.extend(words(line)),
             "compound parts" => self.compound_parts.extend(words(line)),
             _ => return None,
         }

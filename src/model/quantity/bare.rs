@@ -52,7 +52,10 @@ fn check_trifle(
     purpose: Purpose,
 ) -> Result<()> {
     let units = &master.units;
-    if !units.is_tiny(product.stock_unit) || amount.as_whole().is_none() || amount > MOST_COUNTED {
+    let is_whole = amount.as_whole().is_some();
+    // "1.5 left" may be packs too, but half a gram can be meant.
+    let is_counted = is_whole || purpose == Purpose::Counting;
+    if !units.is_tiny(product.stock_unit) || !is_counted || amount > MOST_COUNTED {
         return Ok(());
     }
     let pack = pack_of(master, product);
@@ -61,7 +64,7 @@ fn check_trifle(
         return Ok(());
     }
     let (name, taken) = (&product.name, units.spell(amount, product.stock_unit));
-    if purpose == Purpose::Counting {
+    if purpose == Purpose::Counting && is_whole {
         let cause = format!("{taken} of {name} would be next to nothing");
         return Err(ask(master, product, &cause, units.name_of(pack.map(|(unit, _)| unit))));
     }
@@ -105,6 +108,10 @@ pub fn doubt_price(master: &Master, product: &Product, price: Exact, usual: Exac
 
 /// In much of Europe, "1.000 g" is a kilogram.
 pub fn warn_of_thousands(master: &Master, product: &Product, typed: &str, said: Said<'_>) {
+    if let Some((each, at)) = said.each.and_then(|it| Some((it, it.find(char::is_alphabetic)?))) {
+        let (figure, unit) = each.split_at(at);
+        warn_of_thousands(master, product, figure, Said { unit: Some(unit), ..Said::default() });
+    }
     let Some((whole, tail)) = typed.trim().split_once('.') else { return };
     // Only text can end in a zero; a JSON number has none to spare.
     if whole.starts_with('0')
@@ -114,7 +121,8 @@ pub fn warn_of_thousands(master: &Master, product: &Product, typed: &str, said: 
     {
         return;
     }
-    let unit = said.unit.map_or(Ok(Some(product.stock_unit.into())), |unit| source(master, product, unit));
+    let unit =
+        said.unit.map_or(Ok(Some(product.stock_unit.into())), |unit| source(master, product, unit));
     if unit.ok().flatten().and_then(|unit| unit.measure(master)).is_some_and(|it| it.is_tiny()) {
         master.notes.warn(format!(
             "{}: the dot in {whole}.{tail} was taken as a decimal point. If {whole}{tail} was meant, undo this and send that.",

@@ -56,8 +56,10 @@ impl<'a> Each<'a> {
         of: Option<&str>,
     ) -> Result<Quantity> {
         let (stock_unit, named) = (product.stock_unit, self.unit_for(master, product, of)?);
-        let outer = of.map_or(Ok(counted_unit(master, product)), |unit| source(master, product, unit))?;
-        let inner = named.map_or(Ok(Some(stock_unit.into())), |unit| source(master, product, unit))?;
+        let outer =
+            of.map_or(Ok(counted_unit(master, product)), |unit| source(master, product, unit))?;
+        let inner =
+            named.map_or(Ok(Some(stock_unit.into())), |unit| source(master, product, unit))?;
         self.require_possible(master, outer, inner)?;
         if let Some(ratio) = inner.and_then(|unit| trusted(master, product, unit, stock_unit)) {
             let name = named.map(str::to_owned).or(master.units.name_of(stock_unit));
@@ -111,9 +113,10 @@ impl<'a> Each<'a> {
         of: Option<&'a str>,
     ) -> Option<Lesson<'a>> {
         let in_stock_units = |unit: Option<&str>| match unit {
-            Some(unit) => {
-                Some(path(master, product, source(master, product, unit).ok()??, product.stock_unit)?.ratio)
-            }
+            Some(unit) => Some(
+                path(master, product, source(master, product, unit).ok()??, product.stock_unit)?
+                    .ratio,
+            ),
             None => Some(Exact::ONE),
         };
         let named = self.unit_for(master, product, of).ok()?;

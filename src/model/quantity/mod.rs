@@ -133,7 +133,10 @@ fn source(master: &Master, product: &Product, typed: &str) -> Result<Option<Sour
     let stored = master.units.look_up_among(typed, |unit| works(unit.id.into()))?;
     let (stored, known) = (stored.map(|unit| unit.id.into()), Known::named(typed));
     let source = stored.or_else(|| known?.measure().map(Source::BuiltIn));
-    if known == Some(Known::PIECE) && !source.is_some_and(works) && is_one_of_a_pack(master, product) {
+    if known == Some(Known::PIECE)
+        && !source.is_some_and(works)
+        && is_one_of_a_pack(master, product)
+    {
         return Ok(Some(product.stock_unit.into()));
     }
     Ok(source)

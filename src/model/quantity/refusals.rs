@@ -1,7 +1,7 @@
 //! Refusals about a unit. Each says which units would work, and how `each` teaches another.
 
 use super::path;
-use crate::model::{Dimension, Master, Named, Product, Unit};
+use crate::model::{Dimension, Known, Master, Named, Product, Unit};
 use crate::problem::{Code, Problem};
 use crate::values::Id;
 use crate::values::text::{clipped, quoted};
@@ -46,7 +46,10 @@ pub fn no_conversion(master: &Master, product: &Product, from: Id<Unit>, to: Id<
 pub(super) fn unconverted(master: &Master, product: &Product, from: &str) -> Problem {
     let to = master.units.name_of(product.stock_unit).unwrap_or_default();
     let (cause, ways) = (cause(master, product, from, &to), ways_out(master, product, from));
-    Code::NoConversion.because(format!("{cause} {ways}"))
+    let is_ounce = Known::named(from) == Known::named("oz");
+    let liquid =
+        if is_ounce && ways.contains("any volume") { " For a liquid, say fl oz." } else { "" };
+    Code::NoConversion.because(format!("{cause} {ways}{liquid}"))
 }
 
 fn cause(master: &Master, product: &Product, from: &str, to: &str) -> String {

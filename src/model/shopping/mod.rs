@@ -152,9 +152,9 @@ impl Item {
     }
 
     pub fn is_same_thing(&self, other: &Self) -> bool {
-        let name = |item: &Self| names::fold(item.text_parts().0);
+        let is_named_alike = || names::same_words(self.text_parts().0, other.text_parts().0);
         self.product == other.product
-            && (self.product.is_some() || (self.unit == other.unit && name(self) == name(other)))
+            && (self.product.is_some() || (self.unit == other.unit && is_named_alike()))
     }
 
     /// Takes in more of the same thing, with the lines of its remark that are not there already.

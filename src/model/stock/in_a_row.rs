@@ -5,7 +5,7 @@
 
 use super::{Action, Booking};
 use crate::model::Product;
-use crate::problem::{Code, Result};
+use crate::problem::{Code, Problem, Result};
 use crate::values::Id;
 
 #[derive(Default)]
@@ -26,14 +26,18 @@ impl Handled {
             _ => false,
         };
         if actions.iter().any(is_unsure) {
-            return Err(Code::Conflict.because(format!(
-                "An earlier item changes the entries of {}, which Grocy then renumbers. Send this item in a second call.",
-                product.name
-            )));
+            return Err(renumbered(product));
         }
         self.bookings.extend(actions.iter().flat_map(Action::bookings));
         self.edited
             .extend(actions.iter().any(|it| matches!(it, Action::Edit(_))).then_some(product.id));
         Ok(())
     }
+}
+
+pub(super) fn renumbered(product: &Product) -> Problem {
+    Code::Conflict.because(format!(
+        "This call has already changed entries of {}, which Grocy then renumbers. Send this part in a second call.",
+        product.name
+    ))
 }

@@ -3,6 +3,7 @@
 //! Grocy checks only a product's grand total and silently falls short of anything narrower. It then
 //! subtracts entry after entry in floats, which leaves crumbs unless the amount suits them.
 
+use super::in_a_row::renumbered;
 use super::{Edit, Entry, Shelf, Want, floats};
 use crate::model::{Location, Master, Product};
 use crate::problem::{Code, Problem, Result};
@@ -271,6 +272,9 @@ fn weighed(mut take: Take, twins: &[Entry]) -> Take {
 }
 
 pub(super) fn hidden(product: &Product, part: &Entry, twin: &Entry) -> Problem {
+    if part.id.is_planned() || twin.id.is_planned() {
+        return renumbered(product);
+    }
     Code::Conflict.because(format!(
         "Grocy cannot tell entry {} of {} from entry {}, which it would use first. Take that one first, or edit either with record_update.",
         part.id, product.name, twin.id

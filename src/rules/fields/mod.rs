@@ -53,7 +53,8 @@ pub fn named_for<'a>(records: &'a Records, typed: &str, access: Access) -> Resul
         .or_else(|| records.entity.field_by_alias(&word, access).map(AnyField::Own))
         .ok_or_else(|| {
             let is_usable = |field: &AnyField<'_>| {
-                access == Access::Read || !matches!(field, AnyField::Own(it) if it.write == Write::Never)
+                access == Access::Read
+                    || !matches!(field, AnyField::Own(it) if it.write == Write::Never)
             };
             let known: Vec<&str> = all(records).filter(is_usable).map(AnyField::name).collect();
             let offered = Some(names::near_words(typed, &known))

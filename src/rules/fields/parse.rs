@@ -82,7 +82,7 @@ fn plain_value(
         Kind::Positive | Kind::Size(_) => number::positive(name, typed)?.sent().into(),
         Kind::Date if name == "due_date" => master.clock.deadline(name, typed)?.to_string().into(),
         Kind::Date => master.clock.day(name, typed, looking)?.to_string().into(),
-        Kind::Due => master.clock.due(name, typed)?.to_string().into(),
+        Kind::Due => master.due(name, typed)?.to_string().into(),
         Kind::Moment => {
             // One bare date where Grocy expects a time breaks its whole calendar feed.
             let (day, time) = master.clock.read(name, typed, looking)?;

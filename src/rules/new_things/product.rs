@@ -160,13 +160,15 @@ impl NewThings {
         notes: &Notes,
         label: &str,
         product: &Product,
-        (size, store): (Exact, Option<Id<Store>>),
+        (size, store): (Option<Exact>, Option<Id<Store>>),
     ) {
         let Some(label) = notes.check(Plain::name("label", label)) else { return };
         let barcode =
             Draft::new(Records::plain(&catalog::BARCODES)).with(BARCODE, String::from(label));
-        let barcode =
-            barcode.with(PRODUCT, product.id).with(AMOUNT, size).with(UNIT, product.stock_unit);
+        let barcode = barcode
+            .with(PRODUCT, product.id)
+            .with(AMOUNT, size)
+            .with(UNIT, size.map(|_| product.stock_unit));
         let details = Created { product: Some(product.name.clone()), ..Created::default() };
         self.save(master, notes, barcode.with(STORE, store), details);
     }

@@ -174,6 +174,12 @@ async fn restore(
     };
     let record = home.work_out(|master| {
         ops.iter().for_each(|op| lay_over(master, op));
+        // The name that it gives up is free for the next row.
+        if let Step::Edit(draft) = step
+            && draft.changes(NAME.0)
+        {
+            lay_over(master, &Op::Create(draft.clone()));
+        }
         Ok(lookup::brief(master, records, row))
     });
     let (record, entity) = (record.await?, records.name().to_owned());

@@ -119,7 +119,7 @@ impl RecipeSave {
     ) -> Result<Planned<Saved>> {
         let notes = master.notes.clone();
         let mut draft = self.draft(master, existing);
-        let to_remove = self.describe(&notes, &mut draft, existing, row);
+        let to_remove = self.describe(master, &mut draft, existing, row);
         let (mut recipe, mut plan): (Recipe, _) = (draft.typed(), Plan::default());
         if let Some(was) = existing.filter(|_| !draft.changes(DESCRIPTION.0)) {
             recipe.text_ingredients.clone_from(&was.text_ingredients);
@@ -188,17 +188,30 @@ impl RecipeSave {
     /// Sets the instructions and the text ingredients. Gives what is left to remove.
     fn describe(
         &self,
-        notes: &Notes,
+        master: &Master,
         draft: &mut Draft,
         existing: Option<&Recipe>,
         row: &Row,
     ) -> Vec<&String> {
+        let notes = &master.notes;
         let was = existing.map(|it| it.text_ingredients.clone()).unwrap_or_default();
         let mut texts = Texts::of(match row.get(DESCRIPTION) {
             Some(stored) => Description::read(&stored),
             None => Description { ingredients: was.clone(), ..Description::default() },
         });
-        let others = self.remove.iter().filter(|reference| !texts.remove(reference)).collect();
+        let may_be_a_line = |reference: &str| {
+            let Some(recipe) = existing else { return false };
+            let products =
+                recipe.ingredients(master).iter().map(|it| master.products.name_of(it.product));
+            let recipes = recipe
+                .inclusions(master)
+                .into_iter()
+                .map(|(it, _)| master.recipes.name_of(it.includes));
+            names::any_id::<()>(reference).is_some()
+                || products.chain(recipes).flatten().any(|name| names::contains(&name, reference))
+        };
+        let others =
+            self.remove.iter().filter(|it| !texts.remove(it, !may_be_a_line(it))).collect();
         for (notes, line) in self.ingredients.lines(notes).filter(|(_, it)| it.product.is_none()) {
             notes.check(line.as_text()).into_iter().for_each(|new| texts.set(new));
         }

@@ -14,9 +14,13 @@ impl Texts {
         Self { stored: vec![true; description.ingredients.len()], description }
     }
 
-    /// Says whether there was one of that name.
-    pub fn remove(&mut self, reference: &str) -> bool {
-        let index = self.stored_one(reference);
+    /// Says whether there was one of that name. With `by_part`, "water" is also "1 cup water".
+    pub fn remove(&mut self, reference: &str, by_part: bool) -> bool {
+        let lines = self.description.ingredients.iter().enumerate();
+        let mut holding =
+            lines.filter(|(_, line)| by_part && names::contains(&line.text, reference));
+        let only = holding.next().filter(|_| holding.next().is_none()).map(|(index, _)| index);
+        let index = self.stored_one(reference).or(only);
         if let Some(index) = index {
             self.description.ingredients.remove(index);
             self.stored.remove(index);

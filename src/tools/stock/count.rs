@@ -118,9 +118,10 @@ impl StockCount {
 
     fn counts(&self, master: &Master, shelf: &Shelf) -> Vec<Count> {
         let mut counts: Vec<Count> = Vec::new();
-        for count in self.items.lines(&master.notes).filter_map(|(notes, line)| {
+        let lines = self.items.lines(&master.notes).filter_map(|(notes, line)| {
             line.resolve(master, notes, self.location.as_deref(), shelf)
-        }) {
+        });
+        for count in lines.flat_map(|count| count.or_its_childrens(master, shelf)) {
             match counts
                 .iter()
                 .find(|earlier| earlier.overlaps(&count))
@@ -149,8 +150,7 @@ impl Line {
         let amount = notes.check(self.amount.not_negative("amount"));
         let location =
             notes.check(master.locations.find_optional(self.location.as_deref().or(place)));
-        let due =
-            notes.check(self.due.as_deref().map(|due| master.clock.due("due", due)).transpose());
+        let due = notes.check(self.due.as_deref().map(|due| master.due("due", due)).transpose());
         let picked = picked?;
         if picked.stock_id.is_some() {
             notes.refuse(invalid("That code names one entry, and a count sets the whole stock. Name the product, or edit the entry with record_update."));
@@ -206,6 +206,18 @@ fn held(shelf: &Shelf, product: Id<Product>, place: Option<Id<Location>>) -> Exa
 }
 
 impl Count {
+    /// "No chocolate left" is about the children of a parent that holds no stock itself.
+    fn or_its_childrens(self, master: &Master, shelf: &Shelf) -> Vec<Self> {
+        let stands_for_them =
+            self.product.holds_no_stock && self.amount.is_zero() && self.was.is_zero();
+        let children = products::children(master, self.product.id).filter(|it| it.is_current);
+        let counts = children.filter(|_| stands_for_them).filter_map(|child| {
+            let was = held(shelf, child.id, self.location).unless_zero()?;
+            Some(Self { product: child.clone(), was, ..self.clone() })
+        });
+        Some(counts.collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or(vec![self])
+    }
+
     fn overlaps(&self, other: &Self) -> bool {
         self.product.id == other.product.id
             && self.location.zip(other.location).is_none_or(|(one, other)| one == other)

@@ -4,6 +4,7 @@ pub mod add;
 mod arrival;
 pub mod consume;
 pub mod count;
+mod label;
 pub mod list;
 mod moves;
 pub mod open;

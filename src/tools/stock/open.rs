@@ -110,8 +110,7 @@ impl Line {
             required("product", &self.product).and_then(|it| products::find_active(master, it));
         let picked = notes.check(picked);
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
-        let due =
-            notes.check(self.due.as_deref().map(|it| master.clock.due("due", it)).transpose());
+        let due = notes.check(self.due.as_deref().map(|it| master.due("due", it)).transpose());
         let (Some(picked), Some(amount), Some(due)) = (picked, amount, due) else {
             return Ok(None);
         };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::arrival;
+use super::{arrival, label};
 use crate::model::kinds::Store;
 use crate::model::quantity::{Quantity, Said};
 use crate::model::stock::{Entry, destination};
@@ -112,11 +112,26 @@ impl Line {
                 owner.name
             )),
             Some(_) => {}
-            None if let Ok(one) = self.measure(master, &picked, None) => {
-                new.label(master, notes, label, &product, (one.ratio, store))
+            None if let Ok(bought) = self.measure(master, &picked, None) => {
+                let size =
+                    label::size(master, label, &product, (self.figure(), self.said(None)), &bought);
+                new.label(master, notes, label, &product, (size, store))
             }
             None => {}
         }
+    }
+
+    fn is_picked_by_label(&self, master: &Master, picked: &Picked<'_>) -> bool {
+        let labelled = self.labelled(master).map(|(_, barcode)| barcode.id);
+        picked.barcode.is_some_and(|it| self.product.is_none() || Some(it.id) == labelled)
+    }
+
+    fn figure(&self) -> Exact {
+        self.amount.positive("amount").unwrap_or(Exact::ONE)
+    }
+
+    fn said(&self, stock: Option<Exact>) -> Said<'_> {
+        Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock }
     }
 
     fn measure(
@@ -125,24 +140,26 @@ impl Line {
         picked: &Picked<'_>,
         stock: Option<Exact>,
     ) -> Result<Quantity> {
-        let amount = self.amount.positive("amount").unwrap_or(Exact::ONE);
-        let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock };
-        let said = match said {
-            Said { unit: Some(unit), .. } if quantity::is_share(master, unit) => {
-                Said { stock: None, ..said }
-            }
-            Said { unit: None, each: None, .. }
-                if self.product.is_none() && picked.pack().is_some() =>
-            {
-                Said { unit: Some("barcode"), ..said }
-            }
-            _ => said,
-        };
-        let is_one_pack = amount == Exact::ONE && self.unit.is_none() && self.each.is_none();
-        if let Some(grams) = picked.net_grams.filter(|_| is_one_pack)
-            && let Ok(weight) = quantity::measure(master, picked, grams, Some("g"), Purpose::Buying)
+        let (amount, mut said) = (self.figure(), self.said(stock));
+        if said.unit.is_some_and(|unit| quantity::is_share(master, unit)) {
+            said.stock = None;
+        } else if self.is_picked_by_label(master, picked)
+            && label::is_counted(master, picked, (amount, said), self.product.is_none())?
         {
-            return Ok(weight.into_pack());
+            said.unit = Some("barcode");
+        }
+        if let Some(grams) = picked.net_grams.filter(|_| said.unit.is_none() && said.each.is_none())
+        {
+            if amount != Exact::ONE {
+                master.notes.warn(format!(
+                    "{}: the code's {grams} g counts only for an amount of 1. For several packs, undo this and give each.",
+                    picked.product.name
+                ));
+            } else if let Ok(weight) =
+                quantity::measure(master, picked, grams, Some("g"), Purpose::Buying)
+            {
+                return Ok(weight.into_pack());
+            }
         }
         quantity::warn_of_thousands(master, picked.product, self.amount.as_typed(), said);
         quantity::measure_as_said(master, picked, amount, said, Purpose::Buying)
@@ -161,8 +178,7 @@ impl Line {
         let unit_price = notes.check(input::not_negative("unit_price", self.unit_price.as_ref()));
         let total_price =
             notes.check(input::not_negative("total_price", self.total_price.as_ref()));
-        let due =
-            notes.check(self.due.as_deref().map(|due| master.clock.due("due", due)).transpose());
+        let due = notes.check(self.due.as_deref().map(|due| master.due("due", due)).transpose());
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let picked = picked?;
         let (product, purchased) = (picked.product, receipt.purchased);

@@ -96,7 +96,7 @@ impl WriteTool for StockMove {
                 let to = notes.check(to.and_then(|it| master.locations.find_active(it))).cloned();
                 let from =
                     notes.check(master.locations.find_optional(line.from_location.as_deref()));
-                let due = line.due.as_deref().map(|it| master.clock.due("due", it));
+                let due = line.due.as_deref().map(|it| master.due("due", it));
                 let way = notes.check(due.transpose()).zip(from).zip(to.as_ref());
                 let way = way.map(|((due, from), to)| Way { from, to, due });
                 notes.check(match &line.product {

@@ -103,10 +103,17 @@ impl History {
         let mut query = stock_journal();
         if let Some(name) = &self.name {
             home.read(|it| [&it.products]).await?;
-            query = query.is(
-                PRODUCT,
-                home.work_out(|master| Ok(products::find(master, name)?.product.id)).await?,
-            );
+            let family = |master: &mut Master| {
+                let product = products::find(master, name)?.product;
+                Ok(match product.holds_no_stock {
+                    true => products::with_children(master, product.id),
+                    false => vec![product.id],
+                })
+            };
+            let mut queries = query.among(PRODUCT.0, &home.work_out(family).await?);
+            query = queries.pop().filter(|_| queries.is_empty()).ok_or_else(|| {
+                invalid("That parent has too many children for one history. Name one of them.")
+            })?;
         }
         // A row's own day is never much after it was booked, but a receipt's can be long before.
         if let Some(day_before) = from.and_then(|from| from.yesterday().ok()) {
