@@ -42,8 +42,8 @@ pub struct Attempt {
     /// How the first call was judged when it was made.
     pub verdict: Verdict,
     pub first: Call,
-    /// The part of an answer that makes it the right one.
-    pub expect: Value,
+    /// The part of an answer that makes it the right one. None where that call cannot be enough.
+    pub expect: Option<Value>,
     /// What the model did next, so that later messages find the household as it left it.
     #[serde(default)]
     pub then: Vec<Call>,

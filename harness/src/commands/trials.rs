@@ -47,14 +47,15 @@ async fn replay(trial: &Trial, binary: &Path) -> Result<usize> {
     for (number, attempt) in (1..).zip(&trial.attempts) {
         let mut answer = send(&attempt.first, &answers).await?;
         let was_right = matches!(attempt.verdict, Verdict::Right | Verdict::Asked);
-        let is_right = matches(&attempt.expect, &answer);
+        let is_right = attempt.expect.as_ref().is_some_and(|it| matches(it, &answer));
         right_then += usize::from(was_right);
         right_now += usize::from(is_right);
         if was_right && !is_right {
             lost += 1;
             println!("{} {number}: {:?}\n  {answer}", trial.name, attempt.message);
         }
-        if !is_right || attempt.verdict == Verdict::Asked {
+        // A miss that is mended needs no second try.
+        if was_right || !is_right {
             for call in &attempt.then {
                 answer = send(call, &answers).await?;
             }

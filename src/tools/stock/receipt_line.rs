@@ -39,7 +39,9 @@ pub struct Receipt<'a> {
 
 impl Line {
     fn labelled<'a>(&self, master: &'a Master) -> Option<(&'a Product, &'a Barcode)> {
-        let barcode = *master.barcodes.namesakes(self.label.as_deref()?).first()?;
+        // Looking at the barcodes costs a request.
+        let label = self.label.as_deref()?;
+        let barcode = *master.barcodes.namesakes(label).first()?;
         Some((master.products.by_id(barcode.product)?, barcode))
     }
 
