@@ -132,6 +132,9 @@ Feature: New things
     And its candidates are Mozzarella
     When I buy 1 Mozarella, as a new product
     Then there is one product "Mozarella"
+    Given I have set up Oatly Barista in Bottle for the Pantry
+    When I buy 1 Oatly oat drink Barista, creating what is missing
+    Then its candidates are Oatly Barista
 
   Scenario: More words make a new product, and the same words never do
     When I buy these, creating what is missing:
@@ -148,8 +151,17 @@ Feature: New things
     And Grocy has 2 tea
 
   Scenario: A new product follows the person's presets, and otherwise a default that is stated
-    When I buy 1 Honey, creating what is missing
-    Then it warns "kept in Fridge"
+    When I buy these, creating what is missing:
+      | product     | amount |
+      | Honey       | 1      |
+      | Ham         | 1      |
+      | Frozen peas | 1      |
+    Then it warns "kept in Pantry"
+    And its new things are:
+      | name        | location |
+      | Honey       | Pantry   |
+      | Ham         | Fridge   |
+      | Frozen peas | Freezer  |
     Given my settings give new products the location 3
     And my settings give new products the product group 2
     And my settings give new products the default due days 30

@@ -318,7 +318,9 @@ impl<T: Named> Table<T> {
             wholes.clear();
         }
         let typos = self.with_phrases().filter(|(it, other)| {
-            it.is_current() && !it.id().is_planned() && names::is_typo(&typed, other)
+            let is_near =
+                || names::is_typo(&typed, other) || names::only_adds_the_food(&typed, other);
+            it.is_current() && !it.id().is_planned() && is_near()
         });
         typos.map(|(it, _)| it).chain(wholes.into_iter().map(|(it, _)| it)).collect()
     }

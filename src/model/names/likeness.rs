@@ -46,6 +46,14 @@ pub fn is_typo(typed: &Phrase, name: &Phrase) -> bool {
     words.is_some_and(|(word, other)| is_misspelt(word, other))
 }
 
+/// Oatly Barista says no food, so "Oatly oat Barista" may well be the same.
+pub fn only_adds_the_food(typed: &Phrase, name: &Phrase) -> bool {
+    let says_none = name.words.iter().all(|it| !matches!(it.role, Some(Role::Food(_))));
+    says_none
+        && name.words.iter().any(|it| it.role == Some(Role::Brand))
+        && name.places_in(typed).is_some()
+}
+
 /// The one word that the other name lacks.
 fn only_stray<'a>(one: &'a Phrase, other: &Phrase) -> Option<&'a Word> {
     let mut strays = one.words.iter().filter(|it| !other.words.iter().any(|word| word.is(it)));

@@ -1,5 +1,6 @@
 //! Comparing names as people write them.
 
+mod keeping;
 mod likeness;
 #[cfg(test)]
 mod pairs_test;
@@ -12,7 +13,8 @@ mod vocabulary;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub(super) use self::likeness::{is_typo, rank};
+pub use self::keeping::{Keeping, keeping_of_food, keeping_of_place};
+pub(super) use self::likeness::{is_typo, only_adds_the_food, rank};
 pub(super) use self::part::{Fit, fit};
 pub(super) use self::phrase::{Naming, Phrase};
 pub use self::search::contains;

@@ -118,8 +118,9 @@ impl Part<'_> {
     /// "Cheddar" says cheese, and "Kerrygold" whatever the household has of that brand.
     fn is_implied(&self, food: &Word) -> bool {
         let mut typed = self.typed.words.iter();
-        typed.clone().all(|it| it.role == Some(Role::Brand))
-            || typed.any(|it| it.role.is_none() && food.lists(&VOCABULARY.same_food, it))
+        let is_brand = typed.clone().any(|it| it.role == Some(Role::Brand))
+            && typed.clone().all(|it| matches!(it.role, None | Some(Role::Brand | Role::Variety)));
+        is_brand || typed.any(|it| it.role.is_none() && food.lists(&VOCABULARY.same_food, it))
     }
 
     /// The olive of Olive oil and Huile d'olive, but not the dispenser of Oil dispenser.

@@ -1,4 +1,4 @@
-//! A name spelt out, where it holds a typed word only inside a compound or by its brand.
+//! A name spelt out, where it holds a typed word only inside a compound, or by a brand or sort.
 
 use super::phrase::{Gap, Naming, Phrase, Word};
 use super::vocabulary::{Role, VOCABULARY};
@@ -7,7 +7,10 @@ use super::vocabulary::{Role, VOCABULARY};
 pub fn unfolded(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Phrase> {
     let mut lacking = typed.words.iter().filter(|it| !name.words.iter().any(|word| word.is(it)));
     lacking.find_map(|word| match naming {
-        Naming::Food => with_sort_apart(word, name).or_else(|| with_goods_of_its_brand(word, name)),
+        Naming::Food => with_sort_apart(word, name)
+            .or_else(|| without_its_cut(word, name))
+            .or_else(|| with_goods_of_its_brand(word, name))
+            .or_else(|| with_food_for_its_sort(typed, word, name)),
         Naming::Dish | Naming::Activity | Naming::Thing => with_compound_apart(word, name, naming),
         Naming::Person => None,
     })
@@ -31,6 +34,34 @@ fn with_sort_apart(noun: &Word, name: &Phrase) -> Option<Phrase> {
         false => noun.lists(&VOCABULARY.same_food, &front),
     };
     is_sort.then(|| apart(name, at, front, noun.clone()))
+}
+
+/// Hähnchenbrust as Hähnchen.
+fn without_its_cut(food: &Word, name: &Phrase) -> Option<Phrase> {
+    let is_cut = |rest: &str| {
+        let rests = [Some(rest), rest.strip_prefix('n'), rest.strip_prefix('s')];
+        rests
+            .into_iter()
+            .flatten()
+            .any(|it| Word::new(it, Gap::Hyphen, Naming::Food).is_in(&VOCABULARY.cuts))
+    };
+    let is_cut_of_it = |word: &Word| {
+        food.forms().any(|it| word.text.strip_prefix(it.as_str()).is_some_and(is_cut))
+    };
+    let at = name
+        .words
+        .iter()
+        .position(is_cut_of_it)
+        .filter(|_| matches!(food.role, Some(Role::Food(_))))?;
+    Some(replaced(name, at, food))
+}
+
+/// Shredded cheddar as Shredded cheese, but only if more than "cheese" was typed.
+fn with_food_for_its_sort(typed: &Phrase, food: &Word, name: &Phrase) -> Option<Phrase> {
+    let is_typed = |word: &Word| typed.words.iter().any(|it| it.is(word));
+    let is_sort = |word: &Word| food.lists(&VOCABULARY.sorts, word) && !is_typed(word);
+    let at = name.words.iter().position(is_sort).filter(|_| name.words.iter().any(is_typed))?;
+    Some(replaced(name, at, food))
 }
 
 /// Pampers Gr. 5 as Pampers Gr. 5 Windeln. The other words may still make it something else.
@@ -78,5 +109,15 @@ fn apart(name: &Phrase, at: usize, front: Word, mut end: Word) -> Phrase {
     let mut name = name.clone();
     end.gap = Gap::Hyphen;
     name.words.splice(at..=at, [front, end]);
+    name
+}
+
+fn replaced(name: &Phrase, at: usize, by: &Word) -> Phrase {
+    let mut name = name.clone();
+    if let Some(word) = name.words.get_mut(at) {
+        let gap = word.gap;
+        *word = by.clone();
+        word.gap = gap;
+    }
     name
 }

@@ -100,6 +100,9 @@ pub struct Vocabulary {
     pub makers: HashSet<String>,
     pub flavours: HashSet<String>,
     pub errands: HashSet<String>,
+    pub cuts: HashSet<String>,
+    pub chilled: HashSet<String>,
+    pub frozen: HashSet<String>,
 }
 
 impl Vocabulary {
@@ -161,6 +164,9 @@ impl Vocabulary {
                 self.synonyms.push(line.split(", ").map(str::to_owned).collect());
             }
             "flavours" => self.flavours.extend(words(line)),
+            "cuts" => self.cuts.extend(words(line)),
+            "chilled" => self.chilled.extend(words(line)),
+            "frozen" => self.frozen.extend(words(line)),
             "errands" => self.errands.extend(words(line)),
             "compound parts" => self.compound_parts.extend(words(line)),
             _ => return None,

@@ -3,6 +3,7 @@
 //! What may not be made is refused, but still laid over the master data. The call then goes on to
 //! its other problems, and a name that is on ten lines is reported once.
 
+mod place;
 mod product;
 mod unit;
 
@@ -28,9 +29,6 @@ static BY_NAME_ALONE: [&Entity; 6] = [
     &catalog::SECTIONS,
     &catalog::CATEGORIES,
 ];
-
-const FREEZER_WORDS: [&str; 6] =
-    ["freezer", "gefrier", "tiefkuhl", "congelateur", "vriezer", "diepvries"];
 
 /// An entry of the result's `created`.
 #[derive(Clone, Default, Serialize)]
@@ -90,9 +88,8 @@ impl NewThings {
         let near = if is_settled { Vec::new() } else { table.nearly_named(name) };
         let Some(mut draft) = draft(master, entity, name) else { return };
         self.permit(notes, lack, near, (entity, name), is_settled);
-        let is_cold = |word: &&str| names::fold(name).contains(word);
-        let is_freezer =
-            (*entity == catalog::LOCATIONS && FREEZER_WORDS.iter().any(is_cold)).then_some(true);
+        let is_cold = names::keeping_of_place(name) == names::Keeping::Frozen;
+        let is_freezer = (*entity == catalog::LOCATIONS && is_cold).then_some(true);
         draft.set(IS_FREEZER, is_freezer);
         self.save(master, notes, draft, Created { is_freezer, ..Created::default() });
     }

@@ -1,14 +1,12 @@
 //! The product of a line, and the receipt's label for it.
 
-use super::{Created, NewThings, draft};
+use super::{Created, NewThings, draft, place};
 use crate::catalog;
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Op, Records, lay_over};
 use crate::model::kinds::Store;
 use crate::model::quantity::{self, Each};
-use crate::model::{
-    Conversion, Dimension, Known, Location, Master, Named, Product, Unit, products,
-};
+use crate::model::{Conversion, Dimension, Known, Master, Named, Product, Unit, products};
 use crate::notes::Notes;
 use crate::problem::{Code, Result, invalid};
 use crate::values::text::Plain;
@@ -190,20 +188,8 @@ fn fill_from_presets(master: &Master, draft: &mut Draft, may_default: bool) -> R
     draft.set_if_lacking(OPENED_IS_GONE, presets.opened_counts_as_gone.filter(|is_on| !is_on));
     if draft.lacks(LOCATION.0) {
         let preset = master.locations.by_id(presets.location).filter(|it| it.is_current);
-        draft.set(LOCATION, preset.map_or_else(|| default_location(master, may_default), Ok)?.id);
+        let default = || place::default(master, &draft.row.value(NAME), may_default);
+        draft.set(LOCATION, preset.map_or_else(default, Ok)?.id);
     }
     Ok(())
-}
-
-fn default_location(master: &Master, may_choose: bool) -> Result<&Location> {
-    let places: Vec<&Location> = master.locations.current().collect();
-    match places.iter().min_by_key(|place| place.is_freezer) {
-        Some(only) if places.len() == 1 => Ok(only),
-        Some(first) if may_choose => {
-            master.notes.warn(format!("New products with no location are kept in {}.", first.name));
-            Ok(first)
-        }
-        _ => Err(invalid("location is required: where is it usually kept?")
-            .with("candidates", places.into_iter().map(Named::brief).collect::<Vec<_>>())),
-    }
 }

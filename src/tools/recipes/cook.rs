@@ -193,8 +193,14 @@ impl RecipeCook {
     ) -> Result<(Option<&'a Recipe>, Option<&'a Meal>)> {
         match (&self.recipe, &self.meal) {
             (Some(recipe), None) => Ok((Some(master.recipes.find(recipe)?), None)),
-            (None, Some(meal)) => {
+            (recipe, Some(meal)) => {
                 let meal = Meal::find_open(master, meals, meal)?;
+                let recipe = recipe.as_deref().map(|it| master.recipes.find(it)).transpose()?;
+                if recipe.is_some_and(|it| Some(it.id) != meal.recipe) {
+                    return Err(invalid(
+                        "That meal is not that recipe. Give either recipe or meal.",
+                    ));
+                }
                 if let Some(day) = meal.day.filter(|day| *day != master.clock.today()) {
                     master.notes.warn(format!("That is the meal planned for {day}."));
                 }

@@ -71,6 +71,12 @@ impl Moves {
             None => shelf.relocate(master, product, amount, way, it.entry)?,
         };
         self.handled.admit(product, &actions)?;
+        if it.from.is_freezer && !it.to.is_freezer && it.due.is_none() && product.thawed_days == 0 {
+            master.notes.warn(format!(
+                "{} has no days_after_thawing, so it keeps its freezer date.",
+                product.name
+            ));
+        }
         self.plan.shelf.adopt(shelf);
         let rows: Vec<Booking> = actions.iter().flat_map(Action::bookings).collect();
         let step = self.plan.step(it.line, &product.name, actions);
