@@ -207,7 +207,7 @@ Feature: Set-up in a terminal
     When I run `call stock_consume {"items": {"product": "Eggs", "amount": 1}}`
     Then it is done
     And Grocy has 2 Eggs
-    When I run `call stock_consume {"items": {"product": "tomatoes", "amount": 1}}`
+    When I run `call stock_consume {"items": {"product": "tomtoes", "amount": 1}}`
     Then it exits with 3, showing "NO_MATCH"
     When I run `call stock_list {search: milk}`
     Then it exits with 1, showing "not JSON"
