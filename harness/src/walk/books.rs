@@ -11,16 +11,23 @@ use super::{CRUMB, id, is_near, list, number, text};
 use crate::stage::Stage;
 
 /// The tables beside the stock that the walk writes to, and the word in a path that does so.
-const TABLES: [(&str, &str); 5] = [
+const TABLES: [(&str, &str); 9] = [
     ("shopping_list", "shopping"),
     ("meal_plan", "meal_plan"),
     ("chores_log", "chores"),
     ("products", "objects/products"),
     ("tasks", "tasks"),
+    ("locations", "objects/locations"),
+    ("shopping_locations", "shopping_locations"),
+    ("quantity_units", "quantity_units"),
+    ("quantity_unit_conversions", "quantity_unit"),
 ];
 
 /// A table, and an id in it.
 pub type RowKey = (&'static str, i64);
+
+/// Each row that differs, before and after.
+pub type Changes = BTreeMap<RowKey, (Option<Value>, Option<Value>)>;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Books {
@@ -63,7 +70,9 @@ impl Books {
 
     /// Reads only what requests to these paths can have changed. Returns the new journal rows.
     pub async fn catch_up(&mut self, stage: &Stage, paths: &[String]) -> Result<Vec<Value>> {
-        self.read_again(stage, |word| paths.iter().any(|path| path.contains(word))).await
+        let is_written = |word: &str| paths.iter().any(|path| path.contains(word));
+        // Grocy's triggers carry a product's creation or deletion into other tables.
+        self.read_again(stage, |word| is_written(word) || is_written("objects/products")).await
     }
 
     async fn read_again(
@@ -98,6 +107,13 @@ impl Books {
         Ok(journal)
     }
 
+    pub fn changes_to(&self, later: &Self) -> Changes {
+        let (before, after) = (&self.rows, &later.rows);
+        let changed =
+            before.keys().chain(after.keys()).filter(|key| before.get(key) != after.get(key));
+        changed.map(|key| (*key, (before.get(key).cloned(), after.get(key).cloned()))).collect()
+    }
+
     pub fn entries(&self, product: i64) -> Vec<&Value> {
         self.stock.iter().filter(|entry| entry["product_id"] == product).collect()
     }
@@ -115,6 +131,11 @@ impl Books {
     pub fn total_at(&self, product: i64, location: &Value) -> f64 {
         let there = self.entries(product).into_iter().filter(|it| it["location_id"] == *location);
         there.map(|entry| number(&entry["amount"])).sum()
+    }
+
+    pub fn opened(&self, product: i64) -> f64 {
+        let open = self.entries(product).into_iter().filter(|entry| entry["open"] == 1);
+        open.map(|entry| number(&entry["amount"])).sum()
     }
 
     pub fn crumbs(&self, product: i64) -> usize {
@@ -156,7 +177,9 @@ fn content(mut row: Value) -> Value {
     if let Some(fields) = row.as_object_mut() {
         fields.retain(|name, value| name != "id" && !name.ends_with("timestamp") && *value != "");
         fields.retain(|_, value| !value.is_null());
-        for value in fields.values_mut().filter(|value| value.is_f64()) {
+        // A factor is never sent back, and its error would be multiplied.
+        let rounded = fields.iter_mut().filter(|(name, value)| value.is_f64() && *name != "factor");
+        for (_, value) in rounded {
             // Grocy keeps 14 digits of a number that is sent back to it.
             *value = ((number(value) * 1e8).round() / 1e8).into();
         }

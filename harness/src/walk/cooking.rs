@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::walker::Walker;
 use super::{list, rules};
 
-impl Walker<'_> {
+impl Walker {
     pub(super) async fn cook_as_shown(&mut self, recipe: &str, servings: f64) -> Result<()> {
         let arguments = json!({"recipe": recipe, "servings": servings});
         let is_cookable = self.read("recipe_get", &arguments).await?["cookable"] == true;

@@ -9,7 +9,7 @@ use super::ledger::TOTALS;
 use super::walker::Walker;
 use super::{CRUMB, id, is_near, list, number, rules, text};
 
-impl Walker<'_> {
+impl Walker {
     fn check_figure(&mut self, what: &str, shown: &Value, real: f64) {
         self.check(rules::FIGURE_IS_GROCYS, is_near(number(shown), real), || {
             format!("{what} is shown as {shown}, and is {real}")
@@ -59,7 +59,8 @@ impl Walker<'_> {
     }
 
     pub(super) async fn look(&mut self, product: i64) -> Result<()> {
-        let name = &self.catalog.product(product).name;
+        let catalog = self.catalog.clone();
+        let name = &catalog.product(product).name;
         self.tell(format!("product_get {name}, stock_list, shopping_list and history"));
         let shown = self.read("product_get", &json!({"product": name})).await?;
         self.check_figure(name, &shown["amount"], self.books.total(product));
@@ -81,7 +82,7 @@ impl Walker<'_> {
             }
         }
         let stock = self.read("stock_list", &json!({})).await?;
-        for product in self.catalog.products.iter().filter(|it| it.has_own_stock) {
+        for product in catalog.products.iter().filter(|it| it.has_own_stock) {
             let row = list(&stock["items"]).iter().find(|row| row["id"] == product.id);
             let what = format!("{} in stock_list", product.name);
             self.check_figure(
@@ -91,10 +92,10 @@ impl Walker<'_> {
             );
         }
         for item in list(&self.read("shopping_list", &json!({})).await?["items"]) {
-            let Some(product) = self.catalog.named(&item["name"]) else { continue };
+            let Some(product) = catalog.named(&item["name"]) else { continue };
             let row = self.books.rows.get(&("shopping_list", id(&item["id"])));
-            let real =
-                row.map_or(0.0, |row| number(&row["amount"])) / product.factor(text(&item["unit"]));
+            let factor = product.factor(text(&item["unit"])).unwrap_or(f64::NAN);
+            let real = row.map_or(0.0, |row| number(&row["amount"])) / factor;
             self.check_figure(&format!("{} on the list", product.name), &item["amount"], real);
         }
         self.check_totals().await
@@ -106,7 +107,8 @@ impl Walker<'_> {
         entry: Option<usize>,
         tool: &str,
     ) -> Result<()> {
-        let name = &self.catalog.product(product).name;
+        let catalog = self.catalog.clone();
+        let name = &catalog.product(product).name;
         let shown = self.read("product_get", &json!({"product": name})).await?;
         let entries = list(&shown["entries"]["items"]);
         let entry = entry.and_then(|nth| entries.get(nth.checked_rem(entries.len())?));
@@ -133,7 +135,7 @@ impl Walker<'_> {
             ("stock_consume", None) => self.books.total(product) < 1e-9,
             _ => true,
         };
-        let left = self.books.holdings(self.catalog, product);
+        let left = self.books.holdings(&self.catalog, product);
         self.check(rules::FIGURE_GOES_BACK, made.is_done() && is_right, || {
             format!("it gave {} and left {left}", made.answer)
         });

@@ -8,6 +8,11 @@ mod figures;
 mod generator;
 mod ledger;
 mod meant;
+mod meant_rows;
+mod measures;
+mod names;
+mod new_things;
+mod request;
 mod rules;
 mod shrink;
 mod step;
@@ -15,6 +20,7 @@ mod tally;
 mod undo;
 mod walker;
 mod web;
+mod wording;
 
 use serde_json::Value;
 

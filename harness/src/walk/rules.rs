@@ -25,8 +25,15 @@ pub const UNDO_SPARES_OTHERS: Rule = "undo leaves other products and rows alone"
 pub const UNDO_RESTORES_ROWS: Rule = "undo restores lists, meals, chores and records";
 pub const ADVICE_UNDOES: Rule = "the calls in `instead` do what the undo would";
 pub const HANDLE_WORKS_ONCE: Rule = "a handle works once";
+pub const NAMES_ARE_FOUND: Rule = "a loose or new name is not asked about";
+pub const MATCH_IS_REPORTED: Rule = "a loose name is reported in `matched`";
+pub const WORDING_IS_NO_OBSTACLE: Rule = "what is refused is refused in plain words too";
+pub const EACH_IS_KEPT: Rule = "`each` is kept only where no conversion was";
+pub const CREATES_WHAT_IS_MISSING: Rule = "just what is named and missing is created";
+pub const UNDO_REMOVES_NEW_THINGS: Rule = "undo removes new things, or names those in use";
+pub const USED_THINGS_STAY: Rule = "undo removes nothing that is in use";
 
-pub const ALL: [Rule; 23] = [
+pub const ALL: [Rule; 30] = [
     SOUND_ANSWER,
     VERIFIED,
     REFUSAL_CHANGES_NOTHING,
@@ -50,4 +57,11 @@ pub const ALL: [Rule; 23] = [
     UNDO_RESTORES_ROWS,
     ADVICE_UNDOES,
     HANDLE_WORKS_ONCE,
+    NAMES_ARE_FOUND,
+    MATCH_IS_REPORTED,
+    WORDING_IS_NO_OBSTACLE,
+    EACH_IS_KEPT,
+    CREATES_WHAT_IS_MISSING,
+    UNDO_REMOVES_NEW_THINGS,
+    USED_THINGS_STAY,
 ];

@@ -4,6 +4,8 @@ use serde_json::Value;
 
 /// In a call's arguments, the id of the step's [`Target`].
 pub const TARGET: &str = "#target";
+/// The id of the row after it, for the second line of a batch.
+pub const NEXT_TARGET: &str = "#next";
 
 #[derive(Clone)]
 pub struct Step {

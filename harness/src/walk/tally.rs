@@ -29,6 +29,8 @@ pub struct Tally {
     pub steps: usize,
     pub calls: Counts,
     pub undos: Counts,
+    /// Loose names, units, batches and new things.
+    pub features: Counts,
     pub checks: Counts,
     /// Totals and undone amounts that the oracle could not tell, and so took from the server.
     pub unchecked: usize,
@@ -39,6 +41,7 @@ impl Tally {
         self.steps += episode.steps;
         self.calls.add(&episode.calls);
         self.undos.add(&episode.undos);
+        self.features.add(&episode.features);
         self.checks.add(&episode.checks);
         self.unchecked += episode.unchecked;
     }
@@ -50,7 +53,9 @@ impl Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for (heading, counts) in [("Calls", &self.calls), ("Undos", &self.undos)] {
+        for (heading, counts) in
+            [("Calls", &self.calls), ("Undos", &self.undos), ("Features", &self.features)]
+        {
             writeln!(out, "{heading:<52} {:>8} {:>8}", "done", "refused")?;
             for (what, (tried, refused)) in &counts.0 {
                 writeln!(out, "  {what:<50} {:>8} {refused:>8}", tried - refused)?;

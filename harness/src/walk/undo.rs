@@ -5,10 +5,14 @@ use serde_json::{Value, json};
 
 use super::books::RowKey;
 use super::ledger::{Account, Booking, Expected, Kind};
+use super::new_things::is_new_thing;
 use super::rules::{self, Rule};
 use super::step::Handle;
 use super::walker::{Deed, Made, Walker};
 use super::{CRUMB, is_near, list, text};
+
+const OF_CALL: &str = "a call's handle";
+const OF_LINE: &str = "a line's handle";
 
 struct Claim {
     handle: String,
@@ -18,7 +22,7 @@ struct Claim {
     origin: &'static str,
 }
 
-impl Walker<'_> {
+impl Walker {
     pub(super) async fn undo(
         &mut self,
         of: usize,
@@ -53,8 +57,10 @@ impl Walker<'_> {
                 && deed.spent_handles.is_empty()
                 && deed.rows.keys().all(is_as_written));
         let is_last = deed.writes == self.writes && !deed.answer.is_null() && are_rows_undoable;
+        let has_only_new_things =
+            deed.rows.iter().all(|(key, it)| is_new_thing(key, it.0.as_ref()));
         let is_unhindered = has_stock
-            && deed.rows.is_empty()
+            && (deed.rows.is_empty() || (are_rows_undoable && has_only_new_things))
             && self.bookings_of(deed).iter().all(|booking| booking.stands)
             && expected.iter().all(|(_, it)| {
                 matches!(it, None | Some(Expected::Exactly { is_in_order: true, .. }))
@@ -67,6 +73,9 @@ impl Walker<'_> {
             .tally
             .undos
             .note(if is_spent { "a spent handle" } else { claim.origin }, made.is_done());
+        if claim.origin == OF_LINE && !is_spent {
+            self.outcome.tally.features.note("a batch's line undone alone", made.is_done());
+        }
         if is_spent {
             self.check(rules::HANDLE_WORKS_ONCE, made.before == self.books, || {
                 format!("it gave {}", made.answer)
@@ -85,8 +94,16 @@ impl Walker<'_> {
         }
         if made.is_done() {
             self.judge_rows(index, claim.rows.as_deref().filter(|_| are_rows_undoable), &made);
+            let deed = &self.deeds[index];
+            if claim.origin == OF_CALL
+                && deed.restarts == self.restarts
+                && deed.spent_handles.is_empty()
+            {
+                self.check_new_things_are_gone(index, &made);
+            }
             self.deeds[index].spent_handles.push(claim.handle);
             self.judge_products(expected, &claim.bookings, &made, None).await?;
+            self.check_nothing_used_is_gone(&made);
         } else if takes_advice && !list(&made.answer["instead"]).is_empty() {
             for call in list(&made.answer["instead"]) {
                 self.write(text(&call["tool"]), &call["arguments"], " (instead)").await?;
@@ -131,7 +148,7 @@ impl Walker<'_> {
         let mut bookings = Vec::new();
         for booking in self.bookings_of(deed) {
             let mut owners: Vec<_> =
-                items.iter().filter(|it| it["id"] == booking.product).collect();
+                items.iter().filter(|it| is_about(it, booking.product)).collect();
             if owners.len() > 1 {
                 owners.retain(|item| item["transaction"] == booking.transaction);
             }
@@ -140,9 +157,13 @@ impl Walker<'_> {
         }
         // Outside the stock, a line's id is that of its row, unless two lines share the row.
         let is_alone = items.iter().filter(|other| other["id"] == item["id"]).count() == 1;
-        let rows: Vec<_> = deed.rows.keys().filter(|(_, id)| item["id"] == *id).copied().collect();
+        let rows = deed
+            .rows
+            .iter()
+            .filter(|(key, it)| item["id"] == key.1 && !is_new_thing(key, it.0.as_ref()));
+        let rows: Vec<_> = rows.map(|(key, _)| *key).collect();
         let rows = (deed.bookings.is_empty() && is_alone && !rows.is_empty()).then_some(rows);
-        Some(Claim { handle: handle.into(), bookings, rows, origin: "a line's handle" })
+        Some(Claim { handle: handle.into(), bookings, rows, origin: OF_LINE })
     }
 
     async fn in_history(&mut self, index: usize, nth: usize) -> Result<Option<Claim>> {
@@ -181,8 +202,8 @@ impl Walker<'_> {
         as_rule: Option<Rule>,
     ) -> bool {
         let (before, after) = (
-            made.before.holdings(self.catalog, product),
-            self.books.holdings(self.catalog, product),
+            made.before.holdings(&self.catalog, product),
+            self.books.holdings(&self.catalog, product),
         );
         let change = after.total() - before.total();
         let (rule, holds, wanted) = match expected {
@@ -205,7 +226,7 @@ impl Walker<'_> {
                 return true;
             }
         };
-        let name = &self.catalog.product(product).name;
+        let name = self.catalog.product(product).name.clone();
         self.check(as_rule.unwrap_or(rule), holds, || {
             format!("{name} was {before}\n    and is {after}\n    and not {wanted}")
         });
@@ -213,13 +234,16 @@ impl Walker<'_> {
     }
 
     fn judge_rows(&mut self, index: usize, to_restore: Option<&[RowKey]>, made: &Made) {
-        let (mut own, after) = (self.deeds[index].rows.clone(), &self.books.rows);
+        let mut own = self.deeds[index].rows.clone();
+        // New things may stay or go, which is judged apart.
+        let (mut before, mut after) = (made.before.rows.clone(), self.books.rows.clone());
+        for (key, _) in own.extract_if(.., |key, it| is_new_thing(key, it.0.as_ref())) {
+            before.remove(&key);
+            after.remove(&key);
+        }
         own.retain(|key, _| to_restore.is_none_or(|keys| keys.contains(key)));
-        let harmed = made
-            .before
-            .rows
-            .iter()
-            .find(|(key, row)| !own.contains_key(key) && after.get(key) != Some(row));
+        let harmed =
+            before.iter().find(|(key, row)| !own.contains_key(key) && after.get(key) != Some(row));
         let harmed =
             harmed.map(|(key, row)| format!("{key:?} was {row} and is {}", json!(after.get(key))));
         // By content, since a deleted row may come back under another id.
@@ -228,7 +252,7 @@ impl Walker<'_> {
             rows.sort();
             rows
         };
-        let is_foreign = |key| made.before.rows.contains_key(key) && !own.contains_key(key);
+        let is_foreign = |key| before.contains_key(key) && !own.contains_key(key);
         let found = contents(
             after.iter().filter(|(key, _)| !is_foreign(*key)).map(|(_, row)| row).collect(),
         );
@@ -242,12 +266,20 @@ impl Walker<'_> {
     }
 }
 
+/// A chore's or a task's line has its own id, and lists its products apart.
+fn is_about(item: &Value, product: i64) -> bool {
+    match item.get("kind") {
+        Some(_) => list(&item["stock_used"]).iter().any(|used| used["id"] == product),
+        None => item["id"] == product,
+    }
+}
+
 fn of_call(deed: &Deed) -> Option<Claim> {
     let handle = Some(text(&deed.answer["undo"])).filter(|handle| !handle.is_empty())?.into();
     Some(Claim {
         handle,
         bookings: deed.bookings.clone(),
         rows: Some(deed.rows.keys().copied().collect()),
-        origin: "a call's handle",
+        origin: OF_CALL,
     })
 }

@@ -1,17 +1,20 @@
 //! Takes the steps of one episode, and holds every call to what is true of all calls.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use anyhow::Result;
 use serde_json::Value;
 
-use super::books::{Books, RowKey};
+use super::books::{Books, Changes};
 use super::catalog::Catalog;
 use super::ledger::{Account, Booking, Intent};
+use super::new_things::Use;
+use super::request::Request;
 use super::rules::{self, Rule};
-use super::step::{Action, Step, TARGET, Target};
+use super::step::{Action, NEXT_TARGET, Step, TARGET, Target};
 use super::tally::Tally;
-use super::{CRUMB, id, list, meant, number, text};
+use super::{CRUMB, id, meant, meant_rows, number, text};
 use crate::server::Server;
 use crate::stage::Stage;
 use crate::steps::is_preview_of;
@@ -22,8 +25,7 @@ pub struct Deed {
     /// `Null` for a web call.
     pub answer: Value,
     pub bookings: Vec<i64>,
-    /// Each row that it changed, before and after.
-    pub rows: BTreeMap<RowKey, (Option<Value>, Option<Value>)>,
+    pub rows: Changes,
     pub spent_handles: Vec<String>,
     /// How many writes and restarts the episode had seen by then.
     pub writes: usize,
@@ -68,8 +70,9 @@ impl Made {
     }
 }
 
-pub struct Walker<'a> {
-    pub(super) catalog: &'a Catalog,
+pub struct Walker {
+    /// As it is now, with what calls have created.
+    pub(super) catalog: Rc<Catalog>,
     pub(super) stage: Stage,
     server: Server,
     pub(super) books: Books,
@@ -80,15 +83,16 @@ pub struct Walker<'a> {
     pub(super) restarts: usize,
     /// Products of which the web left a crumb, which an undo may then rightly bring back.
     pub(super) crumbled: BTreeSet<i64>,
+    pub(super) uses: Vec<Use>,
     label: usize,
     is_previewing: bool,
 }
 
-impl<'a> Walker<'a> {
-    pub async fn set_out(stage: Stage, catalog: &'a Catalog) -> Result<Self> {
+impl Walker {
+    pub async fn set_out(stage: Stage, catalog: &Catalog) -> Result<Self> {
         let (server, (books, journal)) = tokio::try_join!(stage.serve(), Books::read(&stage))?;
         let mut walker = Self {
-            catalog,
+            catalog: Rc::new(catalog.clone()),
             stage,
             server,
             books,
@@ -98,6 +102,7 @@ impl<'a> Walker<'a> {
             writes: 0,
             restarts: 0,
             crumbled: BTreeSet::new(),
+            uses: Vec::new(),
             label: 0,
             is_previewing: false,
         };
@@ -166,15 +171,20 @@ impl<'a> Walker<'a> {
 
     /// `None` if there is no such entry or row now.
     fn aimed(&self, arguments: &Value, target: Option<Target>) -> Option<Value> {
-        let id = match target {
-            None => return Some(arguments.clone()),
-            Some(Target::Entry { product, nth }) => id(&self.books.entry(product, nth)?["id"]),
-            Some(Target::Row { table, nth }) => {
+        let aim = |ahead: usize| match target? {
+            Target::Entry { product, nth } => {
+                Some(id(&self.books.entry(product, nth + ahead)?["id"]))
+            }
+            Target::Row { table, nth } => {
                 let rows = self.books.table(table);
-                rows[nth.checked_rem(rows.len())?].0
+                Some(rows[(nth + ahead).checked_rem(rows.len())?].0)
             }
         };
-        serde_json::from_str(&arguments.to_string().replace(TARGET, &format!("#{id}"))).ok()
+        if target.is_none() {
+            return Some(arguments.clone());
+        }
+        let aimed = arguments.to_string().replace(TARGET, &format!("#{}", aim(0)?));
+        serde_json::from_str(&aimed.replace(NEXT_TARGET, &format!("#{}", aim(1)?))).ok()
     }
 
     pub(super) fn tell(&mut self, line: String) {
@@ -241,6 +251,10 @@ impl<'a> Walker<'a> {
         let made = Made { answer, before, journal };
         let answer = &made.answer;
         self.writes += usize::from(!paths.is_empty());
+        self.note_uses(&made);
+        if made.before.rows != self.books.rows {
+            self.follow_catalog();
+        }
         self.outcome.tally.calls.note(tool, made.is_done());
         if let Some(preview) = preview {
             self.check(rules::PREVIEW_EQUALS_CALL, is_preview_of(&preview, answer, true), || {
@@ -264,6 +278,17 @@ impl<'a> Walker<'a> {
         Ok(made)
     }
 
+    fn follow_catalog(&mut self) {
+        self.catalog = Rc::new(self.catalog.following(&self.books));
+        for product in &self.catalog.products {
+            self.accounts.entry(product.id).or_insert_with(|| {
+                let mut account = Account::default();
+                account.remember(Books::default().holdings(&self.catalog, product.id));
+                account
+            });
+        }
+    }
+
     fn check_crumbs(&mut self, before: &Books) {
         if before.stock == self.books.stock {
             return;
@@ -272,25 +297,31 @@ impl<'a> Walker<'a> {
             self.books.crumbs(it.id) > before.crumbs(it.id) && !self.crumbled.contains(&it.id)
         });
         let left = crumbled
-            .map(|it| format!("{} is {}", it.name, self.books.holdings(self.catalog, it.id)));
+            .map(|it| format!("{} is {}", it.name, self.books.holdings(&self.catalog, it.id)));
         self.check(rules::NO_CRUMB, left.is_none(), || left.unwrap_or_default());
     }
 
     /// Any write but an undo.
     pub(super) async fn call(&mut self, tool: &str, arguments: Value) -> Result<Made> {
+        let (request, old) = (Request::new(tool, &arguments), self.catalog.clone());
         let made = self.write(tool, &arguments, "").await?;
+        for feature in request.features(&old.units) {
+            self.outcome.tally.features.note(feature, made.is_done());
+        }
         if made.is_done() {
-            let (catalog, books) = (self.catalog, (&made.before, &self.books));
-            if let Some(found) =
-                meant::differences(catalog, (tool, &arguments), books, &made.journal)
-            {
+            let (catalog, books) =
+                (self.catalog.with_conversions_of(&old), (&made.before, &self.books));
+            let in_stock = meant::differences(&catalog, &request, books, &made.journal);
+            let in_rows = meant_rows::differences(&catalog, &request, books);
+            for found in [in_stock, in_rows].into_iter().flatten() {
                 self.check(rules::BOOKS_WHAT_WAS_MEANT, found.is_empty(), || found.join("; "));
             }
+            self.check_matches(&request, &made);
+            self.check_creations(&request, &old, &made);
             self.note_deed(&made, |product| match tool {
                 "stock_count" => {
                     let name = &catalog.product(product).name;
-                    let mut lines =
-                        list(&arguments["items"]).iter().filter(|it| it["product"] == *name);
+                    let mut lines = request.lines.iter().filter(|it| it["product"] == *name);
                     Intent::Count { is_whole: lines.all(|line| line.get("location").is_none()) }
                 }
                 "record_update" => Intent::Edit,
@@ -300,6 +331,8 @@ impl<'a> Walker<'a> {
                 let has_handle = made.answer["undo"].is_string();
                 self.check(rules::HAS_HANDLE, has_handle, || format!("{tool} gave none"));
             }
+        } else {
+            self.check_refusal(&request, &made).await?;
         }
         self.settle().await?;
         Ok(made)
@@ -317,16 +350,11 @@ impl<'a> Walker<'a> {
             return;
         }
         self.enter(&made.journal, intent);
-        let (before, after) = (&made.before.rows, &self.books.rows);
-        let changed =
-            before.keys().chain(after.keys()).filter(|key| before.get(key) != after.get(key));
         self.deeds.push(Deed {
             label: self.label,
             answer: made.answer.clone(),
             bookings: made.journal.iter().map(|row| id(&row["id"])).collect(),
-            rows: changed
-                .map(|key| (*key, (before.get(key).cloned(), after.get(key).cloned())))
-                .collect(),
+            rows: made.before.changes_to(&self.books),
             spent_handles: Vec::new(),
             writes: self.writes,
             restarts: self.restarts,
@@ -347,7 +375,7 @@ impl<'a> Walker<'a> {
             self.check_totals().await?;
         }
         for (product, account) in &mut self.accounts {
-            account.remember(self.books.holdings(self.catalog, *product));
+            account.remember(self.books.holdings(&self.catalog, *product));
         }
         Ok(())
     }

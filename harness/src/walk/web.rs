@@ -8,7 +8,7 @@ use super::walker::{Made, Walker};
 use super::{id, list};
 use crate::grocy::{Exchange, OWNER_KEY};
 
-impl Walker<'_> {
+impl Walker {
     async fn web(&mut self, method: &str, path: String, body: Value, about: &str) -> Result<Made> {
         let exchange = Exchange::new(method, &path, OWNER_KEY, Some(body.clone()));
         let status = self.stage.upstream.send(&exchange).await?.status;
@@ -22,7 +22,9 @@ impl Walker<'_> {
         self.writes += 1;
         let products = self.catalog.products.iter().map(|product| product.id);
         self.crumbled.extend(products.filter(|product| self.books.crumbs(*product) > 0));
-        Ok(Made { answer: Value::Null, before, journal })
+        let made = Made { answer: Value::Null, before, journal };
+        self.note_uses(&made);
+        Ok(made)
     }
 
     pub(super) async fn web_booking(
@@ -31,9 +33,11 @@ impl Walker<'_> {
         product: i64,
         body: &Value,
     ) -> Result<()> {
-        let (path, name) =
-            (format!("/stock/products/{product}/{route}"), &self.catalog.product(product).name);
-        let made = self.web("POST", path, body.clone(), name).await?;
+        let (path, name) = (
+            format!("/stock/products/{product}/{route}"),
+            self.catalog.product(product).name.clone(),
+        );
+        let made = self.web("POST", path, body.clone(), &name).await?;
         let intent =
             if route == "inventory" { Intent::Count { is_whole: true } } else { Intent::Other };
         self.note_deed(&made, |_| intent);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Scene, call};
-use crate::walk::step::{Action, TARGET, Target};
+use crate::walk::step::{Action, NEXT_TARGET, TARGET, Target};
 
 impl Scene<'_> {
     fn row(&mut self, tool: &'static str, table: &'static str, arguments: Value) -> Action {
@@ -59,13 +59,60 @@ impl Scene<'_> {
     }
 
     pub(super) fn chore(&mut self) -> Action {
+        if self.chance(50) {
+            let mut items: Vec<_> =
+                self.catalog.chores.iter().map(|it| json!({"name": it["name"]})).collect();
+            self.rng.shuffle(&mut items);
+            if self.books.table("tasks").is_empty() {
+                return call("mark_done", json!({"kind": "chore", "items": items}));
+            }
+            items[1] = json!({"kind": "task", "name": TARGET});
+            return self.row("mark_done", "tasks", json!({"items": items}));
+        }
         call(
             "mark_done",
             json!({"kind": "chore", "name": self.one_of(&self.catalog.chores)["name"]}),
         )
     }
 
+    fn change_records(&mut self) -> Action {
+        let both = |key: &str| json!([{key: TARGET}, {key: NEXT_TARGET}]);
+        match (self.books.table("tasks").len(), self.rng.u32(..6)) {
+            (2.., 0) => self.row(
+                "record_delete",
+                "tasks",
+                json!({"entity": "tasks", "items": both("record")}),
+            ),
+            (2.., 1 | 2) => {
+                self.row("mark_done", "tasks", json!({"kind": "task", "items": both("name")}))
+            }
+            (_, 0..3) => {
+                let task = |scene: &mut Self| json!({"fields": {"name": format!("Errand {}", scene.rng.u32(..1000))}});
+                let mut arguments = self.batch(&[], task);
+                arguments["entity"] = "tasks".into();
+                call("record_create", arguments)
+            }
+            _ => {
+                let stocked = self.catalog.products.iter().filter(|it| it.has_own_stock);
+                let products = self.rng.choose_multiple(stocked, 3);
+                let mut items: Vec<_> =
+                    products.iter().map(|it| json!({"record": it.name})).collect();
+                items[0]["fields"] =
+                    json!({"min_stock_amount": self.amount(products[0], f64::MAX)});
+                items[1]["fields"] = json!({"location_id": self.location()["name"]});
+                let fields = json!({"location_id": self.location()["name"]});
+                call(
+                    "record_update",
+                    json!({"entity": "products", "fields": fields, "items": items}),
+                )
+            }
+        }
+    }
+
     pub(super) fn change_record(&mut self) -> Action {
+        if self.chance(55) {
+            return self.change_records();
+        }
         let has = |table| !self.books.table(table).is_empty();
         match (has("tasks"), has("meal_plan"), self.rng.u32(..8)) {
             (true, _, 0) => {

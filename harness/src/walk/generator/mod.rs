@@ -1,8 +1,10 @@
 //! Draws steps. It looks at the stock so that most calls can be done, but judges nothing.
 
 mod household;
+mod new_things;
 mod pages;
 mod stock;
+mod wording;
 mod words;
 
 use fastrand::Rng;
@@ -16,19 +18,23 @@ use super::walker::Deed;
 type Draw = fn(&mut Scene) -> Action;
 
 /// Each kind of step, and its weight.
-const STEPS: [(u32, Draw); 20] = [
+const STEPS: [(u32, Draw); 24] = [
     (14, |scene| scene.buy()),
     (10, |scene| scene.consume()),
-    (6, |scene| scene.open()),
-    (7, |scene| scene.shift()),
+    (4, |scene| scene.open()),
+    (5, |scene| scene.shift()),
+    (3, |scene| scene.open_several()),
+    (4, |scene| scene.shift_several()),
+    (9, |scene| scene.create_missing()),
+    (2, |scene| scene.use_newcomer()),
     (5, |scene| scene.count()),
     (5, |scene| scene.edit_entry()),
     (3, |scene| scene.cook()),
     (2, |scene| scene.plan()),
     (5, |scene| scene.change_list()),
-    (2, |scene| scene.chore()),
-    (2, |scene| scene.change_record()),
-    (30, |scene| scene.undo()),
+    (3, |scene| scene.chore()),
+    (5, |scene| scene.change_record()),
+    (36, |scene| scene.undo()),
     (6, |scene| scene.web_booking()),
     (1, |scene| scene.web_edit()),
     (2, |scene| scene.web_undo()),
@@ -58,13 +64,22 @@ impl<'a> Generator<'a> {
         let weighted = STEPS.iter().flat_map(|(weight, draw)| (0..*weight).map(move |_| draw));
         let draw = self.rng.choice(weighted.collect::<Vec<_>>()).expect("a kind of step");
         let (catalog, rng, favourites) = (self.catalog, self.rng.fork(), &self.favourites);
-        let mut scene = Scene { catalog, rng, favourites, books, deeds };
-        Step { label: index + 1, action: draw(&mut scene), is_previewed: scene.chance(25) }
+        let current = &catalog.following(books);
+        let mut scene = Scene { catalog, current, rng, favourites, books, deeds };
+        let mut action = draw(&mut scene);
+        if let Action::Call { arguments, .. } = &mut action
+            && scene.chance(45)
+        {
+            scene.loosen_names(arguments);
+        }
+        Step { label: index + 1, action, is_previewed: scene.chance(25) }
     }
 }
 
 struct Scene<'a> {
+    /// As it was at first. Only its ids may go into a step.
     catalog: &'a Catalog,
+    current: &'a Catalog,
     rng: Rng,
     favourites: &'a [&'a Product],
     books: &'a Books,

@@ -29,7 +29,8 @@ impl Scene<'_> {
         if self.chance(15) {
             let product = self.stocked();
             let (target, entry) = self.some_entry(product);
-            let mut line = self.line(product, number(&entry["amount"]));
+            let line = self.line(product, number(&entry["amount"]));
+            let mut line = self.maybe_share(line);
             line["entry"] = TARGET.into();
             return Action::Call {
                 tool: "stock_consume",
@@ -40,7 +41,7 @@ impl Scene<'_> {
         let arguments = self.lines(|scene| {
             let product = scene.stocked();
             let (most, (_, entry)) = (scene.books.total(product.id), scene.some_entry(product));
-            let place = name_of(&scene.catalog.locations, id(&entry["location_id"]));
+            let place = name_of(&scene.current.locations, id(&entry["location_id"]));
             let mut line = match (scene.rng.u32(..20), product.parent) {
                 (0, _) => json!({"product": product.name, "all": true}),
                 (1, _) => json!({"product": product.name, "all": true, "location": place}),
@@ -60,7 +61,7 @@ impl Scene<'_> {
                 _ => scene.reading(product, -50.0).unwrap_or_else(|| scene.line(product, most)),
             };
             scene.maybe(20, &mut line, "spoiled", |_| true.into());
-            line
+            scene.maybe_share(line)
         });
         call("stock_consume", arguments)
     }
@@ -71,7 +72,8 @@ impl Scene<'_> {
         let target = (entry["open"] == 0 && self.chance(35)).then_some(target);
         let most =
             if target.is_some() { number(&entry["amount"]) } else { self.books.total(product.id) };
-        let mut arguments = self.line(product, most);
+        let line = self.line(product, most);
+        let mut arguments = self.maybe_share(line);
         target.inspect(|_| arguments["entry"] = TARGET.into());
         Action::Call { tool: "stock_open", arguments, target }
     }
@@ -88,11 +90,44 @@ impl Scene<'_> {
         match target {
             Some(_) => arguments["entry"] = TARGET.into(),
             None => self.maybe(75, &mut arguments, "from_location", |scene| {
-                name_of(&scene.catalog.locations, id(&entry["location_id"])).into()
+                name_of(&scene.current.locations, id(&entry["location_id"])).into()
             }),
         }
         arguments["to_location"] = self.elsewhere(entry)["name"].take();
-        Action::Call { tool: "stock_move", arguments, target }
+        Action::Call { tool: "stock_move", arguments: self.maybe_share(arguments), target }
+    }
+
+    pub(super) fn open_several(&mut self) -> Action {
+        let arguments = self.batch(&["product"], |scene| {
+            let product = scene.loose();
+            let closed = scene.books.total(product.id) - scene.books.opened(product.id);
+            let line = scene.line(product, closed / 2.0);
+            scene.maybe_share(line)
+        });
+        call("stock_open", arguments)
+    }
+
+    /// It names both places, so that the oracle can follow a batch from line to line.
+    pub(super) fn move_line(&mut self) -> Value {
+        let product = self.loose();
+        let (_, entry) = self.some_entry(product);
+        let line = self.line(product, self.books.total_at(product.id, &entry["location_id"]) / 2.0);
+        let mut line = self.maybe_share(line);
+        line["from_location"] = name_of(&self.current.locations, id(&entry["location_id"])).into();
+        line["to_location"] = self.elsewhere(entry)["name"].take();
+        line
+    }
+
+    pub(super) fn shift_several(&mut self) -> Action {
+        if self.chance(15) {
+            let line = self.move_line();
+            let (from, to) = (&line["from_location"], &line["to_location"]);
+            return call(
+                "stock_move",
+                json!({"all": true, "from_location": from, "to_location": to}),
+            );
+        }
+        call("stock_move", self.batch(&["from_location", "to_location"], Self::move_line))
     }
 
     pub(super) fn elsewhere(&mut self, entry: &Value) -> Value {
@@ -104,7 +139,8 @@ impl Scene<'_> {
     pub(super) fn count(&mut self) -> Action {
         let mut arguments = self.lines(|scene| {
             let product = scene.product();
-            let mut line = scene.line(product, f64::MAX);
+            let line = scene.line(product, f64::MAX);
+            let mut line = scene.maybe_share(line);
             scene.maybe(10, &mut line, "amount", |_| 0.into());
             scene.maybe(30, &mut line, "location", |scene| scene.location()["name"].take());
             scene.maybe(30, &mut line, "due", Self::due);

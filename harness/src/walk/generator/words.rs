@@ -38,6 +38,27 @@ impl<'a> Scene<'a> {
         json!({"items": (0..count).map(|_| line(self)).collect::<Value>()})
     }
 
+    /// Two or three lines, with what they all share at the top level.
+    pub(super) fn batch(
+        &mut self,
+        shared: &[&str],
+        mut line: impl FnMut(&mut Self) -> Value,
+    ) -> Value {
+        let mut lines: Vec<Value> = (0..self.one_of(&[2, 2, 3])).map(|_| line(self)).collect();
+        let mut arguments = json!({});
+        for key in shared {
+            let Some(first) = lines[0].get(key).cloned() else { continue };
+            if lines.iter().all(|line| line.get(key).is_some()) && self.chance(70) {
+                for line in lines.iter_mut().filter(|line| line[key] == first) {
+                    line.as_object_mut().and_then(|line| line.remove(*key));
+                }
+                arguments[key] = first;
+            }
+        }
+        arguments["items"] = lines.into();
+        arguments
+    }
+
     pub(super) fn product(&mut self) -> &'a Product {
         let stocked: Vec<_> = self.catalog.products.iter().filter(|it| it.has_own_stock).collect();
         if self.chance(80) { self.one_of(self.favourites) } else { self.one_of(&stocked) }
@@ -81,11 +102,16 @@ impl<'a> Scene<'a> {
         let (unit, factor) = self.one_of(&product.units);
         let (amount, size) =
             self.one_of(&[("1/3", 0.34), ("2/3", 0.67), ("0.1", 0.1), ("1", 1.0), ("2", 2.0)]);
-        if self.chance(35) && (1.0 / 16.0..=most).contains(&(size * factor)) {
+        if self.chance(25) && (1.0 / 16.0..=most).contains(&(size * factor)) {
             (line["amount"], line["unit"]) = (amount.into(), unit.into());
         } else if product.unit == "Gram" && self.chance(95) {
             // A bare number of what is bought in another unit is asked about.
             line["unit"] = product.unit.as_str().into();
+        }
+        match self.rng.u32(..100) {
+            0..30 => self.use_built_in_unit(&mut line, product, most),
+            30..40 if product.has_own_stock => self.use_each(&mut line, product),
+            _ => {}
         }
         line
     }

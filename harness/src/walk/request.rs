@@ -1,0 +1,91 @@
+//! A call's arguments as the oracle reads them: with exact names, and each line complete.
+
+use serde_json::{Value, json};
+
+use super::measures::measure_of;
+use super::names::{each_name, exact_name_of};
+use super::{list, text};
+
+pub struct Request<'a> {
+    pub tool: &'a str,
+    pub exact: Value,
+    /// With what each takes from the top level. A call without `items` is one line.
+    pub lines: Vec<Value>,
+    /// What was typed, and the name that it stands for.
+    pub loose_names: Vec<(String, &'static str)>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(tool: &'a str, arguments: &Value) -> Self {
+        let (mut exact, mut loose_names) = (arguments.clone(), Vec::new());
+        each_name(&mut exact, &mut |name| {
+            if let Some(meant) = exact_name_of(name) {
+                loose_names.push((std::mem::replace(name, meant.into()), meant));
+            }
+        });
+        let mut top = exact.clone();
+        let lines = match top.as_object_mut().and_then(|top| top.remove("items")) {
+            Some(items) => list(&items).iter().map(|line| overlaid(&top, line)).collect(),
+            None => vec![top],
+        };
+        Self { tool, exact, lines, loose_names }
+    }
+
+    pub fn may_create(&self) -> bool {
+        self.exact["create_missing"] == true
+    }
+
+    /// Whether it has a loose name, or an amount that Grocy's own conversions do not explain.
+    pub fn is_loosely_worded(&self, household_units: &[Value]) -> bool {
+        self.wordings(household_units).iter().any(|(_, is_used)| *is_used)
+    }
+
+    /// For the summary.
+    pub fn features(&self, household_units: &[Value]) -> Vec<&'static str> {
+        let others = [
+            ("a batch of several lines", self.lines.len() > 1),
+            ("create_missing", self.may_create()),
+        ];
+        let all = self.wordings(household_units).into_iter().chain(others);
+        all.filter(|(_, is_used)| *is_used).map(|(feature, _)| feature).collect()
+    }
+
+    fn wordings(&self, household_units: &[Value]) -> [(&'static str, bool); 4] {
+        let is_built_in = |line: &Value| {
+            measure_of(text(&line["unit"])).is_some()
+                && !household_units.iter().any(|it| it["name"] == line["unit"])
+        };
+        [
+            ("a loose name", !self.loose_names.is_empty()),
+            ("an amount in a built-in unit", self.lines.iter().any(is_built_in)),
+            ("an amount in %", self.lines.iter().any(|line| line["unit"] == "%")),
+            ("an amount with each", self.lines.iter().any(|line| line.get("each").is_some())),
+        ]
+    }
+
+    /// The same call with exact names, and with these amounts and units for its lines.
+    pub fn restated(&self, amounts: &[Option<(f64, String)>]) -> Value {
+        let mut plain = self.exact.clone();
+        for (index, amount) in amounts.iter().enumerate() {
+            let Some((amount, unit)) = amount else { continue };
+            let line = match plain.get("items") {
+                Some(_) => &mut plain["items"][index],
+                None => &mut plain,
+            };
+            *line = overlaid(line, &json!({"amount": amount, "unit": unit}));
+            line.as_object_mut().and_then(|line| line.remove("each"));
+        }
+        plain
+    }
+}
+
+fn overlaid(under: &Value, over: &Value) -> Value {
+    let (Some(_), Some(fields)) = (under.as_object(), over.as_object()) else {
+        return over.clone();
+    };
+    let mut merged = under.clone();
+    for (key, value) in fields {
+        merged[key] = overlaid(&under[key], value);
+    }
+    merged
+}

@@ -1,0 +1,52 @@
+//! Holds the server to understanding a call however it is worded.
+
+use anyhow::Result;
+
+use super::request::Request;
+use super::walker::{Made, Walker};
+use super::{meant, rules, text};
+
+impl Walker {
+    pub(super) fn check_matches(&mut self, request: &Request, made: &Made) {
+        for (typed, name) in &request.loose_names {
+            if !typed.eq_ignore_ascii_case(name) {
+                let matched = &made.answer["matched"];
+                self.check(rules::MATCH_IS_REPORTED, matched[typed] == *name, || {
+                    format!("{typed:?} is {name}, and matched is {matched}")
+                });
+            }
+        }
+    }
+
+    /// Stock may be short, so a refusal is the wording's fault only if plain words get through.
+    pub(super) async fn check_refusal(&mut self, request: &Request<'_>, made: &Made) -> Result<()> {
+        let (code, message) = (text(&made.answer["code"]), text(&made.answer["message"]));
+        let is_known = |line: &serde_json::Value| {
+            line.get("product").is_none_or(|name| self.catalog.named(name).is_some())
+        };
+        let are_names_enough = request.may_create()
+            || (!request.loose_names.is_empty() && request.lines.iter().all(is_known));
+        // A place that an undo has removed is rightly not found.
+        let names_a_lost_place = ["location", "from_location"].iter().any(|key| {
+            let mut places = request.lines.iter().filter_map(|line| line.get(key));
+            !request.may_create() && places.any(|name| self.catalog.location_named(name).is_none())
+        });
+        if are_names_enough && !names_a_lost_place {
+            let is_understood = !["NO_MATCH", "AMBIGUOUS_NAME"].contains(&code);
+            self.check(rules::NAMES_ARE_FOUND, is_understood, || format!("{code}: {message}"));
+        }
+        if !request.is_loosely_worded(&self.catalog.units) {
+            return Ok(());
+        }
+        let Some(amounts) = meant::in_stock_units(&self.catalog, request, &made.before) else {
+            return Ok(());
+        };
+        let mut plain = request.restated(&amounts);
+        plain["dry_run"] = true.into();
+        let is_refused_too = self.read(request.tool, &plain).await?["status"] != "preview";
+        self.check(rules::WORDING_IS_NO_OBSTACLE, is_refused_too, || {
+            format!("{code}: {message}\n    although {plain} is accepted")
+        });
+        Ok(())
+    }
+}
