@@ -18,14 +18,15 @@ use super::walker::Deed;
 type Draw = fn(&mut Scene) -> Action;
 
 /// Each kind of step, and its weight.
-const STEPS: [(u32, Draw); 24] = [
+const STEPS: [(u32, Draw); 25] = [
     (14, |scene| scene.buy()),
     (10, |scene| scene.consume()),
     (4, |scene| scene.open()),
     (5, |scene| scene.shift()),
     (3, |scene| scene.open_several()),
     (4, |scene| scene.shift_several()),
-    (9, |scene| scene.create_missing()),
+    (12, |scene| scene.create_missing()),
+    (3, |scene| scene.undo_creation()),
     (2, |scene| scene.use_newcomer()),
     (5, |scene| scene.count()),
     (5, |scene| scene.edit_entry()),
@@ -34,7 +35,7 @@ const STEPS: [(u32, Draw); 24] = [
     (5, |scene| scene.change_list()),
     (3, |scene| scene.chore()),
     (5, |scene| scene.change_record()),
-    (36, |scene| scene.undo()),
+    (34, |scene| scene.undo()),
     (6, |scene| scene.web_booking()),
     (1, |scene| scene.web_edit()),
     (2, |scene| scene.web_undo()),

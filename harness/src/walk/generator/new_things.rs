@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Scene, call};
-use crate::walk::step::Action;
+use crate::walk::list;
+use crate::walk::step::{Action, Handle};
 
 /// Each with units of one kind, so that a line converts whichever of them came first.
 const NEWCOMERS: [(&str, &[&str], &str); 3] = [
@@ -62,6 +63,18 @@ impl Scene<'_> {
         };
         arguments["create_missing"] = true.into();
         call(tool, arguments)
+    }
+
+    /// The oldest, since what it created is the likeliest to be in use.
+    pub(super) fn undo_creation(&mut self) -> Action {
+        let mut fresh = self.deeds.iter().filter(|deed| deed.spent_handles.is_empty());
+        let is_named = |it: &Value| it["entity"] != "quantity_units" && it.get("id").is_some();
+        match fresh.find(|deed| list(&deed.answer["created"]).iter().any(is_named)) {
+            Some(deed) => {
+                Action::Undo { of: deed.label, handle: Handle::OfCall, takes_advice: false }
+            }
+            None => self.create_missing(),
+        }
     }
 
     /// So that an undo meets new things that something else has come to use.
