@@ -32,7 +32,10 @@ impl Walker {
             !request.may_create() && places.any(|name| self.catalog.location_named(name).is_none())
         });
         if are_names_enough && !names_a_lost_place {
-            let is_understood = !["NO_MATCH", "AMBIGUOUS_NAME"].contains(&code);
+            // A move from no named place is rightly asked which of several is meant.
+            let may_ask = request.tool == "stock_move"
+                && request.lines.iter().any(|line| line.get("from_location").is_none());
+            let is_understood = code != "NO_MATCH" && (code != "AMBIGUOUS_NAME" || may_ask);
             self.check(rules::NAMES_ARE_FOUND, is_understood, || format!("{code}: {message}"));
         }
         if !request.is_loosely_worded(&self.catalog.units) {
