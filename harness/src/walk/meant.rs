@@ -15,7 +15,7 @@ struct Meant {
     opened: BTreeMap<i64, f64>,
     /// By product and location. A place that the call leaves to the server is not among them.
     moved: BTreeMap<(i64, i64), f64>,
-    /// Each line's amount and stock unit, if it gives an amount.
+    /// Each line's amount and stock unit, if it names a unit.
     amounts: Vec<Option<(f64, String)>>,
     spent: f64,
     spoiled: Vec<i64>,
@@ -82,7 +82,8 @@ pub fn in_stock_units(
     }
     let amount = |line: &Value| {
         let product = catalog.named(&line["product"])?;
-        Some(Some((stock_units_in(product, line)?, product.unit.clone())))
+        let amount = stock_units_in(product, line)?;
+        Some(line.get("unit").map(|_| (amount, product.unit.clone())))
     };
     request.lines.iter().map(amount).collect()
 }

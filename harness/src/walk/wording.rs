@@ -1,6 +1,7 @@
 //! Holds the server to understanding a call however it is worded.
 
 use anyhow::Result;
+use serde_json::Value;
 
 use super::request::Request;
 use super::walker::{Made, Walker};
@@ -21,17 +22,18 @@ impl Walker {
     /// Stock may be short, so a refusal is the wording's fault only if plain words get through.
     pub(super) async fn check_refusal(&mut self, request: &Request<'_>, made: &Made) -> Result<()> {
         let (code, message) = (text(&made.answer["code"]), text(&made.answer["message"]));
-        let is_known = |line: &serde_json::Value| {
+        let is_known = |line: &Value| {
             line.get("product").is_none_or(|name| self.catalog.named(name).is_some())
         };
         let are_names_enough = request.may_create()
             || (!request.loose_names.is_empty() && request.lines.iter().all(is_known));
-        // A place that an undo has removed is rightly not found.
-        let names_a_lost_place = ["location", "from_location"].iter().any(|key| {
-            let mut places = request.lines.iter().filter_map(|line| line.get(key));
-            !request.may_create() && places.any(|name| self.catalog.location_named(name).is_none())
-        });
-        if are_names_enough && !names_a_lost_place {
+        // Stock that is nowhere has no place to come from, and the flag creates none.
+        let mut sources = request.lines.iter().filter_map(|line| line.get("from_location"));
+        let mut places = request.lines.iter().filter_map(|line| line.get("location"));
+        let is_unknown = |name: &Value| self.catalog.location_named(name).is_none();
+        let names_no_place =
+            sources.any(is_unknown) || (!request.may_create() && places.any(is_unknown));
+        if are_names_enough && !names_no_place {
             // A move from no named place is rightly asked which of several is meant.
             let may_ask = request.tool == "stock_move"
                 && request.lines.iter().any(|line| line.get("from_location").is_none());
