@@ -191,6 +191,7 @@ Feature: New things
     Then it is done
     And there is no product "Capers"
     And there is one product "Jam"
+    And its kept records are Jam, Jar and Larder
     And there is no stock entry of Jam
 
   Scenario: A known label beats a new wording, and stays with its product

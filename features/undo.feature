@@ -39,6 +39,15 @@ Feature: Undoing stock bookings
     Then it is done
     And the stock is as it was
 
+  Scenario: Stock that lost its store when Grocy's page undid a move does not gain one
+    Given I have moved all the Eggs to the Cellar
+    And someone else has undone the booking #27
+    And I note the stock
+    When someone else uses 1 of the product #1
+    And I undo "stock:29"
+    Then it is done
+    And the stock is as it was
+
   Scenario: Stock that Grocy's page has left without a store does not gain one
     When someone else uses 1 of the product #1
     Given someone else has undone the booking #27

@@ -35,7 +35,7 @@ impl Gone {
 }
 
 /// Those of the `made` rows that stay, each with what has come to use it. One that is only a part of such a
-/// row, or that such a row needs, has nothing. `rows` are others as the undo leaves them.
+/// row has nothing. `rows` are others as the undo leaves them.
 pub(super) async fn staying(
     home: &mut Home<'_>,
     made: &[(&Records, &Row)],
@@ -59,8 +59,8 @@ pub(super) async fn staying(
                     false => (entity.table, id),
                 };
                 if is_made(other) {
-                    ties.push((other, own));
-                    ties.extend((group.fate == OnDelete::Part).then_some((own, other)));
+                    ties.push((other, own, vec![group.what.clone()]));
+                    ties.extend((group.fate == OnDelete::Part).then_some((own, other, Vec::new())));
                 } else if *entity == catalog::ENTRIES
                     && entries(&gone.before).any(|it| it.id == id.cast())
                 {
@@ -80,17 +80,18 @@ pub(super) async fn staying(
         if conversion.product.is_some_and(|it| !is_made((catalog::PRODUCTS.table, it.cast()))) {
             for (entity, other) in shown_through(home, &conversion).await? {
                 match is_made(other) {
-                    true => ties.push((other, key(records, row))),
+                    true => ties.push((other, key(records, row), Vec::new())),
                     false => drop(staying.insert(key(records, row), vec![entity.name.to_owned()])),
                 }
             }
         }
     }
     let follows = |staying: &BTreeMap<Key, _>| {
-        ties.iter().find(|(one, other)| staying.contains_key(one) && !staying.contains_key(other))
+        ties.iter()
+            .find(|(one, other, _)| staying.contains_key(one) && !staying.contains_key(other))
     };
-    while let Some((_, other)) = follows(&staying) {
-        staying.insert(*other, Vec::new());
+    while let Some((_, other, used_by)) = follows(&staying) {
+        staying.insert(*other, used_by.clone());
     }
     Ok(staying)
 }

@@ -24,12 +24,18 @@ fn is_unknown(row: &Booking) -> bool {
 fn took_storeless(used: &Booking, journal: &[Booking], marks: &Mark, entries: &[Entry]) -> bool {
     let removals = || journal.iter().filter(|it| it.is_removal() && it.stock_id == used.stock_id);
     let is_put_back = |it: &&Booking| it.is_undone && !marks.undone.has(it.id);
+    let moved_whole = || {
+        let moves =
+            journal.iter().filter(|it| it.kind == Kind::MoveFrom && it.stock_id == used.stock_id);
+        moves.filter(|it| it.location == used.location && left_nothing(it, journal, entries))
+    };
     let put_back = || {
         removals()
+            .chain(moved_whole())
             .filter(is_put_back)
             .filter(|it| it.id < used.id && it.undone_at <= used.booked_at)
     };
-    let Some(first) = put_back().next() else { return false };
+    let Some(first) = put_back().min_by_key(|it| it.id) else { return false };
     let since = || {
         removals().filter(|it| it.id > first.id && !it.is_undone && it.booked_at >= first.undone_at)
     };
@@ -44,6 +50,22 @@ fn took_storeless(used: &Booking, journal: &[Booking], marks: &Mark, entries: &[
         gone += if fits { it.amount } else { Exact::ZERO };
         fits && it.id == used.id
     })
+}
+
+/// Grocy undoes a move by adding to what stayed behind, which has its store still.
+fn left_nothing(moved: &Booking, journal: &[Booking], entries: &[Entry]) -> bool {
+    let there =
+        entries.iter().filter(|it| it.stock_id == moved.stock_id && it.location == moved.location);
+    let brought_just_that = |it: &Booking| {
+        (it.is_addition() || it.kind == Kind::MoveTo)
+            && (&it.stock_id, it.location) == (&moved.stock_id, moved.location)
+            && it.id < moved.id
+            && it.amount.is_same_as(-moved.amount)
+    };
+    match there.map(|it| it.store.is_none()).max() {
+        Some(is_storeless) => is_storeless,
+        None => journal.iter().any(brought_just_that),
+    }
 }
 
 /// That of the last row about the same goods.
