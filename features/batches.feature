@@ -136,6 +136,18 @@ Feature: Several things in one call
     Then the answer lists 3 Dark chocolate and 1 White chocolate
     And Grocy has 1 White chocolate in the Pantry
 
+  Scenario: One bottle is empty, and the next is opened
+    Given I have opened 1 Lemonade
+    And I note the stock
+    When I use 1 Lemonade, opening the next
+    Then it is done
+    And Grocy has 3 Lemonade
+    And there is one stock entry of Lemonade, marked open, with an amount of 1
+    When I undo that
+    Then the stock is as it was
+    When I use 4 Lemonade, opening the next
+    Then it is refused with INSUFFICIENT_STOCK
+
   Scenario: No chocolate is left, of any kind
     When I count 0 Chocolate
     Then the answer lists 0 Dark chocolate and 0 White chocolate

@@ -201,6 +201,34 @@ Feature: Shopping lists
     Then it is done
     And there are no list items not marked done, of Butter
 
+  Scenario Outline: However a ticked product runs low, it is listed again
+    Given Grocy's database was changed by: INSERT INTO user_settings (user_id, key, value) VALUES (1, 'shopping_list_auto_add_below_min_stock_amount', '1'), (1, 'shopping_list_auto_add_below_min_stock_amount_list_id', '1')
+    And I have bought 3 Butter, ticking it off
+    When I <request>
+    Then there is one list item of Butter, with an amount of 1, not marked done
+    When I undo that
+    Then there are no list items not marked done, of Butter
+
+    Examples:
+      | request        |
+      | use 2 Butter   |
+      | count 2 Butter |
+
+  Scenario: The last eggs are used and listed in one call, and the butter is listed already
+    When I use these:
+      | product | all | to list |
+      | Eggs    | yes | yes     |
+      | Butter  | yes | yes     |
+    Then the answer lists:
+      | name   | listed on   |
+      | Eggs   | Groceries   |
+      | Butter | Groceries   |
+    And there is one list item of Eggs, with an amount of 10
+    And there is one list item of Butter, with an amount of 1
+    When I undo that
+    Then Grocy has 4 Eggs
+    And there is no list item of Eggs
+
   Scenario: Two planned meals share the eggs in stock
     Given I have planned these meals:
       | day      | recipe   |

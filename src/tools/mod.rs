@@ -12,6 +12,7 @@ mod prelude;
 mod providing;
 mod recipes;
 mod records;
+pub(crate) mod running_low;
 mod schema;
 mod shopping;
 mod stock;

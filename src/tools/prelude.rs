@@ -8,6 +8,7 @@ pub(crate) use super::definition::{Effect, ReadTool, WriteTool};
 pub(crate) use super::input::{self, Batch, Number};
 pub(crate) use super::page::{Items, Listing, Paging, group, group_within, when_true};
 pub(crate) use super::providing::Providing;
+pub(crate) use super::running_low;
 pub(crate) use crate::catalog;
 pub(crate) use crate::grocy::together;
 pub(crate) use crate::grocy::{Draft, Home, Op, Records, columns};

@@ -71,6 +71,7 @@ impl Part<'_> {
             Some(Role::Brand) | None if self.may_be_flavour_of(word) => Fit::Other,
             Some(Role::Variety | Role::Brand) => Fit::Same,
             Some(Role::Food(_)) if self.is_implied(word) => Fit::Same,
+            None if self.is_only_a_brand() => Fit::Same,
             Some(Role::Food(_)) if self.is_flavour(at, word) || self.is_pack(at, word) => Fit::Same,
             Some(Role::Food(_) | Role::Change) => Fit::Other,
             None if compound_role(word).is_some() => Fit::Other,
@@ -117,10 +118,14 @@ impl Part<'_> {
 
     /// "Cheddar" says cheese, and "Kerrygold" whatever the household has of that brand.
     fn is_implied(&self, food: &Word) -> bool {
-        let mut typed = self.typed.words.iter();
-        let is_brand = typed.clone().any(|it| it.role == Some(Role::Brand))
-            && typed.clone().all(|it| matches!(it.role, None | Some(Role::Brand | Role::Variety)));
-        is_brand || typed.any(|it| it.role.is_none() && food.lists(&VOCABULARY.same_food, it))
+        let is_a_sort = |it: &Word| it.role.is_none() && food.lists(&VOCABULARY.same_food, it);
+        self.is_only_a_brand() || self.typed.words.iter().any(is_a_sort)
+    }
+
+    fn is_only_a_brand(&self) -> bool {
+        let mut roles = self.typed.words.iter().map(|it| it.role);
+        roles.clone().any(|it| it == Some(Role::Brand))
+            && roles.all(|it| matches!(it, None | Some(Role::Brand | Role::Variety)))
     }
 
     /// The olive of Olive oil and Huile d'olive, but not the dispenser of Oil dispenser.

@@ -35,7 +35,7 @@ impl Round {
             tracking.when =
                 tracking.when.max(due.and_then(|due| due.next).unwrap_or(tracking.when));
         }
-        let sweep = self.take_supplies(home, &mut tracking).await?;
+        let (sweep, relisting) = self.take_supplies(home, &mut tracking).await?;
         let follow_up = match !is_repeat && FollowUp::needs_journal(&duty, Cleared::default()) {
             true => {
                 let journal = grocy.executions(&duty).await?;
@@ -50,6 +50,9 @@ impl Round {
             sweep.map(Op::Stock),
         ];
         let step = self.plan.step(line, &duty.name, ops.into_iter().flatten());
+        for (what, ops) in relisting {
+            self.plan.step(None, what, ops);
+        }
         let is_rescheduled = duty.fixed_date.is_some() || follow_up.is_needed();
         self.earlier.push(Earlier { duty, family: family.clone(), is_rescheduled });
         Ok((step, family))
@@ -82,13 +85,16 @@ impl Round {
         }
     }
 
-    /// Leaves the stock concerned as it will be, and returns what clears up after Grocy.
+    /// Leaves the stock concerned as it will be, and returns what clears up after Grocy and what
+    /// lists a product again.
     async fn take_supplies(
         &mut self,
         home: &mut Home<'_>,
         tracking: &mut Tracking,
-    ) -> Result<Option<Action>> {
-        let (grocy, Some(product)) = (home.grocy, tracking.duty.product) else { return Ok(None) };
+    ) -> Result<(Option<Action>, Vec<(String, Vec<Op>)>)> {
+        let (grocy, Some(product)) = (home.grocy, tracking.duty.product) else {
+            return Ok(Default::default());
+        };
         together!(
             _read = home.read(|it| [&it.products, &it.units]),
             newest = grocy.newest_booking()
@@ -105,12 +111,13 @@ impl Round {
         let before = grocy.shelf(&tracking.family).await?;
         let take = |master: &mut Master| {
             let mut shelf = before.clone();
-            Ok((supplies::take(master, &tracking.duty, &mut shelf)?, shelf))
+            let supplies = supplies::take(master, &tracking.duty, &mut shelf)?;
+            Ok((supplies, rules::relisting::steps(master, &before, &shelf), shelf))
         };
-        let (supplies, shelf) = home.work_out(take).await?;
+        let (supplies, relisting, shelf) = home.work_out(take).await?;
         self.plan.shelf.adopt(shelf);
         tracking.uses = supplies.uses;
-        Ok(supplies.sweep)
+        Ok((supplies.sweep, relisting))
     }
 }
 

@@ -143,9 +143,7 @@ impl RecipeCook {
         };
         let not_taken = needs.iter().filter(|need| need.any_amount).map(uncounted).collect();
         let (recipe, output) = (recipe.map(Named::brief), output.map(|(it, entry)| (it.id, entry)));
-        for (what, ops) in rules::relisting::steps(master, shelf, &plan.shelf) {
-            plan.step(None, what, ops);
-        }
+        running_low::list_again(master, shelf, &mut plan);
         Ok(plan.answer(move |report| Cooked {
             servings: recipe.as_ref().map(|_| servings),
             recipe,

@@ -1,6 +1,9 @@
+use super::opening::{self, Opened, Opening};
+use crate::model::kinds::List;
 use crate::model::quantity::{Quantity, Said};
-use crate::model::stock::{Action, Kind, Reason, Take, Want};
-use crate::model::{Family, Picked};
+use crate::model::shopping::Item;
+use crate::model::stock::{Action, Handled, Kind, Reason, Take, Want};
+use crate::model::{Family, Label, Picked};
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
@@ -26,6 +29,10 @@ struct Line {
     gross: bool,
     #[serde(default)]
     substitute: bool,
+    #[serde(default)]
+    open_next: bool,
+    #[serde(default)]
+    to_list: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -43,6 +50,8 @@ pub struct Used {
     asked: Option<String>,
     spoiled: Option<bool>,
     in_stock: Option<Exact>,
+    opened_next: Vec<Opened>,
+    listed_on: Option<String>,
     transaction: Option<String>,
     undo: String,
 }
@@ -52,63 +61,110 @@ impl WriteTool for StockConsume {
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
     const DESCRIPTION: &'static str = "Use up, eat or throw away stock. \
         Items: {product:\"egg\",amount:2,unit:\"piece\"}, {product:\"milk\",amount:50,unit:\"%\"}, \
-        {product:\"flour\",amount:2,unit:\"cup\",each:\"125 g\"}, {product:\"yoghurt\",all:true,only:\"expired\",spoiled:true}. \
+        {product:\"flour\",amount:2,unit:\"cup\",each:\"125 g\"}, {product:\"yoghurt\",all:true,only:\"expired\",spoiled:true}; only: whatever is past its date. \
         No unit means stock units. each: what one unit holds; add it for cups, spoons, slices or pieces of what may be stocked by weight. \
-        gross: the scale reading afterwards. substitute: also take child products.";
+        open_next: also open the next one. to_list: also put it on the shopping list. gross: the scale reading afterwards. substitute: also take child products.";
     type Answer = Items<Used>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         let shelf = home.shelf_of(&self.items.each(|line| line.product.as_str())).await?;
+        let list = match self.items.each(|line| line.to_list).contains(&true) {
+            true => Some(home.list(None).await?),
+            false => None,
+        };
         home.work_out(|master| {
             let mut new = NewThings::new(false);
             for (notes, line) in self.items.lines(&master.notes) {
                 new.each(master, &notes, &line.product, line.unit.as_deref(), line.each.as_deref());
             }
-            let (mut plan, mut uses) = (new.into_plan(shelf.clone()), Vec::new());
+            let (mut plan, mut uses, mut list) =
+                (new.into_plan(shelf.clone()), Vec::new(), list.clone());
             for (notes, line) in self.items.lines(&master.notes) {
-                let Some((named, asked, takes)) = line.resolve(master, &notes, &mut plan.shelf)
-                else {
-                    continue;
-                };
-                let mut members: Vec<_> = takes.iter().map(|take| take.product).collect();
-                members.dedup();
-                let reason = if line.spoiled { Reason::Spoiled } else { Reason::Used };
-                let step = plan.step(notes.line(), &named.name, Action::consuming(takes, reason));
-                uses.extend(members.into_iter().map(|member| {
-                    (
-                        step,
-                        member,
-                        (member != named.id).then(|| named.name.clone()),
-                        asked.clone(),
-                        line.spoiled,
-                    )
-                }));
+                uses.extend(line.book(master, notes, list.as_mut(), &mut plan));
             }
-            Ok(plan.answer(move |report| {
-                let items =
-                    uses.into_iter().map(|(step, product, instead_of, asked, is_spoiled)| Used {
-                        booked: Measured::new(
-                            &report.master,
-                            product,
-                            report.booked(step, |row| {
-                                row.product == product && row.kind == Kind::Consume
-                            }),
-                        ),
-                        instead_of,
-                        asked,
-                        spoiled: when_true(is_spoiled),
-                        in_stock: report.in_stock(product),
-                        transaction: report.transaction(step),
-                        undo: report.undo([step]),
-                    });
-                Items { items: items.collect() }
+            // Opening splits entries, whose new ids a later use could not name.
+            let mut handled = Handled::default();
+            for it in &mut uses {
+                let open =
+                    |next: &opening::Line| next.open(master, &it.notes, &mut plan, &mut handled);
+                let openings = it.notes.check(it.next.as_ref().map(open).transpose());
+                it.openings = openings.flatten().flatten().unwrap_or_default();
+            }
+            if list.is_none() {
+                running_low::list_again(master, &shelf, &mut plan);
+            }
+            Ok(plan.answer(move |report| Items {
+                items: uses.into_iter().flat_map(|it| it.shown(report)).collect(),
             }))
         })
         .await
     }
 }
 
+/// A line that is in the plan.
+struct Use {
+    notes: Notes,
+    step: StepId,
+    named: Product,
+    /// The products that it takes from.
+    members: Vec<Id<Product>>,
+    asked: Option<String>,
+    is_spoiled: bool,
+    /// The list that it is on, with the step that put it there.
+    listed: Option<(String, Option<StepId>)>,
+    next: Option<opening::Line>,
+    openings: Vec<Opening>,
+}
+
+impl Use {
+    fn shown(self, report: &Report) -> Vec<Used> {
+        let (step, (mut listed_on, listing)) = (self.step, self.listed.unzip());
+        let opening_steps = self.openings.iter().map(|it| it.step);
+        let undo = report.undo(opening_steps.chain(listing.flatten()).chain([step]));
+        let mut opened_next: Vec<_> =
+            self.openings.into_iter().map(|it| it.shown(report)).collect();
+        let shown = |product: Id<Product>| {
+            let used =
+                report.booked(step, |row| row.product == product && row.kind == Kind::Consume);
+            Used {
+                booked: Measured::new(&report.master, product, used),
+                instead_of: (product != self.named.id).then(|| self.named.name.clone()),
+                asked: self.asked.clone(),
+                spoiled: when_true(self.is_spoiled),
+                in_stock: report.in_stock(product),
+                opened_next: std::mem::take(&mut opened_next),
+                listed_on: listed_on.take(),
+                transaction: report.transaction(step),
+                undo: undo.clone(),
+            }
+        };
+        self.members.into_iter().map(shown).collect()
+    }
+}
+
 impl Line {
+    fn book(
+        &self,
+        master: &mut Master,
+        notes: Notes,
+        list: Option<&mut (Label<List>, Vec<Item>)>,
+        plan: &mut Plan,
+    ) -> Option<Use> {
+        let (named, asked, takes) = self.resolve(master, &notes, &mut plan.shelf)?;
+        let (named, mut members) =
+            (named.clone(), Vec::from_iter(takes.iter().map(|it| it.product)));
+        members.dedup();
+        // Listed afterwards, it would be there twice wherever Grocy lists what runs low by itself.
+        let listed = list.filter(|_| self.to_list).map(|list| {
+            (list.0.name.clone(), running_low::list(master, &notes, &named, list, plan))
+        });
+        let reason = if self.spoiled { Reason::Spoiled } else { Reason::Used };
+        let step = plan.step(notes.line(), &named.name, Action::consuming(takes, reason));
+        let next = self.open_next.then(|| opening::Line::one_of(&named, self.substitute));
+        let (is_spoiled, openings) = (self.spoiled, Vec::new());
+        Some(Use { notes, step, named, members, asked, is_spoiled, listed, next, openings })
+    }
+
     /// The product named, the amount as it was asked, and what that takes off the shelf.
     fn resolve<'a>(
         &self,

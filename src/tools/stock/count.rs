@@ -90,6 +90,7 @@ impl WriteTool for StockCount {
                 steps.push((step, count.clone()));
             }
             steps.sort_by_key(|(_, count)| count.notes.line());
+            running_low::list_again(master, &shelf, &mut plan);
             Ok(plan.answer(|report| Items {
                 items: steps.into_iter().map(|(step, it)| it.shown(report, step)).collect(),
             }))

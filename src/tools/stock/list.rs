@@ -39,7 +39,7 @@ impl ReadTool for StockList {
     const NAME: &'static str = "stock_list";
     const DESCRIPTION: &'static str = "What is in stock: amount, unit, next due date. \
         \"Do we have eggs?\" is {search:\"eggs\"}: its words in any order, also what has run out. \
-        With location or status, amounts count only that part. Page on with offset.";
+        Past its date is expired or overdue; overview shows both. With location or status, amounts count only that part. Page on with offset.";
     type Answer = Listing;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {

@@ -8,6 +8,7 @@ mod label;
 pub mod list;
 mod moves;
 pub mod open;
+mod opening;
 pub mod product_create;
 pub mod product_get;
 mod receipt_line;

@@ -1,64 +1,13 @@
-use super::sources::Sources;
-use crate::model::quantity::Said;
-use crate::model::stock::{Action, Entry, Handled, Kind, Want};
+use super::opening::{Line, Opened};
+use crate::model::stock::Handled;
 use crate::rules::new_things::NewThings;
-use crate::tools::lines::{Answers, Inherit, Lines, required};
+use crate::tools::lines::{Answers, Lines};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockOpen {
     #[serde(flatten)]
     lines: Lines<Line>,
-}
-
-#[derive(Clone, Deserialize, JsonSchema)]
-struct Line {
-    product: Option<String>,
-    amount: Option<Number>,
-    unit: Option<String>,
-    each: Option<String>,
-    entry: Option<String>,
-    due: Option<String>,
-    substitute: Option<bool>,
-}
-
-impl Inherit for Line {
-    fn or(self, top: Self) -> Self {
-        Self {
-            product: self.product.or(top.product),
-            amount: self.amount.or(top.amount),
-            unit: self.unit.or(top.unit),
-            each: self.each.or(top.each),
-            entry: self.entry.or(top.entry),
-            due: self.due.or(top.due),
-            substitute: self.substitute.or(top.substitute),
-        }
-    }
-}
-
-#[derive(Serialize)]
-pub struct Opened {
-    #[serde(flatten)]
-    booked: Measured,
-    instead_of: Option<String>,
-    asked: Option<String>,
-    due: Option<String>,
-    location: Option<String>,
-    opened: Option<Exact>,
-    in_stock: Option<Exact>,
-    transaction: Option<String>,
-}
-
-/// What a line does to one product.
-struct Opening {
-    step: StepId,
-    product: Id<Product>,
-    instead_of: Option<String>,
-    asked: Option<String>,
-    due: Option<Date>,
-    location: Option<String>,
-    /// What is edited after Grocy has opened it, and so is in the journal twice.
-    redated: Exact,
 }
 
 impl WriteTool for StockOpen {
@@ -84,6 +33,7 @@ impl WriteTool for StockOpen {
             for (notes, line) in &lines {
                 openings.extend(notes.check(line.open(master, notes, &mut plan, &mut handled)));
             }
+            running_low::list_again(master, &shelf, &mut plan);
             Ok(plan.answer(move |report| {
                 let opened = openings.into_iter().flatten().flatten();
                 Answers::new(
@@ -94,110 +44,5 @@ impl WriteTool for StockOpen {
             }))
         })
         .await
-    }
-}
-
-impl Line {
-    /// `None` if its problems are noted already.
-    fn open(
-        &self,
-        master: &Master,
-        notes: &Notes,
-        plan: &mut Plan,
-        handled: &mut Handled,
-    ) -> Result<Option<Vec<Opening>>> {
-        let picked =
-            required("product", &self.product).and_then(|it| products::find_active(master, it));
-        let picked = notes.check(picked);
-        let amount = notes.check(input::positive("amount", self.amount.as_ref()));
-        let due = notes.check(self.due.as_deref().map(|it| master.due("due", it)).transpose());
-        let (Some(picked), Some(amount), Some(due)) = (picked, amount, due) else {
-            return Ok(None);
-        };
-        let scope = (self.entry.as_deref(), self.substitute == Some(true));
-        let Sources { family, entry } = Sources::of(master, &plan.shelf, &picked, scope, obstacle)?;
-        let want = Want { entry: entry.map(|it| it.id), to_open: true, ..Want::default() };
-        let (named, closed) =
-            (picked.product, plan.shelf.family_sum(&family, |it| want.covers(it)));
-        let said =
-            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(closed) };
-        self.amount
-            .iter()
-            .for_each(|it| quantity::warn_of_thousands(master, named, it.as_typed(), said));
-        let quantity = match amount.or(said.each.map(|_| Exact::ONE)) {
-            Some(amount) => {
-                quantity::measure_as_said(master, &picked, amount, said, Purpose::Other)?
-            }
-            None => quantity::measure_or_one(master, &picked, None, said.unit)?,
-        };
-        let asked = quantity.or_exactly(closed);
-        if closed.is_zero() || asked.exceeds(closed) {
-            let scope = if want.entry.is_some() { " unopened in that entry" } else { " unopened" };
-            let problem = plan.shelf.shortage(master, named, Some(asked), closed, scope);
-            return Err(
-                match family.len() == 1 && products::children(master, named.id).next().is_some() {
-                    true => problem.advising(
-                        Code::InsufficientStock,
-                        "With substitute: true its child products count too.",
-                    ),
-                    false => problem,
-                },
-            );
-        }
-        let mut openings = Vec::new();
-        for (product, share) in plan.shelf.shares(&family, asked, want) {
-            let actions = match due {
-                Some(due) => plan.shelf.open_due(master, product, share, (want, due))?,
-                None => plan.shelf.open(master, product, share, want)?,
-            };
-            handled.admit(product, &actions)?;
-            let redated = actions.iter().filter_map(|action| match action {
-                Action::Edit(edit) if edit.before.is_open => Some(edit.before.amount),
-                _ => None,
-            });
-            openings.push(Opening {
-                redated: redated.sum(),
-                step: plan.step(notes.line(), &product.name, actions),
-                product: product.id,
-                instead_of: (product.id != named.id).then(|| named.name.clone()),
-                asked: quantity.asked.clone(),
-                due,
-                location: master
-                    .locations
-                    .name_of(product.consume_location.filter(|_| product.moves_on_open)),
-            });
-        }
-        Ok(Some(openings))
-    }
-}
-
-fn obstacle(product: &Product) -> Result<()> {
-    let cause = match product.tare {
-        Some(_) => "has a tare weight",
-        None if product.cannot_be_opened => "has opening switched off",
-        None => return Ok(()),
-    };
-    Err(invalid(format!("{} {cause}, so Grocy cannot mark it as opened.", product.name)))
-}
-
-impl Opening {
-    fn shown(self, report: &Report) -> Opened {
-        let Self { step, product, instead_of, asked, due, location, redated } = self;
-        let is_just_opened = |it: &&Entry| {
-            it.is_open && report.bookings(step).iter().any(|row| row.stock_id == it.stock_id)
-        };
-        let entries = report.shelf().into_iter().flat_map(|shelf| shelf.entries(product));
-        let earliest = entries.filter(is_just_opened).filter_map(|entry| entry.due).min();
-        let booked = report.booked(step, |row| matches!(row.kind, Kind::Open | Kind::EditAfter));
-        Opened {
-            booked: Measured::new(&report.master, product, booked - redated),
-            instead_of,
-            asked,
-            due: dates::shown_due(due.or(earliest)),
-            location,
-            opened: report.shelf().map(|shelf| shelf.sum(product, |entry| entry.is_open)),
-            in_stock: report.in_stock(product),
-            transaction: report.transaction(step),
-        }
     }
 }

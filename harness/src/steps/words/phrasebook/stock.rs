@@ -40,6 +40,8 @@ pub const TOPIC: Topic = Topic {
         "bought {purchased}",
         "weighed in the container{.gross=yes}",
         "or a substitute{.substitute=yes}",
+        "opening the next{.open_next=yes}",
+        "putting it on the list{.to_list=yes}",
         "ticking it off{tick_off=yes}",
         "on the {list} list",
         "with the note {.note}",
@@ -53,7 +55,7 @@ pub const TOPIC: Topic = Topic {
         ("stock_count", "items"),
         ("product_create", "items"),
     ],
-    plain_headings: "",
+    plain_headings: "to list, listed on",
     headings: &[
         ("advice", "instead"),
         ("old amount", "before/amount"),
