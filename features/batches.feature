@@ -146,7 +146,9 @@ Feature: Several things in one call
     When I undo that
     Then the stock is as it was
     When I use 4 Lemonade, opening the next
-    Then it is refused with INSUFFICIENT_STOCK
+    Then it warns "none was opened"
+    When I use 1 Milk from the Pantry, opening the next
+    Then there is one stock entry of Milk, marked open, kept in the Pantry
 
   Scenario: No chocolate is left, of any kind
     When I count 0 Chocolate

@@ -66,6 +66,8 @@ Feature: Amounts as people say them
     When I buy 1 pack of Cola, each 6 bottles, creating what is missing
     And I use 2 pieces of Cola
     Then Grocy has 4 Cola
+    When I buy 1 piece of Cola
+    Then it is refused with UNIT_NEEDED, saying "whole Pack"
     When I use 1 piece of Butter
     Then it is refused with NO_CONVERSION
 

@@ -144,9 +144,9 @@ Feature: New things
       | tea           | 1      | yes | Pantry   |
       | Teas          | 1      |     |          |
     Then its new things are:
-      | kind     | name          | unit  | location |
-      | products | Peanut butter | Piece | Pantry   |
-      | products | tea           | Piece | Pantry   |
+      | kind     | name          | unit  | location | similar        |
+      | products | Peanut butter | Piece | Pantry   | just Butter    |
+      | products | tea           | Piece | Pantry   | just Ben’s tea |
     And Grocy has 6 Eggs
     And Grocy has 2 tea
 
@@ -207,13 +207,15 @@ Feature: New things
 
   Scenario: A label keeps the size of its own pack
     Given I have bought 1 pack of Eggs, each 6 pieces, labelled ORG EGG 6
-    And I have bought 500 g of Flour, labelled FLOUR 500G
+    And I have bought 1 kg of Flour, labelled FLOUR 500G
+    And I have bought 2 pieces of Tomato, labelled TOMATO CLASS 2
     And I have bought 480 g of Flour, labelled LOOSE FLOUR
     When I book this receipt from the Market:
-      | label      | amount | unit |
-      | ORG EGG 6  | 2      | pack |
-      | FLOUR 500G | 1      |      |
-    Then the answer lists 12 Eggs and 500 Flour
+      | label          | amount | unit |
+      | ORG EGG 6      | 2      | pack |
+      | FLOUR 500G     | 1      |      |
+      | TOMATO CLASS 2 | 3      |      |
+    Then the answer lists 12 Eggs, 500 Flour and 3 Tomato
     When I book this receipt from the Market:
       | label       | amount |
       | LOOSE FLOUR | 1      |

@@ -297,13 +297,15 @@ impl<T: Named> Table<T> {
         if !wholes.is_empty() {
             return wholes;
         }
-        let others = names::rewordings(typed);
-        let same = others.iter().flat_map(|other| self.with_same_words(other));
-        let mut wholes: Vec<_> =
-            same.filter(|it| !it.id().is_planned()).map(|it| (it, Fit::Same)).collect();
-        if wholes.is_empty() {
-            wholes.extend(others.iter().flat_map(|other| self.wholes(other)));
-        }
+        let meant = |other: &Phrase| {
+            let mut same = self.with_same_words(other);
+            same.retain(|it| !it.id().is_planned());
+            match same.is_empty() {
+                true => self.wholes(other),
+                false => same.into_iter().map(|it| (it, Fit::Same)).collect(),
+            }
+        };
+        let mut wholes: Vec<_> = names::rewordings(typed).iter().flat_map(meant).collect();
         wholes.sort_by_key(|(record, _)| record.id());
         wholes.dedup_by_key(|(record, _)| record.id());
         wholes

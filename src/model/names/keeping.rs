@@ -33,7 +33,11 @@ pub fn keeping_of_food(name: &str) -> Keeping {
         word.is_in(&VOCABULARY.chilled) || VOCABULARY.chilled.iter().any(ends_in)
     };
     let keeps = |word: &Word| matches!(word.role, Some(Role::Food(_))) && !is_chilled(word);
-    if words.iter().any(|word| word.is_in(&VOCABULARY.frozen)) {
+    let is_frozen = |word: &Word| {
+        word.is_in(&VOCABULARY.frozen)
+            || word.text.get(..8).is_some_and(|it| VOCABULARY.frozen.contains(it))
+    };
+    if words.iter().any(is_frozen) {
         Keeping::Frozen
     } else if words.iter().any(is_chilled) && !words.iter().any(keeps) {
         Keeping::Chilled
@@ -45,7 +49,10 @@ pub fn keeping_of_food(name: &str) -> Keeping {
 #[test]
 fn a_name_says_how_cold_a_thing_is_kept() {
     for (expected, names) in [
-        (Keeping::Frozen, "Frozen peas, TK Erbsen, Vanilla ice cream, Épinards surgelés"),
+        (
+            Keeping::Frozen,
+            "Frozen peas, TK Erbsen, Tiefkühlpizza, Vanilla ice cream, Épinards surgelés",
+        ),
         (Keeping::Chilled, "Greek yogurt, Chicken breasts, Hirtenkäse, Heidelbeeren, Karnemelk"),
         (Keeping::Dry, "Peanut butter, Chicken broth, Milk chocolate, Spülmittel, Salz, Reis"),
     ] {

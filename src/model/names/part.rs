@@ -65,9 +65,7 @@ impl Part<'_> {
         }
         match word.role {
             // "Large" alone names nothing.
-            _ if typed().all(|it| matches!(it.role, Some(Role::Variety | Role::Change))) => {
-                Fit::Other
-            }
+            _ if typed().all(only_describes_a_food) => Fit::Other,
             Some(Role::Brand) | None if self.may_be_flavour_of(word) => Fit::Other,
             Some(Role::Variety | Role::Brand) => Fit::Same,
             Some(Role::Food(_)) if self.is_implied(word) => Fit::Same,
@@ -200,6 +198,12 @@ impl Part<'_> {
         let gaps = self.name.words.iter().take(to + 1).skip(from + 1).map(|word| word.gap);
         gaps.max().unwrap_or(Gap::Space)
     }
+}
+
+/// "Large" does, but "Helles" is a beer.
+fn only_describes_a_food(word: &Word) -> bool {
+    matches!(word.role, Some(Role::Variety | Role::Change))
+        && !VOCABULARY.sorts.values().any(|sorts| sorts.contains(&word.text))
 }
 
 /// Nudelsuppe is a food because Suppe is, and zongedroogd a change because gedroogd is.

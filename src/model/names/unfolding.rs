@@ -68,7 +68,12 @@ fn with_food_for_its_sort(typed: &Phrase, food: &Word, name: &Phrase) -> Option<
 fn with_goods_of_its_brand(goods: &Word, name: &Phrase) -> Option<Phrase> {
     let makes_them =
         |word: &Word| word.role == Some(Role::Brand) && goods.lists(&VOCABULARY.sorts, word);
-    name.words.iter().any(makes_them).then(|| {
+    let is_something_else = |word: &Word| {
+        let is_flavour =
+            word.is_in(&VOCABULARY.flavours) || goods.lists(&VOCABULARY.same_food, word);
+        matches!(word.role, Some(Role::Food(_))) && !is_flavour
+    };
+    (name.words.iter().any(makes_them) && !name.words.iter().any(is_something_else)).then(|| {
         let (mut name, mut goods) = (name.clone(), goods.clone());
         goods.gap = Gap::Space;
         name.words.push(goods);
@@ -85,7 +90,10 @@ fn with_compound_apart(typed: &Word, name: &Phrase, naming: Naming) -> Option<Ph
         (is_filling || word.is_in(&VOCABULARY.compound_parts)).then_some(word)
     };
     name.words.iter().enumerate().filter(|_| typed.text.len() >= 3).find_map(|(at, word)| {
-        if let Some(front) = fronts(word, typed).find_map(|front| listed(front, word.gap)) {
+        // Any Wochenmarkt or Supermarkt is a Markt.
+        let is_kind = naming == Naming::Thing && typed.is_in(&VOCABULARY.compound_parts);
+        let any = |text: &str| is_kind.then(|| Word::new(text, word.gap, naming));
+        if let Some(front) = fronts(word, typed).find_map(|it| listed(it, word.gap).or(any(it))) {
             return Some(apart(name, at, front, typed.clone()));
         }
         // Kartoffeln are no Kartoffelgratin.

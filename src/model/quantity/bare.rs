@@ -106,6 +106,12 @@ pub fn doubt_price(master: &Master, product: &Product, price: Exact, usual: Exac
     Err(ask(master, product, &cause, Some(unit)))
 }
 
+/// On a receipt, a piece is as likely the whole pack.
+pub(super) fn ask_about_pieces(master: &Master, product: &Product) -> Problem {
+    let pack = master.units.name_of(product.purchase_unit).unwrap_or_default();
+    ask(master, product, &format!("A piece of {} may be a whole {pack}", product.name), Some(pack))
+}
+
 /// In much of Europe, "1.000 g" is a kilogram.
 pub fn warn_of_thousands(master: &Master, product: &Product, typed: &str, said: Said<'_>) {
     if let Some((each, at)) = said.each.and_then(|it| Some((it, it.find(char::is_alphabetic)?))) {
@@ -165,9 +171,9 @@ mod tests {
             let it = product(&master, id);
             let check =
                 |purpose| check(&master, &(&it).into(), exact(amount), Some(exact(stock)), purpose);
-            assert_eq!(check(Purpose::Counting).is_err(), is_doubted, "{amount} of {stock}");
             assert_eq!(check(Purpose::Other), Ok(()));
             assert_eq!(warnings(&master).contains("was taken as"), is_doubted);
+            assert_eq!(check(Purpose::Counting).is_err(), is_doubted, "{amount} of {stock}");
         }
     }
 

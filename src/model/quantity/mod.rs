@@ -108,6 +108,11 @@ pub fn measure_as_said(
         }
         (_, Some(each)) => Each::read(each)?.measure(master, product, amount, unit),
         (Some(typed), _) if typed.eq_ignore_ascii_case("barcode") => packs(master, picked, amount),
+        (Some(typed), _)
+            if purpose == Purpose::Buying && stands_for_singles(master, product, typed) =>
+        {
+            Err(bare::ask_about_pieces(master, product))
+        }
         (Some(typed), _) => match source(master, product, typed)? {
             Some(Source::Stored(unit)) => measure_in(master, product, amount, unit),
             Some(built_in) => {
@@ -129,25 +134,22 @@ pub fn measure_as_said(
 
 /// The household's unit of that name, or else a built-in one.
 fn source(master: &Master, product: &Product, typed: &str) -> Result<Option<Source>> {
-    let works = |unit: Source| path(master, product, unit, product.stock_unit).is_some();
-    let stored = master.units.look_up_among(typed, |unit| works(unit.id.into()))?;
-    let (stored, known) = (stored.map(|unit| unit.id.into()), Known::named(typed));
-    let source = stored.or_else(|| known?.measure().map(Source::BuiltIn));
-    if known == Some(Known::PIECE)
-        && !source.is_some_and(works)
-        && is_one_of_a_pack(master, product)
-    {
+    if stands_for_singles(master, product, typed) {
         return Ok(Some(product.stock_unit.into()));
     }
-    Ok(source)
+    let works = |unit: &Unit| path(master, product, unit.id, product.stock_unit).is_some();
+    let stored = master.units.look_up_among(typed, works)?.map(|unit| unit.id.into());
+    Ok(stored.or_else(|| Known::named(typed)?.measure().map(Source::BuiltIn)))
 }
 
 /// Pots from a six-pack are its pieces. A piece of a loaf or from a jar is something else.
-fn is_one_of_a_pack(master: &Master, product: &Product) -> bool {
-    let single = master.units.by_id(product.stock_unit);
-    let pack = path(master, product, product.purchase_unit, product.stock_unit);
-    single.and_then(|unit| unit.known).is_some_and(Known::is_single)
-        && pack.is_some_and(|pack| pack.ratio > Exact::ONE)
+fn stands_for_singles(master: &Master, product: &Product, typed: &str) -> bool {
+    let size = |unit: Id<Unit>| Some(path(master, product, unit, product.stock_unit)?.ratio);
+    let stock_unit = master.units.by_id(product.stock_unit).and_then(|unit| unit.known);
+    Known::named(typed) == Some(Known::PIECE)
+        && stock_unit.is_some_and(Known::is_single)
+        && master.units.known_as(Known::PIECE).and_then(|piece| size(piece.id)).is_none()
+        && size(product.purchase_unit) > Some(Exact::ONE)
 }
 
 pub fn is_share(master: &Master, unit: &str) -> bool {

@@ -42,6 +42,8 @@ pub struct Created {
     shelf_life_days: Option<i64>,
     is_freezer: Option<bool>,
     product: Option<String>,
+    /// Products that the caller may know to be the same thing.
+    similar: Vec<String>,
 }
 
 #[derive(Clone)]

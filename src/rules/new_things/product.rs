@@ -12,6 +12,8 @@ use crate::problem::{Code, Result, invalid};
 use crate::values::text::Plain;
 use crate::values::{Exact, Id};
 
+const MOST_SIMILAR: usize = 2;
+
 /// What a line says that a new product would take.
 #[derive(Clone, Copy, Default)]
 pub struct Wanted<'a> {
@@ -136,7 +138,10 @@ impl NewThings {
             Op::SetConversion(Conversion::planned(Some(id), (unit, stock_unit), size))
         });
         pack_size.iter().for_each(|op| lay_over(master, op));
+        let alike = master.products.near(&draft.row.value(NAME));
+        let alike = alike.into_iter().filter(|it| !it.id.is_planned()).take(MOST_SIMILAR);
         let details = Created {
+            similar: alike.map(|it| it.name.clone()).collect(),
             unit: master.units.name_of(stock_unit),
             location: master.locations.name_of(draft.row.get(LOCATION)),
             group: master.groups.name_of(draft.row.get(GROUP)),

@@ -62,7 +62,7 @@ impl WriteTool for MarkDone {
     const NAME: &'static str = "mark_done";
     const EFFECT: Effect = Effect::Adds { settled_by: "history (tasks: record_list)" };
     const DESCRIPTION: &'static str = "Do or skip a chore, complete a task, charge a battery. \
-        {items:[{name:\"Mop the floor\",by:\"Anna\"},{name:\"Call plumber\"}]}. kind is optional. \
+        {items:[{name:\"trash\",by:\"Anna\"},{name:\"plumber\"}]}: one key word names it best. \
         when: default now; yesterday, monday, YYYY-MM-DD HH:MM. A chore may use stock, even if skipped.";
     type Answer = Answers<Done>;
 

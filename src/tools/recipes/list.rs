@@ -26,7 +26,7 @@ struct Line {
 impl ReadTool for RecipeList {
     const NAME: &'static str = "recipe_list";
     const DESCRIPTION: &'static str = "Which recipes can be cooked, and what each lacks. \
-        Those that use up due food come first. Page on with offset.";
+        Those that use up due food come first.";
     type Answer = Listing;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {

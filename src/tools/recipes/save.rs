@@ -79,8 +79,8 @@ impl WriteTool for RecipeSave {
     const DESCRIPTION: &'static str = "Save a recipe (give name) or change one (give recipe). \
         {name:\"Chili\",servings:4,create_missing:true,ingredients:[{product:\"Beans\",amount:2,unit:\"can\",each:\"400 g\"},\
         {product:\"Salt\",amount_text:\"to taste\",optional:true},{text:\"water\"}]}. \
-        Any unit works; no unit means stock units. amount_text also takes \"2-3\". Give each for spoons and cups of dry goods. text: what is never stocked. \
-        A change keeps all that is not given. remove: names of ingredients or included recipes.";
+        Any unit works. amount_text also takes \"2-3\". Give each for spoons and cups of dry goods. text: what is never stocked. \
+        A change keeps all that is not given. remove: ingredients or included recipes.";
     type Answer = Saved;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Saved>> {

@@ -39,7 +39,7 @@ impl WriteTool for RecordCreate {
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Create or copy tasks, chores, locations or any records. \
         {entity:\"tasks\",items:[{fields:[{name:\"name\",value:\"Call plumber\"},{name:\"due\",value:\"friday\"},{name:\"assigned_to\",value:\"Ben\"}]}]}. \
-        Chores take those and period_type (daily, weekly, monthly), period_interval, period_config (weekdays); several assigned_to take turns. \
+        Chores also: period_type (daily, weekly, monthly), period_interval, period_config (weekdays); several assigned_to take turns. \
         Id fields take names, with create_missing new ones too; amounts take a unit (\"2 kg\"). See record_fields.";
     type Answer = Answers<Saved>;
 

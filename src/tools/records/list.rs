@@ -32,7 +32,7 @@ impl ReadTool for RecordList {
     const NAME: &'static str = "record_list";
     const DESCRIPTION: &'static str = "List or search tasks, chores, equipment or any records. \
         {entity:\"tasks\",where:[{field:\"done\",op:\"=\",value:\"false\"}]}. Lists omit default values and cut long text; \
-        record gives one in full. Page on with offset.";
+        record gives one in full.";
     type Answer = Found;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Found> {

@@ -32,7 +32,7 @@ impl WriteTool for ShoppingFill {
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Put whatever is lacking on the shopping list. \
         {source:\"recipe\",recipe:\"Pizza\"}. all: meal_plan and low_stock together; from, to (YYYY-MM-DD, +3d; default 7 days). \
-        Counts stock and the list's open items: recipes add up, a repeat adds nothing.";
+        Counts stock and what is listed, so a repeat adds nothing.";
     type Answer = Added;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Added>> {

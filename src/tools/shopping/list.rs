@@ -21,7 +21,7 @@ pub struct Answer {
 impl ReadTool for ShoppingList {
     const NAME: &'static str = "shopping_list";
     const DESCRIPTION: &'static str = "What is on the shopping list. \
-        {} shows the usual list and names the others. buy is the need in whole packs. Page on with offset.";
+        {} shows the usual list and names the others. buy is the need in whole packs.";
     type Answer = Answer;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Answer> {

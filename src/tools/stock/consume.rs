@@ -3,7 +3,7 @@ use crate::model::kinds::List;
 use crate::model::quantity::{Quantity, Said};
 use crate::model::shopping::Item;
 use crate::model::stock::{Action, Handled, Kind, Reason, Take, Want};
-use crate::model::{Family, Label, Picked};
+use crate::model::{Family, Label, Location, Picked};
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
@@ -61,9 +61,9 @@ impl WriteTool for StockConsume {
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
     const DESCRIPTION: &'static str = "Use up, eat or throw away stock. \
         Items: {product:\"egg\",amount:2,unit:\"piece\"}, {product:\"milk\",amount:50,unit:\"%\"}, \
-        {product:\"flour\",amount:2,unit:\"cup\",each:\"125 g\"}, {product:\"yoghurt\",all:true,only:\"expired\",spoiled:true}; only: whatever is past its date. \
-        No unit means stock units. each: what one unit holds; add it for cups, spoons, slices or pieces of what may be stocked by weight. \
-        open_next: also open the next one. to_list: also put it on the shopping list. gross: the scale reading afterwards. substitute: also take child products.";
+        {product:\"flour\",amount:2,unit:\"cup\",each:\"125 g\"}, {product:\"yoghurt\",all:true,only:\"expired\",spoiled:true}. \
+        No unit means stock units. Add each for cups, spoons, slices or pieces of what may be stocked by weight. \
+        open_next opens the next one; to_list puts it on the shopping list. gross: the scale reading afterwards. substitute: also take child products.";
     type Answer = Items<Used>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
@@ -84,11 +84,8 @@ impl WriteTool for StockConsume {
             }
             // Opening splits entries, whose new ids a later use could not name.
             let mut handled = Handled::default();
-            for it in &mut uses {
-                let open =
-                    |next: &opening::Line| next.open(master, &it.notes, &mut plan, &mut handled);
-                let openings = it.notes.check(it.next.as_ref().map(open).transpose());
-                it.openings = openings.flatten().flatten().unwrap_or_default();
+            for it in uses.iter_mut().filter(|it| it.opens_next) {
+                it.open_next(master, &mut plan, &mut handled);
             }
             if list.is_none() {
                 running_low::list_again(master, &shelf, &mut plan);
@@ -112,11 +109,34 @@ struct Use {
     is_spoiled: bool,
     /// The list that it is on, with the step that put it there.
     listed: Option<(String, Option<StepId>)>,
-    next: Option<opening::Line>,
+    opens_next: bool,
+    place: Option<Id<Location>>,
     openings: Vec<Opening>,
 }
 
 impl Use {
+    /// Of the same product if any is left, and in the same place if the line named one. The use stands
+    /// even if there is nothing to open.
+    fn open_next(&mut self, master: &Master, plan: &mut Plan, handled: &mut Handled) {
+        let same = self.members.iter().rfind(|it| plan.shelf.has_any(**it));
+        let product = same.copied().unwrap_or(self.named.id);
+        let there = plan
+            .shelf
+            .entries(product)
+            .filter(|it| self.place.is_some() && it.location == self.place);
+        let entry = there.filter(|it| !it.is_open && !it.id.is_planned()).min_by_key(|it| it.due);
+        let next = opening::Line::one_of(product, entry.map(|it| it.id));
+        match next.open(master, &self.notes, plan, handled) {
+            Ok(openings) => self.openings = openings.unwrap_or_default(),
+            Err(problem) if matches!(problem.code, Code::InsufficientStock | Code::UnitNeeded) => {
+                let name = &self.named.name;
+                self.notes
+                    .warn(format!("No whole pack of {name} is left to open, so none was opened."));
+            }
+            Err(problem) => self.notes.refuse(problem),
+        }
+    }
+
     fn shown(self, report: &Report) -> Vec<Used> {
         let (step, (mut listed_on, listing)) = (self.step, self.listed.unzip());
         let opening_steps = self.openings.iter().map(|it| it.step);
@@ -160,9 +180,20 @@ impl Line {
         });
         let reason = if self.spoiled { Reason::Spoiled } else { Reason::Used };
         let step = plan.step(notes.line(), &named.name, Action::consuming(takes, reason));
-        let next = self.open_next.then(|| opening::Line::one_of(&named, self.substitute));
-        let (is_spoiled, openings) = (self.spoiled, Vec::new());
-        Some(Use { notes, step, named, members, asked, is_spoiled, listed, next, openings })
+        let place = master.locations.find_optional(self.location.as_deref()).ok()?.map(|it| it.id);
+        let (is_spoiled, opens_next, openings) = (self.spoiled, self.open_next, Vec::new());
+        Some(Use {
+            notes,
+            step,
+            named,
+            members,
+            asked,
+            is_spoiled,
+            listed,
+            opens_next,
+            place,
+            openings,
+        })
     }
 
     /// The product named, the amount as it was asked, and what that takes off the shelf.

@@ -3,6 +3,7 @@
 use crate::model::quantity::{Quantity, Said};
 use crate::model::{Known, Picked};
 use crate::tools::prelude::*;
+use crate::values::number;
 
 /// Fewer grams than this are no purchase, but a number of packs.
 const MOST_PACKS: Exact = Exact::whole(12);
@@ -11,18 +12,40 @@ fn is_measure(unit: &str) -> bool {
     Known::named(unit).and_then(Known::measure).is_some()
 }
 
-/// In stock units. 500 g of "MEHL 500G" is one pack, and 480 g of "HACK" says nothing of the next.
+/// Each figure in a label with the letters after it: "2.5 KG", "24CT", "10ER".
+fn stated(label: &str) -> impl Iterator<Item = (Exact, &str)> {
+    let is_of_figure = |it: char| it.is_ascii_digit() || ".,".contains(it);
+    let starts = label.char_indices().filter(move |(at, it)| {
+        it.is_ascii_digit() && !label.get(..*at).is_some_and(|front| front.ends_with(is_of_figure))
+    });
+    starts.filter_map(move |(at, _)| {
+        let text = label.get(at..)?;
+        let (figure, rest) = text.split_at(text.find(|it| !is_of_figure(it))?);
+        let unit = rest.trim_start().split(|it: char| !it.is_alphabetic()).next()?;
+        let unit = if unit.eq_ignore_ascii_case("er") { "piece" } else { unit };
+        Some((number::positive("label", figure).ok()?, unit))
+    })
+}
+
+/// In stock units. 1 kg of "MEHL 500G" is two packs, and 480 g of "HACK" says nothing of the next.
 pub fn size(
     master: &Master,
     label: &str,
     product: &Product,
-    (amount, said): (Exact, Said<'_>),
+    said: Said<'_>,
     bought: &Quantity,
 ) -> Option<Exact> {
-    let figures = label.split(|it: char| !it.is_ascii_digit() && !".,".contains(it));
-    let is_stated = figures.map(|it| it.replace(',', ".")).any(|it| it == amount.to_string());
-    if is_stated && said.each.is_none() && said.unit.is_some_and(is_measure) {
-        return Some(bought.in_stock_units());
+    let in_stock_units = |(figure, unit): (Exact, &str)| {
+        let unit = Some(unit.to_lowercase()).filter(|it| is_measure(it))?;
+        let size = quantity::measure(master, &product.into(), figure, Some(&unit), Purpose::Other);
+        Some(size.ok()?.in_stock_units())
+    };
+    let fits = |size: &Exact| (bought.in_stock_units() / *size).shown().as_whole() > Some(0);
+    if said.each.is_none()
+        && said.unit.is_none_or(is_measure)
+        && let Some(size) = stated(label).filter_map(in_stock_units).find(fits)
+    {
+        return Some(size);
     }
     let is_one_gram = match said.unit.and_then(Known::named).and_then(Known::measure) {
         Some(measure) => measure.is_tiny(),

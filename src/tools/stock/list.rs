@@ -38,8 +38,8 @@ struct InStock {
 impl ReadTool for StockList {
     const NAME: &'static str = "stock_list";
     const DESCRIPTION: &'static str = "What is in stock: amount, unit, next due date. \
-        \"Do we have eggs?\" is {search:\"eggs\"}: its words in any order, also what has run out. \
-        Past its date is expired or overdue; overview shows both. With location or status, amounts count only that part. Page on with offset.";
+        \"Do we have eggs?\" is {search:\"eggs\"}; it also finds what has run out. \
+        With location or status, amounts count only that part.";
     type Answer = Listing;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {

@@ -57,12 +57,9 @@ pub struct Opening {
 }
 
 impl Line {
-    pub fn one_of(product: &Product, substitute: bool) -> Self {
-        Self {
-            product: Some(product.id.reference()),
-            substitute: Some(substitute),
-            ..Self::default()
-        }
+    pub fn one_of(product: Id<Product>, entry: Option<Id<Entry>>) -> Self {
+        let (product, entry) = (Some(product.reference()), entry.map(Id::reference));
+        Self { product, entry, ..Self::default() }
     }
 
     /// `None` if its problems are noted already.

@@ -83,7 +83,7 @@ struct Convertible {
 impl ReadTool for ProductGet {
     const NAME: &'static str = "product_get";
     const DESCRIPTION: &'static str = "One product in detail, by name or barcode. \
-        \"Where is the milk?\" is {product:\"milk\"}. Settings, stock entries, locations, barcodes, conversions, prices per stock unit, user fields.";
+        Where it is, settings, stock entries, barcodes, conversions, prices per stock unit, user fields.";
     type Answer = Details;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Details> {

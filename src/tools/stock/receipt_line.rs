@@ -115,8 +115,7 @@ impl Line {
             )),
             Some(_) => {}
             None if let Ok(bought) = self.measure(master, &picked, None) => {
-                let size =
-                    label::size(master, label, &product, (self.figure(), self.said(None)), &bought);
+                let size = label::size(master, label, &product, self.said(None), &bought);
                 new.label(master, notes, label, &product, (size, store))
             }
             None => {}

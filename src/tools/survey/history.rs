@@ -62,7 +62,7 @@ impl ReadTool for History {
     const NAME: &'static str = "history";
     const DESCRIPTION: &'static str = "Journal of stock (default), chores or batteries. \
         Newest first, with undo handles; undone rows are left out. name: a product, chore or battery. from, to: YYYY-MM-DD, -2w, monday. \
-        group_by totals what was bought, spent, used and spoiled. Page on with offset.";
+        group_by totals what was bought, spent, used and spoiled.";
     type Answer = Listing;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {

@@ -29,7 +29,7 @@ impl ReadTool for Household {
     const NAME: &'static str = "household";
     const DESCRIPTION: &'static str = "Grocy's date, currency and the names in use. \
         Lists locations, units, lists, stores, groups, meal sections and people. \
-        Other tools need no look-up first: they take a name as it was said, or \"#id\".";
+        Other tools need no look-up first.";
     type Answer = Summary;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Summary> {

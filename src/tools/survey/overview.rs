@@ -65,7 +65,7 @@ impl ReadTool for Overview {
     const NAME: &'static str = "overview";
     const DESCRIPTION: &'static str = "What needs attention today, or in a date range. \
         Expired, overdue, due soon and low stock; chores, tasks and batteries by next date; the meal plan. \
-        from, to: YYYY-MM-DD, tomorrow, +7d, weekday. A group left out is empty; if has_more, use stock_list or record_list.";
+        from, to: YYYY-MM-DD, tomorrow, +7d, weekday. A group left out is empty.";
     type Answer = Attention;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Attention> {

@@ -55,7 +55,7 @@ pub const TOPIC: Topic = Topic {
         ("stock_count", "items"),
         ("product_create", "items"),
     ],
-    plain_headings: "to list, listed on",
+    plain_headings: "to list, listed on, similar",
     headings: &[
         ("advice", "instead"),
         ("old amount", "before/amount"),
