@@ -150,6 +150,24 @@ Feature: Several things in one call
     When I use 1 Milk from the Pantry, opening the next
     Then there is one stock entry of Milk, marked open, kept in the Pantry
 
+  Scenario: What is opened goes into the fridge, and the rest stays
+    Given I note the stock
+    When I open 1 Lemonade for the Fridge
+    Then it is done
+    And there is one stock entry of Lemonade, marked open, kept in the Fridge, with an amount of 1
+    And Grocy has 3 Lemonade in the Pantry
+    When I undo that
+    Then the stock is as it was
+
+  Scenario: The newest and the oldest purchase need no id
+    Given I have bought 1 Basil, due +9d
+    When I set the "due" of the stock entry "newest basil" to +5d
+    And I set the "due" of the stock entry "oldest basil" to +1d
+    Then Basil is stocked as:
+      | best before |
+      | {today+1}   |
+      | {today+5}   |
+
   Scenario: No chocolate is left, of any kind
     When I count 0 Chocolate
     Then the answer lists 0 Dark chocolate and 0 White chocolate

@@ -118,6 +118,11 @@ async fn find_by(
         None if *records.entity == catalog::UNITS => {
             home.work_out(|master| unit(matching, master, reference)).await?
         }
+        None if *records.entity == catalog::ENTRIES
+            && let Some(id) = entry_by_age(home, reference).await? =>
+        {
+            id
+        }
         None => by_label(matching, home, records, reference).await?,
     };
     let row = records.by_ids(home.grocy, &[id]).await?.pop();
@@ -134,6 +139,24 @@ fn unit(matching: Matching, master: &Master, reference: &str) -> Result<Id> {
         return Ok(master.units.find_strictly(reference)?.id.cast());
     }
     Ok(unit.id.cast())
+}
+
+/// "newest Bread" or "oldest Bread", by the day of purchase.
+async fn entry_by_age(home: &mut Home<'_>, reference: &str) -> Result<Option<Id>> {
+    let Some((age, name)) = reference.trim().split_once(' ') else { return Ok(None) };
+    let is_newest = match age.to_lowercase().as_str() {
+        "newest" => true,
+        "oldest" => false,
+        _ => return Ok(None),
+    };
+    let product = home.work_out(|master| match master.products.namesakes(reference).is_empty() {
+        true => Ok(Some(products::find(master, name)?.product.id)),
+        false => Ok(None),
+    });
+    let Some(product) = product.await? else { return Ok(None) };
+    let shelf = home.grocy.shelf(&[product]).await?;
+    let ages = shelf.entries(product).map(|entry| (entry.purchased, entry.id));
+    Ok(if is_newest { ages.max() } else { ages.min() }.map(|(_, id)| id.cast()))
 }
 
 async fn by_label(

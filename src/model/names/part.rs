@@ -136,7 +136,12 @@ impl Part<'_> {
         // Ice cream and potato chips have said what they are made of already.
         let foods = self.typed.words.iter().filter(|it| matches!(it.role, Some(Role::Food(_))));
         let is_compound = foods.count() > 1 && self.places.iter().all(|place| at < *place);
-        describes && (is_compound || noun.is_some_and(|noun| is_sort_of(noun, food)))
+        // Joghurt Erdbeere
+        let follows_its_class = at > place
+            && matches!(grammar, Grammar::Joined | Grammar::JoinedWithCapitals)
+            && food.is_in(&VOCABULARY.flavours);
+        (describes || follows_its_class)
+            && (is_compound || noun.is_some_and(|noun| is_sort_of(noun, food)))
     }
 
     /// The bag of Onions, 3 lb bag.
@@ -155,6 +160,7 @@ impl Part<'_> {
         let (_, noun, _) = self.noun();
         let is_specific = self.typed.words.len() > 1 || noun.is_none_or(|it| it.role.is_none());
         is_proper
+            || word.gap == Gap::Break
             || is_specific
             || self.is_after_size(at)
             || noun.is_some_and(|noun| noun.is_in(&VOCABULARY.classes))

@@ -9,6 +9,7 @@ pub fn unfolded(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Phrase>
     lacking.find_map(|word| match naming {
         Naming::Food => with_sort_apart(word, name)
             .or_else(|| without_its_cut(word, name))
+            .or_else(|| without_its_food(word, name))
             .or_else(|| with_goods_of_its_brand(word, name))
             .or_else(|| with_food_for_its_sort(typed, word, name)),
         Naming::Dish | Naming::Activity | Naming::Thing => with_compound_apart(word, name, naming),
@@ -54,6 +55,15 @@ fn without_its_cut(food: &Word, name: &Phrase) -> Option<Phrase> {
         .position(is_cut_of_it)
         .filter(|_| matches!(food.role, Some(Role::Food(_))))?;
     Some(replaced(name, at, food))
+}
+
+/// Basmatireis as Basmati, which is a sort of it and nothing else.
+fn without_its_food(sort: &Word, name: &Phrase) -> Option<Phrase> {
+    let is_its_food =
+        |rest: &str| Word::new(rest, Gap::Hyphen, Naming::Food).lists(&VOCABULARY.same_food, sort);
+    let is_it = |word: &Word| word.text.strip_prefix(&sort.text).is_some_and(is_its_food);
+    let at = name.words.iter().position(is_it).filter(|_| sort.role.is_none())?;
+    Some(replaced(name, at, sort))
 }
 
 /// Shredded cheddar as Shredded cheese, but only if more than "cheese" was typed.

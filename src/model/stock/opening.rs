@@ -83,6 +83,23 @@ impl Shelf {
         Ok(actions)
     }
 
+    /// The same, for goods that are kept in `to` afterwards. Grocy's action cannot be told a place.
+    pub fn open_into(
+        &mut self,
+        master: &Master,
+        product: &Product,
+        amount: Exact,
+        (want, due, to): (Want, Option<Date>, Id<Location>),
+    ) -> Result<Vec<Action>> {
+        let moving = Product { moves_on_open: true, consume_location: Some(to), ..product.clone() };
+        let (mut actions, mut opened) = (Vec::new(), Exact::ZERO);
+        while let Some(part) = self.next_part(product, (amount, opened), want) {
+            opened += part.amount;
+            actions.extend(self.open_by_edit(master, &moving, &part, due)?);
+        }
+        Ok(actions)
+    }
+
     /// What Grocy surely takes to be unopened. For a parent it adds up what is open of all its
     /// children as if they had one unit, and converts that sum by any one child's factor.
     fn most_to_open(&self, master: &Master, product: &Product) -> f64 {

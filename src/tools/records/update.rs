@@ -50,7 +50,7 @@ impl WriteTool for RecordUpdate {
     const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Edit, rename, reschedule or deactivate any records. \
         {entity:\"products\",fields:[{name:\"min_stock\",value:\"1\"}],items:[{record:\"Cumin\"},{record:\"Salt\"}]}. \
-        Only these fields change. Put off a chore or task: due. Move a meal: meal_plan, day (+2d counts from today). Also stock_entries, user fields and stock_unit.";
+        Only these fields change. Put off a chore or task: due. Move a meal: meal_plan, day (+2d counts from today). Also stock_entries (\"newest Bread\", \"oldest Bread\"), user fields and stock_unit.";
     type Answer = Answers<Saved>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {

@@ -14,6 +14,7 @@ pub struct Line {
     pub each: Option<String>,
     entry: Option<String>,
     due: Option<String>,
+    to_location: Option<String>,
     substitute: Option<bool>,
 }
 
@@ -26,6 +27,7 @@ impl Inherit for Line {
             each: self.each.or(top.each),
             entry: self.entry.or(top.entry),
             due: self.due.or(top.due),
+            to_location: self.to_location.or(top.to_location),
             substitute: self.substitute.or(top.substitute),
         }
     }
@@ -75,7 +77,8 @@ impl Line {
         let picked = notes.check(picked);
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
         let due = notes.check(self.due.as_deref().map(|it| master.due("due", it)).transpose());
-        let (Some(picked), Some(amount), Some(due)) = (picked, amount, due) else {
+        let to = notes.check(master.locations.find_optional(self.to_location.as_deref()));
+        let (Some(picked), Some(amount), Some(due), Some(to)) = (picked, amount, due, to) else {
             return Ok(None);
         };
         let scope = (self.entry.as_deref(), self.substitute == Some(true));
@@ -110,15 +113,19 @@ impl Line {
         }
         let mut openings = Vec::new();
         for (product, share) in plan.shelf.shares(&family, asked, want) {
-            let actions = match due {
-                Some(due) => plan.shelf.open_due(master, product, share, (want, due))?,
-                None => plan.shelf.open(master, product, share, want)?,
+            let actions = match (to, due) {
+                (Some(to), _) => {
+                    plan.shelf.open_into(master, product, share, (want, due, to.id))?
+                }
+                (None, Some(due)) => plan.shelf.open_due(master, product, share, (want, due))?,
+                (None, None) => plan.shelf.open(master, product, share, want)?,
             };
             handled.admit(product, &actions)?;
             let redated = actions.iter().filter_map(|action| match action {
                 Action::Edit(edit) if edit.before.is_open => Some(edit.before.amount),
                 _ => None,
             });
+            let usual_place = product.consume_location.filter(|_| product.moves_on_open);
             openings.push(Opening {
                 redated: redated.sum(),
                 step: plan.step(notes.line(), &product.name, actions),
@@ -126,9 +133,7 @@ impl Line {
                 instead_of: (product.id != named.id).then(|| named.name.clone()),
                 asked: quantity.asked.clone(),
                 due,
-                location: master
-                    .locations
-                    .name_of(product.consume_location.filter(|_| product.moves_on_open)),
+                location: master.locations.name_of(to.map(|it| it.id).or(usual_place)),
             });
         }
         Ok(Some(openings))

@@ -4,7 +4,7 @@ use super::Topic;
 
 pub const TOPIC: Topic = Topic {
     phrases: &[
-        ("stock_open", &["open these", "open [AMOUNT]{product}"]),
+        ("stock_open", &["open these", "open [AMOUNT]{product}[ for the {to_location}]"]),
         (
             "stock_move",
             &[
