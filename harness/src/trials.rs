@@ -17,21 +17,21 @@ pub enum Household {
     Us,
     /// A lived-in German one, in euros
     De,
-    /// Another German one
+    /// A second German one
     De2,
+    /// A third
+    De3,
 }
 
 impl Household {
     pub async fn start(self) -> Result<Container> {
-        match self {
-            Self::Us => Container::start_with("").await,
-            Self::De => {
-                Container::start_in("EUR", include_str!("../trials/household_de.txt")).await
-            }
-            Self::De2 => {
-                Container::start_in("EUR", include_str!("../trials/household_de2.txt")).await
-            }
-        }
+        let (currency, household) = match self {
+            Self::Us => ("USD", ""),
+            Self::De => ("EUR", include_str!("../trials/household_de.txt")),
+            Self::De2 => ("EUR", include_str!("../trials/household_de2.txt")),
+            Self::De3 => ("EUR", include_str!("../trials/household_de3.txt")),
+        };
+        Container::start_in(currency, household).await
     }
 }
 
