@@ -1,6 +1,7 @@
 Feature: Input as people and models type it
   Lenient in form, strict in meaning.
 
+  @live
   Scenario Outline: Every form of a number gives the same result
     Then <clean> can also be given as <forms> in:
       | request                                                                          |
@@ -48,6 +49,7 @@ Feature: Input as people and models type it
       | look for products whose calories matches VALUE        |
       | look at the stock, skipping VALUE                     |
 
+  @live
   Scenario Outline: Every form of a date gives the same result
     Then <clean> can also be given as <forms> in:
       | request                                                              |
@@ -92,6 +94,7 @@ Feature: Input as people and models type it
       | set the due date of the task "#1" to VALUE   |
       | look for tasks whose due date matches VALUE  |
 
+  @live
   Scenario Outline: Every way of naming a product finds it
     Then <clean> can also be given as <forms> in:
       | request                                                      |
