@@ -494,6 +494,7 @@ Feature: Several things in one call
     When I set the "assigned_to" of the chore "Mop the floor" to Ben
     Then it is refused with INVALID_ARGUMENT, saying "take turns"
 
+  @live
   Scenario: A user field and a custom entity keep names that are also aliases
     Given I have given products a field "location" of type text-single-line
     And I have created a custom entity "store"

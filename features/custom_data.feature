@@ -63,6 +63,7 @@ Feature: User fields and custom entities
     When I give products a field "007" of type text-single-line
     Then it is refused with CONFLICT, saying "same number"
 
+  @live
   Scenario: User fields that Grocy cannot tell apart take no value until one is renamed
     Given Grocy's database was changed by: INSERT INTO userfields (entity, name, caption, type) VALUES ('products', '7', 'Seven', 'text-single-line'), ('products', '007', 'Agent', 'text-single-line')
     When I set the "007" of the product "Eggs" to Bond

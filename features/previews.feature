@@ -2,6 +2,7 @@ Feature: A preview is the answer that the call would give
   It writes nothing, and lacks only the ids of what is yet to be made. On a live Grocy, every
   write of a feature with the tag `@previewed` is held against its preview too.
 
+  @live
   Scenario: Every tool that writes can be previewed
     Then each of these is done just as its preview said:
       | request                                                                          |

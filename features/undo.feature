@@ -2,6 +2,7 @@
 Feature: Undoing stock bookings
   Afterwards the stock and the totals are as if the call had not been made, and what happened since is kept.
 
+  @live
   Scenario: The last booking is undone exactly
     Then each of these changes the stock, and is undone exactly, once:
       | request                                           |
