@@ -6,8 +6,11 @@ use std::sync::LazyLock;
 use super::phrase::{Naming, Phrase};
 use super::vocabulary::VOCABULARY;
 
-/// By its first word, each way to call a thing, with the other ways.
-static OTHERS: LazyLock<HashMap<String, Vec<(Phrase, Vec<Phrase>)>>> = LazyLock::new(|| {
+/// One way to call a thing, with the other ways.
+type Ways = (Phrase, Vec<Phrase>);
+
+/// By the first word of the one way.
+static OTHERS: LazyLock<HashMap<String, Vec<Ways>>> = LazyLock::new(|| {
     let mut index: HashMap<_, Vec<_>> = HashMap::new();
     for line in &VOCABULARY.synonyms {
         let ways: Vec<_> = line.iter().map(|way| Phrase::new(way, Naming::Food)).collect();

@@ -49,7 +49,7 @@ fn the_stock_ends_as_if_the_booking_had_not_been_made() {
     let shift = [(MoveFrom, ("-2", "a", "P")), (MoveTo, ("2", "a", "F"))];
     let with = |first: &[(Kind, Goods)], then: &[(Kind, Goods)]| [first, then].concat();
     #[rustfmt::skip]
-    let table: [(&str, Vec<_>, &[Goods], i64, &[Goods], bool); 11] = [
+    let table: [(_, _, &[Goods], _, &[Goods], _); 11] = [
         ("a purchase", vec![buy("5", "a")], &[("5", "a", "P")], 1, &[], true),
         ("a use before another", vec![buy("5", "a"), eat("-2", "a"), eat("-1", "a")], &[("2", "a", "P")], 2, &[("4", "a", "P")], true),
         ("a merged purchase", vec![buy("2", "a"), buy("3", "a")], &[("5", "a", "P")], 2, &[("2", "a", "P")], false),
