@@ -27,7 +27,7 @@ record *names:
     cargo harness record "$@"
 
 # Every fault at every request of every write tool, against a real Grocy
-faults *filter:
+faults *arguments:
     cargo harness faults "$@"
 
 # Random calls and undos against a real Grocy, judged by an independent oracle

@@ -2,13 +2,14 @@
 //! tool that changes is covered without a change here.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{build_server, live_stage};
+use super::{given_or_built, live_stage};
 use crate::grocy::container::Container;
 use crate::grocy::live::Live;
 use crate::proxy::{Fault, Seen, Target};
@@ -29,6 +30,15 @@ const FAULTS: [&str; 9] = [
     "a redirect",
     "a 400 after commit",
 ];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only the cases whose name holds this
+    filter: Option<String>,
+    /// Try this executable instead of building one
+    #[arg(long)]
+    binary: Option<PathBuf>,
+}
 
 /// One line of fault_cases.jsonl.
 #[derive(Deserialize)]
@@ -84,13 +94,15 @@ struct Matrix<'a> {
     failures: Vec<String>,
 }
 
-pub async fn run(filter: &str) -> Result<()> {
+pub async fn run(options: Options) -> Result<()> {
+    let filter = options.filter.as_deref().unwrap_or_default();
     let png = BASE64_STANDARD.encode(crate::steps::samples::png());
     let cases = include_str!("fault_cases.jsonl")
         .lines()
         .map(|line| serde_json::from_str(&line.replace("{png}", &png)))
         .collect::<Result<Vec<Case>, _>>()?;
-    let (binary, container) = (build_server(false).await?, Container::start().await?);
+    let binary = given_or_built(options.binary.as_deref(), false).await?;
+    let container = Container::start().await?;
     let stage = live_stage(&container, &binary, false, Bus::BuiltIn).await?;
     let mut matrix = Matrix {
         stage: &stage,

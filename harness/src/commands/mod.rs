@@ -10,7 +10,7 @@ pub mod tasks;
 mod trials;
 mod walk;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -38,10 +38,7 @@ enum Action {
     /// Run the scenarios against a real Grocy and replace their recordings
     Record(record::Options),
     /// Inject every fault at every request of every write tool, against a real Grocy
-    Faults {
-        /// Only the cases whose name holds this
-        filter: Option<String>,
-    },
+    Faults(fault_matrix::Options),
     /// Make random calls and undos on a real Grocy, and check that the books stay right
     Walk(walk::Options),
     /// Make the first calls of the first-attempt trials again, and count the right answers
@@ -64,7 +61,7 @@ pub fn run_command() -> ExitCode {
             Action::Demo { replay } => demo::run(replay).await,
             Action::E2e(options) => e2e::run(options).await,
             Action::Record(options) => record::run(options).await,
-            Action::Faults { filter } => fault_matrix::run(&filter.unwrap_or_default()).await,
+            Action::Faults(options) => fault_matrix::run(options).await,
             Action::Walk(options) => walk::run(options).await,
             Action::Trials(options) => trials::run(options).await,
             Action::Bench(options) => bench::run(options).await,
@@ -131,6 +128,13 @@ async fn build_server(is_release: bool) -> Result<PathBuf> {
         .filter_map(|message| message["executable"].as_str().map(PathBuf::from))
         .last()
         .context("cargo named no executable")
+}
+
+async fn given_or_built(given: Option<&Path>, is_release: bool) -> Result<PathBuf> {
+    match given {
+        Some(binary) => binary.canonicalize().with_context(|| binary.display().to_string()),
+        None => build_server(is_release).await,
+    }
 }
 
 fn run_on(container: &Container, prefix: &str) -> Run {

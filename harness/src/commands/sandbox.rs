@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use anyhow::{Result, ensure};
 
-use super::{build_server, live_stage};
+use super::{given_or_built, live_stage};
 use crate::grocy::OWNER_KEY;
 use crate::grocy::container::Container;
 use crate::trials::Household;
@@ -27,10 +27,7 @@ pub struct Options {
 }
 
 pub async fn run(options: Options) -> Result<()> {
-    let binary = match options.binary {
-        Some(binary) => binary.canonicalize()?,
-        None => build_server(false).await?,
-    };
+    let binary = given_or_built(options.binary.as_deref(), false).await?;
     let container = match options.household {
         Some(household) => household.start().await?,
         None => Container::start().await?,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::{build_server, live_stage};
+use super::{given_or_built, live_stage};
 use crate::steps::matches;
 use crate::trials::{self, Call, Trial, Verdict};
 use crate::wallets::Bus;
@@ -20,10 +20,7 @@ pub struct Options {
 }
 
 pub async fn run(options: Options) -> Result<()> {
-    let binary = match options.binary {
-        Some(binary) => binary.canonicalize()?,
-        None => build_server(false).await?,
-    };
+    let binary = given_or_built(options.binary.as_deref(), false).await?;
     let mut trials = trials::all()?;
     trials.retain(|trial| trial.name.contains(options.filter.as_deref().unwrap_or_default()));
     ensure!(!trials.is_empty(), "no trial has such a name");

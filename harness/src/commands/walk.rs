@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use futures_util::future::try_join_all;
 
-use super::{build_server, live_stage};
+use super::{given_or_built, live_stage};
 use crate::grocy::container::Container;
 use crate::walk::{Catalog, Generator, HOUSEHOLD, Step, Tally, Walker, shrink};
 use crate::wallets::Bus;
@@ -53,10 +53,7 @@ struct Progress {
 }
 
 pub async fn run(mut options: Options) -> Result<()> {
-    let binary = match &options.binary {
-        Some(binary) => binary.canonicalize()?,
-        None => build_server(options.release).await?,
-    };
+    let binary = given_or_built(options.binary.as_deref(), options.release).await?;
     if options.seeds.is_empty() {
         options.seeds.push(fastrand::u64(..1_000_000));
     }
