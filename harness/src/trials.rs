@@ -44,7 +44,7 @@ pub struct Attempt {
     pub first: Call,
     /// The part of an answer that makes it the right one. None where that call cannot be enough.
     pub expect: Option<Value>,
-    /// What the model did next, so that later messages find the household as it left it.
+    /// The calls that finish the job, so that later messages find the household as they expect.
     #[serde(default)]
     pub then: Vec<Call>,
 }

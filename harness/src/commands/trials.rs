@@ -42,22 +42,22 @@ async fn replay(trial: &Trial, binary: &Path) -> Result<usize> {
     };
     let (mut answers, mut right_then, mut right_now, mut lost) = (Vec::new(), 0, 0, 0);
     for (number, attempt) in (1..).zip(&trial.attempts) {
-        let mut answer = send(&attempt.first, &answers).await?;
+        let answer = send(&attempt.first, &answers).await?;
         let was_right = matches!(attempt.verdict, Verdict::Right | Verdict::Asked);
         let is_right = attempt.expect.as_ref().is_some_and(|it| matches(it, &answer));
         right_then += usize::from(was_right);
         right_now += usize::from(is_right);
-        if was_right && !is_right {
+        if was_right && !is_right && attempt.expect.is_some() {
             lost += 1;
             println!("{} {number}: {:?}\n  {answer}", trial.name, attempt.message);
         }
+        answers.push(answer);
         // A miss that is mended needs no second try.
         if was_right || !is_right {
             for call in &attempt.then {
-                answer = send(call, &answers).await?;
+                answers[number - 1] = send(call, &answers).await?;
             }
         }
-        answers.push(answer);
     }
     let (name, size) = (&trial.name, trial.attempts.len());
     println!("{name}: {right_then} of {size} were right when first tried, {right_now} are now");
