@@ -6,8 +6,25 @@ use std::collections::{BTreeMap, HashMap};
 use jiff::civil::Date;
 
 use super::{Booking, Kind};
+use crate::model::Product;
 use crate::model::kinds::Store;
 use crate::values::{Exact, Id};
+
+/// Tells the purchases under one stock id apart. When Grocy merges two entries, it gives one id to
+/// all that either has ever shared its own with, whatever that cost.
+#[derive(Clone, Copy, PartialEq)]
+struct Look {
+    product: Id<Product>,
+    purchased: Option<Date>,
+    price: Exact,
+}
+
+impl Look {
+    fn of(row: &Booking) -> Self {
+        let price = row.price.unwrap_or_default();
+        Self { product: row.product, purchased: row.purchased, price }
+    }
+}
 
 #[derive(Default)]
 struct Changes {
@@ -15,15 +32,31 @@ struct Changes {
     price: Option<Option<Exact>>,
     store: Option<Option<Id<Store>>>,
     purchased: Option<Date>,
-    /// The entry before its first edit, for as long as no row has been seen that brought it.
-    unexplained: Option<Booking>,
+    /// The entry before each of its edits, newest first.
+    looks: Vec<Look>,
+    /// A row has been seen that brought the entry.
+    is_explained: bool,
+}
+
+impl Changes {
+    fn over(mut self, earlier: Self) -> Self {
+        self.looks.extend(earlier.looks);
+        Self {
+            amount: self.amount + earlier.amount,
+            price: self.price.or(earlier.price),
+            store: self.store.or(earlier.store),
+            purchased: self.purchased.or(earlier.purchased),
+            looks: self.looks,
+            is_explained: earlier.is_explained,
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Edits {
     /// The later halves that still wait for their earlier ones, by correlation.
     unpaired: HashMap<Option<String>, Booking>,
-    by_stock_id: HashMap<String, Changes>,
+    by_stock_id: BTreeMap<String, Vec<Changes>>,
     /// What an edit counts for where an undo has changed the amount that it started from.
     restated: BTreeMap<Id<Booking>, Exact>,
 }
@@ -33,50 +66,69 @@ impl Edits {
         Self { restated, ..Self::default() }
     }
 
-    /// Opening part of an entry gives the rest a new stock id, which no row mentions. Grocy makes
-    /// its ids from the clock, so that one lies just after the opening's own.
-    pub fn link_rest_of(&mut self, opened: &Booking) {
-        let gist = |row: &Booking| (row.product, row.purchased, row.price);
-        let is_rest = |stock_id: &String, changes: &mut Changes| {
-            Some(stock_id) > opened.transaction.as_ref()
-                && changes.unexplained.as_ref().is_some_and(|row| gist(row) == gist(opened))
-        };
-        for (_, rest) in self.by_stock_id.extract_if(is_rest).collect::<Vec<_>>() {
-            let changes = self.by_stock_id.entry(opened.stock_id.clone()).or_default();
-            changes.amount += rest.amount;
-            changes.price = changes.price.or(rest.price);
-            changes.store = changes.store.or(rest.store);
-            changes.purchased = changes.purchased.or(rest.purchased);
-            changes.unexplained = rest.unexplained;
+    /// Takes the journal's rows newest first, so the last edit wins. A row that no longer stands
+    /// changes nothing, but still tells where an entry came from.
+    pub fn correct(&mut self, row: &mut Booking, stands: bool) {
+        if row.kind == Kind::Open {
+            self.link_rest_of(row);
         }
-    }
-
-    /// Takes the journal's rows newest first, so the last edit wins.
-    pub fn correct(&mut self, row: &mut Booking) {
         match row.kind {
             Kind::EditAfter => drop(self.unpaired.insert(row.correlation.clone(), row.clone())),
-            Kind::EditBefore => self.note(row),
-            _ => self.apply(row),
+            Kind::EditBefore => self.note(row, stands),
+            _ if stands => self.apply(row),
+            _ => {}
         }
     }
 
-    fn note(&mut self, before: &Booking) {
+    /// Opening part of an entry gives the rest a new stock id, which no row mentions. Grocy makes
+    /// its ids from the clock, so that one lies just after the opening's own.
+    fn link_rest_of(&mut self, opened: &Booking) {
+        let look = Look::of(opened);
+        let is_rest = |it: &mut Changes| !it.is_explained && it.looks.last() == Some(&look);
+        let rests: Vec<_> = self
+            .by_stock_id
+            .iter_mut()
+            .filter(|(stock_id, _)| Some(*stock_id) > opened.transaction.as_ref())
+            .flat_map(|(_, all)| all.extract_if(.., is_rest))
+            .collect();
+        for rest in rests {
+            self.join(&opened.stock_id, &[look], rest);
+        }
+    }
+
+    fn note(&mut self, before: &Booking, stands: bool) {
         let Some(after) = self.unpaired.remove(&before.correlation) else { return };
-        let changes = self.by_stock_id.entry(before.stock_id.clone()).or_default();
-        let restated = self.restated.get(&after.id).copied();
-        changes.amount += restated.unwrap_or(after.amount - before.amount);
-        changes.unexplained = Some(before.clone());
-        changes.price = changes.price.or((after.price != before.price).then_some(after.price));
-        changes.store = changes.store.or((after.store != before.store).then_some(after.store));
-        changes.purchased =
-            changes.purchased.or(after.purchased.filter(|day| Some(*day) != before.purchased));
+        let mut changes = Changes { looks: vec![Look::of(before)], ..Changes::default() };
+        if stands {
+            let restated = self.restated.get(&after.id).copied();
+            changes.amount = restated.unwrap_or(after.amount - before.amount);
+            changes.price = (after.price != before.price).then_some(after.price);
+            changes.store = (after.store != before.store).then_some(after.store);
+            changes.purchased = after.purchased.filter(|day| Some(*day) != before.purchased);
+        } else if self.about(&after).is_none() {
+            return;
+        }
+        self.join(&before.stock_id, &[Look::of(before), Look::of(&after)], changes);
+    }
+
+    /// Makes one of these changes and the later ones to an entry that has looked so.
+    fn join(&mut self, stock_id: &str, looks: &[Look], earlier: Changes) {
+        let all = self.by_stock_id.entry(stock_id.into()).or_default();
+        let later = all.extract_if(.., |it| it.looks.iter().any(|look| looks.contains(look)));
+        let joined = later.fold(Changes::default(), Changes::over).over(earlier);
+        all.push(joined);
+    }
+
+    fn about(&mut self, row: &Booking) -> Option<&mut Changes> {
+        let all = self.by_stock_id.get_mut(&row.stock_id)?;
+        all.iter_mut().find(|changes| changes.looks.contains(&Look::of(row)))
     }
 
     fn apply(&mut self, row: &mut Booking) {
-        let Some(changes) = self.by_stock_id.get_mut(&row.stock_id) else { return };
+        let Some(changes) = self.about(row) else { return };
         row.price = changes.price.unwrap_or(row.price);
         if row.is_addition() {
-            changes.unexplained = None;
+            changes.is_explained = true;
             row.store = changes.store.unwrap_or(row.store);
             row.purchased = changes.purchased.or(row.purchased);
             // Merged purchases share an entry; what one cannot give up falls to the one before.

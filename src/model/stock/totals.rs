@@ -43,14 +43,10 @@ impl<K: Ord> Totals<K> {
         mut row: Booking,
         key: impl Fn(&Booking, Option<&Product>) -> K,
     ) {
-        if row.kind == Kind::Open {
-            self.edits.link_rest_of(&row);
-        }
-        if !self.marks.lets_stand(&row) {
-            return;
-        }
-        self.edits.correct(&mut row);
-        if !matches!(row.kind, Kind::Purchase | Kind::Consume) || !self.days.contains(&row.day()) {
+        let stands = self.marks.lets_stand(&row);
+        self.edits.correct(&mut row, stands);
+        let counts = stands && matches!(row.kind, Kind::Purchase | Kind::Consume);
+        if !counts || !self.days.contains(&row.day()) {
             return;
         }
         let product = master.products.by_id(row.product);
@@ -121,6 +117,34 @@ mod tests {
                 [bought, spent, used].map(exact),
                 "{rows:?}"
             );
+        }
+    }
+
+    /// Grocy gives two lots one stock id, in the journal too, once parts of them look alike.
+    #[test]
+    fn an_edit_spares_a_purchase_that_only_shares_its_stock_id() {
+        use Kind::*;
+        let bought = [(Purchase, "4", "1", true), (Purchase, "2", "5", true)];
+        for (edits, spent) in [
+            (vec![(EditBefore, "2", "5", true), (EditAfter, "2", "3", true)], "10"),
+            (vec![(EditBefore, "4", "1", true), (EditAfter, "3", "1", true)], "13"),
+            (
+                vec![
+                    (EditBefore, "2", "5", false),
+                    (EditAfter, "2", "4", false),
+                    (EditBefore, "2", "4", true),
+                    (EditAfter, "2", "3", true),
+                ],
+                "10",
+            ),
+        ] {
+            let mut totals = Totals::new(None..=Some(Date::MAX), Mark::default());
+            for &(kind, amount, price, stands) in bought.iter().chain(&edits).rev() {
+                let (amount, price) = (exact(amount), Some(exact(price)));
+                let row = Booking { kind, amount, price, is_undone: !stands, ..Booking::default() };
+                totals.add(&household(), row, |_, _| ());
+            }
+            assert_eq!(totals.sums[&()].spent, exact(spent), "{edits:?}");
         }
     }
 }
