@@ -64,7 +64,9 @@ fn check_trifle(
         return Ok(());
     }
     let (name, taken) = (&product.name, units.spell(amount, product.stock_unit));
-    if purpose == Purpose::Counting && is_whole {
+    // A figure that was shown can always be sent back.
+    let confirms_stock = stock.is_some_and(|stock| stock.is_same_as(amount));
+    if purpose == Purpose::Counting && is_whole && !confirms_stock {
         let cause = format!("{taken} of {name} would be next to nothing");
         return Err(ask(master, product, &cause, units.name_of(pack.map(|(unit, _)| unit))));
     }
@@ -174,6 +176,20 @@ mod tests {
             assert_eq!(check(Purpose::Other), Ok(()));
             assert_eq!(warnings(&master).contains("was taken as"), is_doubted);
             assert_eq!(check(Purpose::Counting).is_err(), is_doubted, "{amount} of {stock}");
+        }
+    }
+
+    #[test]
+    fn a_count_that_confirms_a_few_grams_is_only_warned_of() {
+        for (amount, stock, is_refused) in
+            [("2", "2", false), ("2", "2.0000001", false), ("2", "3", true), ("3", "2", true)]
+        {
+            let master = household();
+            let flour = product(&master, FLOUR);
+            let stock = Some(exact(stock));
+            let count = check(&master, &(&flour).into(), exact(amount), stock, Purpose::Counting);
+            assert_eq!(count.is_err(), is_refused, "{amount} of {stock:?}");
+            assert_eq!(warnings(&master).contains("was taken as"), !is_refused);
         }
     }
 
