@@ -97,6 +97,30 @@ impl Shelf {
             row.is_real()
         });
     }
+
+    /// How much of `amount` each member of a family gives, in its own unit and in Grocy's order.
+    pub fn shares<'a>(
+        &self,
+        family: &Family<'a>,
+        amount: Exact,
+        want: Want,
+    ) -> Vec<(&'a Product, Exact)> {
+        if let [(only, ratio)] = family[..]
+            && ratio == Exact::ONE
+        {
+            return vec![(only, amount)];
+        }
+        let mut shares: Vec<(&Product, Exact)> = Vec::new();
+        for part in self.allot(family, amount, want).parts {
+            match shares.iter_mut().find(|(member, _)| member.id == part.product) {
+                Some((_, share)) => *share += part.amount,
+                None => shares.extend(
+                    family.iter().find(|it| it.0.id == part.product).map(|it| (it.0, part.amount)),
+                ),
+            }
+        }
+        shares
+    }
 }
 
 #[cfg(test)]

@@ -2,11 +2,13 @@
 
 mod actions;
 mod allot;
+mod arrival;
 mod edits;
 pub mod floats;
 mod in_a_row;
 mod journal;
 mod lot;
+mod moving;
 mod opening;
 mod shelf;
 pub mod status;
@@ -14,8 +16,9 @@ mod take;
 pub mod totals;
 pub mod undo;
 
-pub use actions::{Action, Edit, Reason, default_due, destination, warn_of_freezing};
+pub use actions::{Action, Edit, Reason};
 pub use allot::Want;
+pub use arrival::{default_due, destination, warn_of_freezing};
 pub use in_a_row::Handled;
 pub use journal::{Booking, Kind};
 pub use lot::{Holdings, Lot};

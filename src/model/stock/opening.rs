@@ -3,7 +3,7 @@
 
 use jiff::civil::Date;
 
-use super::actions::arrived;
+use super::arrival::arrived;
 use super::{Action, Entry, Shelf, Take, Want, floats};
 use crate::model::{Location, Master, Product, products};
 use crate::problem::{Code, Result};

@@ -1,0 +1,146 @@
+//! Where stock goes when it comes in or moves, and when it is then due.
+
+use jiff::civil::Date;
+
+use super::{Entry, floats};
+use crate::model::{Location, Master, Named, Product, products};
+use crate::problem::{Result, invalid};
+use crate::values::dates::{Clock, NEVER};
+use crate::values::{Exact, Id};
+
+/// Freezing and thawing set a new due date, even a later one.
+pub(super) fn arrived(master: &Master, product: &Product, part: &Entry, to: Id<Location>) -> Entry {
+    let days = match (master.is_freezer(part.location), master.is_freezer(Some(to))) {
+        (false, true) => product.freezer_days,
+        (true, false) => product.thawed_days.max(0),
+        _ => 0,
+    };
+    let due = if days != 0 && master.features.freezing {
+        Some(due_in(&master.clock, days))
+    } else {
+        part.due
+    };
+    let float = floats::stored(part.float);
+    Entry { id: Id::planned(), location: Some(to), due, float, ..part.clone() }
+}
+
+fn due_in(clock: &Clock, days: i64) -> Date {
+    if days > 0 { clock.in_days(days) } else { NEVER }
+}
+
+/// Worked out here and always sent: left to itself, Grocy makes such stock due today.
+pub fn default_due(master: &Master, product: &Product, location: &Location, from: Date) -> Date {
+    let is_frozen = location.is_freezer && product.freezer_days != 0;
+    let days = if is_frozen { product.freezer_days } else { product.shelf_life_days };
+    if days == 0 {
+        master
+            .notes
+            .warn(format!("{} has no shelf life, so it was booked as never due.", product.name));
+    }
+    due_in(&master.clock.on(from), days)
+}
+
+impl Entry {
+    /// What buying this today would add, with no date and no place given.
+    pub fn fresh(master: &Master, product: &Product, amount: Exact) -> Self {
+        let is_frozen = product.freezer_days != 0 && master.is_freezer(product.location);
+        let days = if is_frozen { product.freezer_days } else { product.shelf_life_days };
+        Self {
+            due: Some(due_in(&master.clock, days)),
+            purchased: Some(master.clock.today()),
+            location: product.location,
+            ..Self::imagined(product.id, amount)
+        }
+    }
+
+    /// Stock that only counts toward sums, and is used last.
+    pub fn imagined(product: Id<Product>, amount: Exact) -> Self {
+        let (due, purchased) = (Some(NEVER), Some(NEVER));
+        Self { id: Id::planned(), product, amount, due, purchased, ..Self::default() }
+    }
+}
+
+/// Where stock of a product goes: to the location named, or else to its usual one.
+pub fn destination<'a>(
+    master: &'a Master,
+    product: &Product,
+    named: Option<&'a Location>,
+) -> Result<&'a Location> {
+    if product.holds_no_stock {
+        let children = products::children(master, product.id).filter(|child| child.is_current);
+        return Err(invalid(format!(
+            "{} holds no stock of its own. Book one of its child products.",
+            product.name
+        ))
+        .with("candidates", children.map(Named::brief).collect::<Vec<_>>()));
+    }
+    let usual = || master.locations.by_id(product.location).filter(|usual| usual.is_current);
+    let location = named.or_else(usual).ok_or_else(|| {
+        invalid(format!(
+            "The usual location of {} is gone or inactive. Give a location.",
+            product.name
+        ))
+    })?;
+    warn_of_freezing(master, product, location.id);
+    Ok(location)
+}
+
+pub fn warn_of_freezing(master: &Master, product: &Product, to: Id<Location>) {
+    if product.should_not_be_frozen && master.is_freezer(Some(to)) {
+        master.notes.warn(format!("{} is marked as not to be frozen.", product.name));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Features;
+    use crate::model::fixture::*;
+
+    #[test]
+    fn with_no_due_date_the_shelf_life_decides() {
+        for (shelf_life_days, freezer_days, place, expected, is_warned) in [
+            (10, 90, FRIDGE, day(8), false),
+            (10, 90, FREEZER, day(88), false),
+            (10, 0, FREEZER, day(8), false),
+            (10, -1, FREEZER, NEVER, false),
+            (-1, 0, PANTRY, NEVER, false),
+            (0, 0, PANTRY, NEVER, true),
+        ] {
+            let (master, it) =
+                (household(), Product { shelf_life_days, freezer_days, ..Product::default() });
+            assert_eq!(
+                default_due(&master, &it, master.locations.by_id(place).unwrap(), day(-2)),
+                expected
+            );
+            assert_eq!(warnings(&master).contains("never due"), is_warned);
+        }
+    }
+
+    #[test]
+    fn freezing_and_thawing_set_the_due_date() {
+        for (from, to, freezer_days, thawed_days, freezing, expected) in [
+            (PANTRY, FRIDGE, 90, 2, true, day(5)),
+            (PANTRY, FREEZER, 90, 2, true, day(90)),
+            (PANTRY, FREEZER, 90, 2, false, day(5)),
+            (PANTRY, FREEZER, 0, 2, true, day(5)),
+            (PANTRY, FREEZER, -1, 2, true, NEVER),
+            (FREEZER, FRIDGE, 90, 7, true, day(7)),
+            (FREEZER, FRIDGE, 90, 0, true, day(5)),
+        ] {
+            let master = Master {
+                features: Features { freezing, ..Features::default() }.into(),
+                ..household()
+            };
+            let (it, part) = (
+                Product { freezer_days, thawed_days, ..Product::default() },
+                Entry { location: Some(from), due: Some(day(5)), ..Entry::default() },
+            );
+            assert_eq!(
+                arrived(&master, &it, &part, to).due,
+                Some(expected),
+                "{from} to {to}, {freezer_days} and {thawed_days} days"
+            );
+        }
+    }
+}
