@@ -7,6 +7,7 @@ mod conversions;
 pub mod fixture;
 pub mod kitchen;
 mod master;
+mod named;
 pub mod names;
 pub mod products;
 pub mod quantity;
@@ -17,6 +18,7 @@ mod units;
 
 pub use conversions::{Conversion, Conversions};
 pub use master::{Demand, Features, Master, OnDemand, Presets, UserField};
+pub use named::{Brief, Label, Location, Named, kinds};
 pub use products::{Barcode, Family, Picked, Product};
-pub use table::{Brief, Label, Location, Named, Table, kinds};
+pub use table::Table;
 pub use units::{Dimension, Known, Unit};

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 use super::codes::{self, Grocycode, Gs1};
 use super::kinds::Group;
-use super::table::named;
+use super::named::named;
 use super::{Location, Master, Named, Table, Unit, names, quantity};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::text::quoted;

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::model::kinds::Person;
-use crate::model::table::named;
+use crate::model::named::named;
 use crate::model::{Brief, Product};
 use crate::values::{Exact, Id, dates};
 

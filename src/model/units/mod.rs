@@ -4,7 +4,7 @@ mod known;
 
 pub use known::{Dimension, Known, Measure, Regional};
 
-use super::table::named;
+use super::named::named;
 use super::{Named, Table, names};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};

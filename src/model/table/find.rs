@@ -1,192 +1,17 @@
-//! A whole table of named records, and finding the one that a reference means.
+//! Finding the record that a reference means.
 
 use std::cmp::Reverse;
-use std::ops::Deref;
-use std::sync::OnceLock;
 
-use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
-use super::codes::Grocycode;
-use super::names::{self, Fit, Naming, Phrase};
-use crate::notes::Notes;
-use crate::problem::{Code, Problem, Result};
+use super::Table;
+use crate::model::Named;
+use crate::model::codes::Grocycode;
+use crate::model::names::{self, Fit, Naming, Phrase};
+use crate::problem::Result;
 use crate::values::Id;
-use crate::values::text::quoted;
-
-const MOST_CANDIDATES: usize = 8;
-const PICK: &str = "Repeat with the name or \"#id\" of the candidate that is meant; ask the person only if you cannot tell.";
-
-/// What the ids of records with little but a name refer to.
-pub mod kinds {
-    pub enum Category {}
-    pub enum CustomEntity {}
-    pub enum Group {}
-    pub enum List {}
-    pub enum Person {}
-    pub enum Section {}
-    pub enum Store {}
-}
-
-pub trait Named {
-    /// What its id is the id of.
-    type Of;
-
-    fn id(&self) -> Id<Self::Of>;
-    fn name(&self) -> &str;
-
-    /// Open and active records are tried first.
-    fn is_current(&self) -> bool {
-        true
-    }
-
-    fn brief(&self) -> Brief {
-        Brief { id: self.id().cast(), name: self.name().to_owned() }
-    }
-}
-
-/// A record as results name it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Brief {
-    pub id: Id,
-    pub name: String,
-}
-
-/// Implements [`Named`] for a struct with `id`, `name` and `is_current`.
-macro_rules! named {
-    ($record:ty) => {
-        $crate::model::table::named!($record, Self);
-    };
-    ($record:ty, $of:ty $(, $parameter:ident)?) => {
-        impl$(<$parameter>)? $crate::model::Named for $record {
-            type Of = $of;
-
-            fn id(&self) -> $crate::values::Id<$of> {
-                self.id
-            }
-
-            fn name(&self) -> &str {
-                &self.name
-            }
-
-            fn is_current(&self) -> bool {
-                self.is_current
-            }
-        }
-    };
-}
-pub(super) use named;
-
-/// A `K` of which only the name matters.
-pub struct Label<K = ()> {
-    pub id: Id<K>,
-    pub name: String,
-    pub is_current: bool,
-}
-
-named!(Label<K>, K, K);
-
-impl<K> Label<K> {
-    pub fn new(id: Id<K>, name: impl Into<String>, is_current: bool) -> Self {
-        Self { id, name: name.into(), is_current }
-    }
-}
-
-impl<K> Clone for Label<K> {
-    fn clone(&self) -> Self {
-        Self::new(self.id, &self.name, self.is_current)
-    }
-}
-
-#[derive(Clone)]
-pub struct Location {
-    pub id: Id<Self>,
-    pub name: String,
-    pub is_current: bool,
-    pub is_freezer: bool,
-}
-
-named!(Location);
-
-#[derive(Clone)]
-pub struct Table<T> {
-    kind: &'static str,
-    /// In id order.
-    records: Vec<T>,
-    /// Their folded names: a receipt looks through them once a line.
-    folded: OnceLock<Vec<String>>,
-    /// Their words, once a name was not found as it is.
-    phrases: OnceLock<Vec<Phrase>>,
-    /// Where loose matches are noted.
-    notes: Option<Notes>,
-}
-
-impl<T> Default for Table<T> {
-    fn default() -> Self {
-        let (folded, phrases) = Default::default();
-        Self { kind: "record", records: Vec::new(), folded, phrases, notes: None }
-    }
-}
-
-impl<T> Deref for Table<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        &self.records
-    }
-}
 
 impl<T: Named> Table<T> {
-    /// `kind` is what messages call a record.
-    pub fn new(kind: &'static str, records: impl IntoIterator<Item = T>) -> Self {
-        let mut records: Vec<T> = records.into_iter().collect();
-        records.sort_by_key(Named::id);
-        Self { kind, records, ..Self::default() }
-    }
-
-    /// Makes what it finds by a loose step appear in the result's `matched`.
-    pub fn noting(self, notes: &Notes) -> Self {
-        Self { notes: Some(notes.clone()), ..self }
-    }
-
-    /// Adds a record, or replaces the one with its id.
-    pub fn put(&mut self, record: T) {
-        let start = self.partition_point(|other| other.id() < record.id());
-        let replaced = start..self.partition_point(|other| other.id() <= record.id());
-        if let Some(folded) = self.folded.get_mut() {
-            folded.splice(replaced.clone(), [names::fold(record.name())]);
-        }
-        if let Some(phrases) = self.phrases.get_mut() {
-            phrases.splice(replaced.clone(), [Phrase::new(record.name(), Naming::of(self.kind))]);
-        }
-        self.records.splice(replaced, [record]);
-    }
-
-    pub fn by_id(&self, id: impl Into<Option<Id<T::Of>>>) -> Option<&T> {
-        self.get(self.binary_search_by_key(&id.into()?, Named::id).ok()?)
-    }
-
-    /// Grocy has no foreign keys, so an id can outlive its record.
-    pub fn name_of(&self, id: impl Into<Option<Id<T::Of>>>) -> Option<String> {
-        let id = id.into()?;
-        Some(self.by_id(id).map_or_else(|| format!("#{id} (unknown)"), |it| it.name().to_owned()))
-    }
-
-    pub fn current(&self) -> impl Iterator<Item = &T> {
-        self.iter().filter(|record| record.is_current())
-    }
-
-    fn with_folded_names(&self) -> impl Iterator<Item = (&T, &String)> {
-        let fold = || self.iter().map(|record| names::fold(record.name())).collect();
-        self.iter().zip(self.folded.get_or_init(fold))
-    }
-
-    /// The records whose name differs from this at most in case, accents, spacing and quote style.
-    pub fn namesakes(&self, name: &str) -> Vec<&T> {
-        let wanted = names::fold(name);
-        self.with_folded_names().filter(|(_, name)| **name == wanted).map(|(it, _)| it).collect()
-    }
-
     /// By id or name, then by the same words, then by part of the name.
     pub fn find(&self, reference: &str) -> Result<&T> {
         let found = match self.as_given(reference)? {
@@ -219,12 +44,12 @@ impl<T: Named> Table<T> {
         }
     }
 
-    pub(super) fn stored(&self, id: Id<T::Of>) -> Result<&T> {
+    pub(in crate::model) fn stored(&self, id: Id<T::Of>) -> Result<&T> {
         self.by_id(id).ok_or_else(|| names::missing(self.kind, id))
     }
 
     /// The loose steps alone. Nothing is noted.
-    pub(super) fn loosely(&self, reference: &str) -> Result<Option<&T>> {
+    pub(in crate::model) fn loosely(&self, reference: &str) -> Result<Option<&T>> {
         let typed = self.phrase(reference);
         if let Some(record) = self.only(reference, self.with_same_words(&typed))? {
             return Ok(Some(record));
@@ -236,19 +61,10 @@ impl<T: Named> Table<T> {
         self.only(reference, wholes.into_iter().map(|(record, _)| record).collect())
     }
 
-    pub(super) fn note(&self, reference: &str, record: &T) {
+    pub(in crate::model) fn note(&self, reference: &str, record: &T) {
         if let Some(notes) = &self.notes {
             notes.matched(reference.trim(), record.name());
         }
-    }
-
-    fn phrase(&self, name: &str) -> Phrase {
-        Phrase::new(name, Naming::of(self.kind))
-    }
-
-    fn with_phrases(&self) -> impl Iterator<Item = (&T, &Phrase)> + Clone {
-        let take_apart = || self.iter().map(|record| self.phrase(record.name())).collect();
-        self.iter().zip(self.phrases.get_or_init(take_apart))
     }
 
     /// Tells of a name whether it lacks an accent that was typed, and that an active name has in
@@ -356,78 +172,6 @@ impl<T: Named> Table<T> {
         }
         Ok(None)
     }
-
-    pub fn only<'a>(&self, reference: &str, found: Vec<&'a T>) -> Result<Option<&'a T>> {
-        if found.len() > 1 {
-            let (kind, reference) = (self.kind, quoted(reference));
-            let message = format!("More than one {kind} matches {reference}. {PICK}");
-            return Err(self.offering(Code::AmbiguousName.because(message), found));
-        }
-        Ok(found.first().copied())
-    }
-
-    pub fn active<'a>(&self, record: &'a T) -> Result<&'a T> {
-        if !record.is_current() {
-            let (kind, name, id) = (self.kind, record.name(), record.id());
-            return Err(Code::Conflict.because(format!(
-                "The {kind} {name} (#{id}) is inactive. Set active to true with record_update first."
-            )));
-        }
-        Ok(record)
-    }
-
-    /// Active records with a related name, the likeliest first. They are only ever candidates.
-    pub fn near(&self, reference: &str) -> Vec<&T> {
-        let (typed, naming) = (self.phrase(reference), Naming::of(self.kind));
-        let active = self.with_phrases().filter(|(it, _)| it.is_current());
-        let mut near: Vec<_> = active
-            .filter_map(|(it, name)| {
-                Some((names::rank(&typed, name, naming)?, name.words.len(), it))
-            })
-            .collect();
-        near.sort_by_key(|(rank, words, _)| (Reverse(*rank), *words));
-        // Beside a likely one, those that only share a word are noise.
-        let best = near.first().map_or(0, |(rank, ..)| *rank);
-        near.into_iter().filter(|(rank, ..)| rank + 4 >= best).map(|(.., it)| it).collect()
-    }
-
-    pub fn no_match(&self, reference: &str) -> Problem {
-        if let Some(Grocycode { kind, .. }) = Grocycode::read(reference) {
-            return Code::NoMatch
-                .because(format!("That Grocycode names a {kind}, and no {}.", self.kind));
-        }
-        let mut candidates = self.near(reference);
-        // The caller may know that the cellar is the Basement, but no food stands for another.
-        let is_food = self.kind == "product";
-        if candidates.is_empty() && !is_food && self.current().count() <= MOST_CANDIDATES {
-            candidates = self.current().collect();
-        }
-        let advice =
-            if candidates.is_empty() { "Check the name, or create it first." } else { PICK };
-        let typed = self.phrase(reference);
-        let retired = self
-            .with_phrases()
-            .find(|(it, name)| !it.is_current() && typed.has_same_words(name))
-            .map(|(it, _)| format!(" {} (#{}) is inactive or done.", it.name(), it.id()));
-        let (kind, reference, retired) =
-            (self.kind, quoted(reference), retired.unwrap_or_default());
-        let message = format!("No {kind} is named {reference}.{retired} {advice}");
-        self.offering(Code::NoMatch.because(message), candidates)
-    }
-
-    pub(super) fn no_strict_match(&self, reference: &str) -> Problem {
-        let (kind, typed) = (self.kind, quoted(reference));
-        let message = format!(
-            "No {kind} is named {typed}. Deleting and merging need the whole name or the \"#id\"."
-        );
-        Problem { message, ..self.no_match(reference) }
-    }
-
-    pub fn offering(&self, problem: Problem, candidates: Vec<&T>) -> Problem {
-        let briefs: Vec<Brief> =
-            candidates.into_iter().take(MOST_CANDIDATES).map(Named::brief).collect();
-        Problem { candidate_kind: Some(self.kind), ..problem.with("candidates", briefs) }
-    }
 }
 
 #[cfg(test)]
@@ -435,15 +179,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::model::Label;
+    use crate::model::table::table;
+    use crate::notes::Notes;
+    use crate::problem::Code;
 
-    fn table(names: &[&str]) -> Table<Label> {
-        let label = |(id, name): (i64, &&str)| {
-            Label::new(Id::stored(id), name.trim_start_matches('-'), !name.starts_with('-'))
-        };
-        Table::new("product", (1..).zip(names).map(label))
-    }
-
-    /// A name with a dash before it is inactive.
     #[test]
     fn a_reference_finds_one_record_or_none() {
         let things =
@@ -467,31 +207,6 @@ mod tests {
             assert_eq!(found, expected.map(Id::stored), "{reference}");
         }
         assert_eq!(things.find_active("rye").err().unwrap().code, Code::Conflict);
-    }
-
-    #[test]
-    fn candidates_are_the_likeliest_names() {
-        let things = table(&[
-            "Potatoes",
-            "Tomato paste",
-            "Cherry tomatoes",
-            "Rice",
-            "-Old rice",
-            "Licorice",
-            "Olivenöl",
-            "2% Milk",
-        ]);
-        for (typed, expected) in [
-            ("plum tomatoes", vec![2, 3]),
-            ("rcie", vec![4]),
-            ("brown rice", vec![4]),
-            ("Öl", vec![7]),
-            ("whole milk", vec![8]),
-            ("Mil", vec![8]),
-            ("Caviar", vec![]),
-        ] {
-            assert_eq!(things.no_match(typed).candidate_ids(), expected, "{typed}");
-        }
     }
 
     #[test]

@@ -1,0 +1,110 @@
+//! A whole table of named records.
+
+mod find;
+mod refusals;
+
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use super::Named;
+use super::names::{self, Naming, Phrase};
+use crate::notes::Notes;
+use crate::values::Id;
+
+#[derive(Clone)]
+pub struct Table<T> {
+    kind: &'static str,
+    /// In id order.
+    records: Vec<T>,
+    /// Their folded names: a receipt looks through them once a line.
+    folded: OnceLock<Vec<String>>,
+    /// Their words, once a name was not found as it is.
+    phrases: OnceLock<Vec<Phrase>>,
+    /// Where loose matches are noted.
+    notes: Option<Notes>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        let (folded, phrases) = Default::default();
+        Self { kind: "record", records: Vec::new(), folded, phrases, notes: None }
+    }
+}
+
+impl<T> Deref for Table<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.records
+    }
+}
+
+impl<T: Named> Table<T> {
+    /// `kind` is what messages call a record.
+    pub fn new(kind: &'static str, records: impl IntoIterator<Item = T>) -> Self {
+        let mut records: Vec<T> = records.into_iter().collect();
+        records.sort_by_key(Named::id);
+        Self { kind, records, ..Self::default() }
+    }
+
+    /// Makes what it finds by a loose step appear in the result's `matched`.
+    pub fn noting(self, notes: &Notes) -> Self {
+        Self { notes: Some(notes.clone()), ..self }
+    }
+
+    /// Adds a record, or replaces the one with its id.
+    pub fn put(&mut self, record: T) {
+        let start = self.partition_point(|other| other.id() < record.id());
+        let replaced = start..self.partition_point(|other| other.id() <= record.id());
+        if let Some(folded) = self.folded.get_mut() {
+            folded.splice(replaced.clone(), [names::fold(record.name())]);
+        }
+        if let Some(phrases) = self.phrases.get_mut() {
+            phrases.splice(replaced.clone(), [Phrase::new(record.name(), Naming::of(self.kind))]);
+        }
+        self.records.splice(replaced, [record]);
+    }
+
+    pub fn by_id(&self, id: impl Into<Option<Id<T::Of>>>) -> Option<&T> {
+        self.get(self.binary_search_by_key(&id.into()?, Named::id).ok()?)
+    }
+
+    /// Grocy has no foreign keys, so an id can outlive its record.
+    pub fn name_of(&self, id: impl Into<Option<Id<T::Of>>>) -> Option<String> {
+        let id = id.into()?;
+        Some(self.by_id(id).map_or_else(|| format!("#{id} (unknown)"), |it| it.name().to_owned()))
+    }
+
+    pub fn current(&self) -> impl Iterator<Item = &T> {
+        self.iter().filter(|record| record.is_current())
+    }
+
+    fn with_folded_names(&self) -> impl Iterator<Item = (&T, &String)> {
+        let fold = || self.iter().map(|record| names::fold(record.name())).collect();
+        self.iter().zip(self.folded.get_or_init(fold))
+    }
+
+    /// The records whose name differs from this at most in case, accents, spacing and quote style.
+    pub fn namesakes(&self, name: &str) -> Vec<&T> {
+        let wanted = names::fold(name);
+        self.with_folded_names().filter(|(_, name)| **name == wanted).map(|(it, _)| it).collect()
+    }
+
+    fn phrase(&self, name: &str) -> Phrase {
+        Phrase::new(name, Naming::of(self.kind))
+    }
+
+    fn with_phrases(&self) -> impl Iterator<Item = (&T, &Phrase)> + Clone {
+        let take_apart = || self.iter().map(|record| self.phrase(record.name())).collect();
+        self.iter().zip(self.phrases.get_or_init(take_apart))
+    }
+}
+
+/// A name with a dash before it is inactive.
+#[cfg(test)]
+fn table(names: &[&str]) -> Table<super::Label> {
+    let label = |(id, name): (i64, &&str)| {
+        super::Label::new(Id::stored(id), name.trim_start_matches('-'), !name.starts_with('-'))
+    };
+    Table::new("product", (1..).zip(names).map(label))
+}

@@ -1,0 +1,117 @@
+//! What to say, and which candidates to offer, when a reference does not give one usable record.
+
+use std::cmp::Reverse;
+
+use super::Table;
+use crate::model::codes::Grocycode;
+use crate::model::names::{self, Naming};
+use crate::model::{Brief, Named};
+use crate::problem::{Code, Problem, Result};
+use crate::values::text::quoted;
+
+const MOST_CANDIDATES: usize = 8;
+const PICK: &str = "Repeat with the name or \"#id\" of the candidate that is meant; ask the person only if you cannot tell.";
+
+impl<T: Named> Table<T> {
+    pub fn only<'a>(&self, reference: &str, found: Vec<&'a T>) -> Result<Option<&'a T>> {
+        if found.len() > 1 {
+            let (kind, reference) = (self.kind, quoted(reference));
+            let message = format!("More than one {kind} matches {reference}. {PICK}");
+            return Err(self.offering(Code::AmbiguousName.because(message), found));
+        }
+        Ok(found.first().copied())
+    }
+
+    pub fn active<'a>(&self, record: &'a T) -> Result<&'a T> {
+        if !record.is_current() {
+            let (kind, name, id) = (self.kind, record.name(), record.id());
+            return Err(Code::Conflict.because(format!(
+                "The {kind} {name} (#{id}) is inactive. Set active to true with record_update first."
+            )));
+        }
+        Ok(record)
+    }
+
+    /// Active records with a related name, the likeliest first. They are only ever candidates.
+    pub fn near(&self, reference: &str) -> Vec<&T> {
+        let (typed, naming) = (self.phrase(reference), Naming::of(self.kind));
+        let active = self.with_phrases().filter(|(it, _)| it.is_current());
+        let mut near: Vec<_> = active
+            .filter_map(|(it, name)| {
+                Some((names::rank(&typed, name, naming)?, name.words.len(), it))
+            })
+            .collect();
+        near.sort_by_key(|(rank, words, _)| (Reverse(*rank), *words));
+        // Beside a likely one, those that only share a word are noise.
+        let best = near.first().map_or(0, |(rank, ..)| *rank);
+        near.into_iter().filter(|(rank, ..)| rank + 4 >= best).map(|(.., it)| it).collect()
+    }
+
+    pub fn no_match(&self, reference: &str) -> Problem {
+        if let Some(Grocycode { kind, .. }) = Grocycode::read(reference) {
+            return Code::NoMatch
+                .because(format!("That Grocycode names a {kind}, and no {}.", self.kind));
+        }
+        let mut candidates = self.near(reference);
+        // The caller may know that the cellar is the Basement, but no food stands for another.
+        let is_food = self.kind == "product";
+        if candidates.is_empty() && !is_food && self.current().count() <= MOST_CANDIDATES {
+            candidates = self.current().collect();
+        }
+        let advice =
+            if candidates.is_empty() { "Check the name, or create it first." } else { PICK };
+        let typed = self.phrase(reference);
+        let retired = self
+            .with_phrases()
+            .find(|(it, name)| !it.is_current() && typed.has_same_words(name))
+            .map(|(it, _)| format!(" {} (#{}) is inactive or done.", it.name(), it.id()));
+        let (kind, reference, retired) =
+            (self.kind, quoted(reference), retired.unwrap_or_default());
+        let message = format!("No {kind} is named {reference}.{retired} {advice}");
+        self.offering(Code::NoMatch.because(message), candidates)
+    }
+
+    pub(in crate::model) fn no_strict_match(&self, reference: &str) -> Problem {
+        let (kind, typed) = (self.kind, quoted(reference));
+        let message = format!(
+            "No {kind} is named {typed}. Deleting and merging need the whole name or the \"#id\"."
+        );
+        Problem { message, ..self.no_match(reference) }
+    }
+
+    pub fn offering(&self, problem: Problem, candidates: Vec<&T>) -> Problem {
+        let briefs: Vec<Brief> =
+            candidates.into_iter().take(MOST_CANDIDATES).map(Named::brief).collect();
+        Problem { candidate_kind: Some(self.kind), ..problem.with("candidates", briefs) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::table::table;
+
+    #[test]
+    fn candidates_are_the_likeliest_names() {
+        let things = table(&[
+            "Potatoes",
+            "Tomato paste",
+            "Cherry tomatoes",
+            "Rice",
+            "-Old rice",
+            "Licorice",
+            "Olivenöl",
+            "2% Milk",
+        ]);
+        for (typed, expected) in [
+            ("plum tomatoes", vec![2, 3]),
+            ("rcie", vec![4]),
+            ("brown rice", vec![4]),
+            ("Öl", vec![7]),
+            ("whole milk", vec![8]),
+            ("Mil", vec![8]),
+            ("Caviar", vec![]),
+        ] {
+            assert_eq!(things.no_match(typed).candidate_ids(), expected, "{typed}");
+        }
+    }
+}
