@@ -200,18 +200,25 @@ impl Worlds<'_> {
         }
         let mut entry = self.select(edit);
         let wanted = total(&gone) + total(entry.iter().filter(|it| it.wanted.is_some()));
-        let growth = if wanted.is_same_as(Exact::ZERO) && !entry.is_empty() {
+        if wanted.is_same_as(Exact::ZERO) && !entry.is_empty() {
             let is_concerned = entry.iter().any(|it| it.is_concerned);
             edit.role = if is_concerned { Role::UndoneNow } else { Role::UndoneBefore };
-            Exact::ZERO
-        } else {
-            for parcel in entry.iter_mut().filter(|it| it.wanted.is_none()).chain(&mut gone) {
-                self.since.was_resized |= parcel.is_concerned;
-                parcel.wanted = parcel.actual.clone();
-            }
-            edit.result() - wanted
-        };
+            self.since.edits.insert(edit.row, (Exact::ZERO, false));
+            return self.parcels.extend(entry);
+        }
+        let growth = edit.result() - wanted;
         self.since.edits.insert(edit.row, (growth, growth.is_same_as(edit.growth)));
+        // What the new amount adds is more of the same goods, so an undone price is not theirs either.
+        let like = entry.iter().find(|it| it.wanted.is_some() && gone.is_empty());
+        let like = like.filter(|it| !it.is_shared()).cloned();
+        for parcel in entry.iter_mut().filter(|it| it.wanted.is_none()).chain(&mut gone) {
+            self.since.was_resized |= parcel.is_concerned;
+            parcel.wanted = like.as_ref().map_or(&parcel.actual, |it| &it.wanted).clone();
+        }
+        if let Some(like) = like.filter(|_| edit.growth > Exact::ZERO) {
+            entry.push(Parcel { amount: edit.growth, ..like });
+            (edit.amount, edit.growth) = (edit.result(), Exact::ZERO);
+        }
         self.parcels.extend(entry);
     }
 

@@ -49,7 +49,7 @@ fn the_stock_ends_as_if_the_booking_had_not_been_made() {
     let shift = [(MoveFrom, ("-2", "a", "P")), (MoveTo, ("2", "a", "F"))];
     let with = |first: &[(Kind, Goods)], then: &[(Kind, Goods)]| [first, then].concat();
     #[rustfmt::skip]
-    let table: [(_, _, &[Goods], _, &[Goods], _); 11] = [
+    let table: [(_, _, &[Goods], _, &[Goods], _); 12] = [
         ("a purchase", vec![buy("5", "a")], &[("5", "a", "P")], 1, &[], true),
         ("a use before another", vec![buy("5", "a"), eat("-2", "a"), eat("-1", "a")], &[("2", "a", "P")], 2, &[("4", "a", "P")], true),
         ("a merged purchase", vec![buy("2", "a"), buy("3", "a")], &[("5", "a", "P")], 2, &[("2", "a", "P")], false),
@@ -57,6 +57,7 @@ fn the_stock_ends_as_if_the_booking_had_not_been_made() {
         ("a purchase, partly opened", vec![buy("5", "a"), (Open, ("1", "a", "Po"))], &[("1", "a", "Po"), ("4", "a2", "P")], 1, &[], false),
         ("a purchase eaten beside other stock", vec![buy("4", "b"), buy("5", "a"), eat("-2", "a")], &[("4", "b", "P"), ("3", "a", "P")], 2, &[("2", "b", "P")], false),
         ("a purchase, edited", with(&[buy("10", "a")], &edit("10", "1")), &[("1", "a", "P")], 1, &[], false),
+        ("a move before an edit adds to the entry", with(&with(&[buy("2", "a")], &shift), &[(EditBefore, ("2", "a", "F")), (EditAfter, ("7", "a", "F"))]), &[("7", "a", "F")], 2, &[("7", "a", "P")], false),
         ("a use before an edit", with(&[buy("5", "a"), eat("-2", "a")], &edit("3", "9")), &[("9", "a", "P")], 2, &[("9", "a", "P")], false),
         ("a use before a count", vec![buy("5", "a"), eat("-2", "a"), (Count, ("7", "b", "P"))], &[("3", "a", "P"), ("7", "b", "P")], 2, &[("3", "a", "P"), ("7", "b", "P")], true),
         ("a move, partly eaten", with(&shift, &[(Consume, ("-1", "a", "F"))]), &[("1", "a", "F")], 1, &[("1", "a", "P")], false),
