@@ -28,10 +28,6 @@ impl Parcel {
         self.actual == self.wanted
     }
 
-    fn is_gone_from(&self, lot: &Lot) -> bool {
-        self.actual.is_none() && self.wanted.as_ref() == Some(lot)
-    }
-
     /// How far it is from being wanted as `lot`.
     fn distance(&self, lot: Option<&Lot>) -> usize {
         match (&self.wanted, lot) {
@@ -139,7 +135,12 @@ impl Worlds<'_> {
     fn arrive(&mut self, amount: Exact, event: &Event) {
         let Some(lot) = event.to.clone().filter(|_| amount >= Exact::CRUMB) else { return };
         if event.role == Role::Stands {
-            return self.parcels.push(Parcel::shared(lot, amount));
+            let parcel = match event.cause {
+                Cause::Counted { .. } => self.surplus(lot, amount),
+                _ => Parcel::shared(lot, amount),
+            };
+            self.since.was_touched |= parcel.is_concerned && !parcel.is_shared();
+            return self.parcels.push(parcel);
         }
         let mut returned = Vec::new();
         if matches!(event.cause, Cause::Repaired | Cause::UndoneByGrocy) {
@@ -191,11 +192,11 @@ impl Worlds<'_> {
     /// amount stands like a count, unless the entry itself would never have been there.
     fn edit_stands(&mut self, edit: &mut Event) {
         let (Some(from), Some(to)) = (edit.from.clone(), edit.to.clone()) else { return };
-        let mut gone: Vec<Parcel> =
-            self.parcels.extract_if(.., |it| it.is_gone_from(&from)).collect();
+        let mut gone = self.take_gone_from(&from);
         self.since.was_touched |= gone.iter().any(|it| it.is_concerned);
         if edit.growth.is_same_as(Exact::ZERO) {
-            gone.iter_mut().for_each(|it| it.wanted = Some(to.clone()));
+            let wanted = gone.iter_mut().filter_map(|it| it.wanted.as_mut());
+            wanted.for_each(|lot| *lot = lot.changed_like(&from, &to));
             return self.parcels.extend(gone);
         }
         let mut entry = self.select(edit);
@@ -209,7 +210,7 @@ impl Worlds<'_> {
         let growth = edit.result() - wanted;
         self.since.edits.insert(edit.row, (growth, growth.is_same_as(edit.growth)));
         // What the new amount adds is more of the same goods, so an undone price is not theirs either.
-        let like = entry.iter().find(|it| it.wanted.is_some() && gone.is_empty());
+        let like = entry.iter().find(|it| it.wanted.is_some());
         let like = like.filter(|it| !it.is_shared()).cloned();
         for parcel in entry.iter_mut().filter(|it| it.wanted.is_none()).chain(&mut gone) {
             self.since.was_resized |= parcel.is_concerned;
@@ -220,6 +221,31 @@ impl Worlds<'_> {
             (edit.amount, edit.growth) = (edit.result(), Exact::ZERO);
         }
         self.parcels.extend(entry);
+    }
+
+    /// The goods that would still be in this entry: those like it, or like what it alone is wanted as.
+    fn take_gone_from(&mut self, entry: &Lot) -> Vec<Parcel> {
+        let is_its_own = |wanted: &&Lot| {
+            let mut alike = self.parcels.iter().filter(|it| it.wanted.as_ref() == Some(wanted));
+            alike.all(|it| it.actual.as_ref().is_none_or(|actual| actual == entry))
+        };
+        let own = self.parcels.iter().filter(|it| it.actual.as_ref() == Some(entry));
+        let looks = own.filter_map(|it| it.wanted.as_ref()).filter(is_its_own).chain([entry]);
+        let looks: Vec<_> = looks.cloned().map(Some).collect();
+        self.parcels
+            .extract_if(.., |it| it.actual.is_none() && looks.contains(&it.wanted))
+            .collect()
+    }
+
+    /// A count's surplus copies the last price and store, which may be those of an undone edit.
+    fn surplus(&self, lot: Lot, amount: Exact) -> Parcel {
+        let terms = |it: &Lot| Lot { price: it.price, store: it.store, ..lot.clone() };
+        let is_source = |it: &&Parcel| it.actual.as_ref().is_some_and(|it| terms(it) == lot);
+        let sources = self.parcels.iter().filter(is_source);
+        let wanted = sources.filter_map(|it| Some((terms(it.wanted.as_ref()?), it.is_concerned)));
+        let (wanted, is_concerned) =
+            wanted.min_by_key(|(it, _)| it.differences(&lot)).unwrap_or((lot.clone(), false));
+        Parcel { actual: Some(lot), wanted: Some(wanted), amount, is_concerned }
     }
 
     /// What a standing event does to goods that are wanted as `lot`.

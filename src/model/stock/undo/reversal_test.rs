@@ -5,7 +5,7 @@ use crate::model::fixture::*;
 use crate::model::stock::{Entry, Lot};
 
 /// A row is a kind, a signed amount, a stock id and a place; an entry is the last three. "F" is
-/// the fridge, and "Po" is open in the pantry. Each stock id has a due date of its own.
+/// the fridge, and "Po" is open in the pantry, and "P$" has a price. Each stock id has a due date of its own.
 type Goods = (&'static str, &'static str, &'static str);
 
 fn entry(id: i64, (amount, stock_id, place): Goods) -> Entry {
@@ -18,11 +18,12 @@ fn entry(id: i64, (amount, stock_id, place): Goods) -> Entry {
         due: Some(day(stock_id.bytes().next().unwrap().into())),
         location: Some(if place.starts_with('F') { FRIDGE } else { PANTRY }),
         is_open: place.ends_with('o'),
+        price: place.ends_with('$').then_some(Exact::ONE),
         ..Entry::default()
     }
 }
 
-fn reversal(rows: &[(Kind, Goods)], stock: &[Goods], undone: i64) -> Reversal {
+fn reversal(rows: &[(Kind, Goods)], stock: &[Goods], undone: &[i64]) -> Reversal {
     let row = |(id, &(kind, goods)): (i64, &(Kind, Goods))| {
         let pair = match kind {
             Kind::MoveFrom | Kind::EditBefore => Some(id),
@@ -34,10 +35,11 @@ fn reversal(rows: &[(Kind, Goods)], stock: &[Goods], undone: i64) -> Reversal {
         let (correlation, float) = (pair.map(|it| it.to_string()), amount.float());
         Booking { id: Id::stored(id), correlation, float, ..Booking::of(kind, &it, amount) }
     };
-    let (master, id) = (household(), Id::stored(undone));
+    let (master, id) = (household(), Id::stored(undone[0]));
     let shelf = Shelf::holding(&[EGGS], (1..).zip(stock).map(|(id, it)| entry(id, *it)).collect());
     let journal = ((1..).zip(rows).map(row).collect(), id);
-    Reversal::of(&master, &product(&master, EGGS), &Runs::from_iter([id]), journal, &shelf).unwrap()
+    let undone: Runs = undone.iter().map(|it| Id::<Booking>::stored(*it)).collect();
+    Reversal::of(&master, &product(&master, EGGS), &undone, journal, &shelf).unwrap()
 }
 
 #[test]
@@ -64,7 +66,7 @@ fn the_stock_ends_as_if_the_booking_had_not_been_made() {
         ("a purchase that the web's undo has taken", vec![buy("4", "b"), buy("5", "a")], &[("4", "b", "P")], 2, &[("4", "b", "P")], false),
     ];
     for (name, rows, stock, undone, wanted, is_by_grocy) in table {
-        let reversal = reversal(&rows, stock, undone);
+        let reversal = reversal(&rows, stock, &[undone]);
         let wanted: Holdings =
             wanted.iter().map(|it| entry(0, *it)).map(|it| (Lot::from(&it), it.amount)).collect();
         assert!(reversal.goal.target.agrees_with(&wanted), "{name}: {:?}", reversal.goal.target);
@@ -80,6 +82,26 @@ fn the_stock_ends_as_if_the_booking_had_not_been_made() {
 fn goods_that_were_eaten_cannot_be_unbought_though_more_came_later() {
     let rows = [("5", Kind::Purchase), ("-2", Kind::Consume), ("9", Kind::Purchase)];
     let rows = rows.map(|(amount, kind)| (kind, (amount, "a", "P")));
-    let since = reversal(&rows, &[("12", "a", "P")], 1).since;
+    let since = reversal(&rows, &[("12", "a", "P")], &[1]).since;
     assert_eq!((since.eaten, since.uses.to_string()), (exact("2"), "2".into()));
+}
+
+#[test]
+fn an_undone_price_hides_no_goods_from_a_later_edit_and_passes_to_none() {
+    use Kind::*;
+    let (buy, eat) = ((Purchase, ("6", "a", "P")), (Consume, ("-2", "a", "P")));
+    let edit = |from, to| [(EditBefore, from), (EditAfter, to)];
+    let priced = [&[buy, eat][..], &edit(("4", "a", "P"), ("4", "a", "P$"))].concat();
+    let then = |rows: &[(Kind, Goods)]| [&priced[..], rows].concat();
+    #[rustfmt::skip]
+    let table: [(_, &[Goods], &[i64], &[Goods]); 3] = [
+        (then(&edit(("4", "a", "P$"), ("7", "a", "P$"))), &[("7", "a", "P$")], &[2, 3], &[("7", "a", "P")]),
+        (then(&edit(("4", "a", "P$"), ("4", "a", "F$"))), &[("4", "a", "F$")], &[2, 3], &[("6", "a", "F")]),
+        (then(&[(Count, ("3", "b", "P$"))]), &[("4", "a", "P$"), ("3", "b", "P$")], &[3], &[("4", "a", "P"), ("3", "b", "P")]),
+    ];
+    for (rows, stock, undone, wanted) in table {
+        let target = reversal(&rows, stock, undone).goal.target;
+        let wanted: Vec<_> = wanted.iter().map(|it| entry(0, *it)).collect();
+        assert!(target.agrees_with(&Holdings::of(&wanted)), "{stock:?}: {target:?}");
+    }
 }
