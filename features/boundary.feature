@@ -3,6 +3,7 @@ Feature: What the server never reaches
   @live
   Scenario: Every operation of Grocy's API has its verdict
     Then every operation and entity in Grocy's API document has exactly one verdict
+    And every setting of a product, a chore and their pages has a verdict
 
   Scenario: No tool reaches accounts, keys, permissions, user pictures, links, printers, look-ups or secrets
     Then each of these calls answers as shown:
@@ -43,7 +44,7 @@ Feature: What the server never reaches
     Given I have uploaded {png} as "a.png" to the user files
     And the profile has {"access": "read_only"}
     And the proxy's record starts afresh
-    Then the server lists 12 tools
+    Then the server lists 13 tools
     And each of these calls answers as shown:
       | tool          | arguments                               |
       | overview      | {}                                      |
@@ -51,6 +52,7 @@ Feature: What the server never reaches
       | stock_list    | {}                                      |
       | product_get   | {"product": "Eggs"}                     |
       | history       | {}                                      |
+      | report        | {"about": "value", "chart": true}       |
       | shopping_list | {}                                      |
       | recipe_list   | {}                                      |
       | recipe_get    | {"recipe": "Pizza"}                     |

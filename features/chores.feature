@@ -94,9 +94,9 @@ Feature: Chores, tasks and batteries
     When I undo that
     And I do the chore "Bins" on 2026-01-15 12:00
     Then it is done
-    And Grocy has the chore #4 next due 2026-01-22 12:00:00
+    And Grocy has the chore #4 next due …2026-01-22
     When I undo that
-    Then Grocy has the chore #4 next due 2026-01-15 12:00:00
+    Then Grocy has the chore #4 next due …2026-01-15
     When I undo the first
     Then Grocy has the chore #4 next due 2026-01-08 00:00:00
 
@@ -150,15 +150,15 @@ Feature: Chores, tasks and batteries
     Then it is done
     And Grocy has the chore #1 next due {today+10} 00:00:00
 
-  Scenario Outline: A next date that would surprise is pointed out
+  Scenario: A yearly chore that is done late does not skip a year
     Given I have created a chore "Boiler", repeating yearly, starting 2025-12-28
-    When I do the chore "Boiler" on <when>
-    Then it warns "<warning>"
+    When I do the chore "Boiler" on 2026-01-02
+    Then its next date is …2026-12-28
 
-    Examples:
-      | when       | warning       |
-      | 2026-01-02 | skips a year  |
-      | 2024-12-20 | has not moved |
+  Scenario: A next date that has not moved is pointed out
+    Given I have created a chore "Boiler", repeating yearly, starting 2025-12-28
+    When I do the chore "Boiler" on 2024-12-20
+    Then it warns "has not moved"
 
   Scenario: Undoing a backdated chore brings back the date and the person that it cleared
     Given I have done the chore "Mop the floor"

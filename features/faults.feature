@@ -133,7 +133,7 @@ Feature: Never wrong, never twice
     And Grocy has 0 Rice
 
   Scenario: An idle server stops on SIGTERM
-    Given the server lists 33 tools
+    Given the server lists 34 tools
     When the host sends SIGTERM
     Then the server exits cleanly
 

@@ -2,7 +2,7 @@ Feature: Hermes and other hosts
 
   Scenario Outline: Both generations of the protocol list and call tools
     Given the host speaks protocol <protocol>
-    Then the server lists 33 tools
+    Then the server lists 34 tools
     When I buy 1 Pesto
     Then it is done
     And Grocy has 1 Pesto
@@ -26,16 +26,16 @@ Feature: Hermes and other hosts
   Scenario: A read-only profile that could not be read at first is announced later
     Given the profile has {"access": "read_only"}
     And the wallet is locked
-    And the server lists 33 tools
+    And the server lists 34 tools
     When the wallet is open
     And I buy 1 Pesto
     Then it is refused with READ_ONLY
     And the server announces that its tools have changed
-    And the server lists 12 tools
+    And the server lists 13 tools
 
   Scenario: A host of the newer protocol hears of that change too
     Given the host speaks protocol 2026-07-28
-    And the server lists 33 tools
+    And the server lists 34 tools
     And the host listens for changes of the tool list
     When the profile is changed to {"access": "read_only"}
     And the agent calls record_fields
@@ -66,7 +66,7 @@ Feature: Hermes and other hosts
         compact: true
       """
     When I run `connect-hermes --profile no --provider gnome`
-    Then it exits with 0, showing "finds 33 tools"
+    Then it exits with 0, showing "finds 34 tools"
     And Hermes's configuration has only gained:
       """
       grocy:
@@ -102,12 +102,22 @@ Feature: Hermes and other hosts
       | stock_add  | {"items": [{"product": "eggs", "amount": 2, "unit": "packs"}]}  |
       | stock_list | {"search": "eggs"}                                              |
     When Hermes takes a turn
-    Then the model was offered 33 tools, and was told in turn:
+    Then the model was offered 34 tools, and was told in turn:
       | "status":"done"                          |
       | "name":"Eggs","amount":24,"unit":"Piece" |
     And Grocy has 24 Eggs
     And there is one booking of Eggs, with an amount of 20
     And doctor's hermes_entry check passes
+
+  @hermes
+  Scenario: A chart reaches Hermes
+    Given Hermes is connected, with a model that will call:
+      | tool   | arguments                         |
+      | report | {"about": "value", "chart": true} |
+    When Hermes takes a turn
+    Then the model was offered 34 tools, and was told in turn:
+      | "total":12.9 |
+    And the model was told where Hermes has saved the chart
 
   @hermes
   Scenario: Three unclear names in a row do not trip Hermes's breaker
@@ -118,7 +128,7 @@ Feature: Hermes and other hosts
       | stock_move    | {"product": "Milk", "amount": 1, "to_location": "Cellar"}  |
       | stock_consume | {"items": [{"product": "Tomato", "amount": 1}]}            |
     When Hermes takes a turn
-    Then the model was offered 33 tools, and was told in turn:
+    Then the model was offered 34 tools, and was told in turn:
       | Sieved tomatoes |
       | Dark chocolate  |
       | AMBIGUOUS_NAME  |
@@ -134,7 +144,7 @@ Feature: Hermes and other hosts
       | stock_add | {"items": [{"product": "Pesto", "amount": 1}]} |
       | stock_add | {"items": [{"product": "Pesto", "amount": 1}]} |
     When Hermes takes a turn, and its server is killed while Grocy handles "POST /stock"
-    Then the model was offered 33 tools, and was told in turn:
+    Then the model was offered 34 tools, and was told in turn:
       | Connection closed     |
       | UNKNOWN_WRITE_OUTCOME |
     And it sent 1 write
@@ -152,7 +162,7 @@ Feature: Hermes and other hosts
     And the proxy answers every "POST /stock" with a reply 21 seconds late
     When Hermes takes a turn
     Then it sent 3 writes
-    And the model was offered 33 tools, and was told in turn:
+    And the model was offered 34 tools, and was told in turn:
       | timed out             |
       | UNKNOWN_WRITE_OUTCOME |
     And Grocy has 1 Pesto

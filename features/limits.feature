@@ -56,6 +56,7 @@ Feature: Limits, and large households
       | look at the stock that is low                         |
       | look up "2100000002995"                               |
       | look at the history, totalled by month                |
+      | ask when things run out                               |
       | ask which recipes I can cook                          |
       | read the recipe Recipe 3000                           |
       | search the products for Product 2999                  |

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 /// A module may name only those before it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "problem",
     "notes",
     "values",
+    "chart",
     "model",
     "client",
     "catalog",

@@ -5,6 +5,7 @@
 #[cfg(test)]
 mod architecture_test;
 mod catalog;
+mod chart;
 mod cli;
 mod client;
 mod credentials;

@@ -9,13 +9,10 @@ use crate::client::{Method, Route};
 const USED: &[(Route, &str)] = &[
     (SYSTEM_INFO, "household"),
     (SYSTEM_TIME, "household, and every date"),
-    (SYSTEM_CONFIG, "household: currency, energy unit and feature flags only"),
+    (SYSTEM_CONFIG, "currency, energy unit and feature flags only"),
     (USERS, "people, as id and display name only"),
     (OWN_USER, "the same, for a key without USERS_READ; whose turn a previewed chore passes on"),
-    (
-        OWN_SETTING,
-        "only the \"due soon\" days, the presets for new products, and whether Grocy lists what runs low",
-    ),
+    (OWN_SETTING, "only the [settings](#settings) that are honoured"),
     (LIST_OBJECTS, "record_list, and every look-up"),
     (GET_OBJECT, "product_get, recipe_get"),
     (
@@ -214,6 +211,7 @@ fn page() -> String {
         page += &row(table, verdict, why);
     }
     page + "\nAlso out of reach: the `userpictures` file group, user fields of users, and a product's label-printer settings.\n"
+        + &super::setting_coverage::section()
 }
 
 #[test]

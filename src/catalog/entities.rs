@@ -407,8 +407,8 @@ pub enum Reach {
 
 /// The tables that Grocy exposes and the record tools do not.
 pub const OTHER_TABLES: &[(&str, Reach, &str)] = &[
-    ("stock_log", Reach::ReadOnly, "history reads it"),
-    ("chores_log", Reach::ReadOnly, "history reads it"),
+    ("stock_log", Reach::ReadOnly, "history and report read it"),
+    ("chores_log", Reach::ReadOnly, "history and report read it"),
     ("battery_charge_cycles", Reach::ReadOnly, "history reads it"),
     (
         "quantity_unit_conversions_resolved",

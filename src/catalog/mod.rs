@@ -6,6 +6,8 @@ mod coverage;
 mod entities;
 mod field;
 pub mod routes;
+#[cfg(test)]
+mod setting_coverage;
 
 pub use aliases::{Access, entity_alias};
 pub use entities::*;

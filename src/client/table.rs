@@ -8,8 +8,6 @@ use crate::problem::{Code, Result};
 use crate::values::Id;
 
 const FULL_PAGE: usize = 500;
-/// Keeps the request line well inside what web servers accept.
-const MOST_IDS: usize = 200;
 
 /// Rows in id order. Filters take ids, dates and fixed words only: Grocy silently cuts other text.
 #[derive(Clone)]
@@ -21,6 +19,9 @@ pub struct Query {
 }
 
 impl Query {
+    /// Keeps the request line well inside what web servers accept.
+    pub const MOST_IDS: usize = 200;
+
     pub fn new(request: Request) -> Self {
         Self { request, newest_first: false, page: FULL_PAGE, skip: 0 }
     }
@@ -49,7 +50,7 @@ impl Query {
             [key] => self.clone().is(column(), key),
             _ => self.clone().filter(column(), "§", format!("^({})$", chunk.join("|"))),
         };
-        keys.chunks(MOST_IDS).map(query).collect()
+        keys.chunks(Self::MOST_IDS).map(query).collect()
     }
 
     pub fn newest_first(self) -> Self {

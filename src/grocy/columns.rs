@@ -59,6 +59,7 @@ columns! { OF_ENTITIES:
     QUICK_OPEN: Exact = "quick_open_amount";
 
     BARCODE: String = "barcode";
+    LAST_PRICE: Exact = "last_price";
     IS_FREEZER: bool = "is_freezer";
     PLURAL: String = "name_plural";
     PLURAL_FORMS: String = "plural_forms";

@@ -4,7 +4,7 @@ use futures_util::future::{BoxFuture, FutureExt, join_all};
 
 use super::columns::RECIPE;
 use super::memory::Memory;
-use super::{Reader, Records, Row, system, together};
+use super::{Reader, Records, Row, settings, system, together};
 use crate::catalog::{self, Entity};
 use crate::model::kinds::{List, Person};
 use crate::model::kitchen::RecipeLines;
@@ -13,7 +13,7 @@ use crate::model::stock::Shelf;
 use crate::model::{Conversions, Demand, Label, Master, Named, OnDemand, Table, products};
 use crate::notes::Notes;
 use crate::problem::{Code, Result};
-use crate::values::Id;
+use crate::values::{Exact, Id};
 
 pub struct Home<'a> {
     pub grocy: Reader<'a>,
@@ -109,14 +109,25 @@ impl<'a> Home<'a> {
     /// One read for each thing that was looked at and is not there.
     fn reads(&mut self) -> Vec<BoxFuture<'_, Result<()>>> {
         let (grocy, it) = (self.grocy, &mut self.master);
-        let notes = &it.notes;
+        let (notes, own) = (&it.notes, &mut it.settings);
+        let flag = |name| move || settings::read(grocy, name, false);
         let reads = [
             fill(&mut it.clock, move || async move { Ok(system::time(grocy).await?.clock) }),
             fill(&mut it.features, move || system::features(grocy)),
-            fill(&mut it.due_soon_days, move || system::due_soon_days(grocy)),
-            fill(&mut it.presets, move || system::presets(grocy)),
+            fill(&mut own.due_soon_days, move || settings::read(grocy, "stock_due_soon_days", 5)),
+            fill(&mut own.presets, move || settings::presets(grocy)),
+            fill(&mut own.self_filling_list, move || settings::self_filling_list(grocy)),
+            fill(&mut own.consume_amount, move || {
+                settings::read(grocy, "stock_default_consume_amount", Exact::ONE)
+            }),
+            fill(&mut own.rounds_list_up, flag("shopping_list_round_up")),
+            fill(&mut own.logs_chores_when_done, flag("chores_overview_swap_tracking_buttons")),
+            fill(
+                &mut own.warns_of_earlier_due,
+                flag("show_warning_on_purchase_when_due_date_is_earlier_than_next"),
+            ),
             fill(&mut it.people, move || people(grocy, notes)),
-            fill(&mut it.self_filling_items, move || grocy.self_filling_items()),
+            fill(&mut it.items, move || grocy.all(catalog::SHOPPING_ITEMS.rows())),
             fill(&mut it.recipe_lines, move || recipe_lines(grocy)),
             fill(&mut it.user_fields, move || grocy.all(catalog::USER_FIELDS.rows())),
             fill(&mut it.conversions, move || async move {

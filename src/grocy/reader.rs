@@ -35,7 +35,7 @@ pub struct Reader<'a>(pub(super) &'a Client);
 #[derive(serde::Serialize)]
 pub struct PricePaid {
     date: Option<String>,
-    unit_price: Option<Exact>,
+    pub unit_price: Option<Exact>,
     store: Option<String>,
 }
 
@@ -119,14 +119,6 @@ impl<'a> Reader<'a> {
         Ok(Lists { chosen, items })
     }
 
-    pub(super) async fn self_filling_items(self) -> Result<Vec<Item>> {
-        let setting = routes::OWN_SETTING.at("shopping_list_auto_add_below_min_stock_amount");
-        match self.0.row(setting, "value").await?.cell("value") {
-            Some(true) => self.all(catalog::SHOPPING_ITEMS.rows()).await,
-            _ => Ok(Vec::new()),
-        }
-    }
-
     pub async fn meals_between(self, from: Date, to: Date) -> Result<Vec<Meal>> {
         let query = catalog::MEALS.rows().filter(DAY, ">=", from).filter(DAY, "<=", to);
         let mut meals: Vec<Meal> = self.all(query).await?;
@@ -162,13 +154,6 @@ impl<'a> Reader<'a> {
             .filter_map(Row::of)
             .map(paid)
             .collect())
-    }
-
-    /// Of the newest purchase that has one and is not undone.
-    pub async fn last_price(self, product: Id<Product>) -> Result<Option<Exact>> {
-        let purchases = routes::stock_journal().is(PRODUCT, product).is(BOOKING_KIND, "purchase");
-        let priced = purchases.is(UNDONE, 0).filter(PRICE, ">", 0).newest_first();
-        Ok(self.first::<Booking>(priced).await?.and_then(|row| row.price))
     }
 
     /// The factor that Grocy itself would apply.

@@ -72,7 +72,10 @@ impl Op {
                 DutyKind::Battery => routes::UNDO_CHARGE.at(execution.id),
             },
             Self::FollowUp(chore, edit) => {
-                let draft = Draft::at(&catalog::CHORES, chore.id).with(RESCHEDULED, edit.date);
+                let mut draft = Draft::at(&catalog::CHORES, chore.id).with(RESCHEDULED, edit.date);
+                if edit.clears_date {
+                    draft.set_raw(RESCHEDULED.0, Value::Null);
+                }
                 update(&draft.with(HANDED_TO, edit.person).with(ASSIGNEE, edit.person), ids)
             }
             Self::AssignChore(chore) => {

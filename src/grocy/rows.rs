@@ -63,6 +63,8 @@ impl From<Row> for Conversion {
 
 impl From<Row> for Product {
     fn from(row: Row) -> Self {
+        // 1 is Grocy's default.
+        let quick = |column| row.get(column).filter(|it| *it > Exact::ZERO && *it != Exact::ONE);
         Self {
             id: row.id(),
             name: row.value(NAME),
@@ -71,6 +73,12 @@ impl From<Row> for Product {
             consume_location: row.get(CONSUME_LOCATION),
             stock_unit: row.value(STOCK_UNIT),
             purchase_unit: row.get(PURCHASE_UNIT).unwrap_or(row.value(STOCK_UNIT)),
+            consume_unit: row.get(CONSUME_UNIT),
+            price_unit: row.get(PRICE_UNIT),
+            quick_consume: quick(QUICK_CONSUME),
+            quick_open: quick(QUICK_OPEN),
+            store: row.get(STORE),
+            created: row.get(BOOKED_AT).map(|moment| moment.date()),
             group: row.get(GROUP),
             parent: row.get(PARENT).filter(|parent| *parent != row.id()),
             min_stock: row.value(MIN_STOCK),
@@ -101,6 +109,9 @@ impl From<Row> for Barcode {
             code: row.value(BARCODE),
             amount,
             unit: row.get(UNIT),
+            store: row.get(STORE),
+            last_price: row.get(LAST_PRICE),
+            note: row.get(NOTE),
         }
     }
 }
@@ -179,6 +190,7 @@ impl From<Row> for Booking {
             is_undone: row.value(UNDONE),
             undone_at: row.get(UNDONE_AT),
             note: row.get(NOTE),
+            recipe: row.get(RECIPE),
             is_witnessed: false,
             counts_one_place: false,
         }

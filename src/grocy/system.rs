@@ -3,9 +3,9 @@
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 
-use super::{Reader, Row, together};
+use super::{Reader, Row};
 use crate::catalog::routes;
-use crate::model::{Features, Presets};
+use crate::model::Features;
 use crate::problem::{Code, Result};
 use crate::values::dates::Clock;
 use crate::values::text::clipped;
@@ -91,34 +91,15 @@ pub async fn features(grocy: Reader<'_>) -> Result<Features> {
     let is_on = |feature: &&str| {
         config.cell(&format!("FEATURE_FLAG_{}", feature.to_uppercase())) == Some(true)
     };
+    let is_off =
+        |part: &str| config.cell(&format!("FEATURE_FLAG_STOCK_{part}_TRACKING")) == Some(false);
     Ok(Features {
+        ignores_prices: is_off("PRICE"),
+        ignores_locations: is_off("LOCATION"),
+        ignores_due_dates: is_off("BEST_BEFORE_DATE"),
         currency: config.text("CURRENCY"),
         energy_unit: config.text("ENERGY_UNIT"),
         switched_on: FEATURES.into_iter().filter(is_on).collect(),
         freezing: is_on(&"stock_product_freezing"),
-    })
-}
-
-/// How many days ahead count as "soon" for the key's user.
-pub async fn due_soon_days(grocy: Reader<'_>) -> Result<i64> {
-    let setting = grocy.0.row(routes::OWN_SETTING.at("stock_due_soon_days"), "value").await?;
-    Ok(setting.cell("value").unwrap_or(5))
-}
-
-pub async fn presets(grocy: Reader<'_>) -> Result<Presets> {
-    let preset = |name: &str| {
-        grocy.0.row(routes::OWN_SETTING.at(format!("product_presets_{name}")), "value")
-    };
-    together!(
-        location = preset("location_id"),
-        group = preset("product_group_id"),
-        days = preset("default_due_days"),
-        opened = preset("treat_opened_as_out_of_stock"),
-    );
-    Ok(Presets {
-        location: location.cell("value"),
-        group: group.cell("value"),
-        shelf_life_days: days.cell("value").filter(|days| *days != 0),
-        opened_counts_as_gone: opened.cell("value"),
     })
 }

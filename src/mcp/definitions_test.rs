@@ -31,7 +31,7 @@ fn a_read_only_profile_lists_exactly_the_tools_annotated_so() {
         |tools: Vec<rmcp::model::Tool>| tools.into_iter().map(|tool| tool.name).collect::<Vec<_>>();
     let mut annotated = definitions(TOOLS, Some(Access::Full));
     annotated.retain(|tool| tool.annotations.as_ref().unwrap().read_only_hint == Some(true));
-    assert_eq!(annotated.len(), 12);
+    assert_eq!(annotated.len(), 13);
     assert_eq!(names(definitions(TOOLS, Some(Access::ReadOnly))), names(annotated));
 }
 

@@ -98,6 +98,7 @@ pub fn household() -> Master {
                 code: code.into(),
                 amount,
                 unit: amount.map(|_| KILOGRAM),
+                ..Barcode::default()
             },
         );
     let people = [(1, "Cleo"), (2, "Alex"), (3, "Ben")]
@@ -105,8 +106,7 @@ pub fn household() -> Master {
     Master {
         clock: Clock { now: TODAY.at(12, 0, 0, 0), zone: TimeZone::UTC }.into(),
         features: Features { freezing: true, ..Features::default() }.into(),
-        due_soon_days: 5.into(),
-        presets: Presets::default().into(),
+        settings: Settings { due_soon_days: 5.into(), ..Settings::default() },
         products: Table::new("product", products).into(),
         barcodes: Table::new("barcode", barcodes).into(),
         units: Table::new("unit", units).into(),

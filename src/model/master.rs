@@ -9,7 +9,9 @@ use jiff::civil::Date;
 use super::kinds::{Category, CustomEntity, Group, List, Person, Section, Store};
 use super::kitchen::{Recipe, RecipeLines};
 use super::shopping::Item;
-use super::{Barcode, Conversions, Label, Location, Named, Product, Table, Unit};
+use super::{
+    Barcode, Conversions, Features, Label, Location, Named, Product, Settings, Table, Unit,
+};
 use crate::notes::Notes;
 use crate::problem::Result;
 use crate::values::Id;
@@ -22,9 +24,7 @@ pub struct Master {
     pub default_list: Option<Id<List>>,
     pub clock: OnDemand<Clock>,
     pub features: OnDemand<Features>,
-    /// How many days ahead count as "soon" for the key's user.
-    pub due_soon_days: OnDemand<i64>,
-    pub presets: OnDemand<Presets>,
+    pub settings: Settings,
     pub products: OnDemand<Table<Product>>,
     pub barcodes: OnDemand<Table<Barcode>>,
     pub units: OnDemand<Table<Unit>>,
@@ -33,8 +33,8 @@ pub struct Master {
     pub stores: OnDemand<Table<Label<Store>>>,
     pub groups: OnDemand<Table<Label<Group>>>,
     pub lists: OnDemand<Table<Label<List>>>,
-    /// The items of all lists if Grocy lists what runs low by itself, and else none.
-    pub self_filling_items: OnDemand<Vec<Item>>,
+    /// Of all lists.
+    pub items: OnDemand<Vec<Item>>,
     pub recipes: OnDemand<Table<Recipe>>,
     pub recipe_lines: OnDemand<RecipeLines>,
     pub sections: OnDemand<Table<Label<Section>>>,
@@ -135,25 +135,6 @@ impl<T: Clone> DerefMut for OnDemand<T> {
         self.want();
         Arc::make_mut(&mut self.value)
     }
-}
-
-/// The few server settings that may leave the server.
-#[derive(Default)]
-pub struct Features {
-    pub currency: Option<String>,
-    pub energy_unit: Option<String>,
-    pub switched_on: Vec<&'static str>,
-    /// Whether moving stock into or out of a freezer changes its due date.
-    pub freezing: bool,
-}
-
-/// What the key's user has chosen for Grocy's form for a new product.
-#[derive(Default)]
-pub struct Presets {
-    pub location: Option<Id<Location>>,
-    pub group: Option<Id<Group>>,
-    pub shelf_life_days: Option<i64>,
-    pub opened_counts_as_gone: Option<bool>,
 }
 
 #[derive(Clone)]

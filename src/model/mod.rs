@@ -5,20 +5,24 @@ pub mod codes;
 mod conversions;
 #[cfg(test)]
 pub mod fixture;
+pub mod forecast;
 pub mod kitchen;
 mod master;
 mod named;
 pub mod names;
+pub mod prices;
 pub mod products;
 pub mod quantity;
+mod settings;
 pub mod shopping;
 pub mod stock;
 mod table;
 mod units;
 
 pub use conversions::{Conversion, Conversions};
-pub use master::{Demand, Features, Master, OnDemand, Presets, UserField};
+pub use master::{Demand, Master, OnDemand, UserField};
 pub use named::{Brief, Label, Location, Named, kinds};
 pub use products::{Barcode, Family, Picked, Product};
+pub use settings::{Features, Presets, Settings};
 pub use table::Table;
 pub use units::{Dimension, Known, Unit};

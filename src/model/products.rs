@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::civil::Date;
 
 use super::codes::{self, Grocycode, Gs1};
-use super::kinds::Group;
+use super::kinds::{Group, Store};
 use super::named::named;
 use super::{Location, Master, Named, Table, Unit, names, quantity};
 use crate::problem::{Code, Problem, Result, invalid};
@@ -21,6 +21,13 @@ pub struct Product {
     pub consume_location: Option<Id<Location>>,
     pub stock_unit: Id<Unit>,
     pub purchase_unit: Id<Unit>,
+    pub consume_unit: Option<Id<Unit>>,
+    pub price_unit: Option<Id<Unit>>,
+    /// What Grocy's buttons take, if that was set.
+    pub quick_consume: Option<Exact>,
+    pub quick_open: Option<Exact>,
+    pub store: Option<Id<Store>>,
+    pub created: Option<Date>,
     pub group: Option<Id<Group>>,
     pub parent: Option<Id<Self>>,
     pub min_stock: Exact,
@@ -57,7 +64,7 @@ impl Product {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Barcode {
     pub id: Id<Self>,
     pub product: Id<Product>,
@@ -65,6 +72,10 @@ pub struct Barcode {
     /// The pack size. Unlike Grocy's other amounts it counts `unit`, not stock units.
     pub amount: Option<Exact>,
     pub unit: Option<Id<Unit>>,
+    pub store: Option<Id<Store>>,
+    /// Of one pack.
+    pub last_price: Option<Exact>,
+    pub note: Option<String>,
 }
 
 impl Named for Barcode {
@@ -308,7 +319,7 @@ mod tests {
         let mut master = household();
         for (id, code) in [(3, "OLIVE OILS"), (4, "9506000134352"), (5, "042100005264")] {
             let (id, code) = (Id::stored(id), code.into());
-            master.barcodes.put(Barcode { id, code, product: EGGS, amount: None, unit: None });
+            master.barcodes.put(Barcode { id, code, product: EGGS, ..Barcode::default() });
         }
         assert_eq!(find(&master, "oil, olive").unwrap().product.name, "Olive oil");
         assert_eq!(find(&master, "olive oils").unwrap().product.id, EGGS);

@@ -137,7 +137,7 @@ impl<'a> Inverses<'a> {
             let holds = |it: &Premise| !matches!(it, Premise::StockUnit(id, _) if self.converted.contains(id));
             changes.extend(premises.filter(holds).map(Change::Assumed).collect::<Vec<_>>());
         }
-        let part = if step.provides.is_some() { Part::New } else { Part::Change };
+        let part = if step.is_aside { Part::New } else { Part::Change };
         handle.add(part, memory.map(|memory| memory.remember(changes)));
         handle
     }

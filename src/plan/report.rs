@@ -8,7 +8,7 @@ use super::{Handle, Plan, StepId};
 use crate::catalog::Entity;
 use crate::grocy::Row;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
-use crate::model::stock::{Booking, Measured, Shelf};
+use crate::model::stock::{Booking, Measured, Shelf, Sourcing};
 use crate::model::{Master, Product};
 use crate::values::{Exact, Id, Ids};
 
@@ -31,6 +31,13 @@ pub struct Change {
     #[serde(flatten)]
     booked: Measured,
     in_stock: Option<Exact>,
+    taken_from: Vec<String>,
+}
+
+impl Change {
+    pub fn taken_from(self, sourcing: &Sourcing) -> Self {
+        Self { taken_from: sourcing.places(self.booked.id), ..self }
+    }
 }
 
 /// A line of a batch's answer, with the handle that takes back just that line.
@@ -54,6 +61,7 @@ impl Report {
         Change {
             booked: Measured::new(&self.master, product, amount),
             in_stock: self.in_stock(product),
+            taken_from: Vec::new(),
         }
     }
 
@@ -79,9 +87,7 @@ impl Report {
 
     pub(super) fn add_provisions_to_their_lines(&mut self, plan: &Plan) {
         let steps = || (0..).map(StepId).zip(&plan.steps);
-        for (provision, made) in
-            steps().filter(|(_, it)| it.provides.is_some() && it.line.is_some())
-        {
+        for (provision, made) in steps().filter(|(_, it)| it.is_aside && it.line.is_some()) {
             let handle = self.undos.get(&provision).cloned().unwrap_or_default();
             for (step, _) in steps().filter(|(_, it)| it.line == made.line) {
                 self.undos.entry(step).or_default().join(&handle);

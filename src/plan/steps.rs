@@ -16,7 +16,9 @@ pub struct Step {
     pub ops: Vec<Op>,
     pub along: Vec<(&'static Entity, Id)>,
     pub counts_one_place: bool,
-    /// How the result lists what it makes, if the call only needs that and did not ask for it.
+    /// The call did not ask for it. So it is undone with its line, and never stops that undo.
+    pub is_aside: bool,
+    /// How the result lists what it makes.
     pub provides: Option<Value>,
 }
 
@@ -78,9 +80,19 @@ impl Plan {
             ops: ops.into_iter().map(Into::into).collect(),
             along: Vec::new(),
             counts_one_place: false,
+            is_aside: false,
             provides: None,
         });
         StepId(self.steps.len() - 1)
+    }
+
+    /// A step that the call takes on its way.
+    pub fn aside(&mut self, line: Option<usize>, what: String, ops: Vec<Op>) -> StepId {
+        let step = self.step(line, what, ops);
+        if let Some(step) = self.steps.get_mut(step.0) {
+            step.is_aside = true;
+        }
+        step
     }
 
     /// A step that makes what the call needs. It is undone with its line, unless it is in use by then.
@@ -91,7 +103,7 @@ impl Plan {
         ops: Vec<Op>,
         shown: impl Serialize,
     ) {
-        let step = self.step(line, what, ops);
+        let step = self.aside(line, what, ops);
         if let Some(step) = self.steps.get_mut(step.0) {
             step.provides = serde_json::to_value(shown).ok();
         }

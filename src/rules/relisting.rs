@@ -17,9 +17,14 @@ pub fn steps(master: &mut Master, before: &Shelf, planned: &Shelf) -> Vec<(Strin
         if status::lack(master, before, product).is_some() {
             return None;
         }
-        let own = || master.self_filling_items.iter().filter(|it| it.product == Some(product.id));
-        let ticked = own().next_back().filter(|_| own().all(|item| item.is_done))?;
-        let list = master.lists.by_id(ticked.list)?;
+        let usual = (*master.settings.self_filling_list)?;
+        let own = || master.items.iter().filter(|it| it.product == Some(product.id));
+        let Some(ticked) = own().next_back() else {
+            let list = &master.lists.by_id(usual)?.name;
+            master.notes.warn(format!("{} is low, so Grocy puts it on {list}.", product.name));
+            return None;
+        };
+        let list = master.lists.by_id(ticked.list).filter(|_| own().all(|item| item.is_done))?;
         master.notes.warn(format!("{} is low, so it is on {} again.", product.name, list.name));
         let (product, amount) = (Some(product.id), low.missing);
         Some(Item { list: list.id, product, amount, ..Item::default() })

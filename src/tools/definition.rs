@@ -116,7 +116,7 @@ impl Definition {
 
     pub fn description(&self) -> String {
         match self.effect.settled_by() {
-            Some(read) => format!("{} On UNKNOWN_WRITE_OUTCOME check {read} first.", self.summary),
+            Some(read) => format!("{} UNKNOWN_WRITE_OUTCOME: see {read}.", self.summary),
             None => self.summary.to_owned(),
         }
     }

@@ -12,6 +12,7 @@ mod prelude;
 mod providing;
 mod recipes;
 mod records;
+mod report;
 pub(crate) mod running_low;
 mod schema;
 mod shopping;
@@ -29,6 +30,7 @@ pub static TOOLS: &[Definition] = &[
     Definition::reading::<stock::list::StockList>(),
     Definition::reading::<stock::product_get::ProductGet>(),
     Definition::reading::<survey::history::History>(),
+    Definition::reading::<report::HouseholdReport>(),
     Definition::reading::<shopping::list::ShoppingList>(),
     Definition::reading::<recipes::list::RecipeList>(),
     Definition::reading::<recipes::get::RecipeGet>(),

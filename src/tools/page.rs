@@ -56,6 +56,16 @@ impl Paging {
             _ => Err(invalid(format!("limit must be 1 to {MOST_ROWS}, and offset 0 or more."))),
         }
     }
+
+    /// With no limit given, the page holds what fits so many characters.
+    pub fn start_brief(&self, characters: usize) -> Result<Page> {
+        let page = self.start()?;
+        Ok(Page { room: if self.limit.is_some() { page.room } else { characters }, ..page })
+    }
+
+    pub fn limit(&self) -> Option<usize> {
+        self.limit?.try_into().ok()
+    }
 }
 
 impl Page {

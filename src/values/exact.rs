@@ -34,6 +34,12 @@ impl Exact {
         Self(Ratio::new_raw(1, parts as i128))
     }
 
+    /// An estimate, to three digits or the nearest whole number.
+    pub fn roughly(estimate: f64) -> Self {
+        let places = (2.0 - estimate.abs().log10().floor()).clamp(0.0, SHOWN_PLACES.into());
+        Decimal::try_from(estimate).unwrap_or_default().round_dp(places as u32).into()
+    }
+
     pub fn is_zero(self) -> bool {
         *self.0.numer() == 0
     }

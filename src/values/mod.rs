@@ -5,9 +5,11 @@ mod exact;
 mod id;
 mod months;
 pub mod number;
+mod period;
 mod runs;
 pub mod text;
 
 pub use exact::Exact;
 pub use id::{Id, Ids};
+pub use period::Period;
 pub use runs::Runs;

@@ -82,3 +82,10 @@ pub fn month_alone(text: &str) -> Option<WholeMonth> {
     let first = Date::new(year, month.try_into().ok()?, 1).ok()?;
     (1900..=2999).contains(&year).then_some(WholeMonth { first, has_short_year })
 }
+
+pub fn month_name(text: &str) -> Option<i8> {
+    match parts(text)?[..] {
+        [Month(month)] => Some(month),
+        _ => None,
+    }
+}

@@ -80,6 +80,7 @@ pub async fn run(options: Options) -> Result<()> {
         start_up(name, Some(ours), command).await.with_context(|| name.to_owned())?;
     }
     growth(&stage, &container).await?;
+    reports(&stage, &container).await?;
     ensure!(all_right, "a task went wrong");
     stage.strike().await
 }
@@ -196,5 +197,29 @@ async fn growth(stage: &Stage, container: &Container) -> Result<()> {
         );
     }
     row("Peak memory with 3,000 products", format!("{peak:.1} MB"));
+    Ok(())
+}
+
+/// Each over all five years where it takes a period, with a chart where it has one.
+async fn reports(stage: &Stage, container: &Container) -> Result<()> {
+    container.live.reset().await?;
+    generator::age(&container.live, 3_000).await?;
+    let mut server = stage.serve().await?;
+    server.asks_for_progress = true;
+    for about in ["value", "spending", "waste", "prices", "chores", "run_out", "tidy", "meals"] {
+        let from = (!["value", "run_out", "tidy", "meals"].contains(&about)).then_some("-60m");
+        server.progress.clear();
+        let started = Instant::now();
+        let result =
+            server.call("report", &json!({"about": about, "from": from, "chart": true})).await?;
+        let (seconds, answer) = (started.elapsed().as_secs_f64(), stage.answer_in(&result)?);
+        ensure!(answer.get("code").is_none(), "{about} failed: {answer}");
+        let (bytes, notices) = (answer.to_string().len(), server.progress.len());
+        row(
+            &format!("Five years and 3,000 products: report {about}"),
+            format!("{seconds:.1} s, {bytes} bytes, {notices} notices of progress"),
+        );
+    }
+    row("Peak memory after those reports", format!("{:.1} MB", memory(&server, "VmHWM")?));
     Ok(())
 }

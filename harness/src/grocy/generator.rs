@@ -6,18 +6,22 @@ use super::live::Live;
 
 const SEED_PRODUCTS: usize = 30;
 
+fn numbers(first: usize, last: usize) -> String {
+    format!(
+        "WITH RECURSIVE numbers(n) AS (SELECT {first} UNION ALL SELECT n + 1 FROM numbers WHERE n < {last})"
+    )
+}
+
+fn day(offset: &str) -> String {
+    format!("date('now', 'localtime', ({offset}) || ' days')")
+}
+
 /// Each new product is called "Product N" and gets two stock entries. Each tenth gets a recipe of
 /// six ingredients, and each fifth is bought in packs of six.
 pub async fn grow(live: &Live, products: usize, journal_rows: usize) -> Result<()> {
-    let numbers = |first: usize, last: usize| {
-        format!(
-            "WITH RECURSIVE numbers(n) AS (SELECT {first} UNION ALL SELECT n + 1 FROM numbers WHERE n < {last})"
-        )
-    };
     let (first, added) = (SEED_PRODUCTS + 1, products - SEED_PRODUCTS);
     let (new, history) =
         (numbers(first, products), numbers(1, journal_rows.saturating_sub(2 * added).max(1)));
-    let day = |offset: &str| format!("date('now', 'localtime', ({offset}) || ' days')");
     let (near, far, bought, long_ago) =
         (day("n % 60 - 5"), day("n % 300 + 60"), day("-7"), day("-(n % 700)"));
     live.bulk_sql(&format!(
@@ -40,4 +44,26 @@ pub async fn grow(live: &Live, products: usize, journal_rows: usize) -> Result<(
             SELECT recipes.id, products.id, 1, 2 FROM recipes JOIN products ON products.id BETWEEN recipes.id - 5 AND recipes.id WHERE recipes.id >= {first};"
     ))
     .await
+}
+
+/// Grows it, and gives it five years: 100,000 journal rows, of which a third are purchases at slowly
+/// rising prices, 20,000 logged chores and 1,500 planned meals.
+pub async fn age(live: &Live, products: usize) -> Result<()> {
+    const DAYS: usize = 1826;
+    let (first, added) = (SEED_PRODUCTS + 1, products - SEED_PRODUCTS);
+    let spread = |rows: usize| (numbers(1, rows), day(&format!("n * {DAYS} / {rows} - {DAYS}")));
+    let ((bookings, booked), (chores, done), (meals, planned)) =
+        (spread(100_000), spread(20_000), spread(1_500));
+    // Half of the rows are of forty staples, as in a real kitchen.
+    let product = format!("{first} + n / 6 % (CASE n / 3 % 2 WHEN 0 THEN 40 ELSE {added} END)");
+    live.bulk_sql(&format!(
+        "{bookings} INSERT INTO stock_log (product_id, amount, purchased_date, used_date, spoiled, stock_id, transaction_type, transaction_id, location_id, shopping_location_id, user_id, price, row_created_timestamp)
+           SELECT {product}, IIF(n % 3, -1, 2), {booked}, IIF(n % 3, {booked}, NULL), n % 3 AND n % 47 = 0, 'y' || (n / 3), IIF(n % 3, 'consume', 'purchase'), 'y' || n,
+             2, IIF(n % 3, NULL, 1 + n % 7 % 2), 1, ROUND(1 + n / 100000.0 + n % 11 / 20.0, 2), {booked} || ' 00:00:00' FROM numbers;
+         {chores} INSERT INTO chores_log (chore_id, tracked_time, scheduled_execution_time, done_by_user_id, row_created_timestamp)
+           SELECT 1 + n % 3, {done} || ' 00:00:00', date({done}, -(n % 5 = 0) || ' days') || ' 00:00:00', 1 + n % 7 % 2, {done} || ' 00:00:00' FROM numbers;
+         {meals} INSERT INTO meal_plan (day, type, recipe_id, recipe_servings, done) SELECT {planned}, 'recipe', 1 + n % 5, 2, 1 FROM numbers;"
+    ))
+    .await?;
+    grow(live, products, 0).await
 }

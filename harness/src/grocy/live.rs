@@ -65,6 +65,21 @@ impl Live {
         Some(response.headers().get("location")?.to_str().ok()?.to_owned())
     }
 
+    /// One of Grocy's pages, as its first user sees it.
+    pub async fn page(&self, path: &str) -> Result<String> {
+        self.sql("INSERT OR IGNORE INTO sessions (session_key, user_id, expires) VALUES ('harness', 1, '2999-12-31')").await?;
+        let response = self.request("GET", path)?.header("Cookie", "grocy_session=harness");
+        let response = response.send().await?;
+        ensure!(response.status() == 200, "{path} answers {}", response.status());
+        Ok(response.text().await?)
+    }
+
+    /// Until the next reset. `flag` is a name such as `STOCK_PRICE_TRACKING`.
+    pub async fn switch_off(&self, flag: &str) -> Result<()> {
+        let script = r#"mkdir -p "$0" && printf false > "$0/FEATURE_FLAG_$1.txt""#;
+        self.exec(&["sh", "-c", script, "/config/data/settingoverrides", flag]).await.map(drop)
+    }
+
     pub async fn send(&self, exchange: &Exchange) -> Result<Answer> {
         let mut request = self
             .request(&exchange.method, &format!("/api{}", exchange.path))?
@@ -168,7 +183,7 @@ impl Live {
         self.exec(&[
             "sh",
             "-c",
-            "cat /config/seed.db > /config/data/grocy.db && rm -rf /config/data/storage/*",
+            "cat /config/seed.db > /config/data/grocy.db && rm -rf /config/data/storage/* /config/data/settingoverrides/FEATURE_FLAG_*",
         ])
         .await
         .map(drop)

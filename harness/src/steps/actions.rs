@@ -34,13 +34,14 @@ async fn asks(story: &mut Story, step: &Step, sentence: String) -> Result<()> {
 }
 
 #[given(
-    regex = r"^I have ((?:bought|cooked|created|declared|done|finished|given|listed|moved|counted|opened|planned|revised|set|ticked|uploaded|used|written) .+)$"
+    regex = r"^I have ((?:booked|bought|cooked|created|declared|done|finished|given|listed|moved|counted|opened|planned|revised|set|ticked|uploaded|used|written) .+)$"
 )]
 async fn has_asked(story: &mut Story, step: &Step, sentence: String) -> Result<()> {
     asks(story, step, requests::in_the_present(&sentence)?).await?;
     answers::is_done(story)
 }
 
+#[given(regex = r"^(\w+) did (the chore .+)$")]
 #[when(regex = r"^(\w+) does (the chore .+)$")]
 async fn does_chore(story: &mut Story, person: String, chore: String) -> Result<()> {
     let mut request = requests::read(&format!("do {chore}"), &[])?;
@@ -48,6 +49,7 @@ async fn does_chore(story: &mut Story, person: String, chore: String) -> Result<
     story.ask(request).await
 }
 
+#[given(regex = r"^I have undone (that|the \w+)$")]
 #[when(regex = r"^I undo (that|the \w+)$")]
 async fn undoes(story: &mut Story, which: String) -> Result<()> {
     let handle = story

@@ -10,9 +10,16 @@ use super::Story;
 /// Each subject of docs/coverage.md with its verdict. Operations have a space, entities none.
 pub struct Inventory(Vec<(String, String)>);
 
+/// The part about operations and entities, and the part about settings.
+fn page() -> Result<(String, String)> {
+    let page = std::fs::read_to_string(crate::repository().join("docs/coverage.md"))?;
+    let (routes, settings) = page.split_once("## Settings").context("it has no settings")?;
+    Ok((routes.into(), settings.into()))
+}
+
 impl Inventory {
     pub fn read() -> Result<Self> {
-        let page = std::fs::read_to_string(crate::repository().join("docs/coverage.md"))?;
+        let (page, _) = page()?;
         let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
         Ok(Self(
             rows.map(|(subject, rest)| {
@@ -93,5 +100,23 @@ async fn all_have_verdicts(story: &mut Story) -> Result<()> {
         lacking.is_empty() && stale.is_empty(),
         "without exactly one verdict: {lacking:?}; not in the document: {stale:?}"
     );
+    Ok(())
+}
+
+#[then("every setting of a product, a chore and their pages has a verdict")]
+async fn settings_have_verdicts(story: &mut Story) -> Result<()> {
+    let (verdicts, mut lacking) = (page()?.1, Vec::new());
+    let no_settings =
+        ["id", "name", "description", "picture_file_name", "row_created_timestamp", "userfields"];
+    let of_pages = regex::Regex::new("stock|product_presets|purchase|consume|shopping|chores_")?;
+    for path in ["/objects/products/1", "/objects/chores/1", "/user/settings"] {
+        let row = story.stage().ask("GET", path, None).await?;
+        let names = row.as_object().context("a row")?.keys().filter(|name| match path {
+            "/user/settings" => of_pages.is_match(name),
+            _ => !no_settings.contains(&name.as_str()),
+        });
+        lacking.extend(names.filter(|name| !verdicts.contains(&format!("`{name}`"))).cloned());
+    }
+    ensure!(lacking.is_empty(), "without a verdict: {lacking:?}");
     Ok(())
 }

@@ -17,6 +17,8 @@ const HOUSEHOLD: &[&str] = &[
     "recipes",
     "chores",
     "reading",
+    "reports",
+    "parity",
     "records",
     "custom_data",
     "files",

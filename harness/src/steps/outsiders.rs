@@ -44,6 +44,13 @@ async fn uses(story: &mut Story, amount: u64, id: u64) -> Result<()> {
     send(story, "POST", &format!("/stock/products/{id}/consume"), json!({"amount": amount})).await
 }
 
+/// As Grocy's inventory page does.
+#[when(regex = r"^someone else counts (\d+) of the product #(\d+)$")]
+async fn counts(story: &mut Story, amount: u64, id: u64) -> Result<()> {
+    let body = json!({"new_amount": amount, "purchased_date": story.fill("{today}").await?});
+    send(story, "POST", &format!("/stock/products/{id}/inventory"), body).await
+}
+
 #[given(
     regex = r#"^someone else (buys|uses) (\d+) of the product #(\d+) just before (the next|the second) "(.+)"$"#
 )]
@@ -65,11 +72,6 @@ fn overtakes(
         .inject(Target::Once(request, usize::from(which != "the next")), Fault::Overtaken(other));
 }
 
-#[given(regex = r"^my settings say that soon is within (\d+) days?$")]
-async fn sets_soon(story: &mut Story, days: u64) -> Result<()> {
-    send(story, "PUT", "/user/settings/stock_due_soon_days", json!({"value": days})).await
-}
-
 #[given(regex = r"^Grocy's database was changed by:? ?(.*)$")]
 #[when(regex = r"^Grocy's database is changed by:? ?(.*)$")]
 async fn database_changed(story: &mut Story, step: &Step, inline: String) -> Result<()> {
@@ -86,6 +88,31 @@ async fn has_grown(story: &mut Story, products: usize, journal_rows: usize) -> R
     .await
 }
 
+#[given(regex = r"^the household has (\d+) products and five years behind it$")]
+async fn has_aged(story: &mut Story, products: usize) -> Result<()> {
+    let stage = story.stage();
+    generator::age(stage.upstream.live().context("tag this scenario @live")?, products).await
+}
+
+/// Grocy's API books a use only for today. The stock is left as it is.
+#[given(regex = r"^we have used ([\d.]+) (.+) every (?:day|(\d+) days) for (\d+) days$")]
+async fn has_used(
+    story: &mut Story,
+    amount: f64,
+    product: String,
+    gap: String,
+    days: u32,
+) -> Result<()> {
+    let gap = gap.parse().unwrap_or(1);
+    let statement = format!(
+        "WITH RECURSIVE ago(n) AS (SELECT {days} UNION ALL SELECT n - {gap} FROM ago WHERE n >= {gap}), \
+         days(day) AS (SELECT date('now', 'localtime', -n || ' days') FROM ago) \
+         INSERT INTO stock_log (product_id, amount, used_date, stock_id, transaction_type, transaction_id, location_id, user_id, row_created_timestamp) \
+         SELECT id, -{amount}, day, 'past', 'consume', 'past', location_id, 1, day || ' 00:00:00' FROM days, products WHERE name = '{product}'"
+    );
+    story.stage().upstream.sql(&statement).await
+}
+
 /// Takes out all that the seed put in. The Fridge, Piece, Pack and list 1 come with Grocy.
 #[given("Grocy is new and empty")]
 async fn is_new(story: &mut Story) -> Result<()> {
@@ -94,13 +121,4 @@ async fn is_new(story: &mut Story) -> Result<()> {
     let tables = ["stock", "stock_log", "meal_plan"].into_iter().chain(kinds::record_tables());
     let deletes = tables.map(|table| format!("DELETE FROM {table} WHERE id > {};", kept(table)));
     story.stage().upstream.sql(&deletes.collect::<String>()).await
-}
-
-#[given(
-    regex = r"^my settings give new products the (location|product group|default due days) (\d+)$"
-)]
-async fn sets_preset(story: &mut Story, what: String, value: u64) -> Result<()> {
-    let name = if what.ends_with("days") { what } else { format!("{what} id") }.replace(' ', "_");
-    send(story, "PUT", &format!("/user/settings/product_presets_{name}"), json!({"value": value}))
-        .await
 }

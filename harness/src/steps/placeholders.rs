@@ -100,7 +100,7 @@ impl Story {
     }
 }
 
-/// `today`, `today-2`, `next friday`, `last friday` (both may be today).
+/// `today`, `today-2`, `next friday`, `last friday` (both may be today), and `last month` as 2026-11.
 fn day(name: &str, today: Date) -> Result<String> {
     let offset = |rest: &str| if rest.is_empty() { Ok(0) } else { rest.parse::<i32>() };
     let nearest = |weekday: &str, step: i32| {
@@ -109,6 +109,8 @@ fn day(name: &str, today: Date) -> Result<String> {
             .find(|day| day.strftime("%A").to_string().eq_ignore_ascii_case(weekday))
     };
     Ok(match name {
+        "last month" => (today - 1.month()).strftime("%Y-%m").to_string(),
+        "two months ago" => (today - 2.months()).strftime("%Y-%m").to_string(),
         _ if let Some(rest) = name.strip_prefix("today") => {
             (today + offset(rest)?.days()).to_string()
         }

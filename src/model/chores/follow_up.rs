@@ -10,6 +10,8 @@ use crate::values::Id;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FollowUp {
     pub date: Option<DateTime>,
+    /// The date that an earlier follow-up set goes, since Grocy is right without one.
+    pub clears_date: bool,
     pub person: Option<Id<Person>>,
 }
 
@@ -23,15 +25,26 @@ pub struct Cleared {
 impl FollowUp {
     /// Whether the functions below would look at the chore's journal.
     pub fn needs_journal(chore: &Duty, cleared: Cleared) -> bool {
-        chore.period == Period::Weekly || cleared.handed_to.is_some() || cleared.was_rescheduled
+        chore.has_rhythm() || cleared.handed_to.is_some() || cleared.was_rescheduled
     }
 
-    /// Grocy counts a weekly chore on from its latest execution, even one that was undone.
-    pub fn after_doing(Logbook { duty: chore, journal }: &Logbook, when: DateTime) -> Self {
-        let next_after =
-            |last: Option<DateTime>| chore.next_weekly(last.map_or(when, |last| last.max(when)));
-        let right = next_after(latest(journal.iter().filter(|row| !row.is_undone)));
-        Self { date: unless_same_day(right, next_after(latest(journal))), person: None }
+    /// With the time to log. Like Grocy's page, that is the coming occurrence's if it was done
+    /// early and `logs_it_so`.
+    pub fn after_doing(
+        Logbook { duty: chore, journal }: &Logbook,
+        done: DateTime,
+        logs_it_so: impl FnOnce() -> bool,
+    ) -> (DateTime, Self) {
+        if !chore.has_rhythm() {
+            return (done, Self::default());
+        }
+        let last = latest(journal.iter().filter(|row| !row.is_undone));
+        let beat = chore.beat(chore.fixed_date, last, done);
+        let when = beat.counts_for.filter(|_| logs_it_so()).unwrap_or(done);
+        // Grocy counts a weekly chore on from its latest execution, even one that was undone.
+        let last = if chore.period == Period::Weekly { latest(journal) } else { last };
+        let grocys = chore.following(last.unwrap_or(when).max(when));
+        (when, Self { date: unless_same_day(beat.next, grocys), ..Self::default() })
     }
 
     /// `going` are all the executions that this undo takes back, `logged` among them.
@@ -44,8 +57,8 @@ impl FollowUp {
         // A date or a person that somebody has chosen since stands. A date that merely follows
         // from this execution was set by an earlier follow-up.
         let person = cleared.handed_to.filter(|_| chore.handed_to.is_none());
-        let follows = logged.when.and_then(|when| chore.next_weekly(when));
-        let is_date_free = unless_same_day(chore.fixed_date, follows).is_none();
+        let is_date_free =
+            unless_same_day(chore.fixed_date, next_after(chore, journal, logged)).is_none();
         let standing = || journal.iter().filter(|row| !row.is_undone && !going.contains(&row.id));
         let is_done_again = standing().any(|row| row.id > logged.id);
         let is_earlier_undone =
@@ -53,16 +66,23 @@ impl FollowUp {
         let was_due = logged
             .was_due
             .filter(|_| cleared.was_rescheduled && !is_done_again && !is_earlier_undone);
-        let weekly = || {
-            let (right, grocys) = match latest(standing()) {
-                Some(last) => (chore.next_weekly(last), chore.next_weekly(latest(journal)?)),
-                None => (chore.start, chore.start),
-            };
-            unless_same_day(right, chore.fixed_date.or(grocys))
-                .filter(|_| chore.period == Period::Weekly)
+        let last = standing().max_by_key(|row| row.id);
+        let right = was_due.or_else(|| match last {
+            _ if !chore.has_rhythm() => None,
+            Some(last) => next_after(chore, standing(), last),
+            None => chore.start,
+        });
+        let grocys = match latest(standing()) {
+            Some(_) if chore.period == Period::Weekly => {
+                latest(journal).and_then(|it| chore.following(it))
+            }
+            Some(last) => chore.following(last),
+            None => chore.start,
         };
+        let date = was_due.or(unless_same_day(right, grocys)).filter(|_| is_date_free);
         Self {
-            date: was_due.or_else(weekly).filter(|_| is_date_free),
+            date,
+            clears_date: is_date_free && date.is_none() && chore.fixed_date.is_some(),
             person: person.filter(|_| !is_done_again),
         }
     }
@@ -72,7 +92,7 @@ impl FollowUp {
     }
 
     pub fn apply(self, chore: &mut Duty) {
-        chore.fixed_date = self.date.or(chore.fixed_date);
+        chore.fixed_date = self.date.or(chore.fixed_date.filter(|_| !self.clears_date));
         chore.handed_to = self.person.or(chore.handed_to);
         chore.assignee = self.person.or(chore.assignee);
     }
@@ -82,6 +102,18 @@ impl FollowUp {
         (self.person.is_none() || assignee == self.person)
             && (chore.rolls_over || unless_same_day(self.date, due.next).is_none())
     }
+}
+
+/// The next date that doing it left, going by the rows that stood then.
+fn next_after<'a>(
+    chore: &Duty,
+    journal: impl IntoIterator<Item = &'a Execution>,
+    logged: &Execution,
+) -> Option<DateTime> {
+    let stood = |row: &&Execution| {
+        row.id < logged.id && (!row.is_undone || row.undone_at > logged.booked_at)
+    };
+    chore.beat(logged.was_due, latest(journal.into_iter().filter(stood)), logged.when?).next
 }
 
 fn unless_same_day(moment: Option<DateTime>, other: Option<DateTime>) -> Option<DateTime> {

@@ -2,6 +2,7 @@
 
 mod duty;
 mod follow_up;
+mod rhythm;
 mod roster;
 mod schedule;
 pub mod supplies;

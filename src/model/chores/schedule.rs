@@ -1,7 +1,7 @@
 //! Grocy's rules for a duty's next date and for whose turn it is.
 
 use jiff::civil::{Date, DateTime, Time, time};
-use jiff::{SignedDuration, Span, ToSpan};
+use jiff::{SignedDuration, Span};
 
 use super::{Due, Duty, DutyKind, Execution, Period, Rotation};
 use crate::model::kinds::Person;
@@ -17,25 +17,15 @@ pub struct Logbook {
 }
 
 impl Duty {
-    pub(super) fn next_weekly(&self, last: DateTime) -> Option<DateTime> {
-        let weeks = self
-            .interval
-            .filter(|weeks| self.period == Period::Weekly && (1..10_000).contains(weeks))?;
-        let earliest = last.checked_add(((weeks - 1) * 7 + 1).days()).ok()?;
-        earliest
-            .series(1.day())
-            .take(7)
-            .find(|day| self.weekdays.contains(dates::weekday_name(day.weekday())))
-    }
-
-    /// Grocy counts on from the day that a chore was done, not from the day that it was due.
+    /// Why doing it leaves it due, if it does.
     pub fn surprise(&self, was_due: Date, next: Date) -> Option<&'static str> {
         match self.period {
-            Period::Yearly if i64::from(next.year() - was_due.year()) > self.interval? => {
-                Some("skips a year")
-            }
-            Period::Hourly => None,
-            _ => (next == was_due).then_some("has not moved"),
+            Period::Hourly => (self.tracks_date_only && self.interval? < 24).then_some(
+                "It repeats within a day but logs only the date, so it stays due. Set track_date_only to false with record_update.",
+            ),
+            _ => (next == was_due).then_some(
+                "Its next date has not moved. rescheduled_date in record_update sets another.",
+            ),
         }
     }
 }
@@ -132,20 +122,8 @@ impl Logbook {
                 Some(days(last, duty.interval?)?.date().to_datetime(start.time()))
             }
             // Here alone, Grocy counts on from undone rows too.
-            Period::Weekly => duty.next_weekly(latest(&self.journal)?),
-            // A day that the month lacks runs over into the next.
-            Period::Monthly => {
-                let month = add(
-                    last.date().first_of_month().into(),
-                    Span::new().try_months(duty.interval?),
-                )?;
-                days(month, duty.day_of_month? - 1)
-            }
-            Period::Yearly => {
-                let year = add(last, Span::new().try_years(duty.interval?))?.year();
-                let month = Date::new(year, duty.start?.month(), 1).ok()?;
-                days(month.to_datetime(last.time()), i64::from(duty.start?.day()) - 1)
-            }
+            Period::Weekly => duty.following(latest(&self.journal)?),
+            Period::Monthly | Period::Yearly => duty.following(last),
             Period::Adaptive => last.checked_add(self.usual_gap()).ok(),
             Period::AfterCharge => days(last, duty.interval.filter(|days| *days != 0)?),
         }
@@ -261,13 +239,20 @@ mod tests {
             days in prop::collection::vec(-60..0_i64, 1..5),
         ) {
             let (master, mut book) = (household(), book(Duty { weekdays: "tuesday".into(), day_of_month: Some(9), ..every(interval, period) }));
+            let track = |book: &mut Logbook, offset: i64| {
+                let (when, follow_up) = FollowUp::after_doing(book, day(offset).at(9, 0, 0, 0), || true);
+                let logged = book.track(&master, when, None);
+                follow_up.apply(&mut book.duty);
+                logged
+            };
             for offset in &days[1..] {
-                book.track(&master, day(*offset).at(9, 0, 0, 0), None);
+                track(&mut book, *offset);
             }
+            let cleared = Cleared { was_rescheduled: book.duty.fixed_date.is_some(), handed_to: None };
             let next_day = |book: &Logbook| book.due(&master).unwrap().next.map(|next| next.date());
             let before = next_day(&book);
-            let logged = book.track(&master, day(days[0]).at(9, 0, 0, 0), None);
-            let follow_up = FollowUp::after_undoing(&book, &logged, &[logged.id], Cleared::default());
+            let logged = track(&mut book, days[0]);
+            let follow_up = FollowUp::after_undoing(&book, &logged, &[logged.id], cleared);
             book.undo(&master, logged.id);
             follow_up.apply(&mut book.duty);
             prop_assert_eq!(next_day(&book), before);

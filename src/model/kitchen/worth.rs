@@ -1,13 +1,14 @@
 //! What a dish costs, and its calories.
 
 use super::Need;
+use crate::model::prices::LastBought;
 use crate::model::stock::Shelf;
 use crate::model::{Master, products};
 use crate::values::Exact;
 
 #[derive(Default)]
 pub struct Worth {
-    /// At the prices of the stock that would be used first.
+    /// At the prices of the stock that would be used first, or else at the last ones known.
     pub cost: Exact,
     pub calories: Exact,
     pub lacks_prices: bool,
@@ -15,7 +16,7 @@ pub struct Worth {
 }
 
 impl Worth {
-    pub fn of(master: &Master, needs: &[Need], shelf: &Shelf) -> Self {
+    pub fn of(master: &Master, needs: &[Need], shelf: &Shelf, last: &LastBought) -> Self {
         let mut worth = Self::default();
         for need in needs.iter().filter(|need| !need.any_amount) {
             let Some(product) = master.products.by_id(need.product) else { continue };
@@ -23,7 +24,8 @@ impl Worth {
             // Grocy writes 0 where nobody gave a price.
             let price = entries
                 .into_iter()
-                .find_map(|(entry, ratio)| Some(entry.price?.unless_zero()? * ratio));
+                .find_map(|(entry, ratio)| Some(entry.price?.unless_zero()? * ratio))
+                .or_else(|| last.price(master, product));
             worth.cost +=
                 need.amount * price.unwrap_or_default() * need.price_factor.unwrap_or(Exact::ONE);
             worth.calories += need.amount * product.calories.unwrap_or_default();

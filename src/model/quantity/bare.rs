@@ -70,6 +70,12 @@ fn check_trifle(
         let cause = format!("{taken} of {name} would be next to nothing");
         return Err(ask(master, product, &cause, units.name_of(pack.map(|(unit, _)| unit))));
     }
+    if purpose == Purpose::Counting && confirms_stock {
+        master
+            .notes
+            .warn(format!("{name}: {amount} was taken as {taken}, which is what Grocy has."));
+        return Ok(());
+    }
     let other = match pack {
         Some((unit, _)) => units.spell(amount, unit),
         None => format!("{amount} packs or pieces"),

@@ -3,10 +3,12 @@
 mod bare;
 mod each;
 mod refusals;
+mod usual;
 
 pub use bare::{doubt_price, may_mean_packs, warn_of_thousands};
 pub use each::{Each, Lesson};
 pub use refusals::no_conversion;
+pub use usual::{measure_or_one, usual_opening, usual_use};
 
 use super::conversions::{Path, Source};
 use super::{Known, Master, Picked, Product, Unit, names};
@@ -200,25 +202,6 @@ pub fn one_pack(master: &Master, picked: &Picked<'_>) -> Result<Quantity> {
         Some(_) => packs(master, picked, Exact::ONE),
         None => measure_in(master, picked.product, Exact::ONE, picked.product.purchase_unit),
     }
-}
-
-/// For a call that may leave the amount out. Nobody means one gram: then one is a pack of it.
-pub fn measure_or_one(
-    master: &Master,
-    picked: &Picked<'_>,
-    amount: Option<Exact>,
-    unit: Option<&str>,
-) -> Result<Quantity> {
-    let (product, units) = (picked.product, &master.units);
-    if amount.is_some() || unit.is_some() || !units.is_measure(product.stock_unit) {
-        return measure(master, picked, amount.unwrap_or(Exact::ONE), unit, Purpose::Other);
-    }
-    if picked.pack().is_none() && units.is_tiny(product.purchase_unit) {
-        let message =
-            format!("{} has no pack size. Say how much, with amount and unit.", product.name);
-        return Err(units.ask_which(&[product.stock_unit], message));
-    }
-    one_pack(master, picked)
 }
 
 /// Warns of a 1:1 factor, and refuses one that cannot be true.

@@ -1,5 +1,6 @@
 //! Shopping lists and their items.
 
+mod costs;
 mod lists;
 pub mod purpose;
 mod ticks;
@@ -10,6 +11,7 @@ use super::kinds::List;
 use super::quantity::Quantity;
 use super::{Dimension, Label, Master, Product, Table, Unit, names, quantity};
 use crate::values::{Exact, Id, text};
+pub use costs::{Bill, Cost};
 pub use lists::{Lists, OtherList, certain_list, list};
 pub use ticks::Ticks;
 
@@ -29,7 +31,7 @@ pub struct Item {
 /// An item in the unit that it is bought in.
 #[derive(Serialize)]
 pub struct ShownItem {
-    id: Id<Item>,
+    pub id: Id<Item>,
     #[serde(serialize_with = "clipped")]
     pub name: String,
     pub amount: Option<Exact>,
@@ -114,19 +116,20 @@ impl Item {
         }
     }
 
-    /// The whole packs that cover it, if it is sold in packs and the list shows something else.
-    fn packs(&self, master: &Master) -> Option<Packs> {
+    /// The whole packs that cover it, or for what is weighed out, the listed figure rounded up.
+    /// `None` where that says nothing new.
+    fn whole(&self, master: &Master) -> Option<(Exact, Id<Unit>)> {
         let product = master.products.by_id(self.product).filter(|_| !self.is_done)?;
-        if !is_pack(master, product, product.purchase_unit) {
-            return None;
-        }
-        let (packs, unit) =
-            quantity::expressed(master, product, self.amount, product.purchase_unit);
         let (listed, listed_in) = self.as_listed(master);
-        let amount = packs.shown().ceil().unless_zero()?;
-        let is_news = (amount, Some(unit)) != (listed.shown(), listed_in);
-        (is_news && unit == product.purchase_unit)
-            .then(|| Packs { amount, unit: master.units.name_of(unit) })
+        let (amount, unit) = if is_pack(master, product, product.purchase_unit) {
+            let packs = quantity::expressed(master, product, self.amount, product.purchase_unit);
+            Some(packs).filter(|(_, unit)| *unit == product.purchase_unit)?
+        } else {
+            let rounds = |unit: &_| master.units.is_tiny(*unit) || *master.settings.rounds_list_up;
+            (listed, listed_in.filter(|_| listed.shown().as_whole().is_none()).filter(rounds)?)
+        };
+        let amount = amount.shown().ceil().unless_zero()?;
+        ((amount, Some(unit)) != (listed.shown(), listed_in)).then_some((amount, unit))
     }
 
     /// For an answer that names `list`.
@@ -142,7 +145,9 @@ impl Item {
             name: self.name(master),
             amount: amount.unless_zero(),
             unit: master.units.name_of(unit),
-            buy: self.packs(master),
+            buy: self
+                .whole(master)
+                .map(|(amount, unit)| Packs { amount, unit: master.units.name_of(unit) }),
             product_id: self.product,
             note: self.remark().unwrap_or_default().to_owned(),
             done: self.is_done.then_some(true),
@@ -297,7 +302,7 @@ mod tests {
             (Id::stored(6), "3", GRAM, None),
         ] {
             let listed = Item { unit: Some(unit), ..item(1, product, amount) };
-            assert_eq!(listed.packs(&master).map(|it| it.amount), packs.map(exact), "{amount}");
+            assert_eq!(listed.whole(&master).map(|it| it.0), packs.map(exact), "{amount}");
         }
     }
 

@@ -28,14 +28,29 @@ fn due_in(clock: &Clock, days: i64) -> Date {
     if days > 0 { clock.in_days(days) } else { NEVER }
 }
 
+/// How long it keeps in this place.
+fn keeping_days(master: &Master, product: &Product, place: Option<Id<Location>>) -> i64 {
+    let is_frozen =
+        product.freezer_days != 0 && master.is_freezer(place) && master.features.freezing;
+    if is_frozen { product.freezer_days } else { product.shelf_life_days }
+}
+
 /// Worked out here and always sent: left to itself, Grocy makes such stock due today.
 pub fn default_due(master: &Master, product: &Product, location: &Location, from: Date) -> Date {
-    let is_frozen = location.is_freezer && product.freezer_days != 0;
-    let days = if is_frozen { product.freezer_days } else { product.shelf_life_days };
-    if days == 0 {
-        master
-            .notes
-            .warn(format!("{} has no shelf life, so it was booked as never due.", product.name));
+    let (days, name) = (keeping_days(master, product, Some(location.id)), &product.name);
+    let warning = match days {
+        0 if product.expires => Some(format!(
+            "{name} can expire but has no shelf life, so it needs a date and is never due until it has one. \
+             Give due next time; now, record_update sets due on the stock_entries record \"newest {name}\"."
+        )),
+        0 => Some(format!("{name} has no shelf life, so it was booked as never due.")),
+        1.. if location.is_freezer && product.freezer_days == 0 && master.features.freezing => {
+            Some(format!("{name} has no days_in_freezer, so it is due after its usual shelf life."))
+        }
+        _ => None,
+    };
+    if let Some(warning) = warning.filter(|_| !master.features.ignores_due_dates) {
+        master.notes.warn(warning);
     }
     due_in(&master.clock.on(from), days)
 }
@@ -43,10 +58,8 @@ pub fn default_due(master: &Master, product: &Product, location: &Location, from
 impl Entry {
     /// What buying this today would add, with no date and no place given.
     pub fn fresh(master: &Master, product: &Product, amount: Exact) -> Self {
-        let is_frozen = product.freezer_days != 0 && master.is_freezer(product.location);
-        let days = if is_frozen { product.freezer_days } else { product.shelf_life_days };
         Self {
-            due: Some(due_in(&master.clock, days)),
+            due: Some(due_in(&master.clock, keeping_days(master, product, product.location))),
             purchased: Some(master.clock.today()),
             location: product.location,
             ..Self::imagined(product.id, amount)

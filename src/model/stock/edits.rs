@@ -66,6 +66,12 @@ impl Edits {
         Self { restated, ..Self::default() }
     }
 
+    /// From an older mark than any so far.
+    pub fn restate(&mut self, mut older: BTreeMap<Id<Booking>, Exact>) {
+        older.append(&mut self.restated);
+        self.restated = older;
+    }
+
     /// Takes the journal's rows newest first, so the last edit wins. A row that no longer stands
     /// changes nothing, but still tells where an entry came from.
     pub fn correct(&mut self, row: &mut Booking, stands: bool) {

@@ -4,6 +4,7 @@ use jiff::civil::{Date, DateTime};
 
 use super::Entry;
 use crate::model::kinds::Store;
+use crate::model::kitchen::Recipe;
 use crate::model::{Location, Product};
 use crate::values::{Exact, Id};
 
@@ -48,6 +49,8 @@ pub struct Booking {
     pub is_undone: bool,
     pub undone_at: Option<DateTime>,
     pub note: Option<String>,
+    /// What it was used for.
+    pub recipe: Option<Id<Recipe>>,
     /// The call that made it is remembered, so what the journal leaves out is known.
     pub is_witnessed: bool,
     pub counts_one_place: bool,
@@ -89,6 +92,15 @@ impl Booking {
 
     pub fn is_removal(&self) -> bool {
         matches!(self.kind, Kind::Consume | Kind::Count) && !self.is_addition()
+    }
+
+    /// Grocy writes 0 where nobody gave a price.
+    pub fn known_price(&self) -> Option<Exact> {
+        self.price.filter(|price| *price > Exact::ZERO)
+    }
+
+    pub fn value(&self) -> Exact {
+        self.amount.abs() * self.price.unwrap_or_default()
     }
 
     /// When it happened, which for a receipt can be before it was booked.

@@ -88,7 +88,7 @@ impl Measured {
 #[derive(Serialize)]
 pub struct Stocked {
     id: Option<Id<Location>>,
-    name: Option<String>,
+    pub name: Option<String>,
     amount: Exact,
 }
 
@@ -171,6 +171,26 @@ impl Shelf {
     /// In the stock unit of the family's head.
     pub fn family_sum(&self, family: &Family<'_>, counts: impl Fn(&Entry) -> bool) -> Exact {
         family.iter().map(|(member, ratio)| self.sum(member.id, &counts) / *ratio).sum()
+    }
+
+    /// The stock of a family as if it were its head's own.
+    pub fn pooled(
+        &self,
+        head: &Product,
+        family: &Family<'_>,
+        counts: impl Fn(&Product, &Entry) -> bool,
+    ) -> Self {
+        let mut pooled = Self::holding(&[head.id], Vec::new());
+        for (member, ratio) in family {
+            for entry in self.rows(member.id).iter().filter(|entry| counts(member, entry)) {
+                pooled.put(Entry {
+                    product: head.id,
+                    amount: entry.amount / *ratio,
+                    ..entry.clone()
+                });
+            }
+        }
+        pooled
     }
 
     pub fn by_location(&self, master: &Master, product: Id<Product>) -> Vec<Stocked> {

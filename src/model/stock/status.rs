@@ -26,7 +26,10 @@ pub struct Horizon {
 
 impl Horizon {
     pub fn of(master: &Master) -> Self {
-        Self { today: master.clock.today(), soon: master.clock.in_days(*master.due_soon_days) }
+        Self {
+            today: master.clock.today(),
+            soon: master.clock.in_days(*master.settings.due_soon_days),
+        }
     }
 
     /// For a caller that asks only about what is past.

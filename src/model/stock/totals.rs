@@ -1,13 +1,9 @@
 //! Sums journal rows as they stream past, so that the journal's size does not matter.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
-use jiff::civil::Date;
-
-use super::edits::Edits;
 use super::undo::Mark;
-use super::{Booking, Kind};
+use super::{Booking, Kind, Standing};
 use crate::model::{Master, Product, Unit};
 use crate::values::{Exact, Id};
 
@@ -24,48 +20,49 @@ pub struct Sums {
     pub unpriced_purchases: usize,
 }
 
+impl Sums {
+    /// Takes a row that stands.
+    pub fn add(&mut self, row: &Booking, product: Option<&Product>) {
+        let amounts = match row.kind {
+            Kind::Purchase => {
+                self.spent += row.value();
+                self.unpriced_purchases += usize::from(row.known_price().is_none());
+                &mut self.bought
+            }
+            Kind::Consume if row.is_spoiled => {
+                self.spoiled_value += row.value();
+                &mut self.spoiled
+            }
+            Kind::Consume => &mut self.used,
+            _ => return,
+        };
+        *amounts.entry(product.map(|product| product.stock_unit)).or_default() += row.amount.abs();
+    }
+}
+
 pub struct Totals<K> {
-    days: RangeInclusive<Option<Date>>,
-    marks: Mark,
-    edits: Edits,
+    standing: Standing,
     pub sums: BTreeMap<K, Sums>,
 }
 
 impl<K: Ord> Totals<K> {
-    pub fn new(days: RangeInclusive<Option<Date>>, marks: Mark) -> Self {
-        Self { days, edits: Edits::new(marks.edits.clone()), marks, sums: BTreeMap::new() }
+    pub fn new(marks: Mark) -> Self {
+        Self { standing: Standing::knowing(marks), sums: BTreeMap::new() }
     }
 
-    /// Takes the journal's rows newest first, undone ones too.
+    /// Takes the journal's rows newest first, undone ones too. A row with no key is left out.
     pub fn add(
         &mut self,
         master: &Master,
-        mut row: Booking,
-        key: impl Fn(&Booking, Option<&Product>) -> K,
+        row: Booking,
+        key: impl Fn(&Booking, Option<&Product>) -> Option<K>,
     ) {
-        let stands = self.marks.lets_stand(&row);
-        self.edits.correct(&mut row, stands);
-        let counts = stands && matches!(row.kind, Kind::Purchase | Kind::Consume);
-        if !counts || !self.days.contains(&row.day()) {
-            return;
-        }
+        let counts = |row: &Booking| matches!(row.kind, Kind::Purchase | Kind::Consume);
+        let Some(row) = self.standing.pass(row).filter(counts) else { return };
         let product = master.products.by_id(row.product);
-        let sums = self.sums.entry(key(&row, product)).or_default();
-        let value = row.amount.abs() * row.price.unwrap_or_default();
-        let amounts = match row.kind {
-            Kind::Purchase => {
-                sums.spent += value;
-                // Grocy writes 0 where nobody gave a price.
-                sums.unpriced_purchases += usize::from(row.price.is_none_or(Exact::is_zero));
-                &mut sums.bought
-            }
-            _ if row.is_spoiled => {
-                sums.spoiled_value += value;
-                &mut sums.spoiled
-            }
-            _ => &mut sums.used,
-        };
-        *amounts.entry(product.map(|product| product.stock_unit)).or_default() += row.amount.abs();
+        if let Some(key) = key(&row, product) {
+            self.sums.entry(key).or_default().add(&row, product);
+        }
     }
 }
 
@@ -99,7 +96,7 @@ mod tests {
             ),
             (vec![(Purchase, "6", "2"), (Count, "-4", "2"), (Open, "1", "2")], "6", "12", "0"),
         ] {
-            let mut totals = Totals::new(None..=Some(Date::MAX), Mark::default());
+            let mut totals = Totals::new(Mark::default());
             for &(kind, amount, price) in rows.iter().rev() {
                 let row = Booking {
                     kind,
@@ -108,7 +105,7 @@ mod tests {
                     price: Some(exact(price)),
                     ..Booking::default()
                 };
-                totals.add(&household(), row, |_, _| ());
+                totals.add(&household(), row, |_, _| Some(()));
             }
             let (sums, all) =
                 (&totals.sums[&()], |amounts: &Amounts| amounts.values().copied().sum());
@@ -138,11 +135,11 @@ mod tests {
                 "10",
             ),
         ] {
-            let mut totals = Totals::new(None..=Some(Date::MAX), Mark::default());
+            let mut totals = Totals::new(Mark::default());
             for &(kind, amount, price, stands) in bought.iter().chain(&edits).rev() {
                 let (amount, price) = (exact(amount), Some(exact(price)));
                 let row = Booking { kind, amount, price, is_undone: !stands, ..Booking::default() };
-                totals.add(&household(), row, |_, _| ());
+                totals.add(&household(), row, |_, _| Some(()));
             }
             assert_eq!(totals.sums[&()].spent, exact(spent), "{edits:?}");
         }

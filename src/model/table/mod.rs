@@ -2,6 +2,7 @@
 
 mod find;
 mod refusals;
+mod twins;
 
 use std::ops::Deref;
 use std::sync::OnceLock;

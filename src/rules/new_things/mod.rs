@@ -4,6 +4,7 @@
 //! its other problems, and a name that is on ten lines is reported once.
 
 mod place;
+pub mod presets;
 mod product;
 mod unit;
 
@@ -40,6 +41,7 @@ pub struct Created {
     location: Option<String>,
     group: Option<String>,
     shelf_life_days: Option<i64>,
+    filled_in: Vec<&'static str>,
     is_freezer: Option<bool>,
     product: Option<String>,
     /// Products that the caller may know to be the same thing.
@@ -48,7 +50,7 @@ pub struct Created {
 
 #[derive(Clone)]
 pub struct NewThings {
-    may_create: bool,
+    pub may_create: bool,
     made: Vec<(Option<usize>, Created, Vec<Op>)>,
 }
 

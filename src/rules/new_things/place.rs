@@ -23,7 +23,7 @@ pub(super) fn default<'a>(
         (keeping(place) != wanted, place.is_freezer, Reverse(products.count()))
     };
     match places.iter().min_by_key(merit) {
-        Some(only) if places.len() == 1 => Ok(only),
+        Some(best) if places.len() == 1 || master.features.ignores_locations => Ok(best),
         Some(best) if may_choose => {
             master.notes.warn(format!(
                 "With no location given, some new products are kept in {}.",

@@ -1,6 +1,6 @@
 //! The product of a line, and the receipt's label for it.
 
-use super::{Created, NewThings, draft, place};
+use super::{Created, NewThings, draft, presets};
 use crate::catalog;
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Op, Records, lay_over};
@@ -8,7 +8,7 @@ use crate::model::kinds::Store;
 use crate::model::quantity::{self, Each};
 use crate::model::{Conversion, Dimension, Known, Master, Named, Product, Unit, products};
 use crate::notes::Notes;
-use crate::problem::{Code, Result, invalid};
+use crate::problem::{Code, invalid};
 use crate::values::text::Plain;
 use crate::values::{Exact, Id};
 
@@ -89,15 +89,22 @@ impl NewThings {
         self.permit(notes, lack, near, (&catalog::PRODUCTS, name), is_new);
         // Whatever a product needs goes with the permission for it.
         let may_create = std::mem::replace(&mut self.may_create, true);
-        let units = self.units(master, notes, wanted.unit, each);
+        // A bare number counts things, so a preset weight or volume is not its unit.
+        let is_bare = wanted.unit.is_none() && each.is_none();
+        let preset = is_bare.then(|| presets::unit(master)).flatten();
+        let preset = preset.filter(|unit| !master.units.is_measure(*unit));
+        let units = preset
+            .map(|unit| (unit, None))
+            .or_else(|| self.units(master, notes, wanted.unit, each));
         self.may_create = may_create;
         let (stock_unit, pack) = units?;
         draft.set(STOCK_UNIT, stock_unit);
         draft.set(PURCHASE_UNIT, pack.map(|(unit, _)| unit));
         draft.set(LOCATION, master.locations.find_optional(wanted.location).ok()?.map(|it| it.id));
         draft.set(SHELF_LIFE_DAYS, wanted.shelf_life_days);
-        notes.check(fill_from_presets(master, &mut draft, true))?;
-        Some(self.save_product(master, notes, draft, pack))
+        let mut filled_in = notes.check(presets::complete(master, &mut draft, true))?;
+        filled_in.extend(preset.map(|_| presets::UNIT_SOURCE));
+        Some(self.save_product(master, notes, draft, pack, filled_in))
     }
 
     /// The stock unit, and the pack that it is bought in. Dozens are stocked as pieces.
@@ -131,6 +138,7 @@ impl NewThings {
         notes: &Notes,
         draft: Draft,
         pack: Option<Pack>,
+        filled_in: Vec<&'static str>,
     ) -> Product {
         let id = draft.id();
         let stock_unit = draft.row.value(STOCK_UNIT);
@@ -146,6 +154,7 @@ impl NewThings {
             location: master.locations.name_of(draft.row.get(LOCATION)),
             group: master.groups.name_of(draft.row.get(GROUP)),
             shelf_life_days: draft.row.get(SHELF_LIFE_DAYS),
+            filled_in,
             ..Created::default()
         };
         let product = draft.typed();
@@ -175,26 +184,7 @@ impl NewThings {
         let details = Created { product: Some(product.name.clone()), ..Created::default() };
         self.save(master, notes, barcode.with(STORE, store), details);
     }
-
-    /// Completes a new product as Grocy's form would.
-    pub fn preset(&self, master: &Master, draft: &mut Draft) -> Result<()> {
-        fill_from_presets(master, draft, self.may_create)
-    }
 }
 
 /// A purchase unit, and the stock units in it.
 type Pack = (Id<Unit>, Exact);
-
-fn fill_from_presets(master: &Master, draft: &mut Draft, may_default: bool) -> Result<()> {
-    let presets = &master.presets;
-    let group = master.groups.by_id(presets.group.filter(|id| *id > Id::default()));
-    draft.set_if_lacking(GROUP, group.filter(|it| it.is_current).map(|it| it.id));
-    draft.set_if_lacking(SHELF_LIFE_DAYS, presets.shelf_life_days);
-    draft.set_if_lacking(OPENED_IS_GONE, presets.opened_counts_as_gone.filter(|is_on| !is_on));
-    if draft.lacks(LOCATION.0) {
-        let preset = master.locations.by_id(presets.location).filter(|it| it.is_current);
-        let default = || place::default(master, &draft.row.value(NAME), may_default);
-        draft.set(LOCATION, preset.map_or_else(default, Ok)?.id);
-    }
-    Ok(())
-}

@@ -1,7 +1,7 @@
 use futures_util::future::try_join_all;
 use jiff::civil::DateTime;
 
-use super::round::Round;
+use super::round::{Round, Turn};
 use crate::grocy::Tracking;
 use crate::model::Table;
 use crate::model::chores::{Duty, DutyKind, Outlook, Period, Roster, Rotation};
@@ -42,9 +42,11 @@ pub struct Done {
     /// Only if the call left it out.
     kind: Option<&'static str>,
     when: String,
+    counts_for: Option<Date>,
     #[serde(flatten)]
     outlook: Option<Outlook>,
     by: Option<Brief>,
+    filled_in: Vec<&'static str>,
     skipped: Option<bool>,
     stock_used: Vec<Change>,
 }
@@ -63,7 +65,7 @@ impl WriteTool for MarkDone {
     const EFFECT: Effect = Effect::Adds { settled_by: "history (tasks: record_list)" };
     const DESCRIPTION: &'static str = "Do or skip a chore, complete a task, charge a battery. \
         {items:[{name:\"trash\",by:\"Anna\"},{name:\"plumber\"}]}: one key word names it best. \
-        when: default now; yesterday, monday, YYYY-MM-DD HH:MM. A chore may use stock, even if skipped.";
+        by: default the assignee. when: default now; yesterday, monday.";
     type Answer = Answers<Done>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
@@ -92,15 +94,15 @@ impl WriteTool for MarkDone {
             let Some(deed) = deed else { continue };
             let skips_ahead = deed.is_skipped && line.when.is_none();
             match round.add(home, notes.line(), deed.tracking(), skips_ahead).await {
-                Ok((step, family)) => planned.push((step, family, deed)),
+                Ok(turn) => planned.push((turn, deed)),
                 Err(problem) if problem.code.is_refusal() => notes.refuse(problem),
                 Err(failure) => return Err(failure),
             }
         }
         Ok(round.plan.answer(move |report| {
-            let shown = |(step, family, deed): (_, Vec<_>, Deed)| {
-                deed.warn_of_surprise(report, step, is_batch);
-                (vec![step], deed.shown(report, step, &family))
+            let shown = |(turn, deed): (Turn, Deed)| {
+                deed.warn_of_surprise(report, turn.step, is_batch);
+                (vec![turn.step], deed.shown(report, turn))
             };
             Answers::new(report, is_batch, planned.into_iter().map(shown).collect())
         }))
@@ -120,24 +122,25 @@ impl Deed {
             dates.and_then(|(was_due, next)| self.duty.surprise(was_due.date(), next.date()))
         {
             let which = if is_batch { format!("{}: ", self.duty.name) } else { String::new() };
-            report.master.notes.warn(format!(
-                "{which}By Grocy's rules its next date {surprise}. rescheduled_date in record_update sets another."
-            ));
+            report.master.notes.warn(format!("{which}{surprise}"));
         }
     }
 
-    fn shown(self, report: &Report, step: StepId, family: &[Id<Product>]) -> Done {
+    fn shown(self, report: &Report, turn: Turn) -> Done {
+        let Turn { step, family, sourcing, assignee, counts_for } = turn;
         let used = |&id: &Id<Product>| {
-            Some(report.change(id, report.booked(step, |row| row.product == id).unless_zero()?))
+            let amount = report.booked(step, |row| row.product == id).unless_zero()?;
+            Some(report.change(id, amount).taken_from(&sourcing))
         };
+        let logged = report.execution(step).and_then(|it| it.when).filter(|_| counts_for.is_none());
         Done {
             duty: self.duty.brief(),
             kind: (!self.has_stated_kind).then(|| self.duty.kind.word()),
-            when: dates::shown_moment(
-                report.execution(step).and_then(|it| it.when).unwrap_or(self.when),
-            ),
+            when: dates::shown_moment(logged.unwrap_or(self.when)),
+            counts_for: counts_for.map(|occurrence| occurrence.date()),
             outlook: report.due(&self.duty).map(|due| due.outlook()),
-            by: self.by,
+            filled_in: Vec::from_iter(assignee.as_ref().map(|_| "by: whose turn it was")),
+            by: self.by.or(assignee),
             skipped: when_true(self.is_skipped),
             stock_used: family.iter().filter_map(used).collect(),
         }

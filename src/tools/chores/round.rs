@@ -1,51 +1,75 @@
 //! The chores, tasks and charges of one call, each planned after those before it.
 
+use jiff::civil::DateTime;
+
 use crate::grocy::Tracking;
-use crate::model::chores::{Cleared, Duty, DutyKind, FollowUp, Logbook, supplies};
-use crate::model::stock::Action;
+use crate::model::chores::{Due, Duty, DutyKind, Execution, FollowUp, Logbook, supplies};
+use crate::model::stock::{Action, Sourcing};
 use crate::tools::prelude::*;
 
 #[derive(Default)]
 pub struct Round {
     pub plan: Plan,
     earlier: Vec<Earlier>,
+    /// The chores' dates and turns before the call, once a line has needed them.
+    schedule: Option<Vec<Due>>,
 }
 
 struct Earlier {
     duty: Duty,
+    when: DateTime,
     family: Vec<Id<Product>>,
     /// It cleared or set a rescheduled date.
     is_rescheduled: bool,
 }
 
+/// A line that is in the plan.
+pub struct Turn {
+    pub step: StepId,
+    /// The products that it may use.
+    pub family: Vec<Id<Product>>,
+    pub sourcing: Sourcing,
+    /// Who did it, if the line did not say.
+    pub assignee: Option<Brief>,
+    /// The occurrence that it is logged as, if it was done early.
+    pub counts_for: Option<DateTime>,
+}
+
+/// What a chore's supplies add to its step, and after it.
+#[derive(Default)]
+struct Aftermath {
+    sweep: Option<Action>,
+    relisting: Vec<(String, Vec<Op>)>,
+    sourcing: Sourcing,
+}
+
 impl Round {
-    /// Returns its step, and the products that it may use. `skips_ahead` moves `when` to the next date.
+    /// `skips_ahead` moves `when` to the next date.
     pub async fn add(
         &mut self,
         home: &mut Home<'_>,
         line: Option<usize>,
         mut tracking: Tracking,
         skips_ahead: bool,
-    ) -> Result<(StepId, Vec<Id<Product>>)> {
-        let (grocy, duty) = (home.grocy, tracking.duty.clone());
-        let is_repeat = self.admit(&duty, skips_ahead)?;
-        if skips_ahead {
+    ) -> Result<Turn> {
+        let duty = tracking.duty.clone();
+        self.admit(&duty, skips_ahead)?;
+        let is_by_assignee =
+            duty.kind == DutyKind::Chore && tracking.by.is_none() && duty.assignee.is_some();
+        let due = if skips_ahead || is_by_assignee { self.due(home, &duty).await? } else { None };
+        if let Some(next) = due.as_ref().and_then(|due| due.next).filter(|_| skips_ahead) {
             // Grocy counts on from the time given, so skipping a date ahead means naming that date.
-            let due = grocy.schedule(duty.kind).await?.into_iter().find(|due| due.id == duty.id);
-            tracking.when =
-                tracking.when.max(due.and_then(|due| due.next).unwrap_or(tracking.when));
+            tracking.when = tracking.when.max(next);
         }
-        let (sweep, relisting) = self.take_supplies(home, &mut tracking).await?;
-        let follow_up = match !is_repeat && FollowUp::needs_journal(&duty, Cleared::default()) {
-            true => {
-                let journal = grocy.executions(&duty).await?;
-                FollowUp::after_doing(&Logbook { duty: duty.clone(), journal }, tracking.when)
-            }
-            false => FollowUp::default(),
-        };
+        let assignee = due.and_then(|due| due.assignee).filter(|_| is_by_assignee);
+        tracking.by = tracking.by.or(assignee.as_ref().map(|person| person.id.cast()));
+        let Aftermath { sweep, relisting, sourcing } =
+            self.take_supplies(home, &mut tracking).await?;
+        let (when, follow_up) = self.keep_rhythm(home, &duty, tracking.when).await?;
+        let counts_for = Some(when).filter(|when| *when != tracking.when);
         let family = tracking.family.clone();
         let ops = [
-            Some(Op::Track(tracking)),
+            Some(Op::Track(Tracking { when, ..tracking })),
             follow_up.is_needed().then(|| Op::FollowUp(duty.clone(), follow_up)),
             sweep.map(Op::Stock),
         ];
@@ -54,12 +78,38 @@ impl Round {
             self.plan.step(None, what, ops);
         }
         let is_rescheduled = duty.fixed_date.is_some() || follow_up.is_needed();
-        self.earlier.push(Earlier { duty, family: family.clone(), is_rescheduled });
-        Ok((step, family))
+        self.earlier.push(Earlier { duty, when, family: family.clone(), is_rescheduled });
+        Ok(Turn { step, family, sourcing, assignee, counts_for })
     }
 
-    /// Says whether an earlier line did the same duty.
-    fn admit(&self, duty: &Duty, skips_ahead: bool) -> Result<bool> {
+    async fn due(&mut self, home: &Home<'_>, chore: &Duty) -> Result<Option<Due>> {
+        if self.schedule.is_none() {
+            self.schedule = Some(home.grocy.schedule(DutyKind::Chore).await?);
+        }
+        Ok(self.schedule.iter().flatten().find(|due| due.id == chore.id).cloned())
+    }
+
+    async fn keep_rhythm(
+        &self,
+        home: &mut Home<'_>,
+        duty: &Duty,
+        done: DateTime,
+    ) -> Result<(DateTime, FollowUp)> {
+        if !duty.has_rhythm() {
+            return Ok((done, FollowUp::default()));
+        }
+        let mut journal = home.grocy.executions(duty).await?;
+        let own =
+            self.earlier.iter().filter(|it| (it.duty.kind, it.duty.id) == (duty.kind, duty.id));
+        journal.extend(own.map(|it| Execution { when: Some(it.when), ..Execution::default() }));
+        let book = Logbook { duty: duty.clone(), journal };
+        home.work_out(|master| {
+            Ok(FollowUp::after_doing(&book, done, || !*master.settings.logs_chores_when_done))
+        })
+        .await
+    }
+
+    fn admit(&self, duty: &Duty, skips_ahead: bool) -> Result<()> {
         let same =
             self.earlier.iter().find(|it| (it.duty.kind, it.duty.id) == (duty.kind, duty.id));
         if same.is_some() && duty.kind == DutyKind::Task {
@@ -81,17 +131,16 @@ impl Round {
                 "{} was handed over for once, which cannot be undone along with another chore",
                 chore.name
             ))),
-            None => Ok(same.is_some()),
+            None => Ok(()),
         }
     }
 
-    /// Leaves the stock concerned as it will be, and returns what clears up after Grocy and what
-    /// lists a product again.
+    /// Leaves the stock concerned as it will be.
     async fn take_supplies(
         &mut self,
         home: &mut Home<'_>,
         tracking: &mut Tracking,
-    ) -> Result<(Option<Action>, Vec<(String, Vec<Op>)>)> {
+    ) -> Result<Aftermath> {
         let (grocy, Some(product)) = (home.grocy, tracking.duty.product) else {
             return Ok(Default::default());
         };
@@ -112,12 +161,15 @@ impl Round {
         let take = |master: &mut Master| {
             let mut shelf = before.clone();
             let supplies = supplies::take(master, &tracking.duty, &mut shelf)?;
-            Ok((supplies, rules::relisting::steps(master, &before, &shelf), shelf))
+            let sourcing =
+                Sourcing::of(master, supplies.uses.iter().map(|it| (it.product, it.location)));
+            let relisting = rules::relisting::steps(master, &before, &shelf);
+            Ok((Aftermath { sweep: supplies.sweep, relisting, sourcing }, supplies.uses, shelf))
         };
-        let (supplies, relisting, shelf) = home.work_out(take).await?;
+        let (aftermath, uses, shelf) = home.work_out(take).await?;
         self.plan.shelf.adopt(shelf);
-        tracking.uses = supplies.uses;
-        Ok((supplies.sweep, relisting))
+        tracking.uses = uses;
+        Ok(aftermath)
     }
 }
 

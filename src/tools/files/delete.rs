@@ -28,7 +28,7 @@ struct Unlinked {
 impl WriteTool for FileDelete {
     const NAME: &'static str = "file_delete";
     const EFFECT: Effect = Effect::Destroys { settled_by: "file_read" };
-    const DESCRIPTION: &'static str = "Delete a stored file and unlink it from records. No undo.";
+    const DESCRIPTION: &'static str = "Delete a stored file and unlink it. No undo.";
     type Answer = Deleted;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Deleted>> {

@@ -26,7 +26,7 @@ pub struct File {
 impl ReadTool for FileRead {
     const NAME: &'static str = "file_read";
     const DESCRIPTION: &'static str = "Get a picture, manual or user file, up to 8 MiB. \
-        Give group and name, or entity and record (field picks a user field). Files cannot be listed.";
+        Give group and name, or entity and record (and a user field).";
     type Answer = File;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<File> {

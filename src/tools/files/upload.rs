@@ -35,7 +35,7 @@ impl WriteTool for FileUpload {
     const NAME: &'static str = "file_upload";
     const EFFECT: Effect = Effect::Adds { settled_by: "file_read" };
     const DESCRIPTION: &'static str = "Store a picture, manual or user file, up to 8 MiB. \
-        Never overwrites; returns the stored name. entity and record link it (field picks a user field).";
+        entity and record (and a user field) link it.";
     type Answer = Uploaded;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Uploaded>> {

@@ -1,7 +1,9 @@
 use super::leftovers::Leftovers;
 use crate::grocy::Mark;
 use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
-use crate::model::stock::{Action, Entry, Kind, Reason, Take, Want, default_due, warn_of_freezing};
+use crate::model::stock::{
+    Action, Entry, Kind, Reason, Sourcing, Take, Want, default_due, warn_of_freezing,
+};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -107,6 +109,7 @@ impl RecipeCook {
             supply.parts().map(|part| part.amount * part.price.unwrap_or_default()).sum();
 
         let concerned: Vec<_> = supply.parts().map(|part| part.product).collect();
+        let sourcing = Sourcing::of(master, supply.parts().map(|it| (it.product, it.location)));
         plan.shelf = shelf.only(&concerned);
         let mut used = Vec::new();
         let reason = recipe.map_or(Reason::Used, |recipe| Reason::Cooked(recipe.id));
@@ -150,7 +153,7 @@ impl RecipeCook {
             meal_done,
             used: used
                 .into_iter()
-                .map(|(product, amount)| report.change(product, amount))
+                .map(|(product, amount)| report.change(product, amount).taken_from(&sourcing))
                 .collect(),
             lacked,
             not_taken,

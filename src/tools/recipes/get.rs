@@ -2,6 +2,7 @@ use crate::grocy::Row;
 use crate::model::kitchen::{
     Description, Need, Recipe, ShownInclusion, ShownIngredient, Supply, TextIngredient, Worth,
 };
+use crate::model::prices::LastBought;
 use crate::rules::fields::{self, Shown};
 use crate::tools::page::text_part;
 use crate::tools::prelude::*;
@@ -45,7 +46,7 @@ struct Line {
 impl ReadTool for RecipeGet {
     const NAME: &'static str = "recipe_get";
     const DESCRIPTION: &'static str = "One recipe, scaled to servings, with instructions. \
-        Stock for each ingredient, what is lacking, cost, calories.";
+        Also what is lacking, cost, calories.";
     type Answer = Details;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Details> {
@@ -75,7 +76,10 @@ impl RecipeGet {
         shelf: &Shelf,
     ) -> Result<Details> {
         let needs = recipe.needs(master, servings)?;
-        let (supply, worth) = (Supply::of(master, &needs, shelf), Worth::of(master, &needs, shelf));
+        let (supply, worth) = (
+            Supply::of(master, &needs, shelf),
+            Worth::of(master, &needs, shelf, &LastBought::default()),
+        );
         let line = |need: &Need| {
             let family = master
                 .products

@@ -38,7 +38,7 @@ impl ReadTool for RecipeList {
                 &it.recipes,
                 &it.recipe_lines,
                 &it.clock,
-                &it.due_soon_days
+                &it.settings.due_soon_days
             ]),
             shelf = grocy.whole_shelf()
         );

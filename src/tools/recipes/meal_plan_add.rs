@@ -30,7 +30,7 @@ impl WriteTool for MealPlanAdd {
     const NAME: &'static str = "meal_plan_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "overview" };
     const DESCRIPTION: &'static str = "Plan one meal or a week of meals. \
-        Item: {day:\"friday\",recipe:\"Pizza\",servings:4}; or a product with amount and unit; or a note, for a dish with no recipe. day: also YYYY-MM-DD, +3d.";
+        Item: {day:\"friday\",recipe:\"Pizza\",servings:4}; or a product with amount and unit; or a note, for a dish with no recipe. day: also a date, +3d.";
     type Answer = Items<Undoable<ShownMeal>>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {

@@ -11,7 +11,7 @@ pub struct RecordFields {
 
 impl ReadTool for RecordFields {
     const NAME: &'static str = "record_fields";
-    const DESCRIPTION: &'static str = "An entity's fields, types, defaults and rules. Without entity, lists the entities, custom ones too.";
+    const DESCRIPTION: &'static str = "An entity's fields and rules; {} lists the entities.";
     type Answer = Value;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Value> {

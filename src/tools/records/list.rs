@@ -31,8 +31,7 @@ pub enum Found {
 impl ReadTool for RecordList {
     const NAME: &'static str = "record_list";
     const DESCRIPTION: &'static str = "List or search tasks, chores, equipment or any records. \
-        {entity:\"tasks\",where:[{field:\"done\",op:\"=\",value:\"false\"}]}. Lists omit default values and cut long text; \
-        record gives one in full.";
+        {entity:\"tasks\",where:[{field:\"done\",op:\"=\",value:\"false\"}]}. record gives one in full.";
     type Answer = Found;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Found> {

@@ -28,7 +28,7 @@ impl WriteTool for RecordMerge {
     const NAME: &'static str = "record_merge";
     const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Merge two duplicate products or chores. \
-        Give whole names or \"#id\". remove is deleted; its stock and history go to keep. No undo. Products need the same stock unit.";
+        Give whole names or \"#id\". remove is deleted; its stock and history go to keep. No undo.";
     type Answer = Merged;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Merged>> {

@@ -30,7 +30,7 @@ impl WriteTool for ShoppingAdd {
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Put things on the shopping list. \
         {items:[{product:\"Flour\",amount:2,unit:\"kg\"},{product:\"Candles\"}]}. What is no product goes on as text. \
-        No amount is one pack; no unit means stock units. Give only a unit that was said. Adds to an open item. create_missing makes a new list and products.";
+        No amount is one pack; no unit means stock units. Give only a unit that was said. create_missing makes a new list and products.";
     type Answer = Added;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Added>> {

@@ -1,10 +1,11 @@
 use super::additions::{Added, Additions};
-use crate::model::kitchen::provisions::{self, Basket, Dish};
+use super::source::{Source, add_forecast};
+use crate::model::forecast::{self, Usage};
+use crate::model::kitchen::provisions::{Basket, Dish};
 use crate::model::kitchen::{Meal, Need, Recipe};
 use crate::model::shopping::{self, Item, purpose};
-use crate::model::stock::Entry;
-use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::tools::prelude::*;
+use crate::values::Period;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingFill {
@@ -16,23 +17,11 @@ pub struct ShoppingFill {
     list: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Source {
-    LowStock,
-    Overdue,
-    Expired,
-    Recipe,
-    MealPlan,
-    All,
-}
-
 impl WriteTool for ShoppingFill {
     const NAME: &'static str = "shopping_fill";
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Put whatever is lacking on the shopping list. \
-        {source:\"recipe\",recipe:\"Pizza\"}. all: meal_plan and low_stock together; from, to (YYYY-MM-DD, +3d; default 7 days). \
-        Counts stock and what is listed, so a repeat adds nothing.";
+        {source:\"recipe\",recipe:\"Pizza\"}. forecast: what runs out by to (default 7 days). all: that, meal_plan and low_stock; what to buy this week. A repeat adds nothing.";
     type Answer = Added;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Added>> {
@@ -43,16 +32,16 @@ impl WriteTool for ShoppingFill {
         );
         let list = notes.check(shopping::list(home.master(), self.list.as_deref())).cloned();
         if (self.source != Source::Recipe && (self.recipe.is_some() || self.servings.is_some()))
-            || (!matches!(self.source, Source::MealPlan | Source::All)
+            || (!matches!(self.source, Source::MealPlan | Source::Forecast | Source::All)
                 && (self.from.is_some() || self.to.is_some()))
         {
-            notes.refuse(invalid("recipe and servings belong to source recipe; from and to belong to meal_plan and all."));
+            notes.refuse(invalid("recipe and servings belong to source recipe; from and to belong to meal_plan, forecast and all."));
         }
         let meals = self.meals(home).await?;
         let recipe = home.work_out(|master| self.recipe(master)).await?;
         notes.checked()?;
         let list = list.ok_or_else(|| notes.refusal())?;
-        let items = grocy.items(list.id).await?;
+        together!(items = grocy.items(list.id), usage = self.usage(home, &shelf));
         home.work_out(|master| {
             let dishes = match &recipe {
                 Some((recipe, servings)) => beside_earlier_ones(master, recipe, *servings, &items)?,
@@ -60,14 +49,25 @@ impl WriteTool for ShoppingFill {
             };
             let needs: Vec<&Need> = dishes.iter().flat_map(|dish| &dish.needs).collect();
             // Looking at an item's unit can take a request, so only those that matter are looked at.
-            let matters = |product: &Product| self.concerns(master, &needs, &shelf, product);
+            let forecasts = usage.as_ref().map(|(it, day)| (it.forecasts(master, &shelf), *day));
+            let is_forecast =
+                |id| forecasts.iter().flat_map(|(all, _)| all).any(|it| Some(it.product.id) == id);
+            let matters = |product: &Product| {
+                self.source.concerns(master, &needs, &shelf, product)
+                    || is_forecast(forecast::head_of(master, product.id).map(|head| head.id))
+            };
             let read = shopping::as_products(master, &items, matters);
             let listed = read.iter().filter(|item| !item.is_done).filter_map(|item| {
                 let product = master.products.by_id(item.product).filter(|it| matters(it))?;
                 Some((product, item.as_bought(master)))
             });
             let mut additions = Additions::to(&list, &items);
-            for (product, amount) in self.lacking(master, &dishes, &shelf, listed.collect()) {
+            let listed: Basket<'_> = listed.collect();
+            let mut basket = self.source.lacking(master, &dishes, &shelf, listed.clone());
+            if let Some(forecasts) = forecasts {
+                add_forecast(master, &mut basket, &listed, forecasts);
+            }
+            for (product, amount) in basket {
                 if product.is_current {
                     let note = note_for(product, &needs, recipe.as_ref());
                     additions.top_up(
@@ -143,67 +143,6 @@ fn beside_earlier_ones(
 }
 
 impl ShoppingFill {
-    /// Whether what is listed of a product counts toward what this call looks for.
-    fn concerns(&self, master: &Master, needs: &[&Need], shelf: &Shelf, product: &Product) -> bool {
-        let restocks = matches!(self.source, Source::LowStock | Source::All);
-        let is_wanted = |it: &Product| {
-            (restocks && !it.min_stock.is_zero()) || needs.iter().any(|need| need.product == it.id)
-        };
-        is_wanted(product)
-            || master.products.by_id(product.parent).is_some_and(is_wanted)
-            || !self.to_replace(master, shelf, product).is_zero()
-    }
-
-    fn to_replace(&self, master: &Master, shelf: &Shelf, product: &Product) -> Exact {
-        let past: &[Freshness] = match self.source {
-            Source::Expired => &[Freshness::Expired],
-            Source::Overdue => &[Freshness::Expired, Freshness::Overdue],
-            _ => return Exact::ZERO,
-        };
-        let horizon = Horizon::today_only(master);
-        shelf.sum(product.id, |entry| past.contains(&horizon.freshness(product, entry)))
-    }
-
-    /// Beyond what is `listed`. Each product comes once.
-    fn lacking<'a>(
-        &self,
-        master: &'a Master,
-        dishes: &[Dish],
-        shelf: &Shelf,
-        mut listed: Basket<'a>,
-    ) -> Basket<'a> {
-        match self.source {
-            Source::Recipe | Source::MealPlan => provisions::to_buy(master, dishes, shelf, &listed),
-            Source::LowStock => {
-                let mut stock = shelf.clone();
-                listed.iter().for_each(|(it, amount)| stock.put(Entry::imagined(it.id, *amount)));
-                status::to_restock(master, stock)
-            }
-            // A minimum is what should still be there once the meals are cooked.
-            Source::All => {
-                let mut basket = provisions::to_buy(master, dishes, shelf, &listed);
-                listed.extend(basket.iter().map(|(it, amount)| (*it, amount.shown())));
-                let left = provisions::left_after(master, dishes, shelf, &listed);
-                for (product, more) in status::to_restock(master, left) {
-                    match basket.iter_mut().find(|(it, _)| it.id == product.id) {
-                        Some((_, amount)) => *amount = amount.shown() + more,
-                        None => basket.push((product, more)),
-                    }
-                }
-                basket
-            }
-            Source::Expired | Source::Overdue => {
-                let unlisted = |product: &'a Product| {
-                    let past = self.to_replace(master, shelf, product);
-                    let own = listed.iter().filter(|(it, _)| it.id == product.id);
-                    let listed: Exact = own.map(|(_, amount)| *amount).sum();
-                    past.exceeds(listed).then(|| (product, past - listed))
-                };
-                master.products.current().filter_map(unlisted).collect()
-            }
-        }
-    }
-
     fn recipe(&self, master: &Master) -> Result<Option<(Recipe, Exact)>> {
         if self.source != Source::Recipe {
             return Ok(None);
@@ -214,6 +153,19 @@ impl ShoppingFill {
         Ok(Some((recipe.clone(), servings.flatten().unwrap_or(recipe.servings))))
     }
 
+    async fn period(&self, home: &mut Home<'_>) -> Result<Period> {
+        home.work_out(|it| Period::ahead(&it.clock, self.from.as_deref(), self.to.as_deref())).await
+    }
+
+    /// With the last day that the stock should last for.
+    async fn usage(&self, home: &mut Home<'_>, shelf: &Shelf) -> Result<Option<(Usage, Date)>> {
+        if !matches!(self.source, Source::Forecast | Source::All) {
+            return Ok(None);
+        }
+        let day = self.period(home).await?.to;
+        Ok(Some((home.usage_of_the_scarce(shelf, day).await?, day)))
+    }
+
     /// The open ones, in the order in which they will be cooked.
     async fn meals(&self, home: &mut Home<'_>) -> Result<Vec<Meal>> {
         if matches!(self.source, Source::Recipe | Source::MealPlan | Source::All) {
@@ -222,8 +174,7 @@ impl ShoppingFill {
         if !matches!(self.source, Source::MealPlan | Source::All) {
             return Ok(Vec::new());
         }
-        let (from, to) =
-            home.work_out(|it| it.clock.range(self.from.as_deref(), self.to.as_deref(), 6)).await?;
+        let Period { from, to } = self.period(home).await?;
         let mut meals = home.grocy.meals_between(from, to).await?;
         meals.retain(|meal| !meal.is_done);
         Ok(meals)

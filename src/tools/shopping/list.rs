@@ -1,9 +1,10 @@
-use crate::model::shopping::{self, OtherList};
+use crate::model::shopping::{self, Bill, Cost, OtherList, ShownItem};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingList {
     list: Option<String>,
+    store: Option<String>,
     #[serde(default)]
     include_done: bool,
     #[serde(flatten)]
@@ -13,26 +14,66 @@ pub struct ShoppingList {
 #[derive(Serialize)]
 pub struct Answer {
     #[serde(flatten)]
+    bill: Bill,
+    store: Option<String>,
+    whole_list_total: Option<Exact>,
+    /// Open ones that have no usual store, and so may be had there too.
+    items_with_no_store: Option<usize>,
+    #[serde(flatten)]
     page: Listing,
     list: Option<String>,
     other_lists: Vec<OtherList>,
 }
 
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    item: ShownItem,
+    #[serde(flatten)]
+    cost: Option<&'a Cost>,
+}
+
 impl ReadTool for ShoppingList {
     const NAME: &'static str = "shopping_list";
-    const DESCRIPTION: &'static str = "What is on the shopping list. \
-        {} shows the usual list and names the others. buy is the need in whole packs.";
+    const DESCRIPTION: &'static str =
+        "What is on the shopping list, and what it will cost. store: only what is bought there.";
     type Answer = Answer;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Answer> {
-        let page = self.paging.start()?;
+        self.paging.start()?;
         let lists = home.lists(self.list.as_deref()).await?;
         let wanted = || lists.on(lists.chosen).filter(|item| self.include_done || !item.is_done);
-        let shown = home.work_out(|master| Ok(shopping::by_group(master, wanted()))).await?;
-        Ok(Answer {
-            page: page.fill(shown, |item| item),
-            list: home.master().lists.name_of(lists.chosen),
-            other_lists: lists.others(home.master()),
+        let listed = wanted().filter_map(|item| item.product);
+        let listed: Vec<_> =
+            listed.flat_map(|id| products::with_children(home.master(), id)).collect();
+        let last = home.grocy.last_bought(&listed, true).await?;
+        home.work_out(|master| {
+            let store = self.store.as_deref().map(|it| master.stores.find(it)).transpose()?;
+            let costs: Vec<_> =
+                wanted().map(|item| (item, Cost::of(master, item, &last))).collect();
+            let chosen = || {
+                costs
+                    .iter()
+                    .filter(|(_, it)| store.is_none_or(|store| it.store_id == Some(store.id)))
+            };
+            let line = |item: ShownItem| Line {
+                cost: chosen().find(|(it, _)| it.id == item.id).map(|(_, cost)| cost),
+                item,
+            };
+            let shown = shopping::by_group(master, chosen().map(|(item, _)| *item));
+            let storeless =
+                costs.iter().filter(|(item, it)| !item.is_done && it.store_id.is_none());
+            Ok(Answer {
+                bill: Bill::of(master, chosen()),
+                store: store.map(|it| it.name.clone()),
+                whole_list_total: store
+                    .and_then(|_| Bill::of(master, costs.iter()).estimated_total),
+                items_with_no_store: store.map(|_| storeless.count()).filter(|count| *count > 0),
+                page: self.paging.start()?.fill(shown, line),
+                list: master.lists.name_of(lists.chosen),
+                other_lists: lists.others(master),
+            })
         })
+        .await
     }
 }

@@ -5,4 +5,5 @@ mod additions;
 pub mod fill;
 pub mod list;
 pub mod remove;
+mod source;
 pub mod update;

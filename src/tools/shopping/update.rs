@@ -33,8 +33,7 @@ struct Edited {
 impl WriteTool for ShoppingUpdate {
     const NAME: &'static str = "shopping_update";
     const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
-    const DESCRIPTION: &'static str = "Tick off or edit shopping list items. {items:[{item:\"Milk\",done:true}]} finds them on any list. \
-        No unit means the unit the item is shown in. Books no stock; stock_add does.";
+    const DESCRIPTION: &'static str = "Tick off or edit shopping list items. {items:[{item:\"Milk\",done:true}]} finds them on any list. No unit means the one shown. Books no stock; stock_add does.";
     type Answer = Updated;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Updated>> {

@@ -1,8 +1,7 @@
-use std::collections::BTreeMap;
-
-use super::receipt_line::{Line, Receipt};
+use super::receipt_line::{Line, Purchase, Receipt};
 use super::ticking::{Scope, Ticked, Ticking};
-use crate::model::stock::{Entry, Kind};
+use crate::model::prices::{LastBought, Price};
+use crate::model::stock::Kind;
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
@@ -34,8 +33,12 @@ struct Bought {
     booked: Measured,
     asked: Option<String>,
     unit_price: Option<Exact>,
+    #[serde(flatten)]
+    price: Option<Price>,
     due: Option<String>,
     location: Option<String>,
+    store: Option<String>,
+    filled_in: Vec<&'static str>,
     in_stock: Option<Exact>,
     ticked_off: Option<bool>,
     transaction: Option<String>,
@@ -70,17 +73,17 @@ impl WriteTool for StockAdd {
         let (grocy, named) = (home.grocy, home.work_out(named).await?);
         let family = named.iter().flat_map(|(id, _)| products::with_children(home.master(), *id));
         let family: Vec<_> = family.collect();
-        together!(shelf = grocy.shelf(&family), ticking = Ticking::read(grocy, scope));
-        let mut usual_prices = BTreeMap::new();
-        for &(product, _) in named.iter().filter(|(_, is_in_doubt)| *is_in_doubt) {
-            let in_stock = shelf.entries(product).filter_map(|it| it.price?.unless_zero()).last();
-            let usual =
-                if in_stock.is_some() { in_stock } else { grocy.last_price(product).await? };
-            usual_prices.extend(usual.map(|price| (product, price)));
-        }
+        let in_question =
+            named.iter().filter(|(_, is_in_doubt)| *is_in_doubt || self.store.is_none());
+        let (in_question, doubts): (Vec<_>, Vec<_>) = in_question.copied().unzip();
+        together!(
+            shelf = grocy.shelf(&family),
+            ticking = Ticking::read(grocy, scope),
+            last = grocy.last_bought(&in_question, doubts.contains(&true)),
+        );
         home.work_out(|master| {
             let plan = self.provide(master).into_plan(shelf.clone());
-            Ok(self.book(master, plan, &ticking, &usual_prices))
+            Ok(self.book(master, plan, &ticking, &last))
         })
         .await
     }
@@ -104,43 +107,56 @@ impl StockAdd {
         master: &Master,
         mut plan: Plan,
         ticking: &Ticking,
-        usual_prices: &BTreeMap<Id<Product>, Exact>,
+        last: &LastBought,
     ) -> Planned<Answer> {
         let store =
             master.notes.check(master.stores.find_optional(self.store.as_deref())).flatten();
         let purchased =
             master.notes.check(self.purchase_day(master)).unwrap_or(master.clock.today());
-        let receipt = Receipt { purchased, location: self.location.as_deref(), usual_prices };
+        let location = self.location.as_deref();
+        let receipt = Receipt { purchased, location, store: store.map(|it| it.id), last };
         let (mut lines, mut bought) = (Vec::new(), Vec::new());
         for (notes, line) in self.items.lines(&master.notes) {
-            let Some((product, entry, asked)) = line.resolve(master, &notes, &receipt, &plan.shelf)
-            else {
+            let Some(purchase) = line.resolve(master, &notes, &receipt, &plan.shelf) else {
                 continue;
             };
-            let entry = Entry { store: store.map(|store| store.id), ..entry };
-            let purchase = plan.shelf.add(product, Kind::Purchase, entry.clone());
+            let Purchase { product, entry, asked, filled_in, repricing } = purchase;
+            let addition = plan.shelf.add(product, Kind::Purchase, entry.clone());
+            let step = plan.step(notes.line(), &product.name, [addition]);
+            if let Some(op) = repricing {
+                plan.aside(notes.line(), format!("keep the price of {}", product.name), vec![op]);
+            }
             bought.push((product, entry.amount));
-            lines.push((
-                plan.step(notes.line(), &product.name, [purchase]),
-                product.id,
-                entry,
+            let shown = Bought {
+                booked: Measured::new(master, product.id, entry.amount),
                 asked,
-            ));
+                unit_price: entry.price,
+                price: Price::beside(master, product.id, entry.price),
+                due: dates::shown_due(entry.due),
+                location: master.locations.name_of(entry.location),
+                store: master.stores.name_of(entry.store.filter(|_| store.is_none())),
+                filled_in,
+                in_stock: None,
+                ticked_off: None,
+                transaction: None,
+                undo: String::new(),
+            };
+            lines.push((step, shown));
         }
         let ticked = ticking.plan(master, &mut plan, &bought);
         let (store, purchased) =
             (store.map(|it| it.name.clone()), self.purchased.as_ref().map(|_| purchased));
         plan.answer(move |report| {
-            let items = lines.into_iter().map(|(step, product, entry, asked)| Bought {
-                booked: Measured::new(&report.master, product, report.booked(step, |_| true)),
-                asked,
-                unit_price: entry.price,
-                due: dates::shown_due(entry.due),
-                location: report.master.locations.name_of(entry.location),
-                in_stock: report.in_stock(product),
-                ticked_off: when_true(ticked.is_by(product)),
-                transaction: report.transaction(step),
-                undo: report.undo(ticked.steps_of(product).chain([step])),
+            let items = lines.into_iter().map(|(step, line)| {
+                let product = line.booked.id;
+                Bought {
+                    booked: Measured { amount: report.booked(step, |_| true), ..line.booked },
+                    in_stock: report.in_stock(product),
+                    ticked_off: when_true(ticked.is_by(product)),
+                    transaction: report.transaction(step),
+                    undo: report.undo(ticked.steps_of(product).chain([step])),
+                    ..line
+                }
             });
             Answer { items: items.collect(), store, purchased, ticked }
         })

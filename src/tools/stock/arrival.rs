@@ -16,9 +16,11 @@ pub fn due(
     match own.or(shelf_life_days) {
         // A first pantry would otherwise get this warning forty times.
         None if product.id.is_planned() => {
-            master
-                .notes
-                .warn("New products with no shelf_life_days or due were booked as never due.");
+            if !master.features.ignores_due_dates {
+                master
+                    .notes
+                    .warn("New products with no shelf_life_days or due were booked as never due.");
+            }
             dates::NEVER
         }
         days => {

@@ -1,9 +1,9 @@
 use super::opening::{self, Opened, Opening};
+use super::using::{Line, Taking};
 use crate::model::kinds::List;
-use crate::model::quantity::{Quantity, Said};
 use crate::model::shopping::Item;
-use crate::model::stock::{Action, Handled, Kind, Reason, Take, Want};
-use crate::model::{Family, Label, Location, Picked};
+use crate::model::stock::{Action, Handled, Kind, Reason, Sourcing};
+use crate::model::{Label, Location};
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
@@ -12,42 +12,14 @@ pub struct StockConsume {
     items: Batch<Line>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Line {
-    product: String,
-    amount: Option<Number>,
-    #[serde(default)]
-    all: bool,
-    unit: Option<String>,
-    each: Option<String>,
-    location: Option<String>,
-    entry: Option<String>,
-    only: Option<Only>,
-    #[serde(default)]
-    spoiled: bool,
-    #[serde(default)]
-    gross: bool,
-    #[serde(default)]
-    substitute: bool,
-    #[serde(default)]
-    open_next: bool,
-    #[serde(default)]
-    to_list: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Only {
-    Expired,
-    Overdue,
-}
-
 #[derive(Serialize)]
 pub struct Used {
     #[serde(flatten)]
     booked: Measured,
     instead_of: Option<String>,
     asked: Option<String>,
+    filled_in: Vec<&'static str>,
+    taken_from: Vec<String>,
     spoiled: Option<bool>,
     in_stock: Option<Exact>,
     opened_next: Vec<Opened>,
@@ -106,6 +78,8 @@ struct Use {
     /// The products that it takes from.
     members: Vec<Id<Product>>,
     asked: Option<String>,
+    filled_in: Vec<&'static str>,
+    sourcing: Sourcing,
     is_spoiled: bool,
     /// The list that it is on, with the step that put it there.
     listed: Option<(String, Option<StepId>)>,
@@ -150,6 +124,8 @@ impl Use {
                 booked: Measured::new(&report.master, product, used),
                 instead_of: (product != self.named.id).then(|| self.named.name.clone()),
                 asked: self.asked.clone(),
+                filled_in: self.filled_in.clone(),
+                taken_from: self.sourcing.places(product),
                 spoiled: when_true(self.is_spoiled),
                 in_stock: report.in_stock(product),
                 opened_next: std::mem::take(&mut opened_next),
@@ -170,7 +146,10 @@ impl Line {
         list: Option<&mut (Label<List>, Vec<Item>)>,
         plan: &mut Plan,
     ) -> Option<Use> {
-        let (named, asked, takes) = self.resolve(master, &notes, &mut plan.shelf)?;
+        let Taking { named, asked, filled_in, takes } =
+            self.resolve(master, &notes, &mut plan.shelf)?;
+        let parts = takes.iter().flat_map(|take| &take.parts).filter(|_| self.location.is_none());
+        let sourcing = Sourcing::of(master, parts.map(|it| (it.product, it.location)));
         let (named, mut members) =
             (named.clone(), Vec::from_iter(takes.iter().map(|it| it.product)));
         members.dedup();
@@ -188,118 +167,13 @@ impl Line {
             named,
             members,
             asked,
+            filled_in,
+            sourcing,
             is_spoiled,
             listed,
             opens_next,
             place,
             openings,
         })
-    }
-
-    /// The product named, the amount as it was asked, and what that takes off the shelf.
-    fn resolve<'a>(
-        &self,
-        master: &'a Master,
-        notes: &Notes,
-        shelf: &mut Shelf,
-    ) -> Option<(&'a Product, Option<String>, Vec<Take>)> {
-        let picked = notes.check(products::find_active(master, &self.product));
-        let amount = notes.check(input::amount_or_all(self.amount.as_ref(), self.all, self.gross));
-        let location = notes.check(master.locations.find_optional(self.location.as_deref()));
-        if self.all && self.gross {
-            notes.refuse(invalid("gross needs the scale reading as amount, not all."));
-        }
-        let picked = picked?;
-        let entry = notes.check(shelf.named_entry(&picked, self.entry.as_deref()));
-        let want = Want {
-            location: location.flatten().map(|location| location.id),
-            entry: entry.flatten().map(|entry| entry.id),
-            due_before: self.only.map(|_| master.clock.today()),
-            to_open: false,
-        };
-        let there = shelf.family_sum(&self.family(master, picked.product), |it| want.covers(it));
-        let said =
-            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
-        let quantity = self.amount.as_ref().map(|typed| {
-            quantity::warn_of_thousands(master, picked.product, typed.as_typed(), said);
-            let figure = amount.flatten().unwrap_or_default();
-            quantity::measure_as_said(master, &picked, figure, said, Purpose::Other)
-        });
-        let (quantity, ..) = (notes.check(quantity.transpose())?, amount?, location?, entry?);
-        let takes = notes.check(self.take(master, &picked, quantity.as_ref(), want, shelf))?;
-        Some((picked.product, quantity.and_then(|it| it.asked), takes))
-    }
-
-    /// A parent with no stock of its own stands for its children.
-    fn family<'a>(&self, master: &'a Master, product: &'a Product) -> Family<'a> {
-        match self.substitute || product.holds_no_stock {
-            true => products::family(master, product),
-            false => vec![(product, Exact::ONE)],
-        }
-    }
-
-    /// With no amount, all that `want` covers.
-    fn take(
-        &self,
-        master: &Master,
-        picked: &Picked<'_>,
-        quantity: Option<&Quantity>,
-        want: Want,
-        shelf: &mut Shelf,
-    ) -> Result<Vec<Take>> {
-        let product = picked.product;
-        let family = self.family(master, product);
-        let there = shelf.family_sum(&family, |entry| want.covers(entry));
-        let asked = quantity.map(|it| self.net(product, it, there, shelf)).transpose()?;
-        if self.only == Some(Only::Expired) && !product.expires && !there.is_zero() {
-            master.notes.warn(format!(
-                "{} has a best-before date, so what is past it was taken as expired.",
-                product.name
-            ));
-        }
-        if there.is_zero() || asked.is_some_and(|asked| asked.exceeds(there)) {
-            let past = if self.only.is_some() { " past its due date" } else { "" };
-            let place = want
-                .entry
-                .map(|_| "that entry".to_owned())
-                .or(master.locations.name_of(want.location));
-            let scope =
-                format!("{past}{}", place.map(|place| format!(" in {place}")).unwrap_or_default());
-            let problem = shelf.shortage(master, product, asked, there, &scope);
-            return Err(
-                match family.len() == 1
-                    && !self.substitute
-                    && products::children(master, product.id).next().is_some()
-                {
-                    true => problem.advising(
-                        Code::InsufficientStock,
-                        "With substitute: true its child products count too.",
-                    ),
-                    false => problem,
-                },
-            );
-        }
-        let parts = shelf.allot(&family, asked.unwrap_or(there), want).parts;
-        shelf.take_parts(master, &parts, want)
-    }
-
-    fn net(
-        &self,
-        product: &Product,
-        given: &Quantity,
-        there: Exact,
-        shelf: &Shelf,
-    ) -> Result<Exact> {
-        if !self.gross {
-            return Ok(given.or_exactly(there));
-        }
-        let tare = product.container_weight()?;
-        let (amount, before) = (given.or_exactly(tare), shelf.total(product.id) + tare);
-        if amount < tare || !before.exceeds(amount) {
-            return Err(invalid(format!(
-                "A gross reading after use must be from {tare} (empty) to below {before} (as it was)."
-            )));
-        }
-        Ok(before - amount)
     }
 }

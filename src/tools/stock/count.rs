@@ -58,7 +58,7 @@ impl WriteTool for StockCount {
     const DESCRIPTION: &'static str = "Set stock to what is there: inventory, or a first pantry. \
         {location:\"Fridge\",create_missing:true,items:[{product:\"Milk\",amount:0.5,unit:\"gallon\"},{product:\"Rice\",amount:2,unit:\"pack\"}]}. \
         With location, only the stock there is set. amount 0: none left. Otherwise as stock_add; \
-        unit \"%\" is a share of the stock. due dates any surplus. gross: a scale reading.";
+        unit \"%\" is a share of the stock. due dates any surplus.";
     type Answer = Items<Counted>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {

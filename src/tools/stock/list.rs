@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use crate::model::stock::Entry;
 use crate::model::stock::status::{self, Freshness, Horizon};
+use crate::model::stock::{Entry, Stocked};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -29,6 +29,9 @@ struct InStock {
     #[serde(flatten)]
     stock: Measured,
     due: Option<String>,
+    location: Option<String>,
+    /// If there are several.
+    locations: Vec<Stocked>,
     opened: Option<Exact>,
     missing: Option<Exact>,
     /// The amount is that of its children, so it is not to be added to theirs.
@@ -37,14 +40,16 @@ struct InStock {
 
 impl ReadTool for StockList {
     const NAME: &'static str = "stock_list";
-    const DESCRIPTION: &'static str = "What is in stock: amount, unit, next due date. \
-        \"Do we have eggs?\" is {search:\"eggs\"}; it also finds what has run out. \
-        With location or status, amounts count only that part.";
+    const DESCRIPTION: &'static str = "What is in stock, where, and when it is due. \
+        \"Do we have eggs?\" is {search:\"eggs\"}; it also finds what has run out.";
     type Answer = Listing;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {
         let grocy = home.grocy;
-        together!(_read = home.read(|it| [&it.products, &it.units]), shelf = grocy.whole_shelf());
+        together!(
+            _read = home.read(|it| [&it.products, &it.units, &it.locations]),
+            shelf = grocy.whole_shelf()
+        );
         home.work_out(|master| self.list(master, &shelf)).await
     }
 }
@@ -96,19 +101,16 @@ impl StockList {
             }
         }
         Ok(page.ok_or_else(|| notes.refusal())?.fill(listed, |product| {
-            let (mut amount, mut opened, mut dues) = (Exact::ZERO, Exact::ZERO, Vec::new());
             let members = products::stood_for(master, product);
-            for (member, ratio) in &members {
-                for entry in shelf.entries(member.id).filter(|entry| counts(member, entry)) {
-                    amount += entry.amount / *ratio;
-                    opened += if entry.is_open { entry.amount / *ratio } else { Exact::ZERO };
-                    dues.extend(entry.due);
-                }
-            }
+            let pooled = shelf.pooled(product, &members, counts);
+            let mut locations = pooled.by_location(master, product.id);
+            let only = if locations.len() == 1 { locations.pop() } else { None };
             InStock {
-                stock: Measured::new(master, product.id, amount),
-                due: dates::shown_due(dues.into_iter().min()),
-                opened: opened.unless_zero(),
+                stock: Measured::new(master, product.id, pooled.sum(product.id, |_| true)),
+                due: dates::shown_due(pooled.entries(product.id).filter_map(|it| it.due).min()),
+                location: only.and_then(|it| it.name),
+                locations,
+                opened: pooled.sum(product.id, |entry| entry.is_open).unless_zero(),
                 missing: missing.get(&product.id).copied(),
                 sum_of_children: when_true(members.len() > 1),
             }

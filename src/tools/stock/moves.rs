@@ -47,6 +47,19 @@ pub fn obstacle(product: &Product) -> Result<()> {
     }
 }
 
+fn warn_of_kept_date(master: &Master, product: &Product, Move { from, to, .. }: &Move) {
+    let (setting, date) = match (from.is_freezer, to.is_freezer) {
+        (true, false) if product.thawed_days == 0 => ("days_after_thawing", "its freezer date."),
+        (false, true) if product.freezer_days == 0 => {
+            ("days_in_freezer", "its date in the freezer. due gives it another.")
+        }
+        _ => return,
+    };
+    if master.features.freezing && !master.features.ignores_due_dates {
+        master.notes.warn(format!("{} has no {setting}, so it keeps {date}", product.name));
+    }
+}
+
 impl Moves {
     pub fn after(plan: Plan) -> Self {
         Self { plan, handled: Handled::default(), planned: Vec::new() }
@@ -71,14 +84,12 @@ impl Moves {
             None => shelf.relocate(master, product, amount, way, it.entry)?,
         };
         self.handled.admit(product, &actions)?;
-        if it.from.is_freezer && !it.to.is_freezer && it.due.is_none() && product.thawed_days == 0 {
-            master.notes.warn(format!(
-                "{} has no days_after_thawing, so it keeps its freezer date.",
-                product.name
-            ));
+        let rows: Vec<Booking> = actions.iter().flat_map(Action::bookings).collect();
+        let is_dated = rows.iter().any(|row| row.due != Some(dates::NEVER));
+        if it.due.is_none() && (is_dated || it.from.is_freezer) {
+            warn_of_kept_date(master, product, &it);
         }
         self.plan.shelf.adopt(shelf);
-        let rows: Vec<Booking> = actions.iter().flat_map(Action::bookings).collect();
         let step = self.plan.step(it.line, &product.name, actions);
         self.planned.push(Booked::new(step, product.id, it, &rows));
         Ok(())

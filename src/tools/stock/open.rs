@@ -13,7 +13,7 @@ pub struct StockOpen {
 impl WriteTool for StockOpen {
     const NAME: &'static str = "stock_open";
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
-    const DESCRIPTION: &'static str = "Mark stock as opened. {product:\"Milk\"} opens one; items opens several. due: a new use-by date. to_location: where it is kept now. substitute: also child products.";
+    const DESCRIPTION: &'static str = "Mark stock as opened. {product:\"Milk\"} opens one; items opens several. due: a new use-by date. to_location: where it is kept now.";
     type Answer = Answers<Opened>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {

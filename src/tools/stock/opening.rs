@@ -39,6 +39,7 @@ pub struct Opened {
     booked: Measured,
     instead_of: Option<String>,
     asked: Option<String>,
+    filled_in: Vec<&'static str>,
     due: Option<String>,
     location: Option<String>,
     opened: Option<Exact>,
@@ -52,6 +53,7 @@ pub struct Opening {
     product: Id<Product>,
     instead_of: Option<String>,
     asked: Option<String>,
+    filled_in: Vec<&'static str>,
     due: Option<Date>,
     location: Option<String>,
     /// What is edited after Grocy has opened it, and so is in the journal twice.
@@ -91,11 +93,15 @@ impl Line {
         self.amount
             .iter()
             .for_each(|it| quantity::warn_of_thousands(master, named, it.as_typed(), said));
-        let quantity = match amount.or(said.each.map(|_| Exact::ONE)) {
+        let (quantity, setting) = match amount.or(said.each.map(|_| Exact::ONE)) {
             Some(amount) => {
-                quantity::measure_as_said(master, &picked, amount, said, Purpose::Other)?
+                (quantity::measure_as_said(master, &picked, amount, said, Purpose::Other)?, None)
             }
-            None => quantity::measure_or_one(master, &picked, None, said.unit)?,
+            None => match quantity::usual_opening(&picked, closed)?.filter(|_| said.unit.is_none())
+            {
+                Some((quantity, setting)) => (quantity, Some(setting)),
+                None => (quantity::measure_or_one(master, &picked, None, said.unit)?, None),
+            },
         };
         let asked = quantity.or_exactly(closed);
         if closed.is_zero() || asked.exceeds(closed) {
@@ -132,6 +138,7 @@ impl Line {
                 product: product.id,
                 instead_of: (product.id != named.id).then(|| named.name.clone()),
                 asked: quantity.asked.clone(),
+                filled_in: Vec::from_iter(setting),
                 due,
                 location: master.locations.name_of(to.map(|it| it.id).or(usual_place)),
             });
@@ -151,7 +158,7 @@ fn obstacle(product: &Product) -> Result<()> {
 
 impl Opening {
     pub fn shown(self, report: &Report) -> Opened {
-        let Self { step, product, instead_of, asked, due, location, redated } = self;
+        let Self { step, product, instead_of, asked, filled_in, due, location, redated } = self;
         let is_just_opened = |it: &&Entry| {
             it.is_open && report.bookings(step).iter().any(|row| row.stock_id == it.stock_id)
         };
@@ -162,6 +169,7 @@ impl Opening {
             booked: Measured::new(&report.master, product, booked - redated),
             instead_of,
             asked,
+            filled_in,
             due: dates::shown_due(due.or(earliest)),
             location,
             opened: report.shelf().map(|shelf| shelf.sum(product, |entry| entry.is_open)),

@@ -1,6 +1,6 @@
 use crate::grocy::columns::*;
 use crate::grocy::lay_over;
-use crate::rules::new_things::{NewThings, Wanted};
+use crate::rules::new_things::{NewThings, Wanted, presets};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,7 +33,18 @@ pub struct Created {
     purchase_unit: Option<String>,
     stock_units_per_purchase_unit: Option<Exact>,
     location: Option<String>,
+    group: Option<String>,
+    shelf_life_days: Option<i64>,
+    filled_in: Vec<&'static str>,
     barcodes: Vec<String>,
+}
+
+/// The product itself, without its barcodes.
+struct Saved {
+    /// The pack size.
+    factor: Option<Exact>,
+    filled_in: Vec<&'static str>,
+    ops: Vec<Op>,
 }
 
 impl WriteTool for ProductCreate {
@@ -41,7 +52,7 @@ impl WriteTool for ProductCreate {
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Create products with their settings; adds no stock. \
         Item: {name:\"Oats\",stock_unit:\"g\",location:\"Pantry\",purchase_unit:\"Pack\",stock_units_per_purchase_unit:500}. \
-        min_stock is in stock units; shelf_life_days -1 is never. create_missing creates new places, units, groups and parents.";
+        min_stock is in stock units; shelf_life_days -1 is never.";
     type Answer = Items<Undoable<Created>>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
@@ -89,7 +100,7 @@ impl Line {
                 &mut barcode.with(BARCODE, code.clone()),
             ));
         }
-        let (factor, ops) = saved?;
+        let Saved { factor, filled_in, ops } = saved?;
         let created = Created {
             id: product.id,
             name: product.name,
@@ -97,40 +108,45 @@ impl Line {
             purchase_unit: master.units.name_of(factor.map(|_| product.purchase_unit)),
             stock_units_per_purchase_unit: factor,
             location: master.locations.name_of(product.location),
+            group: master.groups.name_of(product.group),
+            shelf_life_days: Some(product.shelf_life_days).filter(|days| *days != 0),
+            filled_in,
             barcodes: barcodes?,
         };
         Some((created, ops.into_iter().chain(of_barcodes).collect()))
     }
 
-    /// The pack size, and the writes of the product itself.
     fn save(
         &self,
         master: &mut Master,
         notes: &Notes,
         new: &mut NewThings,
         draft: &mut Draft,
-    ) -> Option<(Option<Exact>, Vec<Op>)> {
+    ) -> Option<Saved> {
         let stated = notes.check(input::positive(
             "stock_units_per_purchase_unit",
             self.stock_units_per_purchase_unit.as_ref(),
         ));
-        self.fill(master, notes, new, draft)?;
+        let filled_in = self.fill(master, notes, new, draft)?;
         let pack = notes.check(rules::product::pack_size(master, &draft.typed(), stated?))?;
         let factor = pack.as_ref().map(|pack| pack.factor);
         let pack = pack.map(Op::SetConversion).inspect(|op| lay_over(master, op));
         draft.row.get(NAME)?;
-        Some((factor, rules::save(master, notes, draft).into_iter().chain(pack).collect()))
+        let ops = rules::save(master, notes, draft).into_iter().chain(pack).collect();
+        Some(Saved { factor, filled_in, ops })
     }
 
-    /// Gives nothing if the product lacks what it cannot do without.
+    /// Says what the presets gave. Gives nothing if the product lacks what it cannot do without.
     fn fill(
         &self,
         master: &mut Master,
         notes: &Notes,
         new: &mut NewThings,
         draft: &mut Draft,
-    ) -> Option<()> {
-        let stock_unit = new.unit(master, notes, self.stock_unit.as_deref().unwrap_or("piece"));
+    ) -> Option<Vec<&'static str>> {
+        let preset = self.stock_unit.is_none().then(|| presets::unit(master)).flatten();
+        let stock_unit = preset
+            .or_else(|| new.unit(master, notes, self.stock_unit.as_deref().unwrap_or("piece")));
         let purchase_unit =
             self.purchase_unit.as_ref().map_or(stock_unit, |it| new.unit(master, notes, it));
         new.named(master, notes, &catalog::LOCATIONS, self.location.as_deref());
@@ -162,6 +178,7 @@ impl Line {
         draft.set(STOCK_UNIT, stock_unit?);
         draft.set(PURCHASE_UNIT, purchase_unit?);
         draft.set(LOCATION, location?.map(|it| it.id));
-        notes.check(new.preset(master, draft))
+        let filled_in = notes.check(presets::complete(master, draft, new.may_create))?;
+        Some(filled_in.into_iter().chain(preset.map(|_| presets::UNIT_SOURCE)).collect())
     }
 }

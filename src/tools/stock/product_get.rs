@@ -1,5 +1,6 @@
+use super::track_record::{Summary, TrackRecord};
 use crate::grocy::{PricePaid, Reader, Row};
-use crate::model::Family;
+use crate::model::prices::Price;
 use crate::model::stock::{Entry, Stocked};
 use crate::rules::fields::{self, Shown};
 use crate::tools::page::text_part;
@@ -31,6 +32,8 @@ pub struct Details {
     tare_weight: Option<Exact>,
     calories: Option<Exact>,
     picture: Option<String>,
+    #[serde(flatten)]
+    summary: Summary,
     locations: Vec<Stocked>,
     entries: Option<Listing>,
     children: Option<Listing>,
@@ -67,6 +70,14 @@ struct ShownEntry {
 }
 
 #[derive(Serialize)]
+struct ShownPrice<'a> {
+    #[serde(flatten)]
+    paid: &'a PricePaid,
+    #[serde(flatten)]
+    price: Option<Price>,
+}
+
+#[derive(Serialize)]
 struct ShownBarcode<'a> {
     barcode: &'a str,
     pack: Option<String>,
@@ -83,7 +94,7 @@ struct Convertible {
 impl ReadTool for ProductGet {
     const NAME: &'static str = "product_get";
     const DESCRIPTION: &'static str = "One product in detail, by name or barcode. \
-        Where it is, settings, stock entries, barcodes, conversions, prices per stock unit, user fields.";
+        Places, settings, entries, conversions, prices.";
     type Answer = Details;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Details> {
@@ -98,8 +109,9 @@ impl ReadTool for ProductGet {
             row = grocy.row(&catalog::PRODUCTS, product.id),
             shelf = grocy.shelf(&family),
             prices = prices(grocy, &notes, &product),
+            past = TrackRecord::read(grocy, &notes, &family),
         );
-        home.work_out(|master| self.details(master, &product, &row, &shelf, &prices)).await
+        home.work_out(|master| self.details(master, &product, &row, &shelf, (&prices, &past))).await
     }
 }
 
@@ -110,7 +122,7 @@ impl ProductGet {
         product: &Product,
         row: &Row,
         shelf: &Shelf,
-        prices: &[PricePaid],
+        (prices, past): (&[PricePaid], &TrackRecord),
     ) -> Result<Details> {
         let (id, units) = (product.id, &master.units);
         if quantity::path(master, product, product.purchase_unit, product.stock_unit).is_none() {
@@ -121,7 +133,7 @@ impl ProductGet {
         }
         let stock = |id| Measured::new(master, id, shelf.total(id));
         let members = products::stood_for(master, product);
-        let pooled = pooled(shelf, product, &members);
+        let pooled = shelf.pooled(product, &members, |_, _| true);
         let mut entries: Vec<_> = members.iter().flat_map(|(it, _)| shelf.entries(it.id)).collect();
         entries.sort_by_key(|entry| entry.use_order(product));
         let entries = entries.into_iter().map(|entry| shown_entry(master, product, entry));
@@ -164,27 +176,24 @@ impl ProductGet {
             tare_weight: product.tare,
             calories: product.calories,
             picture: row.get(columns::PICTURE),
+            summary: past.summary(master, product, shelf),
             locations: pooled.by_location(master, id),
             entries: group_within(4_000, entries),
             children: group(products::children(master, id).map(|child| stock(child.id))),
             barcodes: group(barcodes),
             conversions: group(convertible),
-            prices: group_within(600, prices),
+            prices: group_within(
+                900,
+                prices.iter().map(|paid| ShownPrice {
+                    paid,
+                    price: Price::beside(master, id, paid.unit_price),
+                }),
+            ),
             user_fields: fields::user_values(master, Records::plain(&catalog::PRODUCTS), row),
             description,
             text_offset,
         })
     }
-}
-
-/// The stock of those that it stands for, as if it were its own.
-fn pooled(shelf: &Shelf, product: &Product, members: &Family<'_>) -> Shelf {
-    let entries = members.iter().flat_map(|(member, ratio)| {
-        let own =
-            |it: &Entry| Entry { product: product.id, amount: it.amount / *ratio, ..it.clone() };
-        shelf.rows(member.id).iter().map(own)
-    });
-    Shelf::holding(&[product.id], entries.collect())
 }
 
 fn shown_entry(master: &Master, product: &Product, entry: &Entry) -> ShownEntry {

@@ -1,9 +1,8 @@
 //! One line of a purchase: which product it means, and the entry that it makes.
 
-use std::collections::BTreeMap;
-
-use super::{arrival, label};
+use super::{arrival, label, prefilling};
 use crate::model::kinds::Store;
+use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said};
 use crate::model::stock::{Entry, destination};
 use crate::model::{Barcode, Picked};
@@ -33,8 +32,20 @@ pub struct Line {
 pub struct Receipt<'a> {
     pub purchased: Date,
     pub location: Option<&'a str>,
-    /// Per stock unit, for the products whose price is in doubt.
-    pub usual_prices: &'a BTreeMap<Id<Product>, Exact>,
+    pub store: Option<Id<Store>>,
+    /// Of the products whose store or price is in question.
+    pub last: &'a LastBought,
+}
+
+/// A line, once it is understood.
+pub struct Purchase<'a> {
+    pub product: &'a Product,
+    pub entry: Entry,
+    /// The amount as it was asked.
+    pub asked: Option<String>,
+    pub filled_in: Vec<&'static str>,
+    /// Keeps the price with the barcode that was scanned.
+    pub repricing: Option<Op>,
 }
 
 impl Line {
@@ -166,14 +177,13 @@ impl Line {
         quantity::measure_as_said(master, picked, amount, said, Purpose::Buying)
     }
 
-    /// The product, its new entry, and the amount as it was asked.
     pub fn resolve<'a>(
         &self,
         master: &'a Master,
         notes: &Notes,
         receipt: &Receipt<'_>,
         shelf: &Shelf,
-    ) -> Option<(&'a Product, Entry, Option<String>)> {
+    ) -> Option<Purchase<'a>> {
         let picked = notes.check(self.pick(master));
         let amount = notes.check(self.amount.positive("amount"));
         let unit_price = notes.check(input::not_negative("unit_price", self.unit_price.as_ref()));
@@ -192,6 +202,8 @@ impl Line {
         });
         if due < master.clock.today() {
             notes.warn(format!("{} is already past its due date, {due}.", product.name));
+        } else {
+            prefilling::warn_of_earlier_due(master, product, shelf, due);
         }
         let amount = notes.check(self.net(product, &quantity, shelf))?;
         let price = notes.check(price(
@@ -200,17 +212,20 @@ impl Line {
             total_price?,
         ))?;
         let usual =
-            receipt.usual_prices.get(&product.id).filter(|_| self.may_price_packs(master, product));
-        if let Some((price, usual)) = price.zip(usual) {
-            notes.check(quantity::doubt_price(master, product, price, *usual))?;
+            self.may_price_packs(master, product).then(|| receipt.last.price(master, product));
+        if let Some((price, usual)) = price.zip(usual.flatten()) {
+            notes.check(quantity::doubt_price(master, product, price, usual))?;
         }
         let (due, purchased, location, note) =
             (Some(due), Some(purchased), Some(location.id), note?.map(String::from));
-        Some((
-            product,
-            Entry { amount, price, due, purchased, location, note, ..Entry::default() },
-            quantity.asked,
-        ))
+        let store = receipt.store;
+        let mut entry =
+            Entry { amount, price, due, purchased, location, store, note, ..Entry::default() };
+        let filled_in = prefilling::complete(master, &picked, receipt.last, &mut entry);
+        let scanned = picked.barcode.filter(|_| !self.is_picked_by_label(master, &picked));
+        let repricing =
+            scanned.and_then(|it| prefilling::last_price(master, it, &entry, quantity.ratio));
+        Some(Purchase { product, entry, asked: quantity.asked, filled_in, repricing })
     }
 
     fn net(&self, product: &Product, quantity: &Quantity, shelf: &Shelf) -> Result<Exact> {

@@ -70,7 +70,7 @@ impl WriteTool for StockMove {
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
     const DESCRIPTION: &'static str = "Move stock to another location; freeze or thaw it. \
         {to_location:\"Freezer\",items:[{product:\"Bread\",amount:1},{product:\"Peas\",all:true}]}. \
-        all:true with no product moves a whole from_location or group. due: a new due date. create_missing: a new to_location.";
+        all:true with no product moves a whole from_location or group.";
     type Answer = Answer;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Answer>> {

@@ -35,7 +35,7 @@ pub struct Exported {
 impl ReadTool for Export {
     const NAME: &'static str = "export";
     const DESCRIPTION: &'static str = "Export a shopping list, or the calendar as iCalendar. \
-        from, to: YYYY-MM-DD, +7d; default 30 days. A long document continues at text_offset.";
+        from, to: default 30 days.";
     type Answer = Exported;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Exported> {

@@ -1,13 +1,16 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
-use super::totals::{self, GroupBy};
+use super::totals;
 use crate::catalog::routes::stock_journal;
-use crate::grocy::columns::{BOOKED_AT, ID, PRODUCT, TRACKED_AT, TRANSACTION, UNDONE};
+use crate::grocy::columns::{
+    BOOKED_AT, BOOKING_KIND, ID, PRODUCT, TRACKED_AT, TRANSACTION, UNDONE,
+};
 use crate::grocy::{Query, journal_of};
 use crate::model::Table;
 use crate::model::chores::{Duty, DutyKind, Execution};
+use crate::model::prices::Price;
 use crate::model::stock::undo::Mark;
-use crate::model::stock::{Booking, Kind};
+use crate::model::stock::{Booking, GroupBy, Kind};
 use crate::plan::{Handle, Part};
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
@@ -19,6 +22,8 @@ pub struct History {
     from: Option<String>,
     to: Option<String>,
     transaction: Option<String>,
+    store: Option<String>,
+    action: Option<Action>,
     group_by: Option<GroupBy>,
     #[serde(flatten)]
     paging: Paging,
@@ -32,6 +37,35 @@ enum Journal {
     Battery,
 }
 
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    Bought,
+    Used,
+    Spoiled,
+    Counted,
+    Opened,
+    Moved,
+    Edited,
+    Produced,
+}
+
+impl Action {
+    /// Grocy's kind of row, and the start of the word that a result has for it.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Bought => ("purchase", "bought"),
+            Self::Used => ("consume", "used"),
+            Self::Spoiled => ("consume", "spoiled"),
+            Self::Counted => ("inventory", "counted"),
+            Self::Opened => ("opened", "opened"),
+            Self::Moved => ("transfer", "moved"),
+            Self::Edited => ("edit", "edited"),
+            Self::Produced => ("production", "produced"),
+        }
+    }
+}
+
 type Days = (Option<Date>, Option<Date>);
 
 #[derive(Serialize)]
@@ -42,8 +76,11 @@ struct StockRow {
     #[serde(flatten)]
     moved: Measured,
     unit_price: Option<Exact>,
+    #[serde(flatten)]
+    price: Option<Price>,
     location: Option<String>,
     store: Option<String>,
+    recipe: Option<String>,
     note: Option<String>,
     undo: String,
 }
@@ -61,7 +98,7 @@ struct DutyRow {
 impl ReadTool for History {
     const NAME: &'static str = "history";
     const DESCRIPTION: &'static str = "Journal of stock (default), chores or batteries. \
-        Newest first, with undo handles; undone rows are left out. name: a product, chore or battery. from, to: YYYY-MM-DD, -2w, monday. \
+        Newest first, with undo handles. from, to: a date, -2w, monday. \
         group_by totals what was bought, spent, used and spoiled.";
     type Answer = Listing;
 
@@ -73,6 +110,9 @@ impl ReadTool for History {
             Journal::Stock => self.stock(home, page, days).await,
             _ if self.group_by.is_some() || self.transaction.is_some() => {
                 Err(invalid("group_by and transaction are only for kind stock."))
+            }
+            _ if self.store.is_some() || self.action.is_some() => {
+                Err(invalid("store and action are only for kind stock."))
             }
             Journal::Chore => self.tracked(home, page, days, DutyKind::Chore).await,
             Journal::Battery => self.tracked(home, page, days, DutyKind::Battery).await,
@@ -142,18 +182,29 @@ impl History {
         let (grocy, (query, marks)) = (home.grocy, self.stock_query(home, from).await?);
         // A row with no day sorts before every day.
         let days: RangeInclusive<Option<Date>> = from..=to.or(Some(Date::MAX));
+        let store = |master: &mut Master| {
+            self.store.as_deref().map(|it| Ok(master.stores.find(it)?.id)).transpose()
+        };
+        let store = home.work_out(store).await?;
+        let is_wanted = |row: &Booking| {
+            days.contains(&row.day())
+                && (store.is_none() || (row.kind == Kind::Purchase && row.store == store))
+                && self.action.is_none_or(|it| row.action().starts_with(it.words().1))
+        };
         if let Some(group_by) = self.group_by {
-            return totals::list(home, (query, marks), days, group_by, page).await;
+            return totals::list(home, (query, marks), is_wanted, group_by, page).await;
         }
         let (mut to_skip, wanted, mut rows) = (page.take_offset(), page.rows_wanted(), Vec::new());
         let mut query = standing(query);
-        if from.is_none() && to.is_none() {
+        if let Some(action) = self.action.or(store.map(|_| Action::Bought)) {
+            query = query.filter(BOOKING_KIND, "~", action.words().0);
+        } else if from.is_none() && to.is_none() {
             // Grocy would count the rows that a mark hides.
             let skipped = if marks.undone.is_empty() { std::mem::take(&mut to_skip) } else { 0 };
             query = query.skip(skipped).page_size(to_skip + wanted);
         }
         let collect = |row: Booking| {
-            match Some(row).filter(|row| marks.lets_stand(row) && days.contains(&row.day())) {
+            match Some(row).filter(|row| marks.lets_stand(row) && is_wanted(row)) {
                 Some(_) if to_skip > 0 => to_skip -= 1,
                 row => rows.extend(row),
             }
@@ -165,10 +216,13 @@ impl History {
         );
         // A page names few products, and a long journal has many pages.
         let ids: Vec<_> = rows.iter().map(|row| row.product).collect();
-        let mut master = home.master().clone();
-        master.products =
-            Table::new("product", grocy.among(catalog::PRODUCTS.rows(), ID, &ids).await?).into();
-        Ok(page.fill(&rows, |row| stock_row(&master, row)))
+        let products =
+            Table::new("product", grocy.among(catalog::PRODUCTS.rows(), ID, &ids).await?);
+        let shown = home.work_out(|master| {
+            let master = Master { products: products.clone().into(), ..master.clone() };
+            Ok(rows.iter().map(|row| stock_row(&master, row)).collect::<Vec<_>>())
+        });
+        Ok(page.fill(shown.await?, |row| row))
     }
 
     async fn tracked(
@@ -216,6 +270,8 @@ fn stock_row(master: &Master, row: &Booking) -> StockRow {
         action: row.action(),
         moved: Measured::new(master, row.product, row.amount),
         unit_price: row.price.filter(|_| row.is_addition()),
+        price: Price::beside(master, row.product, row.price.filter(|_| row.is_addition())),
+        recipe: master.recipes.by_id(row.recipe).map(|recipe| recipe.name.clone()),
         location: master.locations.name_of(row.location),
         store: master.stores.name_of(row.store.filter(|_| row.kind == Kind::Purchase)),
         note: row.note.as_deref().map(|note| text::clipped(note, 200)),

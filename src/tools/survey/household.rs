@@ -28,7 +28,6 @@ pub struct Summary {
 impl ReadTool for Household {
     const NAME: &'static str = "household";
     const DESCRIPTION: &'static str = "Grocy's date, currency and the names in use. \
-        Lists locations, units, lists, stores, groups, meal sections and people. \
         Other tools need no look-up first.";
     type Answer = Summary;
 

@@ -1,10 +1,13 @@
+use crate::model::Features;
 use crate::model::chores::{Due, Duty, DutyKind};
+use crate::model::forecast::{RunOut, Usage};
 use crate::model::stock::Entry;
 use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::tools::prelude::*;
 
 /// Shared among the groups that have anything to say.
 const CHARACTERS: usize = 15_000;
+const WEEK: i64 = 7;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Overview {
@@ -24,6 +27,18 @@ enum Area {
     Meals,
 }
 
+impl Area {
+    fn is_on(self, features: &Features) -> bool {
+        match self {
+            Self::Stock => features.has("stock"),
+            Self::Chores => features.has("chores"),
+            Self::Tasks => features.has("tasks"),
+            Self::Batteries => features.has("batteries"),
+            Self::Meals => features.has("recipes") && features.has("recipes_mealplan"),
+        }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Attention {
     from: Date,
@@ -41,6 +56,7 @@ struct Stock {
     overdue: Option<Listing>,
     due_soon: Option<Listing>,
     low: Option<Listing>,
+    running_out: Option<Listing>,
 }
 
 #[derive(Serialize)]
@@ -50,6 +66,8 @@ struct StockLine {
     due: Option<Date>,
     entry: Option<Id<Entry>>,
     missing: Option<Exact>,
+    #[serde(flatten)]
+    run_out: Option<RunOut>,
 }
 
 #[derive(Serialize)]
@@ -64,36 +82,47 @@ struct DutyLine {
 impl ReadTool for Overview {
     const NAME: &'static str = "overview";
     const DESCRIPTION: &'static str = "What needs attention today, or in a date range. \
-        Expired, overdue, due soon and low stock; chores, tasks and batteries by next date; the meal plan. \
-        from, to: YYYY-MM-DD, tomorrow, +7d, weekday. A group left out is empty.";
+        Stock that is expired, due, low or running out; chores, tasks, batteries, meals. from, to: a date, +7d, friday.";
     type Answer = Attention;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Attention> {
+        home.read(|it| [&it.clock, &it.features]).await?;
         let (from, to) =
             home.work_out(|it| it.clock.range(self.from.as_deref(), self.to.as_deref(), 0)).await?;
         let (grocy, today) = (home.grocy, home.master().clock.today());
+        let areas = self.areas(home.master());
         let duties = async |area, kind| {
             Result::Ok(duty_lines(
                 kind,
-                self.if_included(area, grocy.schedule(kind)).await?,
+                if_among(&areas, area, grocy.schedule(kind)).await?,
                 today,
                 to,
             ))
         };
         together!(
-            _read = self.if_included(
+            _read = if_among(
+                &areas,
                 Area::Stock,
-                home.read(|it| [&it.products, &it.units, &it.due_soon_days])
+                home.read(|it| [&it.products, &it.units, &it.settings.due_soon_days])
             ),
-            shelf = self.if_included(Area::Stock, async { grocy.whole_shelf().await.map(Some) }),
+            shelf = if_among(&areas, Area::Stock, async { grocy.whole_shelf().await.map(Some) }),
             chores = duties(Area::Chores, DutyKind::Chore),
             tasks = duties(Area::Tasks, DutyKind::Task),
             batteries = duties(Area::Batteries, DutyKind::Battery),
-            meals = self.if_included(Area::Meals, grocy.meals_between(from, to)),
+            meals = if_among(&areas, Area::Meals, grocy.meals_between(from, to)),
         );
+        let week = to.max(home.master().clock.in_days(WEEK));
+        let usage = match &shelf {
+            Some(shelf) => home.usage_of_the_scarce(shelf, week).await?,
+            None => Usage::default(),
+        };
         let lines = |master: &mut Master| {
-            let stock =
-                shelf.as_ref().map(|shelf| stock_lines(master, shelf, to)).unwrap_or_default();
+            let stock = shelf
+                .as_ref()
+                .map(|shelf| {
+                    stock_lines(master, shelf, to, running_out(master, shelf, &usage, week))
+                })
+                .unwrap_or_default();
             Ok((stock, meals.iter().map(|meal| meal.shown(master)).collect::<Vec<_>>()))
         };
         let (stock, meals) = home.work_out(lines).await?;
@@ -104,10 +133,12 @@ impl ReadTool for Overview {
             meals.len(),
         ]);
         let room = CHARACTERS / sizes.filter(|size| *size > 0).count().max(1);
-        let [expired, overdue, due_soon, low] = stock.map(|lines| group_within(room, lines));
+        let [expired, overdue, due_soon, low, running_out] =
+            stock.map(|lines| group_within(room, lines));
         let [chores, tasks, batteries] =
             [chores, tasks, batteries].map(|lines| group_within(room, lines));
-        let (stock, meals) = (Stock { expired, overdue, due_soon, low }, group_within(room, meals));
+        let (stock, meals) =
+            (Stock { expired, overdue, due_soon, low, running_out }, group_within(room, meals));
         Ok(Attention {
             from,
             to: (to != from).then_some(to),
@@ -121,21 +152,47 @@ impl ReadTool for Overview {
 }
 
 impl Overview {
-    async fn if_included<T: Default>(
-        &self,
-        area: Area,
-        read: impl Future<Output = Result<T>>,
-    ) -> Result<T> {
-        if self.include.is_empty() || self.include.contains(&area) {
-            read.await
-        } else {
-            Ok(T::default())
+    /// Those asked for that this Grocy has switched on.
+    fn areas(&self, master: &Master) -> Vec<Area> {
+        let mut areas = vec![Area::Stock, Area::Chores, Area::Tasks, Area::Batteries, Area::Meals];
+        areas.retain(|area| {
+            area.is_on(&master.features) && (self.include.is_empty() || self.include.contains(area))
+        });
+        if self.include.iter().any(|area| !areas.contains(area)) {
+            master.notes.warn("What this Grocy has switched off is left out.");
         }
+        areas
     }
 }
 
-/// What is expired, overdue, due soon and low.
-fn stock_lines(master: &Master, shelf: &Shelf, to: Date) -> [Vec<StockLine>; 4] {
+async fn if_among<T: Default>(
+    areas: &[Area],
+    area: Area,
+    read: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    if areas.contains(&area) { read.await } else { Ok(T::default()) }
+}
+
+/// What is there, and will be used up by that day.
+fn running_out(master: &Master, shelf: &Shelf, usage: &Usage, day: Date) -> Vec<StockLine> {
+    let forecasts = usage.forecasts(master, shelf).into_iter().filter(|it| !it.stock.is_zero());
+    let lines = forecasts.filter_map(|it| {
+        let run_out = Some(it.run_out().ok().filter(|it| it.runs_out <= day)?);
+        let stock = Measured::new(master, it.product.id, it.stock);
+        Some(StockLine { stock, due: None, entry: None, missing: None, run_out })
+    });
+    let mut lines: Vec<StockLine> = lines.collect();
+    lines.sort_by_key(|line| line.run_out.map(|it| it.runs_out));
+    lines
+}
+
+/// What is expired, overdue, due soon, low and running out.
+fn stock_lines(
+    master: &Master,
+    shelf: &Shelf,
+    to: Date,
+    running_out: Vec<StockLine>,
+) -> [Vec<StockLine>; 5] {
     let horizon = Horizon::of(master);
     let horizon = Horizon { soon: horizon.soon.max(to), ..horizon };
     let lines = |wanted: Freshness| {
@@ -153,9 +210,12 @@ fn stock_lines(master: &Master, shelf: &Shelf, to: Date) -> [Vec<StockLine>; 4] 
                 ),
                 entry: if let [only] = entries.as_slice() { Some(only.id) } else { None },
                 missing: None,
+                run_out: None,
             })
         };
         let mut lines: Vec<StockLine> = master.products.current().filter_map(line).collect();
+        // With due dates switched off, Grocy's pages book everything as due at once.
+        lines.retain(|_| !master.features.ignores_due_dates);
         lines.sort_by_key(|line| line.due);
         lines
     };
@@ -164,8 +224,15 @@ fn stock_lines(master: &Master, shelf: &Shelf, to: Date) -> [Vec<StockLine>; 4] 
         due: None,
         entry: None,
         missing: Some(low.missing),
+        run_out: None,
     });
-    [lines(Freshness::Expired), lines(Freshness::Overdue), lines(Freshness::DueSoon), low.collect()]
+    [
+        lines(Freshness::Expired),
+        lines(Freshness::Overdue),
+        lines(Freshness::DueSoon),
+        low.collect(),
+        running_out,
+    ]
 }
 
 fn duty_lines(kind: DutyKind, mut schedule: Vec<Due>, today: Date, to: Date) -> Vec<DutyLine> {

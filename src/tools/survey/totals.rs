@@ -1,38 +1,19 @@
-//! The stock journal summed by product, group, store or month.
+//! The stock journal summed by product, group, store, month or location.
 
 use std::collections::BTreeMap;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::ControlFlow;
 
 use crate::grocy::Query;
-use crate::model::kinds::{Group, Store};
-use crate::model::stock::Booking;
 use crate::model::stock::totals::{Amounts, Sums, Totals};
 use crate::model::stock::undo::Mark;
+use crate::model::stock::{Booking, GroupBy, Key};
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum GroupBy {
-    Product,
-    Group,
-    Store,
-    Month,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Key {
-    Product(Id<Product>),
-    Group(Id<Group>),
-    Store(Id<Store>),
-    /// Its first day.
-    Month(Date),
-}
 
 #[derive(Serialize)]
 struct Line {
     id: Option<Id>,
-    name: Option<String>,
+    name: String,
     unit: Option<String>,
     bought: Option<Sum>,
     spent: Option<Exact>,
@@ -53,18 +34,14 @@ enum Sum {
 pub async fn list(
     home: &mut Home<'_>,
     (query, marks): (Query, Mark),
-    days: RangeInclusive<Option<Date>>,
+    counts: impl Fn(&Booking) -> bool + Send + Sync,
     group_by: GroupBy,
     page: Page,
 ) -> Result<Listing> {
     home.read(|it| [&it.products, &it.units]).await?;
-    let key = |row: &Booking, product: Option<&Product>| match group_by {
-        GroupBy::Product => Some(Key::Product(row.product)),
-        GroupBy::Group => product?.group.map(Key::Group),
-        GroupBy::Store => row.store.map(Key::Store),
-        GroupBy::Month => row.day().map(|day| Key::Month(day.first_of_month())),
-    };
-    let (mut totals, master) = (Totals::new(days, marks), home.master());
+    let key =
+        |row: &Booking, product: Option<&Product>| counts(row).then(|| group_by.key(row, product));
+    let (mut totals, master) = (Totals::new(marks), home.master());
     let add = |row| {
         totals.add(master, row, key);
         ControlFlow::Continue(())
@@ -81,20 +58,9 @@ pub async fn list(
     Ok(page.fill(lines.await?, |line| line))
 }
 
-fn line(master: &Master, key: Option<Key>, sums: &Sums) -> Line {
-    let (id, name, unit) = match key {
-        None => (None, Some("(none)".into()), None),
-        Some(Key::Month(day)) => (None, Some(day.strftime("%Y-%m").to_string()), None),
-        Some(Key::Group(id)) => (Some(id.cast()), master.groups.name_of(id), None),
-        Some(Key::Store(id)) => (Some(id.cast()), master.stores.name_of(id), None),
-        Some(Key::Product(id)) => (
-            Some(id.cast()),
-            master.products.name_of(id),
-            Measured::new(master, id, Exact::ZERO).unit,
-        ),
-    };
+fn line(master: &Master, key: Key, sums: &Sums) -> Line {
     let sum = |amounts: &Amounts| match key {
-        Some(Key::Product(_)) => amounts.values().next().copied().map(Sum::OfProduct),
+        Key::Product(_) => amounts.values().next().copied().map(Sum::OfProduct),
         _ => {
             let named = amounts.iter().map(|(unit, amount)| {
                 (master.units.name_of(*unit).unwrap_or_else(|| "?".into()), *amount)
@@ -104,9 +70,9 @@ fn line(master: &Master, key: Option<Key>, sums: &Sums) -> Line {
     };
     let money = |value: Exact| value.unless_zero().map(|value| value.rounded(2));
     Line {
-        id,
-        name,
-        unit,
+        id: key.id(),
+        name: key.name(master),
+        unit: key.unit(master),
         bought: sum(&sums.bought),
         spent: money(sums.spent),
         unpriced_purchases: Some(sums.unpriced_purchases).filter(|count| *count > 0),

@@ -36,7 +36,7 @@ impl WriteTool for Undo {
     const NAME: &'static str = "undo";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
     const DESCRIPTION: &'static str = "Undo a booking, cooking, chore, edit or any other call. \
-        handle: the undo value of a result, of one of its items or of a history row. Each works once. What happened since is kept.";
+        handle: the undo of a result, one of its items or a history row.";
     type Answer = Undone;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Undone>> {

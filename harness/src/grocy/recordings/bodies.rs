@@ -1,15 +1,18 @@
 //! Keeps each of Grocy's longer bodies, and each row of them, once, under a hash of its content.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
+use regex::Regex;
 use serde_json::value::RawValue;
 
 use super::transcript::{ARROW, fingerprint};
 
 const LONGEST_INLINE: usize = 60;
 
-/// A list is kept as the keys of its rows, such as `#0123456789 #abcdef0123`.
+/// A list is kept as the keys of its rows, such as `#0123456789 #abcdef0123`. A row is kept as
+/// `@`, the key of its column names, and its text with a tab in the place of each name.
 #[derive(Default)]
 pub struct Bodies(BTreeMap<String, String>);
 
@@ -30,6 +33,29 @@ impl Bodies {
         Ok(key)
     }
 
+    fn keep_row(&mut self, row: &str) -> Result<String> {
+        static NAME: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#""(\w+)":"#).expect("a pattern"));
+        let names: Vec<_> =
+            NAME.captures_iter(row).map(|found| found.extract::<1>().1[0]).collect();
+        if names.is_empty() || row.contains('\t') {
+            return self.keep(row);
+        }
+        let columns = self.keep(&names.join(","))?;
+        self.keep(&format!("@{columns} {}", NAME.replace_all(row, "\t")))
+    }
+
+    fn row(&self, key: &str) -> Result<String> {
+        let kept = self.get(key)?;
+        let Some((columns, values)) = kept.strip_prefix('@').and_then(|it| it.split_once(' '))
+        else {
+            return Ok(kept.into());
+        };
+        let names = self.get(columns)?.split(',').map(|name| format!("\"{name}\":"));
+        let parts = values.split('\t').zip(names.chain([String::new()]));
+        Ok(parts.map(|(text, name)| format!("{text}{name}")).collect())
+    }
+
     fn get(&self, key: &str) -> Result<&str> {
         self.0.get(key).map(String::as_str).with_context(|| format!("the body {key} is missing"))
     }
@@ -43,20 +69,21 @@ impl Bodies {
             let rows: Vec<&RawValue> = serde_json::from_str(body).unwrap_or_default();
             let rows: Vec<&str> = rows.into_iter().map(RawValue::get).collect();
             if format!("[{}]", rows.join(",")) != body {
-                return self.keep(body);
+                return self.keep_row(body);
             }
-            let keys = rows.into_iter().map(|row| self.keep(row)).collect::<Result<Vec<_>>>()?;
+            let keys =
+                rows.into_iter().map(|row| self.keep_row(row)).collect::<Result<Vec<_>>>()?;
             self.keep(&keys.join(" "))
         })
     }
 
     pub fn expand(&self, transcript: &str) -> Result<String> {
         with_bodies(transcript, |body| {
-            let body = if body.starts_with('#') { self.get(body)? } else { body };
+            let body = if body.starts_with('#') { self.row(body)? } else { body.into() };
             if !body.starts_with('#') {
-                return Ok(body.into());
+                return Ok(body);
             }
-            let rows = body.split(' ').map(|key| self.get(key)).collect::<Result<Vec<_>>>()?;
+            let rows = body.split(' ').map(|key| self.row(key)).collect::<Result<Vec<_>>>()?;
             Ok(format!("[{}]", rows.join(",")))
         })
     }
@@ -94,7 +121,8 @@ mod tests {
         let shared = bodies.share(&format!("{first}{second}")).unwrap();
         reversed.share(&format!("{second}{first}")).unwrap();
         assert_eq!(bodies.text(), reversed.text());
-        assert_eq!((shared.matches(&row).count(), bodies.text().matches(&row).count()), (0, 1));
+        let value = "x".repeat(60);
+        assert_eq!((shared.matches(&value).count(), bodies.text().matches(&value).count()), (0, 1));
         assert_eq!(Bodies::parse(&bodies.text()).expand(&shared).unwrap(), first + &second);
         assert!(Bodies::default().expand(&shared).is_err());
     }

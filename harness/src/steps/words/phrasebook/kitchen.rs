@@ -22,6 +22,7 @@ pub const TOPIC: Topic = Topic {
             &[
                 "fill the [{list} ]list with what is (low{source=low_stock}|{source})",
                 "fill the [{list} ]list for the meal plan{source=meal_plan}",
+                "fill the [{list} ]list with what will run out{source=forecast}",
                 "fill the [{list} ]list with all that is needed{source=all}",
                 "fill the [{list} ]list to cook {recipe}[ for {servings}]{source=recipe}",
             ],

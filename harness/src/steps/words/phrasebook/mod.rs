@@ -11,6 +11,7 @@
 
 mod handling;
 mod kitchen;
+mod questions;
 mod reading;
 mod records;
 mod stock;
@@ -30,8 +31,14 @@ pub struct Topic {
     pub lists: &'static [(&'static str, &'static str)],
 }
 
-const TOPICS: [Topic; 5] =
-    [stock::TOPIC, handling::TOPIC, reading::TOPIC, kitchen::TOPIC, records::TOPIC];
+const TOPICS: [Topic; 6] = [
+    stock::TOPIC,
+    handling::TOPIC,
+    reading::TOPIC,
+    kitchen::TOPIC,
+    records::TOPIC,
+    questions::TOPIC,
+];
 
 pub fn all<T: Copy + 'static>(part: fn(&Topic) -> &'static [T]) -> impl Iterator<Item = T> {
     TOPICS.iter().flat_map(part).copied()

@@ -1,0 +1,199 @@
+@previewed
+Feature: Booking as Grocy's own pages do
+  What a household has set in Grocy holds for the agent too, and the answer says what a setting filled in.
+
+  Scenario: With no amount, the product's quick amounts are opened and used
+    Given I have bought 20 Mozzarella
+    And someone else has set the quick open amount of the product #24 to 8
+    And someone else has set the quick consume amount of the product #24 to 2
+    When I open Mozzarella
+    Then the answer shows:
+      | amount | filled in                          |
+      | 8      | just amount: the quick open amount |
+    And there is one stock entry of Mozzarella, marked open, with an amount of 8
+    When I use Mozzarella
+    Then Grocy has 18 Mozzarella
+
+  Scenario: A quick amount of 1 is not set, so a weighed product opens by the pack
+    When I open Pasta
+    Then there is one stock entry of Pasta, marked open, with an amount of 500
+
+  Scenario: A purchase takes the barcode's store, else the last one, else the product's, and never a price
+    Given someone else has set the store of the product #27 to #1
+    And someone else has set the store of the product #1 to #1
+    And someone else has set the store of the barcode #1 to #2
+    And someone else has set the last price of the barcode #1 to 4
+    When I buy these:
+      | product       | amount | unit    |
+      | Pesto         | 1      |         |
+      | Eggs          | 1      | pack    |
+      | 2000000000060 | 1      | barcode |
+      | Rice          | 1      |         |
+    Then the answer lists:
+      | name     | store       | filled in                             | unit price |
+      | Pesto    | Corner shop | just store: the product's usual one   | none       |
+      | Eggs     | Market      | just store: that of the last purchase | none       |
+      | Lemonade | Market      | just store: the barcode's             | none       |
+      | Rice     | none        | none                                  | none       |
+    And there is one stock entry of Pesto, bought at Corner shop
+    And there are 2 stock entries of Eggs, bought at Market
+
+  Scenario: A barcode gives its note and keeps its last price, until that is undone
+    Given someone else has set the note of the barcode #1 to sugar free
+    And I note the household
+    When I buy 2 barcode of "2000000000060" at 4.20 each
+    Then there is one stock entry of Lemonade, with the note sugar free, priced at 0.7
+    And Grocy holds the barcode #1 with a last price of 4.2
+    When I undo that
+    Then the household is as it was
+
+  Scenario: Prices are shown in the price unit
+    When I buy 250 g of Flour for 2.49 in all
+    Then the answer lists:
+      | unit price | price | price unit |
+      | 0.00996    | 9.96  | Kilogram   |
+    When I look at the history of Flour, from today
+    Then the answer lists:
+      | price | price unit |
+      | 9.96  | Kilogram   |
+
+  Scenario: A new product starts from the presets
+    Given my settings give new products the location 5
+    And my settings give new products the product group 2
+    And my settings give new products the unit 3
+    And my settings give new products the default due days 30
+    When I buy 2 Marzipan, creating what is missing
+    Then there is one product "Marzipan", kept in Cellar, stocked in Pack, in the group #2, with a shelf life of 30
+    And its new things are:
+      | name     | filled in                                                                      |
+      | Marzipan | just location: preset, group: preset, shelf_life_days: preset and unit: preset |
+
+  @live
+  Scenario: What this Grocy has switched off is neither asked for nor shown
+    Given this Grocy has stock location tracking switched off
+    And this Grocy has stock best before date tracking switched off
+    And this Grocy has chores switched off
+    When I set up these products:
+      | name     | stock unit |
+      | Marzipan | Pack       |
+    Then it is done
+    When I buy 1 Marzipan
+    Then it has no warnings
+    When I ask for the overview
+    Then it has no chores
+    And the answer does not mention "Yoghurt"
+    And its tasks are Call the plumber
+
+  Scenario: A use-by product with no shelf life needs a date, and the answer says how to give one
+    Given someone else has set the due type of the product #23 to 2
+    When I buy 1 Rice
+    Then it warns "it needs a date"
+    And it warns "newest Rice"
+    When I set the best before of the stock entry "newest Rice" to +5d
+    Then there is one stock entry of Rice, best before {today+5}
+
+  Scenario: Goods that are due before what is in stock are pointed out, unless that is switched off
+    When I buy 1 Milk, due tomorrow
+    Then it warns "due before what was in stock"
+    Given my setting show_warning_on_purchase_when_due_date_is_earlier_than_next is no
+    When I buy 1 Milk, due today
+    Then it has no warnings
+
+  Scenario: A Saturday chore that is done on Friday counts as that Saturday's, once
+    Given I have created a chore "Hoover", every saturday, starting 2026-01-03
+    And I have done the chore "Hoover" on 2026-01-03 10:00
+    When I do the chore "Hoover" on 2026-01-09 18:00
+    Then the answer shows:
+      | counts for | next date   |
+      | 2026-01-10 | …2026-01-17 |
+    When I do the chore "Hoover" on 2026-01-09 19:00
+    Then Grocy has the chore #4 next due …2026-01-17
+
+  Scenario Outline: Every other Tuesday keeps its weeks
+    Given my setting chores_overview_swap_tracking_buttons is <logged when done>
+    And I have created a chore "Bins", every tuesday, with an interval of 2, starting 2026-01-06
+    And I have done the chore "Bins" on 2026-01-06 08:00
+    When I do the chore "Bins" on <day> 08:00
+    Then Grocy has the chore #4 next due …2026-02-03
+    When I do the chore "Bins" on 2026-02-03 08:00
+    Then Grocy has the chore #4 next due …2026-02-17
+    When I undo that
+    Then Grocy has the chore #4 next due …2026-02-03
+
+    Examples:
+      | day        | logged when done |
+      | 2026-01-19 | no               |
+      | 2026-01-19 | yes              |
+      | 2026-01-28 | no               |
+
+  Scenario: With nobody named, a chore was done by whose turn it was, so the rotation moves on
+    When I do the chore "Mop the floor" yesterday
+    Then its assigned to is Ben
+    When I do the chore "Mop the floor"
+    Then the answer shows:
+      | done by | assigned to | filled in                  |
+      | Ben     | Alex        | just by: whose turn it was |
+    And there is one logged chore done by Ben
+
+  Scenario: What was bought and ticked off is listed again when it runs low
+    Given my setting shopping_list_auto_add_below_min_stock_amount is yes
+    And I have bought 2 Butter, ticking it off
+    Then Butter is ticked off
+    When I use 1 Butter
+    Then it warns "on Groceries again"
+    And there is one list item of Butter, not marked done
+    When I use 2 Potatoes
+    Then it warns "Grocy puts it on Groceries"
+    And there is one list item of Potatoes
+
+  Scenario: A list says what to buy in whole purchase units
+    Given my setting shopping_list_round_up is yes
+    And I have listed these:
+      | product      | amount | unit |
+      | Coffee beans | 52.5   | g    |
+      | Pasta        | 998    | g    |
+      | Pesto        | 0.1    |      |
+      | Potatoes     | 1.2    | kg   |
+    When I look at the list
+    Then its items include:
+      | name         | packs to buy | pack     |
+      | Coffee beans | 53           | Gram     |
+      | Pasta        | 2            | Pack     |
+      | Pesto        | 1            | Pot      |
+      | Potatoes     | 2            | Kilogram |
+
+  Scenario: A cooking is linked to its recipe, and a product shows its value, prices and spoil rate
+    # 4 Eggs at 0.25 and 10 at 0.32 are 3.00 a pack of ten. One of the four that went was spoiled.
+    Given I have bought 1 pack of Eggs at 3.20 each
+    And I have cooked Omelette
+    And I have used these:
+      | product | amount | spoiled |
+      | Eggs    | 1      | yes     |
+    Then there is one booking of Eggs, for the recipe Omelette
+    When I look at the history, only what was used
+    Then the answer lists:
+      | name | used for |
+      | Eggs | Omelette |
+    When I look up Eggs
+    Then the answer shows:
+      | value | last price | average price | price unit | spoiled percent |
+      | 3.2   | 3.2        | 3             | Pack       | 25              |
+
+  Scenario: Freezing what has no freezer days says that it keeps its date
+    When I move 1 Butter to the Freezer
+    Then it warns "no days_in_freezer"
+
+  Scenario: Stock that is taken from an unusual place is named, and the stock list says where things are
+    When I search the stock for Butter
+    Then the answer lists:
+      | location |
+      | Fridge   |
+    When I use 3 Milk
+    Then the answer lists:
+      | taken from             |
+      | just Fridge and Pantry |
+
+  Scenario: A twice-daily chore that logs only the date says that it stays due
+    Given I have created a chore "Feed the cat", repeating hourly, with an interval of 12, marked date only
+    When I do the chore "Feed the cat"
+    Then it warns "stays due"

@@ -1,0 +1,167 @@
+//! When things run out. This rests on booked uses and counts: purchases alone predict next to nothing.
+
+mod pace;
+#[cfg(test)]
+mod simulation_test;
+
+use std::collections::BTreeMap;
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::stock::{Booking, Entry, Kind, Shelf};
+use super::{Master, Product, products};
+use crate::values::{Exact, Id};
+use pace::{Day, Doubt, Pace};
+
+/// Older uses say little about today's.
+pub const HISTORY_DAYS: i64 = 182;
+
+/// What became of a product on one day, in stock units.
+#[derive(Clone, Copy, Default)]
+struct Flow {
+    /// What came in, less all that went.
+    net: f64,
+    used: f64,
+    counted: f64,
+}
+
+#[derive(Default)]
+pub struct Usage(BTreeMap<Id<Product>, BTreeMap<Date, Flow>>);
+
+impl Usage {
+    /// Takes the rows that stand, in any order.
+    pub fn add(&mut self, row: &Booking) {
+        let day = if row.is_addition() { row.purchased.or(row.day()) } else { row.day() };
+        let Some(day) = day.filter(|_| row.is_addition() || row.is_removal()) else { return };
+        let (flow, amount) =
+            (self.0.entry(row.product).or_default().entry(day).or_default(), row.amount.float());
+        flow.net += amount;
+        if row.is_removal() && !row.is_spoiled && row.amount.abs() >= Exact::CRUMB {
+            flow.used -= amount;
+            flow.counted -= if row.kind == Kind::Count { amount } else { 0.0 };
+        }
+    }
+
+    /// For a parent with no stock of its own, that of its children together.
+    pub fn forecast<'a>(
+        &self,
+        master: &'a Master,
+        product: &'a Product,
+        shelf: &Shelf,
+    ) -> Forecast<'a> {
+        let (family, today) = (products::stood_for(master, product), master.clock.today());
+        let mut flows: BTreeMap<Date, Flow> = BTreeMap::new();
+        for (member, ratio) in &family {
+            for (day, own) in self.0.get(&member.id).into_iter().flatten() {
+                let (flow, ratio) = (flows.entry(today.min(*day)).or_default(), ratio.float());
+                flow.net += own.net / ratio;
+                flow.used += own.used / ratio;
+                flow.counted += own.counted / ratio;
+            }
+        }
+        let stock = shelf.family_sum(&family, |_| true);
+        let pace = Pace::of(&days_with_stock(&flows, today, stock.float()));
+        Forecast { product, stock, today, pace }
+    }
+
+    /// For each active product that has been used. Children go with a parent that stands for them.
+    pub fn forecasts<'a>(&self, master: &'a Master, shelf: &Shelf) -> Vec<Forecast<'a>> {
+        let used = self.0.iter().filter(|(_, flows)| flows.values().any(|flow| flow.used > 0.0));
+        let mut heads: Vec<_> = used.filter_map(|(id, _)| head_of(master, *id)).collect();
+        heads.sort_by_key(|product| product.id);
+        heads.dedup_by_key(|product| product.id);
+        heads.into_iter().map(|product| self.forecast(master, product, shelf)).collect()
+    }
+}
+
+/// The active product whose forecast covers this one.
+pub fn head_of(master: &Master, id: Id<Product>) -> Option<&Product> {
+    let product = master.products.by_id(id).filter(|it| it.is_current)?;
+    let stands_for_it = |parent: &&Product| {
+        parent.is_current && products::stood_for(master, parent).iter().any(|(it, _)| it.id == id)
+    };
+    Some(master.products.by_id(product.parent).filter(stands_for_it).unwrap_or(product))
+}
+
+fn weekday(day: Date) -> usize {
+    day.weekday().to_monday_zero_offset().unsigned_abs().into()
+}
+
+/// Newest first. Nothing can be used on a day with no stock, so such a day says nothing.
+fn days_with_stock(flows: &BTreeMap<Date, Flow>, today: Date, mut stock: f64) -> Vec<Day> {
+    let days = today.series((-1).day()).take(HISTORY_DAYS as usize + 1);
+    let with_stock = |day: Date| {
+        let Flow { net, used, counted } = flows.get(&day).copied().unwrap_or_default();
+        stock = (stock - net).max(0.0);
+        (stock > 1e-6 || used > 0.0).then_some(Day { weekday: weekday(day), used, counted })
+    };
+    days.filter_map(with_stock).collect()
+}
+
+pub struct Forecast<'a> {
+    pub product: &'a Product,
+    pub stock: Exact,
+    today: Date,
+    pace: Result<Pace, Doubt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct RunOut {
+    pub runs_out: Date,
+    pub earliest: Date,
+    pub latest: Date,
+}
+
+impl Forecast<'_> {
+    /// In stock units, to three digits.
+    pub fn per_day(&self) -> Option<Exact> {
+        Some(Exact::roughly(self.pace.as_ref().ok()?.per_day))
+    }
+
+    /// The error says why there is no date.
+    pub fn run_out(&self) -> Result<RunOut, &'static str> {
+        let lasting =
+            self.pace.clone().and_then(|it| it.lasts(weekday(self.today), self.stock.float()));
+        let lasting = lasting.map_err(|doubt| match doubt {
+            Doubt::Short => "too few booked uses",
+            Doubt::Idle => "not used lately",
+            Doubt::Erratic => "use is erratic",
+            Doubt::Distant => "lasts over two years",
+        })?;
+        let [earliest, runs_out, latest] = [lasting.earliest, lasting.likeliest, lasting.latest]
+            .map(|days| self.today.saturating_add((days as i64).days()));
+        Ok(RunOut { runs_out, earliest, latest })
+    }
+
+    /// What will have been used by the end of that day. `None` where the history cannot tell.
+    pub fn use_until(&self, day: Date) -> Option<Exact> {
+        let pace = self.pace.as_ref().ok().filter(|pace| !pace.is_erratic())?;
+        let days = usize::try_from(day.duration_since(self.today).as_hours() / 24).ok()?;
+        Some(Exact::roughly(pace.use_within(weekday(self.today), days)))
+    }
+
+    /// What to buy beyond `listed` if it runs out by that day: enough to last past it.
+    pub fn lacking(&self, listed: Exact, day: Date) -> Option<Exact> {
+        let there = self.stock + listed;
+        self.use_until(day).filter(|used| *used >= there)?;
+        Some((self.use_until(day.saturating_add(1.day()))? - there).max(self.per_day()?))
+    }
+
+    /// The entries that will be past their date before they are used up, each with what is then left.
+    pub fn left_to_spoil(&self, master: &Master, shelf: &Shelf) -> Option<Vec<Entry>> {
+        self.use_until(self.today)?;
+        let (mut used, mut left) = (Exact::ZERO, Vec::new());
+        for (entry, ratio) in shelf.in_family_order(&products::stood_for(master, self.product)) {
+            let Some(by_then) = entry.due.and_then(|due| self.use_until(due)) else { continue };
+            let share = (by_then - used).clamp(Exact::ZERO, entry.amount / ratio);
+            used += share;
+            if entry.amount.exceeds(share * ratio) && entry.due < Some(crate::values::dates::NEVER)
+            {
+                left.push(Entry { amount: entry.amount - share * ratio, ..entry.clone() });
+            }
+        }
+        Some(left)
+    }
+}

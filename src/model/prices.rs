@@ -1,0 +1,108 @@
+//! What things last cost, and prices as people read them: in the product's price unit.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::kinds::Store;
+use super::stock::Booking;
+use super::{Master, Product, products, quantity};
+use crate::values::{Exact, Id};
+
+pub fn money(value: Exact) -> Exact {
+    value.rounded(2)
+}
+
+/// As a whole number. `None` if there is no whole.
+pub fn percent(part: Exact, whole: Exact) -> Option<Exact> {
+    Some((part * Exact::whole(100) / whole.unless_zero()?).rounded(0))
+}
+
+#[derive(Clone)]
+pub struct PriceUnit {
+    pub name: Option<String>,
+    /// In stock units.
+    size: Exact,
+}
+
+/// A price beside one that is per stock unit.
+#[derive(Clone, Serialize)]
+pub struct Price {
+    price: Exact,
+    price_unit: Option<String>,
+}
+
+impl PriceUnit {
+    /// The stock unit stands in for one that does not convert.
+    pub fn of(master: &Master, product: &Product) -> Self {
+        let unit = product.price_unit.unwrap_or(product.purchase_unit);
+        let (per_stock_unit, unit) = quantity::expressed(master, product, Exact::ONE, unit);
+        Self { name: master.units.name_of(unit), size: per_stock_unit.inverse() }
+    }
+
+    /// A price under 1 keeps more places, since it may be that of a gram.
+    pub fn figure(&self, per_stock_unit: Exact) -> Exact {
+        let price = per_stock_unit * self.size;
+        match () {
+            () if price >= Exact::ONE => money(price),
+            () if price >= Exact::one_in(100) => price.rounded(4),
+            () => price.shown(),
+        }
+    }
+}
+
+impl Price {
+    /// `None` where it would say the same again.
+    pub fn beside(master: &Master, product: Id<Product>, paid: Option<Exact>) -> Option<Self> {
+        let paid = paid?.unless_zero()?;
+        let unit = PriceUnit::of(master, master.products.by_id(product)?);
+        (unit.size != Exact::ONE).then(|| Self { price: unit.figure(paid), price_unit: unit.name })
+    }
+}
+
+/// Each product's latest purchase, and its latest with a price. As in Grocy, a count's surplus is one too.
+#[derive(Clone, Default)]
+pub struct LastBought {
+    stores: BTreeMap<Id<Product>, Latest<Option<Id<Store>>>>,
+    prices: BTreeMap<Id<Product>, Latest<Exact>>,
+}
+
+type Latest<T> = (Option<Date>, T);
+
+fn keep_latest<T>(all: &mut BTreeMap<Id<Product>, Latest<T>>, row: &Booking, value: T) {
+    if all.get(&row.product).is_none_or(|(day, _)| row.purchased > *day) {
+        all.insert(row.product, (row.purchased, value));
+    }
+}
+
+impl LastBought {
+    /// Takes the rows that stand, newest first.
+    pub fn add(&mut self, row: &Booking) {
+        if row.is_addition() && !row.amount.is_zero() {
+            keep_latest(&mut self.stores, row, row.store);
+            row.known_price().into_iter().for_each(|it| keep_latest(&mut self.prices, row, it));
+        }
+    }
+
+    /// Whether no row that was booked by this day can be later.
+    pub fn is_settled(&self, product: Id<Product>, with_price: bool, booked: Option<Date>) -> bool {
+        let day = match with_price {
+            true => self.prices.get(&product).map(|(day, _)| *day),
+            false => self.stores.get(&product).map(|(day, _)| *day),
+        };
+        day.is_some_and(|day| day >= booked)
+    }
+
+    pub fn store(&self, product: Id<Product>) -> Option<Id<Store>> {
+        self.stores.get(&product)?.1
+    }
+
+    /// Per stock unit. For a parent with no stock of its own, that of the child last bought.
+    pub fn price(&self, master: &Master, product: &Product) -> Option<Exact> {
+        let prices = products::stood_for(master, product).into_iter().filter_map(|(it, ratio)| {
+            self.prices.get(&it.id).map(|(day, price)| (*day, *price * ratio))
+        });
+        Some(prices.max_by_key(|(day, _)| *day)?.1)
+    }
+}

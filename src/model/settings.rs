@@ -1,0 +1,50 @@
+//! What the household has set in Grocy, as far as it bears on a booking or an answer.
+
+use super::kinds::{Group, List};
+use super::{Location, OnDemand, Unit};
+use crate::values::{Exact, Id};
+
+/// The few server settings that may leave the server.
+#[derive(Default)]
+pub struct Features {
+    pub currency: Option<String>,
+    pub energy_unit: Option<String>,
+    pub switched_on: Vec<&'static str>,
+    /// Whether moving stock into or out of a freezer changes its due date.
+    pub freezing: bool,
+    pub ignores_prices: bool,
+    pub ignores_locations: bool,
+    pub ignores_due_dates: bool,
+}
+
+impl Features {
+    pub fn has(&self, feature: &str) -> bool {
+        self.switched_on.contains(&feature)
+    }
+}
+
+/// Those of the key's user. Each costs a request, and so is read on its own.
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// How many days ahead count as "soon".
+    pub due_soon_days: OnDemand<i64>,
+    pub presets: OnDemand<Presets>,
+    pub warns_of_earlier_due: OnDemand<bool>,
+    /// In a product's consume unit.
+    pub consume_amount: OnDemand<Exact>,
+    pub rounds_list_up: OnDemand<bool>,
+    /// The list that Grocy itself puts what runs low on, if it does.
+    pub self_filling_list: OnDemand<Option<Id<List>>>,
+    /// An early chore is logged at the real time, and not at that of its occurrence.
+    pub logs_chores_when_done: OnDemand<bool>,
+}
+
+/// What Grocy's form for a new product starts with.
+#[derive(Default)]
+pub struct Presets {
+    pub location: Option<Id<Location>>,
+    pub group: Option<Id<Group>>,
+    pub unit: Option<Id<Unit>>,
+    pub shelf_life_days: Option<i64>,
+    pub opened_counts_as_gone: Option<bool>,
+}

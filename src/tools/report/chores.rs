@@ -1,0 +1,149 @@
+//! Who did how many chores, and how many of those late.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use jiff::ToSpan;
+
+use super::charts;
+use super::question::{Question, ROWS};
+use crate::chart::{Chart, Plot};
+use crate::grocy::columns::{CHORE, DONE_BY, TRACKED_AT, UNDONE};
+use crate::grocy::journal_of;
+use crate::model::chores::{Duty, DutyKind, Execution};
+use crate::model::kinds::Person;
+use crate::tools::prelude::*;
+use crate::values::Period;
+
+#[derive(Serialize)]
+pub struct Chores {
+    total: u32,
+    late: u32,
+    skipped: Option<u32>,
+    #[serde(flatten)]
+    period: Period,
+    #[serde(flatten)]
+    rows: Listing,
+}
+
+#[derive(Serialize)]
+struct Line {
+    name: String,
+    done: u32,
+    late: u32,
+    skipped: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Person(Option<Id<Person>>),
+    Chore(Id<Duty>),
+    Month(Date),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    done: u32,
+    late: u32,
+    skipped: u32,
+}
+
+/// The chore or else the person that `name` means, and its name.
+fn subject(master: &Master, name: &str) -> Result<(Key, String)> {
+    let person = |it: &crate::model::Label<Person>| (Key::Person(Some(it.id)), it.name.clone());
+    if let Some(it) = master.people.namesakes(name).first() {
+        return Ok(person(it));
+    }
+    match master.chores.find(name) {
+        Ok(chore) => Ok((Key::Chore(chore.id.cast()), chore.name.clone())),
+        Err(problem) => master.people.find(name).map(person).map_err(|_| problem),
+    }
+}
+
+pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Chores, Chart)> {
+    home.read(|it| [&it.clock, &it.people]).await?;
+    let read = |master: &mut Master| {
+        Ok((
+            asked.period(master, 30.days())?,
+            asked.name.as_deref().map(|it| subject(master, it)).transpose()?,
+        ))
+    };
+    let (period, subject) = home.work_out(read).await?;
+    let rows = journal_of(DutyKind::Chore).0.is(UNDONE, 0).filter(TRACKED_AT, ">=", period.from);
+    let (rows, heading) = match subject {
+        Some((Key::Chore(id), _)) => (rows.is(CHORE, id), "person"),
+        Some((Key::Person(Some(id)), _)) => (rows.is(DONE_BY, id), "chore"),
+        _ => (rows, "person"),
+    };
+    let heading = asked.group_by.map_or(heading, |it| it.word());
+    let (mut all, mut tallies) = (Tally::default(), BTreeMap::<Key, Tally>::new());
+    let add = |row: Execution| {
+        // One that was done early is logged ahead, as the occurrence that it counts for.
+        let day = row.when.map(|when| when.min(row.booked_at.unwrap_or(when)).date());
+        if let Some(day) = day.filter(|_| period.contains(day)) {
+            let key = match heading {
+                "person" => Key::Person(row.by),
+                "chore" => Key::Chore(row.duty),
+                _ => Key::Month(day.first_of_month()),
+            };
+            for tally in [&mut all, tallies.entry(key).or_default()] {
+                tally.skipped += u32::from(row.is_skipped);
+                tally.done += u32::from(!row.is_skipped);
+                tally.late +=
+                    u32::from(!row.is_skipped && row.was_due.is_some_and(|due| due.date() < day));
+            }
+        }
+        ControlFlow::Continue(())
+    };
+    home.grocy.scan(rows, add).await?;
+    let mut rows: Vec<_> = tallies.into_iter().collect();
+    match asked.group_by {
+        Some(_) => rows.reverse(),
+        None => rows.sort_by_key(|(_, it)| std::cmp::Reverse(it.done)),
+    }
+    home.work_out(|master| {
+        let name = |key: Key| match key {
+            Key::Person(id) => master.people.name_of(id).unwrap_or_else(|| "(none)".into()),
+            Key::Chore(id) => master.chores.name_of(id.cast()).unwrap_or_default(),
+            Key::Month(first) => first.strftime("%Y-%m").to_string(),
+        };
+        let of = subject.as_ref().map(|(_, name)| format!(", {name}")).unwrap_or_default();
+        let chart = Chart {
+            title: format!("Chores done by {heading}{of}"),
+            caption: format!("{period}: {} in all. Orange: the {} done late.", all.done, all.late),
+            plot: plot(asked, period, &rows, name),
+        };
+        let skips = |tally: &Tally| Some(tally.skipped).filter(|count| *count > 0);
+        let line = |(key, it): &(Key, Tally)| Line {
+            name: name(*key),
+            done: it.done,
+            late: it.late,
+            skipped: skips(it),
+        };
+        let rows = asked.page(ROWS)?.fill(&rows, line);
+        Ok((Chores { total: all.done, late: all.late, skipped: skips(&all), period, rows }, chart))
+    })
+    .await
+}
+
+fn plot(
+    asked: &Question,
+    period: Period,
+    rows: &[(Key, Tally)],
+    name: impl Fn(Key) -> String,
+) -> Plot {
+    if asked.group_by.is_none() {
+        let bars = rows.iter().map(|(key, it)| (name(*key), it.done.into(), it.late.into()));
+        return charts::bars(asked, bars.collect(), |done, late| {
+            format!("{done} done, {late} late")
+        });
+    }
+    let series = |name, count: fn(&Tally) -> u32| {
+        let month = |(key, tally): &(Key, Tally)| match key {
+            Key::Month(first) => Some((*first, f64::from(count(tally)))),
+            _ => None,
+        };
+        charts::months(period, name, &rows.iter().filter_map(month).collect())
+    };
+    Plot::Lines(vec![series("Done", |it| it.done), series("Late", |it| it.late)], charts::BY_MONTH)
+}

@@ -1,0 +1,185 @@
+//! The meal plan's cost and calories by day, and when each recipe was last cooked.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use super::question::{Question, currency};
+use crate::catalog::routes::stock_journal;
+use crate::grocy::columns::{BOOKED_AT, DONE, RECIPE, UNDONE};
+use crate::model::kitchen::{Meal, Need, Recipe, Worth};
+use crate::model::prices::{LastBought, money};
+use crate::model::stock::Booking;
+use crate::tools::prelude::*;
+use crate::values::Period;
+
+/// The days, and the recipes.
+const ROOM: [usize; 2] = [1_050, 500];
+/// How far back cookings are looked for, unless one recipe is asked about.
+const COOKED_DAYS: i64 = 366;
+
+#[derive(Serialize)]
+pub struct Meals {
+    total: Exact,
+    currency: String,
+    #[serde(flatten)]
+    week: Figures,
+    energy_unit: Option<String>,
+    #[serde(flatten)]
+    period: Period,
+    #[serde(flatten)]
+    rows: Listing,
+    recipes: Option<Listing>,
+}
+
+#[derive(Default, Serialize)]
+struct Figures {
+    #[serde(skip)]
+    cost: Exact,
+    calories: Option<Exact>,
+    /// Of one serving of each meal, as Grocy's plan shows it.
+    calories_per_person: Option<Exact>,
+    cost_incomplete: Option<bool>,
+    calories_incomplete: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct Day {
+    day: Option<Date>,
+    meals: Vec<String>,
+    cost: Exact,
+    calories: Option<Exact>,
+    calories_per_person: Option<Exact>,
+}
+
+#[derive(Serialize)]
+struct Cooked<'a> {
+    name: &'a str,
+    last_cooked: Option<Date>,
+}
+
+type Dish<'a> = (&'a Meal, Vec<Need>);
+
+pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<Meals> {
+    let grocy = home.grocy;
+    together!(
+        _read = home.read(|it| [
+            &it.products,
+            &it.units,
+            &it.recipes,
+            &it.recipe_lines,
+            &it.features,
+            &it.clock
+        ]),
+        shelf = grocy.whole_shelf()
+    );
+    let master = home.master();
+    let period = Period::ahead(&master.clock, asked.from.as_deref(), asked.to.as_deref())?;
+    let named =
+        asked.name.as_deref().map(|it| master.recipes.find(it)).transpose()?.map(|it| it.id);
+    together!(
+        meals = grocy.meals_between(period.from, period.to),
+        cooked = last_cooked(home, named)
+    );
+    let meals = meals.iter().filter(|meal| named.is_none() || meal.recipe == named);
+    let dishes = meals
+        .map(|meal| Ok((meal, meal.needs(master, None)?)))
+        .collect::<Result<Vec<Dish<'_>>>>()?;
+    let needed = dishes
+        .iter()
+        .flat_map(|(_, needs)| needs)
+        .flat_map(|it| products::with_children(master, it.product));
+    let is_unpriced =
+        |id: &Id<Product>| shelf.entries(*id).all(|it| it.price.is_none_or(Exact::is_zero));
+    let last = grocy.last_bought(&needed.filter(is_unpriced).collect::<Vec<_>>(), true).await?;
+    home.work_out(|master| {
+        let day = |dishes: &[Dish<'_>]| {
+            let Figures { cost, calories, calories_per_person, .. } =
+                figures(master, dishes, &shelf, &last);
+            let meals =
+                dishes.iter().map(|(meal, _)| text::clipped(&meal.name(master), 60)).collect();
+            Day {
+                day: dishes.first().and_then(|(meal, _)| meal.day),
+                meals,
+                cost,
+                calories,
+                calories_per_person,
+            }
+        };
+        let mut recipes: Vec<&Recipe> =
+            master.recipes.iter().filter(|it| named.is_none_or(|id| id == it.id)).collect();
+        let is_planned = |id| dishes.iter().any(|(meal, _)| meal.recipe == Some(id));
+        recipes.sort_by_cached_key(|it| std::cmp::Reverse((is_planned(it.id), cooked.get(&it.id))));
+        let recipes = recipes
+            .into_iter()
+            .map(|it| Cooked { name: &it.name, last_cooked: cooked.get(&it.id).copied() });
+        let week = figures(master, &dishes, &shelf, &last);
+        Ok(Meals {
+            total: week.cost,
+            currency: currency(master),
+            energy_unit: week.calories.and(master.features.energy_unit.clone()),
+            week,
+            period,
+            rows: asked
+                .page(ROOM[0])?
+                .fill(dishes.chunk_by(|one, other| one.0.day == other.0.day), day),
+            recipes: group_within(
+                asked.paging.limit().map_or(ROOM[1], |rows| 60 * rows.min(150)),
+                recipes,
+            ),
+        })
+    })
+    .await
+}
+
+fn figures(master: &Master, dishes: &[Dish<'_>], shelf: &Shelf, last: &LastBought) -> Figures {
+    let (mut all, mut per_person) = (Worth::default(), Exact::ZERO);
+    for (meal, needs) in dishes {
+        let worth = Worth::of(master, needs, shelf, last);
+        all.cost += worth.cost;
+        all.calories += worth.calories;
+        all.lacks_prices |= worth.lacks_prices;
+        all.lacks_calories |= worth.lacks_calories;
+        per_person += worth.calories / meal.recipe.map_or(Exact::ONE, |_| meal.servings);
+    }
+    Figures {
+        cost: money(all.cost),
+        calories: all.calories.rounded(0).unless_zero(),
+        calories_per_person: per_person.rounded(0).unless_zero(),
+        cost_incomplete: when_true(all.lacks_prices),
+        calories_incomplete: when_true(all.lacks_calories),
+    }
+}
+
+/// By its bookings, or by a meal that is marked done: Grocy's plan books those under a hidden recipe.
+async fn last_cooked(
+    home: &Home<'_>,
+    named: Option<Id<Recipe>>,
+) -> Result<BTreeMap<Id<Recipe>, Date>> {
+    let (grocy, clock) = (home.grocy, &home.master().clock);
+    let (journal, meals) = (stock_journal(), catalog::MEALS.rows().is(DONE, 1));
+    let (journal, uses, meals) = match named {
+        Some(id) => (journal.clone(), journal.is(RECIPE, id), meals.is(RECIPE, id)),
+        None => {
+            let recent = journal.filter(BOOKED_AT, ">=", clock.in_days(-COOKED_DAYS));
+            (recent.clone(), recent.filter(RECIPE, ">", 0), meals)
+        }
+    };
+    together!(marks = grocy.marks(journal), meals = grocy.all::<Meal>(meals));
+    let mut cooked = BTreeMap::new();
+    let mut note = |recipe: Option<Id<Recipe>>, day: Option<Date>| {
+        if let Some((recipe, day)) = recipe.zip(day.map(|day| day.min(clock.today()))) {
+            cooked
+                .entry(recipe)
+                .and_modify(|last: &mut Date| *last = day.max(*last))
+                .or_insert(day);
+        }
+        ControlFlow::Continue(())
+    };
+    meals.iter().for_each(|meal| _ = note(meal.recipe, meal.day));
+    grocy
+        .scan(uses.is(UNDONE, 0), |row: Booking| {
+            note(row.recipe.filter(|_| marks.lets_stand(&row)), row.day())
+        })
+        .await?;
+    Ok(cooked)
+}

@@ -1,0 +1,242 @@
+//! One product's price by store and over time, or what rose most.
+
+use std::collections::BTreeMap;
+
+use jiff::ToSpan;
+
+use super::charts;
+use super::question::{Question, ROWS, Scope, currency};
+use crate::chart::{Bar, Chart, MOST_SERIES, Plot, Scale, Series};
+use crate::grocy::arrivals;
+use crate::model::prices::{PriceUnit, percent};
+use crate::model::stock::{Booking, GroupBy, Key, Kind};
+use crate::tools::prelude::*;
+use crate::values::Period;
+
+/// A product's stores or months, and its purchases.
+const ROOM: [usize; 2] = [850, 550];
+
+#[derive(Serialize)]
+pub struct Prices {
+    name: Option<String>,
+    cheapest: Option<String>,
+    #[serde(flatten)]
+    trend: Option<Trend>,
+    currency: String,
+    #[serde(flatten)]
+    period: Period,
+    #[serde(flatten)]
+    rows: Listing,
+    purchases: Option<Listing>,
+}
+
+#[derive(Default, Serialize)]
+struct Trend {
+    price: Exact,
+    price_unit: Option<String>,
+    date: Option<Date>,
+    store: Option<String>,
+    was: Option<Exact>,
+    was_on: Option<Date>,
+    change_percent: Option<Exact>,
+}
+
+#[derive(Serialize)]
+struct Line {
+    name: String,
+    #[serde(flatten)]
+    trend: Option<Trend>,
+}
+
+/// Per stock unit.
+#[derive(Clone, Copy)]
+struct Paid {
+    day: Date,
+    store: Key,
+    price: Exact,
+    amount: Exact,
+}
+
+/// Each product's, oldest first.
+type Purchases = BTreeMap<Id<Product>, Vec<Paid>>;
+
+/// The latest price against the first. Stores differ, so that is the same store's if it can be.
+fn trend(unit: &PriceUnit, paid: &[Paid]) -> Option<Trend> {
+    let last = paid.last()?;
+    let earlier = || paid.iter().filter(|it| it.day < last.day);
+    let first = earlier().find(|it| it.store == last.store).or(earlier().next());
+    Some(Trend {
+        price: unit.figure(last.price),
+        date: Some(last.day),
+        was: first.map(|it| unit.figure(it.price)),
+        was_on: first.map(|it| it.day),
+        change_percent: first.and_then(|it| percent(last.price - it.price, it.price)),
+        ..Trend::default()
+    })
+}
+
+pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Prices, Chart)> {
+    home.read(|it| [&it.products, &it.units, &it.features, &it.clock]).await?;
+    let usual = if asked.name.is_some() { 3.years() } else { 1.year() };
+    let read = |master: &mut Master| Ok((asked.scope(master)?, asked.period(master, usual)?));
+    let ((scope, period), mut all) = (home.work_out(read).await?, Purchases::new());
+    let add = |row: Booking| {
+        if let (Kind::Purchase, Some(price), Some(day)) = (row.kind, row.known_price(), row.day())
+            && scope.covers(&row)
+            && period.contains(Some(day))
+            && !row.amount.is_zero()
+        {
+            let paid =
+                Paid { day, store: GroupBy::Store.key(&row, None), price, amount: row.amount };
+            all.entry(row.product).or_default().push(paid);
+        }
+    };
+    home.grocy
+        .standing(&home.notes(), (arrivals(), Some(period.from)), scope.products.as_deref(), add)
+        .await?;
+    for paid in all.values_mut() {
+        paid.reverse();
+        paid.sort_by_key(|it| it.day);
+    }
+    home.work_out(|master| match &scope.named {
+        Some(product) => of_one(master, asked, (product, &scope, period), &all),
+        None => rises(master, asked, (&scope, period), &all),
+    })
+    .await
+}
+
+fn of_one(
+    master: &Master,
+    asked: &Question,
+    (product, scope, period): (&Product, &Scope, Period),
+    all: &Purchases,
+) -> Result<(Prices, Chart)> {
+    let mut paid = Vec::new();
+    for (member, ratio) in products::family(master, product) {
+        let own = all.get(&member.id).into_iter().flatten();
+        paid.extend(own.map(|it| Paid {
+            price: it.price * ratio,
+            amount: it.amount / ratio,
+            ..*it
+        }));
+    }
+    paid.sort_by_key(|it| it.day);
+    if paid.is_empty() {
+        master.notes.warn(format!("No purchase of {} in that time has a price.", product.name));
+    }
+    let (unit, currency) = (PriceUnit::of(master, product), currency(master));
+    let mut stores = split(&paid, |it| it.store);
+    stores.sort_by_key(|(_, paid)| paid.last().map(|it| it.price));
+    let rows: Vec<Line> = match asked.group_by {
+        Some(GroupBy::Month) => {
+            let months = split(&paid, |it| Key::Month(it.day.first_of_month()));
+            let mean = |paid: &[Paid]| {
+                paid.iter().map(|it| it.price * it.amount).sum::<Exact>()
+                    / paid.iter().map(|it| it.amount).sum()
+            };
+            let trend =
+                |paid: &[Paid]| Some(Trend { price: unit.figure(mean(paid)), ..Trend::default() });
+            months
+                .iter()
+                .rev()
+                .map(|(key, paid)| Line { name: key.name(master), trend: trend(paid) })
+                .collect()
+        }
+        _ => stores
+            .iter()
+            .map(|(key, paid)| Line { name: key.name(master), trend: trend(&unit, paid) })
+            .collect(),
+    };
+    let store_of = |it: &Paid| (it.store != Key::None).then(|| it.store.name(master));
+    let purchase = |it: &Paid| Trend {
+        price: unit.figure(it.price),
+        date: Some(it.day),
+        store: store_of(it),
+        ..Trend::default()
+    };
+    let prices = Prices {
+        name: Some(product.name.clone()),
+        cheapest: stores.iter().find_map(|(_, paid)| store_of(paid.last()?)),
+        trend: trend(&unit, &paid).map(|it| Trend {
+            price_unit: unit.name.clone(),
+            store: paid.last().and_then(store_of),
+            ..it
+        }),
+        currency: currency.clone(),
+        period,
+        rows: asked.page(ROOM[0])?.fill(rows, |line| line),
+        purchases: group_within(ROOM[1], paid.iter().rev().map(purchase)),
+    };
+    let chart = Chart {
+        title: format!("Price{}", scope.words),
+        caption: format!("{currency} per {}", unit.name.as_deref().unwrap_or("unit")),
+        plot: by_store(master, &unit, stores),
+    };
+    Ok((prices, chart))
+}
+
+fn split(paid: &[Paid], key: impl Fn(&Paid) -> Key) -> Vec<(Key, Vec<Paid>)> {
+    let mut parts: BTreeMap<Key, Vec<Paid>> = BTreeMap::new();
+    paid.iter().for_each(|it| parts.entry(key(it)).or_default().push(*it));
+    parts.into_iter().collect()
+}
+
+/// The stores with the fewest purchases share the last colour.
+fn by_store(master: &Master, unit: &PriceUnit, mut stores: Vec<(Key, Vec<Paid>)>) -> Plot {
+    stores.sort_by_key(|(_, paid)| std::cmp::Reverse(paid.len()));
+    let name = |key: Key| if key == Key::None { "No store given".into() } else { key.name(master) };
+    let mut stores: Vec<_> = stores.into_iter().map(|(key, paid)| (name(key), paid)).collect();
+    if stores.len() > MOST_SERIES {
+        let rest = stores.split_off(MOST_SERIES - 1);
+        stores.push((
+            format!("{} others", rest.len()),
+            rest.into_iter().flat_map(|it| it.1).collect(),
+        ));
+    }
+    let series = |(name, mut paid): (String, Vec<Paid>)| {
+        paid.sort_by_key(|it| it.day);
+        Series {
+            name,
+            points: paid.iter().map(|it| (it.day, unit.figure(it.price).float())).collect(),
+        }
+    };
+    Plot::Lines(
+        stores.into_iter().map(series).collect(),
+        Scale { date_format: "%F", starts_at_zero: false },
+    )
+}
+
+fn rises(
+    master: &Master,
+    asked: &Question,
+    (scope, period): (&Scope, Period),
+    all: &Purchases,
+) -> Result<(Prices, Chart)> {
+    let change = |(id, paid): (&Id<Product>, &Vec<Paid>)| {
+        let product = master.products.by_id(*id)?;
+        let unit = PriceUnit::of(master, product);
+        let trend = trend(&unit, paid).filter(|it| it.was.is_some_and(|was| was != it.price))?;
+        Some((product.name.clone(), Trend { price_unit: unit.name, ..trend }))
+    };
+    let mut rows: Vec<_> = all.iter().filter_map(change).collect();
+    rows.sort_by_key(|(_, it)| std::cmp::Reverse(it.change_percent));
+    let bar = |(name, it): &(String, Trend)| {
+        let (rise, unit) =
+            (it.change_percent.filter(|it| *it > Exact::ZERO)?, it.price_unit.as_deref()?);
+        let [was, is] =
+            [it.was?, it.price].map(|it| format!("{:.*}", it.places().max(2) as usize, it.float()));
+        let name = format!("{}: {was} → {is} per {unit}", text::clipped(name, 50));
+        Some(Bar { name, value: rise.float(), marked: 0.0, figure: format!("+{rise}%") })
+    };
+    let currency = currency(master);
+    let chart = Chart {
+        title: format!("Prices that rose most, in {currency}{}", scope.words),
+        caption: period.to_string(),
+        plot: Plot::Bars(rows.iter().filter_map(bar).take(charts::room(asked)).collect()),
+    };
+    let rows = asked.page(ROWS)?.fill(rows, |(name, trend)| Line { name, trend: Some(trend) });
+    Ok((
+        Prices { name: None, cheapest: None, trend: None, currency, period, rows, purchases: None },
+        chart,
+    ))
+}

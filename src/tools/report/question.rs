@@ -1,0 +1,153 @@
+//! The arguments of a report, and what they narrow it to.
+
+use jiff::{Span, ToSpan};
+
+use crate::model::kinds::Store;
+use crate::model::stock::{Booking, GroupBy};
+use crate::tools::page::Page;
+use crate::tools::prelude::*;
+use crate::values::Period;
+
+/// With the figures before them, these rows keep an answer under 2,000 bytes.
+pub const ROWS: usize = 1_400;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Question {
+    pub about: About,
+    pub name: Option<String>,
+    group: Option<String>,
+    store: Option<String>,
+    pub from: Option<String>,
+    pub to: Option<String>,
+    pub group_by: Option<GroupBy>,
+    #[serde(default)]
+    pub chart: bool,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum About {
+    Value,
+    Spending,
+    Waste,
+    Prices,
+    RunOut,
+    Tidy,
+    Chores,
+    Meals,
+}
+
+/// The goods that a question is about.
+#[derive(Clone)]
+pub struct Scope {
+    pub named: Option<Product>,
+    /// `None` for all.
+    pub products: Option<Vec<Id<Product>>>,
+    pub store: Option<Id<Store>>,
+    /// For a title, such as ", Dairy, Market".
+    pub words: String,
+}
+
+impl Question {
+    /// An argument that had no effect would pass off the answer to another question.
+    pub fn check(&self) -> Result<()> {
+        let (takes, groupings) = match self.about {
+            About::Value => ("name, group, store, group_by", "group, location, product, store"),
+            About::Spending => {
+                ("name, group, store, from, to, group_by", "month, store, group, product, location")
+            }
+            About::Waste => ("name, group, from, to, group_by", "product, group, month, location"),
+            About::Prices if self.name.is_some() => {
+                ("name, store, from, to, group_by", "store, month")
+            }
+            About::Prices => ("name, group, store, from, to, group_by", "product"),
+            About::RunOut => ("name, group, to, group_by", "product"),
+            About::Tidy => ("name, group", ""),
+            About::Chores => ("name, from, to, group_by", "month"),
+            About::Meals => ("name, from, to", ""),
+        };
+        let texts = [
+            ("group", &self.group),
+            ("store", &self.store),
+            ("from", &self.from),
+            ("to", &self.to),
+        ];
+        let given = texts.into_iter().filter(|(_, it)| it.is_some()).map(|(name, _)| name);
+        let mut given = given.chain(self.group_by.map(|_| "group_by"));
+        if let Some(name) = given.find(|name| takes.split(", ").all(|it| it != *name)) {
+            return Err(invalid(format!("This report takes no {name}; it takes {takes}.")));
+        }
+        if self.group_by.is_some_and(|it| !groupings.contains(it.word())) {
+            return Err(invalid(format!(
+                "For this report, group_by is one of {groupings}, or left out."
+            )));
+        }
+        self.paging.start().map(drop)
+    }
+
+    pub fn page(&self, characters: usize) -> Result<Page> {
+        self.paging.start_brief(characters)
+    }
+
+    /// `usual` is how far back it goes if `from` is left out.
+    pub fn period(&self, master: &Master, usual: Span) -> Result<Period> {
+        let is_by_month = self.group_by == Some(GroupBy::Month);
+        Period::past(&master.clock, (self.from.as_deref(), self.to.as_deref()), |last| {
+            match is_by_month {
+                true => twelve_months_to(last),
+                false => last.saturating_sub(usual).saturating_add(1.day()),
+            }
+        })
+    }
+
+    /// A parent includes its children.
+    pub fn scope(&self, master: &Master) -> Result<Scope> {
+        let notes = &master.notes;
+        let named = self
+            .name
+            .as_deref()
+            .and_then(|it| notes.check(products::find(master, it)))
+            .map(|it| it.product);
+        let group = self.group.as_deref().and_then(|it| notes.check(master.groups.find(it)));
+        let store = self.store.as_deref().and_then(|it| notes.check(master.stores.find(it)));
+        notes.checked()?;
+        let is_within = |it: &&Product| {
+            named.is_none_or(|named| it.id == named.id || it.parent == Some(named.id))
+                && group.is_none_or(|group| it.group == Some(group.id))
+        };
+        let products = master.products.iter().filter(is_within).map(|it| it.id);
+        let names = [named.map(Named::name), group.map(Named::name), store.map(Named::name)];
+        Ok(Scope {
+            products: (named.is_some() || group.is_some()).then(|| products.collect()),
+            named: named.cloned(),
+            store: store.map(|store| store.id),
+            words: names.into_iter().flatten().map(|name| format!(", {name}")).collect(),
+        })
+    }
+}
+
+pub fn twelve_months_to(last: Date) -> Date {
+    last.first_of_month().saturating_sub(11.months())
+}
+
+impl Scope {
+    pub fn has(&self, product: Id<Product>) -> bool {
+        self.products.as_ref().is_none_or(|products| products.binary_search(&product).is_ok())
+    }
+
+    pub fn covers(&self, row: &Booking) -> bool {
+        self.has(row.product) && (self.store.is_none() || row.store == self.store)
+    }
+}
+
+/// For an answer that is in money.
+pub fn currency(master: &Master) -> String {
+    if master.features.ignores_prices {
+        master
+            .notes
+            .warn("Price tracking is switched off in this Grocy, so its pages book no prices.");
+    }
+    master.features.currency.clone().unwrap_or_default()
+}

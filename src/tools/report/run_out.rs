@@ -1,0 +1,74 @@
+//! When things run out, soonest first.
+
+use super::question::{Question, ROWS};
+use crate::model::forecast::{Forecast, RunOut};
+use crate::tools::prelude::*;
+
+#[derive(Serialize)]
+pub struct RunningOut {
+    #[serde(flatten)]
+    rows: Listing,
+    /// Products that were used, and have no date.
+    without_a_date: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Line {
+    #[serde(flatten)]
+    stock: Measured,
+    #[serde(flatten)]
+    dates: Option<RunOut>,
+    no_date: Option<&'static str>,
+    per_day: Option<Exact>,
+}
+
+pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<RunningOut> {
+    home.read(|it| [&it.products, &it.units, &it.clock]).await?;
+    let read = |master: &mut Master| {
+        Ok((
+            asked.scope(master)?,
+            master.clock.optional_day("to", asked.to.as_deref(), Looking::Ahead)?,
+        ))
+    };
+    let (grocy, (scope, to)) = (home.grocy, home.work_out(read).await?);
+    let family = scope.named.as_ref().map(|it| products::with_children(home.master(), it.id));
+    together!(
+        usage = home.usage(family.as_deref()),
+        shelf = async {
+            match &family {
+                Some(family) => grocy.shelf(family).await,
+                None => grocy.whole_shelf().await,
+            }
+        }
+    );
+    home.work_out(|master| {
+        let mut forecasts = usage.forecasts(master, &shelf);
+        let mut undated = 0;
+        match &scope.named {
+            Some(named) => {
+                forecasts.retain(|it| it.product.parent == Some(named.id));
+                forecasts.insert(0, usage.forecast(master, named, &shelf));
+            }
+            None => {
+                let is_within = |it: &Product| {
+                    products::with_children(master, it.id).into_iter().any(|id| scope.has(id))
+                };
+                forecasts.retain(|it| scope.products.is_none() || is_within(it.product));
+                undated = forecasts.iter().filter(|it| it.run_out().is_err()).count();
+                forecasts.retain(|it| {
+                    to.is_none_or(|to| it.run_out().is_ok_and(|it| it.runs_out <= to))
+                });
+                forecasts.sort_by_cached_key(|it| it.run_out().map(|it| it.runs_out).map_err(drop));
+            }
+        }
+        let line = |it: Forecast<'_>| Line {
+            stock: Measured::new(master, it.product.id, it.stock),
+            dates: it.run_out().ok(),
+            no_date: it.run_out().err(),
+            per_day: it.per_day(),
+        };
+        let rows = asked.page(ROWS)?.fill(forecasts, line);
+        Ok(RunningOut { rows, without_a_date: Some(undated).filter(|count| *count > 0) })
+    })
+    .await
+}

@@ -1,0 +1,63 @@
+//! What Grocy's purchase page fills in or remembers, and a line does not say. It never gives a price.
+
+use crate::grocy::columns::LAST_PRICE;
+use crate::model::prices::{LastBought, money};
+use crate::model::stock::Entry;
+use crate::model::{Barcode, Picked};
+use crate::tools::prelude::*;
+
+/// Gives the entry what it lacks, and says from where.
+pub fn complete(
+    master: &Master,
+    picked: &Picked<'_>,
+    last: &LastBought,
+    entry: &mut Entry,
+) -> Vec<&'static str> {
+    let stores = [
+        (picked.barcode.and_then(|barcode| barcode.store), "store: the barcode's"),
+        (last.store(picked.product.id), "store: that of the last purchase"),
+        (picked.product.store, "store: the product's usual one"),
+    ];
+    let is_open = |store| master.stores.by_id(store).is_some_and(|it| it.is_current);
+    let mut filled_in = Vec::new();
+    if entry.store.is_none()
+        && let Some((store, source)) = stores.into_iter().find(|(store, _)| is_open(*store))
+        && !master.features.ignores_prices
+    {
+        entry.store = store;
+        filled_in.push(source);
+    }
+    if entry.note.is_none()
+        && let Some(note) = picked.barcode.and_then(|barcode| barcode.note.as_deref())
+        && let Ok(note) = Plain::new("note", note)
+    {
+        entry.note = Some(note.into());
+        filled_in.push("note: the barcode's");
+    }
+    filled_in
+}
+
+/// The edit that keeps what one pack cost. With no pack size, that is one `ratio` stock units.
+pub fn last_price(master: &Master, barcode: &Barcode, entry: &Entry, ratio: Exact) -> Option<Op> {
+    let product = master.products.by_id(barcode.product)?;
+    let size = match barcode.pack(product) {
+        Some((size, unit)) => {
+            size * quantity::path(master, product, unit, product.stock_unit)?.ratio
+        }
+        None => ratio,
+    };
+    let price = money(entry.price? * size).unless_zero()?;
+    let draft = Draft::at(&catalog::BARCODES, barcode.id).with(LAST_PRICE, price);
+    (barcode.last_price != Some(price)).then_some(Op::Update(draft))
+}
+
+pub fn warn_of_earlier_due(master: &Master, product: &Product, shelf: &Shelf, due: Date) {
+    let next = shelf.entries(product.id).filter_map(|entry| entry.due).min();
+    if let Some(next) = next.filter(|next| due < *next && *next < dates::NEVER)
+        && *master.settings.warns_of_earlier_due
+    {
+        master
+            .notes
+            .warn(format!("This {} is due before what was in stock ({next}).", product.name));
+    }
+}

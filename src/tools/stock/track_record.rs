@@ -1,0 +1,76 @@
+//! The figures on Grocy's product card: value, last and average price, and spoil rate.
+
+use std::collections::BTreeMap;
+
+use crate::catalog::routes::stock_journal;
+use crate::grocy::Reader;
+use crate::model::prices::{LastBought, PriceUnit, money, percent};
+use crate::model::stock::{Booking, Kind};
+use crate::tools::prelude::*;
+
+#[derive(Default)]
+pub struct TrackRecord {
+    last: LastBought,
+    sums: BTreeMap<Id<Product>, Sums>,
+}
+
+#[derive(Default)]
+struct Sums {
+    /// Only what had a price.
+    bought: Exact,
+    spent: Exact,
+    gone: Exact,
+    spoiled: Exact,
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    value: Option<Exact>,
+    last_price: Option<Exact>,
+    average_price: Option<Exact>,
+    price_unit: Option<String>,
+    spoiled_percent: Option<Exact>,
+}
+
+impl TrackRecord {
+    pub async fn read(grocy: Reader<'_>, notes: &Notes, products: &[Id<Product>]) -> Result<Self> {
+        let mut record = Self::default();
+        grocy
+            .standing(notes, (stock_journal(), None), Some(products), |row| record.add(&row))
+            .await?;
+        Ok(record)
+    }
+
+    fn add(&mut self, row: &Booking) {
+        self.last.add(row);
+        let sums = self.sums.entry(row.product).or_default();
+        if row.is_addition() && row.known_price().is_some() {
+            sums.bought += row.amount;
+            sums.spent += row.value();
+        } else if row.kind == Kind::Consume {
+            sums.gone -= row.amount;
+            sums.spoiled -= if row.is_spoiled { row.amount } else { Exact::ZERO };
+        }
+    }
+
+    pub fn summary(&self, master: &Master, product: &Product, shelf: &Shelf) -> Summary {
+        let (mut all, mut value) = (Sums::default(), Exact::ZERO);
+        for (member, ratio) in products::stood_for(master, product) {
+            value +=
+                shelf.entries(member.id).map(|it| it.amount * it.price.unwrap_or_default()).sum();
+            let Some(own) = self.sums.get(&member.id) else { continue };
+            all.bought += own.bought / ratio;
+            all.spent += own.spent;
+            all.gone += own.gone / ratio;
+            all.spoiled += own.spoiled / ratio;
+        }
+        let (unit, last) = (PriceUnit::of(master, product), self.last.price(master, product));
+        Summary {
+            value: money(value).unless_zero(),
+            last_price: last.map(|price| unit.figure(price)),
+            average_price: all.bought.unless_zero().map(|bought| unit.figure(all.spent / bought)),
+            price_unit: last.and(unit.name),
+            spoiled_percent: percent(all.spoiled, all.gone),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! One line that uses something up: which product and amount it means, and what that takes.
+
+use crate::model::quantity::{Quantity, Said};
+use crate::model::stock::{Take, Want};
+use crate::model::{Family, Picked};
+use crate::tools::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Line {
+    pub product: String,
+    amount: Option<Number>,
+    #[serde(default)]
+    all: bool,
+    pub unit: Option<String>,
+    pub each: Option<String>,
+    pub location: Option<String>,
+    entry: Option<String>,
+    only: Option<Only>,
+    #[serde(default)]
+    pub spoiled: bool,
+    #[serde(default)]
+    gross: bool,
+    #[serde(default)]
+    substitute: bool,
+    #[serde(default)]
+    pub open_next: bool,
+    #[serde(default)]
+    pub to_list: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Only {
+    Expired,
+    Overdue,
+}
+
+pub struct Taking<'a> {
+    pub named: &'a Product,
+    /// The amount as it was asked.
+    pub asked: Option<String>,
+    pub filled_in: Vec<&'static str>,
+    pub takes: Vec<Take>,
+}
+
+impl Line {
+    /// Takes it off the shelf.
+    pub fn resolve<'a>(
+        &self,
+        master: &'a Master,
+        notes: &Notes,
+        shelf: &mut Shelf,
+    ) -> Option<Taking<'a>> {
+        let picked = notes.check(products::find_active(master, &self.product));
+        let amount = input::amount_or_all(self.amount.as_ref(), self.all, self.gross);
+        let says_none =
+            self.amount.is_none() && !self.all && self.unit.is_none() && self.each.is_none();
+        let is_left_to_settings = says_none && !self.gross && picked.is_some();
+        let figure = if is_left_to_settings { Some(None) } else { notes.check(amount.clone()) };
+        let location = notes.check(master.locations.find_optional(self.location.as_deref()));
+        if self.all && self.gross {
+            notes.refuse(invalid("gross needs the scale reading as amount, not all."));
+        }
+        let picked = picked?;
+        let entry = notes.check(shelf.named_entry(&picked, self.entry.as_deref()));
+        let want = Want {
+            location: location.flatten().map(|location| location.id),
+            entry: entry.flatten().map(|entry| entry.id),
+            due_before: self.only.map(|_| master.clock.today()),
+            to_open: false,
+        };
+        let there = shelf.family_sum(&self.family(master, picked.product), |it| want.covers(it));
+        let said =
+            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
+        let quantity = self.amount.as_ref().map(|typed| {
+            quantity::warn_of_thousands(master, picked.product, typed.as_typed(), said);
+            let figure = figure.flatten().unwrap_or_default();
+            quantity::measure_as_said(master, &picked, figure, said, Purpose::Other)
+        });
+        let (mut quantity, ..) = (notes.check(quantity.transpose())?, figure?, location?, entry?);
+        let mut filled_in = Vec::new();
+        if is_left_to_settings {
+            let usual = notes.check(quantity::usual_use(master, picked.product, there))?;
+            let (usual, setting) = usual.or_else(|| notes.check(amount).and(None))?;
+            (quantity, filled_in) = (Some(usual), vec![setting]);
+        }
+        let takes = notes.check(self.take(master, &picked, quantity.as_ref(), want, shelf))?;
+        Some(Taking {
+            named: picked.product,
+            asked: quantity.and_then(|it| it.asked),
+            filled_in,
+            takes,
+        })
+    }
+
+    /// A parent with no stock of its own stands for its children.
+    fn family<'a>(&self, master: &'a Master, product: &'a Product) -> Family<'a> {
+        match self.substitute || product.holds_no_stock {
+            true => products::family(master, product),
+            false => vec![(product, Exact::ONE)],
+        }
+    }
+
+    /// With no amount, all that `want` covers.
+    fn take(
+        &self,
+        master: &Master,
+        picked: &Picked<'_>,
+        quantity: Option<&Quantity>,
+        want: Want,
+        shelf: &mut Shelf,
+    ) -> Result<Vec<Take>> {
+        let product = picked.product;
+        let family = self.family(master, product);
+        let there = shelf.family_sum(&family, |entry| want.covers(entry));
+        let asked = quantity.map(|it| self.net(product, it, there, shelf)).transpose()?;
+        if self.only == Some(Only::Expired) && !product.expires && !there.is_zero() {
+            master.notes.warn(format!(
+                "{} has a best-before date, so what is past it was taken as expired.",
+                product.name
+            ));
+        }
+        if there.is_zero() || asked.is_some_and(|asked| asked.exceeds(there)) {
+            let past = if self.only.is_some() { " past its due date" } else { "" };
+            let place = want
+                .entry
+                .map(|_| "that entry".to_owned())
+                .or(master.locations.name_of(want.location));
+            let scope =
+                format!("{past}{}", place.map(|place| format!(" in {place}")).unwrap_or_default());
+            let problem = shelf.shortage(master, product, asked, there, &scope);
+            return Err(
+                match family.len() == 1
+                    && !self.substitute
+                    && products::children(master, product.id).next().is_some()
+                {
+                    true => problem.advising(
+                        Code::InsufficientStock,
+                        "With substitute: true its child products count too.",
+                    ),
+                    false => problem,
+                },
+            );
+        }
+        let parts = shelf.allot(&family, asked.unwrap_or(there), want).parts;
+        shelf.take_parts(master, &parts, want)
+    }
+
+    fn net(
+        &self,
+        product: &Product,
+        given: &Quantity,
+        there: Exact,
+        shelf: &Shelf,
+    ) -> Result<Exact> {
+        if !self.gross {
+            return Ok(given.or_exactly(there));
+        }
+        let tare = product.container_weight()?;
+        let (amount, before) = (given.or_exactly(tare), shelf.total(product.id) + tare);
+        if amount < tare || !before.exceeds(amount) {
+            return Err(invalid(format!(
+                "A gross reading after use must be from {tare} (empty) to below {before} (as it was)."
+            )));
+        }
+        Ok(before - amount)
+    }
+}

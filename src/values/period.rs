@@ -1,0 +1,136 @@
+//! The days that a question is about.
+
+use std::fmt;
+
+use jiff::civil::Date;
+use jiff::{Span, ToSpan};
+use serde::Serialize;
+
+use super::dates::{self, Clock, Looking};
+use super::months;
+use crate::problem::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Period {
+    pub from: Date,
+    pub to: Date,
+}
+
+impl Period {
+    /// Either end may be a day or a named period, and a named `from` alone is all of that period.
+    /// `usual` gives the first day from the last.
+    pub fn past(
+        clock: &Clock,
+        (from, to): (Option<&str>, Option<&str>),
+        usual: impl Fn(Date) -> Date,
+    ) -> Result<Self> {
+        let today = clock.today();
+        let read = |field, typed: &str| match Self::named(today, typed) {
+            Some(named) => Ok((named.from, named.to, true)),
+            None => clock.day(field, typed, Looking::Back).map(|day| (day, day, false)),
+        };
+        let (from, to) = (
+            from.map(|it| read("from", it)).transpose()?,
+            to.map(|it| read("to", it)).transpose()?,
+        );
+        let end = to.or(from.filter(|(.., is_named)| *is_named)).map_or(today, |(_, last, _)| last);
+        let start = from.map_or_else(|| usual(end.min(today)), |(first, ..)| first);
+        dates::ordered(start, end)?;
+        // Days that are still to come would make the period before look dearer.
+        Ok(Self { from: start, to: end.min(today.max(start)) })
+    }
+
+    /// A week from today unless told otherwise.
+    pub fn ahead(clock: &Clock, from: Option<&str>, to: Option<&str>) -> Result<Self> {
+        let [start, end] = [from, to].map(|typed| Self::named(clock.today(), typed?));
+        let from = start.map(|it| it.from.to_string()).or(from.map(str::to_owned));
+        let to = end
+            .or(start.filter(|_| to.is_none()))
+            .map(|it| it.to.to_string())
+            .or(to.map(str::to_owned));
+        let (from, to) = clock.range(from.as_deref(), to.as_deref(), 6)?;
+        Ok(Self { from, to })
+    }
+
+    /// "last month", "this week", "november", "2026-11" or "2026". Weeks start on Monday.
+    fn named(today: Date, typed: &str) -> Option<Self> {
+        let text = typed.to_lowercase().replace('_', " ");
+        let year = |year: i16| Some((Date::new(year, 1, 1).ok()?, 1.year()));
+        let (from, span): (Date, Span) = match text.split_whitespace().collect::<Vec<_>>()[..] {
+            [which, unit @ ("week" | "month" | "year")] => {
+                let steps = (-1..).zip(["last", "this", "next"]).find(|(_, it)| *it == which)?.0;
+                let (start, span) = match unit {
+                    "week" => (today - today.weekday().to_monday_zero_offset().days(), 1.week()),
+                    "month" => (today.first_of_month(), 1.month()),
+                    _ => year(today.year())?,
+                };
+                (start.checked_add(span * steps).ok()?, span)
+            }
+            [digits] if let Ok(number @ 1900..=2998) = digits.parse() => year(number)?,
+            _ if let Some(month) = months::month_name(&text) => (
+                Date::new(today.year() - i16::from(month > today.month()), month, 1).ok()?,
+                1.month(),
+            ),
+            _ => (months::month_alone(&text).filter(|it| !it.has_short_year)?.first, 1.month()),
+        };
+        Some(Self { from, to: from.checked_add(span).ok()?.yesterday().ok()? })
+    }
+
+    pub fn contains(self, day: Option<Date>) -> bool {
+        day.is_some_and(|day| (self.from..=self.to).contains(&day))
+    }
+
+    pub fn months(self) -> impl Iterator<Item = Date> {
+        self.from.first_of_month().series(1.month()).take_while(move |first| *first <= self.to)
+    }
+
+    /// As many days just before it, or if it starts a month, the same days of the months before.
+    pub fn before(self) -> Self {
+        let eve = self.from.saturating_sub(1.day());
+        if self.from.day() > 1 {
+            return Self { from: eve.saturating_sub(self.to.duration_since(self.from)), to: eve };
+        }
+        let months = (self.months().count() as i64).months();
+        let is_whole = self.to == self.to.last_of_month();
+        Self {
+            from: self.from.saturating_sub(months),
+            to: if is_whole { eve } else { self.to.saturating_sub(months) },
+        }
+    }
+}
+
+impl fmt::Display for Period {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} to {}", self.from, self.to)
+    }
+}
+
+#[test]
+fn periods_are_read_as_people_mean_them() {
+    // A Friday.
+    let clock = Clock::default().on(Date::constant(2026, 3, 6));
+    #[rustfmt::skip]
+    let table = [
+        ("", "", "2026-02-05 to 2026-03-06", "2026-01-06 to 2026-02-04"),
+        ("last month", "", "2026-02-01 to 2026-02-28", "2026-01-01 to 2026-01-31"),
+        ("This Month", "", "2026-03-01 to 2026-03-06", "2026-02-01 to 2026-02-06"),
+        ("last week", "", "2026-02-23 to 2026-03-01", "2026-02-16 to 2026-02-22"),
+        ("november", "2026-01", "2025-11-01 to 2026-01-31", "2025-08-01 to 2025-10-31"),
+        ("2025", "", "2025-01-01 to 2025-12-31", "2024-01-01 to 2024-12-31"),
+        ("monday", "", "2026-03-02 to 2026-03-06", "2026-02-25 to 2026-03-01"),
+        ("", "2026-01-30", "2026-01-01 to 2026-01-30", "2025-12-01 to 2025-12-30"),
+    ];
+    let past = |from: &str, to: &str| {
+        let [from, to] = [from, to].map(|it| Some(it).filter(|it| !it.is_empty()));
+        Period::past(&clock, (from, to), |last| last - 29.days())
+    };
+    for (from, to, period, before) in table {
+        let found = past(from, to).unwrap();
+        assert_eq!([found, found.before()].map(|it| it.to_string()), [period, before], "{from}");
+    }
+    assert!(
+        past("tomorrow", "").is_err() && past("soon", "").is_err() && past("2026", "2025").is_err()
+    );
+    let week = Period::ahead(&clock, Some("next week"), None).unwrap();
+    assert_eq!(week.to_string(), "2026-03-09 to 2026-03-15");
+}
