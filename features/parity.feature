@@ -135,6 +135,14 @@ Feature: Booking as Grocy's own pages do
       | Ben     | Alex        | just by: whose turn it was |
     And there is one logged chore done by Ben
 
+  Scenario: A turn that is reported twice stays with one person
+    Given Grocy's database was changed by: UPDATE chores SET period_type = 'weekly', period_interval = 1, period_config = 'monday,tuesday,wednesday,thursday,friday,saturday,sunday' WHERE name = 'Mop the floor'
+    And Ben did the chore "Mop the floor" on {today} 00:00
+    When I do the chore "Mop the floor"
+    Then the answer shows:
+      | done by | assigned to | filled in                         |
+      | Ben     | Alex        | just by: who did this turn before |
+
   Scenario: What was bought and ticked off is listed again when it runs low
     Given my setting shopping_list_auto_add_below_min_stock_amount is yes
     And I have bought 2 Butter, ticking it off

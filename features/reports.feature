@@ -68,13 +68,12 @@ Feature: Questions about the household
     When I ask what the stock is worth
     Then its total is 22.9
     And that total is the value on Grocy's stock overview
-    # Only the page's count has a purchase date, so Grocy takes its one pack as bought.
-    When I count 3 Rice
-    And someone else counts 4 of the product #23
+    # The count finds 2 Eggs, at their last price of 0.25, which Grocy takes as bought.
+    When I count 6 Eggs
     And I ask what we spent, from today
     Then the answer shows:
       | total | found by counts |
-      | 12    | 2               |
+      | 12    | 0.5             |
     And that total and what counts found is in Grocy's spendings report
 
   Scenario: What do we waste most?
@@ -129,6 +128,14 @@ Feature: Questions about the household
       | Butter | 25             |
     When I look at the history, only at the Corner shop, only what was bought
     Then the answer lists 2 Butter
+
+  Scenario: Buying a dearer sort is no rise in price
+    Given I have bought 1 White chocolate at 1.00 each, bought -30d
+    And I have bought 1 Dark chocolate at 3.00 each, bought -2d
+    When I ask where Chocolate is cheapest
+    Then the answer shows:
+      | price | sort bought    | was  |
+      | 3     | Dark chocolate | none |
 
   Scenario: When does the coffee run out?
     # 2,000 g at 200 g every other day. The tin's 350 g do not count.
@@ -187,6 +194,14 @@ Feature: Questions about the household
       | Eggs | 2.5        | Pack       | 5    |
     And the answer is under 2000 bytes
 
+  Scenario: A product that somebody typed as text has its price
+    Given Grocy's database was changed by: INSERT INTO shopping_list (note, amount, shopping_list_id) VALUES ('eggs', 1, 1)
+    When I look at the list
+    Then the answer lists:
+      | name   | cost |
+      | Butter | none |
+      | eggs   | 2.5  |
+
   Scenario: What can I tidy up?
     Given someone else has created a product "Mozarella", kept in #2, stocked in #2, bought by #2, with a shelf life of 9
     And Grocy's database was changed by: UPDATE products SET row_created_timestamp = '2020-01-01 00:00:00' WHERE name = 'Olive oil'
@@ -223,6 +238,10 @@ Feature: Questions about the household
       | Alex | 1    | 0    |
     And the answer is under 2000 bytes
     And a chart comes with it, titled "Chores done by person"
+    When I ask who did the chores, from 2026-01, totalled by chore
+    Then the answer lists:
+      | name | done |
+      | Dust | 3    |
 
   Scenario: What do this week's meals cost, and how many calories are they?
     # Today's pesto takes Basil at 2. Two omelettes take 6 Eggs at 0.25 and 70 calories.

@@ -83,12 +83,15 @@ impl Chart {
         let [title, caption] =
             [&self.title, &self.caption].map(|it| lettering.wrap(it, WIDTH - 2 * MARGIN, 4));
         let top = MARGIN + (title.len() + caption.len()) as i32 * LINE + LINE / 2;
-        let (names, height): (_, fn(&[Vec<String>]) -> i32) = match &self.plot {
-            Plot::Bars(bars) => (bars::names(&mut lettering, bars), bars::height),
-            Plot::Lines(series, _) => (lines::names(&mut lettering, series), lines::height),
+        let names = match &self.plot {
+            Plot::Bars(bars) => bars::names(&mut lettering, bars),
+            Plot::Lines(series, _) => lines::names(&mut lettering, series),
         };
-        let mut sheet =
-            Sheet { canvas: Canvas::white(WIDTH, top + height(&names) + MARGIN), lettering };
+        let height = match &self.plot {
+            Plot::Bars(_) => bars::height(&names),
+            Plot::Lines(..) => lines::height(&names),
+        };
+        let mut sheet = Sheet { canvas: Canvas::white(WIDTH, top + height + MARGIN), lettering };
         // Drawn twice, a pixel apart, it is bold.
         sheet.lines((MARGIN + 1, MARGIN), &title, INK);
         let below = sheet.lines((MARGIN, MARGIN), &title, INK);

@@ -9,7 +9,7 @@ use crate::model::Product;
 use crate::model::stock::undo::Mark;
 use crate::model::stock::{Booking, Shelf};
 use crate::problem::{Code, Result};
-use crate::values::Id;
+use crate::values::{Id, Order};
 
 /// The two halves of a move or an edit lie closer than this.
 const HALVES_APART: i64 = 8;
@@ -31,7 +31,7 @@ impl Reader<'_> {
     ) -> Result<Vec<Booking>> {
         let mut rows: Vec<Booking> =
             self.among(stock_journal().filter(ID, ">", last), PRODUCT, products).await?;
-        rows.sort_by_key(|row| row.id);
+        rows.order_by(|row| row.id);
         Ok(rows)
     }
 
@@ -75,7 +75,7 @@ impl Reader<'_> {
         for query in stock_journal().filter(ID, "<=", last).among(PRODUCT.0, &products) {
             sources.extend(self.among(query, PURCHASED, &days).await?);
         }
-        sources.sort_by_key(|row| row.id);
+        sources.order_by(|row| row.id);
         Ok(sources)
     }
 

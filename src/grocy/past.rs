@@ -14,7 +14,7 @@ use crate::model::stock::{Booking, Shelf, Standing};
 use crate::model::{Product, products};
 use crate::notes::Notes;
 use crate::problem::Result;
-use crate::values::{Exact, Id};
+use crate::values::{Exact, Id, Order};
 
 /// Long enough to see what is used once a month.
 const RECENT_DAYS: i64 = 35;
@@ -33,7 +33,7 @@ impl Reader<'_> {
     ) -> Result<LastBought> {
         let (mut last, mut products) = (LastBought::default(), products.to_vec());
         products.retain(|product| !product.is_planned());
-        products.sort();
+        products.order_by(|it| *it);
         products.dedup();
         for products in products.chunks(Query::MOST_IDS) {
             let (mut standing, mut open) = (Standing::default(), products.to_vec());
@@ -106,7 +106,11 @@ impl Home<'_> {
         let add = |row: Booking| *gone.entry(row.product).or_default() += row.amount.abs();
         self.grocy.standing(&self.notes(), removals, None, add).await?;
         let scarce = self.work_out(|master| {
-            let scarce = gone.iter().filter(|(id, gone)| shelf.total(**id) <= **gone);
+            let lasting = |id: Id<Product>| {
+                let expires = master.products.by_id(id).is_some_and(|it| it.expires);
+                shelf.sum(id, |entry| !expires || entry.due.is_none_or(|due| due > day))
+            };
+            let scarce = gone.iter().filter(|(id, gone)| lasting(**id) <= **gone);
             let heads = scarce.filter_map(|(id, _)| forecast::head_of(master, *id));
             let members = heads.flat_map(|head| products::stood_for(master, head));
             Ok(members.map(|(member, _)| member.id).collect::<Vec<_>>())

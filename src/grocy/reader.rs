@@ -16,7 +16,7 @@ use crate::model::shopping::{Item, Lists};
 use crate::model::stock::{Booking, Shelf};
 use crate::model::{Brief, Label, Product, Unit};
 use crate::problem::Result;
-use crate::values::{Exact, Id, dates};
+use crate::values::{Exact, Id, Order, dates};
 
 /// Runs independent reads in parallel and binds each result. All of them finish even if one
 /// fails, so the requests that a call makes do not depend on timing.
@@ -122,14 +122,14 @@ impl<'a> Reader<'a> {
     pub async fn meals_between(self, from: Date, to: Date) -> Result<Vec<Meal>> {
         let query = catalog::MEALS.rows().filter(DAY, ">=", from).filter(DAY, "<=", to);
         let mut meals: Vec<Meal> = self.all(query).await?;
-        meals.sort_by_key(|meal| (meal.day, meal.section));
+        meals.order_by(|meal| (meal.day, meal.section));
         Ok(meals)
     }
 
     pub async fn open_meals_of(self, recipe: Id<Recipe>) -> Result<Vec<Meal>> {
         let mut meals: Vec<Meal> = self.all(catalog::MEALS.rows().is(RECIPE, recipe)).await?;
         meals.retain(|meal| !meal.is_done && meal.recipe == Some(recipe));
-        meals.sort_by_key(|meal| (meal.day, meal.section));
+        meals.order_by(|meal| (meal.day, meal.section));
         Ok(meals)
     }
 

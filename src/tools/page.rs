@@ -43,6 +43,8 @@ pub struct Page {
     offset: usize,
     to_skip: usize,
     room: usize,
+    /// Whether the room is in bytes rather than characters.
+    is_brief: bool,
     has_more: bool,
 }
 
@@ -57,10 +59,10 @@ impl Paging {
         }
     }
 
-    /// With no limit given, the page holds what fits so many characters.
-    pub fn start_brief(&self, characters: usize) -> Result<Page> {
+    /// With no limit given, the page holds what fits so many bytes.
+    pub fn start_brief(&self, bytes: usize) -> Result<Page> {
         let page = self.start()?;
-        Ok(Page { room: if self.limit.is_some() { page.room } else { characters }, ..page })
+        Ok(if self.limit.is_some() { page } else { Page { room: bytes, is_brief: true, ..page } })
     }
 
     pub fn limit(&self) -> Option<usize> {
@@ -70,7 +72,15 @@ impl Paging {
 
 impl Page {
     fn new(limit: usize, offset: usize, room: usize) -> Self {
-        Self { items: Vec::new(), limit, offset, to_skip: offset, room, has_more: false }
+        Self {
+            items: Vec::new(),
+            limit,
+            offset,
+            to_skip: offset,
+            room,
+            is_brief: false,
+            has_more: false,
+        }
     }
 
     /// How many rows show whether there is more.
@@ -89,17 +99,27 @@ impl Page {
             self.to_skip -= 1;
             return ControlFlow::Continue(());
         }
-        if self.items.len() < self.limit {
-            let item = pruned(to_json(render()));
-            let size = item.to_string().chars().count() + 1;
-            if size <= self.room || self.items.is_empty() {
-                self.room = self.room.saturating_sub(size);
-                self.items.push(item);
-                return ControlFlow::Continue(());
-            }
+        self.has_more = self.items.len() >= self.limit || !self.take(to_json(render()));
+        if self.has_more { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Whether it fitted.
+    fn take(&mut self, item: Value) -> bool {
+        let item = pruned(item);
+        let json = item.to_string();
+        let size = 1 + if self.is_brief { json.len() } else { json.chars().count() };
+        let fits = size <= self.room || self.items.is_empty();
+        if fits {
+            self.room = self.room.saturating_sub(size);
+            self.items.push(item);
         }
-        self.has_more = true;
-        ControlFlow::Break(())
+        fits
+    }
+
+    fn into_group(self, items: impl IntoIterator<Item = impl Serialize>) -> Option<Listing> {
+        let listing = self.fill(items, |item| item);
+        // No tool takes an offset into a group.
+        (!listing.items.is_empty()).then_some(Listing { next_offset: None, ..listing })
     }
 
     pub fn fill<T, Shown: Serialize>(
@@ -126,9 +146,14 @@ pub fn group_within(
     characters: usize,
     items: impl IntoIterator<Item = impl Serialize>,
 ) -> Option<Listing> {
-    let listing = Page::new(usize::MAX, 0, characters).fill(items, |item| item);
-    // No tool takes an offset into a group.
-    (!listing.items.is_empty()).then_some(Listing { next_offset: None, ..listing })
+    Page::new(usize::MAX, 0, characters).into_group(items)
+}
+
+pub fn brief_group(
+    bytes: usize,
+    items: impl IntoIterator<Item = impl Serialize>,
+) -> Option<Listing> {
+    Page { is_brief: true, ..Page::new(usize::MAX, 0, bytes) }.into_group(items)
 }
 
 pub fn to_json(shown: impl Serialize) -> Value {
@@ -201,4 +226,12 @@ pub fn joined(mut first: Value, second: Value) -> Value {
 /// For flags that are only worth their bytes when set.
 pub fn when_true(flag: bool) -> Option<bool> {
     flag.then_some(true)
+}
+
+#[test]
+fn a_brief_page_counts_bytes_whatever_the_script() {
+    for (name, rows) in [("Milk", 14), ("Молоко", 6), ("牛乳牛乳", 6)] {
+        let page = Paging::default().start_brief(100).unwrap().fill([name; 50], |it| it);
+        assert_eq!((page.items.len(), page.next_offset), (rows, Some(rows)), "{name}");
+    }
 }

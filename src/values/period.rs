@@ -25,14 +25,13 @@ impl Period {
         usual: impl Fn(Date) -> Date,
     ) -> Result<Self> {
         let today = clock.today();
-        let read = |field, typed: &str| match Self::named(today, typed) {
+        let read = |field, typed: &str, latest| match Self::named(today, typed, latest) {
             Some(named) => Ok((named.from, named.to, true)),
             None => clock.day(field, typed, Looking::Back).map(|day| (day, day, false)),
         };
-        let (from, to) = (
-            from.map(|it| read("from", it)).transpose()?,
-            to.map(|it| read("to", it)).transpose()?,
-        );
+        let to = to.map(|it| read("to", it, today)).transpose()?;
+        let latest = to.map_or(today, |(_, last, _)| last.min(today));
+        let from = from.map(|it| read("from", it, latest)).transpose()?;
         let end = to.or(from.filter(|(.., is_named)| *is_named)).map_or(today, |(_, last, _)| last);
         let start = from.map_or_else(|| usual(end.min(today)), |(first, ..)| first);
         dates::ordered(start, end)?;
@@ -42,7 +41,11 @@ impl Period {
 
     /// A week from today unless told otherwise.
     pub fn ahead(clock: &Clock, from: Option<&str>, to: Option<&str>) -> Result<Self> {
-        let [start, end] = [from, to].map(|typed| Self::named(clock.today(), typed?));
+        // The month that is nearest, and for `to` the first that does not end before the start.
+        let today = clock.today();
+        let start = from.and_then(|it| Self::named(today, it, today.saturating_add(6.months())));
+        let latest = start.map_or(today, |it| it.from).saturating_add(11.months());
+        let end = to.and_then(|it| Self::named(today, it, latest));
         let from = start.map(|it| it.from.to_string()).or(from.map(str::to_owned));
         let to = end
             .or(start.filter(|_| to.is_none()))
@@ -52,8 +55,9 @@ impl Period {
         Ok(Self { from, to })
     }
 
-    /// "last month", "this week", "november", "2026-11" or "2026". Weeks start on Monday.
-    fn named(today: Date, typed: &str) -> Option<Self> {
+    /// "last month", "this week", "last 30 days", "november", "2026-11" or "2026". Weeks start on
+    /// Monday. A month's name is the last such month that has begun by `latest`.
+    fn named(today: Date, typed: &str, latest: Date) -> Option<Self> {
         let text = typed.to_lowercase().replace('_', " ");
         let year = |year: i16| Some((Date::new(year, 1, 1).ok()?, 1.year()));
         let (from, span): (Date, Span) = match text.split_whitespace().collect::<Vec<_>>()[..] {
@@ -66,9 +70,17 @@ impl Period {
                 };
                 (start.checked_add(span * steps).ok()?, span)
             }
+            [which @ ("last" | "past" | "next"), count, unit] => {
+                let span: Span =
+                    format!("{count} {unit}").parse().ok().filter(|it: &Span| it.is_positive())?;
+                let eve = if which == "next" { today.yesterday() } else { today.checked_sub(span) };
+                let from = eve.and_then(Date::tomorrow).ok()?;
+                let to = if which == "next" { today.checked_add(span).ok()? } else { today };
+                return Some(Self { from, to });
+            }
             [digits] if let Ok(number @ 1900..=2998) = digits.parse() => year(number)?,
             _ if let Some(month) = months::month_name(&text) => (
-                Date::new(today.year() - i16::from(month > today.month()), month, 1).ok()?,
+                Date::new(latest.year() - i16::from(month > latest.month()), month, 1).ok()?,
                 1.month(),
             ),
             _ => (months::month_alone(&text).filter(|it| !it.has_short_year)?.first, 1.month()),
@@ -117,6 +129,9 @@ fn periods_are_read_as_people_mean_them() {
         ("last week", "", "2026-02-23 to 2026-03-01", "2026-02-16 to 2026-02-22"),
         ("november", "2026-01", "2025-11-01 to 2026-01-31", "2025-08-01 to 2025-10-31"),
         ("2025", "", "2025-01-01 to 2025-12-31", "2024-01-01 to 2024-12-31"),
+        ("last 30 days", "", "2026-02-05 to 2026-03-06", "2026-01-06 to 2026-02-04"),
+        ("past 2 weeks", "", "2026-02-21 to 2026-03-06", "2026-02-07 to 2026-02-20"),
+        ("february", "april", "2025-02-01 to 2025-04-30", "2024-11-01 to 2025-01-31"),
         ("monday", "", "2026-03-02 to 2026-03-06", "2026-02-25 to 2026-03-01"),
         ("", "2026-01-30", "2026-01-01 to 2026-01-30", "2025-12-01 to 2025-12-30"),
     ];
@@ -131,6 +146,13 @@ fn periods_are_read_as_people_mean_them() {
     assert!(
         past("tomorrow", "").is_err() && past("soon", "").is_err() && past("2026", "2025").is_err()
     );
-    let week = Period::ahead(&clock, Some("next week"), None).unwrap();
-    assert_eq!(week.to_string(), "2026-03-09 to 2026-03-15");
+    for (from, to, period) in [
+        (Some("next week"), None, "2026-03-09 to 2026-03-15"),
+        (Some("april"), None, "2026-04-01 to 2026-04-30"),
+        (Some("december"), None, "2025-12-01 to 2025-12-31"),
+        (None, Some("january"), "2026-03-06 to 2027-01-31"),
+        (None, Some("next 10 days"), "2026-03-06 to 2026-03-16"),
+    ] {
+        assert_eq!(Period::ahead(&clock, from, to).unwrap().to_string(), period);
+    }
 }

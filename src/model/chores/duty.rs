@@ -1,6 +1,6 @@
 //! A chore, task or battery, the times that it was done, and when it is due.
 
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -96,6 +96,13 @@ pub struct Execution {
     pub is_undone: bool,
     pub booked_at: Option<DateTime>,
     pub undone_at: Option<DateTime>,
+}
+
+impl Execution {
+    /// One that was done early is logged ahead, as the occurrence that it counts for.
+    pub fn done_on(&self) -> Option<Date> {
+        self.when.map(|when| when.min(self.booked_at.unwrap_or(when)).date())
+    }
 }
 
 /// A line of the schedule, which holds only what is active or open.

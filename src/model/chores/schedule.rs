@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Span};
 use super::{Due, Duty, DutyKind, Execution, Period, Rotation};
 use crate::model::kinds::Person;
 use crate::model::{Master, Named};
-use crate::values::{Id, dates};
+use crate::values::{Id, Order, dates};
 
 const END_OF_DAY: Time = time(23, 59, 59, 0);
 
@@ -69,12 +69,12 @@ impl Logbook {
     pub fn assign(&mut self, master: &Master) {
         let mut people: Vec<_> =
             self.duty.people.iter().filter_map(|id| master.people.by_id(*id)).collect();
-        people.sort_by_key(|person| person.id);
+        people.order_by(|person| person.id);
         let next = match self.duty.rotation {
             Rotation::Nobody => None,
             Rotation::Random => people.first().filter(|_| people.len() == 1),
             Rotation::Alphabetical => {
-                people.sort_by_key(|person| &person.name);
+                people.order_by(|person| person.name.clone());
                 let last = self.standing().max_by_key(|it| (it.when, it.id)).and_then(|it| it.by);
                 people.iter().skip_while(|person| Some(person.id) != last).nth(1).or(people.first())
             }

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::stock::{Booking, Entry, Kind, Shelf};
 use super::{Master, Product, products};
-use crate::values::{Exact, Id};
+use crate::values::{Exact, Id, Order};
 use pace::{Day, Doubt, Pace};
 
 /// Older uses say little about today's.
@@ -63,14 +63,20 @@ impl Usage {
         }
         let stock = shelf.family_sum(&family, |_| true);
         let pace = Pace::of(&days_with_stock(&flows, today, stock.float()));
-        Forecast { product, stock, today, pace }
+        let forecast =
+            Forecast { product, stock, expiring: Exact::ZERO, last_day: None, today, pace };
+        if master.features.ignores_due_dates {
+            forecast
+        } else {
+            forecast.with_expiry(master, shelf)
+        }
     }
 
     /// For each active product that has been used. Children go with a parent that stands for them.
     pub fn forecasts<'a>(&self, master: &'a Master, shelf: &Shelf) -> Vec<Forecast<'a>> {
         let used = self.0.iter().filter(|(_, flows)| flows.values().any(|flow| flow.used > 0.0));
         let mut heads: Vec<_> = used.filter_map(|(id, _)| head_of(master, *id)).collect();
-        heads.sort_by_key(|product| product.id);
+        heads.order_by(|product| product.id);
         heads.dedup_by_key(|product| product.id);
         heads.into_iter().map(|product| self.forecast(master, product, shelf)).collect()
     }
@@ -103,6 +109,10 @@ fn days_with_stock(flows: &BTreeMap<Date, Flow>, today: Date, mut stock: f64) ->
 pub struct Forecast<'a> {
     pub product: &'a Product,
     pub stock: Exact,
+    /// The part of that which has expired, or will before its turn comes.
+    pub expiring: Exact,
+    /// After which all of it has expired.
+    last_day: Option<Date>,
     today: Date,
     pace: Result<Pace, Doubt>,
 }
@@ -115,6 +125,26 @@ pub struct RunOut {
 }
 
 impl Forecast<'_> {
+    /// What is past a best-before date is still eaten, and what has expired is not.
+    fn with_expiry(self, master: &Master, shelf: &Shelf) -> Self {
+        let family = products::stood_for(master, self.product);
+        let perishes =
+            |entry: &Entry| family.iter().find(|(it, _)| it.id == entry.product && it.expires);
+        let entries = || family.iter().flat_map(|(it, _)| shelf.entries(it.id));
+        let left = self.left_to_spoil(master, shelf).unwrap_or_default();
+        let lost = entries().filter(|it| it.is_past(self.today)).chain(&left);
+        let ends = entries().map(|it| perishes(it).and(it.due)).collect::<Option<Vec<_>>>();
+        Self {
+            expiring: lost.filter_map(|it| Some(it.amount / perishes(it)?.1)).sum(),
+            last_day: ends.into_iter().flatten().max().map(|day| day.max(self.today)),
+            ..self
+        }
+    }
+
+    pub fn usable(&self) -> Exact {
+        self.stock - self.expiring
+    }
+
     /// In stock units, to three digits.
     pub fn per_day(&self) -> Option<Exact> {
         Some(Exact::roughly(self.pace.as_ref().ok()?.per_day))
@@ -123,7 +153,7 @@ impl Forecast<'_> {
     /// The error says why there is no date.
     pub fn run_out(&self) -> Result<RunOut, &'static str> {
         let lasting =
-            self.pace.clone().and_then(|it| it.lasts(weekday(self.today), self.stock.float()));
+            self.pace.clone().and_then(|it| it.lasts(weekday(self.today), self.usable().float()));
         let lasting = lasting.map_err(|doubt| match doubt {
             Doubt::Short => "too few booked uses",
             Doubt::Idle => "not used lately",
@@ -131,7 +161,8 @@ impl Forecast<'_> {
             Doubt::Distant => "lasts over two years",
         })?;
         let [earliest, runs_out, latest] = [lasting.earliest, lasting.likeliest, lasting.latest]
-            .map(|days| self.today.saturating_add((days as i64).days()));
+            .map(|days| self.today.saturating_add((days as i64).days()))
+            .map(|day| day.min(self.last_day.unwrap_or(day)));
         Ok(RunOut { runs_out, earliest, latest })
     }
 
@@ -144,7 +175,7 @@ impl Forecast<'_> {
 
     /// What to buy beyond `listed` if it runs out by that day: enough to last past it.
     pub fn lacking(&self, listed: Exact, day: Date) -> Option<Exact> {
-        let there = self.stock + listed;
+        let there = self.usable() + listed;
         self.use_until(day).filter(|used| *used >= there)?;
         Some((self.use_until(day.saturating_add(1.day()))? - there).max(self.per_day()?))
     }

@@ -75,6 +75,39 @@ fn what_is_not_used_by_its_date_spoils_and_what_runs_out_is_lacking() {
     }
 }
 
+#[test]
+fn what_has_expired_or_will_does_not_last() {
+    let (master, mut usage) = (household(), Usage::default());
+    for offset in -40..=0 {
+        let (amount, used) = (exact("-20"), Some(day(offset)));
+        usage.add(&Booking {
+            product: FLOUR,
+            kind: Kind::Consume,
+            amount,
+            used,
+            ..Booking::default()
+        });
+    }
+    #[rustfmt::skip]
+    let table = [
+        (false, vec![(FLOUR, "200", -1), (FLOUR, "100", 90)], "0", 15, None),
+        (true, vec![(FLOUR, "200", -1), (FLOUR, "100", 90)], "200", 5, Some("60")),
+        (true, vec![(FLOUR, "400", 3)], "340", 3, Some("100")),
+        (true, vec![(FLOUR, "400", 3), (FLOUR, "200", 90)], "340", 13, None),
+        (true, vec![(FLOUR, "400", -3)], "400", 0, Some("160")),
+    ];
+    for (expires, stock, expiring, days, lacking) in table {
+        let mut master = master.clone();
+        let flour = Product { expires, ..product(&master, FLOUR) };
+        master.products = crate::model::Table::new("product", [flour.clone()]).into();
+        let found = usage.forecast(&master, &flour, &shelf(&stock));
+        let run_out = found.run_out().unwrap();
+        assert_eq!((found.expiring, run_out.runs_out), (exact(expiring), day(days)));
+        assert!(!expires || stock.iter().any(|it| run_out.latest <= day(it.2.max(0))));
+        assert_eq!(found.lacking(Exact::ZERO, day(7)), lacking.map(exact));
+    }
+}
+
 const HABITS: [&str; 5] = ["Steady", "Weekly", "Bursty", "Changing", "With gaps in stock"];
 const HOUSEHOLDS: u64 = 400;
 

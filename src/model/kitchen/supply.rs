@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use super::Need;
 use crate::model::stock::{Entry, Measured, Shelf};
 use crate::model::{Family, Master, Product, products, quantity};
-use crate::values::Exact;
+use crate::values::{Exact, Order};
 
 pub struct Supply<'a> {
     /// What cooking would take for each product, from it and from its children.
@@ -31,7 +31,7 @@ impl<'a> Supply<'a> {
     pub fn of(master: &'a Master, needs: &[Need], shelf: &Shelf) -> Self {
         let mut demands = demands(master, needs);
         // A parent takes last, so that it leaves its children what they are needed for themselves.
-        demands.sort_by_key(|demand| demand.family.len() > 1);
+        demands.order_by(|demand| demand.family.len() > 1);
         let members: Vec<_> =
             demands.iter().flat_map(|demand| &demand.family).map(|(member, _)| member.id).collect();
         let mut rest = shelf.only(&members);

@@ -76,9 +76,14 @@ impl Word {
             bases.extend(spellings.flat_map(|it| VOCABULARY.bases(it)).collect::<Vec<_>>());
         }
         if naming == Naming::Activity {
-            let stems =
-                [Algorithm::English, Algorithm::French, Algorithm::German, Algorithm::Dutch]
-                    .map(|language| plain(&Stemmer::create(language).stem(&lower)));
+            // Named one by one, so that the other languages stay out of the binary.
+            let stemmers = [
+                Stemmer::create(Algorithm::English),
+                Stemmer::create(Algorithm::French),
+                Stemmer::create(Algorithm::German),
+                Stemmer::create(Algorithm::Dutch),
+            ];
+            let stems = stemmers.map(|stemmer| plain(&stemmer.stem(&lower)));
             bases.extend(stems.into_iter().filter(|stem| stem.len() >= 3));
         }
         let listed = [&text].into_iter().chain(&bases).find_map(|form| VOCABULARY.role(form));

@@ -8,7 +8,7 @@ use super::Item;
 use crate::model::kinds::Store;
 use crate::model::prices::{LastBought, PriceUnit, money};
 use crate::model::{Master, quantity};
-use crate::values::{Exact, Id, text};
+use crate::values::{Exact, Id, Order, text};
 
 /// Of the items with no cost, an answer names so many.
 const MOST_NAMED: usize = 12;
@@ -83,7 +83,7 @@ impl Bill {
             cost,
         };
         let mut by_store: Vec<_> = stores.into_iter().map(total).collect();
-        by_store.sort_by_key(|it| -it.cost);
+        by_store.order_by(|it| -it.cost);
         by_store.truncate(if by_store.len() > 1 { MOST_NAMED } else { 0 });
         Self { estimated_total, not_in_total: unpriced, more_not_in_total, by_store }
     }

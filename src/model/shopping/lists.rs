@@ -6,7 +6,7 @@ use super::{Item, ShownItem};
 use crate::model::kinds::List;
 use crate::model::{Label, Master, Named, Picked, Table, names, products};
 use crate::problem::{Code, Result};
-use crate::values::Id;
+use crate::values::{Id, Order};
 
 /// The list named, or else the usual one, or else the first.
 pub fn list<'a>(master: &'a Master, reference: Option<&str>) -> Result<&'a Label<List>> {
@@ -50,7 +50,7 @@ impl Lists {
     /// The chosen one first.
     pub fn in_order<'a>(&self, master: &'a Master) -> Vec<&'a Label<List>> {
         let mut lists: Vec<_> = master.lists.iter().collect();
-        lists.sort_by_key(|list| list.id != self.chosen);
+        lists.order_by(|list| list.id != self.chosen);
         lists
     }
 

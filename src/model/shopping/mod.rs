@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::kinds::List;
 use super::quantity::Quantity;
 use super::{Dimension, Label, Master, Product, Table, Unit, names, quantity};
-use crate::values::{Exact, Id, text};
+use crate::values::{Exact, Id, Order, text};
 pub use costs::{Bill, Cost};
 pub use lists::{Lists, OtherList, certain_list, list};
 pub use ticks::Ticks;
@@ -253,6 +253,15 @@ pub fn as_products(
     items.iter().map(read).collect()
 }
 
+/// The same, but a text that is merely short for a product stays text: it could be any such one.
+pub fn as_named_products(master: &Master, items: &[Item]) -> Vec<Item> {
+    let read = |item: &Item| {
+        let is_named = |it: &Product| names::same_words(&it.name, item.text_parts().0);
+        item.named_product(master, is_named).map_or(item.clone(), |it| item.as_item_of(master, it))
+    };
+    items.iter().map(read).collect()
+}
+
 /// In the order of a walk through the shop: open items first, by group, then by name.
 pub fn by_group<'a>(master: &Master, items: impl Iterator<Item = &'a Item>) -> Vec<ShownItem> {
     let grouped = |item: &Item| {
@@ -260,7 +269,7 @@ pub fn by_group<'a>(master: &Master, items: impl Iterator<Item = &'a Item>) -> V
         ShownItem { group: master.groups.name_of(group), ..item.shown(master) }
     };
     let mut shown: Vec<ShownItem> = items.map(grouped).collect();
-    shown.sort_by_cached_key(|it| {
+    shown.order_by(|it| {
         (it.done, it.group.is_none(), it.group.as_deref().map(names::fold), names::fold(&it.name))
     });
     shown

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::{Entry, Shelf, floats};
 use crate::model::{Family, Location, Product};
-use crate::values::{Exact, Id};
+use crate::values::{Exact, Id, Order};
 
 #[derive(Clone, Copy, Default)]
 pub struct Want {
@@ -48,9 +48,9 @@ impl Shelf {
     pub fn in_family_order(&self, family: &Family<'_>) -> Vec<(&Entry, Exact)> {
         let mut entries = Vec::new();
         for (member, ratio) in family {
-            entries.extend(self.entries(member.id).map(|it| (it.use_order(member), it, *ratio)));
+            entries.extend(self.entries(member.id).map(|it| (*member, it, *ratio)));
         }
-        entries.sort_by(|left, right| left.0.cmp(&right.0));
+        entries.order_by(|(member, entry, _)| entry.use_order(member));
         entries.into_iter().map(|(_, entry, ratio)| (entry, ratio)).collect()
     }
 

@@ -9,7 +9,7 @@ use super::floats;
 use crate::model::kinds::Store;
 use crate::model::{Family, Location, Master, Picked, Product, names};
 use crate::problem::{Code, Result};
-use crate::values::{Exact, Id};
+use crate::values::{Exact, Id, Order};
 
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
@@ -155,7 +155,7 @@ impl Shelf {
     /// All rows, in the order in which Grocy uses them.
     pub fn in_use_order(&self, product: &Product) -> Vec<Entry> {
         let mut rows = self.rows(product.id).to_vec();
-        rows.sort_by_key(|entry| entry.use_order(product));
+        rows.order_by(|entry| entry.use_order(product));
         rows
     }
 

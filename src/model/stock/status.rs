@@ -5,7 +5,7 @@ use jiff::civil::Date;
 
 use super::{Entry, Shelf};
 use crate::model::{Master, Product, products};
-use crate::values::Exact;
+use crate::values::{Exact, Order};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Freshness {
@@ -82,7 +82,7 @@ pub fn to_restock(master: &Master, mut shelf: Shelf) -> Vec<(&Product, Exact)> {
             }
         }
     }
-    basket.sort_by_key(|(product, _)| product.id);
+    basket.order_by(|(product, _)| product.id);
     basket
 }
 

@@ -9,7 +9,7 @@ use crate::model::Named;
 use crate::model::codes::Grocycode;
 use crate::model::names::{self, Fit, Naming, Phrase};
 use crate::problem::Result;
-use crate::values::Id;
+use crate::values::{Id, Order};
 
 impl<T: Named> Table<T> {
     /// By id or name, then by the same words, then by part of the name.
@@ -103,7 +103,7 @@ impl<T: Named> Table<T> {
             (Naming::of(self.kind), self.eligible(typed).filter(|(it, _)| !it.id().is_planned()));
         let fits = stored.filter_map(|(it, name)| Some((it, names::fit(typed, name, naming)?)));
         let mut wholes: Vec<_> = fits.filter(|(_, fit)| *fit != Fit::Other).collect();
-        wholes.sort_by_key(|(_, fit)| Reverse(*fit));
+        wholes.order_by(|(_, fit)| Reverse(*fit));
         wholes
     }
 
@@ -122,7 +122,7 @@ impl<T: Named> Table<T> {
             }
         };
         let mut wholes: Vec<_> = names::rewordings(typed).iter().flat_map(meant).collect();
-        wholes.sort_by_key(|(record, _)| record.id());
+        wholes.order_by(|(record, _)| record.id());
         wholes.dedup_by_key(|(record, _)| record.id());
         wholes
     }

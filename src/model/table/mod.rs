@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use super::Named;
 use super::names::{self, Naming, Phrase};
 use crate::notes::Notes;
-use crate::values::Id;
+use crate::values::{Id, Order};
 
 #[derive(Clone)]
 pub struct Table<T> {
@@ -44,7 +44,7 @@ impl<T: Named> Table<T> {
     /// `kind` is what messages call a record.
     pub fn new(kind: &'static str, records: impl IntoIterator<Item = T>) -> Self {
         let mut records: Vec<T> = records.into_iter().collect();
-        records.sort_by_key(Named::id);
+        records.order_by(Named::id);
         Self { kind, records, ..Self::default() }
     }
 

@@ -7,7 +7,7 @@ use crate::model::Named;
 use crate::model::names::{self, Phrase};
 
 impl<T: Named> Table<T> {
-    /// The pairs of active records with the same words, or but for a typo. The older comes first.
+    /// The pairs of active records with the same words, but for a typo or a synonym. The older comes first.
     pub fn twins(&self) -> Vec<(&T, &T)> {
         // Comparing all with all takes seconds in a large table. Twins have the same digits, and
         // nearly the same letters.
@@ -35,7 +35,25 @@ impl<T: Named> Table<T> {
                 twins.extend(same.map(|(newer, ..)| (*older, *newer)));
             }
         }
+        twins.extend(self.synonyms());
         twins
+    }
+
+    /// Such as Aubergine and Eggplant, which need not share a letter.
+    fn synonyms(&self) -> Vec<(&T, &T)> {
+        let current = || self.with_phrases().filter(|(it, _)| it.is_current());
+        let mut pairs = Vec::new();
+        for (older, phrase) in current() {
+            for reworded in names::rewordings(phrase) {
+                let same = current().filter(|(it, other)| {
+                    it.id() > older.id()
+                        && other.words.len() == reworded.words.len()
+                        && reworded.words.iter().zip(&other.words).all(|(one, it)| one.is(it))
+                });
+                pairs.extend(same.map(|(newer, _)| (older, newer)));
+            }
+        }
+        pairs
     }
 }
 
@@ -55,7 +73,9 @@ fn twins_are_the_same_words_or_a_slip_apart() {
         "Milk 2%",
         "Egg",
         "-Eggs",
+        "Aubergine",
+        "Eggplant",
     ]);
     let twins: Vec<_> = table.twins().into_iter().map(|(_, newer)| newer.name.as_str()).collect();
-    assert_eq!(twins, ["Tomatoes", "Rote Linsen", "Mozarella"]);
+    assert_eq!(twins, ["Tomatoes", "Rote Linsen", "Mozarella", "Eggplant"]);
 }

@@ -139,8 +139,8 @@ impl Deed {
             when: dates::shown_moment(logged.unwrap_or(self.when)),
             counts_for: counts_for.map(|occurrence| occurrence.date()),
             outlook: report.due(&self.duty).map(|due| due.outlook()),
-            filled_in: Vec::from_iter(assignee.as_ref().map(|_| "by: whose turn it was")),
-            by: self.by.or(assignee),
+            filled_in: Vec::from_iter(assignee.as_ref().map(|(_, reason)| *reason)),
+            by: self.by.or(assignee.map(|(person, _)| person)),
             skipped: when_true(self.is_skipped),
             stock_used: family.iter().filter_map(used).collect(),
         }

@@ -29,8 +29,8 @@ pub struct Turn {
     /// The products that it may use.
     pub family: Vec<Id<Product>>,
     pub sourcing: Sourcing,
-    /// Who did it, if the line did not say.
-    pub assignee: Option<Brief>,
+    /// Who did it if the line did not say, and how that is known.
+    pub assignee: Option<(Brief, &'static str)>,
     /// The occurrence that it is logged as, if it was done early.
     pub counts_for: Option<DateTime>,
 }
@@ -61,11 +61,16 @@ impl Round {
             // Grocy counts on from the time given, so skipping a date ahead means naming that date.
             tracking.when = tracking.when.max(next);
         }
-        let assignee = due.and_then(|due| due.assignee).filter(|_| is_by_assignee);
-        tracking.by = tracking.by.or(assignee.as_ref().map(|person| person.id.cast()));
+        let journal =
+            if duty.has_rhythm() { home.grocy.executions(&duty).await? } else { Vec::new() };
+        let assignee = match is_by_assignee {
+            true => doer(home, due, &journal, tracking.when.date()).await?,
+            false => None,
+        };
+        tracking.by = tracking.by.or(assignee.as_ref().map(|(person, _)| person.id.cast()));
         let Aftermath { sweep, relisting, sourcing } =
             self.take_supplies(home, &mut tracking).await?;
-        let (when, follow_up) = self.keep_rhythm(home, &duty, tracking.when).await?;
+        let (when, follow_up) = self.keep_rhythm(home, &duty, journal, tracking.when).await?;
         let counts_for = Some(when).filter(|when| *when != tracking.when);
         let family = tracking.family.clone();
         let ops = [
@@ -93,12 +98,12 @@ impl Round {
         &self,
         home: &mut Home<'_>,
         duty: &Duty,
+        mut journal: Vec<Execution>,
         done: DateTime,
     ) -> Result<(DateTime, FollowUp)> {
         if !duty.has_rhythm() {
             return Ok((done, FollowUp::default()));
         }
-        let mut journal = home.grocy.executions(duty).await?;
         let own =
             self.earlier.iter().filter(|it| (it.duty.kind, it.duty.id) == (duty.kind, duty.id));
         journal.extend(own.map(|it| Execution { when: Some(it.when), ..Execution::default() }));
@@ -171,6 +176,25 @@ impl Round {
         tracking.uses = uses;
         Ok(aftermath)
     }
+}
+
+/// An occurrence that is done twice stays with one person, or the next would lose a turn.
+async fn doer(
+    home: &mut Home<'_>,
+    due: Option<Due>,
+    journal: &[Execution],
+    day: Date,
+) -> Result<Option<(Brief, &'static str)>> {
+    let covers = |row: &&Execution| {
+        let stands = !row.is_undone && !row.is_skipped;
+        let days = row.done_on().zip(row.when).map(|(done, logged)| done..=logged.date());
+        stands && days.is_some_and(|days| days.contains(&day))
+    };
+    let earlier = journal.iter().filter(covers).max_by_key(|row| row.id).and_then(|row| row.by);
+    let person =
+        |master: &mut Master| Ok(earlier.and_then(|id| master.people.by_id(id)).map(Named::brief));
+    let same = home.work_out(person).await?.map(|it| (it, "by: who did this turn before"));
+    Ok(same.or(due.and_then(|due| Some((due.assignee?, "by: whose turn it was")))))
 }
 
 fn apart(cause: String) -> crate::problem::Problem {

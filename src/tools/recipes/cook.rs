@@ -183,7 +183,7 @@ impl RecipeCook {
         }
         let done = todays.map(|meal| meal.id);
         let mut others: Vec<&Meal> = meals.iter().filter(|meal| Some(meal.id) != done).collect();
-        others.sort_by_key(|meal| meal.day.map(|day| day.duration_since(today).abs()));
+        others.order_by(|meal| meal.day.map(|day| day.duration_since(today).abs()));
         (done, others.into_iter().take(MOST_NAMED_MEALS).map(|meal| meal.dated(master)).collect())
     }
 

@@ -43,7 +43,7 @@ impl ReadTool for RecipeList {
             shelf = grocy.whole_shelf()
         );
         let mut lines = home.work_out(|master| self.lines(master, &shelf)).await?;
-        lines.sort_by_cached_key(|it| {
+        lines.order_by(|it| {
             (Reverse(it.uses_due.len()), !it.cookable, names::fold(&it.recipe.name))
         });
         Ok(page.fill(lines, |line| line))

@@ -133,8 +133,7 @@ impl Line {
         };
         let mut along: Vec<_> = dependents.iter().flat_map(Dependents::taken_along).collect();
         // They come back in reverse, and the others may need a conversion.
-        along
-            .sort_by_key(|(entity, id)| (**entity == catalog::CONVERSIONS, std::cmp::Reverse(*id)));
+        along.order_by(|(entity, id)| (**entity == catalog::CONVERSIONS, std::cmp::Reverse(*id)));
         along.dedup();
         let cleanups = dependents.iter().flat_map(|it| &it.cleanups);
         claims.deleting(line, (records.entity, &row), &along, cleanups)?;

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use jiff::ToSpan;
 
 use super::charts;
-use super::question::{Question, ROWS};
+use super::question::{Question, ROWS, Split};
 use crate::chart::{Chart, Plot};
 use crate::grocy::columns::{CHORE, DONE_BY, TRACKED_AT, UNDONE};
 use crate::grocy::journal_of;
@@ -75,12 +75,10 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Chores, Ch
         Some((Key::Person(Some(id)), _)) => (rows.is(DONE_BY, id), "chore"),
         _ => (rows, "person"),
     };
-    let heading = asked.group_by.map_or(heading, |it| it.word());
+    let heading = asked.split.map_or(heading, Split::word);
     let (mut all, mut tallies) = (Tally::default(), BTreeMap::<Key, Tally>::new());
     let add = |row: Execution| {
-        // One that was done early is logged ahead, as the occurrence that it counts for.
-        let day = row.when.map(|when| when.min(row.booked_at.unwrap_or(when)).date());
-        if let Some(day) = day.filter(|_| period.contains(day)) {
+        if let Some(day) = row.done_on().filter(|day| period.contains(Some(*day))) {
             let key = match heading {
                 "person" => Key::Person(row.by),
                 "chore" => Key::Chore(row.duty),
@@ -97,9 +95,9 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Chores, Ch
     };
     home.grocy.scan(rows, add).await?;
     let mut rows: Vec<_> = tallies.into_iter().collect();
-    match asked.group_by {
+    match asked.group_by() {
         Some(_) => rows.reverse(),
-        None => rows.sort_by_key(|(_, it)| std::cmp::Reverse(it.done)),
+        None => rows.order_by(|(_, it)| std::cmp::Reverse(it.done)),
     }
     home.work_out(|master| {
         let name = |key: Key| match key {
@@ -132,7 +130,7 @@ fn plot(
     rows: &[(Key, Tally)],
     name: impl Fn(Key) -> String,
 ) -> Plot {
-    if asked.group_by.is_none() {
+    if asked.group_by().is_none() {
         let bars = rows.iter().map(|(key, it)| (name(*key), it.done.into(), it.late.into()));
         return charts::bars(asked, bars.collect(), |done, late| {
             format!("{done} done, {late} late")

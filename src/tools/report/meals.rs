@@ -9,11 +9,14 @@ use crate::grocy::columns::{BOOKED_AT, DONE, RECIPE, UNDONE};
 use crate::model::kitchen::{Meal, Need, Recipe, Worth};
 use crate::model::prices::{LastBought, money};
 use crate::model::stock::Booking;
+use crate::tools::page::brief_group;
 use crate::tools::prelude::*;
 use crate::values::Period;
 
 /// The days, and the recipes.
 const ROOM: [usize; 2] = [1_050, 500];
+/// Of one day's meals.
+const MOST_NAMED: usize = 6;
 /// How far back cookings are looked for, unless one recipe is asked about.
 const COOKED_DAYS: i64 = 366;
 
@@ -46,6 +49,7 @@ struct Figures {
 struct Day {
     day: Option<Date>,
     meals: Vec<String>,
+    more_meals: Option<usize>,
     cost: Exact,
     calories: Option<Exact>,
     calories_per_person: Option<Exact>,
@@ -95,11 +99,11 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<Meals> {
         let day = |dishes: &[Dish<'_>]| {
             let Figures { cost, calories, calories_per_person, .. } =
                 figures(master, dishes, &shelf, &last);
-            let meals =
-                dishes.iter().map(|(meal, _)| text::clipped(&meal.name(master), 60)).collect();
+            let name = |(meal, _): &Dish<'_>| text::clipped(&meal.name(master), 40);
             Day {
                 day: dishes.first().and_then(|(meal, _)| meal.day),
-                meals,
+                meals: dishes.iter().take(MOST_NAMED).map(name).collect(),
+                more_meals: dishes.len().checked_sub(MOST_NAMED).filter(|more| *more > 0),
                 cost,
                 calories,
                 calories_per_person,
@@ -108,7 +112,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<Meals> {
         let mut recipes: Vec<&Recipe> =
             master.recipes.iter().filter(|it| named.is_none_or(|id| id == it.id)).collect();
         let is_planned = |id| dishes.iter().any(|(meal, _)| meal.recipe == Some(id));
-        recipes.sort_by_cached_key(|it| std::cmp::Reverse((is_planned(it.id), cooked.get(&it.id))));
+        recipes.order_by(|it| std::cmp::Reverse((is_planned(it.id), cooked.get(&it.id))));
         let recipes = recipes
             .into_iter()
             .map(|it| Cooked { name: &it.name, last_cooked: cooked.get(&it.id).copied() });
@@ -122,7 +126,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<Meals> {
             rows: asked
                 .page(ROOM[0])?
                 .fill(dishes.chunk_by(|one, other| one.0.day == other.0.day), day),
-            recipes: group_within(
+            recipes: brief_group(
                 asked.paging.limit().map_or(ROOM[1], |rows| 60 * rows.min(150)),
                 recipes,
             ),

@@ -10,11 +10,12 @@ use crate::chart::{Bar, Chart, MOST_SERIES, Plot, Scale, Series};
 use crate::grocy::arrivals;
 use crate::model::prices::{PriceUnit, percent};
 use crate::model::stock::{Booking, GroupBy, Key, Kind};
+use crate::tools::page::brief_group;
 use crate::tools::prelude::*;
 use crate::values::Period;
 
 /// A product's stores or months, and its purchases.
-const ROOM: [usize; 2] = [850, 550];
+const ROOM: [usize; 2] = [820, 500];
 
 #[derive(Serialize)]
 pub struct Prices {
@@ -36,6 +37,8 @@ struct Trend {
     price_unit: Option<String>,
     date: Option<Date>,
     store: Option<String>,
+    /// The child that was bought.
+    product: Option<String>,
     was: Option<Exact>,
     was_on: Option<Date>,
     change_percent: Option<Exact>,
@@ -51,6 +54,7 @@ struct Line {
 /// Per stock unit.
 #[derive(Clone, Copy)]
 struct Paid {
+    product: Id<Product>,
     day: Date,
     store: Key,
     price: Exact,
@@ -60,10 +64,10 @@ struct Paid {
 /// Each product's, oldest first.
 type Purchases = BTreeMap<Id<Product>, Vec<Paid>>;
 
-/// The latest price against the first. Stores differ, so that is the same store's if it can be.
+/// The latest price against that product's first, which is the same store's if it can be.
 fn trend(unit: &PriceUnit, paid: &[Paid]) -> Option<Trend> {
     let last = paid.last()?;
-    let earlier = || paid.iter().filter(|it| it.day < last.day);
+    let earlier = || paid.iter().filter(|it| it.day < last.day && it.product == last.product);
     let first = earlier().find(|it| it.store == last.store).or(earlier().next());
     Some(Trend {
         price: unit.figure(last.price),
@@ -86,8 +90,13 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Prices, Ch
             && period.contains(Some(day))
             && !row.amount.is_zero()
         {
-            let paid =
-                Paid { day, store: GroupBy::Store.key(&row, None), price, amount: row.amount };
+            let paid = Paid {
+                product: row.product,
+                day,
+                store: GroupBy::Store.key(&row, None),
+                price,
+                amount: row.amount,
+            };
             all.entry(row.product).or_default().push(paid);
         }
     };
@@ -96,7 +105,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Prices, Ch
         .await?;
     for paid in all.values_mut() {
         paid.reverse();
-        paid.sort_by_key(|it| it.day);
+        paid.order_by(|it| it.day);
     }
     home.work_out(|master| match &scope.named {
         Some(product) => of_one(master, asked, (product, &scope, period), &all),
@@ -120,14 +129,18 @@ fn of_one(
             ..*it
         }));
     }
-    paid.sort_by_key(|it| it.day);
+    paid.order_by(|it| it.day);
     if paid.is_empty() {
         master.notes.warn(format!("No purchase of {} in that time has a price.", product.name));
     }
     let (unit, currency) = (PriceUnit::of(master, product), currency(master));
+    let child =
+        |it: &Paid| master.products.name_of(Some(it.product).filter(|id| *id != product.id));
+    let trend_of =
+        |paid: &[Paid]| Some(Trend { product: child(paid.last()?), ..trend(&unit, paid)? });
     let mut stores = split(&paid, |it| it.store);
-    stores.sort_by_key(|(_, paid)| paid.last().map(|it| it.price));
-    let rows: Vec<Line> = match asked.group_by {
+    stores.order_by(|(_, paid)| paid.last().map(|it| it.price));
+    let rows: Vec<Line> = match asked.group_by() {
         Some(GroupBy::Month) => {
             let months = split(&paid, |it| Key::Month(it.day.first_of_month()));
             let mean = |paid: &[Paid]| {
@@ -144,7 +157,7 @@ fn of_one(
         }
         _ => stores
             .iter()
-            .map(|(key, paid)| Line { name: key.name(master), trend: trend(&unit, paid) })
+            .map(|(key, paid)| Line { name: key.name(master), trend: trend_of(paid) })
             .collect(),
     };
     let store_of = |it: &Paid| (it.store != Key::None).then(|| it.store.name(master));
@@ -152,12 +165,13 @@ fn of_one(
         price: unit.figure(it.price),
         date: Some(it.day),
         store: store_of(it),
+        product: child(it),
         ..Trend::default()
     };
     let prices = Prices {
         name: Some(product.name.clone()),
         cheapest: stores.iter().find_map(|(_, paid)| store_of(paid.last()?)),
-        trend: trend(&unit, &paid).map(|it| Trend {
+        trend: trend_of(&paid).map(|it| Trend {
             price_unit: unit.name.clone(),
             store: paid.last().and_then(store_of),
             ..it
@@ -165,7 +179,7 @@ fn of_one(
         currency: currency.clone(),
         period,
         rows: asked.page(ROOM[0])?.fill(rows, |line| line),
-        purchases: group_within(ROOM[1], paid.iter().rev().map(purchase)),
+        purchases: brief_group(ROOM[1], paid.iter().rev().map(purchase)),
     };
     let chart = Chart {
         title: format!("Price{}", scope.words),
@@ -183,7 +197,7 @@ fn split(paid: &[Paid], key: impl Fn(&Paid) -> Key) -> Vec<(Key, Vec<Paid>)> {
 
 /// The stores with the fewest purchases share the last colour.
 fn by_store(master: &Master, unit: &PriceUnit, mut stores: Vec<(Key, Vec<Paid>)>) -> Plot {
-    stores.sort_by_key(|(_, paid)| std::cmp::Reverse(paid.len()));
+    stores.order_by(|(_, paid)| std::cmp::Reverse(paid.len()));
     let name = |key: Key| if key == Key::None { "No store given".into() } else { key.name(master) };
     let mut stores: Vec<_> = stores.into_iter().map(|(key, paid)| (name(key), paid)).collect();
     if stores.len() > MOST_SERIES {
@@ -194,7 +208,7 @@ fn by_store(master: &Master, unit: &PriceUnit, mut stores: Vec<(Key, Vec<Paid>)>
         ));
     }
     let series = |(name, mut paid): (String, Vec<Paid>)| {
-        paid.sort_by_key(|it| it.day);
+        paid.order_by(|it| it.day);
         Series {
             name,
             points: paid.iter().map(|it| (it.day, unit.figure(it.price).float())).collect(),
@@ -219,7 +233,7 @@ fn rises(
         Some((product.name.clone(), Trend { price_unit: unit.name, ..trend }))
     };
     let mut rows: Vec<_> = all.iter().filter_map(change).collect();
-    rows.sort_by_key(|(_, it)| std::cmp::Reverse(it.change_percent));
+    rows.order_by(|(_, it)| std::cmp::Reverse(it.change_percent));
     let bar = |(name, it): &(String, Trend)| {
         let (rise, unit) =
             (it.change_percent.filter(|it| *it > Exact::ZERO)?, it.price_unit.as_deref()?);

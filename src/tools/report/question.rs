@@ -19,7 +19,8 @@ pub struct Question {
     store: Option<String>,
     pub from: Option<String>,
     pub to: Option<String>,
-    pub group_by: Option<GroupBy>,
+    #[serde(rename = "group_by")]
+    pub split: Option<Split>,
     #[serde(default)]
     pub chart: bool,
     #[serde(flatten)]
@@ -39,6 +40,36 @@ pub enum About {
     Meals,
 }
 
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Split {
+    Product,
+    Group,
+    Store,
+    Month,
+    Location,
+    Person,
+    Chore,
+}
+
+impl Split {
+    fn of_goods(self) -> std::result::Result<GroupBy, &'static str> {
+        match self {
+            Self::Product => Ok(GroupBy::Product),
+            Self::Group => Ok(GroupBy::Group),
+            Self::Store => Ok(GroupBy::Store),
+            Self::Month => Ok(GroupBy::Month),
+            Self::Location => Ok(GroupBy::Location),
+            Self::Person => Err("person"),
+            Self::Chore => Err("chore"),
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        self.of_goods().map_or_else(|word| word, GroupBy::word)
+    }
+}
+
 /// The goods that a question is about.
 #[derive(Clone)]
 pub struct Scope {
@@ -51,6 +82,10 @@ pub struct Scope {
 }
 
 impl Question {
+    pub fn group_by(&self) -> Option<GroupBy> {
+        self.split?.of_goods().ok()
+    }
+
     /// An argument that had no effect would pass off the answer to another question.
     pub fn check(&self) -> Result<()> {
         let (takes, groupings) = match self.about {
@@ -65,7 +100,7 @@ impl Question {
             About::Prices => ("name, group, store, from, to, group_by", "product"),
             About::RunOut => ("name, group, to, group_by", "product"),
             About::Tidy => ("name, group", ""),
-            About::Chores => ("name, from, to, group_by", "month"),
+            About::Chores => ("name, from, to, group_by", "person, chore, month"),
             About::Meals => ("name, from, to", ""),
         };
         let texts = [
@@ -75,11 +110,11 @@ impl Question {
             ("to", &self.to),
         ];
         let given = texts.into_iter().filter(|(_, it)| it.is_some()).map(|(name, _)| name);
-        let mut given = given.chain(self.group_by.map(|_| "group_by"));
+        let mut given = given.chain(self.split.map(|_| "group_by"));
         if let Some(name) = given.find(|name| takes.split(", ").all(|it| it != *name)) {
             return Err(invalid(format!("This report takes no {name}; it takes {takes}.")));
         }
-        if self.group_by.is_some_and(|it| !groupings.contains(it.word())) {
+        if self.split.is_some_and(|it| !groupings.contains(it.word())) {
             return Err(invalid(format!(
                 "For this report, group_by is one of {groupings}, or left out."
             )));
@@ -87,13 +122,13 @@ impl Question {
         self.paging.start().map(drop)
     }
 
-    pub fn page(&self, characters: usize) -> Result<Page> {
-        self.paging.start_brief(characters)
+    pub fn page(&self, bytes: usize) -> Result<Page> {
+        self.paging.start_brief(bytes)
     }
 
     /// `usual` is how far back it goes if `from` is left out.
     pub fn period(&self, master: &Master, usual: Span) -> Result<Period> {
-        let is_by_month = self.group_by == Some(GroupBy::Month);
+        let is_by_month = self.group_by() == Some(GroupBy::Month);
         Period::past(&master.clock, (self.from.as_deref(), self.to.as_deref()), |last| {
             match is_by_month {
                 true => twelve_months_to(last),
@@ -105,11 +140,13 @@ impl Question {
     /// A parent includes its children.
     pub fn scope(&self, master: &Master) -> Result<Scope> {
         let notes = &master.notes;
-        let named = self
-            .name
-            .as_deref()
-            .and_then(|it| notes.check(products::find(master, it)))
-            .map(|it| it.product);
+        let find = |name| {
+            let advice = "name is a product; a product group goes in group, and a store in store.";
+            notes.check(
+                products::find(master, name).map_err(|it| it.advising(Code::NoMatch, advice)),
+            )
+        };
+        let named = self.name.as_deref().and_then(find).map(|it| it.product);
         let group = self.group.as_deref().and_then(|it| notes.check(master.groups.find(it)));
         let store = self.store.as_deref().and_then(|it| notes.check(master.stores.find(it)));
         notes.checked()?;

@@ -3,6 +3,7 @@
 use super::question::{Question, ROWS};
 use crate::model::forecast::{Forecast, RunOut};
 use crate::tools::prelude::*;
+use crate::values::Period;
 
 #[derive(Serialize)]
 pub struct RunningOut {
@@ -20,15 +21,14 @@ struct Line {
     dates: Option<RunOut>,
     no_date: Option<&'static str>,
     per_day: Option<Exact>,
+    expires_unused: Option<Exact>,
 }
 
 pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<RunningOut> {
     home.read(|it| [&it.products, &it.units, &it.clock]).await?;
     let read = |master: &mut Master| {
-        Ok((
-            asked.scope(master)?,
-            master.clock.optional_day("to", asked.to.as_deref(), Looking::Ahead)?,
-        ))
+        let to = asked.to.as_deref().map(|to| Period::ahead(&master.clock, None, Some(to)));
+        Ok((asked.scope(master)?, to.transpose()?.map(|period| period.to)))
     };
     let (grocy, (scope, to)) = (home.grocy, home.work_out(read).await?);
     let family = scope.named.as_ref().map(|it| products::with_children(home.master(), it.id));
@@ -58,7 +58,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<RunningOut>
                 forecasts.retain(|it| {
                     to.is_none_or(|to| it.run_out().is_ok_and(|it| it.runs_out <= to))
                 });
-                forecasts.sort_by_cached_key(|it| it.run_out().map(|it| it.runs_out).map_err(drop));
+                forecasts.order_by(|it| it.run_out().map(|it| it.runs_out).map_err(drop));
             }
         }
         let line = |it: Forecast<'_>| Line {
@@ -66,6 +66,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<RunningOut>
             dates: it.run_out().ok(),
             no_date: it.run_out().err(),
             per_day: it.per_day(),
+            expires_unused: it.expiring.unless_zero(),
         };
         let rows = asked.page(ROWS)?.fill(forecasts, line);
         Ok(RunningOut { rows, without_a_date: Some(undated).filter(|count| *count > 0) })

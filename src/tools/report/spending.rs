@@ -22,7 +22,7 @@ pub struct Spending {
     before: Before,
     change_percent: Option<Exact>,
     unpriced_purchases: Option<usize>,
-    /// Grocy's own report takes the surplus of a count on its page as spent.
+    /// Grocy's own report takes the surplus of a count as spent.
     found_by_counts: Option<Exact>,
     #[serde(flatten)]
     rows: Listing,
@@ -52,12 +52,12 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Spending, 
     home.read(|it| [&it.products, &it.features, &it.clock]).await?;
     let read = |master: &mut Master| Ok((asked.scope(master)?, asked.period(master, 30.days())?));
     let (scope, mut period) = home.work_out(read).await?;
-    if asked.group_by.is_none() && asked.from.is_none() {
+    if asked.group_by().is_none() && asked.from.is_none() {
         period.from = twelve_months_to(period.to);
     }
     let usual = if period.months().count() > 2 { GroupBy::Month } else { GroupBy::Store };
     let (group_by, before, master) =
-        (asked.group_by.unwrap_or(usual), period.before(), home.master());
+        (asked.group_by().unwrap_or(usual), period.before(), home.master());
     let (mut all, mut sums) = (Spent::default(), BTreeMap::<Key, Spent>::new());
     let (mut unpriced, mut counted) = (0, Exact::ZERO);
     let add = |row: Booking| {
@@ -86,7 +86,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Spending, 
         sums.into_iter().filter(|(_, it)| !(it.now + it.before).is_zero()).collect();
     match group_by {
         GroupBy::Month => rows.reverse(),
-        _ => rows.sort_by_key(|(_, it)| (-it.now, -it.before)),
+        _ => rows.order_by(|(_, it)| (-it.now, -it.before)),
     }
     home.work_out(|master| {
         let (currency, total) = (currency(master), money(all.now));

@@ -6,6 +6,7 @@ use super::question::{Question, ROWS, Scope};
 use crate::catalog::routes::stock_journal;
 use crate::grocy::columns::BOOKED_AT;
 use crate::model::Conversion;
+use crate::model::kitchen::Recipe;
 use crate::model::stock::{Booking, Entry};
 use crate::tools::prelude::*;
 
@@ -34,6 +35,7 @@ struct Finding {
 enum Call {
     RecordMerge { entity: &'static str, keep: String, remove: String },
     RecordUpdate { entity: &'static str, record: String, fields: [Field; 1] },
+    RecordCreate { entity: &'static str, fields: [Field; 4] },
     StockCount { items: [Count; 1] },
 }
 
@@ -41,6 +43,12 @@ enum Call {
 struct Field {
     name: &'static str,
     value: String,
+}
+
+impl Field {
+    fn new(name: &'static str, value: Option<String>) -> Self {
+        Self { name, value: value.unwrap_or_else(|| UNKNOWN.into()) }
+    }
 }
 
 #[derive(Serialize)]
@@ -55,7 +63,7 @@ fn update<T>(
     name: &'static str,
     value: Option<String>,
 ) -> Call {
-    let fields = [Field { name, value: value.unwrap_or_else(|| UNKNOWN.into()) }];
+    let fields = [Field::new(name, value)];
     Call::RecordUpdate { entity: entity.name, record: id.reference(), fields }
 }
 
@@ -90,7 +98,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<Tidy> {
         // The kinds take turns, so that the first page shows each.
         let mut rows: Vec<_> =
             kinds.into_iter().flat_map(|all| all.into_iter().enumerate()).collect();
-        rows.sort_by_key(|(turn, _)| *turn);
+        rows.order_by(|(turn, _)| *turn);
         Ok(Tidy { total: rows.len(), found, rows: asked.page(ROWS)?.fill(rows, |(_, it)| it) })
     })
     .await
@@ -137,12 +145,26 @@ fn duplicate(
     let keeps_newer = shelf.has_any(newer.id) && !shelf.has_any(older.id);
     let (keep, remove) = if keeps_newer { (newer, older) } else { (older, newer) };
     merged.insert(remove.id);
+    let converts = quantity::path(master, remove, remove.stock_unit, keep.stock_unit).is_some();
     let (remark, call) = match keep.stock_unit == remove.stock_unit {
         true => {
             let (keep, remove) = (keep.id.reference(), remove.id.reference());
             (
                 "A merge has no undo.",
                 Call::RecordMerge { entity: catalog::PRODUCTS.name, keep, remove },
+            )
+        }
+        false if shelf.has_any(remove.id) && !converts => {
+            let values = [
+                ("product", Some(remove.id.reference())),
+                ("from_unit", master.units.name_of(remove.stock_unit)),
+                ("to_unit", master.units.name_of(keep.stock_unit)),
+                ("factor", None),
+            ];
+            let fields = values.map(|(name, value)| Field::new(name, value));
+            (
+                "Their units differ. Ask what one makes of the other, for the ?.",
+                Call::RecordCreate { entity: catalog::CONVERSIONS.name, fields },
             )
         }
         false if shelf.has_any(remove.id) => {
@@ -191,9 +213,13 @@ fn placeholders(master: &Master, product: &Product) -> Vec<Finding> {
 }
 
 fn unused(master: &Master, shelf: &Shelf, product: &Product) -> Finding {
+    let needs_it =
+        |it: &&Recipe| it.ingredients(master).iter().any(|row| row.product == product.id);
+    let recipe = master.recipes.iter().find(needs_it);
+    let recipe = recipe.map(|it| format!(" {} calls for it, so ask first.", it.name));
     let (why, call) = match shelf.sum(product.id, |_| true).unless_zero() {
         None => (
-            "Not bought or used for a year.".into(),
+            format!("Not bought or used for a year.{}", recipe.unwrap_or_default()),
             update(&catalog::PRODUCTS, product.id, "active", Some("false".into())),
         ),
         Some(amount) => (

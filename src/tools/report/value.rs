@@ -42,7 +42,10 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Value, Cha
         shelf = grocy.whole_shelf()
     );
     let scope = home.work_out(|master| asked.scope(master)).await?;
-    // Like Grocy, this leaves out inactive products.
+    if let Some(product) = scope.named.as_ref().filter(|it| !it.is_current) {
+        home.notes()
+            .warn(format!("{} is inactive, so like Grocy this leaves it out.", product.name));
+    }
     let entries = home.master().products.current().flat_map(|product| shelf.entries(product.id));
     let mut entries: Vec<_> =
         entries.map(|it| Booking::of(Kind::Purchase, it, it.amount)).collect();
@@ -50,7 +53,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Value, Cha
     let unpriced: Vec<_> =
         entries.iter().filter(|it| it.known_price().is_none()).map(|it| it.product).collect();
     let last = grocy.last_bought(&unpriced, true).await?;
-    let group_by = asked.group_by.unwrap_or(match scope.products {
+    let group_by = asked.group_by().unwrap_or(match scope.products {
         Some(_) => GroupBy::Product,
         None => GroupBy::Group,
     });
@@ -67,7 +70,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Value, Cha
             }
         }
         let mut rows: Vec<_> = sums.into_iter().map(|(key, it)| (key.name(master), it)).collect();
-        rows.sort_by_key(|(_, it)| -(it.priced + it.estimated));
+        rows.order_by(|(_, it)| -(it.priced + it.estimated));
         let (currency, estimated) = (currency(master), money(all.estimated).unless_zero());
         let bar = |(name, it): &(String, Worth)| {
             (name.clone(), money(it.priced + it.estimated).float(), it.estimated.float())

@@ -12,6 +12,7 @@ use crate::model::forecast::{self, Usage};
 use crate::model::prices::{money, percent};
 use crate::model::stock::totals::{Amounts, Sums};
 use crate::model::stock::{Booking, Entry, GroupBy, Key};
+use crate::tools::page::brief_group;
 use crate::tools::prelude::*;
 use crate::values::Period;
 
@@ -71,7 +72,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Waste, Cha
     );
     let read = |master: &mut Master| Ok((asked.scope(master)?, asked.period(master, 1.year())?));
     let (scope, period) = home.work_out(read).await?;
-    let (group_by, master) = (asked.group_by.unwrap_or(GroupBy::Product), home.master());
+    let (group_by, master) = (asked.group_by().unwrap_or(GroupBy::Product), home.master());
     let (mut all, mut sums, mut unpriced) = (Sums::default(), BTreeMap::<Key, Sums>::new(), 0);
     let mut usage = Usage::default();
     let add = |row: Booking| {
@@ -90,7 +91,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Waste, Cha
     let mut rows: Vec<_> = sums.into_iter().filter(|(_, it)| !it.spoiled.is_empty()).collect();
     match group_by {
         GroupBy::Month => rows.reverse(),
-        _ => rows.sort_by_key(|(key, it)| std::cmp::Reverse((it.spoiled_value, share(*key, it)))),
+        _ => rows.order_by(|(key, it)| std::cmp::Reverse((it.spoiled_value, share(*key, it)))),
     }
     home.work_out(|master| {
         let (currency, cost) = (currency(master), money(all.spoiled_value));
@@ -117,8 +118,8 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Waste, Cha
             percent_of_bought: share(Key::None, &all),
             unpriced_bookings: Some(unpriced).filter(|count| *count > 0),
             rows: asked.page(past)?.fill(&rows, line),
-            will_spoil: group_within(foreseen * more, will_spoil),
-            due_soon_with_no_rate: group_within(near * more, no_rate),
+            will_spoil: brief_group(foreseen * more, will_spoil),
+            due_soon_with_no_rate: brief_group(near * more, no_rate),
         };
         Ok((waste, chart))
     })
@@ -143,7 +144,7 @@ fn at_risk(master: &Master, scope: &Scope, shelf: &Shelf, usage: &Usage) -> [Vec
     near.retain(|entry| soon.contains(entry.due));
     [foreseen, near].map(|mut entries| {
         entries.retain(|it| scope.has(it.product) && !master.features.ignores_due_dates);
-        entries.sort_by_key(|entry| (entry.due, entry.product));
+        entries.order_by(|entry| (entry.due, entry.product));
         let shown = |alike: &[Entry]| {
             let (first, cost) =
                 (alike.first()?, alike.iter().map(|it| it.amount * it.price.unwrap_or_default()));

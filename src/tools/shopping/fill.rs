@@ -133,7 +133,7 @@ fn beside_earlier_ones(
     recipes.retain(|(earlier, _)| earlier.id != recipe.id);
     recipes.push((recipe, servings));
     // The same order each time, so that a repeat comes to the same amounts.
-    recipes.sort_by_key(|(recipe, _)| recipe.id);
+    recipes.order_by(|(recipe, _)| recipe.id);
     let dish = |(recipe, servings): (&Recipe, Exact)| {
         let mut needs = recipe.needs(master, servings)?;
         needs.retain(|need| wanted.contains(&head(need)));

@@ -43,14 +43,21 @@ impl ReadTool for ShoppingList {
         self.paging.start()?;
         let lists = home.lists(self.list.as_deref()).await?;
         let wanted = || lists.on(lists.chosen).filter(|item| self.include_done || !item.is_done);
-        let listed = wanted().filter_map(|item| item.product);
+        let items: Vec<_> = wanted().cloned().collect();
+        // "Milk" that somebody typed on the page costs what the product does.
+        let read = |master: &mut Master| Ok(shopping::as_named_products(master, &items));
+        let priced = home.work_out(read).await?;
+        let listed = priced.iter().filter_map(|item| item.product);
         let listed: Vec<_> =
             listed.flat_map(|id| products::with_children(home.master(), id)).collect();
         let last = home.grocy.last_bought(&listed, true).await?;
         home.work_out(|master| {
             let store = self.store.as_deref().map(|it| master.stores.find(it)).transpose()?;
-            let costs: Vec<_> =
-                wanted().map(|item| (item, Cost::of(master, item, &last))).collect();
+            let costs: Vec<_> = items
+                .iter()
+                .zip(&priced)
+                .map(|(item, it)| (item, Cost::of(master, it, &last)))
+                .collect();
             let chosen = || {
                 costs
                     .iter()

@@ -77,7 +77,7 @@ impl WriteTool for StockCount {
             let (mut plan, mut counts) =
                 (new.clone().into_plan(shelf.clone()), counts.iter().collect::<Vec<_>>());
             // Grocy merges entries after an addition, which would spoil the ids that a removal names.
-            counts.sort_by_key(|count| count.amount > count.was);
+            counts.order_by(|count| count.amount > count.was);
             let mut steps = Vec::new();
             for count in counts {
                 let ops =
@@ -89,7 +89,7 @@ impl WriteTool for StockCount {
                 }
                 steps.push((step, count.clone()));
             }
-            steps.sort_by_key(|(_, count)| count.notes.line());
+            steps.order_by(|(_, count)| count.notes.line());
             running_low::list_again(master, &shelf, &mut plan);
             Ok(plan.answer(|report| Items {
                 items: steps.into_iter().map(|(step, it)| it.shown(report, step)).collect(),

@@ -90,7 +90,7 @@ impl StockList {
                 && self.search.as_deref().is_none_or(|it| is_found(master, product, it))
         };
         let mut listed: Vec<&Product> = master.products.current().filter(is_listed).collect();
-        listed.sort_by_cached_key(|product| names::fold(&product.name));
+        listed.order_by(|product| names::fold(&product.name));
         // "tomatoes" must not read as "there is no tomato".
         if let Some(search) = plain_search.filter(|_| listed.is_empty() && group.is_none()) {
             listed.extend(

@@ -135,7 +135,7 @@ impl ProductGet {
         let members = products::stood_for(master, product);
         let pooled = shelf.pooled(product, &members, |_, _| true);
         let mut entries: Vec<_> = members.iter().flat_map(|(it, _)| shelf.entries(it.id)).collect();
-        entries.sort_by_key(|entry| entry.use_order(product));
+        entries.order_by(|entry| entry.use_order(product));
         let entries = entries.into_iter().map(|entry| shown_entry(master, product, entry));
         let barcodes =
             master.barcodes.iter().filter(|barcode| barcode.product == id).map(|barcode| {

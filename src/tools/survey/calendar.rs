@@ -41,7 +41,7 @@ pub async fn write(home: &mut Home<'_>, from: Date, to: Date) -> Result<String> 
     };
     let mut calendar = ICalendar::new("2.0", format!("-//{}//EN", crate::PROGRAM));
     dates.retain(|(_, start, _)| (from..=to).contains(&start.date()));
-    dates.sort_by_key(|(_, start, _)| *start);
+    dates.order_by(|(_, start, _)| *start);
     for (key, start, title) in dates {
         // Stamped with the day alone, so that the parts of a long export fit together.
         let mut event =

@@ -88,6 +88,8 @@ struct StockRow {
 #[derive(Serialize)]
 struct DutyRow {
     date: Option<String>,
+    /// If that was before `date`, the occurrence that it counts for.
+    done_on: Option<Date>,
     id: Id<Duty>,
     name: Option<String>,
     by: Option<String>,
@@ -238,26 +240,32 @@ impl History {
             home.read(|it| [&it.people]).await?;
         }
         let (journal, column) = journal_of(kind);
-        let mut query = standing(journal).skip(page.take_offset()).page_size(page.rows_wanted());
+        let mut query = standing(journal);
         if let Some(name) = &self.name {
             query = query.is(column, duties.find(name)?.id);
         }
         if let Some(from) = from {
             query = query.filter(TRACKED_AT, ">=", from);
         }
-        if let Some(to) = to {
-            query = query.filter(TRACKED_AT, "<=", format!("{to} 23:59:59"));
+        // Grocy cannot ask for either of two columns, and a row may be logged ahead of its day.
+        if to.is_none() {
+            query = query.skip(page.take_offset()).page_size(page.rows_wanted());
         }
         let people = &home.master().people;
         let shown = |row: &Execution| DutyRow {
             date: row.when.map(dates::shown_moment),
+            done_on: row.done_on().filter(|day| Some(*day) != row.when.map(|it| it.date())),
             id: row.duty,
             name: duties.name_of(row.duty),
             by: people.name_of(row.by),
             skipped: when_true(row.is_skipped),
             undo: Handle::of(kind.into(), row.id),
         };
-        home.grocy.scan(query, |row| page.offer(|| shown(&row))).await?;
+        let offer = |row: Execution| match to.is_none() || row.done_on() <= to {
+            true => page.offer(|| shown(&row)),
+            false => ControlFlow::Continue(()),
+        };
+        home.grocy.scan(query, offer).await?;
         Ok(page.finish())
     }
 }

@@ -175,14 +175,14 @@ async fn if_among<T: Default>(
 
 /// What is there, and will be used up by that day.
 fn running_out(master: &Master, shelf: &Shelf, usage: &Usage, day: Date) -> Vec<StockLine> {
-    let forecasts = usage.forecasts(master, shelf).into_iter().filter(|it| !it.stock.is_zero());
+    let forecasts = usage.forecasts(master, shelf).into_iter().filter(|it| !it.usable().is_zero());
     let lines = forecasts.filter_map(|it| {
         let run_out = Some(it.run_out().ok().filter(|it| it.runs_out <= day)?);
         let stock = Measured::new(master, it.product.id, it.stock);
         Some(StockLine { stock, due: None, entry: None, missing: None, run_out })
     });
     let mut lines: Vec<StockLine> = lines.collect();
-    lines.sort_by_key(|line| line.run_out.map(|it| it.runs_out));
+    lines.order_by(|line| line.run_out.map(|it| it.runs_out));
     lines
 }
 
@@ -216,7 +216,7 @@ fn stock_lines(
         let mut lines: Vec<StockLine> = master.products.current().filter_map(line).collect();
         // With due dates switched off, Grocy's pages book everything as due at once.
         lines.retain(|_| !master.features.ignores_due_dates);
-        lines.sort_by_key(|line| line.due);
+        lines.order_by(|line| line.due);
         lines
     };
     let low = status::low(master, shelf).into_iter().map(|low| StockLine {
@@ -240,7 +240,7 @@ fn duty_lines(kind: DutyKind, mut schedule: Vec<Due>, today: Date, to: Date) -> 
     schedule.retain(|due| {
         due.next.map_or(kind == DutyKind::Task, |next| next.date() <= to || next.date() < today)
     });
-    schedule.sort_by_key(|due| (due.next.is_none(), due.next));
+    schedule.order_by(|due| (due.next.is_none(), due.next));
     let line = |due: Due| DutyLine {
         id: due.id,
         name: due.name,

@@ -50,7 +50,7 @@ pub async fn list(
     let mut rows: Vec<_> = totals.sums.into_iter().collect();
     match group_by {
         GroupBy::Month => rows.reverse(),
-        _ => rows.sort_by_key(|(_, sums)| -sums.spent),
+        _ => rows.order_by(|(_, sums)| -sums.spent),
     }
     let lines = home.work_out(|master| {
         Ok(rows.iter().map(|(key, sums)| line(master, *key, sums)).collect::<Vec<_>>())

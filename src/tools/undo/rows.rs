@@ -43,7 +43,7 @@ impl RowUndo {
     pub async fn of(home: &mut Home<'_>, handle: &Handle, gone: &Gone) -> Result<Self> {
         let provided = handle.ids(Part::New);
         let mut numbers = [handle.ids(Part::Change), provided.clone()].concat();
-        numbers.sort();
+        numbers.order_by(|it| *it);
         let (mut changes, mut has_forgotten) = (Vec::new(), false);
         for &number in numbers.iter().rev() {
             match recall(home, number) {

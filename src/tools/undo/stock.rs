@@ -43,7 +43,7 @@ impl StockUndo {
         let standing = || named.iter().filter(|row| !row.is_undone);
         let Some(first) = standing().map(|row| row.id).min() else { return Ok(Self::default()) };
         let mut products: Vec<_> = standing().map(|row| row.product).collect();
-        products.sort();
+        products.order_by(|it| *it);
         products.dedup();
         let mut past = grocy.past(&products, first).await?;
         home.memory.inspect(|memory| memory.fill_in(&mut past.rows));

@@ -7,7 +7,7 @@ use super::events::{Cause, Event, Role};
 use crate::model::stock::arrival::arrived;
 use crate::model::stock::{Booking, Entry, Holdings, Lot};
 use crate::model::{Master, Product};
-use crate::values::{Exact, Id, Runs};
+use crate::values::{Exact, Id, Order, Runs};
 
 #[derive(Clone)]
 struct Parcel {
@@ -106,14 +106,14 @@ impl Worlds<'_> {
             return Vec::new();
         }
         match (event.role, event.cause, &event.to) {
-            (Role::Stands, Cause::Repaired, None) => self.parcels.sort_by_key(Parcel::is_shared),
+            (Role::Stands, Cause::Repaired, None) => self.parcels.order_by(Parcel::is_shared),
             (Role::Stands, ..) => {
-                self.parcels.sort_by_key(|it| (!it.is_shared(), it.wanted.is_none()))
+                self.parcels.order_by(|it| (!it.is_shared(), it.wanted.is_none()))
             }
             (_, Cause::Repaired | Cause::UndoneByGrocy, _) if event.growth < Exact::ZERO => {
-                self.parcels.sort_by_key(|it| (it.is_shared(), it.wanted.is_some()))
+                self.parcels.order_by(|it| (it.is_shared(), it.wanted.is_some()))
             }
-            (.., to) => self.parcels.sort_by_key(|it| (it.is_shared(), it.distance(to.as_ref()))),
+            (.., to) => self.parcels.order_by(|it| (it.is_shared(), it.distance(to.as_ref()))),
         }
         let mut selected = split_off(&mut self.parcels, event.amount, |it| it.actual == event.from);
         for parcel in &mut selected {
@@ -144,7 +144,7 @@ impl Worlds<'_> {
         }
         let mut returned = Vec::new();
         if matches!(event.cause, Cause::Repaired | Cause::UndoneByGrocy) {
-            self.parcels.sort_by_key(|it| (it.is_concerned, it.distance(Some(&lot))));
+            self.parcels.order_by(|it| (it.is_concerned, it.distance(Some(&lot))));
             returned = split_off(&mut self.parcels, amount, |it| it.actual.is_none());
         }
         let (amount, is_concerned) = (amount - total(&returned), event.role == Role::UndoneNow);
@@ -156,7 +156,7 @@ impl Worlds<'_> {
     /// What was used of goods that never came must have come from other stock.
     fn charge(&mut self, used: &Parcel, event: &Event) {
         let place = used.actual.as_ref().and_then(|lot| lot.location);
-        self.parcels.sort_by_key(|it| {
+        self.parcels.order_by(|it| {
             let order = |lot: &Lot| (lot.location != place, !lot.is_open, lot.due, lot.purchased);
             it.wanted.as_ref().map(order)
         });

@@ -27,6 +27,7 @@ pub const TOPIC: Topic = Topic {
         ("spent before", "before"),
         ("total before", "before/total"),
         ("finding", "kind"),
+        ("sort bought", "product"),
         ("used for", "recipe"),
         ("mended by", "call/tool"),
     ],
