@@ -82,7 +82,7 @@ impl Client {
     pub async fn scan(
         &self,
         query: Query,
-        mut visit: impl FnMut(Row) -> ControlFlow<()>,
+        visit: &mut (dyn FnMut(Row) -> ControlFlow<()> + Send),
     ) -> Result<()> {
         let (mut last, mut size) = (None, query.page);
         loop {

@@ -33,21 +33,29 @@ impl<'a> Home<'a> {
 
     /// Runs a calculation on the master data. If that looked at something unread, it is read, and
     /// the calculation starts afresh; what it had noted or laid over the data is dropped.
-    pub async fn work_out<T>(
+    pub async fn work_out<T: Send>(
         &mut self,
         mut work: impl FnMut(&mut Master) -> Result<T> + Send,
     ) -> Result<T> {
+        let mut outcome = None;
+        self.until_all_is_read(&mut |master| outcome = Some(work(master))).await?;
+        outcome.unwrap_or_else(|| Err(Code::bug("A calculation never ran.")))
+    }
+
+    /// Not generic, so that the binary holds it once and not for each calculation.
+    async fn until_all_is_read(
+        &mut self,
+        work: &mut (dyn FnMut(&mut Master) + Send),
+    ) -> Result<()> {
         self.check_nothing_missed()?;
         loop {
-            let noted = self.master.notes.so_far();
-            {
-                let mut master = self.master.clone();
-                let outcome = work(&mut master);
-                if self.reads().is_empty() {
-                    self.master = master;
-                    return outcome;
-                }
+            let (noted, mut master) = (self.master.notes.so_far(), self.master.clone());
+            work(&mut master);
+            if self.reads().is_empty() {
+                self.master = master;
+                return Ok(());
             }
+            drop(master);
             self.master.notes.restore(noted);
             join_all(self.reads()).await.into_iter().collect::<Result<()>>()?;
         }
@@ -58,11 +66,7 @@ impl<'a> Home<'a> {
         &mut self,
         pick: impl for<'m> Fn(&'m Master) -> [&'m dyn Demand; N] + Send + Sync,
     ) -> Result<()> {
-        self.work_out(|master| {
-            pick(master).into_iter().for_each(Demand::want);
-            Ok(())
-        })
-        .await
+        self.until_all_is_read(&mut |master| pick(master).into_iter().for_each(Demand::want)).await
     }
 
     /// For code that runs while rows stream past, and so cannot start afresh. All that it looks

@@ -58,7 +58,7 @@ impl Reader<'_> {
         notes: &Notes,
         (rows, since): (Query, Option<Date>),
         products: Option<&[Id<Product>]>,
-        mut visit: impl FnMut(Booking),
+        mut visit: impl FnMut(Booking) + Send,
     ) -> Result<()> {
         let rows = match since.and_then(|day| day.yesterday().ok()) {
             Some(day) => rows.filter(BOOKED_AT, ">=", day).newest_first(),

@@ -60,12 +60,12 @@ impl<'a> Reader<'a> {
     pub async fn scan<T: From<Row>>(
         self,
         query: Query,
-        mut visit: impl FnMut(T) -> ControlFlow<()>,
+        mut visit: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        self.0.scan(query, |row| visit(row.into())).await
+        self.0.scan(query, &mut |row| visit(row.into())).await
     }
 
-    pub async fn all<T: From<Row>>(self, query: Query) -> Result<Vec<T>> {
+    pub async fn all<T: From<Row> + Send>(self, query: Query) -> Result<Vec<T>> {
         let mut records = Vec::new();
         let keep = |record| {
             records.push(record);
@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The rows whose `column` is one of `keys`.
-    pub async fn among<T: From<Row>, V>(
+    pub async fn among<T: From<Row> + Send, V>(
         self,
         query: Query,
         column: Column<V>,

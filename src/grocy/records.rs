@@ -91,7 +91,7 @@ impl Records {
         &self,
         grocy: Reader<'_>,
         query: Query,
-        mut visit: impl FnMut(Row) -> ControlFlow<()>,
+        mut visit: impl FnMut(Row) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         if self.custom.is_some() {
             return self.scan_custom(grocy, query, visit).await;
@@ -111,7 +111,7 @@ impl Records {
         &self,
         grocy: Reader<'_>,
         query: Query,
-        mut visit: impl FnMut(Row) -> ControlFlow<()>,
+        mut visit: impl FnMut(Row) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         let objects: Vec<Row> = grocy.all(query).await?;
         for batch in objects.chunks(CUSTOM_BATCH) {
@@ -127,11 +127,11 @@ impl Records {
         Ok(())
     }
 
-    pub async fn select<T>(
+    pub async fn select<T: Send>(
         &self,
         grocy: Reader<'_>,
         query: Query,
-        mut pick: impl FnMut(Row) -> Option<T>,
+        mut pick: impl FnMut(Row) -> Option<T> + Send,
     ) -> Result<Vec<T>> {
         let mut picked = Vec::new();
         let keep = |row| {
