@@ -51,8 +51,8 @@ Feature: Hermes and other hosts
     And it showed "mcp_servers: grocy: command:"
 
   @hermes
-  Scenario: Connecting keeps every comment and entry, and can be repeated
-    Given Hermes is installed
+  Scenario Outline: Connecting keeps every comment and entry, and can be repeated
+    Given Hermes is <installed>
     And Hermes's configuration is:
       """
       # My own notes
@@ -77,6 +77,67 @@ Feature: Hermes and other hosts
     Then it exits with 0, showing "already has"
     And Hermes's configuration is unchanged
     And Grocy was sent nothing
+
+    Examples:
+      | installed                                     |
+      | installed                                     |
+      | installed behind a forwarder to a bare Python |
+
+  @hermes
+  Scenario: A launcher that cannot be used is not blamed on the configuration
+    Given Hermes is installed behind a launcher that hides its Python
+    When I run `connect-hermes`
+    Then it exits with 3, showing "own Python could not be started"
+    And it showed "mcp_servers: grocy: command:"
+
+  @hermes
+  Scenario: The wizard installs the skill, and overwrites none
+    Given Hermes is connected, with a model that will call:
+      | tool       | arguments         |
+      | skill_view | {"name": "grocy"} |
+    When I run `setup` at a terminal and answer:
+      | it shows                   | I type |
+      | I checked                  | Enter  |
+      | Grocy's address            | Enter  |
+      | Keep the API key           | Enter  |
+      | What may the agent do      | Enter  |
+      | when no list is named      | Enter  |
+      | Replace the stored profile | Enter  |
+      | Connect Hermes now         | Enter  |
+      | Install the skill          | Enter  |
+    Then it exits with 0, showing "All set"
+    And ".hermes/skills/grocy/SKILL.md" mentions "{binary} upload /path"
+    When Hermes takes a turn
+    Then the model was offered 34 tools, and was told in turn:
+      | A morning brief |
+    Given ".hermes/skills/grocy/SKILL.md" says "My own"
+    When I run `setup` at a terminal and answer:
+      | it shows                   | I type |
+      | I checked                  | Enter  |
+      | Grocy's address            | Enter  |
+      | Keep the API key           | Enter  |
+      | What may the agent do      | Enter  |
+      | when no list is named      | Enter  |
+      | Replace the stored profile | Enter  |
+      | Connect Hermes now         | Enter  |
+    Then it exits with 0, showing "which was left alone"
+    And ".hermes/skills/grocy/SKILL.md" still says just "My own"
+    When I run `print-skill --profile cabin`
+    Then it exits with 0, showing "upload --profile cabin"
+
+  @hermes @live
+  Scenario: A 3 MB manual goes from disk to Grocy and back in a Hermes turn
+    Given "oven.pdf" is a PDF of 3 MB
+    And Hermes is connected, with a model that will call:
+      | tool     | arguments                                                                               |
+      | terminal | {"command": "{binary} upload {home}/oven.pdf --entity equipment --record Oven"}        |
+      | terminal | {"command": "{binary} download --to {home}/back.pdf --entity equipment --record Oven"} |
+    When Hermes takes a turn
+    Then the model was offered 34 tools, and was told in turn:
+      | "status":"done" |
+      | "bytes":3000000 |
+    And there is one appliance "Oven", with the manual "oven.pdf"
+    And "back.pdf" is "oven.pdf", byte for byte
 
   @hermes
   Scenario Outline: Connecting never overwrites or damages a configuration

@@ -142,6 +142,20 @@ Feature: Set-up in a terminal
       | {address}/api/           |
       | Enter                    |
 
+  Scenario: The text fields take the usual editing keys
+    Given nothing is set up yet
+    When I run `setup` at a terminal and answer:
+      | it shows                | I type                                                              |
+      | I checked               | Enter                                                               |
+      | Grocy's address         | oops‹Ctrl-U›{address without scheme}/one‹Ctrl-W›two‹Ctrl-Left›‹Ctrl-K›‹Home›http:// |
+      | API key (hidden)        | half a paste‹Ctrl-U›{key}                                           |
+      | What may the agent do   | Enter                                                               |
+      | when no list is named   | Enter                                                               |
+      | Save this in the wallet | Enter                                                               |
+      | Connect Hermes now      | n                                                                   |
+    Then it exits with 0
+    And the stored profile has {"api_base": "{address}/api", "api_key": "{key}"}
+
   Scenario: The stored key is not offered for another address
     When I run `setup` at a terminal and answer:
       | it shows         | I type          |
@@ -163,7 +177,7 @@ Feature: Set-up in a terminal
       | <then review>              | <review>  |
     Then it exits with 130, showing "Nothing was changed"
     And the stored profile has {"access": "full", "protection": null}
-    And the wallet was never asked to CreateItem or Delete
+    And the wallet was never asked to CreateItem or SetSecret or Delete
 
     Examples:
       | wallet | then address | address | then key | key    | then access | access     | then list | list   | then review | review |
@@ -193,7 +207,7 @@ Feature: Set-up in a terminal
     Then it exits with 1, showing "needs a terminal"
 
   Scenario: Every command explains itself
-    Then each of setup, serve, doctor, wallets, print-config, connect-hermes, forget, call, tools, completions has help that fits 80 columns
+    Then each of setup, serve, doctor, wallets, print-config, print-skill, upload, download, ssh-gate, connect-hermes, forget, call, tools, completions has help that fits 80 columns
     When I run `completions bash`
     Then it exits with 0, showing "connect-hermes"
     When I run `serve --profile ../x`
@@ -211,3 +225,41 @@ Feature: Set-up in a terminal
     Then it exits with 3, showing "NO_MATCH"
     When I run `call stock_list {search: milk}`
     Then it exits with 1, showing "not JSON"
+
+  Scenario: A file goes up from disk and comes back, and nothing is overwritten
+    Given "oven.pdf" is a PDF
+    And "kept.pdf" says "mine"
+    When I run `upload oven.pdf --entity equipment --record oven --dry-run`
+    Then it exits with 0
+    And it sent 0 writes
+    When I run `upload oven.pdf --entity equipment --record oven`
+    Then it exits with 0
+    And Grocy's equipment manuals hold {pdf} as "oven.pdf"
+    When I run `download --to back.pdf --entity equipment --record oven`
+    Then it exits with 0
+    And "back.pdf" is "oven.pdf", byte for byte
+    When I run `download --to kept.pdf --group equipmentmanuals --name oven.pdf`
+    Then it exits with 1, showing "exists already"
+    And "kept.pdf" still says just "mine"
+    When I run `download --to . --entity equipment --record oven`
+    Then it exits with 1, showing "oven.pdf exists already"
+    When I run `download --to none.pdf --entity products --record Eggs`
+    Then it exits with 1, showing "has no file"
+    And "none.pdf" does not exist
+
+  Scenario Outline: What cannot be uploaded is refused before any write
+    Given "huge.pdf" is a PDF of 9 MB
+    And "empty.pdf" says ""
+    And "why?.pdf" is a PDF
+    When I run `upload <path> --group userfiles`
+    Then it exits with 1, showing "<cause>"
+    And it sent 0 writes
+
+    Examples:
+      | path               | cause       |
+      | huge.pdf           | 8 MiB       |
+      | gone.pdf           | Cannot read |
+      | empty.pdf          | is empty    |
+      | . --name here.pdf  | not a file  |
+      | why?.pdf           | --name      |
+      | -                  | --name      |

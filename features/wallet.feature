@@ -145,3 +145,62 @@ Feature: The key stays in the wallet
     Then it exits with 1, showing "PROFILE_MISSING"
     When I run `call household --profile cabin`
     Then it exits with 0
+
+  @keepassxc
+  Scenario: The profile comes from a real KeePassXC, until that is locked or gone
+    Given KeePassXC is running
+    And KeePassXC holds the profile
+    When I buy 1 Pesto
+    Then Grocy has 1 Pesto
+    When KeePassXC is locked
+    And I buy 1 Pesto
+    Then it is refused with WALLET_LOCKED, saying "Unlock it"
+    When KeePassXC is stopped
+    And I buy 1 Pesto
+    Then it is refused with WALLET_UNAVAILABLE, saying "is not running"
+
+  @keepassxc
+  Scenario: KeePassXC takes a profile, another in its place, and forgets it alone
+    Given KeePassXC is running
+    And KeePassXC also holds another-program/other
+    And KeePassXC holds the profile
+    When I run `setup` at a terminal and answer:
+      | it shows                   | I type     |
+      | I checked                  | Enter      |
+      | Grocy's address            | Enter      |
+      | Keep the API key           | Enter      |
+      | What may the agent do      | Down Enter |
+      | when no list is named      | Enter      |
+      | Replace the stored profile | Enter      |
+      | Connect Hermes now         | n          |
+    Then it exits with 0
+    And KeePassXC holds exactly another-program/other, hermes-grocy-mcp/default
+    And the key is in no output, no process's arguments and no file
+    When I buy 1 Pesto
+    Then it is refused with READ_ONLY
+    When I run `forget --yes`
+    Then it exits with 0
+    And KeePassXC holds exactly another-program/other
+
+  @keepassxc
+  Scenario: KeePassXC as it comes locks each item, and setup and doctor name the setting
+    Given KeePassXC is running, confirming each access
+    When I run `setup` at a terminal and answer:
+      | it shows                                        | I type    |
+      | I checked                                       | Enter     |
+      | Grocy's address                                 | {address} |
+      | API key (hidden)                                | {key}     |
+      | What may the agent do                           | Enter     |
+      | when no list is named                           | Enter     |
+      | Save this in the wallet                         | Enter     |
+      | Confirm when passwords are retrieved by clients |           |
+      | Have you changed that                           | n         |
+    Then it exits with 1
+    And it never showed "Saved in"
+    And doctor's lock check fails, advising "Confirm when passwords are retrieved by clients"
+    When I buy 1 Pesto
+    Then it is refused with WALLET_LOCKED, saying "ConfirmAccessItem"
+    Given KeePassXC is running
+    When I buy 1 Pesto
+    Then it is done
+    And Grocy has 1 Pesto

@@ -30,6 +30,49 @@ pub fn python() -> Result<PathBuf> {
         .with_file_name("python"))
 }
 
+/// The same Hermes behind a launcher of the later kind: a shell script that forwards to a bare
+/// Python, which only `hermes_bootstrap` tells where the packages are.
+pub fn install_forwarder(desktop: &Desktop) -> Result<()> {
+    let (own, root) = (python()?, desktop.scratch("hermes-root"));
+    let environment = own.ancestors().nth(2).context("Hermes's environment")?;
+    let bootstrap = format!(
+        "import glob, site\nsite.addsitedir(glob.glob({})[0])\n",
+        json!(environment.join("lib/python*/site-packages"))
+    );
+    desktop.write(&root.join("hermes_bootstrap.py"), bootstrap)?;
+    let code = format!(
+        "import runpy, sys; sys.path.insert(0, {}); import hermes_bootstrap; \
+         runpy.run_module(\"hermes_cli.main\", run_name=\"__main__\", alter_sys=True)",
+        json!(root)
+    );
+    let bare = own.canonicalize()?;
+    let script = format!(
+        "#!/bin/sh\n[ \"$1\" != --print-runtime-command ] || exec printf '%s\\n' '{}'\nexec '{}' -I -c '{code}' \"$@\"\n",
+        json!([bare, "-I", "-c", code]),
+        bare.display()
+    );
+    install_script(desktop, &script)
+}
+
+/// A launcher that tells nobody where Hermes's Python is.
+pub fn install_opaque(desktop: &Desktop) -> Result<()> {
+    let real = desktop.scratch("real-launcher");
+    std::os::unix::fs::symlink(
+        crate::on_path("hermes").context("hermes is not on the PATH")?,
+        &real,
+    )?;
+    install_script(desktop, &format!("#!/bin/sh\nexec '{}' \"$@\"\n", real.display()))
+}
+
+fn install_script(desktop: &Desktop, script: &str) -> Result<()> {
+    let path = desktop.programs().join("hermes");
+    std::fs::write(&path, script)?;
+    Ok(std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?)
+}
+
+/// Hermes's own tools that a script may call, each with its toolset.
+pub const OWN_TOOLS: [(&str, &str); 2] = [("terminal", "terminal"), ("skill_view", "skills")];
+
 #[derive(Default)]
 struct Conversation {
     /// Tool names and arguments, one call a turn.
@@ -66,6 +109,12 @@ impl Model {
         )
     }
 
+    pub fn toolsets(&self) -> String {
+        let script = &self.conversation.lock().unwrap().script;
+        let used = OWN_TOOLS.iter().filter(|(tool, _)| script.iter().any(|it| it.0 == *tool));
+        used.fold("grocy".to_owned(), |all, (_, toolset)| format!("{all},{toolset}"))
+    }
+
     pub fn offered_tools(&self) -> Vec<Value> {
         self.conversation.lock().unwrap().received["tools"].as_array().cloned().unwrap_or_default()
     }
@@ -91,8 +140,9 @@ async fn complete(
     let (has_tools, turn) = (request["tools"].is_array(), tool_messages(&request).count());
     let (delta, reason) = match conversation.script.get(turn).filter(|_| has_tools) {
         Some((tool, arguments)) => {
+            let prefix = if OWN_TOOLS.iter().any(|it| it.0 == tool) { "" } else { "mcp__grocy__" };
             let function =
-                json!({"name": format!("mcp__grocy__{tool}"), "arguments": arguments.to_string()});
+                json!({"name": format!("{prefix}{tool}"), "arguments": arguments.to_string()});
             (
                 json!({"role": "assistant", "tool_calls": [{"index": 0, "id": format!("call_{turn}"), "type": "function", "function": function}]}),
                 "tool_calls",

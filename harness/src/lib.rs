@@ -3,9 +3,11 @@
 mod commands;
 mod grocy;
 mod hermes;
+mod nginx;
 mod proxy;
 mod scenarios;
 mod server;
+mod sshd;
 mod stage;
 mod steps;
 mod terminal;
@@ -28,6 +30,8 @@ fn repository() -> &'static Path {
 
 fn on_path(program: &str) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?)
+        // Daemons are there, though not on every user's PATH.
+        .chain(["/usr/sbin".into()])
         .map(|folder| folder.join(program))
         .find(|path| path.is_file())
 }

@@ -20,10 +20,13 @@ use crate::steps::Story;
 use crate::wallets::Bus;
 
 /// A tag, and the programs without which its scenarios are ignored.
-const NEEDS: [(&str, &[&str]); 3] = [
+const NEEDS: [(&str, &[&str]); 6] = [
     ("gnome", &["dbus-daemon", "gnome-keyring-daemon"]),
     ("kwallet", &["dbus-daemon", "kwalletd5"]),
+    ("keepassxc", &["dbus-daemon", "keepassxc", "keepassxc-cli"]),
     ("hermes", &["hermes"]),
+    ("nginx", &["nginx", "openssl"]),
+    ("ssh", &["sshd", "ssh", "ssh-keygen"]),
 ];
 
 /// The programs that some scenarios need and this machine lacks.
@@ -131,7 +134,7 @@ fn words_of(feature: &Feature) -> String {
 async fn play(feature: Feature, listed: &Listed, binary: &Path) -> Result<()> {
     let has = |tag: &str| listed.has(tag);
     let title = Title { name: listed.name.clone(), words: words_of(&feature) };
-    let bus = if has("gnome") || has("kwallet") { Bus::Daemon } else { Bus::BuiltIn };
+    let bus = if listed.needs("dbus-daemon") { Bus::Daemon } else { Bus::BuiltIn };
     let stage = Arc::new(
         Stage::set(Script {
             story: (!has("live")).then_some(title),

@@ -80,6 +80,7 @@ impl Terminal {
     }
 
     /// Types a named key or `y` or `n`; any other text is pasted whole, with Enter after it.
+    /// An editing key within it is written as ‹Ctrl-U›.
     pub fn press(&mut self, keys: &str) -> Result<()> {
         let key = |name: &str| match name {
             "Enter" => Some("\r"),
@@ -90,11 +91,19 @@ impl Terminal {
             "n" => Some("n"),
             _ => None,
         };
-        let bytes = keys
-            .split(' ')
-            .map(key)
-            .collect::<Option<String>>()
-            .unwrap_or_else(|| format!("{}\r", keys.trim_matches('"')));
+        let pasted = || {
+            let edits = [
+                ("‹Ctrl-U›", "\x15"),
+                ("‹Ctrl-K›", "\x0b"),
+                ("‹Ctrl-W›", "\x17"),
+                ("‹Home›", "\x1b[H"),
+                ("‹Ctrl-Left›", "\x1b[1;5D"),
+            ];
+            edits
+                .iter()
+                .fold(format!("{}\r", keys.trim_matches('"')), |text, it| text.replace(it.0, it.1))
+        };
+        let bytes = keys.split(' ').map(key).collect::<Option<String>>().unwrap_or_else(pasted);
         Ok(self.keyboard.write_all(bytes.as_bytes())?)
     }
 

@@ -119,6 +119,10 @@ const ANOTHER_WAY: &[(&[&str], &str)] = &[
         "it takes whatever is there, for the stored servings; recipe_cook checks, then books each ingredient",
     ),
     (
+        &["POST /stock/products/{productId}/copy"],
+        "only after Grocy 4.6; record_create with copy_from copies a product",
+    ),
+    (
         &["POST /recipes/{recipeId}/copy"],
         "it loses round_up and user fields; record_create with copy_from keeps them",
     ),

@@ -440,6 +440,11 @@ pub const OTHER_TABLES: &[(&str, Reach, &str)] = &[
         Reach::AnotherWay,
         "every product reference takes barcodes and Grocycodes",
     ),
+    (
+        "uihelper_shopping_list",
+        Reach::AnotherWay,
+        "only after Grocy 4.6; shopping_list gives the items with their prices",
+    ),
     ("api_keys", Reach::Excluded, "keys are never reachable"),
     ("permission_hierarchy", Reach::Excluded, "permissions are never reachable"),
 ];

@@ -68,6 +68,57 @@ pub enum Command {
         #[arg(long, value_enum, default_value = "yaml")]
         format: ConfigFormat,
     },
+    /// Print a Hermes skill for pantries, receipts, recipes, files and briefs
+    #[command(after_help = "Setup offers to install it as ~/.hermes/skills/grocy/SKILL.md.")]
+    PrintSkill {
+        #[command(flatten)]
+        profile: ProfileFlags,
+    },
+    /// Store a picture, manual or other file in Grocy
+    ///
+    /// Give --entity and --record to link it, or else --group. Up to 8 MiB.
+    #[command(
+        after_help = "Example:\n  hermes-grocy-mcp upload oven.pdf --entity equipment --record Oven\n\n\
+        Exit codes: 0 success, 1 error, 3 needs_input."
+    )]
+    Upload {
+        #[command(flatten)]
+        profile: ProfileFlags,
+        /// The file, or - for stdin, which needs --name
+        path: PathBuf,
+        #[command(flatten)]
+        file: FileFlags,
+        /// Check it all, and store nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Save a picture, manual or other file from Grocy
+    ///
+    /// Give --entity and --record, or else --group and --name. Nothing is overwritten.
+    #[command(
+        after_help = "Example:\n  hermes-grocy-mcp download --to oven.pdf --entity equipment --record Oven\n\n\
+        Exit codes: 0 success, 1 error, 3 needs_input."
+    )]
+    Download {
+        #[command(flatten)]
+        profile: ProfileFlags,
+        /// A new file, a folder to put it in, or - for stdout
+        #[arg(long, value_name = "PATH")]
+        to: PathBuf,
+        #[command(flatten)]
+        file: FileFlags,
+    },
+    /// Be the forced command of an SSH key
+    ///
+    /// Runs what the SSH client asked for, with this profile, if that is `serve`, `upload -` or
+    /// `download --to -`. So the key gives no shell, no file of this machine and no wallet.
+    #[command(
+        after_help = "In authorized_keys:\n  restrict,command=\"/path/to/hermes-grocy-mcp ssh-gate\" ssh-ed25519 …"
+    )]
+    SshGate {
+        #[command(flatten)]
+        profile: ProfileFlags,
+    },
     /// Register the server with the installed Hermes
     ///
     /// Adds one entry named "grocy" and leaves the rest of Hermes's configuration as it is.
@@ -130,6 +181,31 @@ pub enum ConfigFormat {
     Json,
 }
 
+/// As `file_upload` and `file_read` take them.
+#[derive(Args, serde::Serialize)]
+pub struct FileFlags {
+    /// The kind of record that has the file, such as equipment, products or recipes
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entity: Option<String>,
+    /// That record's name or id
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    record: Option<String>,
+    /// Its user field, if the file is not its own picture or manual
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field: Option<String>,
+    /// productpictures, recipepictures, equipmentmanuals or userfiles
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<String>,
+    /// The file's name in Grocy
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+}
+
 #[derive(Args)]
 pub struct ProfileFlags {
     /// The profile, for those with more than one Grocy
@@ -144,6 +220,12 @@ pub struct ProfileFlags {
 }
 
 impl ProfileFlags {
+    /// Whether they ask for nothing that `other` does not.
+    pub fn is_within(&self, other: &Self) -> bool {
+        (self.profile == other.profile || self.profile.flag().is_empty())
+            && (self.provider.is_none() || self.provider == other.provider)
+    }
+
     pub fn source(self) -> Result<ProfileSource> {
         if self.provider_identity.is_some() && self.provider != Some(Provider::Generic) {
             return Err(invalid("--provider-identity goes only with --provider generic."));

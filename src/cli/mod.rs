@@ -1,9 +1,11 @@
 //! The command line: parsing, dispatch and exit codes.
 
 mod arguments;
+mod files;
 mod forget;
 mod report;
 mod shell;
+mod ssh_gate;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -14,7 +16,7 @@ use crate::credentials::{SystemWallets, Wallets};
 use crate::mcp::{self, Runner};
 use crate::problem::{Code, Result};
 use crate::setup::hermes::{Entry, Registration};
-use crate::setup::{doctor, hermes, wizard};
+use crate::setup::{doctor, hermes, skill, wizard};
 use arguments::{Cli, Command, ConfigFormat};
 
 const CANCELLED: u8 = 130;
@@ -85,6 +87,17 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
             } else {
                 entry.yaml()
             });
+        }
+        Command::PrintSkill { profile } => _ = print(skill::text(&profile.source()?.name)?),
+        Command::Upload { profile, path, file, dry_run } => {
+            return files::upload(Runner::new(profile.source()?), &path, file, dry_run).await;
+        }
+        Command::Download { profile, to, file } => {
+            return files::download(Runner::new(profile.source()?), &to, file).await;
+        }
+        Command::SshGate { profile } => {
+            let asked = std::env::var_os("SSH_ORIGINAL_COMMAND").unwrap_or_default();
+            return Box::pin(dispatch(ssh_gate::admit(profile, &asked.to_string_lossy())?)).await;
         }
         Command::ConnectHermes { profile } => {
             let entry = Entry::for_profile(&profile.source()?)?;

@@ -28,12 +28,21 @@ pub async fn call(runner: Runner, tool: &str, json: Option<String>) -> Result<Ex
                 "The arguments are not JSON: {error}. Quote them like '{{\"search\": \"milk\"}}'."
             ))
         })?;
+    Ok(run(runner, tool, arguments).await)
+}
+
+pub fn exit_code(status: Option<&str>) -> ExitCode {
+    match status {
+        Some("error") => 1.into(),
+        Some("needs_input") => 3.into(),
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Prints its result.
+pub async fn run(runner: Runner, tool: &str, arguments: Value) -> ExitCode {
     let outcome = runner.run(tool, arguments, Course::new(|| false)).await;
-    let code = match outcome.answer.status() {
-        Some("error") => 1,
-        Some("needs_input") => 3,
-        _ => 0,
-    };
+    let code = exit_code(outcome.answer.status());
     let content = outcome
         .answer
         .attachment
@@ -41,7 +50,7 @@ pub async fn call(runner: Runner, tool: &str, json: Option<String>) -> Result<Ex
     if print(joined(outcome.answer.json, content.into()).to_string()) {
         outcome.held.release();
     }
-    Ok(code.into())
+    code
 }
 
 pub async fn tools(runner: Runner, as_json: bool) {

@@ -61,6 +61,10 @@ impl ApiBase {
         self.0.as_str()
     }
 
+    pub(super) fn url(&self) -> &Url {
+        &self.0
+    }
+
     pub fn is_tls(&self) -> bool {
         self.0.scheme() == "https"
     }

@@ -175,20 +175,26 @@ fn tls_cause<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a rustls::Error> 
 fn tls_advice(error: &rustls::Error) -> &'static str {
     use CertificateError::*;
     match error {
+        rustls::Error::InvalidCertificate(ApplicationVerificationFailure) => {
+            "The server's certificate is not the one chosen in setup, so nothing was sent. If you replaced it, run `hermes-grocy-mcp setup`, compare the new fingerprint and accept it. If not, something else is answering in its place."
+        }
         rustls::Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => {
-            "The server's certificate is for another name. Use the name on the certificate, or reissue it."
+            "The server's certificate is for another name. Use the name on it, reissue it, or choose that one certificate in setup."
         }
         rustls::Error::InvalidCertificate(
             Expired | ExpiredContext { .. } | NotValidYet | NotValidYetContext { .. },
         ) => "The server's certificate is out of date. Renew it, or check this machine's clock.",
         rustls::Error::InvalidCertificate(Other(_)) => {
-            "The server's certificate is not fit for a server, as when it is itself a CA. Issue one with CA:FALSE; setup then needs its issuer's PEM file."
+            "The server's certificate is not fit for a server, as when it is itself a CA. If it is self-signed, choose that one certificate in setup."
         }
         rustls::Error::InvalidCertificate(_) => {
-            "The server's certificate is not signed by a trusted authority. For a private CA, setup needs its PEM file."
+            "The server's certificate is not signed by a trusted authority. Give setup your private CA's PEM file, or let it trust that one certificate."
+        }
+        rustls::Error::InvalidMessage(_) => {
+            "No secure connection could be made. The server may offer only plain HTTP on that port; put a TLS proxy in front of it."
         }
         _ => {
-            "No secure connection could be made. The server may offer only plain HTTP on that port; put a TLS proxy in front of it."
+            "The server speaks TLS, but the handshake failed. It needs TLS 1.2 or later, a certificate for this name with an RSA, P-256, P-384 or Ed25519 key, and no demand for a client certificate."
         }
     }
 }

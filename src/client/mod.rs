@@ -1,7 +1,9 @@
 //! The only code that speaks HTTP: one destination, one key header, fixed limits, no retries.
 
 mod base;
+mod certificate;
 mod failure;
+mod obstacles;
 mod pool;
 mod request;
 mod row;
@@ -17,8 +19,10 @@ use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
 pub use base::ApiBase;
+pub use certificate::{Fingerprint, Presented};
 pub use failure::{WriteFailure, not_grocy};
-pub use pool::Connections;
+pub use obstacles::is_from_a_proxy;
+pub use pool::{Connections, Voucher, certificate_at};
 pub use request::{Method, Request, Route};
 pub use row::{Cell, Column, Row};
 pub use table::Query;
@@ -37,7 +41,7 @@ const TIME_TO_LOOK: Duration = Duration::from_secs(10);
 pub struct Destination<'a> {
     pub base: &'a ApiBase,
     pub key: &'a str,
-    pub ca_bundle: Option<&'a std::path::Path>,
+    pub voucher: Voucher<'a>,
     pub read_only: bool,
 }
 
@@ -70,7 +74,7 @@ impl Client {
         })?;
         key.set_sensitive(true);
         Ok(Self {
-            http: connections.client_for(destination.base, destination.ca_bundle)?,
+            http: connections.client_for(destination.base, destination.voucher)?,
             base: destination.base.clone(),
             key,
             read_only: destination.read_only,
@@ -139,7 +143,7 @@ impl Client {
                 Err(failure::not_grocy())
             }
             StatusCode::OK => body_of(response, limit).await,
-            status => Err(failure::of_status(route, status, &error_text(response).await).problem),
+            _ => Err(self.failure_in(route, response).await.problem),
         }
     }
 
@@ -185,9 +189,20 @@ impl Client {
                         .map_err(|_| WriteFailure::uncertain(failure::not_grocy()))?,
                 )
             }
-            status => return Err(failure::of_status(route, status, &error_text(response).await)),
+            _ => return Err(self.failure_in(route, response).await),
         };
         T::from_reply(json).ok_or_else(|| WriteFailure::uncertain(failure::not_grocy()))
+    }
+
+    /// What the reply says is matched against known texts, and never passed on.
+    async fn failure_in(&self, route: Route, response: reqwest::Response) -> WriteFailure {
+        let (status, headers) = (response.status(), response.headers().clone());
+        let body = body_of(response, LARGEST_TEXT).await.ok();
+        let body = body.as_deref().map(String::from_utf8_lossy);
+        let row = body.as_ref().and_then(|body| serde_json::from_str(body).ok()).and_then(Row::of);
+        let said = row.and_then(|row| row.text("error_message")).unwrap_or_default();
+        obstacles::behind(&self.base, status, &headers, body.as_deref())
+            .unwrap_or_else(|| failure::of_status(route, status, &said))
     }
 
     fn prepare(&self, request: Request) -> Result<reqwest::RequestBuilder> {
@@ -245,13 +260,6 @@ async fn body_of(mut response: reqwest::Response, limit: usize) -> Result<Vec<u8
     Ok(body)
 }
 
-/// Grocy's own message, for matching against the known ones. It is never passed on.
-async fn error_text(response: reqwest::Response) -> String {
-    let body = body_of(response, LARGEST_TEXT).await.unwrap_or_default();
-    let row = serde_json::from_slice(&body).ok().and_then(Row::of);
-    row.and_then(|row| row.text("error_message")).unwrap_or_default()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -262,7 +270,8 @@ mod tests {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let base = ApiBase::parse(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
-        let destination = Destination { base: &base, key: "k", ca_bundle: None, read_only: true };
+        let destination =
+            Destination { base: &base, key: "k", voucher: Voucher::System, read_only: true };
         let client = Client::new(&Default::default(), destination).unwrap();
         let failure = client.write::<()>(routes::UNDO_TASK.at(1)).await.unwrap_err();
         assert!(

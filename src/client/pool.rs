@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use reqwest::Certificate;
 
 use super::ApiBase;
+use super::certificate::{Fingerprint, OnlyThis, Presented};
 use crate::problem::{Code, Problem, Result};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(10);
@@ -16,12 +17,21 @@ pub(super) const REQUEST_LIMIT: Duration = Duration::from_secs(30);
 const IDLE_LIMIT: Duration = Duration::from_secs(4);
 const LARGEST_BUNDLE: u64 = 2 << 20;
 
+/// What vouches for an HTTPS server.
+#[derive(Clone, Copy)]
+pub enum Voucher<'a> {
+    System,
+    Authority(&'a Path),
+    Certificate(&'a Fingerprint),
+}
+
 #[derive(PartialEq)]
 enum Trust {
     /// Plain HTTP on loopback.
     Nothing,
     System,
     Bundle(Vec<u8>),
+    Certificate(Fingerprint),
 }
 
 /// Holds no key: that is added to each request.
@@ -32,12 +42,13 @@ impl Connections {
     pub(super) fn client_for(
         &self,
         base: &ApiBase,
-        ca_bundle: Option<&Path>,
+        voucher: Voucher<'_>,
     ) -> Result<reqwest::Client> {
-        let trust = match ca_bundle {
+        let trust = match voucher {
             _ if !base.is_tls() => Trust::Nothing,
-            Some(path) => Trust::Bundle(read_bundle(path).ok_or_else(bad_bundle)?),
-            None => Trust::System,
+            Voucher::Authority(path) => Trust::Bundle(read_bundle(path).ok_or_else(bad_bundle)?),
+            Voucher::Certificate(chosen) => Trust::Certificate(chosen.clone()),
+            Voucher::System => Trust::System,
         };
         let mut kept = self.0.lock();
         if let Some((_, client)) = kept.as_ref().filter(|(known, _)| *known == trust) {
@@ -64,14 +75,22 @@ fn bad_bundle() -> Problem {
     Code::TlsError.because("The CA file cannot be read, or holds no PEM certificate. Restore it, or give setup another.")
 }
 
-fn build(trust: &Trust) -> Result<reqwest::Client> {
+/// Breaks off the handshake at the certificate, so no request is ever sent.
+pub async fn certificate_at(base: &ApiBase) -> Option<Presented> {
+    let (builder, (config, verifier)) =
+        (builder(), OnlyThis::config(None).filter(|_| base.is_tls())?);
+    let _ = builder.tls_backend_preconfigured(config).build().ok()?.get(base.as_str()).send().await;
+    verifier.presented.get().cloned()
+}
+
+fn builder() -> reqwest::ClientBuilder {
     // Fails only if a provider is installed already.
     #[allow(
         deprecated,
         reason = "ring has no post-quantum key exchange, but it builds fast and keeps the binary small"
     )]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder = reqwest::Client::builder()
+    reqwest::Client::builder()
         .user_agent(crate::PROGRAM)
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
@@ -82,9 +101,18 @@ fn build(trust: &Trust) -> Result<reqwest::Client> {
         .no_deflate()
         .connect_timeout(CONNECT_LIMIT)
         .timeout(REQUEST_LIMIT)
-        .pool_idle_timeout(IDLE_LIMIT);
+        .pool_idle_timeout(IDLE_LIMIT)
+}
+
+fn build(trust: &Trust) -> Result<reqwest::Client> {
+    let (builder, no_client) =
+        (builder(), || Code::Internal.because("The HTTP client could not start."));
     match trust {
-        Trust::Nothing => builder.tls_certs_only([]).build().map_err(|_| Code::Internal.because("The HTTP client could not start.")),
+        Trust::Nothing => builder.tls_certs_only([]).build().map_err(|_| no_client()),
+        Trust::Certificate(chosen) => {
+            let (config, _) = OnlyThis::config(Some(chosen.clone())).ok_or_else(no_client)?;
+            builder.tls_backend_preconfigured(config).build().map_err(|_| no_client())
+        }
         Trust::System => builder.build().map_err(|_| {
             Code::TlsError.because("This machine has no root certificates. Install ca-certificates, or give setup a CA file.")
         }),

@@ -50,8 +50,12 @@ pub async fn enrol(
     }
     profile.protection = Some(consent.label().to_owned());
     let staged = Preference::of(name)?.stage(selection)?;
-    wallets.store(selection, name, &profile, Consented(())).await?;
-    staged.commit()
+    let stored = wallets.store(selection, name, &profile, Consented(())).await;
+    // A locked item is stored all the same, and doctor must find it.
+    if stored.as_ref().err().is_none_or(super::is_item_lock) {
+        staged.commit()?;
+    }
+    stored
 }
 
 #[cfg(test)]
@@ -112,7 +116,6 @@ mod tests {
         let profile = Profile::new(
             ApiBase::parse("https://grocy.example").unwrap(),
             ApiKey::new("k").unwrap(),
-            None,
         );
         for (protection, consent) in [
             (Protection::Unverified, Consent::NotNeeded),

@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use crate::client::{ApiBase, Destination};
+use crate::client::{ApiBase, Destination, Fingerprint, Voucher};
 use crate::problem::{Code, Problem, Result, invalid};
 
 /// Safe in a file name and on a command line.
@@ -40,8 +40,12 @@ impl fmt::Display for ProfileName {
 impl ProfileName {
     /// The command line that runs `subcommand` on this profile.
     pub fn command(&self, subcommand: &str) -> String {
-        let flag = if self.0 == "default" { String::new() } else { format!(" --profile {self}") };
-        format!("`{} {subcommand}{flag}`", crate::PROGRAM)
+        format!("`{} {subcommand}{}`", crate::PROGRAM, self.flag())
+    }
+
+    /// With a space before it, and empty for the default one.
+    pub fn flag(&self) -> String {
+        if self.0 == "default" { String::new() } else { format!(" --profile {self}") }
     }
 
     pub fn missing(&self) -> Problem {
@@ -89,18 +93,21 @@ pub struct Profile {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ca_path: Option<PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub certificate_sha256: Option<Fingerprint>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub default_list: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protection: Option<String>,
 }
 
 impl Profile {
-    pub fn new(api_base: ApiBase, api_key: ApiKey, ca_path: Option<PathBuf>) -> Self {
+    pub fn new(api_base: ApiBase, api_key: ApiKey) -> Self {
         Self {
             api_base,
             api_key,
             access: Access::ReadOnly,
-            ca_path,
+            ca_path: None,
+            certificate_sha256: None,
             default_list: None,
             protection: None,
         }
@@ -110,7 +117,11 @@ impl Profile {
         Destination {
             base: &self.api_base,
             key: &self.api_key.0,
-            ca_bundle: self.ca_path.as_deref(),
+            voucher: match (&self.certificate_sha256, &self.ca_path) {
+                (Some(chosen), _) => Voucher::Certificate(chosen),
+                (None, Some(path)) => Voucher::Authority(path),
+                (None, None) => Voucher::System,
+            },
             read_only: self.access == Access::ReadOnly,
         }
     }
@@ -189,6 +200,15 @@ mod tests {
     }
 
     #[test]
+    fn the_format_1_sample_with_a_certificate_opens_whole() {
+        let sample = include_str!("samples/profile-v1-certificate.txt");
+        let profile = Profile::decode(sample.as_bytes()).unwrap();
+        let Voucher::Certificate(chosen) = profile.destination().voucher else { panic!() };
+        assert!(chosen.shown().starts_with("01:23:45:67:89:AB:CD:EF:01"));
+        assert_eq!(profile.encode().unwrap().as_str(), sample.trim());
+    }
+
+    #[test]
     fn three_keys_suffice_and_unknown_ones_are_ignored() {
         let json =
             r#"{"api_base":"https://a.example/api","api_key":"hush","access":"full","later":[1]}"#;
@@ -203,6 +223,12 @@ mod tests {
         for (secret, advice) in [
             (b"v2:e30=".to_vec(), "newer release"),
             (b"".to_vec(), "damaged"),
+            (
+                line(
+                    r#"{"api_base":"https://a/api","api_key":"k","access":"full","certificate_sha256":""}"#,
+                ),
+                "damaged",
+            ),
             (line(r#"{"api_base":"https://a.example/api","api_key":"k"}"#), "damaged"),
             (
                 line(r#"{"api_base":"https://a.example/api","api_key":"","access":"full"}"#),

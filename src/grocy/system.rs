@@ -29,19 +29,40 @@ pub struct Version {
     schema: i64,
 }
 
+/// Empty if it is no version.
+fn numbers(release: &str) -> Vec<u32> {
+    release.split(['.', '-']).map_while(|part| part.parse().ok()).collect()
+}
+
 impl Version {
     pub fn is_known(&self) -> bool {
         SCHEMAS.iter().any(|(release, _)| *release == self.release)
     }
 
-    /// After an upgrade Grocy redirects once, then carries on with the old database.
+    pub fn check_supported(&self) -> Result<()> {
+        match numbers(&self.release).first() {
+            Some(major @ ..4) => Err(Code::GrocyError.because(format!(
+                "Grocy {major} is too old: even creating a product fails on it. Upgrade Grocy to 4.5.0 or later."
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// After an upgrade Grocy redirects once, then carries on with the old database. A release has
+    /// at least the migrations of those before it.
     pub fn check_migrated(&self) -> Result<()> {
-        if SCHEMAS.iter().any(|(release, schema)| *release == self.release && self.schema < *schema)
-        {
+        let lacks = |(release, schema): &(&str, i64)| {
+            numbers(&self.release) >= numbers(release) && self.schema < *schema
+        };
+        if SCHEMAS.iter().any(lacks) {
             return Err(Code::MigrationRequired
                 .because("Grocy was upgraded but its database was not. An administrator must open Grocy's start page in a browser."));
         }
         Ok(())
+    }
+
+    pub fn uses_stock_on_a_skip(&self) -> bool {
+        numbers(&self.release) <= numbers("4.7.1")
     }
 }
 
@@ -102,4 +123,24 @@ pub async fn features(grocy: Reader<'_>) -> Result<Features> {
         switched_on: FEATURES.into_iter().filter(is_on).collect(),
         freezing: is_on(&"stock_product_freezing"),
     })
+}
+
+#[test]
+fn a_release_is_judged_by_its_numbers() {
+    for (release, schema, is_supported, is_migrated, uses_stock) in [
+        ("3.3.2", 201, false, true, true),
+        ("4.4.2", 250, true, true, true),
+        ("4.5.0", 250, true, false, true),
+        ("4.6.0", 255, true, true, true),
+        ("4.7.1", 253, true, false, true),
+        ("4.7.1", 255, true, true, true),
+        ("4.10.0", 254, true, false, false),
+        ("5.0.0-beta", 300, true, true, false),
+        ("nightly", 1, true, true, true),
+    ] {
+        let it = Version { release: release.into(), schema };
+        let found =
+            (it.check_supported().is_ok(), it.check_migrated().is_ok(), it.uses_stock_on_a_skip());
+        assert_eq!(found, (is_supported, is_migrated, uses_stock), "{release}");
+    }
 }

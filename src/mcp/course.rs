@@ -42,6 +42,10 @@ impl Held {
     pub fn release(self) {
         self.marker.into_iter().for_each(Marker::release);
     }
+
+    pub(super) fn into_marker(self) -> Option<Marker> {
+        self.marker
+    }
 }
 
 impl Course {

@@ -88,7 +88,7 @@ impl Scene {
             tokio::task::spawn_blocking(|| released.blocking_recv());
         }
         let profile =
-            Profile { access: Access::Full, ..Profile::new(base, ApiKey::new("k").unwrap(), None) };
+            Profile { access: Access::Full, ..Profile::new(base, ApiKey::new("k").unwrap()) };
         let load = move || match wallet_hangs {
             true => std::future::pending().boxed(),
             false => std::future::ready(Ok(profile.clone())).boxed(),

@@ -17,6 +17,7 @@ use super::write_turn::unusable;
 use crate::problem::Result;
 
 const SUFFIX: &str = ".writing";
+const OVER_SSH: &str = ".ssh-";
 const REMEMBERED_FOR: Duration = Duration::from_secs(300);
 /// The usual time-out of MCP clients. An answer that took longer may have found nobody waiting.
 const SLOW: Duration = Duration::from_secs(60);
@@ -65,6 +66,14 @@ pub fn fingerprint(api_base: &str, tool: &str, arguments: &Value) -> String {
     digest.iter().take(16).map(|byte| format!("{byte:02x}")).collect()
 }
 
+pub fn is_over_ssh() -> bool {
+    std::env::var_os("SSH_CONNECTION").is_some()
+}
+
+fn own_ssh_tag() -> String {
+    format!("{OVER_SSH}{}.", std::process::id())
+}
+
 /// Other processes read the markers too, so these hold the time of day.
 fn on_the_wall(moment: Instant) -> SystemTime {
     SystemTime::now() - moment.elapsed()
@@ -82,7 +91,10 @@ pub fn take_evidence(folder: &Path, fingerprint: &str, arrived: Instant) -> Opti
         let is_useless = age >= REMEMBERED_FOR + TIME_BUDGET;
         let is_recent_twin = name.starts_with(fingerprint) && age < REMEMBERED_FOR;
         // A living call holds its marker's lock, and removes the file before it lets go.
-        let is_abandoned = || File::open(&path).is_ok_and(|marker| marker.try_lock().is_ok());
+        let is_unheld = || File::open(&path).is_ok_and(|marker| marker.try_lock().is_ok());
+        // A server whose link has died lives on until sshd notices.
+        let is_abandoned =
+            || (name.contains(OVER_SSH) && !name.contains(&own_ssh_tag())) || is_unheld();
         if !(name.ends_with(SUFFIX) && (is_useless || is_recent_twin) && is_abandoned()) {
             continue;
         }
@@ -104,8 +116,9 @@ pub fn take_evidence(folder: &Path, fingerprint: &str, arrived: Instant) -> Opti
 impl Marker {
     /// Only during a write turn, so that nobody sees the file before it is locked.
     pub fn place(folder: &Path, fingerprint: &str, arrived: Instant) -> Result<Self> {
+        let tag = if is_over_ssh() { own_ssh_tag() } else { String::new() };
         let file = tempfile::Builder::new()
-            .prefix(fingerprint)
+            .prefix(&format!("{fingerprint}{tag}"))
             .suffix(SUFFIX)
             .tempfile_in(folder)
             .map_err(unusable)?;

@@ -10,6 +10,7 @@ mod listing;
 mod long_calls_test;
 mod marker;
 mod progress;
+mod receipts;
 #[cfg(test)]
 mod released_test;
 mod render;

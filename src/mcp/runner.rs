@@ -286,11 +286,7 @@ mod tests {
         static BUGGY: [Definition; 1] = [Definition::writing::<Buggy>()];
         let profile = Profile {
             access: Access::Full,
-            ..Profile::new(
-                ApiBase::parse(&answering_once()).unwrap(),
-                ApiKey::new("k").unwrap(),
-                None,
-            )
+            ..Profile::new(ApiBase::parse(&answering_once()).unwrap(), ApiKey::new("k").unwrap())
         };
         let runner = Runner::with(
             &BUGGY,

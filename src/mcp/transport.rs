@@ -16,6 +16,8 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Mutex, mpsc};
 
 use super::line_limits::Line;
+use super::marker::{self, Marker};
+use super::receipts::Receipts;
 use super::render::Answer;
 use super::unanswered::{Seat, Unanswered};
 use crate::problem::invalid;
@@ -40,6 +42,7 @@ pub struct Stdio {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
     output: Output,
     unanswered: Arc<Unanswered>,
+    receipts: Arc<Receipts>,
 }
 
 impl Stdio {
@@ -54,10 +57,12 @@ impl Stdio {
         let output = Output(Arc::new(Mutex::new(stdout)));
         let (sender, incoming) = mpsc::channel(1);
         let (replies, seats) = (output.clone(), Arc::clone(&unanswered));
+        let receipts = Arc::<Receipts>::default();
+        let awaited = Arc::clone(&receipts);
         tokio::spawn(async move {
             let mut stop = std::pin::pin!(async { drop(stop.await) });
             let is_stopped = tokio::select! {
-                _ = read_lines(stdin, &sender, &replies, &seats) => false,
+                _ = read_lines(stdin, &sender, &replies, &seats, &awaited) => false,
                 () = &mut stop => true,
             };
             // After the end of input, a signal must still call off the writes that are waiting.
@@ -77,7 +82,7 @@ impl Stdio {
                 () = drained => {}
             }
         });
-        Self { incoming, output, unanswered }
+        Self { incoming, output, unanswered, receipts }
     }
 }
 
@@ -86,6 +91,7 @@ async fn read_lines(
     messages: &mpsc::Sender<ClientJsonRpcMessage>,
     output: &Output,
     unanswered: &Unanswered,
+    receipts: &Receipts,
 ) -> io::Result<()> {
     let mut stdin = BufReader::with_capacity(64 << 10, stdin);
     let mut line = Line::default();
@@ -98,6 +104,7 @@ async fn read_lines(
         stdin.consume(taken);
         if line_end.is_some() || is_at_end {
             match parse(std::mem::take(&mut line)) {
+                Ok(Some(message)) if receipts.take(&message) => {}
                 Ok(Some(message)) => {
                     match &message {
                         JsonRpcMessage::Request(request) => {
@@ -166,10 +173,15 @@ impl Transport<RoleServer> for Stdio {
         };
         let (seat, output) =
             (answered.and_then(|id| self.unanswered.take(id)), self.output.clone());
+        let receipts = Arc::clone(&self.receipts);
         // Its own task, since rmcp drops the sending of progress on a cancellation, even in mid-line.
         let sending = tokio::spawn(async move {
             output.send(message).await?;
-            seat.into_iter().for_each(Seat::release);
+            let markers = seat.map(Seat::into_markers).unwrap_or_default();
+            if marker::is_over_ssh() && !markers.is_empty() {
+                return output.send(receipts.await_for(markers)).await;
+            }
+            markers.into_iter().for_each(Marker::release);
             Ok(())
         });
         async { sending.await? }

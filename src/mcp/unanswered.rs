@@ -9,6 +9,7 @@ use rmcp::model::RequestId;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::course::Held;
+use super::marker::Marker;
 
 /// More than the calls that may wait, so that a call beyond those is still read, and told so.
 const MOST: usize = 320;
@@ -18,15 +19,15 @@ pub struct Unanswered {
     requests: Mutex<HashMap<RequestId, Seat>>,
 }
 
-/// Dropped without [`Seat::release`], it leaves the call's marker as evidence.
+/// Dropped, it leaves the call's marker as evidence.
 pub struct Seat {
     _permit: Option<OwnedSemaphorePermit>,
     held: Vec<Held>,
 }
 
 impl Seat {
-    pub fn release(self) {
-        self.held.into_iter().for_each(Held::release);
+    pub fn into_markers(self) -> Vec<Marker> {
+        self.held.into_iter().filter_map(Held::into_marker).collect()
     }
 }
 
@@ -68,7 +69,7 @@ mod tests {
         assert_eq!((0..1000).filter(|id| is_admitted(*id)).count(), MOST);
         let on_its_way = unanswered.take(&RequestId::Number(0)).unwrap();
         assert!(!is_admitted(1000));
-        on_its_way.release();
+        drop(on_its_way);
         assert!(is_admitted(1000) && !is_admitted(1001));
     }
 }

@@ -135,8 +135,11 @@ impl Run<'_, '_> {
         if let Op::Track(tracking) = op
             && let Some(used) = self.readback.read(used_for(self.home.grocy, tracking).await)
         {
-            self.readback.judge(used.is_empty() == tracking.uses.is_empty());
-            follow_grocys_choice(shelf, &tracking.uses, &used);
+            // Builds between two releases differ on whether a skip uses stock, under one version.
+            self.readback.judge(tracking.is_skipped || used.is_empty() == tracking.uses.is_empty());
+            if tracking.is_skipped || !used.is_empty() {
+                follow_grocys_choice(shelf, &tracking.uses, &used);
+            }
             inverses.inspect(|it| it.witness(&tracking.uses, &used, step));
             let mut undo = Handle::default();
             undo.add_bookings(&used);
@@ -217,10 +220,8 @@ async fn crumb_of(grocy: Reader<'_>, emptied: &Entry) -> Result<Option<Entry>> {
 
 /// Among entries that tie, a chore may take others than those foreseen, and be right.
 fn follow_grocys_choice(shelf: &mut Shelf, foreseen: &[Booking], used: &[Booking]) {
-    if !used.is_empty() {
-        foreseen.iter().for_each(|row| shelf.put(row.as_entry(-row.amount)));
-        used.iter().for_each(|row| shelf.put(row.as_entry(row.amount)));
-    }
+    foreseen.iter().for_each(|row| shelf.put(row.as_entry(-row.amount)));
+    used.iter().for_each(|row| shelf.put(row.as_entry(row.amount)));
 }
 
 struct Created(i64);

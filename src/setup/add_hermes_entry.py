@@ -1,7 +1,7 @@
 """Adds mcp_servers.grocy with Hermes's own writer, if that leaves all else as it was.
 
 Runs in Hermes's Python. Arguments: the configuration's path, and the entry as JSON.
-Prints "added" on success; on anything else the file is untouched.
+Prints its outcome; unless that is "added", the file is untouched.
 """
 
 import json
@@ -11,12 +11,18 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import yaml
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString as Quoted
-from utils import atomic_roundtrip_yaml_update
+import hermes_cli  # noqa: F401 (it fails in a Python that is not Hermes's)
+
+try:
+    import hermes_yaml as yaml
+except ImportError:
+    import yaml
 
 
 def write(path: Path, entry: dict[str, Any]) -> None:
+    from ruamel.yaml.scalarstring import DoubleQuotedScalarString as Quoted
+    from utils import atomic_roundtrip_yaml_update
+
     # Unquoted, a profile called "no" would come back as false.
     quoted = {"command": Quoted(entry["command"]), "args": [Quoted(argument) for argument in entry["args"]]}
     atomic_roundtrip_yaml_update(path, "mcp_servers.grocy", quoted)
@@ -30,7 +36,7 @@ def is_harmless(before: str, entry: dict[str, Any]) -> bool:
     """Tries the write on a copy."""
     settings = yaml.safe_load(before) or {}
     servers = settings.get("mcp_servers") or {}
-    if "grocy" in servers:
+    if not isinstance(servers, dict) or "grocy" in servers:
         return False
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder) / "config.yaml"
@@ -41,10 +47,18 @@ def is_harmless(before: str, entry: dict[str, Any]) -> bool:
     return yaml.safe_load(after) == expected and comments(after) == comments(before)
 
 
-def main(path: Path, entry: dict[str, Any]) -> None:
-    if is_harmless(path.read_text(encoding="utf-8") if path.exists() else "", entry):
+def add(path: Path, entry: dict[str, Any]) -> str:
+    try:
+        if not is_harmless(path.read_text(encoding="utf-8") if path.exists() else "", entry):
+            return "unsafe"
         write(path, entry)
-        print("added")
+    except ImportError:
+        return "no_writer"
+    except OSError:
+        return "unwritable"
+    except Exception:  # The writer's parser refuses some files that Hermes reads.
+        return "unsafe"
+    return "added"
 
 
-main(Path(sys.argv[1]), json.loads(sys.argv[2]))
+print("outcome:", add(Path(sys.argv[1]), json.loads(sys.argv[2])))

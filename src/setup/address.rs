@@ -1,5 +1,7 @@
 //! Makes an address of what a person types or pastes.
 
+use crate::client::ApiBase;
+
 /// The first path segment of each of Grocy's pages.
 const PAGES: &str = "about barcodescannertesting batteries batteriesjournal batteriesoverview batteriessettings battery \
     batterytracking calendar chore chores choresjournal choresoverview choressettings choretracking consume equipment \
@@ -32,9 +34,79 @@ pub fn without_page(address: &str) -> Option<String> {
     Some(format!("{scheme}://{}", segments.get(..end)?.join("/")))
 }
 
+/// Home Assistant's frame around its Grocy add-on.
+pub fn is_ingress(address: &str) -> bool {
+    let is_panel = |part: &str| {
+        let repository = part.strip_suffix("_grocy").filter(|it| it.len() == 8);
+        repository.is_some_and(|it| it.chars().all(|c| c.is_ascii_hexdigit()))
+    };
+    address
+        .split('/')
+        .skip(3)
+        .any(|part| ["hassio", "hassio_ingress"].contains(&part) || is_panel(part))
+}
+
+/// Other than to a literal loopback address.
+pub fn is_plain_http(address: &str) -> bool {
+    let origin = address.split('/').take(3).collect::<Vec<_>>().join("/");
+    ApiBase::parse(&origin).is_err_and(|problem| problem.message.contains("plain HTTP"))
+}
+
+/// For a Grocy that offers plain HTTP at this address.
+pub fn ways_out(address: &str) -> Option<String> {
+    let address = without_page(address).unwrap_or_else(|| address.to_owned());
+    let (_, rest) = address.split_once("://")?;
+    let url = reqwest::Url::parse(&format!("http://{rest}")).ok()?;
+    let (host, port) = (url.host_str()?, url.port_or_known_default()?);
+    let path = url.path().trim_end_matches('/').trim_end_matches("/api");
+    let direct = format!("http://127.0.0.1:{port}{path}");
+    if ["localhost", "127.0.0.1"].contains(&host) {
+        return Some(format!(
+            "On this machine plain HTTP is fine, by its literal address. Enter\n{direct}"
+        ));
+    }
+    Some(format!(
+        "1. LinuxServer's image also serves HTTPS, on its port 443. Publish\n   \
+            that, as with -p 9443:443, and enter\n   https://{host}:9443{path}\n   \
+            You can then choose its self-signed certificate. In Home\n   \
+            Assistant's add-on, turn ssl on instead.\n\
+         2. Run this program on that machine, and enter\n   {direct}\n   \
+            Hermes can start it there over SSH; see the guide to servers.\n\
+         3. Keep an SSH tunnel open, and enter http://127.0.0.1:19283{path}\n   \
+            ssh -N -L 19283:127.0.0.1:{port} USER@{host}\n\
+         4. Put a TLS proxy in front of it."
+    ))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_ways_out_are_for_the_address_that_was_typed() {
+        for (typed, way) in [
+            ("http://nas.lan:9283", "https://nas.lan:9443\n"),
+            ("http://nas.lan:9283/grocy/stockoverview", "http://127.0.0.1:9283/grocy\n"),
+            ("HTTP://192.168.1.5", "ssh -N -L 19283:127.0.0.1:80 USER@192.168.1.5"),
+            ("http://localhost:9283/", "Enter\nhttp://127.0.0.1:9283"),
+        ] {
+            assert!(is_plain_http(typed) && ways_out(typed).unwrap().contains(way), "{typed}");
+        }
+        assert!(!is_plain_http("http://me:secret@127.0.0.1"));
+        assert!(!is_plain_http("http://127.0.0.1:9283/a?b") && !is_plain_http("https://nas"));
+    }
+
+    #[test]
+    fn home_assistants_frame_is_recognised() {
+        for (typed, is_frame) in [
+            ("http://ha.lan:8123/a0d7b954_grocy", true),
+            ("https://ha.lan/hassio/ingress/a0d7b954_grocy", true),
+            ("https://ha.lan/api/hassio_ingress/abc/stockoverview", true),
+            ("https://hassio/my_grocy", false),
+        ] {
+            assert_eq!(is_ingress(typed), is_frame, "{typed}");
+        }
+    }
 
     #[test]
     fn a_page_address_is_trimmed_to_its_instance() {

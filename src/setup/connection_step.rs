@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::address;
 use super::probe::{Findings, probe};
 use super::terminal::{Asked, Terminal};
-use crate::client::ApiBase;
+use crate::client::{ApiBase, Presented, certificate_at, is_from_a_proxy};
 use crate::credentials::{ApiKey, Profile};
-use crate::problem::Code;
+use crate::problem::{Code, Problem};
 
 const KEY_HELP: &str = "\
 A key has all the rights of its user, so give the agent its own user.
@@ -20,11 +20,22 @@ A key has all the rights of its user, so give the agent its own user.
 
 A login proxy must let /api through; review its two-factor policy, since the key alone then opens that path.";
 
+const INGRESS: &str = "That is Home Assistant's own page, which lets no API key through. In the Grocy add-on's \
+    configuration, give its web interface a port and turn ssl on, then enter https:// with that port.";
+
+const FINGERPRINT_HELP: &str = "\
+Compare it with the one on Grocy's own machine. For LinuxServer's image, in the folder that is mounted as /config:
+
+openssl x509 -noout -fingerprint -sha256 -in keys/cert.crt
+
+Only this certificate will be accepted, and a new one needs setup again. The key has not been sent.";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Remedy {
     TryAgain,
+    ChooseCertificate,
     GiveAuthority,
-    DropAuthority,
+    TrustTheSystem,
     ChangeAddress,
     ChangeKey,
 }
@@ -41,59 +52,113 @@ pub async fn run(terminal: &Terminal, earlier: Option<&Profile>) -> Asked<(Profi
             ask_key(terminal)?
         }
     };
-    let mut profile =
-        Profile::new(base, key, same_server.and_then(|profile| profile.ca_path.clone()));
+    let mut profile = Profile {
+        ca_path: same_server.and_then(|it| it.ca_path.clone()),
+        certificate_sha256: same_server.and_then(|it| it.certificate_sha256.clone()),
+        ..Profile::new(base, key)
+    };
     loop {
         let problem = match terminal.wait("Connecting to Grocy", probe(&profile)).await? {
             Ok(findings) => return Ok((profile, findings)),
             Err(problem) => problem,
         };
-        // The usual advice sends people to setup, where they already are.
-        terminal.warn(&match problem.code {
-            Code::Unauthorized => {
-                "Grocy refused that key. Copy it again from Manage API keys.".to_owned()
+        let presented = match problem.code {
+            Code::TlsError => {
+                terminal
+                    .wait("Looking at its certificate", certificate_at(&profile.api_base))
+                    .await?
             }
-            _ => problem.message,
-        })?;
-        match remedy(terminal, problem.code, profile.ca_path.is_some())? {
-            Remedy::DropAuthority => profile.ca_path = None,
+            _ => None,
+        };
+        explain(terminal, &problem, &profile, presented.as_ref())?;
+        match remedy(terminal, &problem, &profile, presented.as_ref())? {
             Remedy::TryAgain => {}
-            Remedy::GiveAuthority => profile.ca_path = Some(ask_authority(terminal)?),
+            Remedy::TrustTheSystem => (profile.ca_path, profile.certificate_sha256) = (None, None),
+            Remedy::GiveAuthority => {
+                (profile.ca_path, profile.certificate_sha256) =
+                    (Some(ask_authority(terminal)?), None)
+            }
+            Remedy::ChooseCertificate => {
+                let Some(Presented { fingerprint, .. }) = presented else { continue };
+                let text = format!("{}\n\n{FINGERPRINT_HELP}", fingerprint.shown());
+                terminal.note("The certificate's SHA-256 fingerprint", &text)?;
+                if terminal.confirm("Is it the same? Trust this certificate?", false)? {
+                    (profile.ca_path, profile.certificate_sha256) = (None, Some(fingerprint));
+                }
+            }
             Remedy::ChangeKey => profile.api_key = ask_key(terminal)?,
             Remedy::ChangeAddress => {
                 let base = ask_address(terminal, Some(&profile.api_base))?;
                 // A key is never sent to an address that it was not entered for.
                 if base != profile.api_base {
-                    profile = Profile::new(base, ask_key(terminal)?, None);
+                    profile = Profile::new(base, ask_key(terminal)?);
                 }
             }
         }
     }
 }
 
-fn remedy(terminal: &Terminal, code: Code, has_authority: bool) -> Asked<Remedy> {
-    let mut choices = vec![
+/// The usual advice sends people to setup, where they already are.
+fn explain(
+    terminal: &Terminal,
+    problem: &Problem,
+    profile: &Profile,
+    presented: Option<&Presented>,
+) -> Asked<()> {
+    match (problem.code, presented) {
+        (Code::Unauthorized, _) if problem.message.contains("run setup") => {
+            terminal.warn("Grocy refused that key. Copy it again from Manage API keys.")
+        }
+        (_, Some(shown)) if profile.certificate_sha256.as_ref().is_some_and(|it| *it != shown.fingerprint) => terminal.warn(
+            "The server's certificate has changed since you chose it. Trust the new one only if you replaced it.",
+        ),
+        (_, Some(shown)) if shown.is_self_signed => {
+            terminal.warn("The server's certificate is self-signed, so no authority vouches for it.")
+        }
+        (_, Some(_)) if profile.ca_path.is_some() && problem.message.contains("not signed") => {
+            terminal.warn("The CA in that file did not sign the server's certificate.")
+        }
+        (Code::TlsError, None) if problem.message.contains("plain HTTP") => {
+            terminal.warn("No secure connection could be made. That port may offer only plain HTTP.")?;
+            show_ways_out(terminal, profile.api_base.as_str())
+        }
+        _ => terminal.warn(&problem.message),
+    }
+}
+
+fn show_ways_out(terminal: &Terminal, address: &str) -> Asked<()> {
+    address::ways_out(address)
+        .map_or(Ok(()), |ways| terminal.note("Ways to reach it safely", &ways))
+}
+
+fn remedy(
+    terminal: &Terminal,
+    problem: &Problem,
+    profile: &Profile,
+    presented: Option<&Presented>,
+) -> Asked<Remedy> {
+    let mut choices = Vec::new();
+    if let Some(presented) = presented {
+        choices.push((Remedy::GiveAuthority, "Give my private CA's certificate", "a PEM file"));
+        choices.insert(
+            usize::from(!presented.is_self_signed),
+            (Remedy::ChooseCertificate, "Look at this one certificate", "and trust it alone"),
+        );
+    }
+    let default = match (problem.code, choices.first()) {
+        (_, Some((first, ..))) => *first,
+        (Code::Unauthorized, _) if !is_from_a_proxy(problem) => Remedy::ChangeKey,
+        (Code::Unreachable | Code::InvalidResponse | Code::TlsError, _) => Remedy::ChangeAddress,
+        _ => Remedy::TryAgain,
+    };
+    choices.extend([
         (Remedy::TryAgain, "Try again", ""),
         (Remedy::ChangeAddress, "Change the address", ""),
         (Remedy::ChangeKey, "Enter the key again", ""),
-    ];
-    let default = match code {
-        Code::TlsError => {
-            choices.extend(has_authority.then_some((
-                Remedy::DropAuthority,
-                "Use the system's authorities instead",
-                "",
-            )));
-            choices.insert(
-                0,
-                (Remedy::GiveAuthority, "Give my private CA's certificate", "a PEM file"),
-            );
-            Remedy::GiveAuthority
-        }
-        Code::Unauthorized => Remedy::ChangeKey,
-        Code::Unreachable | Code::InvalidResponse => Remedy::ChangeAddress,
-        _ => Remedy::TryAgain,
-    };
+    ]);
+    if presented.is_some() && (profile.ca_path.is_some() || profile.certificate_sha256.is_some()) {
+        choices.push((Remedy::TrustTheSystem, "Use the system's authorities instead", ""));
+    }
     terminal.choose("What now?", &choices, default)
 }
 
@@ -110,6 +175,10 @@ fn ask_address(terminal: &Terminal, earlier: Option<&ApiBase>) -> Asked<ApiBase>
             "https://grocy.example.org",
             earlier,
         )?);
+        if address::is_ingress(&address) {
+            terminal.warn(INGRESS)?;
+            continue;
+        }
         if let Some(instance) = address::without_page(&address).filter(|instance| {
             Some(address.as_str()) != earlier && ApiBase::parse(instance).is_ok()
         }) && terminal
@@ -119,6 +188,10 @@ fn ask_address(terminal: &Terminal, earlier: Option<&ApiBase>) -> Asked<ApiBase>
         }
         match ApiBase::parse(&address) {
             Ok(base) => return Ok(base),
+            Err(_) if address::is_plain_http(&address) && address::ways_out(&address).is_some() => {
+                terminal.warn("That is plain HTTP, which would send the key unencrypted.")?;
+                show_ways_out(terminal, &address)?;
+            }
             Err(problem) => terminal.warn(&problem.message)?,
         }
     }

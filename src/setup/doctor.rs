@@ -9,8 +9,9 @@ use super::hermes::{self, Entry, Hermes, Stored};
 use super::terminal::Terminal;
 use super::wallet_step::{self, manager};
 use super::{handshake, probe};
+use crate::client::{Voucher, is_from_a_proxy};
 use crate::credentials::{
-    Access, Profile, ProfileSource, Protection, State, Survey, SystemWallets, Wallets,
+    Access, Profile, ProfileSource, Protection, State, Survey, SystemWallets, Wallets, is_item_lock,
 };
 use crate::grocy::Reader;
 use crate::grocy::system::{self, Version};
@@ -175,8 +176,11 @@ impl Ladder {
             _ => Some(Code::WalletUnavailable.because(format!("The wallet has no default keyring. {}", manager(selection.provider).create))),
         };
         self.need("lock", obstacle.map_or(Ok(()), Err))?;
-        self.pass("lock", "Unlocked.");
         let profile = SystemWallets.load(&selection, &source.name, &mut Default::default()).await;
+        if profile.as_ref().is_err_and(is_item_lock) {
+            return self.need("lock", profile);
+        }
+        self.pass("lock", "Unlocked.");
         self.protection(
             &survey,
             profile.as_ref().ok().and_then(|profile| profile.protection.as_deref()),
@@ -218,10 +222,11 @@ impl Ladder {
         let client = self.need("tls", probe::reader(profile))?;
         let grocy = Reader::new(&client);
         let version = system::version(grocy).await;
-        let secured = match &profile.ca_path {
+        let secured = match profile.destination().voucher {
             _ if !profile.api_base.is_tls() => "Not used: plain HTTP on this machine's loopback.",
-            Some(_) => "Verified with your private CA.",
-            None => "Verified with the system's authorities.",
+            Voucher::Certificate(_) => "It is the certificate that you chose.",
+            Voucher::Authority(_) => "Verified with your private CA.",
+            Voucher::System => "Verified with the system's authorities.",
         };
         match version.as_ref().map_err(|problem| problem.code) {
             Err(Code::TlsError) => return self.need("tls", version).map(drop),
@@ -230,6 +235,7 @@ impl Ladder {
             _ => self.pass("tls", secured),
         }
         let rung = match version.as_ref().map_err(|problem| problem.code) {
+            _ if version.as_ref().is_err_and(is_from_a_proxy) => "api_reached",
             Err(Code::Unauthorized | Code::Forbidden) => "key_accepted",
             Ok(_) | Err(Code::MigrationRequired) => "migration",
             Err(_) => "api_reached",
@@ -254,14 +260,9 @@ impl Ladder {
 
     fn version(&mut self, version: &Version) {
         let release = version.release.replace(char::is_control, " ");
-        match release.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
+        match version.check_supported() {
             _ if version.is_known() => self.pass("grocy_version", release),
-            Some(..4) => self.flag(
-                "grocy_version",
-                Verdict::Fail,
-                format!("Grocy {release} is too old."),
-                "Upgrade Grocy to 4.5.0 or later.",
-            ),
+            Err(problem) => drop(self.fail::<()>("grocy_version", problem)),
             _ => self.flag(
                 "grocy_version",
                 Verdict::Warn,

@@ -1,20 +1,15 @@
 //! The server's entry in Hermes's configuration. Hermes's own output is never passed on.
 
-use std::ffi::OsStr;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::time::Duration;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use tokio::process::Command;
 
+use super::launcher::{self, output};
 use crate::credentials::ProfileSource;
 use crate::problem::{Code, Result};
 
 pub const PRIVACY: &str = "Hermes and its model provider keep whatever the tools return: stock, lists, recipes, names and files. They never see the key.";
-const ANSWER_LIMIT: Duration = Duration::from_secs(90);
 /// `hermes mcp add` would drop the file's comments, so this runs in Hermes's own Python instead.
 const ADD_ENTRY: &str = include_str!("add_hermes_entry.py");
 
@@ -24,17 +19,19 @@ pub struct Entry {
     pub args: Vec<String>,
 }
 
+pub fn own_path() -> Result<String> {
+    let path = std::env::current_exe().ok().and_then(|it| it.into_os_string().into_string().ok());
+    path.ok_or_else(|| {
+        Code::Internal
+            .because("This program's own path cannot be read as text. Move it to a plainer one.")
+    })
+}
+
 impl Entry {
     /// Holds the whole provider selection, so it works without the preference file.
     pub fn for_profile(source: &ProfileSource) -> Result<Self> {
         let selection = source.selection()?;
-        let command =
-            std::env::current_exe().ok().and_then(|path| path.into_os_string().into_string().ok());
-        let command = command.ok_or_else(|| {
-            Code::Internal.because(
-                "This program's own path cannot be read as text. Move it to a plainer one.",
-            )
-        })?;
+        let command = own_path()?;
         let mut args = [
             "serve",
             "--profile",
@@ -106,20 +103,6 @@ pub fn on_path(program: &str) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-async fn output(program: &Path, arguments: &[impl AsRef<OsStr>]) -> Option<(String, String)> {
-    let running = Command::new(program)
-        .args(arguments)
-        .env("NO_COLOR", "1")
-        .stdin(Stdio::null())
-        .kill_on_drop(true)
-        .output();
-    let output = tokio::time::timeout(ANSWER_LIMIT, running).await.ok()?.ok()?;
-    Some((
-        String::from_utf8_lossy(&output.stdout).into_owned(),
-        String::from_utf8_lossy(&output.stderr).into_owned(),
-    ))
-}
-
 impl Hermes {
     pub fn installed() -> Option<Self> {
         on_path("hermes").map(Self)
@@ -165,40 +148,33 @@ impl Hermes {
         })
     }
 
-    /// `hermes` is a Python script, or a shell wrapper that names the real one.
-    fn interpreters(&self) -> Vec<PathBuf> {
-        let script = self.0.canonicalize().unwrap_or_else(|_| self.0.clone());
-        let mut head = Vec::new();
-        let _ =
-            std::fs::File::open(&script).and_then(|file| file.take(2048).read_to_end(&mut head));
-        let head = String::from_utf8_lossy(&head);
-        let named = head
-            .split(|c: char| c.is_whitespace() || "\"'!".contains(c))
-            .filter(|word| word.starts_with('/'))
-            .map(PathBuf::from);
-        let interpreter = |path: PathBuf| match path.file_name()?.to_str()? {
-            name if name.starts_with("python") => Some(path),
-            "hermes" => Some(path.with_file_name("python")),
-            _ => None,
-        };
-        named
-            .chain([script.clone()])
-            .filter_map(interpreter)
-            .filter(|path| path.is_file())
-            .collect()
+    pub async fn config_path(&self) -> Option<PathBuf> {
+        let (stdout, _) = output(&self.0, &["config", "path"]).await?;
+        Some(PathBuf::from(stdout.lines().last()?.trim())).filter(|path| path.is_absolute())
     }
 
-    async fn add(&self, entry: &Entry) -> bool {
-        let Some((path, _)) = output(&self.0, &["config", "path"]).await else { return false };
-        for python in self.interpreters() {
-            // -I keeps a utils.py in the current folder from being imported in place of Hermes's.
-            let arguments = ["-I", "-c", ADD_ENTRY, path.trim(), &json!(entry).to_string()];
-            if output(&python, &arguments).await.is_some_and(|(stdout, _)| stdout.trim() == "added")
-            {
-                return true;
+    /// The error is why the person has to add it.
+    async fn add(&self, entry: &Entry) -> std::result::Result<(), &'static str> {
+        let path = self
+            .config_path()
+            .await
+            .ok_or("This Hermes did not say where its configuration is.")?;
+        let arguments = [path.to_string_lossy().into_owned(), json!(entry).to_string()];
+        Err(match launcher::run_inside(&self.0, ADD_ENTRY, &arguments).await.as_deref() {
+            Some("added") => return Ok(()),
+            Some("unsafe") => {
+                "Hermes cannot add the entry without changing other parts of its configuration."
             }
-        }
-        false
+            Some("unwritable") => {
+                "Hermes's configuration file cannot be written. Check its owner, and whether its folder is read-only."
+            }
+            Some("no_writer") => {
+                "This Hermes lacks the writer that keeps a configuration's comments. The configuration itself is fine."
+            }
+            _ => {
+                "Hermes's own Python could not be started from the `hermes` command. The configuration itself is fine."
+            }
+        })
     }
 }
 
@@ -219,12 +195,10 @@ pub async fn register(entry: &Entry) -> Result<Registration> {
         Stored::Unknown => {
             return Ok(Registration::ByHand("This Hermes did not show its configuration."));
         }
-        Stored::Nothing if hermes.add(entry).await => false,
-        Stored::Nothing => {
-            return Ok(Registration::ByHand(
-                "Hermes cannot add the entry without changing other parts of its configuration.",
-            ));
-        }
+        Stored::Nothing => match hermes.add(entry).await {
+            Ok(()) => false,
+            Err(cause) => return Ok(Registration::ByHand(cause)),
+        },
     };
     let (stored, tools, is_hidden) =
         tokio::join!(hermes.entry(), hermes.tools_discovered(), hermes.hides_us());

@@ -26,6 +26,7 @@ pub async fn probe(profile: &Profile) -> Result<Findings> {
     let client = reader(profile)?;
     let grocy = Reader::new(&client);
     let version = system::version(grocy).await?;
+    version.check_supported()?;
     version.check_migrated()?;
     let mut home = Home::new(grocy, Notes::default(), None);
     together!(

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal};
 use textwrap::{Options, WordSplitter};
 use zeroize::Zeroizing;
 
+use super::text_field::Field;
 use crate::problem::{Problem, Result, invalid};
 
 /// 80 columns, less the bar that is drawn at the left.
@@ -103,16 +104,11 @@ impl Terminal {
     }
 
     pub fn ask(&self, question: &str, example: &str, earlier: Option<&str>) -> Asked<String> {
-        let input = cliclack::input(question);
-        Ok(match earlier {
-            Some(earlier) => input.default_input(earlier),
-            None => input.placeholder(example),
-        }
-        .interact()?)
+        Ok(Field { question, example, earlier, is_secret: false }.ask()?.to_string())
     }
 
     pub fn ask_secret(&self, question: &str) -> Asked<Zeroizing<String>> {
-        Ok(Zeroizing::new(cliclack::password(question).mask('▪').interact()?))
+        Ok(Field { question, example: "", earlier: None, is_secret: true }.ask()?)
     }
 
     /// Shows a spinner meanwhile. Ctrl-C cancels.

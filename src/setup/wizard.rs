@@ -1,11 +1,13 @@
 //! Guided enrolment. Nothing is stored before the review is confirmed.
 
-use super::hermes::{self, Entry, Registration};
+use super::hermes::{self, Entry, Hermes, Registration};
 use super::probe::Findings;
 use super::terminal::{Asked, Stop, Terminal, wrap};
-use super::{connection_step, wallet_step};
+use super::{connection_step, skill, wallet_step};
+use crate::client::Fingerprint;
 use crate::credentials::{
     Access, Consent, Profile, ProfileSource, Selection, Survey, SystemWallets, Wallets, enrol,
+    is_item_lock,
 };
 use crate::problem::{Code, Result};
 use crate::values::text::clipped;
@@ -69,13 +71,16 @@ async fn enrolment(terminal: &Terminal, source: &ProfileSource) -> Asked<Selecti
     }
     while let Err(problem) = terminal
         .finish(
-            "Saving",
+            "Saving; answer the wallet's dialog if it shows one",
             enrol(&SystemWallets, &wallet.selection, &source.name, profile.clone(), consent),
         )
         .await
     {
         terminal.warn(&problem.message)?;
         let is_retried = match problem.code {
+            _ if is_item_lock(&problem) => {
+                terminal.confirm("Have you changed that? Try again?", true)
+            }
             Code::WalletLocked => wallet_step::offer_unlock(terminal, &wallet.selection).await,
             _ => terminal.confirm("Try saving again?", true),
         };
@@ -176,6 +181,7 @@ fn review(
         ("Profile", Some(source.name.to_string())),
         ("Grocy API", Some(profile.api_base.as_str().to_owned())),
         ("Private CA", profile.ca_path.as_ref().map(|path| path.display().to_string())),
+        ("Certificate", profile.certificate_sha256.as_ref().map(Fingerprint::shown)),
         (
             "Access",
             Some(
@@ -209,8 +215,37 @@ async fn offer_hermes(terminal: &Terminal, source: &ProfileSource) -> Asked<bool
             // Bare, so that it can be copied.
             eprintln!("{}", entry.yaml());
         }
-        Ok(registration) => return terminal.say(&registration.summary()).map(|()| true),
+        Ok(registration) => {
+            terminal.say(&registration.summary())?;
+            // Hermes is connected, even if the person leaves here.
+            let _ = offer_skill(terminal, &skill::text(&source.name)?).await;
+            return Ok(true);
+        }
         Err(problem) => terminal.warn(&problem.message)?,
     }
     Ok(false)
+}
+
+async fn offer_skill(terminal: &Terminal, text: &str) -> Asked<()> {
+    let config = async { Hermes::installed()?.config_path().await };
+    let Some(config) = terminal.wait("Looking for Hermes's skills", config).await? else {
+        return Ok(());
+    };
+    let path = skill::path_beside(&config);
+    if path.symlink_metadata().is_ok() {
+        return match std::fs::read_to_string(&path).is_ok_and(|there| there == text) {
+            true => terminal.say("Hermes has the skill \"grocy\" already."),
+            false => terminal.say("Hermes has another skill named \"grocy\", which was left alone. `hermes-grocy-mcp print-skill` prints this one."),
+        };
+    }
+    if !terminal.confirm(
+        "Install the skill? It teaches Hermes receipts, recipes, files and a morning brief.",
+        true,
+    )? {
+        return Ok(());
+    }
+    match skill::install(&path, text) {
+        Ok(()) => terminal.say(&format!("Installed {}.", path.display())),
+        Err(error) => terminal.warn(&format!("The skill could not be written: {error}.")),
+    }
 }

@@ -74,10 +74,12 @@ impl Live {
         Ok(response.text().await?)
     }
 
-    /// Until the next reset. `flag` is a name such as `STOCK_PRICE_TRACKING`.
-    pub async fn switch_off(&self, flag: &str) -> Result<()> {
-        let script = r#"mkdir -p "$0" && printf false > "$0/FEATURE_FLAG_$1.txt""#;
-        self.exec(&["sh", "-c", script, "/config/data/settingoverrides", flag]).await.map(drop)
+    /// Overrides a setting of Grocy's config file until the next reset.
+    pub async fn configure(&self, setting: &str, value: &str) -> Result<()> {
+        let script = r#"mkdir -p "$0" && printf %s "$2" > "$0/$1.txt""#;
+        self.exec(&["sh", "-c", script, "/config/data/settingoverrides", setting, value])
+            .await
+            .map(drop)
     }
 
     pub async fn send(&self, exchange: &Exchange) -> Result<Answer> {
@@ -183,7 +185,7 @@ impl Live {
         self.exec(&[
             "sh",
             "-c",
-            "cat /config/seed.db > /config/data/grocy.db && rm -rf /config/data/storage/* /config/data/settingoverrides/FEATURE_FLAG_*",
+            "cat /config/seed.db > /config/data/grocy.db && rm -rf /config/data/storage/* /config/data/settingoverrides/FEATURE_FLAG_* /config/data/settingoverrides/AUTH_CLASS.txt",
         ])
         .await
         .map(drop)

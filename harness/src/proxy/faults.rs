@@ -18,6 +18,7 @@ pub enum Fault {
     LoginPage,
     Empty,
     Redirect,
+    RedirectTo(String),
     /// Another client gets this request in just before.
     Overtaken(Exchange),
     // These strike after Grocy has handled the request.
@@ -64,6 +65,7 @@ impl std::str::FromStr for Fault {
         };
         named
             .or_else(late)
+            .or_else(|| name.strip_prefix("a redirect to ").map(|it| Self::RedirectTo(it.into())))
             .or_else(|| serde_json::from_str(name).ok().map(Self::Altered))
             .ok_or_else(|| format!("no fault is called {name}"))
     }
@@ -79,6 +81,9 @@ impl Fault {
             Self::Empty => StatusCode::OK.into_response(),
             // Following it would show as a request outside the prefix.
             Self::Redirect => (StatusCode::FOUND, [("location", "/outside/login")]).into_response(),
+            Self::RedirectTo(path) => {
+                (StatusCode::FOUND, [("location", path.clone())]).into_response()
+            }
             _ => return None,
         })
     }

@@ -24,7 +24,7 @@ pub struct Listener {
     _reservation: TcpSocket,
 }
 
-fn bound(port: u16) -> std::io::Result<TcpSocket> {
+pub fn bound(port: u16) -> std::io::Result<TcpSocket> {
     let socket = TcpSocket::new_v4()?;
     // Set only after a fresh bind, which could otherwise pick a port that another proxy shares.
     socket.set_reuseport(port != 0)?;

@@ -13,6 +13,7 @@ use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 pub use faults::{Fault, Target};
+pub use listener::bound;
 use tokio::sync::watch;
 
 use crate::grocy::recordings::Sender;

@@ -12,13 +12,15 @@ use super::words::requests::Request;
 use crate::proxy::{Fault, Target};
 
 #[given(regex = r#"^the proxy answers (the next|the second|every) "(.+?)" with (.+)$"#)]
-fn injects(story: &mut Story, which: String, request: String, fault: Fault) {
+async fn injects(story: &mut Story, which: String, request: String, fault: String) -> Result<()> {
+    let fault = story.fill(&fault).await?.parse().map_err(anyhow::Error::msg)?;
     let target = match which.as_str() {
         "the next" => Target::Once(request, 0),
         "the second" => Target::Once(request, 1),
         _ => Target::Each(request),
     };
     story.stage().proxy.inject(target, fault);
+    Ok(())
 }
 
 #[given("Grocy refuses connections")]

@@ -94,8 +94,15 @@ async fn all_have_verdicts(story: &mut Story) -> Result<()> {
         .iter()
         .filter(|subject| inventory.iter().filter(|found| found == subject).count() != 1)
         .collect();
-    let stale: Vec<&String> =
-        inventory.iter().filter(|subject| !subjects.contains(subject)).collect();
+    let page = page()?.0;
+    let is_newer = |subject: &str| {
+        page.lines()
+            .any(|row| row.contains(&format!("`{subject}`")) && row.contains("only after Grocy"))
+    };
+    let stale: Vec<&String> = inventory
+        .iter()
+        .filter(|subject| !subjects.contains(subject) && !is_newer(subject))
+        .collect();
     ensure!(
         lacking.is_empty() && stale.is_empty(),
         "without exactly one verdict: {lacking:?}; not in the document: {stale:?}"

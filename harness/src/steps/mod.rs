@@ -5,9 +5,12 @@ mod answers;
 mod calls;
 mod commands;
 mod contents;
+mod deployments;
+mod disk;
 mod documents;
 mod faults;
 mod grocy_state;
+mod hermes;
 mod hosts;
 mod inventory;
 #[cfg(test)]
@@ -63,6 +66,9 @@ pub struct Story {
     terminal: Option<crate::terminal::Terminal>,
     real_wallets: HashMap<String, crate::wallets::real::Running>,
     model: Option<crate::hermes::Model>,
+    nginx: Option<crate::nginx::Nginx>,
+    /// If Hermes is on another machine.
+    sshd: Option<crate::sshd::Sshd>,
     /// For the product's next start.
     environment: Vec<(String, String)>,
 }
@@ -131,6 +137,7 @@ impl Story {
 
     pub async fn end(&mut self) -> Result<()> {
         self.stage().proxy.mend().await;
+        self.sshd = None;
         if let Some(server) = self.server.take() {
             let stderr = server.finish().await?;
             ensure!(stderr.is_empty(), "the server wrote to stderr: {stderr}");

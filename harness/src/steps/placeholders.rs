@@ -89,6 +89,7 @@ impl Story {
             "address without scheme" => instance.split_once("://").context("a scheme")?.1.into(),
             "host" => stage.proxy.host(),
             "ca file" => stage.authority_file().display().to_string(),
+            "home" => stage.desktop.home().display().to_string(),
             "binary" => stage.binary.display().to_string(),
             "wallet program" => std::env::current_exe()?.display().to_string(),
             _ if let Some(count) = name.strip_suffix(" letters") => "x".repeat(count.parse()?),

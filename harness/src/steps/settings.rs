@@ -33,5 +33,27 @@ async fn sets_preset(story: &mut Story, what: String, value: String) -> Result<(
 #[given(regex = r"^this Grocy has ([a-z ]+) switched off$")]
 async fn switches_off(story: &mut Story, feature: String) -> Result<()> {
     let (stage, flag) = (story.stage(), feature.to_uppercase().replace(' ', "_"));
-    stage.upstream.live().context("tag this scenario @live")?.switch_off(&flag).await
+    stage
+        .upstream
+        .live()
+        .context("tag this scenario @live")?
+        .configure(&format!("FEATURE_FLAG_{flag}"), "false")
+        .await
+}
+
+#[given(
+    regex = r"^this Grocy has (reverse-proxy authentication|an AUTH_CLASS of another release)$"
+)]
+async fn authenticates(story: &mut Story, how: String) -> Result<()> {
+    let stage = story.stage();
+    let entities = stage.ask("GET", "/objects/uihelper_shopping_list", None).await;
+    // The classes moved in the same builds that gained this entity.
+    let is_moved = entities.is_ok_and(|rows| rows.is_array());
+    let is_proxy = how.starts_with("reverse");
+    let class = format!(
+        r"Grocy\Middleware\{}{}AuthMiddleware",
+        if is_moved == is_proxy { r"Auth\" } else { "" },
+        if is_proxy { "ReverseProxy" } else { "Default" }
+    );
+    stage.upstream.live().context("tag this scenario @live")?.configure("AUTH_CLASS", &class).await
 }

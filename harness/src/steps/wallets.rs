@@ -115,6 +115,28 @@ async fn is_running(story: &mut Story, wallet: String, how: String) -> Result<()
     Ok(())
 }
 
+#[given(regex = r"^KeePassXC is running(, confirming each access)?$")]
+async fn keepassxc_runs(story: &mut Story, confirming: String) -> Result<()> {
+    let stage = story.stage();
+    if let Some(earlier) = story.real_wallets.remove("KeePassXC") {
+        real::await_keepassxc_save(&stage.desktop).await?;
+        earlier.stop(&stage.desktop).await?;
+    }
+    let running = Running::keepassxc(&stage.desktop, !confirming.is_empty()).await?;
+    story.real_wallets.insert("KeePassXC".into(), running);
+    Ok(())
+}
+
+#[given("KeePassXC holds the profile")]
+async fn keepassxc_holds(story: &mut Story) -> Result<()> {
+    let stage = story.stage();
+    real::put(&stage.desktop, APPLICATION, "default", &stage.profile(&json!({}))).await?;
+    real::await_keepassxc_save(&stage.desktop).await?;
+    stage
+        .desktop
+        .prefer("default", &json!({"provider": "generic", "identity": "process:keepassxc"}))
+}
+
 #[given(regex = r"^(GNOME Keyring|KWallet) holds the profile$")]
 async fn holds_profile(story: &mut Story, wallet: String) -> Result<()> {
     let stage = story.stage();
@@ -129,26 +151,26 @@ async fn holds_profile(story: &mut Story, wallet: String) -> Result<()> {
         .prefer("default", &json!({"provider": if is_gnome { "gnome" } else { "kwallet" }}))
 }
 
-#[given(regex = r"^GNOME Keyring also holds (\S+)/(\S+)$")]
+#[given(regex = r"^(?:GNOME Keyring|KeePassXC) also holds (\S+)/(\S+)$")]
 async fn also_holds(story: &mut Story, application: String, profile: String) -> Result<()> {
     let stage = story.stage();
     real::put(&stage.desktop, &application, &profile, &stage.profile(&json!({}))).await?;
     stage.desktop.prefer(&profile, &json!({"provider": "gnome"}))
 }
 
-#[then(regex = r"^GNOME Keyring holds (?:nothing|exactly (.+))$")]
+#[then(regex = r"^(?:GNOME Keyring|KeePassXC) holds (?:nothing|exactly (.+))$")]
 async fn holds_exactly(story: &mut Story, expected: String) -> Result<()> {
     let found = real::items(&story.stage().desktop).await?.join(", ");
     ensure!(found == expected, "it holds {found}");
     Ok(())
 }
 
-#[when("GNOME Keyring is locked")]
+#[when(regex = r"^(?:GNOME Keyring|KeePassXC) is locked$")]
 async fn locks(story: &mut Story) -> Result<()> {
     real::lock(&story.stage().desktop).await
 }
 
-#[when(regex = r"^(GNOME Keyring|KWallet) is stopped$")]
+#[when(regex = r"^(GNOME Keyring|KWallet|KeePassXC) is stopped$")]
 async fn stops(story: &mut Story, wallet: String) -> Result<()> {
     story
         .real_wallets

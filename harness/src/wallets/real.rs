@@ -1,4 +1,4 @@
-//! The real GNOME Keyring and KWallet, headless on a private bus.
+//! The real GNOME Keyring, KWallet and KeePassXC, headless on a private bus.
 
 use std::collections::HashMap;
 use std::io::Write;
@@ -17,6 +17,11 @@ use crate::eventually;
 const PASSWORD: &str = "a scratch password";
 const PLAIN_KEYRING: &str =
     "[keyring]\ndisplay-name=Login\nctime=0\nmtime=0\nlock-on-idle=false\nlock-after=false\n";
+
+/// An empty database whose one group is exposed to the Secret Service.
+const KEEPASS_DATABASE: &str = "<KeePassFile><Meta><CustomData><Item><Key>FDO_SECRETS_EXPOSED_GROUP</Key>\
+    <Value>{01010101-0101-0101-0101-010101010101}</Value></Item></CustomData></Meta>\
+    <Root><Group><UUID>AQEBAQEBAQEBAQEBAQEBAQ==</UUID><Name>Root</Name></Group></Root></KeePassFile>";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keyring {
@@ -140,6 +145,36 @@ impl Running {
         Ok(running)
     }
 
+    /// `confirms_access` is its default.
+    pub async fn keepassxc(desktop: &Desktop, confirms_access: bool) -> Result<Self> {
+        let [source, database, settings] =
+            ["db.xml", "db.kdbx", "keepassxc.ini"].map(|it| desktop.home().join(it));
+        let typed = format!("{PASSWORD}\n{PASSWORD}\n");
+        if !database.exists() {
+            std::fs::write(&source, KEEPASS_DATABASE)?;
+            let mut import = daemon(desktop, "keepassxc-cli");
+            import.args(["import", "-p", "-t", "100"]).args([&source, &database]);
+            let status = import.stdin(filled_pipe(typed.as_bytes())?).status().await?;
+            anyhow::ensure!(status.success(), "keepassxc-cli: {status}");
+            std::fs::copy(&database, desktop.scratch("empty.kdbx"))?;
+        }
+        // A second instance would hand its database to the contributor's own KeePassXC.
+        let text = format!(
+            "[General]\nSingleInstance=false\n[GUI]\nCheckForUpdates=false\n\
+             [FdoSecrets]\nEnabled=true\nConfirmDeleteItem=false\nConfirmAccessItem={confirms_access}\n"
+        );
+        std::fs::write(&settings, text)?;
+        let mut command = daemon(desktop, "keepassxc");
+        command.env("QT_QPA_PLATFORM", "offscreen").stdin(filled_pipe(typed.as_bytes())?);
+        command.arg("--config").arg(settings).arg("--pw-stdin").arg(database);
+        let running = Self { process: command.spawn()?, name: super::SECRETS };
+        await_name(desktop, running.name, true).await?;
+        let is_open =
+            async || with_collection(desktop, async |it| it.ensure_unlocked().await).await.ok();
+        eventually("KeePassXC to open", is_open).await?;
+        Ok(running)
+    }
+
     pub async fn stop(mut self, desktop: &Desktop) -> Result<()> {
         self.process.kill().await?;
         await_name(desktop, self.name, false).await
@@ -158,7 +193,15 @@ async fn with_collection<T>(
 }
 
 pub async fn lock(desktop: &Desktop) -> Result<()> {
-    with_collection(desktop, async |collection| collection.lock().await).await
+    // KeePassXC declines while it is saving.
+    let is_locked = async || {
+        let locked = with_collection(desktop, async |collection| {
+            collection.lock().await?;
+            collection.is_locked().await
+        });
+        locked.await.ok().filter(|is_locked| *is_locked)
+    };
+    eventually("the wallet to lock", is_locked).await.map(drop)
 }
 
 pub async fn put(desktop: &Desktop, application: &str, profile: &str, secret: &[u8]) -> Result<()> {
@@ -192,4 +235,12 @@ pub async fn put_durably_in_kwallet(desktop: &Desktop, secret: &[u8]) -> Result<
     let has_grown =
         async || file.metadata().ok().filter(|file| file.len() > empty + secret.len() as u64);
     eventually("KWallet to save", has_grown).await.map(drop).context("KWallet")
+}
+
+/// It writes its file a moment after a change.
+pub async fn await_keepassxc_save(desktop: &Desktop) -> Result<()> {
+    let empty = std::fs::read(desktop.scratch("empty.kdbx"))?;
+    let is_saved =
+        async || std::fs::read(desktop.home().join("db.kdbx")).ok().filter(|it| *it != empty);
+    eventually("KeePassXC to save", is_saved).await.map(drop)
 }

@@ -11,7 +11,7 @@ use secret_service::{Collection, Error};
 use zeroize::Zeroizing;
 
 use super::enrolment::Consented;
-use super::{Profile, ProfileName, Selection, State, Survey, Wallets};
+use super::{Profile, ProfileName, Provider, Selection, State, Survey, Wallets};
 use crate::problem::{Code, Result};
 use owner::{Bus, Owner};
 use relay::Permit;
@@ -75,6 +75,14 @@ impl Wallets for SecretServiceWallets {
         for _ in 0..SESSION_TRIES {
             owner.confirm_unchanged().await?;
             let saved = with_collection(&owner, Permit::Write, PROMPT_LIMIT, async |collection| {
+                // KeePassXC 2.7.4 raises a dialog to replace an item, whatever its settings.
+                if selection.provider == Provider::Generic
+                    && let [item] =
+                        &collection.search_items(attributes(&name.to_string())).await?[..]
+                    && item.set_secret(secret.as_bytes(), "text/plain").await.is_ok()
+                {
+                    return Ok(());
+                }
                 collection
                     .create_item(
                         &label,
@@ -89,9 +97,10 @@ impl Wallets for SecretServiceWallets {
             outcome = match saved.await {
                 Err(Fault::Session) => Err(Fault::Session.into_problem(&owner)),
                 Err(fault) => return Err(fault.into_problem(&owner)),
-                // Read back through a new session, which a botched write cannot pass.
-                Ok(()) => match read(&owner, name).await {
-                    Ok((stored, _)) if stored == *profile => return Ok(()),
+                // Read back as a new client: a botched write cannot pass that, and KeePassXC lets
+                // the client that made an item read it.
+                Ok(()) => match self.load(selection, name, &mut KeptSession::default()).await {
+                    Ok(stored) if stored == *profile => return Ok(()),
                     // Writing again would not help, and the old profile is replaced already.
                     Err(problem) if problem.code == Code::WalletLocked => {
                         return Err(problem.code.because(format!(
@@ -196,6 +205,9 @@ async fn read(owner: &Owner, name: &ProfileName) -> Result<(Profile, Session)> {
                 Err(problem) => problem,
             },
             Err(Fault::Session) => Fault::Session.into_problem(owner),
+            Err(Fault::Locked) if owner.default_collection().await?.is_ready() => {
+                return Err(Fault::ItemLocked.into_problem(owner));
+            }
             Err(fault) => return Err(fault.into_problem(owner)),
         };
     }

@@ -27,7 +27,7 @@ impl Permit {
             "OpenSession" | "ReadAlias" | "Get" | "SearchItems" => true,
             "GetSecret" => self == Self::Read,
             "Unlock" => self == Self::Unlock,
-            "CreateItem" | "Delete" => self == Self::Write,
+            "CreateItem" | "SetSecret" | "Delete" => self == Self::Write,
             "Prompt" => self != Self::Read,
             _ => false,
         }

@@ -7,6 +7,7 @@ use tokio::time::timeout;
 
 use super::owner::Owner;
 use super::relay::{Permit, Relay};
+use crate::credentials::ITEM_LOCKED;
 use crate::problem::{Code, Problem};
 
 pub const ANSWER_LIMIT: Duration = Duration::from_secs(5);
@@ -51,6 +52,7 @@ impl Session {
 
 pub enum Fault {
     Locked,
+    ItemLocked,
     NoCollection,
     PlainOnly,
     /// Worth a fresh session.
@@ -75,6 +77,7 @@ impl Fault {
         match self {
             Self::Locked => Code::WalletLocked
                 .because(format!("{wallet} is locked. Unlock it on the desktop, or run `hermes-grocy-mcp doctor` in a terminal.")),
+            Self::ItemLocked => Code::WalletLocked.because(ITEM_LOCKED),
             Self::NoCollection => Code::WalletUnavailable
                 .because(format!("{wallet} has no default keyring. Create one with a password in its own manager.")),
             Self::PlainOnly => Code::WalletUnavailable

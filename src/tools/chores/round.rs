@@ -2,7 +2,7 @@
 
 use jiff::civil::DateTime;
 
-use crate::grocy::Tracking;
+use crate::grocy::{Tracking, system};
 use crate::model::chores::{Due, Duty, DutyKind, Execution, FollowUp, Logbook, supplies};
 use crate::model::stock::{Action, Sourcing};
 use crate::tools::prelude::*;
@@ -163,6 +163,10 @@ impl Round {
             )));
         }
         let before = grocy.shelf(&tracking.family).await?;
+        if tracking.is_skipped && !system::version(grocy).await?.uses_stock_on_a_skip() {
+            self.plan.shelf.adopt(before);
+            return Ok(Aftermath::default());
+        }
         let take = |master: &mut Master| {
             let mut shelf = before.clone();
             let supplies = supplies::take(master, &tracking.duty, &mut shelf)?;

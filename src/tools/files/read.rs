@@ -25,8 +25,8 @@ pub struct File {
 
 impl ReadTool for FileRead {
     const NAME: &'static str = "file_read";
-    const DESCRIPTION: &'static str = "Get a picture, manual or user file, up to 8 MiB. \
-        Give group and name, or entity and record (and a user field).";
+    const DESCRIPTION: &'static str = "Get a picture, manual or user file. \
+        Give group and name, or entity and record. To disk, run: hermes-grocy-mcp download -h";
     type Answer = File;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<File> {

@@ -34,8 +34,8 @@ pub struct Uploaded {
 impl WriteTool for FileUpload {
     const NAME: &'static str = "file_upload";
     const EFFECT: Effect = Effect::Adds { settled_by: "file_read" };
-    const DESCRIPTION: &'static str = "Store a picture, manual or user file, up to 8 MiB. \
-        entity and record (and a user field) link it.";
+    const DESCRIPTION: &'static str = "Store a picture, manual or user file. \
+        entity and record (and a user field) link it. From disk, run: hermes-grocy-mcp upload -h";
     type Answer = Uploaded;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Uploaded>> {
@@ -113,7 +113,7 @@ impl FileUpload {
         let symbols: Vec<u8> =
             text.bytes().filter(|byte| !byte.is_ascii_whitespace()).map(standard).collect();
         let bytes = ANY_PADDING.decode(symbols).map_err(|_| {
-            invalid("content_base64 must be the file's bytes in base64, not a path or a link.")
+            invalid("content_base64 must be the file's bytes in base64, not a path or a link. For a file on disk, run `hermes-grocy-mcp upload PATH` with the other arguments as flags.")
         })?;
         match bytes.as_slice() {
             // PHP takes a lone "0" for nothing.

@@ -60,6 +60,7 @@ const FIELDS: &[(&str, &str, Holds, &str)] = &[
     ("last price", "last_price", Plain, ""),
     ("calories", "calories", Plain, ""),
     ("picture", "picture_file_name", Plain, ""),
+    ("manual", "instruction_manual_file_name", Plain, ""),
     ("code", "barcode", Plain, ""),
     ("freezer", "is_freezer", Flag, ""),
     ("plural", "name_plural", Plain, ""),

@@ -1,0 +1,39 @@
+//! The Hermes skill: the workflows that no tool's description has room for.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::hermes::own_path;
+use crate::credentials::ProfileName;
+use crate::problem::Result;
+
+/// With this program's own path, since Hermes's terminal may not have it on its PATH.
+pub fn text(profile: &ProfileName) -> Result<String> {
+    let path = own_path()?;
+    let program = shlex::try_quote(&path).unwrap_or(crate::PROGRAM.into());
+    Ok(include_str!("SKILL.md")
+        .replace("{program}", &program)
+        .replace("{profile}", &profile.flag()))
+}
+
+pub fn path_beside(config: &Path) -> PathBuf {
+    config.with_file_name("skills").join("grocy/SKILL.md")
+}
+
+pub fn install(path: &Path, text: &str) -> std::io::Result<()> {
+    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+    std::fs::File::create_new(path)?.write_all(text.as_bytes())
+}
+
+#[test]
+fn each_call_in_it_fits_its_tool() {
+    let calls = include_str!("SKILL.md").split('`').filter_map(|code| code.split_once(" {\""));
+    let mut count = 0;
+    for (name, rest) in calls {
+        let tool = crate::tools::TOOLS.iter().find(|tool| tool.name == name).expect(name);
+        let arguments = serde_json::from_str(&format!("{{\"{rest}")).expect(rest);
+        assert_eq!(crate::tools::arguments::fit(&tool.schema(), arguments).problems, [], "{name}");
+        count += 1;
+    }
+    assert!(count >= 5);
+}
