@@ -172,6 +172,25 @@ Feature: A NAS, a server and a Hermes somewhere else
       | closes    |
       | goes dead |
 
+  Scenario: Over SSH a repeat is refused for as long as the refusals are lost too
+    This host answers no ping, so to the server each reply may have been lost.
+
+    Given the environment has SSH_CONNECTION=192.0.2.1 50000 192.0.2.2 22
+    And I have bought 1 Pesto
+    When the host sends SIGKILL
+    And I buy 1 Pesto
+    Then the answer shows:
+      | code                  |
+      | UNKNOWN_WRITE_OUTCOME |
+    When the host sends SIGKILL
+    And I buy 1 Pesto
+    Then the answer shows:
+      | code                  |
+      | UNKNOWN_WRITE_OUTCOME |
+    And Grocy has 1 Pesto
+    When I buy 1 Pesto
+    Then Grocy has 2 Pesto
+
   @ssh @hermes
   Scenario: The SSH key moves files, and does nothing else
     Given "oven.pdf" is a PDF

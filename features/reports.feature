@@ -137,6 +137,16 @@ Feature: Questions about the household
       | price | sort bought    | was  |
       | 3     | Dark chocolate | none |
 
+  Scenario: A store is as cheap as its cheapest sort
+    Given I have bought 1 White chocolate at 2.00 each, bought -9d, only at the Corner shop
+    And I have bought 1 Dark chocolate at 5.00 each, bought -8d, only at the Corner shop
+    And I have bought 1 White chocolate at 3.00 each, bought -2d, only at the Market
+    When I ask where Chocolate is cheapest
+    Then the answer lists:
+      | name        | price | sort bought     |
+      | Corner shop | 2     | White chocolate |
+      | Market      | 3     | White chocolate |
+
   Scenario: When does the coffee run out?
     # 2,000 g at 200 g every other day. The tin's 350 g do not count.
     Given Grocy's database was changed by: UPDATE stock_log SET purchased_date = '2020-01-01'

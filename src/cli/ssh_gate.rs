@@ -21,8 +21,7 @@ pub fn admit(own: ProfileFlags, asked: &str) -> Result<Command> {
     if words.get(1).is_none_or(|word| !["serve", "upload", "download"].contains(&word.as_str())) {
         return Err(refusal());
     }
-    let mut command =
-        Cli::try_parse_from(words).map_err(|usage| invalid(usage.to_string()))?.command;
+    let mut command = Cli::parse_from(words).command;
     let profile = match &mut command {
         Command::Serve { profile } => profile,
         Command::Upload { profile, path, .. } | Command::Download { profile, to: path, .. }

@@ -1,7 +1,7 @@
 //! The course of one call: before its first write it can be called off, after it only stopped
 //! between two steps, and only by the clock.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::Instant;
 
-use super::marker::Marker;
+use super::marker::{Marker, is_over_ssh};
 use crate::notes::Notes;
 use crate::plan::WriteGate;
 use crate::problem::{Code, Problem, Result};
@@ -113,6 +113,13 @@ impl Course {
         fingerprint: String,
     ) -> Box<dyn WriteGate> {
         Box::new(Gate { course: Arc::clone(self), folder, fingerprint })
+    }
+
+    /// Over SSH the refusal of a repeat can be lost like the first reply, so it has a marker too.
+    pub(super) fn keep_until_heard(&self, folder: Option<&Path>, fingerprint: &str) {
+        if let Some(folder) = folder.filter(|_| is_over_ssh()) {
+            self.held.lock().marker = Marker::place(folder, fingerprint, self.arrived).ok();
+        }
     }
 
     /// Must come before the turn is given up, since a repeat may be next in line.

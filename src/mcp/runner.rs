@@ -159,11 +159,13 @@ impl Runner {
                 return stop(problem);
             }
             if hidden_repeat.as_ref() == Some(&fingerprint) {
+                course.keep_until_heard(turn.folder.as_deref(), &fingerprint);
                 return stop(not_repeated(Evidence::CutOff, tool.name, read));
             }
             if let Some(folder) = &turn.folder
                 && let Some(evidence) = take_evidence(folder, &fingerprint, course.arrived)
             {
+                course.keep_until_heard(Some(folder), &fingerprint);
                 let is_hidden = evidence == Evidence::CutOff
                     && self.host_hides_its_repeat.load(Ordering::Relaxed);
                 *self.hidden_repeat.lock() = is_hidden.then_some(fingerprint);

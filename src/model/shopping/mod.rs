@@ -253,10 +253,14 @@ pub fn as_products(
     items.iter().map(read).collect()
 }
 
-/// The same, but a text that is merely short for a product stays text: it could be any such one.
+/// The same with no guess: a text that is merely short for a product, or in a unit that does not
+/// convert, stays text.
 pub fn as_named_products(master: &Master, items: &[Item]) -> Vec<Item> {
     let read = |item: &Item| {
-        let is_named = |it: &Product| names::same_words(&it.name, item.text_parts().0);
+        let is_named = |it: &Product| {
+            let converts = |unit| quantity::measure_in(master, it, item.amount, unit).is_ok();
+            names::same_words(&it.name, item.text_parts().0) && item.unit.is_none_or(converts)
+        };
         item.named_product(master, is_named).map_or(item.clone(), |it| item.as_item_of(master, it))
     };
     items.iter().map(read).collect()
@@ -331,6 +335,20 @@ mod tests {
                 Item { note: Some(text.into()), amount: exact(amount), unit, ..Item::default() };
             let read = &as_products(&master, &[written], |_| true)[0];
             assert_eq!((read.amount, read.note.as_deref()), (exact(expected), remark), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_text_item_is_priced_only_as_what_it_plainly_is() {
+        for (text, unit, product) in [
+            ("eggs", None, Some(EGGS)),
+            ("eggs", Some(PACK), Some(EGGS)),
+            ("eggs", Some(KILOGRAM), None),
+            ("olive", None, None),
+        ] {
+            let written =
+                Item { note: Some(text.into()), amount: exact("2"), unit, ..Item::default() };
+            assert_eq!(as_named_products(&household(), &[written])[0].product, product, "{text}");
         }
     }
 

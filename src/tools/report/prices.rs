@@ -138,7 +138,9 @@ fn of_one(
         |it: &Paid| master.products.name_of(Some(it.product).filter(|id| *id != product.id));
     let trend_of =
         |paid: &[Paid]| Some(Trend { product: child(paid.last()?), ..trend(&unit, paid)? });
-    let mut stores = split(&paid, |it| it.store);
+    let bought_at = split(&paid, |it| it.store);
+    let mut stores: Vec<_> =
+        bought_at.iter().map(|(key, paid)| (*key, cheapest_sort(paid))).collect();
     stores.order_by(|(_, paid)| paid.last().map(|it| it.price));
     let rows: Vec<Line> = match asked.group_by() {
         Some(GroupBy::Month) => {
@@ -184,9 +186,15 @@ fn of_one(
     let chart = Chart {
         title: format!("Price{}", scope.words),
         caption: format!("{currency} per {}", unit.name.as_deref().unwrap_or("unit")),
-        plot: by_store(master, &unit, stores),
+        plot: by_store(master, &unit, bought_at),
     };
     Ok((prices, chart))
+}
+
+/// The purchases of the child whose latest price is lowest.
+fn cheapest_sort(paid: &[Paid]) -> Vec<Paid> {
+    let sorts = split(paid, |it| Key::Product(it.product)).into_iter().map(|(_, paid)| paid);
+    sorts.min_by_key(|paid| paid.last().map(|it| it.price)).unwrap_or_default()
 }
 
 fn split(paid: &[Paid], key: impl Fn(&Paid) -> Key) -> Vec<(Key, Vec<Paid>)> {
