@@ -78,7 +78,7 @@ impl OnlyThis {
         Some((config, verifier))
     }
 
-    /// For X.509 version 1, which many devices still make and the usual check cannot parse.
+    /// Also takes X.509 version 1, which many devices still make and the usual check cannot parse.
     fn verify_by_key(
         &self,
         message: &[u8],

@@ -20,7 +20,6 @@ const UPGRADED: &str = "Grocy answered with its start page, as it does once afte
 const DEAD_ON_START: &str = "Grocy failed with an empty reply (500). If that began with an upgrade to 4.7, the AUTH_CLASS \
     in its config file is the old one: add Auth to it, as in Grocy\\Middleware\\Auth\\DefaultAuthMiddleware. Otherwise \
     its own log has the details.";
-
 const HTTPS_PORT: &str =
     "That port speaks HTTPS, and was sent plain HTTP. Use https:// in the address.";
 const TO_HTTPS: &str = "The server redirects plain HTTP to HTTPS. Use its https:// address.";

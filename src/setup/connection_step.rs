@@ -120,15 +120,15 @@ fn explain(
         }
         (Code::TlsError, None) if problem.message.contains("plain HTTP") => {
             terminal.warn("No secure connection could be made. That port may offer only plain HTTP.")?;
-            show_ways_out(terminal, profile.api_base.as_str())
+            address::ways_out(profile.api_base.as_str())
+                .map_or(Ok(()), |ways| show_ways_out(terminal, &ways))
         }
         _ => terminal.warn(&problem.message),
     }
 }
 
-fn show_ways_out(terminal: &Terminal, address: &str) -> Asked<()> {
-    address::ways_out(address)
-        .map_or(Ok(()), |ways| terminal.note("Ways to reach it safely", &ways))
+fn show_ways_out(terminal: &Terminal, ways: &str) -> Asked<()> {
+    terminal.note("Ways to reach it safely", ways)
 }
 
 fn remedy(
@@ -188,9 +188,12 @@ fn ask_address(terminal: &Terminal, earlier: Option<&ApiBase>) -> Asked<ApiBase>
         }
         match ApiBase::parse(&address) {
             Ok(base) => return Ok(base),
-            Err(_) if address::is_plain_http(&address) && address::ways_out(&address).is_some() => {
+            Err(_)
+                if address::is_plain_http(&address)
+                    && let Some(ways) = address::ways_out(&address) =>
+            {
                 terminal.warn("That is plain HTTP, which would send the key unencrypted.")?;
-                show_ways_out(terminal, &address)?;
+                show_ways_out(terminal, &ways)?;
             }
             Err(problem) => terminal.warn(&problem.message)?,
         }

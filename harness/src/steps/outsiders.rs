@@ -44,13 +44,6 @@ async fn uses(story: &mut Story, amount: u64, id: u64) -> Result<()> {
     send(story, "POST", &format!("/stock/products/{id}/consume"), json!({"amount": amount})).await
 }
 
-/// As Grocy's inventory page does.
-#[when(regex = r"^someone else counts (\d+) of the product #(\d+)$")]
-async fn counts(story: &mut Story, amount: u64, id: u64) -> Result<()> {
-    let body = json!({"new_amount": amount, "purchased_date": story.fill("{today}").await?});
-    send(story, "POST", &format!("/stock/products/{id}/inventory"), body).await
-}
-
 #[given(
     regex = r#"^someone else (buys|uses) (\d+) of the product #(\d+) just before (the next|the second) "(.+)"$"#
 )]

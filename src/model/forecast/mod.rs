@@ -128,6 +128,9 @@ impl Forecast<'_> {
     /// What is past a best-before date is still eaten, and what has expired is not.
     fn with_expiry(self, master: &Master, shelf: &Shelf) -> Self {
         let family = products::stood_for(master, self.product);
+        if !family.iter().any(|(it, _)| it.expires) {
+            return self;
+        }
         let perishes =
             |entry: &Entry| family.iter().find(|(it, _)| it.id == entry.product && it.expires);
         let entries = || family.iter().flat_map(|(it, _)| shelf.entries(it.id));

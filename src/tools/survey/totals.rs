@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use crate::grocy::Query;
+use crate::model::prices;
 use crate::model::stock::totals::{Amounts, Sums, Totals};
 use crate::model::stock::undo::Mark;
 use crate::model::stock::{Booking, GroupBy, Key};
@@ -68,7 +69,7 @@ fn line(master: &Master, key: Key, sums: &Sums) -> Line {
             Some(Sum::ByUnit(named.collect()))
         }
     };
-    let money = |value: Exact| value.unless_zero().map(|value| value.rounded(2));
+    let money = |value: Exact| value.unless_zero().map(prices::money);
     Line {
         id: key.id(),
         name: key.name(master),
