@@ -5,7 +5,7 @@ set positional-arguments
 default:
     @just --list --unsorted
 
-# A narrated day in the household
+# A household's first day
 demo:
     cargo harness demo
 
@@ -37,6 +37,10 @@ walk *arguments:
 # The first calls of the first-attempt trials, made again
 trials *arguments:
     cargo harness trials "$@"
+
+# Round trips and bytes of everyday calls in a five-year household
+costs *arguments:
+    cargo harness costs "$@"
 
 # Measure the release binary
 bench *arguments:

@@ -147,3 +147,37 @@ Feature: Input as people and models type it
     When the agent calls stock_list with {"query": "milk"}
     Then it is refused with INVALID_ARGUMENT, saying "Use: search, location"
     And Grocy was sent nothing
+
+  Scenario Outline: A dot that may separate thousands is pointed out by every tool
+    When I <request>
+    Then it warns "decimal point"
+
+    Examples:
+      | request                                                                    |
+      | set the amount of the stock entry "newest Flour" to "1.000 g"              |
+      | set up Oats in g for the Pantry, with a minimum of "1.000"                 |
+      | set up Oats in g for the Pantry, bought by the Pack of "2.500"             |
+      | create a barcode of Flour, with the code "77", with an amount of "1.000 g" |
+      | set the factor of the conversion "#5" to "2.500"                           |
+
+  Scenario Outline: A unit that does not convert is named beside another problem
+    When I <request>
+    Then its problems include:
+      | code          |
+      | NO_CONVERSION |
+
+    Examples:
+      | request                                          |
+      | open 1 cup of Milk, due blah                     |
+      | move 1 cup of Milk from the Attic to the Freezer |
+      | move 1 cup of Rice to the Freezer                |
+
+  Scenario: each is advised only by a tool that takes it
+    When I change Butter on the list to 3, counted in cup
+    Then it is refused with NO_CONVERSION, saying "with each"
+    When I change Butter on the list to 3, counted in cup, each 0.5 pack
+    Then the answer lists 3 Cup of Butter
+    When I undo that
+    Then there is no conversion of Butter
+    When I set the minimum of the product "Rice" to 2 cups
+    Then its message is "Rice has no conversion from cups to Pack; record_create (quantity_unit_conversions) adds one. These work: Pack."

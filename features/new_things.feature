@@ -237,3 +237,17 @@ Feature: New things
     When I set up Oat cream in ml for the Larder, under the parent Cooking cream, creating what is missing
     Then its new things are Milliliter, Larder and Cooking cream
     And there is one product "Oat cream", with a parent of #31
+
+  Scenario: Setting up a product makes no twin, and asks about a slip
+    Then each of these is refused:
+      | request                                                        | code     | saying     |
+      | set up Egg in piece for the Fridge, creating what is missing   | CONFLICT | same words |
+      | set up Mozarella in g for the Fridge, creating what is missing | NO_MATCH | new: true  |
+    When I set up Mozarella in g for the Fridge, as a new product, creating what is missing
+    Then it is done
+    When I set up Egg in piece for the Fridge
+    Then it warns "much like Eggs"
+
+  Scenario: People are added only in Grocy
+    When Zed does the chore "Mop the floor"
+    Then it is refused with NO_MATCH, saying "added in Grocy"

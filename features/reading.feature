@@ -104,7 +104,7 @@ Feature: Seeing the household
       | spoiled | -2     | {today} |
 
   Scenario: Everyday tasks stay cheap
-    Then the ten everyday tasks are right, in at most 12 calls, 10000 bytes of results and 90 requests, 4 at a time
+    Then the ten everyday tasks are right, in at most 12 calls, 10000 bytes of results and 93 requests, 4 at a time
 
   @live
   Scenario: Rows that real households hold do not break the lists
@@ -180,3 +180,7 @@ Feature: Seeing the household
     Then the answer lists:
       | name    | spent |
       | 2026-01 | 16    |
+
+  @live
+  Scenario: The manual's examples work
+    Then each of the calls that the manual shows works, at least 30

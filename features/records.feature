@@ -288,3 +288,10 @@ Feature: Records of every kind
   Scenario: A product with a placeholder is copied once that is put right
     When I copy the product "Saffron" as "Sumac"
     Then it is refused with NO_CONVERSION, saying "of the product that is copied"
+
+  Scenario: The newest entry is the last purchase, also after an earlier one was split
+    Given I have bought 2 Rice at 1 each
+    And I have bought 3 Rice at 2 each
+    And I have opened Rice
+    When I set the price of the stock entry "newest Rice" to 5
+    Then there is one stock entry of Rice, with an amount of 3, with a price of 5

@@ -305,3 +305,16 @@ Feature: Shopping lists
     And I change Butter on the list to 1, with the note "1.1"
     Then it is done
     And there is one list item of Butter, with the note "1.1"
+
+  Scenario: A text item on another list is ticked off only by the very thing
+    Given I have listed these, on the Hardware store list:
+      | text  | note  |
+      | oil   |       |
+      | basil | seeds |
+      | Rice  |       |
+    When I buy these, ticking it off:
+      | product   | amount |
+      | Olive oil | 1      |
+      | Basil     | 1      |
+      | Rice      | 1      |
+    Then there is one list item, marked done

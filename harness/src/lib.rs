@@ -1,6 +1,7 @@
 //! A real Grocy, a recording proxy and private wallets around the real hermes-grocy-mcp binary.
 
 mod commands;
+mod costs;
 mod grocy;
 mod hermes;
 mod nginx;

@@ -3,27 +3,38 @@
 use std::fmt::Display;
 use std::ops::ControlFlow;
 
-use super::{Client, Column, Request, Row, failure};
+use futures_util::future::join_all;
+
+use super::{Client, Column, LARGEST_TEXT, PARALLEL_READS, Request, Row, failure};
 use crate::problem::{Code, Result};
 use crate::values::Id;
 
 const FULL_PAGE: usize = 500;
+/// For [`Query::at_most`]. That many journal rows are half a megabyte.
+const LONG_PAGE: usize = 1_000;
 
-/// Rows in id order. Filters take ids, dates and fixed words only: Grocy silently cuts other text.
+/// Rows in id order. Filters take ids, dates, fixed words and patterns only: Grocy silently cuts
+/// other text.
 #[derive(Clone)]
 pub struct Query {
     request: Request,
     newest_first: bool,
     page: usize,
     skip: usize,
+    most: usize,
+    is_abreast: bool,
 }
+
+/// The ids past the first, up to and with the second, in the order of the query.
+type Stretch = (Option<i64>, Option<i64>);
 
 impl Query {
     /// Keeps the request line well inside what web servers accept.
-    pub const MOST_IDS: usize = 200;
+    pub const MOST_IDS: usize = 400;
 
     pub fn new(request: Request) -> Self {
-        Self { request, newest_first: false, page: FULL_PAGE, skip: 0 }
+        let (page, most) = (FULL_PAGE, usize::MAX);
+        Self { request, newest_first: false, page, skip: 0, most, is_abreast: false }
     }
 
     pub fn filter<V>(self, column: Column<V>, operator: &str, value: impl Display) -> Self {
@@ -50,7 +61,10 @@ impl Query {
             [key] => self.clone().is(column(), key),
             _ => self.clone().filter(column(), "§", format!("^({})$", chunk.join("|"))),
         };
-        keys.chunks(Self::MOST_IDS).map(query).collect()
+        let longest = keys.iter().map(String::len).max().unwrap_or_default();
+        keys.chunks(if longest > 6 { Self::MOST_IDS / 2 } else { Self::MOST_IDS })
+            .map(query)
+            .collect()
     }
 
     pub fn newest_first(self) -> Self {
@@ -65,16 +79,41 @@ impl Query {
         Self { page: rows.clamp(1, FULL_PAGE), ..self }
     }
 
-    fn page_after(&self, last: Option<Id>, size: usize) -> Request {
-        let (order, beyond) = if self.newest_first { ("id:desc", "<") } else { ("id", ">") };
-        // Paging by id, not by offset, neither skips nor repeats when rows change meanwhile.
-        let request = match last {
-            Some(id) => self.clone().filter(Column::<Id>::named("id"), beyond, id).request,
-            None if self.skip > 0 => self.request.clone().query("offset", self.skip),
-            None => self.request.clone(),
-        };
-        request.query("order", order).query("limit", size)
+    pub fn at_most(self, rows: usize) -> Self {
+        let longest = if rows == usize::MAX { FULL_PAGE } else { LONG_PAGE };
+        Self { most: rows, page: rows.clamp(1, longest), ..self }
     }
+
+    /// For a scan that goes to the end: after the first page, several are read at once.
+    pub fn abreast(self) -> Self {
+        Self { is_abreast: self.most == usize::MAX, ..self }
+    }
+
+    /// Paging by id, not by offset, neither skips nor repeats when rows change meanwhile.
+    fn page(&self, (passed, until): Stretch, size: usize) -> Request {
+        let (order, beyond, within) =
+            if self.newest_first { ("id:desc", "<", ">=") } else { ("id", ">", "<=") };
+        let mut query = self.clone();
+        for (operator, id) in [(beyond, passed), (within, until)] {
+            query = id.into_iter().fold(query, |it, id| it.filter(id_column(), operator, id));
+        }
+        if passed.is_none() && self.skip > 0 {
+            query.request = query.request.query("offset", self.skip);
+        }
+        query.request.query("order", order).query("limit", size)
+    }
+}
+
+fn id_column() -> Column<Id> {
+    Column::named("id")
+}
+
+/// Grocy tells no count, so the last stretch is open. `stride` is negative for the newest first.
+fn stretches(passed: Option<i64>, stride: Option<i64>) -> Vec<Stretch> {
+    let Some((passed, stride)) = passed.zip(stride) else { return vec![(passed, None)] };
+    let (bound, last) =
+        (|n: i64| passed.saturating_add(stride.saturating_mul(n)), PARALLEL_READS as i64 - 1);
+    (0..=last).map(|n| (Some(bound(n)), (n < last).then(|| bound(n + 1)))).collect()
 }
 
 impl Client {
@@ -84,36 +123,70 @@ impl Client {
         query: Query,
         visit: &mut (dyn FnMut(Row) -> ControlFlow<()> + Send),
     ) -> Result<()> {
-        let (mut last, mut size) = (None, query.page);
+        let (mut passed, mut stride, mut size, mut left) = (None, None, query.page, query.most);
         loop {
-            let rows = match self.rows(query.page_after(last, size)).await {
-                // Descriptions can hold pasted pictures, so a few rows can fill a reply.
-                Err(problem) if problem.code == Code::ResponseTooLarge && size > 1 => {
-                    size = size.div_ceil(8);
-                    continue;
+            let stretches = stretches(passed, stride.take());
+            // Replies wait as bytes, which take a fifth of the memory of their rows.
+            let read = |it: &Stretch| self.read(query.page(*it, size.min(left)), LARGEST_TEXT);
+            let bodies = join_all(stretches.iter().map(read)).await;
+            for ((_, until), body) in stretches.into_iter().zip(bodies) {
+                let rows = match body {
+                    // Descriptions can hold pasted pictures, so a few rows can fill a reply.
+                    Err(problem) if problem.code == Code::ResponseTooLarge && size > 1 => {
+                        size = size.div_ceil(8);
+                        break;
+                    }
+                    body => serde_json::from_slice(&body?).ok().and_then(Row::list),
+                };
+                let rows = rows.ok_or_else(failure::not_grocy)?;
+                let (count, first) = (rows.len(), rows.first().and_then(number_of));
+                for row in rows {
+                    let id = number_of(&row);
+                    if passed.is_some() && (id == passed || (id > passed) == query.newest_first) {
+                        return Err(failure::not_grocy());
+                    }
+                    (passed, left) = (id, left - 1);
+                    if visit(row).is_break() || left == 0 {
+                        return Ok(());
+                    }
                 }
-                rows => rows?,
-            };
-            let is_last_page = rows.len() < size;
-            for row in rows {
-                let id = row.id();
-                if last.is_some_and(|last| if query.newest_first { id >= last } else { id <= last })
-                {
-                    return Err(failure::not_grocy());
+                if count >= size {
+                    // A little short of a page, since a stretch that overflows wastes those after it.
+                    let span = passed.zip(first).map(|(last, first)| last.saturating_sub(first));
+                    stride = span.filter(|_| query.is_abreast && size >= FULL_PAGE);
+                    stride = stride.map(|span| span / 10 * 9);
+                    size = (size * 2).min(FULL_PAGE.max(query.page));
+                    break;
                 }
-                last = Some(id);
-                if visit(row).is_break() {
+                passed = until;
+                if until.is_none() {
                     return Ok(());
                 }
             }
-            if is_last_page {
-                return Ok(());
-            }
-            size = (size * 2).min(FULL_PAGE);
         }
     }
 
     pub async fn first(&self, query: Query) -> Result<Option<Row>> {
-        Ok(self.rows(query.page_after(None, 1)).await?.pop())
+        Ok(self.rows(query.page((None, None), 1)).await?.pop())
+    }
+
+    /// One page in the order of another column than the id, such as "due_date:desc".
+    pub async fn page_by(&self, query: Query, order: &str) -> Result<Vec<Row>> {
+        let request = query.request.query("order", order).query("limit", query.page);
+        self.rows(if query.skip > 0 { request.query("offset", query.skip) } else { request }).await
+    }
+}
+
+fn number_of(row: &Row) -> Option<i64> {
+    row.id::<()>().number()
+}
+
+#[test]
+fn stretches_leave_no_gap_and_the_last_is_open() {
+    assert_eq!(stretches(Some(7), None), [(Some(7), None)]);
+    for stride in [450, -450] {
+        let found = stretches(Some(5_000), Some(stride));
+        assert_eq!((found[0], found[3].1), ((Some(5_000), Some(5_000 + stride)), None));
+        assert!(found.windows(2).all(|pair| pair[0].1 == pair[1].0));
     }
 }

@@ -2,12 +2,12 @@
 
 use super::{Op, Row};
 use crate::catalog::{self, Entity};
-use crate::model::{Brief, Master, Named, Table};
+use crate::model::{Brief, Demand, Master, Named, OnDemand, Table};
 use crate::problem::Result;
 use crate::values::Id;
 
 /// A table of any type.
-pub trait Directory {
+pub trait Directory: Demand {
     fn name(&self, id: Id) -> Option<String>;
     fn has(&self, id: Id) -> bool;
     fn id_of(&self, reference: &str) -> Result<Id>;
@@ -17,7 +17,7 @@ pub trait Directory {
     fn require_active(&self, id: Id) -> Result<()>;
 }
 
-impl<T: Named> Directory for Table<T> {
+impl<T: Named> Directory for OnDemand<Table<T>> {
     fn name(&self, id: Id) -> Option<String> {
         self.name_of(id.cast())
     }
@@ -48,7 +48,7 @@ macro_rules! directories {
         /// There is one for each entity that a field can refer to, or whose names are unique.
         pub fn directory<'a>(master: &'a Master, entity: &str) -> Option<&'a dyn Directory> {
             $(if entity == catalog::$entity.name {
-                return Some(&*master.$table);
+                return Some(&master.$table);
             })+
             None
         }

@@ -1,30 +1,48 @@
 //! One call's view of the household: a reader, and the master data that has been read so far.
 
-use futures_util::future::{BoxFuture, FutureExt, join_all};
+use std::collections::BTreeMap;
 
-use super::columns::RECIPE;
+use futures_util::future::{BoxFuture, join_all};
+
 use super::memory::Memory;
-use super::{Reader, Records, Row, settings, system, together};
-use crate::catalog::{self, Entity};
-use crate::model::kinds::{List, Person};
-use crate::model::kitchen::RecipeLines;
-use crate::model::shopping::{self, Item, Lists};
+use super::{Reader, Row, master_data, together};
+use crate::model::kinds::List;
 use crate::model::stock::Shelf;
-use crate::model::{Conversions, Demand, Label, Master, Named, OnDemand, Table, products};
+use crate::model::{Demand, Master, Product, products};
 use crate::notes::Notes;
 use crate::problem::{Code, Result};
-use crate::values::{Exact, Id};
+use crate::values::Id;
 
 pub struct Home<'a> {
     pub grocy: Reader<'a>,
     /// Only a server that outlives the call has one.
     pub memory: Option<&'a Memory>,
+    /// Rows by table and id, so that what a plan removes need not be read again for its undo.
+    pub as_read: BTreeMap<(&'static str, Id), Row>,
     master: Master,
 }
 
 impl<'a> Home<'a> {
     pub fn new(grocy: Reader<'a>, notes: Notes, default_list: Option<Id<List>>) -> Self {
-        Self { grocy, memory: None, master: Master { notes, default_list, ..Master::default() } }
+        let master = Master { notes, default_list, ..Master::default() };
+        Self { grocy, memory: None, as_read: BTreeMap::new(), master }
+    }
+
+    /// For a call about a few things: of the tables that grow, it reads the rows that it looks at.
+    /// Its answer may then use only rows that planning has looked at.
+    pub fn narrow(&mut self) {
+        master_data::narrow(&mut self.master);
+    }
+
+    /// Makes products that were read for another reason known.
+    pub fn take_in(&mut self, products: Vec<Product>) {
+        self.master.products.take_in(products);
+    }
+
+    /// Keeps messages from advising an argument that the tool lacks.
+    pub fn advise_only(&mut self, takes: impl Fn(&str) -> bool) {
+        self.master.lacked_arguments =
+            Master::ADVISED.into_iter().filter(|it| !takes(it)).collect();
     }
 
     pub fn notes(&self) -> Notes {
@@ -40,6 +58,17 @@ impl<'a> Home<'a> {
         let mut outcome = None;
         self.until_all_is_read(&mut |master| outcome = Some(work(master))).await?;
         outcome.unwrap_or_else(|| Err(Code::bug("A calculation never ran.")))
+    }
+
+    /// [`Home::work_out`] to learn what to read next. What it notes is dropped.
+    pub async fn foresee<T: Send>(
+        &mut self,
+        work: impl FnMut(&mut Master) -> Result<T> + Send,
+    ) -> Result<T> {
+        let noted = self.master.notes.so_far();
+        let outcome = self.work_out(work).await;
+        self.master.notes.restore(noted);
+        outcome
     }
 
     /// Not generic, so that the binary holds it once and not for each calculation.
@@ -69,6 +98,11 @@ impl<'a> Home<'a> {
         self.until_all_is_read(&mut |master| pick(master).into_iter().for_each(Demand::want)).await
     }
 
+    /// Reads whatever `look` looks at.
+    pub async fn look(&mut self, look: impl Fn(&Master) + Send + Sync) -> Result<()> {
+        self.until_all_is_read(&mut |master| look(master)).await
+    }
+
     /// For code that runs while rows stream past, and so cannot start afresh. All that it looks
     /// at must have been read.
     pub fn master(&self) -> &Master {
@@ -82,116 +116,44 @@ impl<'a> Home<'a> {
         }
     }
 
-    /// The stock of the products that these references name, and of their children.
-    pub async fn shelf_of(&mut self, references: &[&str]) -> Result<Shelf> {
-        self.read(|it| [&it.products, &it.units]).await?;
-        let families = |master: &mut Master| {
+    /// The stock of the products that these references name, and of their children. `also` looks at
+    /// what else the call will need, so that this is read alongside.
+    pub async fn shelf_of(
+        &mut self,
+        references: &[&str],
+        also: impl Fn(&Master) + Send + Sync,
+    ) -> Result<Shelf> {
+        let named = |master: &mut Master| {
+            master.units.want();
+            also(master);
             let named = references.iter().filter_map(|it| products::peek(master, it));
-            Ok(named
-                .flat_map(|picked| products::with_children(master, picked.product.id))
-                .collect::<Vec<_>>())
+            Ok(named.map(|picked| picked.product.id).collect::<Vec<_>>())
         };
-        let products = self.work_out(families).await?;
-        self.grocy.shelf(&products).await
+        let named = self.work_out(named).await?;
+        self.shelf_of_families(&named).await
     }
 
-    /// The list named, or else the usual one, with all its items.
-    pub async fn list(&mut self, reference: Option<&str>) -> Result<(Label<List>, Vec<Item>)> {
-        self.read(|it| [&it.products, &it.units, &it.lists]).await?;
-        let list = shopping::list(&self.master, reference)?.clone();
-        let items = self.grocy.items(list.id).await?;
-        Ok((list, items))
+    /// With their children's, and with what it takes to convert their amounts.
+    pub async fn shelf_of_families(&mut self, heads: &[Id<Product>]) -> Result<Shelf> {
+        let children = |master: &mut Master| {
+            master.units.want();
+            for head in heads {
+                master.products.by_id(*head);
+                if master.conversions.is_read_in_parts() {
+                    master.conversions.about(*head);
+                }
+            }
+            let children = heads.iter().flat_map(|head| products::children(master, *head));
+            Ok(children.map(|it| it.id).filter(|id| !heads.contains(id)).collect::<Vec<_>>())
+        };
+        let grocy = self.grocy;
+        together!(shelf = grocy.shelf(heads), children = self.work_out(children));
+        let mut shelf = shelf;
+        shelf.adopt(grocy.shelf(&children).await?);
+        Ok(shelf)
     }
 
-    /// The list named, or else all of them.
-    pub async fn lists(&mut self, reference: Option<&str>) -> Result<Lists> {
-        self.read(|it| [&it.products, &it.units, &it.lists]).await?;
-        let chosen = shopping::list(&self.master, reference)?.id;
-        self.grocy.lists(chosen, reference.is_some()).await
-    }
-
-    /// One read for each thing that was looked at and is not there.
     fn reads(&mut self) -> Vec<BoxFuture<'_, Result<()>>> {
-        let (grocy, it) = (self.grocy, &mut self.master);
-        let (notes, own) = (&it.notes, &mut it.settings);
-        let flag = |name| move || settings::read(grocy, name, false);
-        let reads = [
-            fill(&mut it.clock, move || async move { Ok(system::time(grocy).await?.clock) }),
-            fill(&mut it.features, move || system::features(grocy)),
-            fill(&mut own.due_soon_days, move || settings::read(grocy, "stock_due_soon_days", 5)),
-            fill(&mut own.presets, move || settings::presets(grocy)),
-            fill(&mut own.self_filling_list, move || settings::self_filling_list(grocy)),
-            fill(&mut own.consume_amount, move || {
-                settings::read(grocy, "stock_default_consume_amount", Exact::ONE)
-            }),
-            fill(&mut own.rounds_list_up, flag("shopping_list_round_up")),
-            fill(&mut own.logs_chores_when_done, flag("chores_overview_swap_tracking_buttons")),
-            fill(
-                &mut own.warns_of_earlier_due,
-                flag("show_warning_on_purchase_when_due_date_is_earlier_than_next"),
-            ),
-            fill(&mut it.people, move || people(grocy, notes)),
-            fill(&mut it.items, move || grocy.all(catalog::SHOPPING_ITEMS.rows())),
-            fill(&mut it.recipe_lines, move || recipe_lines(grocy)),
-            fill(&mut it.user_fields, move || grocy.all(catalog::USER_FIELDS.rows())),
-            fill(&mut it.conversions, move || async move {
-                grocy.all(catalog::CONVERSIONS.rows()).await.map(Conversions::new)
-            }),
-            fill_table(&mut it.products, grocy, notes, &catalog::PRODUCTS),
-            fill_table(&mut it.barcodes, grocy, notes, &catalog::BARCODES),
-            fill_table(&mut it.units, grocy, notes, &catalog::UNITS),
-            fill_table(&mut it.locations, grocy, notes, &catalog::LOCATIONS),
-            fill_table(&mut it.stores, grocy, notes, &catalog::STORES),
-            fill_table(&mut it.groups, grocy, notes, &catalog::GROUPS),
-            fill_table(&mut it.lists, grocy, notes, &catalog::LISTS),
-            fill_table(&mut it.recipes, grocy, notes, &catalog::RECIPES),
-            fill_table(&mut it.sections, grocy, notes, &catalog::SECTIONS),
-            fill_table(&mut it.categories, grocy, notes, &catalog::CATEGORIES),
-            fill_table(&mut it.chores, grocy, notes, &catalog::CHORES),
-            fill_table(&mut it.batteries, grocy, notes, &catalog::BATTERIES),
-            fill_table(&mut it.equipment, grocy, notes, &catalog::EQUIPMENT),
-            fill_table(&mut it.custom_entities, grocy, notes, &catalog::CUSTOM_ENTITIES),
-        ];
-        reads.into_iter().flatten().collect()
+        master_data::reads(self.grocy, &mut self.master)
     }
-}
-
-fn fill<'a, T: Send + Sync, F: Future<Output = Result<T>> + Send + 'a>(
-    data: &'a mut OnDemand<T>,
-    read: impl FnOnce() -> F,
-) -> Option<BoxFuture<'a, Result<()>>> {
-    data.is_missed().then(|| read().map(|read| read.map(|value| *data = value.into())).boxed())
-}
-
-fn fill_table<'a, T: Named + From<Row> + Send + Sync>(
-    table: &'a mut OnDemand<Table<T>>,
-    grocy: Reader<'a>,
-    notes: &'a Notes,
-    entity: &'static Entity,
-) -> Option<BoxFuture<'a, Result<()>>> {
-    fill(table, move || async move {
-        Ok(Table::new(entity.singular, grocy.all(Records::plain(entity).query()).await?)
-            .noting(notes))
-    })
-}
-
-async fn people(grocy: Reader<'_>, notes: &Notes) -> Result<Table<Label<Person>>> {
-    let people = match grocy.people().await {
-        Err(problem) if problem.code == Code::Forbidden => {
-            notes.warn("Only the key's own user is known. Grant it USERS_READ in Grocy to name other people.");
-            Vec::from_iter(grocy.own_user().await?)
-        }
-        people => people?,
-    };
-    Ok(Table::new("person", people).noting(notes))
-}
-
-async fn recipe_lines(grocy: Reader<'_>) -> Result<RecipeLines> {
-    // Most rows of hidden recipes have a negative id and can stay in Grocy.
-    let of_real_recipes = |entity: &Entity| entity.rows().filter(RECIPE, ">", 0);
-    together!(
-        ingredients = grocy.all(of_real_recipes(&catalog::INGREDIENTS)),
-        inclusions = grocy.all(of_real_recipes(&catalog::INCLUSIONS)),
-    );
-    Ok(RecipeLines::new(ingredients, inclusions))
 }

@@ -2,21 +2,20 @@
 
 use std::ops::ControlFlow;
 
+use futures_util::future::join_all;
 use jiff::civil::Date;
 
 use super::columns::*;
-use super::{duty_of, entity_of};
+use super::patterns::{self, Extent};
 use crate::catalog::routes::{self, table};
 use crate::catalog::{self, Entity};
 use crate::client::{Client, Column, Query, Row, not_grocy};
-use crate::model::chores::{Due, Duty, DutyKind, Execution};
-use crate::model::kinds::{List, Person};
+use crate::model::kinds::Person;
 use crate::model::kitchen::{Meal, Recipe};
-use crate::model::shopping::{Item, Lists};
 use crate::model::stock::{Booking, Shelf};
-use crate::model::{Brief, Label, Product, Unit};
+use crate::model::{Label, Part, Product, Unit, names};
 use crate::problem::Result;
-use crate::values::{Exact, Id, Order, dates};
+use crate::values::{Exact, Id, Order};
 
 /// Runs independent reads in parallel and binds each result. All of them finish even if one
 /// fails, so the requests that a call makes do not depend on timing.
@@ -39,12 +38,9 @@ pub struct PricePaid {
     store: Option<String>,
 }
 
-/// The journal of chores or of batteries, and its column that names one.
-pub fn journal_of(kind: DutyKind) -> (Query, Column<Id<Duty>>) {
-    match kind {
-        DutyKind::Battery => (table("battery_charge_cycles"), BATTERY),
-        _ => (table("chores_log"), CHORE),
-    }
+/// A flag that was cleared is stored as no text, which `done=0` would miss.
+pub fn not_done(entity: &Entity) -> Query {
+    entity.rows().filter(DONE, "!=", 1)
 }
 
 impl<'a> Reader<'a> {
@@ -71,7 +67,7 @@ impl<'a> Reader<'a> {
             records.push(record);
             ControlFlow::Continue(())
         };
-        self.scan(query, keep).await?;
+        self.scan(query.abreast(), keep).await?;
         Ok(records)
     }
 
@@ -86,11 +82,65 @@ impl<'a> Reader<'a> {
         column: Column<V>,
         keys: &[impl ToString + Sync],
     ) -> Result<Vec<T>> {
+        self.all_of(query.among(column.0, keys)).await
+    }
+
+    pub async fn all_of<T: From<Row> + Send>(self, queries: Vec<Query>) -> Result<Vec<T>> {
         let mut records = Vec::new();
-        for query in query.among(column.0, keys) {
-            records.extend(self.all::<T>(query).await?);
+        for read in join_all(queries.into_iter().map(|query| self.all::<T>(query))).await {
+            records.extend(read?);
         }
         Ok(records)
+    }
+
+    /// The rows that may have one of the names among `parts` in `column`. `None` if no filter
+    /// would both find them all and leave out most others.
+    pub async fn named_in(
+        self,
+        query: Query,
+        (column, extent): (&'static str, Extent),
+        parts: &[Part],
+    ) -> Result<Option<Vec<Row>>> {
+        let Some(patterns) = patterns::covering(parts, extent) else { return Ok(None) };
+        let read = async |(pattern, names): (String, usize)| {
+            let (most, column) = (100 + 10 * names, Column::<String>::named(column));
+            let rows = self.all(query.clone().filter(column, "§", pattern).at_most(most)).await;
+            rows.map(|rows: Vec<Row>| Some(rows).filter(|rows| rows.len() < most))
+        };
+        let reads = join_all(patterns.into_iter().map(read).collect::<Vec<_>>()).await;
+        Ok(reads.into_iter().collect::<Result<Option<Vec<_>>>>()?.map(|rows| rows.concat()))
+    }
+
+    /// The done rows that have one of these ids or, in `column`, names. Perhaps others too.
+    pub async fn done_rows(
+        self,
+        entity: &Entity,
+        column: (&'static str, Extent),
+        references: &[&str],
+    ) -> Result<Vec<Row>> {
+        let done = entity.rows().is(DONE, 1);
+        let ids = references.iter().filter_map(|it| names::any_id::<()>(it));
+        let ids: Vec<Id> = ids.collect();
+        let names = references.iter().filter(|it| names::explicit_id::<()>(it).is_none());
+        let parts: Vec<Part> = names.map(|name| Part::Name(names::fold(name))).collect();
+        if !references.iter().all(|it| names::is_latin(it)) {
+            return self.all(done).await;
+        }
+        together!(
+            by_id = self.among::<Row, _>(done.clone(), ID, &ids),
+            by_name = self.named_in(done.clone(), column, &parts)
+        );
+        let Some(mut rows) = by_name.map(|rows| [rows, by_id].concat()) else {
+            return self.all(done).await;
+        };
+        rows.order_by(Row::id::<()>);
+        rows.dedup_by_key(|row| row.id::<()>());
+        Ok(rows)
+    }
+
+    /// One page in the order of another column than the id.
+    pub async fn page_by<T: From<Row>>(self, query: Query, order: &str) -> Result<Vec<T>> {
+        Ok(self.0.page_by(query, order).await?.into_iter().map(T::from).collect())
     }
 
     /// One row with its user fields.
@@ -106,19 +156,6 @@ impl<'a> Reader<'a> {
         Ok(Shelf::holding(products, self.among(catalog::ENTRIES.rows(), PRODUCT, products).await?))
     }
 
-    pub async fn items(self, list: Id<List>) -> Result<Vec<Item>> {
-        self.all(catalog::SHOPPING_ITEMS.rows().is(LIST, list)).await
-    }
-
-    /// A call that does not name its list concerns the others too.
-    pub async fn lists(self, chosen: Id<List>, is_named: bool) -> Result<Lists> {
-        let items = match is_named {
-            true => self.items(chosen).await?,
-            false => self.all(catalog::SHOPPING_ITEMS.rows()).await?,
-        };
-        Ok(Lists { chosen, items })
-    }
-
     pub async fn meals_between(self, from: Date, to: Date) -> Result<Vec<Meal>> {
         let query = catalog::MEALS.rows().filter(DAY, ">=", from).filter(DAY, "<=", to);
         let mut meals: Vec<Meal> = self.all(query).await?;
@@ -127,7 +164,7 @@ impl<'a> Reader<'a> {
     }
 
     pub async fn open_meals_of(self, recipe: Id<Recipe>) -> Result<Vec<Meal>> {
-        let mut meals: Vec<Meal> = self.all(catalog::MEALS.rows().is(RECIPE, recipe)).await?;
+        let mut meals: Vec<Meal> = self.all(not_done(&catalog::MEALS).is(RECIPE, recipe)).await?;
         meals.retain(|meal| !meal.is_done && meal.recipe == Some(recipe));
         meals.order_by(|meal| (meal.day, meal.section));
         Ok(meals)
@@ -162,51 +199,6 @@ impl<'a> Reader<'a> {
         let row: Option<Row> =
             self.first(query.is(FROM_UNIT, product.stock_unit).is(TO_UNIT, to)).await?;
         Ok(row.map(|row| row.value(FACTOR)))
-    }
-
-    /// All of a kind, or only those with these ids.
-    pub async fn duties(self, kind: DutyKind, ids: Option<&[Id<Duty>]>) -> Result<Vec<Duty>> {
-        let rows: Vec<Row> = match ids {
-            Some(ids) => self.among(entity_of(kind).rows(), ID, ids).await?,
-            None => self.all(entity_of(kind).rows()).await?,
-        };
-        Ok(rows.iter().map(|row| duty_of(kind, row)).collect())
-    }
-
-    /// Undone ones too.
-    pub async fn executions(self, duty: &Duty) -> Result<Vec<Execution>> {
-        if duty.kind == DutyKind::Task || duty.id.is_planned() {
-            return Ok(Vec::new());
-        }
-        let (journal, column) = journal_of(duty.kind);
-        self.all(journal.is(column, duty.id)).await
-    }
-
-    /// The active or open ones. Read whole, since paging drops the names that Grocy embeds.
-    pub async fn schedule(self, kind: DutyKind) -> Result<Vec<Due>> {
-        let (route, next, assignee) = match kind {
-            DutyKind::Chore => (
-                routes::CHORE_DATES,
-                "next_estimated_execution_time",
-                "next_execution_assigned_user",
-            ),
-            DutyKind::Task => (routes::OPEN_TASKS, TASK_DUE.0, "assigned_to_user"),
-            DutyKind::Battery => (routes::BATTERY_DATES, "next_estimated_charge_time", ""),
-        };
-        let due = |row: Row| {
-            let name = row.text("chore_name").or(row.get(NAME));
-            let person = row.cell::<Row>(assignee).unwrap_or_default();
-            Due {
-                id: row.id(),
-                name: name.or_else(|| row.cell::<Row>("battery")?.get(NAME)).unwrap_or_default(),
-                next: row
-                    .cell(next)
-                    .filter(|moment: &jiff::civil::DateTime| moment.date() < dates::NEVER),
-                last: row.cell("last_tracked_time"),
-                assignee: person.get(DISPLAY_NAME).map(|name| Brief { id: person.id(), name }),
-            }
-        };
-        Ok(self.0.rows(route.request()).await?.into_iter().map(due).collect())
     }
 
     /// Only the id and the display name leave these two.

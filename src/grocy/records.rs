@@ -73,6 +73,10 @@ impl Records {
         }
     }
 
+    pub fn can_be_done(&self) -> bool {
+        [&catalog::TASKS, &catalog::SHOPPING_ITEMS, &catalog::MEALS].contains(&self.entity)
+    }
+
     /// Whether [`Records::hides`] is ever true.
     pub fn hides_some(&self) -> bool {
         [&catalog::INGREDIENTS, &catalog::INCLUSIONS, &catalog::USER_FIELDS].contains(&self.entity)

@@ -128,7 +128,7 @@ fn argument_rows(prefix: &str, schema: &Value) -> String {
             if is_required { "yes" } else { "" }
         );
         if element["type"] == "object" {
-            rows += &argument_rows(&format!("{name}[]."), element);
+            rows += &argument_rows(&format!("{prefix}{name}[]."), element);
         }
     }
     rows
@@ -137,7 +137,7 @@ fn argument_rows(prefix: &str, schema: &Value) -> String {
 #[test]
 fn the_tool_reference_is_current() {
     let mut page = "# Tool reference\n\n<!-- Generated from src/tools by `just docs`. -->\n\n\
-        Each tool as a model sees it. [Using the tools](tools.md) explains references, amounts, dates, results and codes.\n"
+        Each tool as a model sees it. See also [Names, amounts and dates](input.md) and [Calls and results](tools.md).\n"
         .to_owned();
     for tool in TOOLS {
         let effect = match tool.effect {

@@ -120,7 +120,8 @@ impl Runner {
     }
 
     async fn open_and_run(&self, tool: &Definition, given: Value, course: Arc<Course>) -> Answer {
-        let arguments::Fitted { arguments, mut problems } = arguments::fit(&tool.schema(), given);
+        let schema = tool.schema();
+        let arguments::Fitted { arguments, mut problems } = arguments::fit(&schema, given);
         let hidden_repeat = self.hidden_repeat.lock().take();
         let mut stop = |problem: Problem| {
             problems.push(problem);
@@ -181,6 +182,8 @@ impl Runner {
         let mut home =
             Home::new(Reader::new(&client), notes.clone(), profile.default_list.map(Id::stored));
         home.memory = self.memory.as_ref();
+        let schema = schema.to_string();
+        home.advise_only(|argument| schema.contains(&format!("\"{argument}\":")));
         drop(profile);
         let executor = Executor { client: &client, gate, ledger: &mut ledger };
         let ran = AssertUnwindSafe(work(tool, arguments, &mut home, executor)).catch_unwind().await;

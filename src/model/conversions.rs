@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::units::{Measure, Regional};
-use super::{Master, Product, Table, Unit};
+use super::{Gather, Master, OnDemand, Part, Product, Table, Unit};
 use crate::values::{Exact, Id};
 
 /// The product that a conversion is for; `None` is all of them.
@@ -74,6 +74,26 @@ pub struct Path<Ratio = Exact> {
 
 #[derive(Clone, Default)]
 pub struct Conversions(BTreeMap<Owner, Vec<Conversion>>);
+
+impl Gather for Conversions {
+    fn gather(&mut self, read: Self) {
+        for (owner, rows) in read.0 {
+            self.0.entry(owner).or_insert(rows);
+        }
+    }
+}
+
+impl OnDemand<Conversions> {
+    /// Holds that product's conversions and the global ones, which come with any part.
+    pub fn about(&self, product: Id<Product>) -> &Conversions {
+        self.part(Part::Of(if product.is_planned() { Id::default() } else { product.cast() }))
+    }
+
+    pub fn put(&mut self, row: Conversion) {
+        self.about(row.product.unwrap_or_default());
+        self.at_hand_mut().put(row);
+    }
+}
 
 impl Conversions {
     pub fn new(rows: Vec<Conversion>) -> Self {

@@ -10,6 +10,7 @@ pub mod kitchen;
 mod master;
 mod named;
 pub mod names;
+mod on_demand;
 pub mod prices;
 pub mod products;
 pub mod quantity;
@@ -20,8 +21,9 @@ mod table;
 mod units;
 
 pub use conversions::{Conversion, Conversions};
-pub use master::{Demand, Master, OnDemand, UserField};
+pub use master::{Master, UserField};
 pub use named::{Brief, Label, Location, Named, kinds};
+pub use on_demand::{Demand, Gather, Missed, OnDemand, Part};
 pub use products::{Barcode, Family, Picked, Product};
 pub use settings::{Features, Presets, Settings};
 pub use table::Table;

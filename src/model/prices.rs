@@ -85,13 +85,23 @@ impl LastBought {
         }
     }
 
-    /// Whether no row that was booked by this day can be later.
-    pub fn is_settled(&self, product: Id<Product>, with_price: bool, booked: Option<Date>) -> bool {
-        let day = match with_price {
+    /// With that of other products.
+    pub fn extend(&mut self, other: Self) {
+        self.stores.extend(other.stores);
+        self.prices.extend(other.prices);
+    }
+
+    /// That of the latest purchase so far, if there is one.
+    pub fn day(&self, product: Id<Product>, with_price: bool) -> Option<Option<Date>> {
+        match with_price {
             true => self.prices.get(&product).map(|(day, _)| *day),
             false => self.stores.get(&product).map(|(day, _)| *day),
-        };
-        day.is_some_and(|day| day >= booked)
+        }
+    }
+
+    /// Whether no row that was booked by this day can be later.
+    pub fn is_settled(&self, product: Id<Product>, with_price: bool, booked: Option<Date>) -> bool {
+        self.day(product, with_price).is_some_and(|day| day >= booked)
     }
 
     pub fn store(&self, product: Id<Product>) -> Option<Id<Store>> {

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use super::codes::{self, Grocycode, Gs1};
 use super::kinds::{Group, Store};
 use super::named::named;
-use super::{Location, Master, Named, Table, Unit, names, quantity};
+use super::{Location, Master, Named, OnDemand, Part, Table, Unit, names, quantity};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::text::quoted;
 use crate::values::{Exact, Id};
@@ -133,7 +133,9 @@ pub fn find<'a>(master: &'a Master, reference: &str) -> Result<Picked<'a>> {
 
 /// For a reference that [`look_up`] did not find.
 pub fn no_match(master: &Master, reference: &str) -> Problem {
-    let weighed = master.barcodes.iter().filter(|it| codes::may_be_weighed(reference, &it.code));
+    let is_code = !reference.contains(char::is_alphabetic);
+    let barcodes: &[Barcode] = if is_code { &master.barcodes } else { &[] };
+    let weighed = barcodes.iter().filter(|it| codes::may_be_weighed(reference, &it.code));
     let mut candidates = owners(master, weighed.map(|it| it.product));
     candidates.retain(|product| product.is_current);
     if candidates.is_empty() {
@@ -192,11 +194,16 @@ pub fn peek<'a>(master: &'a Master, reference: &str) -> Option<Picked<'a>> {
 /// Barcodes are compared here, because Grocy's own look-up decodes and folds them wrongly.
 fn as_given<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>>> {
     let products = &master.products;
+    // Asked for together, these take one round trip.
+    if names::explicit_id::<()>(reference).is_some() {
+        products.namesakes(reference);
+    } else if !reference.contains(char::is_alphabetic) && products.is_read_in_parts() {
+        master.barcodes.namesakes(reference);
+    }
     if let Some(product) = products.by_id_or_name(reference)? {
         let is_named_so = |it: &&Product| it.id != product.id && it.name == reference.trim();
-        if let Some(other) =
-            names::explicit_id::<()>(reference).and_then(|_| products.iter().find(is_named_so))
-        {
+        let namesake = |_| products.namesakes(reference).into_iter().find(is_named_so);
+        if let Some(other) = names::explicit_id::<()>(reference).and_then(namesake) {
             master.notes.warn(format!(
                 "\"{}\" was taken as the id of {}. The product of that name is {}; rename it.",
                 other.name,
@@ -207,9 +214,11 @@ fn as_given<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>
         return Ok(Some(product.into()));
     }
     if let Some(code) = Grocycode::read(reference).filter(|code| code.kind == "product") {
-        let product = products.stored(Id::stored(code.id))?;
+        let id = Id::stored(code.id);
+        let product = products.by_id(id).ok_or_else(|| names::missing(code.kind, id))?;
         return Ok(Some(Picked { stock_id: code.stock_id, ..product.into() }));
     }
+    require_read(products)?;
     let (mut barcodes, gs1) =
         (matching_barcodes(reference, &master.barcodes), Gs1::read(reference));
     // A string that is stored whole names a product, not the pack that it was first read from.
@@ -217,13 +226,22 @@ fn as_given<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>
     if let Some(gs1) = &gs1 {
         barcodes = matching_barcodes(&gs1.gtin, &master.barcodes);
     }
+    require_read(&master.barcodes)?;
     let ids = barcodes.iter().map(|barcode| barcode.product).chain(names::bare_id(reference));
-    Ok(products.only(reference, owners(master, ids))?.map(|product| Picked {
+    let owners = owners(master, ids);
+    require_read(products)?;
+    Ok(products.at_hand().only(reference, owners)?.map(|product| Picked {
         barcode: barcodes.into_iter().find(|barcode| barcode.product == product.id),
         due: gs1.as_ref().and_then(|it| it.due),
         net_grams: gs1.and_then(|it| it.net_grams),
         ..product.into()
     }))
+}
+
+/// Keeps a look-up from going on to its next step, and reading for that, before this one is known
+/// to have failed. The error is thrown away with the rest of the calculation.
+fn require_read<T>(table: &OnDemand<T>) -> Result<()> {
+    if table.awaits_a_part() { Err(Code::bug("A name was not read.")) } else { Ok(()) }
 }
 
 /// Each once.
@@ -232,24 +250,31 @@ fn owners(master: &Master, ids: impl Iterator<Item = Id<Product>>) -> Vec<&Produ
     ids.into_iter().filter_map(|id| master.products.by_id(id)).collect()
 }
 
-fn matching_barcodes<'a>(reference: &str, barcodes: &'a Table<Barcode>) -> Vec<&'a Barcode> {
+fn matching_barcodes<'a>(
+    reference: &str,
+    barcodes: &'a OnDemand<Table<Barcode>>,
+) -> Vec<&'a Barcode> {
     let (folded, gtin) = (names::fold(reference), codes::gtin(reference));
     // A code sent as a number has lost its leading zeros, and scanners pad UPC codes with one.
     let digits = Some(folded.trim_start_matches('0'))
         .filter(|digits| digits.len() >= 5 && digits.bytes().all(|byte| byte.is_ascii_digit()));
-    let those = |test: &dyn Fn(&str) -> bool| barcodes.iter().filter(|it| test(&it.code)).collect();
-    let steps: [&dyn Fn() -> Vec<&'a Barcode>; 4] = [
-        &|| those(&|code| code == reference.trim()),
-        &|| barcodes.namesakes(reference),
-        &|| those(&|code| digits.is_some_and(|it| it == code.trim().trim_start_matches('0'))),
-        &|| those(&|code| gtin.is_some() && codes::gtin(code) == gtin),
+    let namesakes = barcodes.namesakes(reference);
+    let those = |test: &dyn Fn(&str) -> bool| -> Vec<&'a Barcode> {
+        barcodes.iter().filter(|it| test(&it.code)).collect()
+    };
+    let steps: [&dyn Fn() -> Option<Vec<&'a Barcode>>; 4] = [
+        &|| Some(namesakes.iter().copied().filter(|it| it.code == reference.trim()).collect()),
+        &|| Some(namesakes.clone()),
+        &|| digits.map(|digits| those(&|code| digits == code.trim().trim_start_matches('0'))),
+        &|| gtin.as_ref().map(|_| those(&|code| codes::gtin(code) == gtin)),
     ];
-    steps.into_iter().map(|step| step()).find(|found| !found.is_empty()).unwrap_or_default()
+    steps.into_iter().filter_map(|step| step()).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 /// Inactive ones too.
 pub fn children(master: &Master, parent: Id<Product>) -> impl Iterator<Item = &Product> {
-    master.products.iter().filter(move |child| child.parent == Some(parent))
+    let products = master.products.part(Part::Of(parent.cast()));
+    products.iter().filter(move |child| child.parent == Some(parent))
 }
 
 /// Whose stock a call about this product may concern.
@@ -286,8 +311,11 @@ pub fn grocys_factor(master: &Master, member: &Product, parent: &Product) -> f64
     if member.stock_unit == parent.stock_unit {
         return 1.0;
     }
-    let factor =
-        master.conversions.as_grocy_sees_it(member.id, member.stock_unit, parent.stock_unit);
+    let factor = master.conversions.about(member.id).as_grocy_sees_it(
+        member.id,
+        member.stock_unit,
+        parent.stock_unit,
+    );
     factor.map_or(1.0, Exact::float)
 }
 

@@ -1,5 +1,6 @@
 //! The only code that writes: each operation once, in order, stopping at the first failure.
 
+use futures_util::future::OptionFuture;
 use serde_json::Value;
 
 use super::inverse::{Inverses, Reply};
@@ -49,7 +50,7 @@ impl Executor<'_> {
         let mut report = match self.gate.take() {
             Some(gate) if plan.ops().next().is_some() => {
                 if plan.has_undo && home.memory.is_some() && plan.overwrites_amounts() {
-                    home.read(|it| [&it.products]).await?;
+                    home.look(|it| _ = it.products.at_hand()).await?;
                 }
                 let (readback, report) =
                     (Readback::new(home.grocy, home.notes()), Report::default());
@@ -76,15 +77,23 @@ impl Run<'_, '_> {
     async fn carry_out(mut self, plan: &mut Plan) -> Result<Report> {
         let inverses = Inverses::prepare(self.home, plan).await?;
         self.ledger.steps = plan.steps.iter().map(|step| (step.line, step.what.clone())).collect();
+        let mut untold = None;
         for (index, step) in plan.steps.iter().enumerate() {
-            if !step.ops.is_empty() {
-                self.gate
-                    .before_step(index, plan.steps.len())
-                    .inspect_err(|_| self.ledger.stopped_between_steps = true)?;
-            }
-            for op in &step.ops {
-                let inverses = Some(&inverses).filter(|_| plan.has_undo);
-                self.apply(op, step, inverses, &mut plan.shelf).await?;
+            let inverses = |has_undo: bool| Some(&inverses).filter(|_| has_undo);
+            for (position, op) in step.ops.iter().enumerate() {
+                if let Some(chore) = untold.take() {
+                    let used = used_for(self.home.grocy, &chore).await;
+                    self.take_in(used, chore, inverses(plan.has_undo), &mut plan.shelf);
+                }
+                if position == 0 {
+                    self.gate
+                        .before_step(index, plan.steps.len())
+                        .inspect_err(|_| self.ledger.stopped_between_steps = true)?;
+                }
+                self.apply(op, step, inverses(plan.has_undo), &mut plan.shelf).await?;
+                if let Op::Track(tracking) = op {
+                    untold = Some(Tracked { id: StepId(index), step, tracking });
+                }
                 if op.is_final() {
                     (plan.has_undo, self.ledger.undo) = (false, Handle::default());
                 }
@@ -92,7 +101,13 @@ impl Run<'_, '_> {
             self.ledger.finished_steps += 1;
         }
         self.client.begin_readback();
-        self.ledger.is_verified = self.readback.complete(plan, &mut self.report).await;
+        let grocy = self.home.grocy;
+        let used = OptionFuture::from(untold.as_ref().map(|chore| used_for(grocy, chore)));
+        let (used, stored) = tokio::join!(used, self.readback.fill(plan, &mut self.report));
+        if let Some((used, chore)) = used.zip(untold) {
+            self.take_in(used, chore, Some(&inverses).filter(|_| plan.has_undo), &mut plan.shelf);
+        }
+        self.ledger.is_verified = self.readback.complete(plan, stored, &mut self.report);
         inverses.complete(&self.report.rows);
         self.report.add_provisions_to_their_lines(plan);
         Ok(self.report)
@@ -127,34 +142,41 @@ impl Run<'_, '_> {
         };
         let reply = self.write(op).await?;
         if let Some(inverses) = inverses {
-            self.add_undo(inverses.of(op, step, &reply, &self.report.ids));
+            self.add_undo(self.step(), inverses.of(op, step, &reply, &self.report.ids));
         }
         let id = self.step();
         self.report.bookings.entry(id).or_default().extend(reply.booked);
         self.report.executions.extend(reply.logged.map(|logged| (id, logged)));
-        if let Op::Track(tracking) = op
-            && let Some(used) = self.readback.read(used_for(self.home.grocy, tracking).await)
-        {
-            // Builds between two releases differ on whether a skip uses stock, under one version.
-            self.readback.judge(tracking.is_skipped || used.is_empty() == tracking.uses.is_empty());
-            if tracking.is_skipped || !used.is_empty() {
-                follow_grocys_choice(shelf, &tracking.uses, &used);
-            }
-            inverses.inspect(|it| it.witness(&tracking.uses, &used, step));
-            let mut undo = Handle::default();
-            undo.add_bookings(&used);
-            self.add_undo(undo);
-            self.report.bookings.insert(id, used);
-        }
         Ok(())
+    }
+
+    /// Takes in the stock that Grocy used for a chore.
+    fn take_in(
+        &mut self,
+        used: Result<Vec<Booking>>,
+        Tracked { id, step, tracking }: Tracked<'_>,
+        inverses: Option<&Inverses<'_>>,
+        shelf: &mut Shelf,
+    ) {
+        let Some(used) = self.readback.read(used) else { return };
+        // Builds between two releases differ on whether a skip uses stock, under one version.
+        self.readback.judge(tracking.is_skipped || used.is_empty() == tracking.uses.is_empty());
+        if tracking.is_skipped || !used.is_empty() {
+            follow_grocys_choice(shelf, &tracking.uses, &used);
+        }
+        inverses.inspect(|it| it.witness(&tracking.uses, &used, step));
+        let mut undo = Handle::default();
+        undo.add_bookings(&used);
+        self.add_undo(id, undo);
+        self.report.bookings.insert(id, used);
     }
 
     fn step(&self) -> StepId {
         StepId(self.ledger.finished_steps)
     }
 
-    fn add_undo(&mut self, undo: Handle) {
-        self.report.undos.entry(self.step()).or_default().join(&undo);
+    fn add_undo(&mut self, step: StepId, undo: Handle) {
+        self.report.undos.entry(step).or_default().join(&undo);
         self.ledger.undo.join(&undo);
     }
 
@@ -202,8 +224,18 @@ impl Run<'_, '_> {
     }
 }
 
+/// A chore that has been logged. What it used is read before the next write, or with the readback.
+struct Tracked<'a> {
+    id: StepId,
+    step: &'a Step,
+    tracking: &'a Tracking,
+}
+
 /// The bookings that Grocy has just made for a chore.
-async fn used_for(grocy: Reader<'_>, tracking: &Tracking) -> Result<Vec<Booking>> {
+async fn used_for(
+    grocy: Reader<'_>,
+    Tracked { tracking, .. }: &Tracked<'_>,
+) -> Result<Vec<Booking>> {
     let newer = routes::stock_journal()
         .filter(ID, ">", tracking.newest_booking)
         .is(BOOKING_KIND, "consume");

@@ -7,7 +7,7 @@ use super::{Plan, Report};
 use crate::grocy::columns::{ASSIGNEE, LAST_DONE, NEXT_DATE};
 use crate::grocy::{Home, Op, duty_kind_of, duty_of, entity_of};
 use crate::model::Master;
-use crate::model::chores::{Duty, DutyKind, Execution, Logbook, Rotation};
+use crate::model::chores::{Duty, DutyKind, Execution, Logbook, Period, Rotation};
 use crate::model::kinds::Person;
 use crate::problem::Result;
 use crate::values::Id;
@@ -20,7 +20,14 @@ pub async fn report(home: &mut Home<'_>, plan: &Plan) -> Result<Report> {
     for (op, duty) in plan.ops().filter_map(|(_, op)| Some((op, duty_in(op)?))).collect::<Vec<_>>()
     {
         if let Entry::Vacant(unread) = journals.entry((duty.kind, duty.id)) {
-            unread.insert(home.grocy.executions(&duty).await?);
+            let counts_all =
+                duty.rotation == Rotation::WhoDidLeast || duty.period == Period::Adaptive;
+            unread.insert(match op {
+                Op::Track(it) if !counts_all => {
+                    home.grocy.executions_from(&duty, it.when.date()).await?
+                }
+                _ => home.grocy.executions(&duty).await?,
+            });
         }
         if own_user.is_none()
             && matches!(op, Op::Track(it) if it.by.is_none() && duty.rotation != Rotation::Nobody)

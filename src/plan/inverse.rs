@@ -58,7 +58,13 @@ impl<'a> Inverses<'a> {
             }
         }
         let mut before = BTreeMap::new();
-        for (table, (entity, ids)) in unread {
+        for (table, (entity, mut ids)) in unread {
+            before.extend(
+                ids.iter().filter_map(|id| {
+                    Some(((table, *id), home.as_read.get(&(table, *id))?.clone()))
+                }),
+            );
+            ids.retain(|id| !before.contains_key(&(table, *id)));
             let rows: Vec<Row> = home.grocy.among(entity.rows(), ID, &ids).await?;
             before.extend(rows.into_iter().map(|row| ((table, row.id()), row)));
         }

@@ -79,11 +79,12 @@ impl<'a> Readback<'a> {
         self.notes.warn(warning);
     }
 
-    /// Fills the report with what Grocy holds now, and says whether all of that is as meant.
-    pub async fn complete(&self, plan: &Plan, report: &mut Report) -> bool {
+    /// Fills the report with what Grocy holds now, but for the stock, which it returns.
+    pub async fn fill(&self, plan: &Plan, report: &mut Report) -> Option<Shelf> {
+        let products = Renaming::to_stored(plan, &report.ids).shelf(&plan.shelf).products();
         let tables = meant_rows(plan, &report.ids);
         let (shelf, rows, dues, ..) = tokio::join!(
-            self.shelf(Renaming::to_stored(plan, &report.ids).shelf(&plan.shelf)),
+            self.grocy.shelf(&products),
             join_all(tables.values().map(|meant| self.rows(meant, &report.ids))),
             join_all(
                 [DutyKind::Chore, DutyKind::Task, DutyKind::Battery]
@@ -92,19 +93,20 @@ impl<'a> Readback<'a> {
             self.conversions(plan, &report.ids),
             join_all(plan.ops().map(|(_, op)| self.file(op)).collect::<Vec<_>>()),
         );
-        // A tool words its answer with the ids that it planned with.
-        let renaming = Renaming::to_planned(plan, &report.ids);
-        report.shelf = shelf.map(|shelf| renaming.shelf(&shelf));
-        report.bookings.values_mut().flatten().for_each(|row| renaming.booking(row));
         report.rows = rows.into_iter().flatten().collect();
         report.dues = dues.into_iter().flatten().collect();
-        !self.is_in_doubt.load(Ordering::Relaxed)
+        self.read(shelf)
     }
 
-    async fn shelf(&self, meant: Shelf) -> Option<Shelf> {
-        let stored = self.read(self.grocy.shelf(&meant.products()).await)?;
-        self.judge(meant.agrees_with(&stored));
-        Some(stored)
+    /// Adds the stock, and says whether all is as meant.
+    pub fn complete(&self, plan: &Plan, stored: Option<Shelf>, report: &mut Report) -> bool {
+        let meant = Renaming::to_stored(plan, &report.ids).shelf(&plan.shelf);
+        self.judge(stored.as_ref().is_none_or(|stored| meant.agrees_with(stored)));
+        // A tool words its answer with the ids that it planned with.
+        let renaming = Renaming::to_planned(plan, &report.ids);
+        report.shelf = stored.map(|shelf| renaming.shelf(&shelf));
+        report.bookings.values_mut().flatten().for_each(|row| renaming.booking(row));
+        !self.is_in_doubt.load(Ordering::Relaxed)
     }
 
     async fn rows(

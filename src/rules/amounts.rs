@@ -3,7 +3,7 @@
 use crate::catalog::{self, Field, Kind};
 use crate::grocy::columns::{AMOUNT, ANY_AMOUNT, PRODUCT, STOCK_UNIT};
 use crate::grocy::{Cell, Draft, Row};
-use crate::model::quantity::{self, Purpose, Quantity};
+use crate::model::quantity::{self, Purpose, Quantity, Said};
 use crate::model::{Master, Picked, Product, Unit};
 use crate::notes::Notes;
 use crate::problem::{Result, invalid};
@@ -24,10 +24,19 @@ pub enum Bare {
 
 pub struct Given<'a> {
     pub amount: Exact,
+    /// The figure as it was typed.
+    pub typed: &'a str,
     pub unit: Option<&'a str>,
+    pub each: Option<&'a str>,
     /// If the call named the product: a barcode says more than its id.
     pub picked: Option<Picked<'a>>,
     pub bare: Bare,
+}
+
+impl Given<'_> {
+    pub fn bare(amount: Exact, bare: Bare) -> Self {
+        Self { amount, typed: "", unit: None, each: None, picked: None, bare }
+    }
 }
 
 /// The product whose stock unit this record's amounts count.
@@ -69,14 +78,21 @@ pub fn assign(master: &Master, draft: &mut Draft, name: &str, given: Given<'_>) 
     let purpose =
         if draft.is_of(&catalog::SHOPPING_ITEMS) { Purpose::Buying } else { Purpose::Other };
     let picked = given.picked.unwrap_or((&product).into());
-    let measure = || quantity::measure(master, &picked, given.amount, unit, purpose);
-    let shown_in = column
-        .filter(|_| unit.is_none() && !draft.changes(PRODUCT.0))
-        .and_then(|it| draft.row.cell(it));
+    let said = Said { unit, each: given.each, stock: None };
+    let measure = || {
+        quantity::warn_of_thousands(master, &product, given.typed, said);
+        quantity::measure_as_said(master, &picked, given.amount, said, purpose)
+    };
+    let is_bare = unit.is_none() && given.each.is_none();
+    let shown_in =
+        column.filter(|_| is_bare && !draft.changes(PRODUCT.0)).and_then(|it| draft.row.cell(it));
     let (quantity, keeps_unit) = match (shown_in, given.bare) {
-        (_, Bare::ShownUnit) if unit.is_none() => {
+        (_, Bare::ShownUnit) if is_bare => {
             let shown_in = shown_in.unwrap_or(product.purchase_unit);
             let (_, unit) = quantity::expressed(master, &product, Exact::ONE, shown_in);
+            let name = master.units.name_of(unit);
+            let said = Said { unit: name.as_deref(), ..said };
+            quantity::warn_of_thousands(master, &product, given.typed, said);
             (quantity::measure_in(master, &product, given.amount, unit)?, false)
         }
         (Some(shown_in), bare) if shown_in != product.stock_unit => {
@@ -168,7 +184,9 @@ pub(super) fn require_convertible(master: &Master, draft: &Draft, column: &str) 
         return Ok(());
     };
     let ratio = quantity::ratio(master, &product, unit, product.stock_unit)?;
-    if unit != product.stock_unit && !master.conversions.grocy_agrees(&product, unit, ratio) {
+    if unit != product.stock_unit
+        && !master.conversions.about(product.id).grocy_agrees(&product, unit, ratio)
+    {
         return Err(quantity::no_conversion(master, &product, unit, product.stock_unit));
     }
     Ok(())
@@ -207,7 +225,7 @@ mod tests {
                 &master,
                 &mut draft,
                 AMOUNT.0,
-                Given { amount: exact(amount), unit, picked: None, bare },
+                Given { unit, ..Given::bare(exact(amount), bare) },
             );
             let found = set.map(|()| {
                 (

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::fields;
 use crate::catalog::{self, ENTITIES, Kind, OTHER_TABLES};
-use crate::grocy::columns::USER_VALUES;
-use crate::grocy::{CUSTOM_PREFIX, Home, Records, Row, directory};
+use crate::grocy::columns::{PRODUCT, PURCHASED, USER_VALUES};
+use crate::grocy::{CUSTOM_PREFIX, Home, Records, Row, arrivals, directory, not_done, together};
+use crate::model::stock::{Booking, Entry};
 use crate::model::{Brief, Demand, Label, Master, Table, names, products};
 use crate::problem::{Code, Result, invalid};
 use crate::values::Id;
@@ -53,7 +54,9 @@ pub async fn open(home: &mut Home<'_>, typed: &str) -> Result<Records> {
 pub fn ready(master: &Master, records: Records) -> Records {
     for field in records.entity.fields {
         match field.kind {
-            Kind::Reference(target, _) => drop(directory(master, target)),
+            Kind::Reference(target, _) => {
+                directory(master, target).into_iter().for_each(|it| it.want())
+            }
             Kind::Person | Kind::People => master.people.want(),
             Kind::Amount(_) => {
                 [&master.products as &dyn Demand, &master.units].into_iter().for_each(Demand::want)
@@ -155,7 +158,25 @@ async fn entry_by_age(home: &mut Home<'_>, reference: &str) -> Result<Option<Id>
     });
     let Some(product) = product.await? else { return Ok(None) };
     let shelf = home.grocy.shelf(&[product]).await?;
-    let ages = shelf.entries(product).map(|entry| (entry.purchased, entry.id));
+    let days = shelf.entries(product).map(|entry| entry.purchased);
+    let Some(day) = (if is_newest { days.max() } else { days.min() }) else { return Ok(None) };
+    let tied: Vec<_> = shelf.entries(product).filter(|entry| entry.purchased == day).collect();
+    // Splitting an entry gives it a new id, so only the journal has the order within a day.
+    let of_day = day.map(|day| arrivals().is(PRODUCT, product).is(PURCHASED, day));
+    let rows: Vec<Booking> =
+        home.grocy.all_of(Vec::from_iter(of_day.filter(|_| tied.len() > 1))).await?;
+    let booked = |entry: &Entry| {
+        let is_its = |row: &&Booking| {
+            row.is_addition()
+                && !row.is_undone
+                && (row.price, row.store) == (entry.price, entry.store)
+        };
+        let alike = || rows.iter().filter(is_its);
+        alike().rfind(|row| row.due == entry.due).or(alike().next_back()).map(|row| row.id)
+    };
+    // An edit can leave an entry like no purchase. Then the ids are the best there is.
+    let is_known = tied.iter().all(|entry| booked(entry).is_some());
+    let ages = tied.iter().map(|entry| (booked(entry).filter(|_| is_known), entry.id));
     Ok(if is_newest { ages.max() } else { ages.min() }.map(|(_, id)| id.cast()))
 }
 
@@ -170,12 +191,28 @@ async fn by_label(
         (!records.hides(master, &row))
             .then(|| Label { name: label(master, records, &row), ..Label::from(row) })
     };
-    let labels = records.select(home.grocy, records.query(), labelled).await?;
-    let labels = Table::new(records.entity.singular, labels).noting(&master.notes);
-    let found = match matching {
-        Matching::Loose => labels.find(reference),
-        Matching::Strict => labels.find_strictly(reference),
+    let find_among = |labels: Vec<Label>| {
+        let labels = Table::new(records.entity.singular, labels).noting(&master.notes);
+        match matching {
+            Matching::Loose => labels.find(reference).cloned(),
+            Matching::Strict => labels.find_strictly(reference).cloned(),
+        }
     };
+    // Done rows pile up for years. Only one of that very name can beat an open one.
+    if records.can_be_done() {
+        let is_task = *records.entity == catalog::TASKS;
+        let (grocy, noted, named) = (home.grocy, master.notes.so_far(), [reference]);
+        together!(
+            open = grocy.all::<Row>(not_done(records.entity)),
+            done = grocy.done_tasks(if is_task { &named } else { &[] })
+        );
+        let found = find_among(open.into_iter().chain(done).filter_map(labelled).collect());
+        match found.ok().filter(|it| is_task || names::fold(&it.name) == names::fold(reference)) {
+            Some(label) => return Ok(label.id),
+            None => master.notes.restore(noted),
+        }
+    }
+    let found = find_among(records.select(home.grocy, records.query().abreast(), labelled).await?);
     match found.map(|label| label.id) {
         // Candidates of one name are told apart by their fields.
         Err(problem) if problem.code == Code::AmbiguousName => {

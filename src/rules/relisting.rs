@@ -5,7 +5,7 @@ use super::shopping_item;
 use crate::grocy::Op;
 use crate::model::shopping::Item;
 use crate::model::stock::{Shelf, status};
-use crate::model::{Master, Product};
+use crate::model::{Master, Part, Product};
 
 /// A step for each product on the `planned` shelf that falls below its minimum. `before` is the
 /// stock as it was read.
@@ -18,7 +18,8 @@ pub fn steps(master: &mut Master, before: &Shelf, planned: &Shelf) -> Vec<(Strin
             return None;
         }
         let usual = (*master.settings.self_filling_list)?;
-        let own = || master.items.iter().filter(|it| it.product == Some(product.id));
+        let items = master.items.part(Part::Of(product.id.cast()));
+        let own = || items.iter().filter(|it| it.product == Some(product.id));
         let Some(ticked) = own().next_back() else {
             let list = &master.lists.by_id(usual)?.name;
             master.notes.warn(format!("{} is low, so Grocy puts it on {list}.", product.name));

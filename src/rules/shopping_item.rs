@@ -26,7 +26,7 @@ pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<
     let purchase_unit = amounts::product_of(master, draft).map(|product| product.purchase_unit);
     if draft.lacks(AMOUNT.0) {
         draft.set_if_lacking(UNIT, purchase_unit);
-        let one = Given { amount: Exact::ONE, unit: None, picked: None, bare: Bare::StockUnit };
+        let one = Given::bare(Exact::ONE, Bare::StockUnit);
         amounts::assign(master, draft, AMOUNT.0, one)?;
     }
     amounts::warn_of_zero(notes, draft);

@@ -163,7 +163,7 @@ fn default_list(
     let lists = findings.lists.iter().map(|list| (list.id.number(), printable(&list.name), ""));
     terminal.choose(
         "Which list, then?",
-        &lists.chain([(None, "None: ask me each time".to_owned(), "")]).collect::<Vec<_>>(),
+        &lists.chain([(None, "None: use the first list".to_owned(), "")]).collect::<Vec<_>>(),
         usual.id.number(),
     )
 }

@@ -14,7 +14,7 @@ pub(crate) use crate::grocy::together;
 pub(crate) use crate::grocy::{Draft, Home, Op, Records, columns};
 pub(crate) use crate::model::quantity::{self, Purpose};
 pub(crate) use crate::model::stock::{Measured, Shelf};
-pub(crate) use crate::model::{Brief, Master, Named, Product, names, products};
+pub(crate) use crate::model::{Brief, Demand, Master, Named, Product, names, products};
 pub(crate) use crate::notes::Notes;
 pub(crate) use crate::plan::{Change, Plan, Planned, Report, StepId, Undoable};
 pub(crate) use crate::problem::{Code, Result, invalid};

@@ -82,14 +82,14 @@ impl Clock {
         }
     }
 
-    /// The day within a month from now that a due date such as 12/28 could also mean.
+    /// The day from last week to a month from now that a due date such as 12/28 could also mean.
     pub fn as_a_near_day(&self, typed: &str) -> Option<Date> {
         let first = months::month_alone(typed).filter(|it| it.has_short_year)?.first;
         let fits = |day: &Date| {
             (day.month(), i16::from(day.day())) == (first.month(), first.year() % 100)
                 && day.year() != first.year()
         };
-        (0..31).map(|days| self.in_days(days)).find(fits)
+        (-7..31).map(|days| self.in_days(days)).find(fits)
     }
 
     /// `from` defaults to today and `to` to `days` after `from`. A weekday in `to`, or a day

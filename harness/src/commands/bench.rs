@@ -7,14 +7,18 @@ use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::{build_server, live_stage, tasks};
+use crate::costs;
 use crate::grocy::container::Container;
+use crate::grocy::generator::FIVE_YEARS;
 use crate::grocy::{OWNER_KEY, generator};
+use crate::proxy::Fault;
 use crate::server::{HERMES_PROTOCOL, Server};
 use crate::stage::Stage;
 use crate::wallets::real::{self, Keyring, Running};
 use crate::wallets::{APPLICATION, Bus};
 
 const SAMPLES: usize = 9;
+const NETWORK_DELAY: Duration = Duration::from_millis(100);
 /// Products, and journal rows.
 const SIZES: [(usize, usize); 2] = [(300, 10_000), (3_000, 100_000)];
 
@@ -81,6 +85,7 @@ pub async fn run(options: Options) -> Result<()> {
     }
     growth(&stage, &container).await?;
     reports(&stage, &container).await?;
+    lived_in(&stage).await?;
     ensure!(all_right, "a task went wrong");
     stage.strike().await
 }
@@ -203,7 +208,7 @@ async fn growth(stage: &Stage, container: &Container) -> Result<()> {
 /// Each over all five years where it takes a period, with a chart where it has one.
 async fn reports(stage: &Stage, container: &Container) -> Result<()> {
     container.live.reset().await?;
-    generator::age(&container.live, 3_000).await?;
+    generator::age(&container.live, 3_000, FIVE_YEARS).await?;
     let mut server = stage.serve().await?;
     server.asks_for_progress = true;
     for about in ["value", "spending", "waste", "prices", "chores", "run_out", "tidy", "meals"] {
@@ -221,5 +226,27 @@ async fn reports(stage: &Stage, container: &Container) -> Result<()> {
         );
     }
     row("Peak memory after those reports", format!("{:.1} MB", memory(&server, "VmHWM")?));
+    Ok(())
+}
+
+async fn lived_in(stage: &Stage) -> Result<()> {
+    for (products, _) in SIZES {
+        let network = Some(Fault::Late(NETWORK_DELAY));
+        let timed = costs::measure(stage, (products, FIVE_YEARS), network).await?;
+        let counted = costs::old_and_young(stage, products).await?;
+        for ((case, old, young), timed) in counted.into_iter().zip(timed) {
+            let (round_trips, kilobytes) = (old.round_trips(), old.kilobytes());
+            let growth = Some(kilobytes / young.kilobytes()).filter(|_| !case.asks_about_the_past);
+            row(
+                &format!("Five years and {products} products: {}", case.name),
+                format!(
+                    "{round_trips} round trips, {} writes, {kilobytes:.0} KB{}, {:.1} s",
+                    old.writes(),
+                    growth.map(|it| format!(" ({it:.2} times a month's)")).unwrap_or_default(),
+                    timed.time.as_secs_f64()
+                ),
+            );
+        }
+    }
     Ok(())
 }

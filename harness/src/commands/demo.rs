@@ -1,9 +1,10 @@
-//! A short day in the household, over real stdio.
+//! A household's first day, from an empty Grocy, over real stdio.
 
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{build_server, run_on};
@@ -49,84 +50,83 @@ struct Scene {
 fn day() -> Vec<Scene> {
     let scene = |said, tool, arguments, ends_as| Scene { said, tool, arguments, ends_as };
     let done = Some("done");
+    let pantry = json!([
+        {"product": "Milk", "amount": 0.5, "unit": "gallon", "shelf_life_days": 10},
+        {"product": "Eggs", "amount": 4, "shelf_life_days": 21},
+        {"product": "Cheddar cheese", "amount": 8, "unit": "oz", "shelf_life_days": 30},
+    ]);
+    let receipt = json!([
+        {"product": "eggs", "amount": 1, "unit": "carton", "each": "18 pieces", "total_price": 4.29, "label": "LG EGGS 18CT"},
+        {"product": "Ground beef", "amount": 2.1, "unit": "lb", "unit_price": 5.49, "location": "Fridge", "shelf_life_days": 3},
+        {"product": "Kidney beans", "amount": 4, "unit": "can", "each": "15 oz", "total_price": 3.96, "location": "Pantry", "shelf_life_days": 700},
+        {"product": "Onions", "amount": 3, "total_price": 2.1, "location": "Pantry", "shelf_life_days": 30},
+    ]);
+    let chili = json!([
+        {"product": "ground beef", "amount": 1, "unit": "lb"},
+        {"product": "beans", "amount": 2, "unit": "cans"},
+        {"product": "onion", "amount": 1},
+        {"product": "cheddar", "amount_text": "to serve", "optional": true},
+    ]);
     vec![
-        scene("What needs attention this morning?", "overview", json!({}), None),
         scene(
-            "Throw out the expired yoghurt.",
-            "stock_consume",
-            json!({"items": [{"product": "yoghurt", "all": true, "only": "expired", "spoiled": true}]}),
+            "In the fridge we have half a gallon of milk, 4 eggs and 8 oz of cheddar.",
+            "stock_count",
+            json!({"location": "Fridge", "create_missing": true, "items": pantry}),
             done,
         ),
         scene(
-            "Put what the pizza lacks on the list.",
-            "shopping_fill",
-            json!({"source": "recipe", "recipe": "pizza"}),
-            done,
-        ),
-        scene(
-            "I bought two packs of eggs at 3.00 a pack.",
+            "Here is today's receipt. (A photo, which the model reads.)",
             "stock_add",
-            json!({"items": [{"product": "eggs", "amount": 2, "unit": "packs", "unit_price": 3}]}),
+            json!({"store": "Corner Market", "create_missing": true, "items": receipt}),
             done,
         ),
         scene(
-            "I used 250 g of sugar.",
-            "stock_consume",
-            json!({"items": [{"product": "sugar", "amount": 250, "unit": "g"}]}),
+            "Save this chili, for four: 1 lb ground beef, 2 cans of beans, an onion, cheddar to serve.",
+            "recipe_save",
+            json!({"name": "Chili", "servings": 4, "ingredients": chili}),
             done,
         ),
         scene(
-            "And two tomatoes.",
-            "stock_consume",
-            json!({"items": [{"product": "tomatoes", "amount": 2}]}),
-            done,
+            "Where did the money go?",
+            "report",
+            json!({"about": "spending", "group_by": "product", "chart": true}),
+            None,
         ),
+        scene("We made the chili.", "recipe_cook", json!({"recipe": "chili"}), done),
+        scene("No, that is tomorrow. Undo it.", "undo", Value::Null, done),
         scene(
-            "And some of the beans.",
+            "We had two eggs. (The network will lose Grocy's reply.)",
             "stock_consume",
-            json!({"items": [{"product": "beans", "amount": 100, "unit": "g"}]}),
-            Some("NO_MATCH"),
-        ),
-        scene(
-            "I got the mozzarella. (The network will lose Grocy's reply.)",
-            "stock_add",
-            json!({"items": [{"product": "mozzarella", "amount": 2}]}),
+            json!({"items": [{"product": "egg", "amount": 2}]}),
             Some("UNKNOWN_WRITE_OUTCOME"),
         ),
         scene(
             "(The agent checks instead of booking it again.)",
             "history",
-            json!({"name": "mozzarella"}),
+            json!({"name": "eggs", "limit": 1}),
             None,
         ),
-        scene("We made the pizza.", "recipe_cook", json!({"recipe": "pizza"}), done),
-        scene("No, that is tomorrow. Undo it.", "undo", Value::Null, done),
     ]
 }
 
 pub async fn play(run: Option<Run>, binary: &Path, screen: &mut impl Write) -> Result<()> {
     let story = Some(Title { name: STORY.into(), words: String::new() });
     let stage = Stage::set(Script { story, run, binary, is_tls: false, bus: Bus::BuiltIn }).await?;
+    crate::steps::empty_grocy(&stage).await?;
     let (mut server, mut last) = (stage.serve().await?, Value::Null);
     for Scene { said, tool, arguments, ends_as } in day() {
         let arguments = if tool == "undo" { json!({"handle": last["undo"]}) } else { arguments };
         if ends_as == Some("UNKNOWN_WRITE_OUTCOME") {
             stage.proxy.inject(Target::Once("POST ".into(), 0), Fault::Dropped);
         }
-        let start = stage.proxy.record().requests.len();
-        last = stage.answer_in(&server.call(tool, &arguments).await?)?;
-        let mut requests: Vec<_> =
-            stage.proxy.requests_since(start).into_iter().map(|seen| seen.exchange).collect();
-        // Reads run in parallel, so their order says nothing.
-        requests
-            .chunk_by_mut(|left, right| !left.is_write() && !right.is_write())
-            .for_each(|reads| reads.sort_by_key(|read| read.operation()));
-        let operations: Vec<String> = requests.iter().map(|request| request.operation()).collect();
-        writeln!(
-            screen,
-            "\n> {said}\n  call    {tool} {arguments}\n  result  {last}\n  Grocy   {}",
-            operations.join(", ")
-        )?;
+        let result = server.call(tool, &arguments).await?;
+        last = stage.answer_in(&result)?;
+        writeln!(screen, "\n> {said}\n  call    {tool} {arguments}\n  result  {last}")?;
+        if let Some(image) = result["content"][1]["data"].as_str() {
+            let path = binary.with_file_name("demo-chart.png");
+            std::fs::write(&path, BASE64_STANDARD.decode(image)?)?;
+            writeln!(screen, "  chart   {}", path.display())?;
+        }
         ensure!(
             last["code"].as_str().or(last["status"].as_str()) == ends_as,
             "the demo went off its story"

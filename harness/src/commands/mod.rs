@@ -1,6 +1,7 @@
 //! The harness's own command line.
 
 mod bench;
+mod costs;
 mod demo;
 mod e2e;
 mod fault_matrix;
@@ -27,7 +28,7 @@ use crate::wallets::Bus;
 #[derive(Parser)]
 #[command(name = "cargo harness", bin_name = "cargo harness")]
 enum Action {
-    /// A narrated day in the household; live if Docker has the image, otherwise from the recordings
+    /// A household's first day; live if Docker has the image, otherwise from the recordings
     Demo {
         /// Use the recordings even if Grocy could run
         #[arg(long)]
@@ -43,6 +44,8 @@ enum Action {
     Walk(walk::Options),
     /// Make the first calls of the first-attempt trials again, and count the right answers
     Trials(trials::Options),
+    /// Count the round trips and bytes of everyday calls in a five-year household
+    Costs(costs::Options),
     /// Measure the release binary with a real Grocy and a real GNOME Keyring
     Bench(bench::Options),
     /// Open a shell with a seeded Grocy and a private wallet that is already enrolled
@@ -64,6 +67,7 @@ pub fn run_command() -> ExitCode {
             Action::Faults(options) => fault_matrix::run(options).await,
             Action::Walk(options) => walk::run(options).await,
             Action::Trials(options) => trials::run(options).await,
+            Action::Costs(options) => costs::run(options).await,
             Action::Bench(options) => bench::run(options).await,
             Action::Sandbox(options) => sandbox::run(options).await,
             Action::Image => {

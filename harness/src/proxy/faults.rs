@@ -29,6 +29,8 @@ pub enum Fault {
     /// Delayed until the proxy is mended.
     Held,
     Late(Duration),
+    /// Delayed until the client has nothing more to send.
+    InLockstep,
     Compressed,
     Endless,
     Oversized,

@@ -2,6 +2,7 @@
 
 mod faults;
 mod listener;
+mod lockstep;
 mod tls;
 
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -25,6 +26,10 @@ pub struct Seen {
     pub reached_grocy: bool,
     /// From its arrival until Grocy had answered.
     pub span: (Instant, Duration),
+    /// Of the body of Grocy's reply.
+    pub bytes: usize,
+    /// Only under [`Fault::InLockstep`].
+    pub round: Option<usize>,
 }
 
 #[derive(Default)]
@@ -43,6 +48,7 @@ struct Shared {
     record: Mutex<Record>,
     /// Set to let held replies go.
     released: watch::Sender<bool>,
+    lockstep: lockstep::Lockstep,
 }
 
 pub struct Proxy {
@@ -61,6 +67,7 @@ impl Proxy {
             upstream,
             record: Mutex::default(),
             released: watch::Sender::new(false),
+            lockstep: Default::default(),
         });
         let router = axum::Router::new()
             .fallback(handle)
@@ -143,23 +150,26 @@ async fn handle(
 }
 
 async fn forward(shared: Arc<Shared>, exchange: Exchange) -> Response {
-    let (index, fault) = {
+    let (index, fault, round) = {
         let record = &mut *shared.record.lock().unwrap();
         let fault = record
             .fault
             .as_mut()
             .and_then(|(target, fault)| target.hits(&exchange).then(|| fault.clone()));
+        let round = (fault == Some(Fault::InLockstep)).then(|| shared.lockstep.arrive());
         record.requests.push(Seen {
             exchange: exchange.clone(),
             reached_grocy: false,
             span: (Instant::now(), Duration::ZERO),
+            bytes: 0,
+            round,
         });
         if let Some(response) = fault.as_ref().and_then(Fault::instead_of_grocy) {
             return response;
         }
         record.under_way += 1;
         record.most_at_once = record.most_at_once.max(record.under_way);
-        (record.requests.len() - 1, fault)
+        (record.requests.len() - 1, fault, round)
     };
     if let Some(Fault::Overtaken(other)) = &fault
         && let Err(error) = shared.upstream.send(other).await.and_then(|answer| answer.json())
@@ -172,6 +182,7 @@ async fn forward(shared: Arc<Shared>, exchange: Exchange) -> Response {
         record.under_way -= 1;
         let seen = &mut record.requests[index];
         (seen.reached_grocy, seen.span.1) = (true, seen.span.0.elapsed());
+        seen.bytes = answer.as_ref().map_or(0, |answer| answer.body.len());
         match answer {
             Ok(answer) => answer,
             Err(error) => {
@@ -180,6 +191,9 @@ async fn forward(shared: Arc<Shared>, exchange: Exchange) -> Response {
             }
         }
     };
+    if let Some(round) = round {
+        shared.lockstep.wait_for_end_of(round).await;
+    }
     if fault == Some(Fault::Held) {
         let _ = shared.released.subscribe().wait_for(|is_released| *is_released).await;
     }

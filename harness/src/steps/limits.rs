@@ -129,3 +129,14 @@ async fn ten_tasks(
     );
     Ok(())
 }
+
+#[then(
+    regex = r"^with (\d+) products and five years behind them, everyday calls keep their ceilings$"
+)]
+async fn costs_are_kept(story: &mut Story, products: usize) -> Result<()> {
+    let costs = crate::costs::old_and_young(&story.stage(), products).await?;
+    let excesses = costs.iter().filter_map(|(case, old, young)| case.excess(old, young));
+    let excesses: Vec<String> = excesses.collect();
+    ensure!(excesses.is_empty() && !costs.is_empty(), "{}", excesses.join("\n"));
+    Ok(())
+}

@@ -37,6 +37,7 @@ use serde_json::{Value, json};
 
 pub use inventory::Inventory;
 pub use matching::matches;
+pub use outsiders::empty_grocy;
 pub use placeholders::samples;
 pub use previews::is_preview_of;
 

@@ -10,6 +10,7 @@ use super::words::fields::{self, Side};
 use super::words::kinds;
 use crate::grocy::{Exchange, OWNER_KEY, generator};
 use crate::proxy::{Fault, Target};
+use crate::stage::Stage;
 
 async fn send(story: &Story, method: &str, path: &str, body: Value) -> Result<()> {
     story.stage().ask(method, path, Some(body)).await.map(drop)
@@ -84,7 +85,8 @@ async fn has_grown(story: &mut Story, products: usize, journal_rows: usize) -> R
 #[given(regex = r"^the household has (\d+) products and five years behind it$")]
 async fn has_aged(story: &mut Story, products: usize) -> Result<()> {
     let stage = story.stage();
-    generator::age(stage.upstream.live().context("tag this scenario @live")?, products).await
+    let live = stage.upstream.live().context("tag this scenario @live")?;
+    generator::age(live, products, generator::FIVE_YEARS).await
 }
 
 /// Grocy's API books a use only for today. The stock is left as it is.
@@ -106,14 +108,18 @@ async fn has_used(
     story.stage().upstream.sql(&statement).await
 }
 
-/// Takes out all that the seed put in. The Fridge, Piece, Pack and list 1 come with Grocy.
 #[given("Grocy is new and empty")]
 async fn is_new(story: &mut Story) -> Result<()> {
+    empty_grocy(&story.stage()).await
+}
+
+/// Takes out all that the seed put in. The Fridge, Piece, Pack and list 1 come with Grocy.
+pub async fn empty_grocy(stage: &Stage) -> Result<()> {
     let unseeded = [("locations", 2), ("quantity_units", 3), ("shopping_lists", 1)];
     let kept = |table| unseeded.iter().find(|(name, _)| *name == table).map_or(0, |(_, id)| *id);
     let tables = ["stock", "stock_log", "meal_plan"].into_iter().chain(kinds::record_tables());
     let deletes = tables.map(|table| format!("DELETE FROM {table} WHERE id > {};", kept(table)));
-    story.stage().upstream.sql(&deletes.collect::<String>()).await
+    stage.upstream.sql(&deletes.collect::<String>()).await
 }
 
 #[given(regex = r"^Grocy turns out to use no stock for the chore #(\d+)$")]

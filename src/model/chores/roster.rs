@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Duty, DutyKind};
-use crate::model::{Brief, Named, Table, names};
+use crate::model::{Brief, Gather, Named, Table, names};
 use crate::notes::Notes;
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::text::quoted;
@@ -30,6 +30,23 @@ impl Roster {
         let kind = kind.map_or_else(|| self.kind_of(name), Ok);
         notes.restore(noted);
         self.table(kind?)?.find(name)
+    }
+
+    /// Only the very name of something open or active beats the very name of a done task.
+    pub fn may_be_a_done_task(&self, kind: Option<DutyKind>, name: &str) -> bool {
+        let tables = self.0.iter().filter(|(own, _)| kind.is_none_or(|it| it == *own));
+        let is_current = |table: &Table<Duty>| {
+            let is_named = kind.is_some() || names::explicit_id::<()>(name).is_none();
+            is_named && table.by_id_or_name(name).is_ok_and(|it| it.is_some_and(Named::is_current))
+        };
+        kind.is_none_or(|it| it == DutyKind::Task)
+            && !tables.into_iter().any(|(_, it)| is_current(it))
+    }
+
+    pub fn add_tasks(&mut self, tasks: impl IntoIterator<Item = Duty>) {
+        if let Some((_, table)) = self.0.iter_mut().find(|(kind, _)| *kind == DutyKind::Task) {
+            table.gather(Table::new("task", tasks));
+        }
     }
 
     /// The very name beats one that is like it, and what is open or active beats what is not.

@@ -39,8 +39,11 @@ pub fn take(master: &Master, chore: &Duty, shelf: &mut Shelf) -> Result<Supplies
     let family = products::family(master, product);
     // Grocy substitutes any child that is in stock, one for one if it knows no conversion.
     for child in products::children(master, id).filter(|it| it.is_current && shelf.has_any(it.id)) {
-        let theirs =
-            master.conversions.as_grocy_sees_it(child.id, product.stock_unit, child.stock_unit);
+        let theirs = master.conversions.about(child.id).as_grocy_sees_it(
+            child.id,
+            product.stock_unit,
+            child.stock_unit,
+        );
         if !family
             .iter()
             .any(|(it, ours)| it.id == child.id && ours.agrees_with(theirs.unwrap_or(Exact::ONE)))

@@ -28,15 +28,21 @@ struct Flow {
 }
 
 #[derive(Default)]
-pub struct Usage(BTreeMap<Id<Product>, BTreeMap<Date, Flow>>);
+pub struct Usage {
+    flows: BTreeMap<Id<Product>, BTreeMap<Date, Flow>>,
+    /// So many rows were left unread that a product may be missing, or its date off.
+    pub is_rough: bool,
+}
 
 impl Usage {
     /// Takes the rows that stand, in any order.
     pub fn add(&mut self, row: &Booking) {
         let day = if row.is_addition() { row.purchased.or(row.day()) } else { row.day() };
         let Some(day) = day.filter(|_| row.is_addition() || row.is_removal()) else { return };
-        let (flow, amount) =
-            (self.0.entry(row.product).or_default().entry(day).or_default(), row.amount.float());
+        let (flow, amount) = (
+            self.flows.entry(row.product).or_default().entry(day).or_default(),
+            row.amount.float(),
+        );
         flow.net += amount;
         if row.is_removal() && !row.is_spoiled && row.amount.abs() >= Exact::CRUMB {
             flow.used -= amount;
@@ -54,7 +60,7 @@ impl Usage {
         let (family, today) = (products::stood_for(master, product), master.clock.today());
         let mut flows: BTreeMap<Date, Flow> = BTreeMap::new();
         for (member, ratio) in &family {
-            for (day, own) in self.0.get(&member.id).into_iter().flatten() {
+            for (day, own) in self.flows.get(&member.id).into_iter().flatten() {
                 let (flow, ratio) = (flows.entry(today.min(*day)).or_default(), ratio.float());
                 flow.net += own.net / ratio;
                 flow.used += own.used / ratio;
@@ -74,7 +80,8 @@ impl Usage {
 
     /// For each active product that has been used. Children go with a parent that stands for them.
     pub fn forecasts<'a>(&self, master: &'a Master, shelf: &Shelf) -> Vec<Forecast<'a>> {
-        let used = self.0.iter().filter(|(_, flows)| flows.values().any(|flow| flow.used > 0.0));
+        let used =
+            self.flows.iter().filter(|(_, flows)| flows.values().any(|flow| flow.used > 0.0));
         let mut heads: Vec<_> = used.filter_map(|(id, _)| head_of(master, *id)).collect();
         heads.order_by(|product| product.id);
         heads.dedup_by_key(|product| product.id);

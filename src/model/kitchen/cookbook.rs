@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Supply, TextIngredient};
-use crate::model::{Master, Named, Product, Unit, quantity};
+use crate::model::{Gather, Master, Named, Part, Product, Unit, quantity};
 use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id, text};
 
@@ -70,6 +70,15 @@ pub struct RecipeLines {
     inclusions: Vec<Inclusion>,
 }
 
+impl Gather for RecipeLines {
+    fn gather(&mut self, mut read: Self) {
+        read.inclusions.retain(|new| self.inclusions.iter().all(|it| it.recipe != new.recipe));
+        self.inclusions.append(&mut read.inclusions);
+        read.ingredients.append(&mut self.ingredients);
+        self.ingredients = read.ingredients;
+    }
+}
+
 impl RecipeLines {
     pub fn new(rows: Vec<Ingredient>, inclusions: Vec<Inclusion>) -> Self {
         let mut ingredients: BTreeMap<_, Vec<Ingredient>> = BTreeMap::new();
@@ -82,6 +91,10 @@ impl RecipeLines {
     }
 }
 
+fn lines_of(master: &Master, recipe: Id<Recipe>) -> &RecipeLines {
+    master.recipe_lines.part(Part::Of(recipe.cast()))
+}
+
 impl Recipe {
     pub fn scale(&self, amount: Exact, servings: Exact) -> Exact {
         amount * servings / self.servings
@@ -91,14 +104,16 @@ impl Recipe {
         if self.id.is_planned() {
             return &[];
         }
-        master.recipe_lines.ingredients.get(&self.id).map(Vec::as_slice).unwrap_or_default()
+        lines_of(master, self.id).ingredients.get(&self.id).map(Vec::as_slice).unwrap_or_default()
     }
 
     pub fn inclusions<'a>(&self, master: &'a Master) -> Vec<(&'a Inclusion, &'a Self)> {
         if self.id.is_planned() {
             return Vec::new();
         }
-        let own = master.recipe_lines.inclusions.iter().filter(|it| it.recipe == self.id);
+        let own = lines_of(master, self.id).inclusions.iter().filter(|it| it.recipe == self.id);
+        // So that an included recipe and its lines are read together.
+        let own = own.inspect(|it| _ = lines_of(master, it.includes));
         own.filter_map(|it| Some((it, master.recipes.by_id(it.includes)?))).collect()
     }
 
@@ -136,6 +151,12 @@ impl Recipe {
             "The recipes that {} includes never come to an end. Remove one with recipe_save.",
             self.name
         )))
+    }
+
+    /// Those of its ingredients, and what it produces.
+    pub fn products_needed(&self, master: &Master) -> Result<Vec<Id<Product>>> {
+        let needs = self.needs(master, self.servings)?;
+        Ok(needs.iter().map(|need| need.product).chain(self.produces).collect())
     }
 
     /// The product that cooking it adds to stock, unless that cannot be done.

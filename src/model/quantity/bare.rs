@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Purpose, Said, path, source};
+use super::{Purpose, Said, Source, path, source};
 use crate::model::{Master, Picked, Product, Unit};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};
@@ -88,7 +88,7 @@ fn check_trifle(
 
 /// The purchase unit and its size, or else the first other unit that the product converts.
 fn pack_of(master: &Master, product: &Product) -> Option<(Id<Unit>, Exact)> {
-    let own = master.conversions.of(Some(product.id)).iter().map(|row| row.from);
+    let own = master.conversions.about(product.id).of(Some(product.id)).iter().map(|row| row.from);
     let counted = own.filter(|unit| !master.units.is_measure(*unit));
     let units = [product.purchase_unit].into_iter().chain(counted);
     units
@@ -126,6 +126,15 @@ pub fn warn_of_thousands(master: &Master, product: &Product, typed: &str, said: 
         let (figure, unit) = each.split_at(at);
         warn_of_thousands(master, product, figure, Said { unit: Some(unit), ..Said::default() });
     }
+    let unit = || match said.unit {
+        Some(unit) => source(master, product, unit).ok()?,
+        None => Some(product.stock_unit.into()),
+    };
+    warn_of_a_dot(master, &product.name, typed, unit);
+}
+
+/// The same for a figure of a record, whose unit is looked at only if it matters.
+pub fn warn_of_a_dot(master: &Master, what: &str, typed: &str, unit: impl Fn() -> Option<Source>) {
     let Some((whole, tail)) = typed.trim().split_once('.') else { return };
     // Only text can end in a zero; a JSON number has none to spare.
     if whole.starts_with('0')
@@ -135,12 +144,9 @@ pub fn warn_of_thousands(master: &Master, product: &Product, typed: &str, said: 
     {
         return;
     }
-    let unit =
-        said.unit.map_or(Ok(Some(product.stock_unit.into())), |unit| source(master, product, unit));
-    if unit.ok().flatten().and_then(|unit| unit.measure(master)).is_some_and(|it| it.is_tiny()) {
+    if unit().and_then(|unit| unit.measure(master)).is_some_and(|it| it.is_tiny()) {
         master.notes.warn(format!(
-            "{}: the dot in {whole}.{tail} was taken as a decimal point. If {whole}{tail} was meant, undo this and send that.",
-            product.name
+            "{what}: the dot in {whole}.{tail} was taken as a decimal point. If {whole}{tail} was meant, undo this and send that."
         ));
     }
 }

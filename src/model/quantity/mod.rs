@@ -5,7 +5,7 @@ mod each;
 mod refusals;
 mod usual;
 
-pub use bare::{doubt_price, may_mean_packs, warn_of_thousands};
+pub use bare::{doubt_price, may_mean_packs, warn_of_a_dot, warn_of_thousands};
 pub use each::{Each, Lesson};
 pub use refusals::no_conversion;
 pub use usual::{measure_or_one, usual_opening, usual_use};
@@ -79,7 +79,7 @@ impl Quantity {
     pub fn display_unit(&self, master: &Master, product: &Product) -> Id<Unit> {
         let is_understood = |unit: &Id<Unit>| {
             *unit != product.stock_unit
-                && master.conversions.grocy_agrees(product, *unit, self.ratio)
+                && master.conversions.about(product.id).grocy_agrees(product, *unit, self.ratio)
         };
         self.unit.filter(is_understood).unwrap_or(product.stock_unit)
     }
@@ -131,6 +131,20 @@ pub fn measure_as_said(
             bare::check(master, picked, amount, said.stock, purpose)?;
             Quantity::new(product, amount, Exact::ONE, None)
         }
+    }
+}
+
+/// For a line that has another problem, so that one about its unit comes in the same answer.
+pub fn check_unit(
+    master: &Master,
+    picked: &Picked<'_>,
+    unit: Option<&str>,
+    each: Option<&str>,
+) -> Result<()> {
+    let said = Said { unit, each, stock: Some(Exact::whole(100)) };
+    match unit.or(each) {
+        Some(_) => measure_as_said(master, picked, Exact::ONE, said, Purpose::Other).map(drop),
+        None => Ok(()),
     }
 }
 
@@ -236,7 +250,7 @@ pub fn path(
     };
     match fixed {
         Some(ratio) => Some(Path { ratio, doubtful: None }),
-        None => master.conversions.path(master, Some(product.id), from, to),
+        None => master.conversions.about(product.id).path(master, Some(product.id), from, to),
     }
 }
 

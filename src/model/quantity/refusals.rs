@@ -18,12 +18,13 @@ fn ways_out(master: &Master, product: &Product, from: &str) -> String {
         units.iter().any(|unit| unit.measure().is_some_and(|it| it.dimension == *dimension))
     });
     let names = units.iter().map(|unit| unit.name.as_str()).chain(any.map(|(_, words)| words));
-    format!(
-        "These work: {}. Or say how much one {} is, with each: \"… {}\".",
-        names.collect::<Vec<_>>().join(", "),
-        clipped(from, 40),
-        master.units.name_of(product.stock_unit).unwrap_or_default()
-    )
+    let working = format!("These work: {}.", names.collect::<Vec<_>>().join(", "));
+    if !master.may_advise("each") {
+        return working;
+    }
+    let (from, to) =
+        (clipped(from, 40), master.units.name_of(product.stock_unit).unwrap_or_default());
+    format!("{working} Or say how much one {from} is, with each: \"… {to}\".")
 }
 
 pub(super) fn unknown_unit(master: &Master, product: &Product, typed: &str) -> Problem {
@@ -54,7 +55,7 @@ pub(super) fn unconverted(master: &Master, product: &Product, from: &str) -> Pro
 
 fn cause(master: &Master, product: &Product, from: &str, to: &str) -> String {
     let (of, name) = (&product.name, |unit| master.units.name_of(unit).unwrap_or_default());
-    match master.conversions.placeholder(&master.units, product) {
+    match master.conversions.about(product.id).placeholder(&master.units, product) {
         Some(row) => format!(
             "{of} has no real conversion from {from} to {to}: \"1 {} = 1 {}\" is Grocy's placeholder. \
              record_update (quantity_unit_conversions {}) sets the true factor.",

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Item, ShownItem};
 use crate::model::kinds::List;
-use crate::model::{Label, Master, Named, Picked, Table, names, products};
+use crate::model::{Label, Master, Named, Picked, Product, Table, names, products};
 use crate::problem::{Code, Result};
 use crate::values::{Id, Order};
 
@@ -33,6 +33,8 @@ pub fn certain_list<'a>(master: &'a Master, reference: Option<&str>) -> Result<&
 /// The lists that a call concerns: the one that it names, or else all.
 pub struct Lists {
     pub chosen: Id<List>,
+    pub is_named: bool,
+    /// The open ones, and those ticked ones that were asked for.
     pub items: Vec<Item>,
 }
 
@@ -45,6 +47,16 @@ pub struct OtherList {
 impl Lists {
     pub fn on(&self, list: Id<List>) -> impl Iterator<Item = &Item> {
         self.items.iter().filter(move |item| item.list == list)
+    }
+
+    /// Whether an open item on the chosen list has that id or text, or is one of these products.
+    pub fn has_open(&self, reference: &str, products: &[Id<Product>]) -> bool {
+        let is_it = |item: &Item| match (names::explicit_id(reference), item.product) {
+            (Some(id), _) => item.id == id,
+            (None, Some(product)) => products.contains(&product),
+            (None, None) => names::fold(item.text_parts().0) == names::fold(reference),
+        };
+        self.on(self.chosen).any(|item| !item.is_done && is_it(item))
     }
 
     /// The chosen one first.
@@ -161,7 +173,11 @@ mod tests {
             is_done: text.starts_with('-'),
             ..Item::default()
         };
-        let lists = Lists { chosen: Id::stored(1), items: (1..).zip(rows).map(item).collect() };
+        let lists = Lists {
+            chosen: Id::stored(1),
+            is_named: false,
+            items: (1..).zip(rows).map(item).collect(),
+        };
         for (reference, marking, expected) in [
             ("tape", Some(true), Ok(1)),
             ("#2", None, Ok(2)),

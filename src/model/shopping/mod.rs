@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::kinds::List;
 use super::quantity::Quantity;
-use super::{Dimension, Label, Master, Product, Table, Unit, names, quantity};
+use super::{Demand, Dimension, Gather, Label, Master, Product, Table, Unit, names, quantity};
 use crate::values::{Exact, Id, Order, text};
 pub use costs::{Bill, Cost};
 pub use lists::{Lists, OtherList, certain_list, list};
@@ -26,6 +26,14 @@ pub struct Item {
     /// An item without a product has its name as the first line.
     pub note: Option<String>,
     pub is_done: bool,
+}
+
+impl Gather for Vec<Item> {
+    fn gather(&mut self, read: Self) {
+        self.extend(read);
+        self.order_by(|item| item.id);
+        self.dedup_by_key(|item| item.id);
+    }
 }
 
 /// An item in the unit that it is bought in.
@@ -188,16 +196,18 @@ impl Item {
         Self { product: Some(product.id), amount, unit: Some(unit), ..Self::default() }
     }
 
-    /// The product that a text item names, which must be one that `matters`.
+    /// The product that a text item names, which must be one that `matters`. Those that do must have
+    /// been looked at before.
     pub fn named_product<'a>(
         &self,
         master: &'a Master,
         matters: impl Fn(&Product) -> bool,
     ) -> Option<&'a Product> {
         let name = Some(self.text_parts().0).filter(|_| self.product.is_none() && !self.is_done)?;
-        let named = master.products.by_id_or_name(name).ok()?;
+        let products = master.products.worded_like(name);
+        let named = products.by_id_or_name(name).ok()?;
         let reworded =
-            || master.products.loosely(name).ok()?.filter(|it| names::same_words(&it.name, name));
+            || products.loosely(name).ok()?.filter(|it| names::same_words(&it.name, name));
         if let Some(product) = named.or_else(reworded) {
             return (product.is_current && matters(product)).then_some(product);
         }
@@ -207,7 +217,12 @@ impl Item {
                 Table::new("product", [Label::<()>::new(Id::stored(1), &product.name, true)]);
             matches!(alone.loosely(name), Ok(Some(_)))
         };
-        master.products.current().find(|product| matters(product) && is_short_for(product))
+        let meant = products.current().find(|it| matters(it) && is_short_for(it))?;
+        // A guess must not beat a product with the same words that the filter has missed.
+        if !names::same_words(&meant.name, name) {
+            master.products.want();
+        }
+        Some(meant)
     }
 
     /// The item that this text item would be, had it been listed as the product.
@@ -238,6 +253,16 @@ impl Item {
 fn is_pack(master: &Master, product: &Product, unit: Id<Unit>) -> bool {
     let measure = master.units.measure_of(unit).filter(|_| unit == product.stock_unit);
     !master.units.is_measure(unit) && measure.is_none_or(|it| it.dimension == Dimension::Count)
+}
+
+/// Looks at the products and conversions of these items, so that both are read in one round trip.
+pub fn look_at(master: &Master, items: &[Item]) {
+    for product in items.iter().filter_map(|item| item.product) {
+        master.products.by_id(product);
+        if master.conversions.is_read_in_parts() {
+            master.conversions.about(product);
+        }
+    }
 }
 
 /// The items, with each text that names a product that `matters` read as that product.

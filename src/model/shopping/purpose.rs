@@ -20,10 +20,16 @@ fn read(line: &str) -> Option<(&str, Exact)> {
 pub fn recipes<'a>(master: &'a Master, items: &[Item]) -> Vec<(&'a Recipe, Exact)> {
     let remarks = items.iter().filter(|item| !item.is_done).filter_map(Item::remark);
     let noted: Vec<_> = remarks.flat_map(str::lines).map(str::trim).filter_map(read).collect();
+    noted.iter().for_each(|(name, _)| _ = master.recipes.namesakes(name));
     let most_servings = |recipe: &Recipe| {
         noted.iter().filter(|(name, _)| *name == recipe.name).map(|(_, servings)| *servings).max()
     };
-    master.recipes.iter().filter_map(|recipe| Some((recipe, most_servings(recipe)?))).collect()
+    master
+        .recipes
+        .at_hand()
+        .iter()
+        .filter_map(|recipe| Some((recipe, most_servings(recipe)?)))
+        .collect()
 }
 
 #[test]

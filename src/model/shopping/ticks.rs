@@ -21,6 +21,7 @@ impl Ticks {
         let is_bought = |listed: &Product| {
             bought.iter().any(|(it, _)| it.id == listed.id || it.parent == Some(listed.id))
         };
+        bought.iter().for_each(|(product, _)| _ = master.products.by_id(product.parent));
         let (read, mut ticks) = (as_products(master, items, is_bought), Self::default());
         for (item, stored) in read.iter().zip(items).filter(|(item, _)| !item.is_done) {
             let listed = master.products.by_id(item.product);

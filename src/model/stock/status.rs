@@ -54,14 +54,16 @@ pub struct Low<'a> {
     pub missing: Exact,
 }
 
+/// Of the products at hand.
 pub fn low<'a>(master: &'a Master, shelf: &Shelf) -> Vec<Low<'a>> {
-    master.products.current().filter_map(|product| lack(master, shelf, product)).collect()
+    master.products.at_hand().current().filter_map(|product| lack(master, shelf, product)).collect()
 }
 
 /// By Grocy's rules: a parent counts its children, and opened stock may count as gone.
 pub fn lack<'a>(master: &'a Master, shelf: &Shelf, product: &'a Product) -> Option<Low<'a>> {
-    let parent = master.products.by_id(product.parent);
-    if product.min_stock <= Exact::ZERO || parent.is_some_and(|it| it.children_count_toward_minimum)
+    let parent = || master.products.by_id(product.parent);
+    if product.min_stock <= Exact::ZERO
+        || parent().is_some_and(|it| it.children_count_toward_minimum)
     {
         return None;
     }

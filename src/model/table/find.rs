@@ -35,7 +35,7 @@ impl<T: Named> Table<T> {
         Ok(found.inspect(|record| self.note(reference, record)))
     }
 
-    fn as_given(&self, reference: &str) -> Result<Option<&T>> {
+    pub(super) fn as_given(&self, reference: &str) -> Result<Option<&T>> {
         match (self.by_id_or_name(reference)?, Grocycode::read(reference)) {
             (None, Some(code)) if code.kind == self.kind => {
                 self.stored(Id::stored(code.id)).map(Some)
@@ -89,6 +89,11 @@ impl<T: Named> Table<T> {
     fn eligible(&self, typed: &Phrase) -> impl Iterator<Item = (&T, &Phrase)> {
         let lacks_accent = self.accent_rule(typed);
         self.with_phrases().filter(move |(it, name)| it.is_current() && !lacks_accent(name))
+    }
+
+    /// The active records that have the same words as this name.
+    pub fn with_words_of(&self, name: &str) -> Vec<&T> {
+        self.with_same_words(&self.phrase(name))
     }
 
     fn with_same_words(&self, typed: &Phrase) -> Vec<&T> {

@@ -1,6 +1,7 @@
-//! A whole table of named records.
+//! A table of named records.
 
 mod find;
+mod in_parts;
 mod refusals;
 mod twins;
 

@@ -12,6 +12,7 @@ use crate::values::text::quoted;
 
 const MOST_CANDIDATES: usize = 8;
 const PICK: &str = "Repeat with the name or \"#id\" of the candidate that is meant; ask the person only if you cannot tell.";
+const ADD_PERSON: &str = "Somebody new must be added in Grocy, under Manage users.";
 
 impl<T: Named> Table<T> {
     pub fn only<'a>(&self, reference: &str, found: Vec<&'a T>) -> Result<Option<&'a T>> {
@@ -59,8 +60,12 @@ impl<T: Named> Table<T> {
         if candidates.is_empty() && !is_food && self.current().count() <= MOST_CANDIDATES {
             candidates = self.current().collect();
         }
-        let advice =
-            if candidates.is_empty() { "Check the name, or create it first." } else { PICK };
+        let advice = match (self.kind, candidates.is_empty()) {
+            ("person", true) => format!("Check the name. {ADD_PERSON}"),
+            ("person", false) => format!("{PICK} {ADD_PERSON}"),
+            (_, true) => "Check the name, or create it first.".into(),
+            (_, false) => PICK.into(),
+        };
         let typed = self.phrase(reference);
         let retired = self
             .with_phrases()

@@ -55,9 +55,13 @@ impl NewThings {
             && !is_built_in(other)
             && master.units.look_up_unit(other).ok()?.is_none()
         {
+            let way = match master.may_advise("create_missing") {
+                true => "create_missing: true keeps it.",
+                false => "record_create (quantity_units) adds the unit.",
+            };
+            let unit = quoted(other);
             notes.warn(format!(
-                "Grocy has no unit {}, so its size holds for this line alone. create_missing: true keeps it.",
-                quoted(other)
+                "Grocy has no unit {unit}, so its size holds for this line alone. {way}"
             ));
             return None;
         }

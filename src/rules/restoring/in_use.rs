@@ -78,7 +78,7 @@ pub(super) async fn staying(
     for (records, row) in made.iter().filter(|(it, _)| *it.entity == catalog::CONVERSIONS) {
         let conversion = Conversion::from((*row).clone());
         if conversion.product.is_some_and(|it| !is_made((catalog::PRODUCTS.table, it.cast()))) {
-            for (entity, other) in shown_through(home, &conversion).await? {
+            for (entity, other) in shown_through(home, &conversion, rows).await? {
                 match is_made(other) {
                     true => ties.push((other, key(records, row), Vec::new())),
                     false => drop(staying.insert(key(records, row), vec![entity.name.to_owned()])),
@@ -118,6 +118,7 @@ async fn maker_of(home: &mut Home<'_>, made: &[(&Records, &Row)], id: Id) -> Res
 async fn shown_through(
     home: &mut Home<'_>,
     conversion: &Conversion,
+    restored: &BTreeMap<Key, Row>,
 ) -> Result<Vec<(&'static Entity, Key)>> {
     home.read(|it| [&it.products, &it.recipes]).await?;
     let Some(product) = home.master().products.by_id(conversion.product) else {
@@ -129,7 +130,9 @@ async fn shown_through(
         let rows: Vec<Row> =
             home.grocy.all(entity.rows().is(PRODUCT, product.id).is(UNIT, unit)).await?;
         let shown = rows.iter().filter(|row| !Records::plain(entity).hides(home.master(), row));
-        found.extend(shown.map(|row| (entity, (entity.table, row.id()))));
+        let keys = shown.map(|row| (entity.table, row.id()));
+        let stays = |key: &Key| restored.get(key).is_none_or(|row| row.get(UNIT) == Some(unit));
+        found.extend(keys.filter(stays).map(|key| (entity, key)));
     }
     Ok(found)
 }

@@ -1,9 +1,7 @@
-use futures_util::future::try_join_all;
 use jiff::civil::DateTime;
 
 use super::round::{Round, Turn};
 use crate::grocy::Tracking;
-use crate::model::Table;
 use crate::model::chores::{Duty, DutyKind, Outlook, Period, Roster, Rotation};
 use crate::tools::lines::{Answers, Inherit, Lines, required};
 use crate::tools::prelude::*;
@@ -74,14 +72,13 @@ impl WriteTool for MarkDone {
         let notes = home.notes();
         let mut kinds = vec![DutyKind::Chore, DutyKind::Task, DutyKind::Battery];
         kinds.retain(|kind| lines.iter().any(|(_, line)| line.kind.is_none_or(|it| it == *kind)));
-        let read = async |kind: DutyKind| -> Result<_> {
-            Ok((kind, Table::new(kind.word(), grocy.duties(kind, None).await?).noting(&notes)))
-        };
+        home.narrow();
+        let names: Vec<_> =
+            lines.iter().filter_map(|(_, it)| Some((it.kind, it.name.as_deref()?))).collect();
         together!(
             _read = home.read(|it| [&it.clock]),
-            tables = try_join_all(kinds.into_iter().map(read).collect::<Vec<_>>())
+            roster = grocy.roster(&notes, &kinds, &names)
         );
-        let roster = Roster(tables);
         let resolve = |master: &mut Master| {
             Ok(lines
                 .iter()

@@ -2,9 +2,9 @@
 
 use jiff::civil::DateTime;
 
-use crate::grocy::{Tracking, system};
+use crate::grocy::{Reader, Tracking, system};
 use crate::model::chores::{Due, Duty, DutyKind, Execution, FollowUp, Logbook, supplies};
-use crate::model::stock::{Action, Sourcing};
+use crate::model::stock::{Action, Booking, Sourcing};
 use crate::tools::prelude::*;
 
 #[derive(Default)]
@@ -43,6 +43,22 @@ struct Aftermath {
     sourcing: Sourcing,
 }
 
+/// The stock that a chore draws on.
+struct Supply {
+    family: Vec<Id<Product>>,
+    before: Shelf,
+    newest: Id<Booking>,
+}
+
+impl Supply {
+    async fn read(home: &mut Home<'_>, chore: &Duty) -> Result<Option<Self>> {
+        let (grocy, Some(product)) = (home.grocy, chore.product) else { return Ok(None) };
+        let heads = [product];
+        together!(newest = grocy.newest_booking(), before = home.shelf_of_families(&heads));
+        Ok(Some(Self { family: products::with_children(home.master(), product), before, newest }))
+    }
+}
+
 impl Round {
     /// `skips_ahead` moves `when` to the next date.
     pub async fn add(
@@ -56,20 +72,26 @@ impl Round {
         self.admit(&duty, skips_ahead)?;
         let is_by_assignee =
             duty.kind == DutyKind::Chore && tracking.by.is_none() && duty.assignee.is_some();
-        let due = if skips_ahead || is_by_assignee { self.due(home, &duty).await? } else { None };
+        let (grocy, day) = (home.grocy, tracking.when.date());
+        let needs_due = skips_ahead || is_by_assignee;
+        let due = async { if needs_due { self.due(grocy, &duty).await } else { Ok(None) } };
+        let journal = async {
+            if duty.has_rhythm() { grocy.executions_from(&duty, day).await } else { Ok(Vec::new()) }
+        };
+        together!(due = due, journal = journal, supply = Supply::read(home, &duty));
         if let Some(next) = due.as_ref().and_then(|due| due.next).filter(|_| skips_ahead) {
             // Grocy counts on from the time given, so skipping a date ahead means naming that date.
             tracking.when = tracking.when.max(next);
         }
-        let journal =
-            if duty.has_rhythm() { home.grocy.executions(&duty).await? } else { Vec::new() };
         let assignee = match is_by_assignee {
             true => doer(home, due, &journal, tracking.when.date()).await?,
             false => None,
         };
         tracking.by = tracking.by.or(assignee.as_ref().map(|(person, _)| person.id.cast()));
-        let Aftermath { sweep, relisting, sourcing } =
-            self.take_supplies(home, &mut tracking).await?;
+        let Aftermath { sweep, relisting, sourcing } = match supply {
+            Some(supply) => self.take_supplies(home, &mut tracking, supply).await?,
+            None => Aftermath::default(),
+        };
         let (when, follow_up) = self.keep_rhythm(home, &duty, journal, tracking.when).await?;
         let counts_for = Some(when).filter(|when| *when != tracking.when);
         let family = tracking.family.clone();
@@ -87,9 +109,9 @@ impl Round {
         Ok(Turn { step, family, sourcing, assignee, counts_for })
     }
 
-    async fn due(&mut self, home: &Home<'_>, chore: &Duty) -> Result<Option<Due>> {
+    async fn due(&mut self, grocy: Reader<'_>, chore: &Duty) -> Result<Option<Due>> {
         if self.schedule.is_none() {
-            self.schedule = Some(home.grocy.schedule(DutyKind::Chore).await?);
+            self.schedule = Some(grocy.schedule(DutyKind::Chore).await?);
         }
         Ok(self.schedule.iter().flatten().find(|due| due.id == chore.id).cloned())
     }
@@ -145,16 +167,10 @@ impl Round {
         &mut self,
         home: &mut Home<'_>,
         tracking: &mut Tracking,
+        Supply { family, before, newest }: Supply,
     ) -> Result<Aftermath> {
-        let (grocy, Some(product)) = (home.grocy, tracking.duty.product) else {
-            return Ok(Default::default());
-        };
-        together!(
-            _read = home.read(|it| [&it.products, &it.units]),
-            newest = grocy.newest_booking()
-        );
-        (tracking.family, tracking.newest_booking) =
-            (products::with_children(home.master(), product), newest);
+        let grocy = home.grocy;
+        (tracking.family, tracking.newest_booking) = (family, newest);
         // Grocy does not say which chore a booking is for.
         if self.earlier.iter().flat_map(|it| &it.family).any(|it| tracking.family.contains(it)) {
             return Err(apart(format!(
@@ -162,7 +178,6 @@ impl Round {
                 tracking.duty.name
             )));
         }
-        let before = grocy.shelf(&tracking.family).await?;
         if tracking.is_skipped && !system::version(grocy).await?.uses_stock_on_a_skip() {
             self.plan.shelf.adopt(before);
             return Ok(Aftermath::default());

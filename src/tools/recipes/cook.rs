@@ -1,5 +1,5 @@
 use super::leftovers::Leftovers;
-use crate::grocy::Mark;
+use crate::grocy::{Mark, not_done};
 use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
 use crate::model::stock::{
     Action, Entry, Kind, Reason, Sourcing, Take, Want, default_due, warn_of_freezing,
@@ -55,32 +55,63 @@ impl WriteTool for RecipeCook {
     type Answer = Cooked;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Cooked>> {
-        let grocy = home.grocy;
-        together!(
-            _read =
-                home.read(|it| [&it.products, &it.units, &it.recipes, &it.recipe_lines, &it.clock]),
-            shelf = grocy.whole_shelf(),
-            meals = async {
-                if self.meal.is_some() {
-                    grocy.all(catalog::MEALS.rows()).await
-                } else {
-                    Ok(Vec::new())
-                }
-            }
-        );
-        let meals = match self.recipe.as_deref().filter(|_| self.meal.is_none()) {
-            Some(name) => match home.master().recipes.find(name) {
-                Ok(recipe) => grocy.open_meals_of(recipe.id).await?,
+        home.narrow();
+        let look = |master: &Master| {
+            [&master.clock as &dyn Demand, &master.units].into_iter().for_each(Demand::want);
+            self.recipe.iter().for_each(|name| _ = master.recipes.by_id_or_name(name));
+        };
+        home.look(look).await?;
+        let (grocy, meals) = (home.grocy, self.meals(home).await?);
+        let needed = |master: &mut Master| {
+            Ok(match self.dish(master, &meals) {
+                Ok((Some(recipe), _)) => recipe.products_needed(master).unwrap_or_default(),
+                Ok((None, meal)) => Vec::from_iter(meal.and_then(|it| it.product)),
                 Err(_) => Vec::new(),
-            },
-            None => meals,
+            })
+        };
+        let needed = home.foresee(needed).await?;
+        // Which product the leftovers are is known only once they are planned.
+        let shelf = match self.leftovers {
+            Some(_) => grocy.whole_shelf().await?,
+            None => home.shelf_of_families(&needed).await?,
         };
         home.work_out(|master| self.cook(master, &shelf, &meals)).await
     }
 }
 
 impl RecipeCook {
-    /// `meals` are all of them for a call that names one, and else the recipe's open ones.
+    async fn meals(&self, home: &mut Home<'_>) -> Result<Vec<Meal>> {
+        let (grocy, today) = (home.grocy, home.master().clock.today());
+        let Some(reference) = &self.meal else {
+            let named = |master: &mut Master| {
+                Ok(self.recipe.as_ref().and_then(|it| Some(master.recipes.find(it).ok()?.id)))
+            };
+            let Some(recipe) = home.foresee(named).await? else { return Ok(Vec::new()) };
+            let lines =
+                |master: &Master| _ = master.recipes.by_id(recipe).map(|it| it.ingredients(master));
+            together!(meals = grocy.open_meals_of(recipe), _read = home.look(lines));
+            return Ok(meals);
+        };
+        let queries =
+            vec![not_done(&catalog::MEALS), catalog::MEALS.rows().is(columns::DAY, today)];
+        let mut meals: Vec<Meal> = grocy.all_of(queries).await?;
+        meals.order_by(|meal| meal.id);
+        meals.dedup_by_key(|meal| meal.id);
+        // The meals of past years matter only if one of them may have the very name.
+        let is_plain = |master: &mut Master| {
+            Ok(Meal::find_open(master, &meals, reference).is_ok_and(|meal| {
+                names::explicit_id(reference) == Some(meal.id)
+                    || names::fold(&meal.name(master)) == names::fold(reference)
+            }))
+        };
+        if home.foresee(is_plain).await? {
+            Ok(meals)
+        } else {
+            grocy.all(catalog::MEALS.rows()).await
+        }
+    }
+
+    /// `meals` are those that it may mean for a call that names one, and else the recipe's open ones.
     fn cook(&self, master: &mut Master, shelf: &Shelf, meals: &[Meal]) -> Result<Planned<Cooked>> {
         let mut plan = Plan::default();
         let dish = self.dish(master, meals)?.0.cloned();

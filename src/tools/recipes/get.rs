@@ -52,13 +52,16 @@ impl ReadTool for RecipeGet {
     async fn read(&self, home: &mut Home<'_>) -> Result<Details> {
         let (grocy, notes) = (home.grocy, home.notes());
         let servings = notes.check(input::positive("servings", self.servings.as_ref())).flatten();
-        together!(
-            _read = home.read(|it| [&it.products, &it.units, &it.recipes, &it.recipe_lines]),
-            shelf = grocy.whole_shelf()
-        );
-        let recipe = home.master().recipes.find(&self.recipe)?.clone();
+        home.narrow();
+        let find = |master: &mut Master| {
+            master.units.want();
+            master.recipes.find(&self.recipe).cloned()
+        };
+        let recipe = home.work_out(find).await?;
         notes.checked()?;
-        let row = grocy.row(&catalog::RECIPES, recipe.id).await?;
+        let needed = |master: &mut Master| recipe.products_needed(master);
+        together!(row = grocy.row(&catalog::RECIPES, recipe.id), needed = home.work_out(needed));
+        let shelf = home.shelf_of_families(&needed).await?;
         home.work_out(|master| {
             self.details(master, &recipe, &row, servings.unwrap_or(recipe.servings), &shelf)
         })

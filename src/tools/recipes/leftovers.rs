@@ -76,6 +76,8 @@ impl Leftovers {
         if let Some(unit) =
             self.unit.as_deref().filter(|unit| Known::named(unit) != Known::named(PORTION))
         {
+            let said = quantity::Said { unit: Some(unit), ..Default::default() };
+            quantity::warn_of_thousands(master, product, self.amount.as_typed(), said);
             let quantity =
                 quantity::measure(master, &product.into(), amount, Some(unit), Purpose::Other)?;
             let amount = quantity.in_stock_units();

@@ -34,10 +34,7 @@ impl WriteTool for MealPlanAdd {
     type Answer = Items<Undoable<ShownMeal>>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
-        home.read(|it| [&it.clock, &it.recipes]).await?;
-        if self.items.each(|line| line.product.is_some()).contains(&true) {
-            home.read(|it| [&it.products, &it.units]).await?;
-        }
+        home.narrow();
         home.work_out(|master| {
             let (mut plan, mut items) = (Plan::default(), Vec::new());
             let mut things = NewThings::new(self.create_missing);
@@ -93,6 +90,8 @@ impl Line {
                 let picked = products::find_active(master, product)?;
                 let said =
                     Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: None };
+                let typed = self.amount.as_ref().map_or("", Number::as_typed);
+                quantity::warn_of_thousands(master, picked.product, typed, said);
                 let quantity = match said.each {
                     None => quantity::measure_or_one(master, &picked, amount, said.unit)?,
                     Some(_) => quantity::measure_as_said(

@@ -115,7 +115,7 @@ impl IngredientLine {
                     master,
                     &mut counted,
                     AMOUNT.0,
-                    Given { amount, unit, picked: Some(picked), bare: Bare::Ask },
+                    Given { unit, picked: Some(picked), ..Given::bare(amount, Bare::Ask) },
                 ),
             };
             match outcome {

@@ -109,7 +109,8 @@ fn named<'a>(records: &'a Records, draft: &Draft, typed: &str) -> Result<AnyFiel
 /// Notes every problem. `cleared` are the fields that the line itself clears.
 pub fn assign(master: &Master, draft: &mut Draft, given: &Fields, cleared: &[String]) {
     let (notes, records) = (&master.notes, draft.records.clone());
-    let (mut seen, mut amounts, mut product) = (Vec::new(), Vec::new(), None);
+    let (mut seen, mut amounts) = (Vec::new(), Vec::new());
+    let (mut product, mut factor) = (None, None);
     for Assignment { name, value } in given.in_force(draft, cleared) {
         let Some(field) = notes.check(writable(&records, draft, name)) else { continue };
         if seen.contains(&field.name()) {
@@ -119,6 +120,7 @@ pub fn assign(master: &Master, draft: &mut Draft, given: &Fields, cleared: &[Str
         // An empty value is an absent one; only clear_fields removes what is stored.
         let Some(typed) = value.as_deref() else { continue };
         product = product.or((field.name() == columns::PRODUCT.0).then_some(typed));
+        factor = factor.or((field.name() == columns::FACTOR.0).then_some(typed));
         notes.check(match field {
             AnyField::Own(own @ Field { kind: Kind::Amount(_) | Kind::Size(_), .. }) => {
                 amounts.push((own, typed));
@@ -131,6 +133,8 @@ pub fn assign(master: &Master, draft: &mut Draft, given: &Fields, cleared: &[Str
                 .map(|value| draft.set_user_value(&user.name, Some(value))),
         });
     }
+    let target = || Some(draft.row.get(columns::TO_UNIT)?.into());
+    quantity::warn_of_a_dot(master, columns::FACTOR.0, factor.unwrap_or_default(), target);
     // An amount's meaning depends on the product and unit beside it.
     if notes.checked().is_ok() {
         for (field, typed) in amounts {
@@ -160,6 +164,9 @@ fn set_amount(
             draft.set_raw(column, master.units.find_unit(unit)?.id.write());
         }
         draft.set_raw(field.name, fields::parse(master, field, digits)?);
+        let stock_unit = || amounts::product_of(master, draft).map(|it| it.stock_unit);
+        let unit = || Some(draft.row.cell(column).or_else(stock_unit)?.into());
+        quantity::warn_of_a_dot(master, field.name, digits, unit);
         return Ok(());
     }
     let (amount, picked) = (
@@ -170,7 +177,7 @@ fn set_amount(
         master,
         draft,
         field.name,
-        Given { amount, unit, picked, bare: Bare::StockUnit },
+        Given { typed: digits, unit, picked, ..Given::bare(amount, Bare::StockUnit) },
     )
 }
 

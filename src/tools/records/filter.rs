@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use serde_json::Value;
 
 use crate::catalog::Kind;
-use crate::grocy::{Cell, Row};
+use crate::grocy::{Cell, Column, Query, Row};
 use crate::rules::fields::{self, AnyField};
 use crate::tools::prelude::*;
 use crate::values::number;
@@ -100,6 +100,32 @@ impl Condition {
 }
 
 impl Test<'_> {
+    /// Lets Grocy leave out rows that cannot pass, where its filters are sure to agree.
+    pub fn narrowing(&self, records: &Records, query: Query) -> Query {
+        let (Some(AnyField::Own(field)), Some(wanted)) = (self.column, &self.wanted) else {
+            return query;
+        };
+        let column = Column::<String>::named(field.name);
+        let is_from = matches!(self.operator, Operator::Equal | Operator::AtLeast | Operator::More);
+        match (field.name, self.operator, wanted.as_str()) {
+            ("done", Operator::Equal, "0") | ("done", Operator::Unequal, "1")
+                if records.can_be_done() =>
+            {
+                query.filter(column, "!=", 1)
+            }
+            ("day", ..) if is_from && let Ok(day) = wanted.parse::<Date>() => {
+                query.filter(column, ">=", day)
+            }
+            (_, Operator::Equal, _)
+                if matches!(field.kind, Kind::Reference(..))
+                    && let Ok(id) = wanted.parse::<i64>() =>
+            {
+                query.is(column, id)
+            }
+            _ => query,
+        }
+    }
+
     pub fn passes(&self, master: &Master, row: &Row) -> bool {
         let actual = match self.column {
             None => row.text("id"),

@@ -73,7 +73,9 @@ impl ReadTool for RecordList {
                 && self.search.as_deref().is_none_or(mentions)
         };
         let query = match is_filtered || records.hides_some() {
-            true => records.query(),
+            true => {
+                tests.iter().fold(records.query().abreast(), |all, it| it.narrowing(&records, all))
+            }
             false => records.query().skip(page.take_offset()).page_size(page.rows_wanted()),
         };
         let offer = |row: Row| match is_wanted(&row) {

@@ -34,7 +34,14 @@ impl WriteTool for ShoppingAdd {
     type Answer = Added;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Added>> {
-        home.read(|it| [&it.products, &it.units, &it.lists]).await?;
+        home.narrow();
+        let (grocy, named) = (home.grocy, self.items.each(|line| line.product.as_deref()));
+        let look = |master: &Master| {
+            master.units.want();
+            master.lists.want();
+            named.iter().flatten().for_each(|name| _ = products::peek(master, name));
+        };
+        together!(_read = home.look(look), items = grocy.open_items());
         let (list, things, new) = home
             .work_out(|master| {
                 let (notes, mut things) =
@@ -50,8 +57,7 @@ impl WriteTool for ShoppingAdd {
                 Ok((list.ok_or_else(|| notes.refusal())?, things, new))
             })
             .await?;
-        let items =
-            if list.id.is_planned() { Vec::new() } else { home.grocy.items(list.id).await? };
+        let items: Vec<Item> = items.into_iter().filter(|item| item.list == list.id).collect();
         home.work_out(|master| {
             let mut additions = Additions::to(&list, &items);
             new.iter()

@@ -1,5 +1,6 @@
 use super::additions::{Added, Additions};
 use super::source::{Source, add_forecast};
+use crate::grocy::Allowance;
 use crate::model::forecast::{self, Usage};
 use crate::model::kitchen::provisions::{Basket, Dish};
 use crate::model::kitchen::{Meal, Need, Recipe};
@@ -26,10 +27,18 @@ impl WriteTool for ShoppingFill {
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Added>> {
         let (grocy, notes) = (home.grocy, home.notes());
-        together!(
-            _read = home.read(|it| [&it.products, &it.units, &it.lists]),
-            shelf = grocy.whole_shelf()
-        );
+        let is_for_dishes = matches!(self.source, Source::Recipe | Source::MealPlan);
+        if is_for_dishes {
+            home.narrow();
+        }
+        let look = |master: &Master| {
+            [&master.units as &dyn Demand, &master.lists].into_iter().for_each(Demand::want);
+            master.products.at_hand();
+            self.recipe.iter().for_each(|name| _ = master.recipes.by_id_or_name(name));
+        };
+        let whole =
+            async { if is_for_dishes { Ok(None) } else { grocy.whole_shelf().await.map(Some) } };
+        together!(_read = home.look(look), whole = whole, items = grocy.open_items());
         let list = notes.check(shopping::list(home.master(), self.list.as_deref())).cloned();
         if (self.source != Source::Recipe && (self.recipe.is_some() || self.servings.is_some()))
             || (!matches!(self.source, Source::MealPlan | Source::Forecast | Source::All)
@@ -41,12 +50,21 @@ impl WriteTool for ShoppingFill {
         let recipe = home.work_out(|master| self.recipe(master)).await?;
         notes.checked()?;
         let list = list.ok_or_else(|| notes.refusal())?;
-        together!(items = grocy.items(list.id), usage = self.usage(home, &shelf));
+        let items: Vec<Item> = items.into_iter().filter(|item| item.list == list.id).collect();
+        let dishes = |master: &Master| match &recipe {
+            Some((recipe, servings)) => beside_earlier_ones(master, recipe, *servings, &items),
+            None => meals.iter().map(|meal| dish_of(master, meal)).collect(),
+        };
+        let shelf = match whole {
+            Some(shelf) => shelf,
+            None => {
+                let heads = home.work_out(|master| Ok(heads_of(master, &dishes(master)?))).await?;
+                home.shelf_of_families(&heads).await?
+            }
+        };
+        let usage = self.usage(home, &shelf).await?;
         home.work_out(|master| {
-            let dishes = match &recipe {
-                Some((recipe, servings)) => beside_earlier_ones(master, recipe, *servings, &items)?,
-                None => meals.iter().map(|meal| dish_of(master, meal)).collect::<Result<_>>()?,
-            };
+            let dishes = dishes(master)?;
             let needs: Vec<&Need> = dishes.iter().flat_map(|dish| &dish.needs).collect();
             // Looking at an item's unit can take a request, so only those that matter are looked at.
             let forecasts = usage.as_ref().map(|(it, day)| (it.forecasts(master, &shelf), *day));
@@ -113,6 +131,15 @@ fn note_for(
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
+/// The products that they need or make, and the parents of those.
+fn heads_of(master: &Master, dishes: &[Dish]) -> Vec<Id<Product>> {
+    let needed = dishes.iter().flat_map(|dish| &dish.needs).map(|need| need.product);
+    let made = dishes.iter().filter_map(|dish| Some(dish.produces?.0));
+    let with_parent =
+        |id| [id].into_iter().chain(master.products.by_id(id).and_then(|it| it.parent));
+    needed.chain(made).flat_map(with_parent).collect()
+}
+
 fn dish_of(master: &Master, meal: &Meal) -> Result<Dish> {
     let produces = master.recipes.by_id(meal.recipe).and_then(|it| it.produces);
     Ok(Dish { needs: meal.needs(master, None)?, produces: produces.map(|it| (it, meal.servings)) })
@@ -163,14 +190,13 @@ impl ShoppingFill {
             return Ok(None);
         }
         let day = self.period(home).await?.to;
-        Ok(Some((home.usage_of_the_scarce(shelf, day).await?, day)))
+        let gone =
+            home.grocy.recently_gone(home.master().clock.today(), day, Allowance::ANY).await?;
+        Ok(Some((home.usage_of_the_scarce(shelf, &gone).await?, day)))
     }
 
     /// The open ones, in the order in which they will be cooked.
     async fn meals(&self, home: &mut Home<'_>) -> Result<Vec<Meal>> {
-        if matches!(self.source, Source::Recipe | Source::MealPlan | Source::All) {
-            home.read(|it| [&it.recipes, &it.recipe_lines]).await?;
-        }
         if !matches!(self.source, Source::MealPlan | Source::All) {
             return Ok(Vec::new());
         }

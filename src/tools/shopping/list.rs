@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use crate::model::shopping::{self, Bill, Cost, OtherList, ShownItem};
 use crate::tools::prelude::*;
 
@@ -41,16 +43,31 @@ impl ReadTool for ShoppingList {
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Answer> {
         self.paging.start()?;
-        let lists = home.lists(self.list.as_deref()).await?;
-        let wanted = || lists.on(lists.chosen).filter(|item| self.include_done || !item.is_done);
-        let items: Vec<_> = wanted().cloned().collect();
-        // "Milk" that somebody typed on the page costs what the product does.
-        let read = |master: &mut Master| Ok(shopping::as_named_products(master, &items));
-        let priced = home.work_out(read).await?;
-        let listed = priced.iter().filter_map(|item| item.product);
-        let listed: Vec<_> =
-            listed.flat_map(|id| products::with_children(home.master(), id)).collect();
-        let last = home.grocy.last_bought(&listed, true).await?;
+        home.narrow();
+        let mut lists =
+            home.open_lists(self.list.as_deref(), |master| master.groups.want()).await?;
+        if self.include_done {
+            let chosen = Some(lists.chosen);
+            home.add_ticked(&mut lists, chosen).await?;
+        }
+        let wanted = lists.on(lists.chosen).filter(|item| self.include_done || !item.is_done);
+        let (grocy, items): (_, Vec<_>) = (home.grocy, wanted.cloned().collect());
+        let listed: Vec<_> = items.iter().filter_map(|item| item.product).collect();
+        let read = |master: &mut Master| {
+            shopping::look_at(master, &items);
+            // "Milk" that somebody typed on the page costs what the product does.
+            let priced = shopping::as_named_products(master, &items);
+            let named = priced.iter().filter_map(|item| master.products.by_id(item.product));
+            let members = named.flat_map(|product| products::stood_for(master, product));
+            let others = members.map(|(member, _)| member.id).filter(|id| !listed.contains(id));
+            let others: Vec<_> = others.collect();
+            Ok((priced, others))
+        };
+        together!(read = home.work_out(read), last = grocy.last_bought(&listed, true));
+        let ((priced, others), mut last) = (read, last);
+        let costs = |master: &Master| priced.iter().for_each(|it| _ = Cost::of(master, it, &last));
+        together!(_read = home.look(costs), more = grocy.last_bought(&others, true));
+        last.extend(more);
         home.work_out(|master| {
             let store = self.store.as_deref().map(|it| master.stores.find(it)).transpose()?;
             let costs: Vec<_> = items
@@ -63,10 +80,8 @@ impl ReadTool for ShoppingList {
                     .iter()
                     .filter(|(_, it)| store.is_none_or(|store| it.store_id == Some(store.id)))
             };
-            let line = |item: ShownItem| Line {
-                cost: chosen().find(|(it, _)| it.id == item.id).map(|(_, cost)| cost),
-                item,
-            };
+            let by_id: BTreeMap<_, _> = costs.iter().map(|(item, cost)| (item.id, cost)).collect();
+            let line = |item: ShownItem| Line { cost: by_id.get(&item.id).copied(), item };
             let shown = shopping::by_group(master, chosen().map(|(item, _)| *item));
             let storeless =
                 costs.iter().filter(|(item, it)| !item.is_done && it.store_id.is_none());

@@ -1,4 +1,4 @@
-use crate::model::shopping::{self, ShownItem};
+use crate::model::shopping::{self, Lists, ShownItem};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,7 +40,9 @@ impl WriteTool for ShoppingRemove {
         if self.items.is_empty() == self.clear.is_none() {
             home.notes().refuse(invalid("Give either items or clear."));
         }
-        let lists = home.lists(self.list.as_deref()).await?;
+        let sought = self.items.each(|line| (line.item.as_str(), None));
+        let mut lists = home.lists_naming(self.list.as_deref(), &sought).await?;
+        let all = self.read_ticked(home, &mut lists, &sought).await?;
         home.work_out(|master| {
             let (mut plan, mut doomed, mut steps) = (Plan::default(), Vec::new(), Vec::new());
             if let Some(clear) = self.clear {
@@ -69,8 +71,7 @@ impl WriteTool for ShoppingRemove {
                 }
             }
             let (shown, removed) = (lists.holding(&doomed), doomed.len());
-            let left =
-                lists.on(shown).filter(|item| doomed.iter().all(|it| it.id != item.id)).count();
+            let left = all.saturating_sub(doomed.iter().filter(|it| it.list == shown).count());
             let list = master.lists.name_of(shown);
             // A cleared list comes back only whole.
             let steps = steps.into_iter().map(Some).chain(std::iter::repeat(None));
@@ -84,5 +85,30 @@ impl WriteTool for ShoppingRemove {
             }))
         })
         .await
+    }
+}
+
+impl ShoppingRemove {
+    /// Adds those that the call needs, and counts all items on the list that the answer will name.
+    async fn read_ticked(
+        &self,
+        home: &mut Home<'_>,
+        lists: &mut Lists,
+        sought: &[(&str, Option<bool>)],
+    ) -> Result<usize> {
+        let (grocy, chosen) = (home.grocy, lists.chosen);
+        if self.clear.is_some() {
+            home.add_ticked(lists, Some(chosen)).await?;
+            return Ok(lists.on(chosen).count());
+        }
+        together!(_read = home.add_ticked_for(lists, sought), count = grocy.count_items(chosen));
+        let shown = |master: &mut Master| {
+            let found = sought.iter().filter_map(|(it, _)| lists.find(master, it, None).ok());
+            Ok(lists.holding(&found.collect::<Vec<_>>()))
+        };
+        match home.work_out(shown).await? {
+            other if other != chosen => grocy.count_items(other).await,
+            _ => Ok(count),
+        }
     }
 }

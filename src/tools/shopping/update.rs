@@ -1,5 +1,6 @@
 use crate::model::shopping::{Item, Lists, ShownItem};
 use crate::rules::amounts::{self, Bare, Given};
+use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -14,6 +15,7 @@ struct Line {
     done: Option<bool>,
     amount: Option<Number>,
     unit: Option<String>,
+    each: Option<String>,
     note: Option<String>,
 }
 
@@ -37,9 +39,20 @@ impl WriteTool for ShoppingUpdate {
     type Answer = Updated;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Updated>> {
-        let lists = home.lists(self.list.as_deref()).await?;
+        let sought = self.items.each(|line| (line.item.as_str(), line.done));
+        let mut lists = home.lists_naming(self.list.as_deref(), &sought).await?;
+        home.add_ticked_for(&mut lists, &sought).await?;
         home.work_out(|master| {
-            let (mut plan, mut items, mut edited) = (Plan::default(), Vec::new(), Vec::new());
+            let mut new = NewThings::new(false);
+            for (notes, line) in self.items.lines(&master.notes).filter(|(_, it)| it.each.is_some())
+            {
+                let item = lists.find(master, &line.item, line.done).ok();
+                if let Some(product) = item.and_then(|it| it.product).map(Id::reference) {
+                    new.each(master, &notes, &product, line.unit.as_deref(), line.each.as_deref());
+                }
+            }
+            let (mut plan, mut items) = (new.into_plan(Shelf::default()), Vec::new());
+            let mut edited = Vec::new();
             let mut found = Vec::new();
             for (notes, line) in self.items.lines(&master.notes) {
                 found.extend(line.draft(master, &notes, &lists).map(|it| (notes, it)));
@@ -81,16 +94,17 @@ impl Line {
         let (item, amount, note) = (item?, amount?, note?);
         let mut draft = Draft::of(item);
         notes.check(match amount {
+            Some(_) if self.each.is_some() && item.product.is_none() => {
+                Err(invalid("each is only for an item that is a product. Put the size in note."))
+            }
             Some(amount) => {
-                let given = Given {
-                    amount,
-                    unit: self.unit.as_deref(),
-                    picked: None,
-                    bare: Bare::ShownUnit,
-                };
+                let typed = self.amount.as_ref().map_or("", Number::as_typed);
+                let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
+                let given = Given { typed, unit, each, ..Given::bare(amount, Bare::ShownUnit) };
                 amounts::assign(master, &mut draft, columns::AMOUNT.0, given)
             }
             None if self.unit.is_some() => Err(invalid("unit needs an amount.")),
+            None if self.each.is_some() => Err(invalid("each needs an amount.")),
             None if self.done.is_none() && note.is_none() => {
                 Err(invalid("Give done, amount or note."))
             }

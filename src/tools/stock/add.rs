@@ -59,27 +59,38 @@ impl WriteTool for StockAdd {
     type Answer = Answer;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Answer>> {
-        home.read(|it| [&it.clock, &it.products, &it.units, &it.locations]).await?;
-        let scope = |master: &Master| Scope::of(master, self.tick_off, self.list.as_deref());
-        let scope = home.work_out(|master| Ok(master.notes.check(scope(master)).flatten())).await?;
+        home.narrow();
         let named = |master: &mut Master| {
+            [&master.clock as &dyn Demand, &master.units].into_iter().for_each(Demand::want);
+            let scope = master.notes.check(Scope::of(master, self.tick_off, self.list.as_deref()));
             let picked =
                 self.items.each(|line| line.pick(master).ok().map(|it| (line, it.product)));
+            // Four requests go at once, and a barcode takes the place of these.
+            if !master.barcodes.awaits_a_part() && master.products.awaits_a_part() {
+                master.locations.want();
+            }
             let named = picked.into_iter().flatten();
-            Ok(named
-                .map(|(line, it)| (it.id, line.may_price_packs(master, it)))
-                .collect::<Vec<_>>())
+            let named = named.map(|(line, it)| (it.id, line.may_price_packs(master, it)));
+            Ok((scope.flatten(), named.collect::<Vec<_>>()))
         };
-        let (grocy, named) = (home.grocy, home.work_out(named).await?);
-        let family = named.iter().flat_map(|(id, _)| products::with_children(home.master(), *id));
-        let family: Vec<_> = family.collect();
+        let grocy = home.grocy;
+        let items = async { if self.tick_off { grocy.open_items().await } else { Ok(Vec::new()) } };
+        together!(read = home.work_out(named), items = items);
+        let (ticking, named) = (Ticking::new(read.0, items), read.1);
+        let bought: Vec<_> = named.iter().map(|(id, _)| *id).collect();
         let in_question =
             named.iter().filter(|(_, is_in_doubt)| *is_in_doubt || self.store.is_none());
         let (in_question, doubts): (Vec<_>, Vec<_>) = in_question.copied().unzip();
+        let look = |master: &Master| {
+            master.locations.want();
+            self.store.iter().for_each(|_| master.stores.want());
+            bought.iter().for_each(|product| _ = master.conversions.about(*product));
+            ticking.look(master, &bought);
+        };
         together!(
-            shelf = grocy.shelf(&family),
-            ticking = Ticking::read(grocy, scope),
+            shelf = grocy.shelf(&bought),
             last = grocy.last_bought(&in_question, doubts.contains(&true)),
+            _read = home.look(look),
         );
         home.work_out(|master| {
             let plan = self.provide(master).into_plan(shelf.clone());

@@ -39,7 +39,10 @@ impl WriteTool for StockConsume {
     type Answer = Items<Used>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
-        let shelf = home.shelf_of(&self.items.each(|line| line.product.as_str())).await?;
+        home.narrow();
+        let named = self.items.each(|line| line.product.as_str());
+        let look = |master: &Master| _ = self.items.each(|line| line.look(master));
+        let shelf = home.shelf_of(&named, look).await?;
         let list = match self.items.each(|line| line.to_list).contains(&true) {
             true => Some(home.list(None).await?),
             false => None,

@@ -1,3 +1,5 @@
+use futures_util::future::join_all;
+
 use super::arrival;
 use crate::model::Location;
 use crate::model::quantity::Said;
@@ -62,17 +64,29 @@ impl WriteTool for StockCount {
     type Answer = Items<Counted>;
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
-        home.read(|it| [&it.clock, &it.products, &it.units, &it.locations]).await?;
-        let shelf = home.shelf_of(&self.items.each(|line| line.product.as_str())).await?;
-        let mut unpriced = Vec::new();
+        home.narrow();
+        let look = |master: &Master| {
+            [&master.clock as &dyn Demand, &master.locations].into_iter().for_each(Demand::want)
+        };
+        let shelf = home.shelf_of(&self.items.each(|line| line.product.as_str()), look).await?;
         let counted = |master: &mut Master| Ok((self.provide(master), self.counts(master, &shelf)));
-        let (new, counts) = home.work_out(counted).await?;
-        let is_first_stock = |it: &&Count| it.amount > it.was && !shelf.has_any(it.product.id);
-        for count in counts.iter().filter(is_first_stock).filter(|it| !it.product.id.is_planned()) {
-            if home.grocy.has_only_undone_additions(count.product.id).await? {
-                unpriced.push(count.product.id);
-            }
-        }
+        let (grocy, (new, counts)) = (home.grocy, home.work_out(counted).await?);
+        let is_first_stock = |it: &&Count| {
+            it.amount > it.was && !shelf.has_any(it.product.id) && !it.product.id.is_planned()
+        };
+        let is_unpriced = async |product| -> Result<_> {
+            Ok(grocy.has_only_undone_additions(product).await?.then_some(product))
+        };
+        let first_stocks =
+            counts.iter().filter(is_first_stock).map(|it| is_unpriced(it.product.id));
+        let first_stocks: Vec<_> = first_stocks.collect();
+        // The date of a surplus depends on these.
+        let look = |master: &Master| {
+            counts.iter().filter(is_first_stock).for_each(|_| master.features.want())
+        };
+        let (unpriced, read) = tokio::join!(join_all(first_stocks), home.look(look));
+        let unpriced: Vec<_> =
+            read.and(unpriced.into_iter().filter_map(Result::transpose).collect())?;
         home.work_out(|master| {
             let (mut plan, mut counts) =
                 (new.clone().into_plan(shelf.clone()), counts.iter().collect::<Vec<_>>());

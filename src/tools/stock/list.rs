@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::model::stock::{Entry, Stocked};
@@ -46,15 +46,32 @@ impl ReadTool for StockList {
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {
         let grocy = home.grocy;
-        together!(
-            _read = home.read(|it| [&it.products, &it.units, &it.locations]),
-            shelf = grocy.whole_shelf()
-        );
+        let whole = async {
+            if self.search.is_none() { grocy.whole_shelf().await.map(Some) } else { Ok(None) }
+        };
+        together!(_read = home.read(|it| [&it.products, &it.units, &it.locations]), whole = whole);
+        let shelf = match whole {
+            Some(shelf) => shelf,
+            None => grocy.shelf(&self.searched(home.master())).await?,
+        };
         home.work_out(|master| self.list(master, &shelf)).await
     }
 }
 
 impl StockList {
+    /// All whose stock a search can show.
+    fn searched(&self, master: &Master) -> Vec<Id<Product>> {
+        let search = self.search.as_deref().unwrap_or_default();
+        let found = master.products.current().filter(|it| is_found(master, it, search));
+        let mut found: BTreeSet<_> = found.map(|it| it.id).collect();
+        if found.is_empty() {
+            found.extend(master.products.near(search).iter().map(|it| it.id));
+        }
+        let is_shown =
+            |it: &&Product| [Some(it.id), it.parent].iter().flatten().any(|id| found.contains(id));
+        master.products.iter().filter(is_shown).map(|it| it.id).collect()
+    }
+
     fn list(&self, master: &Master, shelf: &Shelf) -> Result<Listing> {
         let notes = &master.notes;
         let page = notes.check(self.paging.start());

@@ -19,7 +19,8 @@ impl WriteTool for StockOpen {
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         let (lines, is_batch) = (self.lines.all(&home.notes()), self.lines.is_batch());
         let named: Vec<&str> = lines.iter().filter_map(|(_, it)| it.product.as_deref()).collect();
-        let shelf = home.shelf_of(&named).await?;
+        home.narrow();
+        let shelf = home.shelf_of(&named, |master| master.clock.want()).await?;
         home.work_out(|master| {
             let mut new = NewThings::new(false);
             for (notes, line) in &lines {

@@ -80,11 +80,16 @@ impl Line {
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
         let due = notes.check(self.due.as_deref().map(|it| master.due("due", it)).transpose());
         let to = notes.check(master.locations.find_optional(self.to_location.as_deref()));
-        let (Some(picked), Some(amount), Some(due), Some(to)) = (picked, amount, due, to) else {
+        let Some(picked) = picked else { return Ok(None) };
+        let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
+        let check_unit = || _ = notes.check(quantity::check_unit(master, &picked, unit, each));
+        let (Some(amount), Some(due), Some(to)) = (amount, due, to) else {
+            check_unit();
             return Ok(None);
         };
         let scope = (self.entry.as_deref(), self.substitute == Some(true));
-        let Sources { family, entry } = Sources::of(master, &plan.shelf, &picked, scope, obstacle)?;
+        let sources = Sources::of(master, &plan.shelf, &picked, scope, obstacle);
+        let Sources { family, entry } = sources.inspect_err(|_| check_unit())?;
         let want = Want { entry: entry.map(|it| it.id), to_open: true, ..Want::default() };
         let (named, closed) =
             (picked.product, plan.shelf.family_sum(&family, |it| want.covers(it)));

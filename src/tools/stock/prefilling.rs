@@ -21,8 +21,9 @@ pub fn complete(
     let is_open = |store| master.stores.by_id(store).is_some_and(|it| it.is_current);
     let mut filled_in = Vec::new();
     if entry.store.is_none()
-        && let Some((store, source)) = stores.into_iter().find(|(store, _)| is_open(*store))
+        && stores.iter().any(|(store, _)| store.is_some())
         && !master.features.ignores_prices
+        && let Some((store, source)) = stores.into_iter().find(|(store, _)| is_open(*store))
     {
         entry.store = store;
         filled_in.push(source);

@@ -23,6 +23,8 @@ struct Line {
     shelf_life_days: Option<i64>,
     #[serde(default)]
     barcodes: Vec<String>,
+    #[serde(default)]
+    new: bool,
 }
 
 #[derive(Serialize)]
@@ -82,7 +84,9 @@ impl Line {
     ) -> Option<(Created, Vec<Op>)> {
         let mut draft = Draft::new(Records::plain(&catalog::PRODUCTS).with_user_fields(master));
         draft.set(NAME, notes.check(Plain::name("name", &self.name)).map(String::from));
-        notes.check(rules::common::unique_name(master, &draft));
+        if notes.check(rules::common::unique_name(master, &draft)).is_some() {
+            notes.check(self.require_new(master, new.may_create));
+        }
         let codes =
             self.barcodes.iter().map(|code| Plain::name("barcodes", code).map(String::from));
         let barcodes = notes.check(codes.collect::<Result<Vec<String>>>());
@@ -116,6 +120,36 @@ impl Line {
         Some((created, ops.into_iter().chain(of_barcodes).collect()))
     }
 
+    /// A call without `create_missing` has always made what it names, so that only warns.
+    fn require_new(&self, master: &Master, asks: bool) -> Result<()> {
+        let (twins, name) = (master.products.with_words_of(&self.name), text::quoted(&self.name));
+        let is_twin = !twins.is_empty();
+        let mut near = if is_twin || self.new { twins } else { master.products.nearly(&self.name) };
+        let Some(other) = near.first().map(|it| it.name.clone()) else { return Ok(()) };
+        near.retain(|it| !it.id.is_planned());
+        let problem = match (asks, is_twin) {
+            (false, _) => {
+                master.notes.warn(format!("{name} is much like {other}. If they are one thing, undo this."));
+                return Ok(());
+            }
+            (true, true) => Code::Conflict.because(format!(
+                "{name} has the same words as {other}. Use that one, or give a name that tells them apart."
+            )),
+            (true, false) => Code::NoMatch.because(format!(
+                "The product {name} is much like a candidate. Use that one, or if it is really new, say new: true."
+            )),
+        };
+        Err(master.products.offering(problem, near))
+    }
+
+    fn warn_of_figures(&self, master: &Master, product: &Product) {
+        for figure in [&self.min_stock, &self.stock_units_per_purchase_unit].into_iter().flatten() {
+            quantity::warn_of_thousands(master, product, figure.as_typed(), Default::default());
+        }
+        // A minimum of 2 may mean packs.
+        quantity::measure(master, &product.into(), product.min_stock, None, Purpose::Other).ok();
+    }
+
     fn save(
         &self,
         master: &mut Master,
@@ -132,6 +166,7 @@ impl Line {
         let factor = pack.as_ref().map(|pack| pack.factor);
         let pack = pack.map(Op::SetConversion).inspect(|op| lay_over(master, op));
         draft.row.get(NAME)?;
+        self.warn_of_figures(master, &draft.typed());
         let ops = rules::save(master, notes, draft).into_iter().chain(pack).collect();
         Some(Saved { factor, filled_in, ops })
     }

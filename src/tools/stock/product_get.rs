@@ -1,5 +1,6 @@
 use super::track_record::{Summary, TrackRecord};
 use crate::grocy::{PricePaid, Reader, Row};
+use crate::model::Part;
 use crate::model::prices::Price;
 use crate::model::stock::{Entry, Stocked};
 use crate::rules::fields::{self, Shown};
@@ -98,16 +99,24 @@ impl ReadTool for ProductGet {
     type Answer = Details;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Details> {
-        home.read(|it| [&it.products, &it.units, &it.locations, &it.groups]).await?;
-        let product = home
-            .work_out(|master| Ok(products::find(master, &self.product)?.product.clone()))
-            .await?;
-        let (grocy, notes, family) =
-            (home.grocy, home.notes(), products::with_children(home.master(), product.id));
+        home.narrow();
+        let find = |master: &mut Master| {
+            [&master.units as &dyn Demand, &master.locations].into_iter().for_each(Demand::want);
+            Ok(products::find(master, &self.product)?.product.clone())
+        };
+        let (grocy, notes, product) = (home.grocy, home.notes(), home.work_out(find).await?);
+        let heads = [product.id];
         together!(
-            _read = home.read(|it| [&it.barcodes, &it.conversions, &it.stores]),
-            row = grocy.row(&catalog::PRODUCTS, product.id),
-            shelf = grocy.shelf(&family),
+            shelf = home.shelf_of_families(&heads),
+            row = grocy.row(&catalog::PRODUCTS, product.id)
+        );
+        let family = products::with_children(home.master(), product.id);
+        let look = |master: &Master| {
+            master.barcodes.part(Part::Of(product.id.cast()));
+            [&master.stores as &dyn Demand, &master.groups].into_iter().for_each(Demand::want);
+        };
+        together!(
+            _read = home.look(look),
             prices = prices(grocy, &notes, &product),
             past = TrackRecord::read(grocy, &notes, &family),
         );
@@ -137,12 +146,14 @@ impl ProductGet {
         let mut entries: Vec<_> = members.iter().flat_map(|(it, _)| shelf.entries(it.id)).collect();
         entries.order_by(|entry| entry.use_order(product));
         let entries = entries.into_iter().map(|entry| shown_entry(master, product, entry));
-        let barcodes =
-            master.barcodes.iter().filter(|barcode| barcode.product == id).map(|barcode| {
-                ShownBarcode {
-                    barcode: &barcode.code,
-                    pack: barcode.pack(product).map(|(size, unit)| units.spell(size, unit)),
-                }
+        let barcodes = master
+            .barcodes
+            .part(Part::Of(id.cast()))
+            .iter()
+            .filter(|barcode| barcode.product == id)
+            .map(|barcode| ShownBarcode {
+                barcode: &barcode.code,
+                pack: barcode.pack(product).map(|(size, unit)| units.spell(size, unit)),
             });
         let convertible =
             units.iter().filter(|unit| unit.id != product.stock_unit).filter_map(|unit| {

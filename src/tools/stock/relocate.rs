@@ -76,11 +76,20 @@ impl WriteTool for StockMove {
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Answer>> {
         let lines = self.lines.all(&home.notes());
         let is_list = self.lines.is_batch() || lines.iter().any(|(_, it)| it.product.is_none());
-        home.read(|it| [&it.products, &it.units, &it.locations]).await?;
         let named: Vec<&str> = lines.iter().filter_map(|(_, it)| it.product.as_deref()).collect();
         let shelf = match named.len() == lines.len() {
-            true => home.shelf_of(&named).await?,
-            false => home.grocy.whole_shelf().await?,
+            true => {
+                home.narrow();
+                home.shelf_of(&named, |master| master.locations.want()).await?
+            }
+            false => {
+                let grocy = home.grocy;
+                together!(
+                    _read = home.read(|it| [&it.products, &it.units, &it.locations]),
+                    shelf = grocy.whole_shelf()
+                );
+                shelf
+            }
         };
         home.work_out(|master| {
             let mut new = NewThings::new(self.create_missing);
@@ -152,10 +161,17 @@ impl Line {
         if self.group.is_some() {
             return Err(invalid("Give either product or group."));
         }
-        let (Some(picked), Some(amount), Some(way)) = (picked, amount, way) else { return Ok(()) };
+        let Some(picked) = picked else { return Ok(()) };
+        // Whatever is wrong with the unit belongs in the first answer.
+        let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
+        let check_unit = || _ = notes.check(quantity::check_unit(master, &picked, unit, each));
+        let (Some(amount), Some(way)) = (amount, way) else {
+            check_unit();
+            return Ok(());
+        };
         let (product, shelf) = (picked.product, &moves.plan.shelf);
-        let sources =
-            Sources::of(master, shelf, &picked, (self.entry.as_deref(), false), obstacle)?;
+        let sources = Sources::of(master, shelf, &picked, (self.entry.as_deref(), false), obstacle)
+            .inspect_err(|_| check_unit())?;
         let measure = |stock| {
             let said =
                 Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(stock) };
@@ -170,16 +186,16 @@ impl Line {
             None => only_source(master, shelf, product, &sources, way.to),
             named => Ok(named),
         };
-        // Whatever is wrong with the unit belongs in the first answer.
-        let from = from.inspect_err(|_| {
-            drop(notes.check(measure(shelf.family_sum(&sources.family, |_| true))))
-        })?;
-        let Some(from) = from else {
+        let Some(from) = from.inspect_err(|_| check_unit())? else {
+            check_unit();
             let asked = measure(Exact::ZERO).ok().flatten().map(|it| it.in_stock_units());
             let scope = format!(" outside {}", way.to.name);
             return Err(shelf.shortage(master, product, asked, Exact::ZERO, &scope));
         };
-        let (start, entry) = (way.starting_in(from, notes)?, sources.entry.map(|it| it.id));
+        let (start, entry) = (
+            way.starting_in(from, notes).inspect_err(|_| check_unit())?,
+            sources.entry.map(|it| it.id),
+        );
         let want = Want { location: Some(from.id), entry, ..Want::default() };
         let there = shelf.family_sum(&sources.family, |it| want.covers(it));
         let quantity = measure(there)?;

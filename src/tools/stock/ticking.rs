@@ -1,6 +1,6 @@
 //! Ticking off what a purchase has bought.
 
-use crate::grocy::{Mark, Reader};
+use crate::grocy::Mark;
 use crate::model::kinds::List;
 use crate::model::shopping::{self, Item, Lists, Ticks};
 use crate::tools::prelude::*;
@@ -42,9 +42,25 @@ pub struct Ticked {
 }
 
 impl Ticking {
-    pub async fn read(grocy: Reader<'_>, scope: Option<Scope>) -> Result<Self> {
-        let Some(Scope { list, is_named }) = scope else { return Ok(Self(None)) };
-        Ok(Self(Some(grocy.lists(list, is_named).await?)))
+    /// `items` are the open ones of all lists.
+    pub fn new(scope: Option<Scope>, mut items: Vec<Item>) -> Self {
+        Self(scope.map(|Scope { list, is_named }| {
+            items.retain(|item| !is_named || item.list == list);
+            Lists { chosen: list, is_named, items }
+        }))
+    }
+
+    /// Looks at what [`Ticking::plan`] will, so that it is read beside the stock.
+    pub fn look(&self, master: &Master, bought: &[Id<Product>]) {
+        for item in self.0.iter().flat_map(|lists| &lists.items) {
+            item.named_product(master, |_| false);
+            if let Some(listed) = item.product {
+                master.products.by_id(listed);
+                if bought.contains(&listed) {
+                    products::with_children(master, listed);
+                }
+            }
+        }
     }
 
     /// `bought` has an amount in stock units for each line.
@@ -55,7 +71,15 @@ impl Ticking {
             // What has ticked on one list is not bought for the next as well.
             let mut unspent = bought.to_vec();
             unspent.retain(|(product, _)| !ticked.is_by(product.id));
-            let items: Vec<Item> = lists.on(list.id).cloned().collect();
+            // "Oil" on the hardware store's list is no olive oil, nor is "basil", noted "seeds", a herb.
+            let may_be_meant = |item: &&Item| {
+                let is_it =
+                    |product: &Product| names::same_words(&product.name, item.text_parts().0);
+                list.id == lists.chosen
+                    || item.product.is_some()
+                    || (item.remark().is_none() && item.named_product(master, is_it).is_some())
+            };
+            let items: Vec<Item> = lists.on(list.id).filter(may_be_meant).cloned().collect();
             let ticks = Ticks::of(master, &items, &unspent);
             for (item, listed) in ticks.items {
                 let what = format!("tick off shopping item #{item}");

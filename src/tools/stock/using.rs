@@ -44,6 +44,12 @@ pub struct Taking<'a> {
 }
 
 impl Line {
+    /// Looks at what it is sure to need, so that this is read beside its product.
+    pub fn look(&self, master: &Master) {
+        self.location.iter().for_each(|_| master.locations.want());
+        self.only.iter().for_each(|_| master.clock.want());
+    }
+
     /// Takes it off the shelf.
     pub fn resolve<'a>(
         &self,

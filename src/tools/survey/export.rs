@@ -70,10 +70,12 @@ impl Export {
         if self.from.is_some() || self.to.is_some() {
             return Err(invalid("from and to are only for the calendar."));
         }
+        home.narrow();
         let (format, (list, items)) =
             (self.format.unwrap_or(Format::Text), home.list(self.list.as_deref()).await?);
         let open = home
             .work_out(|master| {
+                shopping::look_at(master, &items);
                 Ok(shopping::by_group(master, items.iter().filter(|it| !it.is_done)))
             })
             .await?;

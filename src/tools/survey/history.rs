@@ -5,7 +5,7 @@ use crate::catalog::routes::stock_journal;
 use crate::grocy::columns::{
     BOOKED_AT, BOOKING_KIND, ID, PRODUCT, TRACKED_AT, TRANSACTION, UNDONE,
 };
-use crate::grocy::{Query, journal_of};
+use crate::grocy::{Days, Query, RowsOfDays, journal_of};
 use crate::model::Table;
 use crate::model::chores::{Duty, DutyKind, Execution};
 use crate::model::prices::Price;
@@ -66,8 +66,6 @@ impl Action {
     }
 }
 
-type Days = (Option<Date>, Option<Date>);
-
 #[derive(Serialize)]
 struct StockRow {
     date: Option<Date>,
@@ -106,7 +104,15 @@ impl ReadTool for History {
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {
         let page = home.notes().check(self.paging.start());
-        let days = home.work_out(|master| self.days(master)).await?;
+        home.narrow();
+        let days = |master: &mut Master| {
+            if matches!(self.kind, None | Some(Journal::Stock)) {
+                master.units.want();
+                self.name.iter().for_each(|name| _ = products::peek(master, name));
+            }
+            self.days(master)
+        };
+        let days = home.work_out(days).await?;
         let page = page.ok_or_else(|| home.notes().refusal())?;
         match self.kind.unwrap_or(Journal::Stock) {
             Journal::Stock => self.stock(home, page, days).await,
@@ -141,10 +147,9 @@ impl History {
     }
 
     /// The rows asked for, undone ones too, and what undos have marked among them.
-    async fn stock_query(&self, home: &mut Home<'_>, from: Option<Date>) -> Result<(Query, Mark)> {
+    async fn stock_rows(&self, home: &mut Home<'_>, days: Days) -> Result<(RowsOfDays, Mark)> {
         let mut query = stock_journal();
         if let Some(name) = &self.name {
-            home.read(|it| [&it.products]).await?;
             let family = |master: &mut Master| {
                 let product = products::find(master, name)?.product;
                 Ok(match product.holds_no_stock {
@@ -158,7 +163,7 @@ impl History {
             })?;
         }
         // A row's own day is never much after it was booked, but a receipt's can be long before.
-        if let Some(day_before) = from.and_then(|from| from.yesterday().ok()) {
+        if let Some(day_before) = days.0.and_then(|from| from.yesterday().ok()) {
             query = query.filter(BOOKED_AT, ">=", day_before);
         }
         let with_marks = query.clone();
@@ -170,9 +175,13 @@ impl History {
             }
             query = query.is(TRANSACTION, transaction.to_lowercase());
         }
-        let grocy = home.grocy;
-        together!(marks = grocy.marks(with_marks), _read = home.read(|it| [&it.units]));
-        Ok((query.newest_first(), marks))
+        let today = days.1.map_or(Date::MIN, |_| home.master().clock.today());
+        together!(
+            marks = home.grocy.marks(with_marks),
+            rows =
+                home.grocy.rows_of_days(query.newest_first(), days, today, self.group_by.is_some())
+        );
+        Ok((rows, marks))
     }
 
     async fn stock(
@@ -181,7 +190,7 @@ impl History {
         mut page: Page,
         (from, to): Days,
     ) -> Result<Listing> {
-        let (grocy, (query, marks)) = (home.grocy, self.stock_query(home, from).await?);
+        let (grocy, (rows, marks)) = (home.grocy, self.stock_rows(home, (from, to)).await?);
         // A row with no day sorts before every day.
         let days: RangeInclusive<Option<Date>> = from..=to.or(Some(Date::MAX));
         let store = |master: &mut Master| {
@@ -194,8 +203,11 @@ impl History {
                 && self.action.is_none_or(|it| row.action().starts_with(it.words().1))
         };
         if let Some(group_by) = self.group_by {
-            return totals::list(home, (query, marks), is_wanted, group_by, page).await;
+            let is_short = from.zip(to).is_some_and(|(from, to)| (to - from).get_days() < 31);
+            return totals::list(home, (rows, marks, is_short), is_wanted, group_by, page).await;
         }
+        let RowsOfDays { mut late, rest: query } = rows;
+        late.reverse();
         let (mut to_skip, wanted, mut rows) = (page.take_offset(), page.rows_wanted(), Vec::new());
         let mut query = standing(query);
         if let Some(action) = self.action.or(store.map(|_| Action::Bought)) {
@@ -205,24 +217,27 @@ impl History {
             let skipped = if marks.undone.is_empty() { std::mem::take(&mut to_skip) } else { 0 };
             query = query.skip(skipped).page_size(to_skip + wanted);
         }
-        let collect = |row: Booking| {
-            match Some(row).filter(|row| marks.lets_stand(row) && is_wanted(row)) {
+        let mut offer = |row: Booking| {
+            let has_room = rows.len() < wanted;
+            match Some(row).filter(|row| has_room && marks.lets_stand(row) && is_wanted(row)) {
                 Some(_) if to_skip > 0 => to_skip -= 1,
                 row => rows.extend(row),
             }
             if rows.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
+        let merge = |row: Booking| {
+            while let Some(newer) = late.pop_if(|it| it.id > row.id) {
+                offer(newer)?;
+            }
+            offer(row)
+        };
         together!(
-            _scanned = grocy.scan(query, collect),
+            _scanned = grocy.scan(query, merge),
             _read = home.read(|it| [&it.locations, &it.stores])
         );
-        // A page names few products, and a long journal has many pages.
-        let ids: Vec<_> = rows.iter().map(|row| row.product).collect();
-        let products =
-            Table::new("product", grocy.among(catalog::PRODUCTS.rows(), ID, &ids).await?);
+        let _ = late.into_iter().rev().try_for_each(offer);
         let shown = home.work_out(|master| {
-            let master = Master { products: products.clone().into(), ..master.clone() };
-            Ok(rows.iter().map(|row| stock_row(&master, row)).collect::<Vec<_>>())
+            Ok(rows.iter().map(|row| stock_row(master, row)).collect::<Vec<_>>())
         });
         Ok(page.fill(shown.await?, |row| row))
     }
@@ -234,11 +249,14 @@ impl History {
         (from, to): Days,
         kind: DutyKind,
     ) -> Result<Listing> {
-        let duties =
-            Table::new(kind.word(), home.grocy.duties(kind, None).await?).noting(&home.notes());
-        if kind == DutyKind::Chore {
-            home.read(|it| [&it.people]).await?;
-        }
+        let grocy = home.grocy;
+        let people = |master: &Master| {
+            if kind == DutyKind::Chore {
+                master.people.want();
+            }
+        };
+        together!(duties = grocy.duties(kind, None), _read = home.look(people));
+        let duties = Table::new(kind.word(), duties).noting(&home.notes());
         let (journal, column) = journal_of(kind);
         let mut query = standing(journal);
         if let Some(name) = &self.name {
@@ -247,9 +265,16 @@ impl History {
         if let Some(from) = from {
             query = query.filter(TRACKED_AT, ">=", from);
         }
-        // Grocy cannot ask for either of two columns, and a row may be logged ahead of its day.
-        if to.is_none() {
-            query = query.skip(page.take_offset()).page_size(page.rows_wanted());
+        match to.map(|to| to.tomorrow().unwrap_or(to)) {
+            None => query = query.skip(page.take_offset()).page_size(page.rows_wanted()),
+            // Grocy cannot ask for either of two columns, and a row may be logged ahead of its day.
+            Some(end) => {
+                let newest =
+                    |column| grocy.first::<Execution>(query.clone().filter(column, "<", end));
+                together!(by_time = newest(TRACKED_AT), by_booking = newest(BOOKED_AT));
+                let newest = by_time.into_iter().chain(by_booking).map(|row| row.id).max();
+                query = query.filter(ID, "<=", newest.unwrap_or_default());
+            }
         }
         let people = &home.master().people;
         let shown = |row: &Execution| DutyRow {

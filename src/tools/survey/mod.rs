@@ -7,3 +7,4 @@ pub mod household;
 mod list_document;
 pub mod overview;
 mod totals;
+mod watched_stock;

@@ -1,3 +1,4 @@
+use super::watched_stock::{Front, Watched};
 use crate::model::Features;
 use crate::model::chores::{Due, Duty, DutyKind};
 use crate::model::forecast::{RunOut, Usage};
@@ -7,6 +8,7 @@ use crate::tools::prelude::*;
 
 /// Shared among the groups that have anything to say.
 const CHARACTERS: usize = 15_000;
+const SHORTEST_LINE: usize = 60;
 const WEEK: i64 = 7;
 
 #[derive(Deserialize, JsonSchema)]
@@ -86,11 +88,35 @@ impl ReadTool for Overview {
     type Answer = Attention;
 
     async fn read(&self, home: &mut Home<'_>) -> Result<Attention> {
-        home.read(|it| [&it.clock, &it.features]).await?;
+        let (grocy, asks_for_stock) = (home.grocy, self.asks_for(Area::Stock));
+        let look = |master: &Master| {
+            [&master.clock as &dyn Demand, &master.features].into_iter().for_each(Demand::want);
+            if asks_for_stock {
+                master.settings.due_soon_days.want();
+            }
+        };
+        let front =
+            async { if asks_for_stock { Front::read(grocy).await.map(Some) } else { Ok(None) } };
+        together!(_read = home.look(look), front = front);
         let (from, to) =
             home.work_out(|it| it.clock.range(self.from.as_deref(), self.to.as_deref(), 0)).await?;
-        let (grocy, today) = (home.grocy, home.master().clock.today());
-        let areas = self.areas(home.master());
+        let (today, areas) = (home.master().clock.today(), self.areas(home.master()));
+        let front = front.filter(|_| areas.contains(&Area::Stock));
+        if !front.as_ref().is_some_and(Front::is_of_a_small_household) {
+            home.narrow();
+        }
+        let week = to.max(home.master().clock.in_days(WEEK));
+        let front = front.map(|front| (front, horizon(home.master(), to)));
+        let look = |master: &Master| {
+            if areas.contains(&Area::Stock) {
+                master.units.want();
+                master.products.at_hand();
+            }
+        };
+        let survey = async {
+            let Some((front, horizon)) = front else { return Ok(None) };
+            Result::Ok(Some((front.survey(grocy, horizon, week).await?, horizon)))
+        };
         let duties = async |area, kind| {
             Result::Ok(duty_lines(
                 kind,
@@ -100,38 +126,33 @@ impl ReadTool for Overview {
             ))
         };
         together!(
-            _read = if_among(
-                &areas,
-                Area::Stock,
-                home.read(|it| [&it.products, &it.units, &it.settings.due_soon_days])
-            ),
-            shelf = if_among(&areas, Area::Stock, async { grocy.whole_shelf().await.map(Some) }),
+            survey = survey,
+            _read = home.look(look),
             chores = duties(Area::Chores, DutyKind::Chore),
             tasks = duties(Area::Tasks, DutyKind::Task),
             batteries = duties(Area::Batteries, DutyKind::Battery),
             meals = if_among(&areas, Area::Meals, grocy.meals_between(from, to)),
         );
-        let week = to.max(home.master().clock.in_days(WEEK));
-        let usage = match &shelf {
-            Some(shelf) => home.usage_of_the_scarce(shelf, week).await?,
-            None => Usage::default(),
+        let planned = |master: &Master| meals.iter().map(|it| it.shown(master)).collect::<Vec<_>>();
+        let others = [chores.len(), tasks.len(), batteries.len(), meals.len()];
+        let most =
+            CHARACTERS / SHORTEST_LINE / (1 + others.iter().filter(|it| **it > 0).count()) + 1;
+        let watched = match survey {
+            Some((survey, horizon)) => {
+                Some(survey.complete(home, (horizon, most), |it| drop(planned(it))).await?)
+            }
+            None => None,
         };
         let lines = |master: &mut Master| {
-            let stock = shelf
-                .as_ref()
-                .map(|shelf| {
-                    stock_lines(master, shelf, to, running_out(master, shelf, &usage, week))
-                })
-                .unwrap_or_default();
-            Ok((stock, meals.iter().map(|meal| meal.shown(master)).collect::<Vec<_>>()))
+            let stock = watched.as_ref().map(|it| stock_lines(master, it, to, week));
+            Ok((stock.unwrap_or_default(), planned(master)))
         };
         let (stock, meals) = home.work_out(lines).await?;
-        let sizes = stock.iter().map(Vec::len).chain([
-            chores.len(),
-            tasks.len(),
-            batteries.len(),
-            meals.len(),
-        ]);
+        if watched.is_some_and(|it| it.usage.is_rough) {
+            home.notes()
+                .warn("running_out is a quick estimate here. report run_out has the full one.");
+        }
+        let sizes = stock.iter().map(Vec::len).chain(others);
         let room = CHARACTERS / sizes.filter(|size| *size > 0).count().max(1);
         let [expired, overdue, due_soon, low, running_out] =
             stock.map(|lines| group_within(room, lines));
@@ -152,12 +173,14 @@ impl ReadTool for Overview {
 }
 
 impl Overview {
+    fn asks_for(&self, area: Area) -> bool {
+        self.include.is_empty() || self.include.contains(&area)
+    }
+
     /// Those asked for that this Grocy has switched on.
     fn areas(&self, master: &Master) -> Vec<Area> {
         let mut areas = vec![Area::Stock, Area::Chores, Area::Tasks, Area::Batteries, Area::Meals];
-        areas.retain(|area| {
-            area.is_on(&master.features) && (self.include.is_empty() || self.include.contains(area))
-        });
+        areas.retain(|area| area.is_on(&master.features) && self.asks_for(*area));
         if self.include.iter().any(|area| !areas.contains(area)) {
             master.notes.warn("What this Grocy has switched off is left out.");
         }
@@ -186,18 +209,17 @@ fn running_out(master: &Master, shelf: &Shelf, usage: &Usage, day: Date) -> Vec<
     lines
 }
 
-/// What is expired, overdue, due soon, low and running out.
-fn stock_lines(
-    master: &Master,
-    shelf: &Shelf,
-    to: Date,
-    running_out: Vec<StockLine>,
-) -> [Vec<StockLine>; 5] {
+fn horizon(master: &Master, to: Date) -> Horizon {
     let horizon = Horizon::of(master);
-    let horizon = Horizon { soon: horizon.soon.max(to), ..horizon };
+    Horizon { soon: horizon.soon.max(to), ..horizon }
+}
+
+/// What is expired, overdue, due soon, low and running out.
+fn stock_lines(master: &Master, watched: &Watched, to: Date, week: Date) -> [Vec<StockLine>; 5] {
+    let (Watched { due, shelf, usage }, horizon) = (watched, horizon(master, to));
     let lines = |wanted: Freshness| {
         let line = |product: &Product| {
-            let entries: Vec<_> = shelf
+            let entries: Vec<_> = due
                 .entries(product.id)
                 .filter(|it| horizon.freshness(product, it) == wanted)
                 .collect();
@@ -213,7 +235,8 @@ fn stock_lines(
                 run_out: None,
             })
         };
-        let mut lines: Vec<StockLine> = master.products.current().filter_map(line).collect();
+        let mut lines: Vec<StockLine> =
+            master.products.at_hand().current().filter_map(line).collect();
         // With due dates switched off, Grocy's pages book everything as due at once.
         lines.retain(|_| !master.features.ignores_due_dates);
         lines.order_by(|line| line.due);
@@ -231,7 +254,7 @@ fn stock_lines(
         lines(Freshness::Overdue),
         lines(Freshness::DueSoon),
         low.collect(),
-        running_out,
+        running_out(master, shelf, usage, week),
     ]
 }
 

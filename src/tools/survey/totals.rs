@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use crate::grocy::Query;
+use crate::grocy::RowsOfDays;
 use crate::model::prices;
 use crate::model::stock::totals::{Amounts, Sums, Totals};
 use crate::model::stock::undo::Mark;
@@ -31,23 +31,34 @@ enum Sum {
     ByUnit(BTreeMap<String, Exact>),
 }
 
-/// Months newest first; the others by what was spent.
+/// Months newest first; the others by what was spent. The rows of a period that `is_short` fit
+/// into memory, so that only their products need be read.
 pub async fn list(
     home: &mut Home<'_>,
-    (query, marks): (Query, Mark),
+    (RowsOfDays { late: mut held, rest }, marks, is_short): (RowsOfDays, Mark, bool),
     counts: impl Fn(&Booking) -> bool + Send + Sync,
     group_by: GroupBy,
     page: Page,
 ) -> Result<Listing> {
-    home.read(|it| [&it.products, &it.units]).await?;
+    let grocy = home.grocy;
+    if is_short {
+        held.extend(grocy.all::<Booking>(rest.clone()).await?);
+        home.look(|master| held.iter().for_each(|row| _ = master.products.by_id(row.product)))
+            .await?;
+    } else {
+        home.read(|it| [&it.products]).await?;
+    }
     let key =
         |row: &Booking, product: Option<&Product>| counts(row).then(|| group_by.key(row, product));
     let (mut totals, master) = (Totals::new(marks), home.master());
+    held.into_iter().for_each(|row| totals.add(master, row, key));
     let add = |row| {
         totals.add(master, row, key);
         ControlFlow::Continue(())
     };
-    home.grocy.scan(query, add).await?;
+    if !is_short {
+        grocy.scan(rest.abreast(), add).await?;
+    }
     let mut rows: Vec<_> = totals.sums.into_iter().collect();
     match group_by {
         GroupBy::Month => rows.reverse(),

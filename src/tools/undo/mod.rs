@@ -41,6 +41,10 @@ impl WriteTool for Undo {
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Undone>> {
         let (handle, grocy) = (Handle::parse(&self.handle)?, home.grocy);
+        // Putting rows back looks through whole tables for what uses them.
+        if !handle.has(Part::Change) && !handle.has(Part::New) {
+            home.narrow();
+        }
         together!(
             stock = StockUndo::of(home, &handle),
             tracked = Untracking::standing(grocy, &handle)

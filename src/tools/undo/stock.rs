@@ -33,7 +33,7 @@ impl StockUndo {
         }
         together!(
             named = grocy.among::<Booking, _>(stock_journal(), columns::ID, &ids),
-            _read = home.read(|it| [&it.products, &it.units])
+            _read = home.read(|it| [&it.units])
         );
         // The bookings of a new product go with it, when its line is undone.
         if named.len() < ids.len() && !handle.has(Part::New) {
@@ -45,7 +45,9 @@ impl StockUndo {
         let mut products: Vec<_> = standing().map(|row| row.product).collect();
         products.order_by(|it| *it);
         products.dedup();
-        let mut past = grocy.past(&products, first).await?;
+        let look = |master: &Master| products.iter().for_each(|it| _ = master.products.by_id(*it));
+        together!(past = grocy.past(&products, first), _read = home.look(look));
+        let mut past = past;
         home.memory.inspect(|memory| memory.fill_in(&mut past.rows));
         let named: Runs = ids.into_iter().collect();
         let reversals = home.work_out(|master| {

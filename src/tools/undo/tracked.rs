@@ -46,8 +46,9 @@ impl Untracking {
                 };
                 let mut follow_up = FollowUp::default();
                 if kind == DutyKind::Chore && FollowUp::needs_journal(&duty, cleared) {
-                    let book =
-                        Logbook { journal: grocy.executions(&duty).await?, duty: duty.clone() };
+                    let first = ids.iter().copied().min().unwrap_or(logged.id);
+                    let journal = grocy.executions_around(&duty, first).await?;
+                    let book = Logbook { journal, duty: duty.clone() };
                     follow_up = FollowUp::after_undoing(&book, &logged, &ids, cleared);
                 }
                 standing.push(Self { duty, logged, follow_up });

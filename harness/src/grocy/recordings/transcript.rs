@@ -20,6 +20,11 @@ const CONTINUED: &str = "    ";
 const LONGEST_ANSWER_LINE: usize = 120;
 const LONGEST_LABEL: usize = 1_000;
 const LONGEST_PARSED: usize = 100_000;
+/// What thousands of requests have in common, and what stands for it.
+const REFRAINS: [(&str, &str); 2] = [
+    ("order=id&limit=500", "…"),
+    ("a|b|c|d|e|f|g|h|i|j|k|l|m|n|o|p|q|r|s|t|u|v|w|x|y|z|0|1|2|3|4|5|6|7|8|9", "a…9"),
+];
 
 static STRING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""((?:[^"\\]|\\.)*)""#).expect("a pattern"));
@@ -62,6 +67,8 @@ pub fn request_of(exchange: &Exchange) -> String {
         Err(_) => stand_in(&exchange.body),
     };
     let path = percent_encoding::percent_decode_str(&exchange.path).decode_utf8_lossy();
+    let path =
+        REFRAINS.iter().fold(path.into_owned(), |path, (long, short)| path.replace(long, short));
     one_line(&format!("{} {path}{who} {body}", exchange.method))
 }
 

@@ -76,6 +76,7 @@ pub const TOPIC: Topic = Topic {
         ("packs to buy", "buy/amount"),
         ("pack", "buy/unit"),
         ("open items", "open"),
+        ("number left", "left"),
         ("meal closed", "meal_done"),
     ],
     lists: &[

@@ -1,0 +1,82 @@
+//! Reading when, where and for how much some products were last bought.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+
+use super::columns::{BOOKED_AT, ID, PRICE, PRODUCT};
+use super::{Query, Reader, arrivals, together};
+use crate::model::Product;
+use crate::model::prices::LastBought;
+use crate::model::stock::{Booking, Standing};
+use crate::problem::Result;
+use crate::values::{Id, Order};
+
+impl Reader<'_> {
+    /// `with_price` goes on past purchases that have none.
+    pub async fn last_bought(
+        self,
+        products: &[Id<Product>],
+        with_price: bool,
+    ) -> Result<LastBought> {
+        let (mut last, mut products) = (LastBought::default(), products.to_vec());
+        products.retain(|product| !product.is_planned());
+        products.order_by(|it| *it);
+        products.dedup();
+        for products in products.chunks(Query::MOST_IDS) {
+            self.add_last_bought(&mut last, products.to_vec(), with_price).await?;
+        }
+        Ok(last)
+    }
+
+    /// Each page is only of the products that the pages before left `open`.
+    async fn add_last_bought(
+        self,
+        last: &mut LastBought,
+        mut open: Vec<Id<Product>>,
+        with_price: bool,
+    ) -> Result<()> {
+        let (mut standing, mut per_product) = (Standing::default(), 2);
+        let mut passed: BTreeMap<Id<Product>, Id<Booking>> = BTreeMap::new();
+        while !open.is_empty() {
+            // Of one that has a purchase already, only rows booked since its day can be later.
+            let (dated, undated): (Vec<_>, Vec<_>) =
+                open.iter().partition(|it| last.day(**it, with_price).is_some());
+            let since = dated.iter().filter_map(|it| last.day(*it, with_price)).min().flatten();
+            let read = async |products: &[Id<Product>], since: Option<Date>| {
+                let size = (1 + per_product * products.len()).min(500);
+                let before = products.iter().filter_map(|it| passed.get(it)).max();
+                let mut page = arrivals().newest_first().at_most(size);
+                page = before.into_iter().fold(page, |page, id| page.filter(ID, "<", id));
+                page = since.into_iter().fold(page, |page, day| page.filter(BOOKED_AT, ">=", day));
+                Result::Ok((self.among::<Booking, _>(page, PRODUCT, products).await?, size))
+            };
+            // A household that keeps no prices would otherwise be searched to its first day.
+            let priced = arrivals().filter(PRICE, ">", 0).at_most(1);
+            let unpriced = if with_price && !passed.is_empty() { undated.as_slice() } else { &[] };
+            together!(
+                recent = read(&dated, since),
+                any = read(&undated, None),
+                priced = self.among::<Booking, _>(priced, PRODUCT, unpriced)
+            );
+            let has_no_prices = !unpriced.is_empty() && priced.is_empty();
+            let pages = [(dated, recent, with_price), (undated, any, with_price && !has_no_prices)];
+            open.clear();
+            for (products, (rows, size), with_price) in pages {
+                let end = rows.get(size - 1).map(|row| (row.id, row.booked_at.map(|it| it.date())));
+                let is_new = |row: &Booking| passed.get(&row.product).is_none_or(|id| row.id < *id);
+                let standing = rows.into_iter().filter(is_new).filter_map(|row| standing.pass(row));
+                standing.for_each(|row| last.add(&row));
+                let Some((id, booked)) = end else { continue };
+                for product in
+                    products.into_iter().filter(|it| !last.is_settled(*it, with_price, booked))
+                {
+                    passed.insert(product, passed.get(&product).map_or(id, |old| id.min(*old)));
+                    open.push(product);
+                }
+            }
+            per_product = (per_product * 3).min(500);
+        }
+        Ok(())
+    }
+}
