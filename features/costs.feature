@@ -36,6 +36,11 @@ Feature: Cost follows the question, not the years
     And there is one stock entry of #8, with an amount of 1
     And there is one stock entry of #9, with an amount of 5
 
+  Scenario: A proxy that will not pass a pattern on only makes the call read more
+    Given the proxy answers every "name%C2%A7" with a login page
+    When I use 1 milk
+    Then it is done
+
   Scenario: A done task of the very name still comes before an open one that is like it
     Given I have created a task "Call"
     And I have finished the task "Call"

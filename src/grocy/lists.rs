@@ -6,7 +6,7 @@ use super::{Home, Query, Reader, Row, not_done, together};
 use crate::catalog::SHOPPING_ITEMS;
 use crate::model::kinds::List;
 use crate::model::shopping::{self, Item, Lists};
-use crate::model::{Demand, Label, Master, names};
+use crate::model::{Demand, Label, Master, Product, names};
 use crate::problem::Result;
 use crate::values::{Id, Order};
 
@@ -15,6 +15,12 @@ type Sought<'a> = (&'a str, Option<bool>);
 
 fn ticked() -> Query {
     SHOPPING_ITEMS.rows().is(DONE, 1)
+}
+
+/// An id in a reference is the item's own.
+fn product_named(master: &Master, reference: &str) -> Option<Id<Product>> {
+    let name = Some(reference).filter(|it| names::explicit_id::<()>(it).is_none())?;
+    Some(master.products.by_id_or_name(name).ok()??.id)
 }
 
 impl Reader<'_> {
@@ -81,8 +87,9 @@ impl Home<'_> {
         sought: &[Sought<'_>],
     ) -> Result<Lists> {
         self.narrow();
-        let names =
-            |master: &Master| sought.iter().for_each(|(it, _)| _ = master.products.namesakes(it));
+        let names = |master: &Master| {
+            sought.iter().for_each(|(reference, _)| _ = product_named(master, reference))
+        };
         self.open_lists(reference, names).await
     }
 
@@ -100,11 +107,10 @@ impl Home<'_> {
         let open_ones = |master: &mut Master| {
             let (mut references, mut products) = (Vec::new(), Vec::new());
             for (reference, marking) in sought {
-                let namesakes = master.products.namesakes(reference).into_iter().map(|it| it.id);
-                let namesakes: Vec<_> = namesakes.collect();
-                if !lists.has_open(reference, &namesakes) || *marking == Some(false) {
+                let named = product_named(master, reference);
+                if !lists.has_open(reference, named) || *marking == Some(false) {
                     references.push(*reference);
-                    products.extend(namesakes);
+                    products.extend(master.products.namesakes(reference).iter().map(|it| it.id));
                 }
             }
             Ok((references, products))

@@ -14,7 +14,7 @@ use crate::model::kinds::Person;
 use crate::model::kitchen::{Meal, Recipe};
 use crate::model::stock::{Booking, Shelf};
 use crate::model::{Label, Part, Product, Unit, names};
-use crate::problem::Result;
+use crate::problem::{Code, Result};
 use crate::values::{Exact, Id, Order};
 
 /// Runs independent reads in parallel and binds each result. All of them finish even if one
@@ -26,6 +26,8 @@ macro_rules! together {
     };
 }
 pub(crate) use together;
+
+const REFUSALS: [Code; 3] = [Code::Forbidden, Code::GrocyError, Code::InvalidResponse];
 
 #[derive(Clone, Copy)]
 pub struct Reader<'a>(pub(super) &'a Client);
@@ -105,7 +107,11 @@ impl<'a> Reader<'a> {
         let read = async |(pattern, names): (String, usize)| {
             let (most, column) = (100 + 10 * names, Column::<String>::named(column));
             let rows = self.all(query.clone().filter(column, "§", pattern).at_most(most)).await;
-            rows.map(|rows: Vec<Row>| Some(rows).filter(|rows| rows.len() < most))
+            match rows {
+                // A firewall in front of Grocy can take a pattern for an attack.
+                Err(it) if REFUSALS.contains(&it.code) => Ok(None),
+                rows => rows.map(|rows: Vec<Row>| Some(rows).filter(|rows| rows.len() < most)),
+            }
         };
         let reads = join_all(patterns.into_iter().map(read).collect::<Vec<_>>()).await;
         Ok(reads.into_iter().collect::<Result<Option<Vec<_>>>>()?.map(|rows| rows.concat()))

@@ -49,11 +49,11 @@ impl Lists {
         self.items.iter().filter(move |item| item.list == list)
     }
 
-    /// Whether an open item on the chosen list has that id or text, or is one of these products.
-    pub fn has_open(&self, reference: &str, products: &[Id<Product>]) -> bool {
+    /// Whether an open item on the chosen list has that id or text, or is that product.
+    pub fn has_open(&self, reference: &str, product: Option<Id<Product>>) -> bool {
         let is_it = |item: &Item| match (names::explicit_id(reference), item.product) {
             (Some(id), _) => item.id == id,
-            (None, Some(product)) => products.contains(&product),
+            (None, Some(_)) => item.product == product,
             (None, None) => names::fold(item.text_parts().0) == names::fold(reference),
         };
         self.on(self.chosen).any(|item| !item.is_done && is_it(item))
