@@ -23,6 +23,14 @@ fn product_named(master: &Master, reference: &str) -> Option<Id<Product>> {
     Some(master.products.by_id_or_name(name).ok()??.id)
 }
 
+/// How many more there are up to the id `end`, if they go on as densely. One gap may be chance.
+fn rows_until(items: &[Item], end: i64) -> usize {
+    let ids: Vec<i64> = items.iter().filter_map(|item| item.id.number()).collect();
+    let gaps = || ids.iter().zip(ids.iter().skip(1)).map(|(one, next)| (next - one) as f64);
+    let usual = (gaps().sum::<f64>() - gaps().fold(0.0, f64::max)) / (ids.len() as f64 - 2.0);
+    ((end - ids.last().unwrap_or(&end)) as f64 / usual) as usize
+}
+
 impl Reader<'_> {
     /// Of all lists.
     pub async fn open_items(self) -> Result<Vec<Item>> {
@@ -35,17 +43,15 @@ impl Reader<'_> {
         let window = |offset, size| self.all::<Item>(rows.clone().skip(offset).at_most(size));
         let mut size = 20;
         together!(first = window(0, size), last = self.first::<Item>(rows.clone().newest_first()));
-        let number = |item: Option<&Item>| item.and_then(|it| it.id.number()).unwrap_or_default();
-        let (start, end) = (number(first.first()), number(last.as_ref()));
+        let end = last.and_then(|item| item.id.number()).unwrap_or_default();
         let (mut found, mut offset, mut least, mut most) = (first, 0, 0, None);
         while found.len() == size || (found.is_empty() && offset > least) {
             match found.is_empty() {
                 true => most = Some(offset),
                 false => least = offset + size,
             }
-            let reached = number(found.last());
-            let by_ids = least as f64 * (end - start + 1) as f64 / (reached - start + 1) as f64;
-            let guess = most.map_or(by_ids as usize, |most| least.midpoint(most));
+            let guess =
+                most.map_or_else(|| least + rows_until(&found, end), |it| least.midpoint(it));
             size = (size * 2).min(500);
             offset = guess.saturating_sub(size / 2).max(least);
             found = window(offset, size).await?;
