@@ -13,23 +13,23 @@ Feature: Doctor finds the broken rung and gives its remedy
     Then doctor's <rung> check <verdict>, advising "<remedy>"
 
     Examples:
-      | trouble                                                                                       | rung          | verdict | remedy                      |
-      | the session bus is gone                                                                       | session_bus   | fails   | desktop login               |
-      | the preference file holds {"provider": "gnome"}                                               | provider      | fails   | Start it                    |
-      | nothing is set up yet                                                                         | provider      | fails   | hermes-grocy-mcp setup      |
-      | the wallet is locked                                                                          | lock          | fails   | Unlock it                   |
-      | the profile has {"protection": null}                                                          | protection    | warns   | needs a password            |
-      | the wallet has lost the profile                                                               | profile       | fails   | hermes-grocy-mcp setup      |
-      | Grocy refuses connections                                                                     | api_reached   | fails   | Check that it is running    |
-      | the proxy answers every "GET" with a redirect                                                 | api_reached   | fails   | let /api through            |
-      | the profile has {"api_key": "revoked"}                                                        | key_accepted  | fails   | Manage API keys             |
-      | the proxy answers every "/system/info" with {"grocy_version": {"Version": "3.3.2"}}           | grocy_version | fails   | Upgrade Grocy               |
-      | the proxy answers every "/system/info" with {"grocy_version": {"Version": "9.0.0"}}           | grocy_version | warns   | Check your first bookings   |
-      | Grocy's database was changed by: DELETE FROM migrations WHERE migration > 250                 | migration     | fails   | start page in a browser     |
-      | the proxy answers every "/system/time" with {"time_local_sqlite3": "2020-01-01 00:00:00"}     | clock         | fails   | Set the same zone           |
-      | the proxy answers every "/system/time" with {"time_utc": "2020-01-01 00:00:00"}               | clock         | warns   | Set the one that is wrong   |
-      | the session bus is somewhere that only DBUS_SESSION_BUS_ADDRESS names                         | mcp_handshake | fails   | $XDG_RUNTIME_DIR/bus        |
-      | the profile has {}                                                                            | hermes_entry  | warns   | print-config --format json  |
+      | trouble                                                                                                | rung          | verdict | remedy                     |
+      | the session bus is gone                                                                                | session_bus   | fails   | desktop login              |
+      | the preference file holds {"provider": "gnome"}                                                        | provider      | fails   | Start it                   |
+      | nothing is set up yet                                                                                  | provider      | fails   | hermes-grocy-mcp setup     |
+      | the wallet is locked                                                                                   | lock          | fails   | Unlock it                  |
+      | the profile has {"protection": null}                                                                   | protection    | warns   | needs a password           |
+      | the wallet has lost the profile                                                                        | profile       | fails   | hermes-grocy-mcp setup     |
+      | Grocy refuses connections                                                                              | api_reached   | fails   | Check that it is running   |
+      | the proxy answers every "GET" with a redirect                                                          | api_reached   | fails   | let /api through           |
+      | the profile has {"api_key": "revoked"}                                                                 | key_accepted  | fails   | Manage API keys            |
+      | the proxy answers every "/system/info" with {"grocy_version": {"Version": "3.3.2"}}                    | grocy_version | fails   | Upgrade Grocy              |
+      | the proxy answers every "/system/info" with {"grocy_version": {"Version": "9.0.0"}, "db_version": 300} | grocy_version | warns   | Check your first bookings  |
+      | Grocy's database was changed by: DELETE FROM migrations WHERE migration > 250                          | migration     | fails   | start page in a browser    |
+      | the proxy answers every "/system/time" with {"time_local_sqlite3": "2020-01-01 00:00:00"}              | clock         | fails   | Set the same zone          |
+      | the proxy answers every "/system/time" with {"time_utc": "2020-01-01 00:00:00"}                        | clock         | warns   | Set the one that is wrong  |
+      | the session bus is somewhere that only DBUS_SESSION_BUS_ADDRESS names                                  | mcp_handshake | fails   | $XDG_RUNTIME_DIR/bus       |
+      | the profile has {}                                                                                     | hermes_entry  | warns   | print-config --format json |
 
   @tls
   Scenario: An unknown authority fails the TLS rung
