@@ -1,5 +1,6 @@
 //! The only code that speaks HTTP: one destination, one key header, fixed limits, no retries.
 
+mod abreast;
 mod base;
 mod certificate;
 mod failure;
@@ -18,6 +19,7 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
+pub use abreast::abreast;
 pub use base::ApiBase;
 pub use certificate::{Fingerprint, Presented};
 pub use failure::{WriteFailure, not_grocy};

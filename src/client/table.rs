@@ -3,11 +3,9 @@
 use std::fmt::Display;
 use std::ops::ControlFlow;
 
-use futures_util::future::join_all;
-
-use super::{Client, Column, LARGEST_TEXT, PARALLEL_READS, Request, Row, failure};
+use super::{Client, Column, LARGEST_TEXT, PARALLEL_READS, Request, Row, abreast, failure};
 use crate::problem::{Code, Result};
-use crate::values::Id;
+use crate::values::{Id, Order};
 
 const FULL_PAGE: usize = 500;
 /// For [`Query::at_most`]. That many journal rows are half a megabyte.
@@ -54,7 +52,7 @@ impl Query {
         keys.retain(|key| {
             !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
         });
-        keys.sort();
+        keys.order_by(Clone::clone);
         keys.dedup();
         let column = || Column::<String>::named(column);
         let query = |chunk: &[String]| match chunk {
@@ -128,7 +126,7 @@ impl Client {
             let stretches = stretches(passed, stride.take());
             // Replies wait as bytes, which take a fifth of the memory of their rows.
             let read = |it: &Stretch| self.read(query.page(*it, size.min(left)), LARGEST_TEXT);
-            let bodies = join_all(stretches.iter().map(read)).await;
+            let bodies = abreast(stretches.iter().map(read).collect()).await;
             for ((_, until), body) in stretches.into_iter().zip(bodies) {
                 let rows = match body {
                     // Descriptions can hold pasted pictures, so a few rows can fill a reply.

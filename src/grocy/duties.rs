@@ -2,12 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use futures_util::future::join_all;
 use jiff::civil::Date;
 
 use super::columns::*;
 use super::patterns::Extent;
-use super::{Column, Query, Reader, Row, duty_of, entity_of, not_done, together};
+use super::{Column, Query, Reader, Row, abreast, duty_of, entity_of, not_done, together};
 use crate::catalog::{self, routes, routes::table};
 use crate::model::chores::{Due, Duty, DutyKind, Execution, Roster};
 use crate::model::{Brief, Table};
@@ -54,7 +53,7 @@ impl Reader<'_> {
             let duties = self.all::<Row>(rows).await?.into_iter().map(|row| duty_of(kind, &row));
             Ok((kind, Table::new(kind.word(), duties).noting(notes)))
         };
-        let tables = join_all(kinds.iter().copied().map(read).collect::<Vec<_>>()).await;
+        let tables = abreast(kinds.iter().copied().map(read).collect::<Vec<_>>()).await;
         let mut roster = Roster(tables.into_iter().collect::<Result<_>>()?);
         let unsure = names.iter().filter(|(kind, name)| roster.may_be_a_done_task(*kind, name));
         let unsure: Vec<_> = unsure.copied().collect();

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use futures_util::future::{BoxFuture, join_all};
+use futures_util::future::{BoxFuture, FutureExt};
 
 use super::memory::Memory;
-use super::{Reader, Row, master_data, together};
+use super::{Reader, Row, abreast, master_data, together};
 use crate::model::kinds::List;
 use crate::model::stock::Shelf;
 use crate::model::{Demand, Master, Product, products};
@@ -86,21 +86,28 @@ impl<'a> Home<'a> {
             }
             drop(master);
             self.master.notes.restore(noted);
-            join_all(self.reads()).await.into_iter().collect::<Result<()>>()?;
+            abreast(self.reads()).await.into_iter().collect::<Result<()>>()?;
         }
     }
 
     /// Reads these at once, which saves [`Home::work_out`] from finding them one after the other.
-    pub async fn read<const N: usize>(
-        &mut self,
-        pick: impl for<'m> Fn(&'m Master) -> [&'m dyn Demand; N] + Send + Sync,
-    ) -> Result<()> {
-        self.until_all_is_read(&mut |master| pick(master).into_iter().for_each(Demand::want)).await
+    pub fn read<'s, const N: usize>(
+        &'s mut self,
+        pick: impl for<'m> Fn(&'m Master) -> [&'m dyn Demand; N] + Send + Sync + 's,
+    ) -> BoxFuture<'s, Result<()>> {
+        self.look(move |master| pick(master).into_iter().for_each(Demand::want))
     }
 
     /// Reads whatever `look` looks at.
-    pub async fn look(&mut self, look: impl Fn(&Master) + Send + Sync) -> Result<()> {
-        self.until_all_is_read(&mut |master| look(master)).await
+    pub fn look<'s>(&'s mut self, look: impl Fn(&Master) + Send + 's) -> BoxFuture<'s, Result<()>> {
+        self.look_by(Box::new(move |master| look(master)))
+    }
+
+    fn look_by<'s>(
+        &'s mut self,
+        mut look: Box<dyn FnMut(&mut Master) + Send + 's>,
+    ) -> BoxFuture<'s, Result<()>> {
+        async move { self.until_all_is_read(&mut *look).await }.boxed()
     }
 
     /// For code that runs while rows stream past, and so cannot start afresh. All that it looks

@@ -36,4 +36,4 @@ pub use records::{CUSTOM_PREFIX, Records};
 pub use rows::{Editable, duty_kind_of, duty_of, entity_of, execution_of};
 pub use usage::{Allowance, Gone};
 
-pub use crate::client::{Cell, Column, Query, Row};
+pub use crate::client::{Cell, Column, Query, Row, abreast};

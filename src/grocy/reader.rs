@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use futures_util::future::join_all;
 use jiff::civil::Date;
 
 use super::columns::*;
@@ -10,6 +9,7 @@ use super::patterns::{self, Extent};
 use crate::catalog::routes::{self, table};
 use crate::catalog::{self, Entity};
 use crate::client::{Client, Column, Query, Row, not_grocy};
+use crate::grocy::abreast;
 use crate::model::kinds::Person;
 use crate::model::kitchen::{Meal, Recipe};
 use crate::model::stock::{Booking, Shelf};
@@ -21,7 +21,7 @@ use crate::values::{Exact, Id, Order};
 /// fails, so the requests that a call makes do not depend on timing.
 macro_rules! together {
     ($($name:ident = $read:expr),+ $(,)?) => {
-        let ($($name,)+) = tokio::join!($($read),+);
+        let ($($name,)+) = tokio::join!(biased; $($read),+);
         $(let $name = $name?;)+
     };
 }
@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
 
     pub async fn all_of<T: From<Row> + Send>(self, queries: Vec<Query>) -> Result<Vec<T>> {
         let mut records = Vec::new();
-        for read in join_all(queries.into_iter().map(|query| self.all::<T>(query))).await {
+        for read in abreast(queries.into_iter().map(|query| self.all::<T>(query)).collect()).await {
             records.extend(read?);
         }
         Ok(records)
@@ -113,7 +113,7 @@ impl<'a> Reader<'a> {
                 rows => rows.map(|rows: Vec<Row>| Some(rows).filter(|rows| rows.len() < most)),
             }
         };
-        let reads = join_all(patterns.into_iter().map(read).collect::<Vec<_>>()).await;
+        let reads = abreast(patterns.into_iter().map(read).collect::<Vec<_>>()).await;
         Ok(reads.into_iter().collect::<Result<Option<Vec<_>>>>()?.map(|rows| rows.concat()))
     }
 

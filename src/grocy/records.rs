@@ -2,10 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use futures_util::future::join_all;
-
 use super::columns::*;
-use super::{Query, Reader, Row, duty_kind_of};
+use super::{Query, Reader, Row, abreast, duty_kind_of};
 use crate::catalog::{self, Entity, routes};
 use crate::model::kinds::CustomEntity;
 use crate::model::{Label, Master, UserField};
@@ -122,7 +120,7 @@ impl Records {
             let read = |row: &Row| {
                 grocy.0.json(routes::GET_USER_FIELDS.at(self.owner()).at(row.id::<()>()))
             };
-            for (row, values) in batch.iter().zip(join_all(batch.iter().map(read)).await) {
+            for (row, values) in batch.iter().zip(abreast(batch.iter().map(read).collect()).await) {
                 if visit(row.clone().with(USER_VALUES, Row::of(values?))).is_break() {
                     return Ok(());
                 }

@@ -7,7 +7,7 @@ use crate::grocy::Home;
 use crate::model::stock::Shelf;
 use crate::model::{Master, products};
 use crate::problem::{Problem, Result};
-use crate::values::Id;
+use crate::values::{Id, Order};
 
 /// The refusal stands as it is if Grocy does not answer.
 pub async fn with_stock(home: &mut Home<'_>, problems: Vec<Problem>) -> Vec<Problem> {
@@ -26,7 +26,7 @@ async fn stocked(home: &mut Home<'_>, ids: &[i64], problems: &[Problem]) -> Resu
     home.read(|it| [&it.products, &it.units]).await?;
     let family = |id: &i64| products::with_children(home.master(), Id::stored(*id));
     let mut families: Vec<_> = ids.iter().flat_map(family).collect();
-    families.sort_unstable();
+    families.order_by(|it| *it);
     families.dedup();
     let shelf = home.grocy.shelf(&families).await?;
     home.work_out(|master| {

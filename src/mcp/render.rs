@@ -131,7 +131,7 @@ impl Answer {
 fn what_is_left(ledger: &Ledger) -> String {
     let Some(left) = ledger.lines_left() else { return String::new() };
     let mut lines: Vec<usize> = left.iter().flatten().copied().collect();
-    lines.sort_unstable();
+    lines.order_by(|it| *it);
     lines.dedup();
     let listed = match *lines.as_slice() {
         [] => return " Do what is not_tried with further calls.".into(),

@@ -84,10 +84,7 @@ impl<T> OnDemand<T> {
 
     /// It holds at least that part.
     pub fn part(&self, part: Part) -> &T {
-        let is_planned = matches!(part, Part::Id(id) | Part::Of(id) if id.is_planned());
-        if !is_planned && self.parts.as_ref().is_some_and(|read| !read.contains(&part)) {
-            self.wanted.lock().parts.insert(part);
-        }
+        want_unless_read(part, self.parts.as_deref(), &self.wanted);
         self.at_hand()
     }
 
@@ -103,6 +100,13 @@ impl<T> OnDemand<T> {
             true => wanted.whole.then_some(Missed::Whole),
             false => Some(Missed::Parts(wanted.parts.clone())),
         }
+    }
+}
+
+fn want_unless_read(part: Part, read: Option<&BTreeSet<Part>>, wanted: &Mutex<Wanted>) {
+    let is_planned = matches!(part, Part::Id(id) | Part::Of(id) if id.is_planned());
+    if !is_planned && read.is_some_and(|read| !read.contains(&part)) {
+        wanted.lock().parts.insert(part);
     }
 }
 

@@ -10,7 +10,7 @@ use super::named::named;
 use super::{Location, Master, Named, OnDemand, Part, Table, Unit, names, quantity};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::text::quoted;
-use crate::values::{Exact, Id};
+use crate::values::{Exact, Id, tree_of};
 
 #[derive(Clone, Default)]
 pub struct Product {
@@ -246,7 +246,7 @@ fn require_read<T>(table: &OnDemand<T>) -> Result<()> {
 
 /// Each once.
 fn owners(master: &Master, ids: impl Iterator<Item = Id<Product>>) -> Vec<&Product> {
-    let ids: BTreeSet<_> = ids.collect();
+    let ids: BTreeSet<_> = tree_of(ids);
     ids.into_iter().filter_map(|id| master.products.by_id(id)).collect()
 }
 

@@ -5,19 +5,17 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use futures_util::future::join_all;
-
 use super::new_ids::Renaming;
 use super::{Plan, Report};
 use crate::catalog::{self, Entity};
 use crate::grocy::columns::{AMOUNT, ID, PRODUCT};
-use crate::grocy::{Draft, Op, Reader, Records, Row, files, journal_of};
+use crate::grocy::{Draft, Op, Reader, Records, Row, abreast, files, journal_of};
 use crate::model::Conversion;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
 use crate::model::stock::{Booking, Kind, Lot, Shelf};
 use crate::notes::Notes;
 use crate::problem::Result;
-use crate::values::{Exact, Id, Ids};
+use crate::values::{Exact, Id, Ids, tree_of};
 
 pub struct Readback<'a> {
     grocy: Reader<'a>,
@@ -85,16 +83,17 @@ impl<'a> Readback<'a> {
         let tables = meant_rows(plan, &report.ids);
         let (shelf, rows, dues, ..) = tokio::join!(
             self.grocy.shelf(&products),
-            join_all(tables.values().map(|meant| self.rows(meant, &report.ids))),
-            join_all(
+            abreast(tables.values().map(|meant| self.rows(meant, &report.ids)).collect()),
+            abreast(
                 [DutyKind::Chore, DutyKind::Task, DutyKind::Battery]
                     .map(|kind| self.duties(kind, plan, report))
+                    .into()
             ),
             self.conversions(plan, &report.ids),
-            join_all(plan.ops().map(|(_, op)| self.file(op)).collect::<Vec<_>>()),
+            abreast(plan.ops().map(|(_, op)| self.file(op)).collect::<Vec<_>>()),
         );
-        report.rows = rows.into_iter().flatten().collect();
-        report.dues = dues.into_iter().flatten().collect();
+        report.rows = tree_of(rows.into_iter().flatten());
+        report.dues = tree_of(dues.into_iter().flatten());
         self.read(shelf)
     }
 

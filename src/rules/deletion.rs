@@ -3,14 +3,12 @@
 
 use std::ops::ControlFlow;
 
-use futures_util::future::join_all;
-
 use super::product::OTHER_UNITS;
 use crate::catalog::{self, ENTITIES, Entity, Field, JOURNALS, Kind, OnDelete, routes};
 use crate::grocy::columns::{
     CUSTOM_ENTITY, OWNER, PRODUCT, RECIPE, STOCK_UNIT, UNDONE, USER_VALUES, USES_PRODUCT,
 };
-use crate::grocy::{Column, Draft, Home, Op, Reader, Records, Row};
+use crate::grocy::{Column, Draft, Home, Op, Reader, Records, Row, abreast};
 use crate::model::kitchen::Recipe;
 use crate::model::stock::Booking;
 use crate::model::stock::undo::Mark;
@@ -117,8 +115,8 @@ pub async fn dependents(
     }
     let journals = JOURNALS.iter().filter(|(.., name)| *name == target.name);
     let (rows, journals) = tokio::join!(
-        join_all(references.iter().map(|it| it.rows(grocy, id)).collect::<Vec<_>>()),
-        join_all(
+        abreast(references.iter().map(|it| it.rows(grocy, id)).collect::<Vec<_>>()),
+        abreast(
             journals
                 .map(|(journal, column, _)| history(grocy, (journal, column), counted, target, id))
                 .collect::<Vec<_>>()

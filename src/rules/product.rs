@@ -8,7 +8,7 @@ use crate::grocy::{Draft, Home, Op};
 use crate::model::{Conversion, Master, Product, Unit, products, quantity};
 use crate::notes::Notes;
 use crate::problem::{Code, Result, invalid};
-use crate::values::{Exact, Id};
+use crate::values::{Exact, Id, Order};
 
 pub(super) const OTHER_UNITS: [&str; 3] = [PURCHASE_UNIT.0, CONSUME_UNIT.0, PRICE_UNIT.0];
 
@@ -74,7 +74,7 @@ fn new_units(draft: &Draft) -> Vec<Id<Unit>> {
     let changed = OTHER_UNITS.iter().filter(|column| draft.changes(column));
     let mut units: Vec<Id<Unit>> = changed.filter_map(|column| draft.row.cell(column)).collect();
     units.retain(|unit| Some(*unit) != draft.row.get(STOCK_UNIT));
-    units.sort_unstable();
+    units.order_by(|it| *it);
     units.dedup();
     units
 }

@@ -21,4 +21,4 @@ pub(crate) use crate::problem::{Code, Result, invalid};
 pub(crate) use crate::rules;
 pub(crate) use crate::values::dates::{self, Looking};
 pub(crate) use crate::values::text::{self, Plain};
-pub(crate) use crate::values::{Exact, Id, Order};
+pub(crate) use crate::values::{Exact, Id, Order, tree_of};

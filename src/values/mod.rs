@@ -12,6 +12,6 @@ pub mod text;
 
 pub use exact::Exact;
 pub use id::{Id, Ids};
-pub use order::Order;
+pub use order::{Order, tree_of};
 pub use period::Period;
 pub use runs::Runs;

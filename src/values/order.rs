@@ -17,6 +17,13 @@ impl<T> Order<T> for [T] {
     }
 }
 
+/// `collect` for a B-tree, which would sort first.
+pub fn tree_of<Tree: Default + Extend<T>, T>(items: impl IntoIterator<Item = T>) -> Tree {
+    let mut tree = Tree::default();
+    tree.extend(items);
+    tree
+}
+
 /// For each place in turn, where the item that belongs there is by then.
 fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut sources: Vec<usize> = (0..count).collect();

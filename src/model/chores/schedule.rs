@@ -132,7 +132,7 @@ impl Logbook {
     /// The mean of the whole hours from each execution back to the one before it.
     fn usual_gap(&self) -> SignedDuration {
         let mut times: Vec<DateTime> = self.standing().filter_map(|it| it.when).collect();
-        times.sort_unstable();
+        times.order_by(|it| *it);
         let gap = |when: &DateTime| {
             let before = times.get(times.partition_point(|other| other < when).checked_sub(1)?)?;
             Some(when.duration_since(*before).as_hours())

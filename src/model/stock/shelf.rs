@@ -9,7 +9,7 @@ use super::floats;
 use crate::model::kinds::Store;
 use crate::model::{Family, Location, Master, Picked, Product, names};
 use crate::problem::{Code, Result};
-use crate::values::{Exact, Id, Order};
+use crate::values::{Exact, Id, Order, tree_of};
 
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
@@ -99,7 +99,7 @@ pub struct Shelf(BTreeMap<Id<Product>, Vec<Entry>>);
 impl Shelf {
     /// `products` are known to have these entries and no others.
     pub fn holding(products: &[Id<Product>], entries: Vec<Entry>) -> Self {
-        let mut shelf = Self(products.iter().map(|product| (*product, Vec::new())).collect());
+        let mut shelf = Self(tree_of(products.iter().map(|product| (*product, Vec::new()))));
         entries.into_iter().for_each(|entry| shelf.put(entry));
         shelf
     }
@@ -109,7 +109,7 @@ impl Shelf {
     }
 
     pub fn only(&self, products: &[Id<Product>]) -> Self {
-        Self(products.iter().map(|product| (*product, self.rows(*product).to_vec())).collect())
+        Self(tree_of(products.iter().map(|product| (*product, self.rows(*product).to_vec()))))
     }
 
     /// Widens a part of `whole` by one product.
@@ -228,7 +228,7 @@ impl Shelf {
                 entry.amount = (entry.amount + older.amount).as_stored();
                 entry.float = floats::stored(entry.float + older.float);
                 let mut ids = [entry.stock_id, older.stock_id];
-                ids.sort();
+                ids.order_by(Clone::clone);
                 entry.stock_id = ids[0].clone();
                 renamed.push(ids);
             }

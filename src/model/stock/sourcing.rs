@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Location, Master, Product};
-use crate::values::Id;
+use crate::values::{Id, tree_of};
 
 type Place = Option<Id<Location>>;
 
@@ -22,7 +22,7 @@ impl Sourcing {
             places.iter().find(|place| **place != usual)?;
             Some((id, places.into_iter().filter_map(|it| master.locations.name_of(it)).collect()))
         });
-        Self(named.collect())
+        Self(tree_of(named))
     }
 
     pub fn places(&self, product: Id<Product>) -> Vec<String> {

@@ -39,8 +39,7 @@ impl<T: Named> OnDemand<Table<T>> {
     }
 
     pub fn find(&self, reference: &str) -> Result<&T> {
-        self.by_id(names::bare_id(reference));
-        self.by_id(Grocycode::read(reference).map(|code| Id::stored(code.id)));
+        self.by_id(id_in(reference).map(Id::cast));
         match self.naming(reference).as_given(reference)? {
             Some(record) => Ok(record),
             None => Table::find(self, reference),
@@ -67,20 +66,33 @@ impl<T: Named> OnDemand<Table<T>> {
             self.by_id(id);
             return self.at_hand();
         }
-        let is_latin = names::is_latin(reference);
-        let name = if is_latin { names::fold(reference) } else { reference.to_owned() };
-        let table = self.part(Part::Name(name));
-        let is_it = |record: &&T| match is_latin {
-            true => record.name().to_lowercase() == reference.trim().to_lowercase(),
-            false => record.name() == reference,
-        };
+        let table = self.part(name_part(reference));
         // Whether a typed accent rules a name out depends on all the other names.
         if !reference.is_ascii()
-            && !table.namesakes(reference).iter().any(|it| it.is_current() && is_it(it))
+            && !table
+                .namesakes(reference)
+                .iter()
+                .any(|it| it.is_current() && settles(it.name(), reference))
         {
             self.want();
         }
         table
+    }
+}
+
+fn id_in(reference: &str) -> Option<Id> {
+    names::bare_id(reference).or_else(|| Some(Id::stored(Grocycode::read(reference)?.id)))
+}
+
+fn name_part(reference: &str) -> Part {
+    Part::Name(if names::is_latin(reference) { names::fold(reference) } else { reference.into() })
+}
+
+/// Whether no name outside [`name_part`] can beat this one or be ruled out beside it.
+fn settles(name: &str, reference: &str) -> bool {
+    match names::is_latin(reference) {
+        true => name.to_lowercase() == reference.trim().to_lowercase(),
+        false => name == reference,
     }
 }
 

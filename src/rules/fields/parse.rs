@@ -7,6 +7,7 @@ use crate::catalog::{self, Field, Kind};
 use crate::grocy::{Row, directory, files};
 use crate::model::{Master, UserField, names, products};
 use crate::problem::{Code, Result, invalid};
+use crate::values::Order;
 use crate::values::dates::{self, Looking};
 use crate::values::number;
 use crate::values::text::{self, Plain, flag, keyword};
@@ -31,7 +32,7 @@ pub fn parse(master: &Master, field: &Field, typed: &str) -> Result<Value> {
             let mut ids = parts(typed)
                 .map(|it| Ok(master.people.find(it)?.id))
                 .collect::<Result<Vec<_>>>()?;
-            ids.sort_unstable();
+            ids.order_by(|it| *it);
             ids.dedup();
             ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(",").into()
         }

@@ -56,7 +56,7 @@ pub fn of_money(
             Key::Month(first) if sum > Exact::ZERO => Some((first, sum.float())),
             _ => None,
         };
-        return Plot::Lines(vec![months(period, "", &sums.filter_map(month).collect())], BY_MONTH);
+        return Plot::Lines(vec![months(period, "", &tree_of(sums.filter_map(month)))], BY_MONTH);
     }
     let currency = master.features.currency.as_deref().unwrap_or_default();
     let rows = sums.map(|(key, sum)| (key.name(master), sum.rounded(2).float(), 0.0));

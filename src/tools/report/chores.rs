@@ -141,7 +141,7 @@ fn plot(
             Key::Month(first) => Some((*first, f64::from(count(tally)))),
             _ => None,
         };
-        charts::months(period, name, &rows.iter().filter_map(month).collect())
+        charts::months(period, name, &tree_of(rows.iter().filter_map(month)))
     };
     Plot::Lines(vec![series("Done", |it| it.done), series("Late", |it| it.late)], charts::BY_MONTH)
 }

@@ -94,7 +94,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<Tidy> {
             in_use().filter_map(|it| no_shelf_life(master, &shelf, it)).collect(),
         ];
         let found: BTreeMap<_, _> =
-            kinds.iter().filter_map(|all| Some((all.first()?.kind, all.len()))).collect();
+            tree_of(kinds.iter().filter_map(|all| Some((all.first()?.kind, all.len()))));
         // The kinds take turns, so that the first page shows each.
         let mut rows: Vec<_> =
             kinds.into_iter().flat_map(|all| all.into_iter().enumerate()).collect();

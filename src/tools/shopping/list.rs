@@ -80,7 +80,7 @@ impl ReadTool for ShoppingList {
                     .iter()
                     .filter(|(_, it)| store.is_none_or(|store| it.store_id == Some(store.id)))
             };
-            let by_id: BTreeMap<_, _> = costs.iter().map(|(item, cost)| (item.id, cost)).collect();
+            let by_id: BTreeMap<_, _> = tree_of(costs.iter().map(|(item, cost)| (item.id, cost)));
             let line = |item: ShownItem| Line { cost: by_id.get(&item.id).copied(), item };
             let shown = shopping::by_group(master, chosen().map(|(item, _)| *item));
             let storeless =

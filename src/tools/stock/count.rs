@@ -1,6 +1,5 @@
-use futures_util::future::join_all;
-
 use super::arrival;
+use crate::grocy::abreast;
 use crate::model::Location;
 use crate::model::quantity::Said;
 use crate::model::stock::{Action, Entry, Kind, Reason, Want, destination};
@@ -84,7 +83,7 @@ impl WriteTool for StockCount {
         let look = |master: &Master| {
             counts.iter().filter(is_first_stock).for_each(|_| master.features.want())
         };
-        let (unpriced, read) = tokio::join!(join_all(first_stocks), home.look(look));
+        let (unpriced, read) = tokio::join!(abreast(first_stocks), home.look(look));
         let unpriced: Vec<_> =
             read.and(unpriced.into_iter().filter_map(Result::transpose).collect())?;
         home.work_out(|master| {

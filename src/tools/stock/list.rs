@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::model::stock::{Entry, Stocked};
@@ -63,7 +63,7 @@ impl StockList {
     fn searched(&self, master: &Master) -> Vec<Id<Product>> {
         let search = self.search.as_deref().unwrap_or_default();
         let found = master.products.current().filter(|it| is_found(master, it, search));
-        let mut found: BTreeSet<_> = found.map(|it| it.id).collect();
+        let mut found: Vec<_> = found.map(|it| it.id).collect();
         if found.is_empty() {
             found.extend(master.products.near(search).iter().map(|it| it.id));
         }
@@ -85,7 +85,7 @@ impl StockList {
         notes.checked()?;
         let is_low = self.status == Some(Status::Low);
         let low = if is_low { status::low(master, shelf) } else { Vec::new() };
-        let missing: BTreeMap<_, _> = low.iter().map(|low| (low.product.id, low.missing)).collect();
+        let missing: BTreeMap<_, _> = tree_of(low.iter().map(|low| (low.product.id, low.missing)));
         let freshness = self.freshness().map(|wanted| (wanted, Horizon::of(master)));
         let counts = |product: &Product, entry: &Entry| {
             (location.is_none() || entry.location == location)

@@ -77,7 +77,7 @@ fn line(master: &Master, key: Key, sums: &Sums) -> Line {
             let named = amounts.iter().map(|(unit, amount)| {
                 (master.units.name_of(*unit).unwrap_or_else(|| "?".into()), *amount)
             });
-            Some(Sum::ByUnit(named.collect()))
+            Some(Sum::ByUnit(tree_of(named)))
         }
     };
     let money = |value: Exact| value.unless_zero().map(prices::money);

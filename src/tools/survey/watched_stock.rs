@@ -1,7 +1,5 @@
 //! Reads the stock that the overview may mention, which in a large household is a small part.
 
-use std::collections::BTreeMap;
-
 use jiff::ToSpan;
 
 use crate::grocy::columns::{DUE, DUE_TYPE, ID, MIN_STOCK};
@@ -127,9 +125,10 @@ impl Survey {
 /// The products with stock that is due on such a day.
 fn soonest_first(shelf: &Shelf, counts: impl Fn(Date) -> bool) -> Vec<Id<Product>> {
     let first = |id| shelf.entries(id).filter_map(|it| it.due).filter(|day| counts(*day)).min();
-    let days: BTreeMap<_, _> =
-        shelf.products().into_iter().filter_map(|id| Some(((first(id)?, id), id))).collect();
-    days.into_values().collect()
+    let mut products = shelf.products();
+    products.retain(|id| first(*id).is_some());
+    products.order_by(|id| first(*id));
+    products
 }
 
 /// Until it has seen `most` that make a line. One that is not read yet is taken to make one.
