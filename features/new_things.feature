@@ -238,6 +238,15 @@ Feature: New things
     Then its new things are Milliliter, Larder and Cooking cream
     And there is one product "Oat cream", with a parent of #31
 
+  Scenario: A parent may be set up after its child in the same call
+    When I set up these products:
+      | name    | location | parent | min stock |
+      | Cashews | Pantry   | nuts   |           |
+      | Nuts    | Pantry   |        | 2         |
+    Then the answer lists Cashews and Nuts
+    And there is one product "Nuts", with a minimum of 2
+    And there is one product "Cashews", with a parent of #31
+
   Scenario: Setting up a product makes no twin, and asks about a slip
     Then each of these is refused:
       | request                                                        | code     | saying     |

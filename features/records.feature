@@ -295,3 +295,12 @@ Feature: Records of every kind
     And I have opened Rice
     When I set the price of the stock entry "newest Rice" to 5
     Then there is one stock entry of Rice, with an amount of 3, with a price of 5
+
+  Scenario: An edit says when the rest of that purchase is in another entry
+    Given I have bought 6 Rice at 2 each
+    When I set the price of the stock entry "newest Rice" to 3
+    Then it has no warnings
+    Given I have opened Rice
+    And I have undone that
+    When I set the price of the stock entry "newest Rice" to 1.19
+    Then it warns "needs its own edit"

@@ -8,6 +8,8 @@ use crate::values::Id;
 
 /// A table of any type.
 pub trait Directory: Demand {
+    /// Wants it whole, unless it is read in parts.
+    fn want_at_hand(&self);
     fn name(&self, id: Id) -> Option<String>;
     fn has(&self, id: Id) -> bool;
     fn id_of(&self, reference: &str) -> Result<Id>;
@@ -18,6 +20,10 @@ pub trait Directory: Demand {
 }
 
 impl<T: Named> Directory for OnDemand<Table<T>> {
+    fn want_at_hand(&self) {
+        self.at_hand();
+    }
+
     fn name(&self, id: Id) -> Option<String> {
         self.name_of(id.cast())
     }

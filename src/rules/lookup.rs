@@ -50,16 +50,38 @@ pub async fn open(home: &mut Home<'_>, typed: &str) -> Result<Records> {
     home.work_out(|master| Ok(ready(master, records.clone()))).await
 }
 
+/// Before [`open`], in a call about one record. Of the tables that grow, it may then show only what
+/// [`find`] gave or [`look_at`] has seen.
+pub async fn narrow_to_one(home: &mut Home<'_>, typed: &str) -> Result<()> {
+    let everyday = [&catalog::PRODUCTS, &catalog::ENTRIES, &catalog::MEALS, &catalog::CHORES];
+    let entity = |master: &mut Master| Ok(entity_named(master, typed).ok().map(|it| it.entity));
+    if home.foresee(entity).await?.is_some_and(|it| everyday.contains(&it)) {
+        home.narrow();
+    }
+    Ok(())
+}
+
+/// At all that it takes to show this row, and to undo an edit of it.
+pub fn look_at(master: &Master, records: &Records, row: &Row) {
+    for field in records.entity.fields {
+        if let (Kind::Reference(target, _), Some(id)) = (field.kind, row.cell(field.name)) {
+            directory(master, target).map(|it| it.has(id));
+        }
+    }
+    master.products.by_id(Some(row.id()).filter(|_| *records.entity == catalog::PRODUCTS));
+}
+
 /// The part of [`open`] that looks at the master data.
 pub fn ready(master: &Master, records: Records) -> Records {
     for field in records.entity.fields {
         match field.kind {
             Kind::Reference(target, _) => {
-                directory(master, target).into_iter().for_each(|it| it.want())
+                directory(master, target).into_iter().for_each(|it| it.want_at_hand())
             }
             Kind::Person | Kind::People => master.people.want(),
             Kind::Amount(_) => {
-                [&master.products as &dyn Demand, &master.units].into_iter().for_each(Demand::want)
+                master.products.at_hand();
+                master.units.want();
             }
             _ => {}
         }
@@ -129,8 +151,11 @@ async fn find_by(
         None => by_label(matching, home, records, reference).await?,
     };
     let row = records.by_ids(home.grocy, &[id]).await?.pop();
-    row.filter(|row| !records.hides(home.master(), row))
-        .ok_or_else(|| names::missing(records.entity.singular, id))
+    let row = row
+        .filter(|row| !records.hides(home.master(), row))
+        .ok_or_else(|| names::missing(records.entity.singular, id))?;
+    home.look(|master| look_at(master, records, &row)).await?;
+    Ok(row)
 }
 
 /// A unit's plural and symbol are its own names, so they hold for deleting too.
@@ -182,17 +207,17 @@ async fn entry_by_age(home: &mut Home<'_>, reference: &str) -> Result<Option<Id>
 
 async fn by_label(
     matching: Matching,
-    home: &Home<'_>,
+    home: &mut Home<'_>,
     records: &Records,
     reference: &str,
 ) -> Result<Id> {
-    let master = home.master();
-    let labelled = |row: Row| {
+    let (grocy, notes) = (home.grocy, home.notes());
+    let labelled = |master: &Master, row: Row| {
         (!records.hides(master, &row))
             .then(|| Label { name: label(master, records, &row), ..Label::from(row) })
     };
     let find_among = |labels: Vec<Label>| {
-        let labels = Table::new(records.entity.singular, labels).noting(&master.notes);
+        let labels = Table::new(records.entity.singular, labels).noting(&notes);
         match matching {
             Matching::Loose => labels.find(reference).cloned(),
             Matching::Strict => labels.find_strictly(reference).cloned(),
@@ -200,27 +225,40 @@ async fn by_label(
     };
     // Done rows pile up for years. Only one of that very name can beat an open one.
     if records.can_be_done() {
-        let is_task = *records.entity == catalog::TASKS;
-        let (grocy, noted, named) = (home.grocy, master.notes.so_far(), [reference]);
+        let (is_task, named) = (*records.entity == catalog::TASKS, [reference]);
         together!(
             open = grocy.all::<Row>(not_done(records.entity)),
             done = grocy.done_tasks(if is_task { &named } else { &[] })
         );
-        let found = find_among(open.into_iter().chain(done).filter_map(labelled).collect());
+        home.look(|master| open.iter().for_each(|row| look_at(master, records, row))).await?;
+        let (noted, rows) = (notes.so_far(), open.into_iter().chain(done));
+        let found = find_among(rows.filter_map(|row| labelled(home.master(), row)).collect());
         match found.ok().filter(|it| is_task || names::fold(&it.name) == names::fold(reference)) {
             Some(label) => return Ok(label.id),
-            None => master.notes.restore(noted),
+            None => notes.restore(noted),
         }
     }
-    let found = find_among(records.select(home.grocy, records.query().abreast(), labelled).await?);
+    home.look(|master| want_every_label(master, records)).await?;
+    let (master, query) = (home.master(), records.query().abreast());
+    let found = find_among(records.select(grocy, query, |row| labelled(master, row)).await?);
     match found.map(|label| label.id) {
         // Candidates of one name are told apart by their fields.
         Err(problem) if problem.code == Code::AmbiguousName => {
             let ids: Vec<Id> = problem.candidate_ids().into_iter().map(Id::stored).collect();
-            let Ok(rows) = records.by_ids(home.grocy, &ids).await else { return Err(problem) };
-            let detailed = rows.iter().map(|row| fields::named_summary(master, records, row));
+            let Ok(rows) = records.by_ids(grocy, &ids).await else { return Err(problem) };
+            home.look(|master| rows.iter().for_each(|row| look_at(master, records, row))).await?;
+            let detailed = rows.iter().map(|it| fields::named_summary(home.master(), records, it));
             Err(problem.with("candidates", detailed.collect::<Vec<_>>()))
         }
         found => found,
+    }
+}
+
+/// The tables that its records take their names from.
+fn want_every_label(master: &Master, records: &Records) {
+    for field in records.entity.known_by.iter().filter_map(|name| records.entity.field(name)) {
+        if let Kind::Reference(target, _) = field.kind {
+            directory(master, target).into_iter().for_each(|it| it.want());
+        }
     }
 }

@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use super::Revision;
 use crate::catalog::routes;
-use crate::grocy::columns::{BOOKING_KIND, OPEN, OPENED, STOCK_ID};
+use crate::grocy::columns::{BOOKING_KIND, DUE, OPEN, OPENED, PRICE, PURCHASED, STOCK_ID, STORE};
 use crate::grocy::{Draft, Home, Op, Reader, ValuesKey};
-use crate::model::stock::{Booking, Entry};
+use crate::model::stock::{Booking, Entry, Shelf};
+use crate::notes::Notes;
 use crate::problem::{Result, invalid};
 
 pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revision> {
@@ -22,6 +23,7 @@ pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revi
         ));
     }
     let mut shelf = home.grocy.shelf(&[entry.product]).await?;
+    warn_of_the_rest(&home.notes(), &draft, &shelf);
     // Grocy takes a new user-field value only under the id of a transaction that made the entry.
     let is_set = |value: &Value| !value.is_null();
     let needs_transaction = draft.user_values().values().any(is_set);
@@ -45,6 +47,26 @@ pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revi
         draft.user_values_op(ValuesKey::ThisTransaction, is_set).filter(|_| borrows_transaction),
     );
     Ok(Revision { draft, ops, shelf })
+}
+
+/// Opening or moving some of a purchase splits it, and an undo leaves it split.
+fn warn_of_the_rest(notes: &Notes, draft: &Draft, shelf: &Shelf) {
+    let edited = Entry::from(draft.before.clone().unwrap_or_default());
+    let purchase = |it: &Entry| (it.purchased, it.price, it.store);
+    let is_corrected = |it: &Entry| {
+        draft.changes_any(&[PURCHASED.0, PRICE.0, STORE.0])
+            || (draft.changes(DUE.0) && (it.due, it.is_open) == (edited.due, edited.is_open))
+    };
+    let rest = shelf
+        .entries(edited.product)
+        .filter(|it| it.id != edited.id && purchase(it) == purchase(&edited) && is_corrected(it));
+    let rest: Vec<String> = rest.map(|it| format!("#{}", it.id)).take(10).collect();
+    if !rest.is_empty() {
+        notes.warn(format!(
+            "More was bought that day at that price: {}. If it is the same purchase, each entry needs its own edit.",
+            rest.join(", ")
+        ));
+    }
 }
 
 async fn origin(grocy: Reader<'_>, entry: &Entry) -> Result<Option<String>> {

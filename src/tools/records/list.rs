@@ -37,6 +37,9 @@ impl ReadTool for RecordList {
     async fn read(&self, home: &mut Home<'_>) -> Result<Found> {
         let notes = home.notes();
         let page = notes.check(self.paging.start());
+        if self.record.is_some() {
+            lookup::narrow_to_one(home, &self.entity).await?;
+        }
         let records = lookup::open(home, &self.entity).await?;
         let named = self
             .columns

@@ -55,7 +55,11 @@ impl WriteTool for RecordUpdate {
 
     async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
         let mut edits = Edits { create_missing: self.create_missing, ..Edits::default() };
-        for (notes, line) in self.lines.all(&home.notes()) {
+        let lines = self.lines.all(&home.notes());
+        if let [(_, Line { entity: Some(entity), .. })] = lines.as_slice() {
+            lookup::narrow_to_one(home, entity).await?;
+        }
+        for (notes, line) in lines {
             let turn = Turn::begin(&notes);
             turn.end(edits.add(home, notes.line(), &line).await)?;
         }
@@ -112,6 +116,7 @@ impl Edits {
         }
         let Revision { draft, ops, shelf } = rules::revise(home, draft).await?;
         home.notes().checked()?;
+        home.look(|master| lookup::look_at(master, &records, &draft.row)).await?;
         self.claims.saving(number, &draft, &ops)?;
         self.follow_stock(&draft, shelf)?;
         if number.is_some() {

@@ -62,16 +62,32 @@ impl WriteTool for ProductCreate {
         home.work_out(|master| {
             let (mut new, mut items) = (NewThings::new(self.create_missing), Vec::new());
             let mut plan = Plan::default();
-            for (notes, line) in self.items.lines(&master.notes) {
+            for (notes, line) in self.parents_first(&master.notes) {
                 let made = line.create(master, &notes, &mut new);
                 new.add_steps(&mut plan);
                 if let Some((created, ops)) = made {
-                    items.push((plan.step(notes.line(), &created.name, ops), created));
+                    let step = plan.step(notes.line(), &created.name, ops);
+                    items.push((notes.line(), (step, created)));
                 }
             }
+            items.order_by(|(line, _)| *line);
+            let items = items.into_iter().map(|(_, item)| item).collect();
             Ok(plan.answer(|report| Items { items: report.undoable(items) }))
         })
         .await
+    }
+}
+
+impl ProductCreate {
+    /// A line goes ahead if an earlier one names it as its parent.
+    fn parents_first(&self, notes: &Notes) -> Vec<(Notes, &Line)> {
+        let mut lines: Vec<(Notes, &Line)> = Vec::new();
+        for (notes, line) in self.items.lines(notes) {
+            let is_it = |parent: &String| names::fold(parent) == names::fold(&line.name);
+            let child = lines.iter().position(|(_, it)| it.parent.iter().any(is_it));
+            lines.insert(child.unwrap_or(lines.len()), (notes, line));
+        }
+        lines
     }
 }
 
