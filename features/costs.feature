@@ -94,8 +94,8 @@ Feature: Cost follows the question, not the years
       | Sugar | 4     |
 
   @live
-  Scenario: The overview of a large and busy household still sees what runs out
-    Given the household has 3000 products and five years behind it
+  Scenario Outline: The overview of a busy household reads about a megabyte, and still sees what runs out
+    Given the household has <products> products and five years behind it
     And Grocy's database was changed by: UPDATE stock_log SET purchased_date = '2020-01-01' WHERE product_id = 28
     And we have used 1 Lemonade every day for 21 days
     When I ask for the overview of just stock
@@ -103,3 +103,9 @@ Feature: Cost follows the question, not the years
       | name     | amount | runs out  |
       | Lemonade | 4      | {today+4} |
     And it warns "quick estimate"
+    And Grocy has sent at most 1000 KB
+
+    Examples:
+      | products |
+      | 300      |
+      | 3000     |

@@ -21,6 +21,9 @@ const RECENT_DAYS: i64 = 35;
 /// The least history that a product should get. A forecast takes two weeks, and weekdays three.
 const ENOUGH_DAYS: i64 = 28;
 
+/// Where the removals that may be read cover less than this, no forecast is more than rough.
+const BUSY_BELOW_DAYS: i64 = 21;
+
 fn days_between(from: Date, to: Date) -> i64 {
     to.duration_since(from).as_hours() / 24
 }
@@ -36,6 +39,8 @@ pub struct Allowance {
 
 impl Allowance {
     pub const ANY: Self = Self { removals: usize::MAX, history: usize::MAX };
+    /// With a large household's stock and products, this comes to about a megabyte.
+    pub const SHORT: Self = Self { removals: 200, history: 700 };
 }
 
 /// What went of late.
@@ -66,7 +71,9 @@ impl Reader<'_> {
         let removals = (stock_journal().filter(AMOUNT, "<", 0), since);
         let cut = self.newest_standing(removals, None, allowance.removals, add).await?;
         let cut_to = cut.map(|cut| days_between(cut, today).max(1));
-        Ok(Gone { by_product: Some(by_product), cut_to, ..gone })
+        let is_busy = cut_to.is_some_and(|days| days < BUSY_BELOW_DAYS);
+        let allowance = if is_busy { Allowance::SHORT } else { allowance };
+        Ok(Gone { by_product: Some(by_product), cut_to, allowance, ..gone })
     }
 
     /// As [`Reader::standing`], for `most` rows. If there were more, gives the day that it got to.

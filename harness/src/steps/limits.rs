@@ -140,3 +140,10 @@ async fn costs_are_kept(story: &mut Story, products: usize) -> Result<()> {
     ensure!(excesses.is_empty() && !costs.is_empty(), "{}", excesses.join("\n"));
     Ok(())
 }
+
+#[then(regex = r"^Grocy has sent at most (\d+) KB$")]
+fn has_sent_little(story: &mut Story, kilobytes: usize) -> Result<()> {
+    let bytes: usize = story.stage().proxy.requests_since(0).iter().map(|seen| seen.bytes).sum();
+    ensure!((1..=kilobytes * 1000).contains(&bytes), "it has sent {bytes} bytes");
+    Ok(())
+}

@@ -135,11 +135,11 @@ impl ReadTool for Overview {
         );
         let planned = |master: &Master| meals.iter().map(|it| it.shown(master)).collect::<Vec<_>>();
         let others = [chores.len(), tasks.len(), batteries.len(), meals.len()];
-        let most =
-            CHARACTERS / SHORTEST_LINE / (1 + others.iter().filter(|it| **it > 0).count()) + 1;
+        let other_groups = others.iter().filter(|it| **it > 0).count();
+        let most = |groups: usize| CHARACTERS / SHORTEST_LINE / (groups + other_groups) + 1;
         let watched = match survey {
             Some((survey, horizon)) => {
-                Some(survey.complete(home, (horizon, most), |it| drop(planned(it))).await?)
+                Some(survey.complete(home, (horizon, &most), |it| drop(planned(it))).await?)
             }
             None => None,
         };

@@ -6,7 +6,7 @@ use crate::grocy::columns::{DUE, DUE_TYPE, ID, MIN_STOCK};
 use crate::grocy::{Allowance, Gone, Reader};
 use crate::model::forecast::Usage;
 use crate::model::stock::Entry;
-use crate::model::stock::status::Horizon;
+use crate::model::stock::status::{self, Horizon};
 use crate::tools::prelude::*;
 
 /// A household with fewer entries and products than these is read whole, in fewer round trips.
@@ -14,8 +14,6 @@ const FEW_ENTRIES: usize = 600;
 const FEW_PRODUCTS: Id<Product> = Id::stored(500);
 /// Enough for half a year at some twenty bookings a day.
 const IN_A_SMALL_HOUSEHOLD: Allowance = Allowance { removals: 450, history: 3_000 };
-/// With its stock and products, this comes to about a megabyte.
-const IN_A_LARGE_ONE: Allowance = Allowance { removals: 200, history: 700 };
 
 /// The entries that are due first.
 pub struct Front(Vec<Entry>);
@@ -49,7 +47,7 @@ impl Front {
     /// `week` is the last day of the forecasts.
     pub async fn survey(self, grocy: Reader<'_>, horizon: Horizon, week: Date) -> Result<Survey> {
         let (is_small, is_whole) = (self.is_of_a_small_household(), self.0.len() < FEW_ENTRIES);
-        let allowance = if is_small { IN_A_SMALL_HOUSEHOLD } else { IN_A_LARGE_ONE };
+        let allowance = if is_small { IN_A_SMALL_HOUSEHOLD } else { Allowance::SHORT };
         let with_minimum = (!is_small).then(|| catalog::PRODUCTS.rows().filter(MIN_STOCK, ">", 0));
         together!(
             due = self.until(grocy, horizon.soon),
@@ -86,11 +84,12 @@ impl Front {
 }
 
 impl Survey {
-    /// Reads the products of the first `most` lines of each group, and what `also` looks at.
+    /// Reads the products of the first lines of each group, and what `also` looks at. `most` says
+    /// how many lines a group can show, if at least so many groups of stock have any.
     pub async fn complete(
         self,
         home: &mut Home<'_>,
-        (horizon, most): (Horizon, usize),
+        (horizon, most): (Horizon, &(dyn Fn(usize) -> usize + Sync)),
         also: impl Fn(&Master) + Send + Sync,
     ) -> Result<Watched> {
         let (grocy, Self { due, mut shelf, is_whole, with_minimum, gone }) = (home.grocy, self);
@@ -100,6 +99,12 @@ impl Survey {
         home.take_in(with_minimum);
         let watched = |master: &mut Master| {
             also(master);
+            let have_lines = [
+                look_at_first(master, &past, 1, |_| true),
+                look_at_first(master, &soon, 1, |_| true),
+                minimums.iter().any(|id| is_plainly_low(master, &shelf, *id)),
+            ];
+            let most = most(have_lines.into_iter().filter(|it| *it).count().max(1));
             look_at_first(master, &past, most, |product| !product.expires);
             look_at_first(master, &soon, most, |_| true);
             let families = minimums.iter().flat_map(|it| products::with_children(master, *it));
@@ -107,7 +112,8 @@ impl Survey {
             Ok([families, gone.scarce(master, &shelf).unwrap_or_default()].concat())
         };
         let is_narrow = home.master().products.is_read_in_parts();
-        let beyond = past.get(most..).filter(|_| is_narrow).unwrap_or_default();
+        // The fewest that are looked at below, whichever groups turn out to have lines.
+        let beyond = past.get(most(3)..).filter(|_| is_narrow).unwrap_or_default();
         together!(
             watched = home.work_out(watched),
             expiring = grocy.among(catalog::PRODUCTS.rows().is(DUE_TYPE, 2), ID, beyond)
@@ -131,16 +137,24 @@ fn soonest_first(shelf: &Shelf, counts: impl Fn(Date) -> bool) -> Vec<Id<Product
     products
 }
 
-/// Until it has seen `most` that make a line. One that is not read yet is taken to make one.
+/// Without the stock of any child, which is not read yet.
+fn is_plainly_low(master: &Master, shelf: &Shelf, id: Id<Product>) -> bool {
+    let product = master.products.by_id(id).filter(|it| it.is_current);
+    products::children(master, id).next().is_none()
+        && product.is_some_and(|it| status::lack(master, shelf, it).is_some())
+}
+
+/// Until it has seen `most` that make a line, and says whether any does. One that is not read yet
+/// is taken to make one.
 fn look_at_first(
     master: &Master,
     products: &[Id<Product>],
     most: usize,
     makes_a_line: impl Fn(&Product) -> bool,
-) {
+) -> bool {
     let lines = products.iter().filter(|id| match master.products.by_id(**id) {
         Some(product) => product.is_current && makes_a_line(product),
         None => master.products.awaits_a_part(),
     });
-    lines.take(most).for_each(drop);
+    lines.take(most).count() > 0
 }
