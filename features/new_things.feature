@@ -241,7 +241,7 @@ Feature: New things
   Scenario: A parent may be set up after its child in the same call
     When I set up these products:
       | name    | location | parent | min stock |
-      | Cashews | Pantry   | nuts   |           |
+      | Cashews | Pantry   | nut    |           |
       | Nuts    | Pantry   |        | 2         |
     Then the answer lists Cashews and Nuts
     And there is one product "Nuts", with a minimum of 2

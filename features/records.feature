@@ -304,3 +304,12 @@ Feature: Records of every kind
     And I have undone that
     When I set the price of the stock entry "newest Rice" to 1.19
     Then it warns "needs its own edit"
+
+  Scenario: An edit that leaves none of the purchase behind gives no warning
+    Given I have bought 6 Rice at 2 each
+    And I have opened Rice
+    When I set the price of the stock entry "newest Rice" to 2
+    Then it has no warnings
+    When the agent calls record_update with {"entity": "stock_entries", "fields": {"price": "4"}, "items": [{"record": "#27"}, {"record": "#28"}]}
+    Then it is done
+    And it has no warnings

@@ -19,7 +19,7 @@ mod recipe;
 pub mod relisting;
 pub mod restoring;
 pub mod shopping_item;
-mod stock_entry;
+pub mod stock_entry;
 mod stock_unit;
 
 use crate::catalog::{self, Entity};

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::Revision;
 use crate::catalog::routes;
-use crate::grocy::columns::{BOOKING_KIND, DUE, OPEN, OPENED, PRICE, PURCHASED, STOCK_ID, STORE};
+use crate::grocy::columns::{BOOKING_KIND, OPEN, OPENED, STOCK_ID};
 use crate::grocy::{Draft, Home, Op, Reader, ValuesKey};
+use crate::model::Master;
 use crate::model::stock::{Booking, Entry, Shelf};
-use crate::notes::Notes;
 use crate::problem::{Result, invalid};
 
 pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revision> {
@@ -23,7 +23,6 @@ pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revi
         ));
     }
     let mut shelf = home.grocy.shelf(&[entry.product]).await?;
-    warn_of_the_rest(&home.notes(), &draft, &shelf);
     // Grocy takes a new user-field value only under the id of a transaction that made the entry.
     let is_set = |value: &Value| !value.is_null();
     let needs_transaction = draft.user_values().values().any(is_set);
@@ -49,21 +48,25 @@ pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revi
     Ok(Revision { draft, ops, shelf })
 }
 
-/// Opening or moving some of a purchase splits it, and an undo leaves it split.
-fn warn_of_the_rest(notes: &Notes, draft: &Draft, shelf: &Shelf) {
-    let edited = Entry::from(draft.before.clone().unwrap_or_default());
+/// Opening or moving some of a purchase splits it, and an undo leaves it split. `shelf` is as the
+/// whole call leaves it.
+pub fn warn_of_the_rest(master: &Master, draft: &Draft, shelf: &Shelf) {
+    let (old, new): (Entry, Entry) =
+        (draft.before.clone().unwrap_or_default().into(), draft.typed());
     let purchase = |it: &Entry| (it.purchased, it.price, it.store);
-    let is_corrected = |it: &Entry| {
-        draft.changes_any(&[PURCHASED.0, PRICE.0, STORE.0])
-            || (draft.changes(DUE.0) && (it.due, it.is_open) == (edited.due, edited.is_open))
+    // Without a price, only the due date tells two purchases of a day apart.
+    let is_of_it =
+        |it: &Entry| purchase(it) == purchase(&old) && (old.price.is_some() || it.due == old.due);
+    let is_left_behind = |it: &Entry| {
+        purchase(&new) != purchase(&old)
+            || (new.due != old.due && (it.due, it.is_open) == (old.due, old.is_open))
     };
-    let rest = shelf
-        .entries(edited.product)
-        .filter(|it| it.id != edited.id && purchase(it) == purchase(&edited) && is_corrected(it));
+    let rest = shelf.entries(old.product).filter(|it| is_of_it(it) && is_left_behind(it));
     let rest: Vec<String> = rest.map(|it| format!("#{}", it.id)).take(10).collect();
     if !rest.is_empty() {
-        notes.warn(format!(
-            "More was bought that day at that price: {}. If it is the same purchase, each entry needs its own edit.",
+        master.notes.warn(format!(
+            "More {} seems to be of that purchase: {}. If so, each entry needs its own edit.",
+            master.products.name_of(old.product).unwrap_or_default(),
             rest.join(", ")
         ));
     }

@@ -64,6 +64,9 @@ impl WriteTool for RecordUpdate {
             turn.end(edits.add(home, notes.line(), &line).await)?;
         }
         let (Edits { plan, drafts, .. }, is_batch) = (edits, self.lines.is_batch());
+        for (_, draft) in drafts.iter().filter(|(_, it)| it.is_of(&catalog::ENTRIES)) {
+            rules::stock_entry::warn_of_the_rest(home.master(), draft, &plan.shelf);
+        }
         Ok(plan.answer(move |report| {
             let shown = if is_batch { Saved::changes_of } else { Saved::of };
             let saved = drafts.iter().map(|(step, draft)| (vec![*step], shown(draft, report)));

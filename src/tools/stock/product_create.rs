@@ -83,7 +83,10 @@ impl ProductCreate {
     fn parents_first(&self, notes: &Notes) -> Vec<(Notes, &Line)> {
         let mut lines: Vec<(Notes, &Line)> = Vec::new();
         for (notes, line) in self.items.lines(notes) {
-            let is_it = |parent: &String| names::fold(parent) == names::fold(&line.name);
+            let is_it = |parent: &String| {
+                names::fold(parent) == names::fold(&line.name)
+                    || names::same_words(parent, &line.name)
+            };
             let child = lines.iter().position(|(_, it)| it.parent.iter().any(is_it));
             lines.insert(child.unwrap_or(lines.len()), (notes, line));
         }
