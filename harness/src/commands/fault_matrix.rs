@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -185,6 +186,19 @@ fn writes(requests: &[Seen]) -> Vec<String> {
         .collect()
 }
 
+/// Whether that request filtered by a name's pattern, and its table was then read whole.
+fn was_read_another_way(requests: &[Seen], index: usize) -> bool {
+    let Some((struck, later)) = requests.get(index..).and_then(<[Seen]>::split_first) else {
+        return false;
+    };
+    let path =
+        |seen: &Seen| percent_decode_str(&seen.exchange.path).decode_utf8_lossy().into_owned();
+    let is_whole = |seen: &Seen| {
+        seen.exchange.operation() == struck.exchange.operation() && !path(seen).contains('§')
+    };
+    path(struck).contains("§(?im)") && later.iter().any(is_whole)
+}
+
 /// A call that stopped must name, among its unfinished steps, only writes that reached Grocy, and
 /// must not call every step done unless they are.
 fn check_fates(answer: &Value, requests: &[Seen], is_complete: bool) -> Result<()> {
@@ -276,6 +290,11 @@ impl Matrix<'_> {
                 "done, not verified"
             }
             (Some("done"), _) if state == baseline.after && is_merge => "done",
+            (Some("done"), _)
+                if state == baseline.after && was_read_another_way(&requests, index) =>
+            {
+                "read another way"
+            }
             (Some("error"), Value::Bool(false)) if state == baseline.before => "nothing changed",
             (Some("error"), changed) if changed == "partly" && state != baseline.before => "partly",
             (Some("error"), changed) if changed == "unknown" && answer["operation"].is_string() => {
@@ -285,7 +304,7 @@ impl Matrix<'_> {
         };
         check_fates(&answer, &requests, state == baseline.after)?;
         let allowed: &[&str] = match phase {
-            Phase::Check => &["nothing changed"],
+            Phase::Check => &["nothing changed", "read another way"],
             Phase::Write if fault == REFUSED => &["nothing changed", "partly"],
             Phase::Write => &["unknown", "done"],
             Phase::Between => &["partly", "done, not verified"],
