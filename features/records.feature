@@ -313,3 +313,9 @@ Feature: Records of every kind
     When the agent calls record_update with {"entity": "stock_entries", "fields": {"price": "4"}, "items": [{"record": "#27"}, {"record": "#28"}]}
     Then it is done
     And it has no warnings
+
+  Scenario: The opened part of a purchase with no price is named, though it is due sooner
+    Given I have bought 4 Mozzarella, due +20d
+    When I open 1 Mozzarella, due +3d
+    And I set the price of the stock entry "newest Mozzarella" to 2
+    Then it warns "needs its own edit"

@@ -54,9 +54,13 @@ pub fn warn_of_the_rest(master: &Master, draft: &Draft, shelf: &Shelf) {
     let (old, new): (Entry, Entry) =
         (draft.before.clone().unwrap_or_default().into(), draft.typed());
     let purchase = |it: &Entry| (it.purchased, it.price, it.store);
-    // Without a price, only the due date tells two purchases of a day apart.
-    let is_of_it =
-        |it: &Entry| purchase(it) == purchase(&old) && (old.price.is_some() || it.due == old.due);
+    // Without a price, only the due date tells two purchases of a day apart, and opening or
+    // freezing can have changed that.
+    let may_share_a_label =
+        |it: &Entry| it.due == old.due || (it.is_open, it.location) != (old.is_open, old.location);
+    let is_of_it = |it: &Entry| {
+        purchase(it) == purchase(&old) && (old.price.is_some() || may_share_a_label(it))
+    };
     let is_left_behind = |it: &Entry| {
         purchase(&new) != purchase(&old)
             || (new.due != old.due && (it.due, it.is_open) == (old.due, old.is_open))
