@@ -181,3 +181,28 @@ Feature: Input as people and models type it
     Then there is no conversion of Butter
     When I set the minimum of the product "Rice" to 2 cups
     Then its message is "Rice has no conversion from cups to Pack; record_create (quantity_unit_conversions) adds one. These work: Pack."
+
+  @live
+  Scenario: A near day that lands a year away gets a warning
+    When I buy 1 Yoghurt, due {today-2 without its year}
+    Then it warns "If {today-2} was meant"
+    When I set the best before of the stock entry "#19" to {today-3 without its year}
+    Then it warns "If {today-3} was meant"
+    When I do the chore "Mop the floor" on {today+2 without its year}
+    Then it warns "If {today+2} was meant"
+    When the agent calls stock_add with {"purchased": "{today+2 without its year}", "items": [{"product": "Rice", "amount": 1}]}
+    Then it warns "If {today+2} was meant"
+    When I plan these meals:
+      | day                        | recipe |
+      | {today-1 without its year} | Pizza  |
+    Then it warns "If {today-1} was meant"
+    When I buy 1 Mozzarella, due {today+2 without its year}
+    Then it has no warnings
+
+  @live
+  Scenario: Days with no year can lie on both sides of today
+    Given I have bought 1 Rice
+    When the agent calls history with {"name": "Rice", "from": "{today-3 without its year}", "to": "{today+3 without its year}"}
+    Then the answer lists Rice
+    When the agent calls overview with {"from": "{today-3 without its year}", "to": "{today+3 without its year}"}
+    Then the answer has {"from": "{today-3}", "to": "{today+3}"}

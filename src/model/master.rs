@@ -1,6 +1,6 @@
 //! The household's master data as one call knows it, with the rows that it plans laid over it.
 
-use jiff::civil::Date;
+use jiff::civil::{Date, Time};
 
 use super::kinds::{Category, CustomEntity, Group, List, Person, Section, Store};
 use super::kitchen::{Recipe, RecipeLines};
@@ -11,7 +11,7 @@ use super::{
 use crate::notes::Notes;
 use crate::problem::Result;
 use crate::values::Id;
-use crate::values::dates::Clock;
+use crate::values::dates::{Clock, Looking};
 
 #[derive(Clone, Default)]
 pub struct Master {
@@ -60,7 +60,24 @@ impl Master {
                 typed.trim()
             ));
         }
-        Ok(due)
+        Ok(self.dated(typed, due))
+    }
+
+    /// A day to store, and the time if one was given.
+    pub fn when(&self, field: &str, typed: &str, looking: Looking) -> Result<(Date, Option<Time>)> {
+        let (day, time) = self.clock.read(field, typed, looking)?;
+        Ok((self.dated(typed, day), time))
+    }
+
+    /// Warns if a day with no year was taken as almost a year away.
+    pub fn dated(&self, typed: &str, taken: Date) -> Date {
+        if let Some(near) = self.clock.in_the_near_year(typed).filter(|near| *near != taken) {
+            self.notes.warn(format!(
+                "{} was taken as {taken}. If {near} was meant, undo this and send that.",
+                typed.trim()
+            ));
+        }
+        taken
     }
 
     pub fn is_freezer(&self, place: Option<Id<Location>>) -> bool {

@@ -92,15 +92,33 @@ impl Clock {
         (-7..31).map(|days| self.in_days(days)).find(fits)
     }
 
+    /// The day within a month of today, before or after, that a day with no year names.
+    pub fn in_the_near_year(&self, typed: &str) -> Option<Date> {
+        let with_time = typed.trim().rsplit_once(' ').filter(|it| time_of_day(it.1).is_some());
+        let (None, month, day) = months::named_day(with_time.map_or(typed, |it| it.0))? else {
+            return None;
+        };
+        (-31..=31).map(|days| self.in_days(days)).find(|it| (it.month(), it.day()) == (month, day))
+    }
+
+    /// The end of a range in the past. A weekday or a day with no year that would lie before
+    /// `from` follows it instead, as the range has not ended yet.
+    pub fn end_after(&self, from: Option<Date>, typed: &str) -> Result<Date> {
+        let to = self.day("to", typed, Looking::Back)?;
+        match from.filter(|from| *from > to && follows_the_start(typed)) {
+            Some(from) => self.on(from).day("to", typed, Looking::Ahead),
+            None => Ok(to),
+        }
+    }
+
     /// `from` defaults to today and `to` to `days` after `from`. A weekday in `to`, or a day
-    /// with no year, follows `from`.
+    /// with no year, follows `from`. Such a day in `from` may be in the month just gone.
     pub fn range(&self, from: Option<&str>, to: Option<&str>, days: i64) -> Result<(Date, Date)> {
-        let from = self.optional_day("from", from, Looking::Ahead)?.unwrap_or(self.today());
+        let ahead = self.optional_day("from", from, Looking::Ahead)?.unwrap_or(self.today());
+        let from = from.and_then(|it| self.in_the_near_year(it)).unwrap_or(ahead);
         let start = self.on(from);
         let to = match to {
-            Some(to) if weekday(to).is_some() || months::named_day(to).is_some() => {
-                start.day("to", to, Looking::Ahead)?
-            }
+            Some(to) if follows_the_start(to) => start.day("to", to, Looking::Ahead)?,
             Some(to) => self.day("to", to, Looking::Ahead)?,
             None => start.in_days(days),
         };
@@ -191,6 +209,10 @@ impl Clock {
 const NO_SUCH_DAY: &str = "is not a day in the calendar.";
 const NOT_A_DATE: &str =
     "is not a date. Use YYYY-MM-DD, today, tomorrow, yesterday, +3d, -2w or a weekday.";
+
+fn follows_the_start(to: &str) -> bool {
+    weekday(to).is_some() || months::named_day(to).is_some()
+}
 
 pub fn ordered(from: Date, to: Date) -> std::result::Result<(), Problem> {
     if from > to {
@@ -315,6 +337,21 @@ mod tests {
         let near = |typed| clock.as_a_near_day(typed).map(|day| day.to_string());
         assert_eq!(near("12/28").as_deref(), Some("2026-12-28"));
         assert_eq!([near("03/27"), near("12/2028"), near("12/26")], [None, None, None]);
+    }
+
+    #[test]
+    fn a_day_with_no_year_may_be_near_on_either_side() {
+        let clock = clock().on(date(2027, 1, 1));
+        for (typed, near) in [
+            ("Dec 29", Some(date(2026, 12, 29))),
+            ("29 Dec 18:30", Some(date(2026, 12, 29))),
+            ("Jan 2", Some(date(2027, 1, 2))),
+            ("Nov 15", None),
+            ("Dec 29 2027", None),
+            ("monday", None),
+        ] {
+            assert_eq!(clock.in_the_near_year(typed), near, "{typed}");
+        }
     }
 
     #[test]

@@ -29,11 +29,13 @@ impl Period {
             Some(named) => Ok((named.from, named.to, true)),
             None => clock.day(field, typed, Looking::Back).map(|day| (day, day, false)),
         };
+        let last_day = to.filter(|it| Self::named(today, it, today).is_none());
         let to = to.map(|it| read("to", it, today)).transpose()?;
         let latest = to.map_or(today, |(_, last, _)| last.min(today));
         let from = from.map(|it| read("from", it, latest)).transpose()?;
         let end = to.or(from.filter(|(.., is_named)| *is_named)).map_or(today, |(_, last, _)| last);
         let start = from.map_or_else(|| usual(end.min(today)), |(first, ..)| first);
+        let end = last_day.map_or(Ok(end), |typed| clock.end_after(Some(start), typed))?;
         dates::ordered(start, end)?;
         // Days that are still to come would make the period before look dearer.
         Ok(Self { from: start, to: end.min(today.max(start)) })
@@ -155,4 +157,24 @@ fn periods_are_read_as_people_mean_them() {
     ] {
         assert_eq!(Period::ahead(&clock, from, to).unwrap().to_string(), period);
     }
+}
+
+#[test]
+fn a_range_may_have_begun_and_not_ended() {
+    // A Friday.
+    let clock = Clock::default().on(Date::constant(2027, 1, 1));
+    for (from, to, past, ahead) in [
+        ("Dec 28", "Jan 3", "2026-12-28 to 2027-01-01", "2026-12-28 to 2027-01-03"),
+        ("2026-12-28", "Jan 3", "2026-12-28 to 2027-01-01", "2026-12-28 to 2027-01-03"),
+        ("Dec 28", "Dec 30", "2026-12-28 to 2026-12-30", "2026-12-28 to 2026-12-30"),
+        ("monday", "sunday", "2026-12-28 to 2027-01-01", "2027-01-04 to 2027-01-10"),
+        ("Oct 1", "Oct 3", "2026-10-01 to 2026-10-03", "2027-10-01 to 2027-10-03"),
+    ] {
+        let found = [
+            Period::past(&clock, (Some(from), Some(to)), |last| last),
+            Period::ahead(&clock, Some(from), Some(to)),
+        ];
+        assert_eq!(found.map(|it| it.unwrap().to_string()), [past, ahead], "{from} to {to}");
+    }
+    assert!(Period::past(&clock, (Some("today"), Some("yesterday")), |last| last).is_err());
 }

@@ -102,6 +102,7 @@ impl Story {
 }
 
 /// `today`, `today-2`, `next friday`, `last friday` (both may be today), and `last month` as 2026-11.
+/// A day with ` without its year` after it reads like Dec 24.
 fn day(name: &str, today: Date) -> Result<String> {
     let offset = |rest: &str| if rest.is_empty() { Ok(0) } else { rest.parse::<i32>() };
     let nearest = |weekday: &str, step: i32| {
@@ -112,6 +113,9 @@ fn day(name: &str, today: Date) -> Result<String> {
     Ok(match name {
         "last month" => (today - 1.month()).strftime("%Y-%m").to_string(),
         "two months ago" => (today - 2.months()).strftime("%Y-%m").to_string(),
+        _ if let Some(name) = name.strip_suffix(" without its year") => {
+            day(name, today)?.parse::<Date>()?.strftime("%b %-d").to_string()
+        }
         _ if let Some(rest) = name.strip_prefix("today") => {
             (today + offset(rest)?.days()).to_string()
         }

@@ -81,12 +81,14 @@ fn plain_value(
         }
         Kind::Number | Kind::Amount(_) => number::not_negative(name, typed)?.sent().into(),
         Kind::Positive | Kind::Size(_) => number::positive(name, typed)?.sent().into(),
-        Kind::Date if name == "due_date" => master.clock.deadline(name, typed)?.to_string().into(),
-        Kind::Date => master.clock.day(name, typed, looking)?.to_string().into(),
+        Kind::Date if name == "due_date" => {
+            master.dated(typed, master.clock.deadline(name, typed)?).to_string().into()
+        }
+        Kind::Date => master.when(name, typed, looking)?.0.to_string().into(),
         Kind::Due => master.due(name, typed)?.to_string().into(),
         Kind::Moment => {
             // One bare date where Grocy expects a time breaks its whole calendar feed.
-            let (day, time) = master.clock.read(name, typed, looking)?;
+            let (day, time) = master.when(name, typed, looking)?;
             dates::stamp(day.to_datetime(time.unwrap_or(Time::midnight()))).into()
         }
         Kind::TimeOfDay => dates::time_of_day(typed)

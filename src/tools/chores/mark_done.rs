@@ -169,7 +169,7 @@ impl Line {
     fn moment(&self, master: &Master) -> Result<DateTime> {
         let clock = &master.clock;
         let Some(typed) = &self.when else { return Ok(clock.now) };
-        let (day, time) = clock.read("when", typed, Looking::Back)?;
+        let (day, time) = master.when("when", typed, Looking::Back)?;
         let moment = day.to_datetime(time.unwrap_or(clock.now.time()));
         // A few minutes allow for another clock than Grocy's.
         if moment.duration_since(clock.now).as_mins() > 5 && self.skip != Some(true) {

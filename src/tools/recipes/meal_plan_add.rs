@@ -62,7 +62,7 @@ impl Line {
     }
 
     fn draft(&self, master: &Master, notes: &Notes) -> Option<Draft> {
-        let day = notes.check(master.clock.day("day", &self.day, Looking::Ahead));
+        let day = notes.check(master.when("day", &self.day, Looking::Ahead)).map(|(day, _)| day);
         let section = notes.check(master.sections.find_optional(self.section.as_deref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let dish = notes.check(self.dish(master, notes))?;

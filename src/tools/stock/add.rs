@@ -175,11 +175,12 @@ impl StockAdd {
 
     fn purchase_day(&self, master: &Master) -> Result<Date> {
         let today = master.clock.today();
-        match master.clock.optional_day("purchased", self.purchased.as_deref(), Looking::Back)? {
-            Some(day) if day > today => {
+        let Some(typed) = &self.purchased else { return Ok(today) };
+        match master.when("purchased", typed, Looking::Back)? {
+            (day, _) if day > today => {
                 Err(invalid(format!("purchased {day} is in the future; Grocy's date is {today}.")))
             }
-            day => Ok(day.unwrap_or(today)),
+            (day, _) => Ok(day),
         }
     }
 }

@@ -134,13 +134,13 @@ fn standing(journal: Query) -> Query {
 
 impl History {
     fn days(&self, master: &Master) -> Result<Days> {
-        let day = |field, typed: &Option<String>| {
-            master.notes.check(master.clock.day(field, typed.as_deref()?, Looking::Back))
-        };
         if self.from.is_none() && self.to.is_none() {
             return Ok((None, None));
         }
-        let (from, to) = (day("from", &self.from), day("to", &self.to));
+        let (clock, notes) = (&master.clock, &master.notes);
+        let from = notes.check(clock.optional_day("from", self.from.as_deref(), Looking::Back));
+        let from = from.flatten();
+        let to = self.to.as_deref().and_then(|typed| notes.check(clock.end_after(from, typed)));
         master.notes.checked()?;
         dates::ordered(from.unwrap_or(Date::MIN), to.unwrap_or(Date::MAX))?;
         Ok((from, to))
