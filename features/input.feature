@@ -189,9 +189,9 @@ Feature: Input as people and models type it
     When I set the best before of the stock entry "#19" to {today-3 without its year}
     Then it warns "If {today-3} was meant"
     When I do the chore "Mop the floor" on {today+2 without its year}
-    Then it warns "If {today+2} was meant"
+    Then it warns "{today+2} was meant, which is still to come"
     When the agent calls stock_add with {"purchased": "{today+2 without its year}", "items": [{"product": "Rice", "amount": 1}]}
-    Then it warns "If {today+2} was meant"
+    Then it warns "{today+2} was meant, which is still to come"
     When I plan these meals:
       | day                        | recipe |
       | {today-1 without its year} | Pizza  |

@@ -72,10 +72,12 @@ impl Master {
     /// Warns if a day with no year was taken as almost a year away.
     pub fn dated(&self, typed: &str, taken: Date) -> Date {
         if let Some(near) = self.clock.in_the_near_year(typed).filter(|near| *near != taken) {
-            self.notes.warn(format!(
-                "{} was taken as {taken}. If {near} was meant, undo this and send that.",
-                typed.trim()
-            ));
+            // What was done cannot be dated ahead, so that day is no advice.
+            let advice = match near > self.clock.today() {
+                true => format!("Undo this if {near} was meant, which is still to come."),
+                false => format!("If {near} was meant, undo this and send that."),
+            };
+            self.notes.warn(format!("{} was taken as {taken}. {advice}", typed.trim()));
         }
         taken
     }

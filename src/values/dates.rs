@@ -102,10 +102,13 @@ impl Clock {
     }
 
     /// The end of a range in the past. A weekday or a day with no year that would lie before
-    /// `from` follows it instead, as the range has not ended yet.
+    /// `from` follows it instead, as the range has not ended yet, unless the two look swapped.
     pub fn end_after(&self, from: Option<Date>, typed: &str) -> Result<Date> {
         let to = self.day("to", typed, Looking::Back)?;
-        match from.filter(|from| *from > to && follows_the_start(typed)) {
+        let looks_swapped = |from: Date| {
+            weekday(typed).is_none() && from.year() == to.year() && from.month() - to.month() < 6
+        };
+        match from.filter(|from| *from > to && follows_the_start(typed) && !looks_swapped(*from)) {
             Some(from) => self.on(from).day("to", typed, Looking::Ahead),
             None => Ok(to),
         }
@@ -115,12 +118,15 @@ impl Clock {
     /// with no year, follows `from`. Such a day in `from` may be in the month just gone.
     pub fn range(&self, from: Option<&str>, to: Option<&str>, days: i64) -> Result<(Date, Date)> {
         let ahead = self.optional_day("from", from, Looking::Ahead)?.unwrap_or(self.today());
-        let from = from.and_then(|it| self.in_the_near_year(it)).unwrap_or(ahead);
+        let fixed_end = to.filter(|to| !follows_the_start(to));
+        let fixed_end = self.optional_day("to", fixed_end, Looking::Ahead)?;
+        let near = from.and_then(|it| self.in_the_near_year(it));
+        let from = near.filter(|_| fixed_end.is_none_or(|end| end < ahead)).unwrap_or(ahead);
         let start = self.on(from);
-        let to = match to {
-            Some(to) if follows_the_start(to) => start.day("to", to, Looking::Ahead)?,
-            Some(to) => self.day("to", to, Looking::Ahead)?,
-            None => start.in_days(days),
+        let to = match (fixed_end, to) {
+            (Some(end), _) => end,
+            (None, Some(to)) => start.day("to", to, Looking::Ahead)?,
+            (None, None) => start.in_days(days),
         };
         ordered(from, to)?;
         Ok((from, to))
@@ -211,7 +217,7 @@ const NOT_A_DATE: &str =
     "is not a date. Use YYYY-MM-DD, today, tomorrow, yesterday, +3d, -2w or a weekday.";
 
 fn follows_the_start(to: &str) -> bool {
-    weekday(to).is_some() || months::named_day(to).is_some()
+    weekday(to).is_some() || matches!(months::named_day(to), Some((None, ..)))
 }
 
 pub fn ordered(from: Date, to: Date) -> std::result::Result<(), Problem> {

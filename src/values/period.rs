@@ -46,7 +46,8 @@ impl Period {
         // The month that is nearest, and for `to` the first that does not end before the start.
         let today = clock.today();
         let start = from.and_then(|it| Self::named(today, it, today.saturating_add(6.months())));
-        let latest = start.map_or(today, |it| it.from).saturating_add(11.months());
+        let first = start.map(|it| it.from).or_else(|| clock.in_the_near_year(from?));
+        let latest = first.unwrap_or(today).saturating_add(11.months());
         let end = to.and_then(|it| Self::named(today, it, latest));
         let from = start.map(|it| it.from.to_string()).or(from.map(str::to_owned));
         let to = end
@@ -168,6 +169,7 @@ fn a_range_may_have_begun_and_not_ended() {
         ("2026-12-28", "Jan 3", "2026-12-28 to 2027-01-01", "2026-12-28 to 2027-01-03"),
         ("Dec 28", "Dec 30", "2026-12-28 to 2026-12-30", "2026-12-28 to 2026-12-30"),
         ("monday", "sunday", "2026-12-28 to 2027-01-01", "2027-01-04 to 2027-01-10"),
+        ("Jan 1", "Dec 31", "2027-01-01 to 2027-01-01", "2027-01-01 to 2027-12-31"),
         ("Oct 1", "Oct 3", "2026-10-01 to 2026-10-03", "2027-10-01 to 2027-10-03"),
     ] {
         let found = [
@@ -176,5 +178,16 @@ fn a_range_may_have_begun_and_not_ended() {
         ];
         assert_eq!(found.map(|it| it.unwrap().to_string()), [past, ahead], "{from} to {to}");
     }
-    assert!(Period::past(&clock, (Some("today"), Some("yesterday")), |last| last).is_err());
+    for (from, to) in [("today", "yesterday"), ("Dec 30", "Dec 28"), ("Dec 20", "Oct 1")] {
+        assert!(Period::past(&clock, (Some(from), Some(to)), |last| last).is_err(), "{from}");
+    }
+    for (from, to, ahead) in [
+        ("Dec 15", "december", "2026-12-15 to 2026-12-31"),
+        ("Dec 15", "january", "2026-12-15 to 2027-01-31"),
+        ("Dec 20", "+1w", "2026-12-20 to 2027-01-08"),
+        ("Dec 20", "2027-12-27", "2027-12-20 to 2027-12-27"),
+        ("Dec 20", "27 Dec 2027", "2027-12-20 to 2027-12-27"),
+    ] {
+        assert_eq!(Period::ahead(&clock, Some(from), Some(to)).unwrap().to_string(), ahead);
+    }
 }
