@@ -319,3 +319,12 @@ Feature: Records of every kind
     When I open 1 Mozzarella, due +3d
     And I set the price of the stock entry "newest Mozzarella" to 2
     Then it warns "needs its own edit"
+
+  Scenario: With no price, a frozen part is of the purchase and a part due later elsewhere is not
+    Given I have bought these:
+      | product    | amount | location | due  |
+      | Mozzarella | 6      | Pantry   | +1d  |
+      | Mozzarella | 7      | Fridge   | +9d  |
+      | Mozzarella | 2      | Freezer  | +90d |
+    When I set the price of the stock entry "#27" to 2
+    Then it warns "purchase: #29."

@@ -56,8 +56,10 @@ pub fn warn_of_the_rest(master: &Master, draft: &Draft, shelf: &Shelf) {
     let purchase = |it: &Entry| (it.purchased, it.price, it.store);
     // Without a price, only the due date tells two purchases of a day apart, and opening or
     // freezing can have changed that.
-    let may_share_a_label =
-        |it: &Entry| it.due == old.due || (it.is_open, it.location) != (old.is_open, old.location);
+    let is_frozen = |it: &Entry| master.is_freezer(it.location);
+    let may_share_a_label = |it: &Entry| {
+        it.due == old.due || it.is_open != old.is_open || is_frozen(it) != is_frozen(&old)
+    };
     let is_of_it = |it: &Entry| {
         purchase(it) == purchase(&old) && (old.price.is_some() || may_share_a_label(it))
     };

@@ -65,7 +65,8 @@ impl WriteTool for RecordUpdate {
         }
         let (Edits { plan, drafts, .. }, is_batch) = (edits, self.lines.is_batch());
         for (_, draft) in drafts.iter().filter(|(_, it)| it.is_of(&catalog::ENTRIES)) {
-            rules::stock_entry::warn_of_the_rest(home.master(), draft, &plan.shelf);
+            let shelf = &plan.shelf;
+            home.look(|master| rules::stock_entry::warn_of_the_rest(master, draft, shelf)).await?;
         }
         Ok(plan.answer(move |report| {
             let shown = if is_batch { Saved::changes_of } else { Saved::of };
