@@ -320,6 +320,18 @@ Feature: Records of every kind
     And I set the price of the stock entry "newest Mozzarella" to 2
     Then it warns "needs its own edit"
 
+  Scenario: A corrected due date names the opened part that had the same one
+    Given I have bought 4 Rice, due +20d
+    When I open 1 Rice, due +20d
+    And I set the best before of the stock entry "#28" to +15d
+    Then it warns "purchase: #27."
+
+  Scenario: An opened part may get an earlier due date than the rest
+    Given I have bought 4 Rice, due +20d
+    When I open 1 Rice, due +20d
+    And I set the best before of the stock entry "#27" to +5d
+    Then it has no warnings
+
   Scenario: With no price, a frozen part is of the purchase and a part due later elsewhere is not
     Given I have bought these:
       | product    | amount | location | due  |

@@ -63,9 +63,10 @@ pub fn warn_of_the_rest(master: &Master, draft: &Draft, shelf: &Shelf) {
     let is_of_it = |it: &Entry| {
         purchase(it) == purchase(&old) && (old.price.is_some() || may_share_a_label(it))
     };
+    // What is opened often gets a date of its own, which says nothing of the sealed rest.
     let is_left_behind = |it: &Entry| {
         purchase(&new) != purchase(&old)
-            || (new.due != old.due && (it.due, it.is_open) == (old.due, old.is_open))
+            || (new.due != old.due && it.due == old.due && (it.is_open || !old.is_open))
     };
     let rest = shelf.entries(old.product).filter(|it| is_of_it(it) && is_left_behind(it));
     let rest: Vec<String> = rest.map(|it| format!("#{}", it.id)).take(10).collect();
