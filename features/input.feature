@@ -206,3 +206,23 @@ Feature: Input as people and models type it
     Then the answer lists Rice
     When the agent calls overview with {"from": "{today-3 without its year}", "to": "{today+3 without its year}"}
     Then the answer has {"from": "{today-3}", "to": "{today+3}"}
+
+  @live
+  Scenario: Swapped days put nothing on the list
+    When the agent calls shopping_fill with {"source": "meal_plan", "from": "{today+5 without its year}", "to": "{today+2 without its year}"}
+    Then it is refused with INVALID_ARGUMENT, saying "Swap them"
+
+  @live
+  Scenario: A chore can be skipped for a near day with no year
+    When the agent calls mark_done with {"name": "Mop the floor", "skip": true, "when": "{today+2 without its year}"}
+    Then it is done
+    And it has no warnings
+
+  @live
+  Scenario: A filter takes a day with no year as the near one
+    When I plan these meals:
+      | day       | recipe |
+      | {today-1} | Pizza  |
+    And the agent calls record_list with {"entity": "meal_plan", "where": [{"field": "day", "value": "{today-1 without its year}"}]}
+    Then the answer has {"items": [{"day": "{today-1}"}]}
+    And it has no warnings

@@ -101,6 +101,10 @@ impl Clock {
         (-31..=31).map(|days| self.in_days(days)).find(|it| (it.month(), it.day()) == (month, day))
     }
 
+    pub fn is_soon_to_come(&self, typed: &str) -> bool {
+        self.in_the_near_year(typed).is_some_and(|day| day > self.today())
+    }
+
     /// The end of a range in the past. A weekday or a day with no year that would lie before
     /// `from` follows it instead, as the range has not ended yet, unless the two look swapped.
     pub fn end_after(&self, from: Option<Date>, typed: &str) -> Result<Date> {
@@ -123,7 +127,11 @@ impl Clock {
         let near = from.and_then(|it| self.in_the_near_year(it));
         let from = near.filter(|_| fixed_end.is_none_or(|end| end < ahead)).unwrap_or(ahead);
         let start = self.on(from);
-        let to = match (fixed_end, to) {
+        // An end just before the start is a slip, unless the two span twelve whole months.
+        let swapped_end = to.and_then(|it| start.in_the_near_year(it));
+        let swapped_end =
+            swapped_end.filter(|end| *end < from && (from.day() > 1 || *end < start.in_days(-1)));
+        let to = match (fixed_end.or(swapped_end), to) {
             (Some(end), _) => end,
             (None, Some(to)) => start.day("to", to, Looking::Ahead)?,
             (None, None) => start.in_days(days),
@@ -222,7 +230,9 @@ fn follows_the_start(to: &str) -> bool {
 
 pub fn ordered(from: Date, to: Date) -> std::result::Result<(), Problem> {
     if from > to {
-        return Err(invalid(format!("from ({from}) is after to ({to}). Swap them or give both.")));
+        return Err(invalid(format!(
+            "from ({from}) is after to ({to}). Swap them, or give both as YYYY-MM-DD."
+        )));
     }
     Ok(())
 }

@@ -31,7 +31,8 @@ impl Period {
         };
         let last_day = to.filter(|it| Self::named(today, it, today).is_none());
         let to = to.map(|it| read("to", it, today)).transpose()?;
-        let latest = to.map_or(today, |(_, last, _)| last.min(today));
+        let is_running = last_day.is_some_and(|it| clock.is_soon_to_come(it));
+        let latest = to.filter(|_| !is_running).map_or(today, |(_, last, _)| last.min(today));
         let from = from.map(|it| read("from", it, latest)).transpose()?;
         let end = to.or(from.filter(|(.., is_named)| *is_named)).map_or(today, |(_, last, _)| last);
         let start = from.map_or_else(|| usual(end.min(today)), |(first, ..)| first);
@@ -168,6 +169,7 @@ fn a_range_may_have_begun_and_not_ended() {
         ("Dec 28", "Jan 3", "2026-12-28 to 2027-01-01", "2026-12-28 to 2027-01-03"),
         ("2026-12-28", "Jan 3", "2026-12-28 to 2027-01-01", "2026-12-28 to 2027-01-03"),
         ("Dec 28", "Dec 30", "2026-12-28 to 2026-12-30", "2026-12-28 to 2026-12-30"),
+        ("december", "Jan 3", "2026-12-01 to 2027-01-01", "2026-12-01 to 2027-01-03"),
         ("monday", "sunday", "2026-12-28 to 2027-01-01", "2027-01-04 to 2027-01-10"),
         ("Jan 1", "Dec 31", "2027-01-01 to 2027-01-01", "2027-01-01 to 2027-12-31"),
         ("Oct 1", "Oct 3", "2026-10-01 to 2026-10-03", "2027-10-01 to 2027-10-03"),
@@ -184,10 +186,39 @@ fn a_range_may_have_begun_and_not_ended() {
     for (from, to, ahead) in [
         ("Dec 15", "december", "2026-12-15 to 2026-12-31"),
         ("Dec 15", "january", "2026-12-15 to 2027-01-31"),
+        ("Dec 20", "Oct 1", "2026-12-20 to 2027-10-01"),
+        ("Mar 1", "Feb 29", "2027-03-01 to 2028-02-29"),
+        ("Apr 1", "Mar 31", "2027-04-01 to 2028-03-31"),
         ("Dec 20", "+1w", "2026-12-20 to 2027-01-08"),
         ("Dec 20", "2027-12-27", "2027-12-20 to 2027-12-27"),
         ("Dec 20", "27 Dec 2027", "2027-12-20 to 2027-12-27"),
     ] {
         assert_eq!(Period::ahead(&clock, Some(from), Some(to)).unwrap().to_string(), ahead);
+    }
+}
+
+#[test]
+fn an_end_just_before_the_start_is_not_put_off_by_a_year() {
+    let clock = Clock::default().on(Date::constant(2026, 12, 31));
+    for (from, to) in [
+        (Some("Dec 30"), "Dec 28"),
+        (Some("Jan 5"), "Jan 2"),
+        (Some("Jan 3"), "Dec 28"),
+        (Some("June 9"), "June 2"),
+        (Some("monday"), "Jan 3"),
+        (None, "Dec 30"),
+    ] {
+        assert!(Period::ahead(&clock, from, Some(to)).is_err(), "{from:?} to {to}");
+    }
+}
+
+#[test]
+fn a_month_runs_up_to_a_day_that_is_soon_to_come() {
+    let clock = Clock::default().on(Date::constant(2026, 12, 31));
+    for (from, period) in
+        [("december", "2026-12-01 to 2026-12-31"), ("january", "2026-01-01 to 2026-01-03")]
+    {
+        let found = Period::past(&clock, (Some(from), Some("Jan 3")), |last| last);
+        assert_eq!(found.unwrap().to_string(), period);
     }
 }

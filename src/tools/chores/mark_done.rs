@@ -169,10 +169,13 @@ impl Line {
     fn moment(&self, master: &Master) -> Result<DateTime> {
         let clock = &master.clock;
         let Some(typed) = &self.when else { return Ok(clock.now) };
-        let (day, time) = master.when("when", typed, Looking::Back)?;
+        let may_be_ahead = self.skip == Some(true);
+        let is_ahead = may_be_ahead && clock.is_soon_to_come(typed);
+        let looking = if is_ahead { Looking::Ahead } else { Looking::Back };
+        let (day, time) = master.when("when", typed, looking)?;
         let moment = day.to_datetime(time.unwrap_or(clock.now.time()));
         // A few minutes allow for another clock than Grocy's.
-        if moment.duration_since(clock.now).as_mins() > 5 && self.skip != Some(true) {
+        if moment.duration_since(clock.now).as_mins() > 5 && !may_be_ahead {
             return Err(invalid(format!(
                 "when {} is in the future; Grocy's clock says {}. To put it off, use record_update.",
                 dates::shown_moment(moment),

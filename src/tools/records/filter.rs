@@ -63,7 +63,16 @@ impl Condition {
                 }
                 None => false,
             };
-        let wanted = match (&self.value, column) {
+        let is_dated = match column {
+            Some(AnyField::Own(field)) => {
+                matches!(field.kind, Kind::Date | Kind::Due | Kind::Moment)
+            }
+            Some(AnyField::User(field)) => field.kind.starts_with("date"),
+            None => false,
+        };
+        let near = self.value.as_deref().filter(|_| is_dated && !is_textual);
+        let value = near.and_then(|it| with_the_near_year(master, it)).or(self.value.clone());
+        let wanted = match (&value, column) {
             (None, _) if matches!(operator, Operator::Equal | Operator::Unequal) => None,
             (None, _) => return Err(invalid("That op needs a value.")),
             (Some(typed), _) if is_textual => Some(typed.clone()),
@@ -97,6 +106,13 @@ impl Condition {
         });
         Ok(Test { column, operator, wanted, is_textual })
     }
+}
+
+/// A filter asks about either side of today, whichever way its field looks when it is set.
+fn with_the_near_year(master: &Master, typed: &str) -> Option<String> {
+    let day = master.clock.in_the_near_year(typed)?;
+    let (_, time) = master.clock.read("value", typed, Looking::Ahead).ok()?;
+    Some(time.map_or_else(|| day.to_string(), |time| dates::stamp(day.to_datetime(time))))
 }
 
 impl Test<'_> {
