@@ -225,4 +225,11 @@ Feature: Input as people and models type it
       | {today-1} | Pizza  |
     And the agent calls record_list with {"entity": "meal_plan", "where": [{"field": "day", "value": "{today-1 without its year}"}]}
     Then the answer has {"items": [{"day": "{today-1}"}]}
-    And it has no warnings
+    And it warns "was taken as {today-1}"
+
+  @live
+  Scenario: A filter on what was bought looks back
+    Given I have bought 1 Rice
+    When the agent calls record_list with {"entity": "stock_entries", "search": "Rice", "where": [{"field": "purchased_date", "op": ">=", "value": "{today+2 without its year}"}]}
+    Then the answer has {"items": [{"product_id": {"name": "Rice"}}]}
+    And it warns "If {today+2} was meant, send that"

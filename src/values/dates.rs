@@ -127,10 +127,11 @@ impl Clock {
         let near = from.and_then(|it| self.in_the_near_year(it));
         let from = near.filter(|_| fixed_end.is_none_or(|end| end < ahead)).unwrap_or(ahead);
         let start = self.on(from);
-        // An end just before the start is a slip, unless the two span twelve whole months.
+        // An end just before the start is a slip, unless it closes the year or twelve whole months.
+        let closes_a_year =
+            |end: Date| end == end.last_of_year() || (from.day() == 1 && end == start.in_days(-1));
         let swapped_end = to.and_then(|it| start.in_the_near_year(it));
-        let swapped_end =
-            swapped_end.filter(|end| *end < from && (from.day() > 1 || *end < start.in_days(-1)));
+        let swapped_end = swapped_end.filter(|end| *end < from && !closes_a_year(*end));
         let to = match (fixed_end.or(swapped_end), to) {
             (Some(end), _) => end,
             (None, Some(to)) => start.day("to", to, Looking::Ahead)?,

@@ -36,12 +36,12 @@ pub fn parse(master: &Master, field: &Field, typed: &str) -> Result<Value> {
             ids.dedup();
             ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(",").into()
         }
-        kind => {
-            let looking =
-                if OF_THE_PAST.contains(&field.name) { Looking::Back } else { Looking::Ahead };
-            plain_value(master, field.name, kind, typed, looking)?
-        }
+        kind => plain_value(master, field.name, kind, typed, looking(field))?,
     })
+}
+
+pub fn looking(field: &Field) -> Looking {
+    if OF_THE_PAST.contains(&field.name) { Looking::Back } else { Looking::Ahead }
 }
 
 pub fn parts(typed: &str) -> impl Iterator<Item = &str> {

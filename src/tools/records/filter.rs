@@ -63,15 +63,9 @@ impl Condition {
                 }
                 None => false,
             };
-        let is_dated = match column {
-            Some(AnyField::Own(field)) => {
-                matches!(field.kind, Kind::Date | Kind::Due | Kind::Moment)
-            }
-            Some(AnyField::User(field)) => field.kind.starts_with("date"),
-            None => false,
-        };
-        let near = self.value.as_deref().filter(|_| is_dated && !is_textual);
-        let value = near.and_then(|it| with_the_near_year(master, it)).or(self.value.clone());
+        let dated = self.value.as_deref().filter(|_| !is_textual);
+        let dated = dated.and_then(|typed| with_its_year(master, column?, typed));
+        let value = dated.or_else(|| self.value.clone());
         let wanted = match (&value, column) {
             (None, _) if matches!(operator, Operator::Equal | Operator::Unequal) => None,
             (None, _) => return Err(invalid("That op needs a value.")),
@@ -108,10 +102,22 @@ impl Condition {
     }
 }
 
-/// A filter asks about either side of today, whichever way its field looks when it is set.
-fn with_the_near_year(master: &Master, typed: &str) -> Option<String> {
-    let day = master.clock.in_the_near_year(typed)?;
-    let (_, time) = master.clock.read("value", typed, Looking::Ahead).ok()?;
+/// A near day with no year. Plans and due dates are also asked about once they are past.
+fn with_its_year(master: &Master, column: AnyField, typed: &str) -> Option<String> {
+    let looking = match column {
+        AnyField::Own(field) if matches!(field.kind, Kind::Date | Kind::Due | Kind::Moment) => {
+            fields::looking(field)
+        }
+        AnyField::User(field) if field.kind.starts_with("date") => Looking::Ahead,
+        _ => return None,
+    };
+    let near = master.clock.in_the_near_year(typed)?;
+    let (usual, time) = master.clock.read("value", typed, looking).ok()?;
+    let (day, other) = (near.min(usual), near.max(usual));
+    if day != other {
+        let typed = typed.trim();
+        master.notes.warn(format!("{typed} was taken as {day}. If {other} was meant, send that."));
+    }
     Some(time.map_or_else(|| day.to_string(), |time| dates::stamp(day.to_datetime(time))))
 }
 
