@@ -5,7 +5,7 @@ use std::path::Path;
 /// A module may name only those before it.
 const LAYERS: [&str; 16] = [
     "problem",
-    "notes",
+    "diagnostics",
     "values",
     "chart",
     "model",
@@ -138,7 +138,7 @@ fn each_kind_of_breach_is_noticed() {
     };
     for (path, code, is_breach) in [
         ("rules/meal", "use crate::tools::page;", true),
-        ("rules/meal", "use crate::model::Master;\n// crate::tools", false),
+        ("rules/meal", "use crate::model::Household;\n// crate::tools", false),
         ("model/units", "use crate::grocy::Row;", true),
         ("model/units", "use crate::{grocy, values};", true),
         ("model/units", "pub async fn read()", true),

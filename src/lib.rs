@@ -9,12 +9,12 @@ mod chart;
 mod cli;
 mod client;
 mod credentials;
+mod diagnostics;
 #[cfg(test)]
 mod generated_docs;
 mod grocy;
 mod mcp;
 mod model;
-mod notes;
 mod plan;
 mod private_files;
 mod problem;

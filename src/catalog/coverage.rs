@@ -12,7 +12,7 @@ const USED: &[(Route, &str)] = &[
     (SYSTEM_CONFIG, "currency, energy unit and feature flags only"),
     (USERS, "people, as id and display name only"),
     (OWN_USER, "the same, for a key without USERS_READ; whose turn a previewed chore passes on"),
-    (OWN_SETTING, "only the [settings](#settings) that are honoured"),
+    (OWN_SETTINGS, "only the [settings](#settings) that are honoured"),
     (LIST_OBJECTS, "record_list, and every look-up"),
     (GET_OBJECT, "product_get, recipe_get"),
     (
@@ -148,7 +148,7 @@ const EXCLUDED: &[(&[&str], &str)] = &[
     ),
     (
         &[
-            "GET /user/settings",
+            "GET /user/settings/{settingKey}",
             "PUT /user/settings/{settingKey}",
             "DELETE /user/settings/{settingKey}",
         ],

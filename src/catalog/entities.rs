@@ -355,6 +355,9 @@ pub static USER_FIELDS: Entity = named(
     ],
 );
 
+/// Only ids and display names are read, and the record tools do not reach them.
+pub static PEOPLE: Entity = named("people", "person", &[]);
+
 pub static ENTITIES: &[&Entity] = &[
     &PRODUCTS,
     &BARCODES,

@@ -16,7 +16,7 @@ pub const SYSTEM_TIME: Route = route(Get, "/system/time");
 pub const SYSTEM_CONFIG: Route = route(Get, "/system/config");
 pub const USERS: Route = route(Get, "/users");
 pub const OWN_USER: Route = route(Get, "/user");
-pub const OWN_SETTING: Route = route(Get, "/user/settings/{settingKey}");
+pub const OWN_SETTINGS: Route = route(Get, "/user/settings");
 
 pub const LIST_OBJECTS: Route = route(Get, "/objects/{entity}");
 pub const GET_OBJECT: Route = route(Get, "/objects/{entity}/{objectId}");

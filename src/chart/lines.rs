@@ -4,7 +4,6 @@ use jiff::civil::Date;
 
 use super::lettering::LINE;
 use super::{FAINT, INK, MARGIN, PALE, PALETTE, Series, Sheet, WIDTH};
-use crate::values::Order;
 
 const PLOT: i32 = 460;
 /// The width of a series' sample in the key.
@@ -56,7 +55,7 @@ pub fn draw(sheet: &mut Sheet, top: i32, series: &[Series], names: &[Vec<String>
     };
     let (Some(&(low, _)), Some(&(high, _))) = (ticks.first(), ticks.last()) else { return };
     let mut days: Vec<Date> = points().map(|it| it.0).collect();
-    days.order_by(|it| *it);
+    days.sort_by_key(|it| *it);
     days.dedup();
     let (Some(&first), Some(&last)) = (days.first(), days.last()) else { return };
     let labels =

@@ -1,6 +1,5 @@
 //! The only code that speaks HTTP: one destination, one key header, fixed limits, no retries.
 
-mod abreast;
 mod base;
 mod certificate;
 mod failure;
@@ -19,7 +18,6 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
-pub use abreast::abreast;
 pub use base::ApiBase;
 pub use certificate::{Fingerprint, Presented};
 pub use failure::{WriteFailure, not_grocy};
@@ -35,7 +33,7 @@ use request::Body;
 
 const LARGEST_TEXT: usize = 2 << 20;
 pub const LARGEST_FILE: usize = 8 << 20;
-const PARALLEL_READS: usize = 4;
+const PARALLEL_READS: usize = 8;
 /// Kept back from the wait for a merge, for the look at its outcome.
 const TIME_TO_LOOK: Duration = Duration::from_secs(10);
 

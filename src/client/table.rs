@@ -1,15 +1,18 @@
 //! Reads a table page by page, so that no household is too large for the reply limit.
 
+use futures_util::future::join_all;
 use std::fmt::Display;
 use std::ops::ControlFlow;
 
-use super::{Client, Column, LARGEST_TEXT, PARALLEL_READS, Request, Row, abreast, failure};
+use super::{Client, Column, LARGEST_TEXT, Request, Row, failure};
 use crate::problem::{Code, Result};
-use crate::values::{Id, Order};
+use crate::values::Id;
 
 const FULL_PAGE: usize = 500;
-/// For [`Query::at_most`]. That many journal rows are half a megabyte.
-const LONG_PAGE: usize = 1_000;
+/// For a table that is read whole. That many products are a megabyte, half of the reply limit.
+const LONG_PAGE: usize = 1_100;
+/// After its first page, a large table is fetched as so many id ranges in parallel.
+const PARALLEL_PAGES: i64 = 3;
 
 /// Rows in id order. Filters take ids, dates, fixed words and patterns only: Grocy silently cuts
 /// other text.
@@ -20,7 +23,7 @@ pub struct Query {
     page: usize,
     skip: usize,
     most: usize,
-    is_abreast: bool,
+    is_parallel: bool,
 }
 
 /// The ids past the first, up to and with the second, in the order of the query.
@@ -32,7 +35,7 @@ impl Query {
 
     pub fn new(request: Request) -> Self {
         let (page, most) = (FULL_PAGE, usize::MAX);
-        Self { request, newest_first: false, page, skip: 0, most, is_abreast: false }
+        Self { request, newest_first: false, page, skip: 0, most, is_parallel: false }
     }
 
     pub fn filter<V>(self, column: Column<V>, operator: &str, value: impl Display) -> Self {
@@ -52,7 +55,7 @@ impl Query {
         keys.retain(|key| {
             !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
         });
-        keys.order_by(Clone::clone);
+        keys.sort_by_key(Clone::clone);
         keys.dedup();
         let column = || Column::<String>::named(column);
         let query = |chunk: &[String]| match chunk {
@@ -83,8 +86,10 @@ impl Query {
     }
 
     /// For a scan that goes to the end: after the first page, several are read at once.
-    pub fn abreast(self) -> Self {
-        Self { is_abreast: self.most == usize::MAX, ..self }
+    pub fn in_parallel(self) -> Self {
+        let is_parallel = self.most == usize::MAX;
+        let page = if is_parallel && self.page == FULL_PAGE { LONG_PAGE } else { self.page };
+        Self { is_parallel, page, ..self }
     }
 
     /// Paging by id, not by offset, neither skips nor repeats when rows change meanwhile.
@@ -110,7 +115,7 @@ fn id_column() -> Column<Id> {
 fn stretches(passed: Option<i64>, stride: Option<i64>) -> Vec<Stretch> {
     let Some((passed, stride)) = passed.zip(stride) else { return vec![(passed, None)] };
     let (bound, last) =
-        (|n: i64| passed.saturating_add(stride.saturating_mul(n)), PARALLEL_READS as i64 - 1);
+        (|n: i64| passed.saturating_add(stride.saturating_mul(n)), PARALLEL_PAGES - 1);
     (0..=last).map(|n| (Some(bound(n)), (n < last).then(|| bound(n + 1)))).collect()
 }
 
@@ -126,7 +131,7 @@ impl Client {
             let stretches = stretches(passed, stride.take());
             // Replies wait as bytes, which take a fifth of the memory of their rows.
             let read = |it: &Stretch| self.read(query.page(*it, size.min(left)), LARGEST_TEXT);
-            let bodies = abreast(stretches.iter().map(read).collect()).await;
+            let bodies = join_all(stretches.iter().map(read)).await;
             for ((_, until), body) in stretches.into_iter().zip(bodies) {
                 let rows = match body {
                     // Descriptions can hold pasted pictures, so a few rows can fill a reply.
@@ -151,7 +156,7 @@ impl Client {
                 if count >= size {
                     // A little short of a page, since a stretch that overflows wastes those after it.
                     let span = passed.zip(first).map(|(last, first)| last.saturating_sub(first));
-                    stride = span.filter(|_| query.is_abreast && size >= FULL_PAGE);
+                    stride = span.filter(|_| query.is_parallel && size >= FULL_PAGE);
                     stride = stride.map(|span| span / 10 * 9);
                     size = (size * 2).min(FULL_PAGE.max(query.page));
                     break;
@@ -184,7 +189,7 @@ fn stretches_leave_no_gap_and_the_last_is_open() {
     assert_eq!(stretches(Some(7), None), [(Some(7), None)]);
     for stride in [450, -450] {
         let found = stretches(Some(5_000), Some(stride));
-        assert_eq!((found[0], found[3].1), ((Some(5_000), Some(5_000 + stride)), None));
+        assert_eq!((found[0], found[2].1), ((Some(5_000), Some(5_000 + stride)), None));
         assert!(found.windows(2).all(|pair| pair[0].1 == pair[1].0));
     }
 }

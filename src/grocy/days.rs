@@ -4,10 +4,9 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 
 use super::columns::{BOOKED_AT, BOOKING_KIND, PRODUCT, PURCHASED, USED};
-use super::{Column, Query, Reader, together};
+use super::{Column, Loader, Query, together};
 use crate::model::stock::Booking;
 use crate::problem::Result;
-use crate::values::Order;
 
 /// More rows than this of one kind that were booked late are not held in memory.
 const MOST_LATE: usize = 1_000;
@@ -23,7 +22,7 @@ pub struct RowsOfDays {
     pub rest: Query,
 }
 
-impl Reader<'_> {
+impl Loader<'_> {
     /// `journal` already leaves out what was booked before the first day. `with_edits` adds all that
     /// it takes to apply later edits to the rows.
     pub async fn rows_of_days(
@@ -55,7 +54,7 @@ impl Reader<'_> {
             return Ok(uncut());
         }
         let mut late = kinds.concat();
-        late.order_by(|row| std::cmp::Reverse(row.id));
+        late.sort_by_key(|row| std::cmp::Reverse(row.id));
         late.dedup_by_key(|row| row.id);
         Ok(RowsOfDays { late, rest: journal.filter(BOOKED_AT, "<", cut) })
     }

@@ -1,15 +1,13 @@
-//! The master data by the catalog's names for it, for code that serves every entity.
+//! The household data by the catalog's names for it, for code that serves every entity.
 
 use super::{Op, Row};
 use crate::catalog::{self, Entity};
-use crate::model::{Brief, Demand, Master, Named, OnDemand, Table};
+use crate::model::{Brief, Household, Named, Table};
 use crate::problem::Result;
 use crate::values::Id;
 
 /// A table of any type.
-pub trait Directory: Demand {
-    /// Wants it whole, unless it is read in parts.
-    fn want_at_hand(&self);
+pub trait Directory {
     fn name(&self, id: Id) -> Option<String>;
     fn has(&self, id: Id) -> bool;
     fn id_of(&self, reference: &str) -> Result<Id>;
@@ -19,11 +17,7 @@ pub trait Directory: Demand {
     fn require_active(&self, id: Id) -> Result<()>;
 }
 
-impl<T: Named> Directory for OnDemand<Table<T>> {
-    fn want_at_hand(&self) {
-        self.at_hand();
-    }
-
+impl<T: Named> Directory for Table<T> {
     fn name(&self, id: Id) -> Option<String> {
         self.name_of(id.cast())
     }
@@ -52,16 +46,16 @@ impl<T: Named> Directory for OnDemand<Table<T>> {
 macro_rules! directories {
     ($($entity:ident => $table:ident),+ $(,)?) => {
         /// There is one for each entity that a field can refer to, or whose names are unique.
-        pub fn directory<'a>(master: &'a Master, entity: &str) -> Option<&'a dyn Directory> {
+        pub fn directory<'a>(household: &'a Household, entity: &str) -> Option<&'a dyn Directory> {
             $(if entity == catalog::$entity.name {
-                return Some(&master.$table);
+                return Some(&household.$table);
             })+
             None
         }
 
-        fn put(master: &mut Master, entity: &Entity, row: &Row) {
+        fn put(household: &mut Household, entity: &Entity, row: &Row) {
             $(if *entity == catalog::$entity {
-                master.$table.put(row.clone().into());
+                household.$table.put(row.clone().into());
             })+
         }
     };
@@ -84,17 +78,17 @@ directories! {
     CUSTOM_ENTITIES => custom_entities,
 }
 
-/// Lets the rest of a plan find and use the master data that this operation will make.
-pub fn lay_over(master: &mut Master, op: &Op) {
+/// Lets the rest of a plan find and use the household that this operation will make.
+pub fn lay_over(household: &mut Household, op: &Op) {
     match op {
         Op::Create(draft) if draft.is_of(&catalog::CONVERSIONS) => {
-            master.conversions.put(draft.typed())
+            household.conversions.put(draft.typed())
         }
-        Op::Create(draft) => put(master, draft.records.entity, &draft.row),
+        Op::Create(draft) => put(household, draft.records.entity, &draft.row),
         Op::Delete(entity, id) if **entity == catalog::INCLUSIONS => {
-            master.recipe_lines.remove_inclusion(id.cast())
+            household.recipe_lines.remove_inclusion(id.cast())
         }
-        Op::SetConversion(conversion) => master.conversions.put(conversion.clone()),
+        Op::SetConversion(conversion) => household.conversions.put(conversion.clone()),
         _ => {}
     }
 }

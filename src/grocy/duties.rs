@@ -1,18 +1,18 @@
 //! Reading chores, tasks and batteries, and as much of their journals as a question needs.
 
+use futures_util::future::join_all;
 use std::ops::ControlFlow;
 
 use jiff::civil::Date;
 
 use super::columns::*;
 use super::patterns::Extent;
-use super::{Column, Query, Reader, Row, abreast, duty_of, entity_of, not_done, together};
+use super::{Column, Loader, Query, Row, duty_of, entity_of, not_done, together};
 use crate::catalog::{self, routes, routes::table};
 use crate::model::chores::{Due, Duty, DutyKind, Execution, Roster};
 use crate::model::{Brief, Table};
-use crate::notes::Notes;
 use crate::problem::Result;
-use crate::values::{Id, Order, dates};
+use crate::values::{Id, dates};
 
 const FIRST_PAGE: usize = 12;
 
@@ -29,7 +29,7 @@ fn own_journal(duty: &Duty) -> Option<Query> {
     (duty.kind != DutyKind::Task && !duty.id.is_planned()).then(|| journal.is(column, duty.id))
 }
 
-impl Reader<'_> {
+impl Loader<'_> {
     /// All of a kind, or only those with these ids.
     pub async fn duties(self, kind: DutyKind, ids: Option<&[Id<Duty>]>) -> Result<Vec<Duty>> {
         let rows: Vec<Row> = match ids {
@@ -43,7 +43,6 @@ impl Reader<'_> {
     /// to find `names` as it would with all.
     pub async fn roster(
         self,
-        notes: &Notes,
         kinds: &[DutyKind],
         names: &[(Option<DutyKind>, &str)],
     ) -> Result<Roster> {
@@ -51,18 +50,16 @@ impl Reader<'_> {
             let is_task = kind == DutyKind::Task;
             let rows = if is_task { not_done(&catalog::TASKS) } else { entity_of(kind).rows() };
             let duties = self.all::<Row>(rows).await?.into_iter().map(|row| duty_of(kind, &row));
-            Ok((kind, Table::new(kind.word(), duties).noting(notes)))
+            Ok((kind, Table::new(kind.word(), duties).noting(&self.call.notes)))
         };
-        let tables = abreast(kinds.iter().copied().map(read).collect::<Vec<_>>()).await;
+        let tables = join_all(kinds.iter().copied().map(read).collect::<Vec<_>>()).await;
         let mut roster = Roster(tables.into_iter().collect::<Result<_>>()?);
         let unsure = names.iter().filter(|(kind, name)| roster.may_be_a_done_task(*kind, name));
         let unsure: Vec<_> = unsure.copied().collect();
         let references: Vec<&str> = unsure.iter().map(|(_, name)| *name).collect();
         let done = self.done_tasks(&references).await?;
         roster.add_tasks(done.iter().map(|row| duty_of(DutyKind::Task, row)));
-        let noted = notes.so_far();
-        let is_lacking = unsure.iter().any(|(kind, name)| roster.find(notes, *kind, name).is_err());
-        notes.restore(noted);
+        let is_lacking = unsure.iter().any(|(kind, name)| !roster.has(*kind, name));
         // A refusal says so if a task with the same words is done.
         if is_lacking {
             roster.add_tasks(self.duties(DutyKind::Task, None).await?);
@@ -116,7 +113,7 @@ impl Reader<'_> {
             );
             rows.extend(latest.into_iter().chain(undone));
         }
-        rows.order_by(|row| row.id);
+        rows.sort_by_key(|row| row.id);
         rows.dedup_by_key(|row| row.id);
         Ok(rows)
     }
@@ -167,6 +164,6 @@ impl Reader<'_> {
                 assignee: person.get(DISPLAY_NAME).map(|name| Brief { id: person.id(), name }),
             }
         };
-        Ok(self.0.rows(route.request()).await?.into_iter().map(due).collect())
+        Ok(self.client.rows(route.request()).await?.into_iter().map(due).collect())
     }
 }

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use imagesize::ImageType;
 
-use super::{Reader, requests};
+use super::{Loader, requests};
 use crate::catalog::{FileGroup, routes};
 use crate::problem::{Code, Result, invalid};
 use crate::values::text;
@@ -40,11 +40,11 @@ pub fn storable_name(name: &str) -> String {
     })
 }
 
-pub async fn download(grocy: Reader<'_>, group: FileGroup, name: &str) -> Result<Vec<u8>> {
-    grocy.0.file(requests::file(routes::GET_FILE, group, check_name(name)?)).await
+pub async fn download(grocy: Loader<'_>, group: FileGroup, name: &str) -> Result<Vec<u8>> {
+    grocy.client.file(requests::file(routes::GET_FILE, group, check_name(name)?)).await
 }
 
-pub async fn exists(grocy: Reader<'_>, group: FileGroup, name: &str) -> Result<bool> {
+pub async fn exists(grocy: Loader<'_>, group: FileGroup, name: &str) -> Result<bool> {
     match download(grocy, group, name).await {
         Err(problem) if problem.code == Code::NotFound => Ok(false),
         Err(problem) if problem.code != Code::ResponseTooLarge => Err(problem),
@@ -52,7 +52,7 @@ pub async fn exists(grocy: Reader<'_>, group: FileGroup, name: &str) -> Result<b
     }
 }
 
-pub async fn require(grocy: Reader<'_>, group: FileGroup, name: &str) -> Result<()> {
+pub async fn require(grocy: Loader<'_>, group: FileGroup, name: &str) -> Result<()> {
     let missing = || {
         Code::NotFound.because(format!(
             "{group} has no file {}. Names are exact; file_upload adds one.",

@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 
 use super::columns::{AMOUNT, ID, NOTE, PRODUCT, PURCHASED};
-use super::{Query, Reader, together};
+use super::{Loader, Query, together};
 use crate::catalog::routes::stock_journal;
 use crate::model::Product;
 use crate::model::stock::undo::Mark;
 use crate::model::stock::{Booking, Shelf};
 use crate::problem::{Code, Result};
-use crate::values::{Id, Order};
+use crate::values::Id;
+use futures_util::future::join_all;
 
 /// The two halves of a move or an edit lie closer than this.
 const HALVES_APART: i64 = 8;
@@ -22,7 +23,7 @@ pub struct Past {
     pub start: Id<Booking>,
 }
 
-impl Reader<'_> {
+impl Loader<'_> {
     /// Undone ones too, oldest first.
     pub async fn bookings_after(
         self,
@@ -31,7 +32,7 @@ impl Reader<'_> {
     ) -> Result<Vec<Booking>> {
         let mut rows: Vec<Booking> =
             self.among(stock_journal().filter(ID, ">", last), PRODUCT, products).await?;
-        rows.order_by(|row| row.id);
+        rows.sort_by_key(|row| row.id);
         Ok(rows)
     }
 
@@ -75,13 +76,25 @@ impl Reader<'_> {
         for query in stock_journal().filter(ID, "<=", last).among(PRODUCT.0, &products) {
             sources.extend(self.among(query, PURCHASED, &days).await?);
         }
-        sources.order_by(|row| row.id);
+        sources.sort_by_key(|row| row.id);
         Ok(sources)
     }
 
     /// Grocy gives a count's surplus the last price and store, and keeps those of an undone
     /// purchase for as long as no other stands.
-    pub async fn has_only_undone_additions(self, product: Id<Product>) -> Result<bool> {
+    pub async fn with_only_undone_additions(
+        self,
+        products: Vec<Id<Product>>,
+    ) -> Result<Vec<Id<Product>>> {
+        let check = async |id| Ok(self.has_only_undone_additions(id).await?.then_some(id));
+        join_all(products.into_iter().map(check))
+            .await
+            .into_iter()
+            .filter_map(Result::transpose)
+            .collect()
+    }
+
+    async fn has_only_undone_additions(self, product: Id<Product>) -> Result<bool> {
         let mut last = None;
         let additions = stock_journal().is(PRODUCT, product).filter(AMOUNT, ">", 0);
         let until_one_stands = |row: Booking| {

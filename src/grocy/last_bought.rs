@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 
 use super::columns::{BOOKED_AT, ID, PRICE, PRODUCT};
-use super::{Query, Reader, arrivals, together};
+use super::{Loader, Query, arrivals, together};
 use crate::model::Product;
 use crate::model::prices::LastBought;
 use crate::model::stock::{Booking, Standing};
 use crate::problem::Result;
-use crate::values::{Id, Order};
+use crate::values::Id;
 
-impl Reader<'_> {
+impl Loader<'_> {
     /// `with_price` goes on past purchases that have none.
     pub async fn last_bought(
         self,
@@ -21,7 +21,7 @@ impl Reader<'_> {
     ) -> Result<LastBought> {
         let (mut last, mut products) = (LastBought::default(), products.to_vec());
         products.retain(|product| !product.is_planned());
-        products.order_by(|it| *it);
+        products.sort_by_key(|it| *it);
         products.dedup();
         for products in products.chunks(Query::MOST_IDS) {
             self.add_last_bought(&mut last, products.to_vec(), with_price).await?;

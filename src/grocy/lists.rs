@@ -2,25 +2,28 @@
 
 use super::columns::{DONE, LIST, NOTE, PRODUCT};
 use super::patterns::Extent;
-use super::{Home, Query, Reader, Row, not_done, together};
-use crate::catalog::SHOPPING_ITEMS;
+use super::{Loader, Row, not_done, together};
+use crate::catalog::{self, SHOPPING_ITEMS};
+use crate::client::Query;
 use crate::model::kinds::List;
-use crate::model::shopping::{self, Item, Lists};
-use crate::model::{Demand, Label, Master, Product, names};
+use crate::model::shopping::{Item, Lists};
+use crate::model::stock::Shelf;
+use crate::model::{Household, Label, Product, Table, names};
 use crate::problem::Result;
-use crate::values::{Id, Order};
+use crate::values::Id;
+
+/// Grocy can put what runs low on a list by itself. This is what it takes to follow that.
+pub struct AutoListing {
+    pub lists: Table<Label<List>>,
+    /// Ticked ones too, of the products that have a minimum.
+    pub items: Vec<Item>,
+}
 
 /// A reference to an item, and the done mark that it is to get.
-type Sought<'a> = (&'a str, Option<bool>);
+pub type Sought<'a> = (&'a str, Option<bool>);
 
 fn ticked() -> Query {
     SHOPPING_ITEMS.rows().is(DONE, 1)
-}
-
-/// An id in a reference is the item's own.
-fn product_named(master: &Master, reference: &str) -> Option<Id<Product>> {
-    let name = Some(reference).filter(|it| names::explicit_id::<()>(it).is_none())?;
-    Some(master.products.by_id_or_name(name).ok()??.id)
 }
 
 /// How many more there are up to the id `end`, if they go on as densely. One gap may be chance.
@@ -31,7 +34,7 @@ fn rows_until(items: &[Item], end: i64) -> usize {
     ((end - ids.last().unwrap_or(&end)) as f64 / usual) as usize
 }
 
-impl Reader<'_> {
+impl Loader<'_> {
     /// Of all lists.
     pub async fn open_items(self) -> Result<Vec<Item>> {
         self.all(not_done(&SHOPPING_ITEMS)).await
@@ -58,98 +61,98 @@ impl Reader<'_> {
         }
         Ok(offset + found.len())
     }
-}
 
-impl Home<'_> {
-    /// The list named, or else the usual one, with its open items.
-    pub async fn list(&mut self, reference: Option<&str>) -> Result<(Label<List>, Vec<Item>)> {
-        let lists = self.open_lists(reference, |_| {}).await?;
-        let items = lists.on(lists.chosen).cloned().collect();
-        Ok((shopping::list(self.master(), reference)?.clone(), items))
+    /// Those of that list, or else of all.
+    pub async fn ticked_items(self, list: Option<Id<List>>) -> Result<Vec<Row>> {
+        self.all(list.into_iter().fold(ticked(), |all, it| all.is(LIST, it))).await
     }
 
-    /// The open items of the list named, or else of all. What `also` looks at is read alongside.
-    pub async fn open_lists(
-        &mut self,
-        reference: Option<&str>,
-        also: impl Fn(&Master) + Send + Sync,
-    ) -> Result<Lists> {
-        let grocy = self.grocy;
-        let look = |master: &Master| {
-            [&master.units as &dyn Demand, &master.lists].into_iter().for_each(Demand::want);
-            also(master);
+    /// What it takes to name these items, and to tell whether a text means a loaded product.
+    pub async fn add_listed_products(self, to: &mut Household, items: &[Item]) -> Result<()> {
+        if items.iter().any(|item| item.needs_all_products(&to.products)) {
+            self.add_tables(to, &[&catalog::PRODUCTS]).await?;
+        }
+        self.add_products(to, Vec::from_iter(items.iter().filter_map(|item| item.product))).await
+    }
+
+    /// The open items, and as many ticked ones as it takes to find those `sought`. Also gives their rows.
+    pub async fn lists_naming(
+        self,
+        list: Option<&str>,
+        sought: &[Sought<'_>],
+    ) -> Result<(Household, Lists, Vec<Row>)> {
+        together!(
+            rows = self.all::<Row>(not_done(&SHOPPING_ITEMS)),
+            household = self.household(&[&catalog::LISTS]),
+        );
+        let mut lists = self.lists_of(&mut household, list, &rows).await?;
+        let uncertain = |household: &Household, lists: &Lists, with_ticked| -> Vec<&str> {
+            let is_open = |it: &&Sought<'_>| !lists.is_certain(household, it.0, it.1, with_ticked);
+            sought.iter().filter(is_open).map(|(reference, _)| *reference).collect()
         };
-        together!(_read = self.look(look), rows = grocy.all(not_done(&SHOPPING_ITEMS)));
-        let chosen = shopping::list(self.master(), reference)?.id;
-        let mut lists = Lists { chosen, is_named: reference.is_some(), items: Vec::new() };
-        self.add_to(&mut lists, rows);
+        let references = uncertain(&household, &lists, false);
+        if references.is_empty() {
+            return Ok((household, lists, rows));
+        }
+        if let Some(named) = self.ticked_named(&references).await? {
+            rows.extend(named);
+            lists = self.lists_of(&mut household, list, &rows).await?;
+            if uncertain(&household, &lists, true).is_empty() {
+                return Ok((household, lists, rows));
+            }
+        }
+        together!(
+            all = self.ticked_items(lists.is_named.then_some(lists.chosen)),
+            _products = self.add_tables(&mut household, &[&catalog::PRODUCTS, &catalog::BARCODES]),
+        );
+        rows.extend(all);
+        lists = self.lists_of(&mut household, list, &rows).await?;
+        Ok((household, lists, rows))
+    }
+
+    /// These rows as the items of the list named, or else of all. Loads their products.
+    pub async fn lists_of(
+        self,
+        to: &mut Household,
+        list: Option<&str>,
+        rows: &[Row],
+    ) -> Result<Lists> {
+        let lists = Lists::new(to, list, rows.iter().cloned().map(Item::from).collect())?;
+        self.add_products(to, Vec::from_iter(lists.items.iter().filter_map(|it| it.product)))
+            .await?;
         Ok(lists)
     }
 
-    /// [`Home::open_lists`] for a call that goes on to [`Home::add_ticked_for`].
-    pub async fn lists_naming(
-        &mut self,
-        reference: Option<&str>,
-        sought: &[Sought<'_>],
-    ) -> Result<Lists> {
-        self.narrow();
-        let names = |master: &Master| {
-            sought.iter().for_each(|(reference, _)| _ = product_named(master, reference))
-        };
-        self.open_lists(reference, names).await
-    }
-
-    /// Those of that list, or else of all that the call concerns.
-    pub async fn add_ticked(&mut self, lists: &mut Lists, list: Option<Id<List>>) -> Result<()> {
-        let list = list.or(lists.is_named.then_some(lists.chosen));
-        let rows =
-            self.grocy.all(list.into_iter().fold(ticked(), |all, it| all.is(LIST, it))).await?;
-        self.add_to(lists, rows);
-        Ok(())
-    }
-
-    /// Adds as many ticked items as [`Lists::find`] needs to give what it would with all of them.
-    pub async fn add_ticked_for(&mut self, lists: &mut Lists, sought: &[Sought<'_>]) -> Result<()> {
-        let open_ones = |master: &mut Master| {
-            let (mut references, mut products) = (Vec::new(), Vec::new());
-            for (reference, marking) in sought {
-                let named = product_named(master, reference);
-                if !lists.has_open(reference, named) || *marking == Some(false) {
-                    references.push(*reference);
-                    products.extend(master.products.namesakes(reference).iter().map(|it| it.id));
-                }
-            }
-            Ok((references, products))
-        };
-        let (grocy, (references, products)) = (self.grocy, self.work_out(open_ones).await?);
+    /// The ticked items that have one of these ids or names. `None` if Grocy cannot filter by them.
+    async fn ticked_named(self, references: &[&str]) -> Result<Option<Vec<Row>>> {
         together!(
-            _read = self.look(|master| shopping::look_at(master, &lists.items)),
-            by_product = grocy.among::<Row, _>(ticked(), PRODUCT, &products),
-            by_text = grocy.done_rows(&SHOPPING_ITEMS, (NOTE.0, Extent::FirstLine), &references),
+            products = self.named::<Product>(&catalog::PRODUCTS, references),
+            by_text = self.done_rows(&SHOPPING_ITEMS, (NOTE.0, Extent::FirstLine), references),
         );
-        self.add_to(lists, [by_product, by_text].concat());
-        let is_settled = |master: &Master, &(reference, marking): &Sought<'_>| {
-            lists.find(master, reference, marking).is_ok_and(|item| {
-                (!item.is_done && marking != Some(false))
-                    || names::any_id(reference) == Some(item.id)
-                    || names::fold(&item.name(master)) == names::fold(reference)
-            })
+        let Some(products) = products else { return Ok(None) };
+        let is_named = |it: &&Product| {
+            references.iter().any(|name| names::fold(name) == names::fold(&it.name))
         };
-        let is_settled =
-            self.foresee(|it| Ok(sought.iter().all(|one| is_settled(it, one)))).await?;
-        if is_settled { Ok(()) } else { self.add_ticked(lists, None).await }
+        let ids: Vec<_> = products.iter().filter(is_named).map(|product| product.id).collect();
+        Ok(Some([self.among(ticked(), PRODUCT, &ids).await?, by_text].concat()))
     }
 
-    fn add_to(&mut self, lists: &mut Lists, rows: Vec<Row>) {
-        let is_few = rows.len() <= Query::MOST_IDS;
-        for row in rows {
-            let item = Item::from(row.clone());
-            if !lists.is_named || item.list == lists.chosen {
-                self.as_read.extend(is_few.then_some(((SHOPPING_ITEMS.table, row.id()), row)));
-                lists.items.push(item);
-            }
+    /// `None` if Grocy will list nothing on this shelf, whatever is taken from it.
+    pub async fn auto_listing(
+        self,
+        household: &Household,
+        shelf: &Shelf,
+    ) -> Result<Option<AutoListing>> {
+        let mut watched = shelf.products();
+        watched
+            .retain(|id| household.products.by_id(*id).is_some_and(|it| !it.min_stock.is_zero()));
+        if household.settings.self_filling_list.is_none() || watched.is_empty() {
+            return Ok(None);
         }
-        lists.items.order_by(|item| item.id);
-        lists.items.dedup_by_key(|item| item.id);
+        together!(
+            lists = self.table(&catalog::LISTS),
+            items = self.among(SHOPPING_ITEMS.rows(), PRODUCT, &watched),
+        );
+        Ok(Some(AutoListing { lists, items }))
     }
 }

@@ -5,11 +5,10 @@ use std::ops::ControlFlow;
 use jiff::civil::Date;
 
 use super::columns::{AMOUNT, BOOKED_AT, PRODUCT};
-use super::{Query, Reader};
+use super::{Loader, Query};
 use crate::catalog::routes::stock_journal;
 use crate::model::Product;
 use crate::model::stock::{Booking, Standing};
-use crate::notes::Notes;
 use crate::problem::Result;
 use crate::values::Id;
 
@@ -18,12 +17,12 @@ pub fn arrivals() -> Query {
     stock_journal().filter(AMOUNT, ">", 0)
 }
 
-impl Reader<'_> {
+impl Loader<'_> {
     /// Visits the rows that stand, newest first and with their edits applied. `since` is a day of
     /// booking: a row's own day is never much later, but a receipt's can be long before.
     pub async fn standing(
         self,
-        notes: &Notes,
+
         (rows, since): (Query, Option<Date>),
         products: Option<&[Id<Product>]>,
         mut visit: impl FnMut(Booking) + Send,
@@ -33,6 +32,7 @@ impl Reader<'_> {
             None => rows.newest_first(),
         };
         let (mut standing, mut count) = (Standing::default(), 0_usize);
+        let notes = &self.call.notes;
         notes.report_progress("Reading the journal");
         let mut pass = |row| {
             count += 1;
@@ -43,7 +43,7 @@ impl Reader<'_> {
             ControlFlow::Continue(())
         };
         for query in products.map_or(vec![rows.clone()], |it| rows.among(PRODUCT.0, it)) {
-            self.scan(query.abreast(), &mut pass).await?;
+            self.scan(query.in_parallel(), &mut pass).await?;
         }
         Ok(())
     }

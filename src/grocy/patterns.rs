@@ -3,7 +3,7 @@
 //! They only narrow a read: names are still compared here. Grocy cuts a filter at `]`, `{`, `}` and
 //! most characters beyond ASCII, so they have no classes and spell those as escapes.
 
-use crate::model::{Part, names};
+use crate::model::names;
 
 /// Before percent-encoding, which makes it about 2.4 times as long.
 const LONGEST_PATTERN: usize = 1_700;
@@ -15,18 +15,14 @@ pub enum Extent {
     FirstLine,
 }
 
-/// `None` if a pattern could miss a row of one of these parts. Each comes with its number of names.
+/// `None` if a pattern could miss a row of one of these names. Each comes with its number of names.
 pub fn covering<'a>(
-    parts: impl IntoIterator<Item = &'a Part>,
+    names: impl IntoIterator<Item = &'a str>,
     extent: Extent,
 ) -> Option<Vec<(String, usize)>> {
     let mut batches: Vec<Vec<String>> = Vec::new();
-    for part in parts {
-        let branch = match part {
-            Part::Name(name) => name_branch(name)?,
-            Part::Words(beginnings) => words_branch(beginnings)?,
-            Part::Id(_) | Part::Of(_) => continue,
-        };
+    for name in names {
+        let branch = name_branch(name)?;
         let has_room = |batch: &&mut Vec<String>| {
             batch.iter().map(String::len).sum::<usize>() + branch.len() <= LONGEST_PATTERN
         };
@@ -48,7 +44,8 @@ pub fn covering<'a>(
 /// Folding keeps a name's ASCII letters and digits in their order, and turns other characters into
 /// more of them or none. So a name that folds to this one has only some of its letters, in order.
 fn name_branch(name: &str) -> Option<String> {
-    let letters = name.chars().filter(char::is_ascii_alphanumeric);
+    let folded = names::fold(name);
+    let letters = folded.chars().filter(char::is_ascii_alphanumeric);
     let branch = match names::is_latin(name) {
         true => letters.fold(r"\g<o>".into(), |start, letter| format!(r"{start}{letter}?+\g<o>")),
         // That would let through every name in its script, so it is matched as it is.
@@ -63,14 +60,4 @@ fn escaped(character: char) -> String {
         code @ 1..=0xffff => format!(r"\u{code:04x}"),
         _ => ".".into(),
     }
-}
-
-/// Any letter may have an accent there, and a word may be written as two.
-fn words_branch(beginnings: &[String]) -> Option<String> {
-    let letter = |it: char| format!(r"(?:{}|(?!\W)\g<x>)\W?", escaped(it));
-    let has = |word: &String| format!("(?=.*{})", word.chars().map(letter).collect::<String>());
-    let text = beginnings.concat();
-    let branch = beginnings.iter().map(has).collect::<String>();
-    (text.is_ascii() && text.len() <= LONGEST_NAME / 3)
-        .then(|| if text.is_empty() { branch } else { branch + ".*" })
 }

@@ -1,12 +1,13 @@
 //! Which of Grocy's rows are one entity's records, and reading them whole.
 
+use futures_util::future::join_all;
 use std::ops::ControlFlow;
 
 use super::columns::*;
-use super::{Query, Reader, Row, abreast, duty_kind_of};
+use super::{Loader, Query, Row, duty_kind_of};
 use crate::catalog::{self, Entity, routes};
 use crate::model::kinds::CustomEntity;
-use crate::model::{Label, Master, UserField};
+use crate::model::{Household, Label, UserField};
 use crate::problem::Result;
 use crate::values::Id;
 
@@ -31,17 +32,17 @@ impl Records {
         Self { custom: Some(custom.clone()), ..Self::plain(&catalog::CUSTOM) }
     }
 
-    pub fn with_user_fields(self, master: &Master) -> Self {
+    pub fn with_user_fields(self, household: &Household) -> Self {
         let owner = self.owner();
-        let user_fields = master.user_fields.iter().filter(|field| field.owner == owner);
+        let user_fields = household.user_fields.iter().filter(|field| field.owner == owner);
         Self { user_fields: user_fields.cloned().collect(), ..self }
     }
 
     /// The records that a user field belongs to, if the tools reach them.
-    pub fn owned_by(master: &Master, owner: &str) -> Option<Self> {
+    pub fn owned_by(household: &Household, owner: &str) -> Option<Self> {
         let custom = || {
             let name = owner.strip_prefix(CUSTOM_PREFIX)?;
-            master.custom_entities.iter().find(|custom| custom.name == name).map(Self::custom)
+            household.custom_entities.iter().find(|custom| custom.name == name).map(Self::custom)
         };
         catalog::ENTITIES
             .iter()
@@ -81,17 +82,17 @@ impl Records {
     }
 
     /// The lines of hidden recipes and the user fields of users, which no query can leave out.
-    pub fn hides(&self, master: &Master, row: &Row) -> bool {
+    pub fn hides(&self, household: &Household, row: &Row) -> bool {
         match *self.entity == catalog::USER_FIELDS {
             true => row.value(OWNER) == "users",
-            false => self.hides_some() && master.recipes.by_id(row.get(RECIPE)).is_none(),
+            false => self.hides_some() && household.recipes.by_id(row.get(RECIPE)).is_none(),
         }
     }
 
     /// Visits the rows that a narrowing of [`Records::query`] selects, with their dates and user values.
     pub async fn scan(
         &self,
-        grocy: Reader<'_>,
+        grocy: Loader<'_>,
         query: Query,
         mut visit: impl FnMut(Row) -> ControlFlow<()> + Send,
     ) -> Result<()> {
@@ -111,16 +112,16 @@ impl Records {
 
     async fn scan_custom(
         &self,
-        grocy: Reader<'_>,
+        grocy: Loader<'_>,
         query: Query,
         mut visit: impl FnMut(Row) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         let objects: Vec<Row> = grocy.all(query).await?;
         for batch in objects.chunks(CUSTOM_BATCH) {
             let read = |row: &Row| {
-                grocy.0.json(routes::GET_USER_FIELDS.at(self.owner()).at(row.id::<()>()))
+                grocy.client.json(routes::GET_USER_FIELDS.at(self.owner()).at(row.id::<()>()))
             };
-            for (row, values) in batch.iter().zip(abreast(batch.iter().map(read).collect()).await) {
+            for (row, values) in batch.iter().zip(join_all(batch.iter().map(read)).await) {
                 if visit(row.clone().with(USER_VALUES, Row::of(values?))).is_break() {
                     return Ok(());
                 }
@@ -131,7 +132,7 @@ impl Records {
 
     pub async fn select<T: Send>(
         &self,
-        grocy: Reader<'_>,
+        grocy: Loader<'_>,
         query: Query,
         mut pick: impl FnMut(Row) -> Option<T> + Send,
     ) -> Result<Vec<T>> {
@@ -144,7 +145,7 @@ impl Records {
         Ok(picked)
     }
 
-    pub async fn by_ids(&self, grocy: Reader<'_>, ids: &[Id]) -> Result<Vec<Row>> {
+    pub async fn by_ids(&self, grocy: Loader<'_>, ids: &[Id]) -> Result<Vec<Row>> {
         let mut rows = Vec::new();
         for query in self.query().among(ID.0, ids) {
             rows.extend(self.select(grocy, query, Some).await?);

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::columns::*;
-use super::{Draft, Op, Reader, Records, Row, Tracking, ValuesKey};
+use super::{Draft, Loader, Op, Records, Row, Tracking, ValuesKey};
 use crate::catalog::{self, Field, FileGroup, Write, routes};
 use crate::client::{Request, Route};
 use crate::model::Conversion;
@@ -95,7 +95,7 @@ impl Op {
     /// The write that gives Grocy this conversion, if it lacks it. Grocy may just have inserted a
     /// 1:1 placeholder, which has to be changed rather than added to.
     pub async fn setting(
-        grocy: Reader<'_>,
+        grocy: Loader<'_>,
         wanted: &Conversion,
         ids: &Ids,
     ) -> Result<Option<Self>> {

@@ -1,37 +1,30 @@
-//! The settings of the key's user, by Grocy's names for them.
+//! The settings of the key's user, by Grocy's names for them. Only those that are honoured are kept.
 
-use super::{Cell, Reader, together};
+use super::Loader;
 use crate::catalog::routes;
-use crate::model::Presets;
-use crate::model::kinds::List;
+use crate::model::{Presets, Settings};
 use crate::problem::Result;
-use crate::values::Id;
+use crate::values::Exact;
 
-async fn optional<T: Cell>(grocy: Reader<'_>, name: &str) -> Result<Option<T>> {
-    Ok(grocy.0.row(routes::OWN_SETTING.at(name), "value").await?.cell("value"))
-}
-
-/// A flag that was switched off is stored as no text at all.
-pub async fn read<T: Cell>(grocy: Reader<'_>, name: &str, if_empty: T) -> Result<T> {
-    Ok(optional(grocy, name).await?.unwrap_or(if_empty))
-}
-
-pub async fn self_filling_list(grocy: Reader<'_>) -> Result<Option<Id<List>>> {
-    const SETTING: &str = "shopping_list_auto_add_below_min_stock_amount";
-    match read(grocy, SETTING, false).await? {
-        true => optional(grocy, &format!("{SETTING}_list_id")).await,
-        false => Ok(None),
-    }
-}
-
-pub async fn presets(grocy: Reader<'_>) -> Result<Presets> {
-    together!(
-        location = optional(grocy, "product_presets_location_id"),
-        group = optional(grocy, "product_presets_product_group_id"),
-        unit = optional(grocy, "product_presets_qu_id"),
-        days = optional(grocy, "product_presets_default_due_days"),
-        is_gone = read(grocy, "product_presets_treat_opened_as_out_of_stock", false),
-    );
-    let shelf_life_days = days.filter(|days| *days != 0);
-    Ok(Presets { location, group, unit, shelf_life_days, opened_counts_as_gone: Some(is_gone) })
+pub async fn read(grocy: Loader<'_>) -> Result<Settings> {
+    let all = grocy.client.row(routes::OWN_SETTINGS.request(), "stock_due_soon_days").await?;
+    // A flag that was switched off is stored as no text at all.
+    let is_on = |name: &str| all.cell(name) == Some(true);
+    Ok(Settings {
+        due_soon_days: all.cell("stock_due_soon_days").unwrap_or(5),
+        presets: Presets {
+            location: all.cell("product_presets_location_id"),
+            group: all.cell("product_presets_product_group_id"),
+            unit: all.cell("product_presets_qu_id"),
+            shelf_life_days: all.cell("product_presets_default_due_days").filter(|days| *days != 0),
+            opened_counts_as_gone: Some(is_on("product_presets_treat_opened_as_out_of_stock")),
+        },
+        warns_of_earlier_due: is_on("show_warning_on_purchase_when_due_date_is_earlier_than_next"),
+        consume_amount: all.cell("stock_default_consume_amount").unwrap_or(Exact::ONE),
+        rounds_list_up: is_on("shopping_list_round_up"),
+        self_filling_list: all
+            .cell("shopping_list_auto_add_below_min_stock_amount_list_id")
+            .filter(|_| is_on("shopping_list_auto_add_below_min_stock_amount")),
+        logs_chores_when_done: is_on("chores_overview_swap_tracking_buttons"),
+    })
 }

@@ -3,7 +3,7 @@
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 
-use super::{Reader, Row};
+use super::{Loader, Row};
 use crate::catalog::routes;
 use crate::model::Features;
 use crate::problem::{Code, Result};
@@ -66,8 +66,8 @@ impl Version {
     }
 }
 
-pub async fn version(grocy: Reader<'_>) -> Result<Version> {
-    let info = grocy.0.row(routes::SYSTEM_INFO.request(), "grocy_version").await?;
+pub async fn version(grocy: Loader<'_>) -> Result<Version> {
+    let info = grocy.client.row(routes::SYSTEM_INFO.request(), "grocy_version").await?;
     let release =
         info.cell::<Row>("grocy_version").and_then(|it| it.text("Version")).unwrap_or_default();
     Ok(Version {
@@ -84,8 +84,8 @@ pub struct Time {
     pub warning: Option<&'static str>,
 }
 
-pub async fn time(grocy: Reader<'_>) -> Result<Time> {
-    let row = grocy.0.row(routes::SYSTEM_TIME.request(), "time_local").await?;
+pub async fn time(grocy: Loader<'_>) -> Result<Time> {
+    let row = grocy.client.row(routes::SYSTEM_TIME.request(), "time_local").await?;
     let (Some(now), Some(utc)) = (row.cell::<DateTime>("time_local"), row.cell("time_utc")) else {
         return Err(Code::InvalidResponse
             .because("Grocy's clock could not be read. Run `hermes-grocy-mcp doctor`."));
@@ -107,8 +107,8 @@ pub async fn time(grocy: Reader<'_>) -> Result<Time> {
 }
 
 /// Grocy's reply holds every server setting, passwords included, so only these are kept.
-pub async fn features(grocy: Reader<'_>) -> Result<Features> {
-    let config = grocy.0.row(routes::SYSTEM_CONFIG.request(), "CURRENCY").await?;
+pub async fn features(grocy: Loader<'_>) -> Result<Features> {
+    let config = grocy.client.row(routes::SYSTEM_CONFIG.request(), "CURRENCY").await?;
     let is_on = |feature: &&str| {
         config.cell(&format!("FEATURE_FLAG_{}", feature.to_uppercase())) == Some(true)
     };

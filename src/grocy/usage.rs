@@ -7,13 +7,14 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 
 use super::columns::{AMOUNT, BOOKED_AT, PRODUCT};
-use super::{Home, Query, Reader};
+use super::{Loader, Query};
 use crate::catalog::routes::stock_journal;
 use crate::model::forecast::{self, HISTORY_DAYS, Usage};
 use crate::model::stock::{Booking, Shelf, Standing};
-use crate::model::{Master, Product, products};
+use crate::model::{Household, Product, products};
 use crate::problem::Result;
-use crate::values::{Id, Order};
+use crate::values::Id;
+use crate::values::dates::Clock;
 
 /// Long enough to see what is used once a month.
 const RECENT_DAYS: i64 = 35;
@@ -39,8 +40,10 @@ pub struct Allowance {
 
 impl Allowance {
     pub const ANY: Self = Self { removals: usize::MAX, history: usize::MAX };
-    /// With a large household's stock and products, this comes to about a megabyte.
-    pub const SHORT: Self = Self { removals: 200, history: 700 };
+    /// Enough for half a year at some twenty bookings a day.
+    pub const USUAL: Self = Self { removals: 450, history: 3_000 };
+    /// For a household so busy that more rows would still give only a rough forecast.
+    const SHORT: Self = Self { removals: 200, history: 700 };
 }
 
 /// What went of late.
@@ -54,7 +57,7 @@ pub struct Gone {
     allowance: Allowance,
 }
 
-impl Reader<'_> {
+impl Loader<'_> {
     /// What went in the weeks before today, as a sign of what may run out by `day`.
     pub async fn recently_gone(self, today: Date, day: Date, allowance: Allowance) -> Result<Gone> {
         let ahead = days_between(today, day);
@@ -76,7 +79,7 @@ impl Reader<'_> {
         Ok(Gone { by_product: Some(by_product), cut_to, allowance, ..gone })
     }
 
-    /// As [`Reader::standing`], for `most` rows. If there were more, gives the day that it got to.
+    /// As [`Loader::standing`], for `most` rows. If there were more, gives the day that it got to.
     async fn newest_standing(
         self,
         (rows, since): (Query, Date),
@@ -85,7 +88,7 @@ impl Reader<'_> {
         mut visit: impl FnMut(Booking) + Send,
     ) -> Result<Option<Date>> {
         let rows = rows.filter(BOOKED_AT, ">=", since.saturating_sub(1.day())).newest_first();
-        let (rows, mut cut) = (rows.at_most(most).abreast(), None);
+        let (rows, mut cut) = (rows.at_most(most).in_parallel(), None);
         for query in products.map_or(vec![rows.clone()], |it| rows.among(PRODUCT.0, it)) {
             let (mut standing, mut count) = (Standing::default(), 0);
             let pass = |row: Booking| {
@@ -98,39 +101,34 @@ impl Reader<'_> {
         }
         Ok(cut)
     }
-}
 
-impl Home<'_> {
     /// Of these products, or of all.
-    pub async fn usage(&mut self, products: Option<&[Id<Product>]>) -> Result<Usage> {
-        self.read(|it| [&it.clock]).await?;
-        let (mut usage, since) = (Usage::default(), self.master().clock.in_days(-HISTORY_DAYS));
-        let rows = (stock_journal(), Some(since));
-        self.grocy.standing(&self.notes(), rows, products, |row| usage.add(&row)).await?;
+    pub async fn usage(self, clock: &Clock, products: Option<&[Id<Product>]>) -> Result<Usage> {
+        let (mut usage, since) = (Usage::default(), clock.in_days(-HISTORY_DAYS));
+        self.standing((stock_journal(), Some(since)), products, |row| usage.add(&row)).await?;
         Ok(usage)
     }
 
     /// Of the products that may run out: those that have no more than went of late. That spares
-    /// half a year of all the others' rows. `shelf` holds all that went.
-    pub async fn usage_of_the_scarce(&mut self, shelf: &Shelf, gone: &Gone) -> Result<Usage> {
-        let scarce = self.work_out(|master| Ok(gone.scarce(master, shelf))).await?;
-        let (mut usage, clock) = (Usage::default(), &self.master().clock);
-        let rows = (stock_journal(), clock.in_days(-HISTORY_DAYS));
+    /// half a year of all the others' rows.
+    pub async fn usage_of_the_scarce(
+        self,
+        household: &Household,
+        shelf: &Shelf,
+        gone: &Gone,
+    ) -> Result<Usage> {
+        let (mut usage, scarce) = (Usage::default(), gone.scarce(household, shelf));
+        let rows = (stock_journal(), household.clock.in_days(-HISTORY_DAYS));
         let (most, add) = (gone.allowance.history, |row: Booking| usage.add(&row));
-        let cut = self.grocy.newest_standing(rows, scarce.as_deref(), most, add).await?;
+        let cut = self.newest_standing(rows, scarce.as_deref(), most, add).await?;
         usage.is_rough = cut.is_some() || gone.cut_to.is_some_and(|days| days < 3 * gone.ahead);
         Ok(usage)
     }
 }
 
 impl Gone {
-    /// `None` stands for all.
-    pub fn products(&self) -> Option<Vec<Id<Product>>> {
-        Some(self.by_product.as_ref()?.keys().copied().collect())
-    }
-
     /// With those whose stock is forecast together with theirs. `None` stands for all.
-    pub fn scarce(&self, master: &Master, shelf: &Shelf) -> Option<Vec<Id<Product>>> {
+    fn scarce(&self, household: &Household, shelf: &Shelf) -> Option<Vec<Id<Product>>> {
         let lasting = |id: Id<Product>, expires: bool| {
             shelf.sum(id, |entry| !expires || entry.due.is_none_or(|due| due > self.day)).float()
         };
@@ -141,7 +139,7 @@ impl Gone {
             .map(|(id, (amount, rows))| (*id, amount * scaled_to(3 * self.ahead) + 1e-9, *rows));
         let mut scarce: Vec<_> = gone.filter(|(id, gone, _)| lasting(*id, true) <= *gone).collect();
         // The allowance goes to what is closest to running out, and last to what has already.
-        scarce.order_by(|(id, gone, _)| {
+        scarce.sort_by_key(|(id, gone, _)| {
             (!shelf.has_any(*id), (lasting(*id, true) / gone * 1e6) as i64)
         });
         let mut left = self.allowance.history as f64;
@@ -151,10 +149,10 @@ impl Gone {
             left -= 1.5 * *rows as f64 * scaled_to(ENOUGH_DAYS);
             has_room
         });
-        let expires = |id| master.products.by_id(id).is_some_and(|it| it.expires);
+        let expires = |id| household.products.by_id(id).is_some_and(|it| it.expires);
         let scarce = scarce.filter(|(id, gone, _)| lasting(*id, expires(*id)) <= *gone);
-        let heads = scarce.filter_map(|(id, ..)| forecast::head_of(master, id));
-        let members = heads.flat_map(|head| products::stood_for(master, head));
+        let heads = scarce.filter_map(|(id, ..)| forecast::head_of(household, id));
+        let members = heads.flat_map(|head| products::stood_for(household, head));
         Some(members.map(|(member, _)| member.id).collect())
     }
 }

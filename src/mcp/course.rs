@@ -11,7 +11,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::Instant;
 
 use super::marker::{Marker, is_over_ssh};
-use crate::notes::Notes;
+use crate::diagnostics::Diagnostics;
 use crate::plan::WriteGate;
 use crate::problem::{Code, Problem, Result};
 
@@ -23,7 +23,7 @@ pub const ANSWER_WITHIN: Duration = Duration::from_secs(285);
 
 pub struct Course {
     pub arrived: Instant,
-    pub notes: Notes,
+    pub notes: Diagnostics,
     is_called_off: Box<dyn Fn() -> bool + Send + Sync>,
     is_waiting: AtomicBool,
     has_begun: AtomicBool,
@@ -50,7 +50,7 @@ impl Held {
 
 impl Course {
     pub fn new(is_called_off: impl Fn() -> bool + Send + Sync + 'static) -> Arc<Self> {
-        let notes = Notes::default();
+        let notes = Diagnostics::default();
         notes.report_progress("Waiting for the wallet or for earlier calls");
         Arc::new(Self {
             arrived: Instant::now(),

@@ -16,7 +16,8 @@ use super::{Course, Runner};
 use crate::catalog::TASKS;
 use crate::client::ApiBase;
 use crate::credentials::{Access, ApiKey, Profile};
-use crate::grocy::{Home, Op, Row};
+use crate::grocy::{Loader, Op, Row};
+use crate::model::Household;
 use crate::plan::{Plan, Planned};
 use crate::problem::Result;
 use crate::tools::{Definition, Effect, WriteTool};
@@ -35,10 +36,16 @@ impl WriteTool for Batch {
     const DESCRIPTION: &'static str = "Deletes tasks.";
     type Answer = Value;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Value>> {
+    type Data = ();
+
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, ())> {
         for _ in 0..self.reads {
-            home.grocy.first::<Row>(TASKS.rows()).await?;
+            grocy.first::<Row>(TASKS.rows()).await?;
         }
+        Ok(Default::default())
+    }
+
+    fn plan(&self, _: &mut Household, (): ()) -> Result<Planned<Value>> {
         let mut plan = Plan::default();
         for line in 1..=self.lines {
             let delete = |id| Op::Delete(&TASKS, Id::stored(id as i64));

@@ -10,8 +10,8 @@ use crate::plan::Ledger;
 use crate::problem::{Code, Problem};
 use crate::tools::page::{joined, pruned, with_bounded_items};
 use crate::tools::{Attachment, Effect};
+use crate::values::Ids;
 use crate::values::text::clipped;
-use crate::values::{Ids, Order};
 
 /// Enough to mend a call, without letting a hundred bad lines with candidates fill the context.
 const MOST_PROBLEM_CHARACTERS: usize = 14_000;
@@ -51,7 +51,7 @@ impl Answer {
     }
 
     pub fn failure(effect: Effect, mut problems: Vec<Problem>, ledger: &Ledger) -> Self {
-        problems.order_by(|problem| problem.item);
+        problems.sort_by_key(|problem| problem.item);
         let gravity = |problem: &&Problem| (problem.code.is_refusal(), problem.code.needs_input());
         let fallback = Code::bug("The call failed without a cause.");
         let gravest = problems.iter().min_by_key(gravity).unwrap_or(&fallback);
@@ -131,7 +131,7 @@ impl Answer {
 fn what_is_left(ledger: &Ledger) -> String {
     let Some(left) = ledger.lines_left() else { return String::new() };
     let mut lines: Vec<usize> = left.iter().flatten().copied().collect();
-    lines.order_by(|it| *it);
+    lines.sort_by_key(|it| *it);
     lines.dedup();
     let listed = match *lines.as_slice() {
         [] => return " Do what is not_tried with further calls.".into(),

@@ -18,8 +18,7 @@ use super::write_turn::WriteTurns;
 use crate::client::{self, Client, Connections};
 use crate::credentials::{Access, KeptSession, Profile, ProfileSource};
 use crate::grocy::memory::Memory;
-use crate::grocy::{Home, Reader};
-use crate::notes::Noted;
+use crate::grocy::{Call, Loader};
 use crate::plan::{Executor, Ledger};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::tools::{Attachment, Definition, Effect, TOOLS, Work, arguments};
@@ -178,15 +177,17 @@ impl Runner {
         }
         course.start_reading(slot);
         let (notes, mut ledger) = (&course.notes, Ledger::default());
-        notes.restore(Noted { problems, ..Noted::default() });
-        let mut home =
-            Home::new(Reader::new(&client), notes.clone(), profile.default_list.map(Id::stored));
-        home.memory = self.memory.as_ref();
-        let schema = schema.to_string();
-        home.advise_only(|argument| schema.contains(&format!("\"{argument}\":")));
+        problems.into_iter().for_each(|problem| notes.refuse(problem));
+        let call = Call {
+            notes: notes.clone(),
+            default_list: profile.default_list.map(Id::stored),
+            arguments: tool.optional_arguments(),
+            memory: self.memory.as_ref(),
+        };
+        let grocy = Loader::new(&client, &call);
         drop(profile);
         let executor = Executor { client: &client, gate, ledger: &mut ledger };
-        let ran = AssertUnwindSafe(work(tool, arguments, &mut home, executor)).catch_unwind().await;
+        let ran = AssertUnwindSafe(work(tool, arguments, grocy, executor)).catch_unwind().await;
         course.end_writing(ledger.has_written() || ledger.uncertain.is_some());
         let answer = match notes.check(ran.unwrap_or_else(|_| Err(panicked()))) {
             Some((fields, attachment)) => {
@@ -197,7 +198,7 @@ impl Runner {
                 }
             }
             None => {
-                let problems = candidates::with_stock(&mut home, notes.so_far().problems).await;
+                let problems = candidates::with_stock(grocy, notes.so_far().problems).await;
                 Answer::failure(tool.effect, problems, &ledger)
             }
         };
@@ -208,17 +209,18 @@ impl Runner {
 async fn work(
     tool: &Definition,
     mut arguments: Value,
-    home: &mut Home<'_>,
+    grocy: Loader<'_>,
     mut executor: Executor<'_>,
 ) -> Result<(Value, Option<Attachment>)> {
     // Whether this is a preview is for the executor alone.
     arguments.as_object_mut().map(|arguments| arguments.remove("dry_run"));
-    let work = (tool.run)(arguments, home).await?;
-    home.notes().checked()?;
-    home.check_nothing_missed()?;
+    let work = (tool.run)(arguments, grocy).await?;
+    grocy.call.notes.checked()?;
     match work {
         Work::Answer(fields, attachment) => Ok((fields, attachment)),
-        Work::Plan(planned) => Ok((executor.run(home, planned).await?, None)),
+        Work::Plan(household, planned) => {
+            Ok((executor.run(grocy, *household, planned).await?, None))
+        }
     }
 }
 
@@ -266,7 +268,13 @@ mod tests {
         const DESCRIPTION: &'static str = "Panics.";
         type Answer = ();
 
-        async fn plan(&self, _: &mut Home<'_>) -> Result<Planned<()>> {
+        type Data = ();
+
+        async fn load(&self, _: Loader<'_>) -> Result<(crate::model::Household, ())> {
+            Ok(Default::default())
+        }
+
+        fn plan(&self, _: &mut crate::model::Household, (): ()) -> Result<Planned<()>> {
             assert!(self.writes_first, "a bug in planning");
             let mut plan = Plan::default();
             plan.step(None, "a row", [Op::Delete(&crate::catalog::TASKS, Id::stored(1))]);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::units::{Measure, Regional};
-use super::{Gather, Master, OnDemand, Part, Product, Table, Unit};
+use super::{Coverage, Household, Product, Table, Unit, coverage};
 use crate::values::{Exact, Id};
 
 /// The product that a conversion is for; `None` is all of them.
@@ -52,9 +52,9 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn measure(self, master: &Master) -> Option<Measure> {
+    pub fn measure(self, household: &Household) -> Option<Measure> {
         match self {
-            Self::Stored(unit) => master.units.measure_of(unit),
+            Self::Stored(unit) => household.units.measure_of(unit),
             Self::BuiltIn(measure) => Some(measure),
         }
     }
@@ -73,43 +73,35 @@ pub struct Path<Ratio = Exact> {
 }
 
 #[derive(Clone, Default)]
-pub struct Conversions(BTreeMap<Owner, Vec<Conversion>>);
-
-impl Gather for Conversions {
-    fn gather(&mut self, read: Self) {
-        for (owner, rows) in read.0 {
-            self.0.entry(owner).or_insert(rows);
-        }
-    }
-}
-
-impl OnDemand<Conversions> {
-    /// Holds that product's conversions and the global ones, which come with any part.
-    pub fn about(&self, product: Id<Product>) -> &Conversions {
-        self.part(Part::Of(if product.is_planned() { Id::default() } else { product.cast() }))
-    }
-
-    pub fn put(&mut self, row: Conversion) {
-        self.about(row.product.unwrap_or_default());
-        self.at_hand_mut().put(row);
-    }
+pub struct Conversions {
+    by_owner: BTreeMap<Owner, Vec<Conversion>>,
+    /// Whose rows are loaded. The global ones come with any product's.
+    pub coverage: Coverage,
 }
 
 impl Conversions {
     pub fn new(rows: Vec<Conversion>) -> Self {
-        let mut by_product: BTreeMap<Owner, Vec<Conversion>> = BTreeMap::new();
+        let mut by_owner: BTreeMap<Owner, Vec<Conversion>> = BTreeMap::new();
         for row in rows.into_iter().filter(|row| row.factor > Exact::ZERO) {
-            by_product.entry(row.product).or_default().push(row);
+            by_owner.entry(row.product).or_default().push(row);
         }
-        Self(by_product)
+        Self { by_owner, coverage: Coverage::Whole }
+    }
+
+    /// Takes in the rows of these products, and the global ones.
+    pub fn extend(&mut self, products: &[Id<Product>], rows: Vec<Conversion>) {
+        self.by_owner.extend(Self::new(rows).by_owner);
+        self.coverage.add_ids(products);
     }
 
     pub fn of(&self, product: Owner) -> &[Conversion] {
-        self.0.get(&product).map(Vec::as_slice).unwrap_or_default()
+        coverage::require(product.is_none_or(|id| self.coverage.has_id(id)), "conversion");
+        self.by_owner.get(&product).map(Vec::as_slice).unwrap_or_default()
     }
 
     pub fn by_id(&self, id: Id<Conversion>) -> Option<&Conversion> {
-        self.0.values().flatten().find(|row| row.id == id)
+        coverage::require(self.coverage.is_whole(), "conversion");
+        self.by_owner.values().flatten().find(|row| row.id == id)
     }
 
     pub fn stated(&self, product: Owner, from: Id<Unit>, to: Id<Unit>) -> Option<&Conversion> {
@@ -120,19 +112,19 @@ impl Conversions {
     pub fn put(&mut self, row: Conversion) {
         self.remove(&row);
         let inverse = Conversion::planned(row.product, (row.to, row.from), row.factor.inverse());
-        self.0.entry(row.product).or_default().extend([row, inverse]);
+        self.by_owner.entry(row.product).or_default().extend([row, inverse]);
     }
 
     /// Deleting a row takes its inverse along.
     pub fn remove(&mut self, gone: &Conversion) {
-        self.0.entry(gone.product).or_default().retain(|row| !row.joins_same_units(gone));
+        self.by_owner.entry(gone.product).or_default().retain(|row| !row.joins_same_units(gone));
     }
 
     /// The way that leans least on global rows, and then on 1:1 rows. The shortest would let a
     /// global "bottle in litres" beat the product's own "bottle in millilitres".
     pub fn path(
         &self,
-        master: &Master,
+        household: &Household,
         product: Owner,
         from: impl Into<Source>,
         to: Id<Unit>,
@@ -143,10 +135,9 @@ impl Conversions {
             Some(_) => 1,
         };
         let Path { ratio, doubtful } =
-            self.cheapest(&master.units, product, (from.into(), to), cost_of)?;
-        // The currency is read only where it matters.
-        let is_american = ratio.in_the_us != ratio.elsewhere
-            && master.features.currency.as_deref() == Some("USD");
+            self.cheapest(&household.units, product, (from.into(), to), cost_of)?;
+
+        let is_american = household.features.currency.as_deref() == Some("USD");
         Some(Path { ratio: if is_american { ratio.in_the_us } else { ratio.elsewhere }, doubtful })
     }
 
@@ -157,7 +148,8 @@ impl Conversions {
         from: Id<Unit>,
         to: Id<Unit>,
     ) -> Option<Exact> {
-        let path = self.cheapest(&Table::default(), Some(product), (from.into(), to), |_| 1)?;
+        let path =
+            self.cheapest(&Table::new("unit", []), Some(product), (from.into(), to), |_| 1)?;
         Some(path.ratio.elsewhere)
     }
 
@@ -242,7 +234,7 @@ mod tests {
 
     #[test]
     fn the_most_specific_true_conversion_wins() {
-        let (own, master) = (Some(FLOUR), household());
+        let (own, household) = (Some(FLOUR), household());
         for (why, rows, grams_in_a_pack) in [
             (
                 "its own before a global one",
@@ -267,7 +259,7 @@ mod tests {
                 Some("120"),
             ),
         ] {
-            let path = conversions(&rows).path(&master, own, PACK, GRAM);
+            let path = conversions(&rows).path(&household, own, PACK, GRAM);
             assert_eq!(path.map(|path| path.ratio), grams_in_a_pack.map(exact), "{why}");
         }
     }
@@ -292,8 +284,8 @@ mod tests {
             let units =
                 Table::new("unit", named.map(|(id, it)| Unit::new(id, it.into(), None, true)));
             let known = conversions(&[(Some(FLOUR), PACK, PIECE, stated)]);
-            let master = Master { units: units.into(), ..household() };
-            let ratio = known.path(&master, Some(FLOUR), PACK, PIECE).map(|path| path.ratio);
+            let household = Household { units: units, ..household() };
+            let ratio = known.path(&household, Some(FLOUR), PACK, PIECE).map(|path| path.ratio);
             assert_eq!(ratio, expected.map(exact), "{from} to {to}");
         }
     }
@@ -303,8 +295,8 @@ mod tests {
 
         #[test]
         fn packs_convert_exactly_there_and_back(grams in 2..5000_i64) {
-            let (known, master) = (conversions(&[(Some(FLOUR), PACK, GRAM, &grams.to_string())]), household());
-            let ratio = |from, to| known.path(&master, Some(FLOUR), from, to).unwrap().ratio;
+            let (known, household) = (conversions(&[(Some(FLOUR), PACK, GRAM, &grams.to_string())]), household());
+            let ratio = |from, to| known.path(&household, Some(FLOUR), from, to).unwrap().ratio;
             prop_assert_eq!(ratio(PACK, KILOGRAM), Exact::whole(grams) * Exact::one_in(1000));
             prop_assert_eq!(ratio(PACK, KILOGRAM) * ratio(KILOGRAM, PACK), Exact::ONE);
         }

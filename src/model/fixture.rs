@@ -41,7 +41,7 @@ pub fn moment(typed: &str) -> DateTime {
     typed.parse().unwrap()
 }
 
-pub fn household() -> Master {
+pub fn household() -> Household {
     let units = [
         (PIECE, "Piece"),
         (PACK, "Pack"),
@@ -81,7 +81,7 @@ pub fn household() -> Master {
                 ..Product::default()
             }
         });
-    let mut conversions = Conversions::default();
+    let mut conversions = Conversions::new(Vec::new());
     for (product, units, factor) in [
         (EGGS, (PACK, PIECE), 10),
         (SUGAR, (PACK, GRAM), 1000),
@@ -103,22 +103,27 @@ pub fn household() -> Master {
         );
     let people = [(1, "Cleo"), (2, "Alex"), (3, "Ben")]
         .map(|(id, name)| Label::new(Id::stored(id), name, true));
-    Master {
-        clock: Clock { now: TODAY.at(12, 0, 0, 0), zone: TimeZone::UTC }.into(),
-        features: Features { freezing: true, ..Features::default() }.into(),
-        settings: Settings { due_soon_days: 5.into(), ..Settings::default() },
-        products: Table::new("product", products).into(),
-        barcodes: Table::new("barcode", barcodes).into(),
-        units: Table::new("unit", units).into(),
-        conversions: conversions.into(),
-        locations: Table::new("location", locations).into(),
-        people: Table::new("person", people).into(),
-        ..Master::default()
+
+    Household {
+        arguments: Arguments { each: true, create_missing: true },
+        clock: Clock { now: TODAY.at(12, 0, 0, 0), zone: TimeZone::UTC },
+        features: Features { freezing: true, ..Features::default() },
+        settings: Settings { due_soon_days: 5, consume_amount: Exact::ONE, ..Settings::default() },
+        products: Table::new("product", products),
+        families: Coverage::Whole,
+        barcodes: Table::new("barcode", barcodes),
+        units: Table::new("unit", units),
+        conversions,
+        locations: Table::new("location", locations),
+        people: Table::new("person", people),
+        recipes: Table::new("recipe", []),
+        recipe_lines: kitchen::RecipeLines::new(Vec::new(), Vec::new()),
+        ..Household::default()
     }
 }
 
-pub fn product(master: &Master, id: Id<Product>) -> Product {
-    master.products.by_id(id).unwrap().clone()
+pub fn product(household: &Household, id: Id<Product>) -> Product {
+    household.products.by_id(id).unwrap().clone()
 }
 
 /// Entries in the Pantry, each with its amount and the days until it is due. Ids count from 1.
@@ -136,6 +141,6 @@ pub fn shelf(entries: &[(Id<Product>, &str, i64)]) -> Shelf {
     Shelf::holding(&[], entries.collect())
 }
 
-pub fn warnings(master: &Master) -> String {
-    master.notes.so_far().warnings.join("\n")
+pub fn warnings(household: &Household) -> String {
+    household.notes.so_far().warnings.join("\n")
 }

@@ -3,14 +3,15 @@
 pub mod chores;
 pub mod codes;
 mod conversions;
+mod coverage;
 #[cfg(test)]
 pub mod fixture;
 pub mod forecast;
+mod household;
 pub mod kitchen;
-mod master;
 mod named;
 pub mod names;
-mod on_demand;
+
 pub mod prices;
 pub mod products;
 pub mod quantity;
@@ -21,9 +22,9 @@ mod table;
 mod units;
 
 pub use conversions::{Conversion, Conversions};
-pub use master::{Master, UserField};
+pub use coverage::Coverage;
+pub use household::{Arguments, Household, UserField};
 pub use named::{Brief, Label, Location, Named, kinds};
-pub use on_demand::{Demand, Gather, Missed, OnDemand, Part};
 pub use products::{Barcode, Family, Picked, Product};
 pub use settings::{Features, Presets, Settings};
 pub use table::Table;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::kinds::Store;
 use super::stock::Booking;
-use super::{Master, Product, products, quantity};
+use super::{Household, Product, products, quantity};
 use crate::values::{Exact, Id};
 
 pub fn money(value: Exact) -> Exact {
@@ -35,10 +35,10 @@ pub struct Price {
 
 impl PriceUnit {
     /// The stock unit stands in for one that does not convert.
-    pub fn of(master: &Master, product: &Product) -> Self {
+    pub fn of(household: &Household, product: &Product) -> Self {
         let unit = product.price_unit.unwrap_or(product.purchase_unit);
-        let (per_stock_unit, unit) = quantity::expressed(master, product, Exact::ONE, unit);
-        Self { name: master.units.name_of(unit), size: per_stock_unit.inverse() }
+        let (per_stock_unit, unit) = quantity::expressed(household, product, Exact::ONE, unit);
+        Self { name: household.units.name_of(unit), size: per_stock_unit.inverse() }
     }
 
     /// A price under 1 keeps more places, since it may be that of a gram.
@@ -54,9 +54,13 @@ impl PriceUnit {
 
 impl Price {
     /// `None` where it would say the same again.
-    pub fn beside(master: &Master, product: Id<Product>, paid: Option<Exact>) -> Option<Self> {
+    pub fn beside(
+        household: &Household,
+        product: Id<Product>,
+        paid: Option<Exact>,
+    ) -> Option<Self> {
         let paid = paid?.unless_zero()?;
-        let unit = PriceUnit::of(master, master.products.by_id(product)?);
+        let unit = PriceUnit::of(household, household.products.by_id(product)?);
         (unit.size != Exact::ONE).then(|| Self { price: unit.figure(paid), price_unit: unit.name })
     }
 }
@@ -109,10 +113,11 @@ impl LastBought {
     }
 
     /// Per stock unit. For a parent with no stock of its own, that of the child last bought.
-    pub fn price(&self, master: &Master, product: &Product) -> Option<Exact> {
-        let prices = products::stood_for(master, product).into_iter().filter_map(|(it, ratio)| {
-            self.prices.get(&it.id).map(|(day, price)| (*day, *price * ratio))
-        });
+    pub fn price(&self, household: &Household, product: &Product) -> Option<Exact> {
+        let prices =
+            products::stood_for(household, product).into_iter().filter_map(|(it, ratio)| {
+                self.prices.get(&it.id).map(|(day, price)| (*day, *price * ratio))
+            });
         Some(prices.max_by_key(|(day, _)| *day)?.1)
     }
 }

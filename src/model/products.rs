@@ -7,10 +7,10 @@ use jiff::civil::Date;
 use super::codes::{self, Grocycode, Gs1};
 use super::kinds::{Group, Store};
 use super::named::named;
-use super::{Location, Master, Named, OnDemand, Part, Table, Unit, names, quantity};
+use super::{Household, Location, Named, Table, Unit, coverage, names, quantity};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::text::quoted;
-use crate::values::{Exact, Id, tree_of};
+use crate::values::{Exact, Id};
 
 #[derive(Clone, Default)]
 pub struct Product {
@@ -121,44 +121,44 @@ impl Picked<'_> {
     }
 }
 
-pub fn find_active<'a>(master: &'a Master, reference: &str) -> Result<Picked<'a>> {
-    let picked = find(master, reference)?;
-    master.products.active(picked.product)?;
+pub fn find_active<'a>(household: &'a Household, reference: &str) -> Result<Picked<'a>> {
+    let picked = find(household, reference)?;
+    household.products.active(picked.product)?;
     Ok(picked)
 }
 
-pub fn find<'a>(master: &'a Master, reference: &str) -> Result<Picked<'a>> {
-    look_up(master, reference)?.ok_or_else(|| no_match(master, reference))
+pub fn find<'a>(household: &'a Household, reference: &str) -> Result<Picked<'a>> {
+    look_up(household, reference)?.ok_or_else(|| no_match(household, reference))
 }
 
 /// For a reference that [`look_up`] did not find.
-pub fn no_match(master: &Master, reference: &str) -> Problem {
+pub fn no_match(household: &Household, reference: &str) -> Problem {
     let is_code = !reference.contains(char::is_alphabetic);
-    let barcodes: &[Barcode] = if is_code { &master.barcodes } else { &[] };
+    let barcodes: &[Barcode] = if is_code { &household.barcodes } else { &[] };
     let weighed = barcodes.iter().filter(|it| codes::may_be_weighed(reference, &it.code));
-    let mut candidates = owners(master, weighed.map(|it| it.product));
+    let mut candidates = owners(household, weighed.map(|it| it.product));
     candidates.retain(|product| product.is_current);
     if candidates.is_empty() {
-        return master.products.no_match(reference);
+        return household.products.no_match(reference);
     }
     let problem = Code::NoMatch.because(format!(
         "No product has the barcode {}. It may be from a shop's scale, with a price or weight in it. \
          If a candidate is meant, repeat with its name and the amount.",
         quoted(reference)
     ));
-    master.products.offering(problem, candidates)
+    household.products.offering(problem, candidates)
 }
 
 /// With no loose step, for what deletes or merges.
-pub fn find_strictly<'a>(master: &'a Master, reference: &str) -> Result<Picked<'a>> {
-    as_given(master, reference)?.ok_or_else(|| master.products.no_strict_match(reference))
+pub fn find_strictly<'a>(household: &'a Household, reference: &str) -> Result<Picked<'a>> {
+    as_given(household, reference)?.ok_or_else(|| household.products.no_strict_match(reference))
 }
 
-pub fn look_up<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>>> {
-    if let Some(picked) = as_given(master, reference)? {
+pub fn look_up<'a>(household: &'a Household, reference: &str) -> Result<Option<Picked<'a>>> {
+    if let Some(picked) = as_given(household, reference)? {
         // "eggs" is a name, even if a receipt once said EGGS for a carton of them.
         let is_its_name = is_a_labels_word(&picked, reference)
-            && master
+            && household
                 .products
                 .loosely(reference)
                 .is_ok_and(|it| it.is_some_and(|it| it.id == picked.product.id));
@@ -166,14 +166,14 @@ pub fn look_up<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<
             return Ok(Some(picked));
         }
     }
-    let found = master.products.loosely(reference)?;
-    Ok(found.inspect(|product| master.products.note(reference, product)).map(Picked::from))
+    let found = household.products.loosely(reference)?;
+    Ok(found.inspect(|product| household.products.note(reference, product)).map(Picked::from))
 }
 
 /// As [`look_up`], but never by part of the name.
-pub fn by_same_words<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>>> {
-    match as_given(master, reference)?.filter(|it| !is_a_labels_word(it, reference)) {
-        None => Ok(master.products.by_same_words(reference)?.map(Picked::from)),
+pub fn by_same_words<'a>(household: &'a Household, reference: &str) -> Result<Option<Picked<'a>>> {
+    match as_given(household, reference)?.filter(|it| !is_a_labels_word(it, reference)) {
+        None => Ok(household.products.by_same_words(reference)?.map(Picked::from)),
         picked => Ok(picked),
     }
 }
@@ -186,25 +186,19 @@ fn is_a_labels_word(picked: &Picked<'_>, reference: &str) -> bool {
 }
 
 /// What [`look_up`] would find, for a guess that must not appear in `matched`.
-pub fn peek<'a>(master: &'a Master, reference: &str) -> Option<Picked<'a>> {
-    let loosely = || master.products.loosely(reference).ok()?.map(Picked::from);
-    as_given(master, reference).ok()?.or_else(loosely)
+pub fn peek<'a>(household: &'a Household, reference: &str) -> Option<Picked<'a>> {
+    let loosely = || household.products.loosely(reference).ok()?.map(Picked::from);
+    as_given(household, reference).ok()?.or_else(loosely)
 }
 
 /// Barcodes are compared here, because Grocy's own look-up decodes and folds them wrongly.
-fn as_given<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>>> {
-    let products = &master.products;
-    // Asked for together, these take one round trip.
-    if names::explicit_id::<()>(reference).is_some() {
-        products.namesakes(reference);
-    } else if !reference.contains(char::is_alphabetic) && products.is_read_in_parts() {
-        master.barcodes.namesakes(reference);
-    }
+fn as_given<'a>(household: &'a Household, reference: &str) -> Result<Option<Picked<'a>>> {
+    let products = &household.products;
     if let Some(product) = products.by_id_or_name(reference)? {
         let is_named_so = |it: &&Product| it.id != product.id && it.name == reference.trim();
         let namesake = |_| products.namesakes(reference).into_iter().find(is_named_so);
         if let Some(other) = names::explicit_id::<()>(reference).and_then(namesake) {
-            master.notes.warn(format!(
+            household.notes.warn(format!(
                 "\"{}\" was taken as the id of {}. The product of that name is {}; rename it.",
                 other.name,
                 product.name,
@@ -218,19 +212,19 @@ fn as_given<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>
         let product = products.by_id(id).ok_or_else(|| names::missing(code.kind, id))?;
         return Ok(Some(Picked { stock_id: code.stock_id, ..product.into() }));
     }
-    require_read(products)?;
+
     let (mut barcodes, gs1) =
-        (matching_barcodes(reference, &master.barcodes), Gs1::read(reference));
+        (matching_barcodes(reference, &household.barcodes), Gs1::read(reference));
     // A string that is stored whole names a product, not the pack that it was first read from.
     let gs1 = gs1.filter(|_| barcodes.is_empty());
     if let Some(gs1) = &gs1 {
-        barcodes = matching_barcodes(&gs1.gtin, &master.barcodes);
+        barcodes = matching_barcodes(&gs1.gtin, &household.barcodes);
     }
-    require_read(&master.barcodes)?;
+
     let ids = barcodes.iter().map(|barcode| barcode.product).chain(names::bare_id(reference));
-    let owners = owners(master, ids);
-    require_read(products)?;
-    Ok(products.at_hand().only(reference, owners)?.map(|product| Picked {
+    let owners = owners(household, ids);
+
+    Ok(products.only(reference, owners)?.map(|product| Picked {
         barcode: barcodes.into_iter().find(|barcode| barcode.product == product.id),
         due: gs1.as_ref().and_then(|it| it.due),
         net_grams: gs1.and_then(|it| it.net_grams),
@@ -238,22 +232,13 @@ fn as_given<'a>(master: &'a Master, reference: &str) -> Result<Option<Picked<'a>
     }))
 }
 
-/// Keeps a look-up from going on to its next step, and reading for that, before this one is known
-/// to have failed. The error is thrown away with the rest of the calculation.
-fn require_read<T>(table: &OnDemand<T>) -> Result<()> {
-    if table.awaits_a_part() { Err(Code::bug("A name was not read.")) } else { Ok(()) }
-}
-
 /// Each once.
-fn owners(master: &Master, ids: impl Iterator<Item = Id<Product>>) -> Vec<&Product> {
-    let ids: BTreeSet<_> = tree_of(ids);
-    ids.into_iter().filter_map(|id| master.products.by_id(id)).collect()
+fn owners(household: &Household, ids: impl Iterator<Item = Id<Product>>) -> Vec<&Product> {
+    let ids: BTreeSet<_> = ids.collect();
+    ids.into_iter().filter_map(|id| household.products.by_id(id)).collect()
 }
 
-fn matching_barcodes<'a>(
-    reference: &str,
-    barcodes: &'a OnDemand<Table<Barcode>>,
-) -> Vec<&'a Barcode> {
+fn matching_barcodes<'a>(reference: &str, barcodes: &'a Table<Barcode>) -> Vec<&'a Barcode> {
     let (folded, gtin) = (names::fold(reference), codes::gtin(reference));
     // A code sent as a number has lost its leading zeros, and scanners pad UPC codes with one.
     let digits = Some(folded.trim_start_matches('0'))
@@ -272,14 +257,14 @@ fn matching_barcodes<'a>(
 }
 
 /// Inactive ones too.
-pub fn children(master: &Master, parent: Id<Product>) -> impl Iterator<Item = &Product> {
-    let products = master.products.part(Part::Of(parent.cast()));
-    products.iter().filter(move |child| child.parent == Some(parent))
+pub fn children(household: &Household, parent: Id<Product>) -> impl Iterator<Item = &Product> {
+    coverage::require(household.families.has_id(parent), "child product");
+    household.products.loaded().iter().filter(move |child| child.parent == Some(parent))
 }
 
 /// Whose stock a call about this product may concern.
-pub fn with_children(master: &Master, parent: Id<Product>) -> Vec<Id<Product>> {
-    [parent].into_iter().chain(children(master, parent).map(|child| child.id)).collect()
+pub fn with_children(household: &Household, parent: Id<Product>) -> Vec<Id<Product>> {
+    [parent].into_iter().chain(children(household, parent).map(|child| child.id)).collect()
 }
 
 /// Products that stand in for one, each with how many of its stock units make one of that one's.
@@ -287,12 +272,12 @@ pub type Family<'a> = Vec<(&'a Product, Exact)>;
 
 /// The product, then the active children that convert from its stock unit. Grocy would count any
 /// other child 1:1, whatever its unit.
-pub fn family<'a>(master: &'a Master, product: &'a Product) -> Family<'a> {
+pub fn family<'a>(household: &'a Household, product: &'a Product) -> Family<'a> {
     let mut family = vec![(product, Exact::ONE)];
-    for child in children(master, product.id).filter(|child| child.is_current) {
-        match quantity::ratio(master, child, product.stock_unit, child.stock_unit) {
+    for child in children(household, product.id).filter(|child| child.is_current) {
+        match quantity::ratio(household, child, product.stock_unit, child.stock_unit) {
             Ok(ratio) => family.push((child, ratio)),
-            Err(_) => master.notes.warn(format!(
+            Err(_) => household.notes.warn(format!(
                 "{} does not count as {}: their units have no conversion.",
                 child.name, product.name
             )),
@@ -302,20 +287,17 @@ pub fn family<'a>(master: &'a Master, product: &'a Product) -> Family<'a> {
 }
 
 /// Whose stock is this product's: its family's if it can hold none of its own.
-pub fn stood_for<'a>(master: &'a Master, product: &'a Product) -> Family<'a> {
-    if product.holds_no_stock { family(master, product) } else { vec![(product, Exact::ONE)] }
+pub fn stood_for<'a>(household: &'a Household, product: &'a Product) -> Family<'a> {
+    if product.holds_no_stock { family(household, product) } else { vec![(product, Exact::ONE)] }
 }
 
 /// What Grocy counts one stock unit of a member as, in its parent's: 1 if it knows no conversion.
-pub fn grocys_factor(master: &Master, member: &Product, parent: &Product) -> f64 {
+pub fn grocys_factor(household: &Household, member: &Product, parent: &Product) -> f64 {
     if member.stock_unit == parent.stock_unit {
         return 1.0;
     }
-    let factor = master.conversions.about(member.id).as_grocy_sees_it(
-        member.id,
-        member.stock_unit,
-        parent.stock_unit,
-    );
+    let factor =
+        household.conversions.as_grocy_sees_it(member.id, member.stock_unit, parent.stock_unit);
     factor.map_or(1.0, Exact::float)
 }
 
@@ -326,7 +308,7 @@ mod tests {
 
     #[test]
     fn a_product_is_found_by_any_of_its_codes() {
-        let master = household();
+        let household = household();
         for (reference, expected, has_barcode) in [
             (" EGGS", Some(EGGS), false),
             ("0040000000017", Some(EGGS), true),
@@ -335,24 +317,24 @@ mod tests {
             ("2", Some(SUGAR), false),
             ("4000000001", None, false),
         ] {
-            let found = look_up(&master, reference).unwrap();
+            let found = look_up(&household, reference).unwrap();
             assert_eq!(found.as_ref().map(|it| it.product.id), expected, "{reference}");
             assert_eq!(found.is_some_and(|it| it.barcode.is_some()), has_barcode, "{reference}");
         }
-        assert_eq!(find(&master, "GRCY:p:1:ab12").unwrap().stock_id.as_deref(), Some("ab12"));
+        assert_eq!(find(&household, "GRCY:p:1:ab12").unwrap().stock_id.as_deref(), Some("ab12"));
     }
 
     #[test]
     fn a_label_wins_over_a_loose_name_and_a_gs1_string_says_more() {
-        let mut master = household();
+        let mut household = household();
         for (id, code) in [(3, "OLIVE OILS"), (4, "9506000134352"), (5, "042100005264")] {
             let (id, code) = (Id::stored(id), code.into());
-            master.barcodes.put(Barcode { id, code, product: EGGS, ..Barcode::default() });
+            household.barcodes.put(Barcode { id, code, product: EGGS, ..Barcode::default() });
         }
-        assert_eq!(find(&master, "oil, olive").unwrap().product.name, "Olive oil");
-        assert_eq!(find(&master, "olive oils").unwrap().product.id, EGGS);
-        assert_eq!(find(&master, "04252614").unwrap().product.id, EGGS);
-        let picked = find(&master, "(01)09506000134352(15)260309(3103)000620").unwrap();
+        assert_eq!(find(&household, "oil, olive").unwrap().product.name, "Olive oil");
+        assert_eq!(find(&household, "olive oils").unwrap().product.id, EGGS);
+        assert_eq!(find(&household, "04252614").unwrap().product.id, EGGS);
+        let picked = find(&household, "(01)09506000134352(15)260309(3103)000620").unwrap();
         assert_eq!(
             (picked.product.id, picked.due, picked.net_grams),
             (EGGS, Some(day(3)), Some(exact("620")))
@@ -361,19 +343,19 @@ mod tests {
 
     #[test]
     fn a_family_leaves_out_a_child_that_does_not_convert() {
-        let mut master = household();
-        let members = |master: &Master| {
-            family(master, &product(master, CHOCOLATE))
+        let mut household = household();
+        let members = |household: &Household| {
+            family(household, &product(household, CHOCOLATE))
                 .iter()
                 .map(|(it, ratio)| (it.id, ratio.to_string()))
                 .collect::<Vec<_>>()
         };
         assert_eq!(
-            members(&master),
+            members(&household),
             [(CHOCOLATE, "1".into()), (DARK, "1".into()), (CHIPS, "100".into())]
         );
-        master.conversions = crate::model::Conversions::default().into();
-        assert_eq!(members(&master).len(), 2);
-        assert!(warnings(&master).contains("Chocolate chips does not count as Chocolate"));
+        household.conversions = crate::model::Conversions::default();
+        assert_eq!(members(&household).len(), 2);
+        assert!(warnings(&household).contains("Chocolate chips does not count as Chocolate"));
     }
 }

@@ -1,11 +1,11 @@
 //! What the household has set in Grocy, as far as it bears on a booking or an answer.
 
 use super::kinds::{Group, List};
-use super::{Location, OnDemand, Unit};
+use super::{Location, Unit};
 use crate::values::{Exact, Id};
 
 /// The few server settings that may leave the server.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Features {
     pub currency: Option<String>,
     pub energy_unit: Option<String>,
@@ -23,24 +23,24 @@ impl Features {
     }
 }
 
-/// Those of the key's user. Each costs a request, and so is read on its own.
+/// Those of the key's user.
 #[derive(Clone, Default)]
 pub struct Settings {
     /// How many days ahead count as "soon".
-    pub due_soon_days: OnDemand<i64>,
-    pub presets: OnDemand<Presets>,
-    pub warns_of_earlier_due: OnDemand<bool>,
+    pub due_soon_days: i64,
+    pub presets: Presets,
+    pub warns_of_earlier_due: bool,
     /// In a product's consume unit.
-    pub consume_amount: OnDemand<Exact>,
-    pub rounds_list_up: OnDemand<bool>,
+    pub consume_amount: Exact,
+    pub rounds_list_up: bool,
     /// The list that Grocy itself puts what runs low on, if it does.
-    pub self_filling_list: OnDemand<Option<Id<List>>>,
+    pub self_filling_list: Option<Id<List>>,
     /// An early chore is logged at the real time, and not at that of its occurrence.
-    pub logs_chores_when_done: OnDemand<bool>,
+    pub logs_chores_when_done: bool,
 }
 
 /// What Grocy's form for a new product starts with.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Presets {
     pub location: Option<Id<Location>>,
     pub group: Option<Id<Group>>,

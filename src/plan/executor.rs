@@ -6,11 +6,12 @@ use serde_json::Value;
 use super::inverse::{Inverses, Reply};
 use super::readback::Readback;
 use super::steps::Step;
-use super::{Handle, Ledger, Plan, Planned, Report, StepId, foresight};
+use super::{Handle, Ledger, Plan, Planned, Report, StepId, preview};
 use crate::catalog::{self, routes};
 use crate::client::{Client, Receipt, Request};
 use crate::grocy::columns::{BOOKING_KIND, ID, PRODUCT, STOCK_ID};
-use crate::grocy::{Home, Op, Reader, Row, Tracking};
+use crate::grocy::{Loader, Op, Row, Tracking};
+use crate::model::Household;
 use crate::model::chores::{DutyKind, Execution};
 use crate::model::stock::{Action, Booking, Entry, Shelf};
 use crate::problem::Result;
@@ -36,7 +37,8 @@ pub(super) struct Run<'a, 'h> {
     client: &'a Client,
     gate: &'a dyn WriteGate,
     ledger: &'a mut Ledger,
-    pub home: &'a Home<'h>,
+    pub grocy: Loader<'h>,
+    pub household: &'a Household,
     pub readback: Readback<'h>,
     report: Report,
     /// The journal rows that it has made.
@@ -45,29 +47,30 @@ pub(super) struct Run<'a, 'h> {
 
 impl Executor<'_> {
     /// Returns the tool's answer.
-    pub async fn run(&mut self, home: &mut Home<'_>, planned: Planned<Value>) -> Result<Value> {
+    pub async fn run(
+        &mut self,
+        grocy: Loader<'_>,
+        household: Household,
+        planned: Planned<Value>,
+    ) -> Result<Value> {
         let Planned { mut plan, answer } = planned;
         let mut report = match self.gate.take() {
             Some(gate) if plan.ops().next().is_some() => {
-                if plan.has_undo && home.memory.is_some() && plan.overwrites_amounts() {
-                    home.look(|it| _ = it.products.at_hand()).await?;
-                }
-                let (readback, report) =
-                    (Readback::new(home.grocy, home.notes()), Report::default());
+                let (readback, report) = (Readback::new(grocy), Report::default());
                 let (client, ledger, booked) = (self.client, &mut *self.ledger, Runs::default());
-                Run { client, gate: &*gate, ledger, home, readback, report, booked }
-                    .carry_out(&mut plan)
-                    .await?
+                let (gate, household) = (&*gate, &household);
+                let run = Run { client, gate, ledger, grocy, household, readback, report, booked };
+                run.carry_out(&mut plan).await?
             }
-            _ => foresight::report(home, &plan).await?,
+            _ => preview::report(grocy, &household, &plan).await?,
         };
-        report.master = home.master().clone();
+        report.household = household;
         let mut answer = answer(&report);
         let created: Vec<&Value> = plan.steps.iter().flat_map(|step| &step.provides).collect();
         if let Some(fields) = answer.as_object_mut().filter(|_| !created.is_empty()) {
             fields.insert("created".into(), created.into_iter().cloned().collect());
         }
-        debug_assert!(home.check_nothing_missed().is_ok());
+
         report.ids.fill_in(&mut answer);
         Ok(answer)
     }
@@ -75,14 +78,14 @@ impl Executor<'_> {
 
 impl Run<'_, '_> {
     async fn carry_out(mut self, plan: &mut Plan) -> Result<Report> {
-        let inverses = Inverses::prepare(self.home, plan).await?;
+        let inverses = Inverses::prepare(self.grocy, self.household, plan).await?;
         self.ledger.steps = plan.steps.iter().map(|step| (step.line, step.what.clone())).collect();
         let mut untold = None;
         for (index, step) in plan.steps.iter().enumerate() {
             let inverses = |has_undo: bool| Some(&inverses).filter(|_| has_undo);
             for (position, op) in step.ops.iter().enumerate() {
                 if let Some(chore) = untold.take() {
-                    let used = used_for(self.home.grocy, &chore).await;
+                    let used = used_for(self.grocy, &chore).await;
                     self.take_in(used, chore, inverses(plan.has_undo), &mut plan.shelf);
                 }
                 if position == 0 {
@@ -101,7 +104,7 @@ impl Run<'_, '_> {
             self.ledger.finished_steps += 1;
         }
         self.client.begin_readback();
-        let grocy = self.home.grocy;
+        let grocy = self.grocy;
         let used = OptionFuture::from(untold.as_ref().map(|chore| used_for(grocy, chore)));
         let (used, stored) = tokio::join!(used, self.readback.fill(plan, &mut self.report));
         if let Some((used, chore)) = used.zip(untold) {
@@ -124,16 +127,16 @@ impl Run<'_, '_> {
         let op = match op {
             Op::Settle(settling) => return self.settle(settling).await.map(|it| shelf.adopt(it)),
             Op::Spend(number) => {
-                self.home.memory.inspect(|memory| memory.spend(*number));
+                self.grocy.call.memory.inspect(|memory| memory.spend(*number));
                 return Ok(());
             }
             Op::SetConversion(wanted) => {
-                found = Op::setting(self.home.grocy, wanted, &self.report.ids).await?;
+                found = Op::setting(self.grocy, wanted, &self.report.ids).await?;
                 let Some(op) = &found else { return Ok(()) };
                 op
             }
             Op::Stock(Action::Sweep(emptied)) => {
-                let crumb = self.readback.read(crumb_of(self.home.grocy, emptied).await).flatten();
+                let crumb = self.readback.read(crumb_of(self.grocy, emptied).await).flatten();
                 // Nobody wants a crumb back, so it is no part of the undo.
                 let Some(crumb) = crumb else { return Ok(()) };
                 return self.write(&Action::Sweep(crumb).into()).await.map(drop);
@@ -233,7 +236,7 @@ struct Tracked<'a> {
 
 /// The bookings that Grocy has just made for a chore.
 async fn used_for(
-    grocy: Reader<'_>,
+    grocy: Loader<'_>,
     Tracked { tracking, .. }: &Tracked<'_>,
 ) -> Result<Vec<Booking>> {
     let newer = routes::stock_journal()
@@ -245,7 +248,7 @@ async fn used_for(
     Ok(rows)
 }
 
-async fn crumb_of(grocy: Reader<'_>, emptied: &Entry) -> Result<Option<Entry>> {
+async fn crumb_of(grocy: Loader<'_>, emptied: &Entry) -> Result<Option<Entry>> {
     let left: Option<Entry> = grocy.first(catalog::ENTRIES.rows().is(ID, emptied.id)).await?;
     Ok(left.filter(|it| it.float > 0.0 && it.amount.is_same_as(Exact::ZERO)))
 }

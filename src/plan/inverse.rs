@@ -6,10 +6,10 @@ use super::{Handle, Part, Plan, premises, steps::Step};
 use crate::catalog::{self, Entity};
 use crate::grocy::columns::{ASSIGNEE, ID, PRODUCT};
 use crate::grocy::memory::{Change, Memory, Premise, Upload, Witness};
-use crate::grocy::{Draft, Home, Op, Records, Row, Tracking};
+use crate::grocy::{Draft, Loader, Op, Records, Row, Tracking};
 use crate::model::chores::{DutyKind, Execution};
 use crate::model::stock::{Booking, Entry, Kind};
-use crate::model::{Master, Product};
+use crate::model::{Household, Product};
 use crate::problem::Result;
 use crate::values::{Id, Ids};
 
@@ -24,7 +24,7 @@ pub(super) struct Inverses<'a> {
     memory: Option<&'a Memory>,
     /// The rows that the plan removes, or changes without having read them.
     before: BTreeMap<(&'static str, Id), Row>,
-    master: &'a Master,
+    household: &'a Household,
     /// The products whose stock unit the plan itself changes.
     converted: Vec<Id<Product>>,
 }
@@ -41,8 +41,8 @@ fn removed(op: &Op, step: &Step) -> Vec<(&'static Entity, Id)> {
 }
 
 impl<'a> Inverses<'a> {
-    pub async fn prepare(home: &'a Home<'_>, plan: &Plan) -> Result<Self> {
-        let memory = home.memory.filter(|_| plan.has_undo);
+    pub async fn prepare(grocy: Loader<'a>, household: &'a Household, plan: &Plan) -> Result<Self> {
+        let memory = grocy.call.memory.filter(|_| plan.has_undo);
         let mut unread: BTreeMap<&str, (&Entity, Vec<Id>)> = BTreeMap::new();
         let ops = plan.steps.iter().flat_map(|step| step.ops.iter().map(move |op| (step, op)));
         for (step, op) in ops.take_while(|(_, op)| memory.is_some() && !op.is_final()) {
@@ -61,15 +61,15 @@ impl<'a> Inverses<'a> {
         for (table, (entity, mut ids)) in unread {
             before.extend(
                 ids.iter().filter_map(|id| {
-                    Some(((table, *id), home.as_read.get(&(table, *id))?.clone()))
+                    Some(((table, *id), plan.rows_read.get(&(table, *id))?.clone()))
                 }),
             );
             ids.retain(|id| !before.contains_key(&(table, *id)));
-            let rows: Vec<Row> = home.grocy.among(entity.rows(), ID, &ids).await?;
+            let rows: Vec<Row> = grocy.among(entity.rows(), ID, &ids).await?;
             before.extend(rows.into_iter().map(|row| ((table, row.id()), row)));
         }
         memory.inspect(|memory| memory.begin_call());
-        Ok(Self { memory, before, master: home.master(), converted: plan.converted_products() })
+        Ok(Self { memory, before, household, converted: plan.converted_products() })
     }
 
     /// Every kind of operation is named, so that a new one cannot be forgotten.
@@ -138,8 +138,8 @@ impl<'a> Inverses<'a> {
         }
         let memory = self.memory.filter(|_| !changes.is_empty());
         if memory.is_some() {
-            let premises = changes.iter().filter_map(|change| premises::of(self.master, change));
-            let premises = premises.chain(premises::of_unit_change(self.master, op, ids));
+            let premises = changes.iter().filter_map(|change| premises::of(self.household, change));
+            let premises = premises.chain(premises::of_unit_change(self.household, op, ids));
             let holds = |it: &Premise| !matches!(it, Premise::StockUnit(id, _) if self.converted.contains(id));
             changes.extend(premises.filter(holds).map(Change::Assumed).collect::<Vec<_>>());
         }

@@ -1,12 +1,12 @@
 //! A write call as data, and the one executor that previews it or carries it out.
 
 mod executor;
-mod foresight;
 mod handle;
 mod inverse;
 mod ledger;
 mod new_ids;
 mod premises;
+mod preview;
 mod readback;
 mod report;
 mod settling;

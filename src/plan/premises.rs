@@ -4,7 +4,7 @@ use crate::catalog::{self, Entity, Field, Kind};
 use crate::grocy::columns::{CALORIES, PRODUCT, STOCK_UNIT};
 use crate::grocy::memory::{Change, Premise};
 use crate::grocy::{Op, Row};
-use crate::model::{Master, Product, quantity};
+use crate::model::{Household, Product, quantity};
 use crate::values::{Id, Ids};
 
 use super::Plan;
@@ -18,18 +18,6 @@ fn has_amounts(entity: &Entity) -> bool {
 }
 
 impl Plan {
-    /// Whether [`of`] will look at the products.
-    pub(super) fn overwrites_amounts(&self) -> bool {
-        let removes = self.steps.iter().flat_map(|step| &step.along).any(|(it, _)| has_amounts(it));
-        removes
-            || self.ops().any(|(_, op)| match op {
-                Op::Update(draft) => draft.changed().iter().any(|it| counts_stock_units(it)),
-                Op::Delete(entity, _) => has_amounts(entity),
-                Op::ClearList { .. } => true,
-                _ => false,
-            })
-    }
-
     pub(super) fn converted_products(&self) -> Vec<Id<Product>> {
         let converted = self.ops().filter_map(|(_, op)| match op {
             Op::Update(draft) if draft.changes(STOCK_UNIT.0) => Some(draft.id()),
@@ -39,19 +27,19 @@ impl Plan {
     }
 }
 
-/// From the operation as it was planned, since `master` knows a new unit only by its planned id.
-pub(super) fn of_unit_change(master: &Master, op: &Op, ids: &Ids) -> Option<Premise> {
+/// From the operation as it was planned, since `household` knows a new unit only by its planned id.
+pub(super) fn of_unit_change(household: &Household, op: &Op, ids: &Ids) -> Option<Premise> {
     let draft = match op {
         Op::Update(draft) if draft.changes(STOCK_UNIT.0) => draft,
         _ => return None,
     };
     let (from, to) = (draft.before.as_ref()?.get(STOCK_UNIT)?, draft.row.get(STOCK_UNIT)?);
-    let product = master.products.by_id(draft.id())?;
-    let factor = quantity::path(master, product, from, to).map(|path| path.ratio);
+    let product = household.products.by_id(draft.id())?;
+    let factor = quantity::path(household, product, from, to).map(|path| path.ratio);
     Some(Premise::Factor { product: product.id, from, to: ids.resolve(to), factor })
 }
 
-pub(super) fn of(master: &Master, change: &Change) -> Option<Premise> {
+pub(super) fn of(household: &Household, change: &Change) -> Option<Premise> {
     let owner = |entity: &Entity, row: &Row| match *entity == catalog::PRODUCTS {
         true => Some(row.id()),
         false => row.get(PRODUCT),
@@ -65,5 +53,5 @@ pub(super) fn of(master: &Master, change: &Change) -> Option<Premise> {
         Change::Removed(records, row) if has_amounts(records.entity) => owner(records.entity, row)?,
         _ => return None,
     };
-    Some(Premise::StockUnit(product, master.products.by_id(product)?.stock_unit))
+    Some(Premise::StockUnit(product, household.products.by_id(product)?.stock_unit))
 }

@@ -2,6 +2,7 @@
 //!
 //! A failed readback leaves the call `done`: reporting an error would invite a repeat.
 
+use futures_util::future::join_all;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,17 +10,15 @@ use super::new_ids::Renaming;
 use super::{Plan, Report};
 use crate::catalog::{self, Entity};
 use crate::grocy::columns::{AMOUNT, ID, PRODUCT};
-use crate::grocy::{Draft, Op, Reader, Records, Row, abreast, files, journal_of};
+use crate::grocy::{Draft, Loader, Op, Records, Row, files, journal_of};
 use crate::model::Conversion;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
 use crate::model::stock::{Booking, Kind, Lot, Shelf};
-use crate::notes::Notes;
 use crate::problem::Result;
-use crate::values::{Exact, Id, Ids, tree_of};
+use crate::values::{Exact, Id, Ids};
 
 pub struct Readback<'a> {
-    grocy: Reader<'a>,
-    notes: Notes,
+    grocy: Loader<'a>,
     is_in_doubt: AtomicBool,
 }
 
@@ -27,8 +26,8 @@ pub struct Readback<'a> {
 type MeantRows = (Records, BTreeMap<Id, Vec<Draft>>);
 
 impl<'a> Readback<'a> {
-    pub fn new(grocy: Reader<'a>, notes: Notes) -> Self {
-        Self { grocy, notes, is_in_doubt: AtomicBool::new(false) }
+    pub fn new(grocy: Loader<'a>) -> Self {
+        Self { grocy, is_in_doubt: AtomicBool::new(false) }
     }
 
     pub fn read<T>(&self, read: Result<T>) -> Option<T> {
@@ -74,7 +73,7 @@ impl<'a> Readback<'a> {
 
     pub fn doubt(&self, warning: impl Into<String>) {
         self.is_in_doubt.store(true, Ordering::Relaxed);
-        self.notes.warn(warning);
+        self.grocy.call.notes.warn(warning);
     }
 
     /// Fills the report with what Grocy holds now, but for the stock, which it returns.
@@ -83,17 +82,16 @@ impl<'a> Readback<'a> {
         let tables = meant_rows(plan, &report.ids);
         let (shelf, rows, dues, ..) = tokio::join!(
             self.grocy.shelf(&products),
-            abreast(tables.values().map(|meant| self.rows(meant, &report.ids)).collect()),
-            abreast(
+            join_all(tables.values().map(|meant| self.rows(meant, &report.ids))),
+            join_all(
                 [DutyKind::Chore, DutyKind::Task, DutyKind::Battery]
                     .map(|kind| self.duties(kind, plan, report))
-                    .into()
             ),
             self.conversions(plan, &report.ids),
-            abreast(plan.ops().map(|(_, op)| self.file(op)).collect::<Vec<_>>()),
+            join_all(plan.ops().map(|(_, op)| self.file(op))),
         );
-        report.rows = tree_of(rows.into_iter().flatten());
-        report.dues = tree_of(dues.into_iter().flatten());
+        report.rows = rows.into_iter().flatten().collect();
+        report.dues = dues.into_iter().flatten().collect();
         self.read(shelf)
     }
 

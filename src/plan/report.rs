@@ -9,13 +9,13 @@ use crate::catalog::Entity;
 use crate::grocy::Row;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
 use crate::model::stock::{Booking, Measured, Shelf, Sourcing};
-use crate::model::{Master, Product};
+use crate::model::{Household, Product};
 use crate::values::{Exact, Id, Ids};
 
 /// Whatever could not be read back is absent.
 #[derive(Default)]
 pub struct Report {
-    pub master: Master,
+    pub household: Household,
     pub(super) ids: Ids,
     pub(super) shelf: Option<Shelf>,
     pub(super) bookings: BTreeMap<StepId, Vec<Booking>>,
@@ -59,7 +59,7 @@ impl Report {
 
     pub fn change(&self, product: Id<Product>, amount: Exact) -> Change {
         Change {
-            booked: Measured::new(&self.master, product, amount),
+            booked: Measured::new(&self.household, product, amount),
             in_stock: self.in_stock(product),
             taken_from: Vec::new(),
         }

@@ -22,7 +22,7 @@ impl Run<'_, '_> {
     pub(super) async fn settle(&mut self, settling: &Settling) -> Result<Shelf> {
         let settled = self.correct(settling).await;
         settled.map_err(|problem| {
-            let units = &self.home.master().units;
+            let units = &self.household.units;
             let end = |Goal { product, target, .. }: &Goal| {
                 format!("{} of {}", units.spell(target.total(), product.stock_unit), product.name)
             };
@@ -74,8 +74,8 @@ impl Run<'_, '_> {
     async fn look(&mut self, ways: &mut [Way], newest: &mut Id<Booking>) -> Result<Shelf> {
         let products: Vec<_> = ways.iter().map(|way| way.goal.product.id).collect();
         for _ in 0..SPARE_ROUNDS {
-            let shelf = self.home.grocy.shelf(&products).await?;
-            let mut rows = self.home.grocy.bookings_after(&products, *newest).await?;
+            let shelf = self.grocy.shelf(&products).await?;
+            let mut rows = self.grocy.bookings_after(&products, *newest).await?;
             *newest = rows.last().map_or(*newest, |row| row.id);
             rows.retain(|row| !row.is_undone && !self.booked.has(row.id));
             if rows.is_empty() {

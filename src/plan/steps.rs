@@ -1,11 +1,13 @@
 //! What a write tool returns: the steps to take, and how to word the answer.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::Value;
 
 use super::Report;
 use crate::catalog::Entity;
-use crate::grocy::Op;
+use crate::grocy::{Op, Row};
 use crate::model::stock::Shelf;
 use crate::values::Id;
 
@@ -30,6 +32,8 @@ pub struct Plan {
     pub shelf: Shelf,
     pub(super) steps: Vec<Step>,
     pub(super) has_undo: bool,
+    /// By table and id.
+    pub(super) rows_read: BTreeMap<(&'static str, Id), Row>,
 }
 
 impl Default for Plan {
@@ -45,12 +49,17 @@ pub struct Planned<Answer> {
 
 impl Plan {
     pub fn on(shelf: Shelf) -> Self {
-        Self { shelf, steps: Vec::new(), has_undo: true }
+        Self { shelf, steps: Vec::new(), has_undo: true, rows_read: BTreeMap::new() }
     }
 
     /// For what cannot be taken back whole, and so must not be in part.
     pub fn without_undo() -> Self {
         Self { has_undo: false, ..Self::default() }
+    }
+
+    /// Spares the executor from reading these rows again, for the undo of their removal.
+    pub fn has_read(&mut self, entity: &Entity, rows: Vec<Row>) {
+        self.rows_read.extend(rows.into_iter().map(|row| ((entity.table, row.id()), row)));
     }
 
     /// Names the rows that Grocy deletes along with the one that this step asks it to.

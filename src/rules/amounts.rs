@@ -1,11 +1,11 @@
 //! Amounts in records. Grocy stores them in stock units, beside a unit that is only for display.
 
 use crate::catalog::{self, Field, Kind};
+use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::{AMOUNT, ANY_AMOUNT, PRODUCT, STOCK_UNIT};
 use crate::grocy::{Cell, Draft, Row};
 use crate::model::quantity::{self, Purpose, Quantity, Said};
-use crate::model::{Master, Picked, Product, Unit};
-use crate::notes::Notes;
+use crate::model::{Household, Picked, Product, Unit};
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
 
@@ -40,11 +40,11 @@ impl Given<'_> {
 }
 
 /// The product whose stock unit this record's amounts count.
-pub fn product_of(master: &Master, draft: &Draft) -> Option<Product> {
+pub fn product_of(household: &Household, draft: &Draft) -> Option<Product> {
     if draft.is_of(&catalog::PRODUCTS) {
         return draft.row.get(STOCK_UNIT).map(|_| draft.typed());
     }
-    master.products.by_id(draft.row.get(PRODUCT)).cloned()
+    household.products.by_id(draft.row.get(PRODUCT)).cloned()
 }
 
 fn amount_field(draft: &Draft) -> Option<&'static Field> {
@@ -58,19 +58,28 @@ fn unit_column(draft: &Draft) -> Option<&'static str> {
 }
 
 /// Sets the column `name`, and the unit beside it. A unit that the draft has just been given counts as said.
-pub fn assign(master: &Master, draft: &mut Draft, name: &str, given: Given<'_>) -> Result<()> {
+pub fn assign(
+    household: &Household,
+    draft: &mut Draft,
+    name: &str,
+    given: Given<'_>,
+) -> Result<()> {
     let column = unit_column(draft);
     let beside = column
         .filter(|it| draft.changes(it))
         .and_then(|it| draft.row.cell(it))
         .map(Id::<Unit>::reference);
     let unit = given.unit.or(beside.as_deref());
-    let Some(product) = product_of(master, draft).filter(|_| !draft.row.value(ANY_AMOUNT)) else {
+    let Some(product) = product_of(household, draft).filter(|_| !draft.row.value(ANY_AMOUNT))
+    else {
         if let Some(unit) = unit {
             let no_product = || {
                 invalid(format!("{name} has a unit, but there is no product to convert it for."))
             };
-            draft.set_raw(column.ok_or_else(no_product)?, master.units.find_unit(unit)?.id.write());
+            draft.set_raw(
+                column.ok_or_else(no_product)?,
+                household.units.find_unit(unit)?.id.write(),
+            );
         }
         draft.set_raw(name, given.amount.write());
         return Ok(());
@@ -80,8 +89,8 @@ pub fn assign(master: &Master, draft: &mut Draft, name: &str, given: Given<'_>) 
     let picked = given.picked.unwrap_or((&product).into());
     let said = Said { unit, each: given.each, stock: None };
     let measure = || {
-        quantity::warn_of_thousands(master, &product, given.typed, said);
-        quantity::measure_as_said(master, &picked, given.amount, said, purpose)
+        quantity::warn_of_thousands(household, &product, given.typed, said);
+        quantity::measure_as_said(household, &picked, given.amount, said, purpose)
     };
     let is_bare = unit.is_none() && given.each.is_none();
     let shown_in =
@@ -89,11 +98,11 @@ pub fn assign(master: &Master, draft: &mut Draft, name: &str, given: Given<'_>) 
     let (quantity, keeps_unit) = match (shown_in, given.bare) {
         (_, Bare::ShownUnit) if is_bare => {
             let shown_in = shown_in.unwrap_or(product.purchase_unit);
-            let (_, unit) = quantity::expressed(master, &product, Exact::ONE, shown_in);
-            let name = master.units.name_of(unit);
+            let (_, unit) = quantity::expressed(household, &product, Exact::ONE, shown_in);
+            let name = household.units.name_of(unit);
             let said = Said { unit: name.as_deref(), ..said };
-            quantity::warn_of_thousands(master, &product, given.typed, said);
-            (quantity::measure_in(master, &product, given.amount, unit)?, false)
+            quantity::warn_of_thousands(household, &product, given.typed, said);
+            (quantity::measure_in(household, &product, given.amount, unit)?, false)
         }
         (Some(shown_in), bare) if shown_in != product.stock_unit => {
             let old: Exact = draft.row.cell(name).unwrap_or_default();
@@ -105,16 +114,16 @@ pub fn assign(master: &Master, draft: &mut Draft, name: &str, given: Given<'_>) 
                     "The recipe has {} in another unit than its stock. Say which with unit.",
                     product.name
                 );
-                return Err(master.units.ask_which(&[shown_in, product.stock_unit], message));
+                return Err(household.units.ask_which(&[shown_in, product.stock_unit], message));
             }
             let quantity = measure()?;
-            warn_of_other_reading(master, &product, given.amount, shown_in);
+            warn_of_other_reading(household, &product, given.amount, shown_in);
             (quantity, true)
         }
         _ => (measure()?, shown_in.is_some()),
     };
     if let Some(column) = column.filter(|_| !keeps_unit) {
-        draft.set_raw(column, quantity.display_unit(master, &product).write());
+        draft.set_raw(column, quantity.display_unit(household, &product).write());
     }
     let old = draft.row.cell(name).unwrap_or_default();
     draft.set_raw(name, quantity.or_exactly(old).write());
@@ -122,18 +131,23 @@ pub fn assign(master: &Master, draft: &mut Draft, name: &str, given: Given<'_>) 
 }
 
 /// For the one amount of an item, an ingredient or a meal, once it is measured.
-pub fn set(master: &Master, draft: &mut Draft, product: &Product, quantity: &Quantity) {
+pub fn set(household: &Household, draft: &mut Draft, product: &Product, quantity: &Quantity) {
     if let (Some(field), Some(column)) = (amount_field(draft), unit_column(draft)) {
         draft.set_raw(field.name, quantity.in_stock_units().write());
-        draft.set_raw(column, quantity.display_unit(master, product).write());
+        draft.set_raw(column, quantity.display_unit(household, product).write());
     }
 }
 
-fn warn_of_other_reading(master: &Master, product: &Product, amount: Exact, shown_in: Id<Unit>) {
-    let (shown, unit) = quantity::expressed(master, product, amount, shown_in);
+fn warn_of_other_reading(
+    household: &Household,
+    product: &Product,
+    amount: Exact,
+    shown_in: Id<Unit>,
+) {
+    let (shown, unit) = quantity::expressed(household, product, amount, shown_in);
     if shown != amount {
-        let spell = |amount, unit| master.units.spell(amount, unit);
-        master.notes.warn(format!(
+        let spell = |amount, unit| household.units.spell(amount, unit);
+        household.notes.warn(format!(
             "{amount} was taken as {}, the stock unit, which is {}. If \"{}\" was meant, send that.",
             spell(amount, product.stock_unit),
             spell(shown, unit),
@@ -143,17 +157,17 @@ fn warn_of_other_reading(master: &Master, product: &Product, amount: Exact, show
 }
 
 /// The everyday tools refuse it; the record tools store it.
-pub(super) fn warn_of_zero(notes: &Notes, draft: &Draft) {
+pub(super) fn warn_of_zero(notes: &Diagnostics, draft: &Draft) {
     if draft.changes(AMOUNT.0) && draft.row.get(AMOUNT).is_some_and(Exact::is_zero) {
         notes.warn("Its amount is 0, so it counts for nothing. record_delete removes it.");
     }
 }
 
 /// An amount whose unit is cleared still counts stock units, and has to say so.
-pub(super) fn keep_a_unit(master: &Master, draft: &mut Draft) {
+pub(super) fn keep_a_unit(household: &Household, draft: &mut Draft) {
     if let Some(column) =
         unit_column(draft).filter(|it| draft.loses(it) && !draft.row.value(ANY_AMOUNT))
-        && let Some(product) = product_of(master, draft)
+        && let Some(product) = product_of(household, draft)
     {
         draft.set_raw(column, product.stock_unit.write());
     }
@@ -177,17 +191,19 @@ pub(super) fn keep_meaning(draft: &Draft, before: &Row) -> Result<()> {
 }
 
 /// Grocy's pages would show the amount unconverted beside a unit that they cannot convert to.
-pub(super) fn require_convertible(master: &Master, draft: &Draft, column: &str) -> Result<()> {
+pub(super) fn require_convertible(
+    household: &Household,
+    draft: &Draft,
+    column: &str,
+) -> Result<()> {
     let unit = draft.row.cell(column).filter(|_| draft.changes_any(&[column, PRODUCT.0]));
-    let Some((unit, product)) = unit.and_then(|unit| Some((unit, product_of(master, draft)?)))
+    let Some((unit, product)) = unit.and_then(|unit| Some((unit, product_of(household, draft)?)))
     else {
         return Ok(());
     };
-    let ratio = quantity::ratio(master, &product, unit, product.stock_unit)?;
-    if unit != product.stock_unit
-        && !master.conversions.about(product.id).grocy_agrees(&product, unit, ratio)
-    {
-        return Err(quantity::no_conversion(master, &product, unit, product.stock_unit));
+    let ratio = quantity::ratio(household, &product, unit, product.stock_unit)?;
+    if unit != product.stock_unit && !household.conversions.grocy_agrees(&product, unit, ratio) {
+        return Err(quantity::no_conversion(household, &product, unit, product.stock_unit));
     }
     Ok(())
 }
@@ -216,13 +232,13 @@ mod tests {
             (&SHOPPING_ITEMS, "450", None, Bare::ShownUnit, Some(("0.45", GRAM, false))),
             (&SHOPPING_ITEMS, "450", None, Bare::StockUnit, Some(("450", GRAM, true))),
         ] {
-            let mut master = household();
-            master.conversions.put(Conversion::planned(None, (KILOGRAM, GRAM), exact("1000")));
+            let mut household = household();
+            household.conversions.put(Conversion::planned(None, (KILOGRAM, GRAM), exact("1000")));
             let row =
                 Row::default().with(PRODUCT, POTATOES).with(AMOUNT, exact("0.4")).with(UNIT, GRAM);
             let mut draft = Draft::edit(Records::plain(entity), row);
             let set = assign(
-                &master,
+                &household,
                 &mut draft,
                 AMOUNT.0,
                 Given { unit, ..Given::bare(exact(amount), bare) },
@@ -231,7 +247,7 @@ mod tests {
                 (
                     draft.row.value(AMOUNT),
                     draft.row.value(UNIT),
-                    warnings(&master).contains("was meant"),
+                    warnings(&household).contains("was meant"),
                 )
             });
             let expected =

@@ -4,11 +4,11 @@
 use jiff::civil::Date;
 
 use super::amounts;
+use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Op, duty_of};
-use crate::model::Master;
+use crate::model::Household;
 use crate::model::chores::{Duty, DutyKind, Period, Rotation, supplies};
-use crate::notes::Notes;
 use crate::problem::{Result, invalid};
 use crate::values::dates::{self, Clock};
 
@@ -16,9 +16,13 @@ const SCHEDULE: [&str; 5] = [PERIOD.0, INTERVAL.0, WEEKDAYS.0, DAY_OF_MONTH.0, S
 const ASSIGNMENT: [&str; 3] = [ROTATION.0, PEOPLE.0, HANDED_TO.0];
 const SUPPLY: [&str; 3] = [USES_PRODUCT.0, PRODUCT.0, PRODUCT_AMOUNT.0];
 
-pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save(
+    household: &Household,
+    notes: &Diagnostics,
+    draft: &mut Draft,
+) -> Result<Vec<Op>> {
     if draft.is_new() || draft.changes_any(&SCHEDULE) {
-        notes.check(schedule(master, draft));
+        notes.check(schedule(household, draft));
         if let Some(moment) = draft.row.get(RESCHEDULED).filter(|_| !draft.changes(RESCHEDULED.0)) {
             notes.warn(format!("It stays due on its rescheduled_date, {}. Change or clear that for the new schedule to apply now.", moment.date()));
         }
@@ -27,7 +31,7 @@ pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<
         notes.check(assignment(draft));
     }
     if draft.changes_any(&SUPPLY) {
-        notes.check(supply(master, draft));
+        notes.check(supply(household, draft));
     }
     let assign = draft.changes_any(&ASSIGNMENT).then(|| Op::AssignChore(chore(draft)));
     Ok(draft.ops().into_iter().chain(assign).collect())
@@ -37,7 +41,7 @@ fn chore(draft: &Draft) -> Duty {
     duty_of(DutyKind::Chore, &draft.row)
 }
 
-fn schedule(master: &Master, draft: &mut Draft) -> Result<()> {
+fn schedule(household: &Household, draft: &mut Draft) -> Result<()> {
     let period = if draft.lacks(WEEKDAYS.0) { "manually" } else { "weekly" };
     draft.set_if_lacking(PERIOD, period.to_owned());
     draft.set_if_lacking(INTERVAL, 1);
@@ -49,7 +53,7 @@ fn schedule(master: &Master, draft: &mut Draft) -> Result<()> {
         }
     }
     let (Duty { period, interval, day_of_month, start: stated, .. }, clock) =
-        (chore(draft), &master.clock);
+        (chore(draft), &household.clock);
     let start = stated.unwrap_or(clock.today().into());
     match period {
         Period::Manually if draft.changes(INTERVAL.0) && interval != Some(1) => {
@@ -67,7 +71,7 @@ fn schedule(master: &Master, draft: &mut Draft) -> Result<()> {
         _ => {}
     }
     if period == Period::Monthly && draft.row.get(DAY_OF_MONTH) > Some(28) {
-        master.notes.warn("In a month without that day, Grocy runs over into the next month.");
+        household.notes.warn("In a month without that day, Grocy runs over into the next month.");
     }
     // A chore that was never done is due at its start, whatever its schedule says.
     let start = match stated {
@@ -106,11 +110,11 @@ fn assignment(draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-fn supply(master: &Master, draft: &mut Draft) -> Result<()> {
+fn supply(household: &Household, draft: &mut Draft) -> Result<()> {
     if draft.changes(PRODUCT.0) && !draft.changes(USES_PRODUCT.0) {
         draft.set(USES_PRODUCT, !draft.lacks(PRODUCT.0));
     }
-    match amounts::product_of(master, draft) {
+    match amounts::product_of(household, draft) {
         _ if !draft.row.value(USES_PRODUCT) => Ok(()),
         Some(product) if let Some(what) = supplies::unfit(&product) => {
             Err(invalid(format!("A chore cannot use {what}.")))

@@ -1,10 +1,11 @@
 //! What holds for a record of any entity.
 
 use super::{amounts, custom_data, fields};
+use crate::catalog::FileGroup;
 use crate::catalog::{self, Entity, Kind};
-use crate::grocy::{Draft, Reader, directory, files};
-use crate::model::{Master, names};
-use crate::notes::Notes;
+use crate::diagnostics::Diagnostics;
+use crate::grocy::{Draft, directory, files};
+use crate::model::{Household, names};
 use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id, text};
 
@@ -21,15 +22,15 @@ static MADE_BY_DOMAIN_TOOLS: [&Entity; 8] = [
 ];
 
 /// Says whether the draft is whole enough for its entity's own rules.
-pub(super) fn settle(master: &Master, notes: &Notes, draft: &mut Draft) -> bool {
-    notes.check(unique_name(master, draft));
+pub(super) fn settle(household: &Household, notes: &Diagnostics, draft: &mut Draft) -> bool {
+    notes.check(unique_name(household, draft));
     notes.check(custom_data::check_values_stay_apart(draft));
-    if draft.is_new() && !complete(master, notes, draft) {
+    if draft.is_new() && !complete(household, notes, draft) {
         return false;
     }
     keep_what_was_sent_back(draft);
-    warn_of_inactive_units(master, draft);
-    amounts::keep_a_unit(master, draft);
+    warn_of_inactive_units(household, draft);
+    amounts::keep_a_unit(household, draft);
     if let Some(before) = &draft.before {
         notes.check(amounts::keep_meaning(draft, before));
     }
@@ -53,7 +54,7 @@ fn keep_what_was_sent_back(draft: &mut Draft) {
     });
 }
 
-fn complete(master: &Master, notes: &Notes, draft: &mut Draft) -> bool {
+fn complete(household: &Household, notes: &Diagnostics, draft: &mut Draft) -> bool {
     let required = draft.records.entity.fields.iter().filter(|field| field.is_required);
     let mut lacking: Vec<String> = required
         .filter(|field| draft.lacks(field.name))
@@ -64,7 +65,7 @@ fn complete(master: &Master, notes: &Notes, draft: &mut Draft) -> bool {
         let name = &field.name;
         match field.default.as_ref().filter(|_| !field.holds_file()) {
             _ if draft.user_values().contains_key(name) => {}
-            Some(default) if let Ok(value) = fields::parse_user_value(master, &field, default) => {
+            Some(default) if let Ok(value) = fields::parse_user_value(household, &field, default) => {
                 draft.set_user_value(name, Some(value));
             }
             _ if !field.is_required => {}
@@ -79,7 +80,7 @@ fn complete(master: &Master, notes: &Notes, draft: &mut Draft) -> bool {
 }
 
 /// Grocy would accept "milk" beside "Milk", and neither could then be named with confidence.
-pub fn unique_name(master: &Master, draft: &Draft) -> Result<()> {
+pub fn unique_name(household: &Household, draft: &Draft) -> Result<()> {
     let entity = draft.records.entity;
     let Some(name) = draft
         .changed()
@@ -95,11 +96,13 @@ pub fn unique_name(master: &Master, draft: &Draft) -> Result<()> {
         )));
     }
     let alike =
-        directory(master, entity.name).map(|table| table.named_alike(&name)).unwrap_or_default();
+        directory(household, entity.name).map(|table| table.named_alike(&name)).unwrap_or_default();
     let Some(other) = alike.into_iter().find(|other| other.id != draft.id()) else { return Ok(()) };
-    let barcode =
-        draft.is_of(&catalog::BARCODES).then(|| master.barcodes.by_id(other.id.cast())).flatten();
-    let holder = barcode.and_then(|it| master.products.name_of(it.product));
+    let barcode = draft
+        .is_of(&catalog::BARCODES)
+        .then(|| household.barcodes.by_id(other.id.cast()))
+        .flatten();
+    let holder = barcode.and_then(|it| household.products.name_of(it.product));
     let (kind, name) = (entity.singular, other.name);
     Err(Code::Conflict.because(match (other.id.number(), holder) {
         (Some(id), Some(product)) => {
@@ -123,12 +126,12 @@ pub(super) fn references(draft: &Draft) -> impl Iterator<Item = (&'static str, I
 }
 
 /// An amount means the same in a unit that is retired, so that is no reason to refuse.
-fn warn_of_inactive_units(master: &Master, draft: &Draft) {
+fn warn_of_inactive_units(household: &Household, draft: &Draft) {
     let units = references(draft).filter(|(target, _)| *target == catalog::UNITS.name);
     for unit in
-        units.filter_map(|(_, id)| master.units.by_id(id.cast())).filter(|unit| !unit.is_current)
+        units.filter_map(|(_, id)| household.units.by_id(id.cast())).filter(|unit| !unit.is_current)
     {
-        master.notes.warn(format!(
+        household.notes.warn(format!(
             "The unit {} (#{}) is inactive, so Grocy's forms do not offer it. record_update can set it active.",
             unit.name, unit.id
         ));
@@ -136,15 +139,15 @@ fn warn_of_inactive_units(master: &Master, draft: &Draft) {
 }
 
 /// For references that were taken as given, without a look-up that admits only active records.
-pub fn require_active(master: &Master, draft: &Draft) -> Result<()> {
+pub fn require_active(household: &Household, draft: &Draft) -> Result<()> {
     let mut others = references(draft).filter(|(target, _)| *target != catalog::UNITS.name);
     others.try_for_each(|(target, id)| {
-        directory(master, target).map_or(Ok(()), |it| it.require_active(id))
+        directory(household, target).map_or(Ok(()), |it| it.require_active(id))
     })
 }
 
-/// Notes each file that the draft newly names and Grocy lacks.
-pub async fn require_files(grocy: Reader<'_>, notes: &Notes, draft: &Draft) {
+/// The files that the draft newly names.
+pub fn named_files(draft: &Draft) -> Vec<(FileGroup, String)> {
     let own = draft.changed().iter().filter_map(|field| match field.kind {
         Kind::File(group) => Some((group, draft.row.text(field.name)?)),
         _ => None,
@@ -152,9 +155,7 @@ pub async fn require_files(grocy: Reader<'_>, notes: &Notes, draft: &Draft) {
     let of_users =
         draft.records.user_fields.iter().filter(|field| field.holds_file()).filter_map(|field| {
             let name = files::name_in_field(draft.user_values().get(&field.name)?.as_str()?)?;
-            Some((catalog::FileGroup::UserFiles, name))
+            Some((FileGroup::UserFiles, name))
         });
-    for (group, name) in own.chain(of_users).collect::<Vec<_>>() {
-        notes.check(files::require(grocy, group, &name).await);
-    }
+    own.chain(of_users).collect()
 }

@@ -1,18 +1,18 @@
 //! A conversion between two units.
 
+use crate::diagnostics::Diagnostics;
 use crate::grocy::{Draft, Op};
-use crate::model::{Conversion, Master};
-use crate::notes::Notes;
+use crate::model::{Conversion, Household};
 use crate::problem::{Code, Result, invalid};
 use crate::values::Exact;
 
-pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save(household: &Household, _: &Diagnostics, draft: &mut Draft) -> Result<Vec<Op>> {
     let new: Conversion = draft.typed();
     if new.from == new.to {
         return Err(invalid("from_qu_id and to_qu_id must differ."));
     }
-    require_possible(master, &new)?;
-    match master.conversions.stated(new.product, new.from, new.to).filter(|_| draft.is_new()) {
+    require_possible(household, &new)?;
+    match household.conversions.stated(new.product, new.from, new.to).filter(|_| draft.is_new()) {
         Some(old) => Err(Code::Conflict.because(format!(
             "That conversion exists, with factor {}. Change it with record_update, record \"#{}\".",
             old.factor, old.id
@@ -21,17 +21,17 @@ pub(super) fn save(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<
     }
 }
 
-pub(super) fn require_possible(master: &Master, row: &Conversion) -> Result<()> {
-    let spell = |amount, unit| master.units.spell(amount, unit);
+pub(super) fn require_possible(household: &Household, row: &Conversion) -> Result<()> {
+    let spell = |amount, unit| household.units.spell(amount, unit);
     let (one, stated) = (spell(Exact::ONE, row.from), spell(row.factor, row.to));
-    let fixed = master.units.fixed_ratio(row.from, row.to);
+    let fixed = household.units.fixed_ratio(row.from, row.to);
     match fixed.filter(|fixed| !fixed.agrees_with(row.factor)) {
         Some(fixed) => Err(invalid(format!(
             "{one} is {}, not {}. Check the factor.",
             spell(fixed, row.to),
             row.factor
         ))),
-        None if row.cannot_be_true(&master.units) => {
+        None if row.cannot_be_true(&household.units) => {
             Err(invalid(format!("{one} cannot be {stated}. Check the factor.")))
         }
         None => Ok(()),

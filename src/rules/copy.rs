@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::amounts;
 use crate::catalog::{self, Entity, Field, Kind, Write};
 use crate::grocy::columns::*;
-use crate::grocy::{Draft, Op, Reader, Records, Row, lay_over};
-use crate::model::{Conversion, Master};
+use crate::grocy::{Draft, Loader, Op, Records, Row, lay_over};
+use crate::model::{Conversion, Household};
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
 
@@ -16,7 +16,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub async fn read(grocy: Reader<'_>, records: &Records, row: Row) -> Result<Self> {
+    pub async fn read(grocy: Loader<'_>, records: &Records, row: Row) -> Result<Self> {
         let mut recipe_lines = Vec::new();
         if *records.entity == catalog::RECIPES {
             for entity in [&catalog::INGREDIENTS, &catalog::INCLUSIONS] {
@@ -29,7 +29,7 @@ impl Source {
 
     /// Lays the source under the draft, and returns the writes that copy its parts. Nothing counts as
     /// a change yet, so that a copied unit is not taken for the unit of an amount that the call gives.
-    pub fn prefill(&self, master: &mut Master, draft: &mut Draft) -> Vec<Op> {
+    pub fn prefill(&self, household: &mut Household, draft: &mut Draft) -> Vec<Op> {
         let is_copied = |field: &&Field| {
             field.write != Write::Never
                 && !matches!(field.kind, Kind::File(_))
@@ -48,17 +48,17 @@ impl Source {
             }
         }
         let lines = self.recipe_lines.iter().map(|(entity, row)| line(entity, row, draft.id()));
-        let parts: Vec<Op> = self.conversions(master, draft).into_iter().chain(lines).collect();
-        parts.iter().for_each(|op| lay_over(master, op));
+        let parts: Vec<Op> = self.conversions(household, draft).into_iter().chain(lines).collect();
+        parts.iter().for_each(|op| lay_over(household, op));
         parts
     }
 
     /// Grocy adds each inverse by itself; the larger factor is the unrounded one.
-    fn conversions(&self, master: &Master, draft: &Draft) -> Vec<Op> {
+    fn conversions(&self, household: &Household, draft: &Draft) -> Vec<Op> {
         if !draft.is_of(&catalog::PRODUCTS) {
             return Vec::new();
         }
-        let own = master.conversions.of(Some(self.row.id())).iter();
+        let own = household.conversions.of(Some(self.row.id())).iter();
         let copy = |row: &Conversion| {
             Conversion::planned(Some(draft.id()), (row.from, row.to), row.factor)
         };

@@ -2,17 +2,21 @@
 
 use super::{fields, lookup};
 use crate::catalog;
+use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::{CAPTION, NAME, OPTIONS, OWNER, TYPE};
 use crate::grocy::{Draft, Op, Records};
-use crate::model::{Master, UserField};
-use crate::notes::Notes;
+use crate::model::{Household, UserField};
 use crate::problem::{Code, Result, invalid};
 
-pub(super) fn save_entity(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save_entity(
+    household: &Household,
+    _: &Diagnostics,
+    draft: &mut Draft,
+) -> Result<Vec<Op>> {
     let name = draft.row.value(NAME);
     let is_taken = || {
         catalog::entity(&name.to_lowercase()).is_some()
-            || !master.custom_entities.namesakes(&name).is_empty()
+            || !household.custom_entities.namesakes(&name).is_empty()
     };
     if draft.is_new() && is_taken() {
         return Err(Code::Conflict
@@ -22,14 +26,18 @@ pub(super) fn save_entity(master: &Master, _: &Notes, draft: &mut Draft) -> Resu
     Ok(draft.ops())
 }
 
-pub(super) fn save_field(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save_field(
+    household: &Household,
+    _: &Diagnostics,
+    draft: &mut Draft,
+) -> Result<Vec<Op>> {
     let name = draft.row.value(NAME);
     if draft.changes(NAME.0) {
         let typed = draft.row.value(OWNER);
-        let stored = (!draft.is_new()).then(|| Records::owned_by(master, &typed)).flatten();
+        let stored = (!draft.is_new()).then(|| Records::owned_by(household, &typed)).flatten();
         let owner = stored
-            .map_or_else(|| lookup::entity_named(master, &typed), Ok)?
-            .with_user_fields(master);
+            .map_or_else(|| lookup::entity_named(household, &typed), Ok)?
+            .with_user_fields(household);
         if owner
             .user_fields
             .iter()

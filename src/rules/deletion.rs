@@ -1,14 +1,16 @@
 //! What refers to a record. Grocy has no foreign keys: it deletes whatever it is asked to, takes
 //! some rows along and leaves the rest pointing at nothing.
 
+use futures_util::future::join_all;
 use std::ops::ControlFlow;
 
-use super::product::OTHER_UNITS;
 use crate::catalog::{self, ENTITIES, Entity, Field, JOURNALS, Kind, OnDelete, routes};
 use crate::grocy::columns::{
-    CUSTOM_ENTITY, OWNER, PRODUCT, RECIPE, STOCK_UNIT, UNDONE, USER_VALUES, USES_PRODUCT,
+    CUSTOM_ENTITY, OWNER, PRODUCT, RECIPE, UNDONE, USER_VALUES, USES_PRODUCT,
 };
-use crate::grocy::{Column, Draft, Home, Op, Reader, Records, Row, abreast};
+use crate::grocy::{Column, Draft, Loader, Op, Records, Row};
+use crate::model::Household;
+use crate::model::Product;
 use crate::model::kitchen::Recipe;
 use crate::model::stock::Booking;
 use crate::model::stock::undo::Mark;
@@ -91,13 +93,27 @@ pub fn require_deletable(records: &Records) -> Result<()> {
     Ok(())
 }
 
+/// What [`dependents`] looks at, and the undo of deleting such a record.
+pub fn tables(target: &Entity) -> Vec<&'static Entity> {
+    let refers =
+        |field: &Field| matches!(field.kind, Kind::Reference(name, _) if name == target.name);
+    let mut tables = vec![&catalog::USER_FIELDS, &catalog::CUSTOM_ENTITIES];
+    for entity in ENTITIES.iter().filter(|entity| entity.fields.iter().any(refers)) {
+        tables.extend(entity.field(PRODUCT.0).map(|_| &catalog::PRODUCTS));
+        tables.extend(Records::plain(entity).hides_some().then_some(&catalog::RECIPES));
+    }
+    tables
+}
+
+/// All but those of [`products_needing`], which depend on what the call has planned so far.
 pub async fn dependents(
-    home: &mut Home<'_>,
+    grocy: Loader<'_>,
+    household: &Household,
     target: &'static Entity,
     row: &Row,
     counted: History<'_>,
 ) -> Result<Vec<Dependents>> {
-    let (grocy, id) = (home.grocy, row.id());
+    let id = row.id();
     if *target == catalog::LISTS && id == Id::stored(1) {
         return Err(
             Code::InUse.because("Grocy's own pages depend on list #1. Rename or clear it instead.")
@@ -115,24 +131,24 @@ pub async fn dependents(
     }
     let journals = JOURNALS.iter().filter(|(.., name)| *name == target.name);
     let (rows, journals) = tokio::join!(
-        abreast(references.iter().map(|it| it.rows(grocy, id)).collect::<Vec<_>>()),
-        abreast(
-            journals
-                .map(|(journal, column, _)| history(grocy, (journal, column), counted, target, id))
-                .collect::<Vec<_>>()
-        ),
+        join_all(references.iter().map(|it| it.rows(grocy, id))),
+        join_all(journals.map(|(journal, column, _)| history(
+            grocy,
+            (journal, column),
+            counted,
+            target,
+            id
+        ))),
     );
     let mut found = Vec::new();
     for (reference, rows) in references.iter().zip(rows) {
-        found.extend(reference.dependents(home, rows?).await?);
+        found.extend(reference.dependents(household, rows?));
     }
     found.extend(journals.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten());
     if *target == catalog::CUSTOM_ENTITIES {
-        found.extend(custom_data(home, &row.clone().into()).await?);
+        found.extend(custom_data(grocy, household, &row.clone().into()).await?);
     } else if *target == catalog::USER_FIELDS {
-        found.extend(values(home, &row.clone().into()).await?);
-    } else if *target == catalog::CONVERSIONS {
-        found.extend(converting(home, &row.clone().into()).await?);
+        found.extend(values(grocy, household, &row.clone().into()).await?);
     }
     Ok(found)
 }
@@ -149,7 +165,7 @@ struct Reference {
 type Referring = (Id, Option<Id<Recipe>>);
 
 impl Reference {
-    async fn rows(&self, grocy: Reader<'_>, id: Id) -> Result<Vec<Referring>> {
+    async fn rows(&self, grocy: Loader<'_>, id: Id) -> Result<Vec<Referring>> {
         let mut rows = Vec::new();
         let keep = |row: Row| {
             rows.push((row.id(), row.get(RECIPE)));
@@ -164,15 +180,10 @@ impl Reference {
         Ok(rows)
     }
 
-    async fn dependents(
-        &self,
-        home: &mut Home<'_>,
-        mut rows: Vec<Referring>,
-    ) -> Result<Option<Dependents>> {
+    fn dependents(&self, household: &Household, mut rows: Vec<Referring>) -> Option<Dependents> {
         let Self { entity, field, target, fate } = *self;
-        if Records::plain(entity).hides_some() && !rows.is_empty() {
-            home.read(|it| [&it.recipes]).await?;
-            rows.retain(|(_, recipe)| home.master().recipes.by_id(*recipe).is_some());
+        if Records::plain(entity).hides_some() {
+            rows.retain(|(_, recipe)| household.recipes.by_id(*recipe).is_some());
         }
         let cleanup = |&(id, _): &Referring| match fate {
             OnDelete::Clear => {
@@ -191,12 +202,12 @@ impl Reference {
         let group =
             Dependents::counted(what, fate, rows.len(), rows.iter().filter_map(cleanup).collect());
         let rows = rows.iter().map(|(id, _)| (entity, field.name, *id)).collect();
-        Ok(group.map(|group| Dependents { rows, ..group }))
+        group.map(|group| Dependents { rows, ..group })
     }
 }
 
 async fn history(
-    grocy: Reader<'_>,
+    grocy: Loader<'_>,
     (journal, column): (&'static str, &'static str),
     counted: History<'_>,
     target: &Entity,
@@ -229,35 +240,35 @@ async fn history(
 }
 
 /// The products that need a global conversion. Without it, their next edit gets a 1:1 placeholder.
-async fn converting(home: &mut Home<'_>, conversion: &Conversion) -> Result<Option<Dependents>> {
-    if conversion.product.is_some() {
-        home.notes().warn("Its inverse goes too. If the product still uses that unit, Grocy adds a 1:1 placeholder at its next edit.");
-        return Ok(None);
-    }
-    home.read(|it| [&it.conversions]).await?;
-    let before: &Conversions = &home.master().conversions;
-    let mut after = before.clone();
-    after.remove(conversion);
-    let needs_it = |product: Row| {
+pub fn products_needing(household: &Household, entity: &Entity, row: &Row) -> Option<Dependents> {
+    let conversion = (*entity == catalog::CONVERSIONS)
+        .then(|| Conversion::from(row.clone()))
+        .filter(|it| it.product.is_none())?;
+    let (before, mut after) = (&household.conversions, household.conversions.clone());
+    after.remove(&conversion);
+    let needs_it = |product: &&Product| {
         let converts = |known: &Conversions, unit| {
-            known.as_grocy_sees_it(product.id(), unit, product.value(STOCK_UNIT)).is_some()
+            known.as_grocy_sees_it(product.id, unit, product.stock_unit).is_some()
         };
-        let mut units = OTHER_UNITS.iter().filter_map(|column| product.cell(column));
-        units.find(|unit| converts(before, *unit) && !converts(&after, *unit))
+        let units = [Some(product.purchase_unit), product.consume_unit, product.price_unit];
+        units.into_iter().flatten().any(|unit| converts(before, unit) && !converts(&after, unit))
     };
-    let products = Records::plain(&catalog::PRODUCTS);
-    let count = products.select(home.grocy, products.query(), needs_it).await?.len();
-    Ok(Dependents::counted("products", OnDelete::Block, count, Vec::new()))
+    Dependents::counted(
+        "products",
+        OnDelete::Block,
+        household.products.iter().filter(needs_it).count(),
+        Vec::new(),
+    )
 }
 
 async fn custom_data(
-    home: &mut Home<'_>,
+    grocy: Loader<'_>,
+    household: &Household,
     custom: &Label<crate::model::kinds::CustomEntity>,
 ) -> Result<Vec<Dependents>> {
-    let records =
-        home.work_out(|master| Ok(Records::custom(custom).with_user_fields(master))).await?;
+    let records = Records::custom(custom).with_user_fields(household);
     let objects: Vec<Label> =
-        home.grocy.all(catalog::CUSTOM.rows().is(CUSTOM_ENTITY, custom.id)).await?;
+        grocy.all(catalog::CUSTOM.rows().is(CUSTOM_ENTITY, custom.id)).await?;
     let removal = |what: &str, fate, entity: &'static Entity, ids: Vec<Id>| {
         let cleanups = ids.iter().map(|id| Op::Delete(entity, *id)).collect();
         let column = if *entity == catalog::CUSTOM { CUSTOM_ENTITY.0 } else { OWNER.0 };
@@ -276,13 +287,16 @@ async fn custom_data(
         .collect())
 }
 
-async fn values(home: &mut Home<'_>, field: &UserField) -> Result<Option<Dependents>> {
-    let Some(owner) = home.work_out(|master| Ok(Records::owned_by(master, &field.owner))).await?
-    else {
+async fn values(
+    grocy: Loader<'_>,
+    household: &Household,
+    field: &UserField,
+) -> Result<Option<Dependents>> {
+    let Some(owner) = Records::owned_by(household, &field.owner) else {
         return Ok(None);
     };
     let with_value = |row: Row| row.value(USER_VALUES).text(&field.name).map(|_| row.id());
-    let ids = owner.select(home.grocy, owner.query(), with_value).await?;
+    let ids = owner.select(grocy, owner.query(), with_value).await?;
     let values = Dependents::counted(VALUES, OnDelete::Remove, ids.len(), Vec::new());
     Ok(values.map(|it| it.held_in(owner.entity, USER_VALUES.0, &ids)))
 }

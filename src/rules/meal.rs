@@ -1,16 +1,20 @@
 //! An entry of the meal plan.
 
 use super::{amounts, recipe};
+use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::{
     MEAL_SERVINGS, NOTE, PRODUCT, PRODUCT_AMOUNT, PRODUCT_UNIT, RECIPE, TYPE,
 };
 use crate::grocy::{Draft, Op};
-use crate::model::{Master, quantity};
-use crate::notes::Notes;
+use crate::model::{Household, quantity};
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
 
-pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save(
+    household: &Household,
+    notes: &Diagnostics,
+    draft: &mut Draft,
+) -> Result<Vec<Op>> {
     // Left to itself, Grocy calls everything a recipe.
     let implied = match [RECIPE.0, PRODUCT.0, NOTE.0].map(|name| !draft.lacks(name)) {
         [true, false, _] => "recipe",
@@ -36,19 +40,19 @@ pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<
             notes.warn(format!("A {implied} entry has no use for {name}."));
         }
     }
-    if let Some(dish) = master.recipes.by_id(draft.row.get(RECIPE)) {
-        recipe::say_if_one_serving(master, draft, MEAL_SERVINGS.0, dish);
+    if let Some(dish) = household.recipes.by_id(draft.row.get(RECIPE)) {
+        recipe::say_if_one_serving(household, draft, MEAL_SERVINGS.0, dish);
     }
     if let Some(product) =
-        amounts::product_of(master, draft).filter(|_| draft.lacks(PRODUCT_AMOUNT.0))
+        amounts::product_of(household, draft).filter(|_| draft.lacks(PRODUCT_AMOUNT.0))
     {
         let unit = draft.row.get(PRODUCT_UNIT).map(Id::reference);
-        let one = quantity::measure_or_one(master, &(&product).into(), None, unit.as_deref())?;
-        amounts::set(master, draft, &product, &one);
+        let one = quantity::measure_or_one(household, &(&product).into(), None, unit.as_deref())?;
+        amounts::set(household, draft, &product, &one);
     }
     if implied == "product" && draft.row.value(PRODUCT_AMOUNT).is_zero() {
         return Err(invalid("A planned product needs a product_amount."));
     }
-    amounts::require_convertible(master, draft, PRODUCT_UNIT.0)?;
+    amounts::require_convertible(household, draft, PRODUCT_UNIT.0)?;
     Ok(draft.ops())
 }

@@ -3,11 +3,12 @@
 use super::lookup;
 use crate::catalog::{self, routes};
 use crate::grocy::columns::{PARENT, PRODUCT, USER_VALUES};
-use crate::grocy::{Draft, Home, Op, Records, Row, together};
+use crate::grocy::{Draft, Loader, Op, Records, Row, together};
 use crate::model::stock::Shelf;
-use crate::model::{Conversion, Label, Master, Product, products};
+use crate::model::{Conversion, Household, Label, Product, products};
 use crate::problem::{Code, Result, invalid};
 use crate::values::Exact;
+use crate::values::Id;
 use crate::values::text::quoted;
 
 /// Grocy works out a product's prices afresh for each journal row that it moves.
@@ -34,28 +35,50 @@ impl Merger {
     }
 }
 
+/// What hangs on two products that are to be merged.
+#[derive(Default)]
+pub struct Facts {
+    shelf: Shelf,
+    /// Those that use the one to be removed.
+    chores: Vec<Label>,
+    has_long_journal: bool,
+}
+
+impl Facts {
+    pub async fn load(grocy: Loader<'_>, keep: Id<Product>, remove: Id<Product>) -> Result<Self> {
+        let (both, journal) = ([keep, remove], routes::stock_journal().is(PRODUCT, remove));
+        together!(
+            shelf = grocy.shelf(&both),
+            chores = grocy.all(catalog::CHORES.rows().is(PRODUCT, remove)),
+            beyond_many = grocy.first::<Row>(journal.skip(MANY_JOURNAL_ROWS)),
+        );
+        Ok(Self { shelf, chores, has_long_journal: beyond_many.is_some() })
+    }
+}
+
 /// Grocy's merge is the write most likely to fail, and is rolled back then. So all that can comes after it.
-pub async fn plan(
-    home: &mut Home<'_>,
+pub fn plan(
+    household: &Household,
     records: &Records,
     keep: &Row,
     remove: &Row,
+    facts: &Facts,
 ) -> Result<Merger> {
     if keep.id::<()>() == remove.id() {
         return Err(invalid("keep and remove are the same record. Use \"#id\" to tell two apart."));
     }
     let merge = Op::Merge { entity: records.entity, keep: keep.id(), remove: remove.id() };
-    let [kept, removed] = [keep, remove].map(|row| lookup::label(home.master(), records, row));
+    let [kept, removed] = [keep, remove].map(|row| lookup::label(household, records, row));
     let (what, mut merger) = (format!("merge {removed} into {kept}"), Merger::default());
     if *records.entity == catalog::PRODUCTS {
         let (keep, remove) = (keep.clone().into(), remove.clone().into());
-        let chores = prepare_products(home, &keep, &remove, &mut merger).await?;
+        prepare_products(household, &keep, &remove, facts, &mut merger)?;
         merger.add(what, [merge]);
-        for child in products::children(home.master(), remove.id) {
+        for child in products::children(household, remove.id) {
             let edit = Draft::at(&catalog::PRODUCTS, child.id).with(PARENT, keep.id);
             merger.add(format!("make {kept} the parent of {}", child.name), [Op::Update(edit)]);
         }
-        for chore in chores {
+        for chore in &facts.chores {
             let edit = Draft::at(&catalog::CHORES, chore.id).with(PRODUCT, keep.id);
             merger.add(format!("point the chore {} at {kept}", chore.name), [Op::Update(edit)]);
         }
@@ -72,7 +95,7 @@ pub async fn plan(
                 draft.set_user_value(name, Some(value));
             }
             (kept, lost @ Some(_)) if kept != lost => {
-                home.notes().warn(format!("Both have a {name}. That of {removed} is lost."));
+                household.notes.warn(format!("Both have a {name}. That of {removed} is lost."));
             }
             _ => {}
         }
@@ -81,62 +104,60 @@ pub async fn plan(
     Ok(merger)
 }
 
-/// Checks the two, adds what must come before the merge, and returns the chores that use `remove`.
-async fn prepare_products(
-    home: &mut Home<'_>,
+/// Checks the two, and adds what must come before the merge.
+fn prepare_products(
+    household: &Household,
     keep: &Product,
     remove: &Product,
+    facts: &Facts,
     merger: &mut Merger,
-) -> Result<Vec<Label>> {
-    let (grocy, both) = (home.grocy, [keep.id, remove.id]);
-    let journal = routes::stock_journal().is(PRODUCT, remove.id);
-    together!(
-        _read = home.read(|it| [&it.products, &it.units, &it.conversions]),
-        shelf = grocy.shelf(&both),
-        chores = grocy.all::<Label>(catalog::CHORES.rows().is(PRODUCT, remove.id)),
-        beyond_many = grocy.first::<Row>(journal.skip(MANY_JOURNAL_ROWS)),
-    );
-    let (master, removed) = (home.master(), &remove.name);
-    master.products.active(keep).and(master.products.active(remove))?;
-    if let Some(cause) = obstacle(master, keep, remove, &shelf) {
+) -> Result<()> {
+    let (shelf, removed) = (&facts.shelf, &remove.name);
+    household.products.active(keep).and(household.products.active(remove))?;
+    if let Some(cause) = obstacle(household, keep, remove, shelf) {
         return Err(Code::Conflict.because(cause));
     }
     merger.shelf = shelf.renamed(|_| keep.id);
-    if beyond_many.is_some() {
-        home.notes().warn(format!(
+    if facts.has_long_journal {
+        household.notes.warn(format!(
             "{removed} has over {MANY_JOURNAL_ROWS} journal rows. Grocy can take minutes over such a merge and \
              books nothing else meanwhile. If it reaches PHP's time limit, it merges nothing."
         ));
     }
     // Grocy refuses the merge while both have a conversion between the same units.
     let is_duplicate = |it: &&Conversion| {
-        it.from < it.to && master.conversions.stated(Some(keep.id), it.from, it.to).is_some()
+        it.from < it.to && household.conversions.stated(Some(keep.id), it.from, it.to).is_some()
     };
-    for row in master.conversions.of(Some(remove.id)).iter().filter(is_duplicate) {
+    for row in household.conversions.of(Some(remove.id)).iter().filter(is_duplicate) {
         // From the larger unit, since a rounded sixth could not be put back.
         let sides = match row.factor < Exact::ONE {
             true => [(Exact::ONE, row.to), (row.factor.inverse(), row.from)],
             false => [(Exact::ONE, row.from), (row.factor, row.to)],
         };
-        let [one, worth] = sides.map(|(amount, unit)| master.units.spell(amount, unit));
+        let [one, worth] = sides.map(|(amount, unit)| household.units.spell(amount, unit));
         merger.add(
             format!("delete the conversion {one} = {worth} of {removed}"),
             [Op::Delete(&catalog::CONVERSIONS, row.id.cast())],
         );
     }
-    Ok(chores)
+    Ok(())
 }
 
-fn obstacle(master: &Master, keep: &Product, remove: &Product, shelf: &Shelf) -> Option<String> {
+fn obstacle(
+    household: &Household,
+    keep: &Product,
+    remove: &Product,
+    shelf: &Shelf,
+) -> Option<String> {
     let (kept, removed) = (&keep.name, &remove.name);
     if keep.stock_unit != remove.stock_unit {
         let [ours, theirs] =
-            [keep, remove].map(|it| master.units.name_of(it.stock_unit).unwrap_or_default());
+            [keep, remove].map(|it| household.units.name_of(it.stock_unit).unwrap_or_default());
         return Some(format!(
             "{kept} is stocked in {ours} and {removed} in {theirs}, and Grocy would mix up amounts or prices. Change one's qu_id_stock first."
         ));
     }
-    if keep.parent.is_some() && products::children(master, remove.id).next().is_some() {
+    if keep.parent.is_some() && products::children(household, remove.id).next().is_some() {
         return Some(format!(
             "{removed} has child products, and {kept} is a child itself. Keep the parent instead."
         ));
@@ -146,14 +167,14 @@ fn obstacle(master: &Master, keep: &Product, remove: &Product, shelf: &Shelf) ->
             "{kept} holds no stock of its own, so it cannot take that of {removed}."
         ));
     }
-    disagreement(master, remove, keep).or_else(|| disagreement(master, keep, remove))
+    disagreement(household, remove, keep).or_else(|| disagreement(household, keep, remove))
 }
 
 /// Afterwards the owner's own rows hold for both, and beat the way that the other converts now.
-fn disagreement(master: &Master, owner: &Product, other: &Product) -> Option<String> {
-    let mut own = master.conversions.of(Some(owner.id)).iter().filter(|row| row.from < row.to);
+fn disagreement(household: &Household, owner: &Product, other: &Product) -> Option<String> {
+    let mut own = household.conversions.of(Some(owner.id)).iter().filter(|row| row.from < row.to);
     let (row, ratio) = own.find_map(|row| {
-        let path = master.conversions.path(master, Some(other.id), row.from, row.to)?;
+        let path = household.conversions.path(household, Some(other.id), row.from, row.to)?;
         (!path.ratio.agrees_with(row.factor)).then_some((row, path.ratio))
     })?;
     // A crate is 12 bottles; nobody says that a bottle is 0.083 crates.
@@ -161,10 +182,10 @@ fn disagreement(master: &Master, owner: &Product, other: &Product) -> Option<Str
         true => ((row.to, row.from), [ratio, row.factor].map(Exact::inverse)),
         false => ((row.from, row.to), [ratio, row.factor]),
     };
-    let [others, owners] = ratios.map(|ratio| master.units.spell(ratio, small));
+    let [others, owners] = ratios.map(|ratio| household.units.spell(ratio, small));
     Some(format!(
         "Their conversions disagree: {} is {others} for {}, but {owners} for {} (#{}). Correct or delete the wrong one first.",
-        master.units.spell(Exact::ONE, large),
+        household.units.spell(Exact::ONE, large),
         other.name,
         owner.name,
         row.id

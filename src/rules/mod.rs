@@ -20,17 +20,21 @@ pub mod relisting;
 pub mod restoring;
 pub mod shopping_item;
 pub mod stock_entry;
+mod stock_facts;
 mod stock_unit;
 
+pub use stock_facts::StockFacts;
+
+use crate::catalog::Kind;
 use crate::catalog::{self, Entity};
-use crate::grocy::{Draft, Home, Op, lay_over};
-use crate::model::Master;
+use crate::diagnostics::Diagnostics;
+use crate::grocy::{Draft, Op, lay_over};
+use crate::model::Household;
 use crate::model::stock::Shelf;
-use crate::notes::Notes;
 use crate::problem::Result;
 
 /// Checks and completes a draft, and returns the writes that store it.
-type OwnRules = fn(&Master, &Notes, &mut Draft) -> Result<Vec<Op>>;
+type OwnRules = fn(&Household, &Diagnostics, &mut Draft) -> Result<Vec<Op>>;
 
 static OWN_RULES: [(&Entity, OwnRules); 11] = [
     (&catalog::PRODUCTS, product::save),
@@ -46,17 +50,17 @@ static OWN_RULES: [(&Entity, OwnRules); 11] = [
     (&catalog::USER_FIELDS, custom_data::save_field),
 ];
 
-/// Notes every problem, completes the draft and returns its writes. What they create is laid over
-/// the master data, so that later lines find it.
-pub fn save(master: &mut Master, notes: &Notes, draft: &mut Draft) -> Vec<Op> {
-    if !common::settle(master, notes, draft) {
+/// Diagnostics every problem, completes the draft and returns its writes. What they create is laid over
+/// the household, so that later lines find it.
+pub fn save(household: &mut Household, notes: &Diagnostics, draft: &mut Draft) -> Vec<Op> {
+    if !common::settle(household, notes, draft) {
         return Vec::new();
     }
     let ops = match OWN_RULES.iter().find(|(entity, _)| draft.is_of(entity)) {
-        Some((_, save)) => notes.check(save(master, notes, draft)).unwrap_or_default(),
+        Some((_, save)) => notes.check(save(household, notes, draft)).unwrap_or_default(),
         None => draft.ops(),
     };
-    ops.iter().for_each(|op| lay_over(master, op));
+    ops.iter().for_each(|op| lay_over(household, op));
     ops
 }
 
@@ -67,25 +71,33 @@ pub struct Revision {
     pub shelf: Shelf,
 }
 
-/// [`save`] for an edit of any column. Some of those reach into the stock, which is read for them.
-pub async fn revise(home: &mut Home<'_>, draft: Draft) -> Result<Revision> {
+/// The tables that an entity's rules look at, besides those that its fields refer to.
+pub fn tables(entity: &'static Entity) -> Vec<&'static Entity> {
+    let others: &[&Entity] = match entity {
+        _ if *entity == catalog::INCLUSIONS => &[&catalog::INGREDIENTS],
+        _ if *entity == catalog::USER_FIELDS => &[&catalog::CUSTOM_ENTITIES],
+        _ => &[],
+    };
+    // Its own table shows whether a name is taken.
+    let has_unique_names = entity.fields.iter().any(|field| field.kind == Kind::Name);
+    others.iter().copied().chain(has_unique_names.then_some(entity)).collect()
+}
+
+/// [`save`] for an edit of any column.
+pub fn revise(household: &mut Household, draft: Draft, facts: &StockFacts) -> Result<Revision> {
     if draft.is_of(&catalog::ENTRIES) {
-        stock_entry::revise(home, draft).await
+        stock_entry::revise(household, draft, facts)
     } else if draft.is_of(&catalog::PRODUCTS) {
-        product::revise(home, draft).await
+        product::revise(household, draft, facts)
     } else {
-        saved(home, &draft).await
+        Ok(saved(household, draft))
     }
 }
 
 /// [`save`] for one draft alone.
-pub async fn saved(home: &mut Home<'_>, draft: &Draft) -> Result<Revision> {
-    home.work_out(|master| {
-        let (notes, mut draft) = (master.notes.clone(), draft.clone());
-        let ops = save(master, &notes, &mut draft);
-        Ok(Revision { draft, ops, shelf: Shelf::default() })
-    })
-    .await
+pub fn saved(household: &mut Household, mut draft: Draft) -> Revision {
+    let ops = save(household, &household.notes.clone(), &mut draft);
+    Revision { draft, ops, shelf: Shelf::default() }
 }
 
 #[cfg(test)]
@@ -99,28 +111,28 @@ mod tests {
 
     #[test]
     fn a_later_line_finds_and_uses_what_an_earlier_one_will_create() {
-        let (mut master, notes) = (household(), Notes::default());
+        let (mut household, notes) = (household(), Diagnostics::default());
         let new =
             |entity, name: &str| Draft::new(Records::plain(entity)).with(NAME, name.to_owned());
         let mut cellar = new(&catalog::LOCATIONS, "Cellar");
-        save(&mut master, &notes, &mut cellar);
-        let place = master.locations.find("cellar").unwrap().id;
+        save(&mut household, &notes, &mut cellar);
+        let place = household.locations.find("cellar").unwrap().id;
         let mut oats = new(&catalog::PRODUCTS, "Oats")
             .with(LOCATION, place)
             .with(STOCK_UNIT, GRAM)
             .with(PURCHASE_UNIT, KILOGRAM);
-        let ops = save(&mut master, &notes, &mut oats);
+        let ops = save(&mut household, &notes, &mut oats);
         assert!(
             matches!(ops[..], [Op::Create(_), Op::SetConversion(_)]) && notes.checked().is_ok()
         );
 
-        let found = products::find(&master, "oats").unwrap().product;
+        let found = products::find(&household, "oats").unwrap().product;
         assert!(
             found.id.is_planned() && found.id == oats.id() && found.location == Some(cellar.id())
         );
-        assert!(master.conversions.grocy_agrees(found, KILOGRAM, exact("1000")));
+        assert!(household.conversions.grocy_agrees(found, KILOGRAM, exact("1000")));
 
-        save(&mut master, &notes.for_line(3), &mut new(&catalog::LOCATIONS, "CELLAR"));
+        save(&mut household, &notes.for_line(3), &mut new(&catalog::LOCATIONS, "CELLAR"));
         assert_eq!(
             notes.checked().map_err(|it| (it.code, it.item)),
             Err((Code::Conflict, Some(3)))

@@ -2,15 +2,15 @@
 
 use super::amounts;
 use crate::catalog;
+use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Op};
-use crate::model::Master;
+use crate::model::Household;
 use crate::model::kitchen::{Inclusion, Recipe};
-use crate::notes::Notes;
 use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, text};
 
-pub(super) fn save(_: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save(_: &Household, _: &Diagnostics, draft: &mut Draft) -> Result<Vec<Op>> {
     if !draft.is_new() {
         return Ok(draft.ops());
     }
@@ -23,11 +23,11 @@ pub(super) fn save(_: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> 
 }
 
 pub(super) fn save_ingredient(
-    master: &Master,
-    notes: &Notes,
+    household: &Household,
+    notes: &Diagnostics,
     draft: &mut Draft,
 ) -> Result<Vec<Op>> {
-    let product = amounts::product_of(master, draft);
+    let product = amounts::product_of(household, draft);
     if draft.is_new() {
         if draft.lacks(AMOUNT.0) && draft.lacks(UNIT.0) {
             draft.set_if_lacking(ANY_AMOUNT, true);
@@ -45,7 +45,7 @@ pub(super) fn save_ingredient(
             ));
         }
         amounts::warn_of_zero(notes, draft);
-        amounts::require_convertible(master, draft, UNIT.0)?;
+        amounts::require_convertible(household, draft, UNIT.0)?;
     }
     if let Some(text) = draft.row.get(AMOUNT_TEXT)
         && draft.changes(AMOUNT.0)
@@ -61,11 +61,15 @@ pub(super) fn save_ingredient(
     Ok(draft.ops())
 }
 
-pub(super) fn save_inclusion(master: &Master, _: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save_inclusion(
+    household: &Household,
+    _: &Diagnostics,
+    draft: &mut Draft,
+) -> Result<Vec<Op>> {
     let new: Inclusion = draft.typed();
     let outer =
-        master.recipes.by_id(new.recipe).filter(|_| draft.changes_any(&[RECIPE.0, INCLUDES.0]));
-    let siblings = outer.map(|outer| outer.inclusions(master)).unwrap_or_default();
+        household.recipes.by_id(new.recipe).filter(|_| draft.changes_any(&[RECIPE.0, INCLUDES.0]));
+    let siblings = outer.map(|outer| outer.inclusions(household)).unwrap_or_default();
     if let Some((old, _)) =
         siblings.iter().find(|(old, _)| old.id != new.id && old.includes == new.includes)
     {
@@ -74,17 +78,22 @@ pub(super) fn save_inclusion(master: &Master, _: &Notes, draft: &mut Draft) -> R
             old.id
         )));
     }
-    if let Some(inner) = master.recipes.by_id(new.includes) {
-        inner.refuse_loop(master, new.recipe)?;
-        say_if_one_serving(master, draft, SERVINGS.0, inner);
+    if let Some(inner) = household.recipes.by_id(new.includes) {
+        inner.refuse_loop(household, new.recipe)?;
+        say_if_one_serving(household, draft, SERVINGS.0, inner);
     }
     Ok(draft.ops())
 }
 
 /// Grocy's default, which the record tools document, is seldom what the recipe is written for.
-pub(super) fn say_if_one_serving(master: &Master, draft: &Draft, column: &str, recipe: &Recipe) {
+pub(super) fn say_if_one_serving(
+    household: &Household,
+    draft: &Draft,
+    column: &str,
+    recipe: &Recipe,
+) {
     if draft.is_new() && draft.lacks(column) && recipe.servings != Exact::ONE {
-        master.notes.warn(format!(
+        household.notes.warn(format!(
             "That is 1 serving, and {} is written for {}. Set {column} for more.",
             recipe.name, recipe.servings
         ));

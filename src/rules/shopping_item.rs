@@ -3,15 +3,19 @@
 
 use super::amounts::{self, Bare, Given};
 use crate::catalog;
+use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::{AMOUNT, LIST, NOTE, PRODUCT, UNIT};
 use crate::grocy::{Draft, Op, Records};
-use crate::model::Master;
+use crate::model::Household;
 use crate::model::shopping::{self, Item};
-use crate::notes::Notes;
 use crate::problem::{Result, invalid};
 use crate::values::Exact;
 
-pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<Vec<Op>> {
+pub(super) fn save(
+    household: &Household,
+    notes: &Diagnostics,
+    draft: &mut Draft,
+) -> Result<Vec<Op>> {
     if draft.loses(PRODUCT.0) {
         return Err(invalid(
             "The amount is in that product's stock unit. Remove the item, and list a text with shopping_add.",
@@ -21,16 +25,16 @@ pub(super) fn save(master: &Master, notes: &Notes, draft: &mut Draft) -> Result<
         return Err(invalid("A shopping item needs a product_id or a note."));
     }
     if draft.lacks(LIST.0) {
-        draft.set(LIST, shopping::list(master, None)?.id);
+        draft.set(LIST, shopping::list(household, None)?.id);
     }
-    let purchase_unit = amounts::product_of(master, draft).map(|product| product.purchase_unit);
+    let purchase_unit = amounts::product_of(household, draft).map(|product| product.purchase_unit);
     if draft.lacks(AMOUNT.0) {
         draft.set_if_lacking(UNIT, purchase_unit);
         let one = Given::bare(Exact::ONE, Bare::StockUnit);
-        amounts::assign(master, draft, AMOUNT.0, one)?;
+        amounts::assign(household, draft, AMOUNT.0, one)?;
     }
     amounts::warn_of_zero(notes, draft);
-    amounts::require_convertible(master, draft, UNIT.0)?;
+    amounts::require_convertible(household, draft, UNIT.0)?;
     Ok(draft.ops())
 }
 

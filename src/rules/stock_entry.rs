@@ -3,30 +3,33 @@
 use serde_json::Value;
 
 use super::Revision;
+use super::StockFacts;
 use crate::catalog::routes;
 use crate::grocy::columns::{BOOKING_KIND, OPEN, OPENED, STOCK_ID};
-use crate::grocy::{Draft, Home, Op, Reader, ValuesKey};
-use crate::model::Master;
+use crate::grocy::{Draft, Loader, Op, ValuesKey};
+use crate::model::Household;
 use crate::model::stock::{Booking, Entry, Shelf};
 use crate::problem::{Result, invalid};
 
-pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revision> {
-    let (is_open, opened) = (draft.row.value(OPEN), draft.row.get(OPENED));
-    let opened =
-        home.work_out(|it| Ok(is_open.then(|| opened.unwrap_or_else(|| it.clock.today())))).await?;
-    draft.row.set(OPENED, opened);
-    let Revision { draft, .. } = super::saved(home, &draft).await?;
+pub(super) fn revise(
+    household: &mut Household,
+    mut draft: Draft,
+    facts: &StockFacts,
+) -> Result<Revision> {
+    let opened = draft.row.get(OPENED).unwrap_or(household.clock.today());
+    draft.row.set(OPENED, draft.row.value(OPEN).then_some(opened));
+    let Revision { draft, .. } = super::saved(household, draft);
     let entry: Entry = draft.typed();
     if !entry.is_real() {
         return Err(invalid(
             "An entry's amount must be more than 0. To remove it, use stock_consume with entry and all.",
         ));
     }
-    let mut shelf = home.grocy.shelf(&[entry.product]).await?;
+    let mut shelf = facts.shelf()?.clone();
     // Grocy takes a new user-field value only under the id of a transaction that made the entry.
     let is_set = |value: &Value| !value.is_null();
     let needs_transaction = draft.user_values().values().any(is_set);
-    let origin = if needs_transaction { origin(home.grocy, &entry).await? } else { None };
+    let origin = facts.origin.clone().filter(|_| needs_transaction);
     let borrows_transaction = needs_transaction && origin.is_none();
 
     // The values go first: an edit can merge entries that have none, and so change the stock id.
@@ -50,13 +53,13 @@ pub(super) async fn revise(home: &mut Home<'_>, mut draft: Draft) -> Result<Revi
 
 /// Opening or moving some of a purchase splits it, and an undo leaves it split. `shelf` is as the
 /// whole call leaves it.
-pub fn warn_of_the_rest(master: &Master, draft: &Draft, shelf: &Shelf) {
+pub fn warn_of_the_rest(household: &Household, draft: &Draft, shelf: &Shelf) {
     let (old, new): (Entry, Entry) =
         (draft.before.clone().unwrap_or_default().into(), draft.typed());
     let purchase = |it: &Entry| (it.purchased, it.price, it.store);
     // Without a price, only the due date tells two purchases of a day apart, and opening or
     // freezing can have changed that.
-    let is_frozen = |it: &Entry| master.is_freezer(it.location);
+    let is_frozen = |it: &Entry| household.is_freezer(it.location);
     let may_share_a_label = |it: &Entry| {
         it.due == old.due || it.is_open != old.is_open || is_frozen(it) != is_frozen(&old)
     };
@@ -71,15 +74,15 @@ pub fn warn_of_the_rest(master: &Master, draft: &Draft, shelf: &Shelf) {
     let rest = shelf.entries(old.product).filter(|it| is_of_it(it) && is_left_behind(it));
     let rest: Vec<String> = rest.map(|it| format!("#{}", it.id)).take(10).collect();
     if !rest.is_empty() {
-        master.notes.warn(format!(
+        household.notes.warn(format!(
             "More {} seems to be of that purchase: {}. If so, each entry needs its own edit.",
-            master.products.name_of(old.product).unwrap_or_default(),
+            household.products.name_of(old.product).unwrap_or_default(),
             rest.join(", ")
         ));
     }
 }
 
-async fn origin(grocy: Reader<'_>, entry: &Entry) -> Result<Option<String>> {
+pub(super) async fn origin(grocy: Loader<'_>, entry: &Entry) -> Result<Option<String>> {
     // Entries labelled per unit share one purchase, whose id would set the value on all of them.
     if entry.is_labelled_unit() {
         return Ok(None);

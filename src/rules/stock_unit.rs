@@ -2,15 +2,39 @@
 //! factor, forgets the minimum and converts "any amount" ingredients that it should leave alone.
 
 use super::Revision;
+use super::StockFacts;
 use super::product::OTHER_UNITS;
 use crate::catalog::{self, Kind, routes};
+use crate::grocy::Records;
 use crate::grocy::columns::*;
-use crate::grocy::{Cell, Draft, Home, Op, Reader, Row, together};
+use crate::grocy::{Cell, Draft, Loader, Op, Row, together};
 use crate::model::kitchen::Ingredient;
+use crate::model::kitchen::Recipe;
 use crate::model::stock::Shelf;
-use crate::model::{Conversion, Master, Product, Unit, quantity};
+use crate::model::{Conversion, Household, Product, Unit, quantity};
+use crate::problem::Code;
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
+
+pub struct Facts {
+    /// From the present stock unit to each other, as Grocy would apply them.
+    factors: Vec<(Id<Unit>, Exact)>,
+    ingredients: Vec<Ingredient>,
+    recipes: Vec<Recipe>,
+    has_amounts: bool,
+}
+
+impl Facts {
+    pub async fn load(grocy: Loader<'_>, product: &Product) -> Result<Self> {
+        together!(
+            factors = grocy.resolved_factors(product),
+            ingredients = grocy.all(catalog::INGREDIENTS.rows().is(PRODUCT, product.id)),
+            recipes = grocy.all(Records::plain(&catalog::RECIPES).query()),
+            has_amounts = has_amounts(grocy, product),
+        );
+        Ok(Self { factors, ingredients, recipes, has_amounts })
+    }
+}
 
 pub struct UnitChange {
     /// The factor that Grocy needs for the change, if it lacks it.
@@ -20,10 +44,14 @@ pub struct UnitChange {
 }
 
 impl UnitChange {
-    pub async fn plan(home: &mut Home<'_>, draft: &mut Draft) -> Result<Option<Self>> {
-        let (grocy, before) = (home.grocy, draft.before.clone().unwrap_or_default());
+    pub fn plan(
+        household: &Household,
+        draft: &mut Draft,
+        stock: &StockFacts,
+    ) -> Result<Option<Self>> {
+        let before = draft.before.clone().unwrap_or_default();
         let (product, to) = (Product::from(before.clone()), draft.row.value(STOCK_UNIT));
-        let (from, ids) = (product.stock_unit, [product.id]);
+        let from = product.stock_unit;
         if to == from {
             return Ok(None);
         }
@@ -37,24 +65,17 @@ impl UnitChange {
                 field.name
             )));
         }
-        together!(
-            theirs = grocy.resolved_factor(&product, to),
-            shelf = grocy.shelf(&ids),
-            ingredients =
-                grocy.all::<Ingredient>(catalog::INGREDIENTS.rows().is(PRODUCT, product.id)),
-        );
-        let ours = home.work_out(|master| {
-            warn_of_recipes(master, &product, to, &ingredients);
-            let refusal = quantity::no_conversion(master, &product, from, to);
-            let ours = quantity::ratio(master, &product, from, to).ok();
-            Ok(ours
-                .filter(|ours| theirs.is_none_or(|theirs| theirs.agrees_with(*ours)))
-                .ok_or(refusal))
-        });
-        let ratio = match ours.await? {
-            Err(_) if theirs.is_none() && !has_amounts(grocy, &product).await? => None,
-            ours => Some(ours?),
-        };
+        let facts = stock
+            .unit_change
+            .as_ref()
+            .ok_or_else(|| Code::bug("A change of unit was not foreseen."))?;
+        let theirs = facts.factors.iter().find(|(unit, _)| *unit == to).map(|(_, factor)| *factor);
+        warn_of_recipes(household, &product, to, facts);
+        let ours = quantity::ratio(household, &product, from, to).ok();
+        let ratio = ours.filter(|ours| theirs.is_none_or(|theirs| theirs.agrees_with(*ours)));
+        if ratio.is_none() && (theirs.is_some() || facts.has_amounts) {
+            return Err(quantity::no_conversion(household, &product, from, to));
+        }
         match ratio {
             Some(ratio) => convert_settings(draft, ratio),
             // With no conversion, the units that followed the old one follow the new one.
@@ -66,14 +87,15 @@ impl UnitChange {
                 }
             }
         }
-        let mut expected = shelf;
+        let mut expected = stock.shelf()?.clone();
         for entry in expected.rows_mut(product.id) {
             entry.amount = entry.amount * ratio.unwrap_or(Exact::ONE);
         }
         let conversion = ratio
             .filter(|_| theirs.is_none())
             .map(|it| Conversion::planned(Some(product.id), (from, to), it));
-        let kept_ingredients = ingredients.into_iter().filter(|row| row.any_amount).collect();
+        let kept_ingredients =
+            facts.ingredients.iter().filter(|row| row.any_amount).cloned().collect();
         Ok(Some(Self { conversion, kept_ingredients, expected }))
     }
 
@@ -97,17 +119,17 @@ fn convert_settings(draft: &mut Draft, ratio: Exact) {
 }
 
 /// Two rules of recipes count whole stock units, so no conversion can keep their meaning.
-fn warn_of_recipes(master: &Master, product: &Product, to: Id<Unit>, ingredients: &[Ingredient]) {
-    let one = master.units.spell(Exact::ONE, to);
-    for recipe in master.recipes.iter() {
+fn warn_of_recipes(household: &Household, product: &Product, to: Id<Unit>, facts: &Facts) {
+    let one = household.units.spell(Exact::ONE, to);
+    for recipe in &facts.recipes {
         let name = &recipe.name;
-        if ingredients.iter().any(|row| row.recipe == recipe.id && row.rounds_up) {
-            master.notes.warn(format!(
+        if facts.ingredients.iter().any(|row| row.recipe == recipe.id && row.rounds_up) {
+            household.notes.warn(format!(
                 "{name} rounds it up, now to a multiple of {one}. Check that ingredient's round_up."
             ));
         }
         if recipe.produces == Some(product.id) {
-            master.notes.warn(format!(
+            household.notes.warn(format!(
                 "{name} produces {one} of it a serving from now on. Check its base_servings."
             ));
         }
@@ -115,15 +137,14 @@ fn warn_of_recipes(master: &Master, product: &Product, to: Id<Unit>, ingredients
 }
 
 /// A product with no amounts anywhere needs no conversion.
-async fn has_amounts(grocy: Reader<'_>, product: &Product) -> Result<bool> {
+async fn has_amounts(grocy: Loader<'_>, product: &Product) -> Result<bool> {
     let counted_in =
         [&catalog::INGREDIENTS, &catalog::SHOPPING_ITEMS, &catalog::MEALS, &catalog::CHORES];
-    for rows in [routes::stock_journal()].into_iter().chain(counted_in.map(catalog::Entity::rows)) {
-        if grocy.first::<Row>(rows.is(PRODUCT, product.id)).await?.is_some() {
-            return Ok(true);
-        }
-    }
-    Ok(!product.min_stock.is_zero()
+    let tables = [routes::stock_journal()].into_iter().chain(counted_in.map(catalog::Entity::rows));
+    let firsts: Vec<Row> =
+        grocy.all_of(tables.map(|rows| rows.is(PRODUCT, product.id).at_most(1)).collect()).await?;
+    Ok(!firsts.is_empty()
+        || !product.min_stock.is_zero()
         || product.tare.is_some()
         || product.calories.and_then(Exact::unless_zero).is_some())
 }

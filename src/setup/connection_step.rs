@@ -15,7 +15,7 @@ A key has all the rights of its user, so give the agent its own user.
 1. In Grocy, open Manage users and add one.
 2. It may do everything, so take ADMIN away (\"All permissions\").
    Grant stock, shopping list, recipes, chores, tasks, batteries,
-   equipment, \"edit master data\" and \"show users\".
+   equipment, \"edit household data\" and \"show users\".
 3. Log in as that user, open Manage API keys and add a key.
 
 A login proxy must let /api through; review its two-factor policy, since the key alone then opens that path.";

@@ -13,7 +13,7 @@ use crate::client::{Voucher, is_from_a_proxy};
 use crate::credentials::{
     Access, Profile, ProfileSource, Protection, State, Survey, SystemWallets, Wallets, is_item_lock,
 };
-use crate::grocy::Reader;
+use crate::grocy::Loader;
 use crate::grocy::system::{self, Version};
 use crate::problem::{Code, Problem};
 
@@ -220,7 +220,8 @@ impl Ladder {
 
     async fn grocy(&mut self, profile: &Profile) -> Option<()> {
         let client = self.need("tls", probe::reader(profile))?;
-        let grocy = Reader::new(&client);
+        let call = crate::grocy::Call::default();
+        let grocy = Loader::new(&client, &call);
         let version = system::version(grocy).await;
         let secured = match profile.destination().voucher {
             _ if !profile.api_base.is_tls() => "Not used: plain HTTP on this machine's loopback.",
@@ -272,7 +273,7 @@ impl Ladder {
         }
     }
 
-    async fn clock(&mut self, grocy: Reader<'_>) -> Option<()> {
+    async fn clock(&mut self, grocy: Loader<'_>) -> Option<()> {
         let time = self.need("clock", system::time(grocy).await)?;
         let ours = jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now());
         let minutes_off = time.utc.duration_since(ours).as_mins().abs();

@@ -1,11 +1,11 @@
 //! Proves a connection and finds what the household has, with GET requests alone.
 
+use crate::catalog;
 use crate::client::{Client, Connections, Destination};
 use crate::credentials::Profile;
-use crate::grocy::{Home, Reader, system, together};
+use crate::grocy::{Call, Loader, system, together};
 use crate::model::Label;
 use crate::model::kinds::List;
-use crate::notes::Notes;
 use crate::problem::Result;
 
 pub struct Findings {
@@ -24,22 +24,18 @@ pub fn reader(profile: &Profile) -> Result<Client> {
 
 pub async fn probe(profile: &Profile) -> Result<Findings> {
     let client = reader(profile)?;
-    let grocy = Reader::new(&client);
+    let call = Call::default();
+    let grocy = Loader::new(&client, &call);
     let version = system::version(grocy).await?;
     version.check_supported()?;
     version.check_migrated()?;
-    let mut home = Home::new(grocy, Notes::default(), None);
-    together!(
-        time = system::time(grocy),
-        _read = home.read(|it| [&it.features, &it.units, &it.locations, &it.lists])
-    );
-    let master = home.master();
+    together!(time = system::time(grocy), household = grocy.household(&[&catalog::LISTS]));
     Ok(Findings {
         version,
         zone: time.zone_name,
-        units: master.units.len(),
-        locations: master.locations.len(),
-        lists: master.lists.to_vec(),
-        features: master.features.switched_on.clone(),
+        units: household.units.len(),
+        locations: household.locations.len(),
+        lists: household.lists.to_vec(),
+        features: household.features.switched_on.clone(),
     })
 }

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::page::to_json;
 use super::schema;
-use crate::grocy::Home;
+use crate::grocy::Loader;
+use crate::model::{Arguments, Household};
 use crate::plan::Planned;
 use crate::problem::{Code, Result};
 
@@ -38,9 +39,17 @@ impl Effect {
 pub trait ReadTool: DeserializeOwned + JsonSchema + Send + Sync {
     const NAME: &'static str;
     const DESCRIPTION: &'static str;
+    /// What it loads besides the household.
+    type Data: Send;
     type Answer: Serialize;
 
-    fn read(&self, home: &mut Home<'_>) -> impl Future<Output = Result<Self::Answer>> + Send;
+    /// Makes all of the call's reads.
+    fn load(
+        &self,
+        grocy: Loader<'_>,
+    ) -> impl Future<Output = Result<(Household, Self::Data)>> + Send;
+
+    fn answer(&self, household: &Household, data: Self::Data) -> Result<Self::Answer>;
 
     fn attachment(_: Self::Answer) -> Option<Attachment> {
         None
@@ -52,12 +61,18 @@ pub trait WriteTool: DeserializeOwned + JsonSchema + Send + Sync {
     const NAME: &'static str;
     const EFFECT: Effect;
     const DESCRIPTION: &'static str;
+    /// What it loads besides the household.
+    type Data: Send;
     type Answer: Serialize + 'static;
 
-    fn plan(
+    /// Makes all of the call's reads.
+    fn load(
         &self,
-        home: &mut Home<'_>,
-    ) -> impl Future<Output = Result<Planned<Self::Answer>>> + Send;
+        grocy: Loader<'_>,
+    ) -> impl Future<Output = Result<(Household, Self::Data)>> + Send;
+
+    /// Runs once. The rows that it plans to create are laid over the household.
+    fn plan(&self, household: &mut Household, data: Self::Data) -> Result<Planned<Self::Answer>>;
 }
 
 pub struct Attachment {
@@ -69,7 +84,7 @@ pub struct Attachment {
 /// What running a tool comes to.
 pub enum Work {
     Answer(Value, Option<Attachment>),
-    Plan(Planned<Value>),
+    Plan(Box<Household>, Planned<Value>),
 }
 
 pub struct Definition {
@@ -77,7 +92,7 @@ pub struct Definition {
     pub effect: Effect,
     summary: &'static str,
     derive_schema: fn() -> Value,
-    pub run: for<'a> fn(Value, &'a mut Home<'_>) -> BoxFuture<'a, Result<Work>>,
+    pub run: for<'a> fn(Value, Loader<'a>) -> BoxFuture<'a, Result<Work>>,
 }
 
 fn parsed<T: DeserializeOwned>(arguments: Value) -> Result<T> {
@@ -91,9 +106,11 @@ impl Definition {
             effect: Effect::Reads,
             summary: T::DESCRIPTION,
             derive_schema: schema::derive::<T>,
-            run: |arguments, home| {
+            run: |arguments, grocy| {
                 Box::pin(async move {
-                    let answer = parsed::<T>(arguments)?.read(home).await?;
+                    let tool = parsed::<T>(arguments)?;
+                    let (household, data) = tool.load(grocy).await?;
+                    let answer = tool.answer(&household, data)?;
                     Ok(Work::Answer(to_json(&answer), T::attachment(answer)))
                 })
             },
@@ -106,9 +123,12 @@ impl Definition {
             effect: T::EFFECT,
             summary: T::DESCRIPTION,
             derive_schema: schema::derive::<T>,
-            run: |arguments, home| {
+            run: |arguments, grocy| {
                 Box::pin(async move {
-                    Ok(Work::Plan(parsed::<T>(arguments)?.plan(home).await?.map(to_json)))
+                    let tool = parsed::<T>(arguments)?;
+                    let (mut household, data) = tool.load(grocy).await?;
+                    let planned = tool.plan(&mut household, data)?;
+                    Ok(Work::Plan(Box::new(household), planned.map(to_json)))
                 })
             },
         }
@@ -118,6 +138,14 @@ impl Definition {
         match self.effect.settled_by() {
             Some(read) => format!("{} UNKNOWN_WRITE_OUTCOME: see {read}.", self.summary),
             None => self.summary.to_owned(),
+        }
+    }
+
+    pub fn optional_arguments(&self) -> Arguments {
+        let schema = self.schema();
+        Arguments {
+            each: schema::has_property(&schema, "each"),
+            create_missing: schema::has_property(&schema, "create_missing"),
         }
     }
 

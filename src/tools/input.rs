@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
-use crate::notes::Notes;
+use crate::diagnostics::Diagnostics;
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, number};
 
@@ -65,7 +65,10 @@ pub struct Batch<T>(Vec<Option<T>>);
 
 impl<T> Batch<T> {
     /// Each sound line, with the notes for its problems.
-    pub fn lines(&self, notes: &Notes) -> impl Iterator<Item = (Notes, &T)> + use<'_, T> {
+    pub fn lines(
+        &self,
+        notes: &Diagnostics,
+    ) -> impl Iterator<Item = (Diagnostics, &T)> + use<'_, T> {
         let notes = notes.clone();
         (1..)
             .zip(&self.0)

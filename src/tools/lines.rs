@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::input::Batch;
 use crate::catalog::Entity;
+use crate::diagnostics::Diagnostics;
 use crate::grocy::{Draft, Op, Records, lay_over};
-use crate::model::Master;
-use crate::notes::Notes;
+use crate::model::Household;
 use crate::plan::{Report, StepId};
 use crate::problem::{Result, invalid};
 use crate::values::Id;
@@ -26,7 +26,7 @@ pub struct Lines<Line> {
 
 impl<Line: Inherit> Lines<Line> {
     /// Each sound line, with the notes for its problems. Without `items`, the top level is the line.
-    pub fn all(&self, notes: &Notes) -> Vec<(Notes, Line)> {
+    pub fn all(&self, notes: &Diagnostics) -> Vec<(Diagnostics, Line)> {
         let Some(items) = &self.items else { return vec![(notes.clone(), self.top.clone())] };
         items.lines(notes).map(|(notes, line)| (notes, line.clone().or(self.top.clone()))).collect()
     }
@@ -69,20 +69,20 @@ impl<T> Answers<T> {
     }
 }
 
-/// The master data as a readback needs it: those of these rows that the call has created are also
+/// The household data as a readback needs it: those of these rows that the call has created are also
 /// there under Grocy's ids.
 pub fn with_new_rows(
     report: &Report,
     rows: impl IntoIterator<Item = (&'static Entity, Id)>,
-) -> Master {
-    let mut master = report.master.clone();
+) -> Household {
+    let mut household = report.household.clone();
     for (entity, id) in rows.into_iter().filter(|(_, id)| id.is_planned()) {
         if let Some(stored) = report.row(entity, id).filter(|row| row.id() != id) {
             lay_over(
-                &mut master,
+                &mut household,
                 &Op::Create(Draft::again(Records::plain(entity), stored.clone())),
             );
         }
     }
-    master
+    household
 }

@@ -26,7 +26,7 @@ pub use definition::{Attachment, Definition, Effect, Work};
 
 pub static TOOLS: &[Definition] = &[
     Definition::reading::<survey::overview::Overview>(),
-    Definition::reading::<survey::household::Household>(),
+    Definition::reading::<survey::household::HouseholdSummary>(),
     Definition::reading::<stock::list::StockList>(),
     Definition::reading::<stock::product_get::ProductGet>(),
     Definition::reading::<survey::history::History>(),

@@ -88,6 +88,11 @@ impl Page {
         self.limit + 1
     }
 
+    /// The same, with those that are still to be skipped.
+    pub fn rows_to_pass(&self) -> usize {
+        self.to_skip.saturating_add(self.rows_wanted())
+    }
+
     /// For a source that skips the offset by itself.
     pub fn take_offset(&mut self) -> usize {
         std::mem::take(&mut self.to_skip)

@@ -45,3 +45,10 @@ pub fn add_flag(schema: &mut Value, name: &str) {
         properties.insert(name.into(), json!({"type": "boolean"}));
     }
 }
+
+/// At any depth.
+pub fn has_property(schema: &Value, name: &str) -> bool {
+    let schema = schema.get("items").unwrap_or(schema);
+    let mut properties = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
+    properties.any(|(own, inner)| own == name || has_property(inner, name))
+}

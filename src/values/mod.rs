@@ -5,13 +5,11 @@ mod exact;
 mod id;
 mod months;
 pub mod number;
-mod order;
 mod period;
 mod runs;
 pub mod text;
 
 pub use exact::Exact;
 pub use id::{Id, Ids};
-pub use order::{Order, tree_of};
 pub use period::Period;
 pub use runs::Runs;

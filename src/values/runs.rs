@@ -45,7 +45,7 @@ impl Runs {
 
 impl<T> FromIterator<Id<T>> for Runs {
     fn from_iter<I: IntoIterator<Item = Id<T>>>(ids: I) -> Self {
-        Self(super::tree_of(ids.into_iter().filter_map(Id::number)))
+        Self(ids.into_iter().filter_map(Id::number).collect())
     }
 }
 

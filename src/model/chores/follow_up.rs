@@ -33,14 +33,14 @@ impl FollowUp {
     pub fn after_doing(
         Logbook { duty: chore, journal }: &Logbook,
         done: DateTime,
-        logs_it_so: impl FnOnce() -> bool,
+        logs_it_so: bool,
     ) -> (DateTime, Self) {
         if !chore.has_rhythm() {
             return (done, Self::default());
         }
         let last = latest(journal.iter().filter(|row| !row.is_undone));
         let beat = chore.beat(chore.fixed_date, last, done);
-        let when = beat.counts_for.filter(|_| logs_it_so()).unwrap_or(done);
+        let when = beat.counts_for.filter(|_| logs_it_so).unwrap_or(done);
         // Grocy counts a weekly chore on from its latest execution, even one that was undone.
         let last = if chore.period == Period::Weekly { latest(journal) } else { last };
         let grocys = chore.following(last.unwrap_or(when).max(when));

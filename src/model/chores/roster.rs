@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::{Duty, DutyKind};
-use crate::model::{Brief, Gather, Named, Table, names};
-use crate::notes::Notes;
+use crate::model::{Brief, Named, Table, names};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::text::quoted;
 
@@ -24,12 +23,16 @@ impl Roster {
         table.map(|(_, table)| table).ok_or_else(|| Code::bug("That kind was not read."))
     }
 
-    /// `notes` are those that the tables report their loose matches to.
-    pub fn find(&self, notes: &Notes, kind: Option<DutyKind>, name: &str) -> Result<&Duty> {
-        let noted = notes.so_far();
-        let kind = kind.map_or_else(|| self.kind_of(name), Ok);
-        notes.restore(noted);
-        self.table(kind?)?.find(name)
+    pub fn find(&self, kind: Option<DutyKind>, name: &str) -> Result<&Duty> {
+        self.table_for(kind, name)?.find(name)
+    }
+
+    pub fn has(&self, kind: Option<DutyKind>, name: &str) -> bool {
+        self.table_for(kind, name).is_ok_and(|table| table.search(name).is_ok())
+    }
+
+    fn table_for(&self, kind: Option<DutyKind>, name: &str) -> Result<&Table<Duty>> {
+        self.table(kind.map_or_else(|| self.kind_of(name), Ok)?)
     }
 
     /// Only the very name of something open or active beats the very name of a done task.
@@ -45,7 +48,7 @@ impl Roster {
 
     pub fn add_tasks(&mut self, tasks: impl IntoIterator<Item = Duty>) {
         if let Some((_, table)) = self.0.iter_mut().find(|(kind, _)| *kind == DutyKind::Task) {
-            table.gather(Table::new("task", tasks));
+            table.extend(tasks);
         }
     }
 
@@ -87,8 +90,8 @@ impl Roster {
 
 /// The one that a table finds, or those that it cannot choose among.
 fn meant_in<'a>(table: &'a Table<Duty>, name: &str) -> Vec<&'a Duty> {
-    match table.find(name) {
-        Ok(duty) => vec![duty],
+    match table.search(name) {
+        Ok(found) => vec![found.record],
         Err(problem) if problem.code == Code::AmbiguousName => {
             let ids = problem.candidate_ids();
             table.iter().filter(|it| it.id.number().is_some_and(|id| ids.contains(&id))).collect()
@@ -135,7 +138,7 @@ mod tests {
             ("#1", Err(Code::InvalidArgument)),
         ] {
             assert_eq!(
-                roster.find(&Notes::default(), None, name).map(|it| it.kind).map_err(|it| it.code),
+                roster.find(None, name).map(|it| it.kind).map_err(|it| it.code),
                 expected,
                 "{name}"
             );

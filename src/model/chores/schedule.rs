@@ -5,8 +5,8 @@ use jiff::{SignedDuration, Span};
 
 use super::{Due, Duty, DutyKind, Execution, Period, Rotation};
 use crate::model::kinds::Person;
-use crate::model::{Master, Named};
-use crate::values::{Id, Order, dates};
+use crate::model::{Household, Named};
+use crate::values::{Id, dates};
 
 const END_OF_DAY: Time = time(23, 59, 59, 0);
 
@@ -40,41 +40,46 @@ impl Logbook {
     }
 
     /// Does it once more, and returns the journal's new row.
-    pub fn track(&mut self, master: &Master, when: DateTime, by: Option<Id<Person>>) -> Execution {
+    pub fn track(
+        &mut self,
+        household: &Household,
+        when: DateTime,
+        by: Option<Id<Person>>,
+    ) -> Execution {
         let execution = Execution {
             id: Id::planned(),
             duty: self.duty.id,
             when: Some(if self.duty.tracks_date_only { when.date().into() } else { when }),
-            was_due: self.next(master).filter(|_| self.duty.kind == DutyKind::Chore),
+            was_due: self.next(household).filter(|_| self.duty.kind == DutyKind::Chore),
             by,
             ..Execution::default()
         };
         self.journal.push(execution.clone());
         (self.duty.fixed_date, self.duty.handed_to) = (None, None);
         self.duty.is_current &= self.duty.kind != DutyKind::Task;
-        self.assign(master);
+        self.assign(household);
         execution
     }
 
-    pub fn undo(&mut self, master: &Master, execution: Id<Execution>) {
+    pub fn undo(&mut self, household: &Household, execution: Id<Execution>) {
         if self.duty.kind == DutyKind::Task {
             self.duty.is_current = true;
             return;
         }
         self.journal.iter_mut().for_each(|row| row.is_undone |= row.id == execution);
-        self.assign(master);
+        self.assign(household);
     }
 
     /// Works out whose turn it is. Who wins a draw among several cannot be known.
-    pub fn assign(&mut self, master: &Master) {
+    pub fn assign(&mut self, household: &Household) {
         let mut people: Vec<_> =
-            self.duty.people.iter().filter_map(|id| master.people.by_id(*id)).collect();
-        people.order_by(|person| person.id);
+            self.duty.people.iter().filter_map(|id| household.people.by_id(*id)).collect();
+        people.sort_by_key(|person| person.id);
         let next = match self.duty.rotation {
             Rotation::Nobody => None,
             Rotation::Random => people.first().filter(|_| people.len() == 1),
             Rotation::Alphabetical => {
-                people.order_by(|person| person.name.clone());
+                people.sort_by_key(|person| person.name.clone());
                 let last = self.standing().max_by_key(|it| (it.when, it.id)).and_then(|it| it.by);
                 people.iter().skip_while(|person| Some(person.id) != last).nth(1).or(people.first())
             }
@@ -86,25 +91,25 @@ impl Logbook {
     }
 
     /// Its line of the schedule, unless it is inactive or done.
-    pub fn due(&self, master: &Master) -> Option<Due> {
+    pub fn due(&self, household: &Household) -> Option<Due> {
         self.duty.is_current.then(|| Due {
             id: self.duty.id,
             name: self.duty.name.clone(),
-            next: self.next(master).filter(|next| next.date() < dates::NEVER),
+            next: self.next(household).filter(|next| next.date() < dates::NEVER),
             last: latest(self.standing()),
-            assignee: master.people.by_id(self.duty.assignee).map(Named::brief),
+            assignee: household.people.by_id(self.duty.assignee).map(Named::brief),
         })
     }
 
-    fn next(&self, master: &Master) -> Option<DateTime> {
+    fn next(&self, household: &Household) -> Option<DateTime> {
         let duty = &self.duty;
         let mut next = match (duty.fixed_date, latest(self.standing())) {
             (Some(fixed), _) => fixed,
             (None, None) => duty.start.filter(|_| duty.period != Period::Manually)?,
             (None, Some(last)) => self.after(last)?,
         };
-        if duty.rolls_over && master.clock.now > next {
-            next = master.clock.today().to_datetime(next.time());
+        if duty.rolls_over && household.clock.now > next {
+            next = household.clock.today().to_datetime(next.time());
         }
         Some(if duty.tracks_date_only { next.date().to_datetime(END_OF_DAY) } else { next })
     }
@@ -132,7 +137,7 @@ impl Logbook {
     /// The mean of the whole hours from each execution back to the one before it.
     fn usual_gap(&self) -> SignedDuration {
         let mut times: Vec<DateTime> = self.standing().filter_map(|it| it.when).collect();
-        times.order_by(|it| *it);
+        times.sort_by_key(|it| *it);
         let gap = |when: &DateTime| {
             let before = times.get(times.partition_point(|other| other < when).checked_sub(1)?)?;
             Some(when.duration_since(*before).as_hours())
@@ -181,19 +186,24 @@ mod tests {
             (every(30, AfterCharge), Some("2026-02-09 12:00")),
             (every(0, AfterCharge), None),
         ] {
-            let (master, mut book) = (household(), book(duty));
-            book.track(&master, moment("2026-01-10 12:00"), None);
-            assert_eq!(book.due(&master).unwrap().next, next.map(moment), "{:?}", book.duty.period);
+            let (household, mut book) = (household(), book(duty));
+            book.track(&household, moment("2026-01-10 12:00"), None);
+            assert_eq!(
+                book.due(&household).unwrap().next,
+                next.map(moment),
+                "{:?}",
+                book.duty.period
+            );
         }
     }
 
     #[test]
     fn an_adaptive_chore_follows_its_mean_gap() {
-        let (master, mut book) = (household(), book(every(1, Period::Adaptive)));
+        let (household, mut book) = (household(), book(every(1, Period::Adaptive)));
         for when in ["2026-01-01 10:00", "2026-01-02 10:00", "2026-01-04 11:30"] {
-            book.track(&master, moment(when), None);
+            book.track(&household, moment(when), None);
         }
-        assert_eq!(book.due(&master).unwrap().next, Some(moment("2026-01-06 00:00")));
+        assert_eq!(book.due(&household).unwrap().next, Some(moment("2026-01-06 00:00")));
     }
 
     /// Person 1 is Cleo, 2 is Alex and 3 is Ben.
@@ -209,7 +219,7 @@ mod tests {
             (Random, vec![1, 3], vec![1], None),
             (Nobody, vec![1, 3], vec![1], None),
         ] {
-            let (master, mut book) = (
+            let (household, mut book) = (
                 household(),
                 book(Duty {
                     rotation,
@@ -218,10 +228,10 @@ mod tests {
                 }),
             );
             for (days, by) in (1..).zip(&done_by) {
-                book.track(&master, day(days).into(), Some(Id::stored(*by)));
+                book.track(&household, day(days).into(), Some(Id::stored(*by)));
             }
             assert_eq!(
-                book.due(&master).unwrap().assignee.map(|it| it.name).as_deref(),
+                book.due(&household).unwrap().assignee.map(|it| it.name).as_deref(),
                 next,
                 "{rotation:?} {done_by:?}"
             );
@@ -238,10 +248,10 @@ mod tests {
             interval in 1..4_i64,
             days in prop::collection::vec(-60..0_i64, 1..5),
         ) {
-            let (master, mut book) = (household(), book(Duty { weekdays: "tuesday".into(), day_of_month: Some(9), ..every(interval, period) }));
+            let (household, mut book) = (household(), book(Duty { weekdays: "tuesday".into(), day_of_month: Some(9), ..every(interval, period) }));
             let track = |book: &mut Logbook, offset: i64| {
-                let (when, follow_up) = FollowUp::after_doing(book, day(offset).at(9, 0, 0, 0), || true);
-                let logged = book.track(&master, when, None);
+                let (when, follow_up) = FollowUp::after_doing(book, day(offset).at(9, 0, 0, 0), true);
+                let logged = book.track(&household, when, None);
                 follow_up.apply(&mut book.duty);
                 logged
             };
@@ -249,11 +259,11 @@ mod tests {
                 track(&mut book, *offset);
             }
             let cleared = Cleared { was_rescheduled: book.duty.fixed_date.is_some(), handed_to: None };
-            let next_day = |book: &Logbook| book.due(&master).unwrap().next.map(|next| next.date());
+            let next_day = |book: &Logbook| book.due(&household).unwrap().next.map(|next| next.date());
             let before = next_day(&book);
             let logged = track(&mut book, days[0]);
             let follow_up = FollowUp::after_undoing(&book, &logged, &[logged.id], cleared);
-            book.undo(&master, logged.id);
+            book.undo(&household, logged.id);
             follow_up.apply(&mut book.duty);
             prop_assert_eq!(next_day(&book), before);
         }

@@ -2,7 +2,7 @@
 
 use super::Duty;
 use crate::model::stock::{Action, Booking, Entry, Kind, Shelf, floats};
-use crate::model::{Master, Product, products};
+use crate::model::{Household, Product, products};
 use crate::problem::{Code, Result};
 use crate::values::Exact;
 
@@ -20,14 +20,14 @@ pub struct Supplies {
 
 /// Takes it off the shelf. Grocy logs the chore first and fails on its stock afterwards, so
 /// everything is checked here.
-pub fn take(master: &Master, chore: &Duty, shelf: &mut Shelf) -> Result<Supplies> {
+pub fn take(household: &Household, chore: &Duty, shelf: &mut Shelf) -> Result<Supplies> {
     let Some(id) = chore.product else { return Ok(Supplies::default()) };
     let refuse = |cause: &str| {
         Err(Code::Conflict.because(format!(
             "This chore uses {cause}. Change its product_id and product_amount with record_update."
         )))
     };
-    let Some(product) = master.products.by_id(id).filter(|product| product.is_current) else {
+    let Some(product) = household.products.by_id(id).filter(|product| product.is_current) else {
         return refuse("a product that is gone or inactive");
     };
     if chore.product_amount <= Exact::ZERO {
@@ -36,14 +36,13 @@ pub fn take(master: &Master, chore: &Duty, shelf: &mut Shelf) -> Result<Supplies
     if let Some(cause) = unfit(product) {
         return refuse(cause);
     }
-    let family = products::family(master, product);
+    let family = products::family(household, product);
     // Grocy substitutes any child that is in stock, one for one if it knows no conversion.
-    for child in products::children(master, id).filter(|it| it.is_current && shelf.has_any(it.id)) {
-        let theirs = master.conversions.about(child.id).as_grocy_sees_it(
-            child.id,
-            product.stock_unit,
-            child.stock_unit,
-        );
+    for child in
+        products::children(household, id).filter(|it| it.is_current && shelf.has_any(it.id))
+    {
+        let theirs =
+            household.conversions.as_grocy_sees_it(child.id, product.stock_unit, child.stock_unit);
         if !family
             .iter()
             .any(|(it, ours)| it.id == child.id && ours.agrees_with(theirs.unwrap_or(Exact::ONE)))
@@ -57,7 +56,7 @@ pub fn take(master: &Master, chore: &Duty, shelf: &mut Shelf) -> Result<Supplies
     let there = shelf.family_sum(&family, |_| true);
     if chore.product_amount.exceeds(there) {
         return Err(shelf.shortage(
-            master,
+            household,
             product,
             Some(chore.product_amount),
             there,
@@ -66,7 +65,7 @@ pub fn take(master: &Master, chore: &Duty, shelf: &mut Shelf) -> Result<Supplies
     }
     let mut terms = Vec::new();
     for (member, _) in &family {
-        let factor = products::grocys_factor(master, member, product);
+        let factor = products::grocys_factor(household, member, product);
         terms.extend(shelf.rows(member.id).iter().map(|row| row.float * factor));
     }
     if !floats::allows_use(chore.product_amount.float(), &terms) {
@@ -74,14 +73,14 @@ pub fn take(master: &Master, chore: &Duty, shelf: &mut Shelf) -> Result<Supplies
     }
     let parts = shelf.draw(&family, chore.product_amount).parts;
     let is_plain = |part: &Entry| {
-        let unit = master.products.by_id(part.product).map(|it| it.stock_unit);
+        let unit = household.products.by_id(part.product).map(|it| it.stock_unit);
         floats::is_plain(part.float) && unit == Some(product.stock_unit)
     };
     let is_exact = floats::is_plain(chore.product_amount.float()) && parts.iter().all(is_plain);
     // Grocy would take a request for a tare product's crumb as a scale reading.
     let is_swept = |last: &&Entry| {
         shelf.entries(last.product).all(|entry| entry.id != last.id)
-            && master.products.by_id(last.product).is_some_and(|it| it.tare.is_none())
+            && household.products.by_id(last.product).is_some_and(|it| it.tare.is_none())
     };
     Ok(Supplies {
         uses: parts.iter().map(|part| Booking::of(Kind::Consume, part, -part.amount)).collect(),

@@ -11,8 +11,8 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::stock::{Booking, Entry, Kind, Shelf};
-use super::{Master, Product, products};
-use crate::values::{Exact, Id, Order};
+use super::{Household, Product, products};
+use crate::values::{Exact, Id};
 use pace::{Day, Doubt, Pace};
 
 /// Older uses say little about today's.
@@ -53,11 +53,11 @@ impl Usage {
     /// For a parent with no stock of its own, that of its children together.
     pub fn forecast<'a>(
         &self,
-        master: &'a Master,
+        household: &'a Household,
         product: &'a Product,
         shelf: &Shelf,
     ) -> Forecast<'a> {
-        let (family, today) = (products::stood_for(master, product), master.clock.today());
+        let (family, today) = (products::stood_for(household, product), household.clock.today());
         let mut flows: BTreeMap<Date, Flow> = BTreeMap::new();
         for (member, ratio) in &family {
             for (day, own) in self.flows.get(&member.id).into_iter().flatten() {
@@ -71,31 +71,32 @@ impl Usage {
         let pace = Pace::of(&days_with_stock(&flows, today, stock.float()));
         let forecast =
             Forecast { product, stock, expiring: Exact::ZERO, last_day: None, today, pace };
-        if master.features.ignores_due_dates {
+        if household.features.ignores_due_dates {
             forecast
         } else {
-            forecast.with_expiry(master, shelf)
+            forecast.with_expiry(household, shelf)
         }
     }
 
     /// For each active product that has been used. Children go with a parent that stands for them.
-    pub fn forecasts<'a>(&self, master: &'a Master, shelf: &Shelf) -> Vec<Forecast<'a>> {
+    pub fn forecasts<'a>(&self, household: &'a Household, shelf: &Shelf) -> Vec<Forecast<'a>> {
         let used =
             self.flows.iter().filter(|(_, flows)| flows.values().any(|flow| flow.used > 0.0));
-        let mut heads: Vec<_> = used.filter_map(|(id, _)| head_of(master, *id)).collect();
-        heads.order_by(|product| product.id);
+        let mut heads: Vec<_> = used.filter_map(|(id, _)| head_of(household, *id)).collect();
+        heads.sort_by_key(|product| product.id);
         heads.dedup_by_key(|product| product.id);
-        heads.into_iter().map(|product| self.forecast(master, product, shelf)).collect()
+        heads.into_iter().map(|product| self.forecast(household, product, shelf)).collect()
     }
 }
 
 /// The active product whose forecast covers this one.
-pub fn head_of(master: &Master, id: Id<Product>) -> Option<&Product> {
-    let product = master.products.by_id(id).filter(|it| it.is_current)?;
+pub fn head_of(household: &Household, id: Id<Product>) -> Option<&Product> {
+    let product = household.products.by_id(id).filter(|it| it.is_current)?;
     let stands_for_it = |parent: &&Product| {
-        parent.is_current && products::stood_for(master, parent).iter().any(|(it, _)| it.id == id)
+        parent.is_current
+            && products::stood_for(household, parent).iter().any(|(it, _)| it.id == id)
     };
-    Some(master.products.by_id(product.parent).filter(stands_for_it).unwrap_or(product))
+    Some(household.products.by_id(product.parent).filter(stands_for_it).unwrap_or(product))
 }
 
 fn weekday(day: Date) -> usize {
@@ -133,15 +134,15 @@ pub struct RunOut {
 
 impl Forecast<'_> {
     /// What is past a best-before date is still eaten, and what has expired is not.
-    fn with_expiry(self, master: &Master, shelf: &Shelf) -> Self {
-        let family = products::stood_for(master, self.product);
+    fn with_expiry(self, household: &Household, shelf: &Shelf) -> Self {
+        let family = products::stood_for(household, self.product);
         if !family.iter().any(|(it, _)| it.expires) {
             return self;
         }
         let perishes =
             |entry: &Entry| family.iter().find(|(it, _)| it.id == entry.product && it.expires);
         let entries = || family.iter().flat_map(|(it, _)| shelf.entries(it.id));
-        let left = self.left_to_spoil(master, shelf).unwrap_or_default();
+        let left = self.left_to_spoil(household, shelf).unwrap_or_default();
         let lost = entries().filter(|it| it.is_past(self.today)).chain(&left);
         let ends = entries().map(|it| perishes(it).and(it.due)).collect::<Option<Vec<_>>>();
         Self {
@@ -191,10 +192,10 @@ impl Forecast<'_> {
     }
 
     /// The entries that will be past their date before they are used up, each with what is then left.
-    pub fn left_to_spoil(&self, master: &Master, shelf: &Shelf) -> Option<Vec<Entry>> {
+    pub fn left_to_spoil(&self, household: &Household, shelf: &Shelf) -> Option<Vec<Entry>> {
         self.use_until(self.today)?;
         let (mut used, mut left) = (Exact::ZERO, Vec::new());
-        for (entry, ratio) in shelf.in_family_order(&products::stood_for(master, self.product)) {
+        for (entry, ratio) in shelf.in_family_order(&products::stood_for(household, self.product)) {
             let Some(by_then) = entry.due.and_then(|due| self.use_until(due)) else { continue };
             let share = (by_then - used).clamp(Exact::ZERO, entry.amount / ratio);
             used += share;

@@ -7,7 +7,7 @@ use crate::model::fixture::*;
 
 /// Flour, with this stock and these rows: a day, a kind and a signed amount.
 fn forecast_of<T>(stock: f64, rows: &[(i64, Kind, f64)], look: impl Fn(Forecast<'_>) -> T) -> T {
-    let (master, mut usage) = (household(), Usage::default());
+    let (household, mut usage) = (household(), Usage::default());
     for &(offset, kind, amount) in rows {
         let (amount, on) = (exact(&amount.to_string()), Some(day(offset)));
         usage.add(&Booking {
@@ -20,7 +20,7 @@ fn forecast_of<T>(stock: f64, rows: &[(i64, Kind, f64)], look: impl Fn(Forecast<
         });
     }
     let shelf = shelf(&[(FLOUR, &stock.to_string(), 10)]);
-    look(usage.forecast(&master, &product(&master, FLOUR), &shelf))
+    look(usage.forecast(&household, &product(&household, FLOUR), &shelf))
 }
 
 fn every(
@@ -63,10 +63,10 @@ fn plain_histories_give_the_date_that_a_person_would_work_out() {
 
 #[test]
 fn what_is_not_used_by_its_date_spoils_and_what_runs_out_is_lacking() {
-    let (master, rows) = (household(), every(1, -40..=0, Kind::Consume, 20.0));
+    let (household, rows) = (household(), every(1, -40..=0, Kind::Consume, 20.0));
     let stock =
         shelf(&[(FLOUR, "150", 5), (FLOUR, "150", 10), (FLOUR, "100", 90), (FLOUR, "9", -1)]);
-    let left = forecast_of(400.0, &rows, |it| it.left_to_spoil(&master, &stock).unwrap());
+    let left = forecast_of(400.0, &rows, |it| it.left_to_spoil(&household, &stock).unwrap());
     let left: Vec<_> = left.iter().map(|it| (it.amount, it.due)).collect();
     assert_eq!(left, [(exact("50"), Some(day(5))), (exact("50"), Some(day(10)))]);
     for (listed, lacking) in [("0", Some("40")), ("20", Some("20")), ("40", None)] {
@@ -77,7 +77,7 @@ fn what_is_not_used_by_its_date_spoils_and_what_runs_out_is_lacking() {
 
 #[test]
 fn what_has_expired_or_will_does_not_last() {
-    let (master, mut usage) = (household(), Usage::default());
+    let (household, mut usage) = (household(), Usage::default());
     for offset in -40..=0 {
         let (amount, used) = (exact("-20"), Some(day(offset)));
         usage.add(&Booking {
@@ -97,10 +97,10 @@ fn what_has_expired_or_will_does_not_last() {
         (true, vec![(FLOUR, "400", -3)], "400", 0, Some("160")),
     ];
     for (expires, stock, expiring, days, lacking) in table {
-        let mut master = master.clone();
-        let flour = Product { expires, ..product(&master, FLOUR) };
-        master.products = crate::model::Table::new("product", [flour.clone()]).into();
-        let found = usage.forecast(&master, &flour, &shelf(&stock));
+        let mut household = household.clone();
+        let flour = Product { expires, ..product(&household, FLOUR) };
+        household.products = crate::model::Table::new("product", [flour.clone()]);
+        let found = usage.forecast(&household, &flour, &shelf(&stock));
         let run_out = found.run_out().unwrap();
         assert_eq!((found.expiring, run_out.runs_out), (exact(expiring), day(days)));
         assert!(!expires || stock.iter().any(|it| run_out.latest <= day(it.2.max(0))));

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Supply, TextIngredient};
-use crate::model::{Gather, Master, Named, Part, Product, Unit, quantity};
+use crate::model::coverage::require;
+use crate::model::{Coverage, Household, Named, Product, Unit, quantity};
 use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id, text};
 
@@ -68,22 +69,23 @@ pub struct Inclusion {
 pub struct RecipeLines {
     ingredients: BTreeMap<Id<Recipe>, Vec<Ingredient>>,
     inclusions: Vec<Inclusion>,
-}
-
-impl Gather for RecipeLines {
-    fn gather(&mut self, mut read: Self) {
-        read.inclusions.retain(|new| self.inclusions.iter().all(|it| it.recipe != new.recipe));
-        self.inclusions.append(&mut read.inclusions);
-        read.ingredients.append(&mut self.ingredients);
-        self.ingredients = read.ingredients;
-    }
+    /// The recipes whose lines these are.
+    pub coverage: Coverage,
 }
 
 impl RecipeLines {
-    pub fn new(rows: Vec<Ingredient>, inclusions: Vec<Inclusion>) -> Self {
-        let mut ingredients: BTreeMap<_, Vec<Ingredient>> = BTreeMap::new();
-        rows.into_iter().for_each(|row| ingredients.entry(row.recipe).or_default().push(row));
-        Self { ingredients, inclusions }
+    /// Those of every recipe.
+    pub fn new(ingredients: Vec<Ingredient>, inclusions: Vec<Inclusion>) -> Self {
+        let mut lines = Self { coverage: Coverage::Whole, ..Self::default() };
+        lines.extend(ingredients, inclusions);
+        lines
+    }
+
+    pub fn extend(&mut self, ingredients: Vec<Ingredient>, inclusions: Vec<Inclusion>) {
+        for row in ingredients {
+            self.ingredients.entry(row.recipe).or_default().push(row);
+        }
+        self.inclusions.extend(inclusions);
     }
 
     pub fn remove_inclusion(&mut self, id: Id<Inclusion>) {
@@ -91,8 +93,9 @@ impl RecipeLines {
     }
 }
 
-fn lines_of(master: &Master, recipe: Id<Recipe>) -> &RecipeLines {
-    master.recipe_lines.part(Part::Of(recipe.cast()))
+fn lines_of(household: &Household, recipe: Id<Recipe>) -> &RecipeLines {
+    require(household.recipe_lines.coverage.has_id(recipe), "ingredient");
+    &household.recipe_lines
 }
 
 impl Recipe {
@@ -100,25 +103,24 @@ impl Recipe {
         amount * servings / self.servings
     }
 
-    pub fn ingredients<'a>(&self, master: &'a Master) -> &'a [Ingredient] {
-        if self.id.is_planned() {
-            return &[];
-        }
-        lines_of(master, self.id).ingredients.get(&self.id).map(Vec::as_slice).unwrap_or_default()
+    pub fn ingredients<'a>(&self, household: &'a Household) -> &'a [Ingredient] {
+        lines_of(household, self.id)
+            .ingredients
+            .get(&self.id)
+            .map(Vec::as_slice)
+            .unwrap_or_default()
     }
 
-    pub fn inclusions<'a>(&self, master: &'a Master) -> Vec<(&'a Inclusion, &'a Self)> {
+    pub fn inclusions<'a>(&self, household: &'a Household) -> Vec<(&'a Inclusion, &'a Self)> {
         if self.id.is_planned() {
             return Vec::new();
         }
-        let own = lines_of(master, self.id).inclusions.iter().filter(|it| it.recipe == self.id);
-        // So that an included recipe and its lines are read together.
-        let own = own.inspect(|it| _ = lines_of(master, it.includes));
-        own.filter_map(|it| Some((it, master.recipes.by_id(it.includes)?))).collect()
+        let own = lines_of(household, self.id).inclusions.iter().filter(|it| it.recipe == self.id);
+        own.filter_map(|it| Some((it, household.recipes.by_id(it.includes)?))).collect()
     }
 
     /// Refuses to become a part of `outer` if that is a part of this.
-    pub fn refuse_loop(&self, master: &Master, outer: Id<Self>) -> Result<()> {
+    pub fn refuse_loop(&self, household: &Household, outer: Id<Self>) -> Result<()> {
         let (mut seen, mut next) = (Vec::new(), vec![self]);
         while let Some(recipe) = next.pop() {
             if recipe.id == outer {
@@ -128,23 +130,23 @@ impl Recipe {
             }
             if !seen.contains(&recipe.id) {
                 seen.push(recipe.id);
-                next.extend(recipe.inclusions(master).into_iter().map(|(_, inner)| inner));
+                next.extend(recipe.inclusions(household).into_iter().map(|(_, inner)| inner));
             }
         }
         Ok(())
     }
 
     /// Its own ingredients, then those of the recipes that it includes.
-    pub fn needs(&self, master: &Master, servings: Exact) -> Result<Vec<Need>> {
+    pub fn needs(&self, household: &Household, servings: Exact) -> Result<Vec<Need>> {
         let (mut needs, mut next) = (Vec::new(), vec![(self, servings)]);
         for _ in 0..MOST_INCLUDED {
             let Some((recipe, servings)) = next.pop() else { return Ok(needs) };
             let scale = |amount: Exact| recipe.scale(amount, servings);
-            needs.extend(recipe.ingredients(master).iter().map(|row| Need {
+            needs.extend(recipe.ingredients(household).iter().map(|row| Need {
                 amount: if row.rounds_up { scale(row.amount).ceil() } else { scale(row.amount) },
                 ..row.clone()
             }));
-            let included = recipe.inclusions(master).into_iter().rev();
+            let included = recipe.inclusions(household).into_iter().rev();
             next.extend(included.map(|(inclusion, inner)| (inner, scale(inclusion.servings))));
         }
         Err(Code::Conflict.because(format!(
@@ -154,14 +156,14 @@ impl Recipe {
     }
 
     /// Those of its ingredients, and what it produces.
-    pub fn products_needed(&self, master: &Master) -> Result<Vec<Id<Product>>> {
-        let needs = self.needs(master, self.servings)?;
+    pub fn products_needed(&self, household: &Household) -> Result<Vec<Id<Product>>> {
+        let needs = self.needs(household, self.servings)?;
         Ok(needs.iter().map(|need| need.product).chain(self.produces).collect())
     }
 
     /// The product that cooking it adds to stock, unless that cannot be done.
-    pub fn product<'a>(&self, master: &'a Master) -> Result<Option<&'a Product>> {
-        let Some(product) = master.products.by_id(self.produces) else { return Ok(None) };
+    pub fn product<'a>(&self, household: &'a Household) -> Result<Option<&'a Product>> {
+        let Some(product) = household.products.by_id(self.produces) else { return Ok(None) };
         let refuse = |code: Code, cause| {
             Err(code.because(format!(
                 "{} produces {}, which {cause}. Change either with record_update.",
@@ -178,8 +180,9 @@ impl Recipe {
     }
 
     /// Whether cooking it from this supply works. An obstacle other than stock becomes a warning.
-    pub fn is_cookable(&self, master: &Master, supply: &Supply<'_>) -> bool {
-        let product = self.product(master).map_err(|problem| master.notes.warn(problem.message));
+    pub fn is_cookable(&self, household: &Household, supply: &Supply<'_>) -> bool {
+        let product =
+            self.product(household).map_err(|problem| household.notes.warn(problem.message));
         product.is_ok() && supply.lacking.is_empty()
     }
 }
@@ -200,11 +203,11 @@ pub struct ShownIngredient {
 
 impl Ingredient {
     /// With its amount, and the stock if that is given, in the recipe's own unit.
-    pub fn shown(&self, master: &Master, mut in_stock: Option<Exact>) -> ShownIngredient {
+    pub fn shown(&self, household: &Household, mut in_stock: Option<Exact>) -> ShownIngredient {
         let (mut amount, mut unit) = (self.amount, self.unit);
-        if let Some(product) = master.products.by_id(self.product) {
+        if let Some(product) = household.products.by_id(self.product) {
             let written_in = self.unit.unwrap_or(product.stock_unit);
-            match quantity::path(master, product, product.stock_unit, written_in) {
+            match quantity::path(household, product, product.stock_unit, written_in) {
                 Some(path) => {
                     in_stock = in_stock.map(|stock| stock * path.ratio);
                     amount = if self.any_amount { amount } else { amount * path.ratio };
@@ -216,9 +219,9 @@ impl Ingredient {
         let is_only_words = self.amount_text.is_some() && amount.is_zero();
         ShownIngredient {
             id: self.product,
-            name: master.products.name_of(self.product),
+            name: household.products.name_of(self.product),
             amount: amount.unless_zero(),
-            unit: master.units.name_of(unit.filter(|_| !is_only_words || in_stock.is_some())),
+            unit: household.units.name_of(unit.filter(|_| !is_only_words || in_stock.is_some())),
             in_stock,
             amount_text: self.amount_text.clone(),
             any_amount: self.any_amount.then_some(true),
@@ -237,8 +240,12 @@ pub struct ShownInclusion {
 }
 
 impl Inclusion {
-    pub fn shown(&self, master: &Master, servings: Exact) -> ShownInclusion {
-        ShownInclusion { id: self.includes, name: master.recipes.name_of(self.includes), servings }
+    pub fn shown(&self, household: &Household, servings: Exact) -> ShownInclusion {
+        ShownInclusion {
+            id: self.includes,
+            name: household.recipes.name_of(self.includes),
+            servings,
+        }
     }
 }
 
@@ -249,7 +256,7 @@ mod tests {
     use crate::model::fixture::*;
 
     /// Recipe 1, for 6, includes 3 servings of recipe 2, which is for 3 and takes 3 eggs.
-    fn cookbook(rounds_up: bool) -> Master {
+    fn cookbook(rounds_up: bool) -> Household {
         let recipe = |id, servings| Recipe {
             id: Id::stored(id),
             name: format!("Recipe {id}"),
@@ -269,13 +276,12 @@ mod tests {
             includes: Id::stored(2),
             servings: exact("3"),
         };
-        Master {
-            recipes: Table::new("recipe", [recipe(1, "6"), recipe(2, "3")]).into(),
+        Household {
+            recipes: Table::new("recipe", [recipe(1, "6"), recipe(2, "3")]),
             recipe_lines: RecipeLines::new(
                 vec![line(1, FLOUR, "100"), line(2, EGGS, "3")],
                 vec![inclusion],
-            )
-            .into(),
+            ),
             ..household()
         }
     }
@@ -288,9 +294,9 @@ mod tests {
             ("1", true, "17", "1"),
             ("4", true, "67", "2"),
         ] {
-            let master = cookbook(rounds_up);
-            let amounts: Vec<Exact> = master.recipes[0]
-                .needs(&master, exact(servings))
+            let household = cookbook(rounds_up);
+            let amounts: Vec<Exact> = household.recipes[0]
+                .needs(&household, exact(servings))
                 .unwrap()
                 .iter()
                 .map(|it| it.amount)
@@ -317,24 +323,24 @@ mod tests {
                     includes: Id::stored(inner),
                     servings: Exact::ONE,
                 });
-            let master = Master {
-                recipes: Table::new("recipe", recipes).into(),
-                recipe_lines: RecipeLines::new(lines.collect(), inclusions.collect()).into(),
+            let household = Household {
+                recipes: Table::new("recipe", recipes),
+                recipe_lines: RecipeLines::new(lines.collect(), inclusions.collect()),
                 ..household()
             };
-            let needs = master.recipes[0].needs(&master, Exact::ONE);
+            let needs = household.recipes[0].needs(&household, Exact::ONE);
             assert_eq!(needs.map(|it| it.len()).map_err(|it| it.code), expected);
         }
     }
 
     #[test]
     fn a_recipe_cannot_become_part_of_itself() {
-        let master = cookbook(false);
-        let [outer, inner] = [&master.recipes[0], &master.recipes[1]];
+        let household = cookbook(false);
+        let [outer, inner] = [&household.recipes[0], &household.recipes[1]];
         assert!(
-            outer.refuse_loop(&master, inner.id).is_err()
-                && outer.refuse_loop(&master, outer.id).is_err()
+            outer.refuse_loop(&household, inner.id).is_err()
+                && outer.refuse_loop(&household, outer.id).is_err()
         );
-        assert!(inner.refuse_loop(&master, outer.id).is_ok());
+        assert!(inner.refuse_loop(&household, outer.id).is_ok());
     }
 }

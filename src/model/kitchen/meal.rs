@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Need, Recipe};
 use crate::model::kinds::Section;
-use crate::model::{Label, Master, Product, Table, names};
+use crate::model::{Household, Label, Product, Table, names};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Id, text};
 
@@ -46,9 +46,9 @@ pub struct DatedMeal {
 
 impl Meal {
     /// For its own servings unless others are given.
-    pub fn needs(&self, master: &Master, servings: Option<Exact>) -> Result<Vec<Need>> {
-        match (master.recipes.by_id(self.recipe), self.product) {
-            (Some(recipe), _) => recipe.needs(master, servings.unwrap_or(self.servings)),
+    pub fn needs(&self, household: &Household, servings: Option<Exact>) -> Result<Vec<Need>> {
+        match (household.recipes.by_id(self.recipe), self.product) {
+            (Some(recipe), _) => recipe.needs(household, servings.unwrap_or(self.servings)),
             (None, Some(product)) => {
                 Ok(vec![Need { product, amount: self.amount, ..Need::default() }])
             }
@@ -56,39 +56,44 @@ impl Meal {
         }
     }
 
-    pub fn name(&self, master: &Master) -> String {
-        let dish = master.recipes.name_of(self.recipe).or(master.products.name_of(self.product));
+    pub fn name(&self, household: &Household) -> String {
+        let dish =
+            household.recipes.name_of(self.recipe).or(household.products.name_of(self.product));
         dish.unwrap_or_else(|| text::clipped(self.note.as_deref().unwrap_or_default(), 500))
     }
 
-    pub fn shown(&self, master: &Master) -> ShownMeal {
-        let product = master.products.by_id(self.product);
+    pub fn shown(&self, household: &Household) -> ShownMeal {
+        let product = household.products.by_id(self.product);
         let has_dish = self.recipe.is_some() || self.product.is_some();
         ShownMeal {
             id: self.id,
             day: self.day,
-            name: self.name(master),
+            name: self.name(household),
             servings: self.recipe.map(|_| self.servings),
             note: self.note.as_deref().filter(|_| has_dish).map(|note| text::clipped(note, 200)),
             done: self.is_done.then_some(true),
             amount: self.product.map(|_| self.amount),
-            unit: master.units.name_of(product.map(|product| product.stock_unit)),
-            section: master.sections.name_of(self.section),
+            unit: household.units.name_of(product.map(|product| product.stock_unit)),
+            section: household.sections.name_of(self.section),
         }
     }
 
-    pub fn dated(&self, master: &Master) -> DatedMeal {
-        DatedMeal { id: self.id, name: self.name(master), day: self.day }
+    pub fn dated(&self, household: &Household) -> DatedMeal {
+        DatedMeal { id: self.id, name: self.name(household), day: self.day }
     }
 
     /// One that is not done yet. Today's meal wins among several of one name.
-    pub fn find_open<'a>(master: &Master, meals: &'a [Self], reference: &str) -> Result<&'a Self> {
-        let label = |meal: &Self| Label::new(meal.id, meal.name(master), !meal.is_done);
+    pub fn find_open<'a>(
+        household: &Household,
+        meals: &'a [Self],
+        reference: &str,
+    ) -> Result<&'a Self> {
+        let label = |meal: &Self| Label::new(meal.id, meal.name(household), !meal.is_done);
         let by_id = |id: Id<Self>| meals.iter().find(|meal| meal.id == id);
-        let todays = meals.iter().filter(|meal| meal.day == Some(master.clock.today()));
-        let todays = Table::new("meal", todays.map(label)).noting(&master.notes);
+        let todays = meals.iter().filter(|meal| meal.day == Some(household.clock.today()));
+        let todays = Table::new("meal", todays.map(label)).noting(&household.notes);
         let is_exact =
-            meals.iter().any(|it| names::fold(&it.name(master)) == names::fold(reference));
+            meals.iter().any(|it| names::fold(&it.name(household)) == names::fold(reference));
         let found = match is_exact || names::any_id::<Self>(reference).is_some() {
             true => todays.by_id_or_name(reference),
             false => todays.find(reference).map(Some),
@@ -96,8 +101,9 @@ impl Meal {
         let id = match found {
             Ok(Some(label)) => label.id,
             _ => {
-                let all = Table::new("planned meal", meals.iter().map(label)).noting(&master.notes);
-                let dated = |id| by_id(Id::stored(id)).map(|it| it.dated(master));
+                let all =
+                    Table::new("planned meal", meals.iter().map(label)).noting(&household.notes);
+                let dated = |id| by_id(Id::stored(id)).map(|it| it.dated(household));
                 all.find(reference).map_err(|problem| problem.with_candidates(dated))?.id
             }
         };

@@ -5,7 +5,7 @@
 
 use super::{Need, Supply};
 use crate::model::stock::{Entry, Shelf};
-use crate::model::{Master, Product, products};
+use crate::model::{Household, Product, products};
 use crate::values::{Exact, Id};
 
 /// Each round settles at least one product of each family, and nearly always all of them.
@@ -22,12 +22,12 @@ pub type Basket<'a> = Vec<(&'a Product, Exact)>;
 
 /// What is needed beyond the shelf and what is `listed` already.
 pub fn to_buy<'a>(
-    master: &'a Master,
+    household: &'a Household,
     dishes: &[Dish],
     shelf: &Shelf,
     listed: &Basket<'_>,
 ) -> Basket<'a> {
-    let mut kitchen = Kitchen { master, dishes, shelf: shelf.clone() };
+    let mut kitchen = Kitchen { household, dishes, shelf: shelf.clone() };
     for (product, amount) in listed {
         kitchen.shelf.put(kitchen.bought(product, *amount));
     }
@@ -41,17 +41,23 @@ pub fn to_buy<'a>(
 }
 
 /// The shelf once all this is bought and the dishes are cooked.
-pub fn left_after(master: &Master, dishes: &[Dish], shelf: &Shelf, bought: &Basket<'_>) -> Shelf {
-    let (kitchen, mut stock) = (Kitchen { master, dishes, shelf: Shelf::default() }, shelf.clone());
+pub fn left_after(
+    household: &Household,
+    dishes: &[Dish],
+    shelf: &Shelf,
+    bought: &Basket<'_>,
+) -> Shelf {
+    let (kitchen, mut stock) =
+        (Kitchen { household, dishes, shelf: Shelf::default() }, shelf.clone());
     bought.iter().for_each(|(product, amount)| stock.put(kitchen.bought(product, *amount)));
     for dish in dishes {
-        kitchen.cook(dish, &Supply::of(master, &dish.needs, &stock), &mut stock);
+        kitchen.cook(dish, &Supply::of(household, &dish.needs, &stock), &mut stock);
     }
     stock
 }
 
 struct Kitchen<'a, 'b> {
-    master: &'a Master,
+    household: &'a Household,
     dishes: &'b [Dish],
     shelf: Shelf,
 }
@@ -61,13 +67,13 @@ impl<'a> Kitchen<'a, '_> {
     /// stock is not known, so nothing may depend on that being used early.
     fn bought(&self, product: &Product, amount: Exact) -> Entry {
         match self.dishes.len() > 1 && self.is_in_a_family(product) && !product.holds_no_stock {
-            true => Entry::fresh(self.master, product, amount),
+            true => Entry::fresh(self.household, product, amount),
             false => Entry::imagined(product.id, amount),
         }
     }
 
     fn is_in_a_family(&self, product: &Product) -> bool {
-        product.parent.is_some() || products::children(self.master, product.id).next().is_some()
+        product.parent.is_some() || products::children(self.household, product.id).next().is_some()
     }
 
     /// Buys the basket as a list shows it and cooks. If nothing was lacking, returns what is left
@@ -78,7 +84,7 @@ impl<'a> Kitchen<'a, '_> {
             basket.iter().map(|(it, amount)| self.bought(it, amount.shown())).collect();
         purchases.iter().for_each(|entry| stock.put(entry.clone()));
         for dish in self.dishes {
-            let mut supply = Supply::of(self.master, &dish.needs, &stock);
+            let mut supply = Supply::of(self.household, &dish.needs, &stock);
             if !supply.lacking.is_empty() {
                 for (product, lacking) in supply.lacking {
                     let diverted =
@@ -91,7 +97,7 @@ impl<'a> Kitchen<'a, '_> {
                     // An inactive product stays lacking, however much is bought.
                     works &= !product.is_current;
                 }
-                supply = Supply::of(self.master, &dish.needs, &stock);
+                supply = Supply::of(self.household, &dish.needs, &stock);
             }
             self.cook(dish, &supply, &mut stock);
             earlier.push(supply);
@@ -103,7 +109,7 @@ impl<'a> Kitchen<'a, '_> {
     fn cook(&self, dish: &Dish, supply: &Supply<'_>, stock: &mut Shelf) {
         supply.parts().for_each(|part| stock.reduce(part));
         if let Some((id, amount)) = dish.produces
-            && let Some(product) = self.master.products.by_id(id)
+            && let Some(product) = self.household.products.by_id(id)
         {
             stock.put(self.bought(product, amount));
         }
@@ -111,8 +117,8 @@ impl<'a> Kitchen<'a, '_> {
 
     /// How much more of a product the earlier dishes would take, were more of it bought.
     fn diverted(&self, product: &Product, earlier: &[Supply<'_>]) -> Exact {
-        let head = self.master.products.by_id(product.parent).unwrap_or(product);
-        let family = products::family(self.master, head);
+        let head = self.household.products.by_id(product.parent).unwrap_or(product);
+        let family = products::family(self.household, head);
         let member = |id| family.iter().find(|(member, _)| member.id == id);
         let Some(&(_, ratio)) = member(product.id) else { return Exact::ZERO };
         let turn = self.bought(product, Exact::ONE).use_order(product);
@@ -167,11 +173,11 @@ mod tests {
     }
 
     /// Dark chocolate keeps for 5 days.
-    fn master() -> Master {
-        let mut master = household();
-        let dark = Product { shelf_life_days: 5, ..product(&master, DARK) };
-        master.products.put(dark);
-        master
+    fn with_dark_chocolate() -> Household {
+        let mut household = household();
+        let dark = Product { shelf_life_days: 5, ..product(&household, DARK) };
+        household.products.put(dark);
+        household
     }
 
     #[test]
@@ -217,9 +223,9 @@ mod tests {
             ),
             ("any amount, twice", vec![], [any.clone(), any], vec![(EGGS, "10")]),
         ] {
-            let (master, dishes) =
-                (master(), needs.map(|it| Dish { needs: vec![it], produces: None }));
-            let basket = to_buy(&master, &dishes, &shelf(&stock), &Vec::new());
+            let (household, dishes) =
+                (with_dark_chocolate(), needs.map(|it| Dish { needs: vec![it], produces: None }));
+            let basket = to_buy(&household, &dishes, &shelf(&stock), &Vec::new());
             assert_eq!(
                 basket.iter().map(|(it, amount)| (it.id, *amount)).collect::<Vec<_>>(),
                 expected.into_iter().map(|(id, amount)| (id, exact(amount))).collect::<Vec<_>>(),
@@ -234,7 +240,10 @@ mod tests {
             Dish { needs: Vec::new(), produces: Some((SUGAR, exact("2"))) },
             Dish { needs: vec![need(SUGAR, "3")], produces: None },
         ];
-        assert_eq!(to_buy(&master(), &dishes, &Shelf::default(), &Vec::new())[0].1, Exact::ONE);
+        assert_eq!(
+            to_buy(&with_dark_chocolate(), &dishes, &Shelf::default(), &Vec::new())[0].1,
+            Exact::ONE
+        );
     }
 
     proptest! {
@@ -245,14 +254,14 @@ mod tests {
             plan in prop::collection::vec(prop::collection::vec((prop::sample::select(vec![EGGS, CHOCOLATE, DARK, CHIPS]), 1..40_u32, prop::bool::weighted(0.2)), 1..3), 1..6),
             dues in [1..9_i64, 1..9_i64],
         ) {
-            let (master, mut stock) = (master(), shelf(&[(EGGS, "3", 9), (DARK, "2", dues[0]), (CHIPS, "700", dues[1])]));
+            let (household, mut stock) = (with_dark_chocolate(), shelf(&[(EGGS, "3", 9), (DARK, "2", dues[0]), (CHIPS, "700", dues[1])]));
             let line = |&(product, thirds, is_unchecked)| Need { is_unchecked, ..need(product, &format!("{thirds}/3")) };
             let dishes: Vec<_> = plan.iter().map(|lines| Dish { needs: lines.iter().map(line).collect(), produces: None }).collect();
-            let basket: Basket<'_> = to_buy(&master, &dishes, &stock, &Vec::new()).into_iter().map(|(it, amount)| (it, amount.shown())).collect();
-            prop_assert!(to_buy(&master, &dishes, &stock, &basket).is_empty());
-            basket.into_iter().for_each(|(it, amount)| stock.put(Entry::fresh(&master, it, amount)));
+            let basket: Basket<'_> = to_buy(&household, &dishes, &stock, &Vec::new()).into_iter().map(|(it, amount)| (it, amount.shown())).collect();
+            prop_assert!(to_buy(&household, &dishes, &stock, &basket).is_empty());
+            basket.into_iter().for_each(|(it, amount)| stock.put(Entry::fresh(&household, it, amount)));
             for dish in &dishes {
-                let supply = Supply::of(&master, &dish.needs, &stock);
+                let supply = Supply::of(&household, &dish.needs, &stock);
                 prop_assert!(supply.lacking.is_empty());
                 supply.parts().for_each(|part| stock.reduce(part));
             }

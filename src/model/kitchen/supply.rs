@@ -6,8 +6,8 @@ use jiff::civil::Date;
 
 use super::Need;
 use crate::model::stock::{Entry, Measured, Shelf};
-use crate::model::{Family, Master, Product, products, quantity};
-use crate::values::{Exact, Order};
+use crate::model::{Family, Household, Product, products, quantity};
+use crate::values::Exact;
 
 pub struct Supply<'a> {
     /// What cooking would take for each product, from it and from its children.
@@ -28,10 +28,10 @@ struct Demand<'a> {
 }
 
 impl<'a> Supply<'a> {
-    pub fn of(master: &'a Master, needs: &[Need], shelf: &Shelf) -> Self {
-        let mut demands = demands(master, needs);
+    pub fn of(household: &'a Household, needs: &[Need], shelf: &Shelf) -> Self {
+        let mut demands = demands(household, needs);
         // A parent takes last, so that it leaves its children what they are needed for themselves.
-        demands.order_by(|demand| demand.family.len() > 1);
+        demands.sort_by_key(|demand| demand.family.len() > 1);
         let members: Vec<_> =
             demands.iter().flat_map(|demand| &demand.family).map(|(member, _)| member.id).collect();
         let mut rest = shelf.only(&members);
@@ -55,10 +55,10 @@ impl<'a> Supply<'a> {
         supply
     }
 
-    pub fn lacks(&self, master: &Master) -> Vec<Measured> {
+    pub fn lacks(&self, household: &Household) -> Vec<Measured> {
         self.lacking
             .iter()
-            .map(|(product, amount)| Measured::new(master, product.id, *amount))
+            .map(|(product, amount)| Measured::new(household, product.id, *amount))
             .collect()
     }
 
@@ -67,27 +67,27 @@ impl<'a> Supply<'a> {
     }
 
     /// The products of which it would take stock that is due by `day`.
-    pub fn due_by(&self, master: &'a Master, day: Date) -> Vec<&'a Product> {
+    pub fn due_by(&self, household: &'a Household, day: Date) -> Vec<&'a Product> {
         let is_due = |part: &&Entry| part.due.is_some_and(|due| due <= day);
         let mut due: Vec<_> = self.parts().filter(is_due).map(|part| part.product).collect();
         let mut seen = BTreeSet::new();
         due.retain(|product| seen.insert(*product));
-        due.into_iter().filter_map(|id| master.products.by_id(id)).collect()
+        due.into_iter().filter_map(|id| household.products.by_id(id)).collect()
     }
 }
 
-fn demands<'a>(master: &'a Master, needs: &[Need]) -> Vec<Demand<'a>> {
+fn demands<'a>(household: &'a Household, needs: &[Need]) -> Vec<Demand<'a>> {
     let mut demands: Vec<Demand<'_>> = Vec::new();
     for need in needs {
-        let Some(product) = master.products.by_id(need.product) else {
-            master.notes.warn(format!(
+        let Some(product) = household.products.by_id(need.product) else {
+            household.notes.warn(format!(
                 "An ingredient's product (#{}) no longer exists and was left out.",
                 need.product
             ));
             continue;
         };
         if demands.iter().all(|demand| demand.product.id != product.id) {
-            let mut family = products::family(master, product);
+            let mut family = products::family(household, product);
             // Grocy refuses to touch the stock of an inactive product.
             family.retain(|(member, _)| member.is_current);
             let [required, optional, token] = [Exact::ZERO; 3];
@@ -100,7 +100,7 @@ fn demands<'a>(master: &'a Master, needs: &[Need]) -> Vec<Demand<'a>> {
             (true, true) => {}
             (true, false) => {
                 let pack =
-                    quantity::path(master, product, product.purchase_unit, product.stock_unit);
+                    quantity::path(household, product, product.purchase_unit, product.stock_unit);
                 demand.token = pack.map_or(Exact::ONE, |pack| pack.ratio);
             }
             (false, true) => demand.optional += need.amount,
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn each_unit_of_stock_counts_once() {
-        let (master, stock) =
+        let (household, stock) =
             (household(), shelf(&[(EGGS, "3", 9), (DARK, "2", 9), (CHIPS, "100", 9)]));
         for (why, needs, lacking) in [
             ("a product named twice", vec![need(EGGS, "2"), need(EGGS, "2")], vec![(EGGS, "1")]),
@@ -151,7 +151,7 @@ mod tests {
                 vec![(FLOUR, "1000")],
             ),
         ] {
-            let found: Vec<_> = Supply::of(&master, &needs, &stock)
+            let found: Vec<_> = Supply::of(&household, &needs, &stock)
                 .lacking
                 .iter()
                 .map(|(it, amount)| (it.id, *amount))
@@ -169,12 +169,12 @@ mod tests {
 
         #[test]
         fn buying_what_is_lacking_makes_it_cookable(lines in prop::collection::vec((prop::sample::select(vec![EGGS, CHOCOLATE, DARK, CHIPS]), 1..40_u32), 1..6)) {
-            let (master, mut stock) = (household(), shelf(&[(EGGS, "3", 9), (DARK, "2", 9), (CHIPS, "100", 9)]));
+            let (household, mut stock) = (household(), shelf(&[(EGGS, "3", 9), (DARK, "2", 9), (CHIPS, "100", 9)]));
             let needs: Vec<Need> = lines.iter().map(|(product, thirds)| need(*product, &format!("{thirds}/3"))).collect();
-            for (product, amount) in Supply::of(&master, &needs, &stock).lacking {
+            for (product, amount) in Supply::of(&household, &needs, &stock).lacking {
                 stock.add(product, Kind::Purchase, Entry { amount, ..Entry::default() });
             }
-            prop_assert!(Supply::of(&master, &needs, &stock).lacking.is_empty());
+            prop_assert!(Supply::of(&household, &needs, &stock).lacking.is_empty());
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Need;
 use crate::model::prices::LastBought;
 use crate::model::stock::Shelf;
-use crate::model::{Master, products};
+use crate::model::{Household, products};
 use crate::values::Exact;
 
 #[derive(Default)]
@@ -16,16 +16,16 @@ pub struct Worth {
 }
 
 impl Worth {
-    pub fn of(master: &Master, needs: &[Need], shelf: &Shelf, last: &LastBought) -> Self {
+    pub fn of(household: &Household, needs: &[Need], shelf: &Shelf, last: &LastBought) -> Self {
         let mut worth = Self::default();
         for need in needs.iter().filter(|need| !need.any_amount) {
-            let Some(product) = master.products.by_id(need.product) else { continue };
-            let entries = shelf.in_family_order(&products::family(master, product));
+            let Some(product) = household.products.by_id(need.product) else { continue };
+            let entries = shelf.in_family_order(&products::family(household, product));
             // Grocy writes 0 where nobody gave a price.
             let price = entries
                 .into_iter()
                 .find_map(|(entry, ratio)| Some(entry.price?.unless_zero()? * ratio))
-                .or_else(|| last.price(master, product));
+                .or_else(|| last.price(household, product));
             worth.cost +=
                 need.amount * price.unwrap_or_default() * need.price_factor.unwrap_or(Exact::ONE);
             worth.calories += need.amount * product.calories.unwrap_or_default();

@@ -56,20 +56,6 @@ pub fn is_latin(name: &str) -> bool {
     name.is_ascii() || fold(name).chars().all(|it| it.is_ascii() || !it.is_alphabetic())
 }
 
-/// For each of its words, how that begins in the singular and the plural alike.
-pub(super) fn beginnings(name: &str) -> Vec<String> {
-    let beginning = |word: &phrase::Word| {
-        let shortest = word.forms().min_by_key(|form| form.len()).unwrap_or(&word.text);
-        let start: String =
-            shortest.chars().take(shortest.len().saturating_sub(2).max(3)).collect();
-        // The other name may have one letter for these two.
-        let pairs = ["ae", "oe", "ue", "ss"].iter().filter_map(|pair| start.find(pair));
-        start.get(..pairs.min().map_or(start.len(), |at| at + 1)).unwrap_or_default().to_owned()
-    };
-    let words = Phrase::new(name, Naming::Food).words;
-    words.iter().filter(|word| !word.is_number()).map(beginning).collect()
-}
-
 /// Whether two names differ at most in order, punctuation and number, or in what [`fold`] drops.
 pub fn same_words(one: &str, other: &str) -> bool {
     let [one, other] = [one, other].map(|name| Phrase::new(name, Naming::Food));

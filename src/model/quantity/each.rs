@@ -1,7 +1,7 @@
 //! `each`: how much one of a line's unit is, such as "125 g" for a cup or "18 pieces" for a carton.
 
 use super::{Quantity, Source, measure_in, path, refusals, source, trusted};
-use crate::model::{Dimension, Master, Product};
+use crate::model::{Dimension, Household, Product};
 use crate::problem::{Result, invalid};
 use crate::values::text::quoted;
 use crate::values::{Exact, number};
@@ -38,31 +38,32 @@ impl<'a> Each<'a> {
     /// A bare "12" counts stock units, or pieces where those are weighed or are the line's own unit.
     fn unit_for(
         self,
-        master: &Master,
+        household: &Household,
         product: &Product,
         of: Option<&str>,
     ) -> Result<Option<&'a str>> {
-        let of = of.map(|unit| source(master, product, unit)).transpose()?;
+        let of = of.map(|unit| source(household, product, unit)).transpose()?;
         let is_own = of.is_none_or(|unit| unit == Some(product.stock_unit.into()));
-        let counts_pieces = is_own || master.units.is_measure(product.stock_unit);
+        let counts_pieces = is_own || household.units.is_measure(product.stock_unit);
         Ok(self.unit.or(counts_pieces.then_some("piece")))
     }
 
     pub(super) fn measure(
         self,
-        master: &Master,
+        household: &Household,
         product: &Product,
         amount: Exact,
         of: Option<&str>,
     ) -> Result<Quantity> {
-        let (stock_unit, named) = (product.stock_unit, self.unit_for(master, product, of)?);
-        let outer =
-            of.map_or(Ok(counted_unit(master, product)), |unit| source(master, product, unit))?;
+        let (stock_unit, named) = (product.stock_unit, self.unit_for(household, product, of)?);
+        let outer = of.map_or(Ok(counted_unit(household, product)), |unit| {
+            source(household, product, unit)
+        })?;
         let inner =
-            named.map_or(Ok(Some(stock_unit.into())), |unit| source(master, product, unit))?;
-        self.require_possible(master, outer, inner)?;
-        if let Some(ratio) = inner.and_then(|unit| trusted(master, product, unit, stock_unit)) {
-            let name = named.map(str::to_owned).or(master.units.name_of(stock_unit));
+            named.map_or(Ok(Some(stock_unit.into())), |unit| source(household, product, unit))?;
+        self.require_possible(household, outer, inner)?;
+        if let Some(ratio) = inner.and_then(|unit| trusted(household, product, unit, stock_unit)) {
+            let name = named.map(str::to_owned).or(household.units.name_of(stock_unit));
             let asked = format!("{amount} × {} {}", self.size, name.unwrap_or_default());
             let unit = if let Some(Source::Stored(unit)) = outer { Some(unit) } else { None };
             let quantity = Quantity::new(product, amount, self.size * ratio, Some(asked))?;
@@ -72,24 +73,24 @@ impl<'a> Each<'a> {
         match (outer, inner) {
             // The line's own unit says how much it is, and `each` only what that holds.
             (Some(Source::Stored(unit)), _)
-                if path(master, product, unit, stock_unit).is_some() =>
+                if path(household, product, unit, stock_unit).is_some() =>
             {
-                measure_in(master, product, amount, unit)
+                measure_in(household, product, amount, unit)
             }
-            (_, Some(_)) => Err(refusals::unconverted(master, product, named)),
-            (_, None) => Err(refusals::unknown_unit(master, product, named)),
+            (_, Some(_)) => Err(refusals::unconverted(household, product, named)),
+            (_, None) => Err(refusals::unknown_unit(household, product, named)),
         }
     }
 
     /// Cups and spoons vary, but "500 g, each 500 g" would book a quarter of a tonne.
     fn require_possible(
         self,
-        master: &Master,
+        household: &Household,
         outer: Option<Source>,
         inner: Option<Source>,
     ) -> Result<()> {
         let [outer, inner] = [outer, inner]
-            .map(|unit| unit?.measure(master).filter(|it| it.dimension != Dimension::Count));
+            .map(|unit| unit?.measure(household).filter(|it| it.dimension != Dimension::Count));
         let Some((outer, real)) = outer
             .zip(inner)
             .and_then(|(outer, inner)| Some((outer, outer.ratio_to(inner)?.elsewhere)))
@@ -108,19 +109,24 @@ impl<'a> Each<'a> {
     /// What this says that the product's conversions do not. `of` is the line's unit.
     pub fn lesson(
         self,
-        master: &Master,
+        household: &Household,
         product: &Product,
         of: Option<&'a str>,
     ) -> Option<Lesson<'a>> {
         let in_stock_units = |unit: Option<&str>| match unit {
             Some(unit) => Some(
-                path(master, product, source(master, product, unit).ok()??, product.stock_unit)?
-                    .ratio,
+                path(
+                    household,
+                    product,
+                    source(household, product, unit).ok()??,
+                    product.stock_unit,
+                )?
+                .ratio,
             ),
             None => Some(Exact::ONE),
         };
-        let named = self.unit_for(master, product, of).ok()?;
-        of.map(drop).or(counted_unit(master, product).map(drop))?;
+        let named = self.unit_for(household, product, of).ok()?;
+        of.map(drop).or(counted_unit(household, product).map(drop))?;
         match (in_stock_units(of), in_stock_units(named)) {
             (None, Some(inner)) => Some(Lesson::StockUnitsInOne(of?, self.size * inner)),
             (Some(outer), None) => Some(Lesson::InOneStockUnit(named?, self.size / outer)),
@@ -130,8 +136,8 @@ impl<'a> Each<'a> {
 }
 
 /// What a line with no unit counts: stock units, unless those are weighed or poured.
-fn counted_unit(master: &Master, product: &Product) -> Option<Source> {
-    (!master.units.is_measure(product.stock_unit)).then_some(product.stock_unit.into())
+fn counted_unit(household: &Household, product: &Product) -> Option<Source> {
+    (!household.units.is_measure(product.stock_unit)).then_some(product.stock_unit.into())
 }
 
 #[cfg(test)]
@@ -158,9 +164,10 @@ mod tests {
             (FLOUR, Some("bag"), "a lot", Err(Code::InvalidArgument)),
             (FLOUR, Some("bag"), "0 g", Err(Code::InvalidArgument)),
         ] {
-            let master = household();
-            let two = Each::read(each)
-                .and_then(|each| each.measure(&master, &product(&master, id), exact("2"), unit));
+            let household = household();
+            let two = Each::read(each).and_then(|each| {
+                each.measure(&household, &product(&household, id), exact("2"), unit)
+            });
             let two = two.map(|it| it.in_stock_units()).map_err(|it| it.code);
             assert_eq!(two, two_are.map(exact), "{unit:?} of {each}");
         }

@@ -11,7 +11,7 @@ pub use refusals::no_conversion;
 pub use usual::{measure_or_one, usual_opening, usual_use};
 
 use super::conversions::{Path, Source};
-use super::{Known, Master, Picked, Product, Unit, names};
+use super::{Household, Known, Picked, Product, Unit, names};
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
 
@@ -76,27 +76,27 @@ impl Quantity {
     }
 
     /// The unit to store beside it: the one it was given in, if Grocy's pages convert that alike.
-    pub fn display_unit(&self, master: &Master, product: &Product) -> Id<Unit> {
+    pub fn display_unit(&self, household: &Household, product: &Product) -> Id<Unit> {
         let is_understood = |unit: &Id<Unit>| {
             *unit != product.stock_unit
-                && master.conversions.about(product.id).grocy_agrees(product, *unit, self.ratio)
+                && household.conversions.grocy_agrees(product, *unit, self.ratio)
         };
         self.unit.filter(is_understood).unwrap_or(product.stock_unit)
     }
 }
 
 pub fn measure(
-    master: &Master,
+    household: &Household,
     picked: &Picked<'_>,
     amount: Exact,
     unit: Option<&str>,
     purpose: Purpose,
 ) -> Result<Quantity> {
-    measure_as_said(master, picked, amount, Said { unit, ..Said::default() }, purpose)
+    measure_as_said(household, picked, amount, Said { unit, ..Said::default() }, purpose)
 }
 
 pub fn measure_as_said(
-    master: &Master,
+    household: &Household,
     picked: &Picked<'_>,
     amount: Exact,
     said: Said<'_>,
@@ -104,31 +104,33 @@ pub fn measure_as_said(
 ) -> Result<Quantity> {
     let (product, unit) = (picked.product, said.unit.map(str::trim));
     match (unit, said.each) {
-        (Some(typed), None) if is_share(master, typed) => share(product, amount, said.stock),
-        (Some(typed), Some(_)) if is_figurative(master, typed) => {
+        (Some(typed), None) if is_share(household, typed) => share(product, amount, said.stock),
+        (Some(typed), Some(_)) if is_figurative(household, typed) => {
             Err(invalid(format!("each does not go with the unit {typed}. Leave one of them out.")))
         }
-        (_, Some(each)) => Each::read(each)?.measure(master, product, amount, unit),
-        (Some(typed), _) if typed.eq_ignore_ascii_case("barcode") => packs(master, picked, amount),
-        (Some(typed), _)
-            if purpose == Purpose::Buying && stands_for_singles(master, product, typed) =>
-        {
-            Err(bare::ask_about_pieces(master, product))
+        (_, Some(each)) => Each::read(each)?.measure(household, product, amount, unit),
+        (Some(typed), _) if typed.eq_ignore_ascii_case("barcode") => {
+            packs(household, picked, amount)
         }
-        (Some(typed), _) => match source(master, product, typed)? {
-            Some(Source::Stored(unit)) => measure_in(master, product, amount, unit),
+        (Some(typed), _)
+            if purpose == Purpose::Buying && stands_for_singles(household, product, typed) =>
+        {
+            Err(bare::ask_about_pieces(household, product))
+        }
+        (Some(typed), _) => match source(household, product, typed)? {
+            Some(Source::Stored(unit)) => measure_in(household, product, amount, unit),
             Some(built_in) => {
-                let ratio = trusted(master, product, built_in, product.stock_unit)
-                    .ok_or_else(|| refusals::unconverted(master, product, typed))?;
+                let ratio = trusted(household, product, built_in, product.stock_unit)
+                    .ok_or_else(|| refusals::unconverted(household, product, typed))?;
                 Quantity::new(product, amount, ratio, Some(format!("{amount} {typed}")))
             }
-            None => Err(refusals::unknown_unit(master, product, typed)),
+            None => Err(refusals::unknown_unit(household, product, typed)),
         },
         (None, _) if purpose == Purpose::Buying && bare::counts_labels(picked, amount) => {
-            packs(master, picked, amount)
+            packs(household, picked, amount)
         }
         (None, _) => {
-            bare::check(master, picked, amount, said.stock, purpose)?;
+            bare::check(household, picked, amount, said.stock, purpose)?;
             Quantity::new(product, amount, Exact::ONE, None)
         }
     }
@@ -136,46 +138,46 @@ pub fn measure_as_said(
 
 /// For a line that has another problem, so that one about its unit comes in the same answer.
 pub fn check_unit(
-    master: &Master,
+    household: &Household,
     picked: &Picked<'_>,
     unit: Option<&str>,
     each: Option<&str>,
 ) -> Result<()> {
     let said = Said { unit, each, stock: Some(Exact::whole(100)) };
     match unit.or(each) {
-        Some(_) => measure_as_said(master, picked, Exact::ONE, said, Purpose::Other).map(drop),
+        Some(_) => measure_as_said(household, picked, Exact::ONE, said, Purpose::Other).map(drop),
         None => Ok(()),
     }
 }
 
 /// The household's unit of that name, or else a built-in one.
-fn source(master: &Master, product: &Product, typed: &str) -> Result<Option<Source>> {
-    if stands_for_singles(master, product, typed) {
+fn source(household: &Household, product: &Product, typed: &str) -> Result<Option<Source>> {
+    if stands_for_singles(household, product, typed) {
         return Ok(Some(product.stock_unit.into()));
     }
-    let works = |unit: &Unit| path(master, product, unit.id, product.stock_unit).is_some();
-    let stored = master.units.look_up_among(typed, works)?.map(|unit| unit.id.into());
+    let works = |unit: &Unit| path(household, product, unit.id, product.stock_unit).is_some();
+    let stored = household.units.look_up_among(typed, works)?.map(|unit| unit.id.into());
     Ok(stored.or_else(|| Known::named(typed)?.measure().map(Source::BuiltIn)))
 }
 
 /// Pots from a six-pack are its pieces. A piece of a loaf or from a jar is something else.
-fn stands_for_singles(master: &Master, product: &Product, typed: &str) -> bool {
-    let size = |unit: Id<Unit>| Some(path(master, product, unit, product.stock_unit)?.ratio);
-    let stock_unit = master.units.by_id(product.stock_unit).and_then(|unit| unit.known);
+fn stands_for_singles(household: &Household, product: &Product, typed: &str) -> bool {
+    let size = |unit: Id<Unit>| Some(path(household, product, unit, product.stock_unit)?.ratio);
+    let stock_unit = household.units.by_id(product.stock_unit).and_then(|unit| unit.known);
     Known::named(typed) == Some(Known::PIECE)
         && stock_unit.is_some_and(Known::is_single)
-        && master.units.known_as(Known::PIECE).and_then(|piece| size(piece.id)).is_none()
+        && household.units.known_as(Known::PIECE).and_then(|piece| size(piece.id)).is_none()
         && size(product.purchase_unit) > Some(Exact::ONE)
 }
 
-pub fn is_share(master: &Master, unit: &str) -> bool {
+pub fn is_share(household: &Household, unit: &str) -> bool {
     ["%", "percent", "prozent", "pourcent", "procent"].contains(&names::fold(unit).as_str())
-        && master.units.namesakes(unit).is_empty()
+        && household.units.namesakes(unit).is_empty()
 }
 
 /// "%" and "barcode" stand for an amount, and are never stored as units.
-pub fn is_figurative(master: &Master, unit: &str) -> bool {
-    is_share(master, unit) || unit.trim().eq_ignore_ascii_case("barcode")
+pub fn is_figurative(household: &Household, unit: &str) -> bool {
+    is_share(household, unit) || unit.trim().eq_ignore_ascii_case("barcode")
 }
 
 fn share(product: &Product, percent: Exact, stock: Option<Exact>) -> Result<Quantity> {
@@ -189,46 +191,51 @@ fn share(product: &Product, percent: Exact, stock: Option<Exact>) -> Result<Quan
     Quantity::new(product, stock * percent * Exact::one_in(100), Exact::ONE, asked)
 }
 
-fn packs(master: &Master, picked: &Picked<'_>, amount: Exact) -> Result<Quantity> {
+fn packs(household: &Household, picked: &Picked<'_>, amount: Exact) -> Result<Quantity> {
     let (size, unit) = picked.pack().ok_or_else(|| {
         invalid("unit \"barcode\" needs the product given by a barcode that has a pack size. Name a unit instead.")
     })?;
     let (product, asked) =
-        (picked.product, format!("{amount} × {}", master.units.spell(size, unit)));
-    let ratio = size * ratio(master, product, unit, product.stock_unit)?;
+        (picked.product, format!("{amount} × {}", household.units.spell(size, unit)));
+    let ratio = size * ratio(household, product, unit, product.stock_unit)?;
     Quantity::new(product, amount, ratio, Some(asked))
 }
 
 pub fn measure_in(
-    master: &Master,
+    household: &Household,
     product: &Product,
     amount: Exact,
     unit: Id<Unit>,
 ) -> Result<Quantity> {
-    let ratio = ratio(master, product, unit, product.stock_unit)?;
-    let asked = (unit != product.stock_unit).then(|| master.units.spell(amount, unit));
+    let ratio = ratio(household, product, unit, product.stock_unit)?;
+    let asked = (unit != product.stock_unit).then(|| household.units.spell(amount, unit));
     Ok(Quantity { unit: Some(unit), ..Quantity::new(product, amount, ratio, asked)? })
 }
 
 /// The pack that its barcode names, or else one purchase unit.
-pub fn one_pack(master: &Master, picked: &Picked<'_>) -> Result<Quantity> {
+pub fn one_pack(household: &Household, picked: &Picked<'_>) -> Result<Quantity> {
     match picked.pack() {
-        Some(_) => packs(master, picked, Exact::ONE),
-        None => measure_in(master, picked.product, Exact::ONE, picked.product.purchase_unit),
+        Some(_) => packs(household, picked, Exact::ONE),
+        None => measure_in(household, picked.product, Exact::ONE, picked.product.purchase_unit),
     }
 }
 
 /// Warns of a 1:1 factor, and refuses one that cannot be true.
-pub fn ratio(master: &Master, product: &Product, from: Id<Unit>, to: Id<Unit>) -> Result<Exact> {
-    trusted(master, product, from.into(), to)
-        .ok_or_else(|| no_conversion(master, product, from, to))
+pub fn ratio(
+    household: &Household,
+    product: &Product,
+    from: Id<Unit>,
+    to: Id<Unit>,
+) -> Result<Exact> {
+    trusted(household, product, from.into(), to)
+        .ok_or_else(|| no_conversion(household, product, from, to))
 }
 
-fn trusted(master: &Master, product: &Product, from: Source, to: Id<Unit>) -> Option<Exact> {
-    let path = path(master, product, from, to)?;
+fn trusted(household: &Household, product: &Product, from: Source, to: Id<Unit>) -> Option<Exact> {
+    let path = path(household, product, from, to)?;
     if let Some((one, other)) = path.doubtful {
-        let [one, other] = [one, other].map(|unit| master.units.spell(Exact::ONE, unit));
-        master.notes.warn(format!(
+        let [one, other] = [one, other].map(|unit| household.units.spell(Exact::ONE, unit));
+        household.notes.warn(format!(
             "{}: Grocy says {one} = {other}, which may be its placeholder. Check that.",
             product.name
         ));
@@ -236,32 +243,32 @@ fn trusted(master: &Master, product: &Product, from: Source, to: Id<Unit>) -> Op
     Some(path.ratio)
 }
 
-/// Looks at the conversions only where the units themselves do not settle it.
+/// Metric multiples are exact, whatever the conversions say.
 pub fn path(
-    master: &Master,
+    household: &Household,
     product: &Product,
     from: impl Into<Source>,
     to: Id<Unit>,
 ) -> Option<Path> {
     let from = from.into();
     let fixed = match from {
-        Source::Stored(from) => master.units.fixed_ratio(from, to),
+        Source::Stored(from) => household.units.fixed_ratio(from, to),
         Source::BuiltIn(_) => None,
     };
     match fixed {
         Some(ratio) => Some(Path { ratio, doubtful: None }),
-        None => master.conversions.about(product.id).path(master, Some(product.id), from, to),
+        None => household.conversions.path(household, Some(product.id), from, to),
     }
 }
 
 /// An amount of stock in the unit wanted. Without a real conversion, only the stock unit tells the truth.
 pub fn expressed(
-    master: &Master,
+    household: &Household,
     product: &Product,
     stock: Exact,
     unit: Id<Unit>,
 ) -> (Exact, Id<Unit>) {
-    let path = path(master, product, product.stock_unit, unit);
+    let path = path(household, product, product.stock_unit, unit);
     path.map_or((stock, product.stock_unit), |path| (stock * path.ratio, unit))
 }
 
@@ -278,9 +285,9 @@ mod tests {
         reference: &str,
         purpose: Purpose,
     ) -> std::result::Result<Exact, Code> {
-        let master = household();
-        let picked = products::find(&master, reference).unwrap();
-        measure(&master, &picked, exact(amount), unit, purpose)
+        let household = household();
+        let picked = products::find(&household, reference).unwrap();
+        measure(&household, &picked, exact(amount), unit, purpose)
             .map(|it| it.in_stock_units())
             .map_err(|it| it.code)
     }
@@ -320,9 +327,9 @@ mod tests {
     fn the_currency_decides_the_size_of_a_cup() {
         for (currency, litres) in [("USD", "0.2365882365"), ("EUR", "0.25")] {
             let features = Features { currency: Some(currency.into()), ..Features::default() };
-            let master = Master { features: features.into(), ..household() };
-            let oil = products::find(&master, "Olive oil").unwrap();
-            let cup = measure(&master, &oil, Exact::ONE, Some("cup"), Purpose::Other).unwrap();
+            let household = Household { features: features, ..household() };
+            let oil = products::find(&household, "Olive oil").unwrap();
+            let cup = measure(&household, &oil, Exact::ONE, Some("cup"), Purpose::Other).unwrap();
             assert_eq!(cup.in_stock_units(), exact(litres));
         }
     }
@@ -342,20 +349,22 @@ mod tests {
 
     #[test]
     fn no_amount_is_one_but_never_one_gram() {
-        let master = household();
+        let household = household();
         for (id, expected) in [(EGGS, Some("1")), (FLOUR, Some("1000")), (CHIPS, None)] {
-            let one = measure_or_one(&master, &(&product(&master, id)).into(), None, None);
+            let one = measure_or_one(&household, &(&product(&household, id)).into(), None, None);
             assert_eq!(one.ok().map(|it| it.in_stock_units()), expected.map(exact));
         }
     }
 
     #[test]
     fn a_unit_is_kept_for_display_only_if_grocy_converts_it() {
-        let master = household();
+        let household = household();
         for (id, unit, shown_in) in [(EGGS, PACK, PACK), (FLOUR, KILOGRAM, GRAM)] {
-            let it = product(&master, id);
+            let it = product(&household, id);
             assert_eq!(
-                measure_in(&master, &it, Exact::ONE, unit).unwrap().display_unit(&master, &it),
+                measure_in(&household, &it, Exact::ONE, unit)
+                    .unwrap()
+                    .display_unit(&household, &it),
                 shown_in
             );
         }

@@ -1,7 +1,7 @@
 //! The amounts that Grocy's pages offer, for a line that gives none.
 
 use super::{Purpose, Quantity, measure, measure_in, one_pack};
-use crate::model::{Master, Picked, Product};
+use crate::model::{Household, Picked, Product};
 use crate::problem::Result;
 use crate::values::Exact;
 
@@ -14,17 +14,17 @@ fn quick(product: &Product, amount: Exact, there: Exact) -> Result<Quantity> {
 }
 
 /// `None` if all is as Grocy comes, since one stock unit would be a guess.
-pub fn usual_use(master: &Master, product: &Product, there: Exact) -> Result<Option<Usual>> {
+pub fn usual_use(household: &Household, product: &Product, there: Exact) -> Result<Option<Usual>> {
     if let Some(amount) = product.quick_consume {
         return Ok(Some((quick(product, amount, there)?, "amount: the quick consume amount")));
     }
     let unit = product.consume_unit.unwrap_or(product.stock_unit);
-    let amount = Some(*master.settings.consume_amount).filter(|it| *it > Exact::ZERO);
+    let amount = Some(household.settings.consume_amount).filter(|it| *it > Exact::ZERO);
     let Some(amount) = amount.filter(|it| (*it, unit) != (Exact::ONE, product.stock_unit)) else {
         return Ok(None);
     };
     Ok(Some((
-        measure_in(master, product, amount, unit)?,
+        measure_in(household, product, amount, unit)?,
         "amount: the default, in the consume unit",
     )))
 }
@@ -39,19 +39,19 @@ pub fn usual_opening(picked: &Picked<'_>, closed: Exact) -> Result<Option<Usual>
 
 /// For a call that may leave the amount out. Nobody means one gram: then one is a pack of it.
 pub fn measure_or_one(
-    master: &Master,
+    household: &Household,
     picked: &Picked<'_>,
     amount: Option<Exact>,
     unit: Option<&str>,
 ) -> Result<Quantity> {
-    let (product, units) = (picked.product, &master.units);
+    let (product, units) = (picked.product, &household.units);
     if amount.is_some() || unit.is_some() || !units.is_measure(product.stock_unit) {
-        return measure(master, picked, amount.unwrap_or(Exact::ONE), unit, Purpose::Other);
+        return measure(household, picked, amount.unwrap_or(Exact::ONE), unit, Purpose::Other);
     }
     if picked.pack().is_none() && units.is_tiny(product.purchase_unit) {
         let message =
             format!("{} has no pack size. Say how much, with amount and unit.", product.name);
         return Err(units.ask_which(&[product.stock_unit], message));
     }
-    one_pack(master, picked)
+    one_pack(household, picked)
 }

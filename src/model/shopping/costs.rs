@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::Item;
 use crate::model::kinds::Store;
 use crate::model::prices::{LastBought, PriceUnit, money};
-use crate::model::{Master, quantity};
-use crate::values::{Exact, Id, Order, text};
+use crate::model::{Household, quantity};
+use crate::values::{Exact, Id, text};
 
 /// Of the items with no cost, an answer names so many.
 const MOST_NAMED: usize = 12;
@@ -25,23 +25,23 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of(master: &Master, item: &Item, last: &LastBought) -> Self {
-        let Some(product) = master.products.by_id(item.product) else { return Self::default() };
+    pub fn of(household: &Household, item: &Item, last: &LastBought) -> Self {
+        let Some(product) = household.products.by_id(item.product) else { return Self::default() };
         let is_open =
-            |store: &Id<Store>| master.stores.by_id(*store).is_some_and(|it| it.is_current);
+            |store: &Id<Store>| household.stores.by_id(*store).is_some_and(|it| it.is_current);
         let store_id = product.store.filter(is_open).or(last.store(product.id).filter(is_open));
         let priced =
-            last.price(master, product).map(|price| (price, PriceUnit::of(master, product)));
-        let amount = || match item.whole(master) {
+            last.price(household, product).map(|price| (price, PriceUnit::of(household, product)));
+        let amount = || match item.whole(household) {
             Some((amount, unit)) => {
-                amount / quantity::expressed(master, product, Exact::ONE, unit).0
+                amount / quantity::expressed(household, product, Exact::ONE, unit).0
             }
             None => item.amount,
         };
         let open = priced.as_ref().filter(|_| !item.is_done && item.amount > Exact::ZERO);
         Self {
             store_id,
-            store: master.stores.name_of(store_id),
+            store: household.stores.name_of(store_id),
             last_price: priced.as_ref().map(|(price, unit)| unit.figure(*price)),
             cost: open.map(|(price, _)| money(*price * amount())),
             price_unit: priced.and_then(|(_, unit)| unit.name),
@@ -65,12 +65,15 @@ struct StoreTotal {
 }
 
 impl Bill {
-    pub fn of<'a>(master: &Master, items: impl Iterator<Item = &'a (&'a Item, Cost)>) -> Self {
+    pub fn of<'a>(
+        household: &Household,
+        items: impl Iterator<Item = &'a (&'a Item, Cost)>,
+    ) -> Self {
         let (mut stores, mut unpriced) = (BTreeMap::<Option<&str>, Exact>::new(), Vec::new());
         for (item, cost) in items.filter(|(item, _)| !item.is_done) {
             match cost.cost {
                 Some(figure) => *stores.entry(cost.store.as_deref()).or_default() += figure,
-                None => unpriced.push(text::clipped(&item.name(master), 40)),
+                None => unpriced.push(text::clipped(&item.name(household), 40)),
             }
         }
         let estimated_total = stores.values().copied().reduce(|sum, cost| sum + cost);
@@ -83,7 +86,7 @@ impl Bill {
             cost,
         };
         let mut by_store: Vec<_> = stores.into_iter().map(total).collect();
-        by_store.order_by(|it| -it.cost);
+        by_store.sort_by_key(|it| -it.cost);
         by_store.truncate(if by_store.len() > 1 { MOST_NAMED } else { 0 });
         Self { estimated_total, not_in_total: unpriced, more_not_in_total, by_store }
     }

@@ -4,30 +4,33 @@ use serde::Serialize;
 
 use super::{Item, ShownItem};
 use crate::model::kinds::List;
-use crate::model::{Label, Master, Named, Picked, Product, Table, names, products};
+use crate::model::{Household, Label, Named, Picked, Table, names, products};
 use crate::problem::{Code, Result};
-use crate::values::{Id, Order};
+use crate::values::Id;
 
 /// The list named, or else the usual one, or else the first.
-pub fn list<'a>(master: &'a Master, reference: Option<&str>) -> Result<&'a Label<List>> {
+pub fn list<'a>(household: &'a Household, reference: Option<&str>) -> Result<&'a Label<List>> {
     if let Some(reference) = reference {
-        return master.lists.find(reference);
+        return household.lists.find(reference);
     }
-    master.lists.by_id(master.default_list).or(master.lists.first()).ok_or_else(|| {
+    household.lists.by_id(household.default_list).or(household.lists.first()).ok_or_else(|| {
         Code::NotFound
             .because("Grocy has no shopping list. Make one with record_create (shopping_lists).")
     })
 }
 
 /// As [`list`], for a change that is too large to fall to whichever list comes first.
-pub fn certain_list<'a>(master: &'a Master, reference: Option<&str>) -> Result<&'a Label<List>> {
-    let lists = &master.lists;
-    if reference.is_none() && lists.len() > 1 && lists.by_id(master.default_list).is_none() {
+pub fn certain_list<'a>(
+    household: &'a Household,
+    reference: Option<&str>,
+) -> Result<&'a Label<List>> {
+    let lists = &household.lists;
+    if reference.is_none() && lists.len() > 1 && lists.by_id(household.default_list).is_none() {
         return Err(Code::AmbiguousName
             .because("There are several shopping lists. Say which with list.")
             .with("candidates", lists.iter().map(Named::brief).collect::<Vec<_>>()));
     }
-    list(master, reference)
+    list(household, reference)
 }
 
 /// The lists that a call concerns: the one that it names, or else all.
@@ -45,35 +48,55 @@ pub struct OtherList {
 }
 
 impl Lists {
+    pub fn new(household: &Household, named: Option<&str>, mut items: Vec<Item>) -> Result<Self> {
+        let chosen = list(household, named)?.id;
+        items.retain(|item| named.is_none() || item.list == chosen);
+        items.sort_by_key(|item| item.id);
+        items.dedup_by_key(|item| item.id);
+        Ok(Self { chosen, is_named: named.is_some(), items })
+    }
+
     pub fn on(&self, list: Id<List>) -> impl Iterator<Item = &Item> {
         self.items.iter().filter(move |item| item.list == list)
     }
 
-    /// Whether an open item on the chosen list has that id or text, or is that product.
-    pub fn has_open(&self, reference: &str, product: Option<Id<Product>>) -> bool {
-        let is_it = |item: &Item| match (names::explicit_id(reference), item.product) {
-            (Some(id), _) => item.id == id,
-            (None, Some(_)) => item.product == product,
-            (None, None) => names::fold(item.text_parts().0) == names::fold(reference),
+    /// Whether more ticked items, or more products, could not change what [`Lists::find`] gives.
+    /// `with_ticked` says that the ticked items of that name or id are loaded.
+    pub fn is_certain(
+        &self,
+        household: &Household,
+        reference: &str,
+        marking: Option<bool>,
+        with_ticked: bool,
+    ) -> bool {
+        let Ok(item) = self.search(household, reference, marking, Search::Trial) else {
+            return false;
         };
-        self.on(self.chosen).any(|item| !item.is_done && is_it(item))
+        let is_exact = names::any_id(reference) == Some(item.id)
+            || names::fold(&item.name(household)) == names::fold(reference);
+        let is_open = !item.is_done && marking != Some(false);
+        if with_ticked {
+            is_open || is_exact
+        } else {
+            is_open && is_exact && item.list == self.chosen
+        }
     }
 
     /// The chosen one first.
-    pub fn in_order<'a>(&self, master: &'a Master) -> Vec<&'a Label<List>> {
-        let mut lists: Vec<_> = master.lists.iter().collect();
-        lists.order_by(|list| list.id != self.chosen);
+    pub fn in_order<'a>(&self, household: &'a Household) -> Vec<&'a Label<List>> {
+        let mut lists: Vec<_> = household.lists.iter().collect();
+        lists.sort_by_key(|list| list.id != self.chosen);
         lists
     }
 
     /// Those that have open items.
-    pub fn others(&self, master: &Master) -> Vec<OtherList> {
+    pub fn others(&self, household: &Household) -> Vec<OtherList> {
         let other = |list: &Label<List>| {
             let open = self.on(list.id).filter(|item| !item.is_done).count();
             (open > 0 && list.id != self.chosen)
                 .then(|| OtherList { name: list.name.clone(), open })
         };
-        master.lists.iter().filter_map(other).collect()
+        household.lists.iter().filter_map(other).collect()
     }
 
     /// The list to name in an answer about these items: the chosen one, unless none is on it.
@@ -84,27 +107,42 @@ impl Lists {
 
     /// By its own id, its text, or any reference to its product. `marking` is the done mark that
     /// it is to get: items that lack it are tried first. Of two alike, the chosen list's is meant.
-    pub fn find(&self, master: &Master, reference: &str, marking: Option<bool>) -> Result<&Item> {
+    pub fn find(
+        &self,
+        household: &Household,
+        reference: &str,
+        marking: Option<bool>,
+    ) -> Result<&Item> {
+        self.search(household, reference, marking, Search::Final)
+    }
+
+    fn search(
+        &self,
+        household: &Household,
+        reference: &str,
+        marking: Option<bool>,
+        search: Search,
+    ) -> Result<&Item> {
         let is_done = marking == Some(false);
         let near: Vec<&Item> = self.on(self.chosen).collect();
         let all: Vec<&Item> =
-            self.items.iter().filter(|it| master.lists.by_id(it.list).is_some()).collect();
+            self.items.iter().filter(|it| household.lists.by_id(it.list).is_some()).collect();
         let is_named_so = |item: &&Item| {
-            names::fold(&item.name(master)) == names::fold(reference)
+            names::fold(&item.name(household)) == names::fold(reference)
                 && (marking.is_none() || item.is_done == is_done)
         };
         if near.len() == all.len() || near.iter().any(is_named_so) {
-            return find_among(master, &near, reference, is_done);
+            return find_among(household, &near, reference, is_done, search);
         }
-        find_among(master, &all, reference, is_done).or_else(|problem| {
+        find_among(household, &all, reference, is_done, search).or_else(|problem| {
             let on_chosen = (problem.code == Code::AmbiguousName)
-                .then(|| find_among(master, &near, reference, is_done).ok())
+                .then(|| find_among(household, &near, reference, is_done, search).ok())
                 .flatten();
             let with_its_list = |id| -> Option<ShownItem> {
                 Some(
                     all.iter()
                         .find(|it| it.id == Id::stored(id))?
-                        .shown_beside(master, self.chosen),
+                        .shown_beside(household, self.chosen),
                 )
             };
             on_chosen
@@ -114,15 +152,25 @@ impl Lists {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Search {
+    /// While loading: it notes no match, and goes by the items' names alone.
+    Trial,
+    Final,
+}
+
 fn find_among<'a>(
-    master: &Master,
+    household: &Household,
     items: &[&'a Item],
     reference: &str,
     is_done: bool,
+    search: Search,
 ) -> Result<&'a Item> {
     let labels_with = |is_done: bool| {
-        let label = |item: &&Item| Label::new(item.id, item.name(master), item.is_done == is_done);
-        Table::new("shopping item", items.iter().map(label)).noting(&master.notes)
+        let label =
+            |item: &&Item| Label::new(item.id, item.name(household), item.is_done == is_done);
+        let table = Table::new("shopping item", items.iter().map(label));
+        if search == Search::Final { table.noting(&household.notes) } else { table }
     };
     let (labels, others) = (labels_with(is_done), labels_with(!is_done));
     // A loose name finds only what a table holds as current.
@@ -132,11 +180,11 @@ fn find_among<'a>(
     });
     let id = match found {
         // Bare digits name an item here, so only longer codes can be a product's.
-        Err(problem) if problem.code == Code::NoMatch => {
+        Err(problem) if problem.code == Code::NoMatch && search == Search::Final => {
             let is_meant = |it: &Picked<'_>| {
                 it.barcode.is_some() || names::bare_id::<Item>(reference).is_none()
             };
-            let Some(picked) = products::peek(master, reference).filter(is_meant) else {
+            let Some(picked) = products::peek(household, reference).filter(is_meant) else {
                 return Err(problem);
             };
             labels.by_id_or_name(&picked.product.name)?.ok_or(problem)?.id
@@ -155,8 +203,7 @@ mod tests {
     #[test]
     fn an_item_is_found_on_whichever_list_has_it() {
         let list = |id| Label::new(Id::stored(id), format!("List {id}"), true);
-        let master =
-            Master { lists: Table::new("list", [1, 2, 3].map(list)).into(), ..household() };
+        let household = Household { lists: Table::new("list", [1, 2, 3].map(list)), ..household() };
         let rows = [
             (1, "Tape"),
             (2, "Tape"),
@@ -187,7 +234,7 @@ mod tests {
             ("nails", None, Err(Code::AmbiguousName)),
             ("saw", None, Err(Code::NoMatch)),
         ] {
-            let found = lists.find(&master, reference, marking).map(|it| it.id);
+            let found = lists.find(&household, reference, marking).map(|it| it.id);
             assert_eq!(found.map_err(|it| it.code), expected.map(Id::stored), "{reference}");
         }
     }

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::kinds::List;
 use super::quantity::Quantity;
-use super::{Demand, Dimension, Gather, Label, Master, Product, Table, Unit, names, quantity};
-use crate::values::{Exact, Id, Order, text};
+use super::{Dimension, Household, Label, Product, Table, Unit, names, quantity};
+use crate::values::{Exact, Id, text};
 pub use costs::{Bill, Cost};
 pub use lists::{Lists, OtherList, certain_list, list};
 pub use ticks::Ticks;
@@ -26,14 +26,6 @@ pub struct Item {
     /// An item without a product has its name as the first line.
     pub note: Option<String>,
     pub is_done: bool,
-}
-
-impl Gather for Vec<Item> {
-    fn gather(&mut self, read: Self) {
-        self.extend(read);
-        self.order_by(|item| item.id);
-        self.dedup_by_key(|item| item.id);
-    }
 }
 
 /// An item in the unit that it is bought in.
@@ -79,9 +71,9 @@ fn clipped<S: serde::Serializer>(
 }
 
 impl Item {
-    pub fn of(master: &Master, product: &Product, quantity: &Quantity) -> Self {
+    pub fn of(household: &Household, product: &Product, quantity: &Quantity) -> Self {
         let (amount, unit) =
-            (quantity.in_stock_units(), Some(quantity.display_unit(master, product)));
+            (quantity.in_stock_units(), Some(quantity.display_unit(household, product)));
         Self { product: Some(product.id), amount, unit, ..Self::default() }
     }
 
@@ -91,8 +83,8 @@ impl Item {
         note.split_once('\n').map_or((note, None), |(name, rest)| (name, Some(rest)))
     }
 
-    pub fn name(&self, master: &Master) -> String {
-        master.products.name_of(self.product).unwrap_or_else(|| self.text_parts().0.to_owned())
+    pub fn name(&self, household: &Household) -> String {
+        household.products.name_of(self.product).unwrap_or_else(|| self.text_parts().0.to_owned())
     }
 
     /// The note, less the name that it may start with.
@@ -101,39 +93,40 @@ impl Item {
     }
 
     /// Its amount as the list shows it, and the unit that this counts.
-    pub fn as_listed(&self, master: &Master) -> (Exact, Option<Id<Unit>>) {
-        let Some(product) = master.products.by_id(self.product) else {
+    pub fn as_listed(&self, household: &Household) -> (Exact, Option<Id<Unit>>) {
+        let Some(product) = household.products.by_id(self.product) else {
             return (self.amount, self.unit);
         };
         let bought_in = self.unit.unwrap_or(product.purchase_unit);
-        let (amount, unit) = quantity::expressed(master, product, self.amount, bought_in);
+        let (amount, unit) = quantity::expressed(household, product, self.amount, bought_in);
         (amount, Some(unit))
     }
 
     /// What buying the figure on the list comes to, in stock units.
-    pub fn as_bought(&self, master: &Master) -> Exact {
-        let (listed, _) = self.as_listed(master);
+    pub fn as_bought(&self, household: &Household) -> Exact {
+        let (listed, _) = self.as_listed(household);
         listed.unless_zero().map_or(Exact::ZERO, |it| it.shown() * self.amount / it)
     }
 
     /// Rounds it up if the figure on the list would buy less than `wanted`.
-    pub fn cover(&mut self, master: &Master, wanted: Exact) {
-        if wanted - self.as_bought(master) >= Exact::CRUMB {
-            let ratio = self.amount / self.as_listed(master).0;
+    pub fn cover(&mut self, household: &Household, wanted: Exact) {
+        if wanted - self.as_bought(household) >= Exact::CRUMB {
+            let ratio = self.amount / self.as_listed(household).0;
             self.amount = (wanted / ratio).shown_at_least() * ratio;
         }
     }
 
     /// The whole packs that cover it, or for what is weighed out, the listed figure rounded up.
     /// `None` where that says nothing new.
-    fn whole(&self, master: &Master) -> Option<(Exact, Id<Unit>)> {
-        let product = master.products.by_id(self.product).filter(|_| !self.is_done)?;
-        let (listed, listed_in) = self.as_listed(master);
-        let (amount, unit) = if is_pack(master, product, product.purchase_unit) {
-            let packs = quantity::expressed(master, product, self.amount, product.purchase_unit);
+    fn whole(&self, household: &Household) -> Option<(Exact, Id<Unit>)> {
+        let product = household.products.by_id(self.product).filter(|_| !self.is_done)?;
+        let (listed, listed_in) = self.as_listed(household);
+        let (amount, unit) = if is_pack(household, product, product.purchase_unit) {
+            let packs = quantity::expressed(household, product, self.amount, product.purchase_unit);
             Some(packs).filter(|(_, unit)| *unit == product.purchase_unit)?
         } else {
-            let rounds = |unit: &_| master.units.is_tiny(*unit) || *master.settings.rounds_list_up;
+            let rounds =
+                |unit: &_| household.units.is_tiny(*unit) || household.settings.rounds_list_up;
             (listed, listed_in.filter(|_| listed.shown().as_whole().is_none()).filter(rounds)?)
         };
         let amount = amount.shown().ceil().unless_zero()?;
@@ -141,21 +134,21 @@ impl Item {
     }
 
     /// For an answer that names `list`.
-    pub fn shown_beside(&self, master: &Master, list: Id<List>) -> ShownItem {
-        let list = master.lists.name_of(Some(self.list).filter(|own| *own != list));
-        ShownItem { list, ..self.shown(master) }
+    pub fn shown_beside(&self, household: &Household, list: Id<List>) -> ShownItem {
+        let list = household.lists.name_of(Some(self.list).filter(|own| *own != list));
+        ShownItem { list, ..self.shown(household) }
     }
 
-    pub fn shown(&self, master: &Master) -> ShownItem {
-        let (amount, unit) = self.as_listed(master);
+    pub fn shown(&self, household: &Household) -> ShownItem {
+        let (amount, unit) = self.as_listed(household);
         ShownItem {
             id: self.id,
-            name: self.name(master),
+            name: self.name(household),
             amount: amount.unless_zero(),
-            unit: master.units.name_of(unit),
+            unit: household.units.name_of(unit),
             buy: self
-                .whole(master)
-                .map(|(amount, unit)| Packs { amount, unit: master.units.name_of(unit) }),
+                .whole(household)
+                .map(|(amount, unit)| Packs { amount, unit: household.units.name_of(unit) }),
             product_id: self.product,
             note: self.remark().unwrap_or_default().to_owned(),
             done: self.is_done.then_some(true),
@@ -186,60 +179,61 @@ impl Item {
     }
 
     /// A product with no amount that counts: one pack, or no figure if it is weighed out.
-    pub fn some_of(master: &Master, product: &Product) -> Self {
+    pub fn some_of(household: &Household, product: &Product) -> Self {
         let (per_stock_unit, unit) =
-            quantity::expressed(master, product, Exact::ONE, product.purchase_unit);
+            quantity::expressed(household, product, Exact::ONE, product.purchase_unit);
         let amount =
-            if is_pack(master, product, unit) { per_stock_unit.inverse() } else { Exact::ZERO };
-        let unit = quantity::measure_in(master, product, Exact::ONE, unit)
-            .map_or(product.stock_unit, |pack| pack.display_unit(master, product));
+            if is_pack(household, product, unit) { per_stock_unit.inverse() } else { Exact::ZERO };
+        let unit = quantity::measure_in(household, product, Exact::ONE, unit)
+            .map_or(product.stock_unit, |pack| pack.display_unit(household, product));
         Self { product: Some(product.id), amount, unit: Some(unit), ..Self::default() }
     }
 
-    /// The product that a text item names, which must be one that `matters`. Those that do must have
-    /// been looked at before.
+    /// The product that a text item names, which must be one that `matters`.
     pub fn named_product<'a>(
         &self,
-        master: &'a Master,
+        household: &'a Household,
         matters: impl Fn(&Product) -> bool,
     ) -> Option<&'a Product> {
-        let name = Some(self.text_parts().0).filter(|_| self.product.is_none() && !self.is_done)?;
-        let products = master.products.worded_like(name);
+        let (name, products) = (self.open_text()?, &household.products);
+        let counts = |product: &&Product| product.is_current && matters(product);
+        if let Some(product) = products.only_named(name) {
+            return Some(product).filter(counts);
+        }
+        // "Milk" is whichever milk was bought or is needed, unless a product has just that name.
+        let meant = products.loaded().iter().filter(counts).find(|it| may_mean(name, it))?;
         let named = products.by_id_or_name(name).ok()?;
         let reworded =
             || products.loosely(name).ok()?.filter(|it| names::same_words(&it.name, name));
-        if let Some(product) = named.or_else(reworded) {
-            return (product.is_current && matters(product)).then_some(product);
-        }
-        // "Milk" is whichever milk was bought or is needed, however many there are.
-        let is_short_for = |product: &Product| {
-            let alone =
-                Table::new("product", [Label::<()>::new(Id::stored(1), &product.name, true)]);
-            matches!(alone.loosely(name), Ok(Some(_)))
-        };
-        let meant = products.current().find(|it| matters(it) && is_short_for(it))?;
-        // A guess must not beat a product with the same words that the filter has missed.
-        if !names::same_words(&meant.name, name) {
-            master.products.want();
-        }
-        Some(meant)
+        named.or_else(reworded).or(Some(meant)).filter(counts)
+    }
+
+    /// Whether [`Item::named_product`] must compare its text with every product.
+    pub fn needs_all_products(&self, products: &Table<Product>) -> bool {
+        let name = self.open_text().filter(|name| products.only_named(name).is_none());
+        name.is_some_and(|name| products.loaded().iter().any(|it| may_mean(name, it)))
+    }
+
+    pub fn open_text(&self) -> Option<&str> {
+        (self.product.is_none() && !self.is_done).then(|| self.text_parts().0)
     }
 
     /// The item that this text item would be, had it been listed as the product.
-    pub fn as_item_of(&self, master: &Master, product: &Product) -> Self {
+    pub fn as_item_of(&self, household: &Household, product: &Product) -> Self {
         // Every text item has an amount of 1 unless it was given another.
-        let is_counted = self.amount > Exact::ONE && is_pack(master, product, product.stock_unit);
+        let is_counted =
+            self.amount > Exact::ONE && is_pack(household, product, product.stock_unit);
         let unit = self.unit.or(is_counted.then_some(product.stock_unit));
         let measured =
-            unit.and_then(|it| quantity::measure_in(master, product, self.amount, it).ok());
+            unit.and_then(|it| quantity::measure_in(household, product, self.amount, it).ok());
         let mut item = match &measured {
-            Some(quantity) => Self::of(master, product, quantity),
-            None => Self::some_of(master, product),
+            Some(quantity) => Self::of(household, product, quantity),
+            None => Self::some_of(household, product),
         };
         item.note = self.remark().map(str::to_owned);
         match (measured, self.unit) {
             (Some(_), _) => {}
-            (None, Some(unit)) => item.add_remark(&master.units.spell(self.amount, unit)),
+            (None, Some(unit)) => item.add_remark(&household.units.spell(self.amount, unit)),
             (None, None) if self.amount > Exact::ONE => {
                 item.add_remark(&format!("{} ×", self.amount))
             }
@@ -249,30 +243,26 @@ impl Item {
     }
 }
 
-/// A cup is a pack of what is stocked in grams, and a measure of what is stocked in cups.
-fn is_pack(master: &Master, product: &Product, unit: Id<Unit>) -> bool {
-    let measure = master.units.measure_of(unit).filter(|_| unit == product.stock_unit);
-    !master.units.is_measure(unit) && measure.is_none_or(|it| it.dimension == Dimension::Count)
+/// Whether a text has this product's words, or is short for it.
+fn may_mean(text: &str, product: &Product) -> bool {
+    let alone = || Table::new("product", [Label::<()>::new(Id::stored(1), &product.name, true)]);
+    names::same_words(text, &product.name) || matches!(alone().loosely(text), Ok(Some(_)))
 }
 
-/// Looks at the products and conversions of these items, so that both are read in one round trip.
-pub fn look_at(master: &Master, items: &[Item]) {
-    for product in items.iter().filter_map(|item| item.product) {
-        master.products.by_id(product);
-        if master.conversions.is_read_in_parts() {
-            master.conversions.about(product);
-        }
-    }
+/// A cup is a pack of what is stocked in grams, and a measure of what is stocked in cups.
+fn is_pack(household: &Household, product: &Product, unit: Id<Unit>) -> bool {
+    let measure = household.units.measure_of(unit).filter(|_| unit == product.stock_unit);
+    !household.units.is_measure(unit) && measure.is_none_or(|it| it.dimension == Dimension::Count)
 }
 
 /// The items, with each text that names a product that `matters` read as that product.
 pub fn as_products(
-    master: &Master,
+    household: &Household,
     items: &[Item],
     matters: impl Fn(&Product) -> bool,
 ) -> Vec<Item> {
-    let read = |item: &Item| match item.named_product(master, &matters) {
-        Some(product) => item.as_item_of(master, product),
+    let read = |item: &Item| match item.named_product(household, &matters) {
+        Some(product) => item.as_item_of(household, product),
         None => item.clone(),
     };
     items.iter().map(read).collect()
@@ -280,25 +270,29 @@ pub fn as_products(
 
 /// The same with no guess: a text that is merely short for a product, or in a unit that does not
 /// convert, stays text.
-pub fn as_named_products(master: &Master, items: &[Item]) -> Vec<Item> {
+pub fn as_named_products(household: &Household, items: &[Item]) -> Vec<Item> {
     let read = |item: &Item| {
         let is_named = |it: &Product| {
-            let converts = |unit| quantity::measure_in(master, it, item.amount, unit).is_ok();
+            let converts = |unit| quantity::measure_in(household, it, item.amount, unit).is_ok();
             names::same_words(&it.name, item.text_parts().0) && item.unit.is_none_or(converts)
         };
-        item.named_product(master, is_named).map_or(item.clone(), |it| item.as_item_of(master, it))
+        item.named_product(household, is_named)
+            .map_or(item.clone(), |it| item.as_item_of(household, it))
     };
     items.iter().map(read).collect()
 }
 
 /// In the order of a walk through the shop: open items first, by group, then by name.
-pub fn by_group<'a>(master: &Master, items: impl Iterator<Item = &'a Item>) -> Vec<ShownItem> {
+pub fn by_group<'a>(
+    household: &Household,
+    items: impl Iterator<Item = &'a Item>,
+) -> Vec<ShownItem> {
     let grouped = |item: &Item| {
-        let group = master.products.by_id(item.product).and_then(|product| product.group);
-        ShownItem { group: master.groups.name_of(group), ..item.shown(master) }
+        let group = household.products.by_id(item.product).and_then(|product| product.group);
+        ShownItem { group: household.groups.name_of(group), ..item.shown(household) }
     };
     let mut shown: Vec<ShownItem> = items.map(grouped).collect();
-    shown.order_by(|it| {
+    shown.sort_by_key(|it| {
         (it.done, it.group.is_none(), it.group.as_deref().map(names::fold), names::fold(&it.name))
     });
     shown
@@ -329,7 +323,7 @@ mod tests {
 
     #[test]
     fn what_to_buy_is_whole_packs_where_it_is_sold_so() {
-        let master = household();
+        let household = household();
         for (product, amount, unit, packs) in [
             (EGGS, "2", PIECE, Some("1")),
             (EGGS, "19.96", PACK, Some("2")),
@@ -340,13 +334,13 @@ mod tests {
             (Id::stored(6), "3", GRAM, None),
         ] {
             let listed = Item { unit: Some(unit), ..item(1, product, amount) };
-            assert_eq!(listed.whole(&master).map(|it| it.0), packs.map(exact), "{amount}");
+            assert_eq!(listed.whole(&household).map(|it| it.0), packs.map(exact), "{amount}");
         }
     }
 
     #[test]
     fn a_text_item_counts_as_what_a_shopper_would_bring() {
-        let master = household();
+        let household = household();
         for (text, amount, unit, expected, remark) in [
             ("eggs", "1", None, "10", None),
             ("eggs\nbrown", "6", None, "6", Some("brown")),
@@ -358,7 +352,7 @@ mod tests {
         ] {
             let written =
                 Item { note: Some(text.into()), amount: exact(amount), unit, ..Item::default() };
-            let read = &as_products(&master, &[written], |_| true)[0];
+            let read = &as_products(&household, &[written], |_| true)[0];
             assert_eq!((read.amount, read.note.as_deref()), (exact(expected), remark), "{text}");
         }
     }

@@ -1,7 +1,7 @@
 //! The recipes that a list was filled for. Grocy has no column for that, so an item's note says it.
 
 use super::Item;
-use crate::model::Master;
+use crate::model::Household;
 use crate::model::kitchen::Recipe;
 use crate::values::{Exact, number};
 
@@ -16,17 +16,21 @@ fn read(line: &str) -> Option<(&str, Exact)> {
     Some((name, number::positive("servings", servings).ok()?))
 }
 
-/// Each recipe that an open item is for, once, with the most servings noted.
-pub fn recipes<'a>(master: &'a Master, items: &[Item]) -> Vec<(&'a Recipe, Exact)> {
+/// The recipes' names and servings that the open items' notes hold.
+pub fn noted(items: &[Item]) -> Vec<(&str, Exact)> {
     let remarks = items.iter().filter(|item| !item.is_done).filter_map(Item::remark);
-    let noted: Vec<_> = remarks.flat_map(str::lines).map(str::trim).filter_map(read).collect();
-    noted.iter().for_each(|(name, _)| _ = master.recipes.namesakes(name));
+    remarks.flat_map(str::lines).map(str::trim).filter_map(read).collect()
+}
+
+/// Each recipe that an open item is for, once, with the most servings noted.
+pub fn recipes<'a>(household: &'a Household, items: &[Item]) -> Vec<(&'a Recipe, Exact)> {
+    let noted = noted(items);
     let most_servings = |recipe: &Recipe| {
         noted.iter().filter(|(name, _)| *name == recipe.name).map(|(_, servings)| *servings).max()
     };
-    master
+    household
         .recipes
-        .at_hand()
+        .loaded()
         .iter()
         .filter_map(|recipe| Some((recipe, most_servings(recipe)?)))
         .collect()

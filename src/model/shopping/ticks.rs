@@ -1,7 +1,7 @@
 //! What a purchase ticks off on one list.
 
 use super::{Item, as_products, open_amount};
-use crate::model::{Master, Product, products};
+use crate::model::{Household, Product, products};
 use crate::values::{Exact, Id};
 
 /// The items that a purchase has bought, and the products that did so.
@@ -14,20 +14,20 @@ pub struct Ticks {
 
 impl Ticks {
     /// What is bought of a product beyond its own items counts for its parent. Amounts are in stock units.
-    pub fn of(master: &Master, items: &[Item], bought: &[(&Product, Exact)]) -> Self {
+    pub fn of(household: &Household, items: &[Item], bought: &[(&Product, Exact)]) -> Self {
         let total_of = |id| {
             bought.iter().filter(|(it, _)| it.id == id).map(|(_, amount)| *amount).sum::<Exact>()
         };
         let is_bought = |listed: &Product| {
             bought.iter().any(|(it, _)| it.id == listed.id || it.parent == Some(listed.id))
         };
-        bought.iter().for_each(|(product, _)| _ = master.products.by_id(product.parent));
-        let (read, mut ticks) = (as_products(master, items, is_bought), Self::default());
+
+        let (read, mut ticks) = (as_products(household, items, is_bought), Self::default());
         for (item, stored) in read.iter().zip(items).filter(|(item, _)| !item.is_done) {
-            let listed = master.products.by_id(item.product);
+            let listed = household.products.by_id(item.product);
             let Some(listed) = listed.filter(|it| is_bought(it)) else { continue };
             let mut total = Exact::ZERO;
-            for (member, ratio) in products::family(master, listed) {
+            for (member, ratio) in products::family(household, listed) {
                 let for_itself = if member.id == listed.id {
                     Exact::ZERO
                 } else {
@@ -42,10 +42,11 @@ impl Ticks {
                 continue;
             }
             let has_amount = stored.product.is_some() || stored.amount != Exact::ONE;
-            if has_amount && item.amount.exceeds(total) && item.as_bought(master).exceeds(total) {
+            if has_amount && item.amount.exceeds(total) && item.as_bought(household).exceeds(total)
+            {
                 let [got, wanted] =
-                    [total, item.amount].map(|it| master.units.spell(it, listed.stock_unit));
-                master.notes.warn(format!(
+                    [total, item.amount].map(|it| household.units.spell(it, listed.stock_unit));
+                household.notes.warn(format!(
                     "{} is ticked off, though this is only {got} of the {wanted} listed.",
                     listed.name
                 ));
@@ -72,14 +73,14 @@ mod tests {
             (EGGS, "6", vec![3], true),
             (SUGAR, "1", vec![], false),
         ] {
-            let master = household();
-            let ticks = Ticks::of(&master, &items, &[(&product(&master, id), exact(amount))]);
+            let household = household();
+            let ticks = Ticks::of(&household, &items, &[(&product(&household, id), exact(amount))]);
             assert_eq!(
                 ticks.items.iter().map(|(item, _)| *item).collect::<Vec<_>>(),
                 ticked.into_iter().map(Id::stored).collect::<Vec<_>>(),
                 "{amount} of {id}"
             );
-            assert_eq!(warnings(&master).contains("only"), is_short, "{amount} of {id}");
+            assert_eq!(warnings(&household).contains("only"), is_short, "{amount} of {id}");
         }
     }
 }

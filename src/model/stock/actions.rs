@@ -158,14 +158,14 @@ mod tests {
 
         #[test]
         fn the_shelf_changes_by_exactly_what_the_actions_book(moves in prop::collection::vec((0..3_u8, 1..9_u32), 1..10)) {
-            let (master, mut stock) = (household(), shelf(&[(EGGS, "4", 1), (EGGS, "7/3", 2)]));
-            let (eggs, mut books) = (product(&master, EGGS), stock.clone());
+            let (household, mut stock) = (household(), shelf(&[(EGGS, "4", 1), (EGGS, "7/3", 2)]));
+            let (eggs, mut books) = (product(&household, EGGS), stock.clone());
             for (kind, thirds) in moves {
                 let amount = exact(&format!("{thirds}/3"));
                 let actions = match kind {
                     0 => Ok(vec![stock.add(&eggs, Kind::Purchase, Entry { amount, location: Some(PANTRY), due: Some(day(50)), ..Entry::default() })]),
                     1 => stock.take(&eggs, amount, Want::default()).map(|takes| Action::consuming(takes, Reason::Used).collect()),
-                    _ => stock.relocate(&master, &eggs, amount, (PANTRY, FRIDGE), None),
+                    _ => stock.relocate(&household, &eggs, amount, (PANTRY, FRIDGE), None),
                 };
                 actions.unwrap().iter().flat_map(Action::bookings).for_each(|row| books.put(row.as_entry(row.amount)));
                 prop_assert!(stock.agrees_with(&books) && stock.rows(EGGS).iter().all(Entry::is_real));

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::{Entry, Shelf, floats};
 use crate::model::{Family, Location, Product};
-use crate::values::{Exact, Id, Order};
+use crate::values::{Exact, Id};
 
 #[derive(Clone, Copy, Default)]
 pub struct Want {
@@ -50,7 +50,7 @@ impl Shelf {
         for (member, ratio) in family {
             entries.extend(self.entries(member.id).map(|it| (*member, it, *ratio)));
         }
-        entries.order_by(|(member, entry, _)| entry.use_order(member));
+        entries.sort_by_key(|(member, entry, _)| entry.use_order(member));
         entries.into_iter().map(|(_, entry, ratio)| (entry, ratio)).collect()
     }
 
@@ -145,8 +145,8 @@ mod tests {
 
     #[test]
     fn a_family_gives_in_one_order_and_in_its_own_units() {
-        let master = household();
-        let chocolate = product(&master, CHOCOLATE);
+        let household = household();
+        let chocolate = product(&household, CHOCOLATE);
         for (asked, is_dark_open, dark_left, chips_left, lacking) in [
             ("1", false, "2", "50", "0"),
             ("1", true, "1", "150", "0"),
@@ -156,7 +156,7 @@ mod tests {
         ] {
             let mut stock = shelf(&[(DARK, "2", 9), (CHIPS, "150", 1)]);
             stock.rows_mut(DARK)[0].is_open = is_dark_open;
-            let short = stock.draw(&products::family(&master, &chocolate), exact(asked)).lacking;
+            let short = stock.draw(&products::family(&household, &chocolate), exact(asked)).lacking;
             assert_eq!(
                 [stock.total(DARK), stock.total(CHIPS), short],
                 [dark_left, chips_left, lacking].map(exact),

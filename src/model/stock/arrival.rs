@@ -3,20 +3,25 @@
 use jiff::civil::Date;
 
 use super::{Entry, floats};
-use crate::model::{Location, Master, Named, Product, products};
+use crate::model::{Household, Location, Named, Product, products};
 use crate::problem::{Result, invalid};
 use crate::values::dates::{Clock, NEVER};
 use crate::values::{Exact, Id};
 
 /// Freezing and thawing set a new due date, even a later one.
-pub(super) fn arrived(master: &Master, product: &Product, part: &Entry, to: Id<Location>) -> Entry {
-    let days = match (master.is_freezer(part.location), master.is_freezer(Some(to))) {
+pub(super) fn arrived(
+    household: &Household,
+    product: &Product,
+    part: &Entry,
+    to: Id<Location>,
+) -> Entry {
+    let days = match (household.is_freezer(part.location), household.is_freezer(Some(to))) {
         (false, true) => product.freezer_days,
         (true, false) => product.thawed_days.max(0),
         _ => 0,
     };
-    let due = if days != 0 && master.features.freezing {
-        Some(due_in(&master.clock, days))
+    let due = if days != 0 && household.features.freezing {
+        Some(due_in(&household.clock, days))
     } else {
         part.due
     };
@@ -29,38 +34,43 @@ fn due_in(clock: &Clock, days: i64) -> Date {
 }
 
 /// How long it keeps in this place.
-fn keeping_days(master: &Master, product: &Product, place: Option<Id<Location>>) -> i64 {
+fn keeping_days(household: &Household, product: &Product, place: Option<Id<Location>>) -> i64 {
     let is_frozen =
-        product.freezer_days != 0 && master.is_freezer(place) && master.features.freezing;
+        product.freezer_days != 0 && household.is_freezer(place) && household.features.freezing;
     if is_frozen { product.freezer_days } else { product.shelf_life_days }
 }
 
 /// Worked out here and always sent: left to itself, Grocy makes such stock due today.
-pub fn default_due(master: &Master, product: &Product, location: &Location, from: Date) -> Date {
-    let (days, name) = (keeping_days(master, product, Some(location.id)), &product.name);
+pub fn default_due(
+    household: &Household,
+    product: &Product,
+    location: &Location,
+    from: Date,
+) -> Date {
+    let (days, name) = (keeping_days(household, product, Some(location.id)), &product.name);
     let warning = match days {
         0 if product.expires => Some(format!(
             "{name} can expire but has no shelf life, so it needs a date and is never due until it has one. \
              Give due next time; now, record_update sets due on the stock_entries record \"newest {name}\"."
         )),
         0 => Some(format!("{name} has no shelf life, so it was booked as never due.")),
-        1.. if location.is_freezer && product.freezer_days == 0 && master.features.freezing => {
+        1.. if location.is_freezer && product.freezer_days == 0 && household.features.freezing => {
             Some(format!("{name} has no days_in_freezer, so it is due after its usual shelf life."))
         }
         _ => None,
     };
-    if let Some(warning) = warning.filter(|_| !master.features.ignores_due_dates) {
-        master.notes.warn(warning);
+    if let Some(warning) = warning.filter(|_| !household.features.ignores_due_dates) {
+        household.notes.warn(warning);
     }
-    due_in(&master.clock.on(from), days)
+    due_in(&household.clock.on(from), days)
 }
 
 impl Entry {
     /// What buying this today would add, with no date and no place given.
-    pub fn fresh(master: &Master, product: &Product, amount: Exact) -> Self {
+    pub fn fresh(household: &Household, product: &Product, amount: Exact) -> Self {
         Self {
-            due: Some(due_in(&master.clock, keeping_days(master, product, product.location))),
-            purchased: Some(master.clock.today()),
+            due: Some(due_in(&household.clock, keeping_days(household, product, product.location))),
+            purchased: Some(household.clock.today()),
             location: product.location,
             ..Self::imagined(product.id, amount)
         }
@@ -75,32 +85,32 @@ impl Entry {
 
 /// Where stock of a product goes: to the location named, or else to its usual one.
 pub fn destination<'a>(
-    master: &'a Master,
+    household: &'a Household,
     product: &Product,
     named: Option<&'a Location>,
 ) -> Result<&'a Location> {
     if product.holds_no_stock {
-        let children = products::children(master, product.id).filter(|child| child.is_current);
+        let children = products::children(household, product.id).filter(|child| child.is_current);
         return Err(invalid(format!(
             "{} holds no stock of its own. Book one of its child products.",
             product.name
         ))
         .with("candidates", children.map(Named::brief).collect::<Vec<_>>()));
     }
-    let usual = || master.locations.by_id(product.location).filter(|usual| usual.is_current);
+    let usual = || household.locations.by_id(product.location).filter(|usual| usual.is_current);
     let location = named.or_else(usual).ok_or_else(|| {
         invalid(format!(
             "The usual location of {} is gone or inactive. Give a location.",
             product.name
         ))
     })?;
-    warn_of_freezing(master, product, location.id);
+    warn_of_freezing(household, product, location.id);
     Ok(location)
 }
 
-pub fn warn_of_freezing(master: &Master, product: &Product, to: Id<Location>) {
-    if product.should_not_be_frozen && master.is_freezer(Some(to)) {
-        master.notes.warn(format!("{} is marked as not to be frozen.", product.name));
+pub fn warn_of_freezing(household: &Household, product: &Product, to: Id<Location>) {
+    if product.should_not_be_frozen && household.is_freezer(Some(to)) {
+        household.notes.warn(format!("{} is marked as not to be frozen.", product.name));
     }
 }
 
@@ -120,13 +130,13 @@ mod tests {
             (-1, 0, PANTRY, NEVER, false),
             (0, 0, PANTRY, NEVER, true),
         ] {
-            let (master, it) =
+            let (household, it) =
                 (household(), Product { shelf_life_days, freezer_days, ..Product::default() });
             assert_eq!(
-                default_due(&master, &it, master.locations.by_id(place).unwrap(), day(-2)),
+                default_due(&household, &it, household.locations.by_id(place).unwrap(), day(-2)),
                 expected
             );
-            assert_eq!(warnings(&master).contains("never due"), is_warned);
+            assert_eq!(warnings(&household).contains("never due"), is_warned);
         }
     }
 
@@ -141,16 +151,14 @@ mod tests {
             (FREEZER, FRIDGE, 90, 7, true, day(7)),
             (FREEZER, FRIDGE, 90, 0, true, day(5)),
         ] {
-            let master = Master {
-                features: Features { freezing, ..Features::default() }.into(),
-                ..household()
-            };
+            let household =
+                Household { features: Features { freezing, ..Features::default() }, ..household() };
             let (it, part) = (
                 Product { freezer_days, thawed_days, ..Product::default() },
                 Entry { location: Some(from), due: Some(day(5)), ..Entry::default() },
             );
             assert_eq!(
-                arrived(&master, &it, &part, to).due,
+                arrived(&household, &it, &part, to).due,
                 Some(expected),
                 "{from} to {to}, {freezer_days} and {thawed_days} days"
             );

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Booking;
 use crate::model::kinds::{Group, Store};
-use crate::model::{Location, Master, Product};
+use crate::model::{Household, Location, Product};
 use crate::values::Id;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -64,21 +64,21 @@ impl Key {
         }
     }
 
-    pub fn name(self, master: &Master) -> String {
+    pub fn name(self, household: &Household) -> String {
         let name = match self {
             Self::None => None,
             Self::Month(day) => Some(day.strftime("%Y-%m").to_string()),
-            Self::Product(id) => master.products.name_of(id),
-            Self::Group(id) => master.groups.name_of(id),
-            Self::Store(id) => master.stores.name_of(id),
-            Self::Location(id) => master.locations.name_of(id),
+            Self::Product(id) => household.products.name_of(id),
+            Self::Group(id) => household.groups.name_of(id),
+            Self::Store(id) => household.stores.name_of(id),
+            Self::Location(id) => household.locations.name_of(id),
         };
         name.unwrap_or_else(|| "(none)".into())
     }
 
     /// Only one product's amounts add up.
-    pub fn unit(self, master: &Master) -> Option<String> {
+    pub fn unit(self, household: &Household) -> Option<String> {
         let Self::Product(id) = self else { return None };
-        master.units.name_of(master.products.by_id(id)?.stock_unit)
+        household.units.name_of(household.products.by_id(id)?.stock_unit)
     }
 }

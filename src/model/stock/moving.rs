@@ -5,36 +5,41 @@ use jiff::civil::Date;
 use super::arrival::{arrived, warn_of_freezing};
 use super::take::hidden;
 use super::{Action, Entry, Shelf, Take, Want};
-use crate::model::{Location, Master, Product};
+use crate::model::{Household, Location, Product};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Id};
 
 impl Shelf {
     pub fn relocate(
         &mut self,
-        master: &Master,
+        household: &Household,
         product: &Product,
         amount: Exact,
         (from, to): (Id<Location>, Id<Location>),
         entry: Option<Id<Entry>>,
     ) -> Result<Vec<Action>> {
         self.require_total(product, amount, Some(from))?;
-        if let Some(source) = master.locations.by_id(from) {
-            master.locations.active(source)?;
+        if let Some(source) = household.locations.by_id(from) {
+            household.locations.active(source)?;
         }
         if from != to {
-            warn_of_freezing(master, product, to);
+            warn_of_freezing(household, product, to);
         }
         let (want, mut rest) =
             (Want { location: Some(from), entry, ..Want::default() }, self.clone());
         let takes = rest.take(product, amount, want)?;
         if takes.iter().any(Take::needs_edits) {
-            return self.move_by_edit(master, product, self.named_part(product, amount, want), to);
+            return self.move_by_edit(
+                household,
+                product,
+                self.named_part(product, amount, want),
+                to,
+            );
         }
         *self = rest;
         let action = |take: Take| {
             let arrivals: Vec<Entry> =
-                take.parts.iter().map(|part| arrived(master, product, part, to)).collect();
+                take.parts.iter().map(|part| arrived(household, product, part, to)).collect();
             arrivals.iter().for_each(|arrival| self.put(arrival.clone()));
             Action::Move { take, from, to, arrivals }
         };
@@ -45,25 +50,25 @@ impl Shelf {
     /// puts a part that it moves in a new row, whose id cannot be known. So a part is moved by an edit.
     pub fn relocate_due(
         &mut self,
-        master: &Master,
+        household: &Household,
         product: &Product,
         amount: Exact,
         (from, to): (Id<Location>, Id<Location>),
         (entry, due): (Option<Id<Entry>>, Date),
     ) -> Result<Vec<Action>> {
         self.require_total(product, amount, Some(from))?;
-        warn_of_freezing(master, product, to);
+        warn_of_freezing(household, product, to);
         let (want, mut actions) =
             (Want { location: Some(from), entry, ..Want::default() }, Vec::new());
         let mut moved = Exact::ZERO;
         while let Some(part) = self.next_part(product, (amount, moved), want) {
             moved += part.amount;
-            let arrival = arrived(master, product, &part, to);
+            let arrival = arrived(household, product, &part, to);
             let is_whole = self.amount_in(&part) == part.amount;
             // The readback could not hold an edit against a place that has no id yet.
             if (is_whole && !self.has_twin(&part) && !to.is_planned()) || arrival.due == Some(due) {
                 actions.extend(self.relocate(
-                    master,
+                    household,
                     product,
                     part.amount,
                     (from, to),
@@ -73,7 +78,7 @@ impl Shelf {
                     actions.extend(self.redate_last(&part, due));
                 }
             } else {
-                actions.extend(self.split_off(master, product, &part)?);
+                actions.extend(self.split_off(household, product, &part)?);
                 let after = Entry { id: part.id, due: Some(due), ..arrival };
                 actions.push(Action::Edit(self.edited(&part, after).into()));
             }
@@ -104,7 +109,7 @@ impl Shelf {
     /// Leaves just `part` in its row, by moving the rest to where it already is.
     pub(super) fn split_off(
         &mut self,
-        master: &Master,
+        household: &Household,
         product: &Product,
         part: &Entry,
     ) -> Result<Vec<Action>> {
@@ -117,7 +122,7 @@ impl Shelf {
         if let Some(twin) = first.filter(|first| first.id != part.id) {
             return Err(hidden(product, part, &twin));
         }
-        self.relocate(master, product, rest, (place, place), Some(part.id))
+        self.relocate(household, product, rest, (place, place), Some(part.id))
     }
 
     /// Dates the row that has just been made of `part`. In Grocy it has kept that one's id.
@@ -134,7 +139,7 @@ impl Shelf {
     /// For an entry that hides behind its twin. An edit reaches it, but cannot split it.
     fn move_by_edit(
         &mut self,
-        master: &Master,
+        household: &Household,
         product: &Product,
         part: Option<Entry>,
         to: Id<Location>,
@@ -148,7 +153,7 @@ impl Shelf {
                 product.name
             )));
         };
-        let after = Entry { id: entry.id, ..arrived(master, product, &entry, to) };
+        let after = Entry { id: entry.id, ..arrived(household, product, &entry, to) };
         Ok(vec![Action::Edit(self.edited(&entry, after).into())])
     }
 }

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::floats;
 use crate::model::kinds::Store;
-use crate::model::{Family, Location, Master, Picked, Product, names};
+use crate::model::{Family, Household, Location, Picked, Product, names};
 use crate::problem::{Code, Result};
-use crate::values::{Exact, Id, Order, tree_of};
+use crate::values::{Exact, Id};
 
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
@@ -78,9 +78,9 @@ pub struct Measured {
 }
 
 impl Measured {
-    pub fn new(master: &Master, id: Id<Product>, amount: Exact) -> Self {
-        let unit = master.units.name_of(master.products.by_id(id).map(|it| it.stock_unit));
-        Self { id, name: master.products.name_of(id), amount, unit }
+    pub fn new(household: &Household, id: Id<Product>, amount: Exact) -> Self {
+        let unit = household.units.name_of(household.products.by_id(id).map(|it| it.stock_unit));
+        Self { id, name: household.products.name_of(id), amount, unit }
     }
 }
 
@@ -99,7 +99,7 @@ pub struct Shelf(BTreeMap<Id<Product>, Vec<Entry>>);
 impl Shelf {
     /// `products` are known to have these entries and no others.
     pub fn holding(products: &[Id<Product>], entries: Vec<Entry>) -> Self {
-        let mut shelf = Self(tree_of(products.iter().map(|product| (*product, Vec::new()))));
+        let mut shelf = Self(products.iter().map(|product| (*product, Vec::new())).collect());
         entries.into_iter().for_each(|entry| shelf.put(entry));
         shelf
     }
@@ -109,7 +109,7 @@ impl Shelf {
     }
 
     pub fn only(&self, products: &[Id<Product>]) -> Self {
-        Self(tree_of(products.iter().map(|product| (*product, self.rows(*product).to_vec()))))
+        Self(products.iter().map(|product| (*product, self.rows(*product).to_vec())).collect())
     }
 
     /// Widens a part of `whole` by one product.
@@ -155,7 +155,7 @@ impl Shelf {
     /// All rows, in the order in which Grocy uses them.
     pub fn in_use_order(&self, product: &Product) -> Vec<Entry> {
         let mut rows = self.rows(product.id).to_vec();
-        rows.order_by(|entry| entry.use_order(product));
+        rows.sort_by_key(|entry| entry.use_order(product));
         rows
     }
 
@@ -193,12 +193,12 @@ impl Shelf {
         pooled
     }
 
-    pub fn by_location(&self, master: &Master, product: Id<Product>) -> Vec<Stocked> {
+    pub fn by_location(&self, household: &Household, product: Id<Product>) -> Vec<Stocked> {
         let mut amounts: BTreeMap<Option<Id<Location>>, Exact> = BTreeMap::new();
         for entry in self.entries(product) {
             *amounts.entry(entry.location).or_default() += entry.amount;
         }
-        let stocked = |(id, amount)| Stocked { id, name: master.locations.name_of(id), amount };
+        let stocked = |(id, amount)| Stocked { id, name: household.locations.name_of(id), amount };
         amounts.into_iter().map(stocked).collect()
     }
 
@@ -228,7 +228,7 @@ impl Shelf {
                 entry.amount = (entry.amount + older.amount).as_stored();
                 entry.float = floats::stored(entry.float + older.float);
                 let mut ids = [entry.stock_id, older.stock_id];
-                ids.order_by(Clone::clone);
+                ids.sort_by_key(Clone::clone);
                 entry.stock_id = ids[0].clone();
                 renamed.push(ids);
             }

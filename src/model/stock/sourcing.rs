@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{Location, Master, Product};
-use crate::values::{Id, tree_of};
+use crate::model::{Household, Location, Product};
+use crate::values::Id;
 
 type Place = Option<Id<Location>>;
 
@@ -11,18 +11,24 @@ type Place = Option<Id<Location>>;
 pub struct Sourcing(BTreeMap<Id<Product>, Vec<String>>);
 
 impl Sourcing {
-    pub fn of(master: &Master, parts: impl IntoIterator<Item = (Id<Product>, Place)>) -> Self {
+    pub fn of(
+        household: &Household,
+        parts: impl IntoIterator<Item = (Id<Product>, Place)>,
+    ) -> Self {
         let mut places: BTreeMap<_, BTreeSet<Place>> = BTreeMap::new();
         for (product, place) in parts {
             places.entry(product).or_default().insert(place);
         }
         let named = places.into_iter().filter_map(|(id, places)| {
-            let product = master.products.by_id(id)?;
+            let product = household.products.by_id(id)?;
             let usual = product.consume_location.or(product.location);
             places.iter().find(|place| **place != usual)?;
-            Some((id, places.into_iter().filter_map(|it| master.locations.name_of(it)).collect()))
+            Some((
+                id,
+                places.into_iter().filter_map(|it| household.locations.name_of(it)).collect(),
+            ))
         });
-        Self(tree_of(named))
+        Self(named.collect())
     }
 
     pub fn places(&self, product: Id<Product>) -> Vec<String> {

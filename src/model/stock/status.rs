@@ -4,8 +4,8 @@
 use jiff::civil::Date;
 
 use super::{Entry, Shelf};
-use crate::model::{Master, Product, products};
-use crate::values::{Exact, Order};
+use crate::model::{Household, Product, products};
+use crate::values::Exact;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Freshness {
@@ -25,16 +25,16 @@ pub struct Horizon {
 }
 
 impl Horizon {
-    pub fn of(master: &Master) -> Self {
+    pub fn of(household: &Household) -> Self {
         Self {
-            today: master.clock.today(),
-            soon: master.clock.in_days(*master.settings.due_soon_days),
+            today: household.clock.today(),
+            soon: household.clock.in_days(household.settings.due_soon_days),
         }
     }
 
     /// For a caller that asks only about what is past.
-    pub fn today_only(master: &Master) -> Self {
-        Self { today: master.clock.today(), soon: master.clock.today() }
+    pub fn today_only(household: &Household) -> Self {
+        Self { today: household.clock.today(), soon: household.clock.today() }
     }
 
     pub fn freshness(self, product: &Product, entry: &Entry) -> Freshness {
@@ -54,37 +54,36 @@ pub struct Low<'a> {
     pub missing: Exact,
 }
 
-/// Of the products at hand.
-pub fn low<'a>(master: &'a Master, shelf: &Shelf) -> Vec<Low<'a>> {
-    master.products.at_hand().current().filter_map(|product| lack(master, shelf, product)).collect()
+pub fn low<'a>(household: &'a Household, shelf: &Shelf) -> Vec<Low<'a>> {
+    household.products.current().filter_map(|product| lack(household, shelf, product)).collect()
 }
 
 /// By Grocy's rules: a parent counts its children, and opened stock may count as gone.
-pub fn lack<'a>(master: &'a Master, shelf: &Shelf, product: &'a Product) -> Option<Low<'a>> {
-    let parent = || master.products.by_id(product.parent);
+pub fn lack<'a>(household: &'a Household, shelf: &Shelf, product: &'a Product) -> Option<Low<'a>> {
+    let parent = || household.products.by_id(product.parent);
     if product.min_stock <= Exact::ZERO
         || parent().is_some_and(|it| it.children_count_toward_minimum)
     {
         return None;
     }
     let is_usable = |entry: &Entry| !(entry.is_open && product.opened_counts_as_gone);
-    let amount = shelf.family_sum(&products::family(master, product), is_usable);
+    let amount = shelf.family_sum(&products::family(household, product), is_usable);
     let missing = product.min_stock - amount;
     product.min_stock.exceeds(amount).then_some(Low { product, amount, missing })
 }
 
 /// What to buy so that nothing is low. What is bought for a child counts for its parent too.
-pub fn to_restock(master: &Master, mut shelf: Shelf) -> Vec<(&Product, Exact)> {
+pub fn to_restock(household: &Household, mut shelf: Shelf) -> Vec<(&Product, Exact)> {
     let mut basket = Vec::new();
     for is_child in [true, false] {
-        for Low { product, missing, .. } in low(master, &shelf) {
+        for Low { product, missing, .. } in low(household, &shelf) {
             if product.parent.is_some() == is_child {
                 shelf.put(Entry::imagined(product.id, missing.shown()));
                 basket.push((product, missing));
             }
         }
     }
-    basket.order_by(|(product, _)| product.id);
+    basket.sort_by_key(|(product, _)| product.id);
     basket
 }
 
@@ -115,17 +114,17 @@ mod tests {
     #[test]
     fn a_minimum_counts_children_and_perhaps_not_what_is_open() {
         for (opened_counts_as_gone, missing) in [(false, "0.5"), (true, "2.5")] {
-            let (mut master, mut stock) =
+            let (mut household, mut stock) =
                 (household(), shelf(&[(DARK, "2", 9), (CHIPS, "150", 9)]));
             let parent = Product {
                 min_stock: exact("4"),
                 opened_counts_as_gone,
-                ..product(&master, CHOCOLATE)
+                ..product(&household, CHOCOLATE)
             };
-            master.products.put(parent);
+            household.products.put(parent);
             stock.rows_mut(DARK)[0].is_open = true;
             let found: Vec<_> =
-                low(&master, &stock).iter().map(|it| (it.product.id, it.missing)).collect();
+                low(&household, &stock).iter().map(|it| (it.product.id, it.missing)).collect();
             assert_eq!(found, [(CHOCOLATE, exact(missing))]);
         }
     }

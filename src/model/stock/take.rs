@@ -5,7 +5,7 @@
 
 use super::in_a_row::renumbered;
 use super::{Edit, Entry, Shelf, Want, floats};
-use crate::model::{Location, Master, Product};
+use crate::model::{Household, Location, Product};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};
 
@@ -80,12 +80,12 @@ impl Shelf {
     /// Takes what was allotted across a family, a member at a time.
     pub fn take_parts(
         &mut self,
-        master: &Master,
+        household: &Household,
         parts: &[Entry],
         want: Want,
     ) -> Result<Vec<Take>> {
         let mut takes: Vec<Take> = Vec::new();
-        for member in parts.iter().filter_map(|part| master.products.by_id(part.product)) {
+        for member in parts.iter().filter_map(|part| household.products.by_id(part.product)) {
             if takes.iter().all(|take| take.product != member.id) {
                 let own = parts.iter().filter(|part| part.product == member.id);
                 let amount = own.map(|part| part.amount).sum();
@@ -237,7 +237,7 @@ impl Shelf {
     /// Says how much there is where it was asked for, and where the rest is.
     pub fn shortage(
         &self,
-        master: &Master,
+        household: &Household,
         product: &Product,
         asked: Option<Exact>,
         there: Exact,
@@ -247,11 +247,11 @@ impl Shelf {
         let message = format!(
             "{} has {}{scope}{wanted}. Take less, or correct the stock with stock_count.",
             product.name,
-            master.units.spell(there, product.stock_unit)
+            household.units.spell(there, product.stock_unit)
         );
         Code::InsufficientStock
             .because(message)
-            .with("in_stock", self.by_location(master, product.id))
+            .with("in_stock", self.by_location(household, product.id))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::undo::Mark;
 use super::{Booking, Kind, Standing};
-use crate::model::{Master, Product, Unit};
+use crate::model::{Household, Product, Unit};
 use crate::values::{Exact, Id};
 
 /// Amounts by unit: pieces and grams do not add up.
@@ -53,13 +53,13 @@ impl<K: Ord> Totals<K> {
     /// Takes the journal's rows newest first, undone ones too. A row with no key is left out.
     pub fn add(
         &mut self,
-        master: &Master,
+        household: &Household,
         row: Booking,
         key: impl Fn(&Booking, Option<&Product>) -> Option<K>,
     ) {
         let counts = |row: &Booking| matches!(row.kind, Kind::Purchase | Kind::Consume);
         let Some(row) = self.standing.pass(row).filter(counts) else { return };
-        let product = master.products.by_id(row.product);
+        let product = household.products.by_id(row.product);
         if let Some(key) = key(&row, product) {
             self.sums.entry(key).or_default().add(&row, product);
         }

@@ -9,16 +9,39 @@ use crate::model::Named;
 use crate::model::codes::Grocycode;
 use crate::model::names::{self, Fit, Naming, Phrase};
 use crate::problem::Result;
-use crate::values::{Id, Order};
+use crate::values::Id;
+
+/// A record, and how it was found.
+pub struct Match<'a, T> {
+    pub record: &'a T,
+    /// By other words than its id or its name.
+    pub is_loose: bool,
+}
 
 impl<T: Named> Table<T> {
-    /// By id or name, then by the same words, then by part of the name.
+    /// As [`Table::search`]. A loose match also appears in the result's `matched`.
     pub fn find(&self, reference: &str) -> Result<&T> {
-        let found = match self.as_given(reference)? {
-            None => self.loosely(reference)?.inspect(|record| self.note(reference, record)),
-            found => found,
-        };
-        found.ok_or_else(|| self.no_match(reference))
+        let Match { record, is_loose } = self.search(reference)?;
+        if is_loose {
+            self.note(reference, record);
+        }
+        Ok(record)
+    }
+
+    /// By id or name, then by the same words, then by part of the name.
+    pub fn search(&self, reference: &str) -> Result<Match<'_, T>> {
+        if let Some(record) = self.as_given(reference)? {
+            return Ok(Match { record, is_loose: false });
+        }
+        let record = self.loosely(reference)?.ok_or_else(|| self.no_match(reference))?;
+        Ok(Match { record, is_loose: true })
+    }
+
+    /// The only loaded record that has this name, apart from case.
+    pub fn only_named(&self, name: &str) -> Option<&T> {
+        let name = name.trim().to_lowercase();
+        let mut named = self.loaded().iter().filter(|it| it.name().to_lowercase() == name);
+        named.next().filter(|_| named.next().is_none())
     }
 
     /// With no loose step, for what deletes or merges.
@@ -108,7 +131,7 @@ impl<T: Named> Table<T> {
             (Naming::of(self.kind), self.eligible(typed).filter(|(it, _)| !it.id().is_planned()));
         let fits = stored.filter_map(|(it, name)| Some((it, names::fit(typed, name, naming)?)));
         let mut wholes: Vec<_> = fits.filter(|(_, fit)| *fit != Fit::Other).collect();
-        wholes.order_by(|(_, fit)| Reverse(*fit));
+        wholes.sort_by_key(|(_, fit)| Reverse(*fit));
         wholes
     }
 
@@ -127,7 +150,7 @@ impl<T: Named> Table<T> {
             }
         };
         let mut wholes: Vec<_> = names::rewordings(typed).iter().flat_map(meant).collect();
-        wholes.order_by(|(record, _)| record.id());
+        wholes.sort_by_key(|(record, _)| record.id());
         wholes.dedup_by_key(|(record, _)| record.id());
         wholes
     }
@@ -148,6 +171,10 @@ impl<T: Named> Table<T> {
         typos.map(|(it, _)| it).chain(wholes.into_iter().map(|(it, _)| it)).collect()
     }
 
+    pub fn find_optional(&self, reference: Option<&str>) -> Result<Option<&T>> {
+        reference.map(|reference| self.find_active(reference)).transpose()
+    }
+
     pub fn find_active(&self, reference: &str) -> Result<&T> {
         self.active(self.find(reference)?)
     }
@@ -163,6 +190,7 @@ impl<T: Named> Table<T> {
             &|name| name.trim().nfc().eq(reference.trim().nfc()),
             &|name| {
                 reference.is_ascii()
+                    || name.to_lowercase() == reference.trim().to_lowercase()
                     || !self.accent_rule(&self.phrase(reference))(&self.phrase(name))
             },
         ];
@@ -184,9 +212,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::diagnostics::Diagnostics;
     use crate::model::Label;
     use crate::model::table::table;
-    use crate::notes::Notes;
     use crate::problem::Code;
 
     #[test]
@@ -242,7 +270,7 @@ mod tests {
 
     #[test]
     fn only_loose_matches_are_noted_and_none_is_strict() {
-        let notes = Notes::default();
+        let notes = Diagnostics::default();
         let things = table(&["Eggs", "2% Milk"]).noting(&notes);
         assert!(things.find_strictly("egg").is_err() && things.find_strictly("EGGS").is_ok());
         assert!(things.by_same_words("milk").unwrap().is_none());

@@ -1,7 +1,7 @@
 //! A table of named records.
 
 mod find;
-mod in_parts;
+
 mod refusals;
 mod twins;
 
@@ -9,34 +9,39 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 use super::Named;
+use super::coverage::{self, Coverage};
 use super::names::{self, Naming, Phrase};
-use crate::notes::Notes;
-use crate::values::{Id, Order};
+use crate::diagnostics::Diagnostics;
+use crate::values::Id;
 
 #[derive(Clone)]
 pub struct Table<T> {
     kind: &'static str,
     /// In id order.
     records: Vec<T>,
+    pub coverage: Coverage,
     /// Their folded names: a receipt looks through them once a line.
     folded: OnceLock<Vec<String>>,
     /// Their words, once a name was not found as it is.
     phrases: OnceLock<Vec<Phrase>>,
     /// Where loose matches are noted.
-    notes: Option<Notes>,
+    notes: Option<Diagnostics>,
 }
 
+/// A table that is not loaded.
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        let (folded, phrases) = Default::default();
-        Self { kind: "record", records: Vec::new(), folded, phrases, notes: None }
+        let (coverage, folded, phrases) = Default::default();
+        Self { kind: "record", records: Vec::new(), coverage, folded, phrases, notes: None }
     }
 }
 
 impl<T> Deref for Table<T> {
     type Target = [T];
 
+    #[track_caller]
     fn deref(&self) -> &[T] {
+        coverage::require(self.coverage.is_whole(), self.kind);
         &self.records
     }
 }
@@ -45,19 +50,37 @@ impl<T: Named> Table<T> {
     /// `kind` is what messages call a record.
     pub fn new(kind: &'static str, records: impl IntoIterator<Item = T>) -> Self {
         let mut records: Vec<T> = records.into_iter().collect();
-        records.order_by(Named::id);
-        Self { kind, records, ..Self::default() }
+        records.sort_by_key(Named::id);
+        Self { kind, records, coverage: Coverage::Whole, ..Self::default() }
+    }
+
+    /// A table to which a loader will add some rows.
+    pub fn unloaded(kind: &'static str) -> Self {
+        Self { kind, ..Self::default() }
+    }
+
+    /// The rows that are loaded, which need not be all.
+    pub fn loaded(&self) -> &[T] {
+        &self.records
+    }
+
+    /// Takes in the rows that it lacks.
+    pub fn extend(&mut self, records: impl IntoIterator<Item = T>) {
+        self.records.extend(records);
+        self.records.sort_by_key(Named::id);
+        self.records.dedup_by_key(|record| record.id());
+        (self.folded, self.phrases) = Default::default();
     }
 
     /// Makes what it finds by a loose step appear in the result's `matched`.
-    pub fn noting(self, notes: &Notes) -> Self {
+    pub fn noting(self, notes: &Diagnostics) -> Self {
         Self { notes: Some(notes.clone()), ..self }
     }
 
     /// Adds a record, or replaces the one with its id.
     pub fn put(&mut self, record: T) {
-        let start = self.partition_point(|other| other.id() < record.id());
-        let replaced = start..self.partition_point(|other| other.id() <= record.id());
+        let start = self.records.partition_point(|other| other.id() < record.id());
+        let replaced = start..self.records.partition_point(|other| other.id() <= record.id());
         if let Some(folded) = self.folded.get_mut() {
             folded.splice(replaced.clone(), [names::fold(record.name())]);
         }
@@ -68,7 +91,10 @@ impl<T: Named> Table<T> {
     }
 
     pub fn by_id(&self, id: impl Into<Option<Id<T::Of>>>) -> Option<&T> {
-        self.get(self.binary_search_by_key(&id.into()?, Named::id).ok()?)
+        let id = id.into()?;
+        let index = self.records.binary_search_by_key(&id, Named::id).ok();
+        coverage::require(index.is_some() || self.coverage.has_id(id), self.kind);
+        self.records.get(index?)
     }
 
     /// Grocy has no foreign keys, so an id can outlive its record.
@@ -82,12 +108,13 @@ impl<T: Named> Table<T> {
     }
 
     fn with_folded_names(&self) -> impl Iterator<Item = (&T, &String)> {
-        let fold = || self.iter().map(|record| names::fold(record.name())).collect();
-        self.iter().zip(self.folded.get_or_init(fold))
+        let fold = || self.records.iter().map(|record| names::fold(record.name())).collect();
+        self.records.iter().zip(self.folded.get_or_init(fold))
     }
 
     /// The records whose name differs from this at most in case, accents, spacing and quote style.
     pub fn namesakes(&self, name: &str) -> Vec<&T> {
+        coverage::require(self.coverage.has_name(name), self.kind);
         let wanted = names::fold(name);
         self.with_folded_names().filter(|(_, name)| **name == wanted).map(|(it, _)| it).collect()
     }
@@ -97,8 +124,9 @@ impl<T: Named> Table<T> {
     }
 
     fn with_phrases(&self) -> impl Iterator<Item = (&T, &Phrase)> + Clone {
-        let take_apart = || self.iter().map(|record| self.phrase(record.name())).collect();
-        self.iter().zip(self.phrases.get_or_init(take_apart))
+        coverage::require(self.coverage.is_whole(), self.kind);
+        let take_apart = || self.records.iter().map(|record| self.phrase(record.name())).collect();
+        self.records.iter().zip(self.phrases.get_or_init(take_apart))
     }
 }
 

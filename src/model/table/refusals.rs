@@ -7,7 +7,6 @@ use crate::model::codes::Grocycode;
 use crate::model::names::{self, Naming};
 use crate::model::{Brief, Named};
 use crate::problem::{Code, Problem, Result};
-use crate::values::Order;
 use crate::values::text::quoted;
 
 const MOST_CANDIDATES: usize = 8;
@@ -43,7 +42,7 @@ impl<T: Named> Table<T> {
                 Some((names::rank(&typed, name, naming)?, name.words.len(), it))
             })
             .collect();
-        near.order_by(|(rank, words, _)| (Reverse(*rank), *words));
+        near.sort_by_key(|(rank, words, _)| (Reverse(*rank), *words));
         // Beside a likely one, those that only share a word are noise.
         let best = near.first().map_or(0, |(rank, ..)| *rank);
         near.into_iter().filter(|(rank, ..)| rank + 4 >= best).map(|(.., it)| it).collect()

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::Table;
 use crate::model::Named;
 use crate::model::names::{self, Phrase};
-use crate::values::Order;
 
 impl<T: Named> Table<T> {
     /// The pairs of active records with the same words, but for a typo or a synonym. The older comes first.
@@ -16,7 +15,7 @@ impl<T: Named> Table<T> {
         for (record, phrase) in self.with_phrases().filter(|(it, _)| it.is_current()) {
             let mut digits: Vec<char> =
                 phrase.folded.chars().filter(char::is_ascii_digit).collect();
-            digits.order_by(|it| *it);
+            digits.sort_by_key(|it| *it);
             let letters = phrase.folded.chars().filter(|it| it.is_alphabetic());
             let letters = letters.fold(0, |set, letter| set | 1 << (u32::from(letter) % 32));
             by_digits.entry(digits).or_default().push((record, phrase, letters));

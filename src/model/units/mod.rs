@@ -71,12 +71,7 @@ impl Table<Unit> {
         reference: &str,
         works: impl Fn(&Unit) -> bool,
     ) -> Result<Option<&Unit>> {
-        if let Some(unit) = self.by_id_or_name(reference)? {
-            return Ok(Some(unit));
-        }
-        let folded = names::fold(reference);
-        let has_plural = |unit: &&Unit| unit.plurals.iter().any(|it| names::fold(it) == folded);
-        if let Some(unit) = self.only(reference, self.iter().filter(has_plural).collect())? {
+        if let Some(unit) = self.by_name_or_plural(reference)? {
             return Ok(Some(unit));
         }
         let known = Known::named(reference);
@@ -97,6 +92,25 @@ impl Table<Unit> {
             found.truncate(1);
         }
         Ok(self.only(reference, found)?.or_else(|| self.by_id(names::bare_id(reference))))
+    }
+
+    /// For deleting. A unit's plural and symbol are its own names, but other words are not.
+    pub fn find_unit_strictly(&self, reference: &str) -> Result<&Unit> {
+        let is_measure = Known::named(reference).and_then(Known::measure).is_some();
+        let is_reworded = !is_measure && !self.with_words_of(reference).is_empty();
+        match self.by_name_or_plural(reference)? {
+            None if is_reworded => self.find_strictly(reference),
+            _ => self.find_unit(reference),
+        }
+    }
+
+    fn by_name_or_plural(&self, reference: &str) -> Result<Option<&Unit>> {
+        if let Some(unit) = self.by_id_or_name(reference)? {
+            return Ok(Some(unit));
+        }
+        let folded = names::fold(reference);
+        let has_plural = |unit: &&Unit| unit.plurals.iter().any(|it| names::fold(it) == folded);
+        self.only(reference, self.iter().filter(has_plural).collect())
     }
 
     /// Two names for one measure are one unit, so either will do.

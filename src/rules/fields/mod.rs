@@ -4,9 +4,10 @@ mod parse;
 mod show;
 
 pub use parse::{looking, parse, parse_user_value, parts};
-pub use show::{Shown, before, named_summary, shown, summary, user_values, value};
+pub use show::{Shown, before, has_user_values, named_summary, shown, summary, user_values, value};
 
 use crate::catalog::{Access, Field, Write};
+use crate::catalog::{FileGroup, Kind};
 use crate::grocy::Records;
 use crate::model::{UserField, names};
 use crate::problem::{Result, invalid};
@@ -19,6 +20,15 @@ pub enum AnyField<'a> {
 }
 
 impl<'a> AnyField<'a> {
+    /// Where its file is stored, if it names one.
+    pub fn file_group(self) -> Option<FileGroup> {
+        match self {
+            Self::Own(own) if let Kind::File(group) = own.kind => Some(group),
+            Self::User(user) if user.holds_file() => Some(FileGroup::UserFiles),
+            _ => None,
+        }
+    }
+
     pub fn name(self) -> &'a str {
         match self {
             Self::Own(field) => field.name,

@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 
 use crate::catalog::{self, Field, Kind};
 use crate::grocy::{Row, directory, files};
-use crate::model::{Master, UserField, names, products};
+use crate::model::{Household, UserField, names, products};
 use crate::problem::{Code, Result, invalid};
-use crate::values::Order;
 use crate::values::dates::{self, Looking};
 use crate::values::number;
 use crate::values::text::{self, Plain, flag, keyword};
@@ -15,28 +14,28 @@ use crate::values::text::{self, Plain, flag, keyword};
 const OF_THE_PAST: [&str; 4] = ["purchased_date", "opened_date", "done_timestamp", "last_done"];
 
 /// Amounts are read as plain numbers here; a draft converts them once it knows the product.
-pub fn parse(master: &Master, field: &Field, typed: &str) -> Result<Value> {
+pub fn parse(household: &Household, field: &Field, typed: &str) -> Result<Value> {
     Ok(match field.kind {
         Kind::Reference(target, _) if target == catalog::PRODUCTS.name => {
-            products::find(master, typed)?.product.id.into()
+            products::find(household, typed)?.product.id.into()
         }
         Kind::Reference(target, _) if target == catalog::UNITS.name => {
-            master.units.find_unit(typed)?.id.into()
+            household.units.find_unit(typed)?.id.into()
         }
         Kind::Reference(target, _) => {
             let unknown = || Code::bug("The catalog names an unknown entity.");
-            directory(master, target).ok_or_else(unknown)?.id_of(typed)?.into()
+            directory(household, target).ok_or_else(unknown)?.id_of(typed)?.into()
         }
-        Kind::Person => master.people.find(typed)?.id.into(),
+        Kind::Person => household.people.find(typed)?.id.into(),
         Kind::People => {
             let mut ids = parts(typed)
-                .map(|it| Ok(master.people.find(it)?.id))
+                .map(|it| Ok(household.people.find(it)?.id))
                 .collect::<Result<Vec<_>>>()?;
-            ids.order_by(|it| *it);
+            ids.sort_by_key(|it| *it);
             ids.dedup();
             ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(",").into()
         }
-        kind => plain_value(master, field.name, kind, typed, looking(field))?,
+        kind => plain_value(household, field.name, kind, typed, looking(field))?,
     })
 }
 
@@ -50,7 +49,7 @@ pub fn parts(typed: &str) -> impl Iterator<Item = &str> {
 
 /// The kinds that refer to no other record; user fields have these too.
 fn plain_value(
-    master: &Master,
+    household: &Household,
     name: &str,
     kind: Kind,
     typed: &str,
@@ -82,13 +81,13 @@ fn plain_value(
         Kind::Number | Kind::Amount(_) => number::not_negative(name, typed)?.sent().into(),
         Kind::Positive | Kind::Size(_) => number::positive(name, typed)?.sent().into(),
         Kind::Date if name == "due_date" => {
-            master.dated(typed, master.clock.deadline(name, typed)?).to_string().into()
+            household.dated(typed, household.clock.deadline(name, typed)?).to_string().into()
         }
-        Kind::Date => master.when(name, typed, looking)?.0.to_string().into(),
-        Kind::Due => master.due(name, typed)?.to_string().into(),
+        Kind::Date => household.when(name, typed, looking)?.0.to_string().into(),
+        Kind::Due => household.due(name, typed)?.to_string().into(),
         Kind::Moment => {
             // One bare date where Grocy expects a time breaks its whole calendar feed.
-            let (day, time) = master.when(name, typed, looking)?;
+            let (day, time) = household.when(name, typed, looking)?;
             dates::stamp(day.to_datetime(time.unwrap_or(Time::midnight()))).into()
         }
         Kind::TimeOfDay => dates::time_of_day(typed)
@@ -120,7 +119,7 @@ fn plain_value(
     })
 }
 
-pub fn parse_user_value(master: &Master, field: &UserField, typed: &str) -> Result<String> {
+pub fn parse_user_value(household: &Household, field: &UserField, typed: &str) -> Result<String> {
     let name = &field.name;
     let kind = match field.kind.as_str() {
         "checkbox" => Kind::Flag,
@@ -146,7 +145,7 @@ pub fn parse_user_value(master: &Master, field: &UserField, typed: &str) -> Resu
         "file" | "image" => return Ok(files::field_value(typed.trim())),
         _ => Kind::Text,
     };
-    let value = plain_value(master, name, kind, typed, Looking::Ahead)?;
+    let value = plain_value(household, name, kind, typed, Looking::Ahead)?;
     Ok(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 

@@ -7,7 +7,7 @@ use super::parse::link_with_title;
 use crate::catalog::{self, Field, Kind};
 use crate::grocy::columns::{ANY_AMOUNT, ID, NAME, OWNER, PRODUCT, UNIT, USER_VALUES};
 use crate::grocy::{CUSTOM_PREFIX, Draft, Records, Row, directory, files};
-use crate::model::{Master, UserField};
+use crate::model::{Household, UserField};
 use crate::rules::lookup;
 use crate::values::{Exact, Id, dates, text};
 
@@ -17,7 +17,12 @@ const SUMMARY_TEXT: usize = 200;
 pub type Shown = Map<String, Value>;
 
 /// For a list: the chosen fields, or else whatever differs from its default. Long texts are cut.
-pub fn summary(master: &Master, records: &Records, row: &Row, chosen: &[AnyField<'_>]) -> Shown {
+pub fn summary(
+    household: &Household,
+    records: &Records,
+    row: &Row,
+    chosen: &[AnyField<'_>],
+) -> Shown {
     let is_default = |field: &AnyField<'_>| matches!(field, AnyField::Own(own) if own.default.is_some() && row.text(own.name).as_deref() == own.default);
     let fields: Vec<AnyField<'_>> = match chosen {
         [] => super::all(records).filter(|field| !is_default(field)).collect(),
@@ -29,20 +34,20 @@ pub fn summary(master: &Master, records: &Records, row: &Row, chosen: &[AnyField
             .chain(chosen.iter().copied())
             .collect(),
     };
-    shown(master, records, row, &fields, |long| text::clipped(long, SUMMARY_TEXT))
+    shown(household, records, row, &fields, |long| text::clipped(long, SUMMARY_TEXT))
 }
 
 /// A summary that has a name, whatever the record goes by.
-pub fn named_summary(master: &Master, records: &Records, row: &Row) -> Shown {
-    let brief = lookup::brief(master, records, row);
+pub fn named_summary(household: &Household, records: &Records, row: &Row) -> Shown {
+    let brief = lookup::brief(household, records, row);
     let mut fields =
         Shown::from_iter([(ID.0.into(), brief.id.into()), (NAME.0.into(), brief.name.into())]);
-    fields.extend(summary(master, records, row, &[]));
+    fields.extend(summary(household, records, row, &[]));
     fields
 }
 
 /// What an edit overwrites. A result has no empty fields, so those are listed in `empty`.
-pub fn before(master: &Master, draft: &Draft) -> Shown {
+pub fn before(household: &Household, draft: &Draft) -> Shown {
     let Some(row) = &draft.before else { return Shown::new() };
     let is_changed = |field: &AnyField<'_>| match field {
         AnyField::Own(own) => draft.changes(own.name),
@@ -50,7 +55,7 @@ pub fn before(master: &Master, draft: &Draft) -> Shown {
     };
     let changed: Vec<_> = super::all(&draft.records).filter(is_changed).collect();
     let mut old =
-        shown(master, &draft.records, row, &changed, |long| text::clipped(long, SUMMARY_TEXT));
+        shown(household, &draft.records, row, &changed, |long| text::clipped(long, SUMMARY_TEXT));
     old.shift_remove(ID.0);
     let empty = old.iter().filter(|(_, value)| value.is_null()).map(|(name, _)| name.clone());
     old.insert("empty".into(), empty.collect());
@@ -58,7 +63,7 @@ pub fn before(master: &Master, draft: &Draft) -> Shown {
 }
 
 pub fn shown(
-    master: &Master,
+    household: &Household,
     records: &Records,
     row: &Row,
     fields: &[AnyField<'_>],
@@ -66,7 +71,7 @@ pub fn shown(
 ) -> Shown {
     let mut shown = Shown::from_iter([(ID.0.into(), row.id::<()>().into())]);
     for field in fields {
-        let value = match value(master, row, *field) {
+        let value = match value(household, row, *field) {
             Value::String(text) => cut(&text).into(),
             value => value,
         };
@@ -75,25 +80,25 @@ pub fn shown(
             && value != 0;
         shown.insert(field.name().to_owned(), value);
         if has_amount && *records.entity != catalog::PRODUCTS {
-            shown.insert("amount_unit".into(), amount_unit(master, row).into());
+            shown.insert("amount_unit".into(), amount_unit(household, row).into());
         }
     }
     shown
 }
 
 /// The unit that the stored amount counts, which need not be the one in `qu_id`.
-fn amount_unit(master: &Master, row: &Row) -> Option<String> {
-    let product = master.products.by_id(row.get(PRODUCT)).filter(|_| !row.value(ANY_AMOUNT));
-    master.units.name_of(product.map(|product| product.stock_unit).or(row.get(UNIT)))
+fn amount_unit(household: &Household, row: &Row) -> Option<String> {
+    let product = household.products.by_id(row.get(PRODUCT)).filter(|_| !row.value(ANY_AMOUNT));
+    household.units.name_of(product.map(|product| product.stock_unit).or(row.get(UNIT)))
 }
 
 /// A value that does not fit its type is shown as Grocy has it.
-pub fn value(master: &Master, row: &Row, field: AnyField<'_>) -> Value {
+pub fn value(household: &Household, row: &Row, field: AnyField<'_>) -> Value {
     let Field { name, kind, default, .. } = match field {
         AnyField::Own(field) => field,
         AnyField::User(field) => return user_value(field, &row.value(USER_VALUES)),
     };
-    let person = |id: Id| json!({"id": id, "name": master.people.name_of(id.cast())});
+    let person = |id: Id| json!({"id": id, "name": household.people.name_of(id.cast())});
     let typed = match *kind {
         _ if row.raw(name).is_null() => return Value::Null,
         Kind::Flag => row.cell::<bool>(name).map(Value::from),
@@ -104,7 +109,7 @@ pub fn value(master: &Master, row: &Row, field: AnyField<'_>) -> Value {
         Kind::Reference(..) if default.is_some() && row.text(name).as_deref() == *default => return Value::Null,
         Kind::Reference(target, _) => row
             .cell(name)
-            .map(|id: Id| json!({"id": id, "name": directory(master, target).and_then(|it| it.name(id))})),
+            .map(|id: Id| json!({"id": id, "name": directory(household, target).and_then(|it| it.name(id))})),
         Kind::Person => row.cell(name).map(person),
         Kind::People => row.text(name).map(|ids| {
             ids.split(',').filter_map(|id| id.trim().parse().ok()).map(Id::stored).map(person).collect()
@@ -125,17 +130,21 @@ fn tool_name_of(owner: &str) -> &str {
     renamed.or(owner.strip_prefix(CUSTOM_PREFIX)).unwrap_or(owner)
 }
 
+pub fn has_user_values(row: &Row) -> bool {
+    !row.value(USER_VALUES).0.values().all(Value::is_null)
+}
+
 /// The user fields of a row that was read with them.
-pub fn user_values(master: &Master, records: Records, row: &Row) -> Shown {
+pub fn user_values(household: &Household, records: Records, row: &Row) -> Shown {
     let values = row.value(USER_VALUES);
-    if values.0.values().all(Value::is_null) {
+    if !has_user_values(row) {
         return Shown::new();
     }
     let shown = |field: UserField| match user_value(&field, &values) {
         Value::String(long) => (field.name, text::clipped(&long, 500).into()),
         value => (field.name, value),
     };
-    records.with_user_fields(master).user_fields.into_iter().map(shown).collect()
+    records.with_user_fields(household).user_fields.into_iter().map(shown).collect()
 }
 
 /// Grocy keeps every value as a string.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::model::names::{self, Keeping};
-use crate::model::{Location, Master, Named};
+use crate::model::{Household, Location, Named};
 use crate::problem::{Result, invalid};
 
 fn keeping(place: &Location) -> Keeping {
@@ -12,20 +12,20 @@ fn keeping(place: &Location) -> Keeping {
 
 /// Of the places that are cold enough and no colder, the one with the most products.
 pub(super) fn default<'a>(
-    master: &'a Master,
+    household: &'a Household,
     product: &str,
     may_choose: bool,
 ) -> Result<&'a Location> {
-    let places: Vec<&Location> = master.locations.current().collect();
+    let places: Vec<&Location> = household.locations.current().collect();
     let wanted = names::keeping_of_food(product);
     let merit = |place: &&&Location| {
-        let products = master.products.current().filter(|it| it.location == Some(place.id));
+        let products = household.products.current().filter(|it| it.location == Some(place.id));
         (keeping(place) != wanted, place.is_freezer, Reverse(products.count()))
     };
     match places.iter().min_by_key(merit) {
-        Some(best) if places.len() == 1 || master.features.ignores_locations => Ok(best),
+        Some(best) if places.len() == 1 || household.features.ignores_locations => Ok(best),
         Some(best) if may_choose => {
-            master.notes.warn(format!(
+            household.notes.warn(format!(
                 "With no location given, some new products are kept in {}.",
                 best.name
             ));

@@ -3,23 +3,32 @@
 use super::place;
 use crate::grocy::Draft;
 use crate::grocy::columns::{GROUP, LOCATION, NAME, OPENED_IS_GONE, SHELF_LIFE_DAYS};
-use crate::model::{Master, Unit};
+use crate::model::Location;
+use crate::model::{Household, Unit};
 use crate::problem::Result;
 use crate::values::Id;
 
 pub const UNIT_SOURCE: &str = "unit: preset";
 
-pub fn unit(master: &Master) -> Option<Id<Unit>> {
-    master.units.by_id(master.settings.presets.unit).filter(|it| it.is_current).map(|it| it.id)
+pub fn unit(household: &Household) -> Option<Id<Unit>> {
+    household
+        .units
+        .by_id(household.settings.presets.unit)
+        .filter(|it| it.is_current)
+        .map(|it| it.id)
 }
 
 /// Says what it filled in. `may_choose` a place by the product's name, if no preset gives one.
-pub fn complete(master: &Master, draft: &mut Draft, may_choose: bool) -> Result<Vec<&'static str>> {
-    let (presets, given) = (&master.settings.presets, draft.clone());
-    let group = master.groups.by_id(presets.group.filter(|id| *id > Id::default()));
-    let location = master.locations.by_id(presets.location).filter(|it| it.is_current);
+pub fn complete(
+    household: &Household,
+    draft: &mut Draft,
+    may_choose: bool,
+) -> Result<Vec<&'static str>> {
+    let (presets, given) = (&household.settings.presets, draft.clone());
+    let group = household.groups.by_id(presets.group.filter(|id| *id > Id::default()));
+
     draft.set_if_lacking(GROUP, group.filter(|it| it.is_current).map(|it| it.id));
-    draft.set_if_lacking(LOCATION, location.map(|it| it.id));
+    draft.set_if_lacking(LOCATION, preset_place(household));
     draft.set_if_lacking(SHELF_LIFE_DAYS, presets.shelf_life_days);
     draft.set_if_lacking(OPENED_IS_GONE, presets.opened_counts_as_gone.filter(|is_on| !is_on));
     let sources = [
@@ -32,7 +41,20 @@ pub fn complete(master: &Master, draft: &mut Draft, may_choose: bool) -> Result<
         sources.into_iter().filter(|(column, _)| given.lacks(column) && !draft.lacks(column));
     let filled_in = filled.map(|(_, source)| source).collect();
     if draft.lacks(LOCATION.0) {
-        draft.set(LOCATION, place::default(master, &draft.row.value(NAME), may_choose)?.id);
+        draft.set(LOCATION, place(household, &draft.row.value(NAME), may_choose)?);
     }
     Ok(filled_in)
+}
+
+fn preset_place(household: &Household) -> Option<Id<Location>> {
+    household
+        .locations
+        .by_id(household.settings.presets.location)
+        .filter(|it| it.is_current)
+        .map(|it| it.id)
+}
+
+pub fn place(household: &Household, product: &str, may_choose: bool) -> Result<Id<Location>> {
+    preset_place(household)
+        .map_or_else(|| Ok(place::default(household, product, may_choose)?.id), Ok)
 }

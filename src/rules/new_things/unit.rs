@@ -2,11 +2,11 @@
 
 use super::{Created, NewThings, draft};
 use crate::catalog;
+use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::PLURAL;
 use crate::grocy::{Op, lay_over};
 use crate::model::quantity::{self, Each, Lesson};
-use crate::model::{Conversion, Known, Master, Named, Product, Unit};
-use crate::notes::Notes;
+use crate::model::{Conversion, Household, Known, Named, Product, Unit};
 use crate::values::text::quoted;
 use crate::values::{Exact, Id};
 
@@ -16,46 +16,50 @@ fn is_built_in(typed: &str) -> bool {
 
 impl NewThings {
     /// The unit of this name, which a row is to refer to. One that is built in needs no permission.
-    pub fn unit(&mut self, master: &mut Master, notes: &Notes, typed: &str) -> Option<Id<Unit>> {
-        if let Some(unit) = notes.check(master.units.look_up_unit(typed))? {
+    pub fn unit(
+        &mut self,
+        household: &mut Household,
+        notes: &Diagnostics,
+        typed: &str,
+    ) -> Option<Id<Unit>> {
+        if let Some(unit) = notes.check(household.units.look_up_unit(typed))? {
             return Some(unit.id);
         }
-        let piece = master.units.known_as(Known::PIECE).map_or("", Named::name);
+        let piece = household.units.known_as(Known::PIECE).map_or("", Named::name);
         let names = Known::named(typed).and_then(|known| known.stored_names(typed, piece));
-        let lack = master.units.no_match(typed);
-        let Some(new) = draft(master, &catalog::UNITS, names.map_or(typed, |(name, _)| name))
-        else {
+        let lack = household.units.no_match(typed);
+        let Some(new) = draft(&catalog::UNITS, names.map_or(typed, |(name, _)| name)) else {
             notes.refuse(lack);
             return None;
         };
-        let near = if names.is_some() { Vec::new() } else { master.units.nearly(typed) };
+        let near = if names.is_some() { Vec::new() } else { household.units.nearly(typed) };
         let near = near.into_iter().map(Named::brief).collect();
         self.permit(notes, lack, near, (&catalog::UNITS, typed), is_built_in(typed));
         let (id, plural) = (new.id(), names.map(|(_, plural)| plural.to_owned()));
-        self.save(master, notes, new.with(PLURAL, plural), Created::default());
+        self.save(household, notes, new.with(PLURAL, plural), Created::default());
         Some(id)
     }
 
     /// Keeps what `each` says of `unit`, if the product has no such conversion.
     pub(super) fn learn(
         &mut self,
-        master: &mut Master,
-        notes: &Notes,
+        household: &mut Household,
+        notes: &Diagnostics,
         product: &Product,
         unit: Option<&str>,
         each: Each<'_>,
     ) -> Option<()> {
-        if unit.is_some_and(|unit| quantity::is_figurative(master, unit)) {
+        if unit.is_some_and(|unit| quantity::is_figurative(household, unit)) {
             return None;
         }
-        let lesson = each.lesson(master, product, unit)?;
+        let lesson = each.lesson(household, product, unit)?;
         let (Lesson::StockUnitsInOne(other, factor) | Lesson::InOneStockUnit(other, factor)) =
             lesson;
         if !self.may_create
             && !is_built_in(other)
-            && master.units.look_up_unit(other).ok()?.is_none()
+            && household.units.look_up_unit(other).ok()?.is_none()
         {
-            let way = match master.may_advise("create_missing") {
+            let way = match household.arguments.create_missing {
                 true => "create_missing: true keeps it.",
                 false => "record_create (quantity_units) adds the unit.",
             };
@@ -65,25 +69,25 @@ impl NewThings {
             ));
             return None;
         }
-        let other = self.unit(master, notes, other)?;
+        let other = self.unit(household, notes, other)?;
         let (from, to) = match lesson {
             Lesson::StockUnitsInOne(..) => (other, product.stock_unit),
             Lesson::InOneStockUnit(..) => (product.stock_unit, other),
         };
         let conversion = Conversion::planned(Some(product.id), (from, to), factor);
         // Grocy could not tell this from its placeholder, or not store it.
-        if conversion.cannot_be_true(&master.units)
+        if conversion.cannot_be_true(&household.units)
             || !(Exact::CRUMB..=Exact::LARGEST).contains(&factor)
         {
             return None;
         }
         let name = format!(
             "{} = {}",
-            master.units.spell(Exact::ONE, from),
-            master.units.spell(factor, to)
+            household.units.spell(Exact::ONE, from),
+            household.units.spell(factor, to)
         );
         let (op, product) = (Op::SetConversion(conversion), Some(product.name.clone()));
-        lay_over(master, &op);
+        lay_over(household, &op);
         let created =
             Created { entity: catalog::CONVERSIONS.name, name, product, ..Created::default() };
         self.made.push((notes.line(), created, vec![op]));

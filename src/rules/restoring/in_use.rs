@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 use super::{Key, key};
 use crate::catalog::{self, Entity, OnDelete};
 use crate::grocy::columns::{PRODUCT, UNIT};
-use crate::grocy::{Home, Records, Row};
+use crate::grocy::{Loader, Records, Row};
 use crate::model::Conversion;
+use crate::model::Household;
 use crate::model::stock::{Entry, Shelf};
 use crate::problem::Result;
+use crate::rules::deletion::Dependents;
 use crate::rules::deletion::{self, History};
 use crate::values::{Id, Runs};
 
 /// What the same undo does to the stock.
 #[derive(Default)]
 pub struct Gone {
-    pub bookings: Runs,
     pub before: Shelf,
     pub after: Shelf,
 }
@@ -34,28 +35,53 @@ impl Gone {
     }
 }
 
+/// What refers to a row that the call made.
+pub(super) struct Uses {
+    dependents: Vec<Dependents>,
+    /// For a product's conversion, the rows whose amount Grocy's pages show by way of it.
+    shown: Vec<(&'static Entity, Row)>,
+}
+
+impl Uses {
+    /// `undone` are the bookings that the same undo takes back.
+    pub async fn load(
+        grocy: Loader<'_>,
+        household: &Household,
+        records: &Records,
+        row: &Row,
+        undone: &Runs,
+    ) -> Result<Self> {
+        if *records.entity == catalog::CONVERSIONS && row.get(PRODUCT).is_some() {
+            let shown = shown_through(grocy, household, &row.clone().into()).await?;
+            return Ok(Self { dependents: Vec::new(), shown });
+        }
+        let history = History::StandingBut(undone);
+        let mut dependents =
+            deletion::dependents(grocy, household, records.entity, row, history).await?;
+        dependents.extend(deletion::products_needing(household, records.entity, row));
+        Ok(Self { dependents, shown: Vec::new() })
+    }
+}
+
 /// Those of the `made` rows that stay, each with what has come to use it. One that is only a part of such a
 /// row has nothing. `rows` are others as the undo leaves them.
-pub(super) async fn staying(
-    home: &mut Home<'_>,
+pub(super) fn staying(
+    household: &Household,
+    uses: &BTreeMap<Key, Uses>,
     made: &[(&Records, &Row)],
     rows: &BTreeMap<Key, Row>,
     gone: &Gone,
     mut staying: BTreeMap<Key, Vec<String>>,
-) -> Result<BTreeMap<Key, Vec<String>>> {
+) -> BTreeMap<Key, Vec<String>> {
     let is_made = |other: Key| made.iter().any(|(records, row)| key(records, row) == other);
     let mut ties = Vec::new();
     for (records, row) in made {
         let own = key(records, row);
-        if *records.entity == catalog::CONVERSIONS && row.get(PRODUCT).is_some() {
-            continue;
-        }
-        let history = History::StandingBut(&gone.bookings);
-        for group in deletion::dependents(home, records.entity, row, history).await? {
+        for group in uses.get(&own).into_iter().flat_map(|it| &it.dependents) {
             let mut is_used = group.rows.is_empty();
             for &(entity, column, id) in &group.rows {
                 let other = match *entity == catalog::CONVERSIONS && group.fate != OnDelete::Part {
-                    true => maker_of(home, made, id).await?.unwrap_or((entity.table, id)),
+                    true => maker_of(household, made, id).unwrap_or((entity.table, id)),
                     false => (entity.table, id),
                 };
                 if is_made(other) {
@@ -71,14 +97,19 @@ pub(super) async fn staying(
             }
             let used_by = staying.get(&own).is_some_and(|it| it.contains(&group.what));
             if is_used && !used_by {
-                staying.entry(own).or_default().push(group.what);
+                staying.entry(own).or_default().push(group.what.clone());
             }
         }
     }
     for (records, row) in made.iter().filter(|(it, _)| *it.entity == catalog::CONVERSIONS) {
         let conversion = Conversion::from((*row).clone());
         if conversion.product.is_some_and(|it| !is_made((catalog::PRODUCTS.table, it.cast()))) {
-            for (entity, other) in shown_through(home, &conversion, rows).await? {
+            for (entity, shown) in uses.get(&key(records, row)).into_iter().flat_map(|it| &it.shown)
+            {
+                let other = (entity.table, shown.id());
+                if rows.get(&other).is_some_and(|restored| restored.get(UNIT) != shown.get(UNIT)) {
+                    continue;
+                }
                 match is_made(other) {
                     true => ties.push((other, key(records, row), Vec::new())),
                     false => drop(staying.insert(key(records, row), vec![entity.name.to_owned()])),
@@ -93,13 +124,12 @@ pub(super) async fn staying(
     while let Some((_, other, used_by)) = follows(&staying) {
         staying.insert(*other, used_by.clone());
     }
-    Ok(staying)
+    staying
 }
 
 /// Grocy adds an inverse to each conversion, and placeholders to a product. Those go with their cause.
-async fn maker_of(home: &mut Home<'_>, made: &[(&Records, &Row)], id: Id) -> Result<Option<Key>> {
-    home.read(|it| [&it.conversions]).await?;
-    let Some(stored) = home.master().conversions.by_id(id.cast()) else { return Ok(None) };
+fn maker_of(household: &Household, made: &[(&Records, &Row)], id: Id) -> Option<Key> {
+    let stored = household.conversions.by_id(id.cast())?;
     let is_owner = |records: &Records, row: &Row| {
         *records.entity == catalog::PRODUCTS && stored.product == Some(row.id())
     };
@@ -111,28 +141,25 @@ async fn maker_of(home: &mut Home<'_>, made: &[(&Records, &Row)], id: Id) -> Res
     };
     let owner = made.iter().find(|(records, row)| is_owner(records, row));
     let maker = owner.or_else(|| made.iter().find(|(records, row)| is_twin(records, row)));
-    Ok(maker.map(|(records, row)| key(records, row)))
+    maker.map(|(records, row)| key(records, row))
 }
 
 /// The rows whose amount Grocy's pages show by way of this conversion of a product's.
 async fn shown_through(
-    home: &mut Home<'_>,
+    grocy: Loader<'_>,
+    household: &Household,
     conversion: &Conversion,
-    restored: &BTreeMap<Key, Row>,
-) -> Result<Vec<(&'static Entity, Key)>> {
-    home.read(|it| [&it.products, &it.recipes]).await?;
-    let Some(product) = home.master().products.by_id(conversion.product) else {
+) -> Result<Vec<(&'static Entity, Row)>> {
+    let Some(product) = household.products.by_id(conversion.product) else {
         return Ok(Vec::new());
     };
     let unit = if conversion.from == product.stock_unit { conversion.to } else { conversion.from };
     let mut found = Vec::new();
     for entity in [&catalog::INGREDIENTS, &catalog::SHOPPING_ITEMS, &catalog::BARCODES] {
         let rows: Vec<Row> =
-            home.grocy.all(entity.rows().is(PRODUCT, product.id).is(UNIT, unit)).await?;
-        let shown = rows.iter().filter(|row| !Records::plain(entity).hides(home.master(), row));
-        let keys = shown.map(|row| (entity.table, row.id()));
-        let stays = |key: &Key| restored.get(key).is_none_or(|row| row.get(UNIT) == Some(unit));
-        found.extend(keys.filter(stays).map(|key| (entity, key)));
+            grocy.all(entity.rows().is(PRODUCT, product.id).is(UNIT, unit)).await?;
+        let shown = rows.into_iter().filter(|row| !Records::plain(entity).hides(household, row));
+        found.extend(shown.map(|row| (entity, row)));
     }
     Ok(found)
 }

@@ -1,6 +1,7 @@
 //! Taking back creations, edits and deletions, while the rows still hold what was written.
 
 mod in_use;
+mod loading;
 mod obstacles;
 mod uploads;
 
@@ -10,13 +11,14 @@ use super::lookup;
 use crate::catalog::{self, Kind, Write};
 use crate::grocy::columns::*;
 use crate::grocy::memory::{Change, Upload};
-use crate::grocy::{Draft, Home, Op, Records, Row, lay_over};
+use crate::grocy::{Draft, Op, Records, Row, lay_over};
 use crate::model::stock::Shelf;
-use crate::model::{Brief, Conversion, Master};
+use crate::model::{Brief, Conversion, Household};
 use crate::problem::Result;
 use crate::values::{Id, Ids};
 pub use in_use::Gone;
 use in_use::staying;
+pub use loading::Changes;
 use obstacles::{changed_since, require_premise, require_room};
 
 /// What becomes of one record.
@@ -53,20 +55,19 @@ enum Step {
     RemoveFile(Upload),
 }
 
-/// `changes` come newest first. Those that were only `provided` for their call never stop its undo.
-pub async fn plan(
-    home: &mut Home<'_>,
-    changes: Vec<(Id<Change>, Change)>,
+/// The changes that were only `provided` for their call never stop its undo.
+pub fn plan(
+    household: &mut Household,
+    loaded: &Changes,
     provided: &[Id<Change>],
     gone: &Gone,
 ) -> Result<Restoration> {
     let mut edited = BTreeMap::new();
-    let (mut rows, mut steps) = (stored(home, &changes).await?, Vec::new());
-    for (number, change) in changes {
+    let (mut rows, mut steps) = (loaded.rows.clone(), Vec::new());
+    for (number, change) in loaded.changes.iter().cloned() {
         let is_creation = matches!(change, Change::Made(..));
         if let Change::Assumed(premise) = change {
-            home.work_out(|master| Ok(master.notes.check(require_premise(master, premise))))
-                .await?;
+            household.notes.check(require_premise(household, premise));
         }
         match step(&mut rows, change) {
             Ok(step) => steps.extend(step.map(|step| (number, step))),
@@ -79,16 +80,15 @@ pub async fn plan(
             }
             Err(obstacle) => {
                 let (records, row, what) = *obstacle;
-                let name =
-                    home.work_out(|master| Ok(lookup::label(master, &records, &row))).await?;
-                home.notes().refuse(changed_since(&records, &name, what));
+                let name = lookup::label(household, &records, &row);
+                household.notes.refuse(changed_since(&records, &name, what));
             }
         }
     }
-    home.notes().checked()?;
+    household.notes.checked()?;
     for (_, step) in &mut steps {
         if let Step::Edit(draft) | Step::Remake(draft) = step {
-            *draft = home.work_out(|master| Ok(without_lost_values(master, draft, &rows))).await?;
+            *draft = without_lost_values(household, draft, &rows);
         }
     }
     let made = steps.iter().filter_map(|(_, step)| match step {
@@ -96,7 +96,7 @@ pub async fn plan(
         _ => None,
     });
     let made: Vec<(&Records, &Row)> = made.collect();
-    let staying = staying(home, &made, &rows, gone, edited).await?;
+    let staying = staying(household, &loaded.uses, &made, &rows, gone, edited);
     let mut plan = Restoration::default();
     for (number, step) in &steps {
         // Grocy deletes a new product's conversions with it, and would put placeholders in their place.
@@ -108,7 +108,8 @@ pub async fn plan(
                 staying.get(&key(records, row)).cloned()
             }
             Step::RemoveFile(upload) => {
-                Some(uploads::users(home, upload, &rows).await?).filter(|it| !it.is_empty())
+                Some(uploads::users(&loaded.file(upload)?.holders, upload, &rows))
+                    .filter(|it| !it.is_empty())
             }
             _ => None,
         };
@@ -118,10 +119,18 @@ pub async fn plan(
         match used_by {
             _ if owner.is_some() => {}
             Some(used_by) if used_by.is_empty() => {}
-            Some(used_by) => plan
-                .kept
-                .push((restore(home, *number, step, &made, &mut plan.shelf).await?, used_by)),
-            None => plan.restored.push(restore(home, *number, step, &made, &mut plan.shelf).await?),
+            Some(used_by) => plan.kept.push((
+                restore(household, loaded, *number, step, &made, &mut plan.shelf)?,
+                used_by,
+            )),
+            None => plan.restored.push(restore(
+                household,
+                loaded,
+                *number,
+                step,
+                &made,
+                &mut plan.shelf,
+            )?),
         }
     }
     Ok(plan)
@@ -140,28 +149,29 @@ impl Step {
     }
 }
 
-async fn restore(
-    home: &mut Home<'_>,
+fn restore(
+    household: &mut Household,
+    loaded: &Changes,
     number: Id<Change>,
     step: &Step,
     going: &[(&Records, &Row)],
     shelf: &mut Shelf,
 ) -> Result<Restored> {
     if let Step::Edit(draft) | Step::Remake(draft) = step {
-        home.work_out(|master| require_room(master, draft, going)).await?;
+        require_room(household, draft, going)?;
     }
     let (was, records, row, ops) = match step {
         Step::Remove(records, row) => {
             ("created", records, row, vec![Op::Delete(records.entity, row.id())])
         }
         Step::Edit(draft) => {
-            ("changed", &draft.records, &draft.row, edit(home, draft, shelf).await?)
+            ("changed", &draft.records, &draft.row, edit(household, loaded, draft, shelf)?)
         }
         Step::Remake(draft) => ("deleted", &draft.records, &draft.row, remake(draft)),
         Step::RemoveFile(upload) => {
             let (group, name) = (upload.group, upload.name.clone());
             let record = Brief { id: Id::planned(), name: name.clone() };
-            let is_there = uploads::is_there(home, upload).await?;
+            let is_there = loaded.file(upload)?.is_there.clone()?;
             let ops = Vec::from_iter(is_there.then_some(Op::DeleteFile { group, name }));
             return Ok(Restored {
                 number,
@@ -172,40 +182,16 @@ async fn restore(
             });
         }
     };
-    let record = home.work_out(|master| {
-        ops.iter().for_each(|op| lay_over(master, op));
-        // The name that it gives up is free for the next row.
-        if let Step::Edit(draft) = step
-            && draft.changes(NAME.0)
-        {
-            lay_over(master, &Op::Create(draft.clone()));
-        }
-        Ok(lookup::brief(master, records, row))
-    });
-    let (record, entity) = (record.await?, records.name().to_owned());
-    Ok(Restored { number, was, entity, record, ops })
-}
 
-async fn stored(home: &Home<'_>, changes: &[(Id<Change>, Change)]) -> Result<BTreeMap<Key, Row>> {
-    let mut tables: BTreeMap<String, (&Records, Vec<Id>)> = BTreeMap::new();
-    for (_, change) in changes {
-        if let Change::Made(records, row)
-        | Change::Removed(records, row)
-        | Change::Edited(Draft { records, row, .. }) = change
-        {
-            tables.entry(records.owner()).or_insert((records, Vec::new())).1.push(row.id());
-        }
+    ops.iter().for_each(|op| lay_over(household, op));
+    // The name that it gives up is free for the next row.
+    if let Step::Edit(draft) = step
+        && draft.changes(NAME.0)
+    {
+        lay_over(household, &Op::Create(draft.clone()));
     }
-    let mut rows = BTreeMap::new();
-    for (records, ids) in tables.into_values() {
-        // A hidden recipe can hold the id of a deleted one.
-        let found = match *records.entity == catalog::RECIPES {
-            true => home.grocy.among(records.entity.rows(), ID, &ids).await?,
-            false => records.by_ids(home.grocy, &ids).await?,
-        };
-        rows.extend(found.into_iter().map(|row| (key(records, &row), row)));
-    }
-    Ok(rows)
+    let (record, entity) = (lookup::brief(household, records, row), records.name().to_owned());
+    Ok(Restored { number, was, entity, record, ops })
 }
 
 /// Leaves `rows` as they will be. The error names the row, and what has happened to it.
@@ -264,7 +250,12 @@ fn is_as_made(records: &Records, made: &Row, row: &Row) -> bool {
 }
 
 /// Most edits are simply written back. These few reach into the stock, so their rules apply.
-async fn edit(home: &mut Home<'_>, draft: &Draft, shelf: &mut Shelf) -> Result<Vec<Op>> {
+fn edit(
+    household: &mut Household,
+    loaded: &Changes,
+    draft: &Draft,
+    shelf: &mut Shelf,
+) -> Result<Vec<Op>> {
     let is_product = draft.is_of(&catalog::PRODUCTS);
     let mut draft = draft.clone();
     if is_product && draft.changes(STOCK_UNIT.0) {
@@ -275,7 +266,8 @@ async fn edit(home: &mut Home<'_>, draft: &Draft, shelf: &mut Shelf) -> Result<V
     {
         return Ok(draft.ops());
     }
-    let revision = super::revise(home, draft).await?;
+    let facts = loaded.stock.get(&key(&draft.records, &draft.row));
+    let revision = super::revise(household, draft, facts.unwrap_or(&Default::default()))?;
     shelf.adopt(revision.shelf);
     Ok(revision.ops)
 }
@@ -307,15 +299,15 @@ fn remake(draft: &Draft) -> Vec<Op> {
 }
 
 /// Grocy refuses a value for a user field that is gone. `back` are the rows that the undo leaves.
-fn without_lost_values(master: &Master, draft: &Draft, back: &BTreeMap<Key, Row>) -> Draft {
+fn without_lost_values(household: &Household, draft: &Draft, back: &BTreeMap<Key, Row>) -> Draft {
     let mut draft = draft.clone();
     for name in draft.user_values().clone().keys() {
         let comes_back = |((table, _), row): (&Key, &Row)| {
             *table == catalog::USER_FIELDS.table && row.value(NAME) == *name
         };
-        let fields = draft.records.clone().with_user_fields(master).user_fields;
+        let fields = draft.records.clone().with_user_fields(household).user_fields;
         if !fields.iter().any(|field| field.name == *name) && !back.iter().any(comes_back) {
-            master
+            household
                 .notes
                 .warn(format!("The user field {name} is gone, so its value does not come back."));
             draft.forget_user_value(name);

@@ -3,7 +3,7 @@
 use crate::catalog;
 use crate::grocy::memory::Premise;
 use crate::grocy::{Draft, Records, Row, directory};
-use crate::model::{Conversion, Master, quantity};
+use crate::model::{Conversion, Household, quantity};
 use crate::problem::{Code, Problem, Result};
 use crate::rules::{common, lookup};
 use crate::values::{Exact, Id};
@@ -16,15 +16,15 @@ pub(super) fn changed_since(records: &Records, name: &str, what: &str) -> Proble
 }
 
 /// A product that is gone passes here, and is missed by [`require_room`] unless it comes back too.
-pub(super) fn require_premise(master: &Master, premise: Premise) -> Result<()> {
+pub(super) fn require_premise(household: &Household, premise: Premise) -> Result<()> {
     let (Premise::StockUnit(id, _) | Premise::Factor { product: id, .. }) = premise;
-    let Some(product) = master.products.by_id(id) else { return Ok(()) };
+    let Some(product) = household.products.by_id(id) else { return Ok(()) };
     let change = match premise {
         Premise::StockUnit(_, unit) if unit != product.stock_unit => {
             "has had its stock unit changed"
         }
         Premise::Factor { from, to, factor, .. } => {
-            let now = quantity::path(master, product, from, to).map(|path| path.ratio);
+            let now = quantity::path(household, product, from, to).map(|path| path.ratio);
             if now.zip(factor).map_or(now == factor, |(now, then)| now.agrees_with(then)) {
                 return Ok(());
             }
@@ -38,21 +38,21 @@ pub(super) fn require_premise(master: &Master, premise: Premise) -> Result<()> {
 /// Its name may have been given away since, and what it refers to deleted. `going` are the rows
 /// that the same undo removes.
 pub(super) fn require_room(
-    master: &Master,
+    household: &Household,
     draft: &Draft,
     going: &[(&Records, &Row)],
 ) -> Result<()> {
-    let name = lookup::label(master, &draft.records, &draft.row);
+    let name = lookup::label(household, &draft.records, &draft.row);
     let is_gone = |(target, id): (&str, Id)| {
-        id > Id::default() && directory(master, target).is_some_and(|table| !table.has(id))
+        id > Id::default() && directory(household, target).is_some_and(|table| !table.has(id))
     };
-    let obstacle = if common::unique_name(master, draft).is_err() {
+    let obstacle = if common::unique_name(household, draft).is_err() {
         "has had its name taken"
     } else if common::references(draft).any(is_gone) {
         "refers to a record that was deleted"
     } else if draft.is_new()
         && draft.is_of(&catalog::CONVERSIONS)
-        && is_replaced(master, &draft.typed(), going)
+        && is_replaced(household, &draft.typed(), going)
     {
         "has been made anew"
     } else {
@@ -62,14 +62,14 @@ pub(super) fn require_room(
 }
 
 /// Grocy's own placeholder is no replacement.
-fn is_replaced(master: &Master, old: &Conversion, going: &[(&Records, &Row)]) -> bool {
+fn is_replaced(household: &Household, old: &Conversion, going: &[(&Records, &Row)]) -> bool {
     let goes = |(records, row): &(&Records, &Row)| {
         let other = Conversion::from((*row).clone());
         *records.entity == catalog::CONVERSIONS
             && other.product == old.product
             && other.joins_same_units(old)
     };
-    let new = master.conversions.stated(old.product, old.from, old.to);
+    let new = household.conversions.stated(old.product, old.from, old.to);
     new.is_some_and(|new| new.product.is_none() || new.factor != Exact::ONE)
         && !going.iter().any(goes)
 }

@@ -1,5 +1,6 @@
 use jiff::civil::DateTime;
 
+use super::background::Background;
 use super::round::{Round, Turn};
 use crate::grocy::Tracking;
 use crate::model::chores::{Duty, DutyKind, Outlook, Period, Roster, Rotation};
@@ -64,38 +65,38 @@ impl WriteTool for MarkDone {
     const DESCRIPTION: &'static str = "Do or skip a chore, complete a task, charge a battery. \
         {items:[{name:\"trash\",by:\"Anna\"},{name:\"plumber\"}]}: one key word names it best. \
         by: default the assignee. when: default now; yesterday, monday.";
+    type Data = (Roster, Background);
     type Answer = Answers<Done>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
-        let (grocy, lines, is_batch) =
-            (home.grocy, self.lines.all(&home.notes()), self.lines.is_batch());
-        let notes = home.notes();
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
+        let lines = self.lines.all(&grocy.call.notes);
         let mut kinds = vec![DutyKind::Chore, DutyKind::Task, DutyKind::Battery];
         kinds.retain(|kind| lines.iter().any(|(_, line)| line.kind.is_none_or(|it| it == *kind)));
-        home.narrow();
         let names: Vec<_> =
             lines.iter().filter_map(|(_, it)| Some((it.kind, it.name.as_deref()?))).collect();
-        together!(
-            _read = home.read(|it| [&it.clock]),
-            roster = grocy.roster(&notes, &kinds, &names)
-        );
-        let resolve = |master: &mut Master| {
-            Ok(lines
-                .iter()
-                .map(|(notes, line)| line.resolve(master, notes, &roster))
-                .collect::<Vec<_>>())
-        };
-        let deeds = home.work_out(resolve).await?;
-        let (mut round, mut planned) = (Round::default(), Vec::new());
-        for ((notes, line), deed) in lines.iter().zip(deeds) {
-            let Some(deed) = deed else { continue };
+        let people =
+            Vec::from_iter(lines.iter().any(|(_, it)| it.by.is_some()).then_some(&catalog::PEOPLE));
+        together!(roster = grocy.roster(&kinds, &names), household = grocy.household(&people));
+        let deeds =
+            lines.iter().filter_map(|(notes, line)| line.resolve(&household, notes, &roster));
+        let trackings: Vec<Tracking> = deeds.map(|deed| deed.tracking()).collect();
+        let background = Background::load(grocy, &mut household, &trackings).await?;
+        Ok((household, (roster, background)))
+    }
+
+    fn plan(
+        &self,
+        household: &mut Household,
+        (roster, background): Self::Data,
+    ) -> Result<Planned<Self::Answer>> {
+        let (mut round, mut planned) = (Round::new(background), Vec::new());
+        for (notes, line) in self.lines.all(&household.notes) {
+            let Some(deed) = line.resolve(household, &notes, &roster) else { continue };
             let skips_ahead = deed.is_skipped && line.when.is_none();
-            match round.add(home, notes.line(), deed.tracking(), skips_ahead).await {
-                Ok(turn) => planned.push((turn, deed)),
-                Err(problem) if problem.code.is_refusal() => notes.refuse(problem),
-                Err(failure) => return Err(failure),
-            }
+            let turn = round.add(household, notes.line(), deed.tracking(), skips_ahead);
+            planned.extend(notes.check(turn).map(|turn| (turn, deed)));
         }
+        let is_batch = self.lines.is_batch();
         Ok(round.plan.answer(move |report| {
             let shown = |(turn, deed): (Turn, Deed)| {
                 deed.warn_of_surprise(report, turn.step, is_batch);
@@ -119,7 +120,7 @@ impl Deed {
             dates.and_then(|(was_due, next)| self.duty.surprise(was_due.date(), next.date()))
         {
             let which = if is_batch { format!("{}: ", self.duty.name) } else { String::new() };
-            report.master.notes.warn(format!("{which}{surprise}"));
+            report.household.notes.warn(format!("{which}{surprise}"));
         }
     }
 
@@ -145,15 +146,16 @@ impl Deed {
 }
 
 impl Line {
-    fn resolve(&self, master: &Master, notes: &Notes, roster: &Roster) -> Option<Deed> {
-        let duty = notes
-            .check(required("name", &self.name).and_then(|it| roster.find(notes, self.kind, it)));
-        let when = notes.check(self.moment(master));
+    fn resolve(&self, household: &Household, notes: &Diagnostics, roster: &Roster) -> Option<Deed> {
+        let duty =
+            notes.check(required("name", &self.name).and_then(|it| roster.find(self.kind, it)));
+        let when = notes.check(self.moment(household));
         let is_chore = duty.map(|it| it.kind).or(self.kind).is_none_or(|it| it == DutyKind::Chore);
         if !is_chore && self.by.is_some() {
             notes.warn("Grocy keeps who did it only for chores.");
         }
-        let by = notes.check(master.people.find_optional(self.by.as_deref().filter(|_| is_chore)));
+        let by =
+            notes.check(household.people.find_optional(self.by.as_deref().filter(|_| is_chore)));
         let (duty, is_skipped) = (duty?, self.skip == Some(true));
         notes.check(require_doable(roster, duty, is_skipped))?;
         let (when, by) = (when?, by?.map(Named::brief));
@@ -166,13 +168,13 @@ impl Line {
         })
     }
 
-    fn moment(&self, master: &Master) -> Result<DateTime> {
-        let clock = &master.clock;
+    fn moment(&self, household: &Household) -> Result<DateTime> {
+        let clock = &household.clock;
         let Some(typed) = &self.when else { return Ok(clock.now) };
         let may_be_ahead = self.skip == Some(true);
         let is_ahead = may_be_ahead && clock.is_soon_to_come(typed);
         let looking = if is_ahead { Looking::Ahead } else { Looking::Back };
-        let (day, time) = master.when("when", typed, looking)?;
+        let (day, time) = household.when("when", typed, looking)?;
         let moment = day.to_datetime(time.unwrap_or(clock.now.time()));
         // A few minutes allow for another clock than Grocy's.
         if moment.duration_since(clock.now).as_mins() > 5 && !may_be_ahead {

@@ -2,17 +2,16 @@
 
 use jiff::civil::DateTime;
 
-use crate::grocy::{Reader, Tracking, system};
-use crate::model::chores::{Due, Duty, DutyKind, Execution, FollowUp, Logbook, supplies};
-use crate::model::stock::{Action, Booking, Sourcing};
+use super::background::{Background, is_by_assignee};
+use crate::grocy::Tracking;
+use crate::model::chores::{Duty, DutyKind, Execution, FollowUp, Logbook, supplies};
+use crate::model::stock::{Action, Sourcing};
 use crate::tools::prelude::*;
 
-#[derive(Default)]
 pub struct Round {
     pub plan: Plan,
     earlier: Vec<Earlier>,
-    /// The chores' dates and turns before the call, once a line has needed them.
-    schedule: Option<Vec<Due>>,
+    background: Background,
 }
 
 struct Earlier {
@@ -43,56 +42,39 @@ struct Aftermath {
     sourcing: Sourcing,
 }
 
-/// The stock that a chore draws on.
-struct Supply {
-    family: Vec<Id<Product>>,
-    before: Shelf,
-    newest: Id<Booking>,
-}
-
-impl Supply {
-    async fn read(home: &mut Home<'_>, chore: &Duty) -> Result<Option<Self>> {
-        let (grocy, Some(product)) = (home.grocy, chore.product) else { return Ok(None) };
-        let heads = [product];
-        together!(newest = grocy.newest_booking(), before = home.shelf_of_families(&heads));
-        Ok(Some(Self { family: products::with_children(home.master(), product), before, newest }))
-    }
-}
-
 impl Round {
+    pub fn new(background: Background) -> Self {
+        Self { plan: Plan::default(), earlier: Vec::new(), background }
+    }
+
     /// `skips_ahead` moves `when` to the next date.
-    pub async fn add(
+    pub fn add(
         &mut self,
-        home: &mut Home<'_>,
+        household: &mut Household,
         line: Option<usize>,
         mut tracking: Tracking,
         skips_ahead: bool,
     ) -> Result<Turn> {
         let duty = tracking.duty.clone();
         self.admit(&duty, skips_ahead)?;
-        let is_by_assignee =
-            duty.kind == DutyKind::Chore && tracking.by.is_none() && duty.assignee.is_some();
-        let (grocy, day) = (home.grocy, tracking.when.date());
-        let needs_due = skips_ahead || is_by_assignee;
-        let due = async { if needs_due { self.due(grocy, &duty).await } else { Ok(None) } };
-        let journal = async {
-            if duty.has_rhythm() { grocy.executions_from(&duty, day).await } else { Ok(Vec::new()) }
-        };
-        together!(due = due, journal = journal, supply = Supply::read(home, &duty));
-        if let Some(next) = due.as_ref().and_then(|due| due.next).filter(|_| skips_ahead) {
+        let due = self.background.schedule.iter().find(|due| due.id == duty.id);
+        if let Some(next) = due.and_then(|due| due.next).filter(|_| skips_ahead) {
             // Grocy counts on from the time given, so skipping a date ahead means naming that date.
             tracking.when = tracking.when.max(next);
         }
-        let assignee = match is_by_assignee {
-            true => doer(home, due, &journal, tracking.when.date()).await?,
-            false => None,
-        };
+        let assignee = is_by_assignee(&tracking).then(|| {
+            // An occurrence that is done twice stays with one person, or the next would lose a turn.
+            let earlier = household.people.by_id(self.background.earlier_doer(&tracking));
+            let same = earlier.map(|it| (it.brief(), "by: who did this turn before"));
+            same.or_else(|| Some((due?.assignee.clone()?, "by: whose turn it was")))
+        });
+        let assignee = assignee.flatten();
         tracking.by = tracking.by.or(assignee.as_ref().map(|(person, _)| person.id.cast()));
-        let Aftermath { sweep, relisting, sourcing } = match supply {
-            Some(supply) => self.take_supplies(home, &mut tracking, supply).await?,
+        let Aftermath { sweep, relisting, sourcing } = match duty.product {
+            Some(product) => self.take_supplies(household, &mut tracking, product)?,
             None => Aftermath::default(),
         };
-        let (when, follow_up) = self.keep_rhythm(home, &duty, journal, tracking.when).await?;
+        let (when, follow_up) = self.keep_rhythm(household, &duty, tracking.when);
         let counts_for = Some(when).filter(|when| *when != tracking.when);
         let family = tracking.family.clone();
         let ops = [
@@ -109,31 +91,18 @@ impl Round {
         Ok(Turn { step, family, sourcing, assignee, counts_for })
     }
 
-    async fn due(&mut self, grocy: Reader<'_>, chore: &Duty) -> Result<Option<Due>> {
-        if self.schedule.is_none() {
-            self.schedule = Some(grocy.schedule(DutyKind::Chore).await?);
-        }
-        Ok(self.schedule.iter().flatten().find(|due| due.id == chore.id).cloned())
-    }
-
-    async fn keep_rhythm(
+    fn keep_rhythm(
         &self,
-        home: &mut Home<'_>,
+        household: &Household,
         duty: &Duty,
-        mut journal: Vec<Execution>,
         done: DateTime,
-    ) -> Result<(DateTime, FollowUp)> {
-        if !duty.has_rhythm() {
-            return Ok((done, FollowUp::default()));
-        }
+    ) -> (DateTime, FollowUp) {
+        let mut journal = self.background.journal(duty).to_vec();
         let own =
             self.earlier.iter().filter(|it| (it.duty.kind, it.duty.id) == (duty.kind, duty.id));
         journal.extend(own.map(|it| Execution { when: Some(it.when), ..Execution::default() }));
         let book = Logbook { duty: duty.clone(), journal };
-        home.work_out(|master| {
-            Ok(FollowUp::after_doing(&book, done, || !*master.settings.logs_chores_when_done))
-        })
-        .await
+        FollowUp::after_doing(&book, done, !household.settings.logs_chores_when_done)
     }
 
     fn admit(&self, duty: &Duty, skips_ahead: bool) -> Result<()> {
@@ -163,14 +132,17 @@ impl Round {
     }
 
     /// Leaves the stock concerned as it will be.
-    async fn take_supplies(
+    fn take_supplies(
         &mut self,
-        home: &mut Home<'_>,
+        household: &mut Household,
         tracking: &mut Tracking,
-        Supply { family, before, newest }: Supply,
+        product: Id<Product>,
     ) -> Result<Aftermath> {
-        let grocy = home.grocy;
-        (tracking.family, tracking.newest_booking) = (family, newest);
+        let Background { shelf, newest_booking, skip_uses_stock, auto_listing, .. } =
+            &self.background;
+        (tracking.family, tracking.newest_booking) =
+            (products::with_children(household, product), *newest_booking);
+        let before = shelf.only(&tracking.family);
         // Grocy does not say which chore a booking is for.
         if self.earlier.iter().flat_map(|it| &it.family).any(|it| tracking.family.contains(it)) {
             return Err(apart(format!(
@@ -178,42 +150,20 @@ impl Round {
                 tracking.duty.name
             )));
         }
-        if tracking.is_skipped && !system::version(grocy).await?.uses_stock_on_a_skip() {
+        if tracking.is_skipped && !skip_uses_stock {
             self.plan.shelf.adopt(before);
             return Ok(Aftermath::default());
         }
-        let take = |master: &mut Master| {
-            let mut shelf = before.clone();
-            let supplies = supplies::take(master, &tracking.duty, &mut shelf)?;
-            let sourcing =
-                Sourcing::of(master, supplies.uses.iter().map(|it| (it.product, it.location)));
-            let relisting = rules::relisting::steps(master, &before, &shelf);
-            Ok((Aftermath { sweep: supplies.sweep, relisting, sourcing }, supplies.uses, shelf))
-        };
-        let (aftermath, uses, shelf) = home.work_out(take).await?;
-        self.plan.shelf.adopt(shelf);
-        tracking.uses = uses;
-        Ok(aftermath)
-    }
-}
 
-/// An occurrence that is done twice stays with one person, or the next would lose a turn.
-async fn doer(
-    home: &mut Home<'_>,
-    due: Option<Due>,
-    journal: &[Execution],
-    day: Date,
-) -> Result<Option<(Brief, &'static str)>> {
-    let covers = |row: &&Execution| {
-        let stands = !row.is_undone && !row.is_skipped;
-        let days = row.done_on().zip(row.when).map(|(done, logged)| done..=logged.date());
-        stands && days.is_some_and(|days| days.contains(&day))
-    };
-    let earlier = journal.iter().filter(covers).max_by_key(|row| row.id).and_then(|row| row.by);
-    let person =
-        |master: &mut Master| Ok(earlier.and_then(|id| master.people.by_id(id)).map(Named::brief));
-    let same = home.work_out(person).await?.map(|it| (it, "by: who did this turn before"));
-    Ok(same.or(due.and_then(|due| Some((due.assignee?, "by: whose turn it was")))))
+        let mut shelf = before.clone();
+        let supplies = supplies::take(household, &tracking.duty, &mut shelf)?;
+        let sourcing =
+            Sourcing::of(household, supplies.uses.iter().map(|it| (it.product, it.location)));
+        let relisting = rules::relisting::steps(household, auto_listing.as_ref(), &before, &shelf);
+        self.plan.shelf.adopt(shelf);
+        tracking.uses = supplies.uses;
+        Ok(Aftermath { sweep: supplies.sweep, relisting, sourcing })
+    }
 }
 
 fn apart(cause: String) -> crate::problem::Problem {

@@ -1,11 +1,12 @@
 //! The field through which a record names a file.
 
-use crate::catalog::{FileGroup, Kind};
+use crate::catalog::FileGroup;
 use crate::grocy::{Row, files};
 use crate::rules::fields::{self, AnyField};
 use crate::rules::lookup;
 use crate::tools::prelude::*;
 
+#[derive(Clone)]
 pub struct Slot {
     pub name: String,
     pub group: FileGroup,
@@ -22,11 +23,7 @@ pub struct Link {
 impl Slot {
     pub fn all(records: &Records) -> Vec<Self> {
         let slot = |field: AnyField<'_>| {
-            let (group, is_user_field) = match field {
-                AnyField::Own(own) if let Kind::File(group) = own.kind => (group, false),
-                AnyField::User(user) if user.holds_file() => (FileGroup::UserFiles, true),
-                _ => return None,
-            };
+            let (group, is_user_field) = (field.file_group()?, matches!(field, AnyField::User(_)));
             Some(Self { name: field.name().to_owned(), group, is_user_field })
         };
         fields::all(records).filter_map(slot).collect()
@@ -73,17 +70,18 @@ impl Slot {
 
 impl Link {
     pub async fn find(
-        home: &mut Home<'_>,
+        grocy: Loader<'_>,
+        household: &Household,
         records: Records,
         record: &str,
         group: Option<FileGroup>,
         field: Option<&str>,
     ) -> Result<Self> {
         let slot = Slot::choose(&records, group, field)?;
-        Ok(Self { row: lookup::find(home, &records, record).await?, records, slot })
+        Ok(Self { row: lookup::find(grocy, household, &records, record).await?, records, slot })
     }
 
-    pub fn record(&self, master: &Master) -> Brief {
-        lookup::brief(master, &self.records, &self.row)
+    pub fn record(&self, household: &Household) -> Brief {
+        lookup::brief(household, &self.records, &self.row)
     }
 }

@@ -27,18 +27,23 @@ impl ReadTool for FileRead {
     const NAME: &'static str = "file_read";
     const DESCRIPTION: &'static str = "Get a picture, manual or user file. \
         Give group and name, or entity and record. To disk, run: hermes-grocy-mcp download -h";
+    type Data = File;
     type Answer = File;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<File> {
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, File)> {
+        let mut household = Household::default();
         let (group, name) = match (self.group, &self.name, &self.entity, &self.record) {
             (Some(group), Some(name), None, None) if self.field.is_none() => {
                 (group, name.trim().to_owned())
             }
             (group, None, Some(entity), Some(record)) => {
-                let records = rules::lookup::open(home, entity).await?;
-                let link = Link::find(home, records, record, group, self.field.as_deref()).await?;
+                household = grocy.household(&rules::lookup::tables_to_find(entity)).await?;
+                let records = rules::lookup::records_named(&household, entity)?;
+                let link =
+                    Link::find(grocy, &household, records, record, group, self.field.as_deref())
+                        .await?;
                 let none = || {
-                    let (record, field) = (link.record(home.master()).name, &link.slot.name);
+                    let (record, field) = (link.record(&household).name, &link.slot.name);
                     Code::NotFound.because(format!(
                         "{record} has no file in {field}. file_upload can add one."
                     ))
@@ -47,14 +52,13 @@ impl ReadTool for FileRead {
             }
             _ => return Err(invalid("Give either group and name, or entity and record.")),
         };
-        let content = files::download(home.grocy, group, &name).await?;
-        Ok(File {
-            group,
-            name,
-            media_type: files::media_type(&content),
-            bytes: content.len(),
-            content,
-        })
+        let content = files::download(grocy, group, &name).await?;
+        let (media_type, bytes) = (files::media_type(&content), content.len());
+        Ok((household, File { group, name, media_type, bytes, content }))
+    }
+
+    fn answer(&self, _: &Household, file: File) -> Result<File> {
+        Ok(file)
     }
 
     fn attachment(File { name, media_type, content, .. }: File) -> Option<Attachment> {

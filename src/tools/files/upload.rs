@@ -21,6 +21,14 @@ pub struct FileUpload {
     field: Option<String>,
 }
 
+pub struct Upload {
+    group: FileGroup,
+    name: String,
+    bytes: Vec<u8>,
+    link: Option<Link>,
+    is_taken: bool,
+}
+
 #[derive(Serialize)]
 pub struct Uploaded {
     group: FileGroup,
@@ -36,18 +44,26 @@ impl WriteTool for FileUpload {
     const EFFECT: Effect = Effect::Adds { settled_by: "file_read" };
     const DESCRIPTION: &'static str = "Store a picture, manual or user file. \
         entity and record (and a user field) link it. From disk, run: hermes-grocy-mcp upload -h";
+    type Data = Upload;
     type Answer = Uploaded;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Uploaded>> {
-        let notes = home.notes();
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Upload)> {
+        let notes = &grocy.call.notes;
         let name = notes
             .check(files::check_name(self.name.trim()).and_then(|name| Plain::name("name", name)));
         let (Some(name), Some(bytes)) = (name, notes.check(self.content())) else {
             return Err(notes.refusal());
         };
-        let (name, link) = (files::storable_name(name.as_str()), self.link(home).await?);
+        let (name, (household, link)) =
+            (files::storable_name(name.as_str()), self.link(grocy).await?);
         let group = link.as_ref().map(|link| link.slot.group).or(self.group);
         let group = group.ok_or_else(|| invalid("Give group, or entity and record."))?;
+        let is_taken = files::exists(grocy, group, &name).await?;
+        Ok((household, Upload { group, name, bytes, link, is_taken }))
+    }
+
+    fn plan(&self, household: &mut Household, upload: Upload) -> Result<Planned<Uploaded>> {
+        let Upload { group, name, bytes, link, is_taken } = upload;
         let media_type = files::media_type(&bytes);
         if matches!(group, FileGroup::ProductPictures | FileGroup::RecipePictures)
             && !media_type.starts_with("image/")
@@ -56,12 +72,12 @@ impl WriteTool for FileUpload {
                 "{group} takes PNG, JPEG, GIF or WebP, and this content is none of those."
             )));
         }
-        if files::exists(home.grocy, group, &name).await? {
+        if is_taken {
             return Err(Code::Conflict.because(format!(
                 "{group} has a file {name} already. Choose another name, or delete that first."
             )));
         }
-        let linked_to = link.as_ref().map(|link| link.record(home.master()));
+        let linked_to = link.as_ref().map(|link| link.record(household));
         let replaced_but_kept = link.as_ref().and_then(|link| link.slot.file_of(&link.row));
         let (mut plan, size) = (Plan::default(), bytes.len());
         plan.step(None, &name, [Op::Upload { group, name: name.clone(), bytes }]);
@@ -84,19 +100,23 @@ impl WriteTool for FileUpload {
 }
 
 impl FileUpload {
-    async fn link(&self, home: &mut Home<'_>) -> Result<Option<Link>> {
+    async fn link(&self, grocy: Loader<'_>) -> Result<(Household, Option<Link>)> {
         let (entity, record) = match (&self.entity, &self.record) {
             (Some(entity), Some(record)) => (entity, record),
-            (None, None) if self.field.is_none() => return Ok(None),
+            (None, None) if self.field.is_none() => return Ok(Default::default()),
             _ => return Err(invalid("To link the file, give both entity and record.")),
         };
-        let records = rules::lookup::open(home, entity).await?;
+        let household = grocy.household(&rules::lookup::tables_to_find(entity)).await?;
+        let records = rules::lookup::records_named(&household, entity)?;
         if *records.entity == catalog::ENTRIES {
             return Err(invalid(
                 "Upload it to userfiles first, then set the entry's field with record_update.",
             ));
         }
-        Link::find(home, records, record, self.group, self.field.as_deref()).await.map(Some)
+        let link =
+            Link::find(grocy, &household, records, record, self.group, self.field.as_deref())
+                .await?;
+        Ok((household, Some(link)))
     }
 
     fn content(&self) -> Result<Vec<u8>> {

@@ -4,6 +4,7 @@ use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
 use crate::model::stock::{
     Action, Entry, Kind, Reason, Sourcing, Take, Want, default_due, warn_of_freezing,
 };
+use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -14,6 +15,13 @@ pub struct RecipeCook {
     #[serde(default)]
     allow_partial: bool,
     leftovers: Option<Leftovers>,
+}
+
+pub struct Data {
+    /// Those that `meal` may mean, or else the recipe's open ones.
+    meals: Vec<Meal>,
+    shelf: Shelf,
+    auto_listing: Option<AutoListing>,
 }
 
 #[derive(Serialize)]
@@ -52,74 +60,52 @@ impl WriteTool for RecipeCook {
     const DESCRIPTION: &'static str = "Book a cooked meal: uses the recipe's ingredients. \
         {recipe:\"Chili\",servings:4,leftovers:{amount:3,location:\"Freezer\"}} also stocks 3 portions, and closes today's plan entry. \
         meal: another plan entry's name or \"#id\". Refuses if short, unless allow_partial.";
+    type Data = Data;
     type Answer = Cooked;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Cooked>> {
-        home.narrow();
-        let look = |master: &Master| {
-            [&master.clock as &dyn Demand, &master.units].into_iter().for_each(Demand::want);
-            self.recipe.iter().for_each(|name| _ = master.recipes.by_id_or_name(name));
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
+        let mut tables = NewThings::tables(self.leftovers.is_some());
+        if self.leftovers.is_some() {
+            tables.extend([&catalog::PRODUCTS, &catalog::BARCODES]);
+        }
+        let names = Names::of_recipes(self.recipe.as_deref());
+        let (mut household, _) = grocy.household_naming(&names, &tables).await?;
+        let meals = match &self.meal {
+            Some(reference) => load_meals_named(grocy, &mut household, reference).await?,
+            None => {
+                let recipe = self.dish(&household, &[])?.0.map(|it| it.id).unwrap_or_default();
+                together!(
+                    meals = grocy.open_meals_of(recipe),
+                    _lines = grocy.add_recipe_lines(&mut household, vec![recipe])
+                );
+                meals
+            }
         };
-        home.look(look).await?;
-        let (grocy, meals) = (home.grocy, self.meals(home).await?);
-        let needed = |master: &mut Master| {
-            Ok(match self.dish(master, &meals) {
-                Ok((Some(recipe), _)) => recipe.products_needed(master).unwrap_or_default(),
-                Ok((None, meal)) => Vec::from_iter(meal.and_then(|it| it.product)),
-                Err(_) => Vec::new(),
-            })
-        };
-        let needed = home.foresee(needed).await?;
+        let (recipe, meal) = self.dish(&household, &meals)?;
+        let (recipe, mut needed) =
+            (recipe.cloned(), Vec::from_iter(meal.and_then(|it| it.product)));
+        if let Some(recipe) = recipe {
+            grocy.add_recipe_lines(&mut household, vec![recipe.id]).await?;
+            needed = recipe.products_needed(&household)?;
+        }
         // Which product the leftovers are is known only once they are planned.
         let shelf = match self.leftovers {
             Some(_) => grocy.whole_shelf().await?,
-            None => home.shelf_of_families(&needed).await?,
+            None => grocy.add_stock(&mut household, &needed).await?,
         };
-        home.work_out(|master| self.cook(master, &shelf, &meals)).await
-    }
-}
-
-impl RecipeCook {
-    async fn meals(&self, home: &mut Home<'_>) -> Result<Vec<Meal>> {
-        let (grocy, today) = (home.grocy, home.master().clock.today());
-        let Some(reference) = &self.meal else {
-            let named = |master: &mut Master| {
-                Ok(self.recipe.as_ref().and_then(|it| Some(master.recipes.find(it).ok()?.id)))
-            };
-            let Some(recipe) = home.foresee(named).await? else { return Ok(Vec::new()) };
-            let lines =
-                |master: &Master| _ = master.recipes.by_id(recipe).map(|it| it.ingredients(master));
-            together!(meals = grocy.open_meals_of(recipe), _read = home.look(lines));
-            return Ok(meals);
-        };
-        let queries =
-            vec![not_done(&catalog::MEALS), catalog::MEALS.rows().is(columns::DAY, today)];
-        let mut meals: Vec<Meal> = grocy.all_of(queries).await?;
-        meals.order_by(|meal| meal.id);
-        meals.dedup_by_key(|meal| meal.id);
-        // The meals of past years matter only if one of them may have the very name.
-        let is_plain = |master: &mut Master| {
-            Ok(Meal::find_open(master, &meals, reference).is_ok_and(|meal| {
-                names::explicit_id(reference) == Some(meal.id)
-                    || names::fold(&meal.name(master)) == names::fold(reference)
-            }))
-        };
-        if home.foresee(is_plain).await? {
-            Ok(meals)
-        } else {
-            grocy.all(catalog::MEALS.rows()).await
-        }
+        let auto_listing = grocy.auto_listing(&household, &shelf).await?;
+        Ok((household, Data { meals, shelf, auto_listing }))
     }
 
-    /// `meals` are those that it may mean for a call that names one, and else the recipe's open ones.
-    fn cook(&self, master: &mut Master, shelf: &Shelf, meals: &[Meal]) -> Result<Planned<Cooked>> {
+    fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Cooked>> {
+        let Data { meals, shelf, auto_listing } = &data;
         let mut plan = Plan::default();
-        let dish = self.dish(master, meals)?.0.cloned();
+        let dish = self.dish(household, meals)?.0.cloned();
         let kept =
-            self.leftovers.as_ref().and_then(|it| it.prepare(master, &mut plan, dish.as_ref()));
+            self.leftovers.as_ref().and_then(|it| it.prepare(household, &mut plan, dish.as_ref()));
         let servings =
-            master.notes.check(input::positive("servings", self.servings.as_ref())).flatten();
-        let (recipe, meal) = self.dish(master, meals)?;
+            household.notes.check(input::positive("servings", self.servings.as_ref())).flatten();
+        let (recipe, meal) = self.dish(household, meals)?;
         if recipe.is_none() && servings.is_some() {
             return Err(invalid(
                 "That meal is no recipe, so it has no servings. Leave servings out.",
@@ -130,22 +116,22 @@ impl RecipeCook {
             .or(recipe.map(|it| it.servings))
             .unwrap_or(Exact::ONE);
         let needs = match meal {
-            Some(meal) => meal.needs(master, Some(servings))?,
-            None => recipe.map(|it| it.needs(master, servings)).transpose()?.unwrap_or_default(),
+            Some(meal) => meal.needs(household, Some(servings))?,
+            None => recipe.map(|it| it.needs(household, servings)).transpose()?.unwrap_or_default(),
         };
-        let supply = Supply::of(master, &needs, shelf);
-        self.check_supply(master, &supply)?;
-        let lacked = supply.lacks(master);
+        let supply = Supply::of(household, &needs, shelf);
+        self.check_supply(household, &supply)?;
+        let lacked = supply.lacks(household);
         let cost: Exact =
             supply.parts().map(|part| part.amount * part.price.unwrap_or_default()).sum();
 
         let concerned: Vec<_> = supply.parts().map(|part| part.product).collect();
-        let sourcing = Sourcing::of(master, supply.parts().map(|it| (it.product, it.location)));
+        let sourcing = Sourcing::of(household, supply.parts().map(|it| (it.product, it.location)));
         plan.shelf = shelf.only(&concerned);
         let mut used = Vec::new();
         let reason = recipe.map_or(Reason::Used, |recipe| Reason::Cooked(recipe.id));
         for (product, parts) in supply.draws {
-            let takes = plan.shelf.take_parts(master, &parts, Want::default())?;
+            let takes = plan.shelf.take_parts(household, &parts, Want::default())?;
             let by_product = takes.chunk_by(|left, right| left.product == right.product);
             used.extend(by_product.filter_map(|takes| {
                 Some((takes.first()?.product, takes.iter().map(Take::amount).sum()))
@@ -153,10 +139,10 @@ impl RecipeCook {
             plan.step(None, format!("use {}", product.name), Action::consuming(takes, reason));
         }
         let output = match (recipe, kept) {
-            (Some(recipe), Some(kept)) => kept.entry(master, recipe, servings, cost),
-            (Some(recipe), None) if self.leftovers.is_none() => {
-                recipe.product(master)?.map(|it| (it, portions(master, recipe, it, servings, cost)))
-            }
+            (Some(recipe), Some(kept)) => kept.entry(household, recipe, servings, cost),
+            (Some(recipe), None) if self.leftovers.is_none() => recipe
+                .product(household)?
+                .map(|it| (it, portions(household, recipe, it, servings, cost))),
             _ => None,
         };
         if let Some((product, entry)) = &output {
@@ -166,18 +152,18 @@ impl RecipeCook {
         }
         let (meal_done, still_planned) = match meal {
             Some(meal) => (Some(meal.id), Vec::new()),
-            None => self.in_the_plan(master, meals, servings),
+            None => self.in_the_plan(household, meals, servings),
         };
         if let Some(id) = meal_done {
             plan.step(None, format!("mark meal #{id} done"), [Op::MarkDone(Mark::Meal, id.cast())]);
         }
         let uncounted = |need: &Need| Uncounted {
-            name: master.products.name_of(need.product),
+            name: household.products.name_of(need.product),
             amount_text: need.amount_text.clone(),
         };
         let not_taken = needs.iter().filter(|need| need.any_amount).map(uncounted).collect();
         let (recipe, output) = (recipe.map(Named::brief), output.map(|(it, entry)| (it.id, entry)));
-        running_low::list_again(master, shelf, &mut plan);
+        running_low::list_again(household, auto_listing.as_ref(), shelf, &mut plan);
         Ok(plan.answer(move |report| Cooked {
             servings: recipe.as_ref().map(|_| servings),
             recipe,
@@ -190,59 +176,64 @@ impl RecipeCook {
             not_taken,
             produced: output.map(|(product, entry)| Produced {
                 change: report.change(product, entry.amount),
-                location: report.master.locations.name_of(entry.location),
+                location: report.household.locations.name_of(entry.location),
                 due: dates::shown_due(entry.due),
             }),
             still_planned,
         }))
     }
+}
 
+impl RecipeCook {
     /// Today's entry, which this cooking settles, and the others nearest to today.
     fn in_the_plan(
         &self,
-        master: &Master,
+        household: &Household,
         meals: &[Meal],
         servings: Exact,
     ) -> (Option<Id<Meal>>, Vec<DatedMeal>) {
-        let today = master.clock.today();
+        let today = household.clock.today();
         let todays = meals.iter().find(|meal| meal.day == Some(today));
         if let Some(meal) = todays.filter(|it| it.servings != servings && self.servings.is_none()) {
-            master.notes.warn(format!(
+            household.notes.warn(format!(
                 "This is for {servings}, as the recipe is written; the plan said {}. If that was right, undo and give servings.",
                 meal.servings
             ));
         }
         let done = todays.map(|meal| meal.id);
         let mut others: Vec<&Meal> = meals.iter().filter(|meal| Some(meal.id) != done).collect();
-        others.order_by(|meal| meal.day.map(|day| day.duration_since(today).abs()));
-        (done, others.into_iter().take(MOST_NAMED_MEALS).map(|meal| meal.dated(master)).collect())
+        others.sort_by_key(|meal| meal.day.map(|day| day.duration_since(today).abs()));
+        (
+            done,
+            others.into_iter().take(MOST_NAMED_MEALS).map(|meal| meal.dated(household)).collect(),
+        )
     }
 
     fn dish<'a>(
         &self,
-        master: &'a Master,
+        household: &'a Household,
         meals: &'a [Meal],
     ) -> Result<(Option<&'a Recipe>, Option<&'a Meal>)> {
         match (&self.recipe, &self.meal) {
-            (Some(recipe), None) => Ok((Some(master.recipes.find(recipe)?), None)),
+            (Some(recipe), None) => Ok((Some(household.recipes.find(recipe)?), None)),
             (recipe, Some(meal)) => {
-                let meal = Meal::find_open(master, meals, meal)?;
-                let recipe = recipe.as_deref().map(|it| master.recipes.find(it)).transpose()?;
+                let meal = Meal::find_open(household, meals, meal)?;
+                let recipe = recipe.as_deref().map(|it| household.recipes.find(it)).transpose()?;
                 if recipe.is_some_and(|it| Some(it.id) != meal.recipe) {
                     return Err(invalid(
                         "That meal is not that recipe. Give either recipe or meal.",
                     ));
                 }
-                if let Some(day) = meal.day.filter(|day| *day != master.clock.today()) {
-                    master.notes.warn(format!("That is the meal planned for {day}."));
+                if let Some(day) = meal.day.filter(|day| *day != household.clock.today()) {
+                    household.notes.warn(format!("That is the meal planned for {day}."));
                 }
-                Ok((master.recipes.by_id(meal.recipe), Some(meal)))
+                Ok((household.recipes.by_id(meal.recipe), Some(meal)))
             }
             _ => Err(invalid("Give either recipe or meal.")),
         }
     }
 
-    fn check_supply(&self, master: &Master, supply: &Supply<'_>) -> Result<()> {
+    fn check_supply(&self, household: &Household, supply: &Supply<'_>) -> Result<()> {
         let books_nothing = supply.draws.is_empty() && self.leftovers.is_none();
         if !supply.lacking.is_empty() && (!self.allow_partial || books_nothing) {
             let names: Vec<&str> =
@@ -254,38 +245,64 @@ impl RecipeCook {
             let message = format!("Short of {}. {advice}", names.join(", "));
             return Err(Code::InsufficientStock
                 .because(message)
-                .with("lacks", supply.lacks(master)));
+                .with("lacks", supply.lacks(household)));
         }
-        for product in
-            supply.due_by(master, master.clock.in_days(-1)).into_iter().filter(|it| it.expires)
+        for product in supply
+            .due_by(household, household.clock.in_days(-1))
+            .into_iter()
+            .filter(|it| it.expires)
         {
-            master.notes.warn(format!("Some of the {} that this takes has expired.", product.name));
+            household
+                .notes
+                .warn(format!("Some of the {} that this takes has expired.", product.name));
         }
         Ok(())
     }
 }
 
+/// The open meals and today's. Those of past years matter only if one of them may have the very name.
+async fn load_meals_named(
+    grocy: Loader<'_>,
+    household: &mut Household,
+    reference: &str,
+) -> Result<Vec<Meal>> {
+    let todays = catalog::MEALS.rows().is(columns::DAY, household.clock.today());
+    let mut meals: Vec<Meal> = grocy.all_of(vec![not_done(&catalog::MEALS), todays]).await?;
+    meals.sort_by_key(|meal| meal.id);
+    meals.dedup_by_key(|meal| meal.id);
+    grocy.add_dishes(household, &meals).await?;
+    let is_named = |meal: &Meal| {
+        names::explicit_id(reference) == Some(meal.id)
+            || names::fold(&meal.name(household)) == names::fold(reference)
+    };
+    if !meals.iter().any(|meal| !meal.is_done && is_named(meal)) {
+        meals = grocy.all(catalog::MEALS.rows()).await?;
+        grocy.add_dishes(household, &meals).await?;
+    }
+    Ok(meals)
+}
+
 /// Like Grocy, one stock unit a serving, priced at what went into it.
 fn portions(
-    master: &Master,
+    household: &Household,
     recipe: &Recipe,
     product: &Product,
     servings: Exact,
     cost: Exact,
 ) -> Entry {
-    let location = master.locations.by_id(product.location);
+    let location = household.locations.by_id(product.location);
     match location.filter(|it| it.is_current) {
-        Some(place) => warn_of_freezing(master, product, place.id),
-        None => master.notes.warn(format!(
+        Some(place) => warn_of_freezing(household, product, place.id),
+        None => household.notes.warn(format!(
             "{} went to its usual location, which is gone or inactive. record_update changes that.",
             product.name
         )),
     }
-    let today = master.clock.today();
-    let due = location.map(|place| default_due(master, product, place, today));
+    let today = household.clock.today();
+    let due = location.map(|place| default_due(household, product, place, today));
     Entry {
         amount: servings,
-        due: due.or_else(|| Entry::fresh(master, product, servings).due),
+        due: due.or_else(|| Entry::fresh(household, product, servings).due),
         location: product.location,
         price: cost.unless_zero().map(|cost| cost / servings),
         note: Some(recipe.name.clone()),

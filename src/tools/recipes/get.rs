@@ -47,77 +47,66 @@ impl ReadTool for RecipeGet {
     const NAME: &'static str = "recipe_get";
     const DESCRIPTION: &'static str = "One recipe, scaled to servings, with instructions. \
         Also what is lacking, cost, calories.";
+    type Data = (Recipe, Row, Shelf);
     type Answer = Details;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Details> {
-        let (grocy, notes) = (home.grocy, home.notes());
-        let servings = notes.check(input::positive("servings", self.servings.as_ref())).flatten();
-        home.narrow();
-        let find = |master: &mut Master| {
-            master.units.want();
-            master.recipes.find(&self.recipe).cloned()
-        };
-        let recipe = home.work_out(find).await?;
-        notes.checked()?;
-        let needed = |master: &mut Master| recipe.products_needed(master);
-        together!(row = grocy.row(&catalog::RECIPES, recipe.id), needed = home.work_out(needed));
-        let shelf = home.shelf_of_families(&needed).await?;
-        home.work_out(|master| {
-            self.details(master, &recipe, &row, servings.unwrap_or(recipe.servings), &shelf)
-        })
-        .await
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
+        grocy.call.notes.check(self.servings());
+        let names = Names::of_recipes([self.recipe.as_str()]);
+        let (mut household, _) = grocy.household_naming(&names, &[&catalog::USER_FIELDS]).await?;
+        let recipe = household.recipes.find(&self.recipe)?.clone();
+        together!(
+            row = grocy.row(&catalog::RECIPES, recipe.id),
+            _lines = grocy.add_recipe_lines(&mut household, vec![recipe.id])
+        );
+        let needed = recipe.products_needed(&household)?;
+        let shelf = grocy.add_stock(&mut household, &needed).await?;
+        Ok((household, (recipe, row, shelf)))
     }
-}
 
-impl RecipeGet {
-    fn details(
-        &self,
-        master: &Master,
-        recipe: &Recipe,
-        row: &Row,
-        servings: Exact,
-        shelf: &Shelf,
-    ) -> Result<Details> {
-        let needs = recipe.needs(master, servings)?;
+    fn answer(&self, household: &Household, data: Self::Data) -> Result<Details> {
+        let (recipe, row, shelf) = &data;
+        let servings = self.servings()?.unwrap_or(recipe.servings);
+        let needs = recipe.needs(household, servings)?;
         let (supply, worth) = (
-            Supply::of(master, &needs, shelf),
-            Worth::of(master, &needs, shelf, &LastBought::default()),
+            Supply::of(household, &needs, shelf),
+            Worth::of(household, &needs, shelf, &LastBought::default()),
         );
         let line = |need: &Need| {
-            let family = master
+            let family = household
                 .products
                 .by_id(need.product)
-                .map(|product| products::family(master, product));
+                .map(|product| products::family(household, product));
             Line {
                 ingredient: need
-                    .shown(master, family.map(|family| shelf.family_sum(&family, |_| true))),
-                from_recipe: master
+                    .shown(household, family.map(|family| shelf.family_sum(&family, |_| true))),
+                from_recipe: household
                     .recipes
                     .name_of(Some(need.recipe).filter(|owner| *owner != recipe.id)),
             }
         };
         let includes = recipe
-            .inclusions(master)
+            .inclusions(household)
             .into_iter()
-            .map(|(it, _)| it.shown(master, recipe.scale(it.servings, servings)));
+            .map(|(it, _)| it.shown(household, recipe.scale(it.servings, servings)));
         let description = Description::read(&row.value(columns::DESCRIPTION));
         let (instructions, text_offset) =
             text_part(&text::from_html(&description.instructions), self.text_offset)?;
         let written = needs.iter().map(|it| &it.amount_text);
         let mut written = written.chain(description.ingredients.iter().map(|it| &it.amount_text));
         if servings != recipe.servings && written.any(Option::is_some) {
-            master.notes.warn("amount_text is as the recipe wrote it, and is not scaled.");
+            household.notes.warn("amount_text is as the recipe wrote it, and is not scaled.");
         }
         Ok(Details {
             recipe: recipe.brief(),
             servings,
             written_for: Some(recipe.servings).filter(|written| *written != servings),
-            cookable: recipe.is_cookable(master, &supply),
-            lacks: supply.lacks(master),
+            cookable: recipe.is_cookable(household, &supply),
+            lacks: supply.lacks(household),
             ingredients: group_within(6_000, needs.iter().map(line)),
             text_ingredients: description.ingredients,
             includes: includes.collect(),
-            produces: master.products.by_id(recipe.produces).map(Named::brief),
+            produces: household.products.by_id(recipe.produces).map(Named::brief),
             cost: worth.cost.unless_zero().map(|cost| cost.rounded(2)),
             cost_incomplete: when_true(worth.lacks_prices && !worth.cost.is_zero()),
             calories_per_serving: worth
@@ -126,9 +115,15 @@ impl RecipeGet {
                 .map(|all| (all / servings).rounded(0)),
             calories_incomplete: when_true(worth.lacks_calories && !worth.calories.is_zero()),
             picture: row.get(columns::PICTURE),
-            user_fields: fields::user_values(master, Records::plain(&catalog::RECIPES), row),
+            user_fields: fields::user_values(household, Records::plain(&catalog::RECIPES), row),
             instructions,
             text_offset,
         })
+    }
+}
+
+impl RecipeGet {
+    fn servings(&self) -> Result<Option<Exact>> {
+        input::positive("servings", self.servings.as_ref())
     }
 }

@@ -31,44 +31,44 @@ pub struct Kept {
 impl Leftovers {
     pub fn prepare(
         &self,
-        master: &mut Master,
+        household: &mut Household,
         plan: &mut Plan,
         recipe: Option<&Recipe>,
     ) -> Option<Kept> {
-        let notes = master.notes.clone();
+        let notes = household.notes.clone();
         let no_recipe =
             || invalid("That meal is no recipe, so it has no leftovers. Use stock_add.");
         let recipe = notes.check(recipe.ok_or_else(no_recipe))?;
         let amount = notes.check(self.amount.positive("leftovers.amount"));
-        let due = self.due.as_deref().map(|due| master.due("leftovers.due", due));
+        let due = self.due.as_deref().map(|due| household.due("leftovers.due", due));
         let due = notes.check(due.transpose());
         // Where there is a freezer, a place that is not found is most likely another word for it.
-        let has_freezer = || master.locations.current().any(|place| place.is_freezer);
+        let has_freezer = || household.locations.current().any(|place| place.is_freezer);
         let place = self.location.as_deref();
         if place.is_some() && has_freezer() {
-            notes.check(master.locations.find_optional(place))?;
+            notes.check(household.locations.find_optional(place))?;
         }
-        let made = recipe.produces.filter(|id| master.products.by_id(*id).is_some());
+        let made = recipe.produces.filter(|id| household.products.by_id(*id).is_some());
         let name = self.product.clone().or(made.map(Id::reference)).unwrap_or(recipe.name.clone());
         let unit = Some(self.unit.as_deref().unwrap_or(PORTION));
         // Chili is not short for Chili flakes.
         let wanted =
             Wanted { product: &name, unit, location: place, is_new: true, ..Wanted::default() };
         let mut things = NewThings::new(true);
-        things.line(master, &notes, wanted);
+        things.line(household, &notes, wanted);
         things.add_steps(plan);
-        let location = notes.check(master.locations.find_optional(place))?.map(|it| it.id);
-        let picked = notes.check(products::by_same_words(master, &name))?;
-        let picked = notes.check(picked.ok_or_else(|| master.products.no_match(&name)))?;
-        let product = notes.check(master.products.active(picked.product))?;
-        let (amount, portions) = notes.check(self.measure(master, recipe, product, amount?))?;
+        let location = notes.check(household.locations.find_optional(place))?.map(|it| it.id);
+        let picked = notes.check(products::by_same_words(household, &name))?;
+        let picked = notes.check(picked.ok_or_else(|| household.products.no_match(&name)))?;
+        let product = notes.check(household.products.active(picked.product))?;
+        let (amount, portions) = notes.check(self.measure(household, recipe, product, amount?))?;
         Some(Kept { product: product.id, location, due: due?, amount, portions })
     }
 
     /// In stock units, and as portions if that is known.
     fn measure(
         &self,
-        master: &Master,
+        household: &Household,
         recipe: &Recipe,
         product: &Product,
         amount: Exact,
@@ -77,27 +77,27 @@ impl Leftovers {
             self.unit.as_deref().filter(|unit| Known::named(unit) != Known::named(PORTION))
         {
             let said = quantity::Said { unit: Some(unit), ..Default::default() };
-            quantity::warn_of_thousands(master, product, self.amount.as_typed(), said);
+            quantity::warn_of_thousands(household, product, self.amount.as_typed(), said);
             let quantity =
-                quantity::measure(master, &product.into(), amount, Some(unit), Purpose::Other)?;
+                quantity::measure(household, &product.into(), amount, Some(unit), Purpose::Other)?;
             let amount = quantity.in_stock_units();
             return Ok((amount, (recipe.produces == Some(product.id)).then_some(amount)));
         }
-        let portion = master.units.look_up_unit(PORTION)?;
-        let ratio =
-            portion.and_then(|unit| quantity::path(master, product, unit.id, product.stock_unit));
+        let portion = household.units.look_up_unit(PORTION)?;
+        let ratio = portion
+            .and_then(|unit| quantity::path(household, product, unit.id, product.stock_unit));
         // To Grocy, a serving of what a recipe produces is one stock unit.
         let ratio = ratio
             .map(|path| path.ratio)
             .or((recipe.produces == Some(product.id)).then_some(Exact::ONE));
         let ratio = ratio.ok_or_else(|| {
-            let (name, unit) = (&product.name, master.units.name_of(product.stock_unit).unwrap_or_default());
+            let (name, unit) = (&product.name, household.units.name_of(product.stock_unit).unwrap_or_default());
             let message = format!(
                 "The product {name} is counted in {unit}, not in portions. If it is this dish, give the amount with \
                 leftovers.unit. If not, name the leftovers with leftovers.product, such as \"{} (cooked)\".",
                 recipe.name
             );
-            master.units.ask_which(&[product.stock_unit], message)
+            household.units.ask_which(&[product.stock_unit], message)
         })?;
         Ok((amount * ratio, Some(amount)))
     }
@@ -107,20 +107,23 @@ impl Kept {
     /// Priced at their share of what went into the dish.
     pub fn entry<'a>(
         &self,
-        master: &'a Master,
+        household: &'a Household,
         recipe: &Recipe,
         servings: Exact,
         cost: Exact,
     ) -> Option<(&'a Product, Entry)> {
-        let (product, notes) = (master.products.by_id(self.product)?, &master.notes);
-        let location =
-            notes.check(destination(master, product, master.locations.by_id(self.location)))?;
-        let today = master.clock.today();
-        let due = self.due.unwrap_or_else(|| default_due(master, product, location, today));
+        let (product, notes) = (household.products.by_id(self.product)?, &household.notes);
+        let location = notes.check(destination(
+            household,
+            product,
+            household.locations.by_id(self.location),
+        ))?;
+        let today = household.clock.today();
+        let due = self.due.unwrap_or_else(|| default_due(household, product, location, today));
         if due < today {
             notes.warn(format!("{} is already past its due date, {due}.", product.name));
         }
-        if let Some(usual) = master.products.name_of(recipe.produces) {
+        if let Some(usual) = household.products.name_of(recipe.produces) {
             notes.warn(format!(
                 "Only the leftovers went into stock, not the usual {servings} of {usual}."
             ));

@@ -27,39 +27,36 @@ impl ReadTool for RecipeList {
     const NAME: &'static str = "recipe_list";
     const DESCRIPTION: &'static str = "Which recipes can be cooked, and what each lacks. \
         Those that use up due food come first.";
+    type Data = Shelf;
     type Answer = Listing;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {
-        let (page, grocy) = (self.paging.start()?, home.grocy);
-        together!(
-            _read = home.read(|it| [
-                &it.products,
-                &it.units,
-                &it.recipes,
-                &it.recipe_lines,
-                &it.clock,
-                &it.settings.due_soon_days
-            ]),
-            shelf = grocy.whole_shelf()
-        );
-        let mut lines = home.work_out(|master| self.lines(master, &shelf)).await?;
-        lines.order_by(|it| {
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Shelf)> {
+        self.paging.start()?;
+        let mut tables = vec![&catalog::PRODUCTS, &catalog::RECIPES, &catalog::INGREDIENTS];
+        tables.extend(self.ingredient.as_ref().map(|_| &catalog::BARCODES));
+        together!(shelf = grocy.whole_shelf(), household = grocy.household(&tables));
+        Ok((household, shelf))
+    }
+
+    fn answer(&self, household: &Household, shelf: Shelf) -> Result<Listing> {
+        let mut lines = self.lines(household, &shelf)?;
+        lines.sort_by_cached_key(|it| {
             (Reverse(it.uses_due.len()), !it.cookable, names::fold(&it.recipe.name))
         });
-        Ok(page.fill(lines, |line| line))
+        Ok(self.paging.start()?.fill(lines, |line| line))
     }
 }
 
 impl RecipeList {
-    fn lines(&self, master: &Master, shelf: &Shelf) -> Result<Vec<Line>> {
+    fn lines(&self, household: &Household, shelf: &Shelf) -> Result<Vec<Line>> {
         let wanted = self
             .ingredient
             .as_deref()
-            .map(|it| products::find(master, it))
+            .map(|it| products::find(household, it))
             .transpose()?
             .map(|it| it.product);
         let has_wanted = |needs: &[Need]| {
-            let mut used = needs.iter().filter_map(|need| master.products.by_id(need.product));
+            let mut used = needs.iter().filter_map(|need| household.products.by_id(need.product));
             wanted.is_none_or(|wanted| {
                 used.any(|it| {
                     it.id == wanted.id
@@ -68,23 +65,23 @@ impl RecipeList {
                 })
             })
         };
-        let (mut lines, soon) = (Vec::new(), Horizon::of(master).soon);
-        for recipe in master.recipes.iter().filter(|it| {
+        let (mut lines, soon) = (Vec::new(), Horizon::of(household).soon);
+        for recipe in household.recipes.iter().filter(|it| {
             self.search.as_deref().is_none_or(|search| names::contains(&it.name, search))
         }) {
-            let needs = recipe.needs(master, recipe.servings);
-            let needs = needs.map_err(|problem| master.notes.warn(problem.message)).ok();
+            let needs = recipe.needs(household, recipe.servings);
+            let needs = needs.map_err(|problem| household.notes.warn(problem.message)).ok();
             let Some(needs) = needs.filter(|needs| has_wanted(needs)) else { continue };
-            let supply = Supply::of(master, &needs, shelf);
-            let cookable = recipe.is_cookable(master, &supply);
+            let supply = Supply::of(household, &needs, shelf);
+            let cookable = recipe.is_cookable(household, &supply);
             if self.cookable.is_none_or(|wanted| wanted == cookable) {
                 let uses_due =
-                    supply.due_by(master, soon).into_iter().map(|it| it.name.clone()).collect();
+                    supply.due_by(household, soon).into_iter().map(|it| it.name.clone()).collect();
                 lines.push(Line {
                     recipe: recipe.brief(),
                     servings: recipe.servings,
                     cookable,
-                    lacks: supply.lacks(master),
+                    lacks: supply.lacks(household),
                     uses_due,
                 });
             }

@@ -31,41 +31,58 @@ impl WriteTool for MealPlanAdd {
     const EFFECT: Effect = Effect::Adds { settled_by: "overview" };
     const DESCRIPTION: &'static str = "Plan one meal or a week of meals. \
         Item: {day:\"friday\",recipe:\"Pizza\",servings:4}; or a product with amount and unit; or a note, for a dish with no recipe. day: also a date, +3d.";
+    type Data = ();
     type Answer = Items<Undoable<ShownMeal>>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
-        home.narrow();
-        home.work_out(|master| {
-            let (mut plan, mut items) = (Plan::default(), Vec::new());
-            let mut things = NewThings::new(self.create_missing);
-            for (notes, line) in self.items.lines(&master.notes) {
-                line.provide(master, &notes, &mut things);
-                things.add_steps(&mut plan);
-                let Some(mut draft) = line.draft(master, &notes) else { continue };
-                let ops = rules::save(master, &notes, &mut draft);
-                let meal = draft.typed::<Meal>().shown(master);
-                items.push((plan.step(notes.line(), &meal.name, ops), meal));
-            }
-            Ok(plan.answer(|report| Items { items: report.undoable(items) }))
-        })
-        .await
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, ())> {
+        let lines = self.items.each(|line| line);
+        let names = Names {
+            products: lines.iter().filter_map(|line| line.product.as_deref()).collect(),
+            recipes: lines.iter().filter_map(|line| line.recipe.as_deref()).collect(),
+            ..Names::default()
+        };
+        let mut tables = NewThings::tables(
+            self.create_missing || lines.iter().any(|it| it.new || it.each.is_some()),
+        );
+        tables.push(&catalog::SECTIONS);
+        let (mut household, named) = grocy.household_naming(&names, &tables).await?;
+        grocy.add_products(&mut household, named).await?;
+        Ok((household, ()))
+    }
+
+    fn plan(&self, household: &mut Household, (): ()) -> Result<Planned<Self::Answer>> {
+        let (mut plan, mut items) = (Plan::default(), Vec::new());
+        let mut things = NewThings::new(self.create_missing);
+        for (notes, line) in self.items.lines(&household.notes) {
+            line.provide(household, &notes, &mut things);
+            things.add_steps(&mut plan);
+            let Some(mut draft) = line.draft(household, &notes) else { continue };
+            let ops = rules::save(household, &notes, &mut draft);
+            let meal = draft.typed::<Meal>().shown(household);
+            items.push((plan.step(notes.line(), &meal.name, ops), meal));
+        }
+        Ok(plan.answer(|report| Items { items: report.undoable(items) }))
     }
 }
 
 impl Line {
-    fn provide(&self, master: &mut Master, notes: &Notes, things: &mut NewThings) {
-        things.named(master, notes, &catalog::SECTIONS, self.section.as_deref());
+    fn provide(&self, household: &mut Household, notes: &Diagnostics, things: &mut NewThings) {
+        things.named(household, notes, &catalog::SECTIONS, self.section.as_deref());
         if let Some(product) = self.product.as_deref() {
             let (unit, each, is_new) = (self.unit.as_deref(), self.each.as_deref(), self.new);
-            things.line(master, notes, Wanted { product, unit, each, is_new, ..Wanted::default() });
+            things.line(
+                household,
+                notes,
+                Wanted { product, unit, each, is_new, ..Wanted::default() },
+            );
         }
     }
 
-    fn draft(&self, master: &Master, notes: &Notes) -> Option<Draft> {
-        let day = notes.check(master.when("day", &self.day, Looking::Ahead)).map(|(day, _)| day);
-        let section = notes.check(master.sections.find_optional(self.section.as_deref()));
+    fn draft(&self, household: &Household, notes: &Diagnostics) -> Option<Draft> {
+        let day = notes.check(household.when("day", &self.day, Looking::Ahead)).map(|(day, _)| day);
+        let section = notes.check(household.sections.find_optional(self.section.as_deref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
-        let dish = notes.check(self.dish(master, notes))?;
+        let dish = notes.check(self.dish(household, notes))?;
         Some(
             dish.with(DAY, day?)
                 .with(SECTION, section?.map(|it| it.id))
@@ -73,29 +90,29 @@ impl Line {
         )
     }
 
-    fn dish(&self, master: &Master, notes: &Notes) -> Result<Draft> {
+    fn dish(&self, household: &Household, notes: &Diagnostics) -> Result<Draft> {
         let servings = notes.check(input::positive("servings", self.servings.as_ref())).flatten();
         let amount = notes.check(input::positive("amount", self.amount.as_ref())).flatten();
         let has_amount = self.amount.is_some() || self.unit.is_some() || self.each.is_some();
         let mut draft = Draft::new(Records::plain(&catalog::MEALS));
         match (&self.recipe, &self.product) {
             (Some(recipe), None) if !has_amount => {
-                let recipe = master.recipes.find(recipe).map_err(|problem| {
+                let recipe = household.recipes.find(recipe).map_err(|problem| {
                     problem.advising(Code::NoMatch, "A dish with no recipe is planned as a note.")
                 })?;
                 draft.set(RECIPE, recipe.id);
                 draft.set(MEAL_SERVINGS, servings.unwrap_or(recipe.servings));
             }
             (None, Some(product)) if self.servings.is_none() => {
-                let picked = products::find_active(master, product)?;
+                let picked = products::find_active(household, product)?;
                 let said =
                     Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: None };
                 let typed = self.amount.as_ref().map_or("", Number::as_typed);
-                quantity::warn_of_thousands(master, picked.product, typed, said);
+                quantity::warn_of_thousands(household, picked.product, typed, said);
                 let quantity = match said.each {
-                    None => quantity::measure_or_one(master, &picked, amount, said.unit)?,
+                    None => quantity::measure_or_one(household, &picked, amount, said.unit)?,
                     Some(_) => quantity::measure_as_said(
-                        master,
+                        household,
                         &picked,
                         amount.unwrap_or(Exact::ONE),
                         said,
@@ -103,7 +120,7 @@ impl Line {
                     )?,
                 };
                 draft.set(PRODUCT, picked.product.id);
-                rules::amounts::set(master, &mut draft, picked.product, &quantity);
+                rules::amounts::set(household, &mut draft, picked.product, &quantity);
             }
             (None, None) if self.note.is_some() && !has_amount && self.servings.is_none() => {}
             _ => {

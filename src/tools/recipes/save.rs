@@ -65,11 +65,11 @@ impl Before {
 
 type Shown = (Vec<ShownIngredient>, Vec<ShownInclusion>);
 
-fn shown(master: &Master, lines: &Lines<'_>) -> Shown {
-    let ingredients = lines.ingredients.iter().map(|it| it.shown(master, None));
+fn shown(household: &Household, lines: &Lines<'_>) -> Shown {
+    let ingredients = lines.ingredients.iter().map(|it| it.shown(household, None));
     (
         ingredients.collect(),
-        lines.inclusions.iter().map(|it| it.shown(master, it.servings)).collect(),
+        lines.inclusions.iter().map(|it| it.shown(household, it.servings)).collect(),
     )
 }
 
@@ -81,29 +81,41 @@ impl WriteTool for RecipeSave {
         {product:\"Salt\",amount_text:\"to taste\",optional:true},{text:\"water\"}]}. \
         Any unit works. amount_text also takes \"2-3\". Give each for spoons and cups of dry goods. text: what is never stocked. \
         A change keeps all that is not given. remove: ingredients or included recipes.";
+    type Data = Row;
     type Answer = Saved;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Saved>> {
-        match self.recipe {
-            Some(_) => {
-                home.read(|it| [&it.products, &it.units, &it.recipes, &it.recipe_lines]).await?
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Row)> {
+        let mut tables = NewThings::tables(true);
+        tables.extend([&catalog::PRODUCTS, &catalog::RECIPES]);
+        tables.extend((!self.ingredients.is_empty()).then_some(&catalog::BARCODES));
+        let mut household = grocy.household(&tables).await?;
+        let existing = self.existing(&household)?;
+        let included = self
+            .includes
+            .each(|line| household.recipes.search(&line.recipe).ok().map(|it| it.record.id));
+        let recipes =
+            included.into_iter().flatten().chain(existing.as_ref().map(|it| it.id)).collect();
+        let row = async {
+            match existing.filter(|it| self.may_change_texts_of(it)) {
+                Some(recipe) => grocy.row(Recipe::ENTITY, recipe.id).await,
+                None => Ok(Row::default()),
             }
-            None => home.read(|it| [&it.products, &it.units, &it.recipes, &it.user_fields]).await?,
-        }
-        let existing = home
-            .work_out(|master| {
-                self.recipe.as_deref().map(|it| master.recipes.find(it).cloned()).transpose()
-            })
-            .await?;
-        let row = match existing.as_ref().filter(|it| self.may_change_texts_of(it)) {
-            Some(recipe) => home.grocy.row(Recipe::ENTITY, recipe.id).await?,
-            None => Row::default(),
         };
-        home.work_out(|master| self.save(master, existing.as_ref(), &row)).await
+        together!(row = row, _lines = grocy.add_recipe_lines(&mut household, recipes));
+        Ok((household, row))
+    }
+
+    fn plan(&self, household: &mut Household, row: Row) -> Result<Planned<Saved>> {
+        let existing = self.existing(household)?;
+        self.save(household, existing.as_ref(), &row)
     }
 }
 
 impl RecipeSave {
+    fn existing(&self, household: &Household) -> Result<Option<Recipe>> {
+        self.recipe.as_deref().map(|it| household.recipes.find(it).cloned()).transpose()
+    }
+
     /// Text ingredients and instructions share a column, which must then be read to be kept.
     fn may_change_texts_of(&self, recipe: &Recipe) -> bool {
         self.instructions.is_some()
@@ -113,29 +125,30 @@ impl RecipeSave {
 
     fn save(
         &self,
-        master: &mut Master,
+        household: &mut Household,
         existing: Option<&Recipe>,
         row: &Row,
     ) -> Result<Planned<Saved>> {
-        let notes = master.notes.clone();
-        let mut draft = self.draft(master, existing);
-        let to_remove = self.describe(master, &mut draft, existing, row);
+        let notes = household.notes.clone();
+        let mut draft = self.draft(household, existing);
+        let to_remove = self.describe(household, &mut draft, existing, row);
         let (mut recipe, mut plan): (Recipe, _) = (draft.typed(), Plan::default());
         if let Some(was) = existing.filter(|_| !draft.changes(DESCRIPTION.0)) {
             recipe.text_ingredients.clone_from(&was.text_ingredients);
         }
         if !draft.is_untouched() && !draft.lacks(NAME.0) {
-            plan.step(None, &recipe.name, rules::save(master, &notes, &mut draft));
+            plan.step(None, &recipe.name, rules::save(household, &notes, &mut draft));
         }
-        let mut lines = Lines::of(master, &recipe, &mut plan, NewThings::new(self.create_missing));
-        let old = shown(master, &lines);
+        let mut lines =
+            Lines::of(household, &recipe, &mut plan, NewThings::new(self.create_missing));
+        let old = shown(household, &lines);
         for reference in to_remove {
-            notes.check(lines.remove(master, reference));
+            notes.check(lines.remove(household, reference));
         }
         let named = self.ingredients.each(|line| line.product.as_deref().map(names::fold));
         for (index, (notes, line)) in self.ingredients.lines(&notes).enumerate() {
             let mentions = named.iter().skip(index).filter(|it| Some(*it) == named.get(index));
-            lines.set_ingredient(master, &notes, line, mentions.count());
+            lines.set_ingredient(household, &notes, line, mentions.count());
         }
         if !lines.uncounted.is_empty() {
             notes.warn(format!(
@@ -144,7 +157,7 @@ impl RecipeSave {
             ));
         }
         for (notes, line) in self.includes.lines(&notes) {
-            lines.set_inclusion(master, &notes, line);
+            lines.set_inclusion(household, &notes, line);
         }
         notes.checked()?;
         if draft.is_untouched()
@@ -157,7 +170,7 @@ impl RecipeSave {
                 "Nothing to change. Give name, servings, instructions, ingredients, includes or remove.",
             ));
         }
-        let new = shown(master, &lines);
+        let new = shown(household, &lines);
         let before = existing.map(|was| Before::of(was, &recipe, old, &new));
         let step_of =
             |line: &Ingredient| lines.settled.iter().find(|it| it.0 == line.id).map(|it| it.1);
@@ -172,15 +185,15 @@ impl RecipeSave {
         }))
     }
 
-    fn draft(&self, master: &Master, existing: Option<&Recipe>) -> Draft {
-        let notes = &master.notes;
+    fn draft(&self, household: &Household, existing: Option<&Recipe>) -> Draft {
+        let notes = &household.notes;
         if existing.is_none() && self.name.is_none() {
             notes.refuse(invalid("Give name to create a recipe, or recipe to change one."));
         }
         let name = self.name.as_deref().and_then(|typed| notes.check(Plain::name("name", typed)));
-        let new = || Draft::new(Records::plain(Recipe::ENTITY).with_user_fields(master));
+        let new = || Draft::new(Records::plain(Recipe::ENTITY).with_user_fields(household));
         let draft = existing.map_or_else(new, Draft::of).with(NAME, name.map(String::from));
-        notes.check(rules::common::unique_name(master, &draft));
+        notes.check(rules::common::unique_name(household, &draft));
         let servings = notes.check(input::positive("servings", self.servings.as_ref())).flatten();
         draft.with(BASE_SERVINGS, servings)
     }
@@ -188,12 +201,12 @@ impl RecipeSave {
     /// Sets the instructions and the text ingredients. Gives what is left to remove.
     fn describe(
         &self,
-        master: &Master,
+        household: &Household,
         draft: &mut Draft,
         existing: Option<&Recipe>,
         row: &Row,
     ) -> Vec<&String> {
-        let notes = &master.notes;
+        let notes = &household.notes;
         let was = existing.map(|it| it.text_ingredients.clone()).unwrap_or_default();
         let mut texts = Texts::of(match row.get(DESCRIPTION) {
             Some(stored) => Description::read(&stored),
@@ -201,12 +214,14 @@ impl RecipeSave {
         });
         let may_be_a_line = |reference: &str| {
             let Some(recipe) = existing else { return false };
-            let products =
-                recipe.ingredients(master).iter().map(|it| master.products.name_of(it.product));
+            let products = recipe
+                .ingredients(household)
+                .iter()
+                .map(|it| household.products.name_of(it.product));
             let recipes = recipe
-                .inclusions(master)
+                .inclusions(household)
                 .into_iter()
-                .map(|(it, _)| master.recipes.name_of(it.includes));
+                .map(|(it, _)| household.recipes.name_of(it.includes));
             names::any_id::<()>(reference).is_some()
                 || products.chain(recipes).flatten().any(|name| names::contains(&name, reference))
         };

@@ -55,18 +55,18 @@ impl IngredientLine {
     /// Sees to its product. No unit may stop that: one that is in doubt is left to be kept as written.
     pub fn provide(
         &self,
-        master: &mut Master,
-        notes: &Notes,
+        household: &mut Household,
+        notes: &Diagnostics,
         things: &mut NewThings,
         product: &str,
     ) {
         let written = self.written().unwrap_or_default();
         let has_figure = written.words.as_deref().is_some_and(|it| it.contains(char::is_numeric));
-        let is_sound = |unit: &&str| match master.units.look_up_unit(unit) {
+        let is_sound = |unit: &&str| match household.units.look_up_unit(unit) {
             Ok(None) if Known::named(unit).is_none() => {
                 self.unit.is_some()
                     && unit.contains(char::is_alphabetic)
-                    && master.units.nearly(unit).is_empty()
+                    && household.units.nearly(unit).is_empty()
             }
             found => found.is_ok(),
         };
@@ -75,9 +75,9 @@ impl IngredientLine {
         let location = self
             .location
             .as_deref()
-            .filter(|_| self.new || products::peek(master, product).is_none());
+            .filter(|_| self.new || products::peek(household, product).is_none());
         things.line(
-            master,
+            household,
             notes,
             Wanted { product, unit, each, location, is_new: self.new, ..Wanted::default() },
         );
@@ -86,14 +86,15 @@ impl IngredientLine {
     /// What cannot be counted is kept as written, and then any stock will do.
     pub fn set_amount(
         &self,
-        master: &Master,
+        household: &Household,
         draft: &mut Draft,
         picked: Picked<'_>,
         written: Written,
     ) -> Result<()> {
         let stock_unit = picked.product.stock_unit;
         // A recipe's "%" is the baker's, and no share of the stock.
-        let is_share = written.unit.as_deref().is_some_and(|unit| quantity::is_share(master, unit));
+        let is_share =
+            written.unit.as_deref().is_some_and(|unit| quantity::is_share(household, unit));
         if let Some(amount) = written.amount.and_then(Exact::unless_zero).filter(|_| !is_share) {
             let mut counted =
                 draft.clone().with(ANY_AMOUNT, draft.row.value(ANY_AMOUNT).then_some(false));
@@ -106,13 +107,16 @@ impl IngredientLine {
             let unit = written.unit.as_deref();
             let said = Said { unit, each: self.each.as_deref(), stock: None };
             if let Some(typed) = &self.amount {
-                quantity::warn_of_thousands(master, picked.product, typed.as_typed(), said);
+                quantity::warn_of_thousands(household, picked.product, typed.as_typed(), said);
             }
             let outcome = match said.each {
-                Some(_) => quantity::measure_as_said(master, &picked, amount, said, Purpose::Other)
-                    .map(|quantity| amounts::set(master, &mut counted, picked.product, &quantity)),
+                Some(_) => {
+                    quantity::measure_as_said(household, &picked, amount, said, Purpose::Other).map(
+                        |quantity| amounts::set(household, &mut counted, picked.product, &quantity),
+                    )
+                }
                 None => amounts::assign(
-                    master,
+                    household,
                     &mut counted,
                     AMOUNT.0,
                     Given { unit, picked: Some(picked), ..Given::bare(amount, Bare::Ask) },

@@ -15,7 +15,7 @@ const TO_ROWS: &str = "The record tools reach single lines, as recipe_ingredient
 
 #[derive(Deserialize, JsonSchema)]
 pub struct IncludeLine {
-    recipe: String,
+    pub recipe: String,
     servings: Option<Number>,
 }
 
@@ -33,9 +33,15 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn of(master: &Master, recipe: &Recipe, plan: &'a mut Plan, things: NewThings) -> Self {
-        let ingredients = recipe.ingredients(master).to_vec();
-        let inclusions = recipe.inclusions(master).into_iter().map(|(it, _)| it.clone()).collect();
+    pub fn of(
+        household: &Household,
+        recipe: &Recipe,
+        plan: &'a mut Plan,
+        things: NewThings,
+    ) -> Self {
+        let ingredients = recipe.ingredients(household).to_vec();
+        let inclusions =
+            recipe.inclusions(household).into_iter().map(|(it, _)| it.clone()).collect();
         Self {
             recipe: recipe.id,
             plan,
@@ -47,8 +53,8 @@ impl<'a> Lines<'a> {
         }
     }
 
-    pub fn remove(&mut self, master: &mut Master, reference: &str) -> Result<()> {
-        if let Ok(Some(product)) = master.products.by_id_or_name(reference) {
+    pub fn remove(&mut self, household: &mut Household, reference: &str) -> Result<()> {
+        if let Ok(Some(product)) = household.products.by_id_or_name(reference) {
             let lines: Vec<_> =
                 self.ingredients.iter().filter(|row| row.product == product.id).collect();
             if lines.len() > 1 {
@@ -60,13 +66,13 @@ impl<'a> Lines<'a> {
         let of_products = self
             .ingredients
             .iter()
-            .map(|it| label(it.product.cast(), master.products.name_of(it.product)));
+            .map(|it| label(it.product.cast(), household.products.name_of(it.product)));
         let of_recipes = self
             .inclusions
             .iter()
-            .map(|it| label(it.includes.cast(), master.recipes.name_of(it.includes)));
+            .map(|it| label(it.includes.cast(), household.recipes.name_of(it.includes)));
         let labels: Vec<Label> = of_products.chain(of_recipes).collect();
-        let table = Table::new("ingredient", labels.clone()).noting(&master.notes);
+        let table = Table::new("ingredient", labels.clone()).noting(&household.notes);
         let found = table
             .find(reference)
             .map_err(|problem| problem.advising(Code::AmbiguousName, TO_ROWS))?;
@@ -86,7 +92,7 @@ impl<'a> Lines<'a> {
                 Op::Delete(&catalog::INCLUSIONS, self.inclusions.remove(index).id.cast())
             }
         };
-        lay_over(master, &removal);
+        lay_over(household, &removal);
         self.plan.step(None, format!("remove {}", found.name), [removal]);
         Ok(())
     }
@@ -94,18 +100,18 @@ impl<'a> Lines<'a> {
     /// `mentions` is how many lines of the call, from this one on, name its product.
     pub fn set_ingredient(
         &mut self,
-        master: &mut Master,
-        notes: &Notes,
+        household: &mut Household,
+        notes: &Diagnostics,
         line: &IngredientLine,
         mentions: usize,
     ) -> Option<()> {
-        let product = self.own_product(master, line).or(line.product.clone())?;
-        line.provide(master, notes, &mut self.things, &product);
+        let product = self.own_product(household, line).or(line.product.clone())?;
+        line.provide(household, notes, &mut self.things, &product);
         self.things.add_steps(self.plan);
-        let mut draft = self.ingredient_draft(master, notes, (line, &product), mentions)?;
-        let ops = rules::save(master, notes, &mut draft);
+        let mut draft = self.ingredient_draft(household, notes, (line, &product), mentions)?;
+        let ops = rules::save(household, notes, &mut draft);
         let ingredient: Ingredient = draft.typed();
-        let name = master.products.name_of(ingredient.product)?;
+        let name = household.products.name_of(ingredient.product)?;
         if let Some(words) = ingredient.amount_text.as_ref().filter(|_| ingredient.any_amount) {
             self.uncounted.push(format!("{name} ({words})"));
         }
@@ -119,30 +125,30 @@ impl<'a> Lines<'a> {
     }
 
     /// Of several milks, "milk" is the one that the recipe has.
-    fn own_product(&self, master: &Master, line: &IngredientLine) -> Option<String> {
+    fn own_product(&self, household: &Household, line: &IngredientLine) -> Option<String> {
         let typed = line.product.as_deref().filter(|_| !line.new && !self.recipe.is_planned())?;
         let several =
-            products::find(master, typed).err().filter(|it| it.code == Code::AmbiguousName)?;
+            products::find(household, typed).err().filter(|it| it.code == Code::AmbiguousName)?;
         let is_in_it = |id: &Id<Product>| self.ingredients.iter().any(|it| it.product == *id);
         let own: Vec<_> =
             several.candidate_ids().into_iter().map(Id::stored).filter(is_in_it).collect();
         let [only] = own[..] else { return None };
-        master.notes.matched(typed, &master.products.name_of(only)?);
+        household.notes.matched(typed, &household.products.name_of(only)?);
         Some(only.reference())
     }
 
     fn ingredient_draft(
         &self,
-        master: &Master,
-        notes: &Notes,
+        household: &Household,
+        notes: &Diagnostics,
         (line, product): (&IngredientLine, &str),
         mentions: usize,
     ) -> Option<Draft> {
-        let picked = notes.check(products::find(master, product));
+        let picked = notes.check(products::find(household, product));
         let is_in_it =
             |product: &&Product| self.ingredients.iter().any(|it| it.product == product.id);
         if let Some(new) = picked.as_ref().map(|it| it.product).filter(|it| !is_in_it(it)) {
-            notes.check(master.products.active(new));
+            notes.check(household.products.active(new));
         }
         let written = notes.check(line.written());
         // Beside a product, text can only be what the recipe says of it.
@@ -177,7 +183,7 @@ impl<'a> Lines<'a> {
                 "{} is in the recipe already. Give the amount, note or group to change.",
                 product.name
             ))),
-            _ => line.set_amount(master, &mut draft, picked, written),
+            _ => line.set_amount(household, &mut draft, picked, written),
         })?;
         Some(draft)
     }
@@ -209,11 +215,11 @@ impl<'a> Lines<'a> {
 
     pub fn set_inclusion(
         &mut self,
-        master: &mut Master,
-        notes: &Notes,
+        household: &mut Household,
+        notes: &Diagnostics,
         line: &IncludeLine,
     ) -> Option<()> {
-        let inner = notes.check(master.recipes.find(&line.recipe)).cloned();
+        let inner = notes.check(household.recipes.find(&line.recipe)).cloned();
         let servings = notes.check(input::positive("servings", line.servings.as_ref()));
         let (inner, servings) = (inner?, servings?);
         let old = self
@@ -237,7 +243,7 @@ impl<'a> Lines<'a> {
         self.plan.step(
             notes.line(),
             format!("include {}", inner.name),
-            rules::save(master, notes, &mut draft),
+            rules::save(household, notes, &mut draft),
         );
         self.inclusions.push(draft.typed());
         Some(())

@@ -1,7 +1,9 @@
 //! Puts the fields that a call gives, or clears, into a draft.
 
+use crate::catalog::FileGroup;
 use crate::catalog::{Access, Field, Kind, Write};
 use crate::grocy::Cell;
+use crate::grocy::files;
 use crate::rules::amounts::{self, Bare, Given};
 use crate::rules::fields::{self, AnyField};
 use crate::rules::new_things::{NewThings, Wanted};
@@ -44,21 +46,31 @@ impl Fields {
             .contains(&true)
     }
 
+    /// The fields that it sets, each with its value as typed.
+    pub fn given<'a>(
+        &'a self,
+        draft: &'a Draft,
+        cleared: &[String],
+    ) -> Vec<(AnyField<'a>, &'a str)> {
+        let field = |it: &'a Assignment| {
+            Some((writable(&draft.records, draft, &it.name).ok()?, it.value.as_deref()?))
+        };
+        self.in_force(draft, cleared).into_iter().filter_map(field).collect()
+    }
+
     /// Makes the records that these fields name and Grocy lacks, or refuses them.
     pub fn provide(
         &self,
-        master: &mut Master,
+        household: &mut Household,
         draft: &Draft,
         cleared: &[String],
         new: &mut NewThings,
     ) {
-        let own = self.in_force(draft, cleared).into_iter().filter_map(|it| {
-            match writable(&draft.records, draft, &it.name) {
-                Ok(AnyField::Own(field)) => Some((field, it.value.as_deref()?)),
-                _ => None,
-            }
+        let own = self.given(draft, cleared).into_iter().filter_map(|(field, typed)| match field {
+            AnyField::Own(field) => Some((field, typed)),
+            AnyField::User(_) => None,
         });
-        let (own, notes): (Vec<_>, _) = (own.collect(), master.notes.clone());
+        let (own, notes): (Vec<_>, _) = (own.collect(), household.notes.clone());
         let value_of = |name: &str| own.iter().find(|(field, _)| field.name == name).map(|it| it.1);
         // A new product is stocked in the unit of the amount beside it, and a new parent like its child.
         let of_amount = own.iter().find_map(|(field, typed)| match field.kind {
@@ -73,12 +85,12 @@ impl Fields {
                 Some(entity) if *entity == catalog::PRODUCTS => {
                     let location = value_of(columns::LOCATION.0);
                     new.line(
-                        master,
+                        household,
                         &notes,
                         Wanted { product: typed, unit, location, ..Wanted::default() },
                     );
                 }
-                Some(entity) => new.named(master, &notes, entity, Some(typed)),
+                Some(entity) => new.named(household, &notes, entity, Some(typed)),
                 None => {}
             }
         }
@@ -106,9 +118,9 @@ fn named<'a>(records: &'a Records, draft: &Draft, typed: &str) -> Result<AnyFiel
     fields::named_for(records, typed, if draft.is_new() { Access::Create } else { Access::Update })
 }
 
-/// Notes every problem. `cleared` are the fields that the line itself clears.
-pub fn assign(master: &Master, draft: &mut Draft, given: &Fields, cleared: &[String]) {
-    let (notes, records) = (&master.notes, draft.records.clone());
+/// Diagnostics every problem. `cleared` are the fields that the line itself clears.
+pub fn assign(household: &Household, draft: &mut Draft, given: &Fields, cleared: &[String]) {
+    let (notes, records) = (&household.notes, draft.records.clone());
     let (mut seen, mut amounts) = (Vec::new(), Vec::new());
     let (mut product, mut factor) = (None, None);
     for Assignment { name, value } in given.in_force(draft, cleared) {
@@ -127,18 +139,18 @@ pub fn assign(master: &Master, draft: &mut Draft, given: &Fields, cleared: &[Str
                 Ok(())
             }
             AnyField::Own(own) => {
-                fields::parse(master, own, typed).map(|value| draft.set_raw(own.name, value))
+                fields::parse(household, own, typed).map(|value| draft.set_raw(own.name, value))
             }
-            AnyField::User(user) => fields::parse_user_value(master, user, typed)
+            AnyField::User(user) => fields::parse_user_value(household, user, typed)
                 .map(|value| draft.set_user_value(&user.name, Some(value))),
         });
     }
     let target = || Some(draft.row.get(columns::TO_UNIT)?.into());
-    quantity::warn_of_a_dot(master, columns::FACTOR.0, factor.unwrap_or_default(), target);
+    quantity::warn_of_a_dot(household, columns::FACTOR.0, factor.unwrap_or_default(), target);
     // An amount's meaning depends on the product and unit beside it.
     if notes.checked().is_ok() {
         for (field, typed) in amounts {
-            notes.check(set_amount(master, draft, field, typed, product));
+            notes.check(set_amount(household, draft, field, typed, product));
         }
     }
 }
@@ -152,7 +164,7 @@ fn split_off_unit(typed: &str) -> (&str, Option<&str>) {
 
 /// Takes "2 kg", or "2" beside a unit field in the same call, or "2" alone for stock units.
 fn set_amount(
-    master: &Master,
+    household: &Household,
     draft: &mut Draft,
     field: &Field,
     typed: &str,
@@ -161,20 +173,20 @@ fn set_amount(
     let (digits, unit) = split_off_unit(typed);
     if let Kind::Size(column) = field.kind {
         if let Some(unit) = unit {
-            draft.set_raw(column, master.units.find_unit(unit)?.id.write());
+            draft.set_raw(column, household.units.find_unit(unit)?.id.write());
         }
-        draft.set_raw(field.name, fields::parse(master, field, digits)?);
-        let stock_unit = || amounts::product_of(master, draft).map(|it| it.stock_unit);
+        draft.set_raw(field.name, fields::parse(household, field, digits)?);
+        let stock_unit = || amounts::product_of(household, draft).map(|it| it.stock_unit);
         let unit = || Some(draft.row.cell(column).or_else(stock_unit)?.into());
-        quantity::warn_of_a_dot(master, field.name, digits, unit);
+        quantity::warn_of_a_dot(household, field.name, digits, unit);
         return Ok(());
     }
     let (amount, picked) = (
         number::not_negative(field.name, digits)?,
-        product.map(|it| products::find(master, it)).transpose()?,
+        product.map(|it| products::find(household, it)).transpose()?,
     );
     amounts::assign(
-        master,
+        household,
         draft,
         field.name,
         Given { typed: digits, unit, picked, ..Given::bare(amount, Bare::StockUnit) },
@@ -220,11 +232,41 @@ fn writable<'a>(records: &'a Records, draft: &Draft, typed: &str) -> Result<AnyF
     Err(invalid(format!("{name} {cause}{note}.")))
 }
 
+/// Whether Grocy has each file that a line names.
+#[derive(Default)]
+pub struct FileChecks(Vec<((FileGroup, String), Result<()>)>);
+
+impl FileChecks {
+    pub async fn load(grocy: Loader<'_>, given: &[(AnyField<'_>, &str)]) -> Self {
+        let mut checks = Vec::new();
+        for (field, typed) in given {
+            if let Some(group) = field.file_group() {
+                checks.push((
+                    (group, typed.trim().to_owned()),
+                    files::require(grocy, group, typed.trim()).await,
+                ));
+            }
+        }
+        Self(checks)
+    }
+}
+
 /// Ends the checks of what the call gave: it must name only files that exist and records that are active.
-pub async fn finish(home: &mut Home<'_>, draft: &Draft) -> Result<()> {
-    let notes = home.notes();
-    rules::common::require_files(home.grocy, &notes, draft).await;
+pub fn finish(household: &Household, draft: &Draft, FileChecks(checks): &FileChecks) -> Result<()> {
+    let notes = &household.notes;
+    for file in rules::common::named_files(draft) {
+        let too_early = || {
+            Err(Code::Conflict
+                .because("An earlier item creates that file field. Set it in a second call."))
+        };
+        notes.check(
+            checks
+                .iter()
+                .find(|(it, _)| *it == file)
+                .map_or_else(too_early, |(_, check)| check.clone()),
+        );
+    }
     notes.checked()?;
-    notes.check(rules::common::require_active(home.master(), draft));
+    notes.check(rules::common::require_active(household, draft));
     Ok(())
 }

@@ -99,7 +99,7 @@ fn of_row(entity: &'static Entity, row: &Row) -> Vec<(Subject, Use)> {
     let mut wanted = vec![(Subject::Row(entity.table, row.id()), Use::Sole)];
     if *entity == catalog::CONVERSIONS {
         let mut units = [FROM_UNIT, TO_UNIT].map(|column| row.value(column).cast());
-        units.order_by(|it| *it);
+        units.sort_by_key(|it| *it);
         wanted.push((Subject::Conversion(row.get(PRODUCT), units), Use::Sole));
     }
     wanted

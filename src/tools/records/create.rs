@@ -1,5 +1,6 @@
+use super::assign::FileChecks;
 use super::assign::{self, Fields};
-use super::batch::{self, Name, Turn};
+use super::batch::{self, Name};
 use super::claims::Claims;
 use super::saved::Saved;
 use crate::rules::copy::Source;
@@ -34,6 +35,12 @@ impl Inherit for Line {
     }
 }
 
+pub struct Loaded {
+    /// What `copy_from` names.
+    source: Option<Source>,
+    files: FileChecks,
+}
+
 impl WriteTool for RecordCreate {
     const NAME: &'static str = "record_create";
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
@@ -41,16 +48,38 @@ impl WriteTool for RecordCreate {
         {entity:\"tasks\",items:[{fields:[{name:\"name\",value:\"Call plumber\"},{name:\"due\",value:\"friday\"},{name:\"assigned_to\",value:\"Ben\"}]}]}. \
         Chores also: period_type (daily, weekly, monthly), period_interval, period_config (weekdays); several assigned_to take turns. \
         Id fields take names, with create_missing new ones too; amounts take a unit (\"2 kg\"). See record_fields.";
+    type Data = Vec<Result<Loaded>>;
     type Answer = Answers<Saved>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
+        let lines = self.lines.all(&grocy.call.notes);
+        let mut tables = NewThings::tables(self.create_missing);
+        tables.extend(
+            lines
+                .iter()
+                .filter_map(|(_, line)| line.entity.as_deref())
+                .flat_map(lookup::tables_to_change),
+        );
+        let household = grocy.household(&tables).await?;
+        let loaded =
+            batch::load_each(lines.iter().map(|(_, line)| line.load(grocy, &household)).collect())
+                .await?;
+        Ok((household, loaded))
+    }
+
+    fn plan(&self, household: &mut Household, loaded: Self::Data) -> Result<Planned<Self::Answer>> {
         let (mut plan, mut claims, mut made) = (Plan::default(), Claims::default(), Vec::new());
-        for (notes, line) in self.lines.all(&home.notes()) {
-            let turn = Turn::begin(&notes);
-            let outcome = line
-                .create(home, (notes.line(), self.create_missing), &mut plan, &mut claims)
-                .await;
-            made.extend(turn.end(outcome)?);
+        for ((notes, line), loaded) in self.lines.all(&household.notes).into_iter().zip(loaded) {
+            let create = |household: &mut Household| {
+                line.create(
+                    household,
+                    loaded,
+                    (notes.line(), self.create_missing),
+                    &mut plan,
+                    &mut claims,
+                )
+            };
+            made.extend(batch::plan_alone(household, &notes, create)?);
         }
         let is_batch = self.lines.is_batch();
         Ok(plan.answer(move |report| {
@@ -62,15 +91,31 @@ impl WriteTool for RecordCreate {
 }
 
 impl Line {
-    async fn create(
+    fn records(&self, household: &Household) -> Result<Records> {
+        batch::records(
+            household,
+            &self.entity,
+            Name::New(self.fields.has(columns::NAME.0) || self.copy_from.is_some()),
+        )
+    }
+
+    async fn load(&self, grocy: Loader<'_>, household: &Household) -> Result<Loaded> {
+        let draft = Draft::new(self.records(household)?);
+        let files = FileChecks::load(grocy, &self.fields.given(&draft, &[])).await;
+        let Some(reference) = &self.copy_from else { return Ok(Loaded { source: None, files }) };
+        let row = lookup::find(grocy, household, &draft.records, reference).await?;
+        Ok(Loaded { source: Some(Source::read(grocy, &draft.records, row).await?), files })
+    }
+
+    fn create(
         &self,
-        home: &mut Home<'_>,
+        household: &mut Household,
+        loaded: Result<Loaded>,
         (line, create_missing): (Option<usize>, bool),
         plan: &mut Plan,
         claims: &mut Claims,
     ) -> Result<(StepId, Draft)> {
-        let name = Name::New(self.fields.has(columns::NAME.0) || self.copy_from.is_some());
-        let (records, notes) = (batch::open(home, &self.entity, name).await?, home.notes());
+        let (records, notes) = (self.records(household)?, household.notes.clone());
         if *records.entity == catalog::ENTRIES {
             return Err(invalid("Stock entries are made by stock_add or stock_count."));
         }
@@ -79,39 +124,26 @@ impl Line {
                 "An earlier item creates that entity. Send its records in a second call.",
             ));
         }
-        let source = match &self.copy_from {
-            Some(reference) => Some(
-                Source::read(home.grocy, &records, lookup::find(home, &records, reference).await?)
-                    .await?,
-            ),
-            None => None,
-        };
-        let (draft, parts, mut new) = home
-            .work_out(|master| {
-                let mut draft = Draft::new(records.clone());
-                let parts = source
-                    .as_ref()
-                    .map(|source| source.prefill(master, &mut draft))
-                    .unwrap_or_default();
-                let mut new = NewThings::new(create_missing);
-                self.fields.provide(master, &draft, &[], &mut new);
-                assign::assign(master, &mut draft, &self.fields, &[]);
-                notes.check(source.as_ref().map_or(Ok(()), |source| source.adopt(&mut draft)));
-                Ok((draft, parts, new))
-            })
-            .await?;
-        assign::finish(home, &draft).await?;
+        let Loaded { source, files } = loaded?;
+        let mut draft = Draft::new(records.clone());
+        let parts =
+            source.as_ref().map(|source| source.prefill(household, &mut draft)).unwrap_or_default();
+        let mut new = NewThings::new(create_missing);
+        self.fields.provide(household, &draft, &[], &mut new);
+        assign::assign(household, &mut draft, &self.fields, &[]);
+        notes.check(source.as_ref().map_or(Ok(()), |source| source.adopt(&mut draft)));
+        assign::finish(household, &draft, &files)?;
         if draft.is_untouched() && records.custom.is_some() {
             return Err(invalid(format!(
                 "Give at least one field. record_fields shows those of {}.",
                 records.name()
             )));
         }
-        let Revision { draft, ops, .. } = rules::saved(home, &draft).await?;
+        let Revision { draft, ops, .. } = rules::saved(household, draft);
         notes.checked()?;
         claims.saving(line, &draft, &ops)?;
         if line.is_some() {
-            batch::show_to_later_lines(home, &draft).await?;
+            batch::show_to_later_lines(household, &draft);
         }
         new.add_steps(plan);
         let name =

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
-use super::batch::{self, Name, Turn};
+use super::batch::{self, Name};
 use super::claims::Claims;
 use crate::catalog::{FileGroup, Kind, OnDelete};
+use crate::grocy::Row;
 use crate::rules::deletion::{self, Dependents, History};
 use crate::rules::lookup;
 use crate::tools::lines::{Answers, Inherit, Lines, required};
@@ -64,13 +65,30 @@ impl WriteTool for RecordDelete {
     const DESCRIPTION: &'static str = "Delete records, with their own parts. \
         {entity:\"tasks\",items:[{record:\"Paint\"}]}. \
         IN_USE if one has stock, history or dependent rows; delete_dependents loses those too. Prefer setting active to false.";
+    type Data = Vec<Result<(Row, Vec<Dependents>)>>;
     type Answer = Answers<Deleted>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
+        let lines = self.lines.all(&grocy.call.notes);
+        let entities = lines.iter().filter_map(|(_, line)| line.entity.as_deref());
+        let mut household =
+            grocy.household(&Vec::from_iter(entities.flat_map(lookup::tables_to_find))).await?;
+        let entities = lines.iter().filter_map(|(_, line)| line.records(&household).ok());
+        let tables = Vec::from_iter(entities.flat_map(|records| deletion::tables(records.entity)));
+        grocy.add_tables(&mut household, &tables).await?;
+        let loaded =
+            batch::load_each(lines.iter().map(|(_, line)| line.load(grocy, &household)).collect())
+                .await?;
+        Ok((household, loaded))
+    }
+
+    fn plan(&self, household: &mut Household, loaded: Self::Data) -> Result<Planned<Self::Answer>> {
         let (mut claims, mut deletions) = (Claims::default(), Vec::new());
-        for (notes, line) in self.lines.all(&home.notes()) {
-            let turn = Turn::begin(&notes);
-            deletions.extend(turn.end(line.check(home, notes.line(), &mut claims).await)?);
+        for ((notes, line), loaded) in self.lines.all(&household.notes).into_iter().zip(loaded) {
+            let check = |household: &mut Household| {
+                line.check(household, loaded?, notes.line(), &mut claims)
+            };
+            deletions.extend(batch::plan_alone(household, &notes, check)?);
         }
         let loses_history = deletions.iter().any(|it| it.deleted.no_undo.is_some());
         let mut plan = if loses_history { Plan::without_undo() } else { Plan::default() };
@@ -101,22 +119,43 @@ struct Deletion {
 }
 
 impl Line {
-    async fn check(
+    fn records(&self, household: &Household) -> Result<Records> {
+        batch::records(household, &self.entity, Name::Of(self.record.as_deref()))
+    }
+
+    async fn load(
         &self,
-        home: &mut Home<'_>,
+        grocy: Loader<'_>,
+        household: &Household,
+    ) -> Result<(Row, Vec<Dependents>)> {
+        let records = self.records(household)?;
+        deletion::require_deletable(&records)?;
+        let row =
+            lookup::find_strictly(grocy, household, &records, required("record", &self.record)?)
+                .await?;
+        let dependents =
+            deletion::dependents(grocy, household, records.entity, &row, History::Any).await?;
+        Ok((row, dependents))
+    }
+
+    fn check(
+        &self,
+        household: &mut Household,
+        (row, mut dependents): (Row, Vec<Dependents>),
         line: Option<usize>,
         claims: &mut Claims,
     ) -> Result<Deletion> {
-        let records = batch::open(home, &self.entity, Name::Of(self.record.as_deref())).await?;
-        deletion::require_deletable(&records)?;
-        let row = lookup::find_strictly(home, &records, required("record", &self.record)?).await?;
+        let records = self.records(household)?;
         claims.require_free(records.entity, row.id())?;
-        let dependents = deletion::dependents(home, records.entity, &row, History::Any).await?;
+        dependents.extend(deletion::products_needing(household, records.entity, &row));
+        if *records.entity == catalog::CONVERSIONS && row.get(columns::PRODUCT).is_some() {
+            household.notes.warn("Its inverse goes too. If the product still uses that unit, Grocy adds a 1:1 placeholder at its next edit.");
+        }
         let dependents: Vec<_> = dependents
             .into_iter()
             .filter_map(|it| it.without(|entity, id| claims.is_gone(entity, id)))
             .collect();
-        let record = lookup::brief(home.master(), &records, &row);
+        let record = lookup::brief(household, &records, &row);
         self.refuse_if_in_use(&records, &record, &dependents)?;
         let files = records.entity.fields.iter().filter_map(|field| match field.kind {
             Kind::File(group) => Some(File { group, name: row.text(field.name)? }),
@@ -133,12 +172,13 @@ impl Line {
         };
         let mut along: Vec<_> = dependents.iter().flat_map(Dependents::taken_along).collect();
         // They come back in reverse, and the others may need a conversion.
-        along.order_by(|(entity, id)| (**entity == catalog::CONVERSIONS, std::cmp::Reverse(*id)));
+        along
+            .sort_by_key(|(entity, id)| (**entity == catalog::CONVERSIONS, std::cmp::Reverse(*id)));
         along.dedup();
         let cleanups = dependents.iter().flat_map(|it| &it.cleanups);
         claims.deleting(line, (records.entity, &row), &along, cleanups)?;
         if line.is_some() {
-            batch::hide_from_later_lines(home, &records, &row).await?;
+            batch::hide_from_later_lines(household, &records, &row);
         }
         Ok(Deletion { line, op: Op::Delete(records.entity, row.id()), along, dependents, deleted })
     }

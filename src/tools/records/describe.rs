@@ -12,25 +12,27 @@ pub struct RecordFields {
 impl ReadTool for RecordFields {
     const NAME: &'static str = "record_fields";
     const DESCRIPTION: &'static str = "An entity's fields and rules; {} lists the entities.";
+    type Data = ();
     type Answer = Value;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Value> {
-        home.work_out(|master| {
-            let Some(typed) = &self.entity else {
-                let own: Value = ENTITIES.iter().map(|entity| entity.name).collect();
-                let custom: Value = master.custom_entities.iter().map(Named::name).collect();
-                return Ok(json!({"entities": own, "custom_entities": custom}));
-            };
-            let records = rules::lookup::entity_named(master, typed)?.with_user_fields(master);
-            let fields = records
-                .entity
-                .fields
-                .iter()
-                .map(described)
-                .chain(records.user_fields.iter().map(of_user));
-            Ok(json!({"entity": records.name(), "fields": fields.collect::<Value>()}))
-        })
-        .await
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, ())> {
+        Ok((grocy.household(&[&catalog::CUSTOM_ENTITIES, &catalog::USER_FIELDS]).await?, ()))
+    }
+
+    fn answer(&self, household: &Household, (): ()) -> Result<Value> {
+        let Some(typed) = &self.entity else {
+            let own: Value = ENTITIES.iter().map(|entity| entity.name).collect();
+            let custom: Value = household.custom_entities.iter().map(Named::name).collect();
+            return Ok(json!({"entities": own, "custom_entities": custom}));
+        };
+        let records = rules::lookup::records_named(household, typed)?;
+        let fields = records
+            .entity
+            .fields
+            .iter()
+            .map(described)
+            .chain(records.user_fields.iter().map(of_user));
+        Ok(json!({"entity": records.name(), "fields": fields.collect::<Value>()}))
     }
 }
 

@@ -46,7 +46,7 @@ pub struct Test<'a> {
 }
 
 impl Condition {
-    pub fn prepare<'a>(&self, master: &Master, records: &'a Records) -> Result<Test<'a>> {
+    pub fn prepare<'a>(&self, household: &Household, records: &'a Records) -> Result<Test<'a>> {
         let column = if self.field.trim().eq_ignore_ascii_case("id") {
             None
         } else {
@@ -64,7 +64,7 @@ impl Condition {
                 None => false,
             };
         let dated = self.value.as_deref().filter(|_| !is_textual);
-        let dated = dated.and_then(|typed| with_its_year(master, column?, typed));
+        let dated = dated.and_then(|typed| with_its_year(household, column?, typed));
         let value = dated.or_else(|| self.value.clone());
         let wanted = match (&value, column) {
             (None, _) if matches!(operator, Operator::Equal | Operator::Unequal) => None,
@@ -74,10 +74,10 @@ impl Condition {
                 Some(number::whole("id", typed.trim().trim_start_matches('#'))?.to_string())
             }
             (Some(typed), Some(AnyField::User(field))) => {
-                Some(fields::parse_user_value(master, field, typed)?)
+                Some(fields::parse_user_value(household, field, typed)?)
             }
             (Some(typed), Some(AnyField::Own(field))) => {
-                match (field.kind, fields::parse(master, field, typed)) {
+                match (field.kind, fields::parse(household, field, typed)) {
                     // A bound may lie outside what the field can hold.
                     (
                         Kind::Integer(..)
@@ -103,7 +103,7 @@ impl Condition {
 }
 
 /// A near day with no year. Plans and due dates are also asked about once they are past.
-fn with_its_year(master: &Master, column: AnyField, typed: &str) -> Option<String> {
+fn with_its_year(household: &Household, column: AnyField, typed: &str) -> Option<String> {
     let looking = match column {
         AnyField::Own(field) if matches!(field.kind, Kind::Date | Kind::Due | Kind::Moment) => {
             fields::looking(field)
@@ -111,12 +111,14 @@ fn with_its_year(master: &Master, column: AnyField, typed: &str) -> Option<Strin
         AnyField::User(field) if field.kind.starts_with("date") => Looking::Ahead,
         _ => return None,
     };
-    let near = master.clock.in_the_near_year(typed)?;
-    let (usual, time) = master.clock.read("value", typed, looking).ok()?;
+    let near = household.clock.in_the_near_year(typed)?;
+    let (usual, time) = household.clock.read("value", typed, looking).ok()?;
     let (day, other) = (near.min(usual), near.max(usual));
     if day != other {
         let typed = typed.trim();
-        master.notes.warn(format!("{typed} was taken as {day}. If {other} was meant, send that."));
+        household
+            .notes
+            .warn(format!("{typed} was taken as {day}. If {other} was meant, send that."));
     }
     Some(time.map_or_else(|| day.to_string(), |time| dates::stamp(day.to_datetime(time))))
 }
@@ -148,18 +150,18 @@ impl Test<'_> {
         }
     }
 
-    pub fn passes(&self, master: &Master, row: &Row) -> bool {
+    pub fn passes(&self, household: &Household, row: &Row) -> bool {
         let actual = match self.column {
             None => row.text("id"),
             Some(column) if self.is_textual => {
-                Some(words(&fields::value(master, row, column))).filter(|text| !text.is_empty())
+                Some(words(&fields::value(household, row, column))).filter(|text| !text.is_empty())
             }
             Some(AnyField::Own(field)) if field.kind == Kind::Flag => {
                 Some(u8::from(row.cell(field.name) == Some(true)).to_string())
             }
             Some(AnyField::Own(field))
                 if matches!(field.kind, Kind::Reference(..))
-                    && fields::value(master, row, AnyField::Own(field)).is_null() =>
+                    && fields::value(household, row, AnyField::Own(field)).is_null() =>
             {
                 None
             }

@@ -32,15 +32,17 @@ impl ReadTool for RecordList {
     const NAME: &'static str = "record_list";
     const DESCRIPTION: &'static str = "List or search tasks, chores, equipment or any records. \
         {entity:\"tasks\",where:[{field:\"done\",op:\"=\",value:\"false\"}]}. record gives one in full.";
+    type Data = Found;
     type Answer = Found;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Found> {
-        let notes = home.notes();
+    /// A table can be far larger than a page, so rows are filtered and cut as they come.
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Found)> {
+        let notes = &grocy.call.notes;
         let page = notes.check(self.paging.start());
-        if self.record.is_some() {
-            lookup::narrow_to_one(home, &self.entity).await?;
-        }
-        let records = lookup::open(home, &self.entity).await?;
+        let names_records = self.record.is_some() || !self.conditions.is_empty();
+        let tables = if names_records { lookup::tables_to_find } else { lookup::tables_to_show };
+        let household = grocy.household(&tables(&self.entity)).await?;
+        let records = lookup::records_named(&household, &self.entity)?;
         let named = self
             .columns
             .iter()
@@ -48,45 +50,47 @@ impl ReadTool for RecordList {
             .filter(|name| !name.trim().eq_ignore_ascii_case("id"));
         let chosen: Vec<_> =
             named.filter_map(|name| notes.check(fields::named(&records, name))).collect();
-        let prepare = |master: &mut Master| {
-            Ok(self
-                .conditions
-                .lines(&notes)
-                .filter_map(|(notes, it)| notes.check(it.prepare(master, &records)))
-                .collect())
-        };
-        let tests: Vec<_> = home.work_out(prepare).await?;
+        let tests = self
+            .conditions
+            .lines(notes)
+            .filter_map(|(notes, it)| notes.check(it.prepare(&household, &records)));
+        let tests: Vec<_> = tests.collect();
         notes.checked()?;
         let is_filtered = self.search.is_some() || !tests.is_empty();
         if let Some(reference) = &self.record {
             if is_filtered {
                 return Err(invalid("record names one record, so leave out search and where."));
             }
-            let row = lookup::find(home, &records, reference).await?;
-            return self.in_full(home.master(), &records, &row, chosen).map(Found::One);
+            let row = lookup::find(grocy, &household, &records, reference).await?;
+            let shown = self.in_full(&household, &records, &row, chosen)?;
+            return Ok((household, Found::One(shown)));
         }
-        let (mut page, master) = (page.ok_or_else(|| notes.refusal())?, home.master());
+        let mut page = page.ok_or_else(|| notes.refusal())?;
         let is_wanted = |row: &Row| {
             let mentions = |search| {
                 fields::all(&records)
-                    .any(|it| names::contains(&words(&fields::value(master, row, it)), search))
+                    .any(|it| names::contains(&words(&fields::value(&household, row, it)), search))
             };
-            !records.hides(master, row)
-                && tests.iter().all(|test| test.passes(master, row))
+            !records.hides(&household, row)
+                && tests.iter().all(|test| test.passes(&household, row))
                 && self.search.as_deref().is_none_or(mentions)
         };
         let query = match is_filtered || records.hides_some() {
-            true => {
-                tests.iter().fold(records.query().abreast(), |all, it| it.narrowing(&records, all))
-            }
+            true => tests
+                .iter()
+                .fold(records.query().in_parallel(), |all, it| it.narrowing(&records, all)),
             false => records.query().skip(page.take_offset()).page_size(page.rows_wanted()),
         };
         let offer = |row: Row| match is_wanted(&row) {
-            true => page.offer(|| fields::summary(master, &records, &row, &chosen)),
+            true => page.offer(|| fields::summary(&household, &records, &row, &chosen)),
             false => ControlFlow::Continue(()),
         };
-        records.scan(home.grocy, query, offer).await?;
-        Ok(Found::Many(page.finish()))
+        records.scan(grocy, query, offer).await?;
+        Ok((household, Found::Many(page.finish())))
+    }
+
+    fn answer(&self, _: &Household, found: Found) -> Result<Found> {
+        Ok(found)
     }
 }
 
@@ -94,7 +98,7 @@ impl RecordList {
     /// Every field, unless some are chosen. Long texts continue at `text_offset`.
     fn in_full<'a>(
         &self,
-        master: &Master,
+        household: &Household,
         records: &'a Records,
         row: &Row,
         mut chosen: Vec<AnyField<'a>>,
@@ -105,7 +109,7 @@ impl RecordList {
         }
         let mut continues = None;
         let mut shown =
-            fields::shown(master, records, row, &chosen, |text| match text_part(text, None) {
+            fields::shown(household, records, row, &chosen, |text| match text_part(text, None) {
                 Ok((_, Some(_))) => {
                     let (part, next) = text_part(text, self.text_offset).unwrap_or_default();
                     continues = continues.or(next);

@@ -1,4 +1,6 @@
+use crate::grocy::Row;
 use crate::rules::lookup;
+use crate::rules::merge::Facts;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -29,19 +31,32 @@ impl WriteTool for RecordMerge {
     const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Merge two duplicate products or chores. \
         Give whole names or \"#id\". remove is deleted; its stock and history go to keep. No undo.";
+    type Data = (Row, Row, Facts);
     type Answer = Merged;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Merged>> {
-        let entity =
-            if self.entity == Mergeable::Products { &catalog::PRODUCTS } else { &catalog::CHORES };
-        let (records, notes) = (lookup::open(home, entity.name).await?, home.notes());
-        let keep = notes.check(lookup::find_strictly(home, &records, &self.keep).await);
-        let remove = notes.check(lookup::find_strictly(home, &records, &self.remove).await);
-        let (Some(keep), Some(remove)) = (keep, remove) else { return Err(notes.refusal()) };
-        let merger = rules::merge::plan(home, &records, &keep, &remove).await?;
-        let [kept, removed] =
-            [&keep, &remove].map(|row| lookup::brief(home.master(), &records, row));
-        let unit = home.master().units.name_of(keep.get(columns::STOCK_UNIT));
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
+        let household = grocy.household(&lookup::tables_to_find(self.entity().name)).await?;
+        let (records, notes) =
+            (lookup::records_named(&household, self.entity().name)?, &grocy.call.notes);
+        let find = |reference| lookup::find_strictly(grocy, &household, &records, reference);
+        let (keep, remove) = tokio::join!(find(&self.keep), find(&self.remove));
+        let (keep, remove) =
+            notes.check(keep).zip(notes.check(remove)).ok_or_else(|| notes.refusal())?;
+        let facts =
+            read_if(self.entity == Mergeable::Products, Facts::load(grocy, keep.id(), remove.id()))
+                .await?;
+        Ok((household, (keep, remove, facts)))
+    }
+
+    fn plan(
+        &self,
+        household: &mut Household,
+        (keep, remove, facts): Self::Data,
+    ) -> Result<Planned<Merged>> {
+        let records = lookup::records_named(household, self.entity().name)?;
+        let merger = rules::merge::plan(household, &records, &keep, &remove, &facts)?;
+        let [kept, removed] = [&keep, &remove].map(|row| lookup::brief(household, &records, row));
+        let unit = household.units.name_of(keep.get(columns::STOCK_UNIT));
         let (what, mut plan) = (merger.what(), Plan::on(merger.shelf));
         plan.step(None, what, merger.ops);
         Ok(plan.answer(|report| Merged {
@@ -51,5 +66,14 @@ impl WriteTool for RecordMerge {
             unit,
             no_undo: "A merge cannot be undone.",
         }))
+    }
+}
+
+impl RecordMerge {
+    fn entity(&self) -> &'static catalog::Entity {
+        match self.entity {
+            Mergeable::Products => &catalog::PRODUCTS,
+            Mergeable::Chores => &catalog::CHORES,
+        }
     }
 }

@@ -33,14 +33,14 @@ impl Saved {
             Kind::Reference(target, _) => catalog::entity(target).zip(draft.row.cell(field.name)),
             _ => None,
         });
-        let (master, records) = (&with_new_rows(report, referred), &draft.records);
+        let (household, records) = (&with_new_rows(report, referred), &draft.records);
         let (id, record) =
             match (merged_entry(draft, report), report.row(records.entity, draft.id())) {
                 (Some(merged), _) => {
-                    master.notes.warn("Grocy merged it with an identical entry.");
+                    household.notes.warn("Grocy merged it with an identical entry.");
                     let (id, name) = (
                         merged.map(|entry| entry.id.cast()),
-                        rules::lookup::label(master, records, &draft.row),
+                        rules::lookup::label(household, records, &draft.row),
                     );
                     let facts = [
                         ("id", json!(id)),
@@ -50,12 +50,12 @@ impl Saved {
                     (id, facts.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
                 }
                 (None, Some(row)) => {
-                    let mut record = fields::named_summary(master, records, row);
+                    let mut record = fields::named_summary(household, records, row);
                     // A field that was set to its default would otherwise not show.
                     if !draft.is_new() {
                         let changed: Vec<AnyField<'_>> =
                             draft.changed().iter().map(|field| AnyField::Own(field)).collect();
-                        record.extend(fields::summary(master, records, row, &changed));
+                        record.extend(fields::summary(household, records, row, &changed));
                     }
                     (Some(draft.id()), record)
                 }
@@ -68,7 +68,7 @@ impl Saved {
             entity: records.name().to_owned(),
             id,
             record,
-            before: fields::before(master, draft),
+            before: fields::before(household, draft),
         }
     }
 }

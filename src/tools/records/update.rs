@@ -1,10 +1,14 @@
+use super::assign::FileChecks;
 use super::assign::{self, Fields};
-use super::batch::{self, Name, Turn};
+use super::batch::{self, Name};
 use super::claims::Claims;
 use super::saved::Saved;
+use crate::catalog::Access;
+use crate::grocy::Row;
 use crate::model::stock::Entry;
 use crate::rules::new_things::NewThings;
 use crate::rules::{Revision, lookup};
+use crate::rules::{StockFacts, fields};
 use crate::tools::lines::{Answers, Inherit, Lines, required};
 use crate::tools::prelude::*;
 
@@ -51,28 +55,69 @@ impl WriteTool for RecordUpdate {
     const DESCRIPTION: &'static str = "Edit, rename, reschedule or deactivate any records. \
         {entity:\"products\",fields:[{name:\"min_stock\",value:\"1\"}],items:[{record:\"Cumin\"},{record:\"Salt\"}]}. \
         Only these fields change. Put off a chore or task: due. Move a meal: meal_plan, day (+2d counts from today). Also stock_entries (\"newest Bread\", \"oldest Bread\"), user fields and stock_unit.";
+    type Data = Vec<Result<Loaded>>;
     type Answer = Answers<Saved>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
+        let lines = self.lines.all(&grocy.call.notes);
+        let mut tables = NewThings::tables(self.create_missing);
+        tables.extend(
+            lines
+                .iter()
+                .filter_map(|(_, line)| line.entity.as_deref())
+                .flat_map(lookup::tables_to_change),
+        );
+        let household = grocy.household(&tables).await?;
+        let loaded =
+            batch::load_each(lines.iter().map(|(_, line)| line.load(grocy, &household)).collect())
+                .await?;
+        Ok((household, loaded))
+    }
+
+    fn plan(&self, household: &mut Household, loaded: Self::Data) -> Result<Planned<Self::Answer>> {
         let mut edits = Edits { create_missing: self.create_missing, ..Edits::default() };
-        let lines = self.lines.all(&home.notes());
-        if let [(_, Line { entity: Some(entity), .. })] = lines.as_slice() {
-            lookup::narrow_to_one(home, entity).await?;
-        }
-        for (notes, line) in lines {
-            let turn = Turn::begin(&notes);
-            turn.end(edits.add(home, notes.line(), &line).await)?;
+        for ((notes, line), loaded) in self.lines.all(&household.notes).into_iter().zip(loaded) {
+            batch::plan_alone(household, &notes, |household| {
+                edits.add(household, notes.line(), &line, loaded)
+            })?;
         }
         let (Edits { plan, drafts, .. }, is_batch) = (edits, self.lines.is_batch());
         for (_, draft) in drafts.iter().filter(|(_, it)| it.is_of(&catalog::ENTRIES)) {
-            let shelf = &plan.shelf;
-            home.look(|master| rules::stock_entry::warn_of_the_rest(master, draft, shelf)).await?;
+            rules::stock_entry::warn_of_the_rest(household, draft, &plan.shelf);
         }
         Ok(plan.answer(move |report| {
             let shown = if is_batch { Saved::changes_of } else { Saved::of };
             let saved = drafts.iter().map(|(step, draft)| (vec![*step], shown(draft, report)));
             Answers::new(report, is_batch, saved.collect())
         }))
+    }
+}
+
+pub struct Loaded {
+    row: Row,
+    files: FileChecks,
+    stock: StockFacts,
+}
+
+impl Line {
+    fn records(&self, household: &Household) -> Result<Records> {
+        batch::records(household, &self.entity, Name::Of(self.record.as_deref()))
+    }
+
+    async fn load(&self, grocy: Loader<'_>, household: &Household) -> Result<Loaded> {
+        let records = self.records(household)?;
+        let row =
+            lookup::find(grocy, household, &records, required("record", &self.record)?).await?;
+        let draft = Draft::edit(records.clone(), row.clone());
+        let given = self.fields.given(&draft, &self.clear_fields);
+        let cleared = self.clear_fields.iter().chain(&self.shared_clear_fields);
+        let cleared =
+            cleared.filter_map(|name| fields::named_for(&records, name, Access::Update).ok());
+        let changed: Vec<&str> =
+            given.iter().map(|(field, _)| *field).chain(cleared).map(|it| it.name()).collect();
+        let stock =
+            StockFacts::load(grocy, &records, &row, |column| changed.contains(&column)).await?;
+        Ok(Loaded { files: FileChecks::load(grocy, &given).await, row, stock })
     }
 }
 
@@ -85,8 +130,14 @@ struct Edits {
 }
 
 impl Edits {
-    async fn add(&mut self, home: &mut Home<'_>, number: Option<usize>, line: &Line) -> Result<()> {
-        let records = batch::open(home, &line.entity, Name::Of(line.record.as_deref())).await?;
+    fn add(
+        &mut self,
+        household: &mut Household,
+        number: Option<usize>,
+        line: &Line,
+        loaded: Result<Loaded>,
+    ) -> Result<()> {
+        let records = line.records(household)?;
         let reference = required("record", &line.record)?;
         // Grocy does not know a name yet that an earlier line gives.
         for (_, earlier) in self.drafts.iter().filter(|(_, it)| it.is_of(records.entity)) {
@@ -96,38 +147,32 @@ impl Edits {
                 self.claims.require_free(records.entity, earlier.id())?;
             }
         }
-        let row = lookup::find(home, &records, reference).await?;
+        let Loaded { row, files, stock } = loaded?;
         self.claims.require_free(records.entity, row.id())?;
-        let (draft, mut new) = home
-            .work_out(|master| {
-                let mut draft = Draft::edit(records.clone(), row.clone());
-                let mut new = NewThings::new(self.create_missing);
-                line.fields.provide(master, &draft, &line.clear_fields, &mut new);
-                assign::assign(master, &mut draft, &line.fields, &line.clear_fields);
-                let shared = line.shared_clear_fields.iter();
-                let shared: Vec<_> = shared.filter(|it| !line.fields.sets(&draft, it)).collect();
-                for name in line.clear_fields.iter().chain(shared) {
-                    master.notes.check(assign::clear(&mut draft, name));
-                }
-                Ok((draft, new))
-            })
-            .await?;
-        assign::finish(home, &draft).await?;
+        let mut draft = Draft::edit(records.clone(), row);
+        let mut new = NewThings::new(self.create_missing);
+        line.fields.provide(household, &draft, &line.clear_fields, &mut new);
+        assign::assign(household, &mut draft, &line.fields, &line.clear_fields);
+        let shared = line.shared_clear_fields.iter();
+        let shared: Vec<_> = shared.filter(|it| !line.fields.sets(&draft, it)).collect();
+        for name in line.clear_fields.iter().chain(shared) {
+            household.notes.check(assign::clear(&mut draft, name));
+        }
+        assign::finish(household, &draft, &files)?;
         if draft.is_untouched() {
             return Err(invalid(
                 "Nothing to change. Give fields with values, or empty some with clear_fields.",
             ));
         }
-        let Revision { draft, ops, shelf } = rules::revise(home, draft).await?;
-        home.notes().checked()?;
-        home.look(|master| lookup::look_at(master, &records, &draft.row)).await?;
+        let Revision { draft, ops, shelf } = rules::revise(household, draft, &stock)?;
+        household.notes.checked()?;
         self.claims.saving(number, &draft, &ops)?;
         self.follow_stock(&draft, shelf)?;
         if number.is_some() {
-            batch::show_to_later_lines(home, &draft).await?;
+            batch::show_to_later_lines(household, &draft);
         }
         new.add_steps(&mut self.plan);
-        let step = self.plan.step(number, lookup::label(home.master(), &records, &draft.row), ops);
+        let step = self.plan.step(number, lookup::label(household, &records, &draft.row), ops);
         self.drafts.push((step, draft));
         Ok(())
     }

@@ -46,7 +46,7 @@ pub fn months(period: Period, name: &str, figures: &BTreeMap<Date, f64>) -> Seri
 pub const BY_MONTH: Scale = Scale { date_format: "%Y-%m", starts_at_zero: true };
 
 pub fn of_money(
-    master: &Master,
+    household: &Household,
     asked: &Question,
     (group_by, period): (GroupBy, Period),
     sums: impl Iterator<Item = (Key, Exact)>,
@@ -56,9 +56,9 @@ pub fn of_money(
             Key::Month(first) if sum > Exact::ZERO => Some((first, sum.float())),
             _ => None,
         };
-        return Plot::Lines(vec![months(period, "", &tree_of(sums.filter_map(month)))], BY_MONTH);
+        return Plot::Lines(vec![months(period, "", &sums.filter_map(month).collect())], BY_MONTH);
     }
-    let currency = master.features.currency.as_deref().unwrap_or_default();
-    let rows = sums.map(|(key, sum)| (key.name(master), sum.rounded(2).float(), 0.0));
+    let currency = household.features.currency.as_deref().unwrap_or_default();
+    let rows = sums.map(|(key, sum)| (key.name(household), sum.rounded(2).float(), 0.0));
     bars(asked, rows.collect(), |value, _| in_money(value, currency))
 }

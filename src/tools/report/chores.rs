@@ -49,26 +49,29 @@ struct Tally {
 }
 
 /// The chore or else the person that `name` means, and its name.
-fn subject(master: &Master, name: &str) -> Result<(Key, String)> {
+fn subject(household: &Household, name: &str) -> Result<(Key, String)> {
     let person = |it: &crate::model::Label<Person>| (Key::Person(Some(it.id)), it.name.clone());
-    if let Some(it) = master.people.namesakes(name).first() {
+    if let Some(it) = household.people.namesakes(name).first() {
         return Ok(person(it));
     }
-    match master.chores.find(name) {
+    match household.chores.find(name) {
         Ok(chore) => Ok((Key::Chore(chore.id.cast()), chore.name.clone())),
-        Err(problem) => master.people.find(name).map(person).map_err(|_| problem),
+        Err(problem) => household.people.find(name).map(person).map_err(|_| problem),
     }
 }
 
-pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Chores, Chart)> {
-    home.read(|it| [&it.clock, &it.people]).await?;
-    let read = |master: &mut Master| {
-        Ok((
-            asked.period(master, 30.days())?,
-            asked.name.as_deref().map(|it| subject(master, it)).transpose()?,
-        ))
-    };
-    let (period, subject) = home.work_out(read).await?;
+pub struct Data {
+    period: Period,
+    subject: Option<(Key, String)>,
+    heading: &'static str,
+    all: Tally,
+    rows: Vec<(Key, Tally)>,
+}
+
+pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
+    let household = grocy.household(&[&catalog::PEOPLE, &catalog::CHORES]).await?;
+    let period = asked.period(&household, 30.days())?;
+    let subject = asked.name.as_deref().map(|it| subject(&household, it)).transpose()?;
     let rows = journal_of(DutyKind::Chore).0.is(UNDONE, 0).filter(TRACKED_AT, ">=", period.from);
     let (rows, heading) = match subject {
         Some((Key::Chore(id), _)) => (rows.is(CHORE, id), "person"),
@@ -93,35 +96,37 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Chores, Ch
         }
         ControlFlow::Continue(())
     };
-    home.grocy.scan(rows, add).await?;
+    grocy.scan(rows, add).await?;
     let mut rows: Vec<_> = tallies.into_iter().collect();
     match asked.group_by() {
         Some(_) => rows.reverse(),
-        None => rows.order_by(|(_, it)| std::cmp::Reverse(it.done)),
+        None => rows.sort_by_key(|(_, it)| std::cmp::Reverse(it.done)),
     }
-    home.work_out(|master| {
-        let name = |key: Key| match key {
-            Key::Person(id) => master.people.name_of(id).unwrap_or_else(|| "(none)".into()),
-            Key::Chore(id) => master.chores.name_of(id.cast()).unwrap_or_default(),
-            Key::Month(first) => first.strftime("%Y-%m").to_string(),
-        };
-        let of = subject.as_ref().map(|(_, name)| format!(", {name}")).unwrap_or_default();
-        let chart = Chart {
-            title: format!("Chores done by {heading}{of}"),
-            caption: format!("{period}: {} in all. Orange: the {} done late.", all.done, all.late),
-            plot: plot(asked, period, &rows, name),
-        };
-        let skips = |tally: &Tally| Some(tally.skipped).filter(|count| *count > 0);
-        let line = |(key, it): &(Key, Tally)| Line {
-            name: name(*key),
-            done: it.done,
-            late: it.late,
-            skipped: skips(it),
-        };
-        let rows = asked.page(ROWS)?.fill(&rows, line);
-        Ok((Chores { total: all.done, late: all.late, skipped: skips(&all), period, rows }, chart))
-    })
-    .await
+    Ok((household, Data { period, subject, heading, all, rows }))
+}
+
+pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Chores, Chart)> {
+    let Data { period, subject, heading, all, rows } = data;
+    let name = |key: Key| match key {
+        Key::Person(id) => household.people.name_of(id).unwrap_or_else(|| "(none)".into()),
+        Key::Chore(id) => household.chores.name_of(id.cast()).unwrap_or_default(),
+        Key::Month(first) => first.strftime("%Y-%m").to_string(),
+    };
+    let of = subject.as_ref().map(|(_, name)| format!(", {name}")).unwrap_or_default();
+    let chart = Chart {
+        title: format!("Chores done by {heading}{of}"),
+        caption: format!("{period}: {} in all. Orange: the {} done late.", all.done, all.late),
+        plot: plot(asked, period, &rows, name),
+    };
+    let skips = |tally: &Tally| Some(tally.skipped).filter(|count| *count > 0);
+    let line = |(key, it): &(Key, Tally)| Line {
+        name: name(*key),
+        done: it.done,
+        late: it.late,
+        skipped: skips(it),
+    };
+    let rows = asked.page(ROWS)?.fill(&rows, line);
+    Ok((Chores { total: all.done, late: all.late, skipped: skips(&all), period, rows }, chart))
 }
 
 fn plot(
@@ -141,7 +146,7 @@ fn plot(
             Key::Month(first) => Some((*first, f64::from(count(tally)))),
             _ => None,
         };
-        charts::months(period, name, &tree_of(rows.iter().filter_map(month)))
+        charts::months(period, name, &rows.iter().filter_map(month).collect())
     };
     Plot::Lines(vec![series("Done", |it| it.done), series("Late", |it| it.late)], charts::BY_MONTH)
 }

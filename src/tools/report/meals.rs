@@ -12,6 +12,7 @@ use crate::model::stock::Booking;
 use crate::tools::page::brief_group;
 use crate::tools::prelude::*;
 use crate::values::Period;
+use crate::values::dates::Clock;
 
 /// The days, and the recipes.
 const ROOM: [usize; 2] = [1_050, 500];
@@ -63,82 +64,91 @@ struct Cooked<'a> {
 
 type Dish<'a> = (&'a Meal, Vec<Need>);
 
-pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<Meals> {
-    let grocy = home.grocy;
-    together!(
-        _read = home.read(|it| [
-            &it.products,
-            &it.units,
-            &it.recipes,
-            &it.recipe_lines,
-            &it.features,
-            &it.clock
-        ]),
-        shelf = grocy.whole_shelf()
-    );
-    let master = home.master();
-    let period = Period::ahead(&master.clock, asked.from.as_deref(), asked.to.as_deref())?;
+pub struct Data {
+    period: Period,
+    named: Option<Id<Recipe>>,
+    meals: Vec<Meal>,
+    cooked: BTreeMap<Id<Recipe>, Date>,
+    shelf: Shelf,
+    last: LastBought,
+}
+
+pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
+    let tables = [&catalog::PRODUCTS, &catalog::RECIPES, &catalog::INGREDIENTS];
+    together!(shelf = grocy.whole_shelf(), household = grocy.household(&tables));
+    let period = Period::ahead(&household.clock, asked.from.as_deref(), asked.to.as_deref())?;
     let named =
-        asked.name.as_deref().map(|it| master.recipes.find(it)).transpose()?.map(|it| it.id);
+        asked.name.as_deref().map(|it| household.recipes.find(it)).transpose()?.map(|it| it.id);
     together!(
         meals = grocy.meals_between(period.from, period.to),
-        cooked = last_cooked(home, named)
+        cooked = last_cooked(grocy, &household.clock, named)
     );
-    let meals = meals.iter().filter(|meal| named.is_none() || meal.recipe == named);
-    let dishes = meals
-        .map(|meal| Ok((meal, meal.needs(master, None)?)))
-        .collect::<Result<Vec<Dish<'_>>>>()?;
+
+    meals.retain(|meal| named.is_none() || meal.recipe == named);
+    let dishes = dishes(&household, &meals)?;
     let needed = dishes
         .iter()
         .flat_map(|(_, needs)| needs)
-        .flat_map(|it| products::with_children(master, it.product));
+        .flat_map(|it| products::with_children(&household, it.product));
     let is_unpriced =
         |id: &Id<Product>| shelf.entries(*id).all(|it| it.price.is_none_or(Exact::is_zero));
     let last = grocy.last_bought(&needed.filter(is_unpriced).collect::<Vec<_>>(), true).await?;
-    home.work_out(|master| {
-        let day = |dishes: &[Dish<'_>]| {
-            let Figures { cost, calories, calories_per_person, .. } =
-                figures(master, dishes, &shelf, &last);
-            let name = |(meal, _): &Dish<'_>| text::clipped(&meal.name(master), 40);
-            Day {
-                day: dishes.first().and_then(|(meal, _)| meal.day),
-                meals: dishes.iter().take(MOST_NAMED).map(name).collect(),
-                more_meals: dishes.len().checked_sub(MOST_NAMED).filter(|more| *more > 0),
-                cost,
-                calories,
-                calories_per_person,
-            }
-        };
-        let mut recipes: Vec<&Recipe> =
-            master.recipes.iter().filter(|it| named.is_none_or(|id| id == it.id)).collect();
-        let is_planned = |id| dishes.iter().any(|(meal, _)| meal.recipe == Some(id));
-        recipes.order_by(|it| std::cmp::Reverse((is_planned(it.id), cooked.get(&it.id))));
-        let recipes = recipes
-            .into_iter()
-            .map(|it| Cooked { name: &it.name, last_cooked: cooked.get(&it.id).copied() });
-        let week = figures(master, &dishes, &shelf, &last);
-        Ok(Meals {
-            total: week.cost,
-            currency: currency(master),
-            energy_unit: week.calories.and(master.features.energy_unit.clone()),
-            week,
-            period,
-            rows: asked
-                .page(ROOM[0])?
-                .fill(dishes.chunk_by(|one, other| one.0.day == other.0.day), day),
-            recipes: brief_group(
-                asked.paging.limit().map_or(ROOM[1], |rows| 60 * rows.min(150)),
-                recipes,
-            ),
-        })
-    })
-    .await
+    Ok((household, Data { period, named, meals, cooked, shelf, last }))
 }
 
-fn figures(master: &Master, dishes: &[Dish<'_>], shelf: &Shelf, last: &LastBought) -> Figures {
+pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<Meals> {
+    let Data { period, named, meals, cooked, shelf, last } = data;
+    let dishes = dishes(household, &meals)?;
+    let day = |dishes: &[Dish<'_>]| {
+        let Figures { cost, calories, calories_per_person, .. } =
+            figures(household, dishes, &shelf, &last);
+        let name = |(meal, _): &Dish<'_>| text::clipped(&meal.name(household), 40);
+        Day {
+            day: dishes.first().and_then(|(meal, _)| meal.day),
+            meals: dishes.iter().take(MOST_NAMED).map(name).collect(),
+            more_meals: dishes.len().checked_sub(MOST_NAMED).filter(|more| *more > 0),
+            cost,
+            calories,
+            calories_per_person,
+        }
+    };
+    let mut recipes: Vec<&Recipe> =
+        household.recipes.iter().filter(|it| named.is_none_or(|id| id == it.id)).collect();
+    let is_planned = |id| dishes.iter().any(|(meal, _)| meal.recipe == Some(id));
+    recipes.sort_by_key(|it| std::cmp::Reverse((is_planned(it.id), cooked.get(&it.id))));
+    let recipes = recipes
+        .into_iter()
+        .map(|it| Cooked { name: &it.name, last_cooked: cooked.get(&it.id).copied() });
+    let week = figures(household, &dishes, &shelf, &last);
+    Ok(Meals {
+        total: week.cost,
+        currency: currency(household),
+        energy_unit: week.calories.and(household.features.energy_unit.clone()),
+        week,
+        period,
+        rows: asked
+            .page(ROOM[0])?
+            .fill(dishes.chunk_by(|one, other| one.0.day == other.0.day), day),
+        recipes: brief_group(
+            asked.paging.limit().map_or(ROOM[1], |rows| 60 * rows.min(150)),
+            recipes,
+        ),
+    })
+}
+
+fn dishes<'a>(household: &Household, meals: &'a [Meal]) -> Result<Vec<Dish<'a>>> {
+    meals.iter().map(|meal| Ok((meal, meal.needs(household, None)?))).collect()
+}
+
+fn figures(
+    household: &Household,
+    dishes: &[Dish<'_>],
+    shelf: &Shelf,
+    last: &LastBought,
+) -> Figures {
     let (mut all, mut per_person) = (Worth::default(), Exact::ZERO);
     for (meal, needs) in dishes {
-        let worth = Worth::of(master, needs, shelf, last);
+        let worth = Worth::of(household, needs, shelf, last);
         all.cost += worth.cost;
         all.calories += worth.calories;
         all.lacks_prices |= worth.lacks_prices;
@@ -156,10 +166,10 @@ fn figures(master: &Master, dishes: &[Dish<'_>], shelf: &Shelf, last: &LastBough
 
 /// By its bookings, or by a meal that is marked done: Grocy's plan books those under a hidden recipe.
 async fn last_cooked(
-    home: &Home<'_>,
+    grocy: Loader<'_>,
+    clock: &Clock,
     named: Option<Id<Recipe>>,
 ) -> Result<BTreeMap<Id<Recipe>, Date>> {
-    let (grocy, clock) = (home.grocy, &home.master().clock);
     let (journal, meals) = (stock_journal(), catalog::MEALS.rows().is(DONE, 1));
     let (journal, uses, meals) = match named {
         Some(id) => (journal.clone(), journal.is(RECIPE, id), meals.is(RECIPE, id)),

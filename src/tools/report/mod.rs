@@ -23,6 +23,17 @@ pub struct HouseholdReport {
     question: Question,
 }
 
+pub enum Data {
+    Value(value::Data),
+    Spending(spending::Data),
+    Waste(waste::Data),
+    Prices(prices::Data),
+    Chores(chores::Data),
+    RunOut(run_out::Data),
+    Tidy(tidy::Data),
+    Meals(meals::Data),
+}
+
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Findings {
@@ -51,26 +62,48 @@ impl ReadTool for HouseholdReport {
         {about:\"spending\",group_by:\"store\",from:\"last month\",chart:true}. value: what the stock is worth. \
         waste: also what will spoil first. prices: where name is cheapest, or what rose. run_out: when name runs out. \
         tidy: duplicates and gaps. chores: who did most. meals: the plan's cost and calories; last cooked.";
+    type Data = Data;
     type Answer = Answer;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Answer> {
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
+        fn loaded<T>(kind: fn(T) -> Data, (household, data): (Household, T)) -> (Household, Data) {
+            (household, kind(data))
+        }
+        let asked = &self.question;
+        asked.check()?;
+        Ok(match asked.about {
+            About::Value => loaded(Data::Value, value::load(grocy, asked).await?),
+            About::Spending => loaded(Data::Spending, spending::load(grocy, asked).await?),
+            About::Waste => loaded(Data::Waste, waste::load(grocy, asked).await?),
+            About::Prices => loaded(Data::Prices, prices::load(grocy, asked).await?),
+            About::Chores => loaded(Data::Chores, chores::load(grocy, asked).await?),
+            About::RunOut => loaded(Data::RunOut, run_out::load(grocy, asked).await?),
+            About::Tidy => loaded(Data::Tidy, tidy::load(grocy, asked).await?),
+            About::Meals => loaded(Data::Meals, meals::load(grocy, asked).await?),
+        })
+    }
+
+    fn answer(&self, household: &Household, data: Data) -> Result<Answer> {
         fn found<T>(kind: fn(T) -> Findings, (it, chart): (T, Chart)) -> (Findings, Option<Chart>) {
             (kind(it), Some(chart))
         }
         let asked = &self.question;
-        asked.check()?;
-        let (findings, chart) = match asked.about {
-            About::Value => found(Findings::Value, value::answer(home, asked).await?),
-            About::Spending => found(Findings::Spending, spending::answer(home, asked).await?),
-            About::Waste => found(Findings::Waste, waste::answer(home, asked).await?),
-            About::Prices => found(Findings::Prices, prices::answer(home, asked).await?),
-            About::Chores => found(Findings::Chores, chores::answer(home, asked).await?),
-            About::RunOut => (Findings::RunOut(run_out::answer(home, asked).await?), None),
-            About::Tidy => (Findings::Tidy(tidy::answer(home, asked).await?), None),
-            About::Meals => (Findings::Meals(meals::answer(home, asked).await?), None),
+        let (findings, chart) = match data {
+            Data::Value(data) => found(Findings::Value, value::answer(household, asked, data)?),
+            Data::Spending(data) => {
+                found(Findings::Spending, spending::answer(household, asked, data)?)
+            }
+            Data::Waste(data) => found(Findings::Waste, waste::answer(household, asked, data)?),
+            Data::Prices(data) => found(Findings::Prices, prices::answer(household, asked, data)?),
+            Data::Chores(data) => found(Findings::Chores, chores::answer(household, asked, data)?),
+            Data::RunOut(data) => {
+                (Findings::RunOut(run_out::answer(household, asked, data)?), None)
+            }
+            Data::Tidy(data) => (Findings::Tidy(tidy::answer(household, asked, data)?), None),
+            Data::Meals(data) => (Findings::Meals(meals::answer(household, asked, data)?), None),
         };
         if asked.chart && chart.as_ref().is_none_or(Chart::is_empty) {
-            home.notes().warn(match chart {
+            household.notes.warn(match chart {
                 Some(_) => "There is nothing to chart.",
                 None => "Only value, spending, waste, prices and chores have a chart.",
             });

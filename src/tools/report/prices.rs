@@ -79,11 +79,17 @@ fn trend(unit: &PriceUnit, paid: &[Paid]) -> Option<Trend> {
     })
 }
 
-pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Prices, Chart)> {
-    home.read(|it| [&it.products, &it.units, &it.features, &it.clock]).await?;
+pub struct Data {
+    scope: Scope,
+    period: Period,
+    all: Purchases,
+}
+
+pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
+    let household = asked.household(grocy).await?;
     let usual = if asked.name.is_some() { 3.years() } else { 1.year() };
-    let read = |master: &mut Master| Ok((asked.scope(master)?, asked.period(master, usual)?));
-    let ((scope, period), mut all) = (home.work_out(read).await?, Purchases::new());
+    let (scope, period) = (asked.scope(&household)?, asked.period(&household, usual)?);
+    let mut all = Purchases::new();
     let add = |row: Booking| {
         if let (Kind::Purchase, Some(price), Some(day)) = (row.kind, row.known_price(), row.day())
             && scope.covers(&row)
@@ -100,28 +106,30 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Prices, Ch
             all.entry(row.product).or_default().push(paid);
         }
     };
-    home.grocy
-        .standing(&home.notes(), (arrivals(), Some(period.from)), scope.products.as_deref(), add)
-        .await?;
+    grocy.standing((arrivals(), Some(period.from)), scope.products.as_deref(), add).await?;
     for paid in all.values_mut() {
         paid.reverse();
-        paid.order_by(|it| it.day);
+        paid.sort_by_key(|it| it.day);
     }
-    home.work_out(|master| match &scope.named {
-        Some(product) => of_one(master, asked, (product, &scope, period), &all),
-        None => rises(master, asked, (&scope, period), &all),
-    })
-    .await
+    Ok((household, Data { scope, period, all }))
+}
+
+pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Prices, Chart)> {
+    let Data { scope, period, all } = data;
+    match &scope.named {
+        Some(product) => of_one(household, asked, (product, &scope, period), &all),
+        None => rises(household, asked, (&scope, period), &all),
+    }
 }
 
 fn of_one(
-    master: &Master,
+    household: &Household,
     asked: &Question,
     (product, scope, period): (&Product, &Scope, Period),
     all: &Purchases,
 ) -> Result<(Prices, Chart)> {
     let mut paid = Vec::new();
-    for (member, ratio) in products::family(master, product) {
+    for (member, ratio) in products::family(household, product) {
         let own = all.get(&member.id).into_iter().flatten();
         paid.extend(own.map(|it| Paid {
             price: it.price * ratio,
@@ -129,19 +137,19 @@ fn of_one(
             ..*it
         }));
     }
-    paid.order_by(|it| it.day);
+    paid.sort_by_key(|it| it.day);
     if paid.is_empty() {
-        master.notes.warn(format!("No purchase of {} in that time has a price.", product.name));
+        household.notes.warn(format!("No purchase of {} in that time has a price.", product.name));
     }
-    let (unit, currency) = (PriceUnit::of(master, product), currency(master));
+    let (unit, currency) = (PriceUnit::of(household, product), currency(household));
     let child =
-        |it: &Paid| master.products.name_of(Some(it.product).filter(|id| *id != product.id));
+        |it: &Paid| household.products.name_of(Some(it.product).filter(|id| *id != product.id));
     let trend_of =
         |paid: &[Paid]| Some(Trend { product: child(paid.last()?), ..trend(&unit, paid)? });
     let bought_at = split(&paid, |it| it.store);
     let mut stores: Vec<_> =
         bought_at.iter().map(|(key, paid)| (*key, cheapest_sort(paid))).collect();
-    stores.order_by(|(_, paid)| paid.last().map(|it| it.price));
+    stores.sort_by_key(|(_, paid)| paid.last().map(|it| it.price));
     let rows: Vec<Line> = match asked.group_by() {
         Some(GroupBy::Month) => {
             let months = split(&paid, |it| Key::Month(it.day.first_of_month()));
@@ -154,15 +162,15 @@ fn of_one(
             months
                 .iter()
                 .rev()
-                .map(|(key, paid)| Line { name: key.name(master), trend: trend(paid) })
+                .map(|(key, paid)| Line { name: key.name(household), trend: trend(paid) })
                 .collect()
         }
         _ => stores
             .iter()
-            .map(|(key, paid)| Line { name: key.name(master), trend: trend_of(paid) })
+            .map(|(key, paid)| Line { name: key.name(household), trend: trend_of(paid) })
             .collect(),
     };
-    let store_of = |it: &Paid| (it.store != Key::None).then(|| it.store.name(master));
+    let store_of = |it: &Paid| (it.store != Key::None).then(|| it.store.name(household));
     let purchase = |it: &Paid| Trend {
         price: unit.figure(it.price),
         date: Some(it.day),
@@ -186,7 +194,7 @@ fn of_one(
     let chart = Chart {
         title: format!("Price{}", scope.words),
         caption: format!("{currency} per {}", unit.name.as_deref().unwrap_or("unit")),
-        plot: by_store(master, &unit, bought_at),
+        plot: by_store(household, &unit, bought_at),
     };
     Ok((prices, chart))
 }
@@ -204,9 +212,10 @@ fn split(paid: &[Paid], key: impl Fn(&Paid) -> Key) -> Vec<(Key, Vec<Paid>)> {
 }
 
 /// The stores with the fewest purchases share the last colour.
-fn by_store(master: &Master, unit: &PriceUnit, mut stores: Vec<(Key, Vec<Paid>)>) -> Plot {
-    stores.order_by(|(_, paid)| std::cmp::Reverse(paid.len()));
-    let name = |key: Key| if key == Key::None { "No store given".into() } else { key.name(master) };
+fn by_store(household: &Household, unit: &PriceUnit, mut stores: Vec<(Key, Vec<Paid>)>) -> Plot {
+    stores.sort_by_key(|(_, paid)| std::cmp::Reverse(paid.len()));
+    let name =
+        |key: Key| if key == Key::None { "No store given".into() } else { key.name(household) };
     let mut stores: Vec<_> = stores.into_iter().map(|(key, paid)| (name(key), paid)).collect();
     if stores.len() > MOST_SERIES {
         let rest = stores.split_off(MOST_SERIES - 1);
@@ -216,7 +225,7 @@ fn by_store(master: &Master, unit: &PriceUnit, mut stores: Vec<(Key, Vec<Paid>)>
         ));
     }
     let series = |(name, mut paid): (String, Vec<Paid>)| {
-        paid.order_by(|it| it.day);
+        paid.sort_by_key(|it| it.day);
         Series {
             name,
             points: paid.iter().map(|it| (it.day, unit.figure(it.price).float())).collect(),
@@ -229,19 +238,19 @@ fn by_store(master: &Master, unit: &PriceUnit, mut stores: Vec<(Key, Vec<Paid>)>
 }
 
 fn rises(
-    master: &Master,
+    household: &Household,
     asked: &Question,
     (scope, period): (&Scope, Period),
     all: &Purchases,
 ) -> Result<(Prices, Chart)> {
     let change = |(id, paid): (&Id<Product>, &Vec<Paid>)| {
-        let product = master.products.by_id(*id)?;
-        let unit = PriceUnit::of(master, product);
+        let product = household.products.by_id(*id)?;
+        let unit = PriceUnit::of(household, product);
         let trend = trend(&unit, paid).filter(|it| it.was.is_some_and(|was| was != it.price))?;
         Some((product.name.clone(), Trend { price_unit: unit.name, ..trend }))
     };
     let mut rows: Vec<_> = all.iter().filter_map(change).collect();
-    rows.order_by(|(_, it)| std::cmp::Reverse(it.change_percent));
+    rows.sort_by_key(|(_, it)| std::cmp::Reverse(it.change_percent));
     let bar = |(name, it): &(String, Trend)| {
         let (rise, unit) =
             (it.change_percent.filter(|it| *it > Exact::ZERO)?, it.price_unit.as_deref()?);
@@ -250,7 +259,7 @@ fn rises(
         let name = format!("{}: {was} → {is} per {unit}", text::clipped(name, 50));
         Some(Bar { name, value: rise.float(), marked: 0.0, figure: format!("+{rise}%") })
     };
-    let currency = currency(master);
+    let currency = currency(household);
     let chart = Chart {
         title: format!("Prices that rose most, in {currency}{}", scope.words),
         caption: period.to_string(),

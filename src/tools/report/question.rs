@@ -122,14 +122,21 @@ impl Question {
         self.paging.start().map(drop)
     }
 
+    /// The household with all products, and what it takes to name their groups and stores.
+    pub async fn household(&self, grocy: Loader<'_>) -> Result<Household> {
+        let mut tables = vec![&catalog::PRODUCTS, &catalog::GROUPS, &catalog::STORES];
+        tables.extend(self.name.as_ref().map(|_| &catalog::BARCODES));
+        grocy.household(&tables).await
+    }
+
     pub fn page(&self, bytes: usize) -> Result<Page> {
         self.paging.start_brief(bytes)
     }
 
     /// `usual` is how far back it goes if `from` is left out.
-    pub fn period(&self, master: &Master, usual: Span) -> Result<Period> {
+    pub fn period(&self, household: &Household, usual: Span) -> Result<Period> {
         let is_by_month = self.group_by() == Some(GroupBy::Month);
-        Period::past(&master.clock, (self.from.as_deref(), self.to.as_deref()), |last| {
+        Period::past(&household.clock, (self.from.as_deref(), self.to.as_deref()), |last| {
             match is_by_month {
                 true => twelve_months_to(last),
                 false => last.saturating_sub(usual).saturating_add(1.day()),
@@ -138,23 +145,23 @@ impl Question {
     }
 
     /// A parent includes its children.
-    pub fn scope(&self, master: &Master) -> Result<Scope> {
-        let notes = &master.notes;
+    pub fn scope(&self, household: &Household) -> Result<Scope> {
+        let notes = &household.notes;
         let find = |name| {
             let advice = "name is a product; a product group goes in group, and a store in store.";
             notes.check(
-                products::find(master, name).map_err(|it| it.advising(Code::NoMatch, advice)),
+                products::find(household, name).map_err(|it| it.advising(Code::NoMatch, advice)),
             )
         };
         let named = self.name.as_deref().and_then(find).map(|it| it.product);
-        let group = self.group.as_deref().and_then(|it| notes.check(master.groups.find(it)));
-        let store = self.store.as_deref().and_then(|it| notes.check(master.stores.find(it)));
+        let group = self.group.as_deref().and_then(|it| notes.check(household.groups.find(it)));
+        let store = self.store.as_deref().and_then(|it| notes.check(household.stores.find(it)));
         notes.checked()?;
         let is_within = |it: &&Product| {
             named.is_none_or(|named| it.id == named.id || it.parent == Some(named.id))
                 && group.is_none_or(|group| it.group == Some(group.id))
         };
-        let products = master.products.iter().filter(is_within).map(|it| it.id);
+        let products = household.products.iter().filter(is_within).map(|it| it.id);
         let names = [named.map(Named::name), group.map(Named::name), store.map(Named::name)];
         Ok(Scope {
             products: (named.is_some() || group.is_some()).then(|| products.collect()),
@@ -180,11 +187,11 @@ impl Scope {
 }
 
 /// For an answer that is in money.
-pub fn currency(master: &Master) -> String {
-    if master.features.ignores_prices {
-        master
+pub fn currency(household: &Household) -> String {
+    if household.features.ignores_prices {
+        household
             .notes
             .warn("Price tracking is switched off in this Grocy, so its pages book no prices.");
     }
-    master.features.currency.clone().unwrap_or_default()
+    household.features.currency.clone().unwrap_or_default()
 }

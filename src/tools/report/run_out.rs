@@ -1,6 +1,8 @@
 //! When things run out, soonest first.
 
+use super::question::Scope;
 use super::question::{Question, ROWS};
+use crate::model::forecast::Usage;
 use crate::model::forecast::{Forecast, RunOut};
 use crate::tools::prelude::*;
 use crate::values::Period;
@@ -24,16 +26,21 @@ struct Line {
     expires_unused: Option<Exact>,
 }
 
-pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<RunningOut> {
-    home.read(|it| [&it.products, &it.units, &it.clock]).await?;
-    let read = |master: &mut Master| {
-        let to = asked.to.as_deref().map(|to| Period::ahead(&master.clock, None, Some(to)));
-        Ok((asked.scope(master)?, to.transpose()?.map(|period| period.to)))
-    };
-    let (grocy, (scope, to)) = (home.grocy, home.work_out(read).await?);
-    let family = scope.named.as_ref().map(|it| products::with_children(home.master(), it.id));
+pub struct Data {
+    scope: Scope,
+    to: Option<Date>,
+    usage: Usage,
+    shelf: Shelf,
+}
+
+pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
+    let household = asked.household(grocy).await?;
+    let scope = asked.scope(&household)?;
+    let to = asked.to.as_deref().map(|to| Period::ahead(&household.clock, None, Some(to)));
+    let to = to.transpose()?.map(|period| period.to);
+    let family = scope.named.as_ref().map(|it| products::with_children(&household, it.id));
     together!(
-        usage = home.usage(family.as_deref()),
+        usage = grocy.usage(&household.clock, family.as_deref()),
         shelf = async {
             match &family {
                 Some(family) => grocy.shelf(family).await,
@@ -41,35 +48,36 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<RunningOut>
             }
         }
     );
-    home.work_out(|master| {
-        let mut forecasts = usage.forecasts(master, &shelf);
-        let mut undated = 0;
-        match &scope.named {
-            Some(named) => {
-                forecasts.retain(|it| it.product.parent == Some(named.id));
-                forecasts.insert(0, usage.forecast(master, named, &shelf));
-            }
-            None => {
-                let is_within = |it: &Product| {
-                    products::with_children(master, it.id).into_iter().any(|id| scope.has(id))
-                };
-                forecasts.retain(|it| scope.products.is_none() || is_within(it.product));
-                undated = forecasts.iter().filter(|it| it.run_out().is_err()).count();
-                forecasts.retain(|it| {
-                    to.is_none_or(|to| it.run_out().is_ok_and(|it| it.runs_out <= to))
-                });
-                forecasts.order_by(|it| it.run_out().map(|it| it.runs_out).map_err(drop));
-            }
+    Ok((household, Data { scope, to, usage, shelf }))
+}
+
+pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<RunningOut> {
+    let Data { scope, to, usage, shelf } = data;
+    let mut forecasts = usage.forecasts(household, &shelf);
+    let mut undated = 0;
+    match &scope.named {
+        Some(named) => {
+            forecasts.retain(|it| it.product.parent == Some(named.id));
+            forecasts.insert(0, usage.forecast(household, named, &shelf));
         }
-        let line = |it: Forecast<'_>| Line {
-            stock: Measured::new(master, it.product.id, it.stock),
-            dates: it.run_out().ok(),
-            no_date: it.run_out().err(),
-            per_day: it.per_day(),
-            expires_unused: it.expiring.unless_zero(),
-        };
-        let rows = asked.page(ROWS)?.fill(forecasts, line);
-        Ok(RunningOut { rows, without_a_date: Some(undated).filter(|count| *count > 0) })
-    })
-    .await
+        None => {
+            let is_within = |it: &Product| {
+                products::with_children(household, it.id).into_iter().any(|id| scope.has(id))
+            };
+            forecasts.retain(|it| scope.products.is_none() || is_within(it.product));
+            undated = forecasts.iter().filter(|it| it.run_out().is_err()).count();
+            forecasts
+                .retain(|it| to.is_none_or(|to| it.run_out().is_ok_and(|it| it.runs_out <= to)));
+            forecasts.sort_by_key(|it| it.run_out().map(|it| it.runs_out).map_err(drop));
+        }
+    }
+    let line = |it: Forecast<'_>| Line {
+        stock: Measured::new(household, it.product.id, it.stock),
+        dates: it.run_out().ok(),
+        no_date: it.run_out().err(),
+        per_day: it.per_day(),
+        expires_unused: it.expiring.unless_zero(),
+    };
+    let rows = asked.page(ROWS)?.fill(forecasts, line);
+    Ok(RunningOut { rows, without_a_date: Some(undated).filter(|count| *count > 0) })
 }

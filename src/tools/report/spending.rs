@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::ToSpan;
 
 use super::charts;
+use super::question::Scope;
 use super::question::{Question, ROWS, currency, twelve_months_to};
 use crate::chart::Chart;
 use crate::grocy::arrivals;
@@ -48,21 +49,29 @@ struct Spent {
     before: Exact,
 }
 
-pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Spending, Chart)> {
-    home.read(|it| [&it.products, &it.features, &it.clock]).await?;
-    let read = |master: &mut Master| Ok((asked.scope(master)?, asked.period(master, 30.days())?));
-    let (scope, mut period) = home.work_out(read).await?;
+pub struct Data {
+    scope: Scope,
+    period: Period,
+    group_by: GroupBy,
+    all: Spent,
+    rows: Vec<(Key, Spent)>,
+    unpriced: usize,
+    counted: Exact,
+}
+
+pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
+    let household = asked.household(grocy).await?;
+    let (scope, mut period) = (asked.scope(&household)?, asked.period(&household, 30.days())?);
     if asked.group_by().is_none() && asked.from.is_none() {
         period.from = twelve_months_to(period.to);
     }
     let usual = if period.months().count() > 2 { GroupBy::Month } else { GroupBy::Store };
-    let (group_by, before, master) =
-        (asked.group_by().unwrap_or(usual), period.before(), home.master());
+    let (group_by, before) = (asked.group_by().unwrap_or(usual), period.before());
     let (mut all, mut sums) = (Spent::default(), BTreeMap::<Key, Spent>::new());
     let (mut unpriced, mut counted) = (0, Exact::ZERO);
     let add = |row: Booking| {
         let (key, is_now) =
-            (group_by.key(&row, master.products.by_id(row.product)), period.contains(row.day()));
+            (group_by.key(&row, household.products.by_id(row.product)), period.contains(row.day()));
         match row.kind {
             _ if !scope.covers(&row) => {}
             Kind::Count if period.contains(row.purchased) => counted += row.value(),
@@ -81,41 +90,43 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Spending, 
         }
     };
     let rows = (arrivals(), Some(before.from));
-    home.grocy.standing(&master.notes, rows, scope.products.as_deref(), add).await?;
+    grocy.standing(rows, scope.products.as_deref(), add).await?;
     let mut rows: Vec<_> =
         sums.into_iter().filter(|(_, it)| !(it.now + it.before).is_zero()).collect();
     match group_by {
         GroupBy::Month => rows.reverse(),
-        _ => rows.order_by(|(_, it)| (-it.now, -it.before)),
+        _ => rows.sort_by_key(|(_, it)| (-it.now, -it.before)),
     }
-    home.work_out(|master| {
-        let (currency, total) = (currency(master), money(all.now));
-        let chart = Chart {
-            title: format!("Spending by {}, in {currency}{}", group_by.word(), scope.words),
-            caption: format!("{period}: {} in all", charts::in_money(total.float(), &currency)),
-            plot: charts::of_money(
-                master,
-                asked,
-                (group_by, period),
-                rows.iter().map(|(key, it)| (*key, it.now)),
-            ),
-        };
-        let line = |(key, it): &(Key, Spent)| Line {
-            name: key.name(master),
-            spent: money(it.now),
-            before: money(it.before).unless_zero(),
-        };
-        let spending = Spending {
-            total,
-            currency,
-            period,
-            before: Before { total: money(all.before), period: before },
-            change_percent: percent(all.now - all.before, all.before),
-            unpriced_purchases: Some(unpriced).filter(|count| *count > 0),
-            found_by_counts: money(counted).unless_zero(),
-            rows: asked.page(ROWS)?.fill(&rows, line),
-        };
-        Ok((spending, chart))
-    })
-    .await
+    Ok((household, Data { scope, period, group_by, all, rows, unpriced, counted }))
+}
+
+pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Spending, Chart)> {
+    let Data { scope, period, group_by, all, rows, unpriced, counted } = data;
+    let (currency, total) = (currency(household), money(all.now));
+    let chart = Chart {
+        title: format!("Spending by {}, in {currency}{}", group_by.word(), scope.words),
+        caption: format!("{period}: {} in all", charts::in_money(total.float(), &currency)),
+        plot: charts::of_money(
+            household,
+            asked,
+            (group_by, period),
+            rows.iter().map(|(key, it)| (*key, it.now)),
+        ),
+    };
+    let line = |(key, it): &(Key, Spent)| Line {
+        name: key.name(household),
+        spent: money(it.now),
+        before: money(it.before).unless_zero(),
+    };
+    let spending = Spending {
+        total,
+        currency,
+        period,
+        before: Before { total: money(all.before), period: period.before() },
+        change_percent: percent(all.now - all.before, all.before),
+        unpriced_purchases: Some(unpriced).filter(|count| *count > 0),
+        found_by_counts: money(counted).unless_zero(),
+        rows: asked.page(ROWS)?.fill(&rows, line),
+    };
+    Ok((spending, chart))
 }

@@ -67,73 +67,85 @@ fn update<T>(
     Call::RecordUpdate { entity: entity.name, record: id.reference(), fields }
 }
 
-pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<Tidy> {
-    let grocy = home.grocy;
-    together!(
-        _read = home.read(|it| [&it.products, &it.units, &it.conversions, &it.features, &it.clock]),
-        shelf = grocy.whole_shelf()
-    );
-    let scope = home.work_out(|master| asked.scope(master)).await?;
-    let idle = idle_for_a_year(home, &scope).await?;
-    home.work_out(|master| {
-        let products = || master.products.current().filter(|it| scope.has(it.id));
-        let in_use = || products().filter(|it| !idle.contains(&it.id));
-        let mut twins = master.products.twins();
-        twins.retain(|(one, other)| scope.has(one.id) || scope.has(other.id));
-        let mut merged = BTreeSet::new();
-        let kinds: [Vec<Finding>; 4] = [
-            twins
-                .into_iter()
-                .filter_map(|pair| duplicate(master, &shelf, pair, &mut merged))
-                .collect(),
-            in_use().flat_map(|it| placeholders(master, it)).collect(),
-            products()
-                .filter(|it| idle.contains(&it.id))
-                .map(|it| unused(master, &shelf, it))
-                .collect(),
-            in_use().filter_map(|it| no_shelf_life(master, &shelf, it)).collect(),
-        ];
-        let found: BTreeMap<_, _> =
-            tree_of(kinds.iter().filter_map(|all| Some((all.first()?.kind, all.len()))));
-        // The kinds take turns, so that the first page shows each.
-        let mut rows: Vec<_> =
-            kinds.into_iter().flat_map(|all| all.into_iter().enumerate()).collect();
-        rows.order_by(|(turn, _)| *turn);
-        Ok(Tidy { total: rows.len(), found, rows: asked.page(ROWS)?.fill(rows, |(_, it)| it) })
-    })
-    .await
+pub struct Data {
+    scope: Scope,
+    shelf: Shelf,
+    idle: BTreeSet<Id<Product>>,
+}
+
+pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
+    together!(shelf = grocy.whole_shelf(), household = asked.household(grocy));
+    let scope = asked.scope(&household)?;
+    let idle = idle_for_a_year(grocy, &household, &scope).await?;
+    if !idle.is_empty() {
+        grocy.add_tables(&mut household, &[&catalog::RECIPES, &catalog::INGREDIENTS]).await?;
+    }
+    Ok((household, Data { scope, shelf, idle }))
+}
+
+pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<Tidy> {
+    let Data { scope, shelf, idle } = data;
+    let products = || household.products.current().filter(|it| scope.has(it.id));
+    let in_use = || products().filter(|it| !idle.contains(&it.id));
+    let mut twins = household.products.twins();
+    twins.retain(|(one, other)| scope.has(one.id) || scope.has(other.id));
+    let mut merged = BTreeSet::new();
+    let kinds: [Vec<Finding>; 4] = [
+        twins
+            .into_iter()
+            .filter_map(|pair| duplicate(household, &shelf, pair, &mut merged))
+            .collect(),
+        in_use().flat_map(|it| placeholders(household, it)).collect(),
+        products()
+            .filter(|it| idle.contains(&it.id))
+            .map(|it| unused(household, &shelf, it))
+            .collect(),
+        in_use().filter_map(|it| no_shelf_life(household, &shelf, it)).collect(),
+    ];
+    let found: BTreeMap<_, _> =
+        kinds.iter().filter_map(|all| Some((all.first()?.kind, all.len()))).collect();
+    // The kinds take turns, so that the first page shows each.
+    let mut rows: Vec<_> = kinds.into_iter().flat_map(|all| all.into_iter().enumerate()).collect();
+    rows.sort_by_key(|(turn, _)| *turn);
+    Ok(Tidy { total: rows.len(), found, rows: asked.page(ROWS)?.fill(rows, |(_, it)| it) })
 }
 
 /// The products that are older than a year, and in whose family nothing came or went within it.
-async fn idle_for_a_year(home: &Home<'_>, scope: &Scope) -> Result<BTreeSet<Id<Product>>> {
-    let (grocy, master) = (home.grocy, home.master());
+async fn idle_for_a_year(
+    grocy: Loader<'_>,
+    household: &Household,
+    scope: &Scope,
+) -> Result<BTreeSet<Id<Product>>> {
     let (start, mut busy, mut old) =
-        (master.clock.in_days(-YEAR), BTreeSet::new(), BTreeSet::new());
+        (household.clock.in_days(-YEAR), BTreeSet::new(), BTreeSet::new());
     let note = |row: Booking| match row.day() {
         Some(day) if day < start => _ = old.insert(row.product),
         _ if row.is_addition() || row.is_removal() => {
             busy.extend(
                 [row.product]
                     .into_iter()
-                    .chain(master.products.by_id(row.product).and_then(|it| it.parent)),
+                    .chain(household.products.by_id(row.product).and_then(|it| it.parent)),
             );
         }
         _ => {}
     };
-    grocy.standing(&master.notes, (stock_journal(), Some(start)), None, note).await?;
-    let quiet: Vec<_> =
-        master.products.current().filter(|it| scope.has(it.id) && !busy.contains(&it.id)).collect();
+    grocy.standing((stock_journal(), Some(start)), None, note).await?;
+    let quiet: Vec<_> = household
+        .products
+        .current()
+        .filter(|it| scope.has(it.id) && !busy.contains(&it.id))
+        .collect();
     old.extend(quiet.iter().filter(|it| it.created.is_some_and(|day| day < start)).map(|it| it.id));
     // A merge leaves a product with a journal that is older than it is.
     let young: Vec<_> = quiet.iter().map(|it| it.id).filter(|id| !old.contains(id)).collect();
     let earlier = (stock_journal().filter(BOOKED_AT, "<", start), None);
-    grocy.standing(&master.notes, earlier, Some(&young), |row| _ = old.insert(row.product)).await?;
+    grocy.standing(earlier, Some(&young), |row| _ = old.insert(row.product)).await?;
     Ok(quiet.into_iter().map(|it| it.id).filter(|id| old.contains(id)).collect())
 }
 
 /// `merged` are those that an earlier finding does away with.
 fn duplicate(
-    master: &Master,
+    household: &Household,
     shelf: &Shelf,
     (older, newer): (&Product, &Product),
     merged: &mut BTreeSet<Id<Product>>,
@@ -145,7 +157,7 @@ fn duplicate(
     let keeps_newer = shelf.has_any(newer.id) && !shelf.has_any(older.id);
     let (keep, remove) = if keeps_newer { (newer, older) } else { (older, newer) };
     merged.insert(remove.id);
-    let converts = quantity::path(master, remove, remove.stock_unit, keep.stock_unit).is_some();
+    let converts = quantity::path(household, remove, remove.stock_unit, keep.stock_unit).is_some();
     let (remark, call) = match keep.stock_unit == remove.stock_unit {
         true => {
             let (keep, remove) = (keep.id.reference(), remove.id.reference());
@@ -157,8 +169,8 @@ fn duplicate(
         false if shelf.has_any(remove.id) && !converts => {
             let values = [
                 ("product", Some(remove.id.reference())),
-                ("from_unit", master.units.name_of(remove.stock_unit)),
-                ("to_unit", master.units.name_of(keep.stock_unit)),
+                ("from_unit", household.units.name_of(remove.stock_unit)),
+                ("to_unit", household.units.name_of(keep.stock_unit)),
                 ("factor", None),
             ];
             let fields = values.map(|(name, value)| Field::new(name, value));
@@ -168,7 +180,7 @@ fn duplicate(
             )
         }
         false if shelf.has_any(remove.id) => {
-            let unit = master.units.name_of(keep.stock_unit);
+            let unit = household.units.name_of(keep.stock_unit);
             (
                 "They can be merged once they have one unit.",
                 update(&catalog::PRODUCTS, remove.id, "stock_unit", unit),
@@ -187,15 +199,15 @@ fn duplicate(
     })
 }
 
-fn placeholders(master: &Master, product: &Product) -> Vec<Finding> {
+fn placeholders(household: &Household, product: &Product) -> Vec<Finding> {
     let is_suspect = |row: &&Conversion| row.to == product.stock_unit && row.factor == Exact::ONE;
     let finding = |row: &Conversion| {
         let [from, to] =
-            [row.from, row.to].map(|unit| master.units.name_of(unit).unwrap_or_default());
-        let is_wrong = row.cannot_be_true(&master.units);
+            [row.from, row.to].map(|unit| household.units.name_of(unit).unwrap_or_default());
+        let is_wrong = row.cannot_be_true(&household.units);
         // A bottle may well be a litre, and a pack a bag.
-        let is_doubtful = master.units.by_id(row.to)?.known == Some(crate::model::Known::PIECE);
-        let right = quantity::path(master, product, row.from, row.to)
+        let is_doubtful = household.units.by_id(row.to)?.known == Some(crate::model::Known::PIECE);
+        let right = quantity::path(household, product, row.from, row.to)
             .filter(|_| is_wrong)
             .map(|it| it.ratio);
         let advice = right
@@ -209,13 +221,19 @@ fn placeholders(master: &Master, product: &Product) -> Vec<Finding> {
             call: update(&catalog::CONVERSIONS, row.id, "factor", right.map(Exact::sent)),
         })
     };
-    master.conversions.of(Some(product.id)).iter().filter(is_suspect).filter_map(finding).collect()
+    household
+        .conversions
+        .of(Some(product.id))
+        .iter()
+        .filter(is_suspect)
+        .filter_map(finding)
+        .collect()
 }
 
-fn unused(master: &Master, shelf: &Shelf, product: &Product) -> Finding {
+fn unused(household: &Household, shelf: &Shelf, product: &Product) -> Finding {
     let needs_it =
-        |it: &&Recipe| it.ingredients(master).iter().any(|row| row.product == product.id);
-    let recipe = master.recipes.iter().find(needs_it);
+        |it: &&Recipe| it.ingredients(household).iter().any(|row| row.product == product.id);
+    let recipe = household.recipes.iter().find(needs_it);
     let recipe = recipe.map(|it| format!(" {} calls for it, so ask first.", it.name));
     let (why, call) = match shelf.sum(product.id, |_| true).unless_zero() {
         None => (
@@ -225,7 +243,7 @@ fn unused(master: &Master, shelf: &Shelf, product: &Product) -> Finding {
         Some(amount) => (
             format!(
                 "{} untouched for a year. Ask if it is gone.",
-                master.units.spell(amount, product.stock_unit)
+                household.units.spell(amount, product.stock_unit)
             ),
             Call::StockCount {
                 items: [Count { product: product.id.reference(), amount: Exact::ZERO }],
@@ -235,8 +253,11 @@ fn unused(master: &Master, shelf: &Shelf, product: &Product) -> Finding {
     Finding { kind: "unused", name: product.name.clone(), why, call }
 }
 
-fn no_shelf_life(master: &Master, shelf: &Shelf, product: &Product) -> Option<Finding> {
-    if product.shelf_life_days != 0 || product.holds_no_stock || master.features.ignores_due_dates {
+fn no_shelf_life(household: &Household, shelf: &Shelf, product: &Product) -> Option<Finding> {
+    if product.shelf_life_days != 0
+        || product.holds_no_stock
+        || household.features.ignores_due_dates
+    {
         return None;
     }
     let kept = |entry: &Entry| {

@@ -64,91 +64,98 @@ fn share(key: Key, sums: &Sums) -> Option<Exact> {
     }
 }
 
-pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Waste, Chart)> {
-    let grocy = home.grocy;
-    together!(
-        _read = home.read(|it| [&it.products, &it.units, &it.features, &it.clock]),
-        shelf = grocy.whole_shelf()
-    );
-    let read = |master: &mut Master| Ok((asked.scope(master)?, asked.period(master, 1.year())?));
-    let (scope, period) = home.work_out(read).await?;
-    let (group_by, master) = (asked.group_by().unwrap_or(GroupBy::Product), home.master());
+pub struct Data {
+    scope: Scope,
+    period: Period,
+    group_by: GroupBy,
+    all: Sums,
+    rows: Vec<(Key, Sums)>,
+    unpriced: usize,
+    shelf: Shelf,
+    usage: Usage,
+}
+
+pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
+    together!(shelf = grocy.whole_shelf(), household = asked.household(grocy));
+    let (scope, period) = (asked.scope(&household)?, asked.period(&household, 1.year())?);
+    let group_by = asked.group_by().unwrap_or(GroupBy::Product);
     let (mut all, mut sums, mut unpriced) = (Sums::default(), BTreeMap::<Key, Sums>::new(), 0);
     let mut usage = Usage::default();
     let add = |row: Booking| {
         usage.add(&row);
         if period.contains(row.day()) {
-            let product = master.products.by_id(row.product);
+            let product = household.products.by_id(row.product);
             all.add(&row, product);
             sums.entry(group_by.key(&row, product)).or_default().add(&row, product);
             unpriced += usize::from(row.is_spoiled && row.known_price().is_none());
         }
     };
-    let since = period.from.min(master.clock.in_days(-forecast::HISTORY_DAYS));
-    grocy
-        .standing(&master.notes, (stock_journal(), Some(since)), scope.products.as_deref(), add)
-        .await?;
+    let since = period.from.min(household.clock.in_days(-forecast::HISTORY_DAYS));
+    grocy.standing((stock_journal(), Some(since)), scope.products.as_deref(), add).await?;
     let mut rows: Vec<_> = sums.into_iter().filter(|(_, it)| !it.spoiled.is_empty()).collect();
     match group_by {
         GroupBy::Month => rows.reverse(),
-        _ => rows.order_by(|(key, it)| std::cmp::Reverse((it.spoiled_value, share(*key, it)))),
+        _ => rows.sort_by_key(|(key, it)| std::cmp::Reverse((it.spoiled_value, share(*key, it)))),
     }
-    home.work_out(|master| {
-        let (currency, cost) = (currency(master), money(all.spoiled_value));
-        let costs = rows.iter().map(|(key, it)| (*key, it.spoiled_value));
-        let chart = Chart {
-            title: format!("Thrown away by {}, in {currency}{}", group_by.word(), scope.words),
-            caption: format!("{period}: {} in all", charts::in_money(cost.float(), &currency)),
-            plot: charts::of_money(master, asked, (group_by, period), costs),
-        };
-        let line = |(key, it): &(Key, Sums)| Line {
-            name: key.name(master),
-            cost: money(it.spoiled_value).unless_zero(),
-            amount: (group_by == GroupBy::Product).then(|| total(&it.spoiled)),
-            unit: key.unit(master),
-            percent_of_bought: share(*key, it),
-        };
-        let [will_spoil, no_rate] = at_risk(master, &scope, &shelf, &usage);
-        let [past, foreseen, near] = ROOM;
-        let more = if asked.paging.limit().is_some() { 8 } else { 1 };
-        let waste = Waste {
-            total: cost,
-            currency,
-            period,
-            percent_of_bought: share(Key::None, &all),
-            unpriced_bookings: Some(unpriced).filter(|count| *count > 0),
-            rows: asked.page(past)?.fill(&rows, line),
-            will_spoil: brief_group(foreseen * more, will_spoil),
-            due_soon_with_no_rate: brief_group(near * more, no_rate),
-        };
-        Ok((waste, chart))
-    })
-    .await
+    Ok((household, Data { scope, period, group_by, all, rows, unpriced, shelf, usage }))
+}
+
+pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Waste, Chart)> {
+    let Data { scope, period, group_by, all, rows, unpriced, shelf, usage } = data;
+    let (currency, cost) = (currency(household), money(all.spoiled_value));
+    let costs = rows.iter().map(|(key, it)| (*key, it.spoiled_value));
+    let chart = Chart {
+        title: format!("Thrown away by {}, in {currency}{}", group_by.word(), scope.words),
+        caption: format!("{period}: {} in all", charts::in_money(cost.float(), &currency)),
+        plot: charts::of_money(household, asked, (group_by, period), costs),
+    };
+    let line = |(key, it): &(Key, Sums)| Line {
+        name: key.name(household),
+        cost: money(it.spoiled_value).unless_zero(),
+        amount: (group_by == GroupBy::Product).then(|| total(&it.spoiled)),
+        unit: key.unit(household),
+        percent_of_bought: share(*key, it),
+    };
+    let [will_spoil, no_rate] = at_risk(household, &scope, &shelf, &usage);
+    let [past, foreseen, near] = ROOM;
+    let more = if asked.paging.limit().is_some() { 8 } else { 1 };
+    let waste = Waste {
+        total: cost,
+        currency,
+        period,
+        percent_of_bought: share(Key::None, &all),
+        unpriced_bookings: Some(unpriced).filter(|count| *count > 0),
+        rows: asked.page(past)?.fill(&rows, line),
+        will_spoil: brief_group(foreseen * more, will_spoil),
+        due_soon_with_no_rate: brief_group(near * more, no_rate),
+    };
+    Ok((waste, chart))
 }
 
 /// What will be left on its due date, and what is due soon with no rate to go by. Each soonest first.
-fn at_risk(master: &Master, scope: &Scope, shelf: &Shelf, usage: &Usage) -> [Vec<AtRisk>; 2] {
+fn at_risk(household: &Household, scope: &Scope, shelf: &Shelf, usage: &Usage) -> [Vec<AtRisk>; 2] {
     let (mut foreseen, mut near, mut rated) = (Vec::new(), Vec::new(), Vec::new());
-    for forecast in usage.forecasts(master, shelf) {
-        if let Some(left) = forecast.left_to_spoil(master, shelf) {
+    for forecast in usage.forecasts(household, shelf) {
+        if let Some(left) = forecast.left_to_spoil(household, shelf) {
             foreseen.extend(left);
             rated.extend(
-                products::stood_for(master, forecast.product).into_iter().map(|(it, _)| it.id),
+                products::stood_for(household, forecast.product).into_iter().map(|(it, _)| it.id),
             );
         }
     }
-    for product in master.products.current().filter(|it| !rated.contains(&it.id)) {
+    for product in household.products.current().filter(|it| !rated.contains(&it.id)) {
         near.extend(shelf.entries(product.id).cloned());
     }
-    let soon = Period { from: master.clock.today(), to: master.clock.in_days(NEAR_DAYS) };
+    let soon = Period { from: household.clock.today(), to: household.clock.in_days(NEAR_DAYS) };
     near.retain(|entry| soon.contains(entry.due));
     [foreseen, near].map(|mut entries| {
-        entries.retain(|it| scope.has(it.product) && !master.features.ignores_due_dates);
-        entries.order_by(|entry| (entry.due, entry.product));
+        entries.retain(|it| scope.has(it.product) && !household.features.ignores_due_dates);
+        entries.sort_by_key(|entry| (entry.due, entry.product));
         let shown = |alike: &[Entry]| {
             let (first, cost) =
                 (alike.first()?, alike.iter().map(|it| it.amount * it.price.unwrap_or_default()));
-            let left = Measured::new(master, first.product, alike.iter().map(|it| it.amount).sum());
+            let left =
+                Measured::new(household, first.product, alike.iter().map(|it| it.amount).sum());
             Some(AtRisk { left, due: first.due, cost: money(cost.sum()).unless_zero() })
         };
         entries

@@ -31,48 +31,44 @@ impl WriteTool for ShoppingAdd {
     const DESCRIPTION: &'static str = "Put things on the shopping list. \
         {items:[{product:\"Flour\",amount:2,unit:\"kg\"},{product:\"Candles\"}]}. What is no product goes on as text. \
         No amount is one pack; no unit means stock units. Give only a unit that was said. create_missing makes a new list and products.";
+    type Data = Vec<Item>;
     type Answer = Added;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Added>> {
-        home.narrow();
-        let (grocy, named) = (home.grocy, self.items.each(|line| line.product.as_deref()));
-        let look = |master: &Master| {
-            master.units.want();
-            master.lists.want();
-            named.iter().flatten().for_each(|name| _ = products::peek(master, name));
-        };
-        together!(_read = home.look(look), items = grocy.open_items());
-        let (list, things, new) = home
-            .work_out(|master| {
-                let (notes, mut things) =
-                    (master.notes.clone(), NewThings::new(self.create_missing));
-                things.named(master, &notes, &catalog::LISTS, self.list.as_deref());
-                let list = notes.check(shopping::list(master, self.list.as_deref())).cloned();
-                let mut new = Vec::new();
-                for (notes, line) in self.items.lines(&notes) {
-                    line.provide(master, &notes, &mut things, self.create_missing);
-                    new.extend(line.resolve(master, &notes).map(|it| (it, notes)));
-                }
-                notes.checked()?;
-                Ok((list.ok_or_else(|| notes.refusal())?, things, new))
-            })
-            .await?;
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Vec<Item>)> {
+        let lines = self.items.each(|line| line);
+        let names = Names::of_products(lines.iter().filter_map(|line| line.product.as_deref()));
+        let mut tables = NewThings::tables(
+            self.create_missing || lines.iter().any(|it| it.new || it.each.is_some()),
+        );
+        tables.push(&catalog::LISTS);
+        together!(named = grocy.household_naming(&names, &tables), open_items = grocy.open_items());
+        let (mut household, named) = named;
+        grocy.add_products(&mut household, named).await?;
+        Ok((household, open_items))
+    }
+
+    fn plan(&self, household: &mut Household, items: Vec<Item>) -> Result<Planned<Added>> {
+        let (notes, mut things) = (household.notes.clone(), NewThings::new(self.create_missing));
+        things.named(household, &notes, &catalog::LISTS, self.list.as_deref());
+        let list = notes.check(shopping::list(household, self.list.as_deref())).cloned();
+        let mut new = Vec::new();
+        for (notes, line) in self.items.lines(&notes) {
+            line.provide(household, &notes, &mut things, self.create_missing);
+            new.extend(line.resolve(household, &notes).map(|it| (it, notes)));
+        }
+        notes.checked()?;
+        let list = list.ok_or_else(|| notes.refusal())?;
         let items: Vec<Item> = items.into_iter().filter(|item| item.list == list.id).collect();
-        home.work_out(|master| {
-            let mut additions = Additions::to(&list, &items);
-            new.iter()
-                .for_each(|(it, notes)| additions.add(notes, &it.item, it.written.as_deref()));
-            let unknown: Vec<&str> =
-                new.iter().filter_map(|(it, _)| it.unknown.as_deref()).collect();
-            if !unknown.is_empty() {
-                master.notes.warn(format!(
-                    "Listed as text, since no one product is named so: {}.",
-                    unknown.join(", ")
-                ));
-            }
-            Ok(additions.plan(master, things.clone().into_plan(Shelf::default())))
-        })
-        .await
+        let mut additions = Additions::to(&list, &items);
+        new.iter().for_each(|(it, notes)| additions.add(notes, &it.item, it.written.as_deref()));
+        let unknown: Vec<&str> = new.iter().filter_map(|(it, _)| it.unknown.as_deref()).collect();
+        if !unknown.is_empty() {
+            household.notes.warn(format!(
+                "Listed as text, since no one product is named so: {}.",
+                unknown.join(", ")
+            ));
+        }
+        Ok(additions.plan(household, things.into_plan(Shelf::default())))
     }
 }
 
@@ -94,8 +90,8 @@ impl From<Item> for Resolved {
 impl Line {
     fn provide(
         &self,
-        master: &mut Master,
-        notes: &Notes,
+        household: &mut Household,
+        notes: &Diagnostics,
         things: &mut NewThings,
         may_create: bool,
     ) {
@@ -103,20 +99,20 @@ impl Line {
         match self.product.as_deref() {
             Some(product) if may_create || self.new => {
                 let wanted = Wanted { product, unit, each, is_new: self.new, ..Wanted::default() };
-                things.line(master, notes, wanted);
+                things.line(household, notes, wanted);
             }
-            Some(product) => things.each(master, notes, product, unit, each),
-            None if may_create => things.named(master, notes, &catalog::UNITS, unit),
+            Some(product) => things.each(household, notes, product, unit, each),
+            None if may_create => things.named(household, notes, &catalog::UNITS, unit),
             None => {}
         }
     }
 
-    fn resolve(&self, master: &Master, notes: &Notes) -> Option<Resolved> {
+    fn resolve(&self, household: &Household, notes: &Diagnostics) -> Option<Resolved> {
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let wanted = notes.check(match (&self.product, &self.text) {
-            (Some(product), None) => self.of_product(master, product, amount.flatten()),
-            (None, Some(text)) => self.of_text(master, text, amount.flatten()),
+            (Some(product), None) => self.of_product(household, product, amount.flatten()),
+            (None, Some(text)) => self.of_text(household, text, amount.flatten()),
             _ => Err(invalid("Give either product or text.")),
         });
         let (mut wanted, note, _) = (wanted?, note?, amount?);
@@ -126,21 +122,22 @@ impl Line {
 
     fn of_product(
         &self,
-        master: &Master,
+        household: &Household,
         reference: &str,
         amount: Option<Exact>,
     ) -> Result<Resolved> {
-        let picked = match products::find_active(master, reference) {
-            Err(problem) if is_only_words(master, reference, &problem) => {
+        let picked = match products::find_active(household, reference) {
+            Err(problem) if is_only_words(household, reference, &problem) => {
                 let near = problem.candidate_ids().into_iter().take(3).map(Id::stored);
-                let near: Vec<String> = near.filter_map(|id| master.products.name_of(id)).collect();
+                let near: Vec<String> =
+                    near.filter_map(|id| household.products.name_of(id)).collect();
                 let near = if near.is_empty() {
                     String::new()
                 } else {
                     format!(" (there is {})", near.join("; "))
                 };
                 let unknown = Some(format!("{}{near}", reference.trim()));
-                return Ok(Resolved { unknown, ..self.of_text(master, reference, amount)? });
+                return Ok(Resolved { unknown, ..self.of_text(household, reference, amount)? });
             }
             picked => picked?,
         };
@@ -148,16 +145,17 @@ impl Line {
         let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: None };
         let says_nothing = amount.is_none() && said.unit.is_none() && said.each.is_none();
         // Nobody means one gram.
-        if says_nothing && picked.pack().is_none() && master.units.is_tiny(product.purchase_unit) {
-            return Ok(Item::some_of(master, product).into());
+        if says_nothing && picked.pack().is_none() && household.units.is_tiny(product.purchase_unit)
+        {
+            return Ok(Item::some_of(household, product).into());
         }
         if let Some(typed) = &self.amount {
-            quantity::warn_of_thousands(master, product, typed.as_typed(), said);
+            quantity::warn_of_thousands(household, product, typed.as_typed(), said);
         }
         let quantity = match says_nothing {
-            true => quantity::one_pack(master, &picked),
+            true => quantity::one_pack(household, &picked),
             false => quantity::measure_as_said(
-                master,
+                household,
                 &picked,
                 amount.unwrap_or(Exact::ONE),
                 said,
@@ -168,24 +166,30 @@ impl Line {
             Err(problem) if matches!(problem.code, Code::NoConversion | Code::NoMatch) => {
                 let written = self.written(amount)?;
                 if let Some(written) = &written {
-                    master.notes.warn(format!(
+                    household.notes.warn(format!(
                         "{written} of {} does not convert, so it is in the item's note.",
                         product.name
                     ));
                 }
-                Ok(Resolved { written, ..Item::some_of(master, product).into() })
+                Ok(Resolved { written, ..Item::some_of(household, product).into() })
             }
-            quantity => Ok(Item::of(master, product, &quantity?).into()),
+            quantity => Ok(Item::of(household, product, &quantity?).into()),
         }
     }
 
-    fn of_text(&self, master: &Master, text: &str, amount: Option<Exact>) -> Result<Resolved> {
+    fn of_text(
+        &self,
+        household: &Household,
+        text: &str,
+        amount: Option<Exact>,
+    ) -> Result<Resolved> {
         let item = Item {
             amount: Exact::ONE,
             note: Some(Plain::name("text", text)?.into()),
             ..Item::default()
         };
-        let unit = self.unit.as_deref().map(|unit| master.units.look_up_unit(unit)).transpose()?;
+        let unit =
+            self.unit.as_deref().map(|unit| household.units.look_up_unit(unit)).transpose()?;
         if matches!(unit, Some(None)) || self.each.is_some() {
             return Ok(Resolved { written: self.written(amount)?, ..item.into() });
         }
@@ -208,8 +212,8 @@ impl Line {
 
 /// "Cheese" does for a shopper, however many cheeses there are. A code does not, nor does a name
 /// that two products share.
-fn is_only_words(master: &Master, reference: &str, problem: &Problem) -> bool {
+fn is_only_words(household: &Household, reference: &str, problem: &Problem) -> bool {
     matches!(problem.code, Code::NoMatch | Code::AmbiguousName)
         && reference.contains(char::is_alphabetic)
-        && master.products.namesakes(reference).is_empty()
+        && household.products.namesakes(reference).is_empty()
 }

@@ -20,7 +20,7 @@ struct AddedItem {
 }
 
 struct Change<'a> {
-    notes: Notes,
+    notes: Diagnostics,
     before: Option<&'a Item>,
     had: Exact,
     after: Item,
@@ -43,7 +43,7 @@ impl<'a> Additions<'a> {
 
     /// Adds so much that buying the item as it is shown gets all of it. `read` are the list's
     /// items as they were counted: a text among them that stands for the product becomes it.
-    pub fn top_up(&mut self, master: &Master, read: &[Item], new: &Item) {
+    pub fn top_up(&mut self, household: &Household, read: &[Item], new: &Item) {
         let counted = |stored: &Item| read.iter().find(|it| it.id == stored.id);
         let same =
             self.open.iter().filter(|it| counted(it).is_some_and(|it| it.is_same_thing(new)));
@@ -53,14 +53,14 @@ impl<'a> Additions<'a> {
         if old.is_some() {
             after.absorb(new);
         }
-        let had = old.map(|item| item.as_bought(master)).unwrap_or_default();
-        after.cover(master, had + new.amount.shown());
+        let had = old.map(|item| item.as_bought(household)).unwrap_or_default();
+        after.cover(household, had + new.amount.shown());
         let had = old.map(|item| item.amount).unwrap_or_default();
-        self.changes.push(Change { notes: master.notes.clone(), before, had, after });
+        self.changes.push(Change { notes: household.notes.clone(), before, had, after });
     }
 
     /// `written` is an amount that only the note can hold. Unlike a remark, it counts each time.
-    pub fn add(&mut self, notes: &Notes, new: &Item, written: Option<&str>) {
+    pub fn add(&mut self, notes: &Diagnostics, new: &Item, written: Option<&str>) {
         if self.changes.iter().all(|change| !change.after.is_same_thing(new)) {
             let before = self.open.iter().find(|it| it.is_same_thing(new)).copied();
             let empty = Item { list: self.list.id, amount: Exact::ZERO, ..new.clone() };
@@ -75,20 +75,20 @@ impl<'a> Additions<'a> {
     }
 
     /// Its steps follow those of `plan`.
-    pub fn plan(self, master: &mut Master, mut plan: Plan) -> Planned<Added> {
+    pub fn plan(self, household: &mut Household, mut plan: Plan) -> Planned<Added> {
         let mut items = Vec::new();
         for Change { notes, before, had, after } in self.changes {
             let mut draft = rules::shopping_item::draft(before, &after);
-            let ops = rules::save(master, &notes, &mut draft);
+            let ops = rules::save(household, &notes, &mut draft);
             let more =
                 had.unless_zero().map(|had| Item { amount: after.amount - had, ..after.clone() });
-            let item = Item { id: draft.id(), ..after }.shown(master);
+            let item = Item { id: draft.id(), ..after }.shown(household);
             let step = plan.step(notes.line(), &item.name, ops);
             items.push((
                 step,
                 AddedItem {
                     item,
-                    added: more.and_then(|more| more.as_listed(master).0.unless_zero()),
+                    added: more.and_then(|more| more.as_listed(household).0.unless_zero()),
                 },
             ));
         }

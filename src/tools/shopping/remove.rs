@@ -1,3 +1,4 @@
+use crate::grocy::Row;
 use crate::model::shopping::{self, Lists, ShownItem};
 use crate::tools::prelude::*;
 
@@ -21,6 +22,14 @@ enum Clear {
     All,
 }
 
+pub struct Data {
+    lists: Lists,
+    /// The items as Grocy holds them, for the undo.
+    rows: Vec<Row>,
+    /// Of all items on the list that the answer will name.
+    count: usize,
+}
+
 #[derive(Serialize)]
 pub struct Removed {
     list: Option<String>,
@@ -34,81 +43,69 @@ impl WriteTool for ShoppingRemove {
     const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Take items off the shopping list, or clear it. \
         {items:[{item:\"Milk\"}]} finds them on any list; {clear:\"done\"}.";
+    type Data = Data;
     type Answer = Removed;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Removed>> {
-        if self.items.is_empty() == self.clear.is_none() {
-            home.notes().refuse(invalid("Give either items or clear."));
-        }
-        let sought = self.items.each(|line| (line.item.as_str(), None));
-        let mut lists = home.lists_naming(self.list.as_deref(), &sought).await?;
-        let all = self.read_ticked(home, &mut lists, &sought).await?;
-        home.work_out(|master| {
-            let (mut plan, mut doomed, mut steps) = (Plan::default(), Vec::new(), Vec::new());
-            if let Some(clear) = self.clear {
-                let list = shopping::certain_list(master, self.list.as_deref())?;
-                let done_only = clear == Clear::Done;
-                doomed.extend(lists.on(list.id).filter(|item| item.is_done || !done_only));
-                let op = Op::ClearList {
-                    list: list.id,
-                    done_only,
-                    items: doomed.iter().map(|it| it.id.cast()).collect(),
-                };
-                plan.step(None, format!("clear {}", list.name), (!doomed.is_empty()).then_some(op));
-            }
-            for (notes, line) in self.items.lines(&master.notes) {
-                let item = notes.check(lists.find(master, &line.item, None));
-                if let Some(item) =
-                    item.filter(|item| doomed.iter().all(|other| other.id != item.id))
-                {
-                    let step = plan.step(
-                        notes.line(),
-                        item.name(master),
-                        [Op::Delete(&catalog::SHOPPING_ITEMS, item.id.cast())],
-                    );
-                    steps.push(step);
-                    doomed.push(item);
-                }
-            }
-            let (shown, removed) = (lists.holding(&doomed), doomed.len());
-            let left = all.saturating_sub(doomed.iter().filter(|it| it.list == shown).count());
-            let list = master.lists.name_of(shown);
-            // A cleared list comes back only whole.
-            let steps = steps.into_iter().map(Some).chain(std::iter::repeat(None));
-            let items =
-                steps.zip(doomed.iter().map(|item| item.shown_beside(master, shown))).collect();
-            Ok(plan.answer(move |report| Removed {
-                list,
-                removed,
-                left,
-                items: report.undoable(items),
-            }))
-        })
-        .await
-    }
-}
-
-impl ShoppingRemove {
-    /// Adds those that the call needs, and counts all items on the list that the answer will name.
-    async fn read_ticked(
-        &self,
-        home: &mut Home<'_>,
-        lists: &mut Lists,
-        sought: &[(&str, Option<bool>)],
-    ) -> Result<usize> {
-        let (grocy, chosen) = (home.grocy, lists.chosen);
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
+        let (named, sought) =
+            (self.list.as_deref(), self.items.each(|line| (line.item.as_str(), None)));
+        let (mut household, mut lists, mut rows) = grocy.lists_naming(named, &sought).await?;
         if self.clear.is_some() {
-            home.add_ticked(lists, Some(chosen)).await?;
-            return Ok(lists.on(chosen).count());
+            rows.extend(grocy.ticked_items(Some(lists.chosen)).await?);
+            lists = grocy.lists_of(&mut household, named, &rows).await?;
+            let count = lists.on(lists.chosen).count();
+            return Ok((household, Data { lists, rows, count }));
         }
-        together!(_read = home.add_ticked_for(lists, sought), count = grocy.count_items(chosen));
-        let shown = |master: &mut Master| {
-            let found = sought.iter().filter_map(|(it, _)| lists.find(master, it, None).ok());
-            Ok(lists.holding(&found.collect::<Vec<_>>()))
-        };
-        match home.work_out(shown).await? {
-            other if other != chosen => grocy.count_items(other).await,
-            _ => Ok(count),
+        let found = sought.iter().filter_map(|(item, _)| lists.find(&household, item, None).ok());
+        let count = grocy.count_items(lists.holding(&found.collect::<Vec<_>>())).await?;
+        Ok((household, Data { lists, rows, count }))
+    }
+
+    fn plan(
+        &self,
+        household: &mut Household,
+        Data { lists, rows, count }: Data,
+    ) -> Result<Planned<Removed>> {
+        if self.items.is_empty() == self.clear.is_none() {
+            household.notes.refuse(invalid("Give either items or clear."));
         }
+        let (mut plan, mut doomed, mut steps) = (Plan::default(), Vec::new(), Vec::new());
+        plan.has_read(&catalog::SHOPPING_ITEMS, rows);
+        if let Some(clear) = self.clear {
+            let list = shopping::certain_list(household, self.list.as_deref())?;
+            let done_only = clear == Clear::Done;
+            doomed.extend(lists.on(list.id).filter(|item| item.is_done || !done_only));
+            let op = Op::ClearList {
+                list: list.id,
+                done_only,
+                items: doomed.iter().map(|it| it.id.cast()).collect(),
+            };
+            plan.step(None, format!("clear {}", list.name), (!doomed.is_empty()).then_some(op));
+        }
+        for (notes, line) in self.items.lines(&household.notes) {
+            let item = notes.check(lists.find(household, &line.item, None));
+            if let Some(item) = item.filter(|item| doomed.iter().all(|other| other.id != item.id)) {
+                let step = plan.step(
+                    notes.line(),
+                    item.name(household),
+                    [Op::Delete(&catalog::SHOPPING_ITEMS, item.id.cast())],
+                );
+                steps.push(step);
+                doomed.push(item);
+            }
+        }
+        let (shown, removed) = (lists.holding(&doomed), doomed.len());
+        let left = count.saturating_sub(doomed.iter().filter(|it| it.list == shown).count());
+        let list = household.lists.name_of(shown);
+        // A cleared list comes back only whole.
+        let steps = steps.into_iter().map(Some).chain(std::iter::repeat(None));
+        let items =
+            steps.zip(doomed.iter().map(|item| item.shown_beside(household, shown))).collect();
+        Ok(plan.answer(move |report| Removed {
+            list,
+            removed,
+            left,
+            items: report.undoable(items),
+        }))
     }
 }

@@ -23,7 +23,7 @@ impl Source {
     /// Whether what is listed of a product counts toward what this call looks for.
     pub fn concerns(
         self,
-        master: &Master,
+        household: &Household,
         needs: &[&Need],
         shelf: &Shelf,
         product: &Product,
@@ -33,42 +33,44 @@ impl Source {
             (restocks && !it.min_stock.is_zero()) || needs.iter().any(|need| need.product == it.id)
         };
         is_wanted(product)
-            || master.products.by_id(product.parent).is_some_and(is_wanted)
-            || !self.to_replace(master, shelf, product).is_zero()
+            || household.products.by_id(product.parent).is_some_and(is_wanted)
+            || !self.to_replace(household, shelf, product).is_zero()
     }
 
-    fn to_replace(self, master: &Master, shelf: &Shelf, product: &Product) -> Exact {
+    fn to_replace(self, household: &Household, shelf: &Shelf, product: &Product) -> Exact {
         let past: &[Freshness] = match self {
             Source::Expired => &[Freshness::Expired],
             Source::Overdue => &[Freshness::Expired, Freshness::Overdue],
             _ => return Exact::ZERO,
         };
-        let horizon = Horizon::today_only(master);
+        let horizon = Horizon::today_only(household);
         shelf.sum(product.id, |entry| past.contains(&horizon.freshness(product, entry)))
     }
 
     /// Beyond what is `listed`. Each product comes once.
     pub fn lacking<'a>(
         self,
-        master: &'a Master,
+        household: &'a Household,
         dishes: &[Dish],
         shelf: &Shelf,
         mut listed: Basket<'a>,
     ) -> Basket<'a> {
         match self {
-            Source::Recipe | Source::MealPlan => provisions::to_buy(master, dishes, shelf, &listed),
+            Source::Recipe | Source::MealPlan => {
+                provisions::to_buy(household, dishes, shelf, &listed)
+            }
             Source::Forecast => Basket::new(),
             Source::LowStock => {
                 let mut stock = shelf.clone();
                 listed.iter().for_each(|(it, amount)| stock.put(Entry::imagined(it.id, *amount)));
-                status::to_restock(master, stock)
+                status::to_restock(household, stock)
             }
             // A minimum is what should still be there once the meals are cooked.
             Source::All => {
-                let mut basket = provisions::to_buy(master, dishes, shelf, &listed);
+                let mut basket = provisions::to_buy(household, dishes, shelf, &listed);
                 listed.extend(basket.iter().map(|(it, amount)| (*it, amount.shown())));
-                let left = provisions::left_after(master, dishes, shelf, &listed);
-                for (product, more) in status::to_restock(master, left) {
+                let left = provisions::left_after(household, dishes, shelf, &listed);
+                for (product, more) in status::to_restock(household, left) {
                     match basket.iter_mut().find(|(it, _)| it.id == product.id) {
                         Some((_, amount)) => *amount = amount.shown() + more,
                         None => basket.push((product, more)),
@@ -78,12 +80,12 @@ impl Source {
             }
             Source::Expired | Source::Overdue => {
                 let unlisted = |product: &'a Product| {
-                    let past = self.to_replace(master, shelf, product);
+                    let past = self.to_replace(household, shelf, product);
                     let own = listed.iter().filter(|(it, _)| it.id == product.id);
                     let listed: Exact = own.map(|(_, amount)| *amount).sum();
                     past.exceeds(listed).then(|| (product, past - listed))
                 };
-                master.products.current().filter_map(unlisted).collect()
+                household.products.current().filter_map(unlisted).collect()
             }
         }
     }
@@ -92,19 +94,20 @@ impl Source {
 /// Adds what will run out by that day even with `listed` and the basket. Past use includes what was
 /// cooked, so the meals and minimums are part of a forecast, and do not come on top of it.
 pub fn add_forecast<'a>(
-    master: &'a Master,
+    household: &'a Household,
     basket: &mut Basket<'a>,
     listed: &Basket<'_>,
     (forecasts, day): (Vec<Forecast<'a>>, Date),
 ) {
     for forecast in forecasts {
-        let (product, family) = (forecast.product, products::stood_for(master, forecast.product));
+        let (product, family) =
+            (forecast.product, products::stood_for(household, forecast.product));
         let share = |(it, amount): &(&Product, Exact)| {
             Some(*amount / family.iter().find(|(member, _)| member.id == it.id)?.1)
         };
         let coming = listed.iter().chain(&*basket).filter_map(share).sum();
         let Some(more) = forecast.lacking(coming, day) else { continue };
-        let units = &master.units;
+        let units = &household.units;
         let is_whole = units.is_tiny(product.stock_unit) || !units.is_measure(product.stock_unit);
         let more = if is_whole { more.ceil() } else { more };
         match basket.iter_mut().find(|(it, _)| it.id == product.id) {

@@ -36,59 +36,61 @@ impl WriteTool for ShoppingUpdate {
     const NAME: &'static str = "shopping_update";
     const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Tick off or edit shopping list items. {items:[{item:\"Milk\",done:true}]} finds them on any list. No unit means the one shown. Books no stock; stock_add does.";
+    type Data = Lists;
     type Answer = Updated;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Updated>> {
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Lists)> {
         let sought = self.items.each(|line| (line.item.as_str(), line.done));
-        let mut lists = home.lists_naming(self.list.as_deref(), &sought).await?;
-        home.add_ticked_for(&mut lists, &sought).await?;
-        home.work_out(|master| {
-            let mut new = NewThings::new(false);
-            for (notes, line) in self.items.lines(&master.notes).filter(|(_, it)| it.each.is_some())
+        let (mut household, lists, _) = grocy.lists_naming(self.list.as_deref(), &sought).await?;
+        let has_each = self.items.each(|line| line.each.is_some()).contains(&true);
+        grocy.add_tables(&mut household, &NewThings::tables(has_each)).await?;
+        Ok((household, lists))
+    }
+
+    fn plan(&self, household: &mut Household, lists: Lists) -> Result<Planned<Updated>> {
+        let mut new = NewThings::new(false);
+        for (notes, line) in self.items.lines(&household.notes).filter(|(_, it)| it.each.is_some())
+        {
+            let item = lists.find(household, &line.item, line.done).ok();
+            if let Some(product) = item.and_then(|it| it.product).map(Id::reference) {
+                new.each(household, &notes, &product, line.unit.as_deref(), line.each.as_deref());
+            }
+        }
+        let (mut plan, mut items) = (new.into_plan(Shelf::default()), Vec::new());
+        let mut edited = Vec::new();
+        let mut found = Vec::new();
+        for (notes, line) in self.items.lines(&household.notes) {
+            found.extend(line.draft(household, &notes, &lists).map(|it| (notes, it)));
+        }
+        let shown = lists.holding(&found.iter().map(|(_, (item, _))| *item).collect::<Vec<_>>());
+        for (notes, (_, mut draft)) in found {
+            if let Some((_, Some(earlier))) =
+                edited.iter().find(|(id, _)| *id == draft.id::<Item>())
             {
-                let item = lists.find(master, &line.item, line.done).ok();
-                if let Some(product) = item.and_then(|it| it.product).map(Id::reference) {
-                    new.each(master, &notes, &product, line.unit.as_deref(), line.each.as_deref());
-                }
+                notes.refuse(invalid(format!(
+                    "Item {earlier} names the same list item. Put its changes together."
+                )));
             }
-            let (mut plan, mut items) = (new.into_plan(Shelf::default()), Vec::new());
-            let mut edited = Vec::new();
-            let mut found = Vec::new();
-            for (notes, line) in self.items.lines(&master.notes) {
-                found.extend(line.draft(master, &notes, &lists).map(|it| (notes, it)));
-            }
-            let shown =
-                lists.holding(&found.iter().map(|(_, (item, _))| *item).collect::<Vec<_>>());
-            for (notes, (_, mut draft)) in found {
-                if let Some((_, Some(earlier))) =
-                    edited.iter().find(|(id, _)| *id == draft.id::<Item>())
-                {
-                    notes.refuse(invalid(format!(
-                        "Item {earlier} names the same list item. Put its changes together."
-                    )));
-                }
-                edited.push((draft.id(), notes.line()));
-                let ops = rules::save(master, &notes, &mut draft);
-                let item = draft.typed::<Item>().shown_beside(master, shown);
-                let before = draft.before.clone().filter(|_| !ops.is_empty());
-                let before = before.map(|row| Item::from(row).shown(master));
-                items.push((plan.step(notes.line(), &item.name, ops), Edited { item, before }));
-            }
-            let list = master.lists.name_of(shown);
-            Ok(plan.answer(|report| Updated { list, items: report.undoable(items) }))
-        })
-        .await
+            edited.push((draft.id(), notes.line()));
+            let ops = rules::save(household, &notes, &mut draft);
+            let item = draft.typed::<Item>().shown_beside(household, shown);
+            let before = draft.before.clone().filter(|_| !ops.is_empty());
+            let before = before.map(|row| Item::from(row).shown(household));
+            items.push((plan.step(notes.line(), &item.name, ops), Edited { item, before }));
+        }
+        let list = household.lists.name_of(shown);
+        Ok(plan.answer(|report| Updated { list, items: report.undoable(items) }))
     }
 }
 
 impl Line {
     fn draft<'a>(
         &self,
-        master: &Master,
-        notes: &Notes,
+        household: &Household,
+        notes: &Diagnostics,
         lists: &'a Lists,
     ) -> Option<(&'a Item, Draft)> {
-        let item = notes.check(lists.find(master, &self.item, self.done));
+        let item = notes.check(lists.find(household, &self.item, self.done));
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let (item, amount, note) = (item?, amount?, note?);
@@ -101,7 +103,7 @@ impl Line {
                 let typed = self.amount.as_ref().map_or("", Number::as_typed);
                 let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
                 let given = Given { typed, unit, each, ..Given::bare(amount, Bare::ShownUnit) };
-                amounts::assign(master, &mut draft, columns::AMOUNT.0, given)
+                amounts::assign(household, &mut draft, columns::AMOUNT.0, given)
             }
             None if self.unit.is_some() => Err(invalid("unit needs an amount.")),
             None if self.each.is_some() => Err(invalid("each needs an amount.")),

@@ -1,6 +1,7 @@
 use super::receipt_line::{Line, Purchase, Receipt};
 use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::prices::{LastBought, Price};
+use crate::model::shopping::Item;
 use crate::model::stock::Kind;
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
@@ -16,6 +17,13 @@ pub struct StockAdd {
     #[serde(default)]
     tick_off: bool,
     list: Option<String>,
+}
+
+pub struct Data {
+    shelf: Shelf,
+    last: LastBought,
+    /// Of all lists, if the call ticks off.
+    open_items: Vec<Item>,
 }
 
 #[derive(Serialize)]
@@ -56,79 +64,73 @@ impl WriteTool for StockAdd {
         each says what one unit holds. label: the receipt's text; alone it finds the product next time. \
         create_missing creates new products, stores, places and units; new: it is not the similar product. \
         due: a date, +3d or never; default is the shelf life. gross: a scale reading. tick_off ticks the shopping list.";
+    type Data = Data;
     type Answer = Answer;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Answer>> {
-        home.narrow();
-        let named = |master: &mut Master| {
-            [&master.clock as &dyn Demand, &master.units].into_iter().for_each(Demand::want);
-            let scope = master.notes.check(Scope::of(master, self.tick_off, self.list.as_deref()));
-            let picked =
-                self.items.each(|line| line.pick(master).ok().map(|it| (line, it.product)));
-            // Four requests go at once, and a barcode takes the place of these.
-            if !master.barcodes.awaits_a_part() && master.products.awaits_a_part() {
-                master.locations.want();
-            }
-            let named = picked.into_iter().flatten();
-            let named = named.map(|(line, it)| (it.id, line.may_price_packs(master, it)));
-            Ok((scope.flatten(), named.collect::<Vec<_>>()))
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
+        let lines = self.items.each(|line| line);
+        let names = Names {
+            products: lines.iter().filter_map(|line| line.reference()).collect(),
+            labels: lines.iter().filter_map(|line| line.label.as_deref()).collect(),
+            ..Names::default()
         };
-        let grocy = home.grocy;
-        let items = async { if self.tick_off { grocy.open_items().await } else { Ok(Vec::new()) } };
-        together!(read = home.work_out(named), items = items);
-        let (ticking, named) = (Ticking::new(read.0, items), read.1);
-        let bought: Vec<_> = named.iter().map(|(id, _)| *id).collect();
-        let in_question =
-            named.iter().filter(|(_, is_in_doubt)| *is_in_doubt || self.store.is_none());
-        let (in_question, doubts): (Vec<_>, Vec<_>) = in_question.copied().unzip();
-        let look = |master: &Master| {
-            master.locations.want();
-            self.store.iter().for_each(|_| master.stores.want());
-            bought.iter().for_each(|product| _ = master.conversions.about(*product));
-            ticking.look(master, &bought);
-        };
+        let mut tables =
+            NewThings::tables(self.create_missing || lines.iter().any(|it| it.may_create()));
+        tables.push(&catalog::STORES);
+        tables.extend(self.tick_off.then_some(&catalog::LISTS));
         together!(
-            shelf = grocy.shelf(&bought),
-            last = grocy.last_bought(&in_question, doubts.contains(&true)),
-            _read = home.look(look),
+            named = grocy.household_naming(&names, &tables),
+            open_items = read_if(self.tick_off, grocy.open_items()),
         );
-        home.work_out(|master| {
-            let plan = self.provide(master).into_plan(shelf.clone());
-            Ok(self.book(master, plan, &ticking, &last))
-        })
-        .await
+        let (mut household, bought) = named;
+        let checks_prices = lines.iter().any(|line| line.has_price_but_no_unit());
+        let looked_up = if checks_prices || self.store.is_none() { bought.as_slice() } else { &[] };
+        together!(
+            shelf = grocy.add_stock(&mut household, &bought),
+            last = grocy.last_bought(looked_up, checks_prices),
+        );
+        grocy.add_listed_products(&mut household, &open_items).await?;
+        Ok((household, Data { shelf, last, open_items }))
+    }
+
+    fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Answer>> {
+        let scope =
+            household.notes.check(Scope::of(household, self.tick_off, self.list.as_deref()));
+        let ticking = Ticking::new(scope.flatten(), data.open_items);
+        let plan = self.provide(household).into_plan(data.shelf);
+        Ok(self.book(household, plan, &ticking, &data.last))
     }
 }
 
 impl StockAdd {
-    fn provide(&self, master: &mut Master) -> NewThings {
-        let (mut new, notes) = (NewThings::new(self.create_missing), master.notes.clone());
-        new.named(master, &notes, &catalog::STORES, self.store.as_deref());
-        new.named(master, &notes, &catalog::LOCATIONS, self.location.as_deref());
+    fn provide(&self, household: &mut Household) -> NewThings {
+        let (mut new, notes) = (NewThings::new(self.create_missing), household.notes.clone());
+        new.named(household, &notes, &catalog::STORES, self.store.as_deref());
+        new.named(household, &notes, &catalog::LOCATIONS, self.location.as_deref());
         let store =
-            master.stores.find_optional(self.store.as_deref()).ok().flatten().map(|it| it.id);
+            household.stores.find_optional(self.store.as_deref()).ok().flatten().map(|it| it.id);
         for (notes, line) in self.items.lines(&notes) {
-            line.provide(master, &notes, &mut new, (self.location.as_deref(), store));
+            line.provide(household, &notes, &mut new, (self.location.as_deref(), store));
         }
         new
     }
 
     fn book(
         &self,
-        master: &Master,
+        household: &Household,
         mut plan: Plan,
         ticking: &Ticking,
         last: &LastBought,
     ) -> Planned<Answer> {
         let store =
-            master.notes.check(master.stores.find_optional(self.store.as_deref())).flatten();
+            household.notes.check(household.stores.find_optional(self.store.as_deref())).flatten();
         let purchased =
-            master.notes.check(self.purchase_day(master)).unwrap_or(master.clock.today());
+            household.notes.check(self.purchase_day(household)).unwrap_or(household.clock.today());
         let location = self.location.as_deref();
         let receipt = Receipt { purchased, location, store: store.map(|it| it.id), last };
         let (mut lines, mut bought) = (Vec::new(), Vec::new());
-        for (notes, line) in self.items.lines(&master.notes) {
-            let Some(purchase) = line.resolve(master, &notes, &receipt, &plan.shelf) else {
+        for (notes, line) in self.items.lines(&household.notes) {
+            let Some(purchase) = line.resolve(household, &notes, &receipt, &plan.shelf) else {
                 continue;
             };
             let Purchase { product, entry, asked, filled_in, repricing } = purchase;
@@ -139,13 +141,13 @@ impl StockAdd {
             }
             bought.push((product, entry.amount));
             let shown = Bought {
-                booked: Measured::new(master, product.id, entry.amount),
+                booked: Measured::new(household, product.id, entry.amount),
                 asked,
                 unit_price: entry.price,
-                price: Price::beside(master, product.id, entry.price),
+                price: Price::beside(household, product.id, entry.price),
                 due: dates::shown_due(entry.due),
-                location: master.locations.name_of(entry.location),
-                store: master.stores.name_of(entry.store.filter(|_| store.is_none())),
+                location: household.locations.name_of(entry.location),
+                store: household.stores.name_of(entry.store.filter(|_| store.is_none())),
                 filled_in,
                 in_stock: None,
                 ticked_off: None,
@@ -154,7 +156,7 @@ impl StockAdd {
             };
             lines.push((step, shown));
         }
-        let ticked = ticking.plan(master, &mut plan, &bought);
+        let ticked = ticking.plan(household, &mut plan, &bought);
         let (store, purchased) =
             (store.map(|it| it.name.clone()), self.purchased.as_ref().map(|_| purchased));
         plan.answer(move |report| {
@@ -173,10 +175,10 @@ impl StockAdd {
         })
     }
 
-    fn purchase_day(&self, master: &Master) -> Result<Date> {
-        let today = master.clock.today();
+    fn purchase_day(&self, household: &Household) -> Result<Date> {
+        let today = household.clock.today();
         let Some(typed) = &self.purchased else { return Ok(today) };
-        match master.when("purchased", typed, Looking::Back)? {
+        match household.when("purchased", typed, Looking::Back)? {
             (day, _) if day > today => {
                 Err(invalid(format!("purchased {day} is in the future; Grocy's date is {today}.")))
             }

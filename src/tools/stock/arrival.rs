@@ -6,7 +6,7 @@ use crate::tools::prelude::*;
 
 /// `shelf_life_days` is the line's, and serves a product that has none of its own.
 pub fn due(
-    master: &Master,
+    household: &Household,
     product: &Product,
     location: &Location,
     shelf_life_days: Option<i64>,
@@ -16,8 +16,8 @@ pub fn due(
     match own.or(shelf_life_days) {
         // A first pantry would otherwise get this warning forty times.
         None if product.id.is_planned() => {
-            if !master.features.ignores_due_dates {
-                master
+            if !household.features.ignores_due_dates {
+                household
                     .notes
                     .warn("New products with no shelf_life_days or due were booked as never due.");
             }
@@ -25,7 +25,7 @@ pub fn due(
         }
         days => {
             let product = Product { shelf_life_days: days.unwrap_or_default(), ..product.clone() };
-            default_due(master, &product, location, from)
+            default_due(household, &product, location, from)
         }
     }
 }

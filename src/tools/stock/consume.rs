@@ -1,6 +1,7 @@
 use super::opening::{self, Opened, Opening};
 use super::using::{Line, Taking};
 use crate::model::kinds::List;
+use crate::model::shopping;
 use crate::model::shopping::Item;
 use crate::model::stock::{Action, Handled, Kind, Reason, Sourcing};
 use crate::model::{Label, Location};
@@ -10,6 +11,13 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct StockConsume {
     items: Batch<Line>,
+}
+
+pub struct Data {
+    shelf: Shelf,
+    /// The usual list and its open items, if a line has `to_list`.
+    list: Option<(Label<List>, Vec<Item>)>,
+    auto_listing: Option<AutoListing>,
 }
 
 #[derive(Serialize)]
@@ -36,46 +44,57 @@ impl WriteTool for StockConsume {
         {product:\"flour\",amount:2,unit:\"cup\",each:\"125 g\"}, {product:\"yoghurt\",all:true,only:\"expired\",spoiled:true}. \
         No unit means stock units. Add each for cups, spoons, slices or pieces of what may be stocked by weight. \
         open_next opens the next one; to_list puts it on the shopping list. gross: the scale reading afterwards. substitute: also take child products.";
+    type Data = Data;
     type Answer = Items<Used>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
-        home.narrow();
-        let named = self.items.each(|line| line.product.as_str());
-        let look = |master: &Master| _ = self.items.each(|line| line.look(master));
-        let shelf = home.shelf_of(&named, look).await?;
-        let list = match self.items.each(|line| line.to_list).contains(&true) {
-            true => Some(home.list(None).await?),
-            false => None,
-        };
-        home.work_out(|master| {
-            let mut new = NewThings::new(false);
-            for (notes, line) in self.items.lines(&master.notes) {
-                new.each(master, &notes, &line.product, line.unit.as_deref(), line.each.as_deref());
-            }
-            let (mut plan, mut uses, mut list) =
-                (new.into_plan(shelf.clone()), Vec::new(), list.clone());
-            for (notes, line) in self.items.lines(&master.notes) {
-                uses.extend(line.book(master, notes, list.as_mut(), &mut plan));
-            }
-            // Opening splits entries, whose new ids a later use could not name.
-            let mut handled = Handled::default();
-            for it in uses.iter_mut().filter(|it| it.opens_next) {
-                it.open_next(master, &mut plan, &mut handled);
-            }
-            if list.is_none() {
-                running_low::list_again(master, &shelf, &mut plan);
-            }
-            Ok(plan.answer(move |report| Items {
-                items: uses.into_iter().flat_map(|it| it.shown(report)).collect(),
-            }))
-        })
-        .await
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
+        let lines = self.items.each(|line| line);
+        let names = Names::of_products(lines.iter().map(|line| line.product.as_str()));
+        let lists_any = lines.iter().any(|line| line.to_list);
+        let mut tables = NewThings::tables(lines.iter().any(|line| line.each.is_some()));
+        tables.extend(lists_any.then_some(&catalog::LISTS));
+        together!(
+            stock = grocy.household_and_stock(&names, &tables),
+            items = read_if(lists_any, grocy.open_items()),
+        );
+        let ((mut household, shelf), mut list) = (stock, None);
+        if lists_any {
+            let usual = shopping::list(&household, None)?.clone();
+            items.retain(|item| item.list == usual.id);
+            grocy.add_listed_products(&mut household, &items).await?;
+            list = Some((usual, items));
+        }
+        let auto_listing = grocy.auto_listing(&household, &shelf).await?;
+        Ok((household, Data { shelf, list, auto_listing }))
+    }
+
+    fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
+        let Data { shelf, mut list, auto_listing } = data;
+        let mut new = NewThings::new(false);
+        for (notes, line) in self.items.lines(&household.notes) {
+            new.each(household, &notes, &line.product, line.unit.as_deref(), line.each.as_deref());
+        }
+        let (mut plan, mut uses) = (new.into_plan(shelf.clone()), Vec::new());
+        for (notes, line) in self.items.lines(&household.notes) {
+            uses.extend(line.book(household, notes, list.as_mut(), &mut plan));
+        }
+        // Opening splits entries, whose new ids a later use could not name.
+        let mut handled = Handled::default();
+        for it in uses.iter_mut().filter(|it| it.opens_next) {
+            it.open_next(household, &mut plan, &mut handled);
+        }
+        if list.is_none() {
+            running_low::list_again(household, auto_listing.as_ref(), &shelf, &mut plan);
+        }
+        Ok(plan.answer(move |report| Items {
+            items: uses.into_iter().flat_map(|it| it.shown(report)).collect(),
+        }))
     }
 }
 
 /// A line that is in the plan.
 struct Use {
-    notes: Notes,
+    notes: Diagnostics,
     step: StepId,
     named: Product,
     /// The products that it takes from.
@@ -94,7 +113,7 @@ struct Use {
 impl Use {
     /// Of the same product if any is left, and in the same place if the line named one. The use stands
     /// even if there is nothing to open.
-    fn open_next(&mut self, master: &Master, plan: &mut Plan, handled: &mut Handled) {
+    fn open_next(&mut self, household: &Household, plan: &mut Plan, handled: &mut Handled) {
         let same = self.members.iter().rfind(|it| plan.shelf.has_any(**it));
         let product = same.copied().unwrap_or(self.named.id);
         let there = plan
@@ -103,7 +122,7 @@ impl Use {
             .filter(|it| self.place.is_some() && it.location == self.place);
         let entry = there.filter(|it| !it.is_open && !it.id.is_planned()).min_by_key(|it| it.due);
         let next = opening::Line::one_of(product, entry.map(|it| it.id));
-        match next.open(master, &self.notes, plan, handled) {
+        match next.open(household, &self.notes, plan, handled) {
             Ok(openings) => self.openings = openings.unwrap_or_default(),
             Err(problem) if matches!(problem.code, Code::InsufficientStock | Code::UnitNeeded) => {
                 let name = &self.named.name;
@@ -124,7 +143,7 @@ impl Use {
             let used =
                 report.booked(step, |row| row.product == product && row.kind == Kind::Consume);
             Used {
-                booked: Measured::new(&report.master, product, used),
+                booked: Measured::new(&report.household, product, used),
                 instead_of: (product != self.named.id).then(|| self.named.name.clone()),
                 asked: self.asked.clone(),
                 filled_in: self.filled_in.clone(),
@@ -144,25 +163,26 @@ impl Use {
 impl Line {
     fn book(
         &self,
-        master: &mut Master,
-        notes: Notes,
+        household: &mut Household,
+        notes: Diagnostics,
         list: Option<&mut (Label<List>, Vec<Item>)>,
         plan: &mut Plan,
     ) -> Option<Use> {
         let Taking { named, asked, filled_in, takes } =
-            self.resolve(master, &notes, &mut plan.shelf)?;
+            self.resolve(household, &notes, &mut plan.shelf)?;
         let parts = takes.iter().flat_map(|take| &take.parts).filter(|_| self.location.is_none());
-        let sourcing = Sourcing::of(master, parts.map(|it| (it.product, it.location)));
+        let sourcing = Sourcing::of(household, parts.map(|it| (it.product, it.location)));
         let (named, mut members) =
             (named.clone(), Vec::from_iter(takes.iter().map(|it| it.product)));
         members.dedup();
         // Listed afterwards, it would be there twice wherever Grocy lists what runs low by itself.
         let listed = list.filter(|_| self.to_list).map(|list| {
-            (list.0.name.clone(), running_low::list(master, &notes, &named, list, plan))
+            (list.0.name.clone(), running_low::list(household, &notes, &named, list, plan))
         });
         let reason = if self.spoiled { Reason::Spoiled } else { Reason::Used };
         let step = plan.step(notes.line(), &named.name, Action::consuming(takes, reason));
-        let place = master.locations.find_optional(self.location.as_deref()).ok()?.map(|it| it.id);
+        let place =
+            household.locations.find_optional(self.location.as_deref()).ok()?.map(|it| it.id);
         let (is_spoiled, opens_next, openings) = (self.spoiled, self.open_next, Vec::new());
         Some(Use {
             notes,

@@ -1,5 +1,4 @@
 use super::arrival;
-use crate::grocy::abreast;
 use crate::model::Location;
 use crate::model::quantity::Said;
 use crate::model::stock::{Action, Entry, Kind, Reason, Want, destination};
@@ -29,6 +28,13 @@ struct Line {
     gross: bool,
 }
 
+pub struct Data {
+    shelf: Shelf,
+    /// The products whose surplus Grocy would give the price of an undone purchase.
+    unpriced: Vec<Id<Product>>,
+    auto_listing: Option<AutoListing>,
+}
+
 #[derive(Serialize)]
 pub struct Counted {
     #[serde(flatten)]
@@ -43,7 +49,7 @@ pub struct Counted {
 
 #[derive(Clone)]
 struct Count {
-    notes: Notes,
+    notes: Diagnostics,
     product: Product,
     amount: Exact,
     was: Exact,
@@ -60,62 +66,55 @@ impl WriteTool for StockCount {
         {location:\"Fridge\",create_missing:true,items:[{product:\"Milk\",amount:0.5,unit:\"gallon\"},{product:\"Rice\",amount:2,unit:\"pack\"}]}. \
         With location, only the stock there is set. amount 0: none left. Otherwise as stock_add; \
         unit \"%\" is a share of the stock. due dates any surplus.";
+    type Data = Data;
     type Answer = Items<Counted>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
-        home.narrow();
-        let look = |master: &Master| {
-            [&master.clock as &dyn Demand, &master.locations].into_iter().for_each(Demand::want)
-        };
-        let shelf = home.shelf_of(&self.items.each(|line| line.product.as_str()), look).await?;
-        let counted = |master: &mut Master| Ok((self.provide(master), self.counts(master, &shelf)));
-        let (grocy, (new, counts)) = (home.grocy, home.work_out(counted).await?);
-        let is_first_stock = |it: &&Count| {
-            it.amount > it.was && !shelf.has_any(it.product.id) && !it.product.id.is_planned()
-        };
-        let is_unpriced = async |product| -> Result<_> {
-            Ok(grocy.has_only_undone_additions(product).await?.then_some(product))
-        };
-        let first_stocks =
-            counts.iter().filter(is_first_stock).map(|it| is_unpriced(it.product.id));
-        let first_stocks: Vec<_> = first_stocks.collect();
-        // The date of a surplus depends on these.
-        let look = |master: &Master| {
-            counts.iter().filter(is_first_stock).for_each(|_| master.features.want())
-        };
-        let (unpriced, read) = tokio::join!(abreast(first_stocks), home.look(look));
-        let unpriced: Vec<_> =
-            read.and(unpriced.into_iter().filter_map(Result::transpose).collect())?;
-        home.work_out(|master| {
-            let (mut plan, mut counts) =
-                (new.clone().into_plan(shelf.clone()), counts.iter().collect::<Vec<_>>());
-            // Grocy merges entries after an addition, which would spoil the ids that a removal names.
-            counts.order_by(|count| count.amount > count.was);
-            let mut steps = Vec::new();
-            for count in counts {
-                let ops =
-                    count.correct(master, &mut plan.shelf, unpriced.contains(&count.product.id));
-                let ops = count.notes.check(ops).unwrap_or_default();
-                let step = plan.step(count.notes.line(), &count.product.name, ops);
-                if count.location.is_some() {
-                    plan.counts_one_place(step);
-                }
-                steps.push((step, count.clone()));
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
+        let lines = self.items.each(|line| line);
+        let names = Names::of_products(lines.iter().map(|line| line.product.as_str()));
+        let tables = NewThings::tables(
+            self.create_missing || lines.iter().any(|it| it.new || it.each.is_some()),
+        );
+        let (household, shelf) = grocy.household_and_stock(&names, &tables).await?;
+        let may_add = lines.iter().any(|line| line.amount.positive("amount").is_ok());
+        let mut run_out = shelf.products();
+        run_out.retain(|product| may_add && !shelf.has_any(*product));
+        together!(
+            unpriced = grocy.with_only_undone_additions(run_out),
+            auto_listing = grocy.auto_listing(&household, &shelf),
+        );
+        Ok((household, Data { shelf, unpriced, auto_listing }))
+    }
+
+    fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
+        let Data { shelf, unpriced, auto_listing } = data;
+        let mut plan = self.provide(household).into_plan(shelf.clone());
+        let mut counts = self.counts(household, &shelf);
+        // Grocy merges entries after an addition, which would spoil the ids that a removal names.
+        counts.sort_by_key(|count| count.amount > count.was);
+        let mut steps = Vec::new();
+        for count in counts {
+            let ops =
+                count.correct(household, &mut plan.shelf, unpriced.contains(&count.product.id));
+            let ops = count.notes.check(ops).unwrap_or_default();
+            let step = plan.step(count.notes.line(), &count.product.name, ops);
+            if count.location.is_some() {
+                plan.counts_one_place(step);
             }
-            steps.order_by(|(_, count)| count.notes.line());
-            running_low::list_again(master, &shelf, &mut plan);
-            Ok(plan.answer(|report| Items {
-                items: steps.into_iter().map(|(step, it)| it.shown(report, step)).collect(),
-            }))
-        })
-        .await
+            steps.push((step, count));
+        }
+        steps.sort_by_key(|(_, count)| count.notes.line());
+        running_low::list_again(household, auto_listing.as_ref(), &shelf, &mut plan);
+        Ok(plan.answer(|report| Items {
+            items: steps.into_iter().map(|(step, it)| it.shown(report, step)).collect(),
+        }))
     }
 }
 
 impl StockCount {
-    fn provide(&self, master: &mut Master) -> NewThings {
-        let (mut new, notes) = (NewThings::new(self.create_missing), master.notes.clone());
-        new.named(master, &notes, &catalog::LOCATIONS, self.location.as_deref());
+    fn provide(&self, household: &mut Household) -> NewThings {
+        let (mut new, notes) = (NewThings::new(self.create_missing), household.notes.clone());
+        new.named(household, &notes, &catalog::LOCATIONS, self.location.as_deref());
         for (notes, line) in self.items.lines(&notes) {
             let wanted = Wanted {
                 product: &line.product,
@@ -125,17 +124,17 @@ impl StockCount {
                 shelf_life_days: line.shelf_life_days,
                 is_new: line.new,
             };
-            new.line(master, &notes, wanted);
+            new.line(household, &notes, wanted);
         }
         new
     }
 
-    fn counts(&self, master: &Master, shelf: &Shelf) -> Vec<Count> {
+    fn counts(&self, household: &Household, shelf: &Shelf) -> Vec<Count> {
         let mut counts: Vec<Count> = Vec::new();
-        let lines = self.items.lines(&master.notes).filter_map(|(notes, line)| {
-            line.resolve(master, notes, self.location.as_deref(), shelf)
+        let lines = self.items.lines(&household.notes).filter_map(|(notes, line)| {
+            line.resolve(household, notes, self.location.as_deref(), shelf)
         });
-        for count in lines.flat_map(|count| count.or_its_childrens(master, shelf)) {
+        for count in lines.flat_map(|count| count.or_its_childrens(household, shelf)) {
             match counts
                 .iter()
                 .find(|earlier| earlier.overlaps(&count))
@@ -155,16 +154,16 @@ impl StockCount {
 impl Line {
     fn resolve(
         &self,
-        master: &Master,
-        notes: Notes,
+        household: &Household,
+        notes: Diagnostics,
         place: Option<&str>,
         shelf: &Shelf,
     ) -> Option<Count> {
-        let picked = notes.check(products::find_active(master, &self.product));
+        let picked = notes.check(products::find_active(household, &self.product));
         let amount = notes.check(self.amount.not_negative("amount"));
         let location =
-            notes.check(master.locations.find_optional(self.location.as_deref().or(place)));
-        let due = notes.check(self.due.as_deref().map(|due| master.due("due", due)).transpose());
+            notes.check(household.locations.find_optional(self.location.as_deref().or(place)));
+        let due = notes.check(self.due.as_deref().map(|due| household.due("due", due)).transpose());
         let picked = picked?;
         if picked.stock_id.is_some() {
             notes.refuse(invalid("That code names one entry, and a count sets the whole stock. Name the product, or edit the entry with record_update."));
@@ -173,16 +172,16 @@ impl Line {
         let was = held(shelf, product.id, place);
         let said =
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(was) };
-        if was.is_zero() && said.unit.is_some_and(|unit| quantity::is_share(master, unit)) {
+        if was.is_zero() && said.unit.is_some_and(|unit| quantity::is_share(household, unit)) {
             notes.refuse(invalid(format!(
                 "Grocy has no {} there to take a share of. Give an amount.",
                 product.name
             )));
         }
-        quantity::warn_of_thousands(master, &product, self.amount.as_typed(), said);
+        quantity::warn_of_thousands(household, &product, self.amount.as_typed(), said);
         let figure = amount.unwrap_or(Exact::ZERO);
         let quantity = notes.check(quantity::measure_as_said(
-            master,
+            household,
             &picked,
             figure,
             said,
@@ -221,10 +220,10 @@ fn held(shelf: &Shelf, product: Id<Product>, place: Option<Id<Location>>) -> Exa
 
 impl Count {
     /// "No chocolate left" is about the children of a parent that holds no stock itself.
-    fn or_its_childrens(self, master: &Master, shelf: &Shelf) -> Vec<Self> {
+    fn or_its_childrens(self, household: &Household, shelf: &Shelf) -> Vec<Self> {
         let stands_for_them =
             self.product.holds_no_stock && self.amount.is_zero() && self.was.is_zero();
-        let children = products::children(master, self.product.id).filter(|it| it.is_current);
+        let children = products::children(household, self.product.id).filter(|it| it.is_current);
         let counts = children.filter(|_| stands_for_them).filter_map(|child| {
             let was = held(shelf, child.id, self.location).unless_zero()?;
             Some(Self { product: child.clone(), was, ..self.clone() })
@@ -239,7 +238,12 @@ impl Count {
 
     /// Grocy's own count sets the total over all locations and takes from any of them, so it is
     /// used only to add, and not where it would copy the price of an undone purchase.
-    fn correct(&self, master: &Master, shelf: &mut Shelf, is_unpriced: bool) -> Result<Vec<Op>> {
+    fn correct(
+        &self,
+        household: &Household,
+        shelf: &mut Shelf,
+        is_unpriced: bool,
+    ) -> Result<Vec<Op>> {
         let (product, surplus) = (&self.product, self.amount - self.was);
         if surplus < Exact::CRUMB {
             let takes = shelf.take(
@@ -249,14 +253,14 @@ impl Count {
             )?;
             return Ok(Action::consuming(takes, Reason::Counted).map(Op::from).collect());
         }
-        let location = destination(master, product, master.locations.by_id(self.location))?;
+        let location = destination(household, product, household.locations.by_id(self.location))?;
         let due = self.due.or_else(|| {
             Some(arrival::due(
-                master,
+                household,
                 product,
                 location,
                 self.shelf_life_days,
-                master.clock.today(),
+                household.clock.today(),
             ))
         });
         let entry = Entry { amount: surplus, due, location: Some(location.id), ..Entry::default() };
@@ -269,10 +273,10 @@ impl Count {
         let product = self.product.id;
         let now = report.shelf().map_or(self.amount, |shelf| held(shelf, product, self.location));
         Counted {
-            now: Measured::new(&report.master, product, now),
+            now: Measured::new(&report.household, product, now),
             asked: self.asked,
             was: self.was,
-            location: report.master.locations.name_of(self.location),
+            location: report.household.locations.name_of(self.location),
             in_stock: report.in_stock(product),
             transaction: report.transaction(step),
             undo: report.undo([step]),

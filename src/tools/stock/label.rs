@@ -29,7 +29,7 @@ fn stated(label: &str) -> impl Iterator<Item = (Exact, &str)> {
 
 /// In stock units. 1 kg of "MEHL 500G" is two packs, and 480 g of "HACK" says nothing of the next.
 pub fn size(
-    master: &Master,
+    household: &Household,
     label: &str,
     product: &Product,
     said: Said<'_>,
@@ -37,7 +37,8 @@ pub fn size(
 ) -> Option<Exact> {
     let in_stock_units = |(figure, unit): (Exact, &str)| {
         let unit = Some(unit.to_lowercase()).filter(|it| is_measure(it))?;
-        let size = quantity::measure(master, &product.into(), figure, Some(&unit), Purpose::Other);
+        let size =
+            quantity::measure(household, &product.into(), figure, Some(&unit), Purpose::Other);
         Some(size.ok()?.in_stock_units())
     };
     let fits = |size: &Exact| (bought.in_stock_units() / *size).shown().as_whole() > Some(0);
@@ -49,19 +50,19 @@ pub fn size(
     }
     let is_one_gram = match said.unit.and_then(Known::named).and_then(Known::measure) {
         Some(measure) => measure.is_tiny(),
-        None => master.units.is_tiny(product.stock_unit) && bought.ratio == Exact::ONE,
+        None => household.units.is_tiny(product.stock_unit) && bought.ratio == Exact::ONE,
     };
     (!is_one_gram).then_some(bought.ratio)
 }
 
 /// Whether a line's amount counts its known label. `is_alone` if the line names no product.
 pub fn is_counted(
-    master: &Master,
+    household: &Household,
     picked: &Picked<'_>,
     (amount, said): (Exact, Said<'_>),
     is_alone: bool,
 ) -> Result<bool> {
-    let (product, units) = (picked.product, &master.units);
+    let (product, units) = (picked.product, &household.units);
     match (picked.pack(), said.unit) {
         _ if said.each.is_some() => Ok(false),
         // This article's pack, which need not be the product's usual one.

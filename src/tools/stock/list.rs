@@ -42,51 +42,58 @@ impl ReadTool for StockList {
     const NAME: &'static str = "stock_list";
     const DESCRIPTION: &'static str = "What is in stock, where, and when it is due. \
         \"Do we have eggs?\" is {search:\"eggs\"}; it also finds what has run out.";
+    type Data = Shelf;
     type Answer = Listing;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {
-        let grocy = home.grocy;
-        let whole = async {
-            if self.search.is_none() { grocy.whole_shelf().await.map(Some) } else { Ok(None) }
-        };
-        together!(_read = home.read(|it| [&it.products, &it.units, &it.locations]), whole = whole);
-        let shelf = match whole {
-            Some(shelf) => shelf,
-            None => grocy.shelf(&self.searched(home.master())).await?,
-        };
-        home.work_out(|master| self.list(master, &shelf)).await
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Shelf)> {
+        let mut tables = vec![&catalog::PRODUCTS];
+        tables.extend(self.group.as_ref().map(|_| &catalog::GROUPS));
+        if self.search.is_none() {
+            together!(shelf = grocy.whole_shelf(), household = grocy.household(&tables));
+            return Ok((household, shelf));
+        }
+        let household = grocy.household(&tables).await?;
+        let shelf = grocy.shelf(&self.searched(&household)).await?;
+        Ok((household, shelf))
+    }
+
+    fn answer(&self, household: &Household, shelf: Shelf) -> Result<Listing> {
+        self.list(household, &shelf)
     }
 }
 
 impl StockList {
     /// All whose stock a search can show.
-    fn searched(&self, master: &Master) -> Vec<Id<Product>> {
+    fn searched(&self, household: &Household) -> Vec<Id<Product>> {
         let search = self.search.as_deref().unwrap_or_default();
-        let found = master.products.current().filter(|it| is_found(master, it, search));
+        let found = household.products.current().filter(|it| is_found(household, it, search));
         let mut found: Vec<_> = found.map(|it| it.id).collect();
         if found.is_empty() {
-            found.extend(master.products.near(search).iter().map(|it| it.id));
+            found.extend(household.products.near(search).iter().map(|it| it.id));
         }
         let is_shown =
             |it: &&Product| [Some(it.id), it.parent].iter().flatten().any(|id| found.contains(id));
-        master.products.iter().filter(is_shown).map(|it| it.id).collect()
+        household.products.iter().filter(is_shown).map(|it| it.id).collect()
     }
 
-    fn list(&self, master: &Master, shelf: &Shelf) -> Result<Listing> {
-        let notes = &master.notes;
+    fn list(&self, household: &Household, shelf: &Shelf) -> Result<Listing> {
+        let notes = &household.notes;
         let page = notes.check(self.paging.start());
         let location = self
             .location
             .as_ref()
-            .and_then(|it| notes.check(master.locations.find(it)))
+            .and_then(|it| notes.check(household.locations.find(it)))
             .map(|it| it.id);
-        let group =
-            self.group.as_ref().and_then(|it| notes.check(master.groups.find(it))).map(|it| it.id);
+        let group = self
+            .group
+            .as_ref()
+            .and_then(|it| notes.check(household.groups.find(it)))
+            .map(|it| it.id);
         notes.checked()?;
         let is_low = self.status == Some(Status::Low);
-        let low = if is_low { status::low(master, shelf) } else { Vec::new() };
-        let missing: BTreeMap<_, _> = tree_of(low.iter().map(|low| (low.product.id, low.missing)));
-        let freshness = self.freshness().map(|wanted| (wanted, Horizon::of(master)));
+        let low = if is_low { status::low(household, shelf) } else { Vec::new() };
+        let missing: BTreeMap<_, _> = low.iter().map(|low| (low.product.id, low.missing)).collect();
+        let freshness = self.freshness().map(|wanted| (wanted, Horizon::of(household)));
         let counts = |product: &Product, entry: &Entry| {
             (location.is_none() || entry.location == location)
                 && (self.status != Some(Status::Opened) || entry.is_open)
@@ -104,26 +111,26 @@ impl StockList {
             };
             qualifies
                 && (group.is_none() || product.group == group)
-                && self.search.as_deref().is_none_or(|it| is_found(master, product, it))
+                && self.search.as_deref().is_none_or(|it| is_found(household, product, it))
         };
-        let mut listed: Vec<&Product> = master.products.current().filter(is_listed).collect();
-        listed.order_by(|product| names::fold(&product.name));
+        let mut listed: Vec<&Product> = household.products.current().filter(is_listed).collect();
+        listed.sort_by_key(|product| names::fold(&product.name));
         // "tomatoes" must not read as "there is no tomato".
         if let Some(search) = plain_search.filter(|_| listed.is_empty() && group.is_none()) {
             listed.extend(
-                master.products.near(search).into_iter().filter(|product| product.is_current),
+                household.products.near(search).into_iter().filter(|product| product.is_current),
             );
             if !listed.is_empty() {
                 notes.warn("No name contains that; these are similar.");
             }
         }
         Ok(page.ok_or_else(|| notes.refusal())?.fill(listed, |product| {
-            let members = products::stood_for(master, product);
+            let members = products::stood_for(household, product);
             let pooled = shelf.pooled(product, &members, counts);
-            let mut locations = pooled.by_location(master, product.id);
+            let mut locations = pooled.by_location(household, product.id);
             let only = if locations.len() == 1 { locations.pop() } else { None };
             InStock {
-                stock: Measured::new(master, product.id, pooled.sum(product.id, |_| true)),
+                stock: Measured::new(household, product.id, pooled.sum(product.id, |_| true)),
                 due: dates::shown_due(pooled.entries(product.id).filter_map(|it| it.due).min()),
                 location: only.and_then(|it| it.name),
                 locations,
@@ -145,7 +152,7 @@ impl StockList {
 }
 
 /// By its own name, or that of a parent that stands for it.
-fn is_found(master: &Master, product: &Product, search: &str) -> bool {
-    let parent = master.products.by_id(product.parent).filter(|parent| parent.holds_no_stock);
+fn is_found(household: &Household, product: &Product, search: &str) -> bool {
+    let parent = household.products.by_id(product.parent).filter(|parent| parent.holds_no_stock);
     [product].into_iter().chain(parent).any(|it| names::contains(&it.name, search))
 }

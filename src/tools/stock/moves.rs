@@ -47,7 +47,7 @@ pub fn obstacle(product: &Product) -> Result<()> {
     }
 }
 
-fn warn_of_kept_date(master: &Master, product: &Product, Move { from, to, .. }: &Move) {
+fn warn_of_kept_date(household: &Household, product: &Product, Move { from, to, .. }: &Move) {
     let (setting, date) = match (from.is_freezer, to.is_freezer) {
         (true, false) if product.thawed_days == 0 => ("days_after_thawing", "its freezer date."),
         (false, true) if product.freezer_days == 0 => {
@@ -55,8 +55,8 @@ fn warn_of_kept_date(master: &Master, product: &Product, Move { from, to, .. }: 
         }
         _ => return,
     };
-    if master.features.freezing && !master.features.ignores_due_dates {
-        master.notes.warn(format!("{} has no {setting}, so it keeps {date}", product.name));
+    if household.features.freezing && !household.features.ignores_due_dates {
+        household.notes.warn(format!("{} has no {setting}, so it keeps {date}", product.name));
     }
 }
 
@@ -72,22 +72,22 @@ impl Moves {
     /// One that is refused leaves the plan as it was.
     pub fn add(
         &mut self,
-        master: &Master,
+        household: &Household,
         product: &Product,
         amount: Exact,
         it: Move,
     ) -> Result<()> {
-        master.locations.active(&it.from)?;
+        household.locations.active(&it.from)?;
         let (mut shelf, way) = (self.plan.shelf.only(&[product.id]), (it.from.id, it.to.id));
         let actions = match it.due {
-            Some(due) => shelf.relocate_due(master, product, amount, way, (it.entry, due))?,
-            None => shelf.relocate(master, product, amount, way, it.entry)?,
+            Some(due) => shelf.relocate_due(household, product, amount, way, (it.entry, due))?,
+            None => shelf.relocate(household, product, amount, way, it.entry)?,
         };
         self.handled.admit(product, &actions)?;
         let rows: Vec<Booking> = actions.iter().flat_map(Action::bookings).collect();
         let is_dated = rows.iter().any(|row| row.due != Some(dates::NEVER));
         if it.due.is_none() && (is_dated || it.from.is_freezer) {
-            warn_of_kept_date(master, product, &it);
+            warn_of_kept_date(household, product, &it);
         }
         self.plan.shelf.adopt(shelf);
         let step = self.plan.step(it.line, &product.name, actions);
@@ -108,8 +108,8 @@ impl Moves {
         let Self { plan, planned, .. } = self;
         plan.answer(move |report| {
             let places = planned.iter().map(|it| (&catalog::LOCATIONS, it.asked.to.id.cast()));
-            let master = with_new_rows(report, places);
-            let shown = |it: Booked| (vec![it.step], it.shown(report, &master));
+            let household = with_new_rows(report, places);
+            let shown = |it: Booked| (vec![it.step], it.shown(report, &household));
             answer(report, planned.into_iter().map(shown).collect())
         })
     }
@@ -142,21 +142,25 @@ impl Booked {
         Self { step, product, asked, detours, was_due }
     }
 
-    fn shown(self, report: &Report, master: &Master) -> Moved {
+    fn shown(self, report: &Report, household: &Household) -> Moved {
         let Self { step, product, asked: it, detours, was_due } = self;
         let arrivals = report.bookings(step).iter().filter(|row| arrives(row));
         let due = it.due.or(arrivals.filter_map(|row| row.due).min());
         let named = it.named.as_ref().map(|(named, _)| *named);
         Moved {
-            booked: Measured::new(&report.master, product, report.booked(step, arrives) - detours),
-            instead_of: report.master.products.name_of(named.filter(|it| *it != product)),
+            booked: Measured::new(
+                &report.household,
+                product,
+                report.booked(step, arrives) - detours,
+            ),
+            instead_of: report.household.products.name_of(named.filter(|it| *it != product)),
             asked: it.named.and_then(|(_, asked)| asked),
             from: it.from.name,
             to: it.to.name,
             due: dates::shown_due(due),
             due_was: dates::shown_due(was_due.filter(|_| was_due != due)),
             // A whole shelf's answer stays short.
-            locations: named.and(report.shelf()).map(|it| it.by_location(master, product)),
+            locations: named.and(report.shelf()).map(|it| it.by_location(household, product)),
             transaction: named.and(report.transaction(step)),
         }
     }

@@ -69,26 +69,26 @@ impl Line {
     /// `None` if its problems are noted already.
     pub fn open(
         &self,
-        master: &Master,
-        notes: &Notes,
+        household: &Household,
+        notes: &Diagnostics,
         plan: &mut Plan,
         handled: &mut Handled,
     ) -> Result<Option<Vec<Opening>>> {
         let picked =
-            required("product", &self.product).and_then(|it| products::find_active(master, it));
+            required("product", &self.product).and_then(|it| products::find_active(household, it));
         let picked = notes.check(picked);
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
-        let due = notes.check(self.due.as_deref().map(|it| master.due("due", it)).transpose());
-        let to = notes.check(master.locations.find_optional(self.to_location.as_deref()));
+        let due = notes.check(self.due.as_deref().map(|it| household.due("due", it)).transpose());
+        let to = notes.check(household.locations.find_optional(self.to_location.as_deref()));
         let Some(picked) = picked else { return Ok(None) };
         let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
-        let check_unit = || _ = notes.check(quantity::check_unit(master, &picked, unit, each));
+        let check_unit = || _ = notes.check(quantity::check_unit(household, &picked, unit, each));
         let (Some(amount), Some(due), Some(to)) = (amount, due, to) else {
             check_unit();
             return Ok(None);
         };
         let scope = (self.entry.as_deref(), self.substitute == Some(true));
-        let sources = Sources::of(master, &plan.shelf, &picked, scope, obstacle);
+        let sources = Sources::of(household, &plan.shelf, &picked, scope, obstacle);
         let Sources { family, entry } = sources.inspect_err(|_| check_unit())?;
         let want = Want { entry: entry.map(|it| it.id), to_open: true, ..Want::default() };
         let (named, closed) =
@@ -97,23 +97,24 @@ impl Line {
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(closed) };
         self.amount
             .iter()
-            .for_each(|it| quantity::warn_of_thousands(master, named, it.as_typed(), said));
+            .for_each(|it| quantity::warn_of_thousands(household, named, it.as_typed(), said));
         let (quantity, setting) = match amount.or(said.each.map(|_| Exact::ONE)) {
             Some(amount) => {
-                (quantity::measure_as_said(master, &picked, amount, said, Purpose::Other)?, None)
+                (quantity::measure_as_said(household, &picked, amount, said, Purpose::Other)?, None)
             }
             None => match quantity::usual_opening(&picked, closed)?.filter(|_| said.unit.is_none())
             {
                 Some((quantity, setting)) => (quantity, Some(setting)),
-                None => (quantity::measure_or_one(master, &picked, None, said.unit)?, None),
+                None => (quantity::measure_or_one(household, &picked, None, said.unit)?, None),
             },
         };
         let asked = quantity.or_exactly(closed);
         if closed.is_zero() || asked.exceeds(closed) {
             let scope = if want.entry.is_some() { " unopened in that entry" } else { " unopened" };
-            let problem = plan.shelf.shortage(master, named, Some(asked), closed, scope);
+            let problem = plan.shelf.shortage(household, named, Some(asked), closed, scope);
             return Err(
-                match family.len() == 1 && products::children(master, named.id).next().is_some() {
+                match family.len() == 1 && products::children(household, named.id).next().is_some()
+                {
                     true => problem.advising(
                         Code::InsufficientStock,
                         "With substitute: true its child products count too.",
@@ -126,10 +127,10 @@ impl Line {
         for (product, share) in plan.shelf.shares(&family, asked, want) {
             let actions = match (to, due) {
                 (Some(to), _) => {
-                    plan.shelf.open_into(master, product, share, (want, due, to.id))?
+                    plan.shelf.open_into(household, product, share, (want, due, to.id))?
                 }
-                (None, Some(due)) => plan.shelf.open_due(master, product, share, (want, due))?,
-                (None, None) => plan.shelf.open(master, product, share, want)?,
+                (None, Some(due)) => plan.shelf.open_due(household, product, share, (want, due))?,
+                (None, None) => plan.shelf.open(household, product, share, want)?,
             };
             handled.admit(product, &actions)?;
             let redated = actions.iter().filter_map(|action| match action {
@@ -145,7 +146,7 @@ impl Line {
                 asked: quantity.asked.clone(),
                 filled_in: Vec::from_iter(setting),
                 due,
-                location: master.locations.name_of(to.map(|it| it.id).or(usual_place)),
+                location: household.locations.name_of(to.map(|it| it.id).or(usual_place)),
             });
         }
         Ok(Some(openings))
@@ -171,7 +172,7 @@ impl Opening {
         let earliest = entries.filter(is_just_opened).filter_map(|entry| entry.due).min();
         let booked = report.booked(step, |row| matches!(row.kind, Kind::Open | Kind::EditAfter));
         Opened {
-            booked: Measured::new(&report.master, product, booked - redated),
+            booked: Measured::new(&report.household, product, booked - redated),
             instead_of,
             asked,
             filled_in,

@@ -8,7 +8,7 @@ use crate::tools::prelude::*;
 
 /// Gives the entry what it lacks, and says from where.
 pub fn complete(
-    master: &Master,
+    household: &Household,
     picked: &Picked<'_>,
     last: &LastBought,
     entry: &mut Entry,
@@ -18,11 +18,11 @@ pub fn complete(
         (last.store(picked.product.id), "store: that of the last purchase"),
         (picked.product.store, "store: the product's usual one"),
     ];
-    let is_open = |store| master.stores.by_id(store).is_some_and(|it| it.is_current);
+    let is_open = |store| household.stores.by_id(store).is_some_and(|it| it.is_current);
     let mut filled_in = Vec::new();
     if entry.store.is_none()
         && stores.iter().any(|(store, _)| store.is_some())
-        && !master.features.ignores_prices
+        && !household.features.ignores_prices
         && let Some((store, source)) = stores.into_iter().find(|(store, _)| is_open(*store))
     {
         entry.store = store;
@@ -39,11 +39,16 @@ pub fn complete(
 }
 
 /// The edit that keeps what one pack cost. With no pack size, that is one `ratio` stock units.
-pub fn last_price(master: &Master, barcode: &Barcode, entry: &Entry, ratio: Exact) -> Option<Op> {
-    let product = master.products.by_id(barcode.product)?;
+pub fn last_price(
+    household: &Household,
+    barcode: &Barcode,
+    entry: &Entry,
+    ratio: Exact,
+) -> Option<Op> {
+    let product = household.products.by_id(barcode.product)?;
     let size = match barcode.pack(product) {
         Some((size, unit)) => {
-            size * quantity::path(master, product, unit, product.stock_unit)?.ratio
+            size * quantity::path(household, product, unit, product.stock_unit)?.ratio
         }
         None => ratio,
     };
@@ -52,12 +57,12 @@ pub fn last_price(master: &Master, barcode: &Barcode, entry: &Entry, ratio: Exac
     (barcode.last_price != Some(price)).then_some(Op::Update(draft))
 }
 
-pub fn warn_of_earlier_due(master: &Master, product: &Product, shelf: &Shelf, due: Date) {
+pub fn warn_of_earlier_due(household: &Household, product: &Product, shelf: &Shelf, due: Date) {
     let next = shelf.entries(product.id).filter_map(|entry| entry.due).min();
     if let Some(next) = next.filter(|next| due < *next && *next < dates::NEVER)
-        && *master.settings.warns_of_earlier_due
+        && household.settings.warns_of_earlier_due
     {
-        master
+        household
             .notes
             .warn(format!("This {} is due before what was in stock ({next}).", product.name));
     }

@@ -55,33 +55,39 @@ impl WriteTool for ProductCreate {
     const DESCRIPTION: &'static str = "Create products with their settings; adds no stock. \
         Item: {name:\"Oats\",stock_unit:\"g\",location:\"Pantry\",purchase_unit:\"Pack\",stock_units_per_purchase_unit:500}. \
         min_stock is in stock units; shelf_life_days -1 is never.";
+    type Data = ();
     type Answer = Items<Undoable<Created>>;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Self::Answer>> {
-        home.read(|it| [&it.products, &it.units, &it.locations, &it.user_fields]).await?;
-        home.work_out(|master| {
-            let (mut new, mut items) = (NewThings::new(self.create_missing), Vec::new());
-            let mut plan = Plan::default();
-            for (notes, line) in self.parents_first(&master.notes) {
-                let made = line.create(master, &notes, &mut new);
-                new.add_steps(&mut plan);
-                if let Some((created, ops)) = made {
-                    let step = plan.step(notes.line(), &created.name, ops);
-                    items.push((notes.line(), (step, created)));
-                }
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, ())> {
+        let mut tables = NewThings::tables(true);
+        tables.push(&catalog::PRODUCTS);
+        let uses_barcodes =
+            self.items.each(|line| !line.barcodes.is_empty() || line.parent.is_some());
+        tables.extend(uses_barcodes.contains(&true).then_some(&catalog::BARCODES));
+        Ok((grocy.household(&tables).await?, ()))
+    }
+
+    fn plan(&self, household: &mut Household, (): ()) -> Result<Planned<Self::Answer>> {
+        let (mut new, mut items) = (NewThings::new(self.create_missing), Vec::new());
+        let mut plan = Plan::default();
+        for (notes, line) in self.parents_first(&household.notes) {
+            let made = line.create(household, &notes, &mut new);
+            new.add_steps(&mut plan);
+            if let Some((created, ops)) = made {
+                let step = plan.step(notes.line(), &created.name, ops);
+                items.push((notes.line(), (step, created)));
             }
-            items.order_by(|(line, _)| *line);
-            let items = items.into_iter().map(|(_, item)| item).collect();
-            Ok(plan.answer(|report| Items { items: report.undoable(items) }))
-        })
-        .await
+        }
+        items.sort_by_key(|(line, _)| *line);
+        let items = items.into_iter().map(|(_, item)| item).collect();
+        Ok(plan.answer(|report| Items { items: report.undoable(items) }))
     }
 }
 
 impl ProductCreate {
     /// A line goes ahead if an earlier one names it as its parent.
-    fn parents_first(&self, notes: &Notes) -> Vec<(Notes, &Line)> {
-        let mut lines: Vec<(Notes, &Line)> = Vec::new();
+    fn parents_first(&self, notes: &Diagnostics) -> Vec<(Diagnostics, &Line)> {
+        let mut lines: Vec<(Diagnostics, &Line)> = Vec::new();
         for (notes, line) in self.items.lines(notes) {
             let is_it = |parent: &String| {
                 names::fold(parent) == names::fold(&line.name)
@@ -97,28 +103,28 @@ impl ProductCreate {
 impl Line {
     fn create(
         &self,
-        master: &mut Master,
-        notes: &Notes,
+        household: &mut Household,
+        notes: &Diagnostics,
         new: &mut NewThings,
     ) -> Option<(Created, Vec<Op>)> {
-        let mut draft = Draft::new(Records::plain(&catalog::PRODUCTS).with_user_fields(master));
+        let mut draft = Draft::new(Records::plain(&catalog::PRODUCTS).with_user_fields(household));
         draft.set(NAME, notes.check(Plain::name("name", &self.name)).map(String::from));
-        if notes.check(rules::common::unique_name(master, &draft)).is_some() {
-            notes.check(self.require_new(master, new.may_create));
+        if notes.check(rules::common::unique_name(household, &draft)).is_some() {
+            notes.check(self.require_new(household, new.may_create));
         }
         let codes =
             self.barcodes.iter().map(|code| Plain::name("barcodes", code).map(String::from));
         let barcodes = notes.check(codes.collect::<Result<Vec<String>>>());
-        let saved = self.save(master, notes, new, &mut draft);
+        let saved = self.save(household, notes, new, &mut draft);
         let (product, mut of_barcodes): (Product, _) = (draft.typed(), Vec::new());
         // A refused product still takes its name and barcodes, so that one answer has every problem.
         if saved.is_none() {
-            lay_over(master, &Op::Create(draft));
+            lay_over(household, &Op::Create(draft));
         }
         for code in barcodes.as_ref()? {
             let barcode = Draft::new(Records::plain(&catalog::BARCODES)).with(PRODUCT, product.id);
             of_barcodes.extend(rules::save(
-                master,
+                household,
                 notes,
                 &mut barcode.with(BARCODE, code.clone()),
             ));
@@ -127,11 +133,11 @@ impl Line {
         let created = Created {
             id: product.id,
             name: product.name,
-            stock_unit: master.units.name_of(product.stock_unit),
-            purchase_unit: master.units.name_of(factor.map(|_| product.purchase_unit)),
+            stock_unit: household.units.name_of(product.stock_unit),
+            purchase_unit: household.units.name_of(factor.map(|_| product.purchase_unit)),
             stock_units_per_purchase_unit: factor,
-            location: master.locations.name_of(product.location),
-            group: master.groups.name_of(product.group),
+            location: household.locations.name_of(product.location),
+            group: household.groups.name_of(product.group),
             shelf_life_days: Some(product.shelf_life_days).filter(|days| *days != 0),
             filled_in,
             barcodes: barcodes?,
@@ -140,15 +146,17 @@ impl Line {
     }
 
     /// A call without `create_missing` has always made what it names, so that only warns.
-    fn require_new(&self, master: &Master, asks: bool) -> Result<()> {
-        let (twins, name) = (master.products.with_words_of(&self.name), text::quoted(&self.name));
+    fn require_new(&self, household: &Household, asks: bool) -> Result<()> {
+        let (twins, name) =
+            (household.products.with_words_of(&self.name), text::quoted(&self.name));
         let is_twin = !twins.is_empty();
-        let mut near = if is_twin || self.new { twins } else { master.products.nearly(&self.name) };
+        let mut near =
+            if is_twin || self.new { twins } else { household.products.nearly(&self.name) };
         let Some(other) = near.first().map(|it| it.name.clone()) else { return Ok(()) };
         near.retain(|it| !it.id.is_planned());
         let problem = match (asks, is_twin) {
             (false, _) => {
-                master.notes.warn(format!("{name} is much like {other}. If they are one thing, undo this."));
+                household.notes.warn(format!("{name} is much like {other}. If they are one thing, undo this."));
                 return Ok(());
             }
             (true, true) => Code::Conflict.because(format!(
@@ -158,21 +166,21 @@ impl Line {
                 "The product {name} is much like a candidate. Use that one, or if it is really new, say new: true."
             )),
         };
-        Err(master.products.offering(problem, near))
+        Err(household.products.offering(problem, near))
     }
 
-    fn warn_of_figures(&self, master: &Master, product: &Product) {
+    fn warn_of_figures(&self, household: &Household, product: &Product) {
         for figure in [&self.min_stock, &self.stock_units_per_purchase_unit].into_iter().flatten() {
-            quantity::warn_of_thousands(master, product, figure.as_typed(), Default::default());
+            quantity::warn_of_thousands(household, product, figure.as_typed(), Default::default());
         }
         // A minimum of 2 may mean packs.
-        quantity::measure(master, &product.into(), product.min_stock, None, Purpose::Other).ok();
+        quantity::measure(household, &product.into(), product.min_stock, None, Purpose::Other).ok();
     }
 
     fn save(
         &self,
-        master: &mut Master,
-        notes: &Notes,
+        household: &mut Household,
+        notes: &Diagnostics,
         new: &mut NewThings,
         draft: &mut Draft,
     ) -> Option<Saved> {
@@ -180,44 +188,44 @@ impl Line {
             "stock_units_per_purchase_unit",
             self.stock_units_per_purchase_unit.as_ref(),
         ));
-        let filled_in = self.fill(master, notes, new, draft)?;
-        let pack = notes.check(rules::product::pack_size(master, &draft.typed(), stated?))?;
+        let filled_in = self.fill(household, notes, new, draft)?;
+        let pack = notes.check(rules::product::pack_size(household, &draft.typed(), stated?))?;
         let factor = pack.as_ref().map(|pack| pack.factor);
-        let pack = pack.map(Op::SetConversion).inspect(|op| lay_over(master, op));
+        let pack = pack.map(Op::SetConversion).inspect(|op| lay_over(household, op));
         draft.row.get(NAME)?;
-        self.warn_of_figures(master, &draft.typed());
-        let ops = rules::save(master, notes, draft).into_iter().chain(pack).collect();
+        self.warn_of_figures(household, &draft.typed());
+        let ops = rules::save(household, notes, draft).into_iter().chain(pack).collect();
         Some(Saved { factor, filled_in, ops })
     }
 
     /// Says what the presets gave. Gives nothing if the product lacks what it cannot do without.
     fn fill(
         &self,
-        master: &mut Master,
-        notes: &Notes,
+        household: &mut Household,
+        notes: &Diagnostics,
         new: &mut NewThings,
         draft: &mut Draft,
     ) -> Option<Vec<&'static str>> {
-        let preset = self.stock_unit.is_none().then(|| presets::unit(master)).flatten();
+        let preset = self.stock_unit.is_none().then(|| presets::unit(household)).flatten();
         let stock_unit = preset
-            .or_else(|| new.unit(master, notes, self.stock_unit.as_deref().unwrap_or("piece")));
+            .or_else(|| new.unit(household, notes, self.stock_unit.as_deref().unwrap_or("piece")));
         let purchase_unit =
-            self.purchase_unit.as_ref().map_or(stock_unit, |it| new.unit(master, notes, it));
-        new.named(master, notes, &catalog::LOCATIONS, self.location.as_deref());
-        new.named(master, notes, &catalog::GROUPS, self.group.as_deref());
+            self.purchase_unit.as_ref().map_or(stock_unit, |it| new.unit(household, notes, it));
+        new.named(household, notes, &catalog::LOCATIONS, self.location.as_deref());
+        new.named(household, notes, &catalog::GROUPS, self.group.as_deref());
         if let Some(product) = &self.parent {
             let (unit, location) = (self.stock_unit.as_deref(), self.location.as_deref());
-            new.line(master, notes, Wanted { product, unit, location, ..Wanted::default() });
+            new.line(household, notes, Wanted { product, unit, location, ..Wanted::default() });
             draft.set(
                 PARENT,
-                notes.check(products::find_active(master, product)).map(|it| it.product.id),
+                notes.check(products::find_active(household, product)).map(|it| it.product.id),
             );
         }
-        let location = notes.check(master.locations.find_optional(self.location.as_deref()));
+        let location = notes.check(household.locations.find_optional(self.location.as_deref()));
         draft.set(
             GROUP,
             notes
-                .check(master.groups.find_optional(self.group.as_deref()))
+                .check(household.groups.find_optional(self.group.as_deref()))
                 .flatten()
                 .map(|it| it.id),
         );
@@ -232,7 +240,7 @@ impl Line {
         draft.set(STOCK_UNIT, stock_unit?);
         draft.set(PURCHASE_UNIT, purchase_unit?);
         draft.set(LOCATION, location?.map(|it| it.id));
-        let filled_in = notes.check(presets::complete(master, draft, new.may_create))?;
+        let filled_in = notes.check(presets::complete(household, draft, new.may_create))?;
         Some(filled_in.into_iter().chain(preset.map(|_| presets::UNIT_SOURCE)).collect())
     }
 }

@@ -1,6 +1,6 @@
 use super::track_record::{Summary, TrackRecord};
-use crate::grocy::{PricePaid, Reader, Row};
-use crate::model::Part;
+use crate::grocy::{Loader, PricePaid, Row};
+use crate::model::Barcode;
 use crate::model::prices::Price;
 use crate::model::stock::{Entry, Stocked};
 use crate::rules::fields::{self, Shown};
@@ -11,6 +11,16 @@ use crate::tools::prelude::*;
 pub struct ProductGet {
     product: String,
     text_offset: Option<i64>,
+}
+
+pub struct Data {
+    product: Product,
+    /// With its description and user values.
+    row: Row,
+    shelf: Shelf,
+    barcodes: Vec<Barcode>,
+    prices: Vec<PricePaid>,
+    past: TrackRecord,
 }
 
 #[derive(Serialize)]
@@ -96,68 +106,56 @@ impl ReadTool for ProductGet {
     const NAME: &'static str = "product_get";
     const DESCRIPTION: &'static str = "One product in detail, by name or barcode. \
         Places, settings, entries, conversions, prices.";
+    type Data = Data;
     type Answer = Details;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Details> {
-        home.narrow();
-        let find = |master: &mut Master| {
-            [&master.units as &dyn Demand, &master.locations].into_iter().for_each(Demand::want);
-            Ok(products::find(master, &self.product)?.product.clone())
-        };
-        let (grocy, notes, product) = (home.grocy, home.notes(), home.work_out(find).await?);
-        let heads = [product.id];
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
+        let (names, tables) = (Names::of_products([self.product.as_str()]), [&catalog::STORES]);
+        let (mut household, named) = grocy.household_naming(&names, &tables).await?;
         together!(
-            shelf = home.shelf_of_families(&heads),
-            row = grocy.row(&catalog::PRODUCTS, product.id)
+            shelf = grocy.add_stock(&mut household, &named),
+            barcodes = grocy.among(catalog::BARCODES.rows(), columns::PRODUCT, &named),
+            row = grocy.among::<Row, _>(catalog::PRODUCTS.rows(), columns::ID, &named),
         );
-        let family = products::with_children(home.master(), product.id);
-        let look = |master: &Master| {
-            master.barcodes.part(Part::Of(product.id.cast()));
-            [&master.stores as &dyn Demand, &master.groups].into_iter().for_each(Demand::want);
-        };
+        let product = products::find(&household, &self.product)?.product.clone();
+        let (row, family) = (row.into_iter().next().unwrap_or_default(), shelf.products());
+        let mut tables = Vec::from_iter(product.group.map(|_| &catalog::GROUPS));
+        tables.extend(fields::has_user_values(&row).then_some(&catalog::USER_FIELDS));
         together!(
-            _read = home.look(look),
-            prices = prices(grocy, &notes, &product),
-            past = TrackRecord::read(grocy, &notes, &family),
+            past = TrackRecord::read(grocy, &family),
+            prices = prices(grocy, &product),
+            _tables = grocy.add_tables(&mut household, &tables),
         );
-        home.work_out(|master| self.details(master, &product, &row, &shelf, (&prices, &past))).await
+        Ok((household, Data { product, row, shelf, barcodes, prices, past }))
     }
-}
 
-impl ProductGet {
-    fn details(
-        &self,
-        master: &Master,
-        product: &Product,
-        row: &Row,
-        shelf: &Shelf,
-        (prices, past): (&[PricePaid], &TrackRecord),
-    ) -> Result<Details> {
-        let (id, units) = (product.id, &master.units);
-        if quantity::path(master, product, product.purchase_unit, product.stock_unit).is_none() {
-            master.notes.warn(
-                quantity::no_conversion(master, product, product.purchase_unit, product.stock_unit)
-                    .message,
+    fn answer(&self, household: &Household, data: Data) -> Result<Details> {
+        let Data { product, row, shelf, barcodes, prices, past } = &data;
+        let (id, units) = (product.id, &household.units);
+        if quantity::path(household, product, product.purchase_unit, product.stock_unit).is_none() {
+            household.notes.warn(
+                quantity::no_conversion(
+                    household,
+                    product,
+                    product.purchase_unit,
+                    product.stock_unit,
+                )
+                .message,
             );
         }
-        let stock = |id| Measured::new(master, id, shelf.total(id));
-        let members = products::stood_for(master, product);
+        let stock = |id| Measured::new(household, id, shelf.total(id));
+        let members = products::stood_for(household, product);
         let pooled = shelf.pooled(product, &members, |_, _| true);
         let mut entries: Vec<_> = members.iter().flat_map(|(it, _)| shelf.entries(it.id)).collect();
-        entries.order_by(|entry| entry.use_order(product));
-        let entries = entries.into_iter().map(|entry| shown_entry(master, product, entry));
-        let barcodes = master
-            .barcodes
-            .part(Part::Of(id.cast()))
-            .iter()
-            .filter(|barcode| barcode.product == id)
-            .map(|barcode| ShownBarcode {
-                barcode: &barcode.code,
-                pack: barcode.pack(product).map(|(size, unit)| units.spell(size, unit)),
-            });
+        entries.sort_by_key(|entry| entry.use_order(product));
+        let entries = entries.into_iter().map(|entry| shown_entry(household, product, entry));
+        let barcodes = barcodes.iter().map(|barcode| ShownBarcode {
+            barcode: &barcode.code,
+            pack: barcode.pack(product).map(|(size, unit)| units.spell(size, unit)),
+        });
         let convertible =
             units.iter().filter(|unit| unit.id != product.stock_unit).filter_map(|unit| {
-                let path = quantity::path(master, product, unit.id, product.stock_unit)?;
+                let path = quantity::path(household, product, unit.id, product.stock_unit)?;
                 Some(Convertible {
                     unit: unit.brief(),
                     stock_units: path.ratio,
@@ -170,14 +168,14 @@ impl ProductGet {
         let (description, text_offset) =
             text_part(&text::from_html(&row.value(columns::DESCRIPTION)), self.text_offset)?;
         Ok(Details {
-            stock: Measured::new(master, id, pooled.total(id)),
+            stock: Measured::new(household, id, pooled.total(id)),
             sum_of_children: when_true(members.len() > 1),
             active: (!product.is_current).then_some(false),
             purchase_unit: units.name_of(product.purchase_unit),
-            location: master.locations.name_of(product.location),
-            group: master.groups.name_of(product.group),
-            store: master.stores.name_of(row.get(columns::STORE)),
-            parent: master.products.by_id(product.parent).map(Named::brief),
+            location: household.locations.name_of(product.location),
+            group: household.groups.name_of(product.group),
+            store: household.stores.name_of(row.get(columns::STORE)),
+            parent: household.products.by_id(product.parent).map(Named::brief),
             min_stock: product.min_stock.unless_zero(),
             due_type: if product.expires { "expiry" } else { "best_before" },
             shelf_life_days: days(product.shelf_life_days),
@@ -187,50 +185,53 @@ impl ProductGet {
             tare_weight: product.tare,
             calories: product.calories,
             picture: row.get(columns::PICTURE),
-            summary: past.summary(master, product, shelf),
-            locations: pooled.by_location(master, id),
+            summary: past.summary(household, product, shelf),
+            locations: pooled.by_location(household, id),
             entries: group_within(4_000, entries),
-            children: group(products::children(master, id).map(|child| stock(child.id))),
+            children: group(products::children(household, id).map(|child| stock(child.id))),
             barcodes: group(barcodes),
             conversions: group(convertible),
             prices: group_within(
                 900,
                 prices.iter().map(|paid| ShownPrice {
                     paid,
-                    price: Price::beside(master, id, paid.unit_price),
+                    price: Price::beside(household, id, paid.unit_price),
                 }),
             ),
-            user_fields: fields::user_values(master, Records::plain(&catalog::PRODUCTS), row),
+            user_fields: fields::user_values(household, Records::plain(&catalog::PRODUCTS), row),
             description,
             text_offset,
         })
     }
 }
 
-fn shown_entry(master: &Master, product: &Product, entry: &Entry) -> ShownEntry {
-    let child = master.products.by_id(entry.product).filter(|owner| owner.id != product.id);
+fn shown_entry(household: &Household, product: &Product, entry: &Entry) -> ShownEntry {
+    let child = household.products.by_id(entry.product).filter(|owner| owner.id != product.id);
     ShownEntry {
         entry: entry.id,
         product: child.map(|child| child.name.clone()),
-        unit: master.units.name_of(child.map(|child| child.stock_unit)),
+        unit: household.units.name_of(child.map(|child| child.stock_unit)),
         amount: entry.amount,
         due: dates::shown_due(entry.due),
-        location: master.locations.name_of(entry.location),
+        location: household.locations.name_of(entry.location),
         opened: when_true(entry.is_open),
         purchased: entry.purchased,
         unit_price: entry.price,
-        store: master.stores.name_of(entry.store),
+        store: household.stores.name_of(entry.store),
         note: entry.note.as_ref().map(|note| text::clipped(note, 200)),
     }
 }
 
-async fn prices(grocy: Reader<'_>, notes: &Notes, product: &Product) -> Result<Vec<PricePaid>> {
+async fn prices(grocy: Loader<'_>, product: &Product) -> Result<Vec<PricePaid>> {
     if !product.is_current {
         return Ok(Vec::new());
     }
     match grocy.prices(product.id).await {
         Err(problem) if problem.code == Code::ResponseTooLarge => {
-            notes.warn("Its price history is too long to read at once; history pages through it.");
+            grocy
+                .call
+                .notes
+                .warn("Its price history is too long to read at once; history pages through it.");
             Ok(Vec::new())
         }
         prices => prices,

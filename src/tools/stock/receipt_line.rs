@@ -20,7 +20,7 @@ pub struct Line {
     due: Option<String>,
     location: Option<String>,
     note: Option<String>,
-    label: Option<String>,
+    pub label: Option<String>,
     shelf_life_days: Option<i64>,
     #[serde(default)]
     new: bool,
@@ -49,58 +49,63 @@ pub struct Purchase<'a> {
 }
 
 impl Line {
-    fn labelled<'a>(&self, master: &'a Master) -> Option<(&'a Product, &'a Barcode)> {
-        // Looking at the barcodes costs a request.
+    pub fn reference(&self) -> Option<&str> {
+        self.product.as_deref().or(self.label.as_deref())
+    }
+
+    pub fn may_create(&self) -> bool {
+        self.new || self.each.is_some() || self.label.is_some()
+    }
+
+    fn labelled<'a>(&self, household: &'a Household) -> Option<(&'a Product, &'a Barcode)> {
         let label = self.label.as_deref()?;
-        let barcode = *master.barcodes.namesakes(label).first()?;
-        Some((master.products.by_id(barcode.product)?, barcode))
+        let barcode = *household.barcodes.namesakes(label).first()?;
+        Some((household.products.by_id(barcode.product)?, barcode))
     }
 
     /// A known label beats a name that is only near, so next week's wording makes no twin.
-    fn goes_by_label(&self, master: &Master) -> bool {
+    fn goes_by_label(&self, household: &Household) -> bool {
         let is_plain = |name: &String| {
-            self.new || products::by_same_words(master, name).is_ok_and(|it| it.is_some())
+            self.new || products::by_same_words(household, name).is_ok_and(|it| it.is_some())
         };
-        self.labelled(master).is_some() && !self.product.as_ref().is_some_and(is_plain)
+        self.labelled(household).is_some() && !self.product.as_ref().is_some_and(is_plain)
     }
 
-    pub fn pick<'a>(&self, master: &'a Master) -> Result<Picked<'a>> {
-        let labelled = self.labelled(master);
-        if let Some((product, barcode)) = labelled.filter(|_| self.goes_by_label(master)) {
+    pub fn pick<'a>(&self, household: &'a Household) -> Result<Picked<'a>> {
+        let labelled = self.labelled(household);
+        if let Some((product, barcode)) = labelled.filter(|_| self.goes_by_label(household)) {
             return Ok(Picked {
                 barcode: Some(barcode),
-                ..master.products.active(product)?.into()
+                ..household.products.active(product)?.into()
             });
         }
-        let Some(name) = self.product.as_ref().or(self.label.as_ref()) else {
+        let Some(name) = self.reference() else {
             return Err(invalid("product is required."));
         };
         let advice =
             if self.product.is_none() { "Give product beside a label that is new." } else { "" };
-        let picked =
-            products::find_active(master, name).map_err(|it| it.advising(Code::NoMatch, advice))?;
+        let picked = products::find_active(household, name)
+            .map_err(|it| it.advising(Code::NoMatch, advice))?;
         let barcode =
             labelled.filter(|(product, _)| product.id == picked.product.id).map(|(_, it)| it);
         Ok(Picked { barcode: picked.barcode.or(barcode), ..picked })
     }
 
-    /// Whether its price can show that a bare number means packs.
-    pub fn may_price_packs(&self, master: &Master, product: &Product) -> bool {
+    /// Then its price can show that the bare number means packs.
+    pub fn has_price_but_no_unit(&self) -> bool {
         let is_bare = self.unit.is_none() && self.each.is_none() && !self.gross;
-        is_bare
-            && (self.unit_price.is_some() || self.total_price.is_some())
-            && quantity::may_mean_packs(master, product)
+        is_bare && (self.unit_price.is_some() || self.total_price.is_some())
     }
 
     pub fn provide(
         &self,
-        master: &mut Master,
-        notes: &Notes,
+        household: &mut Household,
+        notes: &Diagnostics,
         new: &mut NewThings,
         (location, store): (Option<&str>, Option<Id<Store>>),
     ) {
         let location = self.location.as_deref().or(location);
-        let product = match self.labelled(master).filter(|_| self.goes_by_label(master)) {
+        let product = match self.labelled(household).filter(|_| self.goes_by_label(household)) {
             Some((product, _)) => Some(product.id.reference()).filter(|_| !product.id.is_planned()),
             None => self.product.clone(),
         };
@@ -109,32 +114,32 @@ impl Line {
             Some(product) => {
                 let (shelf_life_days, is_new) = (self.shelf_life_days, self.new);
                 new.line(
-                    master,
+                    household,
                     notes,
                     Wanted { product, unit, each, location, shelf_life_days, is_new },
                 )
             }
-            None => new.named(master, notes, &catalog::LOCATIONS, location),
+            None => new.named(household, notes, &catalog::LOCATIONS, location),
         }
-        let (Some(label), Ok(picked)) = (&self.label, self.pick(master)) else { return };
+        let (Some(label), Ok(picked)) = (&self.label, self.pick(household)) else { return };
         let product = picked.product.clone();
-        match self.labelled(master) {
+        match self.labelled(household) {
             Some((owner, _)) if owner.id != product.id => notes.warn(format!(
                 "The label {} still belongs to {}. record_update (product_barcodes) changes that.",
                 text::quoted(label),
                 owner.name
             )),
             Some(_) => {}
-            None if let Ok(bought) = self.measure(master, &picked, None) => {
-                let size = label::size(master, label, &product, self.said(None), &bought);
-                new.label(master, notes, label, &product, (size, store))
+            None if let Ok(bought) = self.measure(household, &picked, None) => {
+                let size = label::size(household, label, &product, self.said(None), &bought);
+                new.label(household, notes, label, &product, (size, store))
             }
             None => {}
         }
     }
 
-    fn is_picked_by_label(&self, master: &Master, picked: &Picked<'_>) -> bool {
-        let labelled = self.labelled(master).map(|(_, barcode)| barcode.id);
+    fn is_picked_by_label(&self, household: &Household, picked: &Picked<'_>) -> bool {
+        let labelled = self.labelled(household).map(|(_, barcode)| barcode.id);
         picked.barcode.is_some_and(|it| self.product.is_none() || Some(it.id) == labelled)
     }
 
@@ -148,62 +153,63 @@ impl Line {
 
     fn measure(
         &self,
-        master: &Master,
+        household: &Household,
         picked: &Picked<'_>,
         stock: Option<Exact>,
     ) -> Result<Quantity> {
         let (amount, mut said) = (self.figure(), self.said(stock));
-        if said.unit.is_some_and(|unit| quantity::is_share(master, unit)) {
+        if said.unit.is_some_and(|unit| quantity::is_share(household, unit)) {
             said.stock = None;
-        } else if self.is_picked_by_label(master, picked)
-            && label::is_counted(master, picked, (amount, said), self.product.is_none())?
+        } else if self.is_picked_by_label(household, picked)
+            && label::is_counted(household, picked, (amount, said), self.product.is_none())?
         {
             said.unit = Some("barcode");
         }
         if let Some(grams) = picked.net_grams.filter(|_| said.unit.is_none() && said.each.is_none())
         {
             if amount != Exact::ONE {
-                master.notes.warn(format!(
+                household.notes.warn(format!(
                     "{}: the code's {grams} g counts only for an amount of 1. For several packs, undo this and give each.",
                     picked.product.name
                 ));
             } else if let Ok(weight) =
-                quantity::measure(master, picked, grams, Some("g"), Purpose::Buying)
+                quantity::measure(household, picked, grams, Some("g"), Purpose::Buying)
             {
                 return Ok(weight.into_pack());
             }
         }
-        quantity::warn_of_thousands(master, picked.product, self.amount.as_typed(), said);
-        quantity::measure_as_said(master, picked, amount, said, Purpose::Buying)
+        quantity::warn_of_thousands(household, picked.product, self.amount.as_typed(), said);
+        quantity::measure_as_said(household, picked, amount, said, Purpose::Buying)
     }
 
     pub fn resolve<'a>(
         &self,
-        master: &'a Master,
-        notes: &Notes,
+        household: &'a Household,
+        notes: &Diagnostics,
         receipt: &Receipt<'_>,
         shelf: &Shelf,
     ) -> Option<Purchase<'a>> {
-        let picked = notes.check(self.pick(master));
+        let picked = notes.check(self.pick(household));
         let amount = notes.check(self.amount.positive("amount"));
         let unit_price = notes.check(input::not_negative("unit_price", self.unit_price.as_ref()));
         let total_price =
             notes.check(input::not_negative("total_price", self.total_price.as_ref()));
-        let due = notes.check(self.due.as_deref().map(|due| master.due("due", due)).transpose());
+        let due = notes.check(self.due.as_deref().map(|due| household.due("due", due)).transpose());
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let picked = picked?;
         let (product, purchased) = (picked.product, receipt.purchased);
-        let named = master.locations.find_optional(self.location.as_deref().or(receipt.location));
-        let location = notes.check(named.and_then(|named| destination(master, product, named)));
-        let quantity = notes.check(self.measure(master, &picked, Some(shelf.total(product.id))));
+        let named =
+            household.locations.find_optional(self.location.as_deref().or(receipt.location));
+        let location = notes.check(named.and_then(|named| destination(household, product, named)));
+        let quantity = notes.check(self.measure(household, &picked, Some(shelf.total(product.id))));
         let (location, quantity, _) = (location?, quantity?, amount?);
         let due = due?.or(picked.due).unwrap_or_else(|| {
-            arrival::due(master, product, location, self.shelf_life_days, purchased)
+            arrival::due(household, product, location, self.shelf_life_days, purchased)
         });
-        if due < master.clock.today() {
+        if due < household.clock.today() {
             notes.warn(format!("{} is already past its due date, {due}.", product.name));
         } else {
-            prefilling::warn_of_earlier_due(master, product, shelf, due);
+            prefilling::warn_of_earlier_due(household, product, shelf, due);
         }
         let amount = notes.check(self.net(product, &quantity, shelf))?;
         let price = notes.check(price(
@@ -211,20 +217,21 @@ impl Line {
             unit_price?.map(|price| price / quantity.ratio),
             total_price?,
         ))?;
-        let usual =
-            self.may_price_packs(master, product).then(|| receipt.last.price(master, product));
+        let is_in_doubt =
+            self.has_price_but_no_unit() && quantity::may_mean_packs(household, product);
+        let usual = is_in_doubt.then(|| receipt.last.price(household, product));
         if let Some((price, usual)) = price.zip(usual.flatten()) {
-            notes.check(quantity::doubt_price(master, product, price, usual))?;
+            notes.check(quantity::doubt_price(household, product, price, usual))?;
         }
         let (due, purchased, location, note) =
             (Some(due), Some(purchased), Some(location.id), note?.map(String::from));
         let store = receipt.store;
         let mut entry =
             Entry { amount, price, due, purchased, location, store, note, ..Entry::default() };
-        let filled_in = prefilling::complete(master, &picked, receipt.last, &mut entry);
-        let scanned = picked.barcode.filter(|_| !self.is_picked_by_label(master, &picked));
+        let filled_in = prefilling::complete(household, &picked, receipt.last, &mut entry);
+        let scanned = picked.barcode.filter(|_| !self.is_picked_by_label(household, &picked));
         let repricing =
-            scanned.and_then(|it| prefilling::last_price(master, it, &entry, quantity.ratio));
+            scanned.and_then(|it| prefilling::last_price(household, it, &entry, quantity.ratio));
         Some(Purchase { product, entry, asked: quantity.asked, filled_in, repricing })
     }
 

@@ -71,57 +71,55 @@ impl WriteTool for StockMove {
     const DESCRIPTION: &'static str = "Move stock to another location; freeze or thaw it. \
         {to_location:\"Freezer\",items:[{product:\"Bread\",amount:1},{product:\"Peas\",all:true}]}. \
         all:true with no product moves a whole from_location or group.";
+    type Data = Shelf;
     type Answer = Answer;
 
-    async fn plan(&self, home: &mut Home<'_>) -> Result<Planned<Answer>> {
-        let lines = self.lines.all(&home.notes());
-        let is_list = self.lines.is_batch() || lines.iter().any(|(_, it)| it.product.is_none());
-        let named: Vec<&str> = lines.iter().filter_map(|(_, it)| it.product.as_deref()).collect();
-        let shelf = match named.len() == lines.len() {
-            true => {
-                home.narrow();
-                home.shelf_of(&named, |master| master.locations.want()).await?
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Shelf)> {
+        let lines = self.lines.all(&grocy.call.notes);
+        let names = Names::of_products(lines.iter().filter_map(|(_, it)| it.product.as_deref()));
+        let mut tables =
+            NewThings::tables(self.create_missing || lines.iter().any(|(_, it)| it.each.is_some()));
+        if names.products.len() == lines.len() {
+            return grocy.household_and_stock(&names, &tables).await;
+        }
+        // A line with no product moves a whole location or group.
+        tables.extend([&catalog::PRODUCTS, &catalog::GROUPS]);
+        together!(shelf = grocy.whole_shelf(), named = grocy.household_naming(&names, &tables));
+        Ok((named.0, shelf))
+    }
+
+    fn plan(&self, household: &mut Household, shelf: Shelf) -> Result<Planned<Answer>> {
+        let lines = self.lines.all(&household.notes);
+        let moves_all = lines.iter().any(|(_, it)| it.product.is_none());
+        let is_list = self.lines.is_batch() || moves_all;
+        let mut new = NewThings::new(self.create_missing);
+        for (notes, line) in &lines {
+            new.named(household, notes, &catalog::LOCATIONS, line.to_location.as_deref());
+            if let Some(product) = &line.product {
+                new.each(household, notes, product, line.unit.as_deref(), line.each.as_deref());
             }
-            false => {
-                let grocy = home.grocy;
-                together!(
-                    _read = home.read(|it| [&it.products, &it.units, &it.locations]),
-                    shelf = grocy.whole_shelf()
-                );
-                shelf
-            }
-        };
-        home.work_out(|master| {
-            let mut new = NewThings::new(self.create_missing);
-            for (notes, line) in &lines {
-                new.named(master, notes, &catalog::LOCATIONS, line.to_location.as_deref());
-                if let Some(product) = &line.product {
-                    new.each(master, notes, product, line.unit.as_deref(), line.each.as_deref());
-                }
-            }
-            let (mut moves, mut left) = (Moves::after(new.into_plan(shelf.clone())), Vec::new());
-            for (notes, line) in &lines {
-                let to = required("to_location", &line.to_location);
-                let to = notes.check(to.and_then(|it| master.locations.find_active(it))).cloned();
-                let from =
-                    notes.check(master.locations.find_optional(line.from_location.as_deref()));
-                let due = line.due.as_deref().map(|it| master.due("due", it));
-                let way = notes.check(due.transpose()).zip(from).zip(to.as_ref());
-                let way = way.map(|((due, from), to)| Way { from, to, due });
-                notes.check(match &line.product {
-                    Some(product) => line.move_product(master, notes, product, way, &mut moves),
-                    None => line.move_all(master, notes, way, &mut moves).map(|it| left.extend(it)),
-                });
-            }
-            if named.len() < lines.len() {
-                moves.watch_only_what_moves();
-            }
-            Ok(moves.answer(move |report, moved| Answer {
-                left,
-                moved: Answers::new(report, is_list, moved),
-            }))
-        })
-        .await
+        }
+        let (mut moves, mut left) = (Moves::after(new.into_plan(shelf)), Vec::new());
+        for (notes, line) in &lines {
+            let to = required("to_location", &line.to_location);
+            let to = notes.check(to.and_then(|it| household.locations.find_active(it))).cloned();
+            let from =
+                notes.check(household.locations.find_optional(line.from_location.as_deref()));
+            let due = line.due.as_deref().map(|it| household.due("due", it));
+            let way = notes.check(due.transpose()).zip(from).zip(to.as_ref());
+            let way = way.map(|((due, from), to)| Way { from, to, due });
+            notes.check(match &line.product {
+                Some(product) => line.move_product(household, notes, product, way, &mut moves),
+                None => line.move_all(household, notes, way, &mut moves).map(|it| left.extend(it)),
+            });
+        }
+        if moves_all {
+            moves.watch_only_what_moves();
+        }
+        Ok(moves.answer(move |report, moved| Answer {
+            left,
+            moved: Answers::new(report, is_list, moved),
+        }))
     }
 }
 
@@ -133,7 +131,7 @@ struct Way<'a> {
 }
 
 impl Way<'_> {
-    fn starting_in(self, from: &Location, notes: &Notes) -> Result<Move> {
+    fn starting_in(self, from: &Location, notes: &Diagnostics) -> Result<Move> {
         if from.id == self.to.id {
             return Err(invalid(format!(
                 "It is in {} already. Give another to_location.",
@@ -149,13 +147,13 @@ impl Line {
     /// With no `way`, it only notes the line's other problems.
     fn move_product(
         &self,
-        master: &Master,
-        notes: &Notes,
+        household: &Household,
+        notes: &Diagnostics,
         product: &str,
         way: Option<Way<'_>>,
         moves: &mut Moves,
     ) -> Result<()> {
-        let picked = notes.check(products::find_active(master, product));
+        let picked = notes.check(products::find_active(household, product));
         let amount =
             notes.check(input::amount_or_all(self.amount.as_ref(), self.all == Some(true), false));
         if self.group.is_some() {
@@ -164,33 +162,34 @@ impl Line {
         let Some(picked) = picked else { return Ok(()) };
         // Whatever is wrong with the unit belongs in the first answer.
         let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
-        let check_unit = || _ = notes.check(quantity::check_unit(master, &picked, unit, each));
+        let check_unit = || _ = notes.check(quantity::check_unit(household, &picked, unit, each));
         let (Some(amount), Some(way)) = (amount, way) else {
             check_unit();
             return Ok(());
         };
         let (product, shelf) = (picked.product, &moves.plan.shelf);
-        let sources = Sources::of(master, shelf, &picked, (self.entry.as_deref(), false), obstacle)
-            .inspect_err(|_| check_unit())?;
+        let sources =
+            Sources::of(household, shelf, &picked, (self.entry.as_deref(), false), obstacle)
+                .inspect_err(|_| check_unit())?;
         let measure = |stock| {
             let said =
                 Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(stock) };
-            self.amount
-                .iter()
-                .for_each(|it| quantity::warn_of_thousands(master, product, it.as_typed(), said));
+            self.amount.iter().for_each(|it| {
+                quantity::warn_of_thousands(household, product, it.as_typed(), said)
+            });
             amount
-                .map(|it| quantity::measure_as_said(master, &picked, it, said, Purpose::Other))
+                .map(|it| quantity::measure_as_said(household, &picked, it, said, Purpose::Other))
                 .transpose()
         };
         let from = match way.from {
-            None => only_source(master, shelf, product, &sources, way.to),
+            None => only_source(household, shelf, product, &sources, way.to),
             named => Ok(named),
         };
         let Some(from) = from.inspect_err(|_| check_unit())? else {
             check_unit();
             let asked = measure(Exact::ZERO).ok().flatten().map(|it| it.in_stock_units());
             let scope = format!(" outside {}", way.to.name);
-            return Err(shelf.shortage(master, product, asked, Exact::ZERO, &scope));
+            return Err(shelf.shortage(household, product, asked, Exact::ZERO, &scope));
         };
         let (start, entry) = (
             way.starting_in(from, notes).inspect_err(|_| check_unit())?,
@@ -202,7 +201,7 @@ impl Line {
         let asked = quantity.as_ref().map(|it| it.or_exactly(there));
         if there.is_zero() || asked.is_some_and(|asked| asked.exceeds(there)) {
             return Err(shelf.shortage(
-                master,
+                household,
                 product,
                 asked,
                 there,
@@ -214,14 +213,14 @@ impl Line {
         let shares = shelf.shares(&sources.family, asked.unwrap_or(there), want);
         shares
             .into_iter()
-            .try_for_each(|(member, share)| moves.add(master, member, share, it.clone()))
+            .try_for_each(|(member, share)| moves.add(household, member, share, it.clone()))
     }
 
     /// A whole location or group. Returns what cannot be moved.
     fn move_all(
         &self,
-        master: &Master,
-        notes: &Notes,
+        household: &Household,
+        notes: &Diagnostics,
         way: Option<Way<'_>>,
         moves: &mut Moves,
     ) -> Result<Vec<Left>> {
@@ -232,16 +231,16 @@ impl Line {
                 "product is required, unless all: true moves a whole from_location or group.",
             ));
         }
-        let group = master.groups.find_optional(self.group.as_deref())?;
+        let group = household.groups.find_optional(self.group.as_deref())?;
         let Some(way) = way else { return Ok(Vec::new()) };
         let places: Vec<&Location> = match way.from {
             Some(from) => vec![from],
-            None => master.locations.iter().filter(|it| it.id != way.to.id).collect(),
+            None => household.locations.iter().filter(|it| it.id != way.to.id).collect(),
         };
         let (mut left, before) = (Vec::new(), moves.count());
         for from in places {
             let start = way.starting_in(from, notes)?;
-            for product in master
+            for product in household
                 .products
                 .iter()
                 .filter(|it| group.is_none_or(|group| it.group == Some(group.id)))
@@ -250,11 +249,11 @@ impl Line {
                 if there.is_zero() {
                     continue;
                 }
-                let is_movable = master.products.active(product).and_then(obstacle);
+                let is_movable = household.products.active(product).and_then(obstacle);
                 if let Err(problem) =
-                    is_movable.and_then(|()| moves.add(master, product, there, start.clone()))
+                    is_movable.and_then(|()| moves.add(household, product, there, start.clone()))
                 {
-                    let stock = Measured::new(master, product.id, there);
+                    let stock = Measured::new(household, product.id, there);
                     left.push(Left { stock, location: from.name.clone(), reason: problem.message });
                 }
             }
@@ -271,22 +270,22 @@ impl Line {
 }
 
 fn only_source<'a>(
-    master: &'a Master,
+    household: &'a Household,
     shelf: &Shelf,
     product: &Product,
     Sources { family, entry }: &Sources<'_>,
     to: &Location,
 ) -> Result<Option<&'a Location>> {
     if let Some(entry) = entry {
-        return Ok(master.locations.by_id(entry.location));
+        return Ok(household.locations.by_id(entry.location));
     }
     let holds_some = |it: &&Location| {
         let is_there = |entry: &Entry| entry.location == Some(it.id);
         it.id != to.id && family.iter().any(|(member, _)| shelf.entries(member.id).any(is_there))
     };
-    match master.locations.iter().filter(holds_some).collect::<Vec<_>>().as_slice() {
+    match household.locations.iter().filter(holds_some).collect::<Vec<_>>().as_slice() {
         [] => Ok(None),
-        [only] => master.locations.active(only).map(Some),
+        [only] => household.locations.active(only).map(Some),
         several => Err(Code::AmbiguousName
             .because(format!(
                 "{} is in several places. Ask which, and give it as from_location.",

@@ -13,7 +13,7 @@ impl<'a> Sources<'a> {
     /// A parent with no stock of its own stands for its children. `obstacle` says why Grocy cannot
     /// do this to a product; such a child is passed over.
     pub fn of(
-        master: &'a Master,
+        household: &'a Household,
         shelf: &Shelf,
         picked: &Picked<'a>,
         (entry, substitute): (Option<&str>, bool),
@@ -22,7 +22,7 @@ impl<'a> Sources<'a> {
         let product = picked.product;
         let mut family = match substitute || (product.holds_no_stock && !shelf.has_any(product.id))
         {
-            true => products::family(master, product),
+            true => products::family(household, product),
             false => vec![(product, Exact::ONE)],
         };
         let stocked = || family.iter().map(|it| it.0).filter(|it| shelf.has_any(it.id));

@@ -13,11 +13,12 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn of(master: &Master, tick_off: bool, list: Option<&str>) -> Result<Option<Self>> {
+    pub fn of(household: &Household, tick_off: bool, list: Option<&str>) -> Result<Option<Self>> {
         match (tick_off, list) {
-            (true, list) => {
-                Ok(Some(Self { list: shopping::list(master, list)?.id, is_named: list.is_some() }))
-            }
+            (true, list) => Ok(Some(Self {
+                list: shopping::list(household, list)?.id,
+                is_named: list.is_some(),
+            })),
             (false, Some(_)) => {
                 Err(invalid("list only applies with tick_off: true. Set that, or leave list out."))
             }
@@ -50,24 +51,16 @@ impl Ticking {
         }))
     }
 
-    /// Looks at what [`Ticking::plan`] will, so that it is read beside the stock.
-    pub fn look(&self, master: &Master, bought: &[Id<Product>]) {
-        for item in self.0.iter().flat_map(|lists| &lists.items) {
-            item.named_product(master, |_| false);
-            if let Some(listed) = item.product {
-                master.products.by_id(listed);
-                if bought.contains(&listed) {
-                    products::with_children(master, listed);
-                }
-            }
-        }
-    }
-
     /// `bought` has an amount in stock units for each line.
-    pub fn plan(&self, master: &Master, plan: &mut Plan, bought: &[(&Product, Exact)]) -> Ticked {
+    pub fn plan(
+        &self,
+        household: &Household,
+        plan: &mut Plan,
+        bought: &[(&Product, Exact)],
+    ) -> Ticked {
         let (mut ticked, mut done) = (Ticked::default(), Vec::<&Item>::new());
         let Some(lists) = &self.0 else { return ticked };
-        for list in lists.in_order(master) {
+        for list in lists.in_order(household) {
             // What has ticked on one list is not bought for the next as well.
             let mut unspent = bought.to_vec();
             unspent.retain(|(product, _)| !ticked.is_by(product.id));
@@ -77,10 +70,10 @@ impl Ticking {
                     |product: &Product| names::same_words(&product.name, item.text_parts().0);
                 list.id == lists.chosen
                     || item.product.is_some()
-                    || (item.remark().is_none() && item.named_product(master, is_it).is_some())
+                    || (item.remark().is_none() && item.named_product(household, is_it).is_some())
             };
             let items: Vec<Item> = lists.on(list.id).filter(may_be_meant).cloned().collect();
-            let ticks = Ticks::of(master, &items, &unspent);
+            let ticks = Ticks::of(household, &items, &unspent);
             for (item, listed) in ticks.items {
                 let what = format!("tick off shopping item #{item}");
                 let step = plan.step(None, what, [Op::MarkDone(Mark::Item, item.cast())]);
@@ -96,13 +89,15 @@ impl Ticking {
         }
         let shown = lists.holding(&done);
         let is_open = |item: &&Item| !item.is_done && done.iter().all(|it| it.id != item.id);
-        let name =
-            |item: &Item| Brief { id: item.id.cast(), name: text::clipped(&item.name(master), 80) };
+        let name = |item: &Item| Brief {
+            id: item.id.cast(),
+            name: text::clipped(&item.name(household), 80),
+        };
         let others = done.iter().filter(|item| item.list != shown);
-        ticked.also_ticked_on = others.filter_map(|it| master.lists.name_of(it.list)).collect();
+        ticked.also_ticked_on = others.filter_map(|it| household.lists.name_of(it.list)).collect();
         ticked.also_ticked_on.dedup();
         ticked.still_open = group(lists.on(shown).filter(is_open).map(name));
-        ticked.list = master.lists.name_of(shown);
+        ticked.list = household.lists.name_of(shown);
         ticked
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::catalog::routes::stock_journal;
-use crate::grocy::Reader;
+use crate::grocy::Loader;
 use crate::model::prices::{LastBought, PriceUnit, money, percent};
 use crate::model::stock::{Booking, Kind};
 use crate::tools::prelude::*;
@@ -33,11 +33,9 @@ pub struct Summary {
 }
 
 impl TrackRecord {
-    pub async fn read(grocy: Reader<'_>, notes: &Notes, products: &[Id<Product>]) -> Result<Self> {
+    pub async fn read(grocy: Loader<'_>, products: &[Id<Product>]) -> Result<Self> {
         let mut record = Self::default();
-        grocy
-            .standing(notes, (stock_journal(), None), Some(products), |row| record.add(&row))
-            .await?;
+        grocy.standing((stock_journal(), None), Some(products), |row| record.add(&row)).await?;
         Ok(record)
     }
 
@@ -53,9 +51,9 @@ impl TrackRecord {
         }
     }
 
-    pub fn summary(&self, master: &Master, product: &Product, shelf: &Shelf) -> Summary {
+    pub fn summary(&self, household: &Household, product: &Product, shelf: &Shelf) -> Summary {
         let (mut all, mut value) = (Sums::default(), Exact::ZERO);
-        for (member, ratio) in products::stood_for(master, product) {
+        for (member, ratio) in products::stood_for(household, product) {
             value +=
                 shelf.entries(member.id).map(|it| it.amount * it.price.unwrap_or_default()).sum();
             let Some(own) = self.sums.get(&member.id) else { continue };
@@ -64,7 +62,7 @@ impl TrackRecord {
             all.gone += own.gone / ratio;
             all.spoiled += own.spoiled / ratio;
         }
-        let (unit, last) = (PriceUnit::of(master, product), self.last.price(master, product));
+        let (unit, last) = (PriceUnit::of(household, product), self.last.price(household, product));
         Summary {
             value: money(value).unless_zero(),
             last_price: last.map(|price| unit.figure(price)),

@@ -44,26 +44,20 @@ pub struct Taking<'a> {
 }
 
 impl Line {
-    /// Looks at what it is sure to need, so that this is read beside its product.
-    pub fn look(&self, master: &Master) {
-        self.location.iter().for_each(|_| master.locations.want());
-        self.only.iter().for_each(|_| master.clock.want());
-    }
-
     /// Takes it off the shelf.
     pub fn resolve<'a>(
         &self,
-        master: &'a Master,
-        notes: &Notes,
+        household: &'a Household,
+        notes: &Diagnostics,
         shelf: &mut Shelf,
     ) -> Option<Taking<'a>> {
-        let picked = notes.check(products::find_active(master, &self.product));
+        let picked = notes.check(products::find_active(household, &self.product));
         let amount = input::amount_or_all(self.amount.as_ref(), self.all, self.gross);
         let says_none =
             self.amount.is_none() && !self.all && self.unit.is_none() && self.each.is_none();
         let is_left_to_settings = says_none && !self.gross && picked.is_some();
         let figure = if is_left_to_settings { Some(None) } else { notes.check(amount.clone()) };
-        let location = notes.check(master.locations.find_optional(self.location.as_deref()));
+        let location = notes.check(household.locations.find_optional(self.location.as_deref()));
         if self.all && self.gross {
             notes.refuse(invalid("gross needs the scale reading as amount, not all."));
         }
@@ -72,25 +66,25 @@ impl Line {
         let want = Want {
             location: location.flatten().map(|location| location.id),
             entry: entry.flatten().map(|entry| entry.id),
-            due_before: self.only.map(|_| master.clock.today()),
+            due_before: self.only.map(|_| household.clock.today()),
             to_open: false,
         };
-        let there = shelf.family_sum(&self.family(master, picked.product), |it| want.covers(it));
+        let there = shelf.family_sum(&self.family(household, picked.product), |it| want.covers(it));
         let said =
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
         let quantity = self.amount.as_ref().map(|typed| {
-            quantity::warn_of_thousands(master, picked.product, typed.as_typed(), said);
+            quantity::warn_of_thousands(household, picked.product, typed.as_typed(), said);
             let figure = figure.flatten().unwrap_or_default();
-            quantity::measure_as_said(master, &picked, figure, said, Purpose::Other)
+            quantity::measure_as_said(household, &picked, figure, said, Purpose::Other)
         });
         let (mut quantity, ..) = (notes.check(quantity.transpose())?, figure?, location?, entry?);
         let mut filled_in = Vec::new();
         if is_left_to_settings {
-            let usual = notes.check(quantity::usual_use(master, picked.product, there))?;
+            let usual = notes.check(quantity::usual_use(household, picked.product, there))?;
             let (usual, setting) = usual.or_else(|| notes.check(amount).and(None))?;
             (quantity, filled_in) = (Some(usual), vec![setting]);
         }
-        let takes = notes.check(self.take(master, &picked, quantity.as_ref(), want, shelf))?;
+        let takes = notes.check(self.take(household, &picked, quantity.as_ref(), want, shelf))?;
         Some(Taking {
             named: picked.product,
             asked: quantity.and_then(|it| it.asked),
@@ -100,9 +94,9 @@ impl Line {
     }
 
     /// A parent with no stock of its own stands for its children.
-    fn family<'a>(&self, master: &'a Master, product: &'a Product) -> Family<'a> {
+    fn family<'a>(&self, household: &'a Household, product: &'a Product) -> Family<'a> {
         match self.substitute || product.holds_no_stock {
-            true => products::family(master, product),
+            true => products::family(household, product),
             false => vec![(product, Exact::ONE)],
         }
     }
@@ -110,18 +104,18 @@ impl Line {
     /// With no amount, all that `want` covers.
     fn take(
         &self,
-        master: &Master,
+        household: &Household,
         picked: &Picked<'_>,
         quantity: Option<&Quantity>,
         want: Want,
         shelf: &mut Shelf,
     ) -> Result<Vec<Take>> {
         let product = picked.product;
-        let family = self.family(master, product);
+        let family = self.family(household, product);
         let there = shelf.family_sum(&family, |entry| want.covers(entry));
         let asked = quantity.map(|it| self.net(product, it, there, shelf)).transpose()?;
         if self.only == Some(Only::Expired) && !product.expires && !there.is_zero() {
-            master.notes.warn(format!(
+            household.notes.warn(format!(
                 "{} has a best-before date, so what is past it was taken as expired.",
                 product.name
             ));
@@ -131,14 +125,14 @@ impl Line {
             let place = want
                 .entry
                 .map(|_| "that entry".to_owned())
-                .or(master.locations.name_of(want.location));
+                .or(household.locations.name_of(want.location));
             let scope =
                 format!("{past}{}", place.map(|place| format!(" in {place}")).unwrap_or_default());
-            let problem = shelf.shortage(master, product, asked, there, &scope);
+            let problem = shelf.shortage(household, product, asked, there, &scope);
             return Err(
                 match family.len() == 1
                     && !self.substitute
-                    && products::children(master, product.id).next().is_some()
+                    && products::children(household, product.id).next().is_some()
                 {
                     true => problem.advising(
                         Code::InsufficientStock,
@@ -149,7 +143,7 @@ impl Line {
             );
         }
         let parts = shelf.allot(&family, asked.unwrap_or(there), want).parts;
-        shelf.take_parts(master, &parts, want)
+        shelf.take_parts(household, &parts, want)
     }
 
     fn net(

@@ -15,33 +15,47 @@ use crate::tools::prelude::*;
 /// A key that stays the same between exports, a start and a title.
 type Dated = (String, DateTime, String);
 
-pub async fn write(home: &mut Home<'_>, from: Date, to: Date) -> Result<String> {
-    let grocy = home.grocy;
-    together!(
-        _read = home.read(|it| [&it.clock, &it.products, &it.units]),
-        shelf = grocy.whole_shelf(),
-        chores = grocy.schedule(DutyKind::Chore),
-        tasks = grocy.schedule(DutyKind::Task),
-        batteries = grocy.schedule(DutyKind::Battery),
-        meals = grocy.meals_between(from, to),
-    );
-    let mut dates = of_stock(home.master(), &shelf);
+pub struct Dates {
+    shelf: Shelf,
+    chores: Vec<Due>,
+    tasks: Vec<Due>,
+    batteries: Vec<Due>,
+    meals: Vec<Meal>,
+}
+
+impl Dates {
+    pub async fn load(
+        grocy: Loader<'_>,
+        household: &mut Household,
+        (from, to): (Date, Date),
+    ) -> Result<Self> {
+        together!(
+            _tables = grocy.add_tables(household, &[&catalog::PRODUCTS, &catalog::SECTIONS]),
+            shelf = grocy.whole_shelf(),
+            chores = grocy.schedule(DutyKind::Chore),
+            tasks = grocy.schedule(DutyKind::Task),
+            batteries = grocy.schedule(DutyKind::Battery),
+            meals = grocy.meals_between(from, to),
+        );
+        grocy.add_dishes(household, &meals).await?;
+        Ok(Self { shelf, chores, tasks, batteries, meals })
+    }
+}
+
+pub fn write(household: &Household, loaded: Dates, (from, to): (Date, Date)) -> String {
+    let Dates { shelf, chores, tasks, batteries, meals } = loaded;
+    let mut dates = of_stock(household, &shelf);
     for (kind, schedule) in [("Chore", chores), ("Task", tasks), ("Charge", batteries)] {
         dates.extend(schedule.iter().filter_map(|due| of_duty(kind, due)));
     }
-    dates.extend(
-        home.work_out(|master| {
-            Ok(meals.iter().filter_map(|it| of_meal(master, it)).collect::<Vec<_>>())
-        })
-        .await?,
-    );
-    let clock = &home.master().clock;
+    dates.extend(meals.iter().filter_map(|it| of_meal(household, it)));
+    let clock = &household.clock;
     let in_utc = |moment: DateTime| {
         clock.zone.to_timestamp(moment).unwrap_or_default().strftime("%Y%m%dT%H%M%SZ").to_string()
     };
     let mut calendar = ICalendar::new("2.0", format!("-//{}//EN", crate::PROGRAM));
     dates.retain(|(_, start, _)| (from..=to).contains(&start.date()));
-    dates.order_by(|(_, start, _)| *start);
+    dates.sort_by_key(|(_, start, _)| *start);
     for (key, start, title) in dates {
         // Stamped with the day alone, so that the parts of a long export fit together.
         let mut event =
@@ -56,12 +70,12 @@ pub async fn write(home: &mut Home<'_>, from: Date, to: Date) -> Result<String> 
         event.push(Summary::new(escape_text(title)));
         calendar.add_event(event);
     }
-    Ok(calendar.to_string())
+    calendar.to_string()
 }
 
-fn of_stock(master: &Master, shelf: &Shelf) -> Vec<Dated> {
+fn of_stock(household: &Household, shelf: &Shelf) -> Vec<Dated> {
     let mut dates = Vec::new();
-    for product in master.products.current() {
+    for product in household.products.current() {
         let mut amounts: BTreeMap<Date, Exact> = BTreeMap::new();
         for entry in shelf.entries(product.id) {
             if let Some(due) = entry.due.filter(|due| *due != dates::NEVER) {
@@ -72,7 +86,7 @@ fn of_stock(master: &Master, shelf: &Shelf) -> Vec<Dated> {
             let title = format!(
                 "Due: {} ({})",
                 product.name,
-                master.units.spell(amount, product.stock_unit)
+                household.units.spell(amount, product.stock_unit)
             );
             (format!("stock-{}-{due}", product.id), due.into(), title)
         }));
@@ -90,11 +104,11 @@ fn of_duty(kind: &str, due: &Due) -> Option<Dated> {
     ))
 }
 
-fn of_meal(master: &Master, meal: &Meal) -> Option<Dated> {
-    let section = master.sections.name_of(meal.section).unwrap_or_else(|| "Meal".into());
+fn of_meal(household: &Household, meal: &Meal) -> Option<Dated> {
+    let section = household.sections.name_of(meal.section).unwrap_or_else(|| "Meal".into());
     Some((
         format!("meal-{}", meal.id),
         meal.day?.into(),
-        format!("{section}: {}", meal.name(master)),
+        format!("{section}: {}", meal.name(household)),
     ))
 }

@@ -1,5 +1,7 @@
+use super::calendar::Dates;
 use super::list_document::Format;
 use super::{calendar, list_document};
+use crate::model::shopping::Item;
 use crate::model::shopping::{self, ShownItem};
 use crate::tools::page::document_part;
 use crate::tools::prelude::*;
@@ -21,6 +23,12 @@ enum Document {
     ShoppingList,
 }
 
+pub enum Content {
+    Calendar(Dates, (Date, Date)),
+    /// Its name and its open items.
+    ShoppingList(String, Vec<Item>),
+}
+
 #[derive(Default, Serialize)]
 pub struct Exported {
     media_type: &'static str,
@@ -36,56 +44,61 @@ impl ReadTool for Export {
     const NAME: &'static str = "export";
     const DESCRIPTION: &'static str = "Export a shopping list, or the calendar as iCalendar. \
         from, to: default 30 days.";
+    type Data = Content;
     type Answer = Exported;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Exported> {
-        let whole = match self.what {
-            Document::Calendar => self.calendar(home).await?,
-            Document::ShoppingList => self.shopping_list(home).await?,
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Content)> {
+        match self.what {
+            Document::Calendar => {
+                if self.list.is_some() || self.format.is_some_and(|format| format != Format::Text) {
+                    return Err(invalid(
+                        "The calendar is always iCalendar. Leave out format and list.",
+                    ));
+                }
+                let mut household = grocy.household(&[]).await?;
+                let days = household.clock.range(self.from.as_deref(), self.to.as_deref(), 30)?;
+                let dates = Dates::load(grocy, &mut household, days).await?;
+                Ok((household, Content::Calendar(dates, days)))
+            }
+            Document::ShoppingList => {
+                if self.from.is_some() || self.to.is_some() {
+                    return Err(invalid("from and to are only for the calendar."));
+                }
+                together!(
+                    items = grocy.open_items(),
+                    household = grocy.household(&[&catalog::LISTS, &catalog::GROUPS])
+                );
+                let list = shopping::list(&household, self.list.as_deref())?.clone();
+                items.retain(|item| item.list == list.id);
+                grocy.add_listed_products(&mut household, &items).await?;
+                Ok((household, Content::ShoppingList(list.name, items)))
+            }
+        }
+    }
+
+    fn answer(&self, household: &Household, content: Content) -> Result<Exported> {
+        let whole = match content {
+            Content::Calendar(dates, (from, to)) => Exported {
+                media_type: "text/calendar",
+                from: Some(from),
+                to: Some(to),
+                document: calendar::write(household, dates, (from, to)),
+                ..Exported::default()
+            },
+            Content::ShoppingList(name, items) => {
+                let format = self.format.unwrap_or(Format::Text);
+                let items = shopping::by_group(household, items.iter());
+                let items: Vec<_> = items.into_iter().map(ShownItem::in_whole_packs).collect();
+                let document = list_document::write(format, &name, &items)?;
+                Exported {
+                    media_type: format.media_type(),
+                    list: Some(name),
+                    document,
+                    ..Exported::default()
+                }
+            }
         };
         let (document, text_offset) = document_part(&whole.document, self.text_offset)?;
         Ok(Exported { has_more: text_offset.is_some(), text_offset, document, ..whole })
-    }
-}
-
-impl Export {
-    async fn calendar(&self, home: &mut Home<'_>) -> Result<Exported> {
-        if self.list.is_some() || self.format.is_some_and(|format| format != Format::Text) {
-            return Err(invalid("The calendar is always iCalendar. Leave out format and list."));
-        }
-        let (from, to) = home
-            .work_out(|it| it.clock.range(self.from.as_deref(), self.to.as_deref(), 30))
-            .await?;
-        let document = calendar::write(home, from, to).await?;
-        Ok(Exported {
-            media_type: "text/calendar",
-            from: Some(from),
-            to: Some(to),
-            document,
-            ..Exported::default()
-        })
-    }
-
-    async fn shopping_list(&self, home: &mut Home<'_>) -> Result<Exported> {
-        if self.from.is_some() || self.to.is_some() {
-            return Err(invalid("from and to are only for the calendar."));
-        }
-        home.narrow();
-        let (format, (list, items)) =
-            (self.format.unwrap_or(Format::Text), home.list(self.list.as_deref()).await?);
-        let open = home
-            .work_out(|master| {
-                shopping::look_at(master, &items);
-                Ok(shopping::by_group(master, items.iter().filter(|it| !it.is_done)))
-            })
-            .await?;
-        let open: Vec<_> = open.into_iter().map(ShownItem::in_whole_packs).collect();
-        let document = list_document::write(format, &list.name, &open)?;
-        Ok(Exported {
-            media_type: format.media_type(),
-            list: Some(list.name),
-            document,
-            ..Exported::default()
-        })
     }
 }

@@ -11,6 +11,7 @@ use crate::model::chores::{Duty, DutyKind, Execution};
 use crate::model::prices::Price;
 use crate::model::stock::undo::Mark;
 use crate::model::stock::{Booking, GroupBy, Kind};
+use crate::model::stock::{Key, totals::Sums};
 use crate::plan::{Handle, Part};
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
@@ -66,6 +67,12 @@ impl Action {
     }
 }
 
+pub enum Rows {
+    Stock(Vec<Booking>),
+    Totals(Vec<(Key, Sums)>),
+    Executions(DutyKind, Table<Duty>, Vec<Execution>),
+}
+
 #[derive(Serialize)]
 struct StockRow {
     date: Option<Date>,
@@ -100,31 +107,47 @@ impl ReadTool for History {
     const DESCRIPTION: &'static str = "Journal of stock (default), chores or batteries. \
         Newest first, with undo handles. from, to: a date, -2w, monday. \
         group_by totals what was bought, spent, used and spoiled.";
+    type Data = (Page, Rows);
     type Answer = Listing;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Listing> {
-        let page = home.notes().check(self.paging.start());
-        home.narrow();
-        let days = |master: &mut Master| {
-            if matches!(self.kind, None | Some(Journal::Stock)) {
-                master.units.want();
-                self.name.iter().for_each(|name| _ = products::peek(master, name));
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
+        let page = grocy.call.notes.check(self.paging.start());
+        let (mut household, named) = match self.kind.unwrap_or(Journal::Stock) {
+            Journal::Stock => {
+                let mut tables = vec![&catalog::STORES];
+                tables.extend((self.group_by == Some(GroupBy::Group)).then_some(&catalog::GROUPS));
+                grocy.household_naming(&Names::of_products(self.name.as_deref()), &tables).await?
             }
-            self.days(master)
+            Journal::Chore => (grocy.household(&[&catalog::PEOPLE]).await?, Vec::new()),
+            Journal::Battery => (grocy.household(&[]).await?, Vec::new()),
         };
-        let days = home.work_out(days).await?;
-        let page = page.ok_or_else(|| home.notes().refusal())?;
-        match self.kind.unwrap_or(Journal::Stock) {
-            Journal::Stock => self.stock(home, page, days).await,
+        grocy.add_families(&mut household, &named).await?;
+        let days = self.days(&household)?;
+        let mut page = page.ok_or_else(|| household.notes.refusal())?;
+        let rows = match self.kind.unwrap_or(Journal::Stock) {
+            Journal::Stock => self.stock(grocy, &mut household, &mut page, days).await?,
             _ if self.group_by.is_some() || self.transaction.is_some() => {
-                Err(invalid("group_by and transaction are only for kind stock."))
+                return Err(invalid("group_by and transaction are only for kind stock."));
             }
             _ if self.store.is_some() || self.action.is_some() => {
-                Err(invalid("store and action are only for kind stock."))
+                return Err(invalid("store and action are only for kind stock."));
             }
-            Journal::Chore => self.tracked(home, page, days, DutyKind::Chore).await,
-            Journal::Battery => self.tracked(home, page, days, DutyKind::Battery).await,
-        }
+            Journal::Chore => self.tracked(grocy, &mut page, days, DutyKind::Chore).await?,
+            Journal::Battery => self.tracked(grocy, &mut page, days, DutyKind::Battery).await?,
+        };
+        Ok((household, (page, rows)))
+    }
+
+    fn answer(&self, household: &Household, (page, rows): Self::Data) -> Result<Listing> {
+        Ok(match rows {
+            Rows::Stock(rows) => page.fill(&rows, |row| stock_row(household, row)),
+            Rows::Totals(rows) => {
+                page.fill(&rows, |(key, sums)| totals::line(household, *key, sums))
+            }
+            Rows::Executions(kind, duties, rows) => {
+                page.fill(&rows, |row| duty_row(household, kind, &duties, row))
+            }
+        })
     }
 }
 
@@ -133,31 +156,34 @@ fn standing(journal: Query) -> Query {
 }
 
 impl History {
-    fn days(&self, master: &Master) -> Result<Days> {
+    fn days(&self, household: &Household) -> Result<Days> {
         if self.from.is_none() && self.to.is_none() {
             return Ok((None, None));
         }
-        let (clock, notes) = (&master.clock, &master.notes);
+        let (clock, notes) = (&household.clock, &household.notes);
         let from = notes.check(clock.optional_day("from", self.from.as_deref(), Looking::Back));
         let from = from.flatten();
         let to = self.to.as_deref().and_then(|typed| notes.check(clock.end_after(from, typed)));
-        master.notes.checked()?;
+        household.notes.checked()?;
         dates::ordered(from.unwrap_or(Date::MIN), to.unwrap_or(Date::MAX))?;
         Ok((from, to))
     }
 
     /// The rows asked for, undone ones too, and what undos have marked among them.
-    async fn stock_rows(&self, home: &mut Home<'_>, days: Days) -> Result<(RowsOfDays, Mark)> {
+    async fn stock_rows(
+        &self,
+        grocy: Loader<'_>,
+        household: &Household,
+        days: Days,
+    ) -> Result<(RowsOfDays, Mark)> {
         let mut query = stock_journal();
         if let Some(name) = &self.name {
-            let family = |master: &mut Master| {
-                let product = products::find(master, name)?.product;
-                Ok(match product.holds_no_stock {
-                    true => products::with_children(master, product.id),
-                    false => vec![product.id],
-                })
+            let product = products::find(household, name)?.product;
+            let family = match product.holds_no_stock {
+                true => products::with_children(household, product.id),
+                false => vec![product.id],
             };
-            let mut queries = query.among(PRODUCT.0, &home.work_out(family).await?);
+            let mut queries = query.among(PRODUCT.0, &family);
             query = queries.pop().filter(|_| queries.is_empty()).ok_or_else(|| {
                 invalid("That parent has too many children for one history. Name one of them.")
             })?;
@@ -175,28 +201,26 @@ impl History {
             }
             query = query.is(TRANSACTION, transaction.to_lowercase());
         }
-        let today = days.1.map_or(Date::MIN, |_| home.master().clock.today());
+        let today = household.clock.today();
         together!(
-            marks = home.grocy.marks(with_marks),
-            rows =
-                home.grocy.rows_of_days(query.newest_first(), days, today, self.group_by.is_some())
+            marks = grocy.marks(with_marks),
+            rows = grocy.rows_of_days(query.newest_first(), days, today, self.group_by.is_some())
         );
         Ok((rows, marks))
     }
 
     async fn stock(
         &self,
-        home: &mut Home<'_>,
-        mut page: Page,
+        grocy: Loader<'_>,
+        household: &mut Household,
+        page: &mut Page,
         (from, to): Days,
-    ) -> Result<Listing> {
-        let (grocy, (rows, marks)) = (home.grocy, self.stock_rows(home, (from, to)).await?);
+    ) -> Result<Rows> {
+        let (rows, marks) = self.stock_rows(grocy, household, (from, to)).await?;
         // A row with no day sorts before every day.
         let days: RangeInclusive<Option<Date>> = from..=to.or(Some(Date::MAX));
-        let store = |master: &mut Master| {
-            self.store.as_deref().map(|it| Ok(master.stores.find(it)?.id)).transpose()
-        };
-        let store = home.work_out(store).await?;
+        let store =
+            self.store.as_deref().map(|it| household.stores.find(it)).transpose()?.map(|it| it.id);
         let is_wanted = |row: &Booking| {
             days.contains(&row.day())
                 && (store.is_none() || (row.kind == Kind::Purchase && row.store == store))
@@ -204,7 +228,8 @@ impl History {
         };
         if let Some(group_by) = self.group_by {
             let is_short = from.zip(to).is_some_and(|(from, to)| (to - from).get_days() < 31);
-            return totals::list(home, (rows, marks, is_short), is_wanted, group_by, page).await;
+            let sums = totals::load(grocy, household, (rows, marks, is_short), is_wanted, group_by);
+            return sums.await.map(Rows::Totals);
         }
         let RowsOfDays { mut late, rest: query } = rows;
         late.reverse();
@@ -231,32 +256,23 @@ impl History {
             }
             offer(row)
         };
-        together!(
-            _scanned = grocy.scan(query, merge),
-            _read = home.read(|it| [&it.locations, &it.stores])
-        );
+        grocy.scan(query, merge).await?;
         let _ = late.into_iter().rev().try_for_each(offer);
-        let shown = home.work_out(|master| {
-            Ok(rows.iter().map(|row| stock_row(master, row)).collect::<Vec<_>>())
-        });
-        Ok(page.fill(shown.await?, |row| row))
+        let products = rows.iter().map(|row| row.product).collect();
+        let recipes = rows.iter().filter_map(|row| row.recipe).collect();
+        grocy.add_products_and_recipes(household, products, recipes).await?;
+        Ok(Rows::Stock(rows))
     }
 
     async fn tracked(
         &self,
-        home: &mut Home<'_>,
-        mut page: Page,
+        grocy: Loader<'_>,
+        page: &mut Page,
         (from, to): Days,
         kind: DutyKind,
-    ) -> Result<Listing> {
-        let grocy = home.grocy;
-        let people = |master: &Master| {
-            if kind == DutyKind::Chore {
-                master.people.want();
-            }
-        };
-        together!(duties = grocy.duties(kind, None), _read = home.look(people));
-        let duties = Table::new(kind.word(), duties).noting(&home.notes());
+    ) -> Result<Rows> {
+        let duties =
+            Table::new(kind.word(), grocy.duties(kind, None).await?).noting(&grocy.call.notes);
         let (journal, column) = journal_of(kind);
         let mut query = standing(journal);
         if let Some(name) = &self.name {
@@ -276,37 +292,45 @@ impl History {
                 query = query.filter(ID, "<=", newest.unwrap_or_default());
             }
         }
-        let people = &home.master().people;
-        let shown = |row: &Execution| DutyRow {
-            date: row.when.map(dates::shown_moment),
-            done_on: row.done_on().filter(|day| Some(*day) != row.when.map(|it| it.date())),
-            id: row.duty,
-            name: duties.name_of(row.duty),
-            by: people.name_of(row.by),
-            skipped: when_true(row.is_skipped),
-            undo: Handle::of(kind.into(), row.id),
+        let (mut rows, wanted) = (Vec::new(), page.rows_to_pass());
+        let keep = |row: Execution| {
+            rows.extend(Some(row).filter(|row| to.is_none() || row.done_on() <= to));
+            if rows.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let offer = |row: Execution| match to.is_none() || row.done_on() <= to {
-            true => page.offer(|| shown(&row)),
-            false => ControlFlow::Continue(()),
-        };
-        home.grocy.scan(query, offer).await?;
-        Ok(page.finish())
+        grocy.scan(query, keep).await?;
+        Ok(Rows::Executions(kind, duties, rows))
     }
 }
 
-fn stock_row(master: &Master, row: &Booking) -> StockRow {
+fn duty_row(
+    household: &Household,
+    kind: DutyKind,
+    duties: &Table<Duty>,
+    row: &Execution,
+) -> DutyRow {
+    DutyRow {
+        date: row.when.map(dates::shown_moment),
+        done_on: row.done_on().filter(|day| Some(*day) != row.when.map(|it| it.date())),
+        id: row.duty,
+        name: duties.name_of(row.duty),
+        by: household.people.name_of(row.by),
+        skipped: when_true(row.is_skipped),
+        undo: Handle::of(kind.into(), row.id),
+    }
+}
+
+fn stock_row(household: &Household, row: &Booking) -> StockRow {
     let form = |day| if Some(day) == row.day() { "%H:%M" } else { "%F %H:%M" };
     StockRow {
         date: row.day(),
         booked: row.booked_at.map(|moment| moment.strftime(form(moment.date())).to_string()),
         action: row.action(),
-        moved: Measured::new(master, row.product, row.amount),
+        moved: Measured::new(household, row.product, row.amount),
         unit_price: row.price.filter(|_| row.is_addition()),
-        price: Price::beside(master, row.product, row.price.filter(|_| row.is_addition())),
-        recipe: master.recipes.by_id(row.recipe).map(|recipe| recipe.name.clone()),
-        location: master.locations.name_of(row.location),
-        store: master.stores.name_of(row.store.filter(|_| row.kind == Kind::Purchase)),
+        price: Price::beside(household, row.product, row.price.filter(|_| row.is_addition())),
+        recipe: household.recipes.by_id(row.recipe).map(|recipe| recipe.name.clone()),
+        location: household.locations.name_of(row.location),
+        store: household.stores.name_of(row.store.filter(|_| row.kind == Kind::Purchase)),
         note: row.note.as_deref().map(|note| text::clipped(note, 200)),
         undo: Handle::of(Part::Stock, row.id),
     }

@@ -3,7 +3,13 @@ use crate::model::Table;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Household {}
+pub struct HouseholdSummary {}
+
+pub struct Data {
+    version: system::Version,
+    time: system::Time,
+    is_read_only: bool,
+}
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -25,32 +31,32 @@ pub struct Summary {
     people: Option<Listing>,
 }
 
-impl ReadTool for Household {
+impl ReadTool for HouseholdSummary {
     const NAME: &'static str = "household";
     const DESCRIPTION: &'static str = "Grocy's date, currency and the names in use. \
         Other tools need no look-up first.";
+    type Data = Data;
     type Answer = Summary;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Summary> {
-        let grocy = home.grocy;
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
         let version = system::version(grocy).await?;
         version.check_migrated()?;
-        together!(
-            time = system::time(grocy),
-            features = system::features(grocy),
-            _read = home.read(|it| [
-                &it.locations,
-                &it.units,
-                &it.lists,
-                &it.stores,
-                &it.groups,
-                &it.sections,
-                &it.people
-            ]),
-        );
-        let (master, today) = (home.master(), time.clock.today());
+        let tables = [
+            &catalog::LISTS,
+            &catalog::STORES,
+            &catalog::GROUPS,
+            &catalog::SECTIONS,
+            &catalog::PEOPLE,
+        ];
+        together!(time = system::time(grocy), household = grocy.household(&tables));
+        Ok((household, Data { version, time, is_read_only: grocy.is_read_only() }))
+    }
+
+    fn answer(&self, household: &Household, data: Data) -> Result<Summary> {
+        let Data { version, time, is_read_only } = data;
+        let (features, today) = (household.features.clone(), household.clock.today());
         if let Some(warning) = time.warning {
-            master.notes.warn(warning);
+            household.notes.warn(warning);
         }
         Ok(Summary {
             grocy_version: version.release,
@@ -59,16 +65,16 @@ impl ReadTool for Household {
             zone: time.zone_name,
             currency: features.currency,
             energy_unit: features.energy_unit,
-            access: if grocy.is_read_only() { "read_only" } else { "full" },
+            access: if is_read_only { "read_only" } else { "full" },
             features: features.switched_on,
-            default_list: master.lists.by_id(master.default_list).map(Named::brief),
-            locations: in_use(&master.locations),
-            units: in_use(&master.units),
-            lists: in_use(&master.lists),
-            stores: in_use(&master.stores),
-            groups: in_use(&master.groups),
-            sections: in_use(&master.sections),
-            people: in_use(&master.people),
+            default_list: household.lists.by_id(household.default_list).map(Named::brief),
+            locations: in_use(&household.locations),
+            units: in_use(&household.units),
+            lists: in_use(&household.lists),
+            stores: in_use(&household.stores),
+            groups: in_use(&household.groups),
+            sections: in_use(&household.sections),
+            people: in_use(&household.people),
         })
     }
 }

@@ -7,4 +7,3 @@ pub mod household;
 mod list_document;
 pub mod overview;
 mod totals;
-mod watched_stock;

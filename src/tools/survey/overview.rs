@@ -1,14 +1,15 @@
-use super::watched_stock::{Front, Watched};
+use crate::grocy::Allowance;
 use crate::model::Features;
 use crate::model::chores::{Due, Duty, DutyKind};
 use crate::model::forecast::{RunOut, Usage};
+use crate::model::kitchen::Meal;
 use crate::model::stock::Entry;
 use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::tools::prelude::*;
 
 /// Shared among the groups that have anything to say.
 const CHARACTERS: usize = 15_000;
-const SHORTEST_LINE: usize = 60;
+
 const WEEK: i64 = 7;
 
 #[derive(Deserialize, JsonSchema)]
@@ -39,6 +40,16 @@ impl Area {
             Self::Meals => features.has("recipes") && features.has("recipes_mealplan"),
         }
     }
+}
+
+pub struct Data {
+    from: Date,
+    to: Date,
+    stock: Option<(Usage, Shelf)>,
+    chores: Vec<Due>,
+    tasks: Vec<Due>,
+    batteries: Vec<Due>,
+    meals: Vec<Meal>,
 }
 
 #[derive(Serialize)]
@@ -85,73 +96,57 @@ impl ReadTool for Overview {
     const NAME: &'static str = "overview";
     const DESCRIPTION: &'static str = "What needs attention today, or in a date range. \
         Stock that is expired, due, low or running out; chores, tasks, batteries, meals. from, to: a date, +7d, friday.";
+    type Data = Data;
     type Answer = Attention;
 
-    async fn read(&self, home: &mut Home<'_>) -> Result<Attention> {
-        let (grocy, asks_for_stock) = (home.grocy, self.asks_for(Area::Stock));
-        let look = |master: &Master| {
-            [&master.clock as &dyn Demand, &master.features].into_iter().for_each(Demand::want);
-            if asks_for_stock {
-                master.settings.due_soon_days.want();
-            }
-        };
-        let front =
-            async { if asks_for_stock { Front::read(grocy).await.map(Some) } else { Ok(None) } };
-        together!(_read = home.look(look), front = front);
-        let (from, to) =
-            home.work_out(|it| it.clock.range(self.from.as_deref(), self.to.as_deref(), 0)).await?;
-        let (today, areas) = (home.master().clock.today(), self.areas(home.master()));
-        let front = front.filter(|_| areas.contains(&Area::Stock));
-        if !front.as_ref().is_some_and(Front::is_of_a_small_household) {
-            home.narrow();
-        }
-        let week = to.max(home.master().clock.in_days(WEEK));
-        let front = front.map(|front| (front, horizon(home.master(), to)));
-        let look = |master: &Master| {
-            if areas.contains(&Area::Stock) {
-                master.units.want();
-                master.products.at_hand();
-            }
-        };
-        let survey = async {
-            let Some((front, horizon)) = front else { return Ok(None) };
-            Result::Ok(Some((front.survey(grocy, horizon, week).await?, horizon)))
-        };
-        let duties = async |area, kind| {
-            Result::Ok(duty_lines(
-                kind,
-                if_among(&areas, area, grocy.schedule(kind)).await?,
-                today,
-                to,
-            ))
-        };
-        together!(
-            survey = survey,
-            _read = home.look(look),
-            chores = duties(Area::Chores, DutyKind::Chore),
-            tasks = duties(Area::Tasks, DutyKind::Task),
-            batteries = duties(Area::Batteries, DutyKind::Battery),
-            meals = if_among(&areas, Area::Meals, grocy.meals_between(from, to)),
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
+        let mut household = grocy.household(&[]).await?;
+        let (from, to) = household.clock.range(self.from.as_deref(), self.to.as_deref(), 0)?;
+        let (areas, today, week) = (
+            self.areas(&household),
+            household.clock.today(),
+            to.max(household.clock.in_days(WEEK)),
         );
-        let planned = |master: &Master| meals.iter().map(|it| it.shown(master)).collect::<Vec<_>>();
-        let others = [chores.len(), tasks.len(), batteries.len(), meals.len()];
-        let other_groups = others.iter().filter(|it| **it > 0).count();
-        let most = |groups: usize| CHARACTERS / SHORTEST_LINE / (groups + other_groups) + 1;
-        let watched = match survey {
-            Some((survey, horizon)) => {
-                Some(survey.complete(home, (horizon, &most), |it| drop(planned(it))).await?)
+        let has_stock = areas.contains(&Area::Stock);
+        let mut tables = Vec::from_iter(has_stock.then_some(&catalog::PRODUCTS));
+        tables.extend(areas.contains(&Area::Meals).then_some(&catalog::SECTIONS));
+        let schedule = |area, kind| read_if(areas.contains(&area), grocy.schedule(kind));
+        together!(
+            shelf = read_if(has_stock, grocy.whole_shelf()),
+            _tables = grocy.add_tables(&mut household, &tables),
+            gone = read_if(has_stock, async {
+                grocy.recently_gone(today, week, Allowance::USUAL).await.map(Some)
+            }),
+            chores = schedule(Area::Chores, DutyKind::Chore),
+            tasks = schedule(Area::Tasks, DutyKind::Task),
+            batteries = schedule(Area::Batteries, DutyKind::Battery),
+            meals = read_if(areas.contains(&Area::Meals), grocy.meals_between(from, to)),
+        );
+        grocy.add_dishes(&mut household, &meals).await?;
+        let stock = match gone {
+            Some(gone) => {
+                Some((grocy.usage_of_the_scarce(&household, &shelf, &gone).await?, shelf))
             }
             None => None,
         };
-        let lines = |master: &mut Master| {
-            let stock = watched.as_ref().map(|it| stock_lines(master, it, to, week));
-            Ok((stock.unwrap_or_default(), planned(master)))
-        };
-        let (stock, meals) = home.work_out(lines).await?;
-        if watched.is_some_and(|it| it.usage.is_rough) {
-            home.notes()
+        Ok((household, Data { from, to, stock, chores, tasks, batteries, meals }))
+    }
+
+    fn answer(&self, household: &Household, data: Data) -> Result<Attention> {
+        let Data { from, to, stock, chores, tasks, batteries, meals } = data;
+        let [chores, tasks, batteries] =
+            [(DutyKind::Chore, chores), (DutyKind::Task, tasks), (DutyKind::Battery, batteries)]
+                .map(|(kind, schedule)| duty_lines(kind, schedule, household.clock.today(), to));
+        let meals: Vec<_> = meals.iter().map(|meal| meal.shown(household)).collect();
+        let others = [chores.len(), tasks.len(), batteries.len(), meals.len()];
+        if stock.as_ref().is_some_and(|(usage, _)| usage.is_rough) {
+            household
+                .notes
                 .warn("running_out is a quick estimate here. report run_out has the full one.");
         }
+        let stock = stock
+            .map(|(usage, shelf)| stock_lines(household, &shelf, &usage, to))
+            .unwrap_or_default();
         let sizes = stock.iter().map(Vec::len).chain(others);
         let room = CHARACTERS / sizes.filter(|size| *size > 0).count().max(1);
         let [expired, overdue, due_soon, low, running_out] =
@@ -178,55 +173,49 @@ impl Overview {
     }
 
     /// Those asked for that this Grocy has switched on.
-    fn areas(&self, master: &Master) -> Vec<Area> {
+    fn areas(&self, household: &Household) -> Vec<Area> {
         let mut areas = vec![Area::Stock, Area::Chores, Area::Tasks, Area::Batteries, Area::Meals];
-        areas.retain(|area| area.is_on(&master.features) && self.asks_for(*area));
+        areas.retain(|area| area.is_on(&household.features) && self.asks_for(*area));
         if self.include.iter().any(|area| !areas.contains(area)) {
-            master.notes.warn("What this Grocy has switched off is left out.");
+            household.notes.warn("What this Grocy has switched off is left out.");
         }
         areas
     }
 }
 
-async fn if_among<T: Default>(
-    areas: &[Area],
-    area: Area,
-    read: impl Future<Output = Result<T>>,
-) -> Result<T> {
-    if areas.contains(&area) { read.await } else { Ok(T::default()) }
-}
-
 /// What is there, and will be used up by that day.
-fn running_out(master: &Master, shelf: &Shelf, usage: &Usage, day: Date) -> Vec<StockLine> {
-    let forecasts = usage.forecasts(master, shelf).into_iter().filter(|it| !it.usable().is_zero());
+fn running_out(household: &Household, shelf: &Shelf, usage: &Usage, day: Date) -> Vec<StockLine> {
+    let forecasts =
+        usage.forecasts(household, shelf).into_iter().filter(|it| !it.usable().is_zero());
     let lines = forecasts.filter_map(|it| {
         let run_out = Some(it.run_out().ok().filter(|it| it.runs_out <= day)?);
-        let stock = Measured::new(master, it.product.id, it.stock);
+        let stock = Measured::new(household, it.product.id, it.stock);
         Some(StockLine { stock, due: None, entry: None, missing: None, run_out })
     });
     let mut lines: Vec<StockLine> = lines.collect();
-    lines.order_by(|line| line.run_out.map(|it| it.runs_out));
+    lines.sort_by_key(|line| line.run_out.map(|it| it.runs_out));
     lines
 }
 
-fn horizon(master: &Master, to: Date) -> Horizon {
-    let horizon = Horizon::of(master);
-    Horizon { soon: horizon.soon.max(to), ..horizon }
-}
-
 /// What is expired, overdue, due soon, low and running out.
-fn stock_lines(master: &Master, watched: &Watched, to: Date, week: Date) -> [Vec<StockLine>; 5] {
-    let (Watched { due, shelf, usage }, horizon) = (watched, horizon(master, to));
+fn stock_lines(
+    household: &Household,
+    shelf: &Shelf,
+    usage: &Usage,
+    to: Date,
+) -> [Vec<StockLine>; 5] {
+    let (usual, week) = (Horizon::of(household), to.max(household.clock.in_days(WEEK)));
+    let horizon = Horizon { soon: usual.soon.max(to), ..usual };
     let lines = |wanted: Freshness| {
         let line = |product: &Product| {
-            let entries: Vec<_> = due
+            let entries: Vec<_> = shelf
                 .entries(product.id)
                 .filter(|it| horizon.freshness(product, it) == wanted)
                 .collect();
             Some(StockLine {
                 due: Some(entries.iter().filter_map(|entry| entry.due).min()?),
                 stock: Measured::new(
-                    master,
+                    household,
                     product.id,
                     entries.iter().map(|entry| entry.amount).sum(),
                 ),
@@ -235,15 +224,14 @@ fn stock_lines(master: &Master, watched: &Watched, to: Date, week: Date) -> [Vec
                 run_out: None,
             })
         };
-        let mut lines: Vec<StockLine> =
-            master.products.at_hand().current().filter_map(line).collect();
+        let mut lines: Vec<StockLine> = household.products.current().filter_map(line).collect();
         // With due dates switched off, Grocy's pages book everything as due at once.
-        lines.retain(|_| !master.features.ignores_due_dates);
-        lines.order_by(|line| line.due);
+        lines.retain(|_| !household.features.ignores_due_dates);
+        lines.sort_by_key(|line| line.due);
         lines
     };
-    let low = status::low(master, shelf).into_iter().map(|low| StockLine {
-        stock: Measured::new(master, low.product.id, low.amount),
+    let low = status::low(household, shelf).into_iter().map(|low| StockLine {
+        stock: Measured::new(household, low.product.id, low.amount),
         due: None,
         entry: None,
         missing: Some(low.missing),
@@ -254,7 +242,7 @@ fn stock_lines(master: &Master, watched: &Watched, to: Date, week: Date) -> [Vec
         lines(Freshness::Overdue),
         lines(Freshness::DueSoon),
         low.collect(),
-        running_out(master, shelf, usage, week),
+        running_out(household, shelf, usage, week),
     ]
 }
 
@@ -263,7 +251,7 @@ fn duty_lines(kind: DutyKind, mut schedule: Vec<Due>, today: Date, to: Date) -> 
     schedule.retain(|due| {
         due.next.map_or(kind == DutyKind::Task, |next| next.date() <= to || next.date() < today)
     });
-    schedule.order_by(|due| (due.next.is_none(), due.next));
+    schedule.sort_by_key(|due| (due.next.is_none(), due.next));
     let line = |due: Due| DutyLine {
         id: due.id,
         name: due.name,

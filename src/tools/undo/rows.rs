@@ -2,6 +2,7 @@
 
 use crate::grocy::memory::{CALLS_REMEMBERED, Change as RowChange, Recalled};
 use crate::plan::{Handle, Part};
+use crate::rules::restoring::Changes;
 use crate::rules::restoring::{self, Gone, Restoration, Restored};
 use crate::tools::prelude::*;
 
@@ -28,8 +29,8 @@ pub struct Kept {
     used_by: Vec<String>,
 }
 
-pub fn recall(home: &Home<'_>, number: Id<RowChange>) -> Recalled {
-    home.memory.map_or(Recalled::Forgotten, |memory| memory.recall(number))
+pub fn recall(grocy: Loader<'_>, number: Id<RowChange>) -> Recalled {
+    grocy.call.memory.map_or(Recalled::Forgotten, |memory| memory.recall(number))
 }
 
 pub fn forgotten() -> String {
@@ -39,14 +40,26 @@ pub fn forgotten() -> String {
     )
 }
 
-impl RowUndo {
-    pub async fn of(home: &mut Home<'_>, handle: &Handle, gone: &Gone) -> Result<Self> {
-        let provided = handle.ids(Part::New);
-        let mut numbers = [handle.ids(Part::Change), provided.clone()].concat();
-        numbers.order_by(|it| *it);
+pub struct Remembered {
+    changes: Changes,
+    has_forgotten: bool,
+}
+
+fn numbers(handle: &Handle) -> Vec<Id<RowChange>> {
+    let mut numbers = [handle.ids(Part::Change), handle.ids(Part::New)].concat();
+    numbers.sort();
+    numbers
+}
+
+impl Remembered {
+    pub async fn load(
+        grocy: Loader<'_>,
+        household: &mut Household,
+        handle: &Handle,
+    ) -> Result<Self> {
         let (mut changes, mut has_forgotten) = (Vec::new(), false);
-        for &number in numbers.iter().rev() {
-            match recall(home, number) {
+        for number in numbers(handle).into_iter().rev() {
+            match recall(grocy, number) {
                 Recalled::Standing(made) => {
                     changes.extend(made.into_iter().rev().map(|it| (number, it)))
                 }
@@ -54,7 +67,23 @@ impl RowUndo {
                 Recalled::Forgotten => has_forgotten = true,
             }
         }
-        let restoration = restoring::plan(home, changes, &provided, gone).await?;
+        let undone = handle.ids::<()>(Part::Stock).into_iter().collect();
+        Ok(Self {
+            changes: Changes::load(grocy, household, changes, &undone).await?,
+            has_forgotten,
+        })
+    }
+}
+
+impl RowUndo {
+    pub fn of(
+        household: &mut Household,
+        handle: &Handle,
+        Remembered { changes, has_forgotten }: Remembered,
+        gone: &Gone,
+    ) -> Result<Self> {
+        let restoration = restoring::plan(household, &changes, &handle.ids(Part::New), gone)?;
+        let mut numbers = numbers(handle);
         numbers.retain(|number| !restoration.standing.contains(number));
         Ok(Self { restoration, numbers, has_forgotten })
     }

@@ -1,6 +1,6 @@
 //! The part of an undo that takes back stock bookings.
 
-use crate::catalog::routes::stock_journal;
+use crate::grocy::Past;
 use crate::grocy::Settling;
 use crate::model::stock::undo::{Correction, Reversal};
 use crate::model::stock::{Booking, Kind};
@@ -24,54 +24,57 @@ pub struct Undone {
     change: Change,
 }
 
+/// The journal and the stock of the products whose bookings still stand. `None` if there are none.
+pub async fn load(
+    grocy: Loader<'_>,
+    household: &mut Household,
+    handle: &Handle,
+    named: Vec<Booking>,
+) -> Result<Option<Past>> {
+    // The bookings of a new product go with it, when its line is undone.
+    if named.len() < handle.ids::<Booking>(Part::Stock).len() && !handle.has(Part::New) {
+        return Err(
+            Code::NotFound.because("The journal has no such booking. Take a handle from history.")
+        );
+    }
+    let standing = || named.iter().filter(|row| !row.is_undone);
+    let Some(first) = standing().map(|row| row.id).min() else { return Ok(None) };
+    let mut products: Vec<_> = standing().map(|row| row.product).collect();
+    products.sort_by_key(|it| *it);
+    products.dedup();
+    together!(
+        past = grocy.past(&products, first),
+        _products = grocy.add_families(household, &products)
+    );
+    grocy.call.memory.inspect(|memory| memory.fill_in(&mut past.rows));
+    Ok(Some(past))
+}
+
 impl StockUndo {
     /// Refuses if the stock cannot be made as it would have been.
-    pub async fn of(home: &mut Home<'_>, handle: &Handle) -> Result<Self> {
-        let (grocy, ids) = (home.grocy, handle.ids::<Booking>(Part::Stock));
-        if ids.is_empty() {
-            return Ok(Self::default());
+    pub fn of(household: &Household, handle: &Handle, past: Option<Past>) -> Result<Self> {
+        let Some(past) = past else { return Ok(Self::default()) };
+        let named: Runs = handle.ids::<Booking>(Part::Stock).into_iter().collect();
+        let mut reversals = Vec::new();
+        for id in past.shelf.products() {
+            let product =
+                household.products.by_id(id).ok_or_else(|| names::missing("product", id))?;
+            let rows = past.rows.iter().filter(|row| row.product == id).cloned().collect();
+            reversals.extend(Reversal::of(
+                household,
+                product,
+                &named,
+                (rows, past.start),
+                &past.shelf,
+            ));
         }
-        together!(
-            named = grocy.among::<Booking, _>(stock_journal(), columns::ID, &ids),
-            _read = home.read(|it| [&it.units])
-        );
-        // The bookings of a new product go with it, when its line is undone.
-        if named.len() < ids.len() && !handle.has(Part::New) {
-            return Err(Code::NotFound
-                .because("The journal has no such booking. Take a handle from history."));
-        }
-        let standing = || named.iter().filter(|row| !row.is_undone);
-        let Some(first) = standing().map(|row| row.id).min() else { return Ok(Self::default()) };
-        let mut products: Vec<_> = standing().map(|row| row.product).collect();
-        products.order_by(|it| *it);
-        products.dedup();
-        let look = |master: &Master| products.iter().for_each(|it| _ = master.products.by_id(*it));
-        together!(past = grocy.past(&products, first), _read = home.look(look));
-        let mut past = past;
-        home.memory.inspect(|memory| memory.fill_in(&mut past.rows));
-        let named: Runs = ids.into_iter().collect();
-        let reversals = home.work_out(|master| {
-            let mut reversals = Vec::new();
-            for &id in &products {
-                let product =
-                    master.products.by_id(id).ok_or_else(|| names::missing("product", id))?;
-                let rows = past.rows.iter().filter(|row| row.product == id).cloned().collect();
-                reversals.extend(Reversal::of(
-                    master,
-                    product,
-                    &named,
-                    (rows, past.start),
-                    &past.shelf,
-                ));
-            }
-            refuse_the_unreachable(master, &reversals)?;
-            reversals.iter().for_each(|reversal| tell_what_stands(master, reversal));
-            Ok(reversals)
-        });
+        refuse_the_unreachable(household, &reversals)?;
+        reversals.iter().for_each(|reversal| tell_what_stands(household, reversal));
+
         let newest = past.rows.last().map(|row| row.id).unwrap_or_default();
-        let (reversals, mut after) = (reversals.await?, past.shelf.clone());
+        let mut after = past.shelf.clone();
         reversals.iter().for_each(|it| after.adopt(it.after.clone()));
-        Ok(Self { reversals, newest, gone: Gone { bookings: named, before: past.shelf, after } })
+        Ok(Self { reversals, newest, gone: Gone { before: past.shelf, after } })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -124,15 +127,17 @@ impl StockUndo {
     }
 }
 
-fn refuse_the_unreachable(master: &Master, reversals: &[Reversal]) -> Result<()> {
-    let Some(problem) = reversals.iter().find_map(|it| obstacle(master, it)) else { return Ok(()) };
+fn refuse_the_unreachable(household: &Household, reversals: &[Reversal]) -> Result<()> {
+    let Some(problem) = reversals.iter().find_map(|it| obstacle(household, it)) else {
+        return Ok(());
+    };
     let mut rest = Handle::default();
-    let reachable = reversals.iter().filter(|it| obstacle(master, it).is_none());
+    let reachable = reversals.iter().filter(|it| obstacle(household, it).is_none());
     reachable.for_each(|it| rest.add_bookings(&it.rows));
     Err(problem.with("undo_the_rest", rest.to_string()))
 }
 
-fn obstacle(master: &Master, reversal: &Reversal) -> Option<Problem> {
+fn obstacle(household: &Household, reversal: &Reversal) -> Option<Problem> {
     let Reversal { goal, since, corrections, .. } = reversal;
     let (product, name) = (&goal.product, &goal.product.name);
     let refusal = |cause: String| Code::UnsafeUndo.because(format!("Nothing was undone: {cause}"));
@@ -142,13 +147,13 @@ fn obstacle(master: &Master, reversal: &Reversal) -> Option<Problem> {
         let cause = format!(
             "{} of that {name} was used since, and there was no other. If less came in than was booked, set the entry's amount \
              with record_update (stock_entries), or count what is there with stock_count. If those uses are wrong too, undo used_since first.",
-            master.units.spell(since.eaten, product.stock_unit)
+            household.units.spell(since.eaten, product.stock_unit)
         );
         return Some(refusal(cause).with("used_since", uses.to_string()));
     }
     let closed_place = corrections.iter().find_map(|correction| match correction {
         Correction::Remove(take) => {
-            master.locations.by_id(take.location).filter(|it| !it.is_current)
+            household.locations.by_id(take.location).filter(|it| !it.is_current)
         }
         _ => None,
     });
@@ -171,8 +176,8 @@ fn obstacle(master: &Master, reversal: &Reversal) -> Option<Problem> {
     )))
 }
 
-fn tell_what_stands(master: &Master, Reversal { goal, since, .. }: &Reversal) {
-    let (name, notes) = (&goal.product.name, &master.notes);
+fn tell_what_stands(household: &Household, Reversal { goal, since, .. }: &Reversal) {
+    let (name, notes) = (&goal.product.name, &household.notes);
     if since.was_counted {
         notes.warn(format!("{name} was counted since, and that count stands."));
     }
@@ -180,7 +185,7 @@ fn tell_what_stands(master: &Master, Reversal { goal, since, .. }: &Reversal) {
         notes.warn(format!("The amount of {name} was edited since, and that edit stands."));
     }
     if since.charged_elsewhere.exceeds(Exact::ZERO) {
-        let amount = master.units.spell(since.charged_elsewhere, goal.product.stock_unit);
+        let amount = household.units.spell(since.charged_elsewhere, goal.product.stock_unit);
         notes.warn(format!(
             "{amount} of that {name} was used since, which now comes out of its other stock."
         ));

@@ -1,9 +1,17 @@
 //! The part of an undo that takes back a chore, a completed task or a charge.
 
-use crate::grocy::{Reader, Row, duty_of, execution_of, journal_of, system};
+use crate::grocy::{Loader, Row, duty_of, execution_of, journal_of, system};
 use crate::model::chores::{Cleared, Duty, DutyKind, Execution, FollowUp, Logbook, Outlook};
 use crate::plan::{Handle, Part};
 use crate::tools::prelude::*;
+
+/// An execution that stands.
+pub struct Logged {
+    duty: Duty,
+    logged: Execution,
+    /// What bears on the chore's date, if the undo has to set that.
+    journal: Option<Vec<Execution>>,
+}
 
 pub struct Untracking {
     pub duty: Duty,
@@ -21,9 +29,16 @@ pub struct Undone {
     outlook: Option<Outlook>,
 }
 
-impl Untracking {
+fn cleared(handle: &Handle, logged: &Execution) -> Cleared {
+    Cleared {
+        handed_to: handle.ids(Part::Assignee).pop(),
+        was_rescheduled: handle.ids(Part::Rescheduled).contains(&logged.id),
+    }
+}
+
+impl Logged {
     /// What the handle names and is not undone yet, newest first.
-    pub async fn standing(grocy: Reader<'_>, handle: &Handle) -> Result<Vec<Self>> {
+    pub async fn load(grocy: Loader<'_>, handle: &Handle) -> Result<Vec<Self>> {
         let mut standing = Vec::new();
         for kind in [DutyKind::Chore, DutyKind::Battery, DutyKind::Task] {
             let ids = handle.ids::<Execution>(kind.into());
@@ -40,21 +55,32 @@ impl Untracking {
             for logged in executions.into_iter().rev().filter(|it| !it.is_undone) {
                 let duty =
                     duties.iter().find(|duty| duty.id == logged.duty).ok_or_else(unknown)?.clone();
-                let cleared = Cleared {
-                    handed_to: handle.ids(Part::Assignee).pop(),
-                    was_rescheduled: handle.ids(Part::Rescheduled).contains(&logged.id),
-                };
-                let mut follow_up = FollowUp::default();
-                if kind == DutyKind::Chore && FollowUp::needs_journal(&duty, cleared) {
+                let mut journal = None;
+                if kind == DutyKind::Chore
+                    && FollowUp::needs_journal(&duty, cleared(handle, &logged))
+                {
                     let first = ids.iter().copied().min().unwrap_or(logged.id);
-                    let journal = grocy.executions_around(&duty, first).await?;
-                    let book = Logbook { journal, duty: duty.clone() };
-                    follow_up = FollowUp::after_undoing(&book, &logged, &ids, cleared);
+                    journal = Some(grocy.executions_around(&duty, first).await?);
                 }
-                standing.push(Self { duty, logged, follow_up });
+                standing.push(Self { duty, logged, journal });
             }
         }
         Ok(standing)
+    }
+}
+
+impl Untracking {
+    pub fn of(handle: &Handle, Logged { duty, logged, journal }: Logged) -> Self {
+        let follow_up = journal.map(|journal| {
+            let book = Logbook { journal, duty: duty.clone() };
+            FollowUp::after_undoing(
+                &book,
+                &logged,
+                &handle.ids(Part::Chore),
+                cleared(handle, &logged),
+            )
+        });
+        Self { duty, logged, follow_up: follow_up.unwrap_or_default() }
     }
 
     pub fn ops(&self) -> impl Iterator<Item = Op> {
@@ -73,7 +99,7 @@ impl Untracking {
             && due.last < self.logged.when
             && due.next.map(|next| next.date()) != Some(was_due)
         {
-            report.master.notes.warn(format!("It had been due on {was_due}. If that still holds, set rescheduled_date with record_update."));
+            report.household.notes.warn(format!("It had been due on {was_due}. If that still holds, set rescheduled_date with record_update."));
         }
         let stock = duty.product.map(|_| match returns_stock {
             true => "The stock that it used is put back.",
@@ -89,7 +115,7 @@ impl Untracking {
 }
 
 async fn read(
-    grocy: Reader<'_>,
+    grocy: Loader<'_>,
     kind: DutyKind,
     handle: &Handle,
 ) -> Result<(Vec<Execution>, Vec<Duty>)> {
@@ -103,7 +129,7 @@ async fn read(
 }
 
 /// A task that was completed at another time than the handle names counts as undone.
-async fn tasks(grocy: Reader<'_>, handle: &Handle) -> Result<(Vec<Execution>, Vec<Duty>)> {
+async fn tasks(grocy: Loader<'_>, handle: &Handle) -> Result<(Vec<Execution>, Vec<Duty>)> {
     let rows: Vec<Row> =
         grocy.among(catalog::TASKS.rows(), columns::ID, &handle.ids::<()>(Part::Task)).await?;
     let (named, mut executions, mut tasks) = (handle.ids(Part::DoneAt), Vec::new(), Vec::new());

@@ -17,7 +17,7 @@ pub use mark::Mark;
 pub use replay::Since;
 
 use super::{Booking, Holdings, Kind, Shelf};
-use crate::model::{Master, Product};
+use crate::model::{Household, Product};
 use crate::values::{Exact, Id, Runs};
 
 /// The undo of some of one product's bookings.
@@ -36,7 +36,7 @@ impl Reversal {
     /// `rows` are the product's from `start` on, and earlier ones about the same goods, oldest
     /// first. `None` if all that is `named` was undone already.
     pub fn of(
-        master: &Master,
+        household: &Household,
         product: &Product,
         named: &Runs,
         (rows, start): (Vec<Booking>, Id<Booking>),
@@ -51,7 +51,7 @@ impl Reversal {
         }
         let play = |undone: &Runs, follows_marks| {
             let events = journal.events(undone, follows_marks);
-            replay::replay(master, product, rewind::rewind(entries, events))
+            replay::replay(household, product, rewind::rewind(entries, events))
         };
         // Earlier undos are played again too, unless that no longer leads to the stock as it is.
         let follows_marks = journal.marks.undone.ids().any(|id| id >= start) && {

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use super::events::{Cause, Event, Role};
 use crate::model::stock::arrival::arrived;
 use crate::model::stock::{Booking, Entry, Holdings, Lot};
-use crate::model::{Master, Product};
-use crate::values::{Exact, Id, Order, Runs};
+use crate::model::{Household, Product};
+use crate::values::{Exact, Id, Runs};
 
 #[derive(Clone)]
 struct Parcel {
@@ -55,7 +55,7 @@ pub struct Since {
 }
 
 struct Worlds<'a> {
-    master: &'a Master,
+    household: &'a Household,
     product: &'a Product,
     parcels: Vec<Parcel>,
     since: Since,
@@ -63,13 +63,13 @@ struct Worlds<'a> {
 
 /// The stock that is wanted in the end.
 pub fn replay(
-    master: &Master,
+    household: &Household,
     product: &Product,
     (start, events): (Holdings, Vec<Event>),
 ) -> (Holdings, Since) {
     let parcels = start.beyond(&Holdings::default());
     let parcels = parcels.into_iter().map(|(lot, amount)| Parcel::shared(lot, amount)).collect();
-    let mut worlds = Worlds { master, product, parcels, since: Since::default() };
+    let mut worlds = Worlds { household, product, parcels, since: Since::default() };
     events.into_iter().for_each(|event| worlds.play(event));
     let wanted = worlds.parcels.into_iter().filter_map(|it| Some((it.wanted?, it.amount)));
     (wanted.collect(), worlds.since)
@@ -106,14 +106,14 @@ impl Worlds<'_> {
             return Vec::new();
         }
         match (event.role, event.cause, &event.to) {
-            (Role::Stands, Cause::Repaired, None) => self.parcels.order_by(Parcel::is_shared),
+            (Role::Stands, Cause::Repaired, None) => self.parcels.sort_by_key(Parcel::is_shared),
             (Role::Stands, ..) => {
-                self.parcels.order_by(|it| (!it.is_shared(), it.wanted.is_none()))
+                self.parcels.sort_by_key(|it| (!it.is_shared(), it.wanted.is_none()))
             }
             (_, Cause::Repaired | Cause::UndoneByGrocy, _) if event.growth < Exact::ZERO => {
-                self.parcels.order_by(|it| (it.is_shared(), it.wanted.is_some()))
+                self.parcels.sort_by_key(|it| (it.is_shared(), it.wanted.is_some()))
             }
-            (.., to) => self.parcels.order_by(|it| (it.is_shared(), it.distance(to.as_ref()))),
+            (.., to) => self.parcels.sort_by_key(|it| (it.is_shared(), it.distance(to.as_ref()))),
         }
         let mut selected = split_off(&mut self.parcels, event.amount, |it| it.actual == event.from);
         for parcel in &mut selected {
@@ -144,7 +144,7 @@ impl Worlds<'_> {
         }
         let mut returned = Vec::new();
         if matches!(event.cause, Cause::Repaired | Cause::UndoneByGrocy) {
-            self.parcels.order_by(|it| (it.is_concerned, it.distance(Some(&lot))));
+            self.parcels.sort_by_key(|it| (it.is_concerned, it.distance(Some(&lot))));
             returned = split_off(&mut self.parcels, amount, |it| it.actual.is_none());
         }
         let (amount, is_concerned) = (amount - total(&returned), event.role == Role::UndoneNow);
@@ -156,7 +156,7 @@ impl Worlds<'_> {
     /// What was used of goods that never came must have come from other stock.
     fn charge(&mut self, used: &Parcel, event: &Event) {
         let place = used.actual.as_ref().and_then(|lot| lot.location);
-        self.parcels.order_by(|it| {
+        self.parcels.sort_by_key(|it| {
             let order = |lot: &Lot| (lot.location != place, !lot.is_open, lot.due, lot.purchased);
             it.wanted.as_ref().map(order)
         });
@@ -262,7 +262,7 @@ impl Worlds<'_> {
                     && (!is_dated_alike || lot.location != from.location) =>
             {
                 let then =
-                    Master { clock: self.master.clock.on(day).into(), ..self.master.clone() };
+                    Household { clock: self.household.clock.on(day), ..self.household.clone() };
                 let entry = lot.entry(&Entry::default(), Exact::ONE);
                 Lot::from(&arrived(&then, self.product, &entry, place))
             }

@@ -35,11 +35,11 @@ fn reversal(rows: &[(Kind, Goods)], stock: &[Goods], undone: &[i64]) -> Reversal
         let (correlation, float) = (pair.map(|it| it.to_string()), amount.float());
         Booking { id: Id::stored(id), correlation, float, ..Booking::of(kind, &it, amount) }
     };
-    let (master, id) = (household(), Id::stored(undone[0]));
+    let (household, id) = (household(), Id::stored(undone[0]));
     let shelf = Shelf::holding(&[EGGS], (1..).zip(stock).map(|(id, it)| entry(id, *it)).collect());
     let journal = ((1..).zip(rows).map(row).collect(), id);
     let undone: Runs = undone.iter().map(|it| Id::<Booking>::stored(*it)).collect();
-    Reversal::of(&master, &product(&master, EGGS), &undone, journal, &shelf).unwrap()
+    Reversal::of(&household, &product(&household, EGGS), &undone, journal, &shelf).unwrap()
 }
 
 #[test]

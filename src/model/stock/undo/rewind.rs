@@ -2,7 +2,7 @@
 
 use super::events::{Cause, Event, Role};
 use crate::model::stock::{Entry, Holdings, Lot};
-use crate::values::{Exact, Order};
+use crate::values::Exact;
 
 struct Goods {
     lot: Lot,
@@ -50,14 +50,14 @@ fn withdraw(stock: &mut Vec<Goods>, event: &Event, lot: &Lot) -> Vec<Event> {
         has_lost_its_source: false,
         ..event.clone()
     };
-    stock.order_by(|it| (it.stock_id != event.stock_id, it.lot.differences(lot)));
+    stock.sort_by_key(|it| (it.stock_id != event.stock_id, it.lot.differences(lot)));
     // Where Grocy's undo makes an entry anew, that has no store and may be in another place.
     let is_made_anew = |it: &Goods| {
         let anew =
             Lot { store: None, location: it.lot.location, is_open: it.lot.is_open, ..lot.clone() };
         event.cause == Cause::UndoneByGrocy && it.was_corrected && it.lot == anew && it.lot != *lot
     };
-    stock.order_by(|it| (!is_made_anew(it), it.lot != *lot));
+    stock.sort_by_key(|it| (!is_made_anew(it), it.lot != *lot));
     let (mut left, mut strays) = (event.result(), Vec::new());
     for goods in stock.iter_mut().filter(|it| it.lot == *lot || it.stock_id == event.stock_id) {
         let amount = if goods.amount.exceeds(left) { left.max(Exact::ZERO) } else { goods.amount };

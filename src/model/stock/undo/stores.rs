@@ -3,7 +3,7 @@
 use super::Mark;
 use crate::model::kinds::Store;
 use crate::model::stock::{Booking, Entry, Kind, Lot};
-use crate::values::{Exact, Id, Order};
+use crate::values::{Exact, Id};
 
 pub fn fill_in(rows: &mut [Booking], marks: &Mark, entries: &[Entry]) {
     let store = |row: &Booking| match is_unknown(row) {
@@ -44,7 +44,7 @@ fn took_storeless(used: &Booking, journal: &[Booking], marks: &Mark, entries: &[
     let mut gone = put_back().map(|it| -it.amount).sum::<Exact>()
         - left.map(|it| it.amount).chain(known.map(|it| -it.amount)).sum();
     let mut unknown: Vec<&Booking> = since().filter(|it| is_unknown(it)).collect();
-    unknown.order_by(|it| !gone.is_same_as(-it.amount));
+    unknown.sort_by_key(|it| !gone.is_same_as(-it.amount));
     unknown.into_iter().any(|it| {
         let fits = !(-it.amount).exceeds(gone);
         gone += if fits { it.amount } else { Exact::ZERO };

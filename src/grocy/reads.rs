@@ -1,36 +1,24 @@
-//! Reads from Grocy. This is all that a tool holds of the client, so a tool cannot write.
+//! The reads that the other loaders are made of, and some that tools use directly.
 
+use futures_util::future::join_all;
 use std::ops::ControlFlow;
 
 use jiff::civil::Date;
 
 use super::columns::*;
 use super::patterns::{self, Extent};
+use super::{Loader, together};
 use crate::catalog::routes::{self, table};
 use crate::catalog::{self, Entity};
-use crate::client::{Client, Column, Query, Row, not_grocy};
-use crate::grocy::abreast;
+use crate::client::{Column, Query, Row, not_grocy};
 use crate::model::kinds::Person;
 use crate::model::kitchen::{Meal, Recipe};
 use crate::model::stock::{Booking, Shelf};
-use crate::model::{Label, Part, Product, Unit, names};
+use crate::model::{Label, Product, Unit, names};
 use crate::problem::{Code, Result};
-use crate::values::{Exact, Id, Order};
-
-/// Runs independent reads in parallel and binds each result. All of them finish even if one
-/// fails, so the requests that a call makes do not depend on timing.
-macro_rules! together {
-    ($($name:ident = $read:expr),+ $(,)?) => {
-        let ($($name,)+) = tokio::join!(biased; $($read),+);
-        $(let $name = $name?;)+
-    };
-}
-pub(crate) use together;
+use crate::values::{Exact, Id};
 
 const REFUSALS: [Code; 3] = [Code::Forbidden, Code::GrocyError, Code::InvalidResponse];
-
-#[derive(Clone, Copy)]
-pub struct Reader<'a>(pub(super) &'a Client);
 
 /// What was paid for one stock unit.
 #[derive(serde::Serialize)]
@@ -45,13 +33,9 @@ pub fn not_done(entity: &Entity) -> Query {
     entity.rows().filter(DONE, "!=", 1)
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(client: &'a Client) -> Self {
-        Self(client)
-    }
-
+impl Loader<'_> {
     pub fn is_read_only(self) -> bool {
-        self.0.is_read_only()
+        self.client.is_read_only()
     }
 
     /// Visits rows until the table ends or `visit` breaks off.
@@ -60,7 +44,7 @@ impl<'a> Reader<'a> {
         query: Query,
         mut visit: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        self.0.scan(query, &mut |row| visit(row.into())).await
+        self.client.scan(query, &mut |row| visit(row.into())).await
     }
 
     pub async fn all<T: From<Row> + Send>(self, query: Query) -> Result<Vec<T>> {
@@ -69,12 +53,12 @@ impl<'a> Reader<'a> {
             records.push(record);
             ControlFlow::Continue(())
         };
-        self.scan(query.abreast(), keep).await?;
+        self.scan(query.in_parallel(), keep).await?;
         Ok(records)
     }
 
     pub async fn first<T: From<Row>>(self, query: Query) -> Result<Option<T>> {
-        Ok(self.0.first(query).await?.map(T::from))
+        Ok(self.client.first(query).await?.map(T::from))
     }
 
     /// The rows whose `column` is one of `keys`.
@@ -89,21 +73,23 @@ impl<'a> Reader<'a> {
 
     pub async fn all_of<T: From<Row> + Send>(self, queries: Vec<Query>) -> Result<Vec<T>> {
         let mut records = Vec::new();
-        for read in abreast(queries.into_iter().map(|query| self.all::<T>(query)).collect()).await {
+        for read in join_all(queries.into_iter().map(|query| self.all::<T>(query))).await {
             records.extend(read?);
         }
         Ok(records)
     }
 
-    /// The rows that may have one of the names among `parts` in `column`. `None` if no filter
+    /// The rows that may have one of these names in `column`. `None` if no filter
     /// would both find them all and leave out most others.
     pub async fn named_in(
         self,
         query: Query,
         (column, extent): (&'static str, Extent),
-        parts: &[Part],
+        references: &[&str],
     ) -> Result<Option<Vec<Row>>> {
-        let Some(patterns) = patterns::covering(parts, extent) else { return Ok(None) };
+        let Some(patterns) = patterns::covering(references.iter().copied(), extent) else {
+            return Ok(None);
+        };
         let read = async |(pattern, names): (String, usize)| {
             let (most, column) = (100 + 10 * names, Column::<String>::named(column));
             let rows = self.all(query.clone().filter(column, "§", pattern).at_most(most)).await;
@@ -113,7 +99,7 @@ impl<'a> Reader<'a> {
                 rows => rows.map(|rows: Vec<Row>| Some(rows).filter(|rows| rows.len() < most)),
             }
         };
-        let reads = abreast(patterns.into_iter().map(read).collect::<Vec<_>>()).await;
+        let reads = join_all(patterns.into_iter().map(read).collect::<Vec<_>>()).await;
         Ok(reads.into_iter().collect::<Result<Option<Vec<_>>>>()?.map(|rows| rows.concat()))
     }
 
@@ -127,31 +113,32 @@ impl<'a> Reader<'a> {
         let done = entity.rows().is(DONE, 1);
         let ids = references.iter().filter_map(|it| names::any_id::<()>(it));
         let ids: Vec<Id> = ids.collect();
+
         let names = references.iter().filter(|it| names::explicit_id::<()>(it).is_none());
-        let parts: Vec<Part> = names.map(|name| Part::Name(names::fold(name))).collect();
+        let names: Vec<&str> = names.copied().collect();
         if !references.iter().all(|it| names::is_latin(it)) {
             return self.all(done).await;
         }
         together!(
             by_id = self.among::<Row, _>(done.clone(), ID, &ids),
-            by_name = self.named_in(done.clone(), column, &parts)
+            by_name = self.named_in(done.clone(), column, &names)
         );
         let Some(mut rows) = by_name.map(|rows| [rows, by_id].concat()) else {
             return self.all(done).await;
         };
-        rows.order_by(Row::id::<()>);
+        rows.sort_by_key(Row::id::<()>);
         rows.dedup_by_key(|row| row.id::<()>());
         Ok(rows)
     }
 
     /// One page in the order of another column than the id.
     pub async fn page_by<T: From<Row>>(self, query: Query, order: &str) -> Result<Vec<T>> {
-        Ok(self.0.page_by(query, order).await?.into_iter().map(T::from).collect())
+        Ok(self.client.page_by(query, order).await?.into_iter().map(T::from).collect())
     }
 
     /// One row with its user fields.
     pub async fn row<T>(self, entity: &Entity, id: Id<T>) -> Result<Row> {
-        self.0.row(routes::GET_OBJECT.at(entity.table).at(id), ID.0).await
+        self.client.row(routes::GET_OBJECT.at(entity.table).at(id), ID.0).await
     }
 
     pub async fn whole_shelf(self) -> Result<Shelf> {
@@ -165,14 +152,14 @@ impl<'a> Reader<'a> {
     pub async fn meals_between(self, from: Date, to: Date) -> Result<Vec<Meal>> {
         let query = catalog::MEALS.rows().filter(DAY, ">=", from).filter(DAY, "<=", to);
         let mut meals: Vec<Meal> = self.all(query).await?;
-        meals.order_by(|meal| (meal.day, meal.section));
+        meals.sort_by_key(|meal| (meal.day, meal.section));
         Ok(meals)
     }
 
     pub async fn open_meals_of(self, recipe: Id<Recipe>) -> Result<Vec<Meal>> {
         let mut meals: Vec<Meal> = self.all(not_done(&catalog::MEALS).is(RECIPE, recipe)).await?;
         meals.retain(|meal| !meal.is_done && meal.recipe == Some(recipe));
-        meals.order_by(|meal| (meal.day, meal.section));
+        meals.sort_by_key(|meal| (meal.day, meal.section));
         Ok(meals)
     }
 
@@ -183,7 +170,7 @@ impl<'a> Reader<'a> {
 
     /// Newest first. Grocy's "last price" is not used: it outlives an undone purchase.
     pub async fn prices(self, product: Id<Product>) -> Result<Vec<PricePaid>> {
-        let history = self.0.json(routes::PRICE_HISTORY.at(product)).await?;
+        let history = self.client.json(routes::PRICE_HISTORY.at(product)).await?;
         let paid = |row: Row| PricePaid {
             date: row.text("date"),
             unit_price: row.get(PRICE),
@@ -199,20 +186,19 @@ impl<'a> Reader<'a> {
             .collect())
     }
 
-    /// The factor that Grocy itself would apply.
-    pub async fn resolved_factor(self, product: &Product, to: Id<Unit>) -> Result<Option<Exact>> {
+    /// The factors from its stock unit that Grocy itself would apply.
+    pub async fn resolved_factors(self, product: &Product) -> Result<Vec<(Id<Unit>, Exact)>> {
         let query = table("quantity_unit_conversions_resolved").is(PRODUCT, product.id);
-        let row: Option<Row> =
-            self.first(query.is(FROM_UNIT, product.stock_unit).is(TO_UNIT, to)).await?;
-        Ok(row.map(|row| row.value(FACTOR)))
+        let rows: Vec<Row> = self.page_by(query.is(FROM_UNIT, product.stock_unit), ID.0).await?;
+        Ok(rows.iter().map(|row| (row.value(TO_UNIT), row.value(FACTOR))).collect())
     }
 
     /// Only the id and the display name leave these two.
     pub(super) async fn people(self) -> Result<Vec<Label<Person>>> {
-        Ok(self.0.rows(routes::USERS.request()).await?.into_iter().map(Label::from).collect())
+        Ok(self.client.rows(routes::USERS.request()).await?.into_iter().map(Label::from).collect())
     }
 
     pub async fn own_user(self) -> Result<Option<Label<Person>>> {
-        Ok(self.0.rows(routes::OWN_USER.request()).await?.pop().map(Label::from))
+        Ok(self.client.rows(routes::OWN_USER.request()).await?.pop().map(Label::from))
     }
 }

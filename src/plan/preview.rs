@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use super::{Plan, Report};
+use crate::catalog;
 use crate::grocy::columns::{ASSIGNEE, LAST_DONE, NEXT_DATE};
-use crate::grocy::{Home, Op, duty_kind_of, duty_of, entity_of};
-use crate::model::Master;
+use crate::grocy::{Loader, Op, duty_kind_of, duty_of, entity_of};
+use crate::model::Household;
 use crate::model::chores::{Duty, DutyKind, Execution, Logbook, Period, Rotation};
 use crate::model::kinds::Person;
 use crate::problem::Result;
@@ -14,7 +15,7 @@ use crate::values::Id;
 
 type Journals = BTreeMap<(DutyKind, Id<Duty>), Vec<Execution>>;
 
-pub async fn report(home: &mut Home<'_>, plan: &Plan) -> Result<Report> {
+pub async fn report(grocy: Loader<'_>, household: &Household, plan: &Plan) -> Result<Report> {
     // A real call learns the next date and turn from Grocy afterwards, so only a preview reads these.
     let (mut journals, mut own_user) = (Journals::new(), None);
     for (op, duty) in plan.ops().filter_map(|(_, op)| Some((op, duty_in(op)?))).collect::<Vec<_>>()
@@ -24,18 +25,24 @@ pub async fn report(home: &mut Home<'_>, plan: &Plan) -> Result<Report> {
                 duty.rotation == Rotation::WhoDidLeast || duty.period == Period::Adaptive;
             unread.insert(match op {
                 Op::Track(it) if !counts_all => {
-                    home.grocy.executions_from(&duty, it.when.date()).await?
+                    grocy.executions_from(&duty, it.when.date()).await?
                 }
-                _ => home.grocy.executions(&duty).await?,
+                _ => grocy.executions(&duty).await?,
             });
         }
         if own_user.is_none()
             && matches!(op, Op::Track(it) if it.by.is_none() && duty.rotation != Rotation::Nobody)
         {
-            own_user = home.grocy.own_user().await?.map(|user| user.id);
+            own_user = grocy.own_user().await?.map(|user| user.id);
         }
     }
-    home.work_out(|master| Ok(play(master, plan, &journals, own_user))).await
+    let mut household = household.clone();
+    let has_people =
+        |duty: Duty| !duty.people.is_empty() || duty.assignee.or(duty.handed_to).is_some();
+    if plan.ops().filter_map(|(_, op)| duty_in(op)).any(has_people) {
+        grocy.add_tables(&mut household, &[&catalog::PEOPLE]).await?;
+    }
+    Ok(play(&household, plan, &journals, own_user))
 }
 
 fn duty_in(op: &Op) -> Option<Duty> {
@@ -49,7 +56,12 @@ fn duty_in(op: &Op) -> Option<Duty> {
     }
 }
 
-fn play(master: &Master, plan: &Plan, journals: &Journals, own_user: Option<Id<Person>>) -> Report {
+fn play(
+    household: &Household,
+    plan: &Plan,
+    journals: &Journals,
+    own_user: Option<Id<Person>>,
+) -> Report {
     let mut report = Report { shelf: Some(plan.shelf.clone()), ..Report::default() };
     let mut books: BTreeMap<_, Logbook> = BTreeMap::new();
     for (step, op) in plan.ops() {
@@ -76,17 +88,17 @@ fn play(master: &Master, plan: &Plan, journals: &Journals, own_user: Option<Id<P
             (Op::Track(tracking), Some(book)) => {
                 report
                     .executions
-                    .insert(step, book.track(master, tracking.when, tracking.by.or(own_user)));
+                    .insert(step, book.track(household, tracking.when, tracking.by.or(own_user)));
                 report.bookings.insert(step, tracking.uses.clone());
             }
-            (Op::Untrack(_, execution), Some(book)) => book.undo(master, execution.id),
+            (Op::Untrack(_, execution), Some(book)) => book.undo(household, execution.id),
             (Op::FollowUp(_, edit), Some(book)) => edit.apply(&mut book.duty),
-            (Op::AssignChore(_), Some(book)) => book.assign(master),
+            (Op::AssignChore(_), Some(book)) => book.assign(household),
             _ => {}
         }
     }
     for ((kind, id), book) in books {
-        let due = book.due(master);
+        let due = book.due(household);
         if let Some(row) = report.rows.get_mut(&(entity_of(kind).table, id.cast())) {
             row.set(NEXT_DATE, due.as_ref().and_then(|due| due.next));
             row.set(LAST_DONE, due.as_ref().and_then(|due| due.last));

@@ -16,13 +16,13 @@ pub struct Noted {
 
 /// Clones write to the same notes, so these outlive a call that panics.
 #[derive(Clone, Default)]
-pub struct Notes {
+pub struct Diagnostics {
     shared: Arc<Mutex<Noted>>,
     progress: Arc<Mutex<String>>,
     line: Option<usize>,
 }
 
-impl Notes {
+impl Diagnostics {
     /// The same notes, for problems that belong to one line of a batch.
     pub fn for_line(&self, number: usize) -> Self {
         Self { line: Some(number), ..self.clone() }
@@ -32,7 +32,7 @@ impl Notes {
         self.line
     }
 
-    /// Notes a problem and goes on, so that one answer lists everything that is wrong.
+    /// Diagnostics a problem and goes on, so that one answer lists everything that is wrong.
     pub fn check<T>(&self, outcome: Result<T>) -> Option<T> {
         outcome.map_err(|problem| self.refuse(problem)).ok()
     }
@@ -64,17 +64,13 @@ impl Notes {
         self.shared.lock().problems.first().cloned().map_or(Ok(()), Err)
     }
 
-    /// The error for a call that cannot go on after [`Notes::check`] gave nothing.
+    /// The error for a call that cannot go on after [`Diagnostics::check`] gave nothing.
     pub fn refusal(&self) -> Problem {
         self.checked().err().unwrap_or_else(|| Code::bug("The call stopped without a cause."))
     }
 
     pub fn so_far(&self) -> Noted {
         self.shared.lock().clone()
-    }
-
-    pub fn restore(&self, noted: Noted) {
-        *self.shared.lock() = noted;
     }
 }
 

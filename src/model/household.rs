@@ -1,57 +1,63 @@
-//! The household's master data as one call knows it, with the rows that it plans laid over it.
+//! What a call knows of the household, with the rows that it plans to create laid over it.
 
 use jiff::civil::{Date, Time};
 
 use super::kinds::{Category, CustomEntity, Group, List, Person, Section, Store};
 use super::kitchen::{Recipe, RecipeLines};
-use super::shopping::Item;
 use super::{
-    Barcode, Conversions, Features, Label, Location, OnDemand, Product, Settings, Table, Unit,
+    Barcode, Conversions, Coverage, Features, Label, Location, Named, Product, Settings, Table,
+    Unit,
 };
-use crate::notes::Notes;
+use crate::diagnostics::Diagnostics;
 use crate::problem::Result;
 use crate::values::Id;
 use crate::values::dates::{Clock, Looking};
 
 #[derive(Clone, Default)]
-pub struct Master {
-    pub notes: Notes,
+pub struct Household {
+    pub notes: Diagnostics,
     /// The profile's usual shopping list.
     pub default_list: Option<Id<List>>,
-    /// Those of [`Master::ADVISED`] that the tool does not take, and that no message may advise.
-    pub lacked_arguments: Vec<&'static str>,
-    pub clock: OnDemand<Clock>,
-    pub features: OnDemand<Features>,
+    pub arguments: Arguments,
+
+    // Every call loads these five.
+    pub clock: Clock,
+    pub features: Features,
     pub settings: Settings,
-    pub products: OnDemand<Table<Product>>,
-    pub barcodes: OnDemand<Table<Barcode>>,
-    pub units: OnDemand<Table<Unit>>,
-    pub conversions: OnDemand<Conversions>,
-    pub locations: OnDemand<Table<Location>>,
-    pub stores: OnDemand<Table<Label<Store>>>,
-    pub groups: OnDemand<Table<Label<Group>>>,
-    pub lists: OnDemand<Table<Label<List>>>,
-    /// Of all lists.
-    pub items: OnDemand<Vec<Item>>,
-    pub recipes: OnDemand<Table<Recipe>>,
-    pub recipe_lines: OnDemand<RecipeLines>,
-    pub sections: OnDemand<Table<Label<Section>>>,
-    pub people: OnDemand<Table<Label<Person>>>,
-    pub categories: OnDemand<Table<Label<Category>>>,
-    pub chores: OnDemand<Table<Label>>,
-    pub batteries: OnDemand<Table<Label>>,
-    pub equipment: OnDemand<Table<Label>>,
-    pub custom_entities: OnDemand<Table<Label<CustomEntity>>>,
-    pub user_fields: OnDemand<Vec<UserField>>,
+    pub units: Table<Unit>,
+    pub locations: Table<Location>,
+
+    // These grow with the years, so a call may load only the rows that it is about.
+    pub products: Table<Product>,
+    /// Says whose children are among `products`.
+    pub families: Coverage,
+    pub barcodes: Table<Barcode>,
+    pub conversions: Conversions,
+    pub recipes: Table<Recipe>,
+    pub recipe_lines: RecipeLines,
+
+    // These are loaded whole, by the calls that ask for them.
+    pub stores: Table<Label<Store>>,
+    pub groups: Table<Label<Group>>,
+    pub lists: Table<Label<List>>,
+    pub sections: Table<Label<Section>>,
+    pub people: Table<Label<Person>>,
+    pub categories: Table<Label<Category>>,
+    pub chores: Table<Label>,
+    pub batteries: Table<Label>,
+    pub equipment: Table<Label>,
+    pub custom_entities: Table<Label<CustomEntity>>,
+    pub user_fields: Table<UserField>,
 }
 
-impl Master {
-    pub const ADVISED: [&'static str; 2] = ["each", "create_missing"];
+/// Which optional arguments the running tool takes. A message advises only those.
+#[derive(Clone, Copy, Default)]
+pub struct Arguments {
+    pub each: bool,
+    pub create_missing: bool,
+}
 
-    pub fn may_advise(&self, argument: &str) -> bool {
-        !self.lacked_arguments.contains(&argument)
-    }
-
+impl Household {
     pub fn due(&self, field: &str, typed: &str) -> Result<Date> {
         let due = self.clock.due(field, typed)?;
         if let Some(day) = self.clock.as_a_near_day(typed) {
@@ -98,6 +104,18 @@ pub struct UserField {
     pub options: Vec<String>,
     pub is_required: bool,
     pub default: Option<String>,
+}
+
+impl Named for UserField {
+    type Of = ();
+
+    fn id(&self) -> Id {
+        self.id
+    }
+
+    fn name(&self) -> &str {
+        &self.name
+    }
 }
 
 impl UserField {

@@ -1,0 +1,54 @@
+//! What an edit of a stock entry or of a product needs to know of the stock.
+
+use super::{stock_entry, stock_unit};
+use crate::catalog;
+use crate::grocy::columns::{ACTIVE, NO_OWN_STOCK, STOCK_UNIT};
+use crate::grocy::{Loader, Records, Row, read_if, together};
+use crate::model::Product;
+use crate::model::stock::{Entry, Shelf};
+use crate::problem::{Code, Result};
+
+/// Empty for an edit that does not reach into the stock.
+#[derive(Default)]
+pub struct StockFacts {
+    shelf: Option<Shelf>,
+    /// The transaction that made an entry.
+    pub(super) origin: Option<String>,
+    pub(super) unit_change: Option<stock_unit::Facts>,
+}
+
+impl StockFacts {
+    /// `changes` tells whether the edit sets or clears the column of that name.
+    pub async fn load(
+        grocy: Loader<'_>,
+        records: &Records,
+        row: &Row,
+        changes: impl Fn(&str) -> bool,
+    ) -> Result<Self> {
+        let mut facts = Self::default();
+        if *records.entity == catalog::ENTRIES {
+            let entry = Entry::from(row.clone());
+            let (product, has_fields) = ([entry.product], !records.user_fields.is_empty());
+            together!(
+                shelf = grocy.shelf(&product),
+                origin = read_if(has_fields, stock_entry::origin(grocy, &entry))
+            );
+            (facts.shelf, facts.origin) = (Some(shelf), origin);
+        } else if *records.entity == catalog::PRODUCTS
+            && [STOCK_UNIT.0, NO_OWN_STOCK.0, ACTIVE.0].into_iter().any(&changes)
+        {
+            let (product, id) = (Product::from(row.clone()), [row.id()]);
+            let of_units = async { stock_unit::Facts::load(grocy, &product).await.map(Some) };
+            together!(
+                shelf = grocy.shelf(&id),
+                of_units = read_if(changes(STOCK_UNIT.0), of_units)
+            );
+            (facts.shelf, facts.unit_change) = (Some(shelf), of_units);
+        }
+        Ok(facts)
+    }
+
+    pub(super) fn shelf(&self) -> Result<&Shelf> {
+        self.shelf.as_ref().ok_or_else(|| Code::bug("The stock for an edit was not loaded."))
+    }
+}
