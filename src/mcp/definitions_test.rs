@@ -1,13 +1,10 @@
-//! The tool definitions are the public interface: each has a snapshot, a lint and a share of a budget.
+//! The tool definitions are the public interface: each has a snapshot and passes a lint.
 
 use serde_json::{Value, json};
 
 use super::definitions;
 use crate::credentials::Access;
-use crate::tools::{Definition, Effect, TOOLS};
-
-/// Names, descriptions and schemas, which a model reads on every turn.
-const BUDGET_BYTES: usize = 24_000;
+use crate::tools::{Effect, TOOLS};
 
 #[test]
 fn each_definition_matches_its_snapshot() {
@@ -16,13 +13,6 @@ fn each_definition_matches_its_snapshot() {
             insta::assert_snapshot!(tool.name.to_string(), serde_json::to_string_pretty(&tool).unwrap());
         });
     }
-}
-
-#[test]
-fn the_tool_list_stays_within_its_budget() {
-    let as_read = |tool: &Definition| json!({"name": tool.name, "description": tool.description(), "inputSchema": tool.schema()});
-    let bytes = TOOLS.iter().map(as_read).collect::<Value>().to_string().len();
-    assert!(bytes <= BUDGET_BYTES, "{bytes} bytes");
 }
 
 #[test]

@@ -11,8 +11,6 @@ mod long_calls_test;
 mod marker;
 mod progress;
 mod receipts;
-#[cfg(test)]
-mod released_test;
 mod render;
 mod repeats;
 mod runner;

@@ -236,9 +236,7 @@ impl Walker {
             self.check(rules::PREVIEW_CHANGES_NOTHING, paths.is_empty(), || {
                 format!("it wrote to {paths:?}")
             });
-            // Older releases preview only some tools.
-            preview =
-                Some(answer).filter(|it| !text(&it["message"]).contains("argument \"dry_run"));
+            preview = Some(answer);
         }
         let (answer, paths) = self.send(tool, arguments).await?;
         let ending = match answer["code"].as_str() {

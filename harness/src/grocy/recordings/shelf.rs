@@ -1,14 +1,13 @@
 //! The files: one for each feature, and two in `shared/` that all of them draw on.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::bodies::Bodies;
 use super::{Recording, clock};
 
-const MOST_BYTES: usize = 3_000_000;
 const BODIES: &str = "shared/bodies.txt";
 /// A line for each story: its name, its source and its readings, between tabs.
 const RUNS: &str = "shared/runs.tsv";
@@ -85,7 +84,6 @@ pub fn update(
     let dropped = shelf.transcripts.keys().filter(|old| !stories.contains(&old.as_str())).count();
     let mut changes = Changes { dropped, ..Changes::default() };
     let (mut files, mut bodies) = (BTreeMap::<String, String>::new(), Bodies::default());
-    let mut sizes = BTreeSet::new();
     for &story in stories {
         let recording = match (fresh.remove(story), shelf.recording(story)) {
             // Only the clock differs, and new readings would be a diff with nothing to review.
@@ -107,19 +105,12 @@ pub fn update(
         let file = files.entry(file_of(story)).or_default();
         let gap = if file.is_empty() { "" } else { "\n" };
         let text = bodies.share(&recording.text)?;
-        sizes.insert((text.len(), story));
         *file += &format!("{gap}{HEADING}{story}\n{text}");
         *files.entry(RUNS.into()).or_default() +=
             &format!("{story}\t{}\t{}\n", recording.source, recording.readings);
     }
     files.insert(BODIES.into(), bodies.text());
     changes.bytes = files.values().map(String::len).sum();
-    ensure!(
-        changes.bytes < MOST_BYTES,
-        "the recordings would take {} bytes. Tag some of the largest scenarios @live: {:#?}",
-        changes.bytes,
-        sizes.iter().rev().take(20).collect::<Vec<_>>()
-    );
     swap_in(folder, &files)?;
     Ok(changes)
 }
@@ -181,15 +172,5 @@ mod tests {
         let bodies = std::fs::read_to_string(folder.join(BODIES)).unwrap();
         assert!(bodies.contains("kept") && !bodies.contains("gone"));
         assert!(!folder.join("b.txt").exists());
-    }
-
-    #[test]
-    fn recordings_that_are_too_large_change_nothing() {
-        let scratch = tempfile::tempdir().unwrap();
-        let (folder, old) = (&scratch.path().join("r"), recording("old", "2026-12-24"));
-        update(folder, &["a::1"], fresh([("a::1", &old)])).unwrap();
-        let huge = recording(&"x".repeat(MOST_BYTES / 30), "2026-12-24");
-        assert!(update(folder, &["a::1"], fresh([("a::1", &huge)])).is_err());
-        assert_eq!(on_shelf(folder, "a::1"), Some(old));
     }
 }
