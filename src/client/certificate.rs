@@ -4,10 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{self, WebPkiSupportedAlgorithms};
-use rustls::pki_types::{CertificateDer, ServerName, TrustAnchor, UnixTime};
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, Error, SignatureScheme};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use x509_parser::certificate::X509Certificate;
 
 /// The SHA-256 of a certificate's DER, in lower-case hex.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,23 +86,19 @@ impl OnlyThis {
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        let key =
-            parts_of(certificate).ok_or(CertificateError::BadEncoding)?.subject_public_key_info;
-        let [.., high, low] = key.len().to_be_bytes();
-        let sequence: &[u8] = match key.len() {
-            ..0x80 => &[0x30, low],
-            0x80..0x100 => &[0x30, 0x81, low],
-            _ => &[0x30, 0x82, high, low],
-        };
-        let key = [sequence, &key].concat().into();
+        let parsed = parse(certificate).ok_or(CertificateError::BadEncoding)?;
+        let key = parsed.public_key().raw.into();
         crypto::verify_tls13_signature_with_raw_key(message, &key, signature, &self.algorithms)
     }
 }
 
-fn parts_of(certificate: &CertificateDer<'_>) -> Option<TrustAnchor<'static>> {
-    let mut parsed = rustls::RootCertStore::empty();
-    parsed.add(certificate.clone()).ok()?;
-    parsed.roots.pop()
+fn parse(der: &[u8]) -> Option<X509Certificate<'_>> {
+    x509_parser::parse_x509_certificate(der).ok().map(|(_, certificate)| certificate)
+}
+
+/// Compares names only. The answer picks the wizard's advice, and never grants trust.
+fn is_self_signed(der: &[u8]) -> bool {
+    parse(der).is_some_and(|it| it.subject().as_raw() == it.issuer().as_raw())
 }
 
 impl ServerCertVerifier for OnlyThis {
@@ -117,11 +114,7 @@ impl ServerCertVerifier for OnlyThis {
         if self.chosen.as_ref() == Some(&fingerprint) {
             return Ok(ServerCertVerified::assertion());
         }
-        // Its subject is then its issuer too.
-        let subject = parts_of(certificate).map(|it| it.subject).filter(|it| !it.is_empty());
-        let is_self_signed = subject.is_some_and(|name| {
-            certificate.windows(name.len()).filter(|it| *it == &*name).count() > 1
-        });
+        let is_self_signed = is_self_signed(certificate);
         self.presented.get_or_init(|| Presented { fingerprint, is_self_signed });
         Err(CertificateError::ApplicationVerificationFailure.into())
     }
@@ -172,6 +165,20 @@ mod tests {
             pass(&mut server, &mut client)?;
         }
         Ok(())
+    }
+
+    #[test]
+    fn a_certificate_is_self_signed_if_its_issuer_is_its_subject() {
+        let key = rcgen::KeyPair::generate().unwrap();
+        let named = |name: &str| {
+            let mut params = rcgen::CertificateParams::new([name.to_owned()]).unwrap();
+            params.distinguished_name.push(rcgen::DnType::CommonName, name);
+            params
+        };
+        let authority = rcgen::Issuer::new(named("authority"), &key);
+        assert!(is_self_signed(named("nas").self_signed(&key).unwrap().der()));
+        assert!(!is_self_signed(named("nas").signed_by(&key, &authority).unwrap().der()));
+        assert!(!is_self_signed(b"not a certificate"));
     }
 
     #[test]

@@ -87,7 +87,7 @@ fn builder() -> reqwest::ClientBuilder {
     // Fails only if a provider is installed already.
     #[allow(
         deprecated,
-        reason = "ring has no post-quantum key exchange, but it builds fast and keeps the binary small"
+        reason = "ring has no post-quantum key exchange, but it builds much faster than aws-lc"
     )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     reqwest::Client::builder()

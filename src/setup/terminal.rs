@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use textwrap::{Options, WordSplitter};
 use zeroize::Zeroizing;
 
-use super::text_field::Field;
+use super::text_field;
 use crate::problem::{Problem, Result, invalid};
 
 /// 80 columns, less the bar that is drawn at the left.
@@ -104,11 +104,11 @@ impl Terminal {
     }
 
     pub fn ask(&self, question: &str, example: &str, earlier: Option<&str>) -> Asked<String> {
-        Ok(Field { question, example, earlier, is_secret: false }.ask()?.to_string())
+        Ok(text_field::ask(question, example, earlier).map_err(io::Error::other)?)
     }
 
     pub fn ask_secret(&self, question: &str) -> Asked<Zeroizing<String>> {
-        Ok(Field { question, example: "", earlier: None, is_secret: true }.ask()?)
+        Ok(text_field::ask_secret(question)?)
     }
 
     /// Shows a spinner meanwhile. Ctrl-C cancels.

@@ -1,197 +1,112 @@
-//! A one-line prompt with the usual editing keys, several of which cliclack's own lacks.
+//! One-line prompts in cliclack's look. Its own prompts lack Ctrl-U and other usual editing keys.
 
 use std::io;
 
 use cliclack::{Theme, ThemeState};
-use console::{Key, Term, measure_text_width, style};
+use console::{Key, Term, style};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::history::DefaultHistory;
+use rustyline::{Behavior, Cmd, Config, Editor, KeyCode, KeyEvent, Modifiers, Movement, Word};
 use zeroize::Zeroizing;
 
-/// The buffer never grows past this, since that would leave a copy of a key behind.
-const LONGEST: usize = 4096;
+/// A secret's buffer is allocated once, since growing would leave an unwiped copy behind.
+const SECRET_BYTES: usize = 4096;
+/// How long to wait for the rest of an escape sequence before taking Esc as a key of its own.
+const ESCAPE_WAIT_MS: u16 = 50;
 
-struct Look;
+struct DefaultTheme;
 
-impl Theme for Look {}
+impl Theme for DefaultTheme {}
 
-pub struct Field<'a> {
-    pub question: &'a str,
-    /// Shown while the field is empty.
-    pub example: &'a str,
-    /// What an empty field stands for. The right arrow and Tab fill it in.
-    pub earlier: Option<&'a str>,
-    pub is_secret: bool,
+/// What an empty field shows. The right arrow and Tab fill in the earlier answer.
+#[derive(Clone)]
+struct Placeholder {
+    shown: String,
+    earlier: Option<String>,
 }
 
-struct Line {
-    text: Zeroizing<Vec<char>>,
-    cursor: usize,
-}
-
-impl Line {
-    fn new() -> Self {
-        Self { text: Zeroizing::new(Vec::with_capacity(LONGEST)), cursor: 0 }
+impl Hint for Placeholder {
+    fn display(&self) -> &str {
+        &self.shown
     }
 
-    /// How far the word reaches that these characters start with, or come to first.
-    fn word<'a>(characters: impl Iterator<Item = &'a char>) -> usize {
-        let mut is_inside = false;
-        let goes_on = |it: &&char| {
-            is_inside |= it.is_alphanumeric();
-            it.is_alphanumeric() || !is_inside
-        };
-        characters.take_while(goes_on).count()
-    }
-
-    fn edit(&mut self, key: &Key) {
-        let (at, end) = (self.cursor, self.text.len());
-        let (left, right) = (at.saturating_sub(1), end.min(at + 1));
-        let word_left = at - Self::word(self.text.iter().take(at).rev());
-        let word_right = at + Self::word(self.text.iter().skip(at));
-        let stay = |place| place..place;
-        let cut = match key {
-            Key::Char(typed) if !typed.is_control() && end < LONGEST => {
-                self.text.insert(at, *typed);
-                stay(at + 1)
-            }
-            Key::Backspace => left..at,
-            Key::Del | Key::Char('\x04') => at..right,
-            Key::Char('\x15') => 0..at,
-            Key::Char('\x0b') => at..end,
-            Key::Char('\x17') => word_left..at,
-            Key::ArrowLeft | Key::Char('\x02') => stay(left),
-            Key::ArrowRight | Key::Char('\x06') => stay(right),
-            Key::Home => stay(0),
-            Key::End => stay(end),
-            Key::UnknownEscSeq(sequence) => match sequence.as_slice() {
-                ['b'] | ['[', '1', ';', _, 'D'] => stay(word_left),
-                ['f'] | ['[', '1', ';', _, 'C'] => stay(word_right),
-                ['\x7f'] => word_left..at,
-                ['d'] => at..word_right,
-                _ => return,
-            },
-            _ => return,
-        };
-        self.cursor = cut.start;
-        self.text.drain(cut);
+    fn completion(&self) -> Option<&str> {
+        self.earlier.as_deref()
     }
 }
 
-impl Field<'_> {
-    pub fn ask(&self) -> io::Result<Zeroizing<String>> {
-        let terminal = Term::stderr();
-        terminal.hide_cursor()?;
-        let line = self.edit(&terminal);
-        terminal.show_cursor()?;
-        let (line, mut answer) = (line?, Zeroizing::new(String::with_capacity(4 * LONGEST)));
-        answer.extend(line.text.iter());
-        Ok(answer)
-    }
+impl Hinter for Placeholder {
+    type Hint = Self;
 
-    fn edit(&self, terminal: &Term) -> io::Result<Line> {
-        let (mut line, mut state, mut rows) = (Line::new(), ThemeState::Active, 0);
-        loop {
-            let (frame, columns) =
-                (self.frame(&line, &state), usize::from(terminal.size().1).max(1));
-            terminal.clear_last_lines(rows)?;
-            terminal.write_str(&frame)?;
-            rows = frame.lines().map(|it| measure_text_width(it).div_ceil(columns).max(1)).sum();
-            let key = match state {
-                ThemeState::Submit => return Ok(line),
-                ThemeState::Cancel => return Err(io::ErrorKind::Interrupted.into()),
-                _ => read_key(terminal)?,
-            };
-            if line.text.is_empty() && matches!(key, Key::Enter | Key::Tab | Key::ArrowRight) {
-                self.earlier.unwrap_or_default().chars().for_each(|it| line.edit(&Key::Char(it)));
-            }
-            state = match key {
-                Key::Escape | Key::CtrlC => ThemeState::Cancel,
-                Key::Enter if line.text.is_empty() => ThemeState::Error("This is needed.".into()),
-                Key::Enter => ThemeState::Submit,
-                key => {
-                    line.edit(&key);
-                    ThemeState::Active
-                }
-            };
+    fn hint(&self, line: &str, _: usize, _: &rustyline::Context<'_>) -> Option<Self> {
+        line.is_empty().then(|| self.clone())
+    }
+}
+
+impl rustyline::completion::Completer for Placeholder {
+    type Candidate = String;
+}
+impl rustyline::highlight::Highlighter for Placeholder {}
+impl rustyline::validate::Validator for Placeholder {}
+impl rustyline::Helper for Placeholder {}
+
+fn header(question: &str) -> String {
+    DefaultTheme.format_header(&ThemeState::Submit, question)
+}
+
+fn bar() -> String {
+    DefaultTheme.bar_color(&ThemeState::Submit).apply_to('│').to_string()
+}
+
+/// An empty answer stands for `earlier`. If there is none, the question is asked again.
+pub fn ask(question: &str, example: &str, earlier: Option<&str>) -> rustyline::Result<String> {
+    let config = Config::builder()
+        .behavior(Behavior::PreferTerm)
+        .keyseq_timeout(Some(ESCAPE_WAIT_MS))
+        .bracketed_paste(false);
+    let mut editor = Editor::<_, DefaultHistory>::with_config(config.build())?;
+    editor.bind_sequence(KeyEvent(KeyCode::Esc, Modifiers::NONE), Cmd::Interrupt);
+    editor.bind_sequence(KeyEvent(KeyCode::Tab, Modifiers::NONE), Cmd::CompleteHint);
+    // An address has no spaces, so the usual Ctrl-W would delete all of it.
+    editor.bind_sequence(KeyEvent::ctrl('W'), Cmd::Kill(Movement::BackwardWord(1, Word::Emacs)));
+    let shown = earlier.map_or(example.to_owned(), |earlier| format!("{earlier} (default)"));
+    let shown = style(shown).dim().to_string();
+    editor.set_helper(Some(Placeholder { shown, earlier: earlier.map(str::to_owned) }));
+    loop {
+        let typed = editor.readline(&format!("{}{}  ", header(question), bar()))?;
+        Term::stderr().write_line(&bar())?;
+        match earlier {
+            _ if !typed.is_empty() => return Ok(typed),
+            Some(earlier) => return Ok(earlier.to_owned()),
+            None => {}
         }
     }
-
-    fn frame(&self, line: &Line, state: &ThemeState) -> String {
-        let is_open = matches!(state, ThemeState::Active | ThemeState::Error(_));
-        let (mut shown, look): (Vec<char>, _) = match self.earlier {
-            _ if !line.text.is_empty() || !is_open => {
-                let masked = line.text.iter().map(|it| if self.is_secret { '▪' } else { *it });
-                (masked.collect(), Look.input_style(state))
-            }
-            Some(earlier) => {
-                (format!("{earlier} (default)").chars().collect(), Look.placeholder_style(state))
-            }
-            None => (self.example.chars().collect(), Look.placeholder_style(state)),
-        };
-        shown.push(' ');
-        let part =
-            |from, count| look.apply_to(shown.iter().skip(from).take(count).collect::<String>());
-        let cursor = if is_open {
-            style(part(line.cursor, 1)).reverse()
-        } else {
-            style(part(line.cursor, 1))
-        };
-        format!(
-            "{}{}  {}{cursor}{}\n{}",
-            Look.format_header(state, self.question),
-            Look.bar_color(state).apply_to('│'),
-            part(0, line.cursor),
-            part(line.cursor + 1, usize::MAX),
-            Look.format_footer(state)
-        )
-    }
 }
 
-/// With the rest of a sequence that the terminal library cuts short, as for Ctrl and an arrow.
-fn read_key(terminal: &Term) -> io::Result<Key> {
-    match terminal.read_key_raw()? {
-        Key::UnknownEscSeq(mut sequence) => {
-            let is_open = |it: &[char]| matches!(it, ['[', _, .., ';' | '0'..='9'] | ['O']);
-            while is_open(&sequence)
-                && let Key::Char(more) = terminal.read_key_raw()?
+/// Shows a dot for each character. It does without rustyline, whose undo history cannot be wiped.
+pub fn ask_secret(question: &str) -> io::Result<Zeroizing<String>> {
+    let terminal = Term::stderr();
+    let mut secret = Zeroizing::new(String::with_capacity(SECRET_BYTES));
+    terminal.write_str(&header(question))?;
+    let outcome = loop {
+        // The dots stay on one row, since only that row is cleared.
+        let room = usize::from(terminal.size().1).saturating_sub(4);
+        terminal.clear_line()?;
+        terminal.write_str(&format!("{}  {}", bar(), "▪".repeat(room.min(secret.len()))))?;
+        match terminal.read_key_raw()? {
+            Key::Enter if !secret.is_empty() => break Ok(secret),
+            Key::Escape | Key::CtrlC => break Err(io::ErrorKind::Interrupted.into()),
+            Key::Backspace => _ = secret.pop(),
+            // Ctrl-U and Ctrl-W
+            Key::Char('\x15' | '\x17') => secret.clear(),
+            Key::Char(typed)
+                if !typed.is_control() && secret.len() + typed.len_utf8() <= SECRET_BYTES =>
             {
-                sequence.push(more);
+                secret.push(typed)
             }
-            Ok(match sequence.as_slice() {
-                ['O', 'H'] => Key::Home,
-                ['O', 'F'] => Key::End,
-                ['O', 'C'] => Key::ArrowRight,
-                ['O', 'D'] => Key::ArrowLeft,
-                _ => Key::UnknownEscSeq(sequence),
-            })
+            _ => {}
         }
-        key => Ok(key),
-    }
-}
-
-#[test]
-fn the_usual_keys_edit_a_line() {
-    let key = |typed| match typed {
-        '<' => Key::ArrowLeft,
-        '^' => Key::Home,
-        '$' => Key::End,
-        '#' => Key::Backspace,
-        '«' => Key::UnknownEscSeq("[1;5D".chars().collect()),
-        '»' => Key::UnknownEscSeq(vec!['f']),
-        other => Key::Char(other),
     };
-    for (typed, text) in [
-        ("wrong\x15right", "right"),
-        ("abcd<<\x15", "cd"),
-        ("abcd<<\x0b", "ab"),
-        ("nas.lan/grocy\x17api", "nas.lan/api"),
-        ("nas^https://$:9443", "https://nas:9443"),
-        ("näs##as", "nas"),
-        ("ab^\x04", "b"),
-        ("nas.lan««my-»1", "my-nas1.lan"),
-        ("#<\x17\x15\x0b\x04\x06»«", ""),
-    ] {
-        let mut line = Line::new();
-        typed.chars().for_each(|it| line.edit(&key(it)));
-        assert_eq!(line.text.iter().collect::<String>(), text, "{typed:?}");
-    }
+    terminal.write_line(&format!("\n{}", bar()))?;
+    outcome
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rust_stemmers::{Algorithm, Stemmer};
+use snowball_stemmers_rs::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -76,14 +76,9 @@ impl Word {
             bases.extend(spellings.flat_map(|it| VOCABULARY.bases(it)).collect::<Vec<_>>());
         }
         if naming == Naming::Activity {
-            // Named one by one, so that the other languages stay out of the binary.
-            let stemmers = [
-                Stemmer::create(Algorithm::English),
-                Stemmer::create(Algorithm::French),
-                Stemmer::create(Algorithm::German),
-                Stemmer::create(Algorithm::Dutch),
-            ];
-            let stems = stemmers.map(|stemmer| plain(&stemmer.stem(&lower)));
+            let languages =
+                [Algorithm::English, Algorithm::French, Algorithm::German, Algorithm::DutchPorter];
+            let stems = languages.map(|language| plain(&Stemmer::create(language).stem(&lower)));
             bases.extend(stems.into_iter().filter(|stem| stem.len() >= 3));
         }
         let listed = [&text].into_iter().chain(&bases).find_map(|form| VOCABULARY.role(form));

@@ -3,9 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use ics::parameters::Value as ValueType;
-use ics::properties::{DtStart, Summary};
-use ics::{Event, ICalendar, escape_text};
+use icalendar::{Calendar, Component, Event, Property, ValueType};
 use jiff::civil::DateTime;
 
 use crate::model::chores::{Due, DutyKind};
@@ -39,22 +37,25 @@ pub async fn write(home: &mut Home<'_>, from: Date, to: Date) -> Result<String> 
     let in_utc = |moment: DateTime| {
         clock.zone.to_timestamp(moment).unwrap_or_default().strftime("%Y%m%dT%H%M%SZ").to_string()
     };
-    let mut calendar = ICalendar::new("2.0", format!("-//{}//EN", crate::PROGRAM));
+    let mut calendar = Calendar::empty();
+    calendar.append_property(("VERSION", "2.0"));
+    calendar.append_property(Property::new("PRODID", format!("-//{}//EN", crate::PROGRAM)));
     dates.retain(|(_, start, _)| (from..=to).contains(&start.date()));
     dates.order_by(|(_, start, _)| *start);
     for (key, start, title) in dates {
+        // The crate escapes line feeds, but would let a carriage return break the line.
+        let title = title.replace("\r\n", "\n").replace('\r', "\n");
+        let mut event = Event::new();
+        event.uid(&format!("{key}@{}", crate::PROGRAM)).summary(&title);
         // Stamped with the day alone, so that the parts of a long export fit together.
-        let mut event =
-            Event::new(format!("{key}@{}", crate::PROGRAM), in_utc(clock.today().into()));
+        event.add_property("DTSTAMP", in_utc(clock.today().into()));
         if dates::is_whole_day(start) {
-            let mut day = DtStart::new(start.strftime("%Y%m%d").to_string());
-            day.add(ValueType::DATE);
-            event.push(day);
+            let mut day = Property::new("DTSTART", start.strftime("%Y%m%d").to_string());
+            event.append_property(day.append_parameter(ValueType::Date).done());
         } else {
-            event.push(DtStart::new(in_utc(start)));
+            event.add_property("DTSTART", in_utc(start));
         }
-        event.push(Summary::new(escape_text(title)));
-        calendar.add_event(event);
+        calendar.push(event);
     }
     Ok(calendar.to_string())
 }
