@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub type Result<T> = std::result::Result<T, Problem>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Code {
     AmbiguousName,
@@ -71,7 +71,7 @@ impl Code {
 
     pub fn because(self, message: impl Into<String>) -> Problem {
         let (message, details) = (message.into(), Box::default());
-        Problem { code: self, item: None, message, details, candidate_kind: None }
+        Problem { code: self, item: None, message, details, candidate_kind: None, cause: None }
     }
 }
 
@@ -79,6 +79,23 @@ impl fmt::Display for Code {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(formatter)
     }
+}
+
+/// Tells apart problems that share a [`Code`], so that no code has to read a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The address uses plain HTTP to a host that is not a literal loopback address.
+    PlainHttpAddress,
+    /// The port did not answer in TLS.
+    NoTlsOnPort,
+    /// No trusted authority signed the server's certificate.
+    UnknownAuthority,
+    /// A login in front of Grocy refused the request, so another key would not help.
+    LoginProxy,
+    /// Grocy itself refused the API key.
+    KeyRefused,
+    /// The wallet is open but locks the profile's item, so unlocking the wallet would not help.
+    WalletItemLocked,
 }
 
 /// Messages never hold the key, the address or Grocy's own error text.
@@ -93,9 +110,19 @@ pub struct Problem {
     /// What its candidates are, as messages call them.
     #[serde(skip)]
     pub candidate_kind: Option<&'static str>,
+    #[serde(skip)]
+    pub cause: Option<Cause>,
 }
 
 impl Problem {
+    pub fn caused_by(self, cause: Cause) -> Self {
+        Self { cause: Some(cause), ..self }
+    }
+
+    pub fn is_caused_by(&self, cause: Cause) -> bool {
+        self.cause == Some(cause)
+    }
+
     pub fn with(mut self, key: &str, value: impl Serialize) -> Self {
         self.details.insert(key.to_owned(), serde_json::to_value(value).unwrap_or_default());
         self

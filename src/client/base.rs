@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use percent_encoding::percent_decode_str;
 use reqwest::Url;
 
-use crate::problem::{Result, invalid};
+use crate::problem::{Cause, Result, invalid};
 
 /// A checked URL that ends in `/api`.
 #[derive(Clone, PartialEq)]
@@ -15,7 +15,7 @@ impl ApiBase {
     /// Takes an instance URL or an API URL. The text is checked as typed, because a URL parser
     /// tidies away the very things that are refused.
     pub fn parse(typed: &str) -> Result<Self> {
-        let refuse = |cause: &str| Err(invalid(format!("The address {cause}")));
+        let refuse = |reason: &str| Err(invalid(format!("The address {reason}")));
         let Some((scheme, rest)) = typed.split_once("://") else {
             return refuse("must start with https://.");
         };
@@ -40,10 +40,11 @@ impl ApiBase {
             "https" => {}
             "http" if is_literal_loopback(authority) => {}
             "http" => {
-                return refuse(
-                    "uses plain HTTP, which would send the key unencrypted. Put a TLS proxy in front of \
+                let problem = invalid(
+                    "The address uses plain HTTP, which would send the key unencrypted. Put a TLS proxy in front of \
                      Grocy, or open an SSH tunnel and use http://127.0.0.1:PORT.",
                 );
+                return Err(problem.caused_by(Cause::PlainHttpAddress));
             }
             _ => return refuse("must start with https://."),
         }

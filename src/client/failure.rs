@@ -7,7 +7,7 @@ use reqwest::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use rustls::CertificateError;
 
 use super::{Method, Route};
-use crate::problem::{Code, Problem};
+use crate::problem::{Cause, Code, Problem};
 
 pub struct WriteFailure {
     pub problem: Problem,
@@ -133,7 +133,8 @@ pub(super) fn of_status(route: Route, status: StatusCode, said: &str) -> WriteFa
             "The server answered with a redirect, which is never followed. A login proxy must let /api through; \
              under a base path the key may be wrong; after an upgrade an administrator must open Grocy in a browser.",
         ),
-        401 => Code::Unauthorized.because("Grocy refused the API key. Make a new one under Manage API keys and run setup again."),
+        401 => Code::Unauthorized.because("Grocy refused the API key. Make a new one under Manage API keys and run setup again.")
+            .caused_by(Cause::KeyRefused),
         403 => Code::Forbidden.because("The server refused access. A proxy in front of Grocy must let /api through."),
         404 if route.method == Method::Get && route.template.starts_with("/files/") => {
             Code::NotFound.because("Grocy has no such file. Names are exact; a record shows the names of its files.")
@@ -152,7 +153,7 @@ pub(super) fn of_status(route: Route, status: StatusCode, said: &str) -> WriteFa
 
 pub(super) fn of_transport(error: &reqwest::Error) -> Problem {
     if let Some(tls) = tls_cause(error) {
-        return Code::TlsError.because(tls_advice(tls));
+        return of_tls(tls);
     }
     match (error.is_connect(), error.is_timeout()) {
         (true, _) => Code::Unreachable.because("Grocy cannot be reached. Check that it is running and that this machine is on its network."),
@@ -172,9 +173,10 @@ fn tls_cause<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a rustls::Error> 
     }
 }
 
-fn tls_advice(error: &rustls::Error) -> &'static str {
+fn of_tls(error: &rustls::Error) -> Problem {
     use CertificateError::*;
-    match error {
+    let mut cause = None;
+    let message = match error {
         rustls::Error::InvalidCertificate(ApplicationVerificationFailure) => {
             "The server's certificate is not the one chosen in setup, so nothing was sent. If you replaced it, run `hermes-grocy-mcp setup`, compare the new fingerprint and accept it. If not, something else is answering in its place."
         }
@@ -188,13 +190,16 @@ fn tls_advice(error: &rustls::Error) -> &'static str {
             "The server's certificate is not fit for a server, as when it is itself a CA. If it is self-signed, choose that one certificate in setup."
         }
         rustls::Error::InvalidCertificate(_) => {
+            cause = Some(Cause::UnknownAuthority);
             "The server's certificate is not signed by a trusted authority. Give setup your private CA's PEM file, or let it trust that one certificate."
         }
         rustls::Error::InvalidMessage(_) => {
+            cause = Some(Cause::NoTlsOnPort);
             "No secure connection could be made. The server may offer only plain HTTP on that port; put a TLS proxy in front of it."
         }
         _ => {
             "The server speaks TLS, but the handshake failed. It needs TLS 1.2 or later, a certificate for this name with an RSA, P-256, P-384 or Ed25519 key, and no demand for a client certificate."
         }
-    }
+    };
+    Problem { cause, ..Code::TlsError.because(message) }
 }

@@ -23,7 +23,6 @@ pub use abreast::abreast;
 pub use base::ApiBase;
 pub use certificate::{Fingerprint, Presented};
 pub use failure::{WriteFailure, not_grocy};
-pub use obstacles::is_from_a_proxy;
 pub use pool::{Connections, Voucher, certificate_at};
 pub use request::{Method, Request, Route};
 pub use row::{Cell, Column, Row};

@@ -4,7 +4,7 @@ use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, LOCATION, WWW_AUTHENTICATE};
 
 use super::{ApiBase, WriteFailure};
-use crate::problem::{Code, Problem};
+use crate::problem::{Cause, Code};
 
 const LOGIN_IN_FRONT: &str = "A login in front of Grocy, such as basic auth, asks for a password, so the key was never \
     tried. Let /api through it without one.";
@@ -24,11 +24,6 @@ const HTTPS_PORT: &str =
     "That port speaks HTTPS, and was sent plain HTTP. Use https:// in the address.";
 const TO_HTTPS: &str = "The server redirects plain HTTP to HTTPS. Use its https:// address.";
 
-/// Whether the request stopped short of Grocy, so that another key would not help.
-pub fn is_from_a_proxy(problem: &Problem) -> bool {
-    [LOGIN_IN_FRONT, PAGE_IN_FRONT].contains(&problem.message.as_str())
-}
-
 /// `body` is `None` if it could not be read.
 pub(super) fn behind(
     base: &ApiBase,
@@ -36,20 +31,25 @@ pub(super) fn behind(
     headers: &HeaderMap,
     body: Option<&str>,
 ) -> Option<WriteFailure> {
-    let refused = |message| Some(WriteFailure::unchanged(Code::Unauthorized.because(message)));
+    let refused = |problem| Some(WriteFailure::unchanged(problem));
+    let by_login_proxy = |message| Code::Unauthorized.because(message).caused_by(Cause::LoginProxy);
     let uncertain = |code: Code, message| Some(WriteFailure::uncertain(code.because(message)));
     match (status.as_u16(), body.map(str::trim)) {
-        (401, _) if headers.contains_key(WWW_AUTHENTICATE) => refused(LOGIN_IN_FRONT),
+        (401, _) if headers.contains_key(WWW_AUTHENTICATE) => {
+            refused(by_login_proxy(LOGIN_IN_FRONT))
+        }
         (401, Some(body)) if !body.is_empty() && !body.contains("error_message") => {
-            refused(PAGE_IN_FRONT)
+            refused(by_login_proxy(PAGE_IN_FRONT))
         }
         // Any stack trace may name the class, but only its own refusal has the colon and a space.
-        (500, Some(body)) if body.contains("ReverseProxyAuthMiddleware: ") => refused(PROXY_AUTH),
+        (500, Some(body)) if body.contains("ReverseProxyAuthMiddleware: ") => {
+            refused(Code::Unauthorized.because(PROXY_AUTH))
+        }
         (500, Some("")) => uncertain(Code::GrocyError, DEAD_ON_START),
         (400, Some(body))
             if !base.is_tls() && body.contains("plain HTTP") && body.starts_with('<') =>
         {
-            Some(WriteFailure::unchanged(Code::InvalidResponse.because(HTTPS_PORT)))
+            refused(Code::InvalidResponse.because(HTTPS_PORT))
         }
         (300..400, _) => uncertain(
             Code::RedirectRefused,

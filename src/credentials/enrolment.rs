@@ -1,7 +1,7 @@
 //! The only way to store a profile: with consent that fits the wallet's protection.
 
 use super::{Preference, Profile, ProfileName, Protection, Selection, Wallets};
-use crate::problem::{Result, invalid};
+use crate::problem::{Cause, Result, invalid};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Consent {
@@ -23,6 +23,12 @@ impl Consent {
             Protection::Unverified => self != Self::NotNeeded,
             Protection::Unprotected => self == Self::Override,
         }
+    }
+
+    /// What the person accepted when this profile was stored.
+    pub fn stored_in(profile: &Profile) -> Option<Self> {
+        let all = [Self::NotNeeded, Self::Acknowledged, Self::Override];
+        all.into_iter().find(|consent| profile.protection.as_deref() == Some(consent.label()))
     }
 
     fn label(self) -> &'static str {
@@ -52,7 +58,7 @@ pub async fn enrol(
     let staged = Preference::of(name)?.stage(selection)?;
     let stored = wallets.store(selection, name, &profile, Consented(())).await;
     // A locked item is stored all the same, and doctor must find it.
-    if stored.as_ref().err().is_none_or(super::is_item_lock) {
+    if stored.as_ref().err().is_none_or(|it| it.is_caused_by(Cause::WalletItemLocked)) {
         staged.commit()?;
     }
     stored

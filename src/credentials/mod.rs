@@ -22,14 +22,6 @@ pub use unsupported::{KeptSession, NoWallets as SystemWallets};
 
 use crate::problem::{Code, Problem, Result};
 
-const ITEM_LOCKED: &str = "The wallet is open, but locks the profile against each new process. In KeePassXC's settings, under \
-    Secret Service Integration, turn off \"Confirm when passwords are retrieved by clients\" (ConfirmAccessItem=false).";
-
-/// Unlocking the wallet does nothing against this.
-pub fn is_item_lock(problem: &Problem) -> bool {
-    problem.message.contains(ITEM_LOCKED)
-}
-
 pub fn check_platform() -> Result<()> {
     if cfg!(target_os = "linux") { Ok(()) } else { Err(unsupported_platform()) }
 }

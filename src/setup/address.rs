@@ -1,6 +1,7 @@
 //! Makes an address of what a person types or pastes.
 
 use crate::client::ApiBase;
+use crate::problem::Cause;
 
 /// The first path segment of each of Grocy's pages.
 const PAGES: &str = "about barcodescannertesting batteries batteriesjournal batteriesoverview batteriessettings battery \
@@ -49,7 +50,7 @@ pub fn is_ingress(address: &str) -> bool {
 /// Other than to a literal loopback address.
 pub fn is_plain_http(address: &str) -> bool {
     let origin = address.split('/').take(3).collect::<Vec<_>>().join("/");
-    ApiBase::parse(&origin).is_err_and(|problem| problem.message.contains("plain HTTP"))
+    ApiBase::parse(&origin).is_err_and(|problem| problem.is_caused_by(Cause::PlainHttpAddress))
 }
 
 /// For a Grocy that offers plain HTTP at this address.

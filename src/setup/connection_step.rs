@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::address;
 use super::probe::{Findings, probe};
 use super::terminal::{Asked, Terminal};
-use crate::client::{ApiBase, Presented, certificate_at, is_from_a_proxy};
+use crate::client::{ApiBase, Presented, certificate_at};
 use crate::credentials::{ApiKey, Profile};
-use crate::problem::{Code, Problem};
+use crate::problem::{Cause, Code, Problem};
 
 const KEY_HELP: &str = "\
 A key has all the rights of its user, so give the agent its own user.
@@ -105,8 +105,8 @@ fn explain(
     profile: &Profile,
     presented: Option<&Presented>,
 ) -> Asked<()> {
-    match (problem.code, presented) {
-        (Code::Unauthorized, _) if problem.message.contains("run setup") => {
+    match (problem.cause, presented) {
+        (Some(Cause::KeyRefused), _) => {
             terminal.warn("Grocy refused that key. Copy it again from Manage API keys.")
         }
         (_, Some(shown)) if profile.certificate_sha256.as_ref().is_some_and(|it| *it != shown.fingerprint) => terminal.warn(
@@ -115,10 +115,10 @@ fn explain(
         (_, Some(shown)) if shown.is_self_signed => {
             terminal.warn("The server's certificate is self-signed, so no authority vouches for it.")
         }
-        (_, Some(_)) if profile.ca_path.is_some() && problem.message.contains("not signed") => {
+        (Some(Cause::UnknownAuthority), Some(_)) if profile.ca_path.is_some() => {
             terminal.warn("The CA in that file did not sign the server's certificate.")
         }
-        (Code::TlsError, None) if problem.message.contains("plain HTTP") => {
+        (Some(Cause::NoTlsOnPort), None) => {
             terminal.warn("No secure connection could be made. That port may offer only plain HTTP.")?;
             address::ways_out(profile.api_base.as_str())
                 .map_or(Ok(()), |ways| show_ways_out(terminal, &ways))
@@ -147,7 +147,7 @@ fn remedy(
     }
     let default = match (problem.code, choices.first()) {
         (_, Some((first, ..))) => *first,
-        (Code::Unauthorized, _) if !is_from_a_proxy(problem) => Remedy::ChangeKey,
+        (Code::Unauthorized, _) if !problem.is_caused_by(Cause::LoginProxy) => Remedy::ChangeKey,
         (Code::Unreachable | Code::InvalidResponse | Code::TlsError, _) => Remedy::ChangeAddress,
         _ => Remedy::TryAgain,
     };

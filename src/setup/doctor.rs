@@ -9,13 +9,13 @@ use super::hermes::{self, Entry, Hermes, Stored};
 use super::terminal::Terminal;
 use super::wallet_step::{self, manager};
 use super::{handshake, probe};
-use crate::client::{Voucher, is_from_a_proxy};
+use crate::client::Voucher;
 use crate::credentials::{
-    Access, Profile, ProfileSource, Protection, State, Survey, SystemWallets, Wallets, is_item_lock,
+    Access, Consent, Profile, ProfileSource, Protection, State, Survey, SystemWallets, Wallets,
 };
 use crate::grocy::Reader;
 use crate::grocy::system::{self, Version};
-use crate::problem::{Code, Problem};
+use crate::problem::{Cause, Code, Problem};
 
 const LADDER: [&str; 13] = [
     "session_bus",
@@ -177,14 +177,11 @@ impl Ladder {
         };
         self.need("lock", obstacle.map_or(Ok(()), Err))?;
         let profile = SystemWallets.load(&selection, &source.name, &mut Default::default()).await;
-        if profile.as_ref().is_err_and(is_item_lock) {
+        if profile.as_ref().is_err_and(|it| it.is_caused_by(Cause::WalletItemLocked)) {
             return self.need("lock", profile);
         }
         self.pass("lock", "Unlocked.");
-        self.protection(
-            &survey,
-            profile.as_ref().ok().and_then(|profile| profile.protection.as_deref()),
-        );
+        self.protection(&survey, profile.as_ref().ok().and_then(Consent::stored_in));
         let profile = self.need("profile", profile)?;
         self.pass(
             "profile",
@@ -197,17 +194,17 @@ impl Ladder {
         Some(profile)
     }
 
-    fn protection(&mut self, survey: &Survey, consent: Option<&str>) {
+    fn protection(&mut self, survey: &Survey, consent: Option<Consent>) {
         let (detail, remedy) = (
             format!("The wallet is {}. {}", survey.protection, survey.evidence),
             manager(survey.selection.provider).set_password,
         );
         match (survey.protection, consent) {
             (Protection::Protected, _) => self.pass("protection", survey.evidence),
-            (Protection::Unverified, Some("acknowledged")) => {
+            (Protection::Unverified, Some(Consent::Acknowledged)) => {
                 self.pass("protection", format!("{detail} You confirmed its password in setup."))
             }
-            (_, Some("override")) => self.flag(
+            (_, Some(Consent::Override)) => self.flag(
                 "protection",
                 Verdict::Warn,
                 format!("{detail} You accepted that in setup."),
@@ -235,7 +232,9 @@ impl Ladder {
             _ => self.pass("tls", secured),
         }
         let rung = match version.as_ref().map_err(|problem| problem.code) {
-            _ if version.as_ref().is_err_and(is_from_a_proxy) => "api_reached",
+            _ if version.as_ref().is_err_and(|it| it.is_caused_by(Cause::LoginProxy)) => {
+                "api_reached"
+            }
             Err(Code::Unauthorized | Code::Forbidden) => "key_accepted",
             Ok(_) | Err(Code::MigrationRequired) => "migration",
             Err(_) => "api_reached",
@@ -302,7 +301,7 @@ impl Ladder {
                 format!("{tools} tools, and a read works in Hermes's environment."),
             ),
             Some(handshake::Handshake { failure: Some(code), .. }) => {
-                let remedy = if code.starts_with("WALLET") {
+                let remedy = if matches!(code, Code::WalletLocked | Code::WalletUnavailable) {
                     BUS_REMEDY
                 } else {
                     "Hermes passes on neither SSL_CERT_FILE nor proxy settings. Give a private CA in setup instead."

@@ -3,11 +3,13 @@
 use std::process::Stdio;
 use std::time::Duration;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Command;
 
 use super::hermes::Entry;
+use crate::problem::Code;
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(60);
 /// All that Hermes passes on, besides `XDG_*`. The bus address is not among them.
@@ -17,7 +19,7 @@ const PASSED_ON: [&str; 9] =
 pub struct Handshake {
     pub tools: usize,
     /// The error code of the read, if it failed.
-    pub failure: Option<String>,
+    pub failure: Option<Code>,
 }
 
 pub async fn shake(entry: &Entry) -> Option<Handshake> {
@@ -61,6 +63,6 @@ async fn converse(entry: &Entry) -> Option<Handshake> {
         exchange(Some(3), "tools/call", json!({"name": "household", "arguments": {}})).await?;
     Some(Handshake {
         tools,
-        failure: read.pointer("/structuredContent/code").and_then(Value::as_str).map(str::to_owned),
+        failure: read.pointer("/structuredContent/code").and_then(|it| Code::deserialize(it).ok()),
     })
 }

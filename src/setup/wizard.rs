@@ -7,9 +7,8 @@ use super::{connection_step, skill, wallet_step};
 use crate::client::Fingerprint;
 use crate::credentials::{
     Access, Consent, Profile, ProfileSource, Selection, Survey, SystemWallets, Wallets, enrol,
-    is_item_lock,
 };
-use crate::problem::{Code, Result};
+use crate::problem::{Cause, Code, Result};
 use crate::values::text::clipped;
 
 /// Whether a profile was saved.
@@ -78,7 +77,7 @@ async fn enrolment(terminal: &Terminal, source: &ProfileSource) -> Asked<Selecti
     {
         terminal.warn(&problem.message)?;
         let is_retried = match problem.code {
-            _ if is_item_lock(&problem) => {
+            _ if problem.is_caused_by(Cause::WalletItemLocked) => {
                 terminal.confirm("Have you changed that? Try again?", true)
             }
             Code::WalletLocked => wallet_step::offer_unlock(terminal, &wallet.selection).await,

@@ -12,7 +12,7 @@ use zeroize::Zeroizing;
 
 use super::enrolment::Consented;
 use super::{Profile, ProfileName, Provider, Selection, State, Survey, Wallets};
-use crate::problem::{Code, Result};
+use crate::problem::{Code, Problem, Result};
 use owner::{Bus, Owner};
 use relay::Permit;
 use session::{ANSWER_LIMIT, Fault, Session};
@@ -103,10 +103,11 @@ impl Wallets for SecretServiceWallets {
                     Ok(stored) if stored == *profile => return Ok(()),
                     // Writing again would not help, and the old profile is replaced already.
                     Err(problem) if problem.code == Code::WalletLocked => {
-                        return Err(problem.code.because(format!(
+                        let message = format!(
                             "The profile was stored, but cannot be read back. {}",
                             problem.message
-                        )));
+                        );
+                        return Err(Problem { message, ..problem });
                     }
                     _ => Err(Code::WalletUnavailable.because(format!(
                         "{} did not keep the profile. Try again.",

@@ -7,10 +7,11 @@ use tokio::time::timeout;
 
 use super::owner::Owner;
 use super::relay::{Permit, Relay};
-use crate::credentials::ITEM_LOCKED;
-use crate::problem::{Code, Problem};
+use crate::problem::{Cause, Code, Problem};
 
 pub const ANSWER_LIMIT: Duration = Duration::from_secs(5);
+const ITEM_LOCKED: &str = "The wallet is open, but locks the profile against each new process. In KeePassXC's settings, under \
+    Secret Service Integration, turn off \"Confirm when passwords are retrieved by clients\" (ConfirmAccessItem=false).";
 
 pub struct Session {
     service: SecretService<'static>,
@@ -77,7 +78,7 @@ impl Fault {
         match self {
             Self::Locked => Code::WalletLocked
                 .because(format!("{wallet} is locked. Unlock it on the desktop, or run `hermes-grocy-mcp doctor` in a terminal.")),
-            Self::ItemLocked => Code::WalletLocked.because(ITEM_LOCKED),
+            Self::ItemLocked => Code::WalletLocked.because(ITEM_LOCKED).caused_by(Cause::WalletItemLocked),
             Self::NoCollection => Code::WalletUnavailable
                 .because(format!("{wallet} has no default keyring. Create one with a password in its own manager.")),
             Self::PlainOnly => Code::WalletUnavailable
