@@ -10,7 +10,7 @@ use serde_json::json;
 use super::arguments::FileFlags;
 use super::{print, shell};
 use crate::grocy::files::{LARGEST_FILE, check_name};
-use crate::mcp::{Course, Runner};
+use crate::mcp::{CallState, Runner};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::tools::page::joined;
 
@@ -55,7 +55,7 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub async fn download(runner: Runner, to: &Path, file: FileFlags) -> Result<ExitCode> {
-    let mut answer = runner.run("file_read", json!(file), Course::new(|| false)).await.answer;
+    let mut answer = runner.run("file_read", json!(file), CallState::new(|| false)).await.answer;
     if is_stream(to) {
         let bytes = answer.attachment.take().map(|file| file.bytes).unwrap_or_default();
         let mut stdout = io::stdout().lock();

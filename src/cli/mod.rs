@@ -55,18 +55,18 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         }
         Command::Serve { profile } => mcp::serve(Runner::new(profile.source()?)).await?,
         Command::Doctor { profile, json } => {
-            let Some(rungs) = until_interrupted(doctor::run(&profile.source()?, !json)).await
+            let Some(checks) = until_interrupted(doctor::run(&profile.source()?, !json)).await
             else {
                 return Ok(CANCELLED.into());
             };
             print(if json {
                 report::pretty(
-                    &serde_json::json!({"ok": doctor::is_healthy(&rungs), "checks": rungs}),
+                    &serde_json::json!({"ok": doctor::is_healthy(&checks), "checks": checks}),
                 )
             } else {
-                report::ladder(&rungs)
+                report::checks(&checks)
             });
-            return Ok(if doctor::is_healthy(&rungs) {
+            return Ok(if doctor::is_healthy(&checks) {
                 ExitCode::SUCCESS
             } else {
                 ExitCode::FAILURE

@@ -3,7 +3,7 @@
 use console::style;
 
 use crate::credentials::{State, Survey};
-use crate::setup::doctor::{self, Rung, Verdict};
+use crate::setup::doctor::{self, Check, Verdict};
 use crate::setup::terminal::wrap;
 
 pub fn wrapped(text: &str, indent: &str) -> String {
@@ -14,11 +14,11 @@ pub fn pretty(json: &serde_json::Value) -> String {
     format!("{json:#}")
 }
 
-pub fn ladder(rungs: &[Rung]) -> String {
+pub fn checks(checks: &[Check]) -> String {
     let indent = " ".repeat(22);
     let mut lines = Vec::new();
-    for rung in rungs {
-        let mark = match rung.status {
+    for check in checks {
+        let mark = match check.status {
             Verdict::Pass => style("pass").green(),
             Verdict::Warn => style("warn").yellow(),
             Verdict::Fail => style("FAIL").red().bold(),
@@ -27,20 +27,21 @@ pub fn ladder(rungs: &[Rung]) -> String {
         lines.push(
             format!(
                 "{mark}  {:<15} {}",
-                rung.check.replace('_', " "),
-                wrapped(&rung.detail, &indent)
+                check.name.replace('_', " "),
+                wrapped(&check.detail, &indent)
             )
             .trim_end()
             .to_owned(),
         );
         lines.extend(
-            rung.remedy
+            check
+                .remedy
                 .as_ref()
                 .map(|remedy| format!("{indent}{}", style(wrapped(remedy, &indent)).cyan())),
         );
     }
-    let has_warnings = rungs.iter().any(|rung| rung.status == Verdict::Warn);
-    let verdict = match doctor::is_healthy(rungs) {
+    let has_warnings = checks.iter().any(|check| check.status == Verdict::Warn);
+    let verdict = match doctor::is_healthy(checks) {
         true if has_warnings => "Working, with warnings.",
         true => "All is well.",
         false => "Fix the first failure, then run doctor again.",

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{print, report};
-use crate::mcp::{self, Course, Runner};
+use crate::mcp::{self, CallState, Runner};
 use crate::problem::{Result, invalid};
 use crate::tools::page::joined;
 
@@ -41,7 +41,7 @@ pub fn exit_code(status: Option<&str>) -> ExitCode {
 
 /// Prints its result.
 pub async fn run(runner: Runner, tool: &str, arguments: Value) -> ExitCode {
-    let outcome = runner.run(tool, arguments, Course::new(|| false)).await;
+    let outcome = runner.run(tool, arguments, CallState::new(|| false)).await;
     let code = exit_code(outcome.answer.status());
     let content = outcome
         .answer

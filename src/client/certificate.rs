@@ -48,22 +48,22 @@ impl Fingerprint {
     }
 }
 
-/// What a server showed. Nothing about it has been proven.
+/// The certificate that a server sent. It has not been verified.
 #[derive(Clone, Debug)]
-pub struct Presented {
+pub struct PresentedCertificate {
     pub fingerprint: Fingerprint,
     pub is_self_signed: bool,
 }
 
 #[derive(Debug)]
-pub(super) struct OnlyThis {
-    /// With none, every handshake fails once the certificate has been seen.
+pub(super) struct PinnedVerifier {
+    /// With `None`, the verifier only records the certificate, and every handshake fails.
     chosen: Option<Fingerprint>,
-    pub presented: OnceLock<Presented>,
+    pub presented: OnceLock<PresentedCertificate>,
     algorithms: WebPkiSupportedAlgorithms,
 }
 
-impl OnlyThis {
+impl PinnedVerifier {
     pub fn config(chosen: Option<Fingerprint>) -> Option<(ClientConfig, Arc<Self>)> {
         let provider = crypto::CryptoProvider::get_default()?;
         let algorithms = provider.signature_verification_algorithms;
@@ -79,7 +79,7 @@ impl OnlyThis {
         Some((config, verifier))
     }
 
-    /// Also takes X.509 version 1, which many devices still make and the usual check cannot parse.
+    /// Also takes X.509 version 1, which many devices still make and rustls cannot parse.
     fn verify_by_key(
         &self,
         message: &[u8],
@@ -101,7 +101,7 @@ fn is_self_signed(der: &[u8]) -> bool {
     parse(der).is_some_and(|it| it.subject().as_raw() == it.issuer().as_raw())
 }
 
-impl ServerCertVerifier for OnlyThis {
+impl ServerCertVerifier for PinnedVerifier {
     fn verify_server_cert(
         &self,
         certificate: &CertificateDer<'_>,
@@ -115,7 +115,7 @@ impl ServerCertVerifier for OnlyThis {
             return Ok(ServerCertVerified::assertion());
         }
         let is_self_signed = is_self_signed(certificate);
-        self.presented.get_or_init(|| Presented { fingerprint, is_self_signed });
+        self.presented.get_or_init(|| PresentedCertificate { fingerprint, is_self_signed });
         Err(CertificateError::ApplicationVerificationFailure.into())
     }
 
@@ -202,7 +202,7 @@ mod tests {
                     .with_no_client_auth()
                     .with_cert_resolver(Arc::new(pair));
                 let (client, _) =
-                    OnlyThis::config(Some(Fingerprint::of(chosen.cert.der()))).unwrap();
+                    PinnedVerifier::config(Some(Fingerprint::of(chosen.cert.der()))).unwrap();
                 let client =
                     ClientConnection::new(client.into(), "another.name".try_into().unwrap());
                 let outcome = shake(

@@ -108,9 +108,9 @@ pub(super) fn is_page(response: &reqwest::Response) -> bool {
     is_html && !headers.contains_key(CONTENT_DISPOSITION)
 }
 
-pub(super) fn of_status(route: Route, status: StatusCode, said: &str) -> WriteFailure {
+pub(super) fn of_status(route: Route, status: StatusCode, grocy_message: &str) -> WriteFailure {
     // Some routes report a missing permission as 400.
-    if let Some(permission) = said.strip_prefix("Permission missing: ") {
+    if let Some(permission) = grocy_message.strip_prefix("Permission missing: ") {
         let is_name = permission.len() < 40
             && permission.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
         let permission = if is_name { permission } else { "for this" };
@@ -120,7 +120,7 @@ pub(super) fn of_status(route: Route, status: StatusCode, said: &str) -> WriteFa
     }
     if status.is_client_error()
         && let Some((_, code, advice)) =
-            KNOWN_REFUSALS.iter().find(|(part, ..)| said.contains(part))
+            KNOWN_REFUSALS.iter().find(|(part, ..)| grocy_message.contains(part))
     {
         return WriteFailure {
             problem: code.because(*advice),
@@ -143,9 +143,9 @@ pub(super) fn of_status(route: Route, status: StatusCode, said: &str) -> WriteFa
         413 => Code::GrocyError.because("The web server in front of Grocy refuses a request of this size. Raise its upload limit."),
         502 | 503 => Code::Unreachable.because(format!("A gateway answered {number}: Grocy behind it may be down.")),
         504 => Code::Timeout.because("A gateway gave up waiting for Grocy (504)."),
-        _ if said.contains("no such table") => Code::MigrationRequired
+        _ if grocy_message.contains("no such table") => Code::MigrationRequired
             .because("Grocy's database is not up to date. An administrator must open Grocy's start page in a browser."),
-        _ if said.contains("database is locked") => Code::GrocyError.because("Grocy's database was locked by another writer."),
+        _ if grocy_message.contains("database is locked") => Code::GrocyError.because("Grocy's database was locked by another writer."),
         _ => Code::GrocyError.because(format!("Grocy answered with an error ({number}). Its own log has the details.")),
     };
     WriteFailure { problem, may_have_applied: !matches!(number, 401 | 403 | 413) }

@@ -3,8 +3,8 @@
 mod abreast;
 mod base;
 mod certificate;
+mod deployment;
 mod failure;
-mod obstacles;
 mod pool;
 mod request;
 mod row;
@@ -21,9 +21,9 @@ use tokio::time::Instant;
 
 pub use abreast::abreast;
 pub use base::ApiBase;
-pub use certificate::{Fingerprint, Presented};
+pub use certificate::{Fingerprint, PresentedCertificate};
 pub use failure::{WriteFailure, not_grocy};
-pub use pool::{Connections, Voucher, certificate_at};
+pub use pool::{Connections, TrustSource, certificate_at};
 pub use request::{Method, Request, Route};
 pub use row::{Cell, Column, Row};
 pub use table::Query;
@@ -35,14 +35,14 @@ use request::Body;
 const LARGEST_TEXT: usize = 2 << 20;
 pub const LARGEST_FILE: usize = 8 << 20;
 const PARALLEL_READS: usize = 4;
-/// Kept back from the wait for a merge, for the look at its outcome.
-const TIME_TO_LOOK: Duration = Duration::from_secs(10);
+/// The wait for a merge ends this much early, to leave time for checking whether it happened.
+const MERGE_CHECK_TIME: Duration = Duration::from_secs(10);
 
 /// Where requests go, and what they may do there.
 pub struct Destination<'a> {
     pub base: &'a ApiBase,
     pub key: &'a str,
-    pub voucher: Voucher<'a>,
+    pub trust_source: TrustSource<'a>,
     pub read_only: bool,
 }
 
@@ -75,7 +75,7 @@ impl Client {
         })?;
         key.set_sensitive(true);
         Ok(Self {
-            http: connections.client_for(destination.base, destination.voucher)?,
+            http: connections.client_for(destination.base, destination.trust_source)?,
             base: destination.base.clone(),
             key,
             read_only: destination.read_only,
@@ -89,12 +89,12 @@ impl Client {
         Self { answer_by: Some(moment), ..self }
     }
 
-    /// From here on reads end when the call must answer: an unverified answer beats a missed one.
+    /// Later reads stop at the call's deadline, since an unverified answer is better than none.
     pub fn begin_readback(&self) {
         self.is_reading_back.store(true, Ordering::Relaxed);
     }
 
-    async fn in_time<T>(&self, read: impl Future<Output = Result<T>>) -> Result<T> {
+    async fn before_deadline<T>(&self, read: impl Future<Output = Result<T>>) -> Result<T> {
         let Some(moment) = self.answer_by else { return read.await };
         let late = |_| Code::OutOfTime.because("No time was left to read from Grocy.");
         tokio::time::timeout_at(moment, read).await.map_err(late)?
@@ -126,7 +126,7 @@ impl Client {
 
     async fn read(&self, request: Request, limit: usize) -> Result<Vec<u8>> {
         match self.is_reading_back.load(Ordering::Relaxed) {
-            true => self.in_time(self.fetch(request, limit)).await,
+            true => self.before_deadline(self.fetch(request, limit)).await,
             false => self.fetch(request, limit).await,
         }
     }
@@ -157,9 +157,9 @@ impl Client {
             return self.send(request, REQUEST_LIMIT).await;
         };
         let left = self.answer_by.map(|moment| moment - Instant::now()).unwrap_or_default();
-        match self.send(request, left.saturating_sub(TIME_TO_LOOK).max(REQUEST_LIMIT)).await {
+        match self.send(request, left.saturating_sub(MERGE_CHECK_TIME).max(REQUEST_LIMIT)).await {
             Err(failure) if failure.may_have_applied => {
-                let is_gone = matches!(self.in_time(self.first(*removed)).await, Ok(None));
+                let is_gone = matches!(self.before_deadline(self.first(*removed)).await, Ok(None));
                 T::from_reply(None).filter(|_| is_gone).ok_or_else(|| failure.of_a_merge())
             }
             outcome => outcome,
@@ -169,14 +169,14 @@ impl Client {
     async fn send<T: Receipt>(
         &self,
         request: Request,
-        patience: Duration,
+        timeout: Duration,
     ) -> std::result::Result<T, WriteFailure> {
         if self.read_only {
             return Err(WriteFailure::unchanged(read_only()));
         }
         let route = request.route;
         let prepared = self.prepare(request).map_err(WriteFailure::unchanged)?;
-        let response = prepared.timeout(patience).send().await.map_err(|error| WriteFailure {
+        let response = prepared.timeout(timeout).send().await.map_err(|error| WriteFailure {
             may_have_applied: !error.is_connect(),
             problem: failure::of_transport(&error),
         })?;
@@ -201,9 +201,9 @@ impl Client {
         let body = body_of(response, LARGEST_TEXT).await.ok();
         let body = body.as_deref().map(String::from_utf8_lossy);
         let row = body.as_ref().and_then(|body| serde_json::from_str(body).ok()).and_then(Row::of);
-        let said = row.and_then(|row| row.text("error_message")).unwrap_or_default();
-        obstacles::behind(&self.base, status, &headers, body.as_deref())
-            .unwrap_or_else(|| failure::of_status(route, status, &said))
+        let grocy_message = row.and_then(|row| row.text("error_message")).unwrap_or_default();
+        deployment::diagnose(&self.base, status, &headers, body.as_deref())
+            .unwrap_or_else(|| failure::of_status(route, status, &grocy_message))
     }
 
     fn prepare(&self, request: Request) -> Result<reqwest::RequestBuilder> {
@@ -271,8 +271,12 @@ mod tests {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let base = ApiBase::parse(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
-        let destination =
-            Destination { base: &base, key: "k", voucher: Voucher::System, read_only: true };
+        let destination = Destination {
+            base: &base,
+            key: "k",
+            trust_source: TrustSource::System,
+            read_only: true,
+        };
         let client = Client::new(&Default::default(), destination).unwrap();
         let failure = client.write::<()>(routes::UNDO_TASK.at(1)).await.unwrap_err();
         assert!(

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use reqwest::Certificate;
 
 use super::ApiBase;
-use super::certificate::{Fingerprint, OnlyThis, Presented};
+use super::certificate::{Fingerprint, PinnedVerifier, PresentedCertificate};
 use crate::problem::{Code, Problem, Result};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(10);
@@ -17,9 +17,9 @@ pub(super) const REQUEST_LIMIT: Duration = Duration::from_secs(30);
 const IDLE_LIMIT: Duration = Duration::from_secs(4);
 const LARGEST_BUNDLE: u64 = 2 << 20;
 
-/// What vouches for an HTTPS server.
+/// What an HTTPS server's certificate is checked against.
 #[derive(Clone, Copy)]
-pub enum Voucher<'a> {
+pub enum TrustSource<'a> {
     System,
     Authority(&'a Path),
     Certificate(&'a Fingerprint),
@@ -42,13 +42,15 @@ impl Connections {
     pub(super) fn client_for(
         &self,
         base: &ApiBase,
-        voucher: Voucher<'_>,
+        trust_source: TrustSource<'_>,
     ) -> Result<reqwest::Client> {
-        let trust = match voucher {
+        let trust = match trust_source {
             _ if !base.is_tls() => Trust::Nothing,
-            Voucher::Authority(path) => Trust::Bundle(read_bundle(path).ok_or_else(bad_bundle)?),
-            Voucher::Certificate(chosen) => Trust::Certificate(chosen.clone()),
-            Voucher::System => Trust::System,
+            TrustSource::Authority(path) => {
+                Trust::Bundle(read_bundle(path).ok_or_else(bad_bundle)?)
+            }
+            TrustSource::Certificate(chosen) => Trust::Certificate(chosen.clone()),
+            TrustSource::System => Trust::System,
         };
         let mut kept = self.0.lock();
         if let Some((_, client)) = kept.as_ref().filter(|(known, _)| *known == trust) {
@@ -76,9 +78,9 @@ fn bad_bundle() -> Problem {
 }
 
 /// Breaks off the handshake at the certificate, so no request is ever sent.
-pub async fn certificate_at(base: &ApiBase) -> Option<Presented> {
+pub async fn certificate_at(base: &ApiBase) -> Option<PresentedCertificate> {
     let (builder, (config, verifier)) =
-        (builder(), OnlyThis::config(None).filter(|_| base.is_tls())?);
+        (builder(), PinnedVerifier::config(None).filter(|_| base.is_tls())?);
     let _ = builder.tls_backend_preconfigured(config).build().ok()?.get(base.as_str()).send().await;
     verifier.presented.get().cloned()
 }
@@ -110,7 +112,7 @@ fn build(trust: &Trust) -> Result<reqwest::Client> {
     match trust {
         Trust::Nothing => builder.tls_certs_only([]).build().map_err(|_| no_client()),
         Trust::Certificate(chosen) => {
-            let (config, _) = OnlyThis::config(Some(chosen.clone())).ok_or_else(no_client)?;
+            let (config, _) = PinnedVerifier::config(Some(chosen.clone())).ok_or_else(no_client)?;
             builder.tls_backend_preconfigured(config).build().map_err(|_| no_client())
         }
         Trust::System => builder.build().map_err(|_| {

@@ -57,7 +57,7 @@ pub async fn enrol(
     profile.protection = Some(consent.label().to_owned());
     let staged = Preference::of(name)?.stage(selection)?;
     let stored = wallets.store(selection, name, &profile, Consented(())).await;
-    // A locked item is stored all the same, and doctor must find it.
+    // A locked item has still been stored, and doctor needs the preference to find it.
     if stored.as_ref().err().is_none_or(|it| it.is_caused_by(Cause::WalletItemLocked)) {
         staged.commit()?;
     }

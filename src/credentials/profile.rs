@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use crate::client::{ApiBase, Destination, Fingerprint, Voucher};
+use crate::client::{ApiBase, Destination, Fingerprint, TrustSource};
 use crate::problem::{Code, Problem, Result, invalid};
 
 /// Safe in a file name and on a command line.
@@ -117,10 +117,10 @@ impl Profile {
         Destination {
             base: &self.api_base,
             key: &self.api_key.0,
-            voucher: match (&self.certificate_sha256, &self.ca_path) {
-                (Some(chosen), _) => Voucher::Certificate(chosen),
-                (None, Some(path)) => Voucher::Authority(path),
-                (None, None) => Voucher::System,
+            trust_source: match (&self.certificate_sha256, &self.ca_path) {
+                (Some(chosen), _) => TrustSource::Certificate(chosen),
+                (None, Some(path)) => TrustSource::Authority(path),
+                (None, None) => TrustSource::System,
             },
             read_only: self.access == Access::ReadOnly,
         }
@@ -203,7 +203,7 @@ mod tests {
     fn the_format_1_sample_with_a_certificate_opens_whole() {
         let sample = include_str!("samples/profile-v1-certificate.txt");
         let profile = Profile::decode(sample.as_bytes()).unwrap();
-        let Voucher::Certificate(chosen) = profile.destination().voucher else { panic!() };
+        let TrustSource::Certificate(chosen) = profile.destination().trust_source else { panic!() };
         assert!(chosen.shown().starts_with("01:23:45:67:89:AB:CD:EF:01"));
         assert_eq!(profile.encode().unwrap().as_str(), sample.trim());
     }

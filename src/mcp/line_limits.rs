@@ -9,7 +9,7 @@ const MOST_VALUES: usize = 20_000;
 const LONGEST_ID: usize = 256;
 
 #[derive(Default)]
-pub struct Line {
+pub struct IncomingLine {
     /// Empty once a limit is passed.
     pub text: Vec<u8>,
     pub excess: Option<String>,
@@ -22,7 +22,7 @@ pub struct Line {
     id: Option<Value>,
 }
 
-impl Line {
+impl IncomingLine {
     pub fn push(&mut self, bytes: &[u8]) {
         for &byte in bytes {
             self.scan(byte);
@@ -85,14 +85,14 @@ mod tests {
     fn the_top_level_id_is_found_after_anything() {
         let tricky =
             json!({"params": {"id": 1, "text": "\\\",\"id\":2,{[\\"}, "id": "x,}"}).to_string();
-        let mut line = Line::default();
+        let mut line = IncomingLine::default();
         tricky.as_bytes().chunks(3).for_each(|chunk| line.push(chunk));
         assert_eq!(
             (line.id(), &line.excess, line.text.as_slice()),
             (Some(&json!("x,}")), &None, tricky.as_bytes())
         );
 
-        let mut line = Line::default();
+        let mut line = IncomingLine::default();
         line.push(
             format!("{{\"params\":{}{},\"id\":7}}", "[".repeat(99), "]".repeat(99)).as_bytes(),
         );

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
-use super::write_turn::WriteTurns;
-use super::{Course, Runner};
+use super::write_lock::WriteQueue;
+use super::{CallState, Runner};
 use crate::catalog::TASKS;
 use crate::client::ApiBase;
 use crate::credentials::{Access, ApiKey, Profile};
@@ -98,7 +98,7 @@ impl Scene {
             runner: Runner::with(
                 &TOOLS,
                 Box::new(load),
-                WriteTurns::new(Some(folder.path().into())),
+                WriteQueue::new(Some(folder.path().into())),
             ),
             writes,
             start: Instant::now(),
@@ -113,8 +113,8 @@ impl Scene {
             tokio::time::sleep_until(self.start + Duration::from_secs(second)).await;
         }
         let given = json!({"reads": reads, "lines": lines});
-        let outcome = self.runner.run("batch", given, Course::new(|| false)).await;
-        // The reply takes a moment to flush, in which the next call has its turn.
+        let outcome = self.runner.run("batch", given, CallState::new(|| false)).await;
+        // The reply takes a moment to flush, in which the next call takes the write lock.
         tokio::task::yield_now().await;
         outcome.held.release();
         outcome.answer.json

@@ -12,8 +12,8 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use tokio::time::Instant;
 
-use super::course::TIME_BUDGET;
-use super::write_turn::unusable;
+use super::call_state::TIME_BUDGET;
+use super::write_lock::lock_folder_problem;
 use crate::problem::Result;
 
 const SUFFIX: &str = ".writing";
@@ -24,7 +24,7 @@ const SLOW: Duration = Duration::from_secs(60);
 /// No host gives up this soon, so identical calls this close together are each meant.
 const SENT_TOGETHER: Duration = Duration::from_secs(5);
 
-/// Locked for as long as its call lives. Dropped without [`Marker::release`], it stays as evidence.
+/// The file is locked while its call runs, and stays on disk unless [`Marker::release`] is called.
 pub struct Marker {
     path: PathBuf,
     lock: File,
@@ -33,21 +33,21 @@ pub struct Marker {
 
 /// Why the earlier call's answer may have been missed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Evidence {
+pub enum MissedAnswer {
     CutOff,
     Slow,
 }
 
-/// A marker's content. That of a call that was cut off is empty at first.
+/// A marker's content. The file starts empty, which reads as a call that was cut off.
 #[derive(Default, Serialize, Deserialize)]
-struct Trace {
+struct MarkerContent {
     /// When the call arrived, if it ran to its end.
     slow_since: Option<SystemTime>,
     /// When a repeat was stopped. Whoever sends the call after that has been warned.
     warned: Option<SystemTime>,
 }
 
-impl Trace {
+impl MarkerContent {
     fn read(path: &Path) -> Self {
         serde_json::from_slice(&std::fs::read(path).unwrap_or_default()).unwrap_or_default()
     }
@@ -57,7 +57,7 @@ impl Trace {
     }
 }
 
-/// Holds no household data.
+/// Identifies a call by a hash, so that a marker holds no household data.
 pub fn fingerprint(api_base: &str, tool: &str, arguments: &Value) -> String {
     let digest = Sha256::new()
         .chain_update(format!("{api_base}\n{tool}\n"))
@@ -74,38 +74,42 @@ fn own_ssh_tag() -> String {
     format!("{OVER_SSH}{}.", std::process::id())
 }
 
-/// Other processes read the markers too, so these hold the time of day.
-fn on_the_wall(moment: Instant) -> SystemTime {
+/// Other processes read the markers too, so markers hold wall-clock time.
+fn wall_clock_time(moment: Instant) -> SystemTime {
     SystemTime::now() - moment.elapsed()
 }
 
-/// What stops the call that arrived then, if anything. Only during a write turn.
-pub fn take_evidence(folder: &Path, fingerprint: &str, arrived: Instant) -> Option<Evidence> {
-    let (sent, mut found) = (on_the_wall(arrived), None);
+/// Looks for an identical call whose answer the host may have missed. Hold the write lock.
+pub fn take_missed_answer(
+    folder: &Path,
+    fingerprint: &str,
+    arrived: Instant,
+) -> Option<MissedAnswer> {
+    let (sent, mut found) = (wall_clock_time(arrived), None);
     for file in std::fs::read_dir(folder).ok()?.flatten() {
         let (path, name) = (file.path(), file.file_name().to_string_lossy().into_owned());
-        // Counted up to the call's arrival, since its wait says nothing about why it was sent.
+        // The age is measured at the call's arrival, so that waiting does not expire a marker.
         let age = file.metadata().and_then(|metadata| metadata.modified()).ok();
         let age = age.and_then(|renewed| sent.duration_since(renewed).ok()).unwrap_or_default();
-        // A call that is still waiting may have arrived a whole budget before this one.
-        let is_useless = age >= REMEMBERED_FOR + TIME_BUDGET;
-        let is_recent_twin = name.starts_with(fingerprint) && age < REMEMBERED_FOR;
-        // A living call holds its marker's lock, and removes the file before it lets go.
-        let is_unheld = || File::open(&path).is_ok_and(|marker| marker.try_lock().is_ok());
-        // A server whose link has died lives on until sshd notices.
+        // A call that is still waiting may have arrived up to `TIME_BUDGET` before this one.
+        let is_expired = age >= REMEMBERED_FOR + TIME_BUDGET;
+        let is_recent_same_call = name.starts_with(fingerprint) && age < REMEMBERED_FOR;
+        // A running call holds its marker's lock, and removes the file before unlocking it.
+        let is_unlocked = || File::open(&path).is_ok_and(|marker| marker.try_lock().is_ok());
+        // A server whose SSH connection broke keeps running, and its lock, until sshd notices.
         let is_abandoned =
-            || (name.contains(OVER_SSH) && !name.contains(&own_ssh_tag())) || is_unheld();
-        if !(name.ends_with(SUFFIX) && (is_useless || is_recent_twin) && is_abandoned()) {
+            || (name.contains(OVER_SSH) && !name.contains(&own_ssh_tag())) || is_unlocked();
+        if !(name.ends_with(SUFFIX) && (is_expired || is_recent_same_call) && is_abandoned()) {
             continue;
         }
-        let mut trace = Trace::read(&path);
-        if is_useless || trace.warned.is_some_and(|warned| warned < sent) {
+        let mut content = MarkerContent::read(&path);
+        if is_expired || content.warned.is_some_and(|warned| warned < sent) {
             let _ = std::fs::remove_file(&path);
-        } else if trace.slow_since.is_none_or(|first| first + SENT_TOGETHER < sent) {
-            found = Some(trace.slow_since.map_or(Evidence::CutOff, |_| Evidence::Slow));
+        } else if content.slow_since.is_none_or(|first| first + SENT_TOGETHER < sent) {
+            found = Some(content.slow_since.map_or(MissedAnswer::CutOff, |_| MissedAnswer::Slow));
             // A warning that is slow in coming may be missed like the first answer.
-            trace.warned = trace.warned.or((arrived.elapsed() <= SLOW).then(SystemTime::now));
-            if trace.write(&path).is_err() {
+            content.warned = content.warned.or((arrived.elapsed() <= SLOW).then(SystemTime::now));
+            if content.write(&path).is_err() {
                 let _ = std::fs::remove_file(&path);
             }
         }
@@ -114,20 +118,20 @@ pub fn take_evidence(folder: &Path, fingerprint: &str, arrived: Instant) -> Opti
 }
 
 impl Marker {
-    /// Only during a write turn, so that nobody sees the file before it is locked.
+    /// Hold the write lock, so that nobody sees the file before it is locked.
     pub fn place(folder: &Path, fingerprint: &str, arrived: Instant) -> Result<Self> {
         let tag = if is_over_ssh() { own_ssh_tag() } else { String::new() };
         let file = tempfile::Builder::new()
             .prefix(&format!("{fingerprint}{tag}"))
             .suffix(SUFFIX)
             .tempfile_in(folder)
-            .map_err(unusable)?;
-        file.as_file().lock().map_err(unusable)?;
-        let (lock, path) = file.keep().map_err(|failed| unusable(failed.error))?;
+            .map_err(lock_folder_problem)?;
+        file.as_file().lock().map_err(lock_folder_problem)?;
+        let (lock, path) = file.keep().map_err(|failed| lock_folder_problem(failed.error))?;
         Ok(Self { path, lock, arrived })
     }
 
-    /// Its age must count from the death, however long the call had been writing.
+    /// Resets the marker's age, so that it counts from the last write and not from the first.
     pub fn renew(&self) {
         let _ = self.lock.set_modified(SystemTime::now());
     }
@@ -136,12 +140,13 @@ impl Marker {
         self.arrived.elapsed() > SLOW
     }
 
-    /// For a call that ran to its end. That of a slow one stays.
+    /// For a call that ran to its end. A slow call's marker stays, since the host may have given up.
     pub fn release(self) {
         if self.is_slow() {
-            let trace = Trace { slow_since: Some(on_the_wall(self.arrived)), warned: None };
+            let content =
+                MarkerContent { slow_since: Some(wall_clock_time(self.arrived)), warned: None };
             // If this fails, it reads as cut off, which stops a repeat as well.
-            let _ = trace.write(&self.path);
+            let _ = content.write(&self.path);
         } else {
             self.remove();
         }
@@ -161,7 +166,7 @@ mod tests {
     fn only_a_recent_abandoned_marker_of_the_same_call_counts_and_only_once() {
         let folder = tempfile::tempdir().unwrap();
         let place = |call| Marker::place(folder.path(), call, Instant::now()).unwrap();
-        let stops = |call| take_evidence(folder.path(), call, Instant::now()).is_some();
+        let stops = |call| take_missed_answer(folder.path(), call, Instant::now()).is_some();
 
         let living = place("aa");
         assert!(!stops("aa"));
@@ -185,10 +190,10 @@ mod tests {
         let (folder, arrived) = (tempfile::tempdir().unwrap(), Instant::now());
         tokio::time::advance(Duration::from_secs(200)).await;
         let marker = Marker::place(folder.path(), "aa", arrived).unwrap();
-        marker.lock.set_modified(on_the_wall(arrived) - Duration::from_secs(200)).unwrap();
+        marker.lock.set_modified(wall_clock_time(arrived) - Duration::from_secs(200)).unwrap();
         drop(marker);
-        assert_eq!(take_evidence(folder.path(), "bb", Instant::now()), None);
-        assert_eq!(take_evidence(folder.path(), "aa", Instant::now()), None);
-        assert_eq!(take_evidence(folder.path(), "aa", arrived), Some(Evidence::CutOff));
+        assert_eq!(take_missed_answer(folder.path(), "bb", Instant::now()), None);
+        assert_eq!(take_missed_answer(folder.path(), "aa", Instant::now()), None);
+        assert_eq!(take_missed_answer(folder.path(), "aa", arrived), Some(MissedAnswer::CutOff));
     }
 }

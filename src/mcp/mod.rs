@@ -1,25 +1,25 @@
 //! The MCP face of the tools: registration, running one call, and rendering its result.
 
+mod call_state;
 mod candidates;
-mod course;
 #[cfg(test)]
 mod definitions_test;
+mod delivery_pings;
+mod in_flight;
 mod line_limits;
 mod listing;
 #[cfg(test)]
 mod long_calls_test;
 mod marker;
 mod progress;
-mod receipts;
 mod render;
 mod repeats;
 mod runner;
 mod server;
 mod transport;
-mod unanswered;
-mod write_turn;
+mod write_lock;
 
-pub use course::Course;
+pub use call_state::CallState;
 pub use listing::{definitions, tools_for};
 pub use runner::Runner;
 pub use server::serve;

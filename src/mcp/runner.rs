@@ -1,4 +1,4 @@
-//! Opens and runs one call: parse, load the profile, take the write turn, run, render.
+//! Opens and runs one call: parse, load the profile, take the write lock, run, render.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -10,11 +10,11 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::{Semaphore, watch};
 
+use super::call_state::{ANSWER_WITHIN, CallState, Held};
 use super::candidates;
-use super::course::{ANSWER_WITHIN, Course, Held};
-use super::marker::{Evidence, fingerprint, take_evidence};
+use super::marker::{MissedAnswer, fingerprint, take_missed_answer};
 use super::render::Answer;
-use super::write_turn::WriteTurns;
+use super::write_lock::WriteQueue;
 use crate::client::{self, Client, Connections};
 use crate::credentials::{Access, KeptSession, Profile, ProfileSource};
 use crate::grocy::memory::Memory;
@@ -27,7 +27,7 @@ use crate::values::Id;
 use crate::values::text::quoted;
 
 /// Calls that may talk to the wallet at one time, and reads that may run or await their flush.
-const AT_ONCE: usize = 4;
+const MAX_CONCURRENT: usize = 4;
 
 type ProfileLoader = Box<dyn Fn() -> BoxFuture<'static, Result<Profile>> + Send + Sync>;
 
@@ -44,7 +44,7 @@ pub struct Runner {
     /// For undo. A server that ends with its one call has none.
     pub memory: Option<Memory>,
     connections: Connections,
-    turns: WriteTurns,
+    write_queue: WriteQueue,
     wallet_slots: Semaphore,
     reading_slots: Arc<Semaphore>,
 }
@@ -71,14 +71,14 @@ impl Runner {
         Self::with(
             TOOLS,
             Box::new(load),
-            WriteTurns::new(std::env::var_os("XDG_RUNTIME_DIR").map(Into::into)),
+            WriteQueue::new(std::env::var_os("XDG_RUNTIME_DIR").map(Into::into)),
         )
     }
 
     pub(super) fn with(
         tools: &'static [Definition],
         load: ProfileLoader,
-        turns: WriteTurns,
+        write_queue: WriteQueue,
     ) -> Self {
         Self {
             tools,
@@ -88,9 +88,9 @@ impl Runner {
             hidden_repeat: Mutex::default(),
             memory: None,
             connections: Connections::default(),
-            turns,
-            wallet_slots: Semaphore::new(AT_ONCE),
-            reading_slots: Arc::new(Semaphore::new(AT_ONCE)),
+            write_queue,
+            wallet_slots: Semaphore::new(MAX_CONCURRENT),
+            reading_slots: Arc::new(Semaphore::new(MAX_CONCURRENT)),
         }
     }
 
@@ -102,7 +102,7 @@ impl Runner {
         Ok(profile)
     }
 
-    pub async fn run(&self, name: &str, given: Value, course: Arc<Course>) -> Outcome {
+    pub async fn run(&self, name: &str, given: Value, call_state: Arc<CallState>) -> Outcome {
         let Some(tool) = self.tools.iter().find(|tool| tool.name == name) else {
             let problem =
                 invalid(format!("There is no tool {}. List the tools again.", quoted(name)));
@@ -111,15 +111,20 @@ impl Runner {
                 held: Held::default(),
             };
         };
-        let opened = AssertUnwindSafe(self.open_and_run(tool, given, Arc::clone(&course)));
+        let opened = AssertUnwindSafe(self.open_and_run(tool, given, Arc::clone(&call_state)));
         let answer = tokio::select! {
             answer = opened.catch_unwind() => answer.unwrap_or_else(|_| Answer::refused(tool.effect, vec![panicked()])),
-            problem = course.abandoned() => Answer::refused(tool.effect, vec![problem]),
+            problem = call_state.abandoned() => Answer::refused(tool.effect, vec![problem]),
         };
-        Outcome { answer, held: course.take_held() }
+        Outcome { answer, held: call_state.take_held() }
     }
 
-    async fn open_and_run(&self, tool: &Definition, given: Value, course: Arc<Course>) -> Answer {
+    async fn open_and_run(
+        &self,
+        tool: &Definition,
+        given: Value,
+        call_state: Arc<CallState>,
+    ) -> Answer {
         let schema = tool.schema();
         let arguments::Fitted { arguments, mut problems } = arguments::fit(&schema, given);
         let hidden_repeat = self.hidden_repeat.lock().take();
@@ -144,40 +149,40 @@ impl Runner {
             _ => return Answer::refused(tool.effect, problems),
         };
         let client = match Client::new(&self.connections, profile.destination()) {
-            Ok(client) => client.answering_by(course.arrived + ANSWER_WITHIN),
+            Ok(client) => client.answering_by(call_state.arrived + ANSWER_WITHIN),
             Err(problem) => return stop(problem),
         };
         let is_preview = arguments.get("dry_run") == Some(&Value::Bool(true));
-        let (mut _turn, mut slot, mut gate) = (None, None, None);
+        let (mut _write_lock, mut slot, mut gate) = (None, None, None);
         if let Some(read) = tool.effect.settled_by().filter(|_| !is_preview) {
-            let turn = match self.turns.wait().await {
-                Ok(turn) => _turn.insert(turn),
+            let write_lock = match self.write_queue.acquire().await {
+                Ok(write_lock) => _write_lock.insert(write_lock),
                 Err(problem) => return stop(problem),
             };
             let fingerprint = fingerprint(profile.api_base.as_str(), tool.name, &arguments);
-            // A call that is being called off must not use up the evidence.
-            if let Err(problem) = course.check() {
+            // A call that is being cancelled must not use up the evidence.
+            if let Err(problem) = call_state.check() {
                 return stop(problem);
             }
             if hidden_repeat.as_ref() == Some(&fingerprint) {
-                course.keep_until_heard(turn.folder.as_deref(), &fingerprint);
-                return stop(not_repeated(Evidence::CutOff, tool.name, read));
+                call_state.place_marker_if_over_ssh(write_lock.folder.as_deref(), &fingerprint);
+                return stop(not_repeated(MissedAnswer::CutOff, tool.name, read));
             }
-            if let Some(folder) = &turn.folder
-                && let Some(evidence) = take_evidence(folder, &fingerprint, course.arrived)
+            if let Some(folder) = &write_lock.folder
+                && let Some(evidence) = take_missed_answer(folder, &fingerprint, call_state.arrived)
             {
-                course.keep_until_heard(Some(folder), &fingerprint);
-                let is_hidden = evidence == Evidence::CutOff
+                call_state.place_marker_if_over_ssh(Some(folder), &fingerprint);
+                let is_hidden = evidence == MissedAnswer::CutOff
                     && self.host_hides_its_repeat.load(Ordering::Relaxed);
                 *self.hidden_repeat.lock() = is_hidden.then_some(fingerprint);
                 return stop(not_repeated(evidence, tool.name, read));
             }
-            gate = Some(course.gate(turn.folder.clone(), fingerprint));
+            gate = Some(call_state.gate(write_lock.folder.clone(), fingerprint));
         } else {
             slot = Arc::clone(&self.reading_slots).acquire_owned().await.ok();
         }
-        course.start_reading(slot);
-        let (notes, mut ledger) = (&course.notes, Ledger::default());
+        call_state.start_reading(slot);
+        let (notes, mut ledger) = (&call_state.notes, Ledger::default());
         notes.restore(Noted { problems, ..Noted::default() });
         let mut home =
             Home::new(Reader::new(&client), notes.clone(), profile.default_list.map(Id::stored));
@@ -187,7 +192,7 @@ impl Runner {
         drop(profile);
         let executor = Executor { client: &client, gate, ledger: &mut ledger };
         let ran = AssertUnwindSafe(work(tool, arguments, &mut home, executor)).catch_unwind().await;
-        course.end_writing(ledger.has_written() || ledger.uncertain.is_some());
+        call_state.end_writing(ledger.has_written() || ledger.uncertain.is_some());
         let answer = match notes.check(ran.unwrap_or_else(|_| Err(panicked()))) {
             Some((fields, attachment)) => {
                 let warnings = notes.so_far().warnings;
@@ -222,13 +227,13 @@ async fn work(
     }
 }
 
-fn not_repeated(evidence: Evidence, tool: &str, read: &str) -> Problem {
+fn not_repeated(evidence: MissedAnswer, tool: &str, read: &str) -> Problem {
     let message = match evidence {
-        Evidence::CutOff => format!(
+        MissedAnswer::CutOff => format!(
             "This same call was cut off in mid-write moments ago, so it was not sent again. Check with {read} \
              whether it took effect; if it did not, repeat it."
         ),
-        Evidence::Slow => format!(
+        MissedAnswer::Slow => format!(
             "This same call has just run for over a minute, and went on writing even if it seemed to time out. \
              So it was not sent again. Check with {read}, and send only what is missing. If it is really meant \
              twice, repeat it."
@@ -296,12 +301,12 @@ mod tests {
         let runner = Runner::with(
             &BUGGY,
             Box::new(move || std::future::ready(Ok(profile.clone())).boxed()),
-            WriteTurns::new(None),
+            WriteQueue::new(None),
         );
-        // The second call also shows that the first one gave up its turn.
+        // The second call also shows that the first one released the write lock.
         for (writes_first, changed) in [(false, json!(false)), (true, json!("partly"))] {
             let answer = runner
-                .run("buggy", json!({"writes_first": writes_first}), Course::new(|| false))
+                .run("buggy", json!({"writes_first": writes_first}), CallState::new(|| false))
                 .await
                 .answer;
             assert!(answer.is_error());

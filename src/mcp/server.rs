@@ -15,25 +15,25 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 use tokio::sync::{Semaphore, watch};
 
+use super::in_flight::InFlight;
 use super::render::Answer;
 use super::transport::Stdio;
-use super::unanswered::Unanswered;
-use super::{Course, Runner, definitions, progress};
+use super::{CallState, Runner, definitions, progress};
 use crate::credentials::Access;
 use crate::problem::{Code, Result};
 use crate::tools::Effect;
 
 /// Hermes gives discovery 1.5 s in all.
 const PROFILE_WAIT: Duration = Duration::from_millis(400);
-/// A call takes one place, and one more for each 128 KiB of arguments: 32 MiB at most can wait.
-const PLACES: u32 = 256;
-const BYTES_A_PLACE: usize = 128 << 10;
+/// A call takes one slot, and one more for each 128 KiB of arguments, so at most 32 MiB can wait.
+const QUEUE_SLOTS: u32 = 256;
+const BYTES_PER_SLOT: usize = 128 << 10;
 
 struct Server {
     runner: Arc<Runner>,
-    places: Arc<Semaphore>,
+    queue_slots: Arc<Semaphore>,
     is_stopping: Arc<AtomicBool>,
-    unanswered: Arc<Unanswered>,
+    in_flight: Arc<InFlight>,
     /// Whether the list that the host has is the read-only one.
     listed_read_only: watch::Sender<Option<bool>>,
 }
@@ -42,27 +42,27 @@ pub async fn serve(mut runner: Runner) -> Result<()> {
     runner.memory = Some(Default::default());
     let server = Server {
         runner: Arc::new(runner),
-        places: Arc::new(Semaphore::new(PLACES as usize)),
+        queue_slots: Arc::new(Semaphore::new(QUEUE_SLOTS as usize)),
         is_stopping: Arc::default(),
-        unanswered: Arc::default(),
+        in_flight: Arc::default(),
         listed_read_only: watch::Sender::new(None),
     };
-    let (is_stopping, places, signal) =
-        (Arc::clone(&server.is_stopping), Arc::clone(&server.places), stop_signal());
+    let (is_stopping, queue_slots, signal) =
+        (Arc::clone(&server.is_stopping), Arc::clone(&server.queue_slots), stop_signal());
     let stop = async move {
         signal.await;
         is_stopping.store(true, Ordering::Relaxed);
     };
     let idle = async move {
-        // Polls, since queueing for every place would turn away a call that was read but has not started.
+        // Polls, since queueing for every slot would refuse a call that was read but has not started.
         loop {
             tokio::time::sleep(Duration::from_millis(5)).await;
-            if places.available_permits() == PLACES as usize {
+            if queue_slots.available_permits() == QUEUE_SLOTS as usize {
                 return;
             }
         }
     };
-    let transport = Stdio::open(Arc::clone(&server.unanswered), stop, idle);
+    let transport = Stdio::open(Arc::clone(&server.in_flight), stop, idle);
     match server.serve(transport).await {
         Ok(running) => running.waiting().await.map(drop).map_err(|_| Code::Internal.because("The server stopped on a bug. Please report it.")),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -70,7 +70,7 @@ pub async fn serve(mut runner: Runner) -> Result<()> {
     }
 }
 
-/// Listens from now on, not from the first poll.
+/// Installs the handlers at once, so that a signal before the first poll is not lost.
 #[cfg(unix)]
 fn stop_signal() -> impl Future<Output = ()> {
     use tokio::signal::unix::{SignalKind, signal};
@@ -150,10 +150,10 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
         let arguments = Value::Object(request.arguments.unwrap_or_default());
-        let Ok(_places) = self.places.try_acquire_many(
-            u32::try_from(1 + size_of(&arguments) / BYTES_A_PLACE).unwrap_or(PLACES),
+        let Ok(_slots) = self.queue_slots.try_acquire_many(
+            u32::try_from(1 + size_of(&arguments) / BYTES_PER_SLOT).unwrap_or(QUEUE_SLOTS),
         ) else {
-            let problem = Code::Busy.because(format!("Too many calls are waiting (the limit is {PLACES}, or 32 MiB). Send it again when some are answered."));
+            let problem = Code::Busy.because(format!("Too many calls are waiting (the limit is {QUEUE_SLOTS}, or 32 MiB). Send it again when some are answered."));
             return Ok(Answer::refused(Effect::Adds { settled_by: "" }, vec![problem])
                 .into_result()
                 .into());
@@ -165,13 +165,14 @@ impl ServerHandler for Server {
         });
         self.runner.host_hides_its_repeat.store(is_hermes, Ordering::Relaxed);
         let (cancellation, is_stopping) = (context.ct.clone(), Arc::clone(&self.is_stopping));
-        let course =
-            Course::new(move || cancellation.is_cancelled() || is_stopping.load(Ordering::Relaxed));
+        let call_state = CallState::new(move || {
+            cancellation.is_cancelled() || is_stopping.load(Ordering::Relaxed)
+        });
         let outcome = tokio::select! {
-            outcome = self.runner.run(&request.name, arguments, Arc::clone(&course)) => outcome,
-            never = progress::report(&context, &course) => match never {},
+            outcome = self.runner.run(&request.name, arguments, Arc::clone(&call_state)) => outcome,
+            never = progress::report(&context, &call_state) => match never {},
         };
-        self.unanswered.hold(&context.id, outcome.held);
+        self.in_flight.hold(&context.id, outcome.held);
         Ok(outcome.answer.into_result().into())
     }
 

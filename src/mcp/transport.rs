@@ -15,11 +15,11 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Mutex, mpsc};
 
-use super::line_limits::Line;
+use super::delivery_pings::DeliveryPings;
+use super::in_flight::{InFlight, Permit};
+use super::line_limits::IncomingLine;
 use super::marker::{self, Marker};
-use super::receipts::Receipts;
 use super::render::Answer;
-use super::unanswered::{Seat, Unanswered};
 use crate::problem::invalid;
 use crate::tools::Effect;
 
@@ -28,7 +28,7 @@ struct Output(Arc<Mutex<StdioWriter>>);
 
 impl Output {
     async fn send(&self, message: impl Serialize) -> io::Result<()> {
-        // Locked first, so that only one message at a time is held twice.
+        // Serialised under the lock, so that only one message at a time is in memory twice.
         let mut stdout = self.0.lock().await;
         let mut line = serde_json::to_vec(&message)?;
         drop(message);
@@ -41,31 +41,31 @@ impl Output {
 pub struct Stdio {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
     output: Output,
-    unanswered: Arc<Unanswered>,
-    receipts: Arc<Receipts>,
+    in_flight: Arc<InFlight>,
+    delivery_pings: Arc<DeliveryPings>,
 }
 
 impl Stdio {
     /// Input ends at its own end or at `stop`; rmcp learns of that only once `idle` is ready, since
     /// it would give a write in flight no more than five seconds.
     pub fn open(
-        unanswered: Arc<Unanswered>,
+        in_flight: Arc<InFlight>,
         stop: impl Future + Send + 'static,
         idle: impl Future<Output = ()> + Send + 'static,
     ) -> Self {
         let (stdin, stdout) = stdio_pipes();
         let output = Output(Arc::new(Mutex::new(stdout)));
         let (sender, incoming) = mpsc::channel(1);
-        let (replies, seats) = (output.clone(), Arc::clone(&unanswered));
-        let receipts = Arc::<Receipts>::default();
-        let awaited = Arc::clone(&receipts);
+        let (replies, requests) = (output.clone(), Arc::clone(&in_flight));
+        let delivery_pings = Arc::<DeliveryPings>::default();
+        let awaited = Arc::clone(&delivery_pings);
         tokio::spawn(async move {
             let mut stop = std::pin::pin!(async { drop(stop.await) });
             let is_stopped = tokio::select! {
-                _ = read_lines(stdin, &sender, &replies, &seats, &awaited) => false,
+                _ = read_lines(stdin, &sender, &replies, &requests, &awaited) => false,
                 () = &mut stop => true,
             };
-            // After the end of input, a signal must still call off the writes that are waiting.
+            // After the end of input, a signal must still cancel the writes that are waiting.
             let watch = async {
                 if !is_stopped {
                     stop.await;
@@ -82,7 +82,7 @@ impl Stdio {
                 () = drained => {}
             }
         });
-        Self { incoming, output, unanswered, receipts }
+        Self { incoming, output, in_flight, delivery_pings }
     }
 }
 
@@ -90,11 +90,11 @@ async fn read_lines(
     stdin: StdioReader,
     messages: &mpsc::Sender<ClientJsonRpcMessage>,
     output: &Output,
-    unanswered: &Unanswered,
-    receipts: &Receipts,
+    in_flight: &InFlight,
+    delivery_pings: &DeliveryPings,
 ) -> io::Result<()> {
     let mut stdin = BufReader::with_capacity(64 << 10, stdin);
-    let mut line = Line::default();
+    let mut line = IncomingLine::default();
     loop {
         let available = stdin.fill_buf().await?;
         let is_at_end = available.is_empty();
@@ -104,14 +104,14 @@ async fn read_lines(
         stdin.consume(taken);
         if line_end.is_some() || is_at_end {
             match parse(std::mem::take(&mut line)) {
-                Ok(Some(message)) if receipts.take(&message) => {}
+                Ok(Some(message)) if delivery_pings.take(&message) => {}
                 Ok(Some(message)) => {
                     match &message {
                         JsonRpcMessage::Request(request) => {
-                            unanswered.admit(request.id.clone()).await
+                            in_flight.admit(request.id.clone()).await
                         }
                         // rmcp will discard that reply.
-                        _ => drop(cancelled_by(&message).and_then(|id| unanswered.take(id))),
+                        _ => drop(cancelled_by(&message).and_then(|id| in_flight.take(id))),
                     }
                     messages.send(message).await.map_err(|_| io::ErrorKind::BrokenPipe)?
                 }
@@ -134,7 +134,7 @@ fn cancelled_by(message: &ClientJsonRpcMessage) -> Option<&RequestId> {
 }
 
 /// The error is the reply to send.
-fn parse(line: Line) -> Result<Option<ClientJsonRpcMessage>, Value> {
+fn parse(line: IncomingLine) -> Result<Option<ClientJsonRpcMessage>, Value> {
     if let Some(excess) = &line.excess {
         let Some(id) = line.id() else { return Ok(None) };
         // Only a tool call gets this large, and a protocol error could make a host restart the server.
@@ -171,15 +171,15 @@ impl Transport<RoleServer> for Stdio {
             JsonRpcMessage::Error(error) => error.id.as_ref(),
             _ => None,
         };
-        let (seat, output) =
-            (answered.and_then(|id| self.unanswered.take(id)), self.output.clone());
-        let receipts = Arc::clone(&self.receipts);
-        // Its own task, since rmcp drops the sending of progress on a cancellation, even in mid-line.
+        let (permit, output) =
+            (answered.and_then(|id| self.in_flight.take(id)), self.output.clone());
+        let delivery_pings = Arc::clone(&self.delivery_pings);
+        // A task of its own, since a cancellation makes rmcp drop this future, even in mid-line.
         let sending = tokio::spawn(async move {
             output.send(message).await?;
-            let markers = seat.map(Seat::into_markers).unwrap_or_default();
+            let markers = permit.map(Permit::into_markers).unwrap_or_default();
             if marker::is_over_ssh() && !markers.is_empty() {
-                return output.send(receipts.await_for(markers)).await;
+                return output.send(delivery_pings.ping_for(markers)).await;
             }
             markers.into_iter().for_each(Marker::release);
             Ok(())

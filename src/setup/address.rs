@@ -35,7 +35,7 @@ pub fn without_page(address: &str) -> Option<String> {
     Some(format!("{scheme}://{}", segments.get(..end)?.join("/")))
 }
 
-/// Home Assistant's frame around its Grocy add-on.
+/// Whether this is Home Assistant's page that embeds its Grocy add-on, and not Grocy itself.
 pub fn is_ingress(address: &str) -> bool {
     let is_panel = |part: &str| {
         let repository = part.strip_suffix("_grocy").filter(|it| it.len() == 8);
@@ -47,14 +47,14 @@ pub fn is_ingress(address: &str) -> bool {
         .any(|part| ["hassio", "hassio_ingress"].contains(&part) || is_panel(part))
 }
 
-/// Other than to a literal loopback address.
+/// Whether the address is refused for using plain HTTP. A literal loopback address is not.
 pub fn is_plain_http(address: &str) -> bool {
     let origin = address.split('/').take(3).collect::<Vec<_>>().join("/");
     ApiBase::parse(&origin).is_err_and(|problem| problem.is_caused_by(Cause::PlainHttpAddress))
 }
 
-/// For a Grocy that offers plain HTTP at this address.
-pub fn ways_out(address: &str) -> Option<String> {
+/// Advice on reaching a Grocy safely if it offers only plain HTTP at this address.
+pub fn secure_alternatives(address: &str) -> Option<String> {
     let address = without_page(address).unwrap_or_else(|| address.to_owned());
     let (_, rest) = address.split_once("://")?;
     let url = reqwest::Url::parse(&format!("http://{rest}")).ok()?;
@@ -84,14 +84,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_ways_out_are_for_the_address_that_was_typed() {
+    fn the_alternatives_are_for_the_address_that_was_typed() {
         for (typed, way) in [
             ("http://nas.lan:9283", "https://nas.lan:9443\n"),
             ("http://nas.lan:9283/grocy/stockoverview", "http://127.0.0.1:9283/grocy\n"),
             ("HTTP://192.168.1.5", "ssh -N -L 19283:127.0.0.1:80 USER@192.168.1.5"),
             ("http://localhost:9283/", "Enter\nhttp://127.0.0.1:9283"),
         ] {
-            assert!(is_plain_http(typed) && ways_out(typed).unwrap().contains(way), "{typed}");
+            assert!(
+                is_plain_http(typed) && secure_alternatives(typed).unwrap().contains(way),
+                "{typed}"
+            );
         }
         assert!(!is_plain_http("http://me:secret@127.0.0.1"));
         assert!(!is_plain_http("http://127.0.0.1:9283/a?b") && !is_plain_http("https://nas"));

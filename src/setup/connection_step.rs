@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::address;
 use super::probe::{Findings, probe};
-use super::terminal::{Asked, Terminal};
-use crate::client::{ApiBase, Presented, certificate_at};
+use super::terminal::{PromptResult, Terminal};
+use crate::client::{ApiBase, PresentedCertificate, certificate_at};
 use crate::credentials::{ApiKey, Profile};
 use crate::problem::{Cause, Code, Problem};
 
@@ -40,7 +40,10 @@ enum Remedy {
     ChangeKey,
 }
 
-pub async fn run(terminal: &Terminal, earlier: Option<&Profile>) -> Asked<(Profile, Findings)> {
+pub async fn run(
+    terminal: &Terminal,
+    earlier: Option<&Profile>,
+) -> PromptResult<(Profile, Findings)> {
     let base = ask_address(terminal, earlier.map(|profile| &profile.api_base))?;
     let same_server = earlier.filter(|profile| profile.api_base == base);
     let key = match same_server {
@@ -79,7 +82,7 @@ pub async fn run(terminal: &Terminal, earlier: Option<&Profile>) -> Asked<(Profi
                     (Some(ask_authority(terminal)?), None)
             }
             Remedy::ChooseCertificate => {
-                let Some(Presented { fingerprint, .. }) = presented else { continue };
+                let Some(PresentedCertificate { fingerprint, .. }) = presented else { continue };
                 let text = format!("{}\n\n{FINGERPRINT_HELP}", fingerprint.shown());
                 terminal.note("The certificate's SHA-256 fingerprint", &text)?;
                 if terminal.confirm("Is it the same? Trust this certificate?", false)? {
@@ -98,13 +101,13 @@ pub async fn run(terminal: &Terminal, earlier: Option<&Profile>) -> Asked<(Profi
     }
 }
 
-/// The usual advice sends people to setup, where they already are.
+/// Rewords the problems whose usual advice is to run setup, which the person is already doing.
 fn explain(
     terminal: &Terminal,
     problem: &Problem,
     profile: &Profile,
-    presented: Option<&Presented>,
-) -> Asked<()> {
+    presented: Option<&PresentedCertificate>,
+) -> PromptResult<()> {
     match (problem.cause, presented) {
         (Some(Cause::KeyRefused), _) => {
             terminal.warn("Grocy refused that key. Copy it again from Manage API keys.")
@@ -120,14 +123,14 @@ fn explain(
         }
         (Some(Cause::NoTlsOnPort), None) => {
             terminal.warn("No secure connection could be made. That port may offer only plain HTTP.")?;
-            address::ways_out(profile.api_base.as_str())
-                .map_or(Ok(()), |ways| show_ways_out(terminal, &ways))
+            address::secure_alternatives(profile.api_base.as_str())
+                .map_or(Ok(()), |ways| show_alternatives(terminal, &ways))
         }
         _ => terminal.warn(&problem.message),
     }
 }
 
-fn show_ways_out(terminal: &Terminal, ways: &str) -> Asked<()> {
+fn show_alternatives(terminal: &Terminal, ways: &str) -> PromptResult<()> {
     terminal.note("Ways to reach it safely", ways)
 }
 
@@ -135,8 +138,8 @@ fn remedy(
     terminal: &Terminal,
     problem: &Problem,
     profile: &Profile,
-    presented: Option<&Presented>,
-) -> Asked<Remedy> {
+    presented: Option<&PresentedCertificate>,
+) -> PromptResult<Remedy> {
     let mut choices = Vec::new();
     if let Some(presented) = presented {
         choices.push((Remedy::GiveAuthority, "Give my private CA's certificate", "a PEM file"));
@@ -162,7 +165,7 @@ fn remedy(
     terminal.choose("What now?", &choices, default)
 }
 
-fn ask_address(terminal: &Terminal, earlier: Option<&ApiBase>) -> Asked<ApiBase> {
+fn ask_address(terminal: &Terminal, earlier: Option<&ApiBase>) -> PromptResult<ApiBase> {
     let earlier = earlier.map(|base| {
         base.as_str()
             .strip_suffix("/api")
@@ -190,17 +193,17 @@ fn ask_address(terminal: &Terminal, earlier: Option<&ApiBase>) -> Asked<ApiBase>
             Ok(base) => return Ok(base),
             Err(_)
                 if address::is_plain_http(&address)
-                    && let Some(ways) = address::ways_out(&address) =>
+                    && let Some(ways) = address::secure_alternatives(&address) =>
             {
                 terminal.warn("That is plain HTTP, which would send the key unencrypted.")?;
-                show_ways_out(terminal, &ways)?;
+                show_alternatives(terminal, &ways)?;
             }
             Err(problem) => terminal.warn(&problem.message)?,
         }
     }
 }
 
-fn ask_key(terminal: &Terminal) -> Asked<ApiKey> {
+fn ask_key(terminal: &Terminal) -> PromptResult<ApiKey> {
     loop {
         match ApiKey::new(&terminal.ask_secret("API key (hidden)")?) {
             Ok(key) => return Ok(key),
@@ -209,7 +212,7 @@ fn ask_key(terminal: &Terminal) -> Asked<ApiKey> {
     }
 }
 
-fn ask_authority(terminal: &Terminal) -> Asked<PathBuf> {
+fn ask_authority(terminal: &Terminal) -> PromptResult<PathBuf> {
     loop {
         let typed = terminal.ask(
             "Path of the CA certificate (it must stay there)",

@@ -22,7 +22,7 @@ pub struct Handshake {
     pub failure: Option<Code>,
 }
 
-pub async fn shake(entry: &Entry) -> Option<Handshake> {
+pub async fn run(entry: &Entry) -> Option<Handshake> {
     tokio::time::timeout(ANSWER_LIMIT, converse(entry)).await.ok()?
 }
 

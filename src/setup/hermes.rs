@@ -86,7 +86,7 @@ impl Registration {
     }
 }
 
-pub enum Stored {
+pub enum Setting {
     Nothing,
     Entry(Value),
     Unparsable,
@@ -108,20 +108,20 @@ impl Hermes {
         on_path("hermes").map(Self)
     }
 
-    async fn setting(&self, key: &str) -> Stored {
+    async fn setting(&self, key: &str) -> Setting {
         match output(&self.0, &["config", "get", key, "--json"]).await {
-            Some((_, stderr)) if stderr.contains("Failed to parse") => Stored::Unparsable,
+            Some((_, stderr)) if stderr.contains("Failed to parse") => Setting::Unparsable,
             Some((stdout, _)) if let Ok(value) = serde_json::from_str(&stdout) => {
-                Stored::Entry(value)
+                Setting::Entry(value)
             }
             Some((stdout, stderr)) if stdout.contains("not set") || stderr.contains("not set") => {
-                Stored::Nothing
+                Setting::Nothing
             }
-            _ => Stored::Unknown,
+            _ => Setting::Unknown,
         }
     }
 
-    pub async fn entry(&self) -> Stored {
+    pub async fn entry(&self) -> Setting {
         self.setting("mcp_servers.grocy").await
     }
 
@@ -134,8 +134,8 @@ impl Hermes {
     }
 
     /// Once `platform_toolsets` names any MCP server, the others are hidden.
-    async fn hides_us(&self) -> bool {
-        let (Stored::Entry(Value::Object(servers)), Stored::Entry(Value::Object(platforms))) =
+    async fn toolsets_hide_grocy(&self) -> bool {
+        let (Setting::Entry(Value::Object(servers)), Setting::Entry(Value::Object(platforms))) =
             tokio::join!(self.setting("mcp_servers"), self.setting("platform_toolsets"))
         else {
             return false;
@@ -153,7 +153,7 @@ impl Hermes {
         Some(PathBuf::from(stdout.lines().last()?.trim())).filter(|path| path.is_absolute())
     }
 
-    /// The error is why the person has to add it.
+    /// The error says why the person has to add the entry by hand.
     async fn add(&self, entry: &Entry) -> std::result::Result<(), &'static str> {
         let path = self
             .config_path()
@@ -187,21 +187,21 @@ pub async fn register(entry: &Entry) -> Result<Registration> {
         return Ok(Registration::ByHand("Hermes is not on the PATH."));
     };
     let is_ours =
-        |stored: &Stored| matches!(stored, Stored::Entry(stored) if *stored == json!(entry));
+        |stored: &Setting| matches!(stored, Setting::Entry(stored) if *stored == json!(entry));
     let was_there = match hermes.entry().await {
         stored if is_ours(&stored) => true,
-        Stored::Entry(_) => return Err(Code::Conflict.because(DIFFERENT)),
-        Stored::Unparsable => return Err(Code::Conflict.because(UNPARSABLE)),
-        Stored::Unknown => {
+        Setting::Entry(_) => return Err(Code::Conflict.because(DIFFERENT)),
+        Setting::Unparsable => return Err(Code::Conflict.because(UNPARSABLE)),
+        Setting::Unknown => {
             return Ok(Registration::ByHand("This Hermes did not show its configuration."));
         }
-        Stored::Nothing => match hermes.add(entry).await {
+        Setting::Nothing => match hermes.add(entry).await {
             Ok(()) => false,
             Err(cause) => return Ok(Registration::ByHand(cause)),
         },
     };
     let (stored, tools, is_hidden) =
-        tokio::join!(hermes.entry(), hermes.tools_discovered(), hermes.hides_us());
+        tokio::join!(hermes.entry(), hermes.tools_discovered(), hermes.toolsets_hide_grocy());
     match tools.filter(|_| is_ours(&stored)) {
         Some(tools) => Ok(Registration::Connected { was_there, tools, is_hidden }),
         None => Err(Code::Unreachable.because(

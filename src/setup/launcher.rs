@@ -9,10 +9,10 @@ use std::time::Duration;
 use tokio::process::Command;
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(90);
-/// The runtime's own code sets up Hermes's packages, and would then start Hermes with this function.
+/// Hermes's bootstrap code sets up its packages and then starts Hermes. This disables the start.
 const WITHOUT_STARTING: &str = "import runpy; runpy.run_module = lambda *_, **__: {}";
 
-/// Its stdout and stderr.
+/// Runs the program, and returns its stdout and stderr.
 pub async fn output(program: &Path, arguments: &[impl AsRef<OsStr>]) -> Option<(String, String)> {
     let mut command = Command::new(program);
     command.args(arguments).env("NO_COLOR", "1").stdin(Stdio::null()).kill_on_drop(true);
@@ -57,7 +57,7 @@ fn named_interpreters(hermes: &Path) -> Vec<PathBuf> {
     named.chain([script.clone()]).filter_map(interpreter).filter(|path| path.is_file()).collect()
 }
 
-/// Later it forwards to a bare Python, and names that with the code which finds Hermes's packages.
+/// A newer `hermes` prints its Python interpreter and the bootstrap code that finds its packages.
 async fn runtime(hermes: &Path) -> Option<(PathBuf, String)> {
     let (stdout, _) = output(hermes, &["--print-runtime-command"]).await?;
     let command: Vec<String> = serde_json::from_str(stdout.lines().last()?).ok()?;

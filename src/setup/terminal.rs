@@ -17,7 +17,7 @@ pub enum Stop {
     Failed(Problem),
 }
 
-pub type Asked<T> = std::result::Result<T, Stop>;
+pub type PromptResult<T> = std::result::Result<T, Stop>;
 
 impl From<io::Error> for Stop {
     /// Escape, Ctrl-C and a terminal that went away all mean that the person has left.
@@ -77,19 +77,19 @@ impl Terminal {
         Ok(Self {})
     }
 
-    pub fn say(&self, text: &str) -> Asked<()> {
+    pub fn say(&self, text: &str) -> PromptResult<()> {
         Ok(cliclack::log::info(wrap(text, WIDTH))?)
     }
 
-    pub fn warn(&self, text: &str) -> Asked<()> {
+    pub fn warn(&self, text: &str) -> PromptResult<()> {
         Ok(cliclack::log::warning(wrap(text, WIDTH))?)
     }
 
-    pub fn note(&self, title: &str, text: &str) -> Asked<()> {
+    pub fn note(&self, title: &str, text: &str) -> PromptResult<()> {
         Ok(cliclack::note(title, wrap(text, WIDTH - 4))?)
     }
 
-    pub fn confirm(&self, question: &str, default: bool) -> Asked<bool> {
+    pub fn confirm(&self, question: &str, default: bool) -> PromptResult<bool> {
         Ok(cliclack::confirm(wrap(question, WIDTH)).initial_value(default).interact()?)
     }
 
@@ -99,20 +99,25 @@ impl Terminal {
         question: &str,
         choices: &[(T, impl std::fmt::Display, impl std::fmt::Display)],
         default: T,
-    ) -> Asked<T> {
+    ) -> PromptResult<T> {
         Ok(cliclack::select(question).items(choices).initial_value(default).interact()?)
     }
 
-    pub fn ask(&self, question: &str, example: &str, earlier: Option<&str>) -> Asked<String> {
+    pub fn ask(
+        &self,
+        question: &str,
+        example: &str,
+        earlier: Option<&str>,
+    ) -> PromptResult<String> {
         Ok(text_field::ask(question, example, earlier).map_err(io::Error::other)?)
     }
 
-    pub fn ask_secret(&self, question: &str) -> Asked<Zeroizing<String>> {
+    pub fn ask_secret(&self, question: &str) -> PromptResult<Zeroizing<String>> {
         Ok(text_field::ask_secret(question)?)
     }
 
     /// Shows a spinner meanwhile. Ctrl-C cancels.
-    pub async fn wait<T>(&self, doing: &str, work: impl Future<Output = T>) -> Asked<T> {
+    pub async fn wait<T>(&self, doing: &str, work: impl Future<Output = T>) -> PromptResult<T> {
         self.finish(doing, async {
             tokio::select! {
                 done = work => Ok(done),

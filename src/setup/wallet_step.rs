@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 
 use super::hermes::on_path;
-use super::terminal::{Asked, Stop, Terminal};
+use super::terminal::{PromptResult, Stop, Terminal};
 use crate::credentials::{
     Consent, Preference, ProfileSource, Protection, Provider, Selection, State, Survey,
     SystemWallets, Wallets,
@@ -12,7 +12,7 @@ use crate::credentials::{
 pub const PLAIN_TEXT_RISK: &str =
     "The key may be stored in plain text, readable by anyone who can read your files or backups.";
 
-pub async fn run(terminal: &Terminal, source: &ProfileSource) -> Asked<(Survey, Consent)> {
+pub async fn run(terminal: &Terminal, source: &ProfileSource) -> PromptResult<(Survey, Consent)> {
     let mut wanted = match &source.chosen {
         Some(chosen) => Some(chosen.clone()),
         None => Preference::of(&source.name)?.read()?,
@@ -63,7 +63,7 @@ pub async fn run(terminal: &Terminal, source: &ProfileSource) -> Asked<(Survey, 
 }
 
 /// Whether the wallet is open afterwards.
-pub async fn offer_unlock(terminal: &Terminal, selection: &Selection) -> Asked<bool> {
+pub async fn offer_unlock(terminal: &Terminal, selection: &Selection) -> PromptResult<bool> {
     Ok(terminal.confirm(
         &format!("{} is locked. Unlock it now, in its own dialog?", selection.provider),
         true,
@@ -73,7 +73,7 @@ pub async fn offer_unlock(terminal: &Terminal, selection: &Selection) -> Asked<b
         .is_ok())
 }
 
-async fn choose(terminal: &Terminal, only: Option<Provider>) -> Asked<Selection> {
+async fn choose(terminal: &Terminal, only: Option<Provider>) -> PromptResult<Selection> {
     loop {
         let obstacle = match terminal.wait("Looking for wallets", SystemWallets.discover()).await? {
             Ok(mut surveys) => {
@@ -125,7 +125,7 @@ enum Choice {
 }
 
 /// `None` to look at the wallet again.
-fn consent(terminal: &Terminal, survey: &Survey) -> Asked<Option<Consent>> {
+fn consent(terminal: &Terminal, survey: &Survey) -> PromptResult<Option<Consent>> {
     let (wallet, manager) = (&survey.selection, manager(survey.selection.provider));
     let finding = format!(
         "{wallet} is {}. {} {}",

@@ -2,7 +2,7 @@
 
 use super::hermes::{self, Entry, Hermes, Registration};
 use super::probe::Findings;
-use super::terminal::{Asked, Stop, Terminal, wrap};
+use super::terminal::{PromptResult, Stop, Terminal, wrap};
 use super::{connection_step, skill, wallet_step};
 use crate::client::Fingerprint;
 use crate::credentials::{
@@ -36,7 +36,7 @@ pub async fn run(source: &ProfileSource) -> Result<bool> {
     Ok(true)
 }
 
-async fn enrolment(terminal: &Terminal, source: &ProfileSource) -> Asked<Selection> {
+async fn enrolment(terminal: &Terminal, source: &ProfileSource) -> PromptResult<Selection> {
     cliclack::intro("Connect your Grocy (Esc cancels at any step)")?;
     let (wallet, consent) = wallet_step::run(terminal, source).await?;
     let earlier = earlier_profile(terminal, source, &wallet.selection).await?;
@@ -96,7 +96,7 @@ async fn earlier_profile(
     terminal: &Terminal,
     source: &ProfileSource,
     wallet: &Selection,
-) -> Asked<Option<Profile>> {
+) -> PromptResult<Option<Profile>> {
     loop {
         match terminal
             .wait(
@@ -151,7 +151,7 @@ fn default_list(
     terminal: &Terminal,
     findings: &Findings,
     earlier: Option<i64>,
-) -> Asked<Option<i64>> {
+) -> PromptResult<Option<i64>> {
     let [first, _, ..] = findings.lists.as_slice() else { return Ok(None) };
     let usual = findings.lists.iter().find(|list| list.id.number() == earlier).unwrap_or(first);
     if terminal
@@ -202,7 +202,7 @@ fn review(
 }
 
 /// Whether Hermes is connected.
-async fn offer_hermes(terminal: &Terminal, source: &ProfileSource) -> Asked<bool> {
+async fn offer_hermes(terminal: &Terminal, source: &ProfileSource) -> PromptResult<bool> {
     terminal.say(hermes::PRIVACY)?;
     if !terminal.confirm("Connect Hermes now?", true)? {
         return Ok(false);
@@ -225,7 +225,7 @@ async fn offer_hermes(terminal: &Terminal, source: &ProfileSource) -> Asked<bool
     Ok(false)
 }
 
-async fn offer_skill(terminal: &Terminal, text: &str) -> Asked<()> {
+async fn offer_skill(terminal: &Terminal, text: &str) -> PromptResult<()> {
     let config = async { Hermes::installed()?.config_path().await };
     let Some(config) = terminal.wait("Looking for Hermes's skills", config).await? else {
         return Ok(());

@@ -14,7 +14,7 @@ use super::enrolment::Consented;
 use super::{Profile, ProfileName, Provider, Selection, State, Survey, Wallets};
 use crate::problem::{Code, Problem, Result};
 use owner::{Bus, Owner};
-use relay::Permit;
+use relay::Permission;
 use session::{ANSWER_LIMIT, Fault, Session};
 
 const ATTACH_LIMIT: Duration = Duration::from_secs(2);
@@ -25,7 +25,7 @@ const SESSION_TRIES: usize = 4;
 
 pub struct SecretServiceWallets;
 
-/// Saves the key exchange, which takes longer than all else in a load. It holds no profile.
+/// A session reused between loads, since the key exchange is their slowest part. It holds no profile.
 #[derive(Default)]
 pub struct KeptSession(Option<Session>);
 
@@ -45,7 +45,7 @@ impl Wallets for SecretServiceWallets {
         kept: &mut KeptSession,
     ) -> Result<Profile> {
         if let Some(session) = &kept.0
-            && let Some(profile) = read_again(session, selection, name).await
+            && let Some(profile) = read_with_kept_session(session, selection, name).await
         {
             return Ok(profile);
         }
@@ -74,26 +74,27 @@ impl Wallets for SecretServiceWallets {
         let mut outcome = Ok(());
         for _ in 0..SESSION_TRIES {
             owner.confirm_unchanged().await?;
-            let saved = with_collection(&owner, Permit::Write, PROMPT_LIMIT, async |collection| {
-                // KeePassXC 2.7.4 raises a dialog to replace an item, whatever its settings.
-                if selection.provider == Provider::Generic
-                    && let [item] =
-                        &collection.search_items(attributes(&name.to_string())).await?[..]
-                    && item.set_secret(secret.as_bytes(), "text/plain").await.is_ok()
-                {
-                    return Ok(());
-                }
-                collection
-                    .create_item(
-                        &label,
-                        attributes(&name.to_string()),
-                        secret.as_bytes(),
-                        true,
-                        "text/plain",
-                    )
-                    .await
-                    .map(drop)
-            });
+            let saved =
+                with_collection(&owner, Permission::Write, PROMPT_LIMIT, async |collection| {
+                    // KeePassXC 2.7.4 raises a dialog to replace an item, whatever its settings.
+                    if selection.provider == Provider::Generic
+                        && let [item] =
+                            &collection.search_items(attributes(&name.to_string())).await?[..]
+                        && item.set_secret(secret.as_bytes(), "text/plain").await.is_ok()
+                    {
+                        return Ok(());
+                    }
+                    collection
+                        .create_item(
+                            &label,
+                            attributes(&name.to_string()),
+                            secret.as_bytes(),
+                            true,
+                            "text/plain",
+                        )
+                        .await
+                        .map(drop)
+                });
             outcome = match saved.await {
                 Err(Fault::Session) => Err(Fault::Session.into_problem(&owner)),
                 Err(fault) => return Err(fault.into_problem(&owner)),
@@ -121,13 +122,14 @@ impl Wallets for SecretServiceWallets {
 
     async fn remove(&self, selection: &Selection, name: &ProfileName) -> Result<bool> {
         let owner = open(selection).await?;
-        let removed = with_collection(&owner, Permit::Write, PROMPT_LIMIT, async |collection| {
-            let items = collection.search_items(attributes(&name.to_string())).await?;
-            for item in &items {
-                item.delete().await?;
-            }
-            Ok(!items.is_empty())
-        });
+        let removed =
+            with_collection(&owner, Permission::Write, PROMPT_LIMIT, async |collection| {
+                let items = collection.search_items(attributes(&name.to_string())).await?;
+                for item in &items {
+                    item.delete().await?;
+                }
+                Ok(!items.is_empty())
+            });
         removed.await.map_err(|fault| fault.into_problem(&owner))
     }
 }
@@ -150,7 +152,7 @@ async fn open(selection: &Selection) -> Result<Owner> {
 }
 
 async fn unlock(owner: &Owner, limit: Duration) -> Result<()> {
-    let unlocked = with_collection(owner, Permit::Unlock, limit, async |collection| {
+    let unlocked = with_collection(owner, Permission::Unlock, limit, async |collection| {
         collection.unlock().await?;
         collection.ensure_unlocked().await
     });
@@ -174,9 +176,9 @@ async fn secret_of(
     secret.await
 }
 
-/// The quick way, over the session of an earlier load. The provider is still resolved and checked
-/// afresh; at any doubt the caller starts from the beginning, which also finds the right error.
-async fn read_again(
+/// The provider is still resolved and checked afresh. On any failure this returns `None`, and the
+/// caller opens a new session, which also finds the right error.
+async fn read_with_kept_session(
     session: &Session,
     selection: &Selection,
     name: &ProfileName,
@@ -196,7 +198,7 @@ async fn read(owner: &Owner, name: &ProfileName) -> Result<(Profile, Session)> {
     let mut problem = name.missing();
     for _ in 0..SESSION_TRIES {
         let attempt = async {
-            let session = Session::open(owner, Permit::Read).await?;
+            let session = Session::open(owner, Permission::Read).await?;
             Ok::<_, Fault>((secret_of(&session, name).await?, session))
         };
         problem = match attempt.await {
@@ -222,9 +224,9 @@ async fn read(owner: &Owner, name: &ProfileName) -> Result<(Profile, Session)> {
 /// Runs `action` over a fresh session.
 async fn with_collection<T>(
     owner: &Owner,
-    permit: Permit,
+    permission: Permission,
     limit: Duration,
     action: impl AsyncFnOnce(&Collection<'_>) -> std::result::Result<T, Error>,
 ) -> std::result::Result<T, Fault> {
-    Session::open(owner, permit).await?.run(limit, action).await
+    Session::open(owner, permission).await?.run(limit, action).await
 }

@@ -142,7 +142,10 @@ impl Bus {
         for provider in [Provider::Gnome, Provider::Kwallet, Provider::Generic] {
             let Some(mut owner) = self.find(provider).await else {
                 if provider != Provider::Generic {
-                    surveys.push(unseen(Selection { provider, identity: None }, State::NotRunning));
+                    surveys.push(survey_without_evidence(
+                        Selection { provider, identity: None },
+                        State::NotRunning,
+                    ));
                 }
                 continue;
             };
@@ -152,19 +155,16 @@ impl Bus {
             if provider == Provider::Generic {
                 owner.selection.identity = owner.identities().await.into_iter().next();
             }
-            surveys.push(
-                owner
-                    .survey()
-                    .await
-                    .unwrap_or_else(|_| unseen(owner.selection.clone(), State::NotAnswering)),
-            );
+            surveys.push(owner.survey().await.unwrap_or_else(|_| {
+                survey_without_evidence(owner.selection.clone(), State::NotAnswering)
+            }));
             seen.push(owner.unique_name);
         }
         Ok(surveys)
     }
 }
 
-fn unseen(selection: Selection, state: State) -> Survey {
+fn survey_without_evidence(selection: Selection, state: State) -> Survey {
     Survey {
         selection,
         state,

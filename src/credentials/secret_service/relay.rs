@@ -15,13 +15,13 @@ use zbus::{Connection, Guid, Message, MessageStream, Structure, connection};
 use super::owner::{BUS_NAME, Owner};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Permit {
+pub enum Permission {
     Read,
     Unlock,
     Write,
 }
 
-impl Permit {
+impl Permission {
     fn allows(self, method: &str) -> bool {
         match method {
             "OpenSession" | "ReadAlias" | "Get" | "SearchItems" => true,
@@ -42,8 +42,8 @@ pub struct Relay {
 }
 
 impl Relay {
-    pub async fn start(owner: Owner, permit: Permit) -> zbus::Result<Self> {
-        if permit != Permit::Read {
+    pub async fn start(owner: Owner, permission: Permission) -> zbus::Result<Self> {
+        if permission != Permission::Read {
             let prompts = format!(
                 "type='signal',sender='{}',interface='org.freedesktop.Secret.Prompt'",
                 owner.unique_name
@@ -62,7 +62,7 @@ impl Relay {
             calls,
             MessageStream::from(&owner.bus.0),
             owner.unique_name.clone(),
-            permit,
+            permission,
             Arc::clone(&prompt),
         ));
         Ok(Self { owner, private, prompt, task })
@@ -90,7 +90,7 @@ async fn pass_messages(
     mut calls: MessageStream,
     mut answers: MessageStream,
     owner: String,
-    permit: Permit,
+    permission: Permission,
     prompt: Arc<OnceLock<String>>,
 ) -> zbus::Result<()> {
     let (inside, bus) = (Connection::from(&calls), Connection::from(&answers));
@@ -103,7 +103,7 @@ async fn pass_messages(
                 if method == "GetNameOwner" {
                     // The crate asks whose signals to trust.
                     inside.reply(&header, &owner).await?;
-                } else if permit.allows(method) {
+                } else if permission.allows(method) {
                     if let Some(path) = header.path().filter(|_| method == "Prompt") {
                         prompt.get_or_init(|| path.to_string());
                     }

@@ -6,7 +6,7 @@ use secret_service::{Collection, EncryptionType, Error, SecretService};
 use tokio::time::timeout;
 
 use super::owner::Owner;
-use super::relay::{Permit, Relay};
+use super::relay::{Permission, Relay};
 use crate::problem::{Cause, Code, Problem};
 
 pub const ANSWER_LIMIT: Duration = Duration::from_secs(5);
@@ -19,8 +19,8 @@ pub struct Session {
 }
 
 impl Session {
-    pub async fn open(owner: &Owner, permit: Permit) -> Result<Self, Fault> {
-        let relay = Relay::start(owner.clone(), permit).await.map_err(|_| Fault::Silent)?;
+    pub async fn open(owner: &Owner, permission: Permission) -> Result<Self, Fault> {
+        let relay = Relay::start(owner.clone(), permission).await.map_err(|_| Fault::Silent)?;
         let connecting =
             SecretService::connect_with_existing(EncryptionType::Dh, relay.connection());
         match timeout(ANSWER_LIMIT, connecting).await {
@@ -56,7 +56,7 @@ pub enum Fault {
     ItemLocked,
     NoCollection,
     PlainOnly,
-    /// Worth a fresh session.
+    /// A failure that a new session may cure.
     Session,
     Silent,
 }

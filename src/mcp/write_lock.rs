@@ -13,23 +13,25 @@ use crate::problem::{Code, Problem, Result};
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const POLL: Duration = Duration::from_millis(5);
 
-pub struct WriteTurns {
+/// Hands out the [`WriteLock`] to one call at a time.
+pub struct WriteQueue {
     in_process: Mutex<()>,
     /// Without a runtime folder there is no lock between processes and no marker.
     folder: Option<PathBuf>,
 }
 
-pub struct Turn<'a> {
+/// Held from a writing call's first read until it has its answer.
+pub struct WriteLock<'a> {
     _in_process: MutexGuard<'a, ()>,
     _between_processes: Option<File>,
     pub folder: Option<PathBuf>,
 }
 
-pub fn unusable(_: std::io::Error) -> Problem {
+pub fn lock_folder_problem(_: std::io::Error) -> Problem {
     Code::Internal.because("The write lock under $XDG_RUNTIME_DIR cannot be used. Check that folder's owner and free space.")
 }
 
-impl WriteTurns {
+impl WriteQueue {
     pub fn new(runtime_folder: Option<PathBuf>) -> Self {
         let folder = runtime_folder.filter(|folder| folder.is_absolute() && folder.is_dir());
         Self {
@@ -38,13 +40,13 @@ impl WriteTurns {
         }
     }
 
-    pub async fn wait(&self) -> Result<Turn<'_>> {
+    pub async fn acquire(&self) -> Result<WriteLock<'_>> {
         let in_process = self.in_process.lock().await;
         let between_processes = match &self.folder {
             Some(folder) => Some(lock_in(folder).await?),
             None => None,
         };
-        Ok(Turn {
+        Ok(WriteLock {
             _in_process: in_process,
             _between_processes: between_processes,
             folder: self.folder.clone(),
@@ -52,19 +54,19 @@ impl WriteTurns {
     }
 }
 
-/// Polls, because a thread that blocks on the lock could not be called back at shutdown.
+/// Polls, because a thread that blocks on the lock could not be interrupted at shutdown.
 async fn lock_in(folder: &Path) -> Result<File> {
-    private_files::create_folder(folder).map_err(unusable)?;
+    private_files::create_folder(folder).map_err(lock_folder_problem)?;
     let file = File::options()
         .create(true)
         .append(true)
         .open(folder.join("write.lock"))
-        .map_err(unusable)?;
+        .map_err(lock_folder_problem)?;
     let deadline = Instant::now() + LONGEST_WAIT;
     loop {
         match file.try_lock() {
             Ok(()) => return Ok(file),
-            Err(TryLockError::Error(error)) => return Err(unusable(error)),
+            Err(TryLockError::Error(error)) => return Err(lock_folder_problem(error)),
             Err(TryLockError::WouldBlock) if Instant::now() < deadline => sleep(POLL).await,
             Err(TryLockError::WouldBlock) => {
                 return Err(Code::Busy.because(

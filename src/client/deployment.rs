@@ -6,18 +6,18 @@ use reqwest::header::{HeaderMap, LOCATION, WWW_AUTHENTICATE};
 use super::{ApiBase, WriteFailure};
 use crate::problem::{Cause, Code};
 
-const LOGIN_IN_FRONT: &str = "A login in front of Grocy, such as basic auth, asks for a password, so the key was never \
+const BASIC_AUTH: &str = "A login in front of Grocy, such as basic auth, asks for a password, so the key was never \
     tried. Let /api through it without one.";
-const PAGE_IN_FRONT: &str = "The refusal (401) is a page that Grocy's API does not send, so probably a login proxy's. \
+const PROXY_LOGIN_PAGE: &str = "The refusal (401) is a page that Grocy's API does not send, so probably a login proxy's. \
     Let /api through it. If there is none, the key is wrong.";
 const PROXY_AUTH: &str = "Grocy uses reverse-proxy authentication, and did not accept the API key. Make a new one under \
     Manage API keys, and have the proxy pass on the GROCY-API-KEY header. Under a base path, Grocy 4.7.0 takes no key: \
     upgrade it.";
-const OWN_LOGIN: &str = "Grocy, under a base path, answered with its login page. Either the key is wrong, or this is \
+const GROCY_LOGIN_PAGE: &str = "Grocy, under a base path, answered with its login page. Either the key is wrong, or this is \
     Grocy 4.7.0, which takes no key under a base path: upgrade to 4.7.1.";
 const UPGRADED: &str = "Grocy answered with its start page, as it does once after an upgrade. An administrator must open \
     that page in a browser, which brings the database up to date.";
-const DEAD_ON_START: &str = "Grocy failed with an empty reply (500). If that began with an upgrade to 4.7, the AUTH_CLASS \
+const EMPTY_500: &str = "Grocy failed with an empty reply (500). If that began with an upgrade to 4.7, the AUTH_CLASS \
     in its config file is the old one: add Auth to it, as in Grocy\\Middleware\\Auth\\DefaultAuthMiddleware. Otherwise \
     its own log has the details.";
 const HTTPS_PORT: &str =
@@ -25,7 +25,7 @@ const HTTPS_PORT: &str =
 const TO_HTTPS: &str = "The server redirects plain HTTP to HTTPS. Use its https:// address.";
 
 /// `body` is `None` if it could not be read.
-pub(super) fn behind(
+pub(super) fn diagnose(
     base: &ApiBase,
     status: StatusCode,
     headers: &HeaderMap,
@@ -35,17 +35,15 @@ pub(super) fn behind(
     let by_login_proxy = |message| Code::Unauthorized.because(message).caused_by(Cause::LoginProxy);
     let uncertain = |code: Code, message| Some(WriteFailure::uncertain(code.because(message)));
     match (status.as_u16(), body.map(str::trim)) {
-        (401, _) if headers.contains_key(WWW_AUTHENTICATE) => {
-            refused(by_login_proxy(LOGIN_IN_FRONT))
-        }
+        (401, _) if headers.contains_key(WWW_AUTHENTICATE) => refused(by_login_proxy(BASIC_AUTH)),
         (401, Some(body)) if !body.is_empty() && !body.contains("error_message") => {
-            refused(by_login_proxy(PAGE_IN_FRONT))
+            refused(by_login_proxy(PROXY_LOGIN_PAGE))
         }
         // Any stack trace may name the class, but only its own refusal has the colon and a space.
         (500, Some(body)) if body.contains("ReverseProxyAuthMiddleware: ") => {
             refused(Code::Unauthorized.because(PROXY_AUTH))
         }
-        (500, Some("")) => uncertain(Code::GrocyError, DEAD_ON_START),
+        (500, Some("")) => uncertain(Code::GrocyError, EMPTY_500),
         (400, Some(body))
             if !base.is_tls() && body.contains("plain HTTP") && body.starts_with('<') =>
         {
@@ -53,14 +51,14 @@ pub(super) fn behind(
         }
         (300..400, _) => uncertain(
             Code::RedirectRefused,
-            meaning_of(base, headers.get(LOCATION)?.to_str().ok()?)?,
+            explain_redirect(base, headers.get(LOCATION)?.to_str().ok()?)?,
         ),
         _ => None,
     }
 }
 
 /// `None` for a redirect that may be a login proxy's, which goes elsewhere or has a query.
-fn meaning_of(base: &ApiBase, location: &str) -> Option<&'static str> {
+fn explain_redirect(base: &ApiBase, location: &str) -> Option<&'static str> {
     let (base, target) = (base.url(), base.url().join(location).ok()?);
     let instance = base.path().strip_suffix("/api")?;
     let folder = instance.trim_end_matches("/index.php");
@@ -70,7 +68,7 @@ fn meaning_of(base: &ApiBase, location: &str) -> Option<&'static str> {
             Some(TO_HTTPS)
         }
         _ if target.query().is_some() || target.host() != base.host() => None,
-        "/login" if !folder.is_empty() => Some(OWN_LOGIN),
+        "/login" if !folder.is_empty() => Some(GROCY_LOGIN_PAGE),
         "/" | "" => Some(UPGRADED),
         _ => None,
     }
@@ -79,9 +77,9 @@ fn meaning_of(base: &ApiBase, location: &str) -> Option<&'static str> {
 #[test]
 fn a_redirect_is_explained_only_where_its_cause_is_plain() {
     for (base, location, meaning) in [
-        ("https://nas/grocy", "https://nas/grocy/login", Some(OWN_LOGIN)),
-        ("https://nas:9443/grocy", "/grocy/login", Some(OWN_LOGIN)),
-        ("https://nas/grocy/index.php", "http://nas/grocy/index.php/login", Some(OWN_LOGIN)),
+        ("https://nas/grocy", "https://nas/grocy/login", Some(GROCY_LOGIN_PAGE)),
+        ("https://nas:9443/grocy", "/grocy/login", Some(GROCY_LOGIN_PAGE)),
+        ("https://nas/grocy/index.php", "http://nas/grocy/index.php/login", Some(GROCY_LOGIN_PAGE)),
         ("https://nas", "https://nas/", Some(UPGRADED)),
         ("https://nas/grocy", "/grocy/", Some(UPGRADED)),
         ("http://127.0.0.1", "https://nas/api/system/info", Some(TO_HTTPS)),
@@ -90,6 +88,10 @@ fn a_redirect_is_explained_only_where_its_cause_is_plain() {
         ("https://nas/grocy", "/grocy/login?next=api", None),
         ("https://nas", "https://auth.nas/", None),
     ] {
-        assert_eq!(meaning_of(&ApiBase::parse(base).unwrap(), location), meaning, "{location}");
+        assert_eq!(
+            explain_redirect(&ApiBase::parse(base).unwrap(), location),
+            meaning,
+            "{location}"
+        );
     }
 }

@@ -9,22 +9,22 @@ use serde_json::{Value, json};
 
 use super::marker::Marker;
 
-/// For a host that answers no ping. The oldest marker then stays behind, which is the safe side.
+/// Bounds memory if the host answers no ping. The oldest marker then stays on disk, which is safe.
 const MOST_AWAITED: usize = 256;
 
 #[derive(Default)]
-pub struct Receipts(Mutex<Pings>);
+pub struct DeliveryPings(Mutex<Pings>);
 
 #[derive(Default)]
 struct Pings {
     count: u64,
-    /// Each one's id, with the markers that wait for its answer.
+    /// Each unanswered ping's id, with the markers that wait for its answer.
     awaited: VecDeque<(String, Vec<Marker>)>,
 }
 
-impl Receipts {
-    /// The ping to send.
-    pub fn await_for(&self, markers: Vec<Marker>) -> Value {
+impl DeliveryPings {
+    /// Keeps the markers until the host answers the returned ping.
+    pub fn ping_for(&self, markers: Vec<Marker>) -> Value {
         let Pings { count, awaited } = &mut *self.0.lock();
         *count += 1;
         let id = format!("receipt-{count}");

@@ -1,5 +1,5 @@
-//! The course of one call: before its first write it can be called off, after it only stopped
-//! between two steps, and only by the clock.
+//! The state of one running call. Before its first write, a call can be cancelled. After that, only
+//! the time limit stops it, and only between two steps.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,15 +18,15 @@ use crate::problem::{Code, Problem, Result};
 const POLL: Duration = Duration::from_millis(25);
 /// No step starts later than this after the call's arrival. Hermes gives up after 300 s.
 pub const TIME_BUDGET: Duration = Duration::from_secs(240);
-/// The readback, and the wait for a merge, end by then.
+/// Reading back, and waiting for a merge, end this long after the call's arrival.
 pub const ANSWER_WITHIN: Duration = Duration::from_secs(285);
 
-pub struct Course {
+pub struct CallState {
     pub arrived: Instant,
     pub notes: Notes,
-    is_called_off: Box<dyn Fn() -> bool + Send + Sync>,
+    is_cancelled: Box<dyn Fn() -> bool + Send + Sync>,
     is_waiting: AtomicBool,
-    has_begun: AtomicBool,
+    has_started_writing: AtomicBool,
     held: Mutex<Held>,
 }
 
@@ -34,7 +34,7 @@ pub struct Course {
 #[derive(Default)]
 pub struct Held {
     marker: Option<Marker>,
-    /// So that no more files are fetched while the host has not taken the earlier ones.
+    /// Stops further files from being fetched until the host has read the earlier ones.
     _reading_slot: Option<OwnedSemaphorePermit>,
 }
 
@@ -48,25 +48,25 @@ impl Held {
     }
 }
 
-impl Course {
-    pub fn new(is_called_off: impl Fn() -> bool + Send + Sync + 'static) -> Arc<Self> {
+impl CallState {
+    pub fn new(is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Arc<Self> {
         let notes = Notes::default();
         notes.report_progress("Waiting for the wallet or for earlier calls");
         Arc::new(Self {
             arrived: Instant::now(),
             notes,
-            is_called_off: Box::new(is_called_off),
+            is_cancelled: Box::new(is_cancelled),
             is_waiting: AtomicBool::new(true),
-            has_begun: AtomicBool::new(false),
+            has_started_writing: AtomicBool::new(false),
             held: Mutex::default(),
         })
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        if self.has_begun.load(Ordering::Relaxed) {
+        if self.has_started_writing.load(Ordering::Relaxed) {
             return Ok(());
         }
-        if (self.is_called_off)() {
+        if (self.is_cancelled)() {
             return Err(Code::Busy.because(
                 "The call was cancelled, or the server is stopping. Nothing was written.",
             ));
@@ -81,7 +81,7 @@ impl Course {
             () if self.is_waiting.load(Ordering::Relaxed) => Code::Busy.because(format!(
                 "The call waited {limit} seconds for the wallet or for earlier calls. Nothing was written. Send it again."
             )),
-            () if self.has_begun.load(Ordering::Relaxed) => {
+            () if self.has_started_writing.load(Ordering::Relaxed) => {
                 Code::OutOfTime.because(format!("A call starts no new step after {limit} seconds."))
             }
             () => Code::OutOfTime.because(format!(
@@ -90,7 +90,7 @@ impl Course {
         })
     }
 
-    /// Ready if the call is called off, or its time is up, while it still only waits or reads.
+    /// Completes if the call is cancelled or runs out of time before its first write.
     pub(super) async fn abandoned(&self) -> Problem {
         loop {
             tokio::time::sleep(POLL).await;
@@ -100,7 +100,7 @@ impl Course {
         }
     }
 
-    /// A write has its turn instead of a slot.
+    /// A writing call passes no slot, since it holds the write lock instead.
     pub(super) fn start_reading(&self, slot: Option<OwnedSemaphorePermit>) {
         self.held.lock()._reading_slot = slot;
         self.is_waiting.store(false, Ordering::Relaxed);
@@ -112,17 +112,17 @@ impl Course {
         folder: Option<PathBuf>,
         fingerprint: String,
     ) -> Box<dyn WriteGate> {
-        Box::new(Gate { course: Arc::clone(self), folder, fingerprint })
+        Box::new(Gate { call_state: Arc::clone(self), folder, fingerprint })
     }
 
-    /// Over SSH the refusal of a repeat can be lost like the first reply, so it has a marker too.
-    pub(super) fn keep_until_heard(&self, folder: Option<&Path>, fingerprint: &str) {
+    /// Over SSH, the reply that refuses a repeat can be lost like the first, so it gets a marker too.
+    pub(super) fn place_marker_if_over_ssh(&self, folder: Option<&Path>, fingerprint: &str) {
         if let Some(folder) = folder.filter(|_| is_over_ssh()) {
             self.held.lock().marker = Marker::place(folder, fingerprint, self.arrived).ok();
         }
     }
 
-    /// Must come before the turn is given up, since a repeat may be next in line.
+    /// Must come before the write lock is released, since a repeat may be waiting for it.
     pub(super) fn end_writing(&self, may_have_written: bool) {
         match self.held.lock().marker.take_if(|marker| !may_have_written || marker.is_slow()) {
             Some(marker) if may_have_written => marker.release(),
@@ -137,29 +137,29 @@ impl Course {
 }
 
 struct Gate {
-    course: Arc<Course>,
+    call_state: Arc<CallState>,
     folder: Option<PathBuf>,
     fingerprint: String,
 }
 
 impl WriteGate for Gate {
     fn before_step(&self, finished: usize, steps: usize) -> Result<()> {
-        self.course.notes.report_progress(format!("Step {} of {steps}", finished + 1));
-        self.course.check_time()
+        self.call_state.notes.report_progress(format!("Step {} of {steps}", finished + 1));
+        self.call_state.check_time()
     }
 
     /// Places the marker before the first write, and renews it before each further one.
     fn before_write(&self) -> Result<()> {
-        self.course.check()?;
-        let marker = &mut self.course.held.lock().marker;
+        self.call_state.check()?;
+        let marker = &mut self.call_state.held.lock().marker;
         match (&*marker, &self.folder) {
             (Some(marker), _) => marker.renew(),
             (None, Some(folder)) => {
-                *marker = Some(Marker::place(folder, &self.fingerprint, self.course.arrived)?);
+                *marker = Some(Marker::place(folder, &self.fingerprint, self.call_state.arrived)?);
             }
             (None, None) => {}
         }
-        self.course.has_begun.store(true, Ordering::Relaxed);
+        self.call_state.has_started_writing.store(true, Ordering::Relaxed);
         Ok(())
     }
 }
