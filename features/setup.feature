@@ -139,7 +139,7 @@ Feature: Set-up in a terminal
       | typed                    |
       | {address without scheme} |
       | "  {address}/  "         |
-      | {address}/api/           |
+      | ‹Tab›/api/               |
       | Enter                    |
 
   Scenario: The text fields take the usual editing keys

@@ -97,6 +97,7 @@ impl Terminal {
                 ("‹Ctrl-K›", "\x0b"),
                 ("‹Ctrl-W›", "\x17"),
                 ("‹Home›", "\x1b[H"),
+                ("‹Tab›", "\t"),
                 ("‹Ctrl-Left›", "\x1b[1;5D"),
             ];
             edits
