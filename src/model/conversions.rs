@@ -284,7 +284,7 @@ mod tests {
             let units =
                 Table::new("unit", named.map(|(id, it)| Unit::new(id, it.into(), None, true)));
             let known = conversions(&[(Some(FLOUR), PACK, PIECE, stated)]);
-            let household = Household { units: units, ..household() };
+            let household = Household { units, ..household() };
             let ratio = known.path(&household, Some(FLOUR), PACK, PIECE).map(|path| path.ratio);
             assert_eq!(ratio, expected.map(exact), "{from} to {to}");
         }

@@ -6,11 +6,12 @@ use secret_service::{Collection, EncryptionType, Error, SecretService};
 use tokio::time::timeout;
 
 use super::owner::Owner;
-use super::relay::{Permit, Relay};
-use crate::credentials::ITEM_LOCKED;
-use crate::problem::{Code, Problem};
+use super::relay::{Permission, Relay};
+use crate::problem::{Cause, Code, Problem};
 
 pub const ANSWER_LIMIT: Duration = Duration::from_secs(5);
+const ITEM_LOCKED: &str = "The wallet is open, but locks the profile against each new process. In KeePassXC's settings, under \
+    Secret Service Integration, turn off \"Confirm when passwords are retrieved by clients\" (ConfirmAccessItem=false).";
 
 pub struct Session {
     service: SecretService<'static>,
@@ -18,8 +19,8 @@ pub struct Session {
 }
 
 impl Session {
-    pub async fn open(owner: &Owner, permit: Permit) -> Result<Self, Fault> {
-        let relay = Relay::start(owner.clone(), permit).await.map_err(|_| Fault::Silent)?;
+    pub async fn open(owner: &Owner, permission: Permission) -> Result<Self, Fault> {
+        let relay = Relay::start(owner.clone(), permission).await.map_err(|_| Fault::Silent)?;
         let connecting =
             SecretService::connect_with_existing(EncryptionType::Dh, relay.connection());
         match timeout(ANSWER_LIMIT, connecting).await {
@@ -55,7 +56,7 @@ pub enum Fault {
     ItemLocked,
     NoCollection,
     PlainOnly,
-    /// Worth a fresh session.
+    /// A failure that a new session may cure.
     Session,
     Silent,
 }
@@ -77,7 +78,7 @@ impl Fault {
         match self {
             Self::Locked => Code::WalletLocked
                 .because(format!("{wallet} is locked. Unlock it on the desktop, or run `hermes-grocy-mcp doctor` in a terminal.")),
-            Self::ItemLocked => Code::WalletLocked.because(ITEM_LOCKED),
+            Self::ItemLocked => Code::WalletLocked.because(ITEM_LOCKED).caused_by(Cause::WalletItemLocked),
             Self::NoCollection => Code::WalletUnavailable
                 .because(format!("{wallet} has no default keyring. Create one with a password in its own manager.")),
             Self::PlainOnly => Code::WalletUnavailable

@@ -327,7 +327,7 @@ mod tests {
     fn the_currency_decides_the_size_of_a_cup() {
         for (currency, litres) in [("USD", "0.2365882365"), ("EUR", "0.25")] {
             let features = Features { currency: Some(currency.into()), ..Features::default() };
-            let household = Household { features: features, ..household() };
+            let household = Household { features, ..household() };
             let oil = products::find(&household, "Olive oil").unwrap();
             let cup = measure(&household, &oil, Exact::ONE, Some("cup"), Purpose::Other).unwrap();
             assert_eq!(cup.in_stock_units(), exact(litres));

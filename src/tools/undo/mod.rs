@@ -77,7 +77,7 @@ impl WriteTool for Undo {
         let Data { handle, past, logged, marks, rows } = data;
         let stock = StockUndo::of(household, &handle, past)?;
         let tracked: Vec<_> = logged.into_iter().map(|it| Untracking::of(&handle, it)).collect();
-        let marks = marks.to_clear(&handle, &stock);
+        let marks = marks.cleared_by(&handle, &stock);
         let rows = RowUndo::of(household, &handle, rows, &stock.gone)?;
         if stock.is_empty() && tracked.is_empty() && marks.is_empty() && rows.is_empty() {
             return Err(nothing_to_undo(&rows));
@@ -148,7 +148,7 @@ struct Marks {
 impl Marks {
     /// The plan entries and shopping items whose done mark comes off again. One that is not remembered
     /// goes with the bookings that set it: once those are undone, it was set by something else.
-    fn to_clear(self, handle: &Handle, stock: &StockUndo) -> Vec<(Mark, &'static str, Id)> {
+    fn cleared_by(self, handle: &Handle, stock: &StockUndo) -> Vec<(Mark, &'static str, Id)> {
         let (has_bookings, remembered) = (handle.has(Part::Stock), self.remembered);
         if has_bookings && stock.is_empty() && remembered.is_none() {
             return Vec::new();
