@@ -1,35 +1,39 @@
-//! A bar for each thing, under its name, so that a long name has the whole width.
+//! A bar for each thing. Its name and figure stand above it, so that a long name has room.
 
-use super::lettering::LINE;
-use super::{Bar, INK, MARGIN, PALE, PALETTE, Sheet, WIDTH};
+use super::svg::Picture;
+use super::text::{BODY, FIGURE};
+use super::{LEFT, PALE, PALETTE, RIGHT};
 
-const THICKNESS: i32 = 20;
-const GAP: i32 = 18;
+const THICKNESS: f64 = 22.0;
+const GAP: f64 = 18.0;
 
-/// Each bar's name, in the room that its figure leaves.
-pub fn names(lettering: &mut super::Lettering, bars: &[Bar]) -> Vec<Vec<String>> {
-    let name = |bar: &Bar| {
-        let room = WIDTH - 3 * MARGIN - lettering.width(&bar.figure).min(WIDTH / 2);
-        lettering.wrap(&bar.name, room, 3)
-    };
-    bars.iter().map(name).collect()
+pub struct Bar {
+    pub name: String,
+    pub value: f64,
+    /// The part of it that is drawn in orange.
+    pub marked: f64,
+    /// The value in words, such as "$2.50".
+    pub figure: String,
 }
 
-pub fn height(names: &[Vec<String>]) -> i32 {
-    names.iter().map(|lines| lines.len() as i32 * LINE + THICKNESS + GAP).sum()
-}
-
-pub fn draw(sheet: &mut Sheet, mut top: i32, bars: &[Bar], names: &[Vec<String>]) {
-    let (largest, room) = (bars.iter().map(|it| it.value).fold(1e-9, f64::max), WIDTH - 2 * MARGIN);
-    let length = |value: f64| (value / largest * f64::from(room)).ceil() as i32;
-    for (bar, lines) in bars.iter().zip(names) {
-        top = sheet.lines((MARGIN, top), lines, INK);
-        let figure = sheet.lettering.wrap(&bar.figure, WIDTH / 2, 1).concat();
-        sheet.ending_at((WIDTH - MARGIN, top - LINE), &figure, INK);
-        sheet.canvas.fill((MARGIN, top), (room, THICKNESS), PALE);
+pub fn draw(picture: &mut Picture, bars: &[Bar]) {
+    let largest = bars.iter().map(|bar| bar.value).fold(0.0, f64::max);
+    let room = RIGHT - LEFT;
+    for bar in bars {
+        picture.top += GAP;
+        let figure = picture.fonts.wrap(&bar.figure, FIGURE, room / 2.0, 1).concat();
+        let figure_left = RIGHT - picture.fonts.width(&figure, FIGURE);
+        picture.paragraph(LEFT..figure_left - GAP, &bar.name, BODY, 3);
+        let top = picture.top;
+        picture.text((figure_left, top - BODY.line_height()), &figure, FIGURE);
+        picture.rectangle((LEFT, top), (room, THICKNESS), PALE);
         for (value, colour) in [bar.value, bar.marked].into_iter().zip(PALETTE) {
-            sheet.canvas.fill((MARGIN, top), (length(value).min(room), THICKNESS), colour);
+            if value > 0.0 {
+                // A tiny share still shows.
+                let length = (value / largest * room).clamp(3.0, room);
+                picture.rectangle((LEFT, top), (length, THICKNESS), colour);
+            }
         }
-        top += THICKNESS + GAP;
+        picture.top += THICKNESS;
     }
 }

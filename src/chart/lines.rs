@@ -1,39 +1,122 @@
 //! Figures over time, a line for each series, with round numbers up the side.
 
+use std::collections::BTreeSet;
+
 use jiff::civil::Date;
 
-use super::lettering::LINE;
-use super::{FAINT, INK, MARGIN, PALE, PALETTE, Series, Sheet, WIDTH};
-use crate::values::Order;
+use super::money::money;
+use super::svg::Picture;
+use super::text::{BODY, FAINT};
+use super::{DAY_FORMAT, LEFT, PALE, PALETTE, RIGHT};
 
-const PLOT: i32 = 460;
-/// The width of a series' sample in the key.
-const SAMPLE: i32 = 44;
+const HEIGHT: f64 = 440.0;
+const GAP: f64 = 16.0;
+/// The width of a series' colour in the legend.
+const SWATCH: f64 = 30.0;
+
+pub struct Series {
+    /// Empty for the only one.
+    pub name: String,
+    /// Oldest first.
+    pub points: Vec<(Date, f64)>,
+}
 
 pub struct Scale {
-    pub date_format: &'static str,
-    pub starts_at_zero: bool,
+    pub kind: ScaleKind,
+    /// Empty for counts.
+    pub currency: String,
 }
 
-pub fn names(lettering: &mut super::Lettering, series: &[Series]) -> Vec<Vec<String>> {
-    let named = series.iter().filter(|it| !it.name.is_empty());
-    named.map(|it| lettering.wrap(&it.name, WIDTH - 2 * MARGIN - SAMPLE, 2)).collect()
+#[derive(Clone, Copy)]
+pub enum ScaleKind {
+    /// The figures start at zero.
+    MonthlyTotals,
+    /// The figures span only what was paid, so that a small change shows.
+    DailyPrices,
 }
 
-pub fn height(names: &[Vec<String>]) -> i32 {
-    PLOT + 3 * LINE + names.iter().map(|lines| lines.len() as i32 * LINE).sum::<i32>()
+pub fn draw(picture: &mut Picture, series: &[Series], scale: &Scale) {
+    let points = || series.iter().flat_map(|it| &it.points);
+    let days: BTreeSet<Date> = points().map(|(day, _)| *day).collect();
+    let least = points().map(|(_, value)| *value).fold(f64::MAX, f64::min);
+    let most = points().map(|(_, value)| *value).fold(least, f64::max);
+    let (Some(&first), Some(&last)) = (days.first(), days.last()) else { return };
+    let (ticks, date_format) = match scale.kind {
+        // Any less, and a count would have fractions up its side.
+        ScaleKind::MonthlyTotals => (ticks(0.0, most.max(4.0), &scale.currency), "%b %Y"),
+        ScaleKind::DailyPrices if least == most => {
+            (ticks(least * 0.9, most * 1.1, &scale.currency), DAY_FORMAT)
+        }
+        ScaleKind::DailyPrices => (ticks(least, most, &scale.currency), DAY_FORMAT),
+    };
+    let (Some(&(low, _)), Some(&(high, _))) = (ticks.first(), ticks.last()) else { return };
+
+    let bottom = picture.top + 2.5 * GAP + HEIGHT;
+    let y = |value: f64| bottom - (value - low) / (high - low) * HEIGHT;
+    let left = draw_grid(picture, &ticks, y) + GAP;
+    let x = |day: Date| {
+        let share = day.duration_since(first).div_duration_f64(last.duration_since(first));
+        left + if first == last { 0.5 } else { share } * (RIGHT - GAP - left)
+    };
+    picture.top = bottom;
+    let dates: Vec<_> =
+        days.iter().map(|it| (x(*it), it.strftime(date_format).to_string())).collect();
+    draw_dates(picture, &dates);
+
+    let radius = if points().count() > 40 { 4.0 } else { 7.0 };
+    for (series, colour) in series.iter().zip(PALETTE) {
+        let spots: Vec<_> = series.points.iter().map(|(day, value)| (x(*day), y(*value))).collect();
+        picture.line(&spots, radius / 2.0, colour);
+        spots.iter().for_each(|spot| picture.dot(*spot, radius, colour));
+        if !series.name.is_empty() {
+            picture.rectangle((LEFT, picture.top + 11.0), (SWATCH, 12.0), colour);
+            picture.paragraph(LEFT + SWATCH + GAP..RIGHT, &series.name, BODY, 2);
+        }
+    }
+}
+
+/// Returns the left edge of the grid, which the widest label sets.
+fn draw_grid(picture: &mut Picture, ticks: &[(f64, String)], y: impl Fn(f64) -> f64) -> f64 {
+    let fonts = &picture.fonts;
+    let measure = |(value, label): &(f64, String)| {
+        let label = fonts.wrap(label, FAINT, (RIGHT - LEFT) / 2.0, 1).concat();
+        (y(*value), fonts.width(&label, FAINT), label)
+    };
+    let labels: Vec<_> = ticks.iter().map(measure).collect();
+    let edge = LEFT + labels.iter().map(|(_, width, _)| *width).fold(0.0, f64::max);
+    for (y, width, label) in labels {
+        picture.text((edge - width, y - FAINT.size * 0.65), &label, FAINT);
+        picture.line(&[(edge + GAP, y), (RIGHT, y)], 2.0, PALE);
+    }
+    edge + GAP
+}
+
+/// The last and the first date are labelled, and then those between for which there is room.
+fn draw_dates(picture: &mut Picture, dates: &[(f64, String)]) {
+    let top = picture.top;
+    let mut taken: Vec<(f64, f64)> = Vec::new();
+    for (x, label) in dates.last().into_iter().chain(dates) {
+        // Checked before measuring, since there may be thousands of days.
+        if taken.iter().any(|(left, right)| (left..=right).contains(&x)) {
+            continue;
+        }
+        let width = picture.fonts.width(label, FAINT);
+        let left = (x - width / 2.0).min(RIGHT - width).max(LEFT);
+        if taken.iter().all(|(start, end)| left > *end || left + width < *start) {
+            picture.line(&[(*x, top), (*x, top + 12.0)], 2.0, FAINT.colour);
+            picture.text((left, top + GAP), label, FAINT);
+            taken.push((left - 1.5 * GAP, left + width + 1.5 * GAP));
+        }
+    }
+    picture.top += 2.0 * GAP + FAINT.line_height();
 }
 
 /// Round figures that span these, each with its label.
-fn ticks(least: f64, most: f64) -> Vec<(f64, String)> {
+fn ticks(least: f64, most: f64, currency: &str) -> Vec<(f64, String)> {
     let span = (most - least).max(most.abs() / 5.0).max(1e-6);
-    let span = if most == 0.0 && least == 0.0 { 4.0 } else { span };
     let size = 10_f64.powf((span / 5.0).log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .map(|it| it * size)
-        .into_iter()
-        .find(|it| span / it <= 5.0)
-        .unwrap_or(10.0 * size);
+    let steps = [1.0, 2.0, 5.0].map(|it| it * size);
+    let step = steps.into_iter().find(|it| span / it <= 5.0).unwrap_or(10.0 * size);
     let places = match (-step.log10().floor()).max(0.0) as usize {
         1 => 2,
         places => places,
@@ -41,77 +124,22 @@ fn ticks(least: f64, most: f64) -> Vec<(f64, String)> {
     let first = (least / step + 1e-9).floor();
     let count = ((most / step - 1e-9).ceil() - first).max(1.0) as i32;
     let tick = |index| (first + f64::from(index)) * step;
-    (0..=count).map(tick).map(|it| (it, format!("{it:.places$}"))).collect()
+    (0..=count).map(tick).map(|it| (it, money(it, places, currency))).collect()
 }
 
-pub fn draw(sheet: &mut Sheet, top: i32, series: &[Series], names: &[Vec<String>], scale: &Scale) {
-    let points = || series.iter().flat_map(|it| &it.points);
-    let least = points().map(|it| it.1).fold(f64::MAX, f64::min);
-    let most = points().map(|it| it.1).fold(least, f64::max);
-    let ticks = match scale.starts_at_zero {
-        // Any less, and a count would have fractions up its side.
-        true => ticks(0.0, most.max(4.0)),
-        false if least == most => ticks(least * 0.9, most * 1.1),
-        false => ticks(least, most),
-    };
-    let (Some(&(low, _)), Some(&(high, _))) = (ticks.first(), ticks.last()) else { return };
-    let mut days: Vec<Date> = points().map(|it| it.0).collect();
-    days.order_by(|it| *it);
-    days.dedup();
-    let (Some(&first), Some(&last)) = (days.first(), days.last()) else { return };
-    let labels =
-        ticks.iter().map(|(_, label)| sheet.lettering.width(label)).max().unwrap_or_default();
-    let (left, right, bottom) =
-        (MARGIN + labels.min(WIDTH / 2) + 12, WIDTH - MARGIN, top + LINE + PLOT);
-    let y = |value: f64| f64::from(bottom) - (value - low) / (high - low) * f64::from(PLOT);
-    let x = |day: Date| {
-        let share = day.duration_since(first).div_duration_f64(last.duration_since(first));
-        f64::from(left + 16)
-            + if first == last { 0.5 } else { share } * f64::from(right - left - 32)
-    };
-    for (value, label) in &ticks {
-        sheet.canvas.fill((left, y(*value) as i32 - 1), (right - left, 2), PALE);
-        let label = sheet.lettering.wrap(label, WIDTH / 2, 1).concat();
-        sheet.ending_at((left - 12, y(*value) as i32 - LINE / 2), &label, FAINT);
-    }
-    // The last day is always named, and earlier ones where there is room.
-    let mut taken = WIDTH + 24;
-    for day in days.iter().rev() {
-        let label = day.strftime(scale.date_format).to_string();
-        let width = sheet.lettering.width(&label);
-        let end = (x(*day) as i32 + width / 2).clamp(MARGIN + width, right);
-        let leaves_first = *day == first || *day == last || end - width >= x(first) as i32 + width;
-        if end + 24 <= taken && leaves_first {
-            sheet.canvas.fill((x(*day) as i32 - 1, bottom), (2, 12), FAINT);
-            sheet.ending_at((end, bottom + 14), &label, FAINT);
-            taken = end - width;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_are_round_and_span_the_figures() {
+        for (least, most, currency, labels) in [
+            (0.0, 4.0, "", "0 1 2 3 4"),
+            (0.0, 3120.0, "EUR", "€0 €1,000 €2,000 €3,000 €4,000"),
+            (1.99, 2.49, "USD", "$1.80 $2.00 $2.20 $2.40 $2.60"),
+        ] {
+            let found: Vec<_> = ticks(least, most, currency).into_iter().map(|it| it.1).collect();
+            assert_eq!(found.join(" "), labels);
         }
-    }
-    let dot = if points().count() > 40 { 4.0 } else { 7.0 };
-    for (series, colour) in series.iter().zip(PALETTE) {
-        let spots: Vec<_> = series.points.iter().map(|(day, value)| (x(*day), y(*value))).collect();
-        spots
-            .iter()
-            .zip(spots.iter().skip(1))
-            .for_each(|(from, to)| sheet.canvas.stroke(*from, *to, 2.0, colour));
-        spots.iter().for_each(|spot| sheet.canvas.stroke(*spot, *spot, dot, colour));
-    }
-    let mut top = bottom + 2 * LINE;
-    for (lines, colour) in names.iter().zip(PALETTE) {
-        sheet.canvas.fill((MARGIN, top + LINE / 2 - 6), (SAMPLE - 14, 12), colour);
-        top = sheet.lines((MARGIN + SAMPLE, top), lines, INK);
-    }
-}
-
-#[test]
-fn ticks_are_round_and_span_the_figures() {
-    for (least, most, labels) in [
-        (0.0, 312.0, "0 100 200 300 400"),
-        (1.99, 2.49, "1.80 2.00 2.20 2.40 2.60"),
-        (2.0, 2.0, "2.00 2.10"),
-        (0.0, 0.0, "0 1"),
-    ] {
-        let found: Vec<_> = ticks(least, most).into_iter().map(|it| it.1).collect();
-        assert_eq!(found.join(" "), labels);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::question::Question;
-use crate::chart::{Bar, Plot, Scale, Series};
+use crate::chart::{self, Bar, Plot, Scale, ScaleKind, Series};
 use crate::model::stock::{GroupBy, Key};
 use crate::tools::prelude::*;
 use crate::values::Period;
@@ -12,7 +12,21 @@ const USUAL_BARS: usize = 12;
 const MOST_BARS: usize = 100;
 
 pub fn in_money(value: f64, currency: &str) -> String {
-    format!("{value:.2} {currency}")
+    chart::money(value, chart::usual_places(currency), currency)
+}
+
+/// The price of a small unit keeps all its places.
+pub fn price(price: Exact, currency: &str) -> String {
+    let places = chart::usual_places(currency).max(price.places() as usize);
+    chart::money(price.float(), places, currency)
+}
+
+pub fn day(day: Date) -> String {
+    day.strftime(chart::DAY_FORMAT).to_string()
+}
+
+pub fn days(period: Period) -> String {
+    format!("{} to {}", day(period.from), day(period.to))
 }
 
 /// How many bars the question asks for.
@@ -43,7 +57,7 @@ pub fn months(period: Period, name: &str, figures: &BTreeMap<Date, f64>) -> Seri
     Series { name: name.into(), points: points.collect() }
 }
 
-pub const BY_MONTH: Scale = Scale { date_format: "%Y-%m", starts_at_zero: true };
+pub const BY_MONTH: Scale = Scale { kind: ScaleKind::MonthlyTotals, currency: String::new() };
 
 pub fn of_money(
     master: &Master,
@@ -51,14 +65,15 @@ pub fn of_money(
     (group_by, period): (GroupBy, Period),
     sums: impl Iterator<Item = (Key, Exact)>,
 ) -> Plot {
+    let currency = master.features.currency.as_deref().unwrap_or_default();
     if group_by == GroupBy::Month {
         let month = |(key, sum): (Key, Exact)| match key {
             Key::Month(first) if sum > Exact::ZERO => Some((first, sum.float())),
             _ => None,
         };
-        return Plot::Lines(vec![months(period, "", &tree_of(sums.filter_map(month)))], BY_MONTH);
+        let series = months(period, "", &tree_of(sums.filter_map(month)));
+        return Plot::Lines(vec![series], Scale { currency: currency.into(), ..BY_MONTH });
     }
-    let currency = master.features.currency.as_deref().unwrap_or_default();
     let rows = sums.map(|(key, sum)| (key.name(master), sum.rounded(2).float(), 0.0));
     bars(asked, rows.collect(), |value, _| in_money(value, currency))
 }

@@ -108,7 +108,12 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Chores, Ch
         let of = subject.as_ref().map(|(_, name)| format!(", {name}")).unwrap_or_default();
         let chart = Chart {
             title: format!("Chores done by {heading}{of}"),
-            caption: format!("{period}: {} in all. Orange: the {} done late.", all.done, all.late),
+            caption: format!(
+                "{}: {} in all. Orange: the {} done late.",
+                charts::days(period),
+                all.done,
+                all.late
+            ),
             plot: plot(asked, period, &rows, name),
         };
         let skips = |tally: &Tally| Some(tally.skipped).filter(|count| *count > 0);

@@ -6,7 +6,7 @@ use jiff::ToSpan;
 
 use super::charts;
 use super::question::{Question, ROWS, Scope, currency};
-use crate::chart::{Bar, Chart, MOST_SERIES, Plot, Scale, Series};
+use crate::chart::{Bar, Chart, MOST_SERIES, Plot, Scale, ScaleKind, Series};
 use crate::grocy::arrivals;
 use crate::model::prices::{PriceUnit, percent};
 use crate::model::stock::{Booking, GroupBy, Key, Kind};
@@ -16,6 +16,7 @@ use crate::values::Period;
 
 /// A product's stores or months, and its purchases.
 const ROOM: [usize; 2] = [820, 500];
+const NO_STORE: &str = "No store given";
 
 #[derive(Serialize)]
 pub struct Prices {
@@ -183,12 +184,26 @@ fn of_one(
         rows: asked.page(ROOM[0])?.fill(rows, |line| line),
         purchases: brief_group(ROOM[1], paid.iter().rev().map(purchase)),
     };
-    let chart = Chart {
-        title: format!("Price{}", scope.words),
-        caption: format!("{currency} per {}", unit.name.as_deref().unwrap_or("unit")),
-        plot: by_store(master, &unit, bought_at),
+    let per = unit.name.as_deref().unwrap_or("unit");
+    let (caption, plot) = if (stores.len() > 1 || paid.len() == 1)
+        && asked.group_by() != Some(GroupBy::Month)
+    {
+        let bar = |(_, paid): &(Key, Vec<Paid>)| Some(store_bar(purchase(paid.last()?), &currency));
+        let bars = stores.iter().filter_map(bar).take(charts::room(asked)).collect();
+        (format!("The latest price per {per}, by store"), Plot::Bars(bars))
+    } else {
+        let lines = by_store(master, &unit, bought_at, currency);
+        (format!("Per {per}, {}", charts::days(period)), lines)
     };
-    Ok((prices, chart))
+    Ok((prices, Chart { title: format!("Price{}", scope.words), caption, plot }))
+}
+
+fn store_bar(latest: Trend, currency: &str) -> Bar {
+    let store = latest.store.or(Some(NO_STORE.into()));
+    let name: Vec<_> =
+        [store, latest.product, latest.date.map(charts::day)].into_iter().flatten().collect();
+    let figure = charts::price(latest.price, currency);
+    Bar { name: name.join(", "), value: latest.price.float(), marked: 0.0, figure }
 }
 
 /// The purchases of the child whose latest price is lowest.
@@ -204,9 +219,14 @@ fn split(paid: &[Paid], key: impl Fn(&Paid) -> Key) -> Vec<(Key, Vec<Paid>)> {
 }
 
 /// The stores with the fewest purchases share the last colour.
-fn by_store(master: &Master, unit: &PriceUnit, mut stores: Vec<(Key, Vec<Paid>)>) -> Plot {
+fn by_store(
+    master: &Master,
+    unit: &PriceUnit,
+    mut stores: Vec<(Key, Vec<Paid>)>,
+    currency: String,
+) -> Plot {
     stores.order_by(|(_, paid)| std::cmp::Reverse(paid.len()));
-    let name = |key: Key| if key == Key::None { "No store given".into() } else { key.name(master) };
+    let name = |key: Key| if key == Key::None { NO_STORE.into() } else { key.name(master) };
     let mut stores: Vec<_> = stores.into_iter().map(|(key, paid)| (name(key), paid)).collect();
     if stores.len() > MOST_SERIES {
         let rest = stores.split_off(MOST_SERIES - 1);
@@ -224,7 +244,7 @@ fn by_store(master: &Master, unit: &PriceUnit, mut stores: Vec<(Key, Vec<Paid>)>
     };
     Plot::Lines(
         stores.into_iter().map(series).collect(),
-        Scale { date_format: "%F", starts_at_zero: false },
+        Scale { kind: ScaleKind::DailyPrices, currency },
     )
 }
 
@@ -242,18 +262,17 @@ fn rises(
     };
     let mut rows: Vec<_> = all.iter().filter_map(change).collect();
     rows.order_by(|(_, it)| std::cmp::Reverse(it.change_percent));
+    let currency = currency(master);
     let bar = |(name, it): &(String, Trend)| {
         let (rise, unit) =
             (it.change_percent.filter(|it| *it > Exact::ZERO)?, it.price_unit.as_deref()?);
-        let [was, is] =
-            [it.was?, it.price].map(|it| format!("{:.*}", it.places().max(2) as usize, it.float()));
+        let [was, is] = [it.was?, it.price].map(|it| charts::price(it, &currency));
         let name = format!("{}: {was} → {is} per {unit}", text::clipped(name, 50));
         Some(Bar { name, value: rise.float(), marked: 0.0, figure: format!("+{rise}%") })
     };
-    let currency = currency(master);
     let chart = Chart {
         title: format!("Prices that rose most, in {currency}{}", scope.words),
-        caption: period.to_string(),
+        caption: charts::days(period),
         plot: Plot::Bars(rows.iter().filter_map(bar).take(charts::room(asked)).collect()),
     };
     let rows = asked.page(ROWS)?.fill(rows, |(name, trend)| Line { name, trend: Some(trend) });

@@ -92,7 +92,11 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Spending, 
         let (currency, total) = (currency(master), money(all.now));
         let chart = Chart {
             title: format!("Spending by {}, in {currency}{}", group_by.word(), scope.words),
-            caption: format!("{period}: {} in all", charts::in_money(total.float(), &currency)),
+            caption: format!(
+                "{}: {} in all",
+                charts::days(period),
+                charts::in_money(total.float(), &currency)
+            ),
             plot: charts::of_money(
                 master,
                 asked,

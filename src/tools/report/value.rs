@@ -86,7 +86,7 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Value, Cha
             caption: format!(
                 "{} on {}.{}",
                 charts::in_money(money(all.priced).float(), &currency),
-                master.clock.today(),
+                charts::day(master.clock.today()),
                 estimate.unwrap_or_default()
             ),
             plot: charts::bars(asked, rows.iter().map(bar).collect(), |it, _| {

@@ -98,7 +98,11 @@ pub async fn answer(home: &mut Home<'_>, asked: &Question) -> Result<(Waste, Cha
         let costs = rows.iter().map(|(key, it)| (*key, it.spoiled_value));
         let chart = Chart {
             title: format!("Thrown away by {}, in {currency}{}", group_by.word(), scope.words),
-            caption: format!("{period}: {} in all", charts::in_money(cost.float(), &currency)),
+            caption: format!(
+                "{}: {} in all",
+                charts::days(period),
+                charts::in_money(cost.float(), &currency)
+            ),
             plot: charts::of_money(master, asked, (group_by, period), costs),
         };
         let line = |(key, it): &(Key, Sums)| Line {
