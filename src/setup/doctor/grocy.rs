@@ -3,8 +3,8 @@
 use super::{Checklist, Verdict};
 use crate::client::TrustSource;
 use crate::credentials::Profile;
-use crate::grocy::{Call, Loader};
 use crate::grocy::system::{self, Version};
+use crate::grocy::{Call, Loader};
 use crate::problem::{Cause, Code};
 use crate::setup::probe;
 
@@ -12,7 +12,7 @@ impl Checklist {
     pub(super) async fn grocy(&mut self, profile: &Profile) -> Option<()> {
         let client = self.require("tls", probe::reader(profile))?;
         let call = Call::default();
-let grocy = Loader::new(&client, &call);
+        let grocy = Loader::new(&client, &call);
         let version = system::version(grocy).await;
         let secured = match profile.destination().trust_source {
             _ if !profile.api_base.is_tls() => "Not used: plain HTTP on this machine's loopback.",

@@ -105,7 +105,11 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Sp
     let (currency, total) = (currency(household), money(all.now));
     let chart = Chart {
         title: format!("Spending by {}, in {currency}{}", group_by.word(), scope.words),
-        caption: format!("{period}: {} in all", charts::in_money(total.float(), &currency)),
+        caption: format!(
+            "{}: {} in all",
+            charts::days(period),
+            charts::in_money(total.float(), &currency)
+        ),
         plot: charts::of_money(
             household,
             asked,

@@ -97,7 +97,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Va
         caption: format!(
             "{} on {}.{}",
             charts::in_money(money(all.priced).float(), &currency),
-            household.clock.today(),
+            charts::day(household.clock.today()),
             estimate.unwrap_or_default()
         ),
         plot: charts::bars(asked, rows.iter().map(bar).collect(), |it, _| {

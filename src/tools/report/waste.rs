@@ -106,7 +106,11 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Wa
     let costs = rows.iter().map(|(key, it)| (*key, it.spoiled_value));
     let chart = Chart {
         title: format!("Thrown away by {}, in {currency}{}", group_by.word(), scope.words),
-        caption: format!("{period}: {} in all", charts::in_money(cost.float(), &currency)),
+        caption: format!(
+            "{}: {} in all",
+            charts::days(period),
+            charts::in_money(cost.float(), &currency)
+        ),
         plot: charts::of_money(household, asked, (group_by, period), costs),
     };
     let line = |(key, it): &(Key, Sums)| Line {
