@@ -75,39 +75,45 @@ impl Loader<'_> {
         self.add_products(to, Vec::from_iter(items.iter().filter_map(|item| item.product))).await
     }
 
-    /// The open items, and as many ticked ones as it takes to find those `sought`. Also gives their rows.
+    /// The household with its lists, and the rows of their open items.
+    pub async fn household_and_items(self) -> Result<(Household, Vec<Row>)> {
+        together!(
+            rows = self.all(not_done(&SHOPPING_ITEMS)),
+            household = self.household(&[&catalog::LISTS])
+        );
+        Ok((household, rows))
+    }
+
+    /// Adds as many ticked items to the open `rows` as it takes to find those `sought`.
     pub async fn lists_naming(
         self,
+        household: &mut Household,
         list: Option<&str>,
         sought: &[Sought<'_>],
-    ) -> Result<(Household, Lists, Vec<Row>)> {
-        together!(
-            rows = self.all::<Row>(not_done(&SHOPPING_ITEMS)),
-            household = self.household(&[&catalog::LISTS]),
-        );
-        let mut lists = self.lists_of(&mut household, list, &rows).await?;
+        rows: &mut Vec<Row>,
+    ) -> Result<Lists> {
+        let mut lists = self.lists_of(household, list, rows).await?;
         let uncertain = |household: &Household, lists: &Lists, with_ticked| -> Vec<&str> {
             let is_open = |it: &&Sought<'_>| !lists.is_certain(household, it.0, it.1, with_ticked);
             sought.iter().filter(is_open).map(|(reference, _)| *reference).collect()
         };
-        let references = uncertain(&household, &lists, false);
+        let references = uncertain(household, &lists, false);
         if references.is_empty() {
-            return Ok((household, lists, rows));
+            return Ok(lists);
         }
         if let Some(named) = self.ticked_named(&references).await? {
             rows.extend(named);
-            lists = self.lists_of(&mut household, list, &rows).await?;
-            if uncertain(&household, &lists, true).is_empty() {
-                return Ok((household, lists, rows));
+            lists = self.lists_of(household, list, rows).await?;
+            if uncertain(household, &lists, true).is_empty() {
+                return Ok(lists);
             }
         }
         together!(
             all = self.ticked_items(lists.is_named.then_some(lists.chosen)),
-            _products = self.add_tables(&mut household, &[&catalog::PRODUCTS, &catalog::BARCODES]),
+            _products = self.add_tables(household, &[&catalog::PRODUCTS, &catalog::BARCODES]),
         );
         rows.extend(all);
-        lists = self.lists_of(&mut household, list, &rows).await?;
-        Ok((household, lists, rows))
+        self.lists_of(household, list, rows).await
     }
 
     /// These rows as the items of the list named, or else of all. Loads their products.

@@ -68,9 +68,15 @@ impl<'a> Loader<'a> {
             notes: notes.clone(),
             default_list: *default_list,
             arguments: *arguments,
-            products: Table::unloaded(catalog::PRODUCTS.singular).noting(notes),
-            barcodes: Table::unloaded(catalog::BARCODES.singular).noting(notes),
-            recipes: Table::unloaded(catalog::RECIPES.singular).noting(notes),
+            products: unloaded(&catalog::PRODUCTS, notes),
+            barcodes: unloaded(&catalog::BARCODES, notes),
+            recipes: unloaded(&catalog::RECIPES, notes),
+            stores: unloaded(&catalog::STORES, notes),
+            groups: unloaded(&catalog::GROUPS, notes),
+            lists: unloaded(&catalog::LISTS, notes),
+            sections: unloaded(&catalog::SECTIONS, notes),
+            people: unloaded(&catalog::PEOPLE, notes),
+            user_fields: unloaded(&catalog::USER_FIELDS, notes),
             ..Household::default()
         };
         together!(
@@ -164,4 +170,8 @@ impl<'a> Loader<'a> {
         *table = Table::new(catalog::PEOPLE.singular, people).noting(&self.call.notes);
         Ok(())
     }
+}
+
+fn unloaded<T: Named>(entity: &Entity, notes: &Diagnostics) -> Table<T> {
+    Table::unloaded(entity.singular).noting(notes)
 }

@@ -4,6 +4,7 @@ use futures_util::future::join_all;
 use std::ops::ControlFlow;
 
 use super::columns::*;
+use super::together;
 use super::{Loader, Query, Row, duty_kind_of};
 use crate::catalog::{self, Entity, routes};
 use crate::model::kinds::CustomEntity;
@@ -94,20 +95,20 @@ impl Records {
         &self,
         grocy: Loader<'_>,
         query: Query,
-        mut visit: impl FnMut(Row) -> ControlFlow<()> + Send,
+        visit: impl FnMut(Row) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         if self.custom.is_some() {
             return self.scan_custom(grocy, query, visit).await;
         }
-        let schedule = match duty_kind_of(self.entity) {
-            Some(kind) => grocy.schedule(kind).await?,
-            None => Vec::new(),
-        };
+        let Some(kind) = duty_kind_of(self.entity) else { return grocy.scan(query, visit).await };
+        // Chores and batteries are few, so their rows can wait for their dates.
+        together!(schedule = grocy.schedule(kind), rows = grocy.all::<Row>(query));
         let dated = |row: Row| match schedule.iter().find(|due| due.id == row.id()) {
             Some(due) => row.with(NEXT_DATE, due.next).with(LAST_DONE, due.last),
             None => row,
         };
-        grocy.scan(query, |row| visit(dated(row))).await
+        let _ = rows.into_iter().map(dated).try_for_each(visit);
+        Ok(())
     }
 
     async fn scan_custom(

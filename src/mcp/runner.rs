@@ -1,5 +1,6 @@
 //! Opens and runs one call: parse, load the profile, take the write lock, run, render.
 
+use std::any::Any;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -112,7 +113,7 @@ impl Runner {
         };
         let opened = AssertUnwindSafe(self.open_and_run(tool, given, Arc::clone(&call_state)));
         let answer = tokio::select! {
-            answer = opened.catch_unwind() => answer.unwrap_or_else(|_| Answer::refused(tool.effect, vec![panicked()])),
+            answer = opened.catch_unwind() => answer.unwrap_or_else(|cause| Answer::refused(tool.effect, vec![panicked(cause)])),
             problem = call_state.abandoned() => Answer::refused(tool.effect, vec![problem]),
         };
         Outcome { answer, held: call_state.take_held() }
@@ -194,7 +195,7 @@ impl Runner {
         let executor = Executor { client: &client, gate, ledger: &mut ledger };
         let ran = AssertUnwindSafe(work(tool, arguments, grocy, executor)).catch_unwind().await;
         call_state.end_writing(ledger.has_written() || ledger.uncertain.is_some());
-        let answer = match notes.check(ran.unwrap_or_else(|_| Err(panicked()))) {
+        let answer = match notes.check(ran.unwrap_or_else(|cause| Err(panicked(cause)))) {
             Some((fields, attachment)) => {
                 let warnings = notes.so_far().warnings;
                 Answer {
@@ -244,8 +245,11 @@ fn not_repeated(evidence: MissedAnswer, tool: &str, read: &str) -> Problem {
     Code::UnknownWriteOutcome.because(message).with("operation", tool).with("check_with", read)
 }
 
-fn panicked() -> Problem {
-    Code::Internal.because("The server hit a bug in this call. Please report it.")
+/// A panic's own message can hold household data, so only a `Problem` is passed on.
+fn panicked(cause: Box<dyn Any + Send>) -> Problem {
+    cause
+        .downcast()
+        .map_or_else(|_| Code::bug("The server hit a bug in this call."), |problem| *problem)
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::names;
+use crate::problem::Code;
 use crate::values::Id;
 
 #[derive(Clone)]
@@ -63,7 +64,10 @@ impl Coverage {
     }
 }
 
-#[track_caller]
+/// Unwinds to the runner, which answers with this problem. So no look-up needs to return a `Result`.
 pub(super) fn require(is_loaded: bool, kind: &str) {
-    assert!(is_loaded, "this tool looks at {kind} rows that its `load` did not ask for");
+    if !is_loaded {
+        let what = format!("This tool looked at {kind} rows that its `load` did not ask for.");
+        std::panic::resume_unwind(Box::new(Code::bug(&what)));
+    }
 }

@@ -196,7 +196,7 @@ fn as_given<'a>(household: &'a Household, reference: &str) -> Result<Option<Pick
     let products = &household.products;
     if let Some(product) = products.by_id_or_name(reference)? {
         let is_named_so = |it: &&Product| it.id != product.id && it.name == reference.trim();
-        let namesake = |_| products.namesakes(reference).into_iter().find(is_named_so);
+        let namesake = |_| products.loaded().iter().find(is_named_so);
         if let Some(other) = names::explicit_id::<()>(reference).and_then(namesake) {
             household.notes.warn(format!(
                 "\"{}\" was taken as the id of {}. The product of that name is {}; rename it.",

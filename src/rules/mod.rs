@@ -79,7 +79,8 @@ pub fn tables(entity: &'static Entity) -> Vec<&'static Entity> {
         _ => &[],
     };
     // Its own table shows whether a name is taken.
-    let has_unique_names = entity.fields.iter().any(|field| field.kind == Kind::Name);
+    let has_unique_names =
+        entity.fields.iter().any(|field| matches!(field.kind, Kind::Name | Kind::Word));
     others.iter().copied().chain(has_unique_names.then_some(entity)).collect()
 }
 

@@ -39,7 +39,6 @@ impl<T> Default for Table<T> {
 impl<T> Deref for Table<T> {
     type Target = [T];
 
-    #[track_caller]
     fn deref(&self) -> &[T] {
         coverage::require(self.coverage.is_whole(), self.kind);
         &self.records

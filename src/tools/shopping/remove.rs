@@ -49,15 +49,23 @@ impl WriteTool for ShoppingRemove {
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
         let (named, sought) =
             (self.list.as_deref(), self.items.each(|line| (line.item.as_str(), None)));
-        let (mut household, mut lists, mut rows) = grocy.lists_naming(named, &sought).await?;
+        let (mut household, mut rows) = grocy.household_and_items().await?;
+        let chosen = shopping::list(&household, named)?.id;
         if self.clear.is_some() {
-            rows.extend(grocy.ticked_items(Some(lists.chosen)).await?);
-            lists = grocy.lists_of(&mut household, named, &rows).await?;
-            let count = lists.on(lists.chosen).count();
+            rows.extend(grocy.ticked_items(Some(chosen)).await?);
+            let lists = grocy.lists_of(&mut household, named, &rows).await?;
+            let count = lists.on(chosen).count();
             return Ok((household, Data { lists, rows, count }));
         }
+        together!(
+            lists = grocy.lists_naming(&mut household, named, &sought, &mut rows),
+            count = grocy.count_items(chosen)
+        );
         let found = sought.iter().filter_map(|(item, _)| lists.find(&household, item, None).ok());
-        let count = grocy.count_items(lists.holding(&found.collect::<Vec<_>>())).await?;
+        let shown = lists.holding(&found.collect::<Vec<_>>());
+        if shown != chosen {
+            count = grocy.count_items(shown).await?;
+        }
         Ok((household, Data { lists, rows, count }))
     }
 

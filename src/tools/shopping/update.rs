@@ -41,7 +41,9 @@ impl WriteTool for ShoppingUpdate {
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Lists)> {
         let sought = self.items.each(|line| (line.item.as_str(), line.done));
-        let (mut household, lists, _) = grocy.lists_naming(self.list.as_deref(), &sought).await?;
+        let (mut household, mut rows) = grocy.household_and_items().await?;
+        let lists =
+            grocy.lists_naming(&mut household, self.list.as_deref(), &sought, &mut rows).await?;
         let has_each = self.items.each(|line| line.each.is_some()).contains(&true);
         grocy.add_tables(&mut household, &NewThings::tables(has_each)).await?;
         Ok((household, lists))
