@@ -1,11 +1,11 @@
 //! Recipes and the meal plan.
 
-pub mod cook;
-pub mod get;
 mod leftovers;
-pub mod list;
 pub mod meal_plan_add;
-pub mod save;
+pub mod recipe_cook;
+pub mod recipe_get;
+pub mod recipe_list;
+pub mod recipe_save;
 mod save_ingredient;
 mod save_lines;
 mod save_texts;

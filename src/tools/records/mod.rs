@@ -3,11 +3,11 @@
 mod assign;
 mod batch;
 mod claims;
-pub mod create;
-pub mod delete;
-pub mod describe;
 mod filter;
-pub mod list;
-pub mod merge;
+pub mod record_create;
+pub mod record_delete;
+pub mod record_fields;
+pub mod record_list;
+pub mod record_merge;
+pub mod record_update;
 mod saved;
-pub mod update;

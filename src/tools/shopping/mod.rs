@@ -1,9 +1,9 @@
 //! Shopping lists.
 
-pub mod add;
 mod additions;
-pub mod fill;
-pub mod list;
-pub mod remove;
+pub mod shopping_add;
+pub mod shopping_fill;
+pub mod shopping_list;
+pub mod shopping_remove;
+pub mod shopping_update;
 mod source;
-pub mod update;
