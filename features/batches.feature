@@ -504,3 +504,25 @@ Feature: Several things in one call
       | entity | "name" |
       | store  | Aldi   |
     Then it is refused with INVALID_ARGUMENT, saying "store has no field"
+
+  @live
+  Scenario Outline: Every batch tool takes one line at the top level
+    When the agent calls <tool> with <arguments>
+    Then it is done
+    When I undo that
+    Then it is done
+
+    Examples:
+      | tool            | arguments                                                                         |
+      | stock_add       | {"product": "Eggs", "amount": 2, "unit": "piece", "unit_price": 0, "note": ""}    |
+      | stock_consume   | {"product": "Eggs", "amount": 0, "all": true, "location": "None", "items": []}    |
+      | stock_count     | {"product": "Eggs", "amount": 0, "location": "Fridge", "shelf_life_days": 0}      |
+      | product_create  | {"name": "Quinoa", "stock_unit": "g", "location": "Pantry"}                       |
+      | shopping_add    | {"text": "Birthday candles"}                                                      |
+      | meal_plan_add   | {"day": "tomorrow", "recipe": "Omelette", "servings": 0, "amount": 0, "unit": ""} |
+
+  @live
+  Scenario: A new record's name beside items is not lost
+    When the agent calls record_create with {"entity": "tasks", "fields": {"name": "Mow"}, "items": [{"fields": {"name": "Rake"}}]}
+    Then it is refused with INVALID_ARGUMENT, saying "beside items"
+    And it sent 0 writes

@@ -156,6 +156,6 @@ fn each_kind_of_breach_is_noticed() {
 
 #[test]
 fn the_page_shows_a_whole_tool_as_it_is() {
-    let tool = include_str!("tools/records/merge.rs");
+    let tool = include_str!("tools/records/record_merge.rs");
     assert!(include_str!("../docs/architecture.md").contains(tool), "copy the tool into the page");
 }

@@ -37,7 +37,7 @@ fn breaches(schema: &Value) -> Vec<String> {
         .as_object()
         .unwrap()
         .keys()
-        .filter(|key| !allowed.contains(&key.as_str()))
+        .filter(|key| *key != "description" && !allowed.contains(&key.as_str()))
         .cloned()
         .collect();
     if schema
@@ -98,6 +98,48 @@ fn the_lint_catches_what_hosts_trip_over() {
     }
 }
 
+#[test]
+fn the_tool_list_stays_small() {
+    let bytes = serde_json::to_string(&definitions(TOOLS, None)).unwrap().len();
+    assert!(bytes <= 40_000, "{bytes} bytes");
+}
+
+/// The outermost `{…}` of a text, whose keys need no quotes.
+fn examples(text: &str) -> Vec<Value> {
+    let (mut found, mut depth, mut start) = (Vec::new(), 0, 0);
+    for (at, brace) in text.match_indices(['{', '}']) {
+        if depth == 0 {
+            start = at;
+        }
+        depth += if brace == "{" { 1 } else { -1 };
+        if depth == 0 {
+            found.push(json5::from_str(&text[start..=at]).expect(text));
+        }
+    }
+    found
+}
+
+/// Hermes checks a call against the schema before the server sees it.
+#[test]
+fn every_example_in_a_description_or_the_skill_is_valid() {
+    let mut calls = Vec::new();
+    for tool in TOOLS {
+        calls.extend(examples(&tool.description()).into_iter().map(|it| (tool, it)));
+    }
+    let in_descriptions = calls.len();
+    for code in include_str!("../setup/SKILL.md").split('`') {
+        let Some((name, _)) = code.split_once(" {\"") else { continue };
+        let tool = TOOLS.iter().find(|tool| tool.name == name).expect(name);
+        calls.extend(examples(code).into_iter().map(|it| (tool, it)));
+    }
+    assert!(in_descriptions >= 20 && calls.len() >= in_descriptions + 5);
+    for (tool, example) in calls {
+        let checked = jsonschema::validate(&tool.schema(), &example).map_err(|it| it.to_string());
+        assert_eq!(checked, Ok(()), "{} {example}", tool.name);
+        assert_eq!(tool.fit(example).problems, [], "{}", tool.name);
+    }
+}
+
 fn argument_rows(prefix: &str, schema: &Value) -> String {
     let mut rows = String::new();
     for (name, property) in schema["properties"].as_object().unwrap() {
@@ -114,10 +156,12 @@ fn argument_rows(prefix: &str, schema: &Value) -> String {
         };
         let list = if property["type"] == "array" { "list of " } else { "" };
         rows += &format!(
-            "| `{prefix}{name}` | {list}{kind} | {} |\n",
-            if is_required { "yes" } else { "" }
+            "| `{prefix}{name}` | {list}{kind} | {} | {} |\n",
+            if is_required { "yes" } else { "" },
+            property["description"].as_str().unwrap_or_default().replace('_', "\\_")
         );
-        if element["type"] == "object" {
+        // The fields of a line are listed at the top level.
+        if element["type"] == "object" && name != "items" {
             rows += &argument_rows(&format!("{prefix}{name}[]."), element);
         }
     }
@@ -142,7 +186,9 @@ fn the_tool_reference_is_current() {
         );
         let rows = argument_rows("", &tool.schema());
         if !rows.is_empty() {
-            page += &format!("\n| Argument | Type | Required |\n| --- | --- | --- |\n{rows}");
+            page += &format!(
+                "\n| Argument | Type | Required | Meaning |\n| --- | --- | --- | --- |\n{rows}"
+            );
         }
     }
     crate::generated_docs::assert_current("tool-reference.md", &page);

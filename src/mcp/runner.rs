@@ -21,6 +21,7 @@ use crate::grocy::memory::Memory;
 use crate::grocy::{Call, Loader};
 use crate::plan::{Executor, Ledger};
 use crate::problem::{Code, Problem, Result, invalid};
+use crate::tools::inheritance::with_lines_as_list;
 use crate::tools::{Attachment, Definition, Effect, TOOLS, Work, arguments};
 use crate::values::Id;
 use crate::values::text::quoted;
@@ -124,8 +125,7 @@ impl Runner {
         given: Value,
         call_state: Arc<CallState>,
     ) -> Answer {
-        let schema = tool.schema();
-        let arguments::Fitted { arguments, mut problems } = arguments::fit(&schema, given);
+        let arguments::Fitted { arguments, mut problems } = tool.fit(given);
         let hidden_repeat = self.hidden_repeat.lock().take();
         let mut stop = |problem: Problem| {
             problems.push(problem);
@@ -158,7 +158,8 @@ impl Runner {
                 Ok(write_lock) => _write_lock.insert(write_lock),
                 Err(problem) => return stop(problem),
             };
-            let fingerprint = fingerprint(profile.api_base.as_str(), tool.name, &arguments);
+            let fingerprint =
+                fingerprint(profile.api_base.as_str(), tool.name, &with_lines_as_list(&arguments));
             // A call that is being cancelled must not use up the evidence.
             if let Err(problem) = call_state.check() {
                 return stop(problem);

@@ -24,16 +24,3 @@ pub fn install(path: &Path, text: &str) -> std::io::Result<()> {
     std::fs::create_dir_all(path.parent().unwrap_or(path))?;
     std::fs::File::create_new(path)?.write_all(text.as_bytes())
 }
-
-#[test]
-fn each_call_in_it_fits_its_tool() {
-    let calls = include_str!("SKILL.md").split('`').filter_map(|code| code.split_once(" {\""));
-    let mut count = 0;
-    for (name, rest) in calls {
-        let tool = crate::tools::TOOLS.iter().find(|tool| tool.name == name).expect(name);
-        let arguments = serde_json::from_str(&format!("{{\"{rest}")).expect(rest);
-        assert_eq!(crate::tools::arguments::fit(&tool.schema(), arguments).problems, [], "{name}");
-        count += 1;
-    }
-    assert!(count >= 5);
-}

@@ -2,6 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
+use super::argument_rule::Rule;
+use super::filler::without_filler;
+use super::inheritance::{self, ITEMS};
+use super::schema::{is_required, kind, properties, property};
 use crate::problem::{Problem, invalid};
 use crate::values::number;
 use crate::values::text::{flag, keyword, quoted};
@@ -16,9 +20,16 @@ pub struct Fitted {
     pub problems: Vec<Problem>,
 }
 
+/// `schema` is the one with the rules.
 pub fn fit(schema: &Value, arguments: Value) -> Fitted {
     let mut fitter = Fitter::default();
-    let arguments = fitter.object("The arguments", schema, arguments);
+    let arguments = fitter.object("The arguments", schema, arguments).and_then(|fitted| {
+        let Value::Object(fitted) = fitted else { return None };
+        let mut arguments = inheritance::gather_lines(schema, fitted, &mut fitter.problems)?;
+        inheritance::normalize(schema, &mut arguments);
+        Some(arguments.into())
+    });
+    fitter.problems.sort_by_key(|problem| problem.item);
     Fitted { arguments, problems: fitter.problems }
 }
 
@@ -35,20 +46,19 @@ impl Fitter {
     }
 
     fn value(&mut self, name: &str, schema: &Value, given: Value) -> Option<Value> {
-        let kind = schema.get("type").and_then(Value::as_str).unwrap_or_default();
+        let kind = kind(schema);
         match kind {
             "object" => return self.object(&format!("Each of {name}"), schema, given),
-            "array" => return self.array(name, schema.get("items")?, given),
+            "array" => return self.array(name, schema, given),
             _ => {}
         }
-        // A record field's value is text, but people give weekdays as a list and links as objects.
-        let text = if name == "value" { field_text(&given) } else { scalar_text(&given) };
+        let text =
+            if Rule::AnyShape.holds_for(schema) { field_text(&given) } else { scalar_text(&given) };
         let Some(text) = text else {
             return self
                 .refuse(invalid(format!("{name} must be one {kind}, not a list or an object.")));
         };
-        // File content has its own, larger limit.
-        if name != "content_base64"
+        if !Rule::Unlimited.holds_for(schema)
             && text.len() > LONGEST_TEXT
             && text.chars().count() > LONGEST_TEXT
         {
@@ -91,8 +101,7 @@ impl Fitter {
             Value::Object(given) => given,
             // ["Milk"] for [{"item": "Milk"}], where the first property can say it all.
             text @ (Value::String(_) | Value::Number(_))
-                if self.item.is_some()
-                    && (properties.len() == 1 || schema.get("required").is_none()) =>
+                if self.item.is_some() && takes_bare_text(schema) =>
             {
                 properties.keys().take(1).map(|key| (key.clone(), text.clone())).collect()
             }
@@ -101,7 +110,7 @@ impl Fitter {
             }
         };
         let (mut fitted, mut seen, mut is_sound) = (Map::new(), Vec::new(), true);
-        for (typed, value) in given {
+        for (typed, value) in without_filler(schema, given) {
             let name = keyword(&typed);
             let outcome = match properties.get(&name) {
                 None if properties.is_empty() => self.refuse(invalid(format!(
@@ -113,7 +122,6 @@ impl Fitter {
                     quoted(&typed),
                     known()
                 ))),
-                Some(property) if is_absent(property, &value) => continue,
                 Some(_) if seen.contains(&name) => {
                     self.refuse(invalid(format!("{name} is given twice. Give it once.")))
                 }
@@ -137,10 +145,11 @@ impl Fitter {
         is_sound.then(|| fitted.into())
     }
 
-    fn array(&mut self, name: &str, element: &Value, given: Value) -> Option<Value> {
-        let elements = match unpack(given) {
+    fn array(&mut self, name: &str, schema: &Value, given: Value) -> Option<Value> {
+        let element = schema.get("items")?;
+        let elements = match unwrap_item(unpack(given), Value::is_array) {
             Value::Array(elements) => elements,
-            Value::Object(plain) if name == "fields" && !is_pair(&plain) => plain
+            Value::Object(plain) if Rule::Pairs.holds_for(schema) && !is_pair(&plain) => plain
                 .into_iter()
                 .map(|(name, value)| json!({"name": name, "value": value}))
                 .collect(),
@@ -159,10 +168,19 @@ impl Fitter {
         let (outer, mut fitted, mut is_sound) = (self.item, Vec::new(), true);
         for (index, given) in elements.into_iter().enumerate() {
             // The fields of a line belong to that line.
-            if is_batch && outer.is_none() {
+            if is_batch && outer.is_none() && !Rule::OfLine.holds_for(schema) {
                 self.item = Some(index + 1);
             }
-            let value = self.value(name, element, given);
+            let given = unwrap_item(given, |inner| {
+                inner.is_object() || property(element, "item").is_none()
+            });
+            let value = match self.value(name, element, given) {
+                // It would repeat the top level's line.
+                Some(line) if name == ITEMS && line == json!({}) => {
+                    self.refuse(invalid("This item is empty. Fill it in, or leave it out."))
+                }
+                value => value,
+            };
             is_sound &= is_batch || value.is_some();
             fitted.push(value.unwrap_or_default());
         }
@@ -179,20 +197,20 @@ fn unpack(given: Value) -> Value {
     packed.and_then(|text| serde_json::from_str(text).ok()).unwrap_or(given)
 }
 
-fn is_pair(object: &Map<String, Value>) -> bool {
-    object.len() == 2 && object.keys().all(|key| matches!(keyword(key).as_str(), "name" | "value"))
+fn takes_bare_text(schema: &Value) -> bool {
+    properties(schema).count() == 1
+        || !properties(schema)
+            .any(|(name, it)| is_required(schema, name) || Rule::RequiredOfLine.holds_for(it))
 }
 
-fn is_absent(schema: &Value, value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::String(text) => text.trim().is_empty(),
-        // Not for a flag, where a garbled dry_run would write.
-        Value::Array(elements) => {
-            elements.is_empty() && schema.get("type").is_none_or(|kind| kind != "boolean")
-        }
-        _ => false,
-    }
+/// Some hosts wrap a list, or each of its elements, as `{item: …}`.
+fn unwrap_item(given: Value, is_wrapped: impl Fn(&Value) -> bool) -> Value {
+    let inner = given.as_object().filter(|it| it.len() == 1).and_then(|it| it.get("item"));
+    inner.filter(|inner| is_wrapped(inner)).cloned().unwrap_or(given)
+}
+
+fn is_pair(object: &Map<String, Value>) -> bool {
+    object.len() == 2 && object.keys().all(|key| matches!(keyword(key).as_str(), "name" | "value"))
 }
 
 fn scalar_text(value: &Value) -> Option<String> {
@@ -215,3 +233,7 @@ fn field_text(value: &Value) -> Option<String> {
         _ => scalar_text(value),
     }
 }
+
+#[cfg(test)]
+#[path = "arguments_test.rs"]
+mod tests;

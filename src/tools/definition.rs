@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::arguments::{self, Fitted};
 use super::page::to_json;
 use super::schema;
 use crate::grocy::Loader;
@@ -142,17 +143,26 @@ impl Definition {
     }
 
     pub fn optional_arguments(&self) -> Arguments {
-        let schema = self.schema();
+        let schema = self.schema_with_rules();
         Arguments {
             each: schema::has_property(&schema, "each"),
             create_missing: schema::has_property(&schema, "create_missing"),
         }
     }
 
+    /// As hosts see it.
     pub fn schema(&self) -> Value {
+        schema::published(self.schema_with_rules())
+    }
+
+    pub fn fit(&self, given: Value) -> Fitted {
+        arguments::fit(&self.schema_with_rules(), given)
+    }
+
+    fn schema_with_rules(&self) -> Value {
         let mut schema = (self.derive_schema)();
         if self.effect != Effect::Reads {
-            schema::add_flag(&mut schema, "dry_run");
+            schema::add_flag(&mut schema, "dry_run", "Preview only.");
         }
         schema
     }

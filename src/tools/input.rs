@@ -59,35 +59,53 @@ impl JsonSchema for Number {
     }
 }
 
-/// A list of lines. A malformed line is a gap, and its problem is on record already.
+/// For what a line must have, where its other problems are worth listing too.
+pub fn required<'a>(name: &str, given: &'a Option<String>) -> Result<&'a str> {
+    given.as_deref().ok_or_else(|| invalid(format!("{name} is required.")))
+}
+
+/// A list of lines. A tool whose `items` has this type also takes one line at its top level.
 #[derive(Clone, Deserialize)]
-pub struct Batch<T>(Vec<Option<T>>);
+#[serde(untagged)]
+pub enum Batch<T> {
+    /// A malformed line is a gap, and its problem is on record already.
+    Listed(Vec<Option<T>>),
+    TopLevel(Option<T>),
+}
 
 impl<T> Batch<T> {
-    /// Each sound line, with the notes for its problems.
-    pub fn lines(
-        &self,
-        notes: &Diagnostics,
-    ) -> impl Iterator<Item = (Diagnostics, &T)> + use<'_, T> {
-        let notes = notes.clone();
-        (1..)
-            .zip(&self.0)
-            .filter_map(move |(number, line)| Some((notes.for_line(number), line.as_ref()?)))
+    /// Each sound line, with the notes for its problems. The top level's line has no number.
+    pub fn lines(&self, notes: &Diagnostics) -> Vec<(Diagnostics, &T)> {
+        let notes_of =
+            |number| if self.is_listed() { notes.for_line(number) } else { notes.clone() };
+        let numbered = (1..).zip(self.slots());
+        numbered.filter_map(|(number, line)| Some((notes_of(number), line.as_ref()?))).collect()
     }
 
     /// One thing from each sound line.
     pub fn each<'a, Part>(&'a self, part: impl Fn(&'a T) -> Part) -> Vec<Part> {
-        self.0.iter().flatten().map(part).collect()
+        self.slots().iter().flatten().map(part).collect()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.slots().is_empty()
+    }
+
+    pub fn is_listed(&self) -> bool {
+        matches!(self, Self::Listed(_))
+    }
+
+    fn slots(&self) -> &[Option<T>] {
+        match self {
+            Self::Listed(lines) => lines,
+            Self::TopLevel(line) => std::slice::from_ref(line),
+        }
     }
 }
 
 impl<T> Default for Batch<T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self::Listed(Vec::new())
     }
 }
 

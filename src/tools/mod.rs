@@ -1,12 +1,15 @@
 //! The tools: a folder per domain and a file per tool. Each takes arguments and gives an answer or
 //! a plan. None can write, and none knows MCP, D-Bus or another domain's tools.
 
+mod answers;
+mod argument_rule;
 pub mod arguments;
 mod chores;
 mod definition;
 mod files;
+mod filler;
+pub mod inheritance;
 pub mod input;
-mod lines;
 pub mod page;
 mod prelude;
 mod providing;

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::argument_rule::Rule;
 use crate::problem::{Result, invalid};
 
 const DEFAULT_ROWS: i64 = 100;
@@ -19,6 +20,7 @@ const DOCUMENT_CHARACTERS: usize = 13_000;
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Paging {
+    #[schemars(transform = Rule::ZeroIsAbsent)]
     limit: Option<i64>,
     offset: Option<i64>,
 }

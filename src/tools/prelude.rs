@@ -4,6 +4,7 @@ pub(crate) use jiff::civil::Date;
 pub(crate) use schemars::JsonSchema;
 pub(crate) use serde::{Deserialize, Serialize};
 
+pub(crate) use super::argument_rule::Rule;
 pub(crate) use super::definition::{Effect, ReadTool, WriteTool};
 pub(crate) use super::input::{self, Batch, Number};
 pub(crate) use super::page::{Items, Listing, Paging, group, group_within, when_true};

@@ -4,34 +4,29 @@ use super::background::Background;
 use super::round::{Round, Turn};
 use crate::grocy::Tracking;
 use crate::model::chores::{Duty, DutyKind, Outlook, Period, Roster, Rotation};
-use crate::tools::lines::{Answers, Inherit, Lines, required};
+use crate::tools::answers::Answers;
+use crate::tools::input::required;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct MarkDone {
-    #[serde(flatten)]
-    lines: Lines<Line>,
+    items: Batch<MarkDoneItem>,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
-struct Line {
+struct MarkDoneItem {
+    /// Of a chore, task or battery; one key word names it best. Required.
+    #[schemars(transform = Rule::NeverDropped)]
     name: Option<String>,
+    /// Only needed where names clash.
     kind: Option<DutyKind>,
+    /// Default: now. Also yesterday, monday.
     when: Option<String>,
+    /// Who did it; default the assignee.
     by: Option<String>,
-    skip: Option<bool>,
-}
-
-impl Inherit for Line {
-    fn or(self, top: Self) -> Self {
-        Self {
-            name: self.name.or(top.name),
-            kind: self.kind.or(top.kind),
-            when: self.when.or(top.when),
-            by: self.by.or(top.by),
-            skip: self.skip.or(top.skip),
-        }
-    }
+    /// Skip the chore this time.
+    #[serde(default)]
+    skip: bool,
 }
 
 #[derive(Serialize)]
@@ -63,13 +58,12 @@ impl WriteTool for MarkDone {
     const NAME: &'static str = "mark_done";
     const EFFECT: Effect = Effect::Adds { settled_by: "history (tasks: record_list)" };
     const DESCRIPTION: &'static str = "Do or skip a chore, complete a task, charge a battery. \
-        {items:[{name:\"trash\",by:\"Anna\"},{name:\"plumber\"}]}: one key word names it best. \
-        by: default the assignee. when: default now; yesterday, monday.";
+        {items:[{name:\"trash\",by:\"Anna\"},{name:\"plumber\"}]}.";
     type Data = (Roster, Background);
     type Answer = Answers<Done>;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
-        let lines = self.lines.all(&grocy.call.notes);
+        let lines = self.items.lines(&grocy.call.notes);
         let mut kinds = vec![DutyKind::Chore, DutyKind::Task, DutyKind::Battery];
         kinds.retain(|kind| lines.iter().any(|(_, line)| line.kind.is_none_or(|it| it == *kind)));
         let names: Vec<_> =
@@ -90,13 +84,13 @@ impl WriteTool for MarkDone {
         (roster, background): Self::Data,
     ) -> Result<Planned<Self::Answer>> {
         let (mut round, mut planned) = (Round::new(background), Vec::new());
-        for (notes, line) in self.lines.all(&household.notes) {
+        for (notes, line) in self.items.lines(&household.notes) {
             let Some(deed) = line.resolve(household, &notes, &roster) else { continue };
             let skips_ahead = deed.is_skipped && line.when.is_none();
             let turn = round.add(household, notes.line(), deed.tracking(), skips_ahead);
             planned.extend(notes.check(turn).map(|turn| (turn, deed)));
         }
-        let is_batch = self.lines.is_batch();
+        let is_batch = self.items.is_listed();
         Ok(round.plan.answer(move |report| {
             let shown = |(turn, deed): (Turn, Deed)| {
                 deed.warn_of_surprise(report, turn.step, is_batch);
@@ -145,7 +139,7 @@ impl Deed {
     }
 }
 
-impl Line {
+impl MarkDoneItem {
     fn resolve(&self, household: &Household, notes: &Diagnostics, roster: &Roster) -> Option<Deed> {
         let duty =
             notes.check(required("name", &self.name).and_then(|it| roster.find(self.kind, it)));
@@ -156,7 +150,7 @@ impl Line {
         }
         let by =
             notes.check(household.people.find_optional(self.by.as_deref().filter(|_| is_chore)));
-        let (duty, is_skipped) = (duty?, self.skip == Some(true));
+        let (duty, is_skipped) = (duty?, self.skip);
         notes.check(require_doable(roster, duty, is_skipped))?;
         let (when, by) = (when?, by?.map(Named::brief));
         Some(Deed {
@@ -171,7 +165,7 @@ impl Line {
     fn moment(&self, household: &Household) -> Result<DateTime> {
         let clock = &household.clock;
         let Some(typed) = &self.when else { return Ok(clock.now) };
-        let may_be_ahead = self.skip == Some(true);
+        let may_be_ahead = self.skip;
         let is_ahead = may_be_ahead && clock.is_soon_to_come(typed);
         let looking = if is_ahead { Looking::Ahead } else { Looking::Back };
         let (day, time) = household.when("when", typed, looking)?;

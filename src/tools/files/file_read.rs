@@ -7,9 +7,12 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct FileRead {
     group: Option<FileGroup>,
+    /// The file's name, with group.
     name: Option<String>,
+    /// Of the record whose file it is: products, recipes, equipment.
     entity: Option<String>,
     record: Option<String>,
+    /// A user field that holds the file.
     field: Option<String>,
 }
 

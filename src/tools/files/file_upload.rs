@@ -14,10 +14,14 @@ const ANY_PADDING: GeneralPurpose = GeneralPurpose::new(
 #[derive(Deserialize, JsonSchema)]
 pub struct FileUpload {
     group: Option<FileGroup>,
+    /// The file's name, with its ending.
     name: String,
+    #[schemars(transform = Rule::Unlimited)]
     content_base64: String,
+    /// Of the record to link it to: products, recipes, equipment.
     entity: Option<String>,
     record: Option<String>,
+    /// A user field that is to hold the file.
     field: Option<String>,
 }
 

@@ -1,5 +1,6 @@
 //! What is kept of a cooked dish, as portions of a product that is named after the recipe.
 
+use super::recipe_cook::Leftovers;
 use crate::model::kitchen::Recipe;
 use crate::model::stock::{Entry, default_due, destination};
 use crate::model::{Known, Location};
@@ -7,15 +8,6 @@ use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
 
 const PORTION: &str = "portion";
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Leftovers {
-    amount: Number,
-    location: Option<String>,
-    due: Option<String>,
-    product: Option<String>,
-    unit: Option<String>,
-}
 
 /// Leftovers whose product and place exist, or are planned.
 pub struct Kept {

@@ -6,22 +6,40 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct MealPlanAdd {
-    items: Batch<Line>,
+    items: Batch<MealItem>,
+    /// Create new sections and products.
     #[serde(default)]
     create_missing: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Line {
+struct MealItem {
+    /// A date, +3d or friday.
+    #[schemars(transform = Rule::NeverDropped)]
     day: String,
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("product"))]
     recipe: Option<String>,
+    /// In place of recipe, with amount and unit.
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("recipe"))]
     product: Option<String>,
+    /// Alone, a dish with no recipe.
+    #[schemars(transform = Rule::Verbatim)]
     note: Option<String>,
+    /// Of a recipe.
+    #[schemars(transform = Rule::ZeroIsAbsent, transform = Rule::GivesWayTo("product"))]
     servings: Option<Number>,
+    /// Of a product. A bare number counts things. What is weighed or measured needs unit, or "2 kg".
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
+    #[schemars(transform = Rule::GivesWayTo("recipe"))]
     amount: Option<Number>,
+    #[schemars(transform = Rule::GivesWayTo("recipe"))]
     unit: Option<String>,
+    /// What one unit holds: "400 g".
+    #[schemars(transform = Rule::GivesWayTo("unit"), transform = Rule::GivesWayTo("recipe"))]
     each: Option<String>,
+    /// Of the day, such as Dinner.
     section: Option<String>,
+    /// It is a new product, not the similar one.
     #[serde(default)]
     new: bool,
 }
@@ -30,7 +48,7 @@ impl WriteTool for MealPlanAdd {
     const NAME: &'static str = "meal_plan_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "overview" };
     const DESCRIPTION: &'static str = "Plan one meal or a week of meals. \
-        Item: {day:\"friday\",recipe:\"Pizza\",servings:4}; or a product with amount and unit; or a note, for a dish with no recipe. day: also a date, +3d.";
+        {items:[{day:\"friday\",recipe:\"Pizza\",servings:4},{day:\"saturday\",note:\"Eating out\"}]}.";
     type Data = ();
     type Answer = Items<Undoable<ShownMeal>>;
 
@@ -65,7 +83,7 @@ impl WriteTool for MealPlanAdd {
     }
 }
 
-impl Line {
+impl MealItem {
     fn provide(&self, household: &mut Household, notes: &Diagnostics, things: &mut NewThings) {
         things.named(household, notes, &catalog::SECTIONS, self.section.as_deref());
         if let Some(product) = self.product.as_deref() {

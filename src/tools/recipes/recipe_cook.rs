@@ -1,4 +1,3 @@
-use super::leftovers::Leftovers;
 use crate::grocy::{Mark, not_done};
 use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
 use crate::model::stock::{
@@ -10,11 +9,26 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct RecipeCook {
     recipe: Option<String>,
+    /// A plan entry's name or "#id", if it is not today's.
     meal: Option<String>,
+    #[schemars(transform = Rule::ZeroIsAbsent)]
     servings: Option<Number>,
+    /// Take what there is; otherwise a shortage is refused.
     #[serde(default)]
     allow_partial: bool,
+    /// What is kept, to put in stock.
     leftovers: Option<Leftovers>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Leftovers {
+    /// In portions, unless unit says otherwise.
+    pub amount: Number,
+    pub location: Option<String>,
+    pub due: Option<String>,
+    /// Default: one named after the recipe.
+    pub product: Option<String>,
+    pub unit: Option<String>,
 }
 
 pub struct Data {
@@ -58,8 +72,7 @@ impl WriteTool for RecipeCook {
     const NAME: &'static str = "recipe_cook";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
     const DESCRIPTION: &'static str = "Book a cooked meal: uses the recipe's ingredients. \
-        {recipe:\"Chili\",servings:4,leftovers:{amount:3,location:\"Freezer\"}} also stocks 3 portions, and closes today's plan entry. \
-        meal: another plan entry's name or \"#id\". Refuses if short, unless allow_partial.";
+        {recipe:\"Chili\",servings:4,leftovers:{amount:3,location:\"Freezer\"}} also stocks 3 portions, and closes today's plan entry.";
     type Data = Data;
     type Answer = Cooked;
 

@@ -10,7 +10,10 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct RecipeGet {
     recipe: String,
+    /// Scale to so many.
+    #[schemars(transform = Rule::ZeroIsAbsent)]
     servings: Option<Number>,
+    /// Where to go on in a long text that was cut.
     text_offset: Option<i64>,
 }
 
@@ -37,7 +40,7 @@ pub struct Details {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct IngredientRow {
     #[serde(flatten)]
     ingredient: ShownIngredient,
     from_recipe: Option<String>,
@@ -77,7 +80,7 @@ impl ReadTool for RecipeGet {
                 .products
                 .by_id(need.product)
                 .map(|product| products::family(household, product));
-            Line {
+            IngredientRow {
                 ingredient: need
                     .shown(household, family.map(|family| shelf.family_sum(&family, |_| true))),
                 from_recipe: household

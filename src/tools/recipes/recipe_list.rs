@@ -6,15 +6,19 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecipeList {
+    /// Part of a name.
     search: Option<String>,
+    /// Only recipes that use this product.
     ingredient: Option<String>,
-    cookable: Option<bool>,
+    /// Only those that lack nothing.
+    #[serde(default)]
+    cookable: bool,
     #[serde(flatten)]
     paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Line {
+struct RecipeRow {
     #[serde(flatten)]
     recipe: Brief,
     servings: Exact,
@@ -48,7 +52,7 @@ impl ReadTool for RecipeList {
 }
 
 impl RecipeList {
-    fn lines(&self, household: &Household, shelf: &Shelf) -> Result<Vec<Line>> {
+    fn lines(&self, household: &Household, shelf: &Shelf) -> Result<Vec<RecipeRow>> {
         let wanted = self
             .ingredient
             .as_deref()
@@ -74,10 +78,10 @@ impl RecipeList {
             let Some(needs) = needs.filter(|needs| has_wanted(needs)) else { continue };
             let supply = Supply::of(household, &needs, shelf);
             let cookable = recipe.is_cookable(household, &supply);
-            if self.cookable.is_none_or(|wanted| wanted == cookable) {
+            if cookable || !self.cookable {
                 let uses_due =
                     supply.due_by(household, soon).into_iter().map(|it| it.name.clone()).collect();
-                lines.push(Line {
+                lines.push(RecipeRow {
                     recipe: recipe.brief(),
                     servings: recipe.servings,
                     cookable,

@@ -1,5 +1,4 @@
-use super::save_ingredient::IngredientLine;
-use super::save_lines::{IncludeLine, Lines};
+use super::save_lines::Lines;
 use super::save_texts::Texts;
 use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME};
 use crate::grocy::{Editable, Row};
@@ -12,18 +11,58 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecipeSave {
+    /// The recipe to change.
     recipe: Option<String>,
+    /// Of a new recipe, or a new name.
     name: Option<String>,
+    #[schemars(transform = Rule::ZeroIsAbsent)]
     servings: Option<Number>,
+    #[schemars(transform = Rule::Verbatim)]
     instructions: Option<String>,
     #[serde(default)]
     ingredients: Batch<IngredientLine>,
+    /// Other recipes that are part of this one.
     #[serde(default)]
     includes: Batch<IncludeLine>,
+    /// Ingredients or included recipes.
     #[serde(default)]
     remove: Vec<String>,
+    /// Create new products and units.
     #[serde(default)]
     create_missing: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct IngredientLine {
+    pub product: Option<String>,
+    /// What is never stocked, in place of product.
+    pub text: Option<String>,
+    /// A bare number counts things. What is weighed or measured needs unit, or "2 kg".
+    #[schemars(transform = Rule::ZeroMayBeFiller)]
+    pub amount: Option<Number>,
+    /// Shown for the amount: "to taste", "2-3".
+    pub amount_text: Option<String>,
+    /// The recipe's own; any works.
+    pub unit: Option<String>,
+    /// What one unit holds: "400 g". Give it for spoons and cups of dry goods.
+    pub each: Option<String>,
+    pub optional: Option<bool>,
+    #[schemars(transform = Rule::Verbatim)]
+    pub note: Option<String>,
+    /// A heading within the recipe.
+    pub group: Option<String>,
+    /// Where a new product is kept.
+    pub location: Option<String>,
+    /// It is a new product, not the similar one.
+    #[serde(default)]
+    pub new: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct IncludeLine {
+    pub recipe: String,
+    #[schemars(transform = Rule::ZeroIsAbsent)]
+    pub servings: Option<Number>,
 }
 
 #[derive(Serialize)]
@@ -79,8 +118,7 @@ impl WriteTool for RecipeSave {
     const DESCRIPTION: &'static str = "Save a recipe (give name) or change one (give recipe). \
         {name:\"Chili\",servings:4,create_missing:true,ingredients:[{product:\"Beans\",amount:2,unit:\"can\",each:\"400 g\"},\
         {product:\"Salt\",amount_text:\"to taste\",optional:true},{text:\"water\"}]}. \
-        Any unit works. amount_text also takes \"2-3\". Give each for spoons and cups of dry goods. text: what is never stocked. \
-        A change keeps all that is not given. remove: ingredients or included recipes.";
+        A change keeps all that is not given.";
     type Data = Row;
     type Answer = Saved;
 
@@ -146,7 +184,7 @@ impl RecipeSave {
             notes.check(lines.remove(household, reference));
         }
         let named = self.ingredients.each(|line| line.product.as_deref().map(names::fold));
-        for (index, (notes, line)) in self.ingredients.lines(&notes).enumerate() {
+        for (index, (notes, line)) in self.ingredients.lines(&notes).into_iter().enumerate() {
             let mentions = named.iter().skip(index).filter(|it| Some(*it) == named.get(index));
             lines.set_ingredient(household, &notes, line, mentions.count());
         }
@@ -227,7 +265,9 @@ impl RecipeSave {
         };
         let others =
             self.remove.iter().filter(|it| !texts.remove(it, !may_be_a_line(it))).collect();
-        for (notes, line) in self.ingredients.lines(notes).filter(|(_, it)| it.product.is_none()) {
+        for (notes, line) in
+            self.ingredients.lines(notes).into_iter().filter(|(_, it)| it.product.is_none())
+        {
             notes.check(line.as_text()).into_iter().for_each(|new| texts.set(new));
         }
         let mut description = texts.description;

@@ -1,5 +1,6 @@
 //! One ingredient of a call that saves a recipe, and how its amount is stored.
 
+use super::recipe_save::IngredientLine;
 use super::written::Written;
 use crate::grocy::columns::{AMOUNT, AMOUNT_TEXT, ANY_AMOUNT, UNIT};
 use crate::model::kitchen::TextIngredient;
@@ -8,22 +9,6 @@ use crate::model::{Known, Picked};
 use crate::rules::amounts::{self, Bare, Given};
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
-
-#[derive(Deserialize, JsonSchema)]
-pub struct IngredientLine {
-    pub product: Option<String>,
-    pub text: Option<String>,
-    pub amount: Option<Number>,
-    pub amount_text: Option<String>,
-    pub unit: Option<String>,
-    each: Option<String>,
-    pub optional: Option<bool>,
-    pub note: Option<String>,
-    pub group: Option<String>,
-    location: Option<String>,
-    #[serde(default)]
-    pub new: bool,
-}
 
 impl IngredientLine {
     pub fn written(&self) -> Result<Written> {

@@ -1,6 +1,6 @@
 //! Works out which of a recipe's lines a call means, and the steps that change them.
 
-use super::save_ingredient::IngredientLine;
+use super::recipe_save::{IncludeLine, IngredientLine};
 use crate::grocy::columns::{
     INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS, UNCHECKED,
 };
@@ -12,12 +12,6 @@ use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
 const TO_ROWS: &str = "The record tools reach single lines, as recipe_ingredients.";
-
-#[derive(Deserialize, JsonSchema)]
-pub struct IncludeLine {
-    pub recipe: String,
-    servings: Option<Number>,
-}
 
 pub struct Lines<'a> {
     recipe: Id<Recipe>,

@@ -7,29 +7,27 @@ use crate::grocy::files;
 use crate::rules::amounts::{self, Bare, Given};
 use crate::rules::fields::{self, AnyField};
 use crate::rules::new_things::{NewThings, Wanted};
-use crate::tools::lines::Inherit;
 use crate::tools::prelude::*;
 use crate::values::number;
 
 #[derive(Clone, Deserialize, JsonSchema)]
 struct Assignment {
     name: String,
+    /// Id fields take names, and amounts a unit ("2 kg").
+    #[schemars(transform = Rule::Verbatim, transform = Rule::AnyShape)]
     value: Option<String>,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
 pub struct Fields {
+    /// record_fields lists them. Beside items, they hold for each line that does not give them.
     #[serde(default)]
+    #[schemars(transform = Rule::Pairs, transform = Rule::SharedApart)]
     fields: Batch<Assignment>,
     /// The top level's. Which of them a line replaces shows only once its entity is known.
-    #[serde(skip)]
+    #[serde(default, rename = "shared_fields")]
+    #[schemars(skip)]
     shared: Batch<Assignment>,
-}
-
-impl Inherit for Fields {
-    fn or(self, top: Self) -> Self {
-        Self { shared: top.fields, ..self }
-    }
 }
 
 impl Fields {
@@ -37,6 +35,15 @@ impl Fields {
         [&self.fields, &self.shared]
             .iter()
             .any(|it| it.each(|it| text::keyword(&it.name) == name).contains(&true))
+    }
+
+    /// Whether both the line and the top level give that field, with different values.
+    pub fn overrides(&self, name: &str) -> bool {
+        let [own, shared] = [&self.fields, &self.shared].map(|fields| {
+            let mut named = fields.each(|it| it).into_iter();
+            named.find(|it| text::keyword(&it.name) == name).and_then(|it| it.value.as_deref())
+        });
+        own.zip(shared).is_some_and(|(own, shared)| own != shared)
     }
 
     /// Whether the line itself gives that field a value.

@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 
 use crate::grocy::{Row, lay_over};
 use crate::rules::lookup;
-use crate::tools::lines::required;
+use crate::tools::input::required;
 use crate::tools::prelude::*;
 
 /// Loads each line side by side. A line's refusal waits for its turn in the plan, so that one answer

@@ -15,6 +15,7 @@ use crate::values::number;
 pub struct Condition {
     field: String,
     op: Option<Operator>,
+    #[schemars(transform = Rule::Verbatim, transform = Rule::AnyShape)]
     value: Option<String>,
 }
 

@@ -6,33 +6,27 @@ use super::saved::Saved;
 use crate::rules::copy::Source;
 use crate::rules::new_things::NewThings;
 use crate::rules::{Revision, lookup};
-use crate::tools::lines::{Answers, Inherit, Lines};
+use crate::tools::answers::Answers;
+use crate::tools::inheritance;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecordCreate {
-    #[serde(flatten)]
-    lines: Lines<Line>,
+    items: Batch<RecordCreateItem>,
+    /// Create what the fields name and Grocy lacks.
     #[serde(default)]
     create_missing: bool,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
-struct Line {
+struct RecordCreateItem {
+    /// The kind of record: tasks, chores, products, locations. Required.
+    entity: Option<String>,
     #[serde(flatten)]
     fields: Fields,
-    entity: Option<String>,
+    /// A record to copy: name or "#id".
+    #[schemars(transform = Rule::NeverDropped)]
     copy_from: Option<String>,
-}
-
-impl Inherit for Line {
-    fn or(self, top: Self) -> Self {
-        Self {
-            fields: self.fields.or(top.fields),
-            entity: self.entity.or(top.entity),
-            copy_from: self.copy_from.or(top.copy_from),
-        }
-    }
 }
 
 pub struct Loaded {
@@ -46,13 +40,12 @@ impl WriteTool for RecordCreate {
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Create or copy tasks, chores, locations or any records. \
         {entity:\"tasks\",items:[{fields:[{name:\"name\",value:\"Call plumber\"},{name:\"due\",value:\"friday\"},{name:\"assigned_to\",value:\"Ben\"}]}]}. \
-        Chores also: period_type (daily, weekly, monthly), period_interval, period_config (weekdays); several assigned_to take turns. \
-        Id fields take names, with create_missing new ones too; amounts take a unit (\"2 kg\"). See record_fields.";
+        Chores also: period_type (daily, weekly, monthly), period_interval, period_config (weekdays); several assigned_to take turns.";
     type Data = Vec<Result<Loaded>>;
     type Answer = Answers<Saved>;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
-        let lines = self.lines.all(&grocy.call.notes);
+        let lines = self.items.lines(&grocy.call.notes);
         let mut tables = NewThings::tables(self.create_missing);
         tables.extend(
             lines
@@ -68,8 +61,12 @@ impl WriteTool for RecordCreate {
     }
 
     fn plan(&self, household: &mut Household, loaded: Self::Data) -> Result<Planned<Self::Answer>> {
+        let overriding = self.items.each(|line| line.fields.overrides(columns::NAME.0));
+        if overriding.contains(&true) && !overriding.contains(&false) {
+            household.notes.refuse(inheritance::dropped("The field name"));
+        }
         let (mut plan, mut claims, mut made) = (Plan::default(), Claims::default(), Vec::new());
-        for ((notes, line), loaded) in self.lines.all(&household.notes).into_iter().zip(loaded) {
+        for ((notes, line), loaded) in self.items.lines(&household.notes).into_iter().zip(loaded) {
             let create = |household: &mut Household| {
                 line.create(
                     household,
@@ -81,7 +78,7 @@ impl WriteTool for RecordCreate {
             };
             made.extend(batch::plan_alone(household, &notes, create)?);
         }
-        let is_batch = self.lines.is_batch();
+        let is_batch = self.items.is_listed();
         Ok(plan.answer(move |report| {
             let saved =
                 made.into_iter().map(|(step, draft)| (vec![step], Saved::of(&draft, report)));
@@ -90,7 +87,7 @@ impl WriteTool for RecordCreate {
     }
 }
 
-impl Line {
+impl RecordCreateItem {
     fn records(&self, household: &Household) -> Result<Records> {
         batch::records(
             household,

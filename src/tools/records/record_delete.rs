@@ -6,30 +6,25 @@ use crate::catalog::{FileGroup, Kind, OnDelete};
 use crate::grocy::Row;
 use crate::rules::deletion::{self, Dependents, History};
 use crate::rules::lookup;
-use crate::tools::lines::{Answers, Inherit, Lines, required};
+use crate::tools::answers::Answers;
+use crate::tools::input::required;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecordDelete {
-    #[serde(flatten)]
-    lines: Lines<Line>,
+    items: Batch<RecordDeleteItem>,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
-struct Line {
+struct RecordDeleteItem {
+    /// Name or "#id". Required.
+    #[schemars(transform = Rule::NeverDropped)]
     record: Option<String>,
+    /// The kind of record: tasks, chores, products, locations. Required.
     entity: Option<String>,
-    delete_dependents: Option<bool>,
-}
-
-impl Inherit for Line {
-    fn or(self, top: Self) -> Self {
-        Self {
-            record: self.record.or(top.record),
-            entity: self.entity.or(top.entity),
-            delete_dependents: self.delete_dependents.or(top.delete_dependents),
-        }
-    }
+    /// Also lose its stock, history and dependent rows.
+    #[serde(default)]
+    delete_dependents: bool,
 }
 
 #[derive(Serialize)]
@@ -64,12 +59,12 @@ impl WriteTool for RecordDelete {
     const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Delete records, with their own parts. \
         {entity:\"tasks\",items:[{record:\"Paint\"}]}. \
-        IN_USE if one has stock, history or dependent rows; delete_dependents loses those too. Prefer setting active to false.";
+        IN_USE if one has stock, history or dependent rows. Prefer setting active to false.";
     type Data = Vec<Result<(Row, Vec<Dependents>)>>;
     type Answer = Answers<Deleted>;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
-        let lines = self.lines.all(&grocy.call.notes);
+        let lines = self.items.lines(&grocy.call.notes);
         let entities = lines.iter().filter_map(|(_, line)| line.entity.as_deref());
         let mut household =
             grocy.household(&Vec::from_iter(entities.flat_map(lookup::tables_to_find))).await?;
@@ -84,7 +79,7 @@ impl WriteTool for RecordDelete {
 
     fn plan(&self, household: &mut Household, loaded: Self::Data) -> Result<Planned<Self::Answer>> {
         let (mut claims, mut deletions) = (Claims::default(), Vec::new());
-        for ((notes, line), loaded) in self.lines.all(&household.notes).into_iter().zip(loaded) {
+        for ((notes, line), loaded) in self.items.lines(&household.notes).into_iter().zip(loaded) {
             let check = |household: &mut Household| {
                 line.check(household, loaded?, notes.line(), &mut claims)
             };
@@ -105,7 +100,7 @@ impl WriteTool for RecordDelete {
             deleted.no_undo = deleted.no_undo.or(loses_history.then_some(shared_fate));
             lines.push((steps, deleted));
         }
-        let is_batch = self.lines.is_batch();
+        let is_batch = self.items.is_listed();
         Ok(plan.answer(move |report| Answers::new(report, is_batch, lines)))
     }
 }
@@ -118,7 +113,7 @@ struct Deletion {
     deleted: Deleted,
 }
 
-impl Line {
+impl RecordDeleteItem {
     fn records(&self, household: &Household) -> Result<Records> {
         batch::records(household, &self.entity, Name::Of(self.record.as_deref()))
     }
@@ -192,10 +187,7 @@ impl Line {
         let has = |fate: OnDelete| dependents.iter().any(|group| group.fate == fate);
         let way_out = match has(OnDelete::Block) {
             true => "It can only be deleted once nothing, history included, refers to it",
-            false
-                if (has(OnDelete::Remove) || has(OnDelete::Clear))
-                    && self.delete_dependents != Some(true) =>
-            {
+            false if (has(OnDelete::Remove) || has(OnDelete::Clear)) && !self.delete_dependents => {
                 "Repeat with delete_dependents: true to lose those"
             }
             false => return Ok(()),

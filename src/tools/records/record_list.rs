@@ -9,15 +9,20 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecordList {
+    /// The kind of record: tasks, chores, products, locations.
     entity: String,
+    /// Give this one in full: name or "#id".
     record: Option<String>,
     search: Option<String>,
+    /// Conditions that must all hold.
     #[serde(default, rename = "where")]
     conditions: Batch<Condition>,
+    /// The fields to show.
     #[serde(default)]
     columns: Vec<String>,
     #[serde(flatten)]
     paging: Paging,
+    /// Where to go on in a long text that was cut.
     text_offset: Option<i64>,
 }
 
@@ -31,7 +36,7 @@ pub enum Found {
 impl ReadTool for RecordList {
     const NAME: &'static str = "record_list";
     const DESCRIPTION: &'static str = "List or search tasks, chores, equipment or any records. \
-        {entity:\"tasks\",where:[{field:\"done\",op:\"=\",value:\"false\"}]}. record gives one in full.";
+        {entity:\"tasks\",where:[{field:\"done\",op:\"=\",value:\"false\"}]}.";
     type Data = Found;
     type Answer = Found;
 
@@ -53,6 +58,7 @@ impl ReadTool for RecordList {
         let tests = self
             .conditions
             .lines(notes)
+            .into_iter()
             .filter_map(|(notes, it)| notes.check(it.prepare(&household, &records)));
         let tests: Vec<_> = tests.collect();
         notes.checked()?;

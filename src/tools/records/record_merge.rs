@@ -6,7 +6,9 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct RecordMerge {
     entity: Mergeable,
+    /// Whole name or "#id". It gets the other's stock and history.
     keep: String,
+    /// Whole name or "#id". It is deleted.
     remove: String,
 }
 
@@ -29,8 +31,7 @@ pub struct Merged {
 impl WriteTool for RecordMerge {
     const NAME: &'static str = "record_merge";
     const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
-    const DESCRIPTION: &'static str = "Merge two duplicate products or chores. \
-        Give whole names or \"#id\". remove is deleted; its stock and history go to keep. No undo.";
+    const DESCRIPTION: &'static str = "Merge two duplicate products or chores. No undo.";
     type Data = (Row, Row, Facts);
     type Answer = Merged;
 

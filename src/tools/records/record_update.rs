@@ -9,44 +9,35 @@ use crate::model::stock::Entry;
 use crate::rules::new_things::NewThings;
 use crate::rules::{Revision, lookup};
 use crate::rules::{StockFacts, fields};
-use crate::tools::lines::{Answers, Inherit, Lines, required};
+use crate::tools::answers::Answers;
+use crate::tools::input::required;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecordUpdate {
-    #[serde(flatten)]
-    lines: Lines<Line>,
+    items: Batch<RecordUpdateItem>,
+    /// Create what the fields name and Grocy lacks.
     #[serde(default)]
     create_missing: bool,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
-struct Line {
+struct RecordUpdateItem {
+    /// Name or "#id". Of stock_entries also "newest Bread", "oldest Bread". Required.
+    #[schemars(transform = Rule::NeverDropped)]
     record: Option<String>,
+    /// The kind of record: tasks, chores, products, locations. Required.
     entity: Option<String>,
     #[serde(flatten)]
     fields: Fields,
+    /// Fields to empty.
     #[serde(default)]
+    #[schemars(transform = Rule::SharedApart, transform = Rule::GivesWayTo("clear_fields"))]
     clear_fields: Vec<String>,
     /// The top level's, which give way to what the line sets.
-    #[serde(skip)]
+    #[serde(default)]
+    #[schemars(skip)]
     shared_clear_fields: Vec<String>,
-}
-
-impl Inherit for Line {
-    fn or(self, top: Self) -> Self {
-        Self {
-            record: self.record.or(top.record),
-            entity: self.entity.or(top.entity),
-            fields: self.fields.or(top.fields),
-            shared_clear_fields: if self.clear_fields.is_empty() {
-                top.clear_fields
-            } else {
-                Vec::new()
-            },
-            clear_fields: self.clear_fields,
-        }
-    }
 }
 
 impl WriteTool for RecordUpdate {
@@ -54,12 +45,12 @@ impl WriteTool for RecordUpdate {
     const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Edit, rename, reschedule or deactivate any records. \
         {entity:\"products\",fields:[{name:\"min_stock\",value:\"1\"}],items:[{record:\"Cumin\"},{record:\"Salt\"}]}. \
-        Only these fields change. Put off a chore or task: due. Move a meal: meal_plan, day (+2d counts from today). Also stock_entries (\"newest Bread\", \"oldest Bread\"), user fields and stock_unit.";
+        Only these fields change. Put off a chore or task: due. Move a meal: meal_plan, day (+2d counts from today). Also stock_entries, user fields and stock_unit.";
     type Data = Vec<Result<Loaded>>;
     type Answer = Answers<Saved>;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
-        let lines = self.lines.all(&grocy.call.notes);
+        let lines = self.items.lines(&grocy.call.notes);
         let mut tables = NewThings::tables(self.create_missing);
         tables.extend(
             lines
@@ -76,12 +67,12 @@ impl WriteTool for RecordUpdate {
 
     fn plan(&self, household: &mut Household, loaded: Self::Data) -> Result<Planned<Self::Answer>> {
         let mut edits = Edits { create_missing: self.create_missing, ..Edits::default() };
-        for ((notes, line), loaded) in self.lines.all(&household.notes).into_iter().zip(loaded) {
+        for ((notes, line), loaded) in self.items.lines(&household.notes).into_iter().zip(loaded) {
             batch::plan_alone(household, &notes, |household| {
-                edits.add(household, notes.line(), &line, loaded)
+                edits.add(household, notes.line(), line, loaded)
             })?;
         }
-        let (Edits { plan, drafts, .. }, is_batch) = (edits, self.lines.is_batch());
+        let (Edits { plan, drafts, .. }, is_batch) = (edits, self.items.is_listed());
         for (_, draft) in drafts.iter().filter(|(_, it)| it.is_of(&catalog::ENTRIES)) {
             rules::stock_entry::warn_of_the_rest(household, draft, &plan.shelf);
         }
@@ -99,7 +90,7 @@ pub struct Loaded {
     stock: StockFacts,
 }
 
-impl Line {
+impl RecordUpdateItem {
     fn records(&self, household: &Household) -> Result<Records> {
         batch::records(household, &self.entity, Name::Of(self.record.as_deref()))
     }
@@ -134,7 +125,7 @@ impl Edits {
         &mut self,
         household: &mut Household,
         number: Option<usize>,
-        line: &Line,
+        line: &RecordUpdateItem,
         loaded: Result<Loaded>,
     ) -> Result<()> {
         let records = line.records(household)?;

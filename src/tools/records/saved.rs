@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::catalog::Kind;
 use crate::model::stock::Entry;
 use crate::rules::fields::{self, AnyField, Shown};
-use crate::tools::lines::with_new_rows;
+use crate::tools::answers::with_new_rows;
 use crate::tools::prelude::*;
 
 const ALWAYS_SHOWN: [&str; 6] =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::question::Question;
+use super::Question;
 use crate::chart::{self, Bar, Plot, Scale, ScaleKind, Series};
 use crate::model::stock::{GroupBy, Key};
 use crate::tools::prelude::*;

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 
 use jiff::ToSpan;
 
+use super::Question;
 use super::charts;
-use super::question::{Question, ROWS, Split};
+use super::question::{ROWS, Split};
 use crate::chart::{Chart, Plot};
 use crate::grocy::columns::{CHORE, DONE_BY, TRACKED_AT, UNDONE};
 use crate::grocy::journal_of;
@@ -27,7 +28,7 @@ pub struct Chores {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct ChoreRow {
     name: String,
     done: u32,
     late: u32,
@@ -124,7 +125,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Ch
         plot: plot(asked, period, &rows, name),
     };
     let skips = |tally: &Tally| Some(tally.skipped).filter(|count| *count > 0);
-    let line = |(key, it): &(Key, Tally)| Line {
+    let line = |(key, it): &(Key, Tally)| ChoreRow {
         name: name(*key),
         done: it.done,
         late: it.late,

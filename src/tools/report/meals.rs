@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use super::question::{Question, currency};
+use super::Question;
+use super::question::currency;
 use crate::catalog::routes::stock_journal;
 use crate::grocy::columns::{BOOKED_AT, DONE, RECIPE, UNDONE};
 use crate::model::kitchen::{Meal, Need, Recipe, Worth};

@@ -11,7 +11,7 @@ mod tidy;
 mod value;
 mod waste;
 
-use question::{About, Question};
+use question::{About, Split};
 
 use crate::chart::Chart;
 use crate::tools::Attachment;
@@ -21,6 +21,29 @@ use crate::tools::prelude::*;
 pub struct HouseholdReport {
     #[serde(flatten)]
     question: Question,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Question {
+    /// value: what the stock is worth. waste: also what will spoil first. prices: where name is
+    /// cheapest, or what rose. run_out: when name runs out. tidy: duplicates and gaps. chores: who did
+    /// most. meals: the plan's cost and calories; last cooked.
+    pub about: About,
+    /// One product, chore, person or recipe.
+    pub name: Option<String>,
+    /// A product group.
+    pub group: Option<String>,
+    pub store: Option<String>,
+    /// A date, or a period: last month, 2026.
+    pub from: Option<String>,
+    pub to: Option<String>,
+    #[serde(rename = "group_by")]
+    pub split: Option<Split>,
+    /// Add a picture.
+    #[serde(default)]
+    pub chart: bool,
+    #[serde(flatten)]
+    pub paging: Paging,
 }
 
 pub enum Data {
@@ -59,9 +82,8 @@ pub struct Answer {
 impl ReadTool for HouseholdReport {
     const NAME: &'static str = "report";
     const DESCRIPTION: &'static str = "Answer questions: costs, waste, prices, forecasts. \
-        {about:\"spending\",group_by:\"store\",from:\"last month\",chart:true}. value: what the stock is worth. \
-        waste: also what will spoil first. prices: where name is cheapest, or what rose. run_out: when name runs out. \
-        tidy: duplicates and gaps. chores: who did most. meals: the plan's cost and calories; last cooked.";
+        {about:\"spending\",group_by:\"store\",from:\"last month\",chart:true}. \
+        Also stock value, the cheapest store, what runs out or spoils first, duplicates, who did most chores, and calories.";
     type Data = Data;
     type Answer = Answer;
 

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use jiff::ToSpan;
 
+use super::Question;
 use super::charts;
-use super::question::{Question, ROWS, Scope, currency};
+use super::question::{ROWS, Scope, currency};
 use crate::chart::{Bar, Chart, MOST_SERIES, Plot, Scale, ScaleKind, Series};
 use crate::grocy::arrivals;
 use crate::model::prices::{PriceUnit, percent};
@@ -46,7 +47,7 @@ struct Trend {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct PriceRow {
     name: String,
     #[serde(flatten)]
     trend: Option<Trend>,
@@ -151,7 +152,7 @@ fn of_one(
     let mut stores: Vec<_> =
         bought_at.iter().map(|(key, paid)| (*key, cheapest_sort(paid))).collect();
     stores.sort_by_key(|(_, paid)| paid.last().map(|it| it.price));
-    let rows: Vec<Line> = match asked.group_by() {
+    let rows: Vec<PriceRow> = match asked.group_by() {
         Some(GroupBy::Month) => {
             let months = split(&paid, |it| Key::Month(it.day.first_of_month()));
             let mean = |paid: &[Paid]| {
@@ -163,12 +164,12 @@ fn of_one(
             months
                 .iter()
                 .rev()
-                .map(|(key, paid)| Line { name: key.name(household), trend: trend(paid) })
+                .map(|(key, paid)| PriceRow { name: key.name(household), trend: trend(paid) })
                 .collect()
         }
         _ => stores
             .iter()
-            .map(|(key, paid)| Line { name: key.name(household), trend: trend_of(paid) })
+            .map(|(key, paid)| PriceRow { name: key.name(household), trend: trend_of(paid) })
             .collect(),
     };
     let store_of = |it: &Paid| (it.store != Key::None).then(|| it.store.name(household));
@@ -283,7 +284,7 @@ fn rises(
         caption: charts::days(period),
         plot: Plot::Bars(rows.iter().filter_map(bar).take(charts::room(asked)).collect()),
     };
-    let rows = asked.page(ROWS)?.fill(rows, |(name, trend)| Line { name, trend: Some(trend) });
+    let rows = asked.page(ROWS)?.fill(rows, |(name, trend)| PriceRow { name, trend: Some(trend) });
     Ok((
         Prices { name: None, cheapest: None, trend: None, currency, period, rows, purchases: None },
         chart,

@@ -1,7 +1,8 @@
-//! The arguments of a report, and what they narrow it to.
+//! What a report's arguments narrow it to.
 
 use jiff::{Span, ToSpan};
 
+use super::Question;
 use crate::model::kinds::Store;
 use crate::model::stock::{Booking, GroupBy};
 use crate::tools::page::Page;
@@ -10,22 +11,6 @@ use crate::values::Period;
 
 /// With the figures before them, these rows keep an answer under 2,000 bytes.
 pub const ROWS: usize = 1_400;
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Question {
-    pub about: About,
-    pub name: Option<String>,
-    group: Option<String>,
-    store: Option<String>,
-    pub from: Option<String>,
-    pub to: Option<String>,
-    #[serde(rename = "group_by")]
-    pub split: Option<Split>,
-    #[serde(default)]
-    pub chart: bool,
-    #[serde(flatten)]
-    pub paging: Paging,
-}
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

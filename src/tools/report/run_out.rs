@@ -1,7 +1,8 @@
 //! When things run out, soonest first.
 
+use super::Question;
+use super::question::ROWS;
 use super::question::Scope;
-use super::question::{Question, ROWS};
 use crate::model::forecast::Usage;
 use crate::model::forecast::{Forecast, RunOut};
 use crate::tools::prelude::*;
@@ -16,7 +17,7 @@ pub struct RunningOut {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct RunOutRow {
     #[serde(flatten)]
     stock: Measured,
     #[serde(flatten)]
@@ -71,7 +72,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<Run
             forecasts.sort_by_key(|it| it.run_out().map(|it| it.runs_out).map_err(drop));
         }
     }
-    let line = |it: Forecast<'_>| Line {
+    let line = |it: Forecast<'_>| RunOutRow {
         stock: Measured::new(household, it.product.id, it.stock),
         dates: it.run_out().ok(),
         no_date: it.run_out().err(),

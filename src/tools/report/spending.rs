@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use jiff::ToSpan;
 
+use super::Question;
 use super::charts;
 use super::question::Scope;
-use super::question::{Question, ROWS, currency, twelve_months_to};
+use super::question::{ROWS, currency, twelve_months_to};
 use crate::chart::Chart;
 use crate::grocy::arrivals;
 use crate::model::prices::{money, percent};
@@ -37,7 +38,7 @@ struct Before {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct SpendingRow {
     name: String,
     spent: Exact,
     before: Option<Exact>,
@@ -117,7 +118,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Sp
             rows.iter().map(|(key, it)| (*key, it.now)),
         ),
     };
-    let line = |(key, it): &(Key, Spent)| Line {
+    let line = |(key, it): &(Key, Spent)| SpendingRow {
         name: key.name(household),
         spent: money(it.now),
         before: money(it.before).unless_zero(),

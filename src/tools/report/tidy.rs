@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::question::{Question, ROWS, Scope};
+use super::Question;
+use super::question::{ROWS, Scope};
 use crate::catalog::routes::stock_journal;
 use crate::grocy::columns::BOOKED_AT;
 use crate::model::Conversion;

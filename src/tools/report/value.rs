@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::Question;
 use super::charts;
 use super::question::Scope;
-use super::question::{Question, ROWS, currency};
+use super::question::{ROWS, currency};
 use crate::chart::Chart;
 use crate::model::prices::LastBought;
 use crate::model::prices::money;
@@ -23,7 +24,7 @@ pub struct Value {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct ValueRow {
     name: String,
     value: Exact,
     estimated: Option<Exact>,
@@ -104,7 +105,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Va
             charts::in_money(it, &currency)
         }),
     };
-    let line = |(name, it): (String, Worth)| Line {
+    let line = |(name, it): (String, Worth)| ValueRow {
         name,
         value: money(it.priced),
         estimated: money(it.estimated).unless_zero(),

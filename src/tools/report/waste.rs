@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use jiff::ToSpan;
 
+use super::Question;
 use super::charts;
-use super::question::{Question, Scope, currency};
+use super::question::{Scope, currency};
 use crate::catalog::routes::stock_journal;
 use crate::chart::Chart;
 use crate::model::forecast::{self, Usage};
@@ -36,7 +37,7 @@ pub struct Waste {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct WasteRow {
     name: String,
     cost: Option<Exact>,
     amount: Option<Exact>,
@@ -113,7 +114,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Wa
         ),
         plot: charts::of_money(household, asked, (group_by, period), costs),
     };
-    let line = |(key, it): &(Key, Sums)| Line {
+    let line = |(key, it): &(Key, Sums)| WasteRow {
         name: key.name(household),
         cost: money(it.spoiled_value).unless_zero(),
         amount: (group_by == GroupBy::Product).then(|| total(&it.spoiled)),

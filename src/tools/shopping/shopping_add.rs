@@ -7,20 +7,34 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingAdd {
-    items: Batch<Line>,
+    items: Batch<ShoppingAddItem>,
+    /// Default: the usual list.
     list: Option<String>,
+    /// Create a new list and new products.
     #[serde(default)]
     create_missing: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Line {
+struct ShoppingAddItem {
+    /// Name or barcode. What is no product goes on as text.
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("text"))]
     product: Option<String>,
+    /// Free text, in place of product.
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("product"))]
     text: Option<String>,
+    /// Default: one pack. A bare number counts things. What is weighed or measured needs unit, or "2
+    /// kg".
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
     amount: Option<Number>,
+    /// Only a unit that was said.
     unit: Option<String>,
+    /// What one unit holds: "400 g".
+    #[schemars(transform = Rule::GivesWayTo("unit"))]
     each: Option<String>,
+    #[schemars(transform = Rule::Verbatim)]
     note: Option<String>,
+    /// It is a new product, not the similar one.
     #[serde(default)]
     new: bool,
 }
@@ -29,8 +43,7 @@ impl WriteTool for ShoppingAdd {
     const NAME: &'static str = "shopping_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Put things on the shopping list. \
-        {items:[{product:\"Flour\",amount:2,unit:\"kg\"},{product:\"Candles\"}]}. What is no product goes on as text. \
-        No amount is one pack; no unit means stock units. Give only a unit that was said. create_missing makes a new list and products.";
+        {items:[{product:\"Flour\",amount:2,unit:\"kg\"},{product:\"Candles\"}]}.";
     type Data = Vec<Item>;
     type Answer = Added;
 
@@ -87,7 +100,7 @@ impl From<Item> for Resolved {
     }
 }
 
-impl Line {
+impl ShoppingAddItem {
     fn provide(
         &self,
         household: &mut Household,

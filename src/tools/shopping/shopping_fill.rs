@@ -12,11 +12,16 @@ use crate::values::Period;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingFill {
+    /// forecast: what runs out soon. all: that, meal_plan and low_stock; what to buy this week.
     source: Source,
     recipe: Option<String>,
+    #[schemars(transform = Rule::ZeroIsAbsent)]
     servings: Option<Number>,
+    /// First day of the meal plan.
     from: Option<String>,
+    /// Last day of the meal plan or forecast; default in 7 days.
     to: Option<String>,
+    /// Default: the usual list.
     list: Option<String>,
 }
 
@@ -34,7 +39,7 @@ impl WriteTool for ShoppingFill {
     const NAME: &'static str = "shopping_fill";
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Put whatever is lacking on the shopping list. \
-        {source:\"recipe\",recipe:\"Pizza\"}. forecast: what runs out by to (default 7 days). all: that, meal_plan and low_stock; what to buy this week. A repeat adds nothing.";
+        {source:\"recipe\",recipe:\"Pizza\"}; {source:\"all\"} is what to buy this week. A repeat adds nothing.";
     type Data = Data;
     type Answer = Added;
 

@@ -7,7 +7,9 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingList {
+    /// Default: the usual list.
     list: Option<String>,
+    /// Only what is bought there.
     store: Option<String>,
     #[serde(default)]
     include_done: bool,
@@ -30,7 +32,7 @@ pub struct Answer {
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct ShoppingListRow<'a> {
     #[serde(flatten)]
     item: ShownItem,
     #[serde(flatten)]
@@ -39,8 +41,7 @@ struct Line<'a> {
 
 impl ReadTool for ShoppingList {
     const NAME: &'static str = "shopping_list";
-    const DESCRIPTION: &'static str =
-        "What is on the shopping list, and what it will cost. store: only what is bought there.";
+    const DESCRIPTION: &'static str = "What is on the shopping list, and what it will cost.";
     type Data = (Lists, LastBought);
     type Answer = Answer;
 
@@ -88,7 +89,7 @@ impl ReadTool for ShoppingList {
             costs.iter().filter(|(_, it)| store.is_none_or(|store| it.store_id == Some(store.id)))
         };
         let by_id: BTreeMap<_, _> = costs.iter().map(|(item, cost)| (item.id, cost)).collect();
-        let line = |item: ShownItem| Line { cost: by_id.get(&item.id).copied(), item };
+        let line = |item: ShownItem| ShoppingListRow { cost: by_id.get(&item.id).copied(), item };
         let shown = shopping::by_group(household, chosen().map(|(item, _)| *item));
         let storeless = costs.iter().filter(|(item, it)| !item.is_done && it.store_id.is_none());
         Ok(Answer {

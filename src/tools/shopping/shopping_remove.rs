@@ -5,13 +5,17 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingRemove {
     #[serde(default)]
-    items: Batch<Line>,
+    items: Batch<ShoppingRemoveItem>,
+    /// Remove the ticked items or all, in place of naming any.
     clear: Option<Clear>,
+    /// Default: any list for an item, the usual one for clear.
     list: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Line {
+struct ShoppingRemoveItem {
+    /// Its name or "#id".
+    #[schemars(transform = Rule::NeverDropped)]
     item: String,
 }
 
@@ -42,7 +46,7 @@ impl WriteTool for ShoppingRemove {
     const NAME: &'static str = "shopping_remove";
     const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Take items off the shopping list, or clear it. \
-        {items:[{item:\"Milk\"}]} finds them on any list; {clear:\"done\"}.";
+        {item:\"Milk\"}, or {clear:\"done\"}.";
     type Data = Data;
     type Answer = Removed;
 

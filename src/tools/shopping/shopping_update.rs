@@ -5,17 +5,26 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingUpdate {
-    items: Batch<Line>,
+    items: Batch<ShoppingUpdateItem>,
+    /// Default: any list.
     list: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Line {
+struct ShoppingUpdateItem {
+    /// Its name or "#id".
+    #[schemars(transform = Rule::NeverDropped)]
     item: String,
+    /// true ticks it off; false opens it again.
     done: Option<bool>,
+    /// The new amount. With no unit, in the one that the list shows.
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
     amount: Option<Number>,
     unit: Option<String>,
+    /// What one unit holds: "400 g".
+    #[schemars(transform = Rule::GivesWayTo("unit"))]
     each: Option<String>,
+    #[schemars(transform = Rule::Verbatim)]
     note: Option<String>,
 }
 
@@ -35,7 +44,8 @@ struct Edited {
 impl WriteTool for ShoppingUpdate {
     const NAME: &'static str = "shopping_update";
     const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
-    const DESCRIPTION: &'static str = "Tick off or edit shopping list items. {items:[{item:\"Milk\",done:true}]} finds them on any list. No unit means the one shown. Books no stock; stock_add does.";
+    const DESCRIPTION: &'static str = "Tick off or edit shopping list items. \
+        {item:\"Milk\",done:true}. Books no stock; stock_add does.";
     type Data = Lists;
     type Answer = Updated;
 
@@ -49,7 +59,8 @@ impl WriteTool for ShoppingUpdate {
 
     fn plan(&self, household: &mut Household, lists: Lists) -> Result<Planned<Updated>> {
         let mut new = NewThings::new(false);
-        for (notes, line) in self.items.lines(&household.notes).filter(|(_, it)| it.each.is_some())
+        for (notes, line) in
+            self.items.lines(&household.notes).into_iter().filter(|(_, it)| it.each.is_some())
         {
             let item = lists.find(household, &line.item, line.done).ok();
             if let Some(product) = item.and_then(|it| it.product).map(Id::reference) {
@@ -83,7 +94,7 @@ impl WriteTool for ShoppingUpdate {
     }
 }
 
-impl Line {
+impl ShoppingUpdateItem {
     fn draft<'a>(
         &self,
         household: &Household,

@@ -2,7 +2,7 @@
 
 use crate::model::Location;
 use crate::model::stock::{Action, Booking, Entry, Handled, Kind, Stocked};
-use crate::tools::lines::with_new_rows;
+use crate::tools::answers::with_new_rows;
 use crate::tools::prelude::*;
 
 #[derive(Serialize)]

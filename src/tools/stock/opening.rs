@@ -1,37 +1,11 @@
 //! One line that opens something, and the answer about it.
 
 use super::sources::Sources;
+use super::stock_open::OpenItem;
 use crate::model::quantity::Said;
 use crate::model::stock::{Action, Entry, Handled, Kind, Want};
-use crate::tools::lines::{Inherit, required};
+use crate::tools::input::required;
 use crate::tools::prelude::*;
-
-#[derive(Clone, Default, Deserialize, JsonSchema)]
-pub struct Line {
-    pub product: Option<String>,
-    amount: Option<Number>,
-    pub unit: Option<String>,
-    pub each: Option<String>,
-    entry: Option<String>,
-    due: Option<String>,
-    to_location: Option<String>,
-    substitute: Option<bool>,
-}
-
-impl Inherit for Line {
-    fn or(self, top: Self) -> Self {
-        Self {
-            product: self.product.or(top.product),
-            amount: self.amount.or(top.amount),
-            unit: self.unit.or(top.unit),
-            each: self.each.or(top.each),
-            entry: self.entry.or(top.entry),
-            due: self.due.or(top.due),
-            to_location: self.to_location.or(top.to_location),
-            substitute: self.substitute.or(top.substitute),
-        }
-    }
-}
 
 #[derive(Serialize)]
 pub struct Opened {
@@ -60,7 +34,7 @@ pub struct Opening {
     redated: Exact,
 }
 
-impl Line {
+impl OpenItem {
     pub fn one_of(product: Id<Product>, entry: Option<Id<Entry>>) -> Self {
         let (product, entry) = (Some(product.reference()), entry.map(Id::reference));
         Self { product, entry, ..Self::default() }
@@ -87,7 +61,7 @@ impl Line {
             check_unit();
             return Ok(None);
         };
-        let scope = (self.entry.as_deref(), self.substitute == Some(true));
+        let scope = (self.entry.as_deref(), self.substitute);
         let sources = Sources::of(household, &plan.shelf, &picked, scope, obstacle);
         let Sources { family, entry } = sources.inspect_err(|_| check_unit())?;
         let want = Want { entry: entry.map(|it| it.id), to_open: true, ..Want::default() };

@@ -5,24 +5,36 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ProductCreate {
-    items: Batch<Line>,
+    items: Batch<NewProductItem>,
+    /// Create new places, groups, units and parents.
     #[serde(default)]
     create_missing: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Line {
+struct NewProductItem {
+    #[schemars(transform = Rule::NeverShared)]
     name: String,
+    /// What its stock is counted in: g, piece.
     stock_unit: Option<String>,
+    /// Its usual place.
     location: Option<String>,
+    /// What it is bought in: Pack.
     purchase_unit: Option<String>,
+    #[schemars(transform = Rule::ZeroIsAbsent)]
     stock_units_per_purchase_unit: Option<Number>,
     group: Option<String>,
+    /// The product that this is a kind of.
     parent: Option<String>,
+    /// In stock units.
     min_stock: Option<Number>,
+    /// Days that it keeps; -1 is never.
+    #[schemars(transform = Rule::ZeroIsAbsent)]
     shelf_life_days: Option<i64>,
     #[serde(default)]
+    #[schemars(transform = Rule::NeverShared)]
     barcodes: Vec<String>,
+    /// It is a new product, not the similar one.
     #[serde(default)]
     new: bool,
 }
@@ -53,8 +65,7 @@ impl WriteTool for ProductCreate {
     const NAME: &'static str = "product_create";
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Create products with their settings; adds no stock. \
-        Item: {name:\"Oats\",stock_unit:\"g\",location:\"Pantry\",purchase_unit:\"Pack\",stock_units_per_purchase_unit:500}. \
-        min_stock is in stock units; shelf_life_days -1 is never.";
+        {name:\"Oats\",stock_unit:\"g\",location:\"Pantry\",purchase_unit:\"Pack\",stock_units_per_purchase_unit:500}.";
     type Data = ();
     type Answer = Items<Undoable<Created>>;
 
@@ -86,8 +97,8 @@ impl WriteTool for ProductCreate {
 
 impl ProductCreate {
     /// A line goes ahead if an earlier one names it as its parent.
-    fn parents_first(&self, notes: &Diagnostics) -> Vec<(Diagnostics, &Line)> {
-        let mut lines: Vec<(Diagnostics, &Line)> = Vec::new();
+    fn parents_first(&self, notes: &Diagnostics) -> Vec<(Diagnostics, &NewProductItem)> {
+        let mut lines: Vec<(Diagnostics, &NewProductItem)> = Vec::new();
         for (notes, line) in self.items.lines(notes) {
             let is_it = |parent: &String| {
                 names::fold(parent) == names::fold(&line.name)
@@ -100,7 +111,7 @@ impl ProductCreate {
     }
 }
 
-impl Line {
+impl NewProductItem {
     fn create(
         &self,
         household: &mut Household,

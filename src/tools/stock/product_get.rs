@@ -10,6 +10,7 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct ProductGet {
     product: String,
+    /// Where to go on in a long text that was cut.
     text_offset: Option<i64>,
 }
 

@@ -1,5 +1,6 @@
 //! One line of a purchase: which product it means, and the entry that it makes.
 
+use super::stock_add::PurchaseItem;
 use super::{arrival, label, prefilling};
 use crate::model::kinds::Store;
 use crate::model::prices::LastBought;
@@ -8,25 +9,6 @@ use crate::model::stock::{Entry, destination};
 use crate::model::{Barcode, Picked};
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Line {
-    product: Option<String>,
-    amount: Number,
-    unit: Option<String>,
-    each: Option<String>,
-    unit_price: Option<Number>,
-    total_price: Option<Number>,
-    due: Option<String>,
-    location: Option<String>,
-    note: Option<String>,
-    pub label: Option<String>,
-    shelf_life_days: Option<i64>,
-    #[serde(default)]
-    new: bool,
-    #[serde(default)]
-    gross: bool,
-}
 
 /// What holds for all lines.
 pub struct Receipt<'a> {
@@ -48,7 +30,7 @@ pub struct Purchase<'a> {
     pub repricing: Option<Op>,
 }
 
-impl Line {
+impl PurchaseItem {
     pub fn reference(&self) -> Option<&str> {
         self.product.as_deref().or(self.label.as_deref())
     }

@@ -1,4 +1,4 @@
-use super::receipt_line::{Line, Purchase, Receipt};
+use super::receipt_line::{Purchase, Receipt};
 use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::prices::{LastBought, Price};
 use crate::model::shopping::Item;
@@ -8,15 +8,60 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockAdd {
-    items: Batch<Line>,
+    items: Batch<PurchaseItem>,
     store: Option<String>,
+    /// The day; default today.
     purchased: Option<String>,
+    /// For lines that name none. Give it only if it was said.
     location: Option<String>,
+    /// Create new products, stores, places and units.
     #[serde(default)]
     create_missing: bool,
+    /// Tick what was bought off the shopping list.
     #[serde(default)]
     tick_off: bool,
+    /// The one list to tick.
     list: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct PurchaseItem {
+    /// A plain short name, or a barcode.
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("label"))]
+    pub product: Option<String>,
+    /// A bare number counts things. What is weighed or measured needs unit, or "2 kg".
+    #[schemars(transform = Rule::NeverDropped)]
+    pub amount: Number,
+    /// As it was said: g, cup, pack, piece.
+    pub unit: Option<String>,
+    /// What one unit holds: "18 pieces".
+    #[schemars(transform = Rule::GivesWayTo("unit"))]
+    pub each: Option<String>,
+    /// Price of one unit.
+    #[schemars(transform = Rule::ZeroMayBeFiller, transform = Rule::GivesWayTo("total_price"))]
+    pub unit_price: Option<Number>,
+    /// Price of this line, not of the receipt.
+    #[schemars(transform = Rule::ZeroMayBeFiller, transform = Rule::NeverShared)]
+    #[schemars(transform = Rule::GivesWayTo("unit_price"))]
+    pub total_price: Option<Number>,
+    /// A date, +3d or never; default is the shelf life.
+    #[schemars(transform = Rule::GivesWayTo("shelf_life_days"))]
+    pub due: Option<String>,
+    pub location: Option<String>,
+    #[schemars(transform = Rule::Verbatim)]
+    pub note: Option<String>,
+    /// The receipt's text; alone it finds the product next time.
+    #[schemars(transform = Rule::NeverShared)]
+    pub label: Option<String>,
+    /// Days that it keeps; -1 is never.
+    #[schemars(transform = Rule::ZeroIsAbsent)]
+    pub shelf_life_days: Option<i64>,
+    /// It is a new product, not the similar one.
+    #[serde(default)]
+    pub new: bool,
+    /// amount is a scale reading, with the container.
+    #[serde(default)]
+    pub gross: bool,
 }
 
 pub struct Data {
@@ -58,12 +103,7 @@ impl WriteTool for StockAdd {
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
     const DESCRIPTION: &'static str = "Book bought groceries, or a whole receipt. \
         {store:\"Aldi\",create_missing:true,tick_off:true,items:[{product:\"Eggs\",amount:1,unit:\"carton\",each:\"18 pieces\",total_price:4,label:\"LG EGGS 18CT\"},\
-        {product:\"Apples\",amount:2.3,unit:\"lb\",unit_price:1.5}]}. \
-        Use plain short names (or a barcode), and only a location that was said. \
-        No unit means stock units, so give one for packs and counted things; \
-        each says what one unit holds. label: the receipt's text; alone it finds the product next time. \
-        create_missing creates new products, stores, places and units; new: it is not the similar product. \
-        due: a date, +3d or never; default is the shelf life. gross: a scale reading. tick_off ticks the shopping list.";
+        {product:\"Apples\",amount:2.3,unit:\"lb\",unit_price:1.5}]}.";
     type Data = Data;
     type Answer = Answer;
 

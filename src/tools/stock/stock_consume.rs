@@ -1,5 +1,6 @@
-use super::opening::{self, Opened, Opening};
-use super::using::{Line, Taking};
+use super::opening::{Opened, Opening};
+use super::stock_open::OpenItem;
+use super::using::Taking;
 use crate::model::kinds::List;
 use crate::model::shopping;
 use crate::model::shopping::Item;
@@ -10,7 +11,57 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockConsume {
-    items: Batch<Line>,
+    items: Batch<ConsumeItem>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ConsumeItem {
+    /// Name or barcode.
+    #[schemars(transform = Rule::NeverDropped)]
+    pub product: String,
+    /// A bare number counts things. What is weighed or measured needs unit, or "2 kg".
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
+    #[schemars(transform = Rule::GivesWayTo("all"))]
+    pub amount: Option<Number>,
+    /// All of it, in place of amount.
+    #[serde(default)]
+    #[schemars(transform = Rule::GivesWayTo("amount"))]
+    pub all: bool,
+    /// As it was said; "%" is a share of the stock.
+    pub unit: Option<String>,
+    /// What one unit holds: "125 g". Give it for cups, spoons, slices or pieces of what may be stocked
+    /// by weight.
+    #[schemars(transform = Rule::GivesWayTo("unit"))]
+    pub each: Option<String>,
+    /// Take it only from there.
+    pub location: Option<String>,
+    /// One stock entry's id, from product_get.
+    #[schemars(transform = Rule::NeverDropped)]
+    pub entry: Option<String>,
+    /// Take only stock that is past its date.
+    pub only: Option<Only>,
+    /// It was thrown away.
+    #[serde(default)]
+    pub spoiled: bool,
+    /// amount is the scale reading afterwards.
+    #[serde(default)]
+    pub gross: bool,
+    /// Also take child products.
+    #[serde(default)]
+    pub substitute: bool,
+    /// Also open the next one.
+    #[serde(default)]
+    pub open_next: bool,
+    /// Also put it on the shopping list.
+    #[serde(default)]
+    pub to_list: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Only {
+    Expired,
+    Overdue,
 }
 
 pub struct Data {
@@ -40,10 +91,8 @@ impl WriteTool for StockConsume {
     const NAME: &'static str = "stock_consume";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
     const DESCRIPTION: &'static str = "Use up, eat or throw away stock. \
-        Items: {product:\"egg\",amount:2,unit:\"piece\"}, {product:\"milk\",amount:50,unit:\"%\"}, \
-        {product:\"flour\",amount:2,unit:\"cup\",each:\"125 g\"}, {product:\"yoghurt\",all:true,only:\"expired\",spoiled:true}. \
-        No unit means stock units. Add each for cups, spoons, slices or pieces of what may be stocked by weight. \
-        open_next opens the next one; to_list puts it on the shopping list. gross: the scale reading afterwards. substitute: also take child products.";
+        {product:\"egg\",amount:2,unit:\"piece\"}, or {items:[{product:\"milk\",amount:50,unit:\"%\"},\
+        {product:\"flour\",amount:2,unit:\"cup\",each:\"125 g\"},{product:\"yoghurt\",all:true,only:\"expired\",spoiled:true}]}.";
     type Data = Data;
     type Answer = Items<Used>;
 
@@ -121,7 +170,7 @@ impl Use {
             .entries(product)
             .filter(|it| self.place.is_some() && it.location == self.place);
         let entry = there.filter(|it| !it.is_open && !it.id.is_planned()).min_by_key(|it| it.due);
-        let next = opening::Line::one_of(product, entry.map(|it| it.id));
+        let next = OpenItem::one_of(product, entry.map(|it| it.id));
         match next.open(household, &self.notes, plan, handled) {
             Ok(openings) => self.openings = openings.unwrap_or_default(),
             Err(problem) if matches!(problem.code, Code::InsufficientStock | Code::UnitNeeded) => {
@@ -160,7 +209,7 @@ impl Use {
     }
 }
 
-impl Line {
+impl ConsumeItem {
     fn book(
         &self,
         household: &mut Household,

@@ -7,23 +7,38 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockCount {
-    items: Batch<Line>,
+    items: Batch<CountItem>,
+    /// Set only the stock that is there.
     location: Option<String>,
+    /// Create new products, places and units.
     #[serde(default)]
     create_missing: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Line {
+struct CountItem {
+    /// A plain short name, or a barcode.
+    #[schemars(transform = Rule::NeverDropped)]
     product: String,
+    /// 0: none left. A bare number counts things. What is weighed or measured needs unit, or "2 kg".
+    #[schemars(transform = Rule::NeverDropped)]
     amount: Number,
+    /// As it was said; "%" is a share of the stock.
     unit: Option<String>,
+    /// What one unit holds: "400 g".
+    #[schemars(transform = Rule::GivesWayTo("unit"))]
     each: Option<String>,
     location: Option<String>,
+    /// Dates any surplus: a date, +3d or never.
+    #[schemars(transform = Rule::GivesWayTo("shelf_life_days"))]
     due: Option<String>,
+    /// Days that it keeps; -1 is never.
+    #[schemars(transform = Rule::ZeroIsAbsent)]
     shelf_life_days: Option<i64>,
+    /// It is a new product, not the similar one.
     #[serde(default)]
     new: bool,
+    /// amount is a scale reading, with the container.
     #[serde(default)]
     gross: bool,
 }
@@ -63,9 +78,7 @@ impl WriteTool for StockCount {
     const NAME: &'static str = "stock_count";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
     const DESCRIPTION: &'static str = "Set stock to what is there: inventory, or a first pantry. \
-        {location:\"Fridge\",create_missing:true,items:[{product:\"Milk\",amount:0.5,unit:\"gallon\"},{product:\"Rice\",amount:2,unit:\"pack\"}]}. \
-        With location, only the stock there is set. amount 0: none left. Otherwise as stock_add; \
-        unit \"%\" is a share of the stock. due dates any surplus.";
+        {location:\"Fridge\",create_missing:true,items:[{product:\"Milk\",amount:0.5,unit:\"gallon\"},{product:\"Rice\",amount:2,unit:\"pack\"}]}.";
     type Data = Data;
     type Answer = Items<Counted>;
 
@@ -131,7 +144,7 @@ impl StockCount {
 
     fn counts(&self, household: &Household, shelf: &Shelf) -> Vec<Count> {
         let mut counts: Vec<Count> = Vec::new();
-        let lines = self.items.lines(&household.notes).filter_map(|(notes, line)| {
+        let lines = self.items.lines(&household.notes).into_iter().filter_map(|(notes, line)| {
             line.resolve(household, notes, self.location.as_deref(), shelf)
         });
         for count in lines.flat_map(|count| count.or_its_childrens(household, shelf)) {
@@ -151,7 +164,7 @@ impl StockCount {
     }
 }
 
-impl Line {
+impl CountItem {
     fn resolve(
         &self,
         household: &Household,

@@ -6,9 +6,12 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockList {
+    /// Part of a name. It also finds what has run out.
     search: Option<String>,
     location: Option<String>,
+    /// A product group.
     group: Option<String>,
+    /// expired: past its use-by date. overdue: past its best-before date. low: below its minimum.
     status: Option<Status>,
     #[serde(flatten)]
     paging: Paging,
@@ -41,7 +44,7 @@ struct InStock {
 impl ReadTool for StockList {
     const NAME: &'static str = "stock_list";
     const DESCRIPTION: &'static str = "What is in stock, where, and when it is due. \
-        \"Do we have eggs?\" is {search:\"eggs\"}; it also finds what has run out.";
+        \"Do we have eggs?\" is {search:\"eggs\"}.";
     type Data = Shelf;
     type Answer = Listing;
 

@@ -4,49 +4,46 @@ use crate::model::Location;
 use crate::model::quantity::Said;
 use crate::model::stock::{Entry, Want};
 use crate::rules::new_things::NewThings;
-use crate::tools::lines::{Answers, Inherit, Lines, required};
+use crate::tools::answers::Answers;
+use crate::tools::input::required;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockMove {
-    #[serde(flatten)]
-    lines: Lines<Line>,
+    items: Batch<MoveItem>,
+    /// Create a new location.
     #[serde(default)]
     create_missing: bool,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
-struct Line {
+struct MoveItem {
+    /// Name or barcode.
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("group"))]
     product: Option<String>,
+    /// Required.
     to_location: Option<String>,
     from_location: Option<String>,
+    /// A bare number counts things. What is weighed or measured needs unit, or "2 kg".
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
+    #[schemars(transform = Rule::GivesWayTo("all"))]
     amount: Option<Number>,
-    all: Option<bool>,
+    /// All of it. With no product, a whole from_location or group.
+    #[schemars(transform = Rule::GivesWayTo("amount"))]
+    #[serde(default)]
+    all: bool,
     unit: Option<String>,
+    /// What one unit holds: "400 g".
+    #[schemars(transform = Rule::GivesWayTo("unit"))]
     each: Option<String>,
+    /// One stock entry's id, from product_get.
+    #[schemars(transform = Rule::NeverDropped)]
     entry: Option<String>,
+    /// A product group, in place of product.
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("product"))]
     group: Option<String>,
+    /// A new due date for what is moved.
     due: Option<String>,
-}
-
-impl Inherit for Line {
-    /// `amount` and `all` exclude each other, as do `product` and `group`.
-    fn or(self, top: Self) -> Self {
-        let (says_what, is_all) =
-            (self.product.is_some() || self.group.is_some(), self.all == Some(true));
-        Self {
-            product: if says_what { self.product } else { top.product },
-            group: if says_what { self.group } else { top.group },
-            to_location: self.to_location.or(top.to_location),
-            from_location: self.from_location.or(top.from_location),
-            all: self.all.or(top.all.filter(|_| self.amount.is_none())),
-            amount: self.amount.or(top.amount.filter(|_| !is_all)),
-            unit: self.unit.or(top.unit),
-            each: self.each.or(top.each),
-            entry: self.entry.or(top.entry),
-            due: self.due.or(top.due),
-        }
-    }
 }
 
 #[derive(Serialize)]
@@ -69,13 +66,12 @@ impl WriteTool for StockMove {
     const NAME: &'static str = "stock_move";
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
     const DESCRIPTION: &'static str = "Move stock to another location; freeze or thaw it. \
-        {to_location:\"Freezer\",items:[{product:\"Bread\",amount:1},{product:\"Peas\",all:true}]}. \
-        all:true with no product moves a whole from_location or group.";
+        {to_location:\"Freezer\",items:[{product:\"Bread\",amount:1},{product:\"Peas\",all:true}]}.";
     type Data = Shelf;
     type Answer = Answer;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Shelf)> {
-        let lines = self.lines.all(&grocy.call.notes);
+        let lines = self.items.lines(&grocy.call.notes);
         let names = Names::of_products(lines.iter().filter_map(|(_, it)| it.product.as_deref()));
         let mut tables =
             NewThings::tables(self.create_missing || lines.iter().any(|(_, it)| it.each.is_some()));
@@ -89,9 +85,9 @@ impl WriteTool for StockMove {
     }
 
     fn plan(&self, household: &mut Household, shelf: Shelf) -> Result<Planned<Answer>> {
-        let lines = self.lines.all(&household.notes);
+        let lines = self.items.lines(&household.notes);
         let moves_all = lines.iter().any(|(_, it)| it.product.is_none());
-        let is_list = self.lines.is_batch() || moves_all;
+        let is_list = self.items.is_listed() || moves_all;
         let mut new = NewThings::new(self.create_missing);
         for (notes, line) in &lines {
             new.named(household, notes, &catalog::LOCATIONS, line.to_location.as_deref());
@@ -143,7 +139,7 @@ impl Way<'_> {
     }
 }
 
-impl Line {
+impl MoveItem {
     /// With no `way`, it only notes the line's other problems.
     fn move_product(
         &self,
@@ -154,8 +150,7 @@ impl Line {
         moves: &mut Moves,
     ) -> Result<()> {
         let picked = notes.check(products::find_active(household, product));
-        let amount =
-            notes.check(input::amount_or_all(self.amount.as_ref(), self.all == Some(true), false));
+        let amount = notes.check(input::amount_or_all(self.amount.as_ref(), self.all, false));
         if self.group.is_some() {
             return Err(invalid("Give either product or group."));
         }
@@ -224,7 +219,7 @@ impl Line {
         way: Option<Way<'_>>,
         moves: &mut Moves,
     ) -> Result<Vec<Left>> {
-        let is_whole = self.all.unwrap_or(self.group.is_some())
+        let is_whole = (self.all || self.group.is_some())
             && (self.group.is_some() || self.from_location.is_some());
         if !is_whole || self.amount.is_some() || self.entry.is_some() {
             return Err(invalid(

@@ -1,24 +1,47 @@
-use super::opening::{Line, Opened};
+use super::opening::Opened;
 use crate::model::stock::Handled;
 use crate::rules::new_things::NewThings;
-use crate::tools::lines::{Answers, Lines};
+use crate::tools::answers::Answers;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockOpen {
-    #[serde(flatten)]
-    lines: Lines<Line>,
+    items: Batch<OpenItem>,
+}
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+pub struct OpenItem {
+    /// Name or barcode. Required.
+    #[schemars(transform = Rule::NeverDropped)]
+    pub product: Option<String>,
+    /// Default: one. A bare number counts things. What is weighed or measured needs unit, or "2 kg".
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
+    pub amount: Option<Number>,
+    pub unit: Option<String>,
+    /// What one unit holds: "400 g".
+    #[schemars(transform = Rule::GivesWayTo("unit"))]
+    pub each: Option<String>,
+    /// One stock entry's id, from product_get.
+    #[schemars(transform = Rule::NeverDropped)]
+    pub entry: Option<String>,
+    /// A new use-by date.
+    pub due: Option<String>,
+    /// Where it is kept now.
+    pub to_location: Option<String>,
+    /// Also take child products.
+    #[serde(default)]
+    pub substitute: bool,
 }
 
 impl WriteTool for StockOpen {
     const NAME: &'static str = "stock_open";
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
-    const DESCRIPTION: &'static str = "Mark stock as opened. {product:\"Milk\"} opens one; items opens several. due: a new use-by date. to_location: where it is kept now.";
+    const DESCRIPTION: &'static str = "Mark stock as opened. {product:\"Milk\"} opens one.";
     type Data = (Shelf, Option<AutoListing>);
     type Answer = Answers<Opened>;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
-        let lines = self.lines.all(&grocy.call.notes);
+        let lines = self.items.lines(&grocy.call.notes);
         let names = Names::of_products(lines.iter().filter_map(|(_, it)| it.product.as_deref()));
         let tables = NewThings::tables(lines.iter().any(|(_, line)| line.each.is_some()));
         let (household, shelf) = grocy.household_and_stock(&names, &tables).await?;
@@ -31,7 +54,7 @@ impl WriteTool for StockOpen {
         household: &mut Household,
         (shelf, auto_listing): Self::Data,
     ) -> Result<Planned<Self::Answer>> {
-        let (lines, is_batch) = (self.lines.all(&household.notes), self.lines.is_batch());
+        let (lines, is_batch) = (self.items.lines(&household.notes), self.items.is_listed());
         let mut new = NewThings::new(false);
         for (notes, line) in &lines {
             if let Some(product) = &line.product {

@@ -1,39 +1,10 @@
 //! One line that uses something up: which product and amount it means, and what that takes.
 
+use super::stock_consume::{ConsumeItem, Only};
 use crate::model::quantity::{Quantity, Said};
 use crate::model::stock::{Take, Want};
 use crate::model::{Family, Picked};
 use crate::tools::prelude::*;
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Line {
-    pub product: String,
-    amount: Option<Number>,
-    #[serde(default)]
-    all: bool,
-    pub unit: Option<String>,
-    pub each: Option<String>,
-    pub location: Option<String>,
-    entry: Option<String>,
-    only: Option<Only>,
-    #[serde(default)]
-    pub spoiled: bool,
-    #[serde(default)]
-    gross: bool,
-    #[serde(default)]
-    substitute: bool,
-    #[serde(default)]
-    pub open_next: bool,
-    #[serde(default)]
-    pub to_list: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Only {
-    Expired,
-    Overdue,
-}
 
 pub struct Taking<'a> {
     pub named: &'a Product,
@@ -43,7 +14,7 @@ pub struct Taking<'a> {
     pub takes: Vec<Take>,
 }
 
-impl Line {
+impl ConsumeItem {
     /// Takes it off the shelf.
     pub fn resolve<'a>(
         &self,

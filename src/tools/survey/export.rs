@@ -9,10 +9,14 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct Export {
     what: Document,
+    /// Of a shopping list.
     format: Option<Format>,
+    /// Default: the usual list.
     list: Option<String>,
     from: Option<String>,
+    /// The calendar's last day; default in 30 days.
     to: Option<String>,
+    /// Where to go on in a long text that was cut.
     text_offset: Option<i64>,
 }
 
@@ -42,8 +46,7 @@ pub struct Exported {
 
 impl ReadTool for Export {
     const NAME: &'static str = "export";
-    const DESCRIPTION: &'static str = "Export a shopping list, or the calendar as iCalendar. \
-        from, to: default 30 days.";
+    const DESCRIPTION: &'static str = "Export a shopping list, or the calendar as iCalendar.";
     type Data = Content;
     type Answer = Exported;
 

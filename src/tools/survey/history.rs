@@ -18,13 +18,18 @@ use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct History {
+    /// Default: stock.
     kind: Option<Journal>,
+    /// One product, chore or battery.
     name: Option<String>,
+    /// A date, -2w or monday.
     from: Option<String>,
     to: Option<String>,
+    /// The id in a booking's result.
     transaction: Option<String>,
     store: Option<String>,
     action: Option<Action>,
+    /// Total what was bought, spent, used and spoiled.
     group_by: Option<GroupBy>,
     #[serde(flatten)]
     paging: Paging,
@@ -105,8 +110,7 @@ struct DutyRow {
 impl ReadTool for History {
     const NAME: &'static str = "history";
     const DESCRIPTION: &'static str = "Journal of stock (default), chores or batteries. \
-        Newest first, with undo handles. from, to: a date, -2w, monday. \
-        group_by totals what was bought, spent, used and spoiled.";
+        Newest first, with undo handles.";
     type Data = (Page, Rows);
     type Answer = Listing;
 

@@ -14,8 +14,11 @@ const WEEK: i64 = 7;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Overview {
+    /// A date, +7d or friday.
     from: Option<String>,
+    /// A date, +7d or friday.
     to: Option<String>,
+    /// Only these parts.
     #[serde(default)]
     include: Vec<Area>,
 }
@@ -95,7 +98,7 @@ struct DutyLine {
 impl ReadTool for Overview {
     const NAME: &'static str = "overview";
     const DESCRIPTION: &'static str = "What needs attention today, or in a date range. \
-        Stock that is expired, due, low or running out; chores, tasks, batteries, meals. from, to: a date, +7d, friday.";
+        Stock that is expired, due, low or running out; chores, tasks, batteries, meals.";
     type Data = Data;
     type Answer = Attention;
 

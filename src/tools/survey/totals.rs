@@ -11,7 +11,7 @@ use crate::model::stock::{Booking, GroupBy, Key};
 use crate::tools::prelude::*;
 
 #[derive(Serialize)]
-pub struct Line {
+pub struct TotalsRow {
     id: Option<Id>,
     name: String,
     unit: Option<String>,
@@ -64,7 +64,7 @@ pub async fn load(
     Ok(rows)
 }
 
-pub fn line(household: &Household, key: Key, sums: &Sums) -> Line {
+pub fn line(household: &Household, key: Key, sums: &Sums) -> TotalsRow {
     let sum = |amounts: &Amounts| match key {
         Key::Product(_) => amounts.values().next().copied().map(Sum::OfProduct),
         _ => {
@@ -75,7 +75,7 @@ pub fn line(household: &Household, key: Key, sums: &Sums) -> Line {
         }
     };
     let money = |value: Exact| value.unless_zero().map(prices::money);
-    Line {
+    TotalsRow {
         id: key.id(),
         name: key.name(household),
         unit: key.unit(household),

@@ -1,45 +1,12 @@
-//! For a tool that takes one thing at its top level, or several as `items`.
+//! The answer of a batch tool that answers one line without `items`.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::input::Batch;
 use crate::catalog::Entity;
-use crate::diagnostics::Diagnostics;
 use crate::grocy::{Draft, Op, Records, lay_over};
 use crate::model::Household;
 use crate::plan::{Report, StepId};
-use crate::problem::{Result, invalid};
 use crate::values::Id;
-
-pub trait Inherit: Clone {
-    /// This line, with what it leaves out taken from the top level.
-    fn or(self, top: Self) -> Self;
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Lines<Line> {
-    #[serde(flatten)]
-    top: Line,
-    items: Option<Batch<Line>>,
-}
-
-impl<Line: Inherit> Lines<Line> {
-    /// Each sound line, with the notes for its problems. Without `items`, the top level is the line.
-    pub fn all(&self, notes: &Diagnostics) -> Vec<(Diagnostics, Line)> {
-        let Some(items) = &self.items else { return vec![(notes.clone(), self.top.clone())] };
-        items.lines(notes).map(|(notes, line)| (notes, line.clone().or(self.top.clone()))).collect()
-    }
-
-    pub fn is_batch(&self) -> bool {
-        self.items.is_some()
-    }
-}
-
-/// For what a line must have, and the schema cannot demand because the top level may give it.
-pub fn required<'a>(name: &str, given: &'a Option<String>) -> Result<&'a str> {
-    given.as_deref().ok_or_else(|| invalid(format!("{name} is required.")))
-}
 
 #[derive(Serialize)]
 #[serde(untagged)]

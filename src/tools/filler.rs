@@ -1,0 +1,80 @@
+//! Some hosts fill every optional argument with "", 0, false or {}. This takes out what was not meant.
+
+use serde_json::{Map, Value};
+
+use super::argument_rule::Rule;
+use super::inheritance::ITEMS;
+use super::schema::{is_required, kind, property};
+use crate::values::text::keyword;
+
+/// The members of an object that say something. Unknown ones stay, to be refused.
+pub fn without_filler(schema: &Value, given: Map<String, Value>) -> Vec<(String, Value)> {
+    let known = given.iter().filter_map(|(typed, value)| {
+        let name = keyword(typed);
+        Some((property(schema, &name)?, name, value))
+    });
+    let (blank, said): (Vec<_>, Vec<_>) =
+        known.partition(|(property, _, value)| is_blank(property, value));
+    let may_be_filler = |property: &Value| {
+        Rule::ZeroIsAbsent.holds_for(property) || Rule::ZeroMayBeFiller.holds_for(property)
+    };
+    // A null is no sign of filler: a host that sends nulls sends them for numbers too.
+    let fillers = blank.iter().filter(|(.., value)| !value.is_null()).count()
+        + said
+            .iter()
+            .filter(|(property, _, value)| is_zero(value) && may_be_filler(property))
+            .count();
+    let has_items = said.iter().any(|(_, name, _)| name == ITEMS);
+    let gives_way = |property: &Value| {
+        let mut others = said.iter().filter(|(.., value)| **value != false);
+        others.any(|(_, other, _)| Rule::GivesWayTo(other).holds_for(property))
+    };
+    let is_absent = |name: &str, value: &Value| {
+        let Some(property) = property(schema, name) else { return false };
+        let is_shared = has_items && Rule::OfLine.holds_for(property);
+        let is_optional =
+            is_shared || !(is_required(schema, name) || Rule::RequiredOfLine.holds_for(property));
+        let is_beside_filler = fillers > usize::from(may_be_filler(property));
+        let zero_is_filler = Rule::ZeroIsAbsent.holds_for(property)
+            || Rule::ZeroMayBeFiller.holds_for(property)
+                && (is_beside_filler || gives_way(property))
+            || is_shared && is_beside_filler && matches!(kind(property), "number" | "integer");
+        is_blank(property, value)
+            || is_zero(value) && zero_is_filler
+            || is_optional && is_word_for_nothing(property, value)
+    };
+    let kept = given.iter().filter(|(typed, value)| !is_absent(&keyword(typed), value));
+    kept.map(|(typed, value)| (typed.clone(), value.clone())).collect()
+}
+
+fn is_blank(schema: &Value, value: &Value) -> bool {
+    let element = schema.get("items").unwrap_or(schema);
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.trim().is_empty(),
+        // A garbled dry_run would write.
+        _ if kind(schema) == "boolean" => false,
+        Value::Array(elements) => elements.iter().all(|value| is_blank(element, value)),
+        Value::Object(members) => {
+            let is_filler = |(name, value): (&String, &Value)| {
+                property(element, name)
+                    .is_some_and(|it| is_blank(it, value) || is_zero(value) || *value == false)
+            };
+            members.is_empty()
+                || members.values().any(|value| value == "") && members.iter().all(is_filler)
+        }
+        _ => false,
+    }
+}
+
+fn is_zero(value: &Value) -> bool {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()) == Some(0.0)
+}
+
+fn is_word_for_nothing(schema: &Value, value: &Value) -> bool {
+    let is_word =
+        |text: &str| ["null", "none", "n/a"].iter().any(|it| text.trim().eq_ignore_ascii_case(it));
+    kind(schema) != "boolean"
+        && !Rule::Verbatim.holds_for(schema)
+        && value.as_str().is_some_and(is_word)
+}
