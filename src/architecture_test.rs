@@ -105,8 +105,10 @@ fn breaches(sources: &[Source]) -> Vec<String> {
         }
         if layer == "tools" && source.path != "tools/mod" {
             forbidden.extend(domains.iter().map(|domain| format!("crate::tools::{domain}")));
-            let neighbours =
-                sources.iter().filter(|it| it.is_tool() && it.part(1) == source.part(1));
+            // A tool's file holds its arguments, so its helpers name it. Another tool may not.
+            let neighbours = sources
+                .iter()
+                .filter(|it| source.is_tool() && it.is_tool() && it.part(1) == source.part(1));
             forbidden.extend(
                 neighbours.flat_map(|tool| {
                     ["::", ";"].map(|end| format!("super::{}{end}", tool.part(2)))
@@ -145,7 +147,8 @@ fn each_kind_of_breach_is_noticed() {
         ("grocy/reader", "self.0.write(request)", true),
         ("tools/stock/open", "use crate::client::Client;", true),
         ("tools/stock/open", "use crate::tools::shopping::Ticks;", true),
-        ("tools/stock/open", "use super::add::Line;", true),
+        ("tools/stock/open", "use super::add::PurchaseItem; impl WriteTool for B", true),
+        ("tools/stock/receipt_line", "use super::add::PurchaseItem;", false),
         ("tools/stock/open", "dry_run: bool,", true),
         ("tools/stock/open", "use crate::tools::prelude::*;", false),
     ] {

@@ -34,12 +34,12 @@ pub struct Opening {
     redated: Exact,
 }
 
-impl OpenItem {
-    pub fn one_of(product: Id<Product>, entry: Option<Id<Entry>>) -> Self {
-        let (product, entry) = (Some(product.reference()), entry.map(Id::reference));
-        Self { product, entry, ..Self::default() }
-    }
+pub fn one_of(product: Id<Product>, entry: Option<Id<Entry>>) -> OpenItem {
+    let (product, entry) = (Some(product.reference()), entry.map(Id::reference));
+    OpenItem { product, entry, ..OpenItem::default() }
+}
 
+impl OpenItem {
     /// `None` if its problems are noted already.
     pub fn open(
         &self,

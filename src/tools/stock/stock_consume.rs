@@ -1,5 +1,4 @@
-use super::opening::{Opened, Opening};
-use super::stock_open::OpenItem;
+use super::opening::{self, Opened, Opening};
 use super::using::Taking;
 use crate::model::kinds::List;
 use crate::model::shopping;
@@ -170,7 +169,7 @@ impl Use {
             .entries(product)
             .filter(|it| self.place.is_some() && it.location == self.place);
         let entry = there.filter(|it| !it.is_open && !it.id.is_planned()).min_by_key(|it| it.due);
-        let next = OpenItem::one_of(product, entry.map(|it| it.id));
+        let next = opening::one_of(product, entry.map(|it| it.id));
         match next.open(household, &self.notes, plan, handled) {
             Ok(openings) => self.openings = openings.unwrap_or_default(),
             Err(problem) if matches!(problem.code, Code::InsufficientStock | Code::UnitNeeded) => {
