@@ -78,8 +78,8 @@ Feature: Input as people and models type it
     When I buy 1 Rice, due Wednesday, bought wednesday
     Then there is one stock entry of Rice, bought on {last wednesday}, best before {next wednesday}
 
-  Scenario: A date that could mean two things is refused
-    Then "03/04/2027" is refused, saying "day first or month first", in:
+  Scenario: A date that could mean two things is asked about
+    Then "03/04/2027" is refused with DATE_NEEDED, saying "day first or month first", in:
       | request                                      |
       | buy 1 Rice, due VALUE                        |
       | buy 1 Rice, bought VALUE                     |
@@ -183,21 +183,40 @@ Feature: Input as people and models type it
     Then its message is "Rice has no conversion from cups to Pack; record_create (quantity_unit_conversions) adds one. These work: Pack."
 
   @live
-  Scenario: A near day that lands a year away gets a warning
+  Scenario: A day with no year is the near one, or a question
     When I buy 1 Yoghurt, due {today-2 without its year}
-    Then it warns "If {today-2} was meant"
-    When I set the best before of the stock entry "#19" to {today-3 without its year}
-    Then it warns "If {today-3} was meant"
+    Then the answer has {"items": [{"due": "{today-2}"}]}
     When I do the chore "Mop the floor" on {today+2 without its year}
-    Then it warns "{today+2} was meant, which is still to come"
+    Then it is refused with DATE_NEEDED, saying "still to come ({today+2})"
     When the agent calls stock_add with {"purchased": "{today+2 without its year}", "items": [{"product": "Rice", "amount": 1}]}
-    Then it warns "{today+2} was meant, which is still to come"
+    Then it is refused with DATE_NEEDED, saying "still to come ({today+2})"
     When I plan these meals:
       | day                        | recipe |
       | {today-1 without its year} | Pizza  |
-    Then it warns "If {today-1} was meant"
-    When I buy 1 Mozzarella, due {today+2 without its year}
-    Then it has no warnings
+    Then the answer has {"items": [{"day": "{today-1}"}]}
+    And it has no warnings
+    When I plan these meals:
+      | day  | recipe |
+      | -50w | Pizza  |
+    Then it warns "is over a month ago"
+
+  @live
+  Scenario: Every tool takes a period
+    Given I have bought 1 Rice
+    When the agent calls history with {"name": "Rice", "from": "last 3 days"}
+    Then the answer has {"from": "{today-2}", "to": "{today}"}
+    And the answer lists Rice
+    When the agent calls overview with {"from": "next 3 days"}
+    Then the answer has {"from": "{today}", "to": "{today+3}"}
+    When the agent calls export with {"what": "calendar", "from": "next 3 days"}
+    Then the answer has {"from": "{today}", "to": "{today+3}"}
+    When I plan these meals:
+      | day       | recipe |
+      | {today-2} | Pizza  |
+      | {today-9} | Pizza  |
+      | {today-6} | Pizza  |
+    And the agent calls record_list with {"entity": "meal_plan", "where": [{"field": "day", "value": "last 7 days"}, {"field": "day", "op": "<", "value": "last 3 days"}]}
+    Then the answer has {"items": [{"day": "{today-6}"}]}
 
   @live
   Scenario: Days with no year can lie on both sides of today
@@ -225,11 +244,11 @@ Feature: Input as people and models type it
       | {today-1} | Pizza  |
     And the agent calls record_list with {"entity": "meal_plan", "where": [{"field": "day", "value": "{today-1 without its year}"}]}
     Then the answer has {"items": [{"day": "{today-1}"}]}
-    And it warns "was taken as {today-1}"
+    And it has no warnings
 
   @live
   Scenario: A filter on what was bought looks back
     Given I have bought 1 Rice
     When the agent calls record_list with {"entity": "stock_entries", "search": "Rice", "where": [{"field": "purchased_date", "op": ">=", "value": "{today+2 without its year}"}]}
     Then the answer has {"items": [{"product_id": {"name": "Rice"}}]}
-    And it warns "If {today+2} was meant, send that"
+    And it has no warnings

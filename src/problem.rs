@@ -13,6 +13,7 @@ pub enum Code {
     AmbiguousName,
     NoMatch,
     UnitNeeded,
+    DateNeeded,
     InvalidArgument,
     NotFound,
     NoConversion,
@@ -45,7 +46,7 @@ pub enum Code {
 impl Code {
     /// A question for the caller rather than a failure.
     pub fn needs_input(self) -> bool {
-        matches!(self, Self::AmbiguousName | Self::NoMatch | Self::UnitNeeded)
+        matches!(self, Self::AmbiguousName | Self::NoMatch | Self::UnitNeeded | Self::DateNeeded)
     }
 
     /// The call itself is at fault, rather than the wallet, the network or Grocy.

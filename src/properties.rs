@@ -63,7 +63,11 @@ fn any_amount() -> impl Strategy<Value = Decimal> {
 }
 
 fn clock_on(day: Date) -> Clock {
-    Clock { now: day.at(12, 0, 0, 0), zone: TimeZone::fixed(jiff::tz::offset(14)) }
+    Clock {
+        now: day.at(12, 0, 0, 0),
+        zone: TimeZone::fixed(jiff::tz::offset(14)),
+        ..Clock::default()
+    }
 }
 
 /// What Grocy's last step does to every string that it stores.

@@ -76,6 +76,7 @@ const OF_THE_USER: Settings = &[
 #[rustfmt::skip]
 const OF_THE_INSTALLATION: Settings = &[
     ("CURRENCY ENERGY_UNIT", Honoured, "named beside the figures"),
+    ("CALENDAR_FIRST_DAY_OF_WEEK MEAL_PLAN_FIRST_DAY_OF_WEEK", Honoured, "where `this week` starts; Monday if neither is set"),
     ("FEATURE_FLAG_STOCK FEATURE_FLAG_CHORES FEATURE_FLAG_TASKS FEATURE_FLAG_BATTERIES FEATURE_FLAG_RECIPES FEATURE_FLAG_RECIPES_MEALPLAN", Honoured, "`overview` leaves out what is off"),
     ("FEATURE_FLAG_STOCK_LOCATION_TRACKING", Honoured, "off: a new product needs no location"),
     ("FEATURE_FLAG_STOCK_BEST_BEFORE_DATE_TRACKING", Honoured, "off: no word of missing dates, and nothing is due in `overview`"),

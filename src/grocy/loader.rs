@@ -13,6 +13,7 @@ use crate::model::kitchen::RecipeLines;
 use crate::model::{Arguments, Conversions, Coverage, Household, Label, Named, Table};
 use crate::problem::{Code, Result};
 use crate::values::Id;
+use crate::values::dates::Clock;
 
 /// Runs independent reads side by side, and binds each result to its name. All of them finish
 /// even if one fails, so the requests that a call makes do not depend on timing.
@@ -78,10 +79,12 @@ impl<'a> Loader<'a> {
             units = self.table(&catalog::UNITS),
             locations = self.table(&catalog::LOCATIONS),
             time = system::time(self),
-            features = system::features(self),
+            config = system::features(self),
             settings = settings::read(self),
         );
-        Ok(Household { clock: time.clock, features, settings, units, locations, ..household })
+        let (features, week_start) = config;
+        let clock = Clock { week_start, ..time.clock };
+        Ok(Household { clock, features, settings, units, locations, ..household })
     }
 
     /// One that is loaded already costs nothing.

@@ -1,13 +1,13 @@
 //! Grocy's version, clock and the few settings that may leave the server.
 
-use jiff::civil::DateTime;
+use jiff::civil::{DateTime, Weekday};
 use jiff::tz::{Offset, TimeZone};
 
 use super::{Loader, Row};
 use crate::catalog::routes;
 use crate::model::Features;
 use crate::problem::{Code, Result};
-use crate::values::dates::Clock;
+use crate::values::dates::{Clock, WeekStart};
 use crate::values::text::clipped;
 
 /// The newest migration of each release that is known.
@@ -103,18 +103,18 @@ pub async fn time(grocy: Loader<'_>) -> Result<Time> {
     let warning = disagree.then_some(
         "Grocy's PHP and its database use different time zones. Set the same zone (TZ) for both.",
     );
-    Ok(Time { clock: Clock { now, zone }, zone_name, utc, warning })
+    Ok(Time { clock: Clock { now, zone, ..Clock::default() }, zone_name, utc, warning })
 }
 
 /// Grocy's reply holds every server setting, passwords included, so only these are kept.
-pub async fn features(grocy: Loader<'_>) -> Result<Features> {
+pub async fn features(grocy: Loader<'_>) -> Result<(Features, WeekStart)> {
     let config = grocy.client.row(routes::SYSTEM_CONFIG.request(), "CURRENCY").await?;
     let is_on = |feature: &&str| {
         config.cell(&format!("FEATURE_FLAG_{}", feature.to_uppercase())) == Some(true)
     };
     let is_off =
         |part: &str| config.cell(&format!("FEATURE_FLAG_STOCK_{part}_TRACKING")) == Some(false);
-    Ok(Features {
+    let features = Features {
         ignores_prices: is_off("PRICE"),
         ignores_locations: is_off("LOCATION"),
         ignores_due_dates: is_off("BEST_BEFORE_DATE"),
@@ -122,7 +122,34 @@ pub async fn features(grocy: Loader<'_>) -> Result<Features> {
         energy_unit: config.text("ENERGY_UNIT"),
         switched_on: FEATURES.into_iter().filter(is_on).collect(),
         freezing: is_on(&"stock_product_freezing"),
-    })
+    };
+    Ok((features, week_start(&config)))
+}
+
+/// Grocy counts from Sunday as 0, and leaves a day that is not set empty.
+fn week_start(config: &Row) -> WeekStart {
+    let [calendar, meal_plan] = ["CALENDAR", "MEAL_PLAN"]
+        .map(|page| config.cell::<i64>(&format!("{page}_FIRST_DAY_OF_WEEK")));
+    let weekday = |number: i64| Weekday::from_sunday_zero_offset(number.try_into().ok()?).ok();
+    WeekStart {
+        calendar: calendar.and_then(weekday),
+        meal_plan: meal_plan.and_then(weekday),
+        meal_plan_starts_today: meal_plan == Some(-1),
+    }
+}
+
+#[test]
+fn the_first_day_of_the_week_is_a_number_or_text() {
+    use serde_json::json;
+    for (set, weekday, starts_today) in [
+        (json!(""), None, false),
+        (json!("0"), Some(Weekday::Sunday), false),
+        (json!(3), Some(Weekday::Wednesday), false),
+        (json!("-1"), None, true),
+    ] {
+        let start = week_start(&Row::of(json!({"MEAL_PLAN_FIRST_DAY_OF_WEEK": set})).unwrap());
+        assert_eq!((start.meal_plan, start.meal_plan_starts_today), (weekday, starts_today));
+    }
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! A small household for the model's tests. Today is Friday, 2026-03-06.
 
 use jiff::civil::{Date, DateTime, date};
-use jiff::tz::TimeZone;
 
 use super::stock::{Entry, Shelf};
 use super::*;
@@ -106,7 +105,7 @@ pub fn household() -> Household {
 
     Household {
         arguments: Arguments { each: true, create_missing: true },
-        clock: Clock { now: TODAY.at(12, 0, 0, 0), zone: TimeZone::UTC },
+        clock: Clock { now: TODAY.at(12, 0, 0, 0), ..Clock::default() },
         features: Features { freezing: true, ..Features::default() },
         settings: Settings { due_soon_days: 5, consume_amount: Exact::ONE, ..Settings::default() },
         products: Table::new("product", products),

@@ -1,7 +1,5 @@
 //! What a call knows of the household, with the rows that it plans to create laid over it.
 
-use jiff::civil::{Date, Time};
-
 use super::kinds::{Category, CustomEntity, Group, List, Person, Section, Store};
 use super::kitchen::{Recipe, RecipeLines};
 use super::{
@@ -9,9 +7,8 @@ use super::{
     Unit,
 };
 use crate::diagnostics::Diagnostics;
-use crate::problem::Result;
 use crate::values::Id;
-use crate::values::dates::{Clock, Looking};
+use crate::values::dates::Clock;
 
 #[derive(Clone, Default)]
 pub struct Household {
@@ -58,36 +55,6 @@ pub struct Arguments {
 }
 
 impl Household {
-    pub fn due(&self, field: &str, typed: &str) -> Result<Date> {
-        let due = self.clock.due(field, typed)?;
-        if let Some(day) = self.clock.as_a_near_day(typed) {
-            self.notes.warn(format!(
-                "{} was taken as a month, ending {due}. If {day} was meant, undo this and send that.",
-                typed.trim()
-            ));
-        }
-        Ok(self.dated(typed, due))
-    }
-
-    /// A day to store, and the time if one was given.
-    pub fn when(&self, field: &str, typed: &str, looking: Looking) -> Result<(Date, Option<Time>)> {
-        let (day, time) = self.clock.read(field, typed, looking)?;
-        Ok((self.dated(typed, day), time))
-    }
-
-    /// Warns if a day with no year was taken as almost a year away.
-    pub fn dated(&self, typed: &str, taken: Date) -> Date {
-        if let Some(near) = self.clock.in_the_near_year(typed).filter(|near| *near != taken) {
-            // What was done cannot be dated ahead, so that day is no advice.
-            let advice = match near > self.clock.today() {
-                true => format!("Undo this if {near} was meant, which is still to come."),
-                false => format!("If {near} was meant, undo this and send that."),
-            };
-            self.notes.warn(format!("{} was taken as {taken}. {advice}", typed.trim()));
-        }
-        taken
-    }
-
     pub fn is_freezer(&self, place: Option<Id<Location>>) -> bool {
         self.locations.by_id(place).is_some_and(|it| it.is_freezer)
     }

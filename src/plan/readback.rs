@@ -15,6 +15,7 @@ use crate::model::Conversion;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
 use crate::model::stock::{Booking, Kind, Lot, Shelf};
 use crate::problem::Result;
+use crate::values::dates;
 use crate::values::{Exact, Id, Ids};
 
 pub struct Readback<'a> {
@@ -172,8 +173,14 @@ impl<'a> Readback<'a> {
             let due = schedule.iter().find(|due| due.id == report.ids.resolve(duty.id));
             self.judge(match (op, due) {
                 (Op::Track(_), _) if kind == DutyKind::Task => due.is_none(),
-                (Op::Track(_), due) => {
-                    due.is_some_and(|due| due.last >= report.execution(step).and_then(|it| it.when))
+                (Op::Track(tracking), due) => {
+                    // Grocy logs a time that it cannot read as "now", and reports success.
+                    let logged = report.execution(step).and_then(|it| it.when);
+                    let is_as_sent = logged.is_some_and(|logged| match duty.tracks_date_only {
+                        true => logged.date() == tracking.when.date(),
+                        false => dates::stamp(logged) == dates::stamp(tracking.when),
+                    });
+                    is_as_sent && due.is_some_and(|due| due.last >= logged)
                 }
                 // Only a chore or battery that is inactive is rightly absent from the schedule.
                 (_, None) => kind != DutyKind::Task && !duty.is_current,

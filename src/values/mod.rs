@@ -3,7 +3,6 @@
 pub mod dates;
 mod exact;
 mod id;
-mod months;
 pub mod number;
 mod period;
 mod runs;

@@ -97,16 +97,18 @@ async fn same_in_every_form(
     Ok(())
 }
 
-#[then(regex = r#"^(.+) is refused, saying "(.+)", in:$"#)]
+#[then(regex = r#"^(.+) is refused(?: with (\w+))?, saying "(.+)", in:$"#)]
 async fn refused_everywhere(
     story: &mut Story,
     step: &Step,
     form: String,
+    code: String,
     cause: String,
 ) -> Result<()> {
+    let code = if code.is_empty() { "INVALID_ARGUMENT".into() } else { code };
     for row in requests_in(story, step, &[]).await? {
         try_row(story, &row, &cells::read(&form)?).await?;
-        answers::is_refused(story, "INVALID_ARGUMENT".into(), cause.clone())
+        answers::is_refused(story, code.clone(), cause.clone())
             .await
             .with_context(|| row.to_string())?;
     }

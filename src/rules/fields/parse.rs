@@ -81,13 +81,13 @@ fn plain_value(
         Kind::Number | Kind::Amount(_) => number::not_negative(name, typed)?.sent().into(),
         Kind::Positive | Kind::Size(_) => number::positive(name, typed)?.sent().into(),
         Kind::Date if name == "due_date" => {
-            household.dated(typed, household.clock.deadline(name, typed)?).to_string().into()
+            household.clock.deadline(name, typed)?.to_string().into()
         }
-        Kind::Date => household.when(name, typed, looking)?.0.to_string().into(),
-        Kind::Due => household.due(name, typed)?.to_string().into(),
+        Kind::Date => household.clock.day(name, typed, looking)?.to_string().into(),
+        Kind::Due => household.clock.due(name, typed)?.to_string().into(),
         Kind::Moment => {
             // One bare date where Grocy expects a time breaks its whole calendar feed.
-            let (day, time) = household.when(name, typed, looking)?;
+            let (day, time) = household.clock.day_and_time(name, typed, looking)?;
             dates::stamp(day.to_datetime(time.unwrap_or(Time::midnight()))).into()
         }
         Kind::TimeOfDay => dates::time_of_day(typed)

@@ -172,10 +172,9 @@ impl Line {
         let clock = &household.clock;
         let Some(typed) = &self.when else { return Ok(clock.now) };
         let may_be_ahead = self.skip == Some(true);
-        let is_ahead = may_be_ahead && clock.is_soon_to_come(typed);
-        let looking = if is_ahead { Looking::Ahead } else { Looking::Back };
-        let (day, time) = household.when("when", typed, looking)?;
-        let moment = day.to_datetime(time.unwrap_or(clock.now.time()));
+        let looking = if may_be_ahead { Looking::Around } else { Looking::Back };
+        let (day, time) = clock.day_and_time("when", typed, looking)?;
+        let moment = clock.existing(day.to_datetime(time.unwrap_or(clock.now.time())));
         // A few minutes allow for another clock than Grocy's.
         if moment.duration_since(clock.now).as_mins() > 5 && !may_be_ahead {
             return Err(invalid(format!(

@@ -75,6 +75,7 @@ impl Round {
             None => Aftermath::default(),
         };
         let (when, follow_up) = self.keep_rhythm(household, &duty, tracking.when);
+        let when = household.clock.existing(when);
         let counts_for = Some(when).filter(|when| *when != tracking.when);
         let family = tracking.family.clone();
         let ops = [

@@ -40,7 +40,7 @@ impl Leftovers {
             || invalid("That meal is no recipe, so it has no leftovers. Use stock_add.");
         let recipe = notes.check(recipe.ok_or_else(no_recipe))?;
         let amount = notes.check(self.amount.positive("leftovers.amount"));
-        let due = self.due.as_deref().map(|due| household.due("leftovers.due", due));
+        let due = self.due.as_deref().map(|due| household.clock.due("leftovers.due", due));
         let due = notes.check(due.transpose());
         // Where there is a freezer, a place that is not found is most likely another word for it.
         let has_freezer = || household.locations.current().any(|place| place.is_freezer);

@@ -3,6 +3,7 @@ use crate::model::kitchen::{Meal, ShownMeal};
 use crate::model::quantity::Said;
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
+use crate::values::dates::PlannedDays;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct MealPlanAdd {
@@ -53,10 +54,11 @@ impl WriteTool for MealPlanAdd {
     fn plan(&self, household: &mut Household, (): ()) -> Result<Planned<Self::Answer>> {
         let (mut plan, mut items) = (Plan::default(), Vec::new());
         let mut things = NewThings::new(self.create_missing);
+        let mut days = PlannedDays::default();
         for (notes, line) in self.items.lines(&household.notes) {
             line.provide(household, &notes, &mut things);
             things.add_steps(&mut plan);
-            let Some(mut draft) = line.draft(household, &notes) else { continue };
+            let Some(mut draft) = line.draft(household, &notes, &mut days) else { continue };
             let ops = rules::save(household, &notes, &mut draft);
             let meal = draft.typed::<Meal>().shown(household);
             items.push((plan.step(notes.line(), &meal.name, ops), meal));
@@ -78,8 +80,17 @@ impl Line {
         }
     }
 
-    fn draft(&self, household: &Household, notes: &Diagnostics) -> Option<Draft> {
-        let day = notes.check(household.when("day", &self.day, Looking::Ahead)).map(|(day, _)| day);
+    fn draft(
+        &self,
+        household: &Household,
+        notes: &Diagnostics,
+        days: &mut PlannedDays,
+    ) -> Option<Draft> {
+        let day = notes.check(days.read(&household.clock, "day", &self.day));
+        // In January, last year's number is an easy slip.
+        if let Some(day) = day.filter(|day| *day < household.clock.in_days(-31)) {
+            notes.warn(format!("{day} is over a month ago. Today is {}.", household.clock.today()));
+        }
         let section = notes.check(household.sections.find_optional(self.section.as_deref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let dish = notes.check(self.dish(household, notes))?;

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use jiff::civil::Time;
 use rust_decimal::Decimal;
 use serde_json::Value;
 
@@ -9,7 +10,8 @@ use crate::catalog::Kind;
 use crate::grocy::{Cell, Column, Query, Row};
 use crate::rules::fields::{self, AnyField};
 use crate::tools::prelude::*;
-use crate::values::number;
+use crate::values::dates::{Bound, Clock};
+use crate::values::{Period, number};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Condition {
@@ -42,6 +44,8 @@ pub struct Test<'a> {
     operator: Operator,
     /// As Grocy would store it; `None` is empty.
     wanted: Option<String>,
+    /// All the days that count as equal, of which `wanted` is the first.
+    days: Option<Period>,
     is_textual: bool,
 }
 
@@ -63,10 +67,12 @@ impl Condition {
                 }
                 None => false,
             };
-        let dated = self.value.as_deref().filter(|_| !is_textual);
-        let dated = dated.and_then(|typed| with_its_year(household, column?, typed));
-        let value = dated.or_else(|| self.value.clone());
-        let wanted = match (&value, column) {
+        if let (Some(typed), Some(column), false) = (&self.value, column, is_textual)
+            && let Some(test) = date_test(&household.clock, column, operator, typed)?
+        {
+            return Ok(test);
+        }
+        let wanted = match (&self.value, column) {
             (None, _) if matches!(operator, Operator::Equal | Operator::Unequal) => None,
             (None, _) => return Err(invalid("That op needs a value.")),
             (Some(typed), _) if is_textual => Some(typed.clone()),
@@ -91,36 +97,34 @@ impl Condition {
                 }
             }
         };
-        // A bare date stands for its whole day.
-        let wanted = wanted.map(|wanted| {
-            wanted
-                .strip_suffix(" 00:00:00")
-                .filter(|_| !is_textual)
-                .map_or_else(|| wanted.clone(), str::to_owned)
-        });
-        Ok(Test { column, operator, wanted, is_textual })
+        Ok(Test { column, operator, wanted, days: None, is_textual })
     }
 }
 
-/// A near day with no year. Plans and due dates are also asked about once they are past.
-fn with_its_year(household: &Household, column: AnyField, typed: &str) -> Option<String> {
-    let looking = match column {
+/// `None` for a column that holds no dates. A day or a period stands for all of its time.
+fn date_test<'a>(
+    clock: &Clock,
+    column: AnyField<'a>,
+    operator: Operator,
+    typed: &str,
+) -> Result<Option<Test<'a>>> {
+    let (name, has_time, looking) = match column {
         AnyField::Own(field) if matches!(field.kind, Kind::Date | Kind::Due | Kind::Moment) => {
-            fields::looking(field)
+            (field.name, field.kind == Kind::Moment, fields::looking(field))
         }
-        AnyField::User(field) if field.kind.starts_with("date") => Looking::Ahead,
-        _ => return None,
+        AnyField::User(field) if field.kind.starts_with("date") => {
+            (field.name.as_str(), field.kind == "datetime", Looking::Ahead)
+        }
+        _ => return Ok(None),
     };
-    let near = household.clock.in_the_near_year(typed)?;
-    let (usual, time) = household.clock.read("value", typed, looking).ok()?;
-    let (day, other) = (near.min(usual), near.max(usual));
-    if day != other {
-        let typed = typed.trim();
-        household
-            .notes
-            .warn(format!("{typed} was taken as {day}. If {other} was meant, send that."));
-    }
-    Some(time.map_or_else(|| day.to_string(), |time| dates::stamp(day.to_datetime(time))))
+    let is_upper = matches!(operator, Operator::Less | Operator::AtMost);
+    let bound = if is_upper { Bound::To } else { Bound::From };
+    let (days, time) = clock.bound((name, typed), bound, looking)?;
+    let (wanted, days) = match time.filter(|time| has_time && *time != Time::midnight()) {
+        Some(time) => (dates::stamp(clock.existing(days.from.to_datetime(time))), None),
+        None => (days.from.to_string(), Some(days)),
+    };
+    Ok(Some(Test { column: Some(column), operator, wanted: Some(wanted), days, is_textual: false }))
 }
 
 impl Test<'_> {
@@ -198,9 +202,9 @@ impl Test<'_> {
             return number::stored(&actual.into())
                 .map(|actual| actual.shown().cmp(&wanted.shown()));
         }
-        match (wanted.parse::<Date>(), actual.parse::<Date>()) {
-            (Ok(_), Err(_)) => None,
-            (Ok(wanted_day), Ok(day)) if !wanted.contains(':') => Some(day.cmp(&wanted_day)),
+        match (self.days, actual.parse::<Date>()) {
+            (Some(days), Ok(day)) => Some(day.cmp(&day.clamp(days.from, days.to))),
+            (_, Err(_)) if wanted.parse::<Date>().is_ok() => None,
             _ => Some(actual.cmp(wanted)),
         }
     }

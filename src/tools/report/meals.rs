@@ -76,7 +76,7 @@ pub struct Data {
 pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
     let tables = [&catalog::PRODUCTS, &catalog::RECIPES, &catalog::INGREDIENTS];
     together!(shelf = grocy.whole_shelf(), household = grocy.household(&tables));
-    let period = Period::ahead(&household.clock, asked.from.as_deref(), asked.to.as_deref())?;
+    let period = household.clock.days_ahead(asked.from.as_deref(), asked.to.as_deref(), 6)?;
     let named =
         asked.name.as_deref().map(|it| household.recipes.find(it)).transpose()?.map(|it| it.id);
     together!(

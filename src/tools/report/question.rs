@@ -136,12 +136,22 @@ impl Question {
     /// `usual` is how far back it goes if `from` is left out.
     pub fn period(&self, household: &Household, usual: Span) -> Result<Period> {
         let is_by_month = self.group_by() == Some(GroupBy::Month);
-        Period::past(&household.clock, (self.from.as_deref(), self.to.as_deref()), |last| {
-            match is_by_month {
+        household.clock.days_back(
+            self.from.as_deref(),
+            self.to.as_deref(),
+            |last| match is_by_month {
                 true => twelve_months_to(last),
                 false => last.saturating_sub(usual).saturating_add(1.day()),
-            }
-        })
+            },
+        )
+    }
+
+    /// What `period` is compared with.
+    pub fn period_before(&self, period: Period) -> Period {
+        match self.from.as_deref().is_some_and(dates::names_a_year) {
+            true => period.years_before(),
+            false => period.before(),
+        }
     }
 
     /// A parent includes its children.

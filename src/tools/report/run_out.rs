@@ -5,7 +5,6 @@ use super::question::{Question, ROWS};
 use crate::model::forecast::Usage;
 use crate::model::forecast::{Forecast, RunOut};
 use crate::tools::prelude::*;
-use crate::values::Period;
 
 #[derive(Serialize)]
 pub struct RunningOut {
@@ -36,7 +35,7 @@ pub struct Data {
 pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
     let household = asked.household(grocy).await?;
     let scope = asked.scope(&household)?;
-    let to = asked.to.as_deref().map(|to| Period::ahead(&household.clock, None, Some(to)));
+    let to = asked.to.as_deref().map(|to| household.clock.days_ahead(None, Some(to), 0));
     let to = to.transpose()?.map(|period| period.to);
     let family = scope.named.as_ref().map(|it| products::with_children(&household, it.id));
     together!(

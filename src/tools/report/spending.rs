@@ -66,7 +66,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
         period.from = twelve_months_to(period.to);
     }
     let usual = if period.months().count() > 2 { GroupBy::Month } else { GroupBy::Store };
-    let (group_by, before) = (asked.group_by().unwrap_or(usual), period.before());
+    let (group_by, before) = (asked.group_by().unwrap_or(usual), asked.period_before(period));
     let (mut all, mut sums) = (Spent::default(), BTreeMap::<Key, Spent>::new());
     let (mut unpriced, mut counted) = (0, Exact::ZERO);
     let add = |row: Booking| {
@@ -126,7 +126,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Sp
         total,
         currency,
         period,
-        before: Before { total: money(all.before), period: period.before() },
+        before: Before { total: money(all.before), period: asked.period_before(period) },
         change_percent: percent(all.now - all.before, all.before),
         unpriced_purchases: Some(unpriced).filter(|count| *count > 0),
         found_by_counts: money(counted).unless_zero(),

@@ -220,7 +220,7 @@ impl ShoppingFill {
     }
 
     fn period(&self, household: &Household) -> Result<Period> {
-        Period::ahead(&household.clock, self.from.as_deref(), self.to.as_deref())
+        household.clock.days_ahead(self.from.as_deref(), self.to.as_deref(), 6)
     }
 
     /// With the last day that the stock should last for.

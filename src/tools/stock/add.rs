@@ -178,11 +178,11 @@ impl StockAdd {
     fn purchase_day(&self, household: &Household) -> Result<Date> {
         let today = household.clock.today();
         let Some(typed) = &self.purchased else { return Ok(today) };
-        match household.when("purchased", typed, Looking::Back)? {
-            (day, _) if day > today => {
+        match household.clock.day("purchased", typed, Looking::Back)? {
+            day if day > today => {
                 Err(invalid(format!("purchased {day} is in the future; Grocy's date is {today}.")))
             }
-            (day, _) => Ok(day),
+            day => Ok(day),
         }
     }
 }

@@ -163,7 +163,8 @@ impl Line {
         let amount = notes.check(self.amount.not_negative("amount"));
         let location =
             notes.check(household.locations.find_optional(self.location.as_deref().or(place)));
-        let due = notes.check(self.due.as_deref().map(|due| household.due("due", due)).transpose());
+        let due =
+            notes.check(self.due.as_deref().map(|due| household.clock.due("due", due)).transpose());
         let picked = picked?;
         if picked.stock_id.is_some() {
             notes.refuse(invalid("That code names one entry, and a count sets the whole stock. Name the product, or edit the entry with record_update."));

@@ -78,7 +78,8 @@ impl Line {
             required("product", &self.product).and_then(|it| products::find_active(household, it));
         let picked = notes.check(picked);
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
-        let due = notes.check(self.due.as_deref().map(|it| household.due("due", it)).transpose());
+        let due =
+            notes.check(self.due.as_deref().map(|it| household.clock.due("due", it)).transpose());
         let to = notes.check(household.locations.find_optional(self.to_location.as_deref()));
         let Some(picked) = picked else { return Ok(None) };
         let (unit, each) = (self.unit.as_deref(), self.each.as_deref());

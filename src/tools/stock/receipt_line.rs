@@ -194,7 +194,8 @@ impl Line {
         let unit_price = notes.check(input::not_negative("unit_price", self.unit_price.as_ref()));
         let total_price =
             notes.check(input::not_negative("total_price", self.total_price.as_ref()));
-        let due = notes.check(self.due.as_deref().map(|due| household.due("due", due)).transpose());
+        let due =
+            notes.check(self.due.as_deref().map(|due| household.clock.due("due", due)).transpose());
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let picked = picked?;
         let (product, purchased) = (picked.product, receipt.purchased);

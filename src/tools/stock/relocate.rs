@@ -105,7 +105,7 @@ impl WriteTool for StockMove {
             let to = notes.check(to.and_then(|it| household.locations.find_active(it))).cloned();
             let from =
                 notes.check(household.locations.find_optional(line.from_location.as_deref()));
-            let due = line.due.as_deref().map(|it| household.due("due", it));
+            let due = line.due.as_deref().map(|it| household.clock.due("due", it));
             let way = notes.check(due.transpose()).zip(from).zip(to.as_ref());
             let way = way.map(|((due, from), to)| Way { from, to, due });
             notes.check(match &line.product {

@@ -56,7 +56,9 @@ impl ReadTool for Export {
                     ));
                 }
                 let mut household = grocy.household(&[]).await?;
-                let days = household.clock.range(self.from.as_deref(), self.to.as_deref(), 30)?;
+                let days =
+                    household.clock.days_ahead(self.from.as_deref(), self.to.as_deref(), 30)?;
+                let days = (days.from, days.to);
                 let dates = Dates::load(grocy, &mut household, days).await?;
                 Ok((household, Content::Calendar(dates, days)))
             }

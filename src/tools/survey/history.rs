@@ -73,6 +73,15 @@ pub enum Rows {
     Executions(DutyKind, Table<Duty>, Vec<Execution>),
 }
 
+/// The rows, with the range as it was read. An end that was left open is absent.
+#[derive(Serialize)]
+pub struct Journaled {
+    from: Option<Date>,
+    to: Option<Date>,
+    #[serde(flatten)]
+    listing: Listing,
+}
+
 #[derive(Serialize)]
 struct StockRow {
     date: Option<Date>,
@@ -105,10 +114,10 @@ struct DutyRow {
 impl ReadTool for History {
     const NAME: &'static str = "history";
     const DESCRIPTION: &'static str = "Journal of stock (default), chores or batteries. \
-        Newest first, with undo handles. from, to: a date, -2w, monday. \
+        Newest first, with undo handles. from, to: a date, -2w, monday, last month. \
         group_by totals what was bought, spent, used and spoiled.";
-    type Data = (Page, Rows);
-    type Answer = Listing;
+    type Data = (Page, Rows, Days);
+    type Answer = Journaled;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
         let page = grocy.call.notes.check(self.paging.start());
@@ -122,7 +131,8 @@ impl ReadTool for History {
             Journal::Battery => (grocy.household(&[]).await?, Vec::new()),
         };
         grocy.add_families(&mut household, &named).await?;
-        let days = self.days(&household)?;
+        let days =
+            household.clock.range(self.from.as_deref(), self.to.as_deref(), Looking::Back)?;
         let mut page = page.ok_or_else(|| household.notes.refusal())?;
         let rows = match self.kind.unwrap_or(Journal::Stock) {
             Journal::Stock => self.stock(grocy, &mut household, &mut page, days).await?,
@@ -135,11 +145,15 @@ impl ReadTool for History {
             Journal::Chore => self.tracked(grocy, &mut page, days, DutyKind::Chore).await?,
             Journal::Battery => self.tracked(grocy, &mut page, days, DutyKind::Battery).await?,
         };
-        Ok((household, (page, rows)))
+        Ok((household, (page, rows, days)))
     }
 
-    fn answer(&self, household: &Household, (page, rows): Self::Data) -> Result<Listing> {
-        Ok(match rows {
+    fn answer(
+        &self,
+        household: &Household,
+        (page, rows, (from, to)): Self::Data,
+    ) -> Result<Journaled> {
+        let listing = match rows {
             Rows::Stock(rows) => page.fill(&rows, |row| stock_row(household, row)),
             Rows::Totals(rows) => {
                 page.fill(&rows, |(key, sums)| totals::line(household, *key, sums))
@@ -147,7 +161,8 @@ impl ReadTool for History {
             Rows::Executions(kind, duties, rows) => {
                 page.fill(&rows, |row| duty_row(household, kind, &duties, row))
             }
-        })
+        };
+        Ok(Journaled { from, to, listing })
     }
 }
 
@@ -156,19 +171,6 @@ fn standing(journal: Query) -> Query {
 }
 
 impl History {
-    fn days(&self, household: &Household) -> Result<Days> {
-        if self.from.is_none() && self.to.is_none() {
-            return Ok((None, None));
-        }
-        let (clock, notes) = (&household.clock, &household.notes);
-        let from = notes.check(clock.optional_day("from", self.from.as_deref(), Looking::Back));
-        let from = from.flatten();
-        let to = self.to.as_deref().and_then(|typed| notes.check(clock.end_after(from, typed)));
-        household.notes.checked()?;
-        dates::ordered(from.unwrap_or(Date::MIN), to.unwrap_or(Date::MAX))?;
-        Ok((from, to))
-    }
-
     /// The rows asked for, undone ones too, and what undos have marked among them.
     async fn stock_rows(
         &self,

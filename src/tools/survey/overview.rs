@@ -6,6 +6,7 @@ use crate::model::kitchen::Meal;
 use crate::model::stock::Entry;
 use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::tools::prelude::*;
+use crate::values::Period;
 
 /// Shared among the groups that have anything to say.
 const CHARACTERS: usize = 15_000;
@@ -95,13 +96,14 @@ struct DutyLine {
 impl ReadTool for Overview {
     const NAME: &'static str = "overview";
     const DESCRIPTION: &'static str = "What needs attention today, or in a date range. \
-        Stock that is expired, due, low or running out; chores, tasks, batteries, meals. from, to: a date, +7d, friday.";
+        Stock that is expired, due, low or running out; chores, tasks, batteries, meals. from, to: a date, +7d, friday, next week.";
     type Data = Data;
     type Answer = Attention;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
         let mut household = grocy.household(&[]).await?;
-        let (from, to) = household.clock.range(self.from.as_deref(), self.to.as_deref(), 0)?;
+        let Period { from, to } =
+            household.clock.days_ahead(self.from.as_deref(), self.to.as_deref(), 0)?;
         let (areas, today, week) = (
             self.areas(&household),
             household.clock.today(),

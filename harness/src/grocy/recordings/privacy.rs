@@ -28,6 +28,7 @@ pub fn scrubbed(path: &str, body: &[u8]) -> Vec<u8> {
         "/system/info" => name != "os" && name != "client",
         "/system/config" => {
             ["CURRENCY", "ENERGY_UNIT", "LDAP_BIND_PW"].contains(&name.as_str())
+                || name.ends_with("_FIRST_DAY_OF_WEEK")
                 || name.starts_with("FEATURE_FLAG_")
         }
         _ => name != "error_details",

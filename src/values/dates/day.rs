@@ -1,0 +1,83 @@
+//! One day to store. It is the day that was meant, or a question.
+
+use jiff::civil::{Date, Time};
+
+use super::expression::{Expression, Typed, Which};
+use super::resolve::Reading;
+use super::{Clock, Looking, NEVER};
+use crate::problem::{Code, Result};
+
+impl Clock {
+    pub fn day(&self, field: &str, text: &str, looking: Looking) -> Result<Date> {
+        Ok(self.day_and_time(field, text, looking)?.0)
+    }
+
+    /// The day, and the time if one was given.
+    pub fn day_and_time(
+        &self,
+        field: &str,
+        text: &str,
+        looking: Looking,
+    ) -> Result<(Date, Option<Time>)> {
+        let typed = self.parse((field, text), looking, false)?;
+        Ok(self.on_the_clocks(self.one_day(&typed, looking)?, typed.time))
+    }
+
+    /// The due date of stock, which is a [deadline](Self::deadline) or "never".
+    pub fn due(&self, field: &str, text: &str) -> Result<Date> {
+        match Typed::parse(field, text)?.expression {
+            Expression::Never => Ok(NEVER),
+            _ => self.deadline(field, text),
+        }
+    }
+
+    /// A day, or as on a label a month with its year, which stands for its last day.
+    pub fn deadline(&self, field: &str, text: &str) -> Result<Date> {
+        let mut typed = self.parse((field, text), Looking::Ahead, true)?;
+        if let Expression::Month(first) = typed.expression {
+            typed.expression = Expression::Day(first.last_of_month());
+        }
+        self.one_day(&typed, Looking::Ahead)
+    }
+
+    fn one_day(&self, typed: &Typed, looking: Looking) -> Result<Date> {
+        if typed.expression.is_period() {
+            return Err(typed.refusal("is a period, not a date. Give one day, as YYYY-MM-DD."));
+        }
+        typed.refuse_never()?;
+        match self.reading(typed, looking)? {
+            Reading::Plain(day) => Ok(day.from),
+            Reading::Either { last, next } if looking == Looking::Back => {
+                let cause = format!(
+                    "is still to come ({}), or almost a year ago ({}). Send the day as YYYY-MM-DD.",
+                    next.from, last.from
+                );
+                Err(typed.problem(Code::DateNeeded, &cause))
+            }
+            Reading::Either { last, next } => Err(typed.question(last.from, next.from)),
+        }
+    }
+}
+
+/// The days of one plan, in the order given. Bare weekdays run forward from the first weekday, so
+/// a plan for Monday to Sunday that is made on a Saturday lies wholly in the week to come.
+#[derive(Default)]
+pub struct PlannedDays {
+    first_weekday: Option<Date>,
+}
+
+impl PlannedDays {
+    pub fn read(&mut self, clock: &Clock, field: &str, text: &str) -> Result<Date> {
+        let typed = clock.parse((field, text), Looking::Ahead, false)?;
+        let day = match (typed.expression, self.first_weekday) {
+            (Expression::Weekday(_, None), Some(first)) => {
+                clock.on(first).one_day(&typed, Looking::Ahead)?
+            }
+            _ => clock.one_day(&typed, Looking::Ahead)?,
+        };
+        if matches!(typed.expression, Expression::Weekday(_, which) if which != Some(Which::Last)) {
+            self.first_weekday.get_or_insert(day);
+        }
+        Ok(day)
+    }
+}
