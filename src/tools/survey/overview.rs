@@ -6,6 +6,7 @@ use crate::model::kitchen::Meal;
 use crate::model::stock::Entry;
 use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::tools::prelude::*;
+use crate::values::Period;
 
 /// Shared among the groups that have anything to say.
 const CHARACTERS: usize = 15_000;
@@ -104,7 +105,8 @@ impl ReadTool for Overview {
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
         let mut household = grocy.household(&[]).await?;
-        let (from, to) = household.clock.range(self.from.as_deref(), self.to.as_deref(), 0)?;
+        let Period { from, to } =
+            household.clock.days_ahead(self.from.as_deref(), self.to.as_deref(), 0)?;
         let (areas, today, week) = (
             self.areas(&household),
             household.clock.today(),
