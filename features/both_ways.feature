@@ -1,7 +1,6 @@
 @previewed
 Feature: The same change, asked for both ways
-  An everyday tool and a record tool follow one set of rules. Where they read a request
-  differently, the record tool says how it read it.
+  An everyday tool and a record tool follow one set of rules.
 
   Scenario Outline: 400 g of potatoes in a recipe do not become 450 kg
     Given I have revised the recipe Omelette, using 400 g of Potatoes
@@ -21,24 +20,24 @@ Feature: The same change, asked for both ways
     Given I have listed 2 packs of Eggs
     When I <change>
     Then it is done
-    And there is one list item of Eggs, with an amount of <eggs>, written in Pack
-    And it <remark>
+    And there is one list item of Eggs, with an amount of 30, written in Pack
+    And it has no warnings
 
     Examples:
-      | change                                      | eggs | remark                                             |
-      | change Eggs on the list to 3                | 30   | has no warnings                                    |
-      | set the amount of the list item "Eggs" to 3 | 3    | warns "3 Piece, the stock unit, which is 0.3 Pack" |
+      | change                                      |
+      | change Eggs on the list to 3                |
+      | set the amount of the list item "Eggs" to 3 |
 
   Scenario Outline: A recipe for four is planned
     When I <change>
     Then it is done
-    And there is one planned meal for the recipe Pancakes, to serve <servings>
-    And it <remark>
+    And there is one planned meal for the recipe Pancakes, to serve 4
+    And it has no warnings
 
     Examples:
-      | change                                                              | servings | remark                            |
-      | plan Pancakes for tomorrow                                          | 4        | has no warnings                   |
-      | create a planned meal planned for tomorrow, for the recipe Pancakes | 1        | warns "Pancakes is written for 4" |
+      | change                                                              |
+      | plan Pancakes for tomorrow                                          |
+      | create a planned meal planned for tomorrow, for the recipe Pancakes |
 
   Scenario Outline: A product with an inactive unit, and without a required field, is made and pointed out
     Given I have set the active of the unit "Bunch" to no
@@ -65,6 +64,10 @@ Feature: The same change, asked for both ways
       | create a recipe "pizza"                                                 | CONFLICT         | exists already      |
       | revise the recipe Pizza dough, including Pizza                          | INVALID_ARGUMENT | include itself      |
       | create an included recipe for the recipe Pizza dough, bringing in Pizza | INVALID_ARGUMENT | include itself      |
+      | change Butter on the list to 0                                          | INVALID_ARGUMENT | more than 0         |
+      | set the amount of the list item "Butter" to 0                           | INVALID_ARGUMENT | more than 0         |
+      | revise the recipe Omelette, using 0 Eggs                                | INVALID_ARGUMENT | amount              |
+      | set the amount of the ingredient "#1" to 0                              | INVALID_ARGUMENT | more than 0         |
       | change Butter on the list to 2, counted in Bunch                        | NO_CONVERSION    | Bunch               |
       | create a list item of Eggs, with an amount of 2 Bunch                   | NO_CONVERSION    | Bunch               |
 
@@ -76,8 +79,6 @@ Feature: The same change, asked for both ways
 
     Examples:
       | everyday request                         | record request                                                         | warning                    |
-      | change Butter on the list to 0           | set the amount of the list item "Butter" to 0                          | amount is 0                |
-      | revise the recipe Omelette, using 0 Eggs | set the amount of the ingredient "#1" to 0                             | amount is 0                |
       | plan the note Out for today, serving 2   | create a planned meal planned for today, with the note Out, to serve 2 | no use for recipe_servings |
 
   Scenario Outline: An ingredient can still be changed when its product is retired

@@ -148,9 +148,9 @@ Feature: Input as people and models type it
     Then it is refused with INVALID_ARGUMENT, saying "Use: search, location"
     And Grocy was sent nothing
 
-  Scenario Outline: A dot that may separate thousands is pointed out by every tool
+  Scenario Outline: A dot that may separate thousands is asked about by every tool
     When I <request>
-    Then it warns "decimal point"
+    Then it is refused with UNIT_NEEDED, saying "could mean"
 
     Examples:
       | request                                                                    |
@@ -158,6 +158,8 @@ Feature: Input as people and models type it
       | set up Oats in g for the Pantry, with a minimum of "1.000"                 |
       | set up Oats in g for the Pantry, bought by the Pack of "2.500"             |
       | create a barcode of Flour, with the code "77", with an amount of "1.000 g" |
+      | use 1.000 g of Flour                                                       |
+      | buy 1 pack of Pasta, each 2.500 g                                          |
       | set the factor of the conversion "#5" to "2.500"                           |
 
   Scenario Outline: A unit that does not convert is named beside another problem

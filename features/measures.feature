@@ -3,7 +3,7 @@ Feature: Amounts as people say them
   Pounds, spoons and dozens work without being set up, and a doubtful number is not booked in silence.
 
   Scenario: Built-in units convert, and then follow the product's conversions
-    Given I have bought 1 Olive oil
+    Given I have bought 1 l of Olive oil
     When I use these:
       | product   | amount | unit  |
       | Potatoes  | 1      | lb    |
@@ -71,33 +71,71 @@ Feature: Amounts as people say them
     When I use 1 piece of Butter
     Then it is refused with NO_CONVERSION
 
-  Scenario: A figure that may mean something else is booked with a warning
-    When I count 1.5 Flour
-    Then it warns "1.5 Kilogram was meant"
-    When I buy 1 pack of Pasta, each 2.500 g
-    Then it warns "If 2500 was meant"
-
-  Scenario: Two Pasta are not counted as two grams
+  Scenario: A bare number of what is weighed is asked about, unless it is many grams
+    Then each of these is refused:
+      | request                                                   | code        | saying         |
+      | use 2 Potatoes                                            | UNIT_NEEDED | in Kilogram    |
+      | use 1 Flour                                               | UNIT_NEEDED | in Gram        |
+      | set the minimum of the product "Flour" to 1               | UNIT_NEEDED | Write the unit |
+      | set up Oats in g for the Pantry, with a minimum of 1      | UNIT_NEEDED | min_stock_unit |
+      | list 2 Potatoes                                           | UNIT_NEEDED | in Kilogram    |
+      | revise the recipe Omelette, using 2 Potatoes              | UNIT_NEEDED | in Kilogram    |
+      | create a barcode of Flour, with the code "7", with an amount of 1 | UNIT_NEEDED | in Gram |
     When I count 2 Pasta
     Then it is refused with UNIT_NEEDED
     And its candidates are Pack and Gram
-    When I use 2 Pasta
-    Then it warns "If 2 Pack was meant"
+    When I use 25 Pasta
+    And I count 0 Potatoes
+    Then Grocy has 975 Pasta
+    And Grocy has 0 Potatoes
+
+  Scenario: An amount may hold its unit, and a price its currency
+    When I buy these:
+      | product | amount  | unit price | total price |
+      | Flour   | 2 kg    | $1.50      |             |
+      | Eggs    | 2 packs |            | 6 USD       |
+    Then the answer lists:
+      | amount | unit price |
+      | 2000   | 0.0015     |
+      | 20     | 0.3        |
+    When I set up Oats in g for the Pantry, bought by the Pack of 500, with a minimum of "2 packs"
+    Then there is one product "Oats", with a minimum of 1000
+    And each of these is refused:
+      | request                           | code             | saying          |
+      | use 2kg g of Flour                | INVALID_ARGUMENT | Give one unit   |
+      | buy 1 Milk for "3,49 €" in all    | INVALID_ARGUMENT | currency is USD |
+      | buy 6 Eggs at 2.29 each           | UNIT_NEEDED      | per Pack or per |
+
+  Scenario Outline: A corrected price is that of a pack, as results show it
+    Given I have counted 0 Pasta
+    And I have bought 2 packs of Pasta
+    When I set the price of the stock entry "newest Pasta" to <price>
+    Then there is one stock entry of Pasta, with an amount of 1000, with a price of 0.00458
+    And the answer has {"record": {"price": 2.29, "price_unit": "Pack"}}
+
+    Examples:
+      | price            |
+      | 2.29             |
+      | "$2.29 per pack" |
+      | "4.58/kg"        |
+
+  Scenario: A barcode that was scanned into an amount is shown, and can be counted away
+    Given someone has sent POST /stock/products/23/add with {"amount": 4006381333931}
+    When the agent calls stock_list with {"search": "rice"}
+    Then the answer lists 4006381333931 Pack of Rice
+    When I count 0 Rice
+    Then Grocy has 0 Rice
+    And there is no stock entry of Rice
 
   Scenario: A crate's price is not booked for one bottle
     Given I have created a unit "Crate"
     And I have set up Water in Bottle for the Cellar, bought by the Crate of 12
-    And I have bought 1 Water at 0.62 each
+    And I have bought 1 bottle of Water at 0.62 each
     And I have used 1 Water
     When I buy 1 Water for 7.49 in all
     Then it is refused with UNIT_NEEDED, saying "the price of one Crate"
     When I buy 1 Water for 0.89 in all
     Then it is done
-
-  Scenario: A thousand grams with a dot are one gram, with a warning
-    When I use 1.000 g of Flour
-    Then Grocy has 1499 Flour
-    And it warns "If 1000 was meant"
 
   Scenario: A GS1 string gives the date and the weight
     When I buy 1 "(01)02000000000251(17)301231(3103)000750"

@@ -219,7 +219,7 @@ Feature: New things
     When I book this receipt from the Market:
       | label       | amount |
       | LOOSE FLOUR | 1      |
-    Then it is refused with UNIT_NEEDED, saying "no pack size"
+    Then it is refused with UNIT_NEEDED, saying "may be packs or pieces"
 
   Scenario: A label that is an everyday word does not take that word over
     Given I have bought 1 pack of Eggs, labelled EGG
@@ -255,7 +255,7 @@ Feature: New things
     When I set up Mozarella in g for the Fridge, as a new product, creating what is missing
     Then it is done
     When I set up Egg in piece for the Fridge
-    Then it warns "much like Eggs"
+    Then it is refused with CONFLICT, saying "same words"
 
   Scenario: People are added only in Grocy
     When Zed does the chore "Mop the floor"

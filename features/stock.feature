@@ -188,7 +188,7 @@ Feature: The pantry
       | buy -2 Milk                       | INVALID_ARGUMENT   | negative                  |
       | move -2 Bread to the Freezer      | INVALID_ARGUMENT   | negative                  |
       | buy 1 Milk, due 2027-02-30        | INVALID_ARGUMENT   | not a day in the calendar |
-      | buy 2 Pasta                       | UNIT_NEEDED        | bought by the Pack        |
+      | buy 2 Pasta                       | UNIT_NEEDED        | may be packs or pieces    |
       | buy 1 "2000000000060"             | UNIT_NEEDED        | pack of 6 Bottle          |
       | buy 1 Chocolate                   | INVALID_ARGUMENT   | no stock of its own       |
       | buy 1 Old cereal                  | CONFLICT           | inactive                  |

@@ -131,7 +131,7 @@ pub static BARCODES: Entity = Entity {
             field("amount", Size("qu_id")).note("the pack size, in qu_id"),
             field("qu_id", UNIT).note("default: the stock unit"),
             field("shopping_location_id", Reference("stores", Clear)),
-            field("last_price", Number),
+            field("last_price", Money),
             NOTE,
         ],
     )
@@ -180,7 +180,7 @@ pub static ENTRIES: Entity = Entity {
             field("amount", Amount(None)).required(),
             field("best_before_date", Due).required(),
             field("purchased_date", Date).required(),
-            field("price", Number).note("per stock unit"),
+            field("price", Price),
             field("location_id", LOCATION).required(),
             field("shopping_location_id", Reference("stores", Block)),
             off("open"),
@@ -256,7 +256,7 @@ pub static INCLUSIONS: Entity = Entity {
         &[
             field("recipe_id", Reference("recipes", Part)).required(),
             field("includes_recipe_id", Reference("recipes", Remove)).required(),
-            field("servings", Positive).default("1"),
+            field("servings", Positive).default("1").note("a new record takes the recipe's own"),
         ],
     )
 };
@@ -272,7 +272,9 @@ pub static MEALS: Entity = Entity {
                 .fixed()
                 .note("default: follows the other fields"),
             field("recipe_id", Reference("recipes", Remove)),
-            field("recipe_servings", Positive).default("1"),
+            field("recipe_servings", Positive)
+                .default("1")
+                .note("a new record takes the recipe's own"),
             field("product_id", Reference("products", Remove)),
             field("product_amount", Amount(Some("product_qu_id"))).default("0"),
             field("product_qu_id", UNIT),

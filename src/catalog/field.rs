@@ -48,6 +48,9 @@ pub enum Kind {
     /// Zero or more.
     Number,
     Positive,
+    Money,
+    /// Stored per stock unit, but shown and taken per the product's price unit.
+    Price,
     /// Above zero, and stored as given, in the unit that the named field holds.
     Size(&'static str),
     /// Stored in the product's stock unit, and shown in the unit that the named field holds.

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::kinds::Store;
 use super::stock::Booking;
-use super::{Household, Product, products, quantity};
+use super::{Household, Product, Unit, products, quantity};
 use crate::values::{Exact, Id};
 
 pub fn money(value: Exact) -> Exact {
@@ -21,9 +21,10 @@ pub fn percent(part: Exact, whole: Exact) -> Option<Exact> {
 
 #[derive(Clone)]
 pub struct PriceUnit {
+    pub id: Id<Unit>,
     pub name: Option<String>,
     /// In stock units.
-    size: Exact,
+    pub size: Exact,
 }
 
 /// A price beside one that is per stock unit.
@@ -38,7 +39,7 @@ impl PriceUnit {
     pub fn of(household: &Household, product: &Product) -> Self {
         let unit = product.price_unit.unwrap_or(product.purchase_unit);
         let (per_stock_unit, unit) = quantity::expressed(household, product, Exact::ONE, unit);
-        Self { name: household.units.name_of(unit), size: per_stock_unit.inverse() }
+        Self { id: unit, name: household.units.name_of(unit), size: per_stock_unit.inverse() }
     }
 
     /// A price under 1 keeps more places, since it may be that of a gram.

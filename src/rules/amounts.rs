@@ -1,41 +1,24 @@
 //! Amounts in records. Grocy stores them in stock units, beside a unit that is only for display.
 
-use crate::catalog::{self, Field, Kind};
-use crate::diagnostics::Diagnostics;
-use crate::grocy::columns::{AMOUNT, ANY_AMOUNT, PRODUCT, STOCK_UNIT};
+use crate::catalog::{self, Entity, Field, Kind};
+use crate::grocy::columns::{ANY_AMOUNT, PRODUCT, STOCK_UNIT, UNIT};
 use crate::grocy::{Cell, Draft, Row};
 use crate::model::quantity::{self, Purpose, Quantity, Said};
 use crate::model::{Household, Picked, Product, Unit};
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
 
-/// A bare number that would make an ingredient this many times larger is hardly meant so.
-const MOST_GROWTH: Exact = Exact::whole(20);
-
-/// What a number with no unit counts, on a record that is shown in another unit than its stock.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Bare {
-    /// As on a list, where "2 Pack" is changed to 3.
-    ShownUnit,
-    /// As in the record tools, which show and take what Grocy stores.
-    StockUnit,
-    Ask,
-}
-
 pub struct Given<'a> {
     pub amount: Exact,
-    /// The figure as it was typed.
-    pub typed: &'a str,
     pub unit: Option<&'a str>,
     pub each: Option<&'a str>,
     /// If the call named the product: a barcode says more than its id.
     pub picked: Option<Picked<'a>>,
-    pub bare: Bare,
 }
 
 impl Given<'_> {
-    pub fn bare(amount: Exact, bare: Bare) -> Self {
-        Self { amount, typed: "", unit: None, each: None, picked: None, bare }
+    pub fn bare(amount: Exact) -> Self {
+        Self { amount, unit: None, each: None, picked: None }
     }
 }
 
@@ -64,6 +47,12 @@ pub fn assign(
     name: &str,
     given: Given<'_>,
 ) -> Result<()> {
+    let must_count = draft.is_of(&catalog::SHOPPING_ITEMS) || draft.is_of(&catalog::INGREDIENTS);
+    if given.amount.is_zero() && must_count && !draft.row.value(ANY_AMOUNT) {
+        return Err(invalid(format!(
+            "{name} must be more than 0. record_delete removes a record."
+        )));
+    }
     let column = unit_column(draft);
     let beside = column
         .filter(|it| draft.changes(it))
@@ -88,41 +77,18 @@ pub fn assign(
         if draft.is_of(&catalog::SHOPPING_ITEMS) { Purpose::Buying } else { Purpose::Other };
     let picked = given.picked.unwrap_or((&product).into());
     let said = Said { unit, each: given.each, stock: None };
-    let measure = || {
-        quantity::warn_of_thousands(household, &product, given.typed, said);
-        quantity::measure_as_said(household, &picked, given.amount, said, purpose)
+    let is_bare = unit.is_none() && given.each.is_none() && !given.amount.is_zero();
+    let shown_in = column
+        .filter(|_| is_bare && !draft.changes(PRODUCT.0))
+        .and_then(|it| {
+            draft.row.cell(it).or(listed_pack(household, draft.records.entity, &draft.row))
+        })
+        .filter(|unit| *unit != product.stock_unit);
+    let quantity = match shown_in {
+        Some(unit) => measure_beside(household, draft, &product, given.amount, unit)?,
+        None => quantity::measure_as_said(household, &picked, given.amount, said, purpose)?,
     };
-    let is_bare = unit.is_none() && given.each.is_none();
-    let shown_in =
-        column.filter(|_| is_bare && !draft.changes(PRODUCT.0)).and_then(|it| draft.row.cell(it));
-    let (quantity, keeps_unit) = match (shown_in, given.bare) {
-        (_, Bare::ShownUnit) if is_bare => {
-            let shown_in = shown_in.unwrap_or(product.purchase_unit);
-            let (_, unit) = quantity::expressed(household, &product, Exact::ONE, shown_in);
-            let name = household.units.name_of(unit);
-            let said = Said { unit: name.as_deref(), ..said };
-            quantity::warn_of_thousands(household, &product, given.typed, said);
-            (quantity::measure_in(household, &product, given.amount, unit)?, false)
-        }
-        (Some(shown_in), bare) if shown_in != product.stock_unit => {
-            let old: Exact = draft.row.cell(name).unwrap_or_default();
-            let is_leap = draft.is_of(&catalog::INGREDIENTS)
-                && !old.is_zero()
-                && given.amount > old * MOST_GROWTH;
-            if bare == Bare::Ask || (is_leap && !draft.changes(ANY_AMOUNT.0)) {
-                let message = format!(
-                    "The recipe has {} in another unit than its stock. Say which with unit.",
-                    product.name
-                );
-                return Err(household.units.ask_which(&[shown_in, product.stock_unit], message));
-            }
-            let quantity = measure()?;
-            warn_of_other_reading(household, &product, given.amount, shown_in);
-            (quantity, true)
-        }
-        _ => (measure()?, shown_in.is_some()),
-    };
-    if let Some(column) = column.filter(|_| !keeps_unit) {
+    if let Some(column) = column.filter(|_| shown_in.is_none()) {
         draft.set_raw(column, quantity.display_unit(household, &product).write());
     }
     let old = draft.row.cell(name).unwrap_or_default();
@@ -130,36 +96,45 @@ pub fn assign(
     Ok(())
 }
 
+/// A number with no unit, on a record that is shown in another unit than its stock.
+fn measure_beside(
+    household: &Household,
+    draft: &Draft,
+    product: &Product,
+    amount: Exact,
+    shown_in: Id<Unit>,
+) -> Result<Quantity> {
+    let pack = listed_pack(household, draft.records.entity, &draft.row);
+    // On "2 Pack" of pasta, 3 is packs, but 300 is more likely grams.
+    match (pack, quantity::counts_grams(household, product, amount)) {
+        (Some(pack), false) => quantity::measure_in(household, product, amount, pack),
+        (None, true) if household.units.is_measure(shown_in) => {
+            quantity::measure_in(household, product, amount, product.stock_unit)
+        }
+        _ => {
+            let message = format!(
+                "That record shows {} in another unit than its stock. Give the amount's unit.",
+                product.name
+            );
+            Err(household.units.ask_which(&[shown_in, product.stock_unit], message))
+        }
+    }
+}
+
+/// The counted unit that a list shows this row in, if it is a list item.
+pub fn listed_pack(household: &Household, entity: &Entity, row: &Row) -> Option<Id<Unit>> {
+    let product = row.get(PRODUCT).filter(|_| *entity == catalog::SHOPPING_ITEMS);
+    let product = household.products.by_id(product)?;
+    let unit = row.get(UNIT).unwrap_or(product.purchase_unit);
+    let (_, unit) = quantity::expressed(household, product, Exact::ONE, unit);
+    (!household.units.is_measure(unit)).then_some(unit)
+}
+
 /// For the one amount of an item, an ingredient or a meal, once it is measured.
 pub fn set(household: &Household, draft: &mut Draft, product: &Product, quantity: &Quantity) {
     if let (Some(field), Some(column)) = (amount_field(draft), unit_column(draft)) {
         draft.set_raw(field.name, quantity.in_stock_units().write());
         draft.set_raw(column, quantity.display_unit(household, product).write());
-    }
-}
-
-fn warn_of_other_reading(
-    household: &Household,
-    product: &Product,
-    amount: Exact,
-    shown_in: Id<Unit>,
-) {
-    let (shown, unit) = quantity::expressed(household, product, amount, shown_in);
-    if shown != amount {
-        let spell = |amount, unit| household.units.spell(amount, unit);
-        household.notes.warn(format!(
-            "{amount} was taken as {}, the stock unit, which is {}. If \"{}\" was meant, send that.",
-            spell(amount, product.stock_unit),
-            spell(shown, unit),
-            spell(amount, unit)
-        ));
-    }
-}
-
-/// The everyday tools refuse it; the record tools store it.
-pub(super) fn warn_of_zero(notes: &Diagnostics, draft: &Draft) {
-    if draft.changes(AMOUNT.0) && draft.row.get(AMOUNT).is_some_and(Exact::is_zero) {
-        notes.warn("Its amount is 0, so it counts for nothing. record_delete removes it.");
     }
 }
 
@@ -212,50 +187,42 @@ pub(super) fn require_convertible(
 mod tests {
     use super::*;
     use crate::grocy::Records;
-    use crate::grocy::columns::UNIT;
+    use crate::grocy::columns::AMOUNT;
     use crate::model::Conversion;
     use crate::model::fixture::*;
     use crate::problem::Code;
 
-    /// Each record has 0.4 kg of Potatoes, shown as 400 g. The outcome is the stock amount, the
-    /// unit shown, and whether the other reading is named.
+    /// The outcome is the stock amount and the unit shown.
     #[test]
-    fn a_bare_number_on_a_record_that_is_shown_in_another_unit() {
+    fn a_number_on_a_record_that_is_shown_in_some_unit() {
         use catalog::{INGREDIENTS, SHOPPING_ITEMS};
-        for (entity, amount, unit, bare, outcome) in [
-            (&INGREDIENTS, "450", None, Bare::Ask, None),
-            (&INGREDIENTS, "0.45", None, Bare::Ask, None),
-            (&INGREDIENTS, "450", None, Bare::StockUnit, None),
-            (&INGREDIENTS, "8.01", None, Bare::StockUnit, None),
-            (&INGREDIENTS, "8", None, Bare::StockUnit, Some(("8", GRAM, true))),
-            (&INGREDIENTS, "450", Some("kg"), Bare::StockUnit, Some(("450", KILOGRAM, false))),
-            (&SHOPPING_ITEMS, "450", None, Bare::ShownUnit, Some(("0.45", GRAM, false))),
-            (&SHOPPING_ITEMS, "450", None, Bare::StockUnit, Some(("450", GRAM, true))),
+        const ASKS: Code = Code::UnitNeeded;
+        for (entity, (product, shown_in), amount, unit, outcome) in [
+            (&INGREDIENTS, (POTATOES, GRAM), "450", None, Err(ASKS)),
+            (&INGREDIENTS, (POTATOES, KILOGRAM), "2", None, Err(ASKS)),
+            (&INGREDIENTS, (POTATOES, GRAM), "450", Some("g"), Ok(("0.45", GRAM))),
+            (&INGREDIENTS, (FLOUR, GRAM), "450", None, Ok(("450", GRAM))),
+            (&INGREDIENTS, (FLOUR, KILOGRAM), "450", None, Ok(("450", KILOGRAM))),
+            (&INGREDIENTS, (EGGS, PACK), "3", None, Err(ASKS)),
+            (&INGREDIENTS, (EGGS, PIECE), "0", None, Err(Code::InvalidArgument)),
+            (&SHOPPING_ITEMS, (EGGS, PACK), "3", None, Ok(("30", PACK))),
+            (&SHOPPING_ITEMS, (EGGS, PIECE), "3", None, Ok(("3", PIECE))),
+            (&SHOPPING_ITEMS, (CHIPS, PIECE), "3", None, Ok(("300", PIECE))),
+            (&SHOPPING_ITEMS, (CHIPS, PIECE), "300", None, Err(ASKS)),
+            (&SHOPPING_ITEMS, (FLOUR, KILOGRAM), "2", None, Err(ASKS)),
+            (&SHOPPING_ITEMS, (EGGS, PACK), "0", None, Err(Code::InvalidArgument)),
         ] {
             let mut household = household();
             household.conversions.put(Conversion::planned(None, (KILOGRAM, GRAM), exact("1000")));
             let row =
-                Row::default().with(PRODUCT, POTATOES).with(AMOUNT, exact("0.4")).with(UNIT, GRAM);
+                Row::default().with(PRODUCT, product).with(AMOUNT, Exact::ONE).with(UNIT, shown_in);
             let mut draft = Draft::edit(Records::plain(entity), row);
-            let set = assign(
-                &household,
-                &mut draft,
-                AMOUNT.0,
-                Given { unit, ..Given::bare(exact(amount), bare) },
-            );
-            let found = set.map(|()| {
-                (
-                    draft.row.value(AMOUNT),
-                    draft.row.value(UNIT),
-                    warnings(&household).contains("was meant"),
-                )
-            });
-            let expected =
-                outcome.map(|(amount, unit, is_warned)| (exact(amount), unit, is_warned));
+            let given = Given { unit, ..Given::bare(exact(amount)) };
+            let set = assign(&household, &mut draft, AMOUNT.0, given).map_err(|it| it.code);
             assert_eq!(
-                found.map_err(|it| it.code),
-                expected.ok_or(Code::UnitNeeded),
-                "{amount} in {}",
+                set.map(|()| (draft.row.value(AMOUNT), draft.row.value(UNIT))),
+                outcome.map(|(amount, unit)| (exact(amount), unit)),
+                "{amount} of {product} in {}",
                 entity.name
             );
         }

@@ -4,7 +4,9 @@ use super::{amounts, custom_data, fields};
 use crate::catalog::FileGroup;
 use crate::catalog::{self, Entity, Kind};
 use crate::diagnostics::Diagnostics;
+use crate::grocy::columns::PRODUCT;
 use crate::grocy::{Draft, directory, files};
+use crate::model::prices::PriceUnit;
 use crate::model::{Household, names};
 use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id, text};
@@ -28,7 +30,7 @@ pub(super) fn settle(household: &Household, notes: &Diagnostics, draft: &mut Dra
     if draft.is_new() && !complete(household, notes, draft) {
         return false;
     }
-    keep_what_was_sent_back(draft);
+    keep_what_was_sent_back(household, draft);
     warn_of_inactive_units(household, draft);
     amounts::keep_a_unit(household, draft);
     if let Some(before) = &draft.before {
@@ -38,11 +40,17 @@ pub(super) fn settle(household: &Household, notes: &Diagnostics, draft: &mut Dra
 }
 
 /// Results round figures and flatten HTML. Sending those back must not store the poorer copy.
-fn keep_what_was_sent_back(draft: &mut Draft) {
+fn keep_what_was_sent_back(household: &Household, draft: &mut Draft) {
     let Some(before) = draft.before.clone() else { return };
     let given = draft.row.clone();
     draft.forget(|field| match field.kind {
-        Kind::Number => before.cell::<Exact>(field.name).is_some_and(|stored| {
+        Kind::Price => {
+            let product = household.products.by_id(before.get(PRODUCT));
+            let size = product.map_or(Exact::ONE, |it| PriceUnit::of(household, it).size);
+            let [old, new] = [&before, &given].map(|row| row.cell::<Exact>(field.name));
+            old != new && old.map(|it| (it * size).shown()) == new.map(|it| (it * size).shown())
+        }
+        Kind::Number | Kind::Money => before.cell::<Exact>(field.name).is_some_and(|stored| {
             stored != stored.shown() && given.cell(field.name) == Some(stored.shown())
         }),
         Kind::Html => {

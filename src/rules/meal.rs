@@ -1,6 +1,6 @@
 //! An entry of the meal plan.
 
-use super::{amounts, recipe};
+use super::amounts;
 use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::{
     MEAL_SERVINGS, NOTE, PRODUCT, PRODUCT_AMOUNT, PRODUCT_UNIT, RECIPE, TYPE,
@@ -41,7 +41,7 @@ pub(super) fn save(
         }
     }
     if let Some(dish) = household.recipes.by_id(draft.row.get(RECIPE)) {
-        recipe::say_if_one_serving(household, draft, MEAL_SERVINGS.0, dish);
+        draft.set_if_lacking(MEAL_SERVINGS, draft.is_new().then_some(dish.servings));
     }
     if let Some(product) =
         amounts::product_of(household, draft).filter(|_| draft.lacks(PRODUCT_AMOUNT.0))

@@ -44,7 +44,6 @@ pub(super) fn save_ingredient(
                 "amount is required, unless only_check_single_unit_in_stock is true.",
             ));
         }
-        amounts::warn_of_zero(notes, draft);
         amounts::require_convertible(household, draft, UNIT.0)?;
     }
     if let Some(text) = draft.row.get(AMOUNT_TEXT)
@@ -80,22 +79,7 @@ pub(super) fn save_inclusion(
     }
     if let Some(inner) = household.recipes.by_id(new.includes) {
         inner.refuse_loop(household, new.recipe)?;
-        say_if_one_serving(household, draft, SERVINGS.0, inner);
+        draft.set_if_lacking(SERVINGS, draft.is_new().then_some(inner.servings));
     }
     Ok(draft.ops())
-}
-
-/// Grocy's default, which the record tools document, is seldom what the recipe is written for.
-pub(super) fn say_if_one_serving(
-    household: &Household,
-    draft: &Draft,
-    column: &str,
-    recipe: &Recipe,
-) {
-    if draft.is_new() && draft.lacks(column) && recipe.servings != Exact::ONE {
-        household.notes.warn(format!(
-            "That is 1 serving, and {} is written for {}. Set {column} for more.",
-            recipe.name, recipe.servings
-        ));
-    }
 }

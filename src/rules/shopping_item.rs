@@ -1,7 +1,7 @@
 //! An item on a list. Items are written as plain rows: Grocy's own list actions cut decimals, erase
 //! notes and act on the wrong list.
 
-use super::amounts::{self, Bare, Given};
+use super::amounts::{self, Given};
 use crate::catalog;
 use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::{AMOUNT, LIST, NOTE, PRODUCT, UNIT};
@@ -11,11 +11,7 @@ use crate::model::shopping::{self, Item};
 use crate::problem::{Result, invalid};
 use crate::values::Exact;
 
-pub(super) fn save(
-    household: &Household,
-    notes: &Diagnostics,
-    draft: &mut Draft,
-) -> Result<Vec<Op>> {
+pub(super) fn save(household: &Household, _: &Diagnostics, draft: &mut Draft) -> Result<Vec<Op>> {
     if draft.loses(PRODUCT.0) {
         return Err(invalid(
             "The amount is in that product's stock unit. Remove the item, and list a text with shopping_add.",
@@ -30,10 +26,8 @@ pub(super) fn save(
     let purchase_unit = amounts::product_of(household, draft).map(|product| product.purchase_unit);
     if draft.lacks(AMOUNT.0) {
         draft.set_if_lacking(UNIT, purchase_unit);
-        let one = Given::bare(Exact::ONE, Bare::StockUnit);
-        amounts::assign(household, draft, AMOUNT.0, one)?;
+        amounts::assign(household, draft, AMOUNT.0, Given::bare(Exact::ONE))?;
     }
-    amounts::warn_of_zero(notes, draft);
     amounts::require_convertible(household, draft, UNIT.0)?;
     Ok(draft.ops())
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::input;
 use crate::problem::{Problem, invalid};
 use crate::values::number;
 use crate::values::text::{flag, keyword, quoted};
@@ -131,6 +132,9 @@ impl Fitter {
             .filter_map(Value::as_str);
         for name in required.filter(|name| !seen.iter().any(|seen| seen == name)) {
             is_sound = self.refuse(invalid(format!("{name} is required."))).is_some();
+        }
+        if let Err(problem) = input::separate_units(properties, &mut fitted) {
+            is_sound = self.refuse(problem).is_some();
         }
         // A fixed order makes two spellings of one call the same call.
         fitted.sort_keys();

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use crate::diagnostics::Diagnostics;
+use crate::model::quantity::TypedAmount;
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, number};
 
@@ -33,6 +35,27 @@ pub fn positive(field: &str, typed: Option<&Number>) -> Result<Option<Exact>> {
 
 pub fn not_negative(field: &str, typed: Option<&Number>) -> Result<Option<Exact>> {
     typed.map(|typed| typed.not_negative(field)).transpose()
+}
+
+/// Turns `amount: "2 kg"` into `amount: "2", unit: "kg"`, so that a tool sees one form.
+pub fn separate_units(
+    properties: &Map<String, Value>,
+    line: &mut Map<String, Value>,
+) -> Result<()> {
+    // An ingredient's amount may be words, such as "2 heaped", which its tool keeps as written.
+    if properties.contains_key("amount_text") {
+        return Ok(());
+    }
+    for (amount, unit) in [("amount", "unit"), ("min_stock", "min_stock_unit")] {
+        let text = |name: &str| line.get(name)?.as_str().map(str::to_owned);
+        let (typed, beside) = (text(amount), text(unit));
+        if let Some(typed) = typed.filter(|_| properties.contains_key(unit)) {
+            let read = TypedAmount::read(amount, &typed, beside.as_deref())?;
+            line.insert(amount.into(), read.figure.into());
+            line.extend(read.unit.map(|it| (unit.into(), it.into())));
+        }
+    }
+    Ok(())
 }
 
 /// `None` for `all`.

@@ -73,7 +73,7 @@ fn spell_out_fractions(text: &str) -> String {
     spelled.replace('⁄', "/")
 }
 
-fn is_thousands_group(whole: &str, tail: &str) -> bool {
+pub fn is_thousands_group(whole: &str, tail: &str) -> bool {
     let all_digits = whole.bytes().chain(tail.bytes()).all(|byte| byte.is_ascii_digit());
     all_digits && (1..=3).contains(&whole.len()) && !whole.starts_with('0') && tail.len() == 3
 }
@@ -103,7 +103,8 @@ fn exact(text: &str) -> Option<Exact> {
     text.parse::<Decimal>().ok().map(Exact::from)
 }
 
-/// A number from Grocy, which may hold any text in any column.
+/// A number from Grocy, which may hold any text in any column. It has no upper limit, since a
+/// barcode that was scanned into an amount has to be seen before it can be corrected.
 pub fn stored(value: &Value) -> Option<Exact> {
     let number = match value {
         Value::Number(number) if let Some(whole) = number.as_i64() => Some(Exact::whole(whole)),
@@ -111,5 +112,5 @@ pub fn stored(value: &Value) -> Option<Exact> {
         Value::String(text) => exact(text.trim()).or_else(|| parse("", text).ok()),
         _ => None,
     }?;
-    (number.abs() <= Exact::LARGEST * Exact::whole(1_000)).then(|| number.booked())
+    Some(number.booked())
 }

@@ -113,6 +113,7 @@ impl Walker {
         let entries = list(&shown["entries"]["items"]);
         let entry = entry.and_then(|nth| entries.get(nth.checked_rem(entries.len())?));
         let mut line = json!({"product": name, "amount": entry.unwrap_or(&shown)["amount"]});
+        line["unit"] = catalog.product(product).unit.as_str().into();
         let real =
             entry.and_then(|entry| self.books.stock.iter().find(|it| it["id"] == entry["entry"]));
         let is_open = real.is_some_and(|real| real["open"] == 1);

@@ -63,6 +63,7 @@ fn in_products(
         for (field, value) in line["fields"].as_object()? {
             row[field] = match field.as_str() {
                 "location_id" => catalog.location_named(value)?.into(),
+                "min_stock_amount" => number(value).into(),
                 _ => value.clone(),
             };
         }

@@ -42,8 +42,9 @@ fn is_near(one: f64, other: f64) -> bool {
 }
 
 /// Grocy gives a number as a number, as text or as nothing.
+/// The generator writes a unit into a figure only if that is the stock unit.
 fn number(value: &Value) -> f64 {
-    value.as_f64().or_else(|| value.as_str()?.parse().ok()).unwrap_or_default()
+    value.as_f64().or_else(|| value.as_str()?.split(' ').next()?.parse().ok()).unwrap_or_default()
 }
 
 fn id(value: &Value) -> i64 {

@@ -1,15 +1,14 @@
-//! A number with no unit counts stock units. These are the cases in which it was hardly meant so.
+//! What a number with no unit counts, and when it is asked about.
 
 use serde::Serialize;
 
-use super::{Purpose, Said, Source, path, source};
+use super::path;
 use crate::model::{Household, Picked, Product, Unit};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};
 
-/// People count things up to about a dozen.
-const MOST_COUNTED: Exact = Exact::whole(12);
-const TRIFLE: Exact = Exact::one_in(50);
+/// Below this, a number is as likely to count packs or pieces as grams or millilitres.
+const FEWEST_GRAMS: Exact = Exact::whole(25);
 const STEEP_RISE: Exact = Exact::whole(5);
 
 /// A receipt counts its labels, and "2" cannot be the pieces of an 18-pack. "36" could be either.
@@ -18,13 +17,13 @@ pub(super) fn counts_labels(picked: &Picked<'_>, amount: Exact) -> bool {
         && picked.barcode.is_some_and(|it| it.code.contains(char::is_alphabetic))
 }
 
-pub(super) fn check(
-    household: &Household,
-    picked: &Picked<'_>,
-    amount: Exact,
-    stock: Option<Exact>,
-    purpose: Purpose,
-) -> Result<()> {
+/// Whether a number with no unit is taken as that many grams or millilitres.
+pub fn counts_grams(household: &Household, product: &Product, amount: Exact) -> bool {
+    household.units.is_tiny(product.stock_unit) && amount >= FEWEST_GRAMS
+}
+
+/// Passes if the number counts stock units. "2 bananas" are not 2 kg, and "1 flour" is not 1 g.
+pub(super) fn check(household: &Household, picked: &Picked<'_>, amount: Exact) -> Result<()> {
     let (product, units) = (picked.product, &household.units);
     match picked.pack() {
         _ if amount.is_zero() => Ok(()),
@@ -32,68 +31,24 @@ pub(super) fn check(
             let cause = format!("That barcode is a pack of {}", units.spell(size, unit));
             Err(ask(household, product, &cause, Some("barcode".into())))
         }
-        _ if purpose == Purpose::Buying
-            && product.purchase_unit != product.stock_unit
-            && units.is_measure(product.stock_unit) =>
-        {
-            let purchase_unit = units.name_of(product.purchase_unit).unwrap_or_default();
-            let cause = format!("{} is bought by the {purchase_unit}", product.name);
-            Err(ask(household, product, &cause, Some(purchase_unit)))
+        _ if !units.is_measure(product.stock_unit) || counts_grams(household, product, amount) => {
+            Ok(())
         }
-        _ => check_trifle(household, product, amount, stock, purpose),
+        _ => {
+            let cause = format!("{amount} of {} may be packs or pieces", product.name);
+            Err(ask(household, product, &cause, units.name_of(pack_of(household, product))))
+        }
     }
 }
 
-fn check_trifle(
-    household: &Household,
-    product: &Product,
-    amount: Exact,
-    stock: Option<Exact>,
-    purpose: Purpose,
-) -> Result<()> {
-    let units = &household.units;
-    let is_whole = amount.as_whole().is_some();
-    // "1.5 left" may be packs too, but half a gram can be meant.
-    let is_counted = is_whole || purpose == Purpose::Counting;
-    if !units.is_tiny(product.stock_unit) || !is_counted || amount > MOST_COUNTED {
-        return Ok(());
-    }
-    let pack = pack_of(household, product);
-    let sizes = pack.map(|(_, size)| size).into_iter().chain(stock);
-    if !sizes.into_iter().any(|size| amount < size * TRIFLE) {
-        return Ok(());
-    }
-    let (name, taken) = (&product.name, units.spell(amount, product.stock_unit));
-    // A figure that was shown can always be sent back.
-    let confirms_stock = stock.is_some_and(|stock| stock.is_same_as(amount));
-    if purpose == Purpose::Counting && is_whole && !confirms_stock {
-        let cause = format!("{taken} of {name} would be next to nothing");
-        return Err(ask(household, product, &cause, units.name_of(pack.map(|(unit, _)| unit))));
-    }
-    if purpose == Purpose::Counting && confirms_stock {
-        household
-            .notes
-            .warn(format!("{name}: {amount} was taken as {taken}, which is what Grocy has."));
-        return Ok(());
-    }
-    let other = match pack {
-        Some((unit, _)) => units.spell(amount, unit),
-        None => format!("{amount} packs or pieces"),
-    };
-    household.notes.warn(format!(
-        "{name}: {amount} was taken as {taken}. If {other} was meant, undo this and give the unit."
-    ));
-    Ok(())
-}
-
-/// The purchase unit and its size, or else the first other unit that the product converts.
-fn pack_of(household: &Household, product: &Product) -> Option<(Id<Unit>, Exact)> {
+/// The purchase unit, or else the first other unit that the product converts.
+fn pack_of(household: &Household, product: &Product) -> Option<Id<Unit>> {
     let own = household.conversions.of(Some(product.id)).iter().map(|row| row.from);
     let counted = own.filter(|unit| !household.units.is_measure(*unit));
     let units = [product.purchase_unit].into_iter().chain(counted);
     units
         .filter(|unit| *unit != product.stock_unit)
-        .find_map(|unit| Some((unit, path(household, product, unit, product.stock_unit)?.ratio)))
+        .find(|unit| path(household, product, *unit, product.stock_unit).is_some())
 }
 
 /// Whether [`doubt_price`] can object to a bare number of this product.
@@ -130,42 +85,6 @@ pub(super) fn ask_about_pieces(household: &Household, product: &Product) -> Prob
     )
 }
 
-/// In much of Europe, "1.000 g" is a kilogram.
-pub fn warn_of_thousands(household: &Household, product: &Product, typed: &str, said: Said<'_>) {
-    if let Some((each, at)) = said.each.and_then(|it| Some((it, it.find(char::is_alphabetic)?))) {
-        let (figure, unit) = each.split_at(at);
-        warn_of_thousands(household, product, figure, Said { unit: Some(unit), ..Said::default() });
-    }
-    let unit = || match said.unit {
-        Some(unit) => source(household, product, unit).ok()?,
-        None => Some(product.stock_unit.into()),
-    };
-    warn_of_a_dot(household, &product.name, typed, unit);
-}
-
-/// The same for a figure of a record, whose unit is looked at only if it matters.
-pub fn warn_of_a_dot(
-    household: &Household,
-    what: &str,
-    typed: &str,
-    unit: impl Fn() -> Option<Source>,
-) {
-    let Some((whole, tail)) = typed.trim().split_once('.') else { return };
-    // Only text can end in a zero; a JSON number has none to spare.
-    if whole.starts_with('0')
-        || !(1..=3).contains(&whole.len())
-        || tail.len() != 3
-        || !tail.ends_with('0')
-    {
-        return;
-    }
-    if unit().and_then(|unit| unit.measure(household)).is_some_and(|it| it.is_tiny()) {
-        household.notes.warn(format!(
-            "{what}: the dot in {whole}.{tail} was taken as a decimal point. If {whole}{tail} was meant, undo this and send that."
-        ));
-    }
-}
-
 fn ask(household: &Household, product: &Product, cause: &str, other: Option<String>) -> Problem {
     #[derive(Serialize)]
     struct Reading {
@@ -173,9 +92,11 @@ fn ask(household: &Household, product: &Product, cause: &str, other: Option<Stri
         name: String,
     }
     let name = household.units.name_of(product.stock_unit).unwrap_or_default();
-    let message = format!(
-        "{cause}, but stock is counted in {name}. Say which with unit, or how much one is with each."
-    );
+    let advice = match household.arguments.each {
+        true => "Say which with unit, or how much one is with each.".into(),
+        false => format!("Write the unit with the amount, as in \"2 {name}\"."),
+    };
+    let message = format!("{cause}, but stock is counted in {name}. {advice}");
     let other = other.map(|name| Reading { id: None, name });
     let readings = other.into_iter().chain([Reading { id: Some(product.stock_unit), name }]);
     Code::UnitNeeded.because(message).with("candidates", readings.collect::<Vec<_>>())
@@ -187,38 +108,24 @@ mod tests {
     use crate::model::fixture::*;
 
     #[test]
-    fn a_few_grams_are_doubted_beside_a_pack_or_a_stock_of_many() {
-        for (id, amount, stock, is_doubted) in [
-            (FLOUR, "2", "0", true),
-            (FLOUR, "13", "5000", false),
-            (FLOUR, "2.5", "5000", false),
-            (CHIPS, "2", "100", false),
-            (CHIPS, "2", "101", true),
-            (EGGS, "1", "500", false),
+    fn a_bare_number_counts_things_and_many_grams_and_nothing_else() {
+        let household = household();
+        for (id, amount, is_taken) in [
+            (EGGS, "2", true),
+            (SUGAR, "0.5", true),
+            (FLOUR, "25", true),
+            (FLOUR, "24.9", false),
+            (FLOUR, "1", false),
+            (CHIPS, "0.5", false),
+            (POTATOES, "2", false),
+            (POTATOES, "500", false),
+            (FLOUR, "0", true),
+            (POTATOES, "0", true),
         ] {
-            let household = household();
             let it = product(&household, id);
-            let check = |purpose| {
-                check(&household, &(&it).into(), exact(amount), Some(exact(stock)), purpose)
-            };
-            assert_eq!(check(Purpose::Other), Ok(()));
-            assert_eq!(warnings(&household).contains("was taken as"), is_doubted);
-            assert_eq!(check(Purpose::Counting).is_err(), is_doubted, "{amount} of {stock}");
-        }
-    }
-
-    #[test]
-    fn a_count_that_confirms_a_few_grams_is_only_warned_of() {
-        for (amount, stock, is_refused) in
-            [("2", "2", false), ("2", "2.0000001", false), ("2", "3", true), ("3", "2", true)]
-        {
-            let household = household();
-            let flour = product(&household, FLOUR);
-            let stock = Some(exact(stock));
-            let count =
-                check(&household, &(&flour).into(), exact(amount), stock, Purpose::Counting);
-            assert_eq!(count.is_err(), is_refused, "{amount} of {stock:?}");
-            assert_eq!(warnings(&household).contains("was taken as"), !is_refused);
+            let checked = check(&household, &(&it).into(), exact(amount)).map_err(|it| it.code);
+            let expected = if is_taken { Ok(()) } else { Err(Code::UnitNeeded) };
+            assert_eq!(checked, expected, "{amount} of {}", it.name);
         }
     }
 

@@ -1,6 +1,6 @@
 //! `each`: how much one of a line's unit is, such as "125 g" for a cup or "18 pieces" for a carton.
 
-use super::{Quantity, Source, measure_in, path, refusals, source, trusted};
+use super::{Quantity, Source, TypedAmount, measure_in, path, refusals, source, trusted};
 use crate::model::{Dimension, Household, Product};
 use crate::problem::{Result, invalid};
 use crate::values::text::quoted;
@@ -24,14 +24,13 @@ impl<'a> Each<'a> {
         let times = typed.split_once(['x', '×', '*']);
         let times = times.and_then(|(times, one)| Some((number::positive("", times).ok()?, one)));
         let (times, one) = times.unwrap_or((Exact::ONE, typed));
-        let (figure, unit) = one.split_at(one.find(char::is_alphabetic).unwrap_or(one.len()));
-        if figure.trim().is_empty() {
+        let TypedAmount { figure, unit } = TypedAmount::read("each", one, None)?;
+        if !figure.contains(char::is_numeric) {
             return Err(invalid(format!(
                 "each {} needs a number and a unit, such as \"125 g\" or \"18 pieces\".",
                 quoted(typed)
             )));
         }
-        let unit = Some(unit.trim()).filter(|unit| !unit.is_empty());
         Ok(Self { size: times * number::positive("each", figure)?, unit })
     }
 
@@ -162,6 +161,7 @@ mod tests {
             (FLOUR, None, "6 pieces", Err(Code::NoConversion)),
             (FLOUR, Some("g"), "500 g", Err(Code::InvalidArgument)),
             (FLOUR, Some("bag"), "a lot", Err(Code::InvalidArgument)),
+            (FLOUR, Some("bag"), "2.500 g", Err(Code::UnitNeeded)),
             (FLOUR, Some("bag"), "0 g", Err(Code::InvalidArgument)),
         ] {
             let household = household();

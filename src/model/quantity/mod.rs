@@ -2,12 +2,16 @@
 
 mod bare;
 mod each;
+mod price;
 mod refusals;
+mod typed;
 mod usual;
 
-pub use bare::{doubt_price, may_mean_packs, warn_of_a_dot, warn_of_thousands};
+pub use bare::{counts_grams, doubt_price, may_mean_packs};
 pub use each::{Each, Lesson};
+pub use price::{TypedPrice, money, size_of_unit_price};
 pub use refusals::no_conversion;
+pub use typed::{TypedAmount, is_same_unit, refuse_thousands, two_units};
 pub use usual::{measure_or_one, usual_opening, usual_use};
 
 use super::conversions::{Path, Source};
@@ -19,9 +23,15 @@ use crate::values::{Exact, Id};
 pub enum Purpose {
     /// Buying or listing, where a bare number often means packs.
     Buying,
-    /// A count overwrites the stock, so a doubtful number is asked about.
-    Counting,
+    /// A scale reading, which is in the stock unit unless it names another.
+    Weighing,
     Other,
+}
+
+impl Purpose {
+    pub fn or_weighing(self, is_gross: bool) -> Self {
+        if is_gross { Self::Weighing } else { self }
+    }
 }
 
 /// What a line says about its amount, besides the number.
@@ -129,8 +139,11 @@ pub fn measure_as_said(
         (None, _) if purpose == Purpose::Buying && bare::counts_labels(picked, amount) => {
             packs(household, picked, amount)
         }
+        (None, _) if purpose == Purpose::Weighing => {
+            Quantity::new(product, amount, Exact::ONE, None)
+        }
         (None, _) => {
-            bare::check(household, picked, amount, said.stock, purpose)?;
+            bare::check(household, picked, amount)?;
             Quantity::new(product, amount, Exact::ONE, None)
         }
     }
@@ -338,7 +351,9 @@ mod tests {
     fn a_bare_number_counts_stock_units_unless_packs_are_likely() {
         for (reference, purpose, is_asked_about) in [
             ("Eggs", Purpose::Buying, false),
-            ("Flour", Purpose::Other, false),
+            ("Flour", Purpose::Other, true),
+            ("Flour", Purpose::Weighing, false),
+            ("Potatoes", Purpose::Weighing, false),
             ("Flour", Purpose::Buying, true),
             ("2000000000251", Purpose::Other, true),
         ] {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::catalog::{self, Field, Kind};
 use crate::grocy::{Row, directory, files};
-use crate::model::{Household, UserField, names, products};
+use crate::model::{Household, UserField, names, products, quantity};
 use crate::problem::{Code, Result, invalid};
 use crate::values::dates::{self, Looking};
 use crate::values::number;
@@ -79,7 +79,14 @@ fn plain_value(
                 .into()
         }
         Kind::Number | Kind::Amount(_) => number::not_negative(name, typed)?.sent().into(),
-        Kind::Positive | Kind::Size(_) => number::positive(name, typed)?.sent().into(),
+        Kind::Money | Kind::Price => {
+            number::not_negative(name, quantity::money(household, name, typed)?)?.sent().into()
+        }
+        Kind::Size(_) => number::positive(name, typed)?.sent().into(),
+        Kind::Positive => {
+            quantity::refuse_thousands(name, typed, None)?;
+            number::positive(name, typed)?.sent().into()
+        }
         Kind::Date if name == "due_date" => {
             household.dated(typed, household.clock.deadline(name, typed)?).to_string().into()
         }
@@ -127,7 +134,10 @@ pub fn parse_user_value(household: &Household, field: &UserField, typed: &str) -
         "datetime" => Kind::Moment,
         "text-single-line" => Kind::Line,
         "number-integral" => return Ok(number::whole(name, typed)?.to_string()),
-        "number-decimal" | "number-currency" => return Ok(number::parse(name, typed)?.sent()),
+        "number-decimal" => return Ok(number::parse(name, typed)?.sent()),
+        "number-currency" => {
+            return Ok(number::parse(name, quantity::money(household, name, typed)?)?.sent());
+        }
         "preset-list" => return option(field, typed),
         "preset-checklist" => {
             return Ok(parts(typed)

@@ -5,10 +5,13 @@ use serde_json::{Map, Value, json};
 use super::AnyField;
 use super::parse::link_with_title;
 use crate::catalog::{self, Field, Kind};
-use crate::grocy::columns::{ANY_AMOUNT, ID, NAME, OWNER, PRODUCT, UNIT, USER_VALUES};
+use crate::grocy::columns::{
+    AMOUNT, ANY_AMOUNT, ID, NAME, OWNER, PRICE, PRODUCT, UNIT, USER_VALUES,
+};
 use crate::grocy::{CUSTOM_PREFIX, Draft, Records, Row, directory, files};
-use crate::model::{Household, UserField};
-use crate::rules::lookup;
+use crate::model::prices::PriceUnit;
+use crate::model::{Household, UserField, quantity};
+use crate::rules::{amounts, lookup};
 use crate::values::{Exact, Id, dates, text};
 
 const SUMMARY_TEXT: usize = 200;
@@ -83,7 +86,27 @@ pub fn shown(
             shown.insert("amount_unit".into(), amount_unit(household, row).into());
         }
     }
+    show_as_taken(household, records, row, &mut shown);
     shown
+}
+
+/// A price and a listed pack are shown in the unit that a bare number would count, so that a figure
+/// can be sent back.
+fn show_as_taken(household: &Household, records: &Records, row: &Row, shown: &mut Shown) {
+    let has = |name: &str| shown.get(name).is_some_and(Value::is_number);
+    let has_price = *records.entity == catalog::ENTRIES && has(PRICE.0);
+    let has_amount = *records.entity == catalog::SHOPPING_ITEMS && has(AMOUNT.0);
+    let product = row.get(PRODUCT).filter(|_| has_price || has_amount);
+    let Some(product) = household.products.by_id(product) else { return };
+    if has_price {
+        let unit = PriceUnit::of(household, product);
+        shown.insert(PRICE.0.into(), json!(row.value(PRICE) * unit.size));
+        shown.insert("price_unit".into(), unit.name.into());
+    } else if let Some(pack) = amounts::listed_pack(household, records.entity, row) {
+        let (packs, _) = quantity::expressed(household, product, row.value(AMOUNT), pack);
+        shown.insert(AMOUNT.0.into(), json!(packs));
+        shown.insert("amount_unit".into(), household.units.name_of(pack).into());
+    }
 }
 
 /// The unit that the stored amount counts, which need not be the one in `qu_id`.
@@ -102,7 +125,7 @@ pub fn value(household: &Household, row: &Row, field: AnyField<'_>) -> Value {
     let typed = match *kind {
         _ if row.raw(name).is_null() => return Value::Null,
         Kind::Flag => row.cell::<bool>(name).map(Value::from),
-        Kind::Integer(..) | Kind::Number | Kind::Positive | Kind::Size(_) | Kind::Amount(_) => figure(row, name),
+        Kind::Integer(..) | Kind::Number | Kind::Money | Kind::Price | Kind::Positive | Kind::Size(_) | Kind::Amount(_) => figure(row, name),
         Kind::Html => row.text(name).map(|html| text::from_html(&html).into()),
         Kind::Due => dates::shown_due(row.cell(name)).map(Value::from),
         Kind::Moment => row.cell(name).map(|moment| dates::shown_moment(moment).into()),

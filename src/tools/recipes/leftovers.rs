@@ -76,8 +76,6 @@ impl Leftovers {
         if let Some(unit) =
             self.unit.as_deref().filter(|unit| Known::named(unit) != Known::named(PORTION))
         {
-            let said = quantity::Said { unit: Some(unit), ..Default::default() };
-            quantity::warn_of_thousands(household, product, self.amount.as_typed(), said);
             let quantity =
                 quantity::measure(household, &product.into(), amount, Some(unit), Purpose::Other)?;
             let amount = quantity.in_stock_units();

@@ -107,8 +107,6 @@ impl Line {
                 let picked = products::find_active(household, product)?;
                 let said =
                     Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: None };
-                let typed = self.amount.as_ref().map_or("", Number::as_typed);
-                quantity::warn_of_thousands(household, picked.product, typed, said);
                 let quantity = match said.each {
                     None => quantity::measure_or_one(household, &picked, amount, said.unit)?,
                     Some(_) => quantity::measure_as_said(

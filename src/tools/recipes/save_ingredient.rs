@@ -3,9 +3,8 @@
 use super::written::Written;
 use crate::grocy::columns::{AMOUNT, AMOUNT_TEXT, ANY_AMOUNT, UNIT};
 use crate::model::kitchen::TextIngredient;
-use crate::model::quantity::Said;
 use crate::model::{Known, Picked};
-use crate::rules::amounts::{self, Bare, Given};
+use crate::rules::amounts::{self, Given};
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
 
@@ -104,25 +103,9 @@ impl IngredientLine {
                 None if counted.lacks(AMOUNT_TEXT.0) => {}
                 None => counted.set_raw(AMOUNT_TEXT.0, Default::default()),
             }
-            let unit = written.unit.as_deref();
-            let said = Said { unit, each: self.each.as_deref(), stock: None };
-            if let Some(typed) = &self.amount {
-                quantity::warn_of_thousands(household, picked.product, typed.as_typed(), said);
-            }
-            let outcome = match said.each {
-                Some(_) => {
-                    quantity::measure_as_said(household, &picked, amount, said, Purpose::Other).map(
-                        |quantity| amounts::set(household, &mut counted, picked.product, &quantity),
-                    )
-                }
-                None => amounts::assign(
-                    household,
-                    &mut counted,
-                    AMOUNT.0,
-                    Given { unit, picked: Some(picked), ..Given::bare(amount, Bare::Ask) },
-                ),
-            };
-            match outcome {
+            let (unit, each) = (written.unit.as_deref(), self.each.as_deref());
+            let given = Given { amount, unit, each, picked: Some(picked) };
+            match amounts::assign(household, &mut counted, AMOUNT.0, given) {
                 Err(problem)
                     if matches!(
                         problem.code,

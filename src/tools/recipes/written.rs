@@ -1,5 +1,7 @@
 //! An ingredient's amount as recipes write it: "2", "2 tbsp", "2-3" or "to taste".
 
+use crate::model::Known;
+use crate::model::quantity::{TypedAmount, is_same_unit};
 use crate::tools::prelude::*;
 use crate::values::number;
 
@@ -42,21 +44,30 @@ impl Written {
     }
 
     fn of(typed: &str, unit: Option<&str>) -> Result<Self> {
-        let words = Some(with_unit(typed, unit));
-        let (figure, rest) = typed.split_at(typed.find(char::is_alphabetic).unwrap_or(typed.len()));
-        let named = Some(rest).filter(|it| !it.is_empty() && !it.contains(char::is_numeric));
-        let is_wordy = named.is_some() || rest.contains(' ');
+        let TypedAmount { figure, unit: own } = TypedAmount::split(typed);
+        // Beside the unit tbsp, "2 heaped" names no second unit.
+        let is_remark = own
+            .zip(unit)
+            .is_some_and(|(own, unit)| Known::named(own).is_none() && !is_same_unit(own, unit));
+        let is_wordy =
+            typed.split_whitespace().nth(1).is_some() || !typed.contains(char::is_numeric);
+        let is_wordy = own.is_some() || (is_wordy && typed.contains(char::is_alphabetic));
         let is_rough = typed.trim_start_matches(['-', '+']).contains(['-', '–', '—', '~', '+']);
-        let (amount, unit) =
-            match (number::not_negative("amount", typed), number::parse("amount", figure)) {
-                (Ok(amount), _) => (Some(amount), unit),
-                (Err(problem), _) if typed.starts_with(['-', '−']) || !(is_wordy || is_rough) => {
-                    return Err(problem);
-                }
-                (_, Ok(amount)) if named.is_some() && unit.is_none() => (Some(amount), named),
-                _ => (None, unit),
-            };
-        Ok(Self { amount, unit: unit.map(Into::into), words, shows_words: false })
+        match number::not_negative("amount", figure) {
+            Ok(amount) if !is_remark => {
+                let read = TypedAmount::read("amount", typed, unit)?;
+                let words = Some(with_unit(typed, unit.filter(|_| own.is_none())));
+                let (amount, unit) = (Some(amount), read.unit.map(Into::into));
+                Ok(Self { amount, unit, words, shows_words: false })
+            }
+            Err(problem) if typed.starts_with(['-', '−']) || !(is_wordy || is_rough) => {
+                Err(problem)
+            }
+            _ => {
+                let words = Some(with_unit(typed, unit));
+                Ok(Self { unit: unit.map(Into::into), words, ..Self::default() })
+            }
+        }
     }
 }
 
@@ -78,6 +89,7 @@ mod tests {
             ("1½", Some("cup"), Some("1.5"), Some("cup"), "1½ cup"),
             ("200g", None, Some("200"), Some("g"), "200g"),
             ("1 1/2 cups", None, Some("1.5"), Some("cups"), "1 1/2 cups"),
+            ("2 kg", Some("Kilogram"), Some("2"), Some("Kilogram"), "2 kg"),
             ("2-3", Some("cloves"), None, Some("cloves"), "2-3 cloves"),
             ("2–3 cloves", Some("cloves"), None, Some("cloves"), "2–3 cloves"),
             ("2 to 3", None, None, None, "2 to 3"),
@@ -106,8 +118,9 @@ mod tests {
 
     #[test]
     fn a_figure_that_is_wrong_is_not_taken_for_words() {
-        for typed in ["-2", "-2 g", "1,500", "1/0", "1e99", "1.2.3"] {
+        for typed in ["-2", "-2 g", "1,500", "1/0", "1e99", "1.2.3", "1.000 g"] {
             assert!(Written::read(Some(typed), None, None).is_err(), "{typed}");
         }
+        assert!(Written::read(Some("2 kg"), None, Some("g")).is_err());
     }
 }

@@ -4,7 +4,9 @@ use crate::catalog::FileGroup;
 use crate::catalog::{Access, Field, Kind, Write};
 use crate::grocy::Cell;
 use crate::grocy::files;
-use crate::rules::amounts::{self, Bare, Given};
+use crate::model::prices::PriceUnit;
+use crate::model::quantity::{TypedAmount, TypedPrice};
+use crate::rules::amounts::{self, Given};
 use crate::rules::fields::{self, AnyField};
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::lines::Inherit;
@@ -74,7 +76,7 @@ impl Fields {
         let value_of = |name: &str| own.iter().find(|(field, _)| field.name == name).map(|it| it.1);
         // A new product is stocked in the unit of the amount beside it, and a new parent like its child.
         let of_amount = own.iter().find_map(|(field, typed)| match field.kind {
-            Kind::Amount(column) => split_off_unit(typed).1.or(column.and_then(value_of)),
+            Kind::Amount(column) => TypedAmount::split(typed).unit.or(column.and_then(value_of)),
             _ => None,
         });
         let stored = draft.row.get(columns::STOCK_UNIT).map(Id::reference);
@@ -122,7 +124,7 @@ fn named<'a>(records: &'a Records, draft: &Draft, typed: &str) -> Result<AnyFiel
 pub fn assign(household: &Household, draft: &mut Draft, given: &Fields, cleared: &[String]) {
     let (notes, records) = (&household.notes, draft.records.clone());
     let (mut seen, mut amounts) = (Vec::new(), Vec::new());
-    let (mut product, mut factor) = (None, None);
+    let mut product = None;
     for Assignment { name, value } in given.in_force(draft, cleared) {
         let Some(field) = notes.check(writable(&records, draft, name)) else { continue };
         if seen.contains(&field.name()) {
@@ -132,11 +134,13 @@ pub fn assign(household: &Household, draft: &mut Draft, given: &Fields, cleared:
         // An empty value is an absent one; only clear_fields removes what is stored.
         let Some(typed) = value.as_deref() else { continue };
         product = product.or((field.name() == columns::PRODUCT.0).then_some(typed));
-        factor = factor.or((field.name() == columns::FACTOR.0).then_some(typed));
         notes.check(match field {
             AnyField::Own(own @ Field { kind: Kind::Amount(_) | Kind::Size(_), .. }) => {
                 amounts.push((own, typed));
                 Ok(())
+            }
+            AnyField::Own(Field { kind: Kind::Price, .. }) => {
+                set_price(household, draft, name, typed)
             }
             AnyField::Own(own) => {
                 fields::parse(household, own, typed).map(|value| draft.set_raw(own.name, value))
@@ -145,8 +149,6 @@ pub fn assign(household: &Household, draft: &mut Draft, given: &Fields, cleared:
                 .map(|value| draft.set_user_value(&user.name, Some(value))),
         });
     }
-    let target = || Some(draft.row.get(columns::TO_UNIT)?.into());
-    quantity::warn_of_a_dot(household, columns::FACTOR.0, factor.unwrap_or_default(), target);
     // An amount's meaning depends on the product and unit beside it.
     if notes.checked().is_ok() {
         for (field, typed) in amounts {
@@ -155,14 +157,20 @@ pub fn assign(household: &Household, draft: &mut Draft, given: &Fields, cleared:
     }
 }
 
-fn split_off_unit(typed: &str) -> (&str, Option<&str>) {
-    let start_of_unit =
-        typed.find(char::is_alphabetic).filter(|at| *at > 0 && number::parse("", typed).is_err());
-    let (digits, unit) = typed.split_at(start_of_unit.unwrap_or(typed.len()));
-    (digits, start_of_unit.map(|_| unit))
+/// `name` is the field as the call names it. Results show `price` and `unit_price` per different units.
+fn set_price(household: &Household, draft: &mut Draft, name: &str, typed: &str) -> Result<()> {
+    let product = amounts::product_of(household, draft);
+    let product = product.ok_or_else(|| invalid("A price needs a product that exists."))?;
+    let usual = || match text::keyword(name) == columns::PRICE.0 {
+        true => Ok(PriceUnit::of(household, &product).size),
+        false => quantity::size_of_unit_price(household, &product),
+    };
+    let price = TypedPrice::read(household, columns::PRICE.0, typed)?;
+    draft.set(columns::PRICE, price.per_stock_unit(household, &(&product).into(), usual)?);
+    Ok(())
 }
 
-/// Takes "2 kg", or "2" beside a unit field in the same call, or "2" alone for stock units.
+/// Takes "2 kg", or "2" beside a unit field in the same call, or "2" alone where that is clear.
 fn set_amount(
     household: &Household,
     draft: &mut Draft,
@@ -170,27 +178,34 @@ fn set_amount(
     typed: &str,
     product: Option<&str>,
 ) -> Result<()> {
-    let (digits, unit) = split_off_unit(typed);
-    if let Kind::Size(column) = field.kind {
-        if let Some(unit) = unit {
-            draft.set_raw(column, household.units.find_unit(unit)?.id.write());
-        }
-        draft.set_raw(field.name, fields::parse(household, field, digits)?);
-        let stock_unit = || amounts::product_of(household, draft).map(|it| it.stock_unit);
-        let unit = || Some(draft.row.cell(column).or_else(stock_unit)?.into());
-        quantity::warn_of_a_dot(household, field.name, digits, unit);
-        return Ok(());
+    let TypedAmount { figure, unit } = TypedAmount::split(typed);
+    let column = match field.kind {
+        Kind::Size(column) | Kind::Amount(Some(column)) => Some(column),
+        _ => None,
+    };
+    let beside = column.filter(|it| draft.changes(it)).and_then(|it| draft.row.cell(it));
+    let beside = household.units.by_id(beside);
+    if let Some((unit, beside)) = unit.zip(beside)
+        && household.units.look_up_unit(unit)?.is_none_or(|it| it.id != beside.id)
+    {
+        return Err(quantity::two_units(field.name, typed, &beside.name));
     }
-    let (amount, picked) = (
-        number::not_negative(field.name, digits)?,
-        product.map(|it| products::find(household, it)).transpose()?,
-    );
-    amounts::assign(
-        household,
-        draft,
-        field.name,
-        Given { typed: digits, unit, picked, ..Given::bare(amount, Bare::StockUnit) },
-    )
+    quantity::refuse_thousands(field.name, figure, unit.or(beside.map(Named::name)))?;
+    let amount = number::not_negative(field.name, figure)?;
+    let Kind::Size(column) = field.kind else {
+        let picked = product.map(|it| products::find(household, it)).transpose()?;
+        let given = Given { unit, picked, ..Given::bare(amount) };
+        return amounts::assign(household, draft, field.name, given);
+    };
+    draft.set_raw(field.name, fields::parse(household, field, figure)?);
+    match (unit, amounts::product_of(household, draft)) {
+        (Some(unit), _) => draft.set_raw(column, household.units.find_unit(unit)?.id.write()),
+        (None, Some(product)) if beside.is_none() => {
+            quantity::measure(household, &(&product).into(), amount, None, Purpose::Other)?;
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 pub fn clear(draft: &mut Draft, typed: &str) -> Result<()> {

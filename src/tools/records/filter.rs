@@ -82,6 +82,8 @@ impl Condition {
                     (
                         Kind::Integer(..)
                         | Kind::Number
+                        | Kind::Money
+                        | Kind::Price
                         | Kind::Positive
                         | Kind::Size(_)
                         | Kind::Amount(_),

@@ -8,8 +8,15 @@ use crate::rules::fields::{self, AnyField, Shown};
 use crate::tools::lines::with_new_rows;
 use crate::tools::prelude::*;
 
-const ALWAYS_SHOWN: [&str; 6] =
-    ["id", "name", "amount", "amount_unit", columns::NEXT_DATE.0, columns::ASSIGNEE.0];
+const ALWAYS_SHOWN: [&str; 7] = [
+    "id",
+    "name",
+    "amount",
+    "amount_unit",
+    "price_unit",
+    columns::NEXT_DATE.0,
+    columns::ASSIGNEE.0,
+];
 
 #[derive(Serialize)]
 pub struct Saved {

@@ -30,7 +30,7 @@ impl WriteTool for ShoppingAdd {
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Put things on the shopping list. \
         {items:[{product:\"Flour\",amount:2,unit:\"kg\"},{product:\"Candles\"}]}. What is no product goes on as text. \
-        No amount is one pack; no unit means stock units. Give only a unit that was said. create_missing makes a new list and products.";
+        No amount is one pack; what is weighed or poured needs a unit. Give only a unit that was said. create_missing makes a new list and products.";
     type Data = Vec<Item>;
     type Answer = Added;
 
@@ -148,9 +148,6 @@ impl Line {
         if says_nothing && picked.pack().is_none() && household.units.is_tiny(product.purchase_unit)
         {
             return Ok(Item::some_of(household, product).into());
-        }
-        if let Some(typed) = &self.amount {
-            quantity::warn_of_thousands(household, product, typed.as_typed(), said);
         }
         let quantity = match says_nothing {
             true => quantity::one_pack(household, &picked),

@@ -1,5 +1,5 @@
 use crate::model::shopping::{Item, Lists, ShownItem};
-use crate::rules::amounts::{self, Bare, Given};
+use crate::rules::amounts::{self, Given};
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
@@ -35,7 +35,7 @@ struct Edited {
 impl WriteTool for ShoppingUpdate {
     const NAME: &'static str = "shopping_update";
     const EFFECT: Effect = Effect::Destroys { settled_by: "shopping_list" };
-    const DESCRIPTION: &'static str = "Tick off or edit shopping list items. {items:[{item:\"Milk\",done:true}]} finds them on any list. No unit means the one shown. Books no stock; stock_add does.";
+    const DESCRIPTION: &'static str = "Tick off or edit shopping list items. {items:[{item:\"Milk\",done:true}]} finds them on any list. An item shown in packs is changed in packs. Books no stock; stock_add does.";
     type Data = Lists;
     type Answer = Updated;
 
@@ -100,9 +100,8 @@ impl Line {
                 Err(invalid("each is only for an item that is a product. Put the size in note."))
             }
             Some(amount) => {
-                let typed = self.amount.as_ref().map_or("", Number::as_typed);
                 let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
-                let given = Given { typed, unit, each, ..Given::bare(amount, Bare::ShownUnit) };
+                let given = Given { unit, each, ..Given::bare(amount) };
                 amounts::assign(household, &mut draft, columns::AMOUNT.0, given)
             }
             None if self.unit.is_some() => Err(invalid("unit needs an amount.")),

@@ -60,7 +60,7 @@ impl WriteTool for StockAdd {
         {store:\"Aldi\",create_missing:true,tick_off:true,items:[{product:\"Eggs\",amount:1,unit:\"carton\",each:\"18 pieces\",total_price:4,label:\"LG EGGS 18CT\"},\
         {product:\"Apples\",amount:2.3,unit:\"lb\",unit_price:1.5}]}. \
         Use plain short names (or a barcode), and only a location that was said. \
-        No unit means stock units, so give one for packs and counted things; \
+        Give a unit for packs and for what is weighed or poured; unit_price is per that unit; \
         each says what one unit holds. label: the receipt's text; alone it finds the product next time. \
         create_missing creates new products, stores, places and units; new: it is not the similar product. \
         due: a date, +3d or never; default is the shelf life. gross: a scale reading. tick_off ticks the shopping list.";

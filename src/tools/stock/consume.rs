@@ -42,7 +42,7 @@ impl WriteTool for StockConsume {
     const DESCRIPTION: &'static str = "Use up, eat or throw away stock. \
         Items: {product:\"egg\",amount:2,unit:\"piece\"}, {product:\"milk\",amount:50,unit:\"%\"}, \
         {product:\"flour\",amount:2,unit:\"cup\",each:\"125 g\"}, {product:\"yoghurt\",all:true,only:\"expired\",spoiled:true}. \
-        No unit means stock units. Add each for cups, spoons, slices or pieces of what may be stocked by weight. \
+        What is weighed or poured needs a unit. Add each for cups, spoons, slices or pieces of what may be stocked by weight. \
         open_next opens the next one; to_list puts it on the shopping list. gross: the scale reading afterwards. substitute: also take child products.";
     type Data = Data;
     type Answer = Items<Used>;

@@ -178,14 +178,13 @@ impl Line {
                 product.name
             )));
         }
-        quantity::warn_of_thousands(household, &product, self.amount.as_typed(), said);
         let figure = amount.unwrap_or(Exact::ZERO);
         let quantity = notes.check(quantity::measure_as_said(
             household,
             &picked,
             figure,
             said,
-            Purpose::Counting,
+            Purpose::Other.or_weighing(self.gross),
         ))?;
         let tare = if self.gross { notes.check(product.container_weight())? } else { Exact::ZERO };
         let (location, _, _) = (place, location?, amount?);

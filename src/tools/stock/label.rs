@@ -5,9 +5,6 @@ use crate::model::{Known, Picked};
 use crate::tools::prelude::*;
 use crate::values::number;
 
-/// Fewer grams than this are no purchase, but a number of packs.
-const MOST_PACKS: Exact = Exact::whole(12);
-
 fn is_measure(unit: &str) -> bool {
     Known::named(unit).and_then(Known::measure).is_some()
 }
@@ -75,13 +72,6 @@ pub fn is_counted(
             })),
         // "24" beside EGGS 24CT is asked about.
         (Some((size, _)), None) => Ok(is_alone && (amount != size || size == Exact::ONE)),
-        (None, None) if units.is_tiny(product.stock_unit) && amount <= MOST_PACKS => {
-            let message = format!(
-                "That label has no pack size. Say how much {} it was, with unit or each.",
-                product.name
-            );
-            Err(units.ask_which(&[product.stock_unit], message))
-        }
         (None, _) => Ok(false),
     }
 }

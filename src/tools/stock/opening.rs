@@ -95,9 +95,6 @@ impl Line {
             (picked.product, plan.shelf.family_sum(&family, |it| want.covers(it)));
         let said =
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(closed) };
-        self.amount
-            .iter()
-            .for_each(|it| quantity::warn_of_thousands(household, named, it.as_typed(), said));
         let (quantity, setting) = match amount.or(said.each.map(|_| Exact::ONE)) {
             Some(amount) => {
                 (quantity::measure_as_said(household, &picked, amount, said, Purpose::Other)?, None)

@@ -1,5 +1,6 @@
 use crate::grocy::columns::*;
 use crate::grocy::lay_over;
+use crate::rules::amounts::{self, Given};
 use crate::rules::new_things::{NewThings, Wanted, presets};
 use crate::tools::prelude::*;
 
@@ -20,6 +21,8 @@ struct Line {
     group: Option<String>,
     parent: Option<String>,
     min_stock: Option<Number>,
+    /// The unit of min_stock, needed for what is weighed or poured.
+    min_stock_unit: Option<String>,
     shelf_life_days: Option<i64>,
     #[serde(default)]
     barcodes: Vec<String>,
@@ -54,7 +57,7 @@ impl WriteTool for ProductCreate {
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
     const DESCRIPTION: &'static str = "Create products with their settings; adds no stock. \
         Item: {name:\"Oats\",stock_unit:\"g\",location:\"Pantry\",purchase_unit:\"Pack\",stock_units_per_purchase_unit:500}. \
-        min_stock is in stock units; shelf_life_days -1 is never.";
+        shelf_life_days -1 is never.";
     type Data = ();
     type Answer = Items<Undoable<Created>>;
 
@@ -110,7 +113,7 @@ impl Line {
         let mut draft = Draft::new(Records::plain(&catalog::PRODUCTS).with_user_fields(household));
         draft.set(NAME, notes.check(Plain::name("name", &self.name)).map(String::from));
         if notes.check(rules::common::unique_name(household, &draft)).is_some() {
-            notes.check(self.require_new(household, new.may_create));
+            notes.check(self.require_new(household));
         }
         let codes =
             self.barcodes.iter().map(|code| Plain::name("barcodes", code).map(String::from));
@@ -145,8 +148,7 @@ impl Line {
         Some((created, ops.into_iter().chain(of_barcodes).collect()))
     }
 
-    /// A call without `create_missing` has always made what it names, so that only warns.
-    fn require_new(&self, household: &Household, asks: bool) -> Result<()> {
+    fn require_new(&self, household: &Household) -> Result<()> {
         let (twins, name) =
             (household.products.with_words_of(&self.name), text::quoted(&self.name));
         let is_twin = !twins.is_empty();
@@ -154,27 +156,29 @@ impl Line {
             if is_twin || self.new { twins } else { household.products.nearly(&self.name) };
         let Some(other) = near.first().map(|it| it.name.clone()) else { return Ok(()) };
         near.retain(|it| !it.id.is_planned());
-        let problem = match (asks, is_twin) {
-            (false, _) => {
-                household.notes.warn(format!("{name} is much like {other}. If they are one thing, undo this."));
-                return Ok(());
-            }
-            (true, true) => Code::Conflict.because(format!(
+        let problem = match is_twin {
+ true => Code::Conflict.because(format!(
                 "{name} has the same words as {other}. Use that one, or give a name that tells them apart."
             )),
-            (true, false) => Code::NoMatch.because(format!(
+            false => Code::NoMatch.because(format!(
                 "The product {name} is much like a candidate. Use that one, or if it is really new, say new: true."
             )),
         };
         Err(household.products.offering(problem, near))
     }
 
-    fn warn_of_figures(&self, household: &Household, product: &Product) {
-        for figure in [&self.min_stock, &self.stock_units_per_purchase_unit].into_iter().flatten() {
-            quantity::warn_of_thousands(household, product, figure.as_typed(), Default::default());
-        }
-        // A minimum of 2 may mean packs.
-        quantity::measure(household, &product.into(), product.min_stock, None, Purpose::Other).ok();
+    fn stated_pack_size(&self) -> Result<Option<Exact>> {
+        let Some(typed) = &self.stock_units_per_purchase_unit else { return Ok(None) };
+        let field = "stock_units_per_purchase_unit";
+        quantity::refuse_thousands(field, typed.as_typed(), self.stock_unit.as_deref())?;
+        typed.positive(field).map(Some)
+    }
+
+    /// The pack size must be known by now, since the minimum may be given in packs.
+    fn set_minimum(&self, household: &Household, draft: &mut Draft, amount: Exact) -> Result<()> {
+        let given = Given { unit: self.min_stock_unit.as_deref(), ..Given::bare(amount) };
+        amounts::assign(household, draft, MIN_STOCK.0, given)
+            .map_err(|it| it.advising(Code::UnitNeeded, "Or give min_stock_unit."))
     }
 
     fn save(
@@ -184,16 +188,16 @@ impl Line {
         new: &mut NewThings,
         draft: &mut Draft,
     ) -> Option<Saved> {
-        let stated = notes.check(input::positive(
-            "stock_units_per_purchase_unit",
-            self.stock_units_per_purchase_unit.as_ref(),
-        ));
+        let stated = notes.check(self.stated_pack_size());
+        let minimum = notes.check(input::not_negative("min_stock", self.min_stock.as_ref()));
         let filled_in = self.fill(household, notes, new, draft)?;
         let pack = notes.check(rules::product::pack_size(household, &draft.typed(), stated?))?;
         let factor = pack.as_ref().map(|pack| pack.factor);
         let pack = pack.map(Op::SetConversion).inspect(|op| lay_over(household, op));
         draft.row.get(NAME)?;
-        self.warn_of_figures(household, &draft.typed());
+        if let Some(amount) = minimum.flatten() {
+            notes.check(self.set_minimum(household, draft, amount));
+        }
         let ops = rules::save(household, notes, draft).into_iter().chain(pack).collect();
         Some(Saved { factor, filled_in, ops })
     }
@@ -228,10 +232,6 @@ impl Line {
                 .check(household.groups.find_optional(self.group.as_deref()))
                 .flatten()
                 .map(|it| it.id),
-        );
-        draft.set(
-            MIN_STOCK,
-            notes.check(input::not_negative("min_stock", self.min_stock.as_ref())).flatten(),
         );
         if self.shelf_life_days.is_some_and(|days| !catalog::SHELF_LIFE.contains(&days)) {
             notes.refuse(invalid("shelf_life_days must be a number of days, or -1 for never."));

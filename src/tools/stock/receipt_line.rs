@@ -3,11 +3,12 @@
 use super::{arrival, label, prefilling};
 use crate::model::kinds::Store;
 use crate::model::prices::LastBought;
-use crate::model::quantity::{Quantity, Said};
+use crate::model::quantity::{Quantity, Said, TypedPrice};
 use crate::model::stock::{Entry, destination};
 use crate::model::{Barcode, Picked};
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
+use crate::values::number;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Line {
@@ -93,8 +94,11 @@ impl Line {
 
     /// Then its price can show that the bare number means packs.
     pub fn has_price_but_no_unit(&self) -> bool {
-        let is_bare = self.unit.is_none() && self.each.is_none() && !self.gross;
-        is_bare && (self.unit_price.is_some() || self.total_price.is_some())
+        self.is_bare() && !self.gross && (self.unit_price.is_some() || self.total_price.is_some())
+    }
+
+    fn is_bare(&self) -> bool {
+        self.unit.is_none() && self.each.is_none()
     }
 
     pub fn provide(
@@ -168,18 +172,34 @@ impl Line {
         if let Some(grams) = picked.net_grams.filter(|_| said.unit.is_none() && said.each.is_none())
         {
             if amount != Exact::ONE {
-                household.notes.warn(format!(
-                    "{}: the code's {grams} g counts only for an amount of 1. For several packs, undo this and give each.",
+                return Err(Code::UnitNeeded.because(format!(
+                    "The code's {grams} g is the weight of one pack of {}. For {amount}, give each or unit.",
                     picked.product.name
-                ));
-            } else if let Ok(weight) =
+                )));
+            }
+            if let Ok(weight) =
                 quantity::measure(household, picked, grams, Some("g"), Purpose::Buying)
             {
                 return Ok(weight.into_pack());
             }
         }
-        quantity::warn_of_thousands(household, picked.product, self.amount.as_typed(), said);
-        quantity::measure_as_said(household, picked, amount, said, Purpose::Buying)
+        let purpose = Purpose::Buying.or_weighing(self.gross);
+        quantity::measure_as_said(household, picked, amount, said, purpose)
+    }
+
+    fn prices(
+        &self,
+        household: &Household,
+    ) -> (Result<Option<TypedPrice<'_>>>, Result<Option<Exact>>) {
+        let each = |it| TypedPrice::read(household, "unit_price", Number::as_typed(it));
+        let total = |it: &Number| {
+            let figure = quantity::money(household, "total_price", it.as_typed())?;
+            number::not_negative("total_price", figure)
+        };
+        (
+            self.unit_price.as_ref().map(each).transpose(),
+            self.total_price.as_ref().map(total).transpose(),
+        )
     }
 
     pub fn resolve<'a>(
@@ -191,9 +211,8 @@ impl Line {
     ) -> Option<Purchase<'a>> {
         let picked = notes.check(self.pick(household));
         let amount = notes.check(self.amount.positive("amount"));
-        let unit_price = notes.check(input::not_negative("unit_price", self.unit_price.as_ref()));
-        let total_price =
-            notes.check(input::not_negative("total_price", self.total_price.as_ref()));
+        let (unit_price, total_price) = self.prices(household);
+        let (unit_price, total_price) = (notes.check(unit_price), notes.check(total_price));
         let due = notes.check(self.due.as_deref().map(|due| household.due("due", due)).transpose());
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let picked = picked?;
@@ -212,11 +231,15 @@ impl Line {
             prefilling::warn_of_earlier_due(household, product, shelf, due);
         }
         let amount = notes.check(self.net(product, &quantity, shelf))?;
-        let price = notes.check(price(
-            amount,
-            unit_price?.map(|price| price / quantity.ratio),
-            total_price?,
-        ))?;
+        // A label or a code can say what a bare number counts, and then that is what was asked.
+        let priced_size =
+            || match self.is_bare() && quantity.asked.is_none() && picked.net_grams.is_none() {
+                true => quantity::size_of_unit_price(household, product),
+                false => Ok(quantity.ratio),
+            };
+        let unit_price = unit_price?.map(|it| it.per_stock_unit(household, &picked, priced_size));
+        let price =
+            notes.check(price(amount, notes.check(unit_price.transpose())?, total_price?))?;
         let is_in_doubt =
             self.has_price_but_no_unit() && quantity::may_mean_packs(household, product);
         let usual = is_in_doubt.then(|| receipt.last.price(household, product));

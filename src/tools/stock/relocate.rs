@@ -174,9 +174,6 @@ impl Line {
         let measure = |stock| {
             let said =
                 Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(stock) };
-            self.amount.iter().for_each(|it| {
-                quantity::warn_of_thousands(household, product, it.as_typed(), said)
-            });
             amount
                 .map(|it| quantity::measure_as_said(household, &picked, it, said, Purpose::Other))
                 .transpose()

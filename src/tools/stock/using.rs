@@ -72,10 +72,15 @@ impl Line {
         let there = shelf.family_sum(&self.family(household, picked.product), |it| want.covers(it));
         let said =
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
-        let quantity = self.amount.as_ref().map(|typed| {
-            quantity::warn_of_thousands(household, picked.product, typed.as_typed(), said);
+        let quantity = self.amount.as_ref().map(|_| {
             let figure = figure.flatten().unwrap_or_default();
-            quantity::measure_as_said(household, &picked, figure, said, Purpose::Other)
+            quantity::measure_as_said(
+                household,
+                &picked,
+                figure,
+                said,
+                Purpose::Other.or_weighing(self.gross),
+            )
         });
         let (mut quantity, ..) = (notes.check(quantity.transpose())?, figure?, location?, entry?);
         let mut filled_in = Vec::new();

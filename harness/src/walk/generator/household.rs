@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::words::field_amount;
 use super::{Scene, call};
 use crate::walk::step::{Action, NEXT_TARGET, TARGET, Target};
 
@@ -97,8 +98,7 @@ impl Scene<'_> {
                 let products = self.rng.choose_multiple(stocked, 3);
                 let mut items: Vec<_> =
                     products.iter().map(|it| json!({"record": it.name})).collect();
-                items[0]["fields"] =
-                    json!({"min_stock_amount": self.amount(products[0], f64::MAX)});
+                items[0]["fields"] = json!({"min_stock_amount": field_amount(products[0], self.amount(products[0], f64::MAX))});
                 items[1]["fields"] = json!({"location_id": self.location()["name"]});
                 let fields = json!({"location_id": self.location()["name"]});
                 call(
@@ -141,7 +141,9 @@ impl Scene<'_> {
             _ => {
                 let product = self.product();
                 let fields = match self.chance(50) {
-                    true => json!({"min_stock_amount": self.amount(product, f64::MAX)}),
+                    true => {
+                        json!({"min_stock_amount": field_amount(product, self.amount(product, f64::MAX))})
+                    }
                     false => json!({"location_id": self.location()["name"]}),
                 };
                 call(

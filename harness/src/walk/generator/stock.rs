@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::words::field_amount;
 use super::{Scene, call};
 use crate::walk::catalog::{Product, name_of};
 use crate::walk::step::{Action, TARGET};
@@ -15,6 +16,10 @@ impl Scene<'_> {
                 scene.reading(product, 250.0).unwrap_or_else(|| scene.line(product, f64::MAX));
             let price = scene.one_of(&["unit_price", "unit_price", "total_price"]);
             scene.maybe(65, &mut line, price, |scene| scene.price(product));
+            // With no unit, a unit price may be per pack, and the oracle counts stock units.
+            if line.get("unit_price").is_some() && line.get("unit").is_none() {
+                line["unit"] = product.unit.as_str().into();
+            }
             scene.maybe(40, &mut line, "due", Self::due);
             scene.maybe(30, &mut line, "location", |scene| scene.location()["name"].take());
             line
@@ -172,6 +177,12 @@ impl Scene<'_> {
         let mut fields = self.entry_changes(product);
         for field in ["location_id", "shopping_location_id"] {
             fields.get_mut(field).into_iter().for_each(|id| *id = format!("#{id}").into());
+        }
+        if let Some(amount) = fields.get_mut("amount") {
+            *amount = field_amount(product, number(amount));
+        }
+        if let Some(price) = fields.get_mut("price") {
+            *price = format!("{price} per {}", product.unit).into();
         }
         self.maybe(10, &mut fields, "open", |scene| scene.chance(50).into());
         let arguments = json!({"entity": "stock_entries", "record": TARGET, "fields": fields});

@@ -5,8 +5,25 @@ use serde_json::{Value, json};
 
 use super::Scene;
 use crate::walk::catalog::Product;
+use crate::walk::measures::{Kind, measure_of};
 use crate::walk::step::Target;
-use crate::walk::text;
+use crate::walk::{number, text};
+
+/// Whether the server asks about this many stock units if they come with no unit.
+fn needs_unit(product: &Product, amount: f64) -> bool {
+    match product.unit.as_str() {
+        "Gram" => amount < 25.0,
+        unit => measure_of(unit).is_some_and(|it| it.kind != Kind::Count),
+    }
+}
+
+/// An amount of stock units as the value of a record's field.
+pub(super) fn field_amount(product: &Product, amount: f64) -> Value {
+    match needs_unit(product, amount) {
+        true => format!("{amount} {}", product.unit).into(),
+        false => amount.into(),
+    }
+}
 
 impl<'a> Scene<'a> {
     pub(super) fn chance(&mut self, percent: u32) -> bool {
@@ -104,8 +121,7 @@ impl<'a> Scene<'a> {
             self.one_of(&[("1/3", 0.34), ("2/3", 0.67), ("0.1", 0.1), ("1", 1.0), ("2", 2.0)]);
         if self.chance(25) && (1.0 / 16.0..=most).contains(&(size * factor)) {
             (line["amount"], line["unit"]) = (amount.into(), unit.into());
-        } else if product.unit == "Gram" && self.chance(95) {
-            // A bare number of what is bought in another unit is asked about.
+        } else if needs_unit(product, number(&line["amount"])) || self.chance(40) {
             line["unit"] = product.unit.as_str().into();
         }
         match self.rng.u32(..100) {

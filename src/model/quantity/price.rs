@@ -1,0 +1,154 @@
+//! Reads a price as it was typed: "3.49", "$3.49", "3,49 €" or "2.29 per pack".
+
+use iso_currency::Currency;
+
+use super::typed::{TypedAmount, refuse_thousands};
+use super::{Purpose, measure};
+use crate::model::prices::PriceUnit;
+use crate::model::{Household, Picked, Product};
+use crate::problem::{Result, invalid};
+use crate::values::text::quoted;
+use crate::values::{Exact, number};
+
+#[derive(Clone, Copy)]
+pub struct TypedPrice<'a> {
+    figure: Exact,
+    /// What it is the price of, such as "pack" or "100 g".
+    per: Option<&'a str>,
+}
+
+impl<'a> TypedPrice<'a> {
+    pub fn read(household: &Household, field: &str, typed: &'a str) -> Result<Self> {
+        let mut parts = [" per ", "/"].into_iter().filter_map(|word| typed.split_once(word));
+        let parts = parts.find(|(_, per)| per.contains(char::is_alphabetic));
+        let (sum, per) = parts.map_or((typed, None), |(sum, per)| (sum, Some(per.trim())));
+        Ok(Self { figure: number::not_negative(field, money(household, field, sum)?)?, per })
+    }
+
+    /// `usual` gives the stock units that a price is for if it names none.
+    pub fn per_stock_unit(
+        self,
+        household: &Household,
+        picked: &Picked<'_>,
+        usual: impl FnOnce() -> Result<Exact>,
+    ) -> Result<Exact> {
+        let Some(per) = self.per else { return Ok(self.figure / usual()?) };
+        let (amount, unit) = match TypedAmount::read("The price's amount", per, None)? {
+            TypedAmount { figure, unit: Some(unit) } => (number::positive("per", figure)?, unit),
+            _ => (Exact::ONE, per),
+        };
+        let size = measure(household, picked, amount, Some(unit), Purpose::Other)?;
+        Ok(self.figure / size.in_stock_units())
+    }
+}
+
+/// The stock units that a `unit_price` is for where no unit is given. That of one egg is as likely
+/// as that of the pack in which results show it, but nobody prices one gram.
+pub fn size_of_unit_price(household: &Household, product: &Product) -> Result<Exact> {
+    let shown = PriceUnit::of(household, product);
+    if shown.size == Exact::ONE || household.units.is_tiny(product.stock_unit) {
+        return Ok(shown.size);
+    }
+    let units = [shown.id, product.stock_unit];
+    let [pack, one] = units.map(|unit| household.units.name_of(unit).unwrap_or_default());
+    let message = format!(
+        "unit_price of {} may be per {pack} or per {one}. Give the amount's unit, or write \"… per {one}\".",
+        product.name
+    );
+    Err(household.units.ask_which(&units, message))
+}
+
+/// The figure of a sum of money, which may have Grocy's currency before or after it.
+pub fn money<'a>(household: &Household, field: &str, typed: &'a str) -> Result<&'a str> {
+    let is_of_mark = |it: char| !it.is_numeric() && !"+-−.,".contains(it);
+    let front = typed.trim_start_matches(is_of_mark);
+    let figure = front.trim_end_matches(|it: char| !it.is_numeric());
+    if figure.is_empty() {
+        return Ok(typed);
+    }
+    let marks = [typed.strip_suffix(front), front.strip_prefix(figure)].into_iter().flatten();
+    let mut marks = marks.map(|it| it.trim().trim_end_matches('.')).filter(|it| !it.is_empty());
+    let code = household.features.currency.as_deref().unwrap_or_default();
+    if let Some(other) = marks.find(|mark| !is_mark_of(code, mark)) {
+        return Err(invalid(format!(
+            "{field} has {}, but Grocy's currency is {}, and nothing is converted. Send the figure in that currency.",
+            quoted(other),
+            if code.is_empty() { "not set" } else { code }
+        )));
+    }
+    refuse_thousands(field, figure, None)?;
+    Ok(figure)
+}
+
+/// Whether it is the currency's code, its symbol, or the last word of its English name.
+fn is_mark_of(code: &str, mark: &str) -> bool {
+    let mark = mark.to_lowercase();
+    let is_known_as = |currency: Currency| {
+        let name = currency.name().to_lowercase();
+        currency.symbol().symbol.to_lowercase().trim_end_matches('.') == mark
+            || name.rsplit(' ').next() == Some(mark.trim_end_matches('s'))
+    };
+    code.to_lowercase() == mark || Currency::from_code(code).is_some_and(is_known_as)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Features;
+    use crate::model::fixture::*;
+    use crate::problem::Code;
+
+    fn paying_in(currency: &str) -> Household {
+        let features = Features { currency: Some(currency.into()), ..Features::default() };
+        Household { features, ..household() }
+    }
+
+    #[test]
+    fn only_grocys_currency_is_taken() {
+        for (currency, typed, figure) in [
+            ("USD", "3.49", Some("3.49")),
+            ("USD", "$3.49", Some("3.49")),
+            ("USD", "$.99", Some(".99")),
+            ("USD", "usd 3.49", Some("3.49")),
+            ("USD", "3 dollars", Some("3")),
+            ("EUR", "3,49 €", Some("3,49")),
+            ("PLN", "3,49zł", Some("3,49")),
+            ("DKK", "12 kr.", Some("12")),
+            ("USD", "3,49 €", None),
+            ("USD", "$3 CAD", None),
+            ("USD", "99¢", None),
+            ("EUR", "$3.49", None),
+        ] {
+            match (money(&paying_in(currency), "price", typed), figure) {
+                (Err(problem), None) => assert!(problem.message.contains(currency), "{typed}"),
+                (read, _) => assert_eq!(read.ok(), figure, "{typed}"),
+            }
+        }
+    }
+
+    #[test]
+    fn a_unit_price_is_per_what_it_names_or_else_per_the_unit_that_results_show() {
+        let household = paying_in("USD");
+        for (id, typed, per_stock_unit) in [
+            (FLOUR, "2.29", Ok("0.00229")),
+            (FLOUR, "$2.29/kg", Ok("0.00229")),
+            (FLOUR, "0.5 per 100 g", Ok("0.005")),
+            (POTATOES, "1/2", Ok("0.5")),
+            (EGGS, "2.29 per pack", Ok("0.229")),
+            (EGGS, "0.3 per piece", Ok("0.3")),
+            (EGGS, "2.29", Err(Code::UnitNeeded)),
+            (FLOUR, "1.500", Err(Code::UnitNeeded)),
+            (FLOUR, "2 per litre", Err(Code::NoConversion)),
+            (FLOUR, "$-2", Err(Code::InvalidArgument)),
+            (FLOUR, "cheap", Err(Code::InvalidArgument)),
+        ] {
+            let it = product(&household, id);
+            let read = TypedPrice::read(&household, "unit_price", typed).and_then(|price| {
+                price.per_stock_unit(&household, &(&it).into(), || {
+                    size_of_unit_price(&household, &it)
+                })
+            });
+            assert_eq!(read.map_err(|it| it.code), per_stock_unit.map(exact), "{typed}");
+        }
+    }
+}
