@@ -18,16 +18,16 @@ Feature: Amounts
       | 2/3  | move 0.333333 Rice to the Cellar | kept in the Cellar |
 
   Scenario Outline: Using the amount shown leaves no entry
-    Given I have bought 1 Olive oil
-    And I have used <used> Olive oil
+    Given I have bought 1 l of Olive oil
+    And I have used <used> l of Olive oil
     When I use <shown> Olive oil
     Then it is done
     And there is no stock entry of Olive oil
 
     Examples:
       | used | shown            |
-      | 1/3  | 0.666667         |
-      | 2/3  | 0.333333         |
+      | 1/3  | 0.666667 l of    |
+      | 2/3  | 0.333333 l of    |
       | 1/3  | 666.666667 ml of |
 
   Scenario: A figure that is shown in another unit can be sent back too
@@ -43,13 +43,13 @@ Feature: Amounts
 
   Scenario: Setting a list item to what is shown changes nothing
     Given I have listed 1/3 kg of Flour
-    When I change Flour on the list to 0.333333
+    When I change Flour on the list to "0.333333 kg"
     Then nothing needed changing
 
   Scenario: The last of it is opened, though Grocy's sum of it is too low
-    Given I have bought 0.8 Olive oil
-    And I have opened 0.7 Olive oil
-    When I open 0.1 Olive oil
+    Given I have bought 0.8 l of Olive oil
+    And I have opened 0.7 l of Olive oil
+    When I open 0.1 l of Olive oil
     Then it is done
     And the answer shows:
       | amount | opened |
@@ -61,8 +61,8 @@ Feature: Amounts
     And there is one stock entry of Olive oil, not marked open, with an amount of 0.1
 
   Scenario Outline: All of several entries is opened or moved, though Grocy's sum of them is too low
-    Given I have bought 0.1 Olive oil, due +30d
-    And I have bought 0.7 Olive oil, due +60d
+    Given I have bought 0.1 l of Olive oil, due +30d
+    And I have bought 0.7 l of Olive oil, due +60d
     When I <request>
     Then it is done
     And there are 2 stock entries of Olive oil
@@ -70,8 +70,8 @@ Feature: Amounts
 
     Examples:
       | request                          | state              |
-      | open 0.8 Olive oil               | marked open        |
-      | move 0.8 Olive oil to the Cellar | kept in the Cellar |
+      | open 0.8 l of Olive oil               | marked open        |
+      | move 0.8 l of Olive oil to the Cellar | kept in the Cellar |
 
   Scenario Outline: Nothing is opened that Grocy would then fail to move
     Given someone else has set the usual place of use of the product #5 to #5
@@ -95,19 +95,19 @@ Feature: Amounts
     And there is one stock entry of Pasta, marked open, kept in the Cellar
 
   Scenario: Stock in an inactive place is used, but not moved
-    Given I have bought 0.1 Olive oil, due +30d
-    And I have bought 0.2 Olive oil, due +60d
+    Given I have bought 0.1 l of Olive oil, due +30d
+    And I have bought 0.2 l of Olive oil, due +60d
     And someone else has set the active of the location #3 to no
-    When I move 0.1 Olive oil to the Cellar, out of entry 27
+    When I move 0.1 l of Olive oil to the Cellar, out of entry 27
     Then it is refused with CONFLICT, saying "inactive"
-    When I use 0.3 Olive oil
+    When I use 0.3 l of Olive oil
     Then it is done
     And there is no stock entry of Olive oil
 
   Scenario: A chore leaves no crumb
-    Given I have bought 0.1 Olive oil, due +30d
-    And I have bought 0.2 Olive oil, due +60d
-    And I have bought 1 Olive oil, due +90d
+    Given I have bought 0.1 l of Olive oil, due +30d
+    And I have bought 0.2 l of Olive oil, due +60d
+    And I have bought 1 l of Olive oil, due +90d
     And someone else has set the product of the chore #2 to #7
     And someone else has set the product amount of the chore #2 to 0.3
     When I do the chore "Run the dishwasher"
@@ -131,9 +131,9 @@ Feature: Amounts
     And there is no stock entry of Coffee beans
 
   Scenario Outline: A third of a large amount is verified
-    Given I have bought <amount> Olive oil
-    And I have bought <amount> Olive oil
-    When I use 1/3 Olive oil
+    Given I have bought <amount> l of Olive oil
+    And I have bought <amount> l of Olive oil
+    When I use 1/3 l of Olive oil
     Then it is done
 
     Examples:

@@ -73,14 +73,14 @@ Feature: Amounts as people say them
 
   Scenario: A bare number of what is weighed is asked about, unless it is many grams
     Then each of these is refused:
-      | request                                                   | code        | saying         |
-      | use 2 Potatoes                                            | UNIT_NEEDED | in Kilogram    |
-      | use 1 Flour                                               | UNIT_NEEDED | in Gram        |
-      | set the minimum of the product "Flour" to 1               | UNIT_NEEDED | Write the unit |
-      | set up Oats in g for the Pantry, with a minimum of 1      | UNIT_NEEDED | min_stock_unit |
-      | list 2 Potatoes                                           | UNIT_NEEDED | in Kilogram    |
-      | revise the recipe Omelette, using 2 Potatoes              | UNIT_NEEDED | in Kilogram    |
-      | create a barcode of Flour, with the code "7", with an amount of 1 | UNIT_NEEDED | in Gram |
+      | request                                                           | code        | saying         |
+      | use 2 Potatoes                                                    | UNIT_NEEDED | in Kilogram    |
+      | use 1 Flour                                                       | UNIT_NEEDED | in Gram        |
+      | set the minimum of the product "Flour" to 1                       | UNIT_NEEDED | Write the unit |
+      | set up Oats in g for the Pantry, with a minimum of 1              | UNIT_NEEDED | min_stock_unit |
+      | list 2 Potatoes                                                   | UNIT_NEEDED | in Kilogram    |
+      | revise the recipe Omelette, using 2 Potatoes                      | UNIT_NEEDED | in Kilogram    |
+      | create a barcode of Flour, with the code "7", with an amount of 1 | UNIT_NEEDED | in Gram        |
     When I count 2 Pasta
     Then it is refused with UNIT_NEEDED
     And its candidates are Pack and Gram
@@ -101,10 +101,10 @@ Feature: Amounts as people say them
     When I set up Oats in g for the Pantry, bought by the Pack of 500, with a minimum of "2 packs"
     Then there is one product "Oats", with a minimum of 1000
     And each of these is refused:
-      | request                           | code             | saying          |
-      | use 2kg g of Flour                | INVALID_ARGUMENT | Give one unit   |
-      | buy 1 Milk for "3,49 €" in all    | INVALID_ARGUMENT | currency is USD |
-      | buy 6 Eggs at 2.29 each           | UNIT_NEEDED      | per Pack or per |
+      | request                        | code             | saying          |
+      | use 2kg g of Flour             | INVALID_ARGUMENT | Give one unit   |
+      | buy 1 Milk for "3,49 €" in all | INVALID_ARGUMENT | currency is USD |
+      | buy 6 Eggs at 2.29 each        | UNIT_NEEDED      | per Pack or per |
 
   Scenario Outline: A corrected price is that of a pack, as results show it
     Given I have counted 0 Pasta
@@ -120,7 +120,7 @@ Feature: Amounts as people say them
       | "4.58/kg"        |
 
   Scenario: A barcode that was scanned into an amount is shown, and can be counted away
-    Given someone has sent POST /stock/products/23/add with {"amount": 4006381333931}
+    Given someone else has bought 4006381333931 of the product #23
     When the agent calls stock_list with {"search": "rice"}
     Then the answer lists 4006381333931 Pack of Rice
     When I count 0 Rice

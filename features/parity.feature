@@ -150,7 +150,7 @@ Feature: Booking as Grocy's own pages do
     When I use 1 Butter
     Then it warns "on Groceries again"
     And there is one list item of Butter, not marked done
-    When I use 2 Potatoes
+    When I use 2 kg of Potatoes
     Then it warns "Grocy puts it on Groceries"
     And there is one list item of Potatoes
 

@@ -203,7 +203,7 @@ Feature: Records of every kind
     Then there is one list item on the Hardware store list, with an amount of 300
     And each of these is refused:
       | request                                                    | code             | saying             |
-      | copy the list item "#3" with an amount of 300              | UNIT_NEEDED      | bought by the Pack |
+      | copy the list item "#3" with an amount of 300              | UNIT_NEEDED      | another unit       |
       | copy the list item "#3" with the product Eggs              | INVALID_ARGUMENT | Give amount too    |
       | copy the product "Potatoes" stocked in g                   | INVALID_ARGUMENT | Copy it first      |
       | create a list item of "2000000000060", with an amount of 2 | UNIT_NEEDED      | pack of 6          |

@@ -13,7 +13,7 @@ Feature: Undoing stock bookings
       | move 5 Milk from the Pantry to the Cellar         |
       | count 9 Milk in the Pantry                        |
       | count 1 Milk                                      |
-      | use 0.3 Coffee beans                              |
+      | use 0.3 g of Coffee beans                         |
       | set the amount of the stock entry "Äpfel" to 4    |
       | move 2 Bread to the Freezer                       |
       | cook the planned Fresh pesto                      |

@@ -225,7 +225,7 @@ Feature: Undoing creations, edits and deletions
 
   Scenario: A rounded price and a flattened description can be sent back
     Given I have bought 30 kg of Flour for 10 in all
-    When I set the price of the stock entry "#27" to 0.000333
+    When I set the price of the stock entry "#27" to 0.333333
     Then it sent 0 writes
     When I set the description of the recipe "Pizza" to "## Steps\n1. Roll the dough.\n2. Bake it hot."
     Then it sent 0 writes

@@ -40,6 +40,11 @@ async fn undoes(story: &mut Story, id: u64) -> Result<()> {
     send(story, "POST", &format!("/stock/bookings/{id}/undo"), json!({})).await
 }
 
+#[given(regex = r"^someone else has bought (\d+) of the product #(\d+)$")]
+async fn has_bought(story: &mut Story, amount: u64, id: u64) -> Result<()> {
+    send(story, "POST", &format!("/stock/products/{id}/add"), json!({"amount": amount})).await
+}
+
 #[when(regex = r"^someone else uses (\d+) of the product #(\d+)$")]
 async fn uses(story: &mut Story, amount: u64, id: u64) -> Result<()> {
     send(story, "POST", &format!("/stock/products/{id}/consume"), json!({"amount": amount})).await
