@@ -221,7 +221,7 @@ Feature: Several things in one call
       | Eggs            | 6                  |
       | Sugar           |                    |
       | Flour           | 0.5 kg             |
-      | Olive oil       |                    |
+      | Olive oil       | 1 l                |
       | Tomato          |                    |
       | Sieved tomatoes |                    |
       | Milk            |                    |

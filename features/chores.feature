@@ -25,13 +25,13 @@ Feature: Chores, tasks and batteries
 
   Scenario: A schedule that would not work is refused
     Then each of these is refused:
-      | request                                                    | code             | saying          |
-      | create a chore "A", repeating daily, on day 3              | INVALID_ARGUMENT | period_interval |
-      | create a chore "A", repeating fortnightly                  | INVALID_ARGUMENT | must be one of  |
-      | create a chore "A", handed out at random                   | INVALID_ARGUMENT | needs people    |
-      | create a chore "A", with the product Coffee beans, using 7 | INVALID_ARGUMENT | tare            |
-      | skip the chore "Clean the oven"                            | INVALID_ARGUMENT | no schedule     |
-      | do the chore "Mop the floor" tomorrow                      | INVALID_ARGUMENT | future          |
+      | request                                                     | code             | saying          |
+      | create a chore "A", repeating daily, on day 3               | INVALID_ARGUMENT | period_interval |
+      | create a chore "A", repeating fortnightly                   | INVALID_ARGUMENT | must be one of  |
+      | create a chore "A", handed out at random                    | INVALID_ARGUMENT | needs people    |
+      | create a chore "A", with the product Coffee beans, using 70 | INVALID_ARGUMENT | tare            |
+      | skip the chore "Clean the oven"                             | INVALID_ARGUMENT | no schedule     |
+      | do the chore "Mop the floor" tomorrow                       | INVALID_ARGUMENT | future          |
 
   Scenario: A chore that uses stock says so, and its undo says what became of it
     When Ben does the chore "Run the dishwasher"

@@ -165,12 +165,12 @@ Feature: Seeing the household
 
   Scenario: The totals count a purchase as it was corrected
     Given I have bought these:
-      | product   | amount | unit price |
-      | Olive oil | 10     | 80         |
+      | product   | amount | unit | unit price |
+      | Olive oil | 10     | l    | 80         |
     When I set the price of the stock entry "#27" to 8
     And I change the stock entry "#27" to:
       | amount | store       |
-      | 2      | Corner shop |
+      | 2 l    | Corner shop |
     And I look at the history of Olive oil, totalled by store
     Then the answer lists:
       | name        | litres bought | spent |

@@ -180,7 +180,7 @@ Feature: Recipes and the meal plan
     Given I have written down the recipe Salad with these:
       | product  | amount |
       | Tomato   | 1      |
-      | Potatoes | 1      |
+      | Potatoes | 1 kg   |
     And I have used 6 Tomato
     When I count 4 Tomato
     And I read the recipe Salad

@@ -82,7 +82,7 @@ Feature: Questions about the household
       | product  | amount | spoiled |
       | Eggs     | 2      | yes     |
       | Eggs     | 1      |         |
-      | Potatoes | 1.5    | yes     |
+      | Potatoes | 1.5 kg | yes     |
     And I have used these:
       | product | amount | spoiled |
       | Basil   | 1      | yes     |

@@ -13,7 +13,7 @@ Feature: Shopping lists
     Then its items include:
       | name  | amount | unit     | group  |
       | Flour | 2      | Kilogram | Baking |
-    When I change flour on the list to 3
+    When I change flour on the list to "3 kg"
     Then it is done
     And there is one list item of Flour, with an amount of 3000, written in Kilogram
 
@@ -314,7 +314,7 @@ Feature: Shopping lists
       | Rice  |       |
     When I buy these, ticking it off:
       | product   | amount |
-      | Olive oil | 1      |
+      | Olive oil | 1 l    |
       | Basil     | 1      |
       | Rice      | 1      |
     Then there is one list item, marked done

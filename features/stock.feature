@@ -82,8 +82,8 @@ Feature: The pantry
       | Flour           | 2.5    | kg    |
       | Caviar          | 1      |       |
       | Pasta           | 3      | pack  |
-      | Potatoes        | 2      |       |
-      | Olive oil       | 1      |       |
+      | Potatoes        | 2      | kg    |
+      | Olive oil       | 1      | l     |
       | Tomato          | 4      |       |
       | Sieved tomatoes | 2      |       |
       | Milk            | 2      |       |
@@ -146,16 +146,16 @@ Feature: The pantry
     And nothing was written
 
   Scenario Outline: Using everything leaves no crumb behind
-    Given I have bought 0.1 <product>, due +30d
-    And I have bought 0.2 <product>, due +60d
-    When I use <all> <product>
+    Given I have bought 0.1 <unit> of <product>, due +30d
+    And I have bought 0.2 <unit> of <product>, due +60d
+    When I use <all> <unit> of <product>
     Then it is done
     And there is no stock entry of <product>
 
     Examples:
-      | product      | all    |
-      | Olive oil    | 0.3    |
-      | Coffee beans | 2000.3 |
+      | product      | all    | unit |
+      | Olive oil    | 0.3    | l    |
+      | Coffee beans | 2000.3 | g    |
 
   Scenario: Three thirds of a pack are the whole pack
     Given I have declared that for Butter 1 Pack is 3 Piece

@@ -78,13 +78,10 @@ pub fn assign(
     let picked = given.picked.unwrap_or((&product).into());
     let said = Said { unit, each: given.each, stock: None };
     let is_bare = unit.is_none() && given.each.is_none() && !given.amount.is_zero();
-    let shown_in = column
-        .filter(|_| is_bare && !draft.changes(PRODUCT.0))
-        .and_then(|it| {
-            draft.row.cell(it).or(listed_pack(household, draft.records.entity, &draft.row))
-        })
-        .filter(|unit| *unit != product.stock_unit);
-    let quantity = match shown_in {
+    let shown_in = column.filter(|_| is_bare && !draft.changes(PRODUCT.0)).and_then(|it| {
+        draft.row.cell(it).or(listed_pack(household, draft.records.entity, &draft.row))
+    });
+    let quantity = match shown_in.filter(|unit| *unit != product.stock_unit) {
         Some(unit) => measure_beside(household, draft, &product, given.amount, unit)?,
         None => quantity::measure_as_said(household, &picked, given.amount, said, purpose)?,
     };
