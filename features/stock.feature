@@ -82,8 +82,8 @@ Feature: The pantry
       | Flour           | 2.5    | kg    |
       | Caviar          | 1      |       |
       | Pasta           | 3      | pack  |
-      | Potatoes        | 2      |       |
-      | Olive oil       | 1      |       |
+      | Potatoes        | 2      | kg    |
+      | Olive oil       | 1      | l     |
       | Tomato          | 4      |       |
       | Sieved tomatoes | 2      |       |
       | Milk            | 2      |       |
@@ -146,16 +146,16 @@ Feature: The pantry
     And nothing was written
 
   Scenario Outline: Using everything leaves no crumb behind
-    Given I have bought 0.1 <product>, due +30d
-    And I have bought 0.2 <product>, due +60d
-    When I use <all> <product>
+    Given I have bought 0.1 <unit> of <product>, due +30d
+    And I have bought 0.2 <unit> of <product>, due +60d
+    When I use <all> <unit> of <product>
     Then it is done
     And there is no stock entry of <product>
 
     Examples:
-      | product      | all    |
-      | Olive oil    | 0.3    |
-      | Coffee beans | 2000.3 |
+      | product      | all    | unit |
+      | Olive oil    | 0.3    | l    |
+      | Coffee beans | 2000.3 | g    |
 
   Scenario: Three thirds of a pack are the whole pack
     Given I have declared that for Butter 1 Pack is 3 Piece
@@ -188,7 +188,7 @@ Feature: The pantry
       | buy -2 Milk                       | INVALID_ARGUMENT   | negative                  |
       | move -2 Bread to the Freezer      | INVALID_ARGUMENT   | negative                  |
       | buy 1 Milk, due 2027-02-30        | INVALID_ARGUMENT   | not a day in the calendar |
-      | buy 2 Pasta                       | UNIT_NEEDED        | bought by the Pack        |
+      | buy 2 Pasta                       | UNIT_NEEDED        | may be packs or pieces    |
       | buy 1 "2000000000060"             | UNIT_NEEDED        | pack of 6 Bottle          |
       | buy 1 Chocolate                   | INVALID_ARGUMENT   | no stock of its own       |
       | buy 1 Old cereal                  | CONFLICT           | inactive                  |

@@ -162,9 +162,6 @@ impl ShoppingAddItem {
         {
             return Ok(Item::some_of(household, product).into());
         }
-        if let Some(typed) = &self.amount {
-            quantity::warn_of_thousands(household, product, typed.as_typed(), said);
-        }
         let quantity = match says_nothing {
             true => quantity::one_pack(household, &picked),
             false => quantity::measure_as_said(

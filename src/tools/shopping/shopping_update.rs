@@ -1,5 +1,5 @@
 use crate::model::shopping::{Item, Lists, ShownItem};
-use crate::rules::amounts::{self, Bare, Given};
+use crate::rules::amounts::{self, Given};
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
@@ -113,9 +113,8 @@ impl ShoppingUpdateItem {
                 Err(invalid("each is only for an item that is a product. Put the size in note."))
             }
             Some(amount) => {
-                let typed = self.amount.as_ref().map_or("", Number::as_typed);
                 let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
-                let given = Given { typed, unit, each, ..Given::bare(amount, Bare::ShownUnit) };
+                let given = Given { unit, each, ..Given::bare(amount) };
                 amounts::assign(household, &mut draft, columns::AMOUNT.0, given)
             }
             None if self.unit.is_some() => Err(invalid("unit needs an amount.")),
