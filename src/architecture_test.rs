@@ -22,20 +22,41 @@ const LAYERS: [&str; 16] = [
     "cli",
 ];
 
+/// Undo cuts across the layers, so each of its submodules counts as a part of one.
+const UNDO_LAYERS: [(&str, &str); 10] = [
+    ("mark", "model"),
+    ("reversal", "model"),
+    ("handle", "grocy"),
+    ("memory", "grocy"),
+    ("journal", "grocy"),
+    ("inverse", "plan"),
+    ("preconditions", "plan"),
+    ("reconcile", "plan"),
+    ("restore", "rules"),
+    ("call", "tools"),
+];
+
 struct Source {
     /// Below src/, without `.rs`.
     path: String,
-    /// Without comments and tests.
+    /// Without comments and tests, and with each submodule of undo named as its layer.
     code: String,
 }
 
 impl Source {
     fn new(path: &str, text: &str) -> Self {
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
-        Self {
-            path: path.into(),
-            code: code.filter(|line| !line.trim().starts_with("//")).collect::<Vec<_>>().join("\n"),
-        }
+        let code =
+            code.filter(|line| !line.trim().starts_with("//")).collect::<Vec<_>>().join("\n");
+        let code = UNDO_LAYERS.iter().fold(code, |code, (module, layer)| {
+            code.replace(&format!("crate::undo::{module}"), &format!("crate::{layer}::(undo)"))
+        });
+        Self { path: path.into(), code }
+    }
+
+    fn layer(&self) -> &str {
+        let of_undo = UNDO_LAYERS.iter().find(|(module, _)| *module == self.part(1));
+        of_undo.filter(|_| self.part(0) == "undo").map_or(self.part(0), |(_, layer)| layer)
     }
 
     fn part(&self, depth: usize) -> &str {
@@ -77,7 +98,7 @@ fn breaches(sources: &[Source]) -> Vec<String> {
     let domains: Vec<&str> =
         sources.iter().filter(|it| it.is_tool()).map(|it| it.part(1)).collect();
     for source in sources {
-        let (layer, mut forbidden) = (source.part(0), vec!["super::super".to_owned()]);
+        let (layer, mut forbidden) = (source.layer(), vec!["super::super".to_owned()]);
         let is_upward =
             |word: &&str| *word != "PROGRAM" && rank(word).is_none_or(|it| Some(it) > rank(layer));
         found.extend(
@@ -90,6 +111,9 @@ fn breaches(sources: &[Source]) -> Vec<String> {
         let words: &[&str] = match layer {
             "model" => &["async ", "serde_json", "std::fs", "std::io", "tokio"],
             "rules" => &["crate::client", "crate::plan", "dry_run", "preview"],
+            "tools" if source.part(0) == "undo" => {
+                &["crate::client", "crate::tools", "Executor", "dry_run", "preview", "serde_json"]
+            }
             "tools" if source.part(1) == "records" => {
                 &["crate::client", "Executor", "dry_run", "preview"]
             }
@@ -100,6 +124,10 @@ fn breaches(sources: &[Source]) -> Vec<String> {
             _ => &[],
         };
         forbidden.extend(words.iter().map(|word| word.to_string()));
+        // From the top of a submodule of undo, `super` would reach the others whatever their layer.
+        if source.part(0) == "undo" && matches!(source.part(2), "" | "mod") {
+            forbidden.push("super::".into());
+        }
         if source.path != "plan/executor" {
             forbidden.extend(["client.write(", ".0.write("].map(String::from));
         }
@@ -142,6 +170,16 @@ fn each_kind_of_breach_is_noticed() {
         ("model/units", "use crate::grocy::Row;", true),
         ("model/units", "use crate::{grocy, values};", true),
         ("model/units", "pub async fn read()", true),
+        ("model/units", "use crate::undo::mark::UndoMark;", false),
+        ("model/units", "use crate::undo::memory::Memory;", true),
+        ("model/units", "use crate::undo::{mark, memory};", true),
+        ("rules/meal", "use crate::undo::inverse::Reply;", true),
+        ("undo/reversal/goal", "pub async fn read()", true),
+        ("undo/reversal/goal", "use crate::grocy::Row;", true),
+        ("undo/mark", "use super::memory::Memory;", true),
+        ("undo/reconcile", "self.client.write(request)", true),
+        ("undo/call/stock", "use crate::tools::prelude::*;", true),
+        ("undo/unranked", "use crate::model::Household;", true),
         ("grocy/reader", "self.0.write(request)", true),
         ("tools/stock/open", "use crate::client::Client;", true),
         ("tools/stock/open", "use crate::tools::shopping::Ticks;", true),

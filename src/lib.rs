@@ -23,6 +23,7 @@ mod properties;
 mod rules;
 mod setup;
 mod tools;
+mod undo;
 mod values;
 
 pub use cli::run;

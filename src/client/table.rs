@@ -26,8 +26,8 @@ pub struct Query {
     is_parallel: bool,
 }
 
-/// The ids past the first, up to and with the second, in the order of the query.
-type Stretch = (Option<i64>, Option<i64>);
+/// The ids after the first bound, up to and including the second, in the order of the query.
+type IdRange = (Option<i64>, Option<i64>);
 
 impl Query {
     /// Keeps the request line well inside what web servers accept.
@@ -93,7 +93,7 @@ impl Query {
     }
 
     /// Paging by id, not by offset, neither skips nor repeats when rows change meanwhile.
-    fn page(&self, (passed, until): Stretch, size: usize) -> Request {
+    fn page(&self, (passed, until): IdRange, size: usize) -> Request {
         let (order, beyond, within) =
             if self.newest_first { ("id:desc", "<", ">=") } else { ("id", ">", "<=") };
         let mut query = self.clone();
@@ -111,8 +111,9 @@ fn id_column() -> Column<Id> {
     Column::named("id")
 }
 
-/// Grocy tells no count, so the last stretch is open. `stride` is negative for the newest first.
-fn stretches(passed: Option<i64>, stride: Option<i64>) -> Vec<Stretch> {
+/// A large table is fetched as several id ranges in parallel. Grocy does not say how many rows it
+/// has, so the last range has no end. `stride` is negative for the newest first.
+fn id_ranges(passed: Option<i64>, stride: Option<i64>) -> Vec<IdRange> {
     let Some((passed, stride)) = passed.zip(stride) else { return vec![(passed, None)] };
     let (bound, last) =
         (|n: i64| passed.saturating_add(stride.saturating_mul(n)), PARALLEL_PAGES - 1);
@@ -128,11 +129,11 @@ impl Client {
     ) -> Result<()> {
         let (mut passed, mut stride, mut size, mut left) = (None, None, query.page, query.most);
         loop {
-            let stretches = stretches(passed, stride.take());
+            let ranges = id_ranges(passed, stride.take());
             // Replies wait as bytes, which take a fifth of the memory of their rows.
-            let read = |it: &Stretch| self.read(query.page(*it, size.min(left)), LARGEST_TEXT);
-            let bodies = join_all(stretches.iter().map(read)).await;
-            for ((_, until), body) in stretches.into_iter().zip(bodies) {
+            let read = |it: &IdRange| self.read(query.page(*it, size.min(left)), LARGEST_TEXT);
+            let bodies = join_all(ranges.iter().map(read)).await;
+            for ((_, until), body) in ranges.into_iter().zip(bodies) {
                 let rows = match body {
                     // Descriptions can hold pasted pictures, so a few rows can fill a reply.
                     Err(problem) if problem.code == Code::ResponseTooLarge && size > 1 => {
@@ -154,7 +155,7 @@ impl Client {
                     }
                 }
                 if count >= size {
-                    // A little short of a page, since a stretch that overflows wastes those after it.
+                    // A little short of a page, since a range that overflows wastes those after it.
                     let span = passed.zip(first).map(|(last, first)| last.saturating_sub(first));
                     stride = span.filter(|_| query.is_parallel && size >= FULL_PAGE);
                     stride = stride.map(|span| span / 10 * 9);
@@ -185,10 +186,10 @@ fn number_of(row: &Row) -> Option<i64> {
 }
 
 #[test]
-fn stretches_leave_no_gap_and_the_last_is_open() {
-    assert_eq!(stretches(Some(7), None), [(Some(7), None)]);
+fn id_ranges_leave_no_gap_and_the_last_is_open() {
+    assert_eq!(id_ranges(Some(7), None), [(Some(7), None)]);
     for stride in [450, -450] {
-        let found = stretches(Some(5_000), Some(stride));
+        let found = id_ranges(Some(5_000), Some(stride));
         assert_eq!((found[0], found[2].1), ((Some(5_000), Some(5_000 + stride)), None));
         assert!(found.windows(2).all(|pair| pair[0].1 == pair[1].0));
     }

@@ -8,7 +8,7 @@ use super::columns::{BOOKED_AT, ID, PRICE, PRODUCT};
 use super::{Loader, Query, arrivals, together};
 use crate::model::Product;
 use crate::model::prices::LastBought;
-use crate::model::stock::{Booking, Standing};
+use crate::model::stock::{Booking, NotUndone};
 use crate::problem::Result;
 use crate::values::Id;
 
@@ -36,7 +36,7 @@ impl Loader<'_> {
         mut open: Vec<Id<Product>>,
         with_price: bool,
     ) -> Result<()> {
-        let (mut standing, mut per_product) = (Standing::default(), 2);
+        let (mut not_undone, mut per_product) = (NotUndone::default(), 2);
         let mut passed: BTreeMap<Id<Product>, Id<Booking>> = BTreeMap::new();
         while !open.is_empty() {
             // Of one that has a purchase already, only rows booked since its day can be later.
@@ -65,8 +65,9 @@ impl Loader<'_> {
             for (products, (rows, size), with_price) in pages {
                 let end = rows.get(size - 1).map(|row| (row.id, row.booked_at.map(|it| it.date())));
                 let is_new = |row: &Booking| passed.get(&row.product).is_none_or(|id| row.id < *id);
-                let standing = rows.into_iter().filter(is_new).filter_map(|row| standing.pass(row));
-                standing.for_each(|row| last.add(&row));
+                let not_undone =
+                    rows.into_iter().filter(is_new).filter_map(|row| not_undone.pass(row));
+                not_undone.for_each(|row| last.add(&row));
                 let Some((id, booked)) = end else { continue };
                 for product in
                     products.into_iter().filter(|it| !last.is_settled(*it, with_price, booked))

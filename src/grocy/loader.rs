@@ -3,7 +3,6 @@
 //! `selection.rs` loads single products and recipes. The other files here add further reads.
 
 use super::columns::RECIPE;
-use super::memory::Memory;
 use super::{Records, Row, settings, system};
 use crate::catalog::{self, Entity};
 use crate::client::Client;
@@ -12,6 +11,7 @@ use crate::model::kinds::{List, Person};
 use crate::model::kitchen::RecipeLines;
 use crate::model::{Arguments, Conversions, Coverage, Household, Label, Named, Table};
 use crate::problem::{Code, Result};
+use crate::undo::memory::Memory;
 use crate::values::Id;
 
 /// Runs independent reads side by side, and binds each result to its name. All of them finish

@@ -4,13 +4,13 @@ use jiff::civil::DateTime;
 
 use super::Draft;
 use super::columns::DONE;
-use super::memory::Change;
 use crate::catalog::{self, Entity, FileGroup};
 use crate::model::chores::{Duty, Execution, FollowUp};
 use crate::model::kinds::{List, Person};
-use crate::model::stock::undo::Goal;
-use crate::model::stock::{Action, Booking, Entry, Shelf};
+use crate::model::stock::{Action, Booking, Entry, Kind, Shelf};
 use crate::model::{Conversion, Product};
+use crate::undo::memory::RowChange;
+use crate::undo::reversal::Goal;
 use crate::values::{Exact, Id};
 
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub enum Op {
         done_only: bool,
         items: Vec<Id>,
     },
-    MarkDone(Mark, Id),
+    MarkDone(DoneMark, Id),
     Merge {
         entity: &'static Entity,
         keep: Id,
@@ -41,10 +41,10 @@ pub enum Op {
     },
     EditEntry(Draft),
     UndoBooking(Id<Booking>),
-    /// As many corrections as it takes.
-    Settle(Settling),
+    /// Corrects the stock until it meets the goals of an undo, in as many requests as that takes.
+    Reconcile(Reconciliation),
     /// No request: what is remembered under this number has now been undone.
-    Spend(Id<Change>),
+    Spend(Id<RowChange>),
     Track(Tracking),
     Untrack(Duty, Execution),
     FollowUp(Duty, FollowUp),
@@ -66,10 +66,28 @@ impl Op {
         let reading = product.tare.map(|tare| before.total(product.id) + tare);
         Self::AddSurplus { figure: entry.amount + reading.unwrap_or_default(), entry }
     }
+
+    /// Whether it cannot be undone. Once it has run, the earlier writes of its call cannot be either.
+    pub fn is_final(&self) -> bool {
+        matches!(self, Self::Merge { .. } | Self::DeleteFile { .. })
+    }
+
+    /// The journal rows that it should make, as far as they are known beforehand.
+    pub fn bookings(&self) -> Vec<Booking> {
+        match self {
+            Self::Stock(action) => action.bookings(),
+            Self::AddSurplus { entry, .. } => vec![Booking::of(Kind::Count, entry, entry.amount)],
+            Self::EditEntry(draft) => {
+                let before: Entry = draft.before.clone().unwrap_or_default().into();
+                vec![Booking::of(Kind::EditBefore, &before, before.amount)]
+            }
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone)]
-pub struct Settling {
+pub struct Reconciliation {
     pub goals: Vec<Goal>,
     /// The last journal row that the goals have taken into account.
     pub newest: Id<Booking>,
@@ -93,12 +111,12 @@ pub enum ValuesKey {
 
 /// A done mark that comes with a booking, and goes with its undo.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
+pub enum DoneMark {
     Meal,
     Item,
 }
 
-impl Mark {
+impl DoneMark {
     pub fn entity(self) -> &'static Entity {
         match self {
             Self::Meal => &catalog::MEALS,

@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
+use futures_util::future::join_all;
 use jiff::civil::Date;
 
 use super::columns::{AMOUNT, BOOKED_AT, PRODUCT};
 use super::{Loader, Query};
 use crate::catalog::routes::stock_journal;
 use crate::model::Product;
-use crate::model::stock::{Booking, Standing};
+use crate::model::stock::{Booking, NotUndone};
 use crate::problem::Result;
 use crate::values::Id;
 
@@ -20,9 +21,8 @@ pub fn arrivals() -> Query {
 impl Loader<'_> {
     /// Visits the rows that stand, newest first and with their edits applied. `since` is a day of
     /// booking: a row's own day is never much later, but a receipt's can be long before.
-    pub async fn standing(
+    pub async fn not_undone(
         self,
-
         (rows, since): (Query, Option<Date>),
         products: Option<&[Id<Product>]>,
         mut visit: impl FnMut(Booking) + Send,
@@ -31,7 +31,7 @@ impl Loader<'_> {
             Some(day) => rows.filter(BOOKED_AT, ">=", day).newest_first(),
             None => rows.newest_first(),
         };
-        let (mut standing, mut count) = (Standing::default(), 0_usize);
+        let (mut not_undone, mut count) = (NotUndone::default(), 0_usize);
         let notes = &self.call.notes;
         notes.report_progress("Reading the journal");
         let mut pass = |row| {
@@ -39,12 +39,37 @@ impl Loader<'_> {
             if count % 500 == 0 {
                 notes.report_progress(format!("Reading the journal, {count} rows so far"));
             }
-            standing.pass(row).into_iter().for_each(&mut visit);
+            not_undone.pass(row).into_iter().for_each(&mut visit);
             ControlFlow::Continue(())
         };
         for query in products.map_or(vec![rows.clone()], |it| rows.among(PRODUCT.0, it)) {
             self.scan(query.in_parallel(), &mut pass).await?;
         }
         Ok(())
+    }
+
+    /// Grocy gives a count's surplus the last price and store, and keeps those of an undone
+    /// purchase for as long as no other stands.
+    pub async fn with_only_undone_additions(
+        self,
+        products: Vec<Id<Product>>,
+    ) -> Result<Vec<Id<Product>>> {
+        let check = async |id| Ok(self.has_only_undone_additions(id).await?.then_some(id));
+        join_all(products.into_iter().map(check))
+            .await
+            .into_iter()
+            .filter_map(Result::transpose)
+            .collect()
+    }
+
+    async fn has_only_undone_additions(self, product: Id<Product>) -> Result<bool> {
+        let mut last = None;
+        let additions = stock_journal().is(PRODUCT, product).filter(AMOUNT, ">", 0);
+        let until_one_stands = |row: Booking| {
+            last = row.is_addition().then_some(row.is_undone).or(last);
+            if last == Some(false) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        self.scan(additions.page_size(4), until_one_stands).await?;
+        Ok(last == Some(true))
     }
 }

@@ -10,7 +10,7 @@ use super::columns::{AMOUNT, BOOKED_AT, PRODUCT};
 use super::{Loader, Query};
 use crate::catalog::routes::stock_journal;
 use crate::model::forecast::{self, HISTORY_DAYS, Usage};
-use crate::model::stock::{Booking, Shelf, Standing};
+use crate::model::stock::{Booking, NotUndone, Shelf};
 use crate::model::{Household, Product, products};
 use crate::problem::Result;
 use crate::values::Id;
@@ -47,7 +47,7 @@ impl Allowance {
 }
 
 /// What went of late.
-pub struct Gone {
+pub struct RecentRemovals {
     /// The amount and the number of rows. `None` if `day` is so far off that anything may run out.
     by_product: Option<BTreeMap<Id<Product>, (f64, usize)>>,
     /// The days that those cover, if the allowance cut them short.
@@ -59,9 +59,14 @@ pub struct Gone {
 
 impl Loader<'_> {
     /// What went in the weeks before today, as a sign of what may run out by `day`.
-    pub async fn recently_gone(self, today: Date, day: Date, allowance: Allowance) -> Result<Gone> {
+    pub async fn recently_gone(
+        self,
+        today: Date,
+        day: Date,
+        allowance: Allowance,
+    ) -> Result<RecentRemovals> {
         let ahead = days_between(today, day);
-        let gone = Gone { by_product: None, cut_to: None, day, ahead, allowance };
+        let gone = RecentRemovals { by_product: None, cut_to: None, day, ahead, allowance };
         if 2 * ahead > HISTORY_DAYS {
             return Ok(gone);
         }
@@ -72,15 +77,15 @@ impl Loader<'_> {
             (*amount, *rows) = (*amount - row.amount.float(), *rows + 1);
         };
         let removals = (stock_journal().filter(AMOUNT, "<", 0), since);
-        let cut = self.newest_standing(removals, None, allowance.removals, add).await?;
+        let cut = self.newest_not_undone(removals, None, allowance.removals, add).await?;
         let cut_to = cut.map(|cut| days_between(cut, today).max(1));
         let is_busy = cut_to.is_some_and(|days| days < BUSY_BELOW_DAYS);
         let allowance = if is_busy { Allowance::SHORT } else { allowance };
-        Ok(Gone { by_product: Some(by_product), cut_to, allowance, ..gone })
+        Ok(RecentRemovals { by_product: Some(by_product), cut_to, allowance, ..gone })
     }
 
-    /// As [`Loader::standing`], for `most` rows. If there were more, gives the day that it got to.
-    async fn newest_standing(
+    /// As [`Loader::not_undone`], for `most` rows. If there were more, gives the day that it got to.
+    async fn newest_not_undone(
         self,
         (rows, since): (Query, Date),
         products: Option<&[Id<Product>]>,
@@ -90,11 +95,11 @@ impl Loader<'_> {
         let rows = rows.filter(BOOKED_AT, ">=", since.saturating_sub(1.day())).newest_first();
         let (rows, mut cut) = (rows.at_most(most).in_parallel(), None);
         for query in products.map_or(vec![rows.clone()], |it| rows.among(PRODUCT.0, it)) {
-            let (mut standing, mut count) = (Standing::default(), 0);
+            let (mut not_undone, mut count) = (NotUndone::default(), 0);
             let pass = |row: Booking| {
                 count += 1;
                 cut = cut.max(row.booked_at.filter(|_| count == most).map(|it| it.date()));
-                standing.pass(row).into_iter().for_each(&mut visit);
+                not_undone.pass(row).into_iter().for_each(&mut visit);
                 ControlFlow::Continue(())
             };
             self.scan(query, pass).await?;
@@ -105,7 +110,7 @@ impl Loader<'_> {
     /// Of these products, or of all.
     pub async fn usage(self, clock: &Clock, products: Option<&[Id<Product>]>) -> Result<Usage> {
         let (mut usage, since) = (Usage::default(), clock.in_days(-HISTORY_DAYS));
-        self.standing((stock_journal(), Some(since)), products, |row| usage.add(&row)).await?;
+        self.not_undone((stock_journal(), Some(since)), products, |row| usage.add(&row)).await?;
         Ok(usage)
     }
 
@@ -115,18 +120,18 @@ impl Loader<'_> {
         self,
         household: &Household,
         shelf: &Shelf,
-        gone: &Gone,
+        gone: &RecentRemovals,
     ) -> Result<Usage> {
         let (mut usage, scarce) = (Usage::default(), gone.scarce(household, shelf));
         let rows = (stock_journal(), household.clock.in_days(-HISTORY_DAYS));
         let (most, add) = (gone.allowance.history, |row: Booking| usage.add(&row));
-        let cut = self.newest_standing(rows, scarce.as_deref(), most, add).await?;
+        let cut = self.newest_not_undone(rows, scarce.as_deref(), most, add).await?;
         usage.is_rough = cut.is_some() || gone.cut_to.is_some_and(|days| days < 3 * gone.ahead);
         Ok(usage)
     }
 }
 
-impl Gone {
+impl RecentRemovals {
     /// With those whose stock is forecast together with theirs. `None` stands for all.
     fn scarce(&self, household: &Household, shelf: &Shelf) -> Option<Vec<Id<Product>>> {
         let lasting = |id: Id<Product>, expires: bool| {

@@ -18,11 +18,11 @@ use super::render::Answer;
 use super::write_lock::WriteQueue;
 use crate::client::{self, Client, Connections};
 use crate::credentials::{Access, KeptSession, Profile, ProfileSource};
-use crate::grocy::memory::Memory;
 use crate::grocy::{Call, Loader};
 use crate::plan::{Executor, Ledger};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::tools::{Attachment, Definition, Effect, TOOLS, Work, arguments};
+use crate::undo::memory::Memory;
 use crate::values::Id;
 use crate::values::text::quoted;
 

@@ -3,10 +3,9 @@
 use futures_util::future::OptionFuture;
 use serde_json::Value;
 
-use super::inverse::{Inverses, Reply};
 use super::readback::Readback;
 use super::steps::Step;
-use super::{Handle, Ledger, Plan, Planned, Report, StepId, preview};
+use super::{Ledger, Plan, Planned, Report, StepId, preview};
 use crate::catalog::{self, routes};
 use crate::client::{Client, Receipt, Request};
 use crate::grocy::columns::{BOOKING_KIND, ID, PRODUCT, STOCK_ID};
@@ -15,6 +14,8 @@ use crate::model::Household;
 use crate::model::chores::{DutyKind, Execution};
 use crate::model::stock::{Action, Booking, Entry, Shelf};
 use crate::problem::Result;
+use crate::undo::handle::Handle;
+use crate::undo::inverse::{Inverses, Reply};
 use crate::values::{Exact, Runs};
 
 /// The call's say in whether its plan goes on.
@@ -33,7 +34,7 @@ pub struct Executor<'a> {
 }
 
 /// A plan that is being carried out.
-pub(super) struct Run<'a, 'h> {
+pub struct Run<'a, 'h> {
     client: &'a Client,
     gate: &'a dyn WriteGate,
     ledger: &'a mut Ledger,
@@ -112,7 +113,7 @@ impl Run<'_, '_> {
         }
         self.ledger.is_verified = self.readback.complete(plan, stored, &mut self.report);
         inverses.complete(&self.report.rows);
-        self.report.add_provisions_to_their_lines(plan);
+        self.report.add_provided_to_their_lines(plan);
         Ok(self.report)
     }
 
@@ -125,7 +126,9 @@ impl Run<'_, '_> {
     ) -> Result<()> {
         let found: Option<Op>;
         let op = match op {
-            Op::Settle(settling) => return self.settle(settling).await.map(|it| shelf.adopt(it)),
+            Op::Reconcile(reconciliation) => {
+                return self.reconcile(reconciliation).await.map(|it| shelf.adopt(it));
+            }
             Op::Spend(number) => {
                 self.grocy.call.memory.inspect(|memory| memory.spend(*number));
                 return Ok(());

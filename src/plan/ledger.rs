@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Handle;
+use crate::undo::handle::Handle;
 
 #[derive(Default)]
 pub struct Ledger {

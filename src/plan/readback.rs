@@ -241,7 +241,7 @@ fn meant_rows(plan: &Plan, ids: &Ids) -> BTreeMap<String, MeantRows> {
             Op::Stock(_)
             | Op::AddSurplus { .. }
             | Op::UndoBooking(_)
-            | Op::Settle(_)
+            | Op::Reconcile(_)
             | Op::Spend(_)
             | Op::SetConversion(_)
             | Op::Upload { .. }

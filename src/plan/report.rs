@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Handle, Plan, StepId};
+use super::{Plan, StepId};
 use crate::catalog::Entity;
 use crate::grocy::Row;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
 use crate::model::stock::{Booking, Measured, Shelf, Sourcing};
 use crate::model::{Household, Product};
+use crate::undo::handle::Handle;
 use crate::values::{Exact, Id, Ids};
 
 /// Whatever could not be read back is absent.
@@ -27,14 +28,14 @@ pub struct Report {
 
 /// An amount that was booked, and what is in stock after it.
 #[derive(Serialize)]
-pub struct Change {
+pub struct StockChange {
     #[serde(flatten)]
     booked: Measured,
     in_stock: Option<Exact>,
     taken_from: Vec<String>,
 }
 
-impl Change {
+impl StockChange {
     pub fn taken_from(self, sourcing: &Sourcing) -> Self {
         Self { taken_from: sourcing.places(self.booked.id), ..self }
     }
@@ -57,8 +58,8 @@ impl Report {
         Some(self.shelf()?.total(product))
     }
 
-    pub fn change(&self, product: Id<Product>, amount: Exact) -> Change {
-        Change {
+    pub fn change(&self, product: Id<Product>, amount: Exact) -> StockChange {
+        StockChange {
             booked: Measured::new(&self.household, product, amount),
             in_stock: self.in_stock(product),
             taken_from: Vec::new(),
@@ -85,7 +86,7 @@ impl Report {
         handle.to_string()
     }
 
-    pub(super) fn add_provisions_to_their_lines(&mut self, plan: &Plan) {
+    pub(super) fn add_provided_to_their_lines(&mut self, plan: &Plan) {
         let steps = || (0..).map(StepId).zip(&plan.steps);
         for (provision, made) in steps().filter(|(_, it)| it.is_aside && it.line.is_some()) {
             let handle = self.undos.get(&provision).cloned().unwrap_or_default();

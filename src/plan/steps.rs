@@ -126,7 +126,20 @@ impl Plan {
         Planned { plan: self, answer: Box::new(answer) }
     }
 
-    pub(super) fn ops(&self) -> impl Iterator<Item = (StepId, &Op)> {
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub fn has_undo(&self) -> bool {
+        self.has_undo
+    }
+
+    /// A row that was given to [`Plan::has_read`].
+    pub fn row_read(&self, entity: &Entity, id: Id) -> Option<&Row> {
+        self.rows_read.get(&(entity.table, id))
+    }
+
+    pub fn ops(&self) -> impl Iterator<Item = (StepId, &Op)> {
         let steps = self.steps.iter().enumerate();
         steps.flat_map(|(index, step)| step.ops.iter().map(move |op| (StepId(index), op)))
     }

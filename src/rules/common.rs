@@ -118,7 +118,7 @@ pub fn unique_name(household: &Household, draft: &Draft) -> Result<()> {
 }
 
 /// The records that its changed fields refer to, each with its entity's name.
-pub(super) fn references(draft: &Draft) -> impl Iterator<Item = (&'static str, Id)> {
+pub fn references(draft: &Draft) -> impl Iterator<Item = (&'static str, Id)> {
     draft.changed().iter().filter_map(|field| match field.kind {
         Kind::Reference(target, _) => Some((target, draft.row.cell(field.name)?)),
         _ => None,

@@ -13,9 +13,9 @@ use crate::model::Household;
 use crate::model::Product;
 use crate::model::kitchen::Recipe;
 use crate::model::stock::Booking;
-use crate::model::stock::undo::Mark;
 use crate::model::{Conversion, Conversions, Label, UserField};
 use crate::problem::{Code, Result, invalid};
+use crate::undo::mark::UndoMark;
 use crate::values::{Id, Runs};
 
 const HISTORY: &str = "history";
@@ -38,7 +38,7 @@ pub struct Dependents {
 pub enum History<'a> {
     Any,
     /// Those that are not undone, apart from these stock bookings.
-    StandingBut(&'a Runs),
+    NotUndoneExcept(&'a Runs),
 }
 
 impl Dependents {
@@ -223,10 +223,13 @@ async fn history(
     };
     let rows = routes::table(journal).is(Column::<Id>::named(column), id);
     let mut is_there = false;
-    if let History::StandingBut(gone) = counted {
+    if let History::NotUndoneExcept(gone) = counted {
         let is_of_stock = ![&catalog::CHORES, &catalog::BATTERIES].contains(&target);
-        let marks =
-            if is_of_stock { grocy.marks(routes::stock_journal()).await? } else { Mark::default() };
+        let marks = if is_of_stock {
+            grocy.marks(routes::stock_journal()).await?
+        } else {
+            UndoMark::default()
+        };
         let until_one_stands = |row: Booking| {
             is_there = marks.lets_stand(&row) && !(is_of_stock && gone.has(row.id));
             if is_there { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -17,7 +17,6 @@ pub mod new_things;
 pub mod product;
 mod recipe;
 pub mod relisting;
-pub mod restoring;
 pub mod shopping_item;
 pub mod stock_entry;
 mod stock_facts;

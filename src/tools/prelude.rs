@@ -16,7 +16,7 @@ pub(crate) use crate::grocy::{AutoListing, Draft, Loader, Names, Op, Records, co
 pub(crate) use crate::model::quantity::{self, Purpose};
 pub(crate) use crate::model::stock::{Measured, Shelf};
 pub(crate) use crate::model::{Brief, Household, Named, Product, names, products};
-pub(crate) use crate::plan::{Change, Plan, Planned, Report, StepId, Undoable};
+pub(crate) use crate::plan::{Plan, Planned, Report, StepId, StockChange, Undoable};
 pub(crate) use crate::problem::{Code, Result, invalid};
 pub(crate) use crate::rules;
 pub(crate) use crate::values::dates::{self, Looking};

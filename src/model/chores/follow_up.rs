@@ -59,20 +59,20 @@ impl FollowUp {
         let person = cleared.handed_to.filter(|_| chore.handed_to.is_none());
         let is_date_free =
             unless_same_day(chore.fixed_date, next_after(chore, journal, logged)).is_none();
-        let standing = || journal.iter().filter(|row| !row.is_undone && !going.contains(&row.id));
-        let is_done_again = standing().any(|row| row.id > logged.id);
+        let not_undone = || journal.iter().filter(|row| !row.is_undone && !going.contains(&row.id));
+        let is_done_again = not_undone().any(|row| row.id > logged.id);
         let is_earlier_undone =
             journal.iter().any(|row| row.id < logged.id && row.undone_at >= logged.booked_at);
         let was_due = logged
             .was_due
             .filter(|_| cleared.was_rescheduled && !is_done_again && !is_earlier_undone);
-        let last = standing().max_by_key(|row| row.id);
+        let last = not_undone().max_by_key(|row| row.id);
         let right = was_due.or_else(|| match last {
             _ if !chore.has_rhythm() => None,
-            Some(last) => next_after(chore, standing(), last),
+            Some(last) => next_after(chore, not_undone(), last),
             None => chore.start,
         });
-        let grocys = match latest(standing()) {
+        let grocys = match latest(not_undone()) {
             Some(_) if chore.period == Period::Weekly => {
                 latest(journal).and_then(|it| chore.following(it))
             }

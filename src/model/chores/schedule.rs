@@ -35,7 +35,7 @@ pub(super) fn latest<'a>(executions: impl IntoIterator<Item = &'a Execution>) ->
 }
 
 impl Logbook {
-    fn standing(&self) -> impl Iterator<Item = &Execution> {
+    fn not_undone(&self) -> impl Iterator<Item = &Execution> {
         self.journal.iter().filter(|execution| !execution.is_undone)
     }
 
@@ -80,12 +80,12 @@ impl Logbook {
             Rotation::Random => people.first().filter(|_| people.len() == 1),
             Rotation::Alphabetical => {
                 people.sort_by_key(|person| person.name.clone());
-                let last = self.standing().max_by_key(|it| (it.when, it.id)).and_then(|it| it.by);
+                let last = self.not_undone().max_by_key(|it| (it.when, it.id)).and_then(|it| it.by);
                 people.iter().skip_while(|person| Some(person.id) != last).nth(1).or(people.first())
             }
-            Rotation::WhoDidLeast => people
-                .iter()
-                .min_by_key(|person| self.standing().filter(|it| it.by == Some(person.id)).count()),
+            Rotation::WhoDidLeast => people.iter().min_by_key(|person| {
+                self.not_undone().filter(|it| it.by == Some(person.id)).count()
+            }),
         };
         self.duty.assignee = self.duty.handed_to.or(next.map(|person| person.id));
     }
@@ -96,14 +96,14 @@ impl Logbook {
             id: self.duty.id,
             name: self.duty.name.clone(),
             next: self.next(household).filter(|next| next.date() < dates::NEVER),
-            last: latest(self.standing()),
+            last: latest(self.not_undone()),
             assignee: household.people.by_id(self.duty.assignee).map(Named::brief),
         })
     }
 
     fn next(&self, household: &Household) -> Option<DateTime> {
         let duty = &self.duty;
-        let mut next = match (duty.fixed_date, latest(self.standing())) {
+        let mut next = match (duty.fixed_date, latest(self.not_undone())) {
             (Some(fixed), _) => fixed,
             (None, None) => duty.start.filter(|_| duty.period != Period::Manually)?,
             (None, Some(last)) => self.after(last)?,
@@ -136,7 +136,7 @@ impl Logbook {
 
     /// The mean of the whole hours from each execution back to the one before it.
     fn usual_gap(&self) -> SignedDuration {
-        let mut times: Vec<DateTime> = self.standing().filter_map(|it| it.when).collect();
+        let mut times: Vec<DateTime> = self.not_undone().filter_map(|it| it.when).collect();
         times.sort_by_key(|it| *it);
         let gap = |when: &DateTime| {
             let before = times.get(times.partition_point(|other| other < when).checked_sub(1)?)?;

@@ -6,7 +6,7 @@
 mod cookbook;
 mod description;
 mod meal;
-pub mod provisions;
+pub mod shopping_needs;
 mod supply;
 mod worth;
 

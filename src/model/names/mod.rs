@@ -1,5 +1,6 @@
 //! Comparing names as people write them.
 
+mod compounds;
 mod keeping;
 mod likeness;
 #[cfg(test)]
@@ -8,7 +9,6 @@ mod part;
 mod phrase;
 mod search;
 mod synonyms;
-mod unfolding;
 mod vocabulary;
 
 use unicode_normalization::UnicodeNormalization;

@@ -5,8 +5,8 @@
 //! Beurre Bordier). Where the noun belongs (Lemon posset, Velouté potiron) it may name another
 //! thing, and in lower case (Sel régénérant) it is a common word that may mean anything.
 
+use super::compounds::{is_sort_of, with_compounds_split};
 use super::phrase::{Gap, Naming, Phrase, Word};
-use super::unfolding::{is_sort_of, unfolded};
 use super::vocabulary::{Grammar, Role, VOCABULARY};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +24,7 @@ pub fn fit(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Fit> {
         return None;
     }
     let Some(places) = typed.places_in(name) else {
-        return fit(typed, &unfolded(typed, name, naming)?, naming);
+        return fit(typed, &with_compounds_split(typed, name, naming)?, naming);
     };
     let part = Part { typed, name, places: &places };
     let others = name.words.iter().enumerate().filter(|(at, _)| !places.contains(at));

@@ -9,12 +9,7 @@ use crate::values::dates::{Clock, NEVER};
 use crate::values::{Exact, Id};
 
 /// Freezing and thawing set a new due date, even a later one.
-pub(super) fn arrived(
-    household: &Household,
-    product: &Product,
-    part: &Entry,
-    to: Id<Location>,
-) -> Entry {
+pub fn arrived(household: &Household, product: &Product, part: &Entry, to: Id<Location>) -> Entry {
     let days = match (household.is_freezer(part.location), household.is_freezer(Some(to))) {
         (false, true) => product.freezer_days,
         (true, false) => product.thawed_days.max(0),

@@ -220,7 +220,7 @@ impl Shelf {
     }
 
     /// Merges like entries as Grocy does: into the newest row, under the oldest stock id.
-    pub(super) fn compact(&mut self, product: Id<Product>) {
+    pub fn compact(&mut self, product: Id<Product>) {
         let (mut kept, mut renamed) = (Vec::<Entry>::new(), Vec::new());
         for mut entry in std::mem::take(self.rows_mut(product)) {
             if let Some(index) = kept.iter().position(|other| other.merges_with(&entry)) {

@@ -3,7 +3,7 @@
 //! Grocy checks only a product's grand total and silently falls short of anything narrower. It then
 //! subtracts entry after entry in floats, which leaves crumbs unless the amount suits them.
 
-use super::in_a_row::renumbered;
+use super::batch_conflicts::renumbered;
 use super::{Edit, Entry, Shelf, Want, floats};
 use crate::model::{Household, Location, Product};
 use crate::problem::{Code, Problem, Result};
@@ -31,7 +31,7 @@ impl Take {
         self.parts.iter().map(|part| part.amount).sum()
     }
 
-    pub(super) fn needs_edits(&self) -> bool {
+    pub fn needs_edits(&self) -> bool {
         self.edits.iter().any(Option::is_some)
     }
 

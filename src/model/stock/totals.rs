@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::undo::Mark;
-use super::{Booking, Kind, Standing};
+use super::{Booking, Kind, NotUndone};
 use crate::model::{Household, Product, Unit};
+use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id};
 
 /// Amounts by unit: pieces and grams do not add up.
@@ -41,13 +41,13 @@ impl Sums {
 }
 
 pub struct Totals<K> {
-    standing: Standing,
+    not_undone: NotUndone,
     pub sums: BTreeMap<K, Sums>,
 }
 
 impl<K: Ord> Totals<K> {
-    pub fn new(marks: Mark) -> Self {
-        Self { standing: Standing::knowing(marks), sums: BTreeMap::new() }
+    pub fn new(marks: UndoMark) -> Self {
+        Self { not_undone: NotUndone::knowing(marks), sums: BTreeMap::new() }
     }
 
     /// Takes the journal's rows newest first, undone ones too. A row with no key is left out.
@@ -58,7 +58,7 @@ impl<K: Ord> Totals<K> {
         key: impl Fn(&Booking, Option<&Product>) -> Option<K>,
     ) {
         let counts = |row: &Booking| matches!(row.kind, Kind::Purchase | Kind::Consume);
-        let Some(row) = self.standing.pass(row).filter(counts) else { return };
+        let Some(row) = self.not_undone.pass(row).filter(counts) else { return };
         let product = household.products.by_id(row.product);
         if let Some(key) = key(&row, product) {
             self.sums.entry(key).or_default().add(&row, product);
@@ -96,7 +96,7 @@ mod tests {
             ),
             (vec![(Purchase, "6", "2"), (Count, "-4", "2"), (Open, "1", "2")], "6", "12", "0"),
         ] {
-            let mut totals = Totals::new(Mark::default());
+            let mut totals = Totals::new(UndoMark::default());
             for &(kind, amount, price) in rows.iter().rev() {
                 let row = Booking {
                     kind,
@@ -135,7 +135,7 @@ mod tests {
                 "10",
             ),
         ] {
-            let mut totals = Totals::new(Mark::default());
+            let mut totals = Totals::new(UndoMark::default());
             for &(kind, amount, price, stands) in bought.iter().chain(&edits).rev() {
                 let (amount, price) = (exact(amount), Some(exact(price)));
                 let row = Booking { kind, amount, price, is_undone: !stands, ..Booking::default() };

@@ -47,7 +47,7 @@ pub struct Done {
     by: Option<Brief>,
     filled_in: Vec<&'static str>,
     skipped: Option<bool>,
-    stock_used: Vec<Change>,
+    stock_used: Vec<StockChange>,
 }
 
 /// A line, once its words are understood.

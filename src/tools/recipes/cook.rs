@@ -1,5 +1,5 @@
 use super::leftovers::Leftovers;
-use crate::grocy::{Mark, not_done};
+use crate::grocy::{DoneMark, not_done};
 use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
 use crate::model::stock::{
     Action, Entry, Kind, Reason, Sourcing, Take, Want, default_due, warn_of_freezing,
@@ -29,7 +29,7 @@ pub struct Cooked {
     recipe: Option<Brief>,
     servings: Option<Exact>,
     meal_done: Option<Id<Meal>>,
-    used: Vec<Change>,
+    used: Vec<StockChange>,
     lacked: Vec<Measured>,
     not_taken: Vec<Uncounted>,
     produced: Option<Produced>,
@@ -46,7 +46,7 @@ struct Uncounted {
 #[derive(Serialize)]
 struct Produced {
     #[serde(flatten)]
-    change: Change,
+    change: StockChange,
     location: Option<String>,
     due: Option<String>,
 }
@@ -155,7 +155,11 @@ impl WriteTool for RecipeCook {
             None => self.in_the_plan(household, meals, servings),
         };
         if let Some(id) = meal_done {
-            plan.step(None, format!("mark meal #{id} done"), [Op::MarkDone(Mark::Meal, id.cast())]);
+            plan.step(
+                None,
+                format!("mark meal #{id} done"),
+                [Op::MarkDone(DoneMark::Meal, id.cast())],
+            );
         }
         let uncounted = |need: &Need| Uncounted {
             name: household.products.name_of(need.product),

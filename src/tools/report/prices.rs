@@ -107,7 +107,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
             all.entry(row.product).or_default().push(paid);
         }
     };
-    grocy.standing((arrivals(), Some(period.from)), scope.products.as_deref(), add).await?;
+    grocy.not_undone((arrivals(), Some(period.from)), scope.products.as_deref(), add).await?;
     for paid in all.values_mut() {
         paid.reverse();
         paid.sort_by_key(|it| it.day);

@@ -90,7 +90,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
         }
     };
     let rows = (arrivals(), Some(before.from));
-    grocy.standing(rows, scope.products.as_deref(), add).await?;
+    grocy.not_undone(rows, scope.products.as_deref(), add).await?;
     let mut rows: Vec<_> =
         sums.into_iter().filter(|(_, it)| !(it.now + it.before).is_zero()).collect();
     match group_by {

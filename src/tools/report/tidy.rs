@@ -129,7 +129,7 @@ async fn idle_for_a_year(
         }
         _ => {}
     };
-    grocy.standing((stock_journal(), Some(start)), None, note).await?;
+    grocy.not_undone((stock_journal(), Some(start)), None, note).await?;
     let quiet: Vec<_> = household
         .products
         .current()
@@ -139,7 +139,7 @@ async fn idle_for_a_year(
     // A merge leaves a product with a journal that is older than it is.
     let young: Vec<_> = quiet.iter().map(|it| it.id).filter(|id| !old.contains(id)).collect();
     let earlier = (stock_journal().filter(BOOKED_AT, "<", start), None);
-    grocy.standing(earlier, Some(&young), |row| _ = old.insert(row.product)).await?;
+    grocy.not_undone(earlier, Some(&young), |row| _ = old.insert(row.product)).await?;
     Ok(quiet.into_iter().map(|it| it.id).filter(|id| old.contains(id)).collect())
 }
 

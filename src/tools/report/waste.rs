@@ -91,7 +91,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
         }
     };
     let since = period.from.min(household.clock.in_days(-forecast::HISTORY_DAYS));
-    grocy.standing((stock_journal(), Some(since)), scope.products.as_deref(), add).await?;
+    grocy.not_undone((stock_journal(), Some(since)), scope.products.as_deref(), add).await?;
     let mut rows: Vec<_> = sums.into_iter().filter(|(_, it)| !it.spoiled.is_empty()).collect();
     match group_by {
         GroupBy::Month => rows.reverse(),

@@ -19,7 +19,7 @@ struct AddedItem {
     added: Option<Exact>,
 }
 
-struct Change<'a> {
+struct ItemChange<'a> {
     notes: Diagnostics,
     before: Option<&'a Item>,
     had: Exact,
@@ -29,7 +29,7 @@ struct Change<'a> {
 pub struct Additions<'a> {
     list: &'a Label<List>,
     open: Vec<&'a Item>,
-    changes: Vec<Change<'a>>,
+    changes: Vec<ItemChange<'a>>,
 }
 
 impl<'a> Additions<'a> {
@@ -56,7 +56,7 @@ impl<'a> Additions<'a> {
         let had = old.map(|item| item.as_bought(household)).unwrap_or_default();
         after.cover(household, had + new.amount.shown());
         let had = old.map(|item| item.amount).unwrap_or_default();
-        self.changes.push(Change { notes: household.notes.clone(), before, had, after });
+        self.changes.push(ItemChange { notes: household.notes.clone(), before, had, after });
     }
 
     /// `written` is an amount that only the note can hold. Unlike a remark, it counts each time.
@@ -65,9 +65,15 @@ impl<'a> Additions<'a> {
             let before = self.open.iter().find(|it| it.is_same_thing(new)).copied();
             let empty = Item { list: self.list.id, amount: Exact::ZERO, ..new.clone() };
             let after = before.cloned().unwrap_or(empty);
-            self.changes.push(Change { notes: notes.clone(), before, had: after.amount, after });
+            self.changes.push(ItemChange {
+                notes: notes.clone(),
+                before,
+                had: after.amount,
+                after,
+            });
         }
-        for Change { after, .. } in self.changes.iter_mut().filter(|it| it.after.is_same_thing(new))
+        for ItemChange { after, .. } in
+            self.changes.iter_mut().filter(|it| it.after.is_same_thing(new))
         {
             after.absorb(new);
             written.into_iter().for_each(|amount| after.add_remark(amount));
@@ -77,7 +83,7 @@ impl<'a> Additions<'a> {
     /// Its steps follow those of `plan`.
     pub fn plan(self, household: &mut Household, mut plan: Plan) -> Planned<Added> {
         let mut items = Vec::new();
-        for Change { notes, before, had, after } in self.changes {
+        for ItemChange { notes, before, had, after } in self.changes {
             let mut draft = rules::shopping_item::draft(before, &after);
             let ops = rules::save(household, &notes, &mut draft);
             let more =

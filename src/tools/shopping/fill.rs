@@ -4,7 +4,7 @@ use crate::grocy::Allowance;
 use crate::model::Label;
 use crate::model::forecast::{self, Usage};
 use crate::model::kinds::List;
-use crate::model::kitchen::provisions::{Basket, Dish};
+use crate::model::kitchen::shopping_needs::{Basket, Dish};
 use crate::model::kitchen::{Meal, Need, Recipe};
 use crate::model::shopping::{self, Item, purpose};
 use crate::tools::prelude::*;

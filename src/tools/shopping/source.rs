@@ -2,7 +2,7 @@
 
 use crate::model::forecast::Forecast;
 use crate::model::kitchen::Need;
-use crate::model::kitchen::provisions::{self, Basket, Dish};
+use crate::model::kitchen::shopping_needs::{self, Basket, Dish};
 use crate::model::stock::Entry;
 use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::tools::prelude::*;
@@ -57,7 +57,7 @@ impl Source {
     ) -> Basket<'a> {
         match self {
             Source::Recipe | Source::MealPlan => {
-                provisions::to_buy(household, dishes, shelf, &listed)
+                shopping_needs::to_buy(household, dishes, shelf, &listed)
             }
             Source::Forecast => Basket::new(),
             Source::LowStock => {
@@ -67,9 +67,9 @@ impl Source {
             }
             // A minimum is what should still be there once the meals are cooked.
             Source::All => {
-                let mut basket = provisions::to_buy(household, dishes, shelf, &listed);
+                let mut basket = shopping_needs::to_buy(household, dishes, shelf, &listed);
                 listed.extend(basket.iter().map(|(it, amount)| (*it, amount.shown())));
-                let left = provisions::left_after(household, dishes, shelf, &listed);
+                let left = shopping_needs::left_after(household, dishes, shelf, &listed);
                 for (product, more) in status::to_restock(household, left) {
                     match basket.iter_mut().find(|(it, _)| it.id == product.id) {
                         Some((_, amount)) => *amount = amount.shown() + more,

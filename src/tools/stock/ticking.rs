@@ -1,6 +1,6 @@
 //! Ticking off what a purchase has bought.
 
-use crate::grocy::Mark;
+use crate::grocy::DoneMark;
 use crate::model::kinds::List;
 use crate::model::shopping::{self, Item, Lists, Ticks};
 use crate::tools::prelude::*;
@@ -76,7 +76,7 @@ impl Ticking {
             let ticks = Ticks::of(household, &items, &unspent);
             for (item, listed) in ticks.items {
                 let what = format!("tick off shopping item #{item}");
-                let step = plan.step(None, what, [Op::MarkDone(Mark::Item, item.cast())]);
+                let step = plan.step(None, what, [Op::MarkDone(DoneMark::Item, item.cast())]);
                 // A tick goes with a line's undo if no other line bought for it.
                 let mut buyers =
                     bought.iter().filter(|(it, _)| it.id == listed || it.parent == Some(listed));

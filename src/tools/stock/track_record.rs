@@ -35,7 +35,7 @@ pub struct Summary {
 impl TrackRecord {
     pub async fn read(grocy: Loader<'_>, products: &[Id<Product>]) -> Result<Self> {
         let mut record = Self::default();
-        grocy.standing((stock_journal(), None), Some(products), |row| record.add(&row)).await?;
+        grocy.not_undone((stock_journal(), None), Some(products), |row| record.add(&row)).await?;
         Ok(record)
     }
 

@@ -9,12 +9,12 @@ use crate::grocy::{Days, Query, RowsOfDays, journal_of};
 use crate::model::Table;
 use crate::model::chores::{Duty, DutyKind, Execution};
 use crate::model::prices::Price;
-use crate::model::stock::undo::Mark;
 use crate::model::stock::{Booking, GroupBy, Kind};
 use crate::model::stock::{Key, totals::Sums};
-use crate::plan::{Handle, Part};
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
+use crate::undo::handle::{Handle, HandleSection};
+use crate::undo::mark::UndoMark;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct History {
@@ -151,7 +151,7 @@ impl ReadTool for History {
     }
 }
 
-fn standing(journal: Query) -> Query {
+fn not_undone(journal: Query) -> Query {
     journal.is(UNDONE, 0).newest_first()
 }
 
@@ -175,7 +175,7 @@ impl History {
         grocy: Loader<'_>,
         household: &Household,
         days: Days,
-    ) -> Result<(RowsOfDays, Mark)> {
+    ) -> Result<(RowsOfDays, UndoMark)> {
         let mut query = stock_journal();
         if let Some(name) = &self.name {
             let product = products::find(household, name)?.product;
@@ -234,7 +234,7 @@ impl History {
         let RowsOfDays { mut late, rest: query } = rows;
         late.reverse();
         let (mut to_skip, wanted, mut rows) = (page.take_offset(), page.rows_wanted(), Vec::new());
-        let mut query = standing(query);
+        let mut query = not_undone(query);
         if let Some(action) = self.action.or(store.map(|_| Action::Bought)) {
             query = query.filter(BOOKING_KIND, "~", action.words().0);
         } else if from.is_none() && to.is_none() {
@@ -274,7 +274,7 @@ impl History {
         let duties =
             Table::new(kind.word(), grocy.duties(kind, None).await?).noting(&grocy.call.notes);
         let (journal, column) = journal_of(kind);
-        let mut query = standing(journal);
+        let mut query = not_undone(journal);
         if let Some(name) = &self.name {
             query = query.is(column, duties.find(name)?.id);
         }
@@ -332,6 +332,6 @@ fn stock_row(household: &Household, row: &Booking) -> StockRow {
         location: household.locations.name_of(row.location),
         store: household.stores.name_of(row.store.filter(|_| row.kind == Kind::Purchase)),
         note: row.note.as_deref().map(|note| text::clipped(note, 200)),
-        undo: Handle::of(Part::Stock, row.id),
+        undo: Handle::of(HandleSection::Stock, row.id),
     }
 }

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use crate::grocy::RowsOfDays;
 use crate::model::prices;
 use crate::model::stock::totals::{Amounts, Sums, Totals};
-use crate::model::stock::undo::Mark;
 use crate::model::stock::{Booking, GroupBy, Key};
 use crate::tools::prelude::*;
+use crate::undo::mark::UndoMark;
 
 #[derive(Serialize)]
 pub struct Line {
@@ -35,7 +35,7 @@ enum Sum {
 pub async fn load(
     grocy: Loader<'_>,
     household: &mut Household,
-    (RowsOfDays { late: mut held, rest }, marks, is_short): (RowsOfDays, Mark, bool),
+    (RowsOfDays { late: mut held, rest }, marks, is_short): (RowsOfDays, UndoMark, bool),
     counts: impl Fn(&Booking) -> bool + Send + Sync,
     group_by: GroupBy,
 ) -> Result<Vec<(Key, Sums)>> {

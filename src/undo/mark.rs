@@ -10,7 +10,7 @@ use crate::model::stock::{Booking, Kind};
 use crate::values::{Exact, Id, Runs, number};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Mark {
+pub struct UndoMark {
     /// The bookings that count as never made.
     pub undone: Runs,
     /// The bookings that made the stock so, and that count for nothing else.
@@ -19,7 +19,7 @@ pub struct Mark {
     pub edits: BTreeMap<Id<Booking>, Exact>,
 }
 
-impl Mark {
+impl UndoMark {
     pub const START: &str = "hermes-grocy-mcp undid ";
     pub const TRACE: Exact = Exact::one_in(10_000);
 
@@ -58,7 +58,7 @@ impl Mark {
     }
 }
 
-impl fmt::Display for Mark {
+impl fmt::Display for UndoMark {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}{}", Self::START, self.undone)?;
         if !self.corrections.is_empty() {
@@ -75,14 +75,14 @@ mod tests {
 
     fn row(note: &str) -> Booking {
         let note = Some(note.to_owned());
-        Booking { kind: Kind::Count, amount: Mark::TRACE, note, ..Booking::default() }
+        Booking { kind: Kind::Count, amount: UndoMark::TRACE, note, ..Booking::default() }
     }
 
     /// Households keep these notes for good, so this sample must always be read.
     #[test]
     fn a_mark_of_format_1_reads_and_writes_the_same() {
         let note = "hermes-grocy-mcp undid 41-43,50; corrections 52-55; edit 47 counts -0.5";
-        let mark = Mark::in_row(&row(note)).unwrap();
+        let mark = UndoMark::in_row(&row(note)).unwrap();
         assert!(
             mark.undone.has(Id::<()>::stored(42)) && mark.corrections.has(Id::<()>::stored(55))
         );
@@ -92,8 +92,8 @@ mod tests {
 
     #[test]
     fn other_notes_are_no_marks() {
-        assert!(Mark::in_row(&row("hermes-grocy-mcp undid it")).is_none());
+        assert!(UndoMark::in_row(&row("hermes-grocy-mcp undid it")).is_none());
         let bought = Booking { kind: Kind::Purchase, ..row("hermes-grocy-mcp undid 4") };
-        assert!(Mark::in_row(&bought).is_none());
+        assert!(UndoMark::in_row(&bought).is_none());
     }
 }

@@ -2,25 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use super::{Handle, Part, Plan, premises, steps::Step};
 use crate::catalog::{self, Entity};
 use crate::grocy::columns::{ASSIGNEE, ID, PRODUCT};
-use crate::grocy::memory::{Change, Memory, Premise, Upload, Witness};
 use crate::grocy::{Draft, Loader, Op, Records, Row, Tracking};
 use crate::model::chores::{DutyKind, Execution};
-use crate::model::stock::{Booking, Entry, Kind};
+use crate::model::stock::{Booking, Kind};
 use crate::model::{Household, Product};
+use crate::plan::{Plan, Step};
 use crate::problem::Result;
+use crate::undo::handle::{Handle, HandleSection};
+use crate::undo::memory::{Memory, Precondition, RowChange, Upload, Witness};
+use crate::undo::preconditions;
 use crate::values::{Id, Ids};
 
 /// What Grocy answered to a write.
 #[derive(Default)]
-pub(super) struct Reply {
+pub struct Reply {
     pub booked: Vec<Booking>,
     pub logged: Option<Execution>,
 }
 
-pub(super) struct Inverses<'a> {
+pub struct Inverses<'a> {
     memory: Option<&'a Memory>,
     /// The rows that the plan removes, or changes without having read them.
     before: BTreeMap<(&'static str, Id), Row>,
@@ -42,9 +44,9 @@ fn removed(op: &Op, step: &Step) -> Vec<(&'static Entity, Id)> {
 
 impl<'a> Inverses<'a> {
     pub async fn prepare(grocy: Loader<'a>, household: &'a Household, plan: &Plan) -> Result<Self> {
-        let memory = grocy.call.memory.filter(|_| plan.has_undo);
+        let memory = grocy.call.memory.filter(|_| plan.has_undo());
         let mut unread: BTreeMap<&str, (&Entity, Vec<Id>)> = BTreeMap::new();
-        let ops = plan.steps.iter().flat_map(|step| step.ops.iter().map(move |op| (step, op)));
+        let ops = plan.steps().iter().flat_map(|step| step.ops.iter().map(move |op| (step, op)));
         for (step, op) in ops.take_while(|(_, op)| memory.is_some() && !op.is_final()) {
             let blind = match op {
                 Op::Update(draft) if !draft.knows_what_it_overwrites() => {
@@ -60,16 +62,15 @@ impl<'a> Inverses<'a> {
         let mut before = BTreeMap::new();
         for (table, (entity, mut ids)) in unread {
             before.extend(
-                ids.iter().filter_map(|id| {
-                    Some(((table, *id), plan.rows_read.get(&(table, *id))?.clone()))
-                }),
+                ids.iter()
+                    .filter_map(|id| Some(((table, *id), plan.row_read(entity, *id)?.clone()))),
             );
             ids.retain(|id| !before.contains_key(&(table, *id)));
             let rows: Vec<Row> = grocy.among(entity.rows(), ID, &ids).await?;
             before.extend(rows.into_iter().map(|row| ((table, row.id()), row)));
         }
         memory.inspect(|memory| memory.begin_call());
-        Ok(Self { memory, before, household, converted: plan.converted_products() })
+        Ok(Self { memory, before, household, converted: preconditions::converted_products(plan) })
     }
 
     /// Every kind of operation is named, so that a new one cannot be forgotten.
@@ -88,20 +89,24 @@ impl<'a> Inverses<'a> {
             }
             Op::MarkDone(mark, id) => {
                 handle.add((*mark).into(), [*id]);
-                handle.add(Part::Once, self.memory.map(|it| it.remember_mark(*mark, *id)));
+                handle.add(HandleSection::Once, self.memory.map(|it| it.remember_mark(*mark, *id)));
             }
             Op::Track(Tracking { duty, when, .. }) => {
                 let id = reply.logged.as_ref().map_or(duty.id.cast(), |logged| logged.id);
                 handle.add(duty.kind.into(), [id]);
-                handle.add(Part::Assignee, duty.handed_to);
+                handle.add(HandleSection::Assignee, duty.handed_to);
                 match duty.kind {
-                    DutyKind::Chore => handle.add(Part::Rescheduled, duty.fixed_date.map(|_| id)),
-                    DutyKind::Task => handle.add(Part::DoneAt, [Handle::occurrence(*when)]),
+                    DutyKind::Chore => {
+                        handle.add(HandleSection::Rescheduled, duty.fixed_date.map(|_| id))
+                    }
+                    DutyKind::Task => {
+                        handle.add(HandleSection::DoneAt, [Handle::occurrence(*when)])
+                    }
                     DutyKind::Battery => {}
                 }
             }
             Op::Create(draft) => {
-                changes.push(Change::Made(draft.records.clone(), draft.resolved(ids).row))
+                changes.push(RowChange::Made(draft.records.clone(), draft.resolved(ids).row))
             }
             // A new row goes whole, whatever else its call did to it.
             Op::Update(draft) | Op::SetUserValues(draft, _) if draft.id::<()>().is_planned() => {}
@@ -111,22 +116,22 @@ impl<'a> Inverses<'a> {
                 let mut edit = draft.resolved(ids).own_changes(before);
                 edit.row
                     .set(PRODUCT, edit.row.get(PRODUCT).or(before.and_then(|it| it.get(PRODUCT))));
-                changes.push(Change::Edited(edit));
+                changes.push(RowChange::Edited(edit));
             }
-            Op::SetUserValues(draft, _) => changes.push(Change::Edited(draft.user_changes())),
+            Op::SetUserValues(draft, _) => changes.push(RowChange::Edited(draft.user_changes())),
             Op::AssignChore(chore) => {
                 let mut draft = Draft::at(&catalog::CHORES, chore.id);
                 draft.before.iter_mut().for_each(|row| row.set(ASSIGNEE, chore.assignee));
-                changes.push(Change::Edited(draft));
+                changes.push(RowChange::Edited(draft));
             }
             Op::Delete(..) | Op::ClearList { .. } => {
                 changes.extend(removed(op, step).into_iter().filter_map(|(entity, id)| {
                     let row = self.before.get(&(entity.table, id))?;
-                    Some(Change::Removed(Records::plain(entity), row.clone()))
+                    Some(RowChange::Removed(Records::plain(entity), row.clone()))
                 }))
             }
             Op::Upload { group, name, bytes } => {
-                changes.push(Change::Uploaded(Upload::of(*group, name, bytes)))
+                changes.push(RowChange::Uploaded(Upload::of(*group, name, bytes)))
             }
             // It is sent as a creation or an update.
             Op::SetConversion(_) => {}
@@ -134,17 +139,19 @@ impl<'a> Inverses<'a> {
             Op::FollowUp(..) => {}
             // These are final.
             Op::Merge { .. } | Op::DeleteFile { .. } => {}
-            Op::UndoBooking(_) | Op::Settle(_) | Op::Untrack(..) | Op::Spend(_) => {}
+            Op::UndoBooking(_) | Op::Reconcile(_) | Op::Untrack(..) | Op::Spend(_) => {}
         }
         let memory = self.memory.filter(|_| !changes.is_empty());
         if memory.is_some() {
-            let premises = changes.iter().filter_map(|change| premises::of(self.household, change));
-            let premises = premises.chain(premises::of_unit_change(self.household, op, ids));
-            let holds = |it: &Premise| !matches!(it, Premise::StockUnit(id, _) if self.converted.contains(id));
-            changes.extend(premises.filter(holds).map(Change::Assumed).collect::<Vec<_>>());
+            let preconditions =
+                changes.iter().filter_map(|change| preconditions::of(self.household, change));
+            let preconditions =
+                preconditions.chain(preconditions::of_unit_change(self.household, op, ids));
+            let holds = |it: &Precondition| !matches!(it, Precondition::StockUnit(id, _) if self.converted.contains(id));
+            changes.extend(preconditions.filter(holds).map(RowChange::Assumed).collect::<Vec<_>>());
         }
-        let part = if step.is_aside { Part::New } else { Part::Change };
-        handle.add(part, memory.map(|memory| memory.remember(changes)));
+        let section = if step.is_aside { HandleSection::New } else { HandleSection::Change };
+        handle.add(section, memory.map(|memory| memory.remember(changes)));
         handle
     }
 
@@ -174,25 +181,5 @@ impl<'a> Inverses<'a> {
     pub fn complete(&self, stored: &BTreeMap<(&'static str, Id), Row>) {
         let whole = |records: &Records, id| stored.get(&(records.entity.table, id)).cloned();
         self.memory.inspect(|memory| memory.complete(whole));
-    }
-}
-
-impl Op {
-    /// What came before it can be undone only if the call stops short of it.
-    pub(super) fn is_final(&self) -> bool {
-        matches!(self, Self::Merge { .. } | Self::DeleteFile { .. })
-    }
-
-    /// The journal rows that it should make, as far as they are known beforehand.
-    pub(super) fn bookings(&self) -> Vec<Booking> {
-        match self {
-            Self::Stock(action) => action.bookings(),
-            Self::AddSurplus { entry, .. } => vec![Booking::of(Kind::Count, entry, entry.amount)],
-            Self::EditEntry(draft) => {
-                let before: Entry = draft.before.clone().unwrap_or_default().into();
-                vec![Booking::of(Kind::EditBefore, &before, before.amount)]
-            }
-            _ => Vec::new(),
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use jiff::civil::DateTime;
 
-use crate::grocy::Mark;
+use crate::grocy::DoneMark;
 use crate::model::chores::DutyKind;
 use crate::model::stock::Booking;
 use crate::problem::{Result, invalid};
@@ -13,7 +13,7 @@ use crate::values::text::quoted;
 use crate::values::{Id, Runs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Part {
+pub enum HandleSection {
     /// Rows of the stock journal.
     Stock,
     /// Rows of the chore journal.
@@ -40,22 +40,22 @@ pub enum Part {
     Once,
 }
 
-const WORDS: [(Part, &str); 12] = [
-    (Part::Stock, "stock"),
-    (Part::Chore, "chore"),
-    (Part::Battery, "battery"),
-    (Part::Task, "task"),
-    (Part::Meal, "meal"),
-    (Part::Ticked, "ticked"),
-    (Part::Assignee, "assignee"),
-    (Part::Rescheduled, "rescheduled"),
-    (Part::DoneAt, "at"),
-    (Part::Change, "change"),
-    (Part::New, "new"),
-    (Part::Once, "once"),
+const WORDS: [(HandleSection, &str); 12] = [
+    (HandleSection::Stock, "stock"),
+    (HandleSection::Chore, "chore"),
+    (HandleSection::Battery, "battery"),
+    (HandleSection::Task, "task"),
+    (HandleSection::Meal, "meal"),
+    (HandleSection::Ticked, "ticked"),
+    (HandleSection::Assignee, "assignee"),
+    (HandleSection::Rescheduled, "rescheduled"),
+    (HandleSection::DoneAt, "at"),
+    (HandleSection::Change, "change"),
+    (HandleSection::New, "new"),
+    (HandleSection::Once, "once"),
 ];
 
-impl From<DutyKind> for Part {
+impl From<DutyKind> for HandleSection {
     fn from(kind: DutyKind) -> Self {
         match kind {
             DutyKind::Chore => Self::Chore,
@@ -65,22 +65,22 @@ impl From<DutyKind> for Part {
     }
 }
 
-impl From<Mark> for Part {
-    fn from(mark: Mark) -> Self {
+impl From<DoneMark> for HandleSection {
+    fn from(mark: DoneMark) -> Self {
         match mark {
-            Mark::Meal => Self::Meal,
-            Mark::Item => Self::Ticked,
+            DoneMark::Meal => Self::Meal,
+            DoneMark::Item => Self::Ticked,
         }
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Handle(BTreeMap<Part, Runs>);
+pub struct Handle(BTreeMap<HandleSection, Runs>);
 
 impl Handle {
-    pub fn of<T>(part: Part, id: Id<T>) -> String {
+    pub fn of<T>(section: HandleSection, id: Id<T>) -> String {
         let mut handle = Self::default();
-        handle.add(part, [id]);
+        handle.add(section, [id]);
         handle.to_string()
     }
 
@@ -90,25 +90,25 @@ impl Handle {
         Id::stored(seconds.rem_euclid(1 << 32))
     }
 
-    pub fn add<T>(&mut self, part: Part, ids: impl IntoIterator<Item = Id<T>>) {
-        self.0.entry(part).or_default().add(ids);
+    pub fn add<T>(&mut self, section: HandleSection, ids: impl IntoIterator<Item = Id<T>>) {
+        self.0.entry(section).or_default().add(ids);
         self.0.retain(|_, runs| !runs.is_empty());
     }
 
     pub fn add_bookings(&mut self, bookings: &[Booking]) {
-        self.add(Part::Stock, bookings.iter().map(|row| row.id));
+        self.add(HandleSection::Stock, bookings.iter().map(|row| row.id));
     }
 
     pub fn join(&mut self, other: &Self) {
-        other.0.iter().for_each(|(part, runs)| self.add(*part, runs.ids::<()>()));
+        other.0.iter().for_each(|(section, runs)| self.add(*section, runs.ids::<()>()));
     }
 
-    pub fn has(&self, part: Part) -> bool {
-        self.0.contains_key(&part)
+    pub fn has(&self, section: HandleSection) -> bool {
+        self.0.contains_key(&section)
     }
 
-    pub fn ids<T>(&self, part: Part) -> Vec<Id<T>> {
-        self.0.get(&part).into_iter().flat_map(Runs::ids).collect()
+    pub fn ids<T>(&self, section: HandleSection) -> Vec<Id<T>> {
+        self.0.get(&section).into_iter().flat_map(Runs::ids).collect()
     }
 
     pub fn parse(typed: &str) -> Result<Self> {
@@ -120,10 +120,10 @@ impl Handle {
 
     fn read(text: &str) -> Option<Self> {
         let mut handle = Self::default();
-        for section in text.split(';') {
-            let (word, runs) = section.split_once(':')?;
-            let (part, _) = WORDS.into_iter().find(|(_, known)| *known == word)?;
-            handle.0.entry(part).or_default().read(runs)?;
+        for written in text.split(';') {
+            let (word, runs) = written.split_once(':')?;
+            let (section, _) = WORDS.into_iter().find(|(_, known)| *known == word)?;
+            handle.0.entry(section).or_default().read(runs)?;
         }
         Some(handle)
     }
@@ -131,8 +131,10 @@ impl Handle {
 
 impl fmt::Display for Handle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let section = |(part, word): (Part, &str)| Some(format!("{word}:{}", self.0.get(&part)?));
-        formatter.write_str(&WORDS.into_iter().filter_map(section).collect::<Vec<_>>().join(";"))
+        let written = |(section, word): (HandleSection, &str)| {
+            Some(format!("{word}:{}", self.0.get(&section)?))
+        };
+        formatter.write_str(&WORDS.into_iter().filter_map(written).collect::<Vec<_>>().join(";"))
     }
 }
 

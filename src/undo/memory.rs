@@ -6,8 +6,8 @@ use std::hash::{BuildHasher, RandomState};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
-use super::{Draft, Mark, Records, Row};
 use crate::catalog::FileGroup;
+use crate::grocy::{DoneMark, Draft, Records, Row};
 use crate::model::kinds::Store;
 use crate::model::stock::Booking;
 use crate::model::{Product, Unit};
@@ -17,19 +17,19 @@ pub const CALLS_REMEMBERED: usize = 100;
 
 /// A write that Grocy keeps no journal of.
 #[derive(Clone)]
-pub enum Change {
+pub enum RowChange {
     Made(Records, Row),
     Edited(Draft),
     Removed(Records, Row),
     Uploaded(Upload),
     /// A done mark. Setting it again spends this, so an old handle leaves the new mark alone.
-    Marked(Mark, Id),
+    Marked(DoneMark, Id),
     /// No write, but what the figures of those beside it rest on.
-    Assumed(Premise),
+    Assumed(Precondition),
 }
 
 #[derive(Clone, Copy)]
-pub enum Premise {
+pub enum Precondition {
     StockUnit(Id<Product>, Id<Unit>),
     /// By which a change of stock unit converted all amounts.
     Factor {
@@ -63,7 +63,7 @@ pub struct Witness {
 }
 
 pub enum Recalled {
-    Standing(Vec<Change>),
+    NotUndone(Vec<RowChange>),
     Spent,
     Forgotten,
 }
@@ -73,7 +73,7 @@ pub struct Memory(Mutex<Kept>);
 struct Kept {
     /// Starts anywhere, so that a handle from before a restart names nothing.
     next: i64,
-    changes: Recent<(Id<Change>, Option<Vec<Change>>)>,
+    changes: Recent<(Id<RowChange>, Option<Vec<RowChange>>)>,
     witnesses: Recent<Witness>,
 }
 
@@ -115,7 +115,7 @@ impl Memory {
     }
 
     /// Returns the number that a handle names them by.
-    pub fn remember(&self, changes: Vec<Change>) -> Id<Change> {
+    pub fn remember(&self, changes: Vec<RowChange>) -> Id<RowChange> {
         let mut kept = self.0.lock();
         kept.next += 1;
         let number = Id::stored(kept.next);
@@ -123,13 +123,13 @@ impl Memory {
         number
     }
 
-    pub fn remember_mark(&self, mark: Mark, id: Id) -> Id<Change> {
+    pub fn remember_mark(&self, mark: DoneMark, id: Id) -> Id<RowChange> {
         for (_, earlier) in self.0.lock().changes.0.iter_mut().flatten() {
             earlier.take_if(
-                |it| matches!(it[..], [Change::Marked(kind, row)] if (kind, row) == (mark, id)),
+                |it| matches!(it[..], [RowChange::Marked(kind, row)] if (kind, row) == (mark, id)),
             );
         }
-        self.remember(vec![Change::Marked(mark, id)])
+        self.remember(vec![RowChange::Marked(mark, id)])
     }
 
     /// Replaces what this call sent for a new row by all that Grocy then held of it.
@@ -137,7 +137,7 @@ impl Memory {
         let mut kept = self.0.lock();
         let changes = kept.changes.0.back_mut().into_iter().flatten();
         for change in changes.flat_map(|(_, changes)| changes.iter_mut().flatten()) {
-            if let Change::Made(records, row) = change
+            if let RowChange::Made(records, row) = change
                 && let Some(whole) = stored(records, row.id())
             {
                 *row = whole;
@@ -145,15 +145,15 @@ impl Memory {
         }
     }
 
-    pub fn recall(&self, number: Id<Change>) -> Recalled {
+    pub fn recall(&self, number: Id<RowChange>) -> Recalled {
         match self.0.lock().changes.0.iter().flatten().find(|(known, _)| *known == number) {
-            Some((_, Some(changes))) => Recalled::Standing(changes.clone()),
+            Some((_, Some(changes))) => Recalled::NotUndone(changes.clone()),
             Some((_, None)) => Recalled::Spent,
             None => Recalled::Forgotten,
         }
     }
 
-    pub fn spend(&self, number: Id<Change>) {
+    pub fn spend(&self, number: Id<RowChange>) {
         let mut kept = self.0.lock();
         let named = kept.changes.0.iter_mut().flatten().filter(|(known, _)| *known == number);
         named.for_each(|(_, changes)| *changes = None);
@@ -189,7 +189,7 @@ mod tests {
         let numbers: Vec<_> = (0..=CALLS_REMEMBERED).map(|_| call()).collect();
         memory.spend(numbers[2]);
         assert!(matches!(memory.recall(numbers[0]), Recalled::Forgotten));
-        assert!(matches!(memory.recall(numbers[1]), Recalled::Standing(_)));
+        assert!(matches!(memory.recall(numbers[1]), Recalled::NotUndone(_)));
         assert!(matches!(memory.recall(numbers[2]), Recalled::Spent));
     }
 }

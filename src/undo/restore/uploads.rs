@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::{Key, key};
 use crate::catalog::{ENTITIES, FileGroup, Kind};
 use crate::grocy::columns::USER_VALUES;
-use crate::grocy::memory::Upload;
 use crate::grocy::{Loader, Records, Row, files};
 use crate::model::Household;
 use crate::problem::{Code, Result};
+use crate::undo::memory::Upload;
 
 /// Refuses if another file has taken its name.
 pub(super) async fn is_there(grocy: Loader<'_>, upload: &Upload) -> Result<bool> {

@@ -4,7 +4,7 @@ use super::phrase::{Gap, Naming, Phrase, Word};
 use super::vocabulary::{Role, VOCABULARY};
 
 /// The name with one more of the typed words as a word of its own.
-pub fn unfolded(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Phrase> {
+pub fn with_compounds_split(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<Phrase> {
     let mut lacking = typed.words.iter().filter(|it| !name.words.iter().any(|word| word.is(it)));
     lacking.find_map(|word| match naming {
         Naming::Food => with_sort_apart(word, name)

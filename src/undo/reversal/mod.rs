@@ -3,8 +3,7 @@
 
 mod events;
 mod goal;
-mod grocys_own;
-mod mark;
+mod native_undo;
 mod replay;
 #[cfg(test)]
 mod reversal_test;
@@ -13,11 +12,11 @@ mod stores;
 
 use events::Journal;
 pub use goal::{Correction, Goal};
-pub use mark::Mark;
 pub use replay::Since;
 
-use super::{Booking, Holdings, Kind, Shelf};
+use crate::model::stock::{Booking, Holdings, Kind, Shelf};
 use crate::model::{Household, Product};
+use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id, Runs};
 
 /// The undo of some of one product's bookings.
@@ -44,7 +43,7 @@ impl Reversal {
     ) -> Option<Self> {
         let (entries, shelf) = (shelf.rows(product.id), shelf.only(&[product.id]));
         let journal = Journal::new(product, rows, start, entries);
-        let rows = standing(&journal, named);
+        let rows = not_undone(&journal, named);
         let undone: Runs = rows.iter().map(|row| row.id).collect();
         if undone.is_empty() {
             return None;
@@ -67,7 +66,7 @@ impl Reversal {
         let edits =
             since.edits.iter().filter(|(id, (_, is_as_booked))| is_news(*id, *is_as_booked));
         let edits = edits.map(|(id, (growth, _))| (*id, *growth)).collect();
-        let mark = Mark { undone, edits, corrections: Runs::default() };
+        let mark = UndoMark { undone, edits, corrections: Runs::default() };
         let product = product.clone();
         let mut goal =
             Goal { product, target, mark, must_mark: true, has_work: true, unbought: Vec::new() };
@@ -75,7 +74,7 @@ impl Reversal {
         // Grocy can put back what was used whatever came later, but follows no goods that have
         // changed since. And an edit that it undoes badly is better simply edited back.
         let has_edit = rows.iter().any(|row| row.kind == Kind::EditAfter);
-        let by_grocy = grocys_own::after(&goal.product, &rows, &journal.rows, &shelf)
+        let by_grocy = native_undo::after(&goal.product, &rows, &journal.rows, &shelf)
             .filter(|_| !since.was_touched || rows.iter().all(Booking::is_removal))
             .filter(|after| !has_edit || goal.is_met_by(after));
         let is_by_grocy = by_grocy.is_some();
@@ -95,7 +94,7 @@ impl Reversal {
 }
 
 /// The named rows that still stand and their other halves, newest first.
-fn standing(journal: &Journal<'_>, named: &Runs) -> Vec<Booking> {
+fn not_undone(journal: &Journal<'_>, named: &Runs) -> Vec<Booking> {
     // Nobody wants back a crumb that had to go first.
     let is_crumb = |row: &Booking| row.is_removal() && row.amount.abs() < Exact::CRUMB;
     let rows =

@@ -1,11 +1,11 @@
 //! What has happened around a row since, so that writing it back would give it another meaning.
 
 use crate::catalog;
-use crate::grocy::memory::Premise;
 use crate::grocy::{Draft, Records, Row, directory};
 use crate::model::{Conversion, Household, quantity};
 use crate::problem::{Code, Problem, Result};
 use crate::rules::{common, lookup};
+use crate::undo::memory::Precondition;
 use crate::values::{Exact, Id};
 
 pub(super) fn changed_since(records: &Records, name: &str, what: &str) -> Problem {
@@ -16,14 +16,17 @@ pub(super) fn changed_since(records: &Records, name: &str, what: &str) -> Proble
 }
 
 /// A product that is gone passes here, and is missed by [`require_room`] unless it comes back too.
-pub(super) fn require_premise(household: &Household, premise: Premise) -> Result<()> {
-    let (Premise::StockUnit(id, _) | Premise::Factor { product: id, .. }) = premise;
+pub(super) fn require_precondition(
+    household: &Household,
+    precondition: Precondition,
+) -> Result<()> {
+    let (Precondition::StockUnit(id, _) | Precondition::Factor { product: id, .. }) = precondition;
     let Some(product) = household.products.by_id(id) else { return Ok(()) };
-    let change = match premise {
-        Premise::StockUnit(_, unit) if unit != product.stock_unit => {
+    let change = match precondition {
+        Precondition::StockUnit(_, unit) if unit != product.stock_unit => {
             "has had its stock unit changed"
         }
-        Premise::Factor { from, to, factor, .. } => {
+        Precondition::Factor { from, to, factor, .. } => {
             let now = quantity::path(household, product, from, to).map(|path| path.ratio);
             if now.zip(factor).map_or(now == factor, |(now, then)| now.agrees_with(then)) {
                 return Ok(());

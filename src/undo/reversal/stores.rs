@@ -1,11 +1,11 @@
 //! Grocy notes no store on what is used. Where the call is not remembered, it is inferred.
 
-use super::Mark;
 use crate::model::kinds::Store;
 use crate::model::stock::{Booking, Entry, Kind, Lot};
+use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id};
 
-pub fn fill_in(rows: &mut [Booking], marks: &Mark, entries: &[Entry]) {
+pub fn fill_in(rows: &mut [Booking], marks: &UndoMark, entries: &[Entry]) {
     let store = |row: &Booking| match is_unknown(row) {
         true if took_storeless(row, rows, marks, entries) => None,
         true => last_known(row, rows),
@@ -21,7 +21,12 @@ fn is_unknown(row: &Booking) -> bool {
 
 /// What Grocy's own page has put back has lost its store, and lies beside goods that have not. As
 /// much of it as is gone again was taken by the uses since.
-fn took_storeless(used: &Booking, journal: &[Booking], marks: &Mark, entries: &[Entry]) -> bool {
+fn took_storeless(
+    used: &Booking,
+    journal: &[Booking],
+    marks: &UndoMark,
+    entries: &[Entry],
+) -> bool {
     let removals = || journal.iter().filter(|it| it.is_removal() && it.stock_id == used.stock_id);
     let is_put_back = |it: &&Booking| it.is_undone && !marks.undone.has(it.id);
     let moved_whole = || {

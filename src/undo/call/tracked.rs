@@ -1,9 +1,14 @@
 //! The part of an undo that takes back a chore, a completed task or a charge.
 
-use crate::grocy::{Loader, Row, duty_of, execution_of, journal_of, system};
+use serde::Serialize;
+
+use crate::catalog;
+use crate::grocy::{Loader, Op, Row, columns, duty_of, execution_of, journal_of, system};
+use crate::model::Brief;
 use crate::model::chores::{Cleared, Duty, DutyKind, Execution, FollowUp, Logbook, Outlook};
-use crate::plan::{Handle, Part};
-use crate::tools::prelude::*;
+use crate::plan::Report;
+use crate::problem::{Code, Result};
+use crate::undo::handle::{Handle, HandleSection};
 
 /// An execution that stands.
 pub struct Logged {
@@ -31,15 +36,15 @@ pub struct Undone {
 
 fn cleared(handle: &Handle, logged: &Execution) -> Cleared {
     Cleared {
-        handed_to: handle.ids(Part::Assignee).pop(),
-        was_rescheduled: handle.ids(Part::Rescheduled).contains(&logged.id),
+        handed_to: handle.ids(HandleSection::Assignee).pop(),
+        was_rescheduled: handle.ids(HandleSection::Rescheduled).contains(&logged.id),
     }
 }
 
 impl Logged {
     /// What the handle names and is not undone yet, newest first.
     pub async fn load(grocy: Loader<'_>, handle: &Handle) -> Result<Vec<Self>> {
-        let mut standing = Vec::new();
+        let mut not_undone = Vec::new();
         for kind in [DutyKind::Chore, DutyKind::Battery, DutyKind::Task] {
             let ids = handle.ids::<Execution>(kind.into());
             let (executions, duties) = read(grocy, kind, handle).await?;
@@ -62,10 +67,10 @@ impl Logged {
                     let first = ids.iter().copied().min().unwrap_or(logged.id);
                     journal = Some(grocy.executions_around(&duty, first).await?);
                 }
-                standing.push(Self { duty, logged, journal });
+                not_undone.push(Self { duty, logged, journal });
             }
         }
-        Ok(standing)
+        Ok(not_undone)
     }
 }
 
@@ -76,7 +81,7 @@ impl Untracking {
             FollowUp::after_undoing(
                 &book,
                 &logged,
-                &handle.ids(Part::Chore),
+                &handle.ids(HandleSection::Chore),
                 cleared(handle, &logged),
             )
         });
@@ -130,9 +135,11 @@ async fn read(
 
 /// A task that was completed at another time than the handle names counts as undone.
 async fn tasks(grocy: Loader<'_>, handle: &Handle) -> Result<(Vec<Execution>, Vec<Duty>)> {
-    let rows: Vec<Row> =
-        grocy.among(catalog::TASKS.rows(), columns::ID, &handle.ids::<()>(Part::Task)).await?;
-    let (named, mut executions, mut tasks) = (handle.ids(Part::DoneAt), Vec::new(), Vec::new());
+    let rows: Vec<Row> = grocy
+        .among(catalog::TASKS.rows(), columns::ID, &handle.ids::<()>(HandleSection::Task))
+        .await?;
+    let (named, mut executions, mut tasks) =
+        (handle.ids(HandleSection::DoneAt), Vec::new(), Vec::new());
     for row in &rows {
         let (task, done_at) = (duty_of(DutyKind::Task, row), row.get(columns::DONE_AT));
         let is_named =

@@ -2,10 +2,10 @@
 
 use jiff::civil::Date;
 
-use super::Mark;
 use super::events::Event;
 use crate::model::Product;
 use crate::model::stock::{Booking, Entry, Holdings, Lot, Shelf, Take, Want};
+use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id, dates};
 
 /// Open and this old, an entry is the first that Grocy takes in its place.
@@ -16,7 +16,7 @@ pub struct Goal {
     pub product: Product,
     pub target: Holdings,
     /// Still without its corrections.
-    pub mark: Mark,
+    pub mark: UndoMark,
     /// Even if nothing needs correcting.
     pub must_mark: bool,
     /// Whether any correction or mark is foreseen.
@@ -130,7 +130,13 @@ impl Goal {
     /// The entry that carries the mark into the journal.
     pub fn marker(&self) -> Entry {
         let (note, location) = (Some(self.mark.to_string()), self.product.location);
-        Entry { amount: Mark::TRACE, due: Some(dates::NEVER), location, note, ..self.new_entry() }
+        Entry {
+            amount: UndoMark::TRACE,
+            due: Some(dates::NEVER),
+            location,
+            note,
+            ..self.new_entry()
+        }
     }
 
     /// Keeps what somebody else has booked meanwhile. False if that took goods which are not wanted.

@@ -2,23 +2,23 @@
 
 use super::Booking;
 use super::edits::Edits;
-use super::undo::Mark;
+use crate::undo::mark::UndoMark;
 
 #[derive(Default)]
-pub struct Standing {
-    marks: Mark,
+pub struct NotUndone {
+    marks: UndoMark,
     edits: Edits,
 }
 
-impl Standing {
+impl NotUndone {
     /// For rows that are chosen so that their marks may not be among them.
-    pub fn knowing(marks: Mark) -> Self {
+    pub fn knowing(marks: UndoMark) -> Self {
         Self { edits: Edits::new(marks.edits.clone()), marks }
     }
 
     /// Takes the rows newest first, undone ones too, so a mark comes before what it is about.
     pub fn pass(&mut self, mut row: Booking) -> Option<Booking> {
-        if let Some(mark) = Mark::in_row(&row) {
+        if let Some(mark) = UndoMark::in_row(&row) {
             self.marks.undone.add(mark.undone.ids::<Booking>());
             self.marks.corrections.add(mark.corrections.ids::<Booking>());
             self.edits.restate(mark.edits);

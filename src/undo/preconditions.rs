@@ -2,12 +2,11 @@
 
 use crate::catalog::{self, Entity, Field, Kind};
 use crate::grocy::columns::{CALORIES, PRODUCT, STOCK_UNIT};
-use crate::grocy::memory::{Change, Premise};
 use crate::grocy::{Op, Row};
 use crate::model::{Household, Product, quantity};
+use crate::plan::Plan;
+use crate::undo::memory::{Precondition, RowChange};
 use crate::values::{Id, Ids};
-
-use super::Plan;
 
 fn counts_stock_units(field: &Field) -> bool {
     matches!(field.kind, Kind::Amount(_)) || field.name == CALORIES.0
@@ -17,18 +16,17 @@ fn has_amounts(entity: &Entity) -> bool {
     entity.fields.iter().any(counts_stock_units)
 }
 
-impl Plan {
-    pub(super) fn converted_products(&self) -> Vec<Id<Product>> {
-        let converted = self.ops().filter_map(|(_, op)| match op {
-            Op::Update(draft) if draft.changes(STOCK_UNIT.0) => Some(draft.id()),
-            _ => None,
-        });
-        converted.collect()
-    }
+/// The products whose stock unit the plan changes.
+pub(super) fn converted_products(plan: &Plan) -> Vec<Id<Product>> {
+    let converted = plan.ops().filter_map(|(_, op)| match op {
+        Op::Update(draft) if draft.changes(STOCK_UNIT.0) => Some(draft.id()),
+        _ => None,
+    });
+    converted.collect()
 }
 
 /// From the operation as it was planned, since `household` knows a new unit only by its planned id.
-pub(super) fn of_unit_change(household: &Household, op: &Op, ids: &Ids) -> Option<Premise> {
+pub(super) fn of_unit_change(household: &Household, op: &Op, ids: &Ids) -> Option<Precondition> {
     let draft = match op {
         Op::Update(draft) if draft.changes(STOCK_UNIT.0) => draft,
         _ => return None,
@@ -36,22 +34,24 @@ pub(super) fn of_unit_change(household: &Household, op: &Op, ids: &Ids) -> Optio
     let (from, to) = (draft.before.as_ref()?.get(STOCK_UNIT)?, draft.row.get(STOCK_UNIT)?);
     let product = household.products.by_id(draft.id())?;
     let factor = quantity::path(household, product, from, to).map(|path| path.ratio);
-    Some(Premise::Factor { product: product.id, from, to: ids.resolve(to), factor })
+    Some(Precondition::Factor { product: product.id, from, to: ids.resolve(to), factor })
 }
 
-pub(super) fn of(household: &Household, change: &Change) -> Option<Premise> {
+pub(super) fn of(household: &Household, change: &RowChange) -> Option<Precondition> {
     let owner = |entity: &Entity, row: &Row| match *entity == catalog::PRODUCTS {
         true => Some(row.id()),
         false => row.get(PRODUCT),
     };
     let product = match change {
-        Change::Edited(draft) if draft.changes(STOCK_UNIT.0) => return None,
-        Change::Edited(draft) if draft.changed().iter().any(|it| counts_stock_units(it)) => {
+        RowChange::Edited(draft) if draft.changes(STOCK_UNIT.0) => return None,
+        RowChange::Edited(draft) if draft.changed().iter().any(|it| counts_stock_units(it)) => {
             let before = draft.before.as_ref().and_then(|row| row.get(PRODUCT));
             before.or_else(|| owner(draft.records.entity, &draft.row))?
         }
-        Change::Removed(records, row) if has_amounts(records.entity) => owner(records.entity, row)?,
+        RowChange::Removed(records, row) if has_amounts(records.entity) => {
+            owner(records.entity, row)?
+        }
         _ => return None,
     };
-    Some(Premise::StockUnit(product, household.products.by_id(product)?.stock_unit))
+    Some(Precondition::StockUnit(product, household.products.by_id(product)?.stock_unit))
 }

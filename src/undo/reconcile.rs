@@ -1,17 +1,17 @@
 //! Corrects the stock until it is what an undo wants, and leaves that undo's mark.
 
-use super::executor::Run;
-use crate::grocy::{Op, Settling};
-use crate::model::stock::undo::{Correction, Goal};
+use crate::grocy::{Op, Reconciliation};
 use crate::model::stock::{Action, Booking, Edit, Reason, Shelf};
+use crate::plan::Run;
 use crate::problem::{Code, Result};
+use crate::undo::reversal::{Correction, Goal};
 use crate::values::{Id, text};
 
 /// Rounds beyond the corrections that the stock can need, for those that another writer causes.
 const SPARE_ROUNDS: usize = 8;
 
 /// One product's way to its goal.
-struct Way {
+struct Progress {
     goal: Goal,
     previous: Option<Correction>,
     /// Somebody else took goods that the goal would take too.
@@ -19,14 +19,14 @@ struct Way {
 }
 
 impl Run<'_, '_> {
-    pub(super) async fn settle(&mut self, settling: &Settling) -> Result<Shelf> {
-        let settled = self.correct(settling).await;
-        settled.map_err(|problem| {
+    pub async fn reconcile(&mut self, reconciliation: &Reconciliation) -> Result<Shelf> {
+        let reconciled = self.correct(reconciliation).await;
+        reconciled.map_err(|problem| {
             let units = &self.household.units;
             let end = |Goal { product, target, .. }: &Goal| {
                 format!("{} of {}", units.spell(target.total(), product.stock_unit), product.name)
             };
-            let ends: Vec<String> = settling.goals.iter().map(end).collect();
+            let ends: Vec<String> = reconciliation.goals.iter().map(end).collect();
             let (code, ends) = (problem.code, text::clipped(&ends.join(", "), 300));
             problem.advising(code, &format!(
                 "The undo was to leave {ends}. Check with product_get, and set right what differs with stock_count or record_update."
@@ -34,45 +34,48 @@ impl Run<'_, '_> {
         })
     }
 
-    async fn correct(&mut self, settling: &Settling) -> Result<Shelf> {
-        let way = |goal: &Goal| Way { goal: goal.clone(), previous: None, is_lost: false };
-        let mut ways: Vec<Way> = settling.goals.iter().map(way).collect();
-        let (mut newest, mut rounds_left) = (settling.newest, None);
+    async fn correct(&mut self, reconciliation: &Reconciliation) -> Result<Shelf> {
+        let progress =
+            |goal: &Goal| Progress { goal: goal.clone(), previous: None, is_lost: false };
+        let mut all: Vec<Progress> = reconciliation.goals.iter().map(progress).collect();
+        let (mut newest, mut rounds_left) = (reconciliation.newest, None);
         loop {
-            let looked = self.look(&mut ways, &mut newest).await;
-            let has_work = ways.iter().any(|way| way.goal.has_work || way.previous.is_some());
+            let looked = self.look(&mut all, &mut newest).await;
+            let has_work =
+                all.iter().any(|progress| progress.goal.has_work || progress.previous.is_some());
             // With nothing left to write, this is only a readback.
             let Some(shelf) = (if has_work { Some(looked?) } else { self.readback.read(looked) })
             else {
                 return Ok(Shelf::default());
             };
-            let most = || ways.iter().map(|way| way.goal.most_corrections(&shelf)).sum::<usize>();
+            let most =
+                || all.iter().map(|progress| progress.goal.most_corrections(&shelf)).sum::<usize>();
             let rounds = rounds_left.get_or_insert_with(|| most() + SPARE_ROUNDS);
-            let next = ways
-                .iter_mut()
-                .find_map(|way| Some((way.goal.next(&shelf, way.previous.as_ref())?, way)));
-            let Some((correction, way)) = next else {
-                for way in ways {
-                    self.mark(way.goal, &shelf).await?;
+            let next = all.iter_mut().find_map(|progress| {
+                Some((progress.goal.next(&shelf, progress.previous.as_ref())?, progress))
+            });
+            let Some((correction, progress)) = next else {
+                for progress in all {
+                    self.mark(progress.goal, &shelf).await?;
                 }
                 return Ok(shelf);
             };
-            if way.is_lost || *rounds == 0 {
-                let name = &way.goal.product.name;
+            if progress.is_lost || *rounds == 0 {
+                let name = &progress.goal.product.name;
                 return Err(Code::Conflict.because(format!(
                     "The stock of {name} changed while it was being corrected."
                 )));
             }
             *rounds -= 1;
-            let booked = self.write(&op(&correction, &way.goal, &shelf)).await?.booked;
-            way.goal.mark.corrections.add(booked.iter().map(|row| row.id));
-            way.previous = Some(correction);
+            let booked = self.write(&op(&correction, &progress.goal, &shelf)).await?.booked;
+            progress.goal.mark.corrections.add(booked.iter().map(|row| row.id));
+            progress.previous = Some(correction);
         }
     }
 
     /// The stock, at a moment when every other writer's booking is in the goals.
-    async fn look(&mut self, ways: &mut [Way], newest: &mut Id<Booking>) -> Result<Shelf> {
-        let products: Vec<_> = ways.iter().map(|way| way.goal.product.id).collect();
+    async fn look(&mut self, all: &mut [Progress], newest: &mut Id<Booking>) -> Result<Shelf> {
+        let products: Vec<_> = all.iter().map(|progress| progress.goal.product.id).collect();
         for _ in 0..SPARE_ROUNDS {
             let shelf = self.grocy.shelf(&products).await?;
             let mut rows = self.grocy.bookings_after(&products, *newest).await?;
@@ -81,14 +84,14 @@ impl Run<'_, '_> {
             if rows.is_empty() {
                 return Ok(shelf);
             }
-            for way in ways
+            for progress in all
                 .iter_mut()
-                .filter(|way| rows.iter().any(|row| row.product == way.goal.product.id))
+                .filter(|progress| rows.iter().any(|row| row.product == progress.goal.product.id))
             {
-                way.is_lost |= !way.goal.make_room_for(&rows, &shelf);
+                progress.is_lost |= !progress.goal.make_room_for(&rows, &shelf);
                 self.readback.doubt(format!(
                     "Somebody else booked {} during this undo. That was kept as far as it could be; check it with product_get and history.",
-                    way.goal.product.name
+                    progress.goal.product.name
                 ));
             }
         }

@@ -7,18 +7,18 @@ use super::uploads::{self, Holder};
 use super::{Key, key};
 use crate::catalog::{self, Entity};
 use crate::grocy::columns::ID;
-use crate::grocy::memory::{Change, Upload};
 use crate::grocy::{Draft, Loader, Records, Row, together};
 use crate::model::Household;
 use crate::problem::{Code, Result};
 use crate::rules::{self, StockFacts, deletion, lookup};
+use crate::undo::memory::{RowChange, Upload};
 use crate::values::{Id, Runs};
 
 /// Remembered changes, and what Grocy holds of them now.
 #[derive(Default)]
-pub struct Changes {
+pub struct LoadedChanges {
     /// Newest first, each with the number that its handle has for it.
-    pub(super) changes: Vec<(Id<Change>, Change)>,
+    pub(super) changes: Vec<(Id<RowChange>, RowChange)>,
     pub(super) rows: BTreeMap<Key, Row>,
     /// Of the rows that were made.
     pub(super) uses: BTreeMap<Key, Uses>,
@@ -33,12 +33,12 @@ pub(super) struct File {
     pub holders: Vec<Holder>,
 }
 
-impl Changes {
+impl LoadedChanges {
     /// `undone` are the bookings that the same undo takes back.
     pub async fn load(
         grocy: Loader<'_>,
         household: &mut Household,
-        changes: Vec<(Id<Change>, Change)>,
+        changes: Vec<(Id<RowChange>, RowChange)>,
         undone: &Runs,
     ) -> Result<Self> {
         let tables = Vec::from_iter(changes.iter().flat_map(|(_, change)| tables(change)));
@@ -46,24 +46,24 @@ impl Changes {
         let mut loaded = Self::default();
         for (_, change) in &changes {
             match change {
-                Change::Made(records, made) if let Some(row) = rows.get(&key(records, made)) => {
+                RowChange::Made(records, made) if let Some(row) = rows.get(&key(records, made)) => {
                     loaded.uses.insert(
                         key(records, row),
                         Uses::load(grocy, household, records, row, undone).await?,
                     );
                 }
-                Change::Edited(Draft { records, row, .. })
+                RowChange::Edited(Draft { records, row, .. })
                     if let Some(row) = rows.get(&key(records, row)) =>
                 {
                     let changes = |column: &str| {
-                        changes.iter().any(|(_, it)| matches!(it, Change::Edited(edit) if key(&edit.records, &edit.row) == key(records, row) && edit.changes(column)))
+                        changes.iter().any(|(_, it)| matches!(it, RowChange::Edited(edit) if key(&edit.records, &edit.row) == key(records, row) && edit.changes(column)))
                     };
                     loaded.stock.insert(
                         key(records, row),
                         StockFacts::load(grocy, records, row, changes).await?,
                     );
                 }
-                Change::Uploaded(upload) => {
+                RowChange::Uploaded(upload) => {
                     let is_there = uploads::is_there(grocy, upload).await;
                     let holders = uploads::holders(grocy, household, upload).await?;
                     loaded.files.push((upload.clone(), File { is_there, holders }));
@@ -80,32 +80,35 @@ impl Changes {
     }
 }
 
-fn tables(change: &Change) -> Vec<&'static Entity> {
+fn tables(change: &RowChange) -> Vec<&'static Entity> {
     match change {
-        Change::Made(Records { entity, .. }, _) if **entity == catalog::CONVERSIONS => {
+        RowChange::Made(Records { entity, .. }, _) if **entity == catalog::CONVERSIONS => {
             vec![&catalog::PRODUCTS, &catalog::RECIPES]
         }
-        Change::Made(Records { entity, .. }, _) => {
+        RowChange::Made(Records { entity, .. }, _) => {
             [lookup::named_after(entity), deletion::tables(entity)].concat()
         }
-        Change::Removed(Records { entity, .. }, _)
-        | Change::Edited(Draft { records: Records { entity, .. }, .. }) => {
+        RowChange::Removed(Records { entity, .. }, _)
+        | RowChange::Edited(Draft { records: Records { entity, .. }, .. }) => {
             let mut tables = [lookup::referred_to(entity), rules::tables(entity)].concat();
             tables.retain(|table| **table != catalog::PEOPLE);
             tables
         }
-        Change::Uploaded(_) => vec![&catalog::USER_FIELDS, &catalog::CUSTOM_ENTITIES],
-        Change::Assumed(_) => vec![&catalog::PRODUCTS],
-        Change::Marked(..) => Vec::new(),
+        RowChange::Uploaded(_) => vec![&catalog::USER_FIELDS, &catalog::CUSTOM_ENTITIES],
+        RowChange::Assumed(_) => vec![&catalog::PRODUCTS],
+        RowChange::Marked(..) => Vec::new(),
     }
 }
 
-async fn stored(grocy: Loader<'_>, changes: &[(Id<Change>, Change)]) -> Result<BTreeMap<Key, Row>> {
+async fn stored(
+    grocy: Loader<'_>,
+    changes: &[(Id<RowChange>, RowChange)],
+) -> Result<BTreeMap<Key, Row>> {
     let mut tables: BTreeMap<String, (&Records, Vec<Id>)> = BTreeMap::new();
     for (_, change) in changes {
-        if let Change::Made(records, row)
-        | Change::Removed(records, row)
-        | Change::Edited(Draft { records, row, .. }) = change
+        if let RowChange::Made(records, row)
+        | RowChange::Removed(records, row)
+        | RowChange::Edited(Draft { records, row, .. }) = change
         {
             tables.entry(records.owner()).or_insert((records, Vec::new())).1.push(row.id());
         }

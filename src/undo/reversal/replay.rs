@@ -4,8 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::events::{Cause, Event, Role};
-use crate::model::stock::arrival::arrived;
-use crate::model::stock::{Booking, Entry, Holdings, Lot};
+use crate::model::stock::{Booking, Entry, Holdings, Lot, arrived};
 use crate::model::{Household, Product};
 use crate::values::{Exact, Id, Runs};
 

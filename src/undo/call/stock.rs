@@ -1,27 +1,30 @@
 //! The part of an undo that takes back stock bookings.
 
-use crate::grocy::Past;
-use crate::grocy::Settling;
-use crate::model::stock::undo::{Correction, Reversal};
+use serde::Serialize;
+
+use crate::grocy::{Loader, Op, Reconciliation, together};
 use crate::model::stock::{Booking, Kind};
-use crate::plan::{Handle, Part};
-use crate::problem::Problem;
-use crate::rules::restoring::Gone;
-use crate::tools::prelude::*;
-use crate::values::Runs;
+use crate::model::{Household, Product, names};
+use crate::plan::{Plan, Report, StockChange};
+use crate::problem::{Code, Problem, Result};
+use crate::undo::handle::{Handle, HandleSection};
+use crate::undo::journal::StockHistory;
+use crate::undo::restore::StockEffect;
+use crate::undo::reversal::{Correction, Reversal};
+use crate::values::{Exact, Id, Runs};
 
 #[derive(Default)]
 pub struct StockUndo {
     reversals: Vec<Reversal>,
     newest: Id<Booking>,
-    pub gone: Gone,
+    pub stock_effect: StockEffect,
 }
 
 #[derive(Serialize)]
 pub struct Undone {
     undone: &'static str,
     #[serde(flatten)]
-    change: Change,
+    change: StockChange,
 }
 
 /// The journal and the stock of the products whose bookings still stand. `None` if there are none.
@@ -30,16 +33,18 @@ pub async fn load(
     household: &mut Household,
     handle: &Handle,
     named: Vec<Booking>,
-) -> Result<Option<Past>> {
+) -> Result<Option<StockHistory>> {
     // The bookings of a new product go with it, when its line is undone.
-    if named.len() < handle.ids::<Booking>(Part::Stock).len() && !handle.has(Part::New) {
+    if named.len() < handle.ids::<Booking>(HandleSection::Stock).len()
+        && !handle.has(HandleSection::New)
+    {
         return Err(
             Code::NotFound.because("The journal has no such booking. Take a handle from history.")
         );
     }
-    let standing = || named.iter().filter(|row| !row.is_undone);
-    let Some(first) = standing().map(|row| row.id).min() else { return Ok(None) };
-    let mut products: Vec<_> = standing().map(|row| row.product).collect();
+    let not_undone = || named.iter().filter(|row| !row.is_undone);
+    let Some(first) = not_undone().map(|row| row.id).min() else { return Ok(None) };
+    let mut products: Vec<_> = not_undone().map(|row| row.product).collect();
     products.sort_by_key(|it| *it);
     products.dedup();
     together!(
@@ -52,9 +57,9 @@ pub async fn load(
 
 impl StockUndo {
     /// Refuses if the stock cannot be made as it would have been.
-    pub fn of(household: &Household, handle: &Handle, past: Option<Past>) -> Result<Self> {
+    pub fn of(household: &Household, handle: &Handle, past: Option<StockHistory>) -> Result<Self> {
         let Some(past) = past else { return Ok(Self::default()) };
-        let named: Runs = handle.ids::<Booking>(Part::Stock).into_iter().collect();
+        let named: Runs = handle.ids::<Booking>(HandleSection::Stock).into_iter().collect();
         let mut reversals = Vec::new();
         for id in past.shelf.products() {
             let product =
@@ -74,7 +79,7 @@ impl StockUndo {
         let newest = past.rows.last().map(|row| row.id).unwrap_or_default();
         let mut after = past.shelf.clone();
         reversals.iter().for_each(|it| after.adopt(it.after.clone()));
-        Ok(Self { reversals, newest, gone: Gone { before: past.shelf, after } })
+        Ok(Self { reversals, newest, stock_effect: StockEffect { before: past.shelf, after } })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,7 +91,7 @@ impl StockUndo {
     }
 
     pub fn plan(&self, plan: &mut Plan) {
-        let settle = |goals| Op::Settle(Settling { goals, newest: self.newest });
+        let reconcile = |goals| Op::Reconcile(Reconciliation { goals, newest: self.newest });
         // What Grocy's undo gets right by itself needs only one look, after the last of it.
         let plain = || self.reversals.iter().rev().filter(|it| !it.goal.has_work);
         let mut plain_left = plain().count();
@@ -95,9 +100,9 @@ impl StockUndo {
             let mut ops: Vec<Op> = by_grocy.iter().copied().map(Op::UndoBooking).collect();
             plain_left -= usize::from(!goal.has_work);
             if goal.has_work {
-                ops.push(settle(vec![goal.clone()]));
+                ops.push(reconcile(vec![goal.clone()]));
             } else if plain_left == 0 {
-                ops.push(settle(plain().map(|it| it.goal.clone()).collect()));
+                ops.push(reconcile(plain().map(|it| it.goal.clone()).collect()));
             }
             let action = rows.first().map(Booking::action).unwrap_or_default();
             plan.shelf.adopt(after.clone());
@@ -143,7 +148,7 @@ fn obstacle(household: &Household, reversal: &Reversal) -> Option<Problem> {
     let refusal = |cause: String| Code::UnsafeUndo.because(format!("Nothing was undone: {cause}"));
     if since.eaten.exceeds(Exact::ZERO) {
         let mut uses = Handle::default();
-        uses.add(Part::Stock, since.uses.ids::<Booking>());
+        uses.add(HandleSection::Stock, since.uses.ids::<Booking>());
         let cause = format!(
             "{} of that {name} was used since, and there was no other. If less came in than was booked, set the entry's amount \
              with record_update (stock_entries), or count what is there with stock_count. If those uses are wrong too, undo used_since first.",

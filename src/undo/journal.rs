@@ -1,22 +1,19 @@
 //! The readings of the stock journal that undoing needs.
 
-use std::ops::ControlFlow;
-
-use super::columns::{AMOUNT, ID, NOTE, PRODUCT, PURCHASED};
-use super::{Loader, Query, together};
 use crate::catalog::routes::stock_journal;
+use crate::grocy::columns::{ID, NOTE, PRODUCT, PURCHASED};
+use crate::grocy::{Loader, Query, together};
 use crate::model::Product;
-use crate::model::stock::undo::Mark;
 use crate::model::stock::{Booking, Shelf};
 use crate::problem::{Code, Result};
+use crate::undo::mark::UndoMark;
 use crate::values::Id;
-use futures_util::future::join_all;
 
 /// The two halves of a move or an edit lie closer than this.
 const HALVES_APART: i64 = 8;
 
 /// Some products' stock and journal, as of one moment.
-pub struct Past {
+pub struct StockHistory {
     pub shelf: Shelf,
     /// Oldest first: all from `start` on, and earlier ones about goods that those took.
     pub rows: Vec<Booking>,
@@ -37,18 +34,19 @@ impl Loader<'_> {
     }
 
     /// What the marks among the rows of `journal` say.
-    pub async fn marks(self, journal: Query) -> Result<Mark> {
-        let rows: Vec<Booking> = self.all(journal.filter(NOTE, "~", Mark::START.trim())).await?;
-        Ok(Mark::sum_of(&rows))
+    pub async fn marks(self, journal: Query) -> Result<UndoMark> {
+        let rows: Vec<Booking> =
+            self.all(journal.filter(NOTE, "~", UndoMark::START.trim())).await?;
+        Ok(UndoMark::sum_of(&rows))
     }
 
     /// Goes back to `first`, and on to whatever a later undo has reversed by corrections.
-    pub async fn past(self, products: &[Id<Product>], first: Id<Booking>) -> Result<Past> {
+    pub async fn past(self, products: &[Id<Product>], first: Id<Booking>) -> Result<StockHistory> {
         let (mut start, mut tries) = (first, 0);
         loop {
             let before = Id::stored(start.number().unwrap_or_default() - HALVES_APART);
             let mut rows = self.bookings_after(products, before).await?;
-            let marked = Mark::sum_of(rows.iter().filter(|row| row.id >= start)).undone;
+            let marked = UndoMark::sum_of(rows.iter().filter(|row| row.id >= start)).undone;
             if let Some(earlier) = marked.ids().next().filter(|id| *id < start) {
                 start = earlier;
                 continue;
@@ -57,7 +55,7 @@ impl Loader<'_> {
             let newest = rows.last().map_or(before, |row| row.id);
             if self.bookings_after(products, newest).await?.is_empty() {
                 rows.splice(..0, sources);
-                return Ok(Past { shelf, rows, start });
+                return Ok(StockHistory { shelf, rows, start });
             }
             tries += 1;
             if tries == 3 {
@@ -78,30 +76,5 @@ impl Loader<'_> {
         }
         sources.sort_by_key(|row| row.id);
         Ok(sources)
-    }
-
-    /// Grocy gives a count's surplus the last price and store, and keeps those of an undone
-    /// purchase for as long as no other stands.
-    pub async fn with_only_undone_additions(
-        self,
-        products: Vec<Id<Product>>,
-    ) -> Result<Vec<Id<Product>>> {
-        let check = async |id| Ok(self.has_only_undone_additions(id).await?.then_some(id));
-        join_all(products.into_iter().map(check))
-            .await
-            .into_iter()
-            .filter_map(Result::transpose)
-            .collect()
-    }
-
-    async fn has_only_undone_additions(self, product: Id<Product>) -> Result<bool> {
-        let mut last = None;
-        let additions = stock_journal().is(PRODUCT, product).filter(AMOUNT, ">", 0);
-        let until_one_stands = |row: Booking| {
-            last = row.is_addition().then_some(row.is_undone).or(last);
-            if last == Some(false) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        self.scan(additions.page_size(4), until_one_stands).await?;
-        Ok(last == Some(true))
     }
 }

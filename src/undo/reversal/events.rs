@@ -2,9 +2,10 @@
 
 use jiff::civil::Date;
 
-use super::{Mark, stores};
+use super::stores;
 use crate::model::Product;
 use crate::model::stock::{Booking, Entry, Kind, Lot};
+use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id, Runs};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +103,7 @@ pub struct Journal<'a> {
     pub product: &'a Product,
     pub rows: Vec<Booking>,
     pub start: Id<Booking>,
-    pub marks: Mark,
+    pub marks: UndoMark,
     entries: &'a [Entry],
 }
 
@@ -113,7 +114,7 @@ impl<'a> Journal<'a> {
         start: Id<Booking>,
         entries: &'a [Entry],
     ) -> Self {
-        let marks = Mark::sum_of(&rows);
+        let marks = UndoMark::sum_of(&rows);
         stores::fill_in(&mut rows, &marks, entries);
         Self { product, marks, rows, start, entries }
     }
@@ -150,11 +151,11 @@ impl<'a> Journal<'a> {
     fn grocys_undos_before(&self, row: &Booking) -> Vec<Event> {
         let mut later = self.rows.iter().filter(|it| it.id >= row.id);
         let starts_here = |it: &Booking| {
-            let mark = Mark::in_row(it)?;
+            let mark = UndoMark::in_row(it)?;
             let first = mark.corrections.ids().next().unwrap_or(it.id);
             (first == row.id).then_some(mark)
         };
-        let is_candidate = self.marks.corrections.has(row.id) || Mark::in_row(row).is_some();
+        let is_candidate = self.marks.corrections.has(row.id) || UndoMark::in_row(row).is_some();
         let Some(mark) = is_candidate.then(|| later.find_map(starts_here)).flatten() else {
             return Vec::new();
         };

@@ -16,7 +16,7 @@ use crate::values::{Id, Runs};
 
 /// What the same undo does to the stock.
 #[derive(Default)]
-pub struct Gone {
+pub struct StockEffect {
     pub before: Shelf,
     pub after: Shelf,
 }
@@ -25,7 +25,7 @@ fn entries(shelf: &Shelf) -> impl Iterator<Item = &Entry> {
     shelf.products().into_iter().flat_map(|product| shelf.rows(product))
 }
 
-impl Gone {
+impl StockEffect {
     fn leaves_stock_with(&self, entity: &Entity, id: Id) -> bool {
         entries(&self.after).any(|entry| {
             (*entity == catalog::PRODUCTS && entry.product == id.cast())
@@ -55,7 +55,7 @@ impl Uses {
             let shown = shown_through(grocy, household, &row.clone().into()).await?;
             return Ok(Self { dependents: Vec::new(), shown });
         }
-        let history = History::StandingBut(undone);
+        let history = History::NotUndoneExcept(undone);
         let mut dependents =
             deletion::dependents(grocy, household, records.entity, row, history).await?;
         dependents.extend(deletion::products_needing(household, records.entity, row));
@@ -70,7 +70,7 @@ pub(super) fn staying(
     uses: &BTreeMap<Key, Uses>,
     made: &[(&Records, &Row)],
     rows: &BTreeMap<Key, Row>,
-    gone: &Gone,
+    stock_effect: &StockEffect,
     mut staying: BTreeMap<Key, Vec<String>>,
 ) -> BTreeMap<Key, Vec<String>> {
     let is_made = |other: Key| made.iter().any(|(records, row)| key(records, row) == other);
@@ -88,9 +88,9 @@ pub(super) fn staying(
                     ties.push((other, own, vec![group.what.clone()]));
                     ties.extend((group.fate == OnDelete::Part).then_some((own, other, Vec::new())));
                 } else if *entity == catalog::ENTRIES
-                    && entries(&gone.before).any(|it| it.id == id.cast())
+                    && entries(&stock_effect.before).any(|it| it.id == id.cast())
                 {
-                    is_used |= gone.leaves_stock_with(records.entity, own.1);
+                    is_used |= stock_effect.leaves_stock_with(records.entity, own.1);
                 } else if *entity != catalog::CONVERSIONS || group.fate != OnDelete::Part {
                     is_used |= rows.get(&other).is_none_or(|it| it.cell(column) == Some(own.1));
                 }

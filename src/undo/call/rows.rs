@@ -1,10 +1,15 @@
 //! The part of an undo that takes back creations, edits and deletions.
 
-use crate::grocy::memory::{CALLS_REMEMBERED, Change as RowChange, Recalled};
-use crate::plan::{Handle, Part};
-use crate::rules::restoring::Changes;
-use crate::rules::restoring::{self, Gone, Restoration, Restored};
-use crate::tools::prelude::*;
+use serde::Serialize;
+
+use crate::grocy::{Loader, Op};
+use crate::model::{Brief, Household};
+use crate::plan::Plan;
+use crate::problem::Result;
+use crate::undo::handle::{Handle, HandleSection};
+use crate::undo::memory::{CALLS_REMEMBERED, Recalled, RowChange};
+use crate::undo::restore::{self, LoadedChanges, Restoration, Restored, StockEffect};
+use crate::values::Id;
 
 #[derive(Default)]
 pub struct RowUndo {
@@ -41,12 +46,12 @@ pub fn forgotten() -> String {
 }
 
 pub struct Remembered {
-    changes: Changes,
+    changes: LoadedChanges,
     has_forgotten: bool,
 }
 
 fn numbers(handle: &Handle) -> Vec<Id<RowChange>> {
-    let mut numbers = [handle.ids(Part::Change), handle.ids(Part::New)].concat();
+    let mut numbers = [handle.ids(HandleSection::Change), handle.ids(HandleSection::New)].concat();
     numbers.sort();
     numbers
 }
@@ -60,16 +65,16 @@ impl Remembered {
         let (mut changes, mut has_forgotten) = (Vec::new(), false);
         for number in numbers(handle).into_iter().rev() {
             match recall(grocy, number) {
-                Recalled::Standing(made) => {
+                Recalled::NotUndone(made) => {
                     changes.extend(made.into_iter().rev().map(|it| (number, it)))
                 }
                 Recalled::Spent => {}
                 Recalled::Forgotten => has_forgotten = true,
             }
         }
-        let undone = handle.ids::<()>(Part::Stock).into_iter().collect();
+        let undone = handle.ids::<()>(HandleSection::Stock).into_iter().collect();
         Ok(Self {
-            changes: Changes::load(grocy, household, changes, &undone).await?,
+            changes: LoadedChanges::load(grocy, household, changes, &undone).await?,
             has_forgotten,
         })
     }
@@ -80,11 +85,12 @@ impl RowUndo {
         household: &mut Household,
         handle: &Handle,
         Remembered { changes, has_forgotten }: Remembered,
-        gone: &Gone,
+        stock_effect: &StockEffect,
     ) -> Result<Self> {
-        let restoration = restoring::plan(household, &changes, &handle.ids(Part::New), gone)?;
+        let restoration =
+            restore::plan(household, &changes, &handle.ids(HandleSection::New), stock_effect)?;
         let mut numbers = numbers(handle);
-        numbers.retain(|number| !restoration.standing.contains(number));
+        numbers.retain(|number| !restoration.not_undone.contains(number));
         Ok(Self { restoration, numbers, has_forgotten })
     }
 

@@ -7,24 +7,24 @@ mod uploads;
 
 use std::collections::BTreeMap;
 
-use super::lookup;
 use crate::catalog::{self, Kind, Write};
 use crate::grocy::columns::*;
-use crate::grocy::memory::{Change, Upload};
 use crate::grocy::{Draft, Op, Records, Row, lay_over};
 use crate::model::stock::Shelf;
 use crate::model::{Brief, Conversion, Household};
 use crate::problem::Result;
+use crate::rules::{self, lookup};
+use crate::undo::memory::{RowChange, Upload};
 use crate::values::{Id, Ids};
-pub use in_use::Gone;
+pub use in_use::StockEffect;
 use in_use::staying;
-pub use loading::Changes;
-use obstacles::{changed_since, require_premise, require_room};
+pub use loading::LoadedChanges;
+use obstacles::{changed_since, require_precondition, require_room};
 
 /// What becomes of one record.
 pub struct Restored {
     /// The change that it was a part of.
-    pub number: Id<Change>,
+    pub number: Id<RowChange>,
     pub was: &'static str,
     pub entity: String,
     pub record: Brief,
@@ -37,7 +37,7 @@ pub struct Restoration {
     /// New rows that stay, each with what has come to use it.
     pub kept: Vec<(Restored, Vec<String>)>,
     /// The changes that made those rows, their parts and what they need.
-    pub standing: Vec<Id<Change>>,
+    pub not_undone: Vec<Id<RowChange>>,
     /// The stock that this changes, as it will be.
     pub shelf: Shelf,
 }
@@ -48,7 +48,7 @@ fn key(records: &Records, row: &Row) -> Key {
     (records.entity.table, row.id())
 }
 
-enum Step {
+enum RowStep {
     Remove(Records, Row),
     Edit(Draft),
     Remake(Draft),
@@ -58,16 +58,16 @@ enum Step {
 /// The changes that were only `provided` for their call never stop its undo.
 pub fn plan(
     household: &mut Household,
-    loaded: &Changes,
-    provided: &[Id<Change>],
-    gone: &Gone,
+    loaded: &LoadedChanges,
+    provided: &[Id<RowChange>],
+    stock_effect: &StockEffect,
 ) -> Result<Restoration> {
     let mut edited = BTreeMap::new();
     let (mut rows, mut steps) = (loaded.rows.clone(), Vec::new());
     for (number, change) in loaded.changes.iter().cloned() {
-        let is_creation = matches!(change, Change::Made(..));
-        if let Change::Assumed(premise) = change {
-            household.notes.check(require_premise(household, premise));
+        let is_creation = matches!(change, RowChange::Made(..));
+        if let RowChange::Assumed(precondition) = change {
+            household.notes.check(require_precondition(household, precondition));
         }
         match step(&mut rows, change) {
             Ok(step) => steps.extend(step.map(|step| (number, step))),
@@ -75,7 +75,7 @@ pub fn plan(
                 let (records, row, _) = *obstacle;
                 if is_creation {
                     edited.insert(key(&records, &row), vec!["a later edit".to_owned()]);
-                    steps.push((number, Step::Remove(records, row)));
+                    steps.push((number, RowStep::Remove(records, row)));
                 }
             }
             Err(obstacle) => {
@@ -87,16 +87,16 @@ pub fn plan(
     }
     household.notes.checked()?;
     for (_, step) in &mut steps {
-        if let Step::Edit(draft) | Step::Remake(draft) = step {
+        if let RowStep::Edit(draft) | RowStep::Remake(draft) = step {
             *draft = without_lost_values(household, draft, &rows);
         }
     }
     let made = steps.iter().filter_map(|(_, step)| match step {
-        Step::Remove(records, row) => Some((records, row)),
+        RowStep::Remove(records, row) => Some((records, row)),
         _ => None,
     });
     let made: Vec<(&Records, &Row)> = made.collect();
-    let staying = staying(household, &loaded.uses, &made, &rows, gone, edited);
+    let staying = staying(household, &loaded.uses, &made, &rows, stock_effect, edited);
     let mut plan = Restoration::default();
     for (number, step) in &steps {
         // Grocy deletes a new product's conversions with it, and would put placeholders in their place.
@@ -104,17 +104,17 @@ pub fn plan(
             .converted_product()
             .filter(|it| made.iter().any(|(records, row)| key(records, row) == *it));
         let used_by = match step {
-            Step::Remove(records, row) if owner.is_none() => {
+            RowStep::Remove(records, row) if owner.is_none() => {
                 staying.get(&key(records, row)).cloned()
             }
-            Step::RemoveFile(upload) => {
+            RowStep::RemoveFile(upload) => {
                 Some(uploads::users(&loaded.file(upload)?.holders, upload, &rows))
                     .filter(|it| !it.is_empty())
             }
             _ => None,
         };
         if used_by.is_some() || owner.is_some_and(|product| staying.contains_key(&product)) {
-            plan.standing.push(*number);
+            plan.not_undone.push(*number);
         }
         match used_by {
             _ if owner.is_some() => {}
@@ -136,7 +136,7 @@ pub fn plan(
     Ok(plan)
 }
 
-impl Step {
+impl RowStep {
     fn converted_product(&self) -> Option<Key> {
         match self {
             Self::Remove(records, row) | Self::Edit(Draft { records, row, .. })
@@ -151,24 +151,24 @@ impl Step {
 
 fn restore(
     household: &mut Household,
-    loaded: &Changes,
-    number: Id<Change>,
-    step: &Step,
+    loaded: &LoadedChanges,
+    number: Id<RowChange>,
+    step: &RowStep,
     going: &[(&Records, &Row)],
     shelf: &mut Shelf,
 ) -> Result<Restored> {
-    if let Step::Edit(draft) | Step::Remake(draft) = step {
+    if let RowStep::Edit(draft) | RowStep::Remake(draft) = step {
         require_room(household, draft, going)?;
     }
     let (was, records, row, ops) = match step {
-        Step::Remove(records, row) => {
+        RowStep::Remove(records, row) => {
             ("created", records, row, vec![Op::Delete(records.entity, row.id())])
         }
-        Step::Edit(draft) => {
+        RowStep::Edit(draft) => {
             ("changed", &draft.records, &draft.row, edit(household, loaded, draft, shelf)?)
         }
-        Step::Remake(draft) => ("deleted", &draft.records, &draft.row, remake(draft)),
-        Step::RemoveFile(upload) => {
+        RowStep::Remake(draft) => ("deleted", &draft.records, &draft.row, remake(draft)),
+        RowStep::RemoveFile(upload) => {
             let (group, name) = (upload.group, upload.name.clone());
             let record = Brief { id: Id::planned(), name: name.clone() };
             let is_there = loaded.file(upload)?.is_there.clone()?;
@@ -185,7 +185,7 @@ fn restore(
 
     ops.iter().for_each(|op| lay_over(household, op));
     // The name that it gives up is free for the next row.
-    if let Step::Edit(draft) = step
+    if let RowStep::Edit(draft) = step
         && draft.changes(NAME.0)
     {
         lay_over(household, &Op::Create(draft.clone()));
@@ -197,16 +197,16 @@ fn restore(
 /// Leaves `rows` as they will be. The error names the row, and what has happened to it.
 fn step(
     rows: &mut BTreeMap<Key, Row>,
-    change: Change,
-) -> std::result::Result<Option<Step>, Box<(Records, Row, &'static str)>> {
+    change: RowChange,
+) -> std::result::Result<Option<RowStep>, Box<(Records, Row, &'static str)>> {
     match change {
-        Change::Made(records, made) => match rows.remove(&key(&records, &made)) {
+        RowChange::Made(records, made) => match rows.remove(&key(&records, &made)) {
             Some(row) if !is_as_made(&records, &made, &row) => {
                 Err((records, row, "was changed").into())
             }
-            row => Ok(row.map(|row| Step::Remove(records, row))),
+            row => Ok(row.map(|row| RowStep::Remove(records, row))),
         },
-        Change::Edited(edit) => match rows.get_mut(&key(&edit.records, &edit.row)) {
+        RowChange::Edited(edit) => match rows.get_mut(&key(&edit.records, &edit.row)) {
             None => Err((edit.records, edit.row, "was deleted").into()),
             Some(row) if !edit.shows_in(row, &Ids::default()) => {
                 Err((edit.records, row.clone(), "was changed").into())
@@ -214,12 +214,12 @@ fn step(
             Some(row) => {
                 let back = edit.reversed_on(row.clone());
                 row.clone_from(&back.row);
-                Ok((!back.is_untouched()).then_some(Step::Edit(back)))
+                Ok((!back.is_untouched()).then_some(RowStep::Edit(back)))
             }
         },
-        Change::Uploaded(upload) => Ok(Some(Step::RemoveFile(upload))),
-        Change::Marked(..) | Change::Assumed(_) => Ok(None),
-        Change::Removed(records, row) => {
+        RowChange::Uploaded(upload) => Ok(Some(RowStep::RemoveFile(upload))),
+        RowChange::Marked(..) | RowChange::Assumed(_) => Ok(None),
+        RowChange::Removed(records, row) => {
             // Grocy makes a conversion's inverse by itself.
             let is_inverse = |((table, _), other): (&Key, &Row)| {
                 let gist = |row: &Row, from, to| (row.get(PRODUCT), row.get(from), row.get(to));
@@ -231,7 +231,7 @@ fn step(
             }
             match rows.insert(key(&records, &row), row.clone()) {
                 Some(_) => Err((records, row, "has had its id taken").into()),
-                None => Ok(Some(Step::Remake(Draft::again(records, row)))),
+                None => Ok(Some(RowStep::Remake(Draft::again(records, row)))),
             }
         }
     }
@@ -252,7 +252,7 @@ fn is_as_made(records: &Records, made: &Row, row: &Row) -> bool {
 /// Most edits are simply written back. These few reach into the stock, so their rules apply.
 fn edit(
     household: &mut Household,
-    loaded: &Changes,
+    loaded: &LoadedChanges,
     draft: &Draft,
     shelf: &mut Shelf,
 ) -> Result<Vec<Op>> {
@@ -267,7 +267,7 @@ fn edit(
         return Ok(draft.ops());
     }
     let facts = loaded.stock.get(&key(&draft.records, &draft.row));
-    let revision = super::revise(household, draft, facts.unwrap_or(&Default::default()))?;
+    let revision = rules::revise(household, draft, facts.unwrap_or(&Default::default()))?;
     shelf.adopt(revision.shelf);
     Ok(revision.ops)
 }
