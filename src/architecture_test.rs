@@ -3,8 +3,9 @@
 use std::path::Path;
 
 /// A module may name only those before it.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 17] = [
     "problem",
+    "warning",
     "diagnostics",
     "values",
     "chart",

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use crate::problem::{Code, Problem, Result};
+use crate::warning::Warning;
 
 #[derive(Clone, Default)]
 pub struct Noted {
     pub problems: Vec<Problem>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// What was typed, and the name that a loose step took it for.
     pub matched: Vec<(String, String)>,
 }
@@ -32,7 +33,7 @@ impl Diagnostics {
         self.line
     }
 
-    /// Diagnostics a problem and goes on, so that one answer lists everything that is wrong.
+    /// Notes a problem and goes on, so that one answer lists everything that is wrong.
     pub fn check<T>(&self, outcome: Result<T>) -> Option<T> {
         outcome.map_err(|problem| self.refuse(problem)).ok()
     }
@@ -42,7 +43,7 @@ impl Diagnostics {
         push_once(&mut self.shared.lock().problems, Problem { item, ..problem });
     }
 
-    pub fn warn(&self, warning: impl Into<String>) {
+    pub fn warn(&self, warning: impl Into<Warning>) {
         push_once(&mut self.shared.lock().warnings, warning.into());
     }
 

@@ -25,6 +25,7 @@ mod setup;
 mod tools;
 mod undo;
 mod values;
+mod warning;
 
 pub use cli::run;
 

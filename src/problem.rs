@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 pub type Result<T> = std::result::Result<T, Problem>;
@@ -69,9 +69,13 @@ impl Code {
         Self::Internal.because(format!("{what} Please report this."))
     }
 
-    pub fn because(self, message: impl Into<String>) -> Problem {
-        let (message, details) = (message.into(), Box::default());
-        Problem { code: self, item: None, message, details, candidate_kind: None, cause: None }
+    pub fn because(self, finding: impl Into<String>) -> Problem {
+        let (message, details) = (Message::new(finding), Box::default());
+        Problem { code: self, item: None, message, details, offers_products: false, cause: None }
+    }
+
+    pub fn advised(self, (finding, advice): Advised) -> Problem {
+        self.because(finding).with_advice(advice)
     }
 }
 
@@ -98,18 +102,51 @@ pub enum Cause {
     WalletItemLocked,
 }
 
+/// A finding and its advice, where both are fixed texts.
+pub type Advised = (&'static str, &'static str);
+
+/// What went wrong, and what to do about it. The two are joined only when they are shown.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    pub finding: String,
+    /// Each piece is one or more whole sentences.
+    pub advice: Vec<String>,
+}
+
+impl Message {
+    pub fn new(finding: impl Into<String>) -> Self {
+        Self { finding: finding.into(), advice: Vec::new() }
+    }
+
+    pub fn parts(&self) -> Vec<&str> {
+        [&self.finding].into_iter().chain(&self.advice).map(String::as_str).collect()
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.parts().join(" "))
+    }
+}
+
+impl Serialize for Message {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// Messages never hold the key, the address or Grocy's own error text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Problem {
     pub code: Code,
     /// The line of a batch, counted from 1.
     pub item: Option<usize>,
-    pub message: String,
+    pub message: Message,
     #[serde(flatten)]
     pub details: Box<Map<String, Value>>,
-    /// What its candidates are, as messages call them.
+    /// Whether its candidates are products.
     #[serde(skip)]
-    pub candidate_kind: Option<&'static str>,
+    pub offers_products: bool,
     #[serde(skip)]
     pub cause: Option<Cause>,
 }
@@ -128,12 +165,20 @@ impl Problem {
         self
     }
 
-    /// Adds a sentence of advice, if this is the problem that it helps with.
-    pub fn advising(mut self, code: Code, advice: &str) -> Self {
-        if self.code == code && !advice.is_empty() {
-            self.message = format!("{} {advice}", self.message);
-        }
+    /// Adds advice after any that it has. An empty text adds nothing.
+    pub fn with_advice(mut self, advice: impl Into<String>) -> Self {
+        self.message.advice.extend(Some(advice.into()).filter(|it| !it.is_empty()));
         self
+    }
+
+    /// Adds advice, if this is the problem that it helps with.
+    pub fn advising(self, code: Code, advice: &str) -> Self {
+        if self.code == code { self.with_advice(advice) } else { self }
+    }
+
+    /// Keeps the code and the details, and drops the finding and its advice.
+    pub fn reworded(self, finding: impl Into<String>) -> Self {
+        Self { message: Message::new(finding), ..self }
     }
 
     /// Replaces the candidates by what `describe` makes of their ids.

@@ -85,7 +85,7 @@ pub fn entity_alias(word: &str) -> Option<&'static Entity> {
     let entities = || ENTITIES.iter().copied();
     let by_table =
         entities().find(|it| it.table == word || listed.is_some_and(|row| row.1 == it.name));
-    by_table.or_else(|| entities().find(|it| keyword(it.singular) == word))
+    by_table.or_else(|| entities().find(|it| keyword(it.kind.noun()) == word))
 }
 
 impl Entity {

@@ -1,5 +1,6 @@
 //! Every entity and field that the record tools can reach. A new entity is one entry here, and its name in `ENTITIES`.
 
+use crate::model::RecordKind;
 use std::ops::RangeInclusive;
 
 use super::field::FileGroup::{EquipmentManuals, ProductPictures, RecipePictures};
@@ -23,8 +24,8 @@ const fn off(name: &'static str) -> Field {
     field(name, Flag).default("0")
 }
 
-const fn named(name: &'static str, singular: &'static str, fields: &'static [Field]) -> Entity {
-    Entity { name, table: name, singular, known_by: &["name"], fields }
+const fn named(name: &'static str, kind: RecordKind, fields: &'static [Field]) -> Entity {
+    Entity { name, table: name, kind, known_by: &["name"], fields }
 }
 
 const PRODUCT: &[Field] = &[
@@ -118,13 +119,13 @@ const USER_FIELD_TYPES: &[&str] = &[
     "image",
 ];
 
-pub static PRODUCTS: Entity = named("products", "product", PRODUCT);
+pub static PRODUCTS: Entity = named("products", RecordKind::Product, PRODUCT);
 
 pub static BARCODES: Entity = Entity {
     known_by: &["barcode"],
     ..named(
         "product_barcodes",
-        "barcode",
+        RecordKind::Barcode,
         &[
             field("barcode", Name).required(),
             field("product_id", Reference("products", Part)).required(),
@@ -137,17 +138,20 @@ pub static BARCODES: Entity = Entity {
     )
 };
 
-pub static GROUPS: Entity = named("product_groups", "product group", &[NAME, TEXT, ACTIVE]);
+pub static GROUPS: Entity =
+    named("product_groups", RecordKind::ProductGroup, &[NAME, TEXT, ACTIVE]);
 
 pub static LOCATIONS: Entity =
-    named("locations", "location", &[NAME, TEXT, off("is_freezer"), ACTIVE]);
+    named("locations", RecordKind::Location, &[NAME, TEXT, off("is_freezer"), ACTIVE]);
 
-pub static STORES: Entity =
-    Entity { table: "shopping_locations", ..named("stores", "store", &[NAME, TEXT, ACTIVE]) };
+pub static STORES: Entity = Entity {
+    table: "shopping_locations",
+    ..named("stores", RecordKind::Store, &[NAME, TEXT, ACTIVE])
+};
 
 pub static UNITS: Entity = named(
     "quantity_units",
-    "unit",
+    RecordKind::Unit,
     &[NAME, field("name_plural", Line), field("plural_forms", Text), TEXT, ACTIVE],
 );
 
@@ -155,7 +159,7 @@ pub static CONVERSIONS: Entity = Entity {
     known_by: &["product_id", "from_qu_id"],
     ..named(
         "quantity_unit_conversions",
-        "conversion",
+        RecordKind::Conversion,
         &[
             field("from_qu_id", Reference("quantity_units", Remove)).required().fixed(),
             field("to_qu_id", Reference("quantity_units", Remove)).required().fixed(),
@@ -174,7 +178,7 @@ pub static ENTRIES: Entity = Entity {
     known_by: &["product_id"],
     ..named(
         "stock_entries",
-        "stock entry",
+        RecordKind::StockEntry,
         &[
             field("product_id", Reference("products", Remove)).read_only(),
             field("amount", Amount(None)).required(),
@@ -190,14 +194,14 @@ pub static ENTRIES: Entity = Entity {
     )
 };
 
-pub static LISTS: Entity = named("shopping_lists", "shopping list", &[NAME, HTML]);
+pub static LISTS: Entity = named("shopping_lists", RecordKind::ShoppingList, &[NAME, HTML]);
 
 pub static SHOPPING_ITEMS: Entity = Entity {
     table: "shopping_list",
     known_by: &["product_id", "note"],
     ..named(
         "shopping_items",
-        "shopping item",
+        RecordKind::ShoppingItem,
         &[
             field("shopping_list_id", Reference("shopping_lists", Remove))
                 .note("default: the only or the default list"),
@@ -212,7 +216,7 @@ pub static SHOPPING_ITEMS: Entity = Entity {
 
 pub static RECIPES: Entity = named(
     "recipes",
-    "recipe",
+    RecordKind::Recipe,
     &[
         NAME,
         HTML.note("the instructions"),
@@ -229,7 +233,7 @@ pub static INGREDIENTS: Entity = Entity {
     known_by: &["product_id"],
     ..named(
         "recipe_ingredients",
-        "ingredient",
+        RecordKind::Ingredient,
         &[
             field("recipe_id", Reference("recipes", Part)).required(),
             field("product_id", Reference("products", Remove)).required(),
@@ -252,7 +256,7 @@ pub static INCLUSIONS: Entity = Entity {
     known_by: &["includes_recipe_id"],
     ..named(
         "recipe_includes",
-        "included recipe",
+        RecordKind::IncludedRecipe,
         &[
             field("recipe_id", Reference("recipes", Part)).required(),
             field("includes_recipe_id", Reference("recipes", Remove)).required(),
@@ -265,7 +269,7 @@ pub static MEALS: Entity = Entity {
     known_by: &["recipe_id", "product_id", "note"],
     ..named(
         "meal_plan",
-        "planned meal",
+        RecordKind::PlannedMeal,
         &[
             field("day", Date).required(),
             field("type", Choice(&["recipe", "product", "note"]))
@@ -285,15 +289,15 @@ pub static MEALS: Entity = Entity {
 
 pub static SECTIONS: Entity = named(
     "meal_plan_sections",
-    "meal section",
+    RecordKind::MealSection,
     &[NAME, field("sort_number", POSITION), field("time_info", TimeOfDay)],
 );
 
-pub static CHORES: Entity = named("chores", "chore", CHORE);
+pub static CHORES: Entity = named("chores", RecordKind::Chore, CHORE);
 
 pub static TASKS: Entity = named(
     "tasks",
-    "task",
+    RecordKind::Task,
     &[
         field("name", Line).required(),
         TEXT,
@@ -305,11 +309,12 @@ pub static TASKS: Entity = named(
     ],
 );
 
-pub static CATEGORIES: Entity = named("task_categories", "task category", &[NAME, TEXT, ACTIVE]);
+pub static CATEGORIES: Entity =
+    named("task_categories", RecordKind::TaskCategory, &[NAME, TEXT, ACTIVE]);
 
 pub static BATTERIES: Entity = named(
     "batteries",
-    "battery",
+    RecordKind::Battery,
     &[
         NAME,
         TEXT,
@@ -323,13 +328,13 @@ pub static BATTERIES: Entity = named(
 
 pub static EQUIPMENT: Entity = named(
     "equipment",
-    "piece of equipment",
+    RecordKind::Equipment,
     &[NAME, HTML, field("instruction_manual_file_name", File(EquipmentManuals))],
 );
 
 pub static CUSTOM_ENTITIES: Entity = named(
     "userentities",
-    "custom entity",
+    RecordKind::CustomEntity,
     &[
         field("name", Word).required().fixed().note("renaming it would hide its fields and values"),
         field("caption", Line).note("default: the name"),
@@ -341,7 +346,7 @@ pub static CUSTOM_ENTITIES: Entity = named(
 
 pub static USER_FIELDS: Entity = named(
     "userfields",
-    "user field",
+    RecordKind::UserField,
     &[
         field("entity", Line).required().fixed().note("any entity, custom ones too"),
         field("name", Word).required(),
@@ -356,7 +361,7 @@ pub static USER_FIELDS: Entity = named(
 );
 
 /// Only ids and display names are read, and the record tools do not reach them.
-pub static PEOPLE: Entity = named("people", "person", &[]);
+pub static PEOPLE: Entity = named("people", RecordKind::Person, &[]);
 
 pub static ENTITIES: &[&Entity] = &[
     &PRODUCTS,
@@ -384,8 +389,11 @@ pub static ENTITIES: &[&Entity] = &[
 ];
 
 /// The objects of any custom entity. All their fields are user fields.
-pub static CUSTOM: Entity =
-    Entity { table: "userobjects", known_by: &[], ..named("custom", "custom object", &[]) };
+pub static CUSTOM: Entity = Entity {
+    table: "userobjects",
+    known_by: &[],
+    ..named("custom", RecordKind::CustomObject, &[])
+};
 
 pub fn entity(name: &str) -> Option<&'static Entity> {
     ENTITIES.iter().copied().find(|entity| entity.name == name)

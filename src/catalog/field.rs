@@ -4,14 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::client::Query;
+use crate::model::RecordKind;
 
 pub struct Entity {
     /// As the tools call it.
     pub name: &'static str,
     /// As Grocy calls it.
     pub table: &'static str,
-    /// For messages.
-    pub singular: &'static str,
+    pub kind: RecordKind,
     /// A record goes by the first of these fields that has a value.
     pub known_by: &'static [&'static str],
     pub fields: &'static [Field],

@@ -40,10 +40,8 @@ impl ApiBase {
             "https" => {}
             "http" if is_literal_loopback(authority) => {}
             "http" => {
-                let problem = invalid(
-                    "The address uses plain HTTP, which would send the key unencrypted. Put a TLS proxy in front of \
-                     Grocy, or open an SSH tunnel and use http://127.0.0.1:PORT.",
-                );
+                let problem = invalid("The address uses plain HTTP, which would send the key unencrypted.")
+            .with_advice("Put a TLS proxy in front of Grocy, or open an SSH tunnel and use http://127.0.0.1:PORT.");
                 return Err(problem.caused_by(Cause::PlainHttpAddress));
             }
             _ => return refuse("must start with https://."),

@@ -4,25 +4,39 @@ use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, LOCATION, WWW_AUTHENTICATE};
 
 use super::{ApiBase, WriteFailure};
-use crate::problem::{Cause, Code};
+use crate::problem::{Advised, Cause, Code};
 
-const BASIC_AUTH: &str = "A login in front of Grocy, such as basic auth, asks for a password, so the key was never \
-    tried. Let /api through it without one.";
-const PROXY_LOGIN_PAGE: &str = "The refusal (401) is a page that Grocy's API does not send, so probably a login proxy's. \
-    Let /api through it. If there is none, the key is wrong.";
-const PROXY_AUTH: &str = "Grocy uses reverse-proxy authentication, and did not accept the API key. Make a new one under \
-    Manage API keys, and have the proxy pass on the GROCY-API-KEY header. Under a base path, Grocy 4.7.0 takes no key: \
-    upgrade it.";
-const GROCY_LOGIN_PAGE: &str = "Grocy, under a base path, answered with its login page. Either the key is wrong, or this is \
-    Grocy 4.7.0, which takes no key under a base path: upgrade to 4.7.1.";
-const UPGRADED: &str = "Grocy answered with its start page, as it does once after an upgrade. An administrator must open \
-    that page in a browser, which brings the database up to date.";
-const EMPTY_500: &str = "Grocy failed with an empty reply (500). If that began with an upgrade to 4.7, the AUTH_CLASS \
-    in its config file is the old one: add Auth to it, as in Grocy\\Middleware\\Auth\\DefaultAuthMiddleware. Otherwise \
-    its own log has the details.";
-const HTTPS_PORT: &str =
-    "That port speaks HTTPS, and was sent plain HTTP. Use https:// in the address.";
-const TO_HTTPS: &str = "The server redirects plain HTTP to HTTPS. Use its https:// address.";
+const BASIC_AUTH: Advised = (
+    "A login in front of Grocy, such as basic auth, asks for a password, so the key was never tried.",
+    "Let /api through it without one.",
+);
+const PROXY_LOGIN_PAGE: Advised = (
+    "The refusal (401) is a page that Grocy's API does not send, so probably a login proxy's.",
+    "Let /api through it. If there is none, the key is wrong.",
+);
+const PROXY_AUTH: Advised = (
+    "Grocy uses reverse-proxy authentication, and did not accept the API key.",
+    "Make a new one under Manage API keys, and have the proxy pass on the GROCY-API-KEY header. Under a \
+     base path, Grocy 4.7.0 takes no key: upgrade it.",
+);
+const GROCY_LOGIN_PAGE: Advised = (
+    "Grocy, under a base path, answered with its login page.",
+    "Either the key is wrong, or this is Grocy 4.7.0, which takes no key under a base path: upgrade to \
+     4.7.1.",
+);
+const UPGRADED: Advised = (
+    "Grocy answered with its start page, as it does once after an upgrade.",
+    "An administrator must open that page in a browser, which brings the database up to date.",
+);
+const EMPTY_500: Advised = (
+    "Grocy failed with an empty reply (500).",
+    "If that began with an upgrade to 4.7, the AUTH_CLASS in its config file is the old one: add Auth to \
+     it, as in Grocy\\Middleware\\Auth\\DefaultAuthMiddleware. Otherwise its own log has the details.",
+);
+const HTTPS_PORT: Advised =
+    ("That port speaks HTTPS, and was sent plain HTTP.", "Use https:// in the address.");
+const TO_HTTPS: Advised =
+    ("The server redirects plain HTTP to HTTPS.", "Use its https:// address.");
 
 /// `body` is `None` if it could not be read.
 pub(super) fn diagnose(
@@ -32,8 +46,8 @@ pub(super) fn diagnose(
     body: Option<&str>,
 ) -> Option<WriteFailure> {
     let refused = |problem| Some(WriteFailure::unchanged(problem));
-    let by_login_proxy = |message| Code::Unauthorized.because(message).caused_by(Cause::LoginProxy);
-    let uncertain = |code: Code, message| Some(WriteFailure::uncertain(code.because(message)));
+    let by_login_proxy = |message| Code::Unauthorized.advised(message).caused_by(Cause::LoginProxy);
+    let uncertain = |code: Code, message| Some(WriteFailure::uncertain(code.advised(message)));
     match (status.as_u16(), body.map(str::trim)) {
         (401, _) if headers.contains_key(WWW_AUTHENTICATE) => refused(by_login_proxy(BASIC_AUTH)),
         (401, Some(body)) if !body.is_empty() && !body.contains("error_message") => {
@@ -41,13 +55,13 @@ pub(super) fn diagnose(
         }
         // Any stack trace may name the class, but only its own refusal has the colon and a space.
         (500, Some(body)) if body.contains("ReverseProxyAuthMiddleware: ") => {
-            refused(Code::Unauthorized.because(PROXY_AUTH))
+            refused(Code::Unauthorized.advised(PROXY_AUTH))
         }
         (500, Some("")) => uncertain(Code::GrocyError, EMPTY_500),
         (400, Some(body))
             if !base.is_tls() && body.contains("plain HTTP") && body.starts_with('<') =>
         {
-            refused(Code::InvalidResponse.because(HTTPS_PORT))
+            refused(Code::InvalidResponse.advised(HTTPS_PORT))
         }
         (300..400, _) => uncertain(
             Code::RedirectRefused,
@@ -58,7 +72,7 @@ pub(super) fn diagnose(
 }
 
 /// `None` for a redirect that may be a login proxy's, which goes elsewhere or has a query.
-fn explain_redirect(base: &ApiBase, location: &str) -> Option<&'static str> {
+fn explain_redirect(base: &ApiBase, location: &str) -> Option<Advised> {
     let (base, target) = (base.url(), base.url().join(location).ok()?);
     let instance = base.path().strip_suffix("/api")?;
     let folder = instance.trim_end_matches("/index.php");

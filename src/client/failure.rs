@@ -25,11 +25,11 @@ impl WriteFailure {
 
     pub(super) fn of_a_merge(mut self) -> Self {
         let cause = match self.problem.code {
-            Code::Timeout => "Grocy did not finish the merge in time.",
-            _ => &self.problem.message,
+            Code::Timeout => "Grocy did not finish the merge in time.".into(),
+            _ => self.problem.message.to_string(),
         };
-        self.problem.message = format!(
-            "{cause} Grocy merges all or nothing, and may still be at it. If the record to remove is gone in a \
+        self.problem = self.problem.reworded(cause).with_advice(
+            "Grocy merges all or nothing, and may still be at it. If the record to remove is gone in a \
              few minutes, make any edits that items names after the merge. If it is still there, nothing was \
              merged: put back any conversion that was deleted before, with undo."
         );
@@ -94,9 +94,9 @@ const KNOWN_REFUSALS: &[(&str, Code, &str)] = &[
 ];
 
 pub fn not_grocy() -> Problem {
-    Code::InvalidResponse.because(
-        "The reply is not Grocy's API. Check the address and its path, that a login proxy lets /api \
-         through, and that Grocy opens in a browser.",
+    Code::InvalidResponse.because("The reply is not Grocy's API.").with_advice(
+        "Check the address and its path, that a login proxy lets /api through, and that Grocy \
+         opens in a browser.",
     )
 }
 
@@ -114,9 +114,11 @@ pub(super) fn of_status(route: Route, status: StatusCode, grocy_message: &str) -
         let is_name = permission.len() < 40
             && permission.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
         let permission = if is_name { permission } else { "for this" };
-        return WriteFailure::unchanged(Code::Forbidden.because(format!(
-            "The key's Grocy user lacks the permission {permission}. An administrator can grant it under Manage users."
-        )));
+        return WriteFailure::unchanged(
+            Code::Forbidden
+                .because(format!("The key's Grocy user lacks the permission {permission}."))
+                .with_advice("An administrator can grant it under Manage users."),
+        );
     }
     if status.is_client_error()
         && let Some((_, code, advice)) =
@@ -129,24 +131,29 @@ pub(super) fn of_status(route: Route, status: StatusCode, grocy_message: &str) -
     }
     let number = status.as_u16();
     let problem = match number {
-        300..=399 => Code::RedirectRefused.because(
-            "The server answered with a redirect, which is never followed. A login proxy must let /api through; \
-             under a base path the key may be wrong; after an upgrade an administrator must open Grocy in a browser.",
-        ),
-        401 => Code::Unauthorized.because("Grocy refused the API key. Make a new one under Manage API keys and run setup again.")
+        300..=399 => Code::RedirectRefused.because("The server answered with a redirect, which is never followed.")
+            .with_advice("A login proxy must let /api through; under a base path the key may be wrong; after an upgrade an \
+             administrator must open Grocy in a browser."),
+        401 => Code::Unauthorized.because("Grocy refused the API key.")
+            .with_advice("Make a new one under Manage API keys and run setup again.")
             .caused_by(Cause::KeyRefused),
-        403 => Code::Forbidden.because("The server refused access. A proxy in front of Grocy must let /api through."),
+        403 => Code::Forbidden.because("The server refused access.")
+            .with_advice("A proxy in front of Grocy must let /api through."),
         404 if route.method == Method::Get && route.template.starts_with("/files/") => {
-            Code::NotFound.because("Grocy has no such file. Names are exact; a record shows the names of its files.")
+            Code::NotFound.because("Grocy has no such file.")
+                .with_advice("Names are exact; a record shows the names of its files.")
         }
         200..=299 | 404 | 405 => not_grocy(),
-        413 => Code::GrocyError.because("The web server in front of Grocy refuses a request of this size. Raise its upload limit."),
+        413 => Code::GrocyError.because("The web server in front of Grocy refuses a request of this size.")
+            .with_advice("Raise its upload limit."),
         502 | 503 => Code::Unreachable.because(format!("A gateway answered {number}: Grocy behind it may be down.")),
         504 => Code::Timeout.because("A gateway gave up waiting for Grocy (504)."),
         _ if grocy_message.contains("no such table") => Code::MigrationRequired
-            .because("Grocy's database is not up to date. An administrator must open Grocy's start page in a browser."),
+            .because("Grocy's database is not up to date.")
+            .with_advice("An administrator must open Grocy's start page in a browser."),
         _ if grocy_message.contains("database is locked") => Code::GrocyError.because("Grocy's database was locked by another writer."),
-        _ => Code::GrocyError.because(format!("Grocy answered with an error ({number}). Its own log has the details.")),
+        _ => Code::GrocyError.because(format!("Grocy answered with an error ({number})."))
+            .with_advice("Its own log has the details."),
     };
     WriteFailure { problem, may_have_applied: !matches!(number, 401 | 403 | 413) }
 }
@@ -156,9 +163,12 @@ pub(super) fn of_transport(error: &reqwest::Error) -> Problem {
         return of_tls(tls);
     }
     match (error.is_connect(), error.is_timeout()) {
-        (true, _) => Code::Unreachable.because("Grocy cannot be reached. Check that it is running and that this machine is on its network."),
+        (true, _) => Code::Unreachable
+            .because("Grocy cannot be reached.")
+            .with_advice("Check that it is running and that this machine is on its network."),
         (false, true) => Code::Timeout.because("Grocy did not answer within 30 seconds."),
-        (false, false) => Code::Unreachable.because("The connection to Grocy broke before its reply was complete."),
+        (false, false) => Code::Unreachable
+            .because("The connection to Grocy broke before its reply was complete."),
     }
 }
 
@@ -177,29 +187,43 @@ fn of_tls(error: &rustls::Error) -> Problem {
     use CertificateError::*;
     let mut cause = None;
     let message = match error {
-        rustls::Error::InvalidCertificate(ApplicationVerificationFailure) => {
-            "The server's certificate is not the one chosen in setup, so nothing was sent. If you replaced it, run `hermes-grocy-mcp setup`, compare the new fingerprint and accept it. If not, something else is answering in its place."
-        }
-        rustls::Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => {
-            "The server's certificate is for another name. Use the name on it, reissue it, or choose that one certificate in setup."
-        }
+        rustls::Error::InvalidCertificate(ApplicationVerificationFailure) => (
+            "The server's certificate is not the one chosen in setup, so nothing was sent.",
+            "If you replaced it, run `hermes-grocy-mcp setup`, compare the new fingerprint and accept it. If \
+             not, something else is answering in its place.",
+        ),
+        rustls::Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => (
+            "The server's certificate is for another name.",
+            "Use the name on it, reissue it, or choose that one certificate in setup.",
+        ),
         rustls::Error::InvalidCertificate(
             Expired | ExpiredContext { .. } | NotValidYet | NotValidYetContext { .. },
-        ) => "The server's certificate is out of date. Renew it, or check this machine's clock.",
-        rustls::Error::InvalidCertificate(Other(_)) => {
-            "The server's certificate is not fit for a server, as when it is itself a CA. If it is self-signed, choose that one certificate in setup."
+        ) => {
+            ("The server's certificate is out of date.", "Renew it, or check this machine's clock.")
         }
+        rustls::Error::InvalidCertificate(Other(_)) => (
+            "The server's certificate is not fit for a server, as when it is itself a CA.",
+            "If it is self-signed, choose that one certificate in setup.",
+        ),
         rustls::Error::InvalidCertificate(_) => {
             cause = Some(Cause::UnknownAuthority);
-            "The server's certificate is not signed by a trusted authority. Give setup your private CA's PEM file, or let it trust that one certificate."
+            (
+                "The server's certificate is not signed by a trusted authority.",
+                "Give setup your private CA's PEM file, or let it trust that one certificate.",
+            )
         }
         rustls::Error::InvalidMessage(_) => {
             cause = Some(Cause::NoTlsOnPort);
-            "No secure connection could be made. The server may offer only plain HTTP on that port; put a TLS proxy in front of it."
+            (
+                "No secure connection could be made.",
+                "The server may offer only plain HTTP on that port; put a TLS proxy in front of it.",
+            )
         }
-        _ => {
-            "The server speaks TLS, but the handshake failed. It needs TLS 1.2 or later, a certificate for this name with an RSA, P-256, P-384 or Ed25519 key, and no demand for a client certificate."
-        }
+        _ => (
+            "The server speaks TLS, but the handshake failed.",
+            "It needs TLS 1.2 or later, a certificate for this name with an RSA, P-256, P-384 or Ed25519 key, \
+             and no demand for a client certificate.",
+        ),
     };
-    Problem { cause, ..Code::TlsError.because(message) }
+    Problem { cause, ..Code::TlsError.advised(message) }
 }

@@ -69,7 +69,8 @@ impl Client {
     pub fn new(connections: &Connections, destination: Destination<'_>) -> Result<Self> {
         let mut key = HeaderValue::from_str(destination.key).map_err(|_| {
             Code::ProfileInvalid
-                .because("The API key holds characters that no Grocy key has. Run setup again.")
+                .because("The API key holds characters that no Grocy key has.")
+                .with_advice("Run setup again.")
         })?;
         key.set_sensitive(true);
         Ok(Self {
@@ -232,19 +233,20 @@ impl Client {
 
 pub fn read_only() -> Problem {
     Code::ReadOnly
-        .because("This profile is read-only. The person can allow changes by running setup again.")
+        .because("This profile is read-only.")
+        .with_advice("The person can allow changes by running setup again.")
 }
 
 async fn body_of(mut response: reqwest::Response, limit: usize) -> Result<Vec<u8>> {
     if response.headers().get(CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
         return Err(Code::InvalidResponse
-            .because("The reply was compressed against our request. Turn forced compression off for /api in the proxy."));
+            .because("The reply was compressed against our request.")
+            .with_advice("Turn forced compression off for /api in the proxy."));
     }
     let too_large = || {
-        Code::ResponseTooLarge.because(format!(
-            "Grocy's reply is over the limit of {} MiB. Ask for less, or shrink the file or pasted pictures in Grocy.",
-            limit >> 20
-        ))
+        Code::ResponseTooLarge
+            .because(format!("Grocy's reply is over the limit of {} MiB.", limit >> 20))
+            .with_advice("Ask for less, or shrink the file or pasted pictures in Grocy.")
     };
     if response.content_length().is_some_and(|length| length > limit as u64) {
         return Err(too_large());

@@ -74,7 +74,9 @@ fn read_bundle(path: &Path) -> Option<Vec<u8>> {
 }
 
 fn bad_bundle() -> Problem {
-    Code::TlsError.because("The CA file cannot be read, or holds no PEM certificate. Restore it, or give setup another.")
+    Code::TlsError
+        .because("The CA file cannot be read, or holds no PEM certificate.")
+        .with_advice("Restore it, or give setup another.")
 }
 
 /// Breaks off the handshake at the certificate, so no request is ever sent.
@@ -116,7 +118,9 @@ fn build(trust: &Trust) -> Result<reqwest::Client> {
             builder.tls_backend_preconfigured(config).build().map_err(|_| no_client())
         }
         Trust::System => builder.build().map_err(|_| {
-            Code::TlsError.because("This machine has no root certificates. Install ca-certificates, or give setup a CA file.")
+            Code::TlsError
+                .because("This machine has no root certificates.")
+                .with_advice("Install ca-certificates, or give setup a CA file.")
         }),
         Trust::Bundle(pem) => {
             let roots = Certificate::from_pem_bundle(pem).ok().filter(|roots| !roots.is_empty());

@@ -137,7 +137,9 @@ fn encode(text: &str) -> String {
 
 fn path_segment(parameter: &str) -> Result<String> {
     if matches!(parameter, "" | ".") || parameter.contains("..") || parameter.contains('\\') {
-        return Err(invalid("That name cannot be part of a request. Rename it in Grocy."));
+        return Err(
+            invalid("That name cannot be part of a request.").with_advice("Rename it in Grocy.")
+        );
     }
     // Grocy decodes a path twice, the first time before routing.
     Ok(encode(&parameter.replace('%', "%25").replace('/', "%2F")))

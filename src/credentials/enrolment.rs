@@ -50,9 +50,8 @@ pub async fn enrol(
     // Looked at afresh: the wallet may have changed since the person was asked.
     let protection = wallets.survey(selection).await?.protection;
     if !consent.covers(protection) {
-        return Err(invalid(format!(
-            "The wallet is now {protection}, which you did not accept. Nothing was saved."
-        )));
+        return Err(invalid(format!("The wallet is now {protection}, which you did not accept."))
+            .with_advice("Nothing was saved."));
     }
     profile.protection = Some(consent.label().to_owned());
     let staged = Preference::of(name)?.stage(selection)?;
@@ -131,7 +130,7 @@ mod tests {
             let refusal = enrol(&Wary(protection), &selection, &name, profile.clone(), consent)
                 .await
                 .unwrap_err();
-            assert!(refusal.message.contains("did not accept"), "{refusal}");
+            assert!(refusal.message.to_string().contains("did not accept"), "{refusal}");
         }
     }
 }

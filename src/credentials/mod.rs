@@ -28,7 +28,8 @@ pub fn check_platform() -> Result<()> {
 
 fn unsupported_platform() -> Problem {
     Code::UnsupportedCredentialBackend
-        .because("The key can only be kept in a Linux desktop wallet. Run this on Linux.")
+        .because("The key can only be kept in a Linux desktop wallet.")
+        .with_advice("Run this on Linux.")
 }
 
 /// All that the program asks of the operating system's wallets.

@@ -25,8 +25,9 @@ pub struct Staged {
 
 impl Preference {
     pub fn of(name: &ProfileName) -> Result<Self> {
-        let folders = Xdg::new()
-            .map_err(|_| Code::ProfileInvalid.because("There is no home folder. Set HOME."))?;
+        let folders = Xdg::new().map_err(|_| {
+            Code::ProfileInvalid.because("There is no home folder.").with_advice("Set HOME.")
+        })?;
         Ok(Self { path: folders.config_dir().join(crate::PROGRAM).join(format!("{name}.json")) })
     }
 
@@ -67,10 +68,9 @@ impl Preference {
     }
 
     fn refused(&self, cause: &str) -> Problem {
-        Code::ProfileInvalid.because(format!(
-            "The preference file {} {cause}. Pass --provider to go without it; setup with --provider writes it anew.",
-            self.path.display()
-        ))
+        Code::ProfileInvalid
+            .because(format!("The preference file {} {cause}.", self.path.display()))
+            .with_advice("Pass --provider to go without it; setup with --provider writes it anew.")
     }
 
     fn unwritable(&self, error: &std::io::Error) -> Problem {
@@ -126,7 +126,7 @@ mod tests {
     fn a_file_that_others_could_have_written_is_refused() {
         let folder = tempfile::tempdir().unwrap();
         let good = r#"{"provider":"gnome"}"#;
-        let cause = |preference: Preference| preference.read().unwrap_err().message;
+        let cause = |preference: Preference| preference.read().unwrap_err().message.to_string();
         assert!(cause(file_with(folder.path(), good, 0o644)).contains("open to other users"));
         assert!(cause(file_with(folder.path(), "{", 0o600)).contains("corrupt"));
 

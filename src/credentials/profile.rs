@@ -49,10 +49,9 @@ impl ProfileName {
     }
 
     pub fn missing(&self) -> Problem {
-        Code::ProfileMissing.because(format!(
-            "Profile \"{self}\" is not set up. Run {} in a terminal.",
-            self.command("setup")
-        ))
+        Code::ProfileMissing
+            .because(format!("Profile \"{self}\" is not set up."))
+            .with_advice(format!("Run {} in a terminal.", self.command("setup")))
     }
 }
 
@@ -139,9 +138,9 @@ impl Profile {
 
     pub(super) fn decode(secret: &[u8]) -> Result<Self> {
         let damaged = || {
-            Code::ProfileInvalid.because(
-                "The stored profile is damaged. Run `hermes-grocy-mcp setup` to replace it.",
-            )
+            Code::ProfileInvalid
+                .because("The stored profile is damaged.")
+                .with_advice("Run `hermes-grocy-mcp setup` to replace it.")
         };
         let (version, payload) = str::from_utf8(secret)
             .ok()
@@ -151,7 +150,8 @@ impl Profile {
             Some(1) => {}
             Some(newer @ 2..) => {
                 return Err(Code::ProfileInvalid
-                    .because(format!("The profile has format {newer}, from a newer release. Upgrade hermes-grocy-mcp.")));
+                    .because(format!("The profile has format {newer}, from a newer release."))
+                    .with_advice("Upgrade hermes-grocy-mcp."));
             }
             _ => return Err(damaged()),
         }
@@ -241,7 +241,7 @@ mod tests {
         ] {
             let problem = Profile::decode(&secret).unwrap_err();
             assert_eq!(problem.code, Code::ProfileInvalid);
-            assert!(problem.message.contains(advice), "{problem}");
+            assert!(problem.message.to_string().contains(advice), "{problem}");
         }
     }
 }

@@ -50,7 +50,7 @@ impl Loader<'_> {
             let is_task = kind == DutyKind::Task;
             let rows = if is_task { not_done(&catalog::TASKS) } else { entity_of(kind).rows() };
             let duties = self.all::<Row>(rows).await?.into_iter().map(|row| duty_of(kind, &row));
-            Ok((kind, Table::new(kind.word(), duties).noting(&self.call.notes)))
+            Ok((kind, Table::new(kind.record_kind(), duties).noting(&self.call.notes)))
         };
         let tables = join_all(kinds.iter().copied().map(read).collect::<Vec<_>>()).await;
         let mut roster = Roster(tables.into_iter().collect::<Result<_>>()?);

@@ -122,7 +122,7 @@ impl<'a> Loader<'a> {
         entity: &'static Entity,
     ) -> Result<Table<T>> {
         let rows = self.all(Records::plain(entity).query()).await?;
-        Ok(Table::new(entity.singular, rows).noting(&self.call.notes))
+        Ok(Table::new(entity.kind, rows).noting(&self.call.notes))
     }
 
     async fn fill<T: Named + From<Row> + Send>(
@@ -167,11 +167,11 @@ impl<'a> Loader<'a> {
             }
             people => people?,
         };
-        *table = Table::new(catalog::PEOPLE.singular, people).noting(&self.call.notes);
+        *table = Table::new(catalog::PEOPLE.kind, people).noting(&self.call.notes);
         Ok(())
     }
 }
 
 fn unloaded<T: Named>(entity: &Entity, notes: &Diagnostics) -> Table<T> {
-    Table::unloaded(entity.singular).noting(notes)
+    Table::unloaded(entity.kind).noting(notes)
 }

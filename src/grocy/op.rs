@@ -7,7 +7,7 @@ use super::columns::DONE;
 use crate::catalog::{self, Entity, FileGroup};
 use crate::model::chores::{Duty, Execution, FollowUp};
 use crate::model::kinds::{List, Person};
-use crate::model::stock::{Action, Booking, Entry, Kind, Shelf};
+use crate::model::stock::{Action, Booking, BookingKind, Entry, Shelf};
 use crate::model::{Conversion, Product};
 use crate::undo::memory::RowChange;
 use crate::undo::reversal::Goal;
@@ -76,10 +76,12 @@ impl Op {
     pub fn bookings(&self) -> Vec<Booking> {
         match self {
             Self::Stock(action) => action.bookings(),
-            Self::AddSurplus { entry, .. } => vec![Booking::of(Kind::Count, entry, entry.amount)],
+            Self::AddSurplus { entry, .. } => {
+                vec![Booking::of(BookingKind::Count, entry, entry.amount)]
+            }
             Self::EditEntry(draft) => {
                 let before: Entry = draft.before.clone().unwrap_or_default().into();
-                vec![Booking::of(Kind::EditBefore, &before, before.amount)]
+                vec![Booking::of(BookingKind::EditBefore, &before, before.amount)]
             }
             _ => Vec::new(),
         }

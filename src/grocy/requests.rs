@@ -9,7 +9,7 @@ use crate::catalog::{self, Field, FileGroup, Write, routes};
 use crate::client::{Request, Route};
 use crate::model::Conversion;
 use crate::model::chores::DutyKind;
-use crate::model::stock::{Action, Entry, Kind, Reason, Take};
+use crate::model::stock::{Action, BookingKind, Entry, Reason, Take};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Ids, dates, text};
 
@@ -46,7 +46,7 @@ impl Op {
                     .map(|(name, value)| (name, sent(catalog::Kind::Text, value)));
                 routes::SET_USER_FIELDS.at(draft.records.owner()).at(key).clearing(values.collect())
             }
-            Self::SetConversion(_) | Self::Settle(_) | Self::Spend(_) => {
+            Self::SetConversion(_) | Self::Reconcile(_) | Self::Spend(_) => {
                 return Err(Code::bug("An operation that is no request was sent."));
             }
             // Without list_id, Grocy would empty list 1.
@@ -191,10 +191,10 @@ fn stock(action: &Action, ids: &Ids) -> Request {
         route.at(ids.resolve(take.product)).body(fields)
     };
     match action {
-        Action::Add { kind: Kind::Count, entry, figure } => routes::COUNT_STOCK.at(ids.resolve(entry.product)).body(
+        Action::Add { kind: BookingKind::Count, entry, figure } => routes::COUNT_STOCK.at(ids.resolve(entry.product)).body(
             json!({"new_amount": figure.sent(), "best_before_date": entry.due, "location_id": entry.location}),
         ),
-        Action::Add { kind, entry, figure } => add(entry, *figure, (*kind == Kind::Produced).then_some("self-production"), ids),
+        Action::Add { kind, entry, figure } => add(entry, *figure, (*kind == BookingKind::Produced).then_some("self-production"), ids),
         Action::Consume(take, reason) => taking(routes::CONSUME_STOCK, take, consumption(take, *reason)),
         Action::Open(take) => taking(routes::OPEN_STOCK, take, Value::Null),
         Action::Move { take, from, to, .. } => {

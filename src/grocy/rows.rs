@@ -8,7 +8,7 @@ use crate::client::Row;
 use crate::model::chores::{Duty, DutyKind, Execution, Period, Rotation};
 use crate::model::kitchen::{Description, Inclusion, Ingredient, Meal, Recipe};
 use crate::model::shopping::Item;
-use crate::model::stock::{Booking, Entry, Kind};
+use crate::model::stock::{Booking, BookingKind, Entry};
 use crate::model::{Barcode, Conversion, Label, Location, Product, Unit, UserField};
 use crate::values::{Exact, Id};
 
@@ -158,15 +158,15 @@ impl From<Row> for Entry {
 impl From<Row> for Booking {
     fn from(row: Row) -> Self {
         let kind = match row.value(BOOKING_KIND).as_str() {
-            "purchase" => Kind::Purchase,
-            "consume" => Kind::Consume,
-            "inventory-correction" => Kind::Count,
-            "product-opened" => Kind::Open,
-            "transfer_from" => Kind::MoveFrom,
-            "transfer_to" => Kind::MoveTo,
-            "stock-edit-old" => Kind::EditBefore,
-            "stock-edit-new" => Kind::EditAfter,
-            _ => Kind::Produced,
+            "purchase" => BookingKind::Purchase,
+            "consume" => BookingKind::Consume,
+            "inventory-correction" => BookingKind::Count,
+            "product-opened" => BookingKind::Open,
+            "transfer_from" => BookingKind::MoveFrom,
+            "transfer_to" => BookingKind::MoveTo,
+            "stock-edit-old" => BookingKind::EditBefore,
+            "stock-edit-new" => BookingKind::EditAfter,
+            _ => BookingKind::Produced,
         };
         Self {
             id: row.id(),

@@ -6,7 +6,7 @@ use jiff::tz::{Offset, TimeZone};
 use super::{Loader, Row};
 use crate::catalog::routes;
 use crate::model::Features;
-use crate::problem::{Code, Result};
+use crate::problem::{Advised, Code, Result};
 use crate::values::dates::Clock;
 use crate::values::text::clipped;
 
@@ -41,9 +41,9 @@ impl Version {
 
     pub fn check_supported(&self) -> Result<()> {
         match numbers(&self.release).first() {
-            Some(major @ ..4) => Err(Code::GrocyError.because(format!(
-                "Grocy {major} is too old: even creating a product fails on it. Upgrade Grocy to 4.5.0 or later."
-            ))),
+            Some(major @ ..4) => Err(Code::GrocyError
+                .because(format!("Grocy {major} is too old: even creating a product fails on it."))
+                .with_advice("Upgrade Grocy to 4.5.0 or later.")),
             _ => Ok(()),
         }
     }
@@ -56,7 +56,8 @@ impl Version {
         };
         if SCHEMAS.iter().any(lacks) {
             return Err(Code::MigrationRequired
-                .because("Grocy was upgraded but its database was not. An administrator must open Grocy's start page in a browser."));
+                .because("Grocy was upgraded but its database was not.")
+                .with_advice("An administrator must open Grocy's start page in a browser."));
         }
         Ok(())
     }
@@ -81,14 +82,15 @@ pub struct Time {
     pub zone_name: String,
     pub utc: DateTime,
     /// Set if PHP and SQLite disagree, so that Grocy's own dates contradict each other.
-    pub warning: Option<&'static str>,
+    pub warning: Option<Advised>,
 }
 
 pub async fn time(grocy: Loader<'_>) -> Result<Time> {
     let row = grocy.client.row(routes::SYSTEM_TIME.request(), "time_local").await?;
     let (Some(now), Some(utc)) = (row.cell::<DateTime>("time_local"), row.cell("time_utc")) else {
         return Err(Code::InvalidResponse
-            .because("Grocy's clock could not be read. Run `hermes-grocy-mcp doctor`."));
+            .because("Grocy's clock could not be read.")
+            .with_advice("Run `hermes-grocy-mcp doctor`."));
     };
     let zone_name = row.text("timezone").unwrap_or_default();
     // This machine may lack the zone's rules; today's offset is then the best there is.
@@ -100,9 +102,10 @@ pub async fn time(grocy: Loader<'_>) -> Result<Time> {
     let disagree = row
         .cell::<DateTime>("time_local_sqlite3")
         .is_some_and(|other| other.duration_since(now).as_secs().abs() > 120);
-    let warning = disagree.then_some(
-        "Grocy's PHP and its database use different time zones. Set the same zone (TZ) for both.",
-    );
+    let warning = disagree.then_some((
+        "Grocy's PHP and its database use different time zones.",
+        "Set the same zone (TZ) for both.",
+    ));
     Ok(Time { clock: Clock { now, zone }, zone_name, utc, warning })
 }
 

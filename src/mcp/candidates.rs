@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use crate::catalog::PRODUCTS;
 use crate::grocy::Loader;
 use crate::model::stock::Shelf;
 use crate::model::{Household, products};
@@ -11,15 +10,11 @@ use crate::values::Id;
 
 /// The refusal stands as it is if Grocy does not answer.
 pub async fn with_stock(grocy: Loader<'_>, problems: Vec<Problem>) -> Vec<Problem> {
-    let offered = problems.iter().filter(|it| offers_products(it)).flat_map(Problem::candidate_ids);
+    let offered = problems.iter().filter(|it| it.offers_products).flat_map(Problem::candidate_ids);
     match offered.collect::<Vec<_>>().as_slice() {
         [] => problems,
         ids => stocked(grocy, ids, &problems).await.unwrap_or(problems),
     }
-}
-
-fn offers_products(problem: &Problem) -> bool {
-    problem.candidate_kind == Some(PRODUCTS.singular)
 }
 
 async fn stocked(grocy: Loader<'_>, ids: &[i64], problems: &[Problem]) -> Result<Vec<Problem>> {
@@ -28,7 +23,7 @@ async fn stocked(grocy: Loader<'_>, ids: &[i64], problems: &[Problem]) -> Result
         .add_stock(&mut household, &Vec::from_iter(ids.iter().copied().map(Id::stored)))
         .await?;
     let mut problems = problems.to_vec();
-    let offers = problems.iter_mut().filter(|it| offers_products(it));
+    let offers = problems.iter_mut().filter(|it| it.offers_products);
     let lists = offers.filter_map(|it| it.details.get_mut("candidates")?.as_array_mut());
     for candidate in lists.flatten() {
         add_stock(&household, &shelf, candidate);

@@ -12,6 +12,7 @@ use crate::tools::page::{joined, pruned, with_bounded_items};
 use crate::tools::{Attachment, Effect};
 use crate::values::Ids;
 use crate::values::text::clipped;
+use crate::warning::Warning;
 
 /// Enough to mend a call, without letting a hundred bad lines with candidates fill the context.
 const MOST_PROBLEM_CHARACTERS: usize = 14_000;
@@ -28,8 +29,9 @@ impl Answer {
         is_preview: bool,
         fields: Value,
         ledger: &Ledger,
-        warnings: Vec<String>,
+        warnings: Vec<Warning>,
     ) -> Self {
+        let warnings: Vec<String> = warnings.iter().map(Warning::to_string).collect();
         let head = match effect {
             Effect::Reads => json!({}),
             _ if is_preview => json!({"status": "preview", "changed": false}),
@@ -179,7 +181,7 @@ fn listed(problems: &[Problem]) -> Value {
     };
     [usize::MAX, 3].into_iter().find_map(with_at_most).unwrap_or_else(|| {
         let room = (MOST_PROBLEM_CHARACTERS / problems.len().max(1)).saturating_sub(60);
-        let short = |it: &Problem| json!({"code": it.code, "item": it.item, "message": clipped(&it.message, room)});
+        let short = |it: &Problem| json!({"code": it.code, "item": it.item, "message": clipped(&it.message.to_string(), room)});
         problems.iter().map(short).collect()
     })
 }

@@ -2,14 +2,19 @@
 
 use jiff::civil::Date;
 
+use crate::model::RecordKind;
 use crate::values::Exact;
 
-/// The letters of Grocycodes, with what messages call their records.
-const GROCYCODE_KINDS: [(&str, &str); 4] =
-    [("p", "product"), ("c", "chore"), ("b", "battery"), ("r", "recipe")];
+/// The letters of Grocycodes, with the kinds of record that they stand for.
+const GROCYCODE_KINDS: [(&str, RecordKind); 4] = [
+    ("p", RecordKind::Product),
+    ("c", RecordKind::Chore),
+    ("b", RecordKind::Battery),
+    ("r", RecordKind::Recipe),
+];
 
 pub struct Grocycode {
-    pub kind: &'static str,
+    pub kind: RecordKind,
     pub id: i64,
     /// On the label of one stock entry.
     pub stock_id: Option<String>,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::units::{Measure, Regional};
 use super::{Coverage, Household, Product, Table, Unit, coverage};
+use crate::model::RecordKind;
 use crate::values::{Exact, Id};
 
 /// The product that a conversion is for; `None` is all of them.
@@ -148,8 +149,12 @@ impl Conversions {
         from: Id<Unit>,
         to: Id<Unit>,
     ) -> Option<Exact> {
-        let path =
-            self.cheapest(&Table::new("unit", []), Some(product), (from.into(), to), |_| 1)?;
+        let path = self.cheapest(
+            &Table::new(RecordKind::Unit, []),
+            Some(product),
+            (from.into(), to),
+            |_| 1,
+        )?;
         Some(path.ratio.elsewhere)
     }
 
@@ -281,8 +286,10 @@ mod tests {
             ("Pack", "Pound", "1", Some("1")),
         ] {
             let named = [(PACK, from), (PIECE, to)];
-            let units =
-                Table::new("unit", named.map(|(id, it)| Unit::new(id, it.into(), None, true)));
+            let units = Table::new(
+                RecordKind::Unit,
+                named.map(|(id, it)| Unit::new(id, it.into(), None, true)),
+            );
             let known = conversions(&[(Some(FLOUR), PACK, PIECE, stated)]);
             let household = Household { units, ..household() };
             let ratio = known.path(&household, Some(FLOUR), PACK, PIECE).map(|path| path.ratio);

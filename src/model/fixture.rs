@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 
 use super::stock::{Entry, Shelf};
 use super::*;
+use crate::model::RecordKind;
 use crate::values::dates::Clock;
 use crate::values::{Exact, Id, number};
 
@@ -109,14 +110,14 @@ pub fn household() -> Household {
         clock: Clock { now: TODAY.at(12, 0, 0, 0), zone: TimeZone::UTC },
         features: Features { freezing: true, ..Features::default() },
         settings: Settings { due_soon_days: 5, consume_amount: Exact::ONE, ..Settings::default() },
-        products: Table::new("product", products),
+        products: Table::new(RecordKind::Product, products),
         families: Coverage::Whole,
-        barcodes: Table::new("barcode", barcodes),
-        units: Table::new("unit", units),
+        barcodes: Table::new(RecordKind::Barcode, barcodes),
+        units: Table::new(RecordKind::Unit, units),
         conversions,
-        locations: Table::new("location", locations),
-        people: Table::new("person", people),
-        recipes: Table::new("recipe", []),
+        locations: Table::new(RecordKind::Location, locations),
+        people: Table::new(RecordKind::Person, people),
+        recipes: Table::new(RecordKind::Recipe, []),
         recipe_lines: kitchen::RecipeLines::new(Vec::new(), Vec::new()),
         ..Household::default()
     }
@@ -142,5 +143,5 @@ pub fn shelf(entries: &[(Id<Product>, &str, i64)]) -> Shelf {
 }
 
 pub fn warnings(household: &Household) -> String {
-    household.notes.so_far().warnings.join("\n")
+    household.notes.so_far().warnings.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
 }

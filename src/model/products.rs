@@ -8,6 +8,7 @@ use super::codes::{self, Grocycode, Gs1};
 use super::kinds::{Group, Store};
 use super::named::named;
 use super::{Household, Location, Named, Table, Unit, coverage, names, quantity};
+use crate::model::RecordKind;
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::text::quoted;
 use crate::values::{Exact, Id};
@@ -207,7 +208,7 @@ fn as_given<'a>(household: &'a Household, reference: &str) -> Result<Option<Pick
         }
         return Ok(Some(product.into()));
     }
-    if let Some(code) = Grocycode::read(reference).filter(|code| code.kind == "product") {
+    if let Some(code) = Grocycode::read(reference).filter(|code| code.kind == RecordKind::Product) {
         let id = Id::stored(code.id);
         let product = products.by_id(id).ok_or_else(|| names::missing(code.kind, id))?;
         return Ok(Some(Picked { stock_id: code.stock_id, ..product.into() }));

@@ -13,9 +13,10 @@ use crate::grocy::columns::{AMOUNT, ID, PRODUCT};
 use crate::grocy::{Draft, Loader, Op, Records, Row, files, journal_of};
 use crate::model::Conversion;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
-use crate::model::stock::{Booking, Kind, Lot, Shelf};
+use crate::model::stock::{Booking, BookingKind, Lot, Shelf};
 use crate::problem::Result;
 use crate::values::{Exact, Id, Ids};
+use crate::warning::Warning;
 
 pub struct Readback<'a> {
     grocy: Loader<'a>,
@@ -55,7 +56,7 @@ impl<'a> Readback<'a> {
             let (wanted, got) = (sum(foreseen, meant.kind), sum(booked, meant.kind));
             let is_same_entry =
                 |row: &Booking| Lot { is_open: meant.is_open, ..row.into() } == meant.into();
-            if meant.kind == Kind::EditBefore {
+            if meant.kind == BookingKind::EditBefore {
                 if !wanted.is_same_as(got)
                     || !booked.iter().any(|row| row.kind == meant.kind && is_same_entry(row))
                 {
@@ -71,7 +72,7 @@ impl<'a> Readback<'a> {
         }
     }
 
-    pub fn doubt(&self, warning: impl Into<String>) {
+    pub fn doubt(&self, warning: impl Into<Warning>) {
         self.is_in_doubt.store(true, Ordering::Relaxed);
         self.grocy.call.notes.warn(warning);
     }

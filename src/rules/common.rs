@@ -103,7 +103,7 @@ pub fn unique_name(household: &Household, draft: &Draft) -> Result<()> {
         .then(|| household.barcodes.by_id(other.id.cast()))
         .flatten();
     let holder = barcode.and_then(|it| household.products.name_of(it.product));
-    let (kind, name) = (entity.singular, other.name);
+    let (kind, name) = (entity.kind, other.name);
     Err(Code::Conflict.because(match (other.id.number(), holder) {
         (Some(id), Some(product)) => {
             format!("The {kind} {name} (#{id}) exists already, and belongs to {product}.")

@@ -18,12 +18,22 @@ use crate::problem::{Code, Result, invalid};
 use crate::undo::mark::UndoMark;
 use crate::values::{Id, Runs};
 
-const HISTORY: &str = "history";
-const VALUES: &str = "values";
+/// What it is that depends on a record.
+#[derive(Clone, Copy, PartialEq)]
+enum Dependence {
+    Rows,
+    /// The values of a user field, in rows that stay when it goes.
+    Values,
+    /// Journal rows that are about the record.
+    History,
+    /// Journal rows that only mention it, and still make sense without it.
+    NameInHistory,
+}
 
 pub struct Dependents {
     /// For the result: "recipe_ingredients", or "products.product_group_id" for a cleared field.
     pub what: String,
+    dependence: Dependence,
     pub fate: OnDelete,
     /// `None` for history, which is not counted.
     pub count: Option<usize>,
@@ -50,6 +60,7 @@ impl Dependents {
     ) -> Option<Self> {
         (count > 0).then(|| Self {
             what: what.into(),
+            dependence: Dependence::Rows,
             fate,
             count: Some(count),
             cleanups,
@@ -73,7 +84,7 @@ impl Dependents {
 
     /// The rows that Grocy itself deletes along with the record.
     pub fn taken_along(&self) -> impl Iterator<Item = (&'static Entity, Id)> {
-        let goes = self.cleanups.is_empty() && self.what != VALUES;
+        let goes = self.cleanups.is_empty() && self.dependence != Dependence::Values;
         self.rows.iter().filter(move |_| goes).map(|(entity, _, id)| (*entity, *id))
     }
 
@@ -82,7 +93,7 @@ impl Dependents {
     }
 
     pub fn is_lost_history(&self) -> bool {
-        self.count.is_none() && self.what == HISTORY
+        self.dependence == Dependence::History
     }
 }
 
@@ -213,13 +224,13 @@ async fn history(
     target: &Entity,
     id: Id,
 ) -> Result<Option<Dependents>> {
-    let (what, fate) = if *target == catalog::LOCATIONS {
+    let (what, dependence, fate) = if *target == catalog::LOCATIONS {
         // Undoing such a booking would put stock in a place that is gone.
-        (HISTORY, OnDelete::Block)
+        ("history", Dependence::History, OnDelete::Block)
     } else if [&catalog::STORES, &catalog::RECIPES].contains(&target) {
-        ("its name in history", OnDelete::Remove)
+        ("its name in history", Dependence::NameInHistory, OnDelete::Remove)
     } else {
-        (HISTORY, OnDelete::Remove)
+        ("history", Dependence::History, OnDelete::Remove)
     };
     let rows = routes::table(journal).is(Column::<Id>::named(column), id);
     let mut is_there = false;
@@ -239,7 +250,7 @@ async fn history(
         is_there = grocy.first::<Row>(rows).await?.is_some();
     }
     let (what, cleanups, rows) = (what.into(), Vec::new(), Vec::new());
-    Ok(is_there.then_some(Dependents { what, fate, count: None, cleanups, rows }))
+    Ok(is_there.then_some(Dependents { what, dependence, fate, count: None, cleanups, rows }))
 }
 
 /// The products that need a global conversion. Without it, their next edit gets a 1:1 placeholder.
@@ -300,6 +311,7 @@ async fn values(
     };
     let with_value = |row: Row| row.value(USER_VALUES).text(&field.name).map(|_| row.id());
     let ids = owner.select(grocy, owner.query(), with_value).await?;
-    let values = Dependents::counted(VALUES, OnDelete::Remove, ids.len(), Vec::new());
+    let values = Dependents::counted("values", OnDelete::Remove, ids.len(), Vec::new());
+    let values = values.map(|it| Dependents { dependence: Dependence::Values, ..it });
     Ok(values.map(|it| it.held_in(owner.entity, USER_VALUES.0, &ids)))
 }

@@ -173,7 +173,7 @@ async fn find_by(
     };
     let row = records.by_ids(grocy, &[id]).await?.pop();
     row.filter(|row| !records.hides(household, row))
-        .ok_or_else(|| names::missing(records.entity.singular, id))
+        .ok_or_else(|| names::missing(records.entity.kind, id))
 }
 
 /// "newest Bread" or "oldest Bread", by the day of purchase.
@@ -238,7 +238,7 @@ async fn by_label(
             done = grocy.done_tasks(if is_task { &named } else { &[] })
         );
         let labels =
-            Table::new(records.entity.singular, open.into_iter().chain(done).filter_map(labelled));
+            Table::new(records.entity.kind, open.into_iter().chain(done).filter_map(labelled));
         let is_certain = labels.search(reference).is_ok_and(|found| {
             let is_allowed = !found.is_loose || matching == Matching::Loose;
             is_allowed && (is_task || names::fold(&found.record.name) == names::fold(reference))
@@ -248,7 +248,7 @@ async fn by_label(
         }
     }
     let labels = records.select(grocy, records.query().in_parallel(), labelled).await?;
-    match find_in(Table::new(records.entity.singular, labels)) {
+    match find_in(Table::new(records.entity.kind, labels)) {
         // Candidates of one name are told apart by their fields.
         Err(problem) if problem.code == Code::AmbiguousName => {
             let ids: Vec<Id> = problem.candidate_ids().into_iter().map(Id::stored).collect();

@@ -126,7 +126,7 @@ fn explain(
             address::secure_alternatives(profile.api_base.as_str())
                 .map_or(Ok(()), |ways| show_alternatives(terminal, &ways))
         }
-        _ => terminal.warn(&problem.message),
+        _ => terminal.warn(&problem.message.to_string()),
     }
 }
 
@@ -198,7 +198,7 @@ fn ask_address(terminal: &Terminal, earlier: Option<&ApiBase>) -> PromptResult<A
                 terminal.warn("That is plain HTTP, which would send the key unencrypted.")?;
                 show_alternatives(terminal, &ways)?;
             }
-            Err(problem) => terminal.warn(&problem.message)?,
+            Err(problem) => terminal.warn(&problem.message.to_string())?,
         }
     }
 }
@@ -207,7 +207,7 @@ fn ask_key(terminal: &Terminal) -> PromptResult<ApiKey> {
     loop {
         match ApiKey::new(&terminal.ask_secret("API key (hidden)")?) {
             Ok(key) => return Ok(key),
-            Err(problem) => terminal.warn(&problem.message)?,
+            Err(problem) => terminal.warn(&problem.message.to_string())?,
         }
     }
 }

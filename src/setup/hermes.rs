@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::launcher::{self, output};
 use crate::credentials::ProfileSource;
-use crate::problem::{Code, Result};
+use crate::problem::{Advised, Code, Result};
 
 pub const PRIVACY: &str = "Hermes and its model provider keep whatever the tools return: stock, lists, recipes, names and files. They never see the key.";
 /// `hermes mcp add` would drop the file's comments, so this runs in Hermes's own Python instead.
@@ -23,7 +23,8 @@ pub fn own_path() -> Result<String> {
     let path = std::env::current_exe().ok().and_then(|it| it.into_os_string().into_string().ok());
     path.ok_or_else(|| {
         Code::Internal
-            .because("This program's own path cannot be read as text. Move it to a plainer one.")
+            .because("This program's own path cannot be read as text.")
+            .with_advice("Move it to a plainer one.")
     })
 }
 
@@ -178,9 +179,15 @@ impl Hermes {
     }
 }
 
-pub const UNPARSABLE: &str = "Hermes's configuration does not parse, so it was left alone. Mend the file that `hermes config path` names.";
-pub const DIFFERENT: &str = "Hermes has a different entry named \"grocy\", which was left alone. Compare it with `hermes-grocy-mcp print-config`, \
-    or remove it with `hermes mcp remove grocy` and connect again.";
+pub const UNPARSABLE: Advised = (
+    "Hermes's configuration does not parse, so it was left alone.",
+    "Mend the file that `hermes config path` names.",
+);
+pub const DIFFERENT: Advised = (
+    "Hermes has a different entry named \"grocy\", which was left alone.",
+    "Compare it with `hermes-grocy-mcp print-config`, or remove it with `hermes mcp remove grocy` and \
+     connect again.",
+);
 
 pub async fn register(entry: &Entry) -> Result<Registration> {
     let Some(hermes) = Hermes::installed() else {
@@ -190,8 +197,8 @@ pub async fn register(entry: &Entry) -> Result<Registration> {
         |stored: &Setting| matches!(stored, Setting::Entry(stored) if *stored == json!(entry));
     let was_there = match hermes.entry().await {
         stored if is_ours(&stored) => true,
-        Setting::Entry(_) => return Err(Code::Conflict.because(DIFFERENT)),
-        Setting::Unparsable => return Err(Code::Conflict.because(UNPARSABLE)),
+        Setting::Entry(_) => return Err(Code::Conflict.advised(DIFFERENT)),
+        Setting::Unparsable => return Err(Code::Conflict.advised(UNPARSABLE)),
         Setting::Unknown => {
             return Ok(Registration::ByHand("This Hermes did not show its configuration."));
         }
@@ -204,8 +211,7 @@ pub async fn register(entry: &Entry) -> Result<Registration> {
         tokio::join!(hermes.entry(), hermes.tools_discovered(), hermes.toolsets_hide_grocy());
     match tools.filter(|_| is_ours(&stored)) {
         Some(tools) => Ok(Registration::Connected { was_there, tools, is_hidden }),
-        None => Err(Code::Unreachable.because(
-            "The entry is written, but Hermes finds no tools in it. Install Hermes with its MCP extra (hermes-agent[mcp]), then run `hermes-grocy-mcp doctor`.",
-        )),
+        None => Err(Code::Unreachable.because("The entry is written, but Hermes finds no tools in it.")
+            .with_advice("Install Hermes with its MCP extra (hermes-agent[mcp]), then run `hermes-grocy-mcp doctor`.")),
     }
 }

@@ -49,7 +49,7 @@ pub async fn run(terminal: &Terminal, source: &ProfileSource) -> PromptResult<(S
                 selection.provider,
                 manager(selection.provider).create
             ),
-            Err(problem) => problem.message,
+            Err(problem) => problem.message.to_string(),
         };
         terminal.warn(&obstacle)?;
         if !terminal.choose(
@@ -107,7 +107,7 @@ async fn choose(terminal: &Terminal, only: Option<Provider>) -> PromptResult<Sel
                 }
                 "No wallet is running. Start GNOME Keyring, KWallet or KeePassXC's Secret Service; for a server, see \"No desktop\" in the setup guide.".to_owned()
             }
-            Err(problem) => problem.message,
+            Err(problem) => problem.message.to_string(),
         };
         terminal.warn(&obstacle)?;
         if !terminal.confirm("Look again?", true)? {

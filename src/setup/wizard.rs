@@ -75,7 +75,7 @@ async fn enrolment(terminal: &Terminal, source: &ProfileSource) -> PromptResult<
         )
         .await
     {
-        terminal.warn(&problem.message)?;
+        terminal.warn(&problem.message.to_string())?;
         let is_retried = match problem.code {
             _ if problem.is_caused_by(Cause::WalletItemLocked) => {
                 terminal.confirm("Have you changed that? Try again?", true)
@@ -220,7 +220,7 @@ async fn offer_hermes(terminal: &Terminal, source: &ProfileSource) -> PromptResu
             let _ = offer_skill(terminal, &skill::text(&source.name)?).await;
             return Ok(true);
         }
-        Err(problem) => terminal.warn(&problem.message)?,
+        Err(problem) => terminal.warn(&problem.message.to_string())?,
     }
     Ok(false)
 }

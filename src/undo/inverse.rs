@@ -6,7 +6,7 @@ use crate::catalog::{self, Entity};
 use crate::grocy::columns::{ASSIGNEE, ID, PRODUCT};
 use crate::grocy::{Draft, Loader, Op, Records, Row, Tracking};
 use crate::model::chores::{DutyKind, Execution};
-use crate::model::stock::{Booking, Kind};
+use crate::model::stock::{Booking, BookingKind};
 use crate::model::{Household, Product};
 use crate::plan::{Plan, Step};
 use crate::problem::Result;
@@ -159,7 +159,7 @@ impl<'a> Inverses<'a> {
     pub fn witness(&self, foreseen: &[Booking], booked: &[Booking], step: &Step) {
         let Some(memory) = self.memory else { return };
         let mut foreseen: Vec<&Booking> = foreseen.iter().collect();
-        for row in booked.iter().filter(|row| row.kind != Kind::Open) {
+        for row in booked.iter().filter(|row| row.kind != BookingKind::Open) {
             let is_it = |it: &&Booking| {
                 (it.kind, it.product, it.location) == (row.kind, row.product, row.location)
                     && it.amount.is_same_as(row.amount)

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::model::stock::{Booking, Kind};
+use crate::model::stock::{Booking, BookingKind};
 use crate::values::{Exact, Id, Runs, number};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,7 +24,8 @@ impl UndoMark {
     pub const TRACE: Exact = Exact::one_in(10_000);
 
     pub fn in_row(row: &Booking) -> Option<Self> {
-        let note = row.note.as_deref().filter(|_| row.kind == Kind::Count && row.is_addition())?;
+        let note =
+            row.note.as_deref().filter(|_| row.kind == BookingKind::Count && row.is_addition())?;
         let (mut parts, mut mark) = (note.strip_prefix(Self::START)?.split("; "), Self::default());
         mark.undone.read(parts.next()?)?;
         for part in parts {
@@ -75,7 +76,7 @@ mod tests {
 
     fn row(note: &str) -> Booking {
         let note = Some(note.to_owned());
-        Booking { kind: Kind::Count, amount: UndoMark::TRACE, note, ..Booking::default() }
+        Booking { kind: BookingKind::Count, amount: UndoMark::TRACE, note, ..Booking::default() }
     }
 
     /// Households keep these notes for good, so this sample must always be read.
@@ -93,7 +94,7 @@ mod tests {
     #[test]
     fn other_notes_are_no_marks() {
         assert!(UndoMark::in_row(&row("hermes-grocy-mcp undid it")).is_none());
-        let bought = Booking { kind: Kind::Purchase, ..row("hermes-grocy-mcp undid 4") };
+        let bought = Booking { kind: BookingKind::Purchase, ..row("hermes-grocy-mcp undid 4") };
         assert!(UndoMark::in_row(&bought).is_none());
     }
 }

@@ -104,16 +104,13 @@ impl Wallets for SecretServiceWallets {
                     Ok(stored) if stored == *profile => return Ok(()),
                     // Writing again would not help, and the old profile is replaced already.
                     Err(problem) if problem.code == Code::WalletLocked => {
-                        let message = format!(
-                            "The profile was stored, but cannot be read back. {}",
-                            problem.message
-                        );
-                        return Err(Problem { message, ..problem });
+                        let cause = problem.message.to_string();
+                        let finding = "The profile was stored, but cannot be read back.";
+                        return Err(problem.reworded(finding).with_advice(cause));
                     }
-                    _ => Err(Code::WalletUnavailable.because(format!(
-                        "{} did not keep the profile. Try again.",
-                        selection.provider
-                    ))),
+                    _ => Err(Code::WalletUnavailable
+                        .because(format!("{} did not keep the profile.", selection.provider))
+                        .with_advice("Try again.")),
                 },
             };
         }

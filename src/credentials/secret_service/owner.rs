@@ -67,10 +67,8 @@ impl Bus {
             .max_queued(NonZeroUsize::MIN.saturating_add(255))
             .build();
         timeout(ANSWER_LIMIT, connecting).await.ok().and_then(|connected| connected.ok()).map(Self).ok_or_else(|| {
-            Code::WalletUnavailable.because(
-                "There is no session bus, so no wallet can be reached. Run this inside a desktop login, \
-                 or follow \"No desktop\" in the setup guide.",
-            )
+            Code::WalletUnavailable.because("There is no session bus, so no wallet can be reached.")
+            .with_advice("Run this inside a desktop login, or follow \"No desktop\" in the setup guide.")
         })
     }
 
@@ -118,20 +116,24 @@ impl Bus {
     }
 
     pub async fn owner_of(&self, selection: &Selection) -> Result<Owner> {
-        let unavailable = |message: String| Err(Code::WalletUnavailable.because(message));
+        let unavailable = |finding: String, advice: &str| {
+            Err(Code::WalletUnavailable.because(finding).with_advice(advice))
+        };
         let Some(owner) = self.find(selection.provider).await else {
-            return unavailable(format!(
-                "{selection} is not running. Start it, or run `hermes-grocy-mcp setup --provider …` to choose another wallet."
-            ));
+            return unavailable(
+                format!("{selection} is not running."),
+                "Start it, or run `hermes-grocy-mcp setup --provider …` to choose another wallet.",
+            );
         };
         if selection.provider == Provider::Generic {
             let Some(expected) = &selection.identity else {
-                return unavailable("The generic provider needs --provider-identity; `hermes-grocy-mcp wallets` shows it.".into());
+                return unavailable("The generic provider needs --provider-identity; `hermes-grocy-mcp wallets` shows it.".into(), "");
             };
             if !owner.identities().await.contains(expected) {
-                return unavailable(format!(
-                    "The Secret Service is now another program than {expected}. Start that one, or run setup again."
-                ));
+                return unavailable(
+                    format!("The Secret Service is now another program than {expected}."),
+                    "Start that one, or run setup again.",
+                );
             }
         }
         Ok(Owner { selection: selection.clone(), ..owner })
@@ -175,19 +177,20 @@ fn survey_without_evidence(selection: Selection, state: State) -> Survey {
 
 impl Owner {
     pub fn not_answering(&self) -> Problem {
-        Code::WalletUnavailable.because(format!(
-            "{} does not answer properly. Restart it, or log in again.",
-            self.selection.provider
-        ))
+        Code::WalletUnavailable
+            .because(format!("{} does not answer properly.", self.selection.provider))
+            .with_advice("Restart it, or log in again.")
     }
 
     pub async fn confirm_unchanged(&self) -> Result<()> {
         match self.bus.ask_bus::<String>("GetNameOwner", self.well_known_name).await {
             Some(owner) if owner == self.unique_name => Ok(()),
-            _ => Err(Code::WalletUnavailable.because(format!(
-                "{} was replaced by another process during the call. Try again.",
-                self.selection.provider
-            ))),
+            _ => Err(Code::WalletUnavailable
+                .because(format!(
+                    "{} was replaced by another process during the call.",
+                    self.selection.provider
+                ))
+                .with_advice("Try again.")),
         }
     }
 

@@ -7,11 +7,14 @@ use tokio::time::timeout;
 
 use super::owner::Owner;
 use super::relay::{Permission, Relay};
-use crate::problem::{Cause, Code, Problem};
+use crate::problem::{Advised, Cause, Code, Problem};
 
 pub const ANSWER_LIMIT: Duration = Duration::from_secs(5);
-const ITEM_LOCKED: &str = "The wallet is open, but locks the profile against each new process. In KeePassXC's settings, under \
-    Secret Service Integration, turn off \"Confirm when passwords are retrieved by clients\" (ConfirmAccessItem=false).";
+const ITEM_LOCKED: Advised = (
+    "The wallet is open, but locks the profile against each new process.",
+    "In KeePassXC's settings, under Secret Service Integration, turn off \"Confirm when passwords are \
+     retrieved by clients\" (ConfirmAccessItem=false).",
+);
 
 pub struct Session {
     service: SecretService<'static>,
@@ -76,13 +79,20 @@ impl Fault {
     pub fn into_problem(self, owner: &Owner) -> Problem {
         let wallet = owner.selection.provider;
         match self {
-            Self::Locked => Code::WalletLocked
-                .because(format!("{wallet} is locked. Unlock it on the desktop, or run `hermes-grocy-mcp doctor` in a terminal.")),
-            Self::ItemLocked => Code::WalletLocked.because(ITEM_LOCKED).caused_by(Cause::WalletItemLocked),
+            Self::Locked => Code::WalletLocked.because(format!("{wallet} is locked.")).with_advice(
+                "Unlock it on the desktop, or run `hermes-grocy-mcp doctor` in a terminal.",
+            ),
+            Self::ItemLocked => {
+                Code::WalletLocked.advised(ITEM_LOCKED).caused_by(Cause::WalletItemLocked)
+            }
             Self::NoCollection => Code::WalletUnavailable
-                .because(format!("{wallet} has no default keyring. Create one with a password in its own manager.")),
+                .because(format!("{wallet} has no default keyring."))
+                .with_advice("Create one with a password in its own manager."),
             Self::PlainOnly => Code::WalletUnavailable
-                .because(format!("{wallet} offers no encrypted session, and the key is never sent in plain. Use another wallet.")),
+                .because(format!(
+                    "{wallet} offers no encrypted session, and the key is never sent in plain."
+                ))
+                .with_advice("Use another wallet."),
             Self::Session | Self::Silent => owner.not_answering(),
         }
     }

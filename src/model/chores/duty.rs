@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::kinds::Person;
 use crate::model::named::named;
-use crate::model::{Brief, Product};
+use crate::model::{Brief, Product, RecordKind};
 use crate::values::{Exact, Id, dates};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
@@ -19,12 +19,16 @@ pub enum DutyKind {
 }
 
 impl DutyKind {
-    pub fn word(self) -> &'static str {
+    pub fn record_kind(self) -> RecordKind {
         match self {
-            Self::Chore => "chore",
-            Self::Task => "task",
-            Self::Battery => "battery",
+            Self::Chore => RecordKind::Chore,
+            Self::Task => RecordKind::Task,
+            Self::Battery => RecordKind::Battery,
         }
+    }
+
+    pub fn word(self) -> &'static str {
+        self.record_kind().noun()
     }
 }
 

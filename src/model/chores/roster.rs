@@ -122,7 +122,7 @@ mod tests {
                 is_current,
                 ..Duty::default()
             };
-            (kind, Table::new(kind.word(), (1..).zip(names).map(duty)))
+            (kind, Table::new(kind.record_kind(), (1..).zip(names).map(duty)))
         };
         let roster = Roster(vec![
             table(Chore, &[("Mop", true), ("Bins", true)]),

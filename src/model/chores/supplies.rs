@@ -1,7 +1,7 @@
 //! The stock that Grocy takes when a chore is done, and up to 4.7.1 when it is skipped.
 
 use super::Duty;
-use crate::model::stock::{Action, Booking, Entry, Kind, Shelf, floats};
+use crate::model::stock::{Action, Booking, BookingKind, Entry, Shelf, floats};
 use crate::model::{Household, Product, products};
 use crate::problem::{Code, Result};
 use crate::values::Exact;
@@ -83,7 +83,10 @@ pub fn take(household: &Household, chore: &Duty, shelf: &mut Shelf) -> Result<Su
             && household.products.by_id(last.product).is_some_and(|it| it.tare.is_none())
     };
     Ok(Supplies {
-        uses: parts.iter().map(|part| Booking::of(Kind::Consume, part, -part.amount)).collect(),
+        uses: parts
+            .iter()
+            .map(|part| Booking::of(BookingKind::Consume, part, -part.amount))
+            .collect(),
         sweep: parts.last().filter(|_| !is_exact).filter(is_swept).cloned().map(Action::Sweep),
     })
 }

@@ -10,7 +10,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::stock::{Booking, Entry, Kind, Shelf};
+use super::stock::{Booking, BookingKind, Entry, Shelf};
 use super::{Household, Product, products};
 use crate::values::{Exact, Id};
 use pace::{Day, Doubt, Pace};
@@ -46,7 +46,7 @@ impl Usage {
         flow.net += amount;
         if row.is_removal() && !row.is_spoiled && row.amount.abs() >= Exact::CRUMB {
             flow.used -= amount;
-            flow.counted -= if row.kind == Kind::Count { amount } else { 0.0 };
+            flow.counted -= if row.kind == BookingKind::Count { amount } else { 0.0 };
         }
     }
 

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::model::RecordKind;
 use crate::model::fixture::*;
 
 /// Flour, with this stock and these rows: a day, a kind and a signed amount.
@@ -99,7 +100,7 @@ fn what_has_expired_or_will_does_not_last() {
     for (expires, stock, expiring, days, lacking) in table {
         let mut household = household.clone();
         let flour = Product { expires, ..product(&household, FLOUR) };
-        household.products = crate::model::Table::new("product", [flour.clone()]);
+        household.products = crate::model::Table::new(RecordKind::Product, [flour.clone()]);
         let found = usage.forecast(&household, &flour, &shelf(&stock));
         let run_out = found.run_out().unwrap();
         assert_eq!((found.expiring, run_out.runs_out), (exact(expiring), day(days)));

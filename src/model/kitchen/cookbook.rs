@@ -181,8 +181,9 @@ impl Recipe {
 
     /// Whether cooking it from this supply works. An obstacle other than stock becomes a warning.
     pub fn is_cookable(&self, household: &Household, supply: &Supply<'_>) -> bool {
-        let product =
-            self.product(household).map_err(|problem| household.notes.warn(problem.message));
+        let product = self
+            .product(household)
+            .map_err(|problem| household.notes.warn(problem.message.to_string()));
         product.is_ok() && supply.lacking.is_empty()
     }
 }
@@ -252,6 +253,7 @@ impl Inclusion {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::RecordKind;
     use crate::model::Table;
     use crate::model::fixture::*;
 
@@ -277,7 +279,7 @@ mod tests {
             servings: exact("3"),
         };
         Household {
-            recipes: Table::new("recipe", [recipe(1, "6"), recipe(2, "3")]),
+            recipes: Table::new(RecordKind::Recipe, [recipe(1, "6"), recipe(2, "3")]),
             recipe_lines: RecipeLines::new(
                 vec![line(1, FLOUR, "100"), line(2, EGGS, "3")],
                 vec![inclusion],
@@ -324,7 +326,7 @@ mod tests {
                     servings: Exact::ONE,
                 });
             let household = Household {
-                recipes: Table::new("recipe", recipes),
+                recipes: Table::new(RecordKind::Recipe, recipes),
                 recipe_lines: RecipeLines::new(lines.collect(), inclusions.collect()),
                 ..household()
             };

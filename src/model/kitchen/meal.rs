@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Need, Recipe};
 use crate::model::kinds::Section;
-use crate::model::{Household, Label, Product, Table, names};
+use crate::model::{Household, Label, Product, RecordKind, Table, names};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Id, text};
 
@@ -91,7 +91,7 @@ impl Meal {
         let label = |meal: &Self| Label::new(meal.id, meal.name(household), !meal.is_done);
         let by_id = |id: Id<Self>| meals.iter().find(|meal| meal.id == id);
         let todays = meals.iter().filter(|meal| meal.day == Some(household.clock.today()));
-        let todays = Table::new("meal", todays.map(label)).noting(&household.notes);
+        let todays = Table::new(RecordKind::Meal, todays.map(label)).noting(&household.notes);
         let is_exact =
             meals.iter().any(|it| names::fold(&it.name(household)) == names::fold(reference));
         let found = match is_exact || names::any_id::<Self>(reference).is_some() {
@@ -101,8 +101,8 @@ impl Meal {
         let id = match found {
             Ok(Some(label)) => label.id,
             _ => {
-                let all =
-                    Table::new("planned meal", meals.iter().map(label)).noting(&household.notes);
+                let all = Table::new(RecordKind::PlannedMeal, meals.iter().map(label))
+                    .noting(&household.notes);
                 let dated = |id| by_id(Id::stored(id)).map(|it| it.dated(household));
                 all.find(reference).map_err(|problem| problem.with_candidates(dated))?.id
             }

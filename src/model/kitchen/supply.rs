@@ -116,7 +116,7 @@ mod tests {
 
     use super::*;
     use crate::model::fixture::*;
-    use crate::model::stock::Kind;
+    use crate::model::stock::BookingKind;
     use crate::values::Id;
 
     fn need(product: Id<Product>, amount: &str) -> Need {
@@ -172,7 +172,7 @@ mod tests {
             let (household, mut stock) = (household(), shelf(&[(EGGS, "3", 9), (DARK, "2", 9), (CHIPS, "100", 9)]));
             let needs: Vec<Need> = lines.iter().map(|(product, thirds)| need(*product, &format!("{thirds}/3"))).collect();
             for (product, amount) in Supply::of(&household, &needs, &stock).lacking {
-                stock.add(product, Kind::Purchase, Entry { amount, ..Entry::default() });
+                stock.add(product, BookingKind::Purchase, Entry { amount, ..Entry::default() });
             }
             prop_assert!(Supply::of(&household, &needs, &stock).lacking.is_empty());
         }

@@ -20,6 +20,7 @@ pub(super) use self::phrase::{Naming, Phrase};
 pub use self::search::contains;
 pub(super) use self::synonyms::rewordings;
 use super::{Label, Table};
+use crate::model::RecordKind;
 use crate::problem::{Code, Problem};
 use crate::values::Id;
 
@@ -77,7 +78,7 @@ pub fn any_id<T>(reference: &str) -> Option<Id<T>> {
     explicit_id(reference).or(bare_id(reference))
 }
 
-pub fn missing<T>(kind: &str, id: Id<T>) -> Problem {
+pub fn missing<T>(kind: impl std::fmt::Display, id: Id<T>) -> Problem {
     Code::NotFound.because(format!("There is no {kind} #{id}. Look it up again."))
 }
 
@@ -85,7 +86,7 @@ pub fn missing<T>(kind: &str, id: Id<T>) -> Problem {
 pub fn near_words<'a>(typed: &str, words: &[&'a str]) -> Vec<&'a str> {
     let labels =
         (0..).zip(words).map(|(index, word)| Label::<()>::new(Id::stored(index), *word, true));
-    let table = Table::new("word", labels);
+    let table = Table::new(RecordKind::Word, labels);
     let word = |label: &Label| words.iter().copied().find(|word| *word == label.name);
     table.near(typed).into_iter().filter_map(word).collect()
 }

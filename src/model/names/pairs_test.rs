@@ -1,5 +1,6 @@
 //! Holds loose matching to the model-labelled pairs of typed and stored names.
 
+use crate::model::RecordKind::*;
 use crate::model::{Label, Table};
 use crate::values::Id;
 
@@ -12,6 +13,8 @@ fn tried(label: &str) -> Vec<(&'static str, bool)> {
         else {
             panic!("not a pair: {line}")
         };
+        let kinds = [Product, Location, Store, ShoppingList, Recipe, Chore, Task, Person];
+        let kind = kinds.into_iter().find(|it| it.noun() == kind).expect(line);
         let table = Table::new(kind, [Label::<()>::new(Id::stored(1), stored, true)]);
         (own == label).then(|| (line, table.find(typed).is_ok()))
     });

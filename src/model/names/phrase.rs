@@ -22,21 +22,6 @@ pub enum Naming {
     Thing,
 }
 
-impl Naming {
-    /// By what messages call a record. Food has the strictest rules, so it is the default.
-    pub fn of(kind: &str) -> Self {
-        match kind {
-            "recipe" | "included recipe" | "meal" | "planned meal" => Self::Dish,
-            "chore" | "task" => Self::Activity,
-            "person" => Self::Person,
-            "location" | "store" | "unit" | "product group" | "shopping list" | "meal section"
-            | "task category" | "battery" | "piece of equipment" | "custom entity"
-            | "custom object" | "user field" | "word" => Self::Thing,
-            _ => Self::Food,
-        }
-    }
-}
-
 /// What stands between a word and the one before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Gap {

@@ -11,12 +11,14 @@ fn working_units<'a>(household: &'a Household, product: &Product) -> Vec<&'a Uni
     household.units.iter().filter(works).collect()
 }
 
+fn has_dimension(units: &[&Unit], dimension: Dimension) -> bool {
+    units.iter().any(|unit| unit.measure().is_some_and(|it| it.dimension == dimension))
+}
+
 fn ways_out(household: &Household, product: &Product, from: &str) -> String {
     let units = working_units(household, product);
     let any = [(Dimension::Mass, "any weight"), (Dimension::Volume, "any volume")];
-    let any = any.into_iter().filter(|(dimension, _)| {
-        units.iter().any(|unit| unit.measure().is_some_and(|it| it.dimension == *dimension))
-    });
+    let any = any.into_iter().filter(|(dimension, _)| has_dimension(&units, *dimension));
     let names = units.iter().map(|unit| unit.name.as_str()).chain(any.map(|(_, words)| words));
     let working = format!("These work: {}.", names.collect::<Vec<_>>().join(", "));
     if !household.arguments.each {
@@ -32,7 +34,8 @@ pub(super) fn unknown_unit(household: &Household, product: &Product, typed: &str
         working_units(household, product).into_iter().map(Named::brief).collect();
     let (name, ways) = (&product.name, ways_out(household, product, typed));
     Code::NoMatch
-        .because(format!("No unit is named {}, for {name}. {ways}", quoted(typed)))
+        .because(format!("No unit is named {}, for {name}.", quoted(typed)))
+        .with_advice(ways)
         .with("candidates", candidates)
 }
 
@@ -54,9 +57,9 @@ pub(super) fn unconverted(household: &Household, product: &Product, from: &str) 
     let to = household.units.name_of(product.stock_unit).unwrap_or_default();
     let (cause, ways) = (cause(household, product, from, &to), ways_out(household, product, from));
     let is_ounce = Known::named(from) == Known::named("oz");
-    let liquid =
-        if is_ounce && ways.contains("any volume") { " For a liquid, say fl oz." } else { "" };
-    Code::NoConversion.because(format!("{cause} {ways}{liquid}"))
+    let takes_volumes = has_dimension(&working_units(household, product), Dimension::Volume);
+    let liquid = if is_ounce && takes_volumes { "For a liquid, say fl oz." } else { "" };
+    Code::NoConversion.because(cause).with_advice(ways).with_advice(liquid)
 }
 
 fn cause(household: &Household, product: &Product, from: &str, to: &str) -> String {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Item, ShownItem};
 use crate::model::kinds::List;
-use crate::model::{Household, Label, Named, Picked, Table, names, products};
+use crate::model::{Household, Label, Named, Picked, RecordKind, Table, names, products};
 use crate::problem::{Code, Result};
 use crate::values::Id;
 
@@ -169,7 +169,7 @@ fn find_among<'a>(
     let labels_with = |is_done: bool| {
         let label =
             |item: &&Item| Label::new(item.id, item.name(household), item.is_done == is_done);
-        let table = Table::new("shopping item", items.iter().map(label));
+        let table = Table::new(RecordKind::ShoppingItem, items.iter().map(label));
         if search == Search::Final { table.noting(&household.notes) } else { table }
     };
     let (labels, others) = (labels_with(is_done), labels_with(!is_done));
@@ -203,7 +203,10 @@ mod tests {
     #[test]
     fn an_item_is_found_on_whichever_list_has_it() {
         let list = |id| Label::new(Id::stored(id), format!("List {id}"), true);
-        let household = Household { lists: Table::new("list", [1, 2, 3].map(list)), ..household() };
+        let household = Household {
+            lists: Table::new(RecordKind::ShoppingList, [1, 2, 3].map(list)),
+            ..household()
+        };
         let rows = [
             (1, "Tape"),
             (2, "Tape"),

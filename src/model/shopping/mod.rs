@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::kinds::List;
 use super::quantity::Quantity;
 use super::{Dimension, Household, Label, Product, Table, Unit, names, quantity};
+use crate::model::RecordKind;
 use crate::values::{Exact, Id, text};
 pub use costs::{Bill, Cost};
 pub use lists::{Lists, OtherList, certain_list, list};
@@ -245,7 +246,8 @@ impl Item {
 
 /// Whether a text has this product's words, or is short for it.
 fn may_mean(text: &str, product: &Product) -> bool {
-    let alone = || Table::new("product", [Label::<()>::new(Id::stored(1), &product.name, true)]);
+    let alone =
+        || Table::new(RecordKind::Product, [Label::<()>::new(Id::stored(1), &product.name, true)]);
     names::same_words(text, &product.name) || matches!(alone().loosely(text), Ok(Some(_)))
 }
 

@@ -1,6 +1,6 @@
 //! The things that can be done to stock, and what each makes of the shelf and the journal.
 
-use super::{Booking, Entry, Kind, Shelf, Take, floats};
+use super::{Booking, BookingKind, Entry, Shelf, Take, floats};
 use crate::model::kitchen::Recipe;
 use crate::model::{Location, Product};
 use crate::values::{Exact, Id};
@@ -26,7 +26,7 @@ pub enum Action {
     /// `figure` is the number that makes Grocy add this entry: the new total for a count, and for
     /// a tare product the scale reading afterwards.
     Add {
-        kind: Kind,
+        kind: BookingKind,
         entry: Entry,
         figure: Exact,
     },
@@ -59,15 +59,19 @@ impl Action {
         };
         match self {
             Self::Add { kind, entry, .. } => vec![Booking::of(*kind, entry, entry.amount)],
-            Self::Consume(take, Reason::Counted) => rows(Kind::Count, &take.parts, -1),
-            Self::Consume(take, _) => rows(Kind::Consume, &take.parts, -1),
-            Self::Open(take) => rows(Kind::Open, &take.parts, 1),
-            Self::Move { take, arrivals, .. } => {
-                [rows(Kind::MoveFrom, &take.parts, -1), rows(Kind::MoveTo, arrivals, 1)].concat()
+            Self::Consume(take, Reason::Counted) => rows(BookingKind::Count, &take.parts, -1),
+            Self::Consume(take, _) => rows(BookingKind::Consume, &take.parts, -1),
+            Self::Open(take) => rows(BookingKind::Open, &take.parts, 1),
+            Self::Move { take, arrivals, .. } => [
+                rows(BookingKind::MoveFrom, &take.parts, -1),
+                rows(BookingKind::MoveTo, arrivals, 1),
+            ]
+            .concat(),
+            Self::Edit(edit) => {
+                [(BookingKind::EditBefore, &edit.before), (BookingKind::EditAfter, &edit.after)]
+                    .map(|(kind, entry)| Booking::of(kind, entry, entry.amount))
+                    .into()
             }
-            Self::Edit(edit) => [(Kind::EditBefore, &edit.before), (Kind::EditAfter, &edit.after)]
-                .map(|(kind, entry)| Booking::of(kind, entry, entry.amount))
-                .into(),
             Self::Sweep(_) => Vec::new(),
         }
     }
@@ -75,12 +79,12 @@ impl Action {
 
 impl Shelf {
     /// `kind` is a purchase, a count's surplus or what a recipe produced.
-    pub fn add(&mut self, product: &Product, kind: Kind, entry: Entry) -> Action {
+    pub fn add(&mut self, product: &Product, kind: BookingKind, entry: Entry) -> Action {
         let (amount, float) = (entry.amount.as_stored(), floats::stored(entry.amount.float()));
         let entry = Entry { id: Id::planned(), product: product.id, amount, float, ..entry };
         self.put(entry.clone());
         let figure = match (kind, product.tare) {
-            (Kind::Count, tare) | (_, tare @ Some(_)) => {
+            (BookingKind::Count, tare) | (_, tare @ Some(_)) => {
                 self.total(product.id) + tare.unwrap_or_default()
             }
             (_, None) => entry.amount,
@@ -112,10 +116,10 @@ mod tests {
     #[test]
     fn grocy_is_sent_the_figure_that_it_reads_as_this_addition() {
         for (kind, tare, expected) in [
-            (Kind::Purchase, None, "2"),
-            (Kind::Count, None, "7"),
-            (Kind::Purchase, Some("350"), "357"),
-            (Kind::Count, Some("350"), "357"),
+            (BookingKind::Purchase, None, "2"),
+            (BookingKind::Count, None, "7"),
+            (BookingKind::Purchase, Some("350"), "357"),
+            (BookingKind::Count, Some("350"), "357"),
         ] {
             let it = Product { id: FLOUR, tare: tare.map(exact), ..Product::default() };
             let action = shelf(&[(FLOUR, "5", 1)]).add(
@@ -163,7 +167,7 @@ mod tests {
             for (kind, thirds) in moves {
                 let amount = exact(&format!("{thirds}/3"));
                 let actions = match kind {
-                    0 => Ok(vec![stock.add(&eggs, Kind::Purchase, Entry { amount, location: Some(PANTRY), due: Some(day(50)), ..Entry::default() })]),
+                    0 => Ok(vec![stock.add(&eggs, BookingKind::Purchase, Entry { amount, location: Some(PANTRY), due: Some(day(50)), ..Entry::default() })]),
                     1 => stock.take(&eggs, amount, Want::default()).map(|takes| Action::consuming(takes, Reason::Used).collect()),
                     _ => stock.relocate(&household, &eggs, amount, (PANTRY, FRIDGE), None),
                 };

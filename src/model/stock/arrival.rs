@@ -7,6 +7,7 @@ use crate::model::{Household, Location, Named, Product, products};
 use crate::problem::{Result, invalid};
 use crate::values::dates::{Clock, NEVER};
 use crate::values::{Exact, Id};
+use crate::warning::ProductCause;
 
 /// Freezing and thawing set a new due date, even a later one.
 pub fn arrived(household: &Household, product: &Product, part: &Entry, to: Id<Location>) -> Entry {
@@ -43,19 +44,16 @@ pub fn default_due(
     from: Date,
 ) -> Date {
     let (days, name) = (keeping_days(household, product, Some(location.id)), &product.name);
-    let warning = match days {
-        0 if product.expires => Some(format!(
-            "{name} can expire but has no shelf life, so it needs a date and is never due until it has one. \
-             Give due next time; now, record_update sets due on the stock_entries record \"newest {name}\"."
-        )),
-        0 => Some(format!("{name} has no shelf life, so it was booked as never due.")),
+    let cause = match days {
+        0 if product.expires => Some(ProductCause::ExpiresWithoutShelfLife),
+        0 => Some(ProductCause::NoShelfLife),
         1.. if location.is_freezer && product.freezer_days == 0 && household.features.freezing => {
-            Some(format!("{name} has no days_in_freezer, so it is due after its usual shelf life."))
+            Some(ProductCause::NoFreezerDays)
         }
         _ => None,
     };
-    if let Some(warning) = warning.filter(|_| !household.features.ignores_due_dates) {
-        household.notes.warn(warning);
+    if let Some(cause) = cause.filter(|_| !household.features.ignores_due_dates) {
+        household.notes.warn(cause.of(name));
     }
     due_in(&household.clock.on(from), days)
 }
@@ -105,7 +103,7 @@ pub fn destination<'a>(
 
 pub fn warn_of_freezing(household: &Household, product: &Product, to: Id<Location>) {
     if product.should_not_be_frozen && household.is_freezer(Some(to)) {
-        household.notes.warn(format!("{} is marked as not to be frozen.", product.name));
+        household.notes.warn(ProductCause::NotToBeFrozen.of(&product.name));
     }
 }
 

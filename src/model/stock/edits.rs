@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use jiff::civil::Date;
 
-use super::{Booking, Kind};
+use super::{Booking, BookingKind};
 use crate::model::Product;
 use crate::model::kinds::Store;
 use crate::values::{Exact, Id};
@@ -75,12 +75,14 @@ impl Edits {
     /// Takes the journal's rows newest first, so the last edit wins. A row that no longer stands
     /// changes nothing, but still tells where an entry came from.
     pub fn correct(&mut self, row: &mut Booking, stands: bool) {
-        if row.kind == Kind::Open {
+        if row.kind == BookingKind::Open {
             self.link_rest_of(row);
         }
         match row.kind {
-            Kind::EditAfter => drop(self.unpaired.insert(row.correlation.clone(), row.clone())),
-            Kind::EditBefore => self.note(row, stands),
+            BookingKind::EditAfter => {
+                drop(self.unpaired.insert(row.correlation.clone(), row.clone()))
+            }
+            BookingKind::EditBefore => self.note(row, stands),
             _ if stands => self.apply(row),
             _ => {}
         }

@@ -9,7 +9,7 @@ use crate::model::{Location, Product};
 use crate::values::{Exact, Id};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Kind {
+pub enum BookingKind {
     Purchase,
     Consume,
     Count,
@@ -27,7 +27,7 @@ pub enum Kind {
 pub struct Booking {
     pub id: Id<Self>,
     pub product: Id<Product>,
-    pub kind: Kind,
+    pub kind: BookingKind,
     /// Negative where stock left.
     pub amount: Exact,
     /// Grocy's own float.
@@ -58,7 +58,7 @@ pub struct Booking {
 
 impl Booking {
     /// The row that Grocy will write about this entry.
-    pub fn of(kind: Kind, entry: &Entry, amount: Exact) -> Self {
+    pub fn of(kind: BookingKind, entry: &Entry, amount: Exact) -> Self {
         let Entry { product, location, store, price, due, purchased, is_open, .. } = *entry;
         let (id, stock_id) = (Id::planned(), entry.stock_id.clone());
         Self {
@@ -86,12 +86,12 @@ impl Booking {
     }
 
     pub fn is_addition(&self) -> bool {
-        matches!(self.kind, Kind::Purchase | Kind::Produced)
-            || (self.kind == Kind::Count && self.amount > Exact::ZERO)
+        matches!(self.kind, BookingKind::Purchase | BookingKind::Produced)
+            || (self.kind == BookingKind::Count && self.amount > Exact::ZERO)
     }
 
     pub fn is_removal(&self) -> bool {
-        matches!(self.kind, Kind::Consume | Kind::Count) && !self.is_addition()
+        matches!(self.kind, BookingKind::Consume | BookingKind::Count) && !self.is_addition()
     }
 
     /// Grocy writes 0 where nobody gave a price.
@@ -105,22 +105,22 @@ impl Booking {
 
     /// When it happened, which for a receipt can be before it was booked.
     pub fn day(&self) -> Option<Date> {
-        let stated = if self.kind == Kind::Purchase { self.purchased } else { self.used };
+        let stated = if self.kind == BookingKind::Purchase { self.purchased } else { self.used };
         stated.or(self.booked_at.map(|moment| moment.date()))
     }
 
     pub fn action(&self) -> &'static str {
         match self.kind {
-            Kind::Purchase => "bought",
-            Kind::Consume if self.is_spoiled => "spoiled",
-            Kind::Consume => "used",
-            Kind::Count => "counted",
-            Kind::Open => "opened",
-            Kind::MoveFrom => "moved_out",
-            Kind::MoveTo => "moved_in",
-            Kind::EditBefore => "before_edit",
-            Kind::EditAfter => "edited",
-            Kind::Produced => "produced",
+            BookingKind::Purchase => "bought",
+            BookingKind::Consume if self.is_spoiled => "spoiled",
+            BookingKind::Consume => "used",
+            BookingKind::Count => "counted",
+            BookingKind::Open => "opened",
+            BookingKind::MoveFrom => "moved_out",
+            BookingKind::MoveTo => "moved_in",
+            BookingKind::EditBefore => "before_edit",
+            BookingKind::EditAfter => "edited",
+            BookingKind::Produced => "produced",
         }
     }
 }

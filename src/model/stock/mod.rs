@@ -23,7 +23,7 @@ pub use allot::Want;
 pub use arrival::{arrived, default_due, destination, warn_of_freezing};
 pub use batch_conflicts::Handled;
 pub use grouping::{GroupBy, Key};
-pub use journal::{Booking, Kind};
+pub use journal::{Booking, BookingKind};
 pub use lot::{Holdings, Lot};
 pub use not_undone::NotUndone;
 pub use shelf::{Entry, Measured, Shelf, Stocked};

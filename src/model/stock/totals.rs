@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Booking, Kind, NotUndone};
+use super::{Booking, BookingKind, NotUndone};
 use crate::model::{Household, Product, Unit};
 use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id};
@@ -24,16 +24,16 @@ impl Sums {
     /// Takes a row that stands.
     pub fn add(&mut self, row: &Booking, product: Option<&Product>) {
         let amounts = match row.kind {
-            Kind::Purchase => {
+            BookingKind::Purchase => {
                 self.spent += row.value();
                 self.unpriced_purchases += usize::from(row.known_price().is_none());
                 &mut self.bought
             }
-            Kind::Consume if row.is_spoiled => {
+            BookingKind::Consume if row.is_spoiled => {
                 self.spoiled_value += row.value();
                 &mut self.spoiled
             }
-            Kind::Consume => &mut self.used,
+            BookingKind::Consume => &mut self.used,
             _ => return,
         };
         *amounts.entry(product.map(|product| product.stock_unit)).or_default() += row.amount.abs();
@@ -57,7 +57,8 @@ impl<K: Ord> Totals<K> {
         row: Booking,
         key: impl Fn(&Booking, Option<&Product>) -> Option<K>,
     ) {
-        let counts = |row: &Booking| matches!(row.kind, Kind::Purchase | Kind::Consume);
+        let counts =
+            |row: &Booking| matches!(row.kind, BookingKind::Purchase | BookingKind::Consume);
         let Some(row) = self.not_undone.pass(row).filter(counts) else { return };
         let product = household.products.by_id(row.product);
         if let Some(key) = key(&row, product) {
@@ -74,7 +75,7 @@ mod tests {
     /// Each row is a kind, an amount and a price, oldest first, all of one entry.
     #[test]
     fn an_edit_corrects_the_purchase() {
-        use Kind::*;
+        use BookingKind::*;
         for (rows, bought, spent, used) in [
             (vec![(Purchase, "6", "2"), (Consume, "-1", "2")], "6", "12", "1"),
             (
@@ -120,7 +121,7 @@ mod tests {
     /// Grocy gives two lots one stock id, in the journal too, once parts of them look alike.
     #[test]
     fn an_edit_spares_a_purchase_that_only_shares_its_stock_id() {
-        use Kind::*;
+        use BookingKind::*;
         let bought = [(Purchase, "4", "1", true), (Purchase, "2", "5", true)];
         for (edits, spent) in [
             (vec![(EditBefore, "2", "5", true), (EditAfter, "2", "3", true)], "10"),

@@ -128,7 +128,7 @@ impl<T: Named> Table<T> {
     /// out: a receipt with "Whole milk" and then "Milk" lists two things.
     fn wholes(&self, typed: &Phrase) -> Vec<(&T, Fit)> {
         let (naming, stored) =
-            (Naming::of(self.kind), self.eligible(typed).filter(|(it, _)| !it.id().is_planned()));
+            (self.kind.naming(), self.eligible(typed).filter(|(it, _)| !it.id().is_planned()));
         let fits = stored.filter_map(|(it, name)| Some((it, names::fit(typed, name, naming)?)));
         let mut wholes: Vec<_> = fits.filter(|(_, fit)| *fit != Fit::Other).collect();
         wholes.sort_by_key(|(_, fit)| Reverse(*fit));

@@ -10,13 +10,14 @@ use std::sync::OnceLock;
 
 use super::Named;
 use super::coverage::{self, Coverage};
-use super::names::{self, Naming, Phrase};
+use super::names::{self, Phrase};
 use crate::diagnostics::Diagnostics;
+use crate::model::RecordKind;
 use crate::values::Id;
 
 #[derive(Clone)]
 pub struct Table<T> {
-    kind: &'static str,
+    kind: RecordKind,
     /// In id order.
     records: Vec<T>,
     pub coverage: Coverage,
@@ -32,7 +33,14 @@ pub struct Table<T> {
 impl<T> Default for Table<T> {
     fn default() -> Self {
         let (coverage, folded, phrases) = Default::default();
-        Self { kind: "record", records: Vec::new(), coverage, folded, phrases, notes: None }
+        Self {
+            kind: RecordKind::Unknown,
+            records: Vec::new(),
+            coverage,
+            folded,
+            phrases,
+            notes: None,
+        }
     }
 }
 
@@ -46,15 +54,14 @@ impl<T> Deref for Table<T> {
 }
 
 impl<T: Named> Table<T> {
-    /// `kind` is what messages call a record.
-    pub fn new(kind: &'static str, records: impl IntoIterator<Item = T>) -> Self {
+    pub fn new(kind: RecordKind, records: impl IntoIterator<Item = T>) -> Self {
         let mut records: Vec<T> = records.into_iter().collect();
         records.sort_by_key(Named::id);
         Self { kind, records, coverage: Coverage::Whole, ..Self::default() }
     }
 
     /// A table to which a loader will add some rows.
-    pub fn unloaded(kind: &'static str) -> Self {
+    pub fn unloaded(kind: RecordKind) -> Self {
         Self { kind, ..Self::default() }
     }
 
@@ -84,7 +91,7 @@ impl<T: Named> Table<T> {
             folded.splice(replaced.clone(), [names::fold(record.name())]);
         }
         if let Some(phrases) = self.phrases.get_mut() {
-            phrases.splice(replaced.clone(), [Phrase::new(record.name(), Naming::of(self.kind))]);
+            phrases.splice(replaced.clone(), [Phrase::new(record.name(), self.kind.naming())]);
         }
         self.records.splice(replaced, [record]);
     }
@@ -119,7 +126,7 @@ impl<T: Named> Table<T> {
     }
 
     fn phrase(&self, name: &str) -> Phrase {
-        Phrase::new(name, Naming::of(self.kind))
+        Phrase::new(name, self.kind.naming())
     }
 
     fn with_phrases(&self) -> impl Iterator<Item = (&T, &Phrase)> + Clone {
@@ -135,5 +142,5 @@ fn table(names: &[&str]) -> Table<super::Label> {
     let label = |(id, name): (i64, &&str)| {
         super::Label::new(Id::stored(id), name.trim_start_matches('-'), !name.starts_with('-'))
     };
-    Table::new("product", (1..).zip(names).map(label))
+    Table::new(RecordKind::Product, (1..).zip(names).map(label))
 }

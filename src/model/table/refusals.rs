@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::Table;
 use crate::model::codes::Grocycode;
-use crate::model::names::{self, Naming};
-use crate::model::{Brief, Named};
+use crate::model::names;
+use crate::model::{Brief, Named, RecordKind};
 use crate::problem::{Code, Problem, Result};
 use crate::values::text::quoted;
 
@@ -17,8 +17,9 @@ impl<T: Named> Table<T> {
     pub fn only<'a>(&self, reference: &str, found: Vec<&'a T>) -> Result<Option<&'a T>> {
         if found.len() > 1 {
             let (kind, reference) = (self.kind, quoted(reference));
-            let message = format!("More than one {kind} matches {reference}. {PICK}");
-            return Err(self.offering(Code::AmbiguousName.because(message), found));
+            let message = format!("More than one {kind} matches {reference}.");
+            let problem = Code::AmbiguousName.because(message).with_advice(PICK);
+            return Err(self.offering(problem, found));
         }
         Ok(found.first().copied())
     }
@@ -26,16 +27,16 @@ impl<T: Named> Table<T> {
     pub fn active<'a>(&self, record: &'a T) -> Result<&'a T> {
         if !record.is_current() {
             let (kind, name, id) = (self.kind, record.name(), record.id());
-            return Err(Code::Conflict.because(format!(
-                "The {kind} {name} (#{id}) is inactive. Set active to true with record_update first."
-            )));
+            return Err(Code::Conflict
+                .because(format!("The {kind} {name} (#{id}) is inactive."))
+                .with_advice("Set active to true with record_update first."));
         }
         Ok(record)
     }
 
     /// Active records with a related name, the likeliest first. They are only ever candidates.
     pub fn near(&self, reference: &str) -> Vec<&T> {
-        let (typed, naming) = (self.phrase(reference), Naming::of(self.kind));
+        let (typed, naming) = (self.phrase(reference), self.kind.naming());
         let active = self.with_phrases().filter(|(it, _)| it.is_current());
         let mut near: Vec<_> = active
             .filter_map(|(it, name)| {
@@ -55,15 +56,15 @@ impl<T: Named> Table<T> {
         }
         let mut candidates = self.near(reference);
         // The caller may know that the cellar is the Basement, but no food stands for another.
-        let is_food = self.kind == "product";
+        let is_food = self.kind == RecordKind::Product;
         if candidates.is_empty() && !is_food && self.current().count() <= MOST_CANDIDATES {
             candidates = self.current().collect();
         }
         let advice = match (self.kind, candidates.is_empty()) {
-            ("person", true) => format!("Check the name. {ADD_PERSON}"),
-            ("person", false) => format!("{PICK} {ADD_PERSON}"),
-            (_, true) => "Check the name, or create it first.".into(),
-            (_, false) => PICK.into(),
+            (RecordKind::Person, true) => ["Check the name.", ADD_PERSON],
+            (RecordKind::Person, false) => [PICK, ADD_PERSON],
+            (_, true) => ["Check the name, or create it first.", ""],
+            (_, false) => [PICK, ""],
         };
         let typed = self.phrase(reference);
         let retired = self
@@ -72,22 +73,22 @@ impl<T: Named> Table<T> {
             .map(|(it, _)| format!(" {} (#{}) is inactive or done.", it.name(), it.id()));
         let (kind, reference, retired) =
             (self.kind, quoted(reference), retired.unwrap_or_default());
-        let message = format!("No {kind} is named {reference}.{retired} {advice}");
-        self.offering(Code::NoMatch.because(message), candidates)
+        let problem = Code::NoMatch.because(format!("No {kind} is named {reference}.{retired}"));
+        self.offering(advice.into_iter().fold(problem, Problem::with_advice), candidates)
     }
 
     pub(in crate::model) fn no_strict_match(&self, reference: &str) -> Problem {
         let (kind, typed) = (self.kind, quoted(reference));
-        let message = format!(
-            "No {kind} is named {typed}. Deleting and merging need the whole name or the \"#id\"."
-        );
-        Problem { message, ..self.no_match(reference) }
+        self.no_match(reference)
+            .reworded(format!("No {kind} is named {typed}."))
+            .with_advice("Deleting and merging need the whole name or the \"#id\".")
     }
 
     pub fn offering(&self, problem: Problem, candidates: Vec<&T>) -> Problem {
         let briefs: Vec<Brief> =
             candidates.into_iter().take(MOST_CANDIDATES).map(Named::brief).collect();
-        Problem { candidate_kind: Some(self.kind), ..problem.with("candidates", briefs) }
+        let offers_products = self.kind == RecordKind::Product;
+        Problem { offers_products, ..problem.with("candidates", briefs) }
     }
 }
 

@@ -150,13 +150,14 @@ impl Table<Unit> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::RecordKind;
 
     #[test]
     fn a_unit_is_found_by_the_words_that_people_use() {
         let stored = ["Stück", "Packung", "Flasche", "Carton", "Fluid ounce", "Kilogramy", "Glas"];
         let units =
             (1..).zip(stored).map(|(id, it)| Unit::new(Id::stored(id), it.into(), None, true));
-        let units = Table::new("unit", units);
+        let units = Table::new(RecordKind::Unit, units);
         for (typed, expected) in [
             ("Stk", Some("Stück")),
             ("pieces", Some("Stück")),

@@ -125,11 +125,10 @@ impl NewThings {
             } else {
                 "add it with record_create"
             };
-            let (kind, name) = (entity.singular, quoted(name));
-            let message = format!(
-                "The {kind} {name} is much like a candidate. Use that one, or if it is really new, {way}."
-            );
-            notes.refuse(Problem { message, ..lack }.with("candidates", near));
+            let (kind, name) = (entity.kind, quoted(name));
+            let finding = format!("The {kind} {name} is much like a candidate.");
+            let advice = format!("Use that one, or if it is really new, {way}.");
+            notes.refuse(lack.reworded(finding).with_advice(advice).with("candidates", near));
         }
     }
 

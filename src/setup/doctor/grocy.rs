@@ -76,7 +76,7 @@ impl Checklist {
             time.zone_name.replace(char::is_control, " ")
         );
         match time.warning {
-            Some(warning) => drop(self.fail::<()>("clock", Code::GrocyError.because(warning))),
+            Some(warning) => drop(self.fail::<()>("clock", Code::GrocyError.advised(warning))),
             None if minutes_off > 5 => self.report(
                 "clock",
                 Verdict::Warn,

@@ -61,7 +61,7 @@ impl Checklist {
                 if stored.get("command") != Some(&json!(entry.command))
                     || stored.get("args") != Some(&json!(entry.args)) =>
             {
-                return self.fail("hermes_entry", Code::Conflict.because(hermes::DIFFERENT));
+                return self.fail("hermes_entry", Code::Conflict.advised(hermes::DIFFERENT));
             }
             Setting::Entry(stored) if stored.get("enabled") == Some(&json!(false)) => {
                 self.report(
@@ -75,7 +75,7 @@ impl Checklist {
                 self.pass("hermes_entry", "Hermes starts this program with this profile.")
             }
             Setting::Unparsable => {
-                return self.fail("hermes_entry", Code::Conflict.because(hermes::UNPARSABLE));
+                return self.fail("hermes_entry", Code::Conflict.advised(hermes::UNPARSABLE));
             }
             Setting::Nothing => self.report(
                 "hermes_entry",

@@ -7,7 +7,7 @@ mod wallet;
 use serde::Serialize;
 
 use crate::credentials::ProfileSource;
-use crate::problem::{Code, Problem};
+use crate::problem::{Code, Message, Problem};
 
 const CHECK_ORDER: [&str; 13] = [
     "session_bus",
@@ -111,17 +111,15 @@ impl Checklist {
         });
     }
 
-    /// Shows the message's first sentence as the finding, and the rest as the remedy.
     fn fail<T>(&mut self, name: &'static str, problem: Problem) -> Option<T> {
-        let (cause, remedy) = problem
-            .message
-            .split_once(". ")
-            .unwrap_or((problem.message.trim_end_matches('.'), "Look at Grocy's own log."));
+        let Message { finding, advice } = problem.message;
+        let remedy =
+            if advice.is_empty() { "Look at Grocy's own log.".into() } else { advice.join(" ") };
         self.0.push(Check {
             name,
             status: Verdict::Fail,
-            detail: format!("{cause}."),
-            remedy: Some(remedy.to_owned()),
+            detail: finding,
+            remedy: Some(remedy),
             code: Some(problem.code),
         });
         None

@@ -27,10 +27,10 @@ impl Checklist {
             ),
         }
         let selection = source.selection().map_err(|problem| match problem.code {
-            Code::ProfileMissing => problem.code.because(format!(
-                "No wallet has been chosen yet. Run {}.",
-                source.name.command("setup")
-            )),
+            Code::ProfileMissing => problem
+                .code
+                .because("No wallet has been chosen yet.")
+                .with_advice(format!("Run {}.", source.name.command("setup"))),
             _ => problem,
         });
         let selection = self.require("provider", selection)?;
@@ -49,8 +49,14 @@ impl Checklist {
         }
         let obstacle = match survey.state {
             State::Unlocked => None,
-            State::Locked => Some(Code::WalletLocked.because("The wallet is locked. Unlock it on the desktop, or run doctor at a terminal and accept its offer.")),
-            _ => Some(Code::WalletUnavailable.because(format!("The wallet has no default keyring. {}", manager(selection.provider).create))),
+            State::Locked => Some(Code::WalletLocked.because("The wallet is locked.").with_advice(
+                "Unlock it on the desktop, or run doctor at a terminal and accept its offer.",
+            )),
+            _ => Some(
+                Code::WalletUnavailable
+                    .because("The wallet has no default keyring.")
+                    .with_advice(format!("{}", manager(selection.provider).create)),
+            ),
         };
         self.require("lock", obstacle.map_or(Ok(()), Err))?;
         let profile = SystemWallets.load(&selection, &source.name, &mut Default::default()).await;

@@ -2,7 +2,7 @@ use super::leftovers::Leftovers;
 use crate::grocy::{DoneMark, not_done};
 use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
 use crate::model::stock::{
-    Action, Entry, Kind, Reason, Sourcing, Take, Want, default_due, warn_of_freezing,
+    Action, BookingKind, Entry, Reason, Sourcing, Take, Want, default_due, warn_of_freezing,
 };
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
@@ -147,7 +147,7 @@ impl WriteTool for RecipeCook {
         };
         if let Some((product, entry)) = &output {
             plan.shelf.include(shelf, product.id);
-            let addition = plan.shelf.add(product, Kind::Produced, entry.clone());
+            let addition = plan.shelf.add(product, BookingKind::Produced, entry.clone());
             plan.step(None, format!("add {}", product.name), [addition]);
         }
         let (meal_done, still_planned) = match meal {

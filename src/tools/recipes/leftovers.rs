@@ -5,6 +5,7 @@ use crate::model::stock::{Entry, default_due, destination};
 use crate::model::{Known, Location};
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
+use crate::warning::ProductCause;
 
 const PORTION: &str = "portion";
 
@@ -121,7 +122,7 @@ impl Kept {
         let today = household.clock.today();
         let due = self.due.unwrap_or_else(|| default_due(household, product, location, today));
         if due < today {
-            notes.warn(format!("{} is already past its due date, {due}.", product.name));
+            notes.warn(ProductCause::PastDue(due).of(&product.name));
         }
         if let Some(usual) = household.products.name_of(recipe.produces) {
             notes.warn(format!(

@@ -70,7 +70,8 @@ impl RecipeList {
             self.search.as_deref().is_none_or(|search| names::contains(&it.name, search))
         }) {
             let needs = recipe.needs(household, recipe.servings);
-            let needs = needs.map_err(|problem| household.notes.warn(problem.message)).ok();
+            let needs =
+                needs.map_err(|problem| household.notes.warn(problem.message.to_string())).ok();
             let Some(needs) = needs.filter(|needs| has_wanted(needs)) else { continue };
             let supply = Supply::of(household, &needs, shelf);
             let cookable = recipe.is_cookable(household, &supply);

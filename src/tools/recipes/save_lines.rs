@@ -6,7 +6,7 @@ use crate::grocy::columns::{
 };
 use crate::grocy::lay_over;
 use crate::model::kitchen::{Inclusion, Ingredient, Recipe};
-use crate::model::{Label, Table};
+use crate::model::{Label, RecordKind, Table};
 use crate::problem::Problem;
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
@@ -72,7 +72,7 @@ impl<'a> Lines<'a> {
             .iter()
             .map(|it| label(it.includes.cast(), household.recipes.name_of(it.includes)));
         let labels: Vec<Label> = of_products.chain(of_recipes).collect();
-        let table = Table::new("ingredient", labels.clone()).noting(&household.notes);
+        let table = Table::new(RecordKind::Ingredient, labels.clone()).noting(&household.notes);
         let found = table
             .find(reference)
             .map_err(|problem| problem.advising(Code::AmbiguousName, TO_ROWS))?;

@@ -146,8 +146,7 @@ impl Line {
             batch::show_to_later_lines(household, &draft);
         }
         new.add_steps(plan);
-        let name =
-            draft.row.get(columns::NAME).unwrap_or_else(|| records.entity.singular.to_owned());
+        let name = draft.row.get(columns::NAME).unwrap_or_else(|| records.entity.kind.to_string());
         Ok((plan.step(line, name, ops.into_iter().chain(parts)), draft))
     }
 }

@@ -63,7 +63,7 @@ fn subject(household: &Household, name: &str) -> Result<(Key, String)> {
 pub struct Data {
     period: Period,
     subject: Option<(Key, String)>,
-    heading: &'static str,
+    split: Split,
     all: Tally,
     rows: Vec<(Key, Tally)>,
 }
@@ -73,18 +73,18 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
     let period = asked.period(&household, 30.days())?;
     let subject = asked.name.as_deref().map(|it| subject(&household, it)).transpose()?;
     let rows = journal_of(DutyKind::Chore).0.is(UNDONE, 0).filter(TRACKED_AT, ">=", period.from);
-    let (rows, heading) = match subject {
-        Some((Key::Chore(id), _)) => (rows.is(CHORE, id), "person"),
-        Some((Key::Person(Some(id)), _)) => (rows.is(DONE_BY, id), "chore"),
-        _ => (rows, "person"),
+    let (rows, split) = match subject {
+        Some((Key::Chore(id), _)) => (rows.is(CHORE, id), Split::Person),
+        Some((Key::Person(Some(id)), _)) => (rows.is(DONE_BY, id), Split::Chore),
+        _ => (rows, Split::Person),
     };
-    let heading = asked.split.map_or(heading, Split::word);
+    let split = asked.split.unwrap_or(split);
     let (mut all, mut tallies) = (Tally::default(), BTreeMap::<Key, Tally>::new());
     let add = |row: Execution| {
         if let Some(day) = row.done_on().filter(|day| period.contains(Some(*day))) {
-            let key = match heading {
-                "person" => Key::Person(row.by),
-                "chore" => Key::Chore(row.duty),
+            let key = match split {
+                Split::Person => Key::Person(row.by),
+                Split::Chore => Key::Chore(row.duty),
                 _ => Key::Month(day.first_of_month()),
             };
             for tally in [&mut all, tallies.entry(key).or_default()] {
@@ -102,11 +102,11 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
         Some(_) => rows.reverse(),
         None => rows.sort_by_key(|(_, it)| std::cmp::Reverse(it.done)),
     }
-    Ok((household, Data { period, subject, heading, all, rows }))
+    Ok((household, Data { period, subject, split, all, rows }))
 }
 
 pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Chores, Chart)> {
-    let Data { period, subject, heading, all, rows } = data;
+    let Data { period, subject, split, all, rows } = data;
     let name = |key: Key| match key {
         Key::Person(id) => household.people.name_of(id).unwrap_or_else(|| "(none)".into()),
         Key::Chore(id) => household.chores.name_of(id.cast()).unwrap_or_default(),
@@ -114,7 +114,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Ch
     };
     let of = subject.as_ref().map(|(_, name)| format!(", {name}")).unwrap_or_default();
     let chart = Chart {
-        title: format!("Chores done by {heading}{of}"),
+        title: format!("Chores done by {}{of}", split.word()),
         caption: format!(
             "{}: {} in all. Orange: the {} done late.",
             charts::days(period),

@@ -9,7 +9,7 @@ use super::question::{Question, ROWS, Scope, currency};
 use crate::chart::{Bar, Chart, MOST_SERIES, Plot, Scale, ScaleKind, Series};
 use crate::grocy::arrivals;
 use crate::model::prices::{PriceUnit, percent};
-use crate::model::stock::{Booking, GroupBy, Key, Kind};
+use crate::model::stock::{Booking, BookingKind, GroupBy, Key};
 use crate::tools::page::brief_group;
 use crate::tools::prelude::*;
 use crate::values::Period;
@@ -92,7 +92,8 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
     let (scope, period) = (asked.scope(&household)?, asked.period(&household, usual)?);
     let mut all = Purchases::new();
     let add = |row: Booking| {
-        if let (Kind::Purchase, Some(price), Some(day)) = (row.kind, row.known_price(), row.day())
+        if let (BookingKind::Purchase, Some(price), Some(day)) =
+            (row.kind, row.known_price(), row.day())
             && scope.covers(&row)
             && period.contains(Some(day))
             && !row.amount.is_zero()

@@ -40,7 +40,7 @@ pub enum About {
     Meals,
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Split {
     Product,
@@ -88,20 +88,32 @@ impl Question {
 
     /// An argument that had no effect would pass off the answer to another question.
     pub fn check(&self) -> Result<()> {
-        let (takes, groupings) = match self.about {
-            About::Value => ("name, group, store, group_by", "group, location, product, store"),
-            About::Spending => {
-                ("name, group, store, from, to, group_by", "month, store, group, product, location")
-            }
-            About::Waste => ("name, group, from, to, group_by", "product, group, month, location"),
+        use Split as By;
+        let (takes, groupings): (&[&str], &[Split]) = match self.about {
+            About::Value => (
+                &["name", "group", "store", "group_by"],
+                &[By::Group, By::Location, By::Product, By::Store],
+            ),
+            About::Spending => (
+                &["name", "group", "store", "from", "to", "group_by"],
+                &[By::Month, By::Store, By::Group, By::Product, By::Location],
+            ),
+            About::Waste => (
+                &["name", "group", "from", "to", "group_by"],
+                &[By::Product, By::Group, By::Month, By::Location],
+            ),
             About::Prices if self.name.is_some() => {
-                ("name, store, from, to, group_by", "store, month")
+                (&["name", "store", "from", "to", "group_by"], &[By::Store, By::Month])
             }
-            About::Prices => ("name, group, store, from, to, group_by", "product"),
-            About::RunOut => ("name, group, to, group_by", "product"),
-            About::Tidy => ("name, group", ""),
-            About::Chores => ("name, from, to, group_by", "person, chore, month"),
-            About::Meals => ("name, from, to", ""),
+            About::Prices => {
+                (&["name", "group", "store", "from", "to", "group_by"], &[By::Product])
+            }
+            About::RunOut => (&["name", "group", "to", "group_by"], &[By::Product]),
+            About::Tidy => (&["name", "group"], &[]),
+            About::Chores => {
+                (&["name", "from", "to", "group_by"], &[By::Person, By::Chore, By::Month])
+            }
+            About::Meals => (&["name", "from", "to"], &[]),
         };
         let texts = [
             ("group", &self.group),
@@ -111,10 +123,12 @@ impl Question {
         ];
         let given = texts.into_iter().filter(|(_, it)| it.is_some()).map(|(name, _)| name);
         let mut given = given.chain(self.split.map(|_| "group_by"));
-        if let Some(name) = given.find(|name| takes.split(", ").all(|it| it != *name)) {
+        if let Some(name) = given.find(|name| !takes.contains(name)) {
+            let takes = takes.join(", ");
             return Err(invalid(format!("This report takes no {name}; it takes {takes}.")));
         }
-        if self.split.is_some_and(|it| !groupings.contains(it.word())) {
+        if self.split.is_some_and(|it| !groupings.contains(&it)) {
+            let groupings = groupings.iter().map(|it| it.word()).collect::<Vec<_>>().join(", ");
             return Err(invalid(format!(
                 "For this report, group_by is one of {groupings}, or left out."
             )));

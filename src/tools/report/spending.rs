@@ -10,7 +10,7 @@ use super::question::{Question, ROWS, currency, twelve_months_to};
 use crate::chart::Chart;
 use crate::grocy::arrivals;
 use crate::model::prices::{money, percent};
-use crate::model::stock::{Booking, GroupBy, Key, Kind};
+use crate::model::stock::{Booking, BookingKind, GroupBy, Key};
 use crate::tools::prelude::*;
 use crate::values::Period;
 
@@ -74,13 +74,13 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
             (group_by.key(&row, household.products.by_id(row.product)), period.contains(row.day()));
         match row.kind {
             _ if !scope.covers(&row) => {}
-            Kind::Count if period.contains(row.purchased) => counted += row.value(),
-            Kind::Purchase if is_now => {
+            BookingKind::Count if period.contains(row.purchased) => counted += row.value(),
+            BookingKind::Purchase if is_now => {
                 unpriced += usize::from(row.known_price().is_none());
                 all.now += row.value();
                 sums.entry(key).or_default().now += row.value();
             }
-            Kind::Purchase if before.contains(row.day()) => {
+            BookingKind::Purchase if before.contains(row.day()) => {
                 all.before += row.value();
                 if group_by != GroupBy::Month {
                     sums.entry(key).or_default().before += row.value();

@@ -8,7 +8,7 @@ use super::question::{Question, ROWS, currency};
 use crate::chart::Chart;
 use crate::model::prices::LastBought;
 use crate::model::prices::money;
-use crate::model::stock::{Booking, GroupBy, Key, Kind};
+use crate::model::stock::{Booking, BookingKind, GroupBy, Key};
 use crate::tools::prelude::*;
 
 #[derive(Serialize)]
@@ -54,7 +54,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
     }
     let entries = household.products.current().flat_map(|product| shelf.entries(product.id));
     let mut entries: Vec<_> =
-        entries.map(|it| Booking::of(Kind::Purchase, it, it.amount)).collect();
+        entries.map(|it| Booking::of(BookingKind::Purchase, it, it.amount)).collect();
     entries.retain(|entry| scope.covers(entry));
     let unpriced: Vec<_> =
         entries.iter().filter(|it| it.known_price().is_none()).map(|it| it.product).collect();

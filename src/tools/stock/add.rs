@@ -2,7 +2,7 @@ use super::receipt_line::{Line, Purchase, Receipt};
 use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::prices::{LastBought, Price};
 use crate::model::shopping::Item;
-use crate::model::stock::Kind;
+use crate::model::stock::BookingKind;
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
@@ -134,7 +134,7 @@ impl StockAdd {
                 continue;
             };
             let Purchase { product, entry, asked, filled_in, repricing } = purchase;
-            let addition = plan.shelf.add(product, Kind::Purchase, entry.clone());
+            let addition = plan.shelf.add(product, BookingKind::Purchase, entry.clone());
             let step = plan.step(notes.line(), &product.name, [addition]);
             if let Some(op) = repricing {
                 plan.aside(notes.line(), format!("keep the price of {}", product.name), vec![op]);

@@ -3,7 +3,7 @@ use super::using::{Line, Taking};
 use crate::model::kinds::List;
 use crate::model::shopping;
 use crate::model::shopping::Item;
-use crate::model::stock::{Action, Handled, Kind, Reason, Sourcing};
+use crate::model::stock::{Action, BookingKind, Handled, Reason, Sourcing};
 use crate::model::{Label, Location};
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
@@ -140,8 +140,8 @@ impl Use {
         let mut opened_next: Vec<_> =
             self.openings.into_iter().map(|it| it.shown(report)).collect();
         let shown = |product: Id<Product>| {
-            let used =
-                report.booked(step, |row| row.product == product && row.kind == Kind::Consume);
+            let used = report
+                .booked(step, |row| row.product == product && row.kind == BookingKind::Consume);
             Used {
                 booked: Measured::new(&report.household, product, used),
                 instead_of: (product != self.named.id).then(|| self.named.name.clone()),

@@ -1,7 +1,7 @@
 use super::arrival;
 use crate::model::Location;
 use crate::model::quantity::Said;
-use crate::model::stock::{Action, Entry, Kind, Reason, Want, destination};
+use crate::model::stock::{Action, BookingKind, Entry, Reason, Want, destination};
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
 
@@ -265,7 +265,7 @@ impl Count {
         });
         let entry = Entry { amount: surplus, due, location: Some(location.id), ..Entry::default() };
         let plain = Op::surplus(product, Entry { product: product.id, ..entry.clone() }, shelf);
-        let counted = shelf.add(product, Kind::Count, entry);
+        let counted = shelf.add(product, BookingKind::Count, entry);
         Ok(vec![if is_unpriced { plain } else { counted.into() }])
     }
 

@@ -1,7 +1,7 @@
 //! Moving one product from one place to another, and the answer about it.
 
 use crate::model::Location;
-use crate::model::stock::{Action, Booking, Entry, Handled, Kind, Stocked};
+use crate::model::stock::{Action, Booking, BookingKind, Entry, Handled, Stocked};
 use crate::tools::lines::with_new_rows;
 use crate::tools::prelude::*;
 
@@ -127,7 +127,7 @@ struct Booked {
 }
 
 fn arrives(row: &Booking) -> bool {
-    matches!(row.kind, Kind::MoveTo | Kind::EditAfter)
+    matches!(row.kind, BookingKind::MoveTo | BookingKind::EditAfter)
 }
 
 impl Booked {

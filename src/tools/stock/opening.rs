@@ -2,7 +2,7 @@
 
 use super::sources::Sources;
 use crate::model::quantity::Said;
-use crate::model::stock::{Action, Entry, Handled, Kind, Want};
+use crate::model::stock::{Action, BookingKind, Entry, Handled, Want};
 use crate::tools::lines::{Inherit, required};
 use crate::tools::prelude::*;
 
@@ -170,7 +170,8 @@ impl Opening {
         };
         let entries = report.shelf().into_iter().flat_map(|shelf| shelf.entries(product));
         let earliest = entries.filter(is_just_opened).filter_map(|entry| entry.due).min();
-        let booked = report.booked(step, |row| matches!(row.kind, Kind::Open | Kind::EditAfter));
+        let booked = report
+            .booked(step, |row| matches!(row.kind, BookingKind::Open | BookingKind::EditAfter));
         Opened {
             booked: Measured::new(&report.household, product, booked - redated),
             instead_of,

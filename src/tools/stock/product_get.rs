@@ -140,7 +140,8 @@ impl ReadTool for ProductGet {
                     product.purchase_unit,
                     product.stock_unit,
                 )
-                .message,
+                .message
+                .to_string(),
             );
         }
         let stock = |id| Measured::new(household, id, shelf.total(id));

@@ -8,6 +8,7 @@ use crate::model::stock::{Entry, destination};
 use crate::model::{Barcode, Picked};
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
+use crate::warning::ProductCause;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Line {
@@ -207,7 +208,7 @@ impl Line {
             arrival::due(household, product, location, self.shelf_life_days, purchased)
         });
         if due < household.clock.today() {
-            notes.warn(format!("{} is already past its due date, {due}.", product.name));
+            notes.warn(ProductCause::PastDue(due).of(&product.name));
         } else {
             prefilling::warn_of_earlier_due(household, product, shelf, due);
         }

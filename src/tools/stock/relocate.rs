@@ -254,7 +254,11 @@ impl Line {
                     is_movable.and_then(|()| moves.add(household, product, there, start.clone()))
                 {
                     let stock = Measured::new(household, product.id, there);
-                    left.push(Left { stock, location: from.name.clone(), reason: problem.message });
+                    left.push(Left {
+                        stock,
+                        location: from.name.clone(),
+                        reason: problem.message.to_string(),
+                    });
                 }
             }
         }

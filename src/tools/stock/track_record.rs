@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::catalog::routes::stock_journal;
 use crate::grocy::Loader;
 use crate::model::prices::{LastBought, PriceUnit, money, percent};
-use crate::model::stock::{Booking, Kind};
+use crate::model::stock::{Booking, BookingKind};
 use crate::tools::prelude::*;
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl TrackRecord {
         if row.is_addition() && row.known_price().is_some() {
             sums.bought += row.amount;
             sums.spent += row.value();
-        } else if row.kind == Kind::Consume {
+        } else if row.kind == BookingKind::Consume {
             sums.gone -= row.amount;
             sums.spoiled -= if row.is_spoiled { row.amount } else { Exact::ZERO };
         }

@@ -9,7 +9,7 @@ use crate::grocy::{Days, Query, RowsOfDays, journal_of};
 use crate::model::Table;
 use crate::model::chores::{Duty, DutyKind, Execution};
 use crate::model::prices::Price;
-use crate::model::stock::{Booking, GroupBy, Kind};
+use crate::model::stock::{Booking, BookingKind, GroupBy};
 use crate::model::stock::{Key, totals::Sums};
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
@@ -52,17 +52,29 @@ enum Action {
 }
 
 impl Action {
-    /// Grocy's kind of row, and the start of the word that a result has for it.
-    fn words(self) -> (&'static str, &'static str) {
+    /// A part of Grocy's name for such a row, which narrows the query.
+    fn grocys_word(self) -> &'static str {
         match self {
-            Self::Bought => ("purchase", "bought"),
-            Self::Used => ("consume", "used"),
-            Self::Spoiled => ("consume", "spoiled"),
-            Self::Counted => ("inventory", "counted"),
-            Self::Opened => ("opened", "opened"),
-            Self::Moved => ("transfer", "moved"),
-            Self::Edited => ("edit", "edited"),
-            Self::Produced => ("production", "produced"),
+            Self::Bought => "purchase",
+            Self::Used | Self::Spoiled => "consume",
+            Self::Counted => "inventory",
+            Self::Opened => "opened",
+            Self::Moved => "transfer",
+            Self::Edited => "edit",
+            Self::Produced => "production",
+        }
+    }
+
+    fn covers(self, row: &Booking) -> bool {
+        match self {
+            Self::Bought => row.kind == BookingKind::Purchase,
+            Self::Used => row.kind == BookingKind::Consume && !row.is_spoiled,
+            Self::Spoiled => row.kind == BookingKind::Consume && row.is_spoiled,
+            Self::Counted => row.kind == BookingKind::Count,
+            Self::Opened => row.kind == BookingKind::Open,
+            Self::Moved => matches!(row.kind, BookingKind::MoveFrom | BookingKind::MoveTo),
+            Self::Edited => row.kind == BookingKind::EditAfter,
+            Self::Produced => row.kind == BookingKind::Produced,
         }
     }
 }
@@ -223,8 +235,8 @@ impl History {
             self.store.as_deref().map(|it| household.stores.find(it)).transpose()?.map(|it| it.id);
         let is_wanted = |row: &Booking| {
             days.contains(&row.day())
-                && (store.is_none() || (row.kind == Kind::Purchase && row.store == store))
-                && self.action.is_none_or(|it| row.action().starts_with(it.words().1))
+                && (store.is_none() || (row.kind == BookingKind::Purchase && row.store == store))
+                && self.action.is_none_or(|it| it.covers(row))
         };
         if let Some(group_by) = self.group_by {
             let is_short = from.zip(to).is_some_and(|(from, to)| (to - from).get_days() < 31);
@@ -236,7 +248,7 @@ impl History {
         let (mut to_skip, wanted, mut rows) = (page.take_offset(), page.rows_wanted(), Vec::new());
         let mut query = not_undone(query);
         if let Some(action) = self.action.or(store.map(|_| Action::Bought)) {
-            query = query.filter(BOOKING_KIND, "~", action.words().0);
+            query = query.filter(BOOKING_KIND, "~", action.grocys_word());
         } else if from.is_none() && to.is_none() {
             // Grocy would count the rows that a mark hides.
             let skipped = if marks.undone.is_empty() { std::mem::take(&mut to_skip) } else { 0 };
@@ -271,8 +283,8 @@ impl History {
         (from, to): Days,
         kind: DutyKind,
     ) -> Result<Rows> {
-        let duties =
-            Table::new(kind.word(), grocy.duties(kind, None).await?).noting(&grocy.call.notes);
+        let duties = Table::new(kind.record_kind(), grocy.duties(kind, None).await?)
+            .noting(&grocy.call.notes);
         let (journal, column) = journal_of(kind);
         let mut query = not_undone(journal);
         if let Some(name) = &self.name {
@@ -330,7 +342,7 @@ fn stock_row(household: &Household, row: &Booking) -> StockRow {
         price: Price::beside(household, row.product, row.price.filter(|_| row.is_addition())),
         recipe: household.recipes.by_id(row.recipe).map(|recipe| recipe.name.clone()),
         location: household.locations.name_of(row.location),
-        store: household.stores.name_of(row.store.filter(|_| row.kind == Kind::Purchase)),
+        store: household.stores.name_of(row.store.filter(|_| row.kind == BookingKind::Purchase)),
         note: row.note.as_deref().map(|note| text::clipped(note, 200)),
         undo: Handle::of(HandleSection::Stock, row.id),
     }

@@ -55,8 +55,8 @@ impl ReadTool for HouseholdSummary {
     fn answer(&self, household: &Household, data: Data) -> Result<Summary> {
         let Data { version, time, is_read_only } = data;
         let (features, today) = (household.features.clone(), household.clock.today());
-        if let Some(warning) = time.warning {
-            household.notes.warn(warning);
+        if let Some((finding, advice)) = time.warning {
+            household.notes.warn(format!("{finding} {advice}"));
         }
         Ok(Summary {
             grocy_version: version.release,

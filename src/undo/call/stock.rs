@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::grocy::{Loader, Op, Reconciliation, together};
-use crate::model::stock::{Booking, Kind};
-use crate::model::{Household, Product, names};
+use crate::model::stock::{Booking, BookingKind};
+use crate::model::{Household, Product, RecordKind, names};
 use crate::plan::{Plan, Report, StockChange};
 use crate::problem::{Code, Problem, Result};
 use crate::undo::handle::{Handle, HandleSection};
@@ -62,8 +62,10 @@ impl StockUndo {
         let named: Runs = handle.ids::<Booking>(HandleSection::Stock).into_iter().collect();
         let mut reversals = Vec::new();
         for id in past.shelf.products() {
-            let product =
-                household.products.by_id(id).ok_or_else(|| names::missing("product", id))?;
+            let product = household
+                .products
+                .by_id(id)
+                .ok_or_else(|| names::missing(RecordKind::Product, id))?;
             let rows = past.rows.iter().filter(|row| row.product == id).cloned().collect();
             reversals.extend(Reversal::of(
                 household,
@@ -115,8 +117,9 @@ impl StockUndo {
         let mut undone = Vec::new();
         for reversal in &self.reversals {
             let rows = reversal.rows.iter().rev();
-            let rows: Vec<_> =
-                rows.filter(|it| !matches!(it.kind, Kind::MoveFrom | Kind::EditBefore)).collect();
+            let rows: Vec<_> = rows
+                .filter(|it| !matches!(it.kind, BookingKind::MoveFrom | BookingKind::EditBefore))
+                .collect();
             undone.extend(rows.chunk_by(|left, right| left.action() == right.action()).filter_map(
                 |rows| {
                     let amount = rows.iter().map(|row| row.amount.abs()).sum();

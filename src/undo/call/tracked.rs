@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use crate::catalog;
 use crate::grocy::{Loader, Op, Row, columns, duty_of, execution_of, journal_of, system};
-use crate::model::Brief;
 use crate::model::chores::{Cleared, Duty, DutyKind, Execution, FollowUp, Logbook, Outlook};
+use crate::model::{Brief, Named};
 use crate::plan::Report;
 use crate::problem::{Code, Result};
 use crate::undo::handle::{Handle, HandleSection};

@@ -11,7 +11,7 @@ use crate::values::{Exact, Id};
 pub(super) fn changed_since(records: &Records, name: &str, what: &str) -> Problem {
     Code::Conflict.because(format!(
         "The {} {name} {what} since, so nothing was undone. Look at it, and change it by hand if need be.",
-        records.entity.singular
+        records.entity.kind
     ))
 }
 

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::stores;
 use crate::model::Product;
-use crate::model::stock::{Booking, Entry, Kind, Lot};
+use crate::model::stock::{Booking, BookingKind, Entry, Lot};
 use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id, Runs};
 
@@ -60,12 +60,12 @@ impl Event {
         let (mut amount, mut growth) = (row.amount.abs(), Exact::ZERO);
         let counted = Cause::Counted { is_of_one_place: row.counts_one_place };
         let (cause, from, to) = match row.kind {
-            Kind::MoveFrom | Kind::EditBefore => return None,
-            Kind::Purchase | Kind::Produced => (Cause::Added, None, Some(lot)),
-            Kind::Count if row.is_addition() => (counted, None, Some(lot)),
-            Kind::Count => (counted, Some(lot), None),
-            Kind::Consume => (Cause::Used, Some(lot), None),
-            Kind::Open => {
+            BookingKind::MoveFrom | BookingKind::EditBefore => return None,
+            BookingKind::Purchase | BookingKind::Produced => (Cause::Added, None, Some(lot)),
+            BookingKind::Count if row.is_addition() => (counted, None, Some(lot)),
+            BookingKind::Count => (counted, Some(lot), None),
+            BookingKind::Consume => (Cause::Used, Some(lot), None),
+            BookingKind::Open => {
                 let span = jiff::Span::new().try_days(product.opened_days).ok();
                 let due_by = day.zip(span).filter(|_| product.opened_days > 0);
                 let due_by = due_by.map(|(day, span)| day.saturating_add(span));
@@ -73,8 +73,8 @@ impl Event {
                 let closed = Lot { is_open: false, ..lot.clone() };
                 (Cause::Opened { due_by }, Some(closed), Some(Lot { is_open: true, due, ..lot }))
             }
-            Kind::MoveTo => (Cause::Moved { day }, Some(first_half()?.into()), Some(lot)),
-            Kind::EditAfter => {
+            BookingKind::MoveTo => (Cause::Moved { day }, Some(first_half()?.into()), Some(lot)),
+            BookingKind::EditAfter => {
                 let before = first_half()?;
                 amount = before.amount.max(Exact::ZERO);
                 growth = row.amount.max(Exact::ZERO) - amount;

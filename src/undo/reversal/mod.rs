@@ -14,7 +14,7 @@ use events::Journal;
 pub use goal::{Correction, Goal};
 pub use replay::Since;
 
-use crate::model::stock::{Booking, Holdings, Kind, Shelf};
+use crate::model::stock::{Booking, BookingKind, Holdings, Shelf};
 use crate::model::{Household, Product};
 use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id, Runs};
@@ -73,7 +73,7 @@ impl Reversal {
 
         // Grocy can put back what was used whatever came later, but follows no goods that have
         // changed since. And an edit that it undoes badly is better simply edited back.
-        let has_edit = rows.iter().any(|row| row.kind == Kind::EditAfter);
+        let has_edit = rows.iter().any(|row| row.kind == BookingKind::EditAfter);
         let by_grocy = native_undo::after(&goal.product, &rows, &journal.rows, &shelf)
             .filter(|_| !since.was_touched || rows.iter().all(Booking::is_removal))
             .filter(|after| !has_edit || goal.is_met_by(after));
@@ -87,7 +87,9 @@ impl Reversal {
         let is_entangled = since.was_touched || since.was_counted || follows_marks;
         goal.must_mark = !is_by_grocy || is_entangled || !goal.mark.edits.is_empty();
         goal.has_work = goal.must_mark || !corrections.is_empty();
-        let firsts = rows.iter().filter(|it| !matches!(it.kind, Kind::MoveFrom | Kind::EditBefore));
+        let firsts = rows
+            .iter()
+            .filter(|it| !matches!(it.kind, BookingKind::MoveFrom | BookingKind::EditBefore));
         let by_grocy = firsts.filter(|_| is_by_grocy).map(|row| row.id).collect();
         Some(Self { rows, by_grocy, goal, corrections, since, after })
     }

@@ -2,7 +2,7 @@
 //! so can delete another purchase, misplace a move or lose a store.
 
 use crate::model::Product;
-use crate::model::stock::{Booking, Entry, Kind, Lot, Shelf};
+use crate::model::stock::{Booking, BookingKind, Entry, Lot, Shelf};
 use crate::values::{Exact, Id};
 
 /// The stock after it has undone `rows`, newest first. `None` if it would refuse, stop half way,
@@ -28,8 +28,8 @@ pub fn after(
         undo(product, row, after.rows_mut(product.id))?;
     }
     let booked = |row: &Booking| match row.kind {
-        Kind::Open => Exact::ZERO,
-        Kind::EditBefore => -row.amount,
+        BookingKind::Open => Exact::ZERO,
+        BookingKind::EditBefore => -row.amount,
         _ => row.amount,
     };
     let expected = shelf.total(product.id) - rows.iter().map(booked).sum();
@@ -46,24 +46,26 @@ fn undo(product: &Product, row: &Booking, entries: &mut Vec<Entry>) -> Option<()
             .filter(|_| !product.holds_no_stock)
     };
     match row.kind {
-        Kind::Produced => return None,
-        Kind::Purchase | Kind::Count if row.is_addition() => {
+        BookingKind::Produced => return None,
+        BookingKind::Purchase | BookingKind::Count if row.is_addition() => {
             entries.extract_if(.., |it| is_kin(it)).all(|it| is_as_booked(&it)).then_some(())?
         }
-        Kind::Purchase | Kind::Count | Kind::Consume => entries.push(new_entry(row.into())?),
-        Kind::MoveFrom if at_its_place.is_none() => entries.push(new_entry(Lot {
+        BookingKind::Purchase | BookingKind::Count | BookingKind::Consume => {
+            entries.push(new_entry(row.into())?)
+        }
+        BookingKind::MoveFrom if at_its_place.is_none() => entries.push(new_entry(Lot {
             location: product.location,
             is_open: false,
             ..row.into()
         })?),
-        Kind::MoveFrom | Kind::MoveTo => {
+        BookingKind::MoveFrom | BookingKind::MoveTo => {
             let entry = entries.get_mut(at_its_place?).filter(|it| is_as_booked(it))?;
             (entry.amount, entry.float) = (entry.amount - row.amount, entry.float - row.float);
             if !entry.is_real() {
                 (entry.float == 0.0).then(|| entries.remove(at_its_place.unwrap_or_default()))?;
             }
         }
-        Kind::Open => {
+        BookingKind::Open => {
             let is_it = |it: &&mut Entry| {
                 is_kin(it) && (it.amount, it.purchased) == (row.amount, row.purchased)
             };
@@ -73,11 +75,11 @@ fn undo(product: &Product, row: &Booking, entries: &mut Vec<Entry>) -> Option<()
             is_its_own
                 .then(|| (entry.is_open, entry.opened, entry.due) = (false, None, row.due))?;
         }
-        Kind::EditBefore => {
+        BookingKind::EditBefore => {
             let entry = entries.iter_mut().find(|it| Some(it.id) == row.entry)?;
             *entry = Lot { store: entry.store, ..row.into() }.entry(entry, row.amount);
         }
-        Kind::EditAfter => {}
+        BookingKind::EditAfter => {}
     }
     Some(())
 }

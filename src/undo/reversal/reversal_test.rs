@@ -23,11 +23,11 @@ fn entry(id: i64, (amount, stock_id, place): Goods) -> Entry {
     }
 }
 
-fn reversal(rows: &[(Kind, Goods)], stock: &[Goods], undone: &[i64]) -> Reversal {
-    let row = |(id, &(kind, goods)): (i64, &(Kind, Goods))| {
+fn reversal(rows: &[(BookingKind, Goods)], stock: &[Goods], undone: &[i64]) -> Reversal {
+    let row = |(id, &(kind, goods)): (i64, &(BookingKind, Goods))| {
         let pair = match kind {
-            Kind::MoveFrom | Kind::EditBefore => Some(id),
-            Kind::MoveTo | Kind::EditAfter => Some(id - 1),
+            BookingKind::MoveFrom | BookingKind::EditBefore => Some(id),
+            BookingKind::MoveTo | BookingKind::EditAfter => Some(id - 1),
             _ => None,
         };
         let it = entry(1, goods);
@@ -44,12 +44,13 @@ fn reversal(rows: &[(Kind, Goods)], stock: &[Goods], undone: &[i64]) -> Reversal
 
 #[test]
 fn the_stock_ends_as_if_the_booking_had_not_been_made() {
-    use Kind::*;
+    use BookingKind::*;
     let buy = |amount, stock_id| (Purchase, (amount, stock_id, "P"));
     let eat = |amount, stock_id| (Consume, (amount, stock_id, "P"));
     let edit = |from, to| [(EditBefore, (from, "a", "P")), (EditAfter, (to, "a", "P"))];
     let shift = [(MoveFrom, ("-2", "a", "P")), (MoveTo, ("2", "a", "F"))];
-    let with = |first: &[(Kind, Goods)], then: &[(Kind, Goods)]| [first, then].concat();
+    let with =
+        |first: &[(BookingKind, Goods)], then: &[(BookingKind, Goods)]| [first, then].concat();
     #[rustfmt::skip]
     let table: [(_, _, &[Goods], _, &[Goods], _); 12] = [
         ("a purchase", vec![buy("5", "a")], &[("5", "a", "P")], 1, &[], true),
@@ -80,7 +81,8 @@ fn the_stock_ends_as_if_the_booking_had_not_been_made() {
 
 #[test]
 fn goods_that_were_eaten_cannot_be_unbought_though_more_came_later() {
-    let rows = [("5", Kind::Purchase), ("-2", Kind::Consume), ("9", Kind::Purchase)];
+    let rows =
+        [("5", BookingKind::Purchase), ("-2", BookingKind::Consume), ("9", BookingKind::Purchase)];
     let rows = rows.map(|(amount, kind)| (kind, (amount, "a", "P")));
     let since = reversal(&rows, &[("12", "a", "P")], &[1]).since;
     assert_eq!((since.eaten, since.uses.to_string()), (exact("2"), "2".into()));
@@ -88,11 +90,11 @@ fn goods_that_were_eaten_cannot_be_unbought_though_more_came_later() {
 
 #[test]
 fn an_undone_price_hides_no_goods_from_a_later_edit_and_passes_to_none() {
-    use Kind::*;
+    use BookingKind::*;
     let (buy, eat) = ((Purchase, ("6", "a", "P")), (Consume, ("-2", "a", "P")));
     let edit = |from, to| [(EditBefore, from), (EditAfter, to)];
     let priced = [&[buy, eat][..], &edit(("4", "a", "P"), ("4", "a", "P$"))].concat();
-    let then = |rows: &[(Kind, Goods)]| [&priced[..], rows].concat();
+    let then = |rows: &[(BookingKind, Goods)]| [&priced[..], rows].concat();
     #[rustfmt::skip]
     let table: [(_, &[Goods], &[i64], &[Goods]); 3] = [
         (then(&edit(("4", "a", "P$"), ("7", "a", "P$"))), &[("7", "a", "P$")], &[2, 3], &[("7", "a", "P")]),

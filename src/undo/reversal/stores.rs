@@ -1,7 +1,7 @@
 //! Grocy notes no store on what is used. Where the call is not remembered, it is inferred.
 
 use crate::model::kinds::Store;
-use crate::model::stock::{Booking, Entry, Kind, Lot};
+use crate::model::stock::{Booking, BookingKind, Entry, Lot};
 use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id};
 
@@ -30,8 +30,9 @@ fn took_storeless(
     let removals = || journal.iter().filter(|it| it.is_removal() && it.stock_id == used.stock_id);
     let is_put_back = |it: &&Booking| it.is_undone && !marks.undone.has(it.id);
     let moved_whole = || {
-        let moves =
-            journal.iter().filter(|it| it.kind == Kind::MoveFrom && it.stock_id == used.stock_id);
+        let moves = journal
+            .iter()
+            .filter(|it| it.kind == BookingKind::MoveFrom && it.stock_id == used.stock_id);
         moves.filter(|it| it.location == used.location && left_nothing(it, journal, entries))
     };
     let put_back = || {
@@ -62,7 +63,7 @@ fn left_nothing(moved: &Booking, journal: &[Booking], entries: &[Entry]) -> bool
     let there =
         entries.iter().filter(|it| it.stock_id == moved.stock_id && it.location == moved.location);
     let brought_just_that = |it: &Booking| {
-        (it.is_addition() || it.kind == Kind::MoveTo)
+        (it.is_addition() || it.kind == BookingKind::MoveTo)
             && (&it.stock_id, it.location) == (&moved.stock_id, moved.location)
             && it.id < moved.id
             && it.amount.is_same_as(-moved.amount)
@@ -78,15 +79,15 @@ fn last_known(row: &Booking, journal: &[Booking]) -> Option<Id<Store>> {
     let lot = Lot::from(row);
     let tells = |it: &&Booking| {
         let is_source = it.is_addition()
-            || matches!(it.kind, Kind::MoveTo | Kind::EditAfter)
+            || matches!(it.kind, BookingKind::MoveTo | BookingKind::EditAfter)
             // The unopened rest of an entry gets a new stock id, which no row mentions.
-            || (it.kind == Kind::Open && it.stock_id != row.stock_id);
-        let is_kin =
-            it.stock_id == row.stock_id || (it.kind == Kind::Open && it.stock_id < row.stock_id);
+            || (it.kind == BookingKind::Open && it.stock_id != row.stock_id);
+        let is_kin = it.stock_id == row.stock_id
+            || (it.kind == BookingKind::Open && it.stock_id < row.stock_id);
         it.id < row.id && it.purchased == row.purchased && is_source && is_kin
     };
     let likeness = |it: &&Booking| {
-        let is_open = it.is_open && it.kind != Kind::Open;
+        let is_open = it.is_open && it.kind != BookingKind::Open;
         let differences = Lot { store: None, is_open, ..Lot::from(*it) }.differences(&lot);
         (it.stock_id == row.stock_id, !it.is_undone, std::cmp::Reverse(differences), it.id)
     };
