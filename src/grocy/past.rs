@@ -19,8 +19,8 @@ pub fn arrivals() -> Query {
 }
 
 impl Loader<'_> {
-    /// Visits the rows that stand, newest first and with their edits applied. `since` is a day of
-    /// booking: a row's own day is never much later, but a receipt's can be long before.
+    /// Visits the rows that are not undone, newest first and with their edits applied. `since` is a
+    /// day of booking: a row's own day is never much later, but a receipt's can be long before.
     pub async fn not_undone(
         self,
         (rows, since): (Query, Option<Date>),

@@ -46,7 +46,7 @@ impl Allowance {
     const SHORT: Self = Self { removals: 200, history: 700 };
 }
 
-/// What went of late.
+/// What was taken out of stock recently.
 pub struct RecentRemovals {
     /// The amount and the number of rows. `None` if `day` is so far off that anything may run out.
     by_product: Option<BTreeMap<Id<Product>, (f64, usize)>>,

@@ -6,7 +6,6 @@
 use std::collections::BTreeSet;
 
 use super::names;
-use crate::model::RecordKind;
 use crate::problem::Code;
 use crate::values::Id;
 
@@ -66,7 +65,7 @@ impl Coverage {
 }
 
 /// Unwinds to the runner, which answers with this problem. So no look-up needs to return a `Result`.
-pub(super) fn require(is_loaded: bool, kind: RecordKind) {
+pub(super) fn require(is_loaded: bool, kind: impl std::fmt::Display) {
     if !is_loaded {
         let what = format!("This tool looked at {kind} rows that its `load` did not ask for.");
         std::panic::resume_unwind(Box::new(Code::bug(&what)));

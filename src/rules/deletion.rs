@@ -242,7 +242,7 @@ async fn history(
             UndoMark::default()
         };
         let until_one_stands = |row: Booking| {
-            is_there = marks.lets_stand(&row) && !(is_of_stock && gone.has(row.id));
+            is_there = marks.is_not_undone(&row) && !(is_of_stock && gone.has(row.id));
             if is_there { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         grocy.scan(rows.is(UNDONE, 0).page_size(8), until_one_stands).await?;

@@ -1,4 +1,5 @@
-//! Undo handles, such as `stock:41-43,50;meal:7`. Most parts list Grocy's own ids, and need no storage.
+//! Undo handles, such as `stock:41-43,50;meal:7`. Most sections list Grocy's own ids, so they need
+//! no storage and outlive the server.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -26,17 +27,18 @@ pub enum HandleSection {
     Meal,
     /// Shopping items that were ticked off.
     Ticked,
-    /// The person whom a chore had been handed to for once, which Grocy's journal does not keep.
+    /// The person to whom a chore had been handed for one turn. Grocy's journal does not keep that.
     Assignee,
     /// Rows of the chore journal that cleared a rescheduled date.
     Rescheduled,
-    /// When the tasks were completed, which tells that from a later time.
+    /// When the tasks were completed, so that an old handle does not undo a later completion.
     DoneAt,
     /// Creations, edits and deletions that the server remembers.
     Change,
-    /// The same, for what a call made only because it needed it.
+    /// Remembered records that a call created only because it needed them, such as a new product.
     New,
-    /// The done marks that the server remembers, which tells them from later ones.
+    /// The numbers under which the server remembers done marks, so that an old handle does not
+    /// clear a mark that was set again later.
     Once,
 }
 

@@ -1,4 +1,5 @@
-//! What takes a write back: ids of Grocy's journals, or rows that are remembered as they were.
+//! Makes the undo handle of each write. It lists ids from Grocy's journals, or the number under
+//! which the memory keeps the rows as they were.
 
 use std::collections::BTreeMap;
 
@@ -108,7 +109,7 @@ impl<'a> Inverses<'a> {
             Op::Create(draft) => {
                 changes.push(RowChange::Made(draft.records.clone(), draft.resolved(ids).row))
             }
-            // A new row goes whole, whatever else its call did to it.
+            // Undo deletes a new row, so later edits of it in the same call need no inverse.
             Op::Update(draft) | Op::SetUserValues(draft, _) if draft.id::<()>().is_planned() => {}
             Op::AssignChore(chore) if chore.id.is_planned() => {}
             Op::Update(draft) => {
@@ -135,9 +136,9 @@ impl<'a> Inverses<'a> {
             }
             // It is sent as a creation or an update.
             Op::SetConversion(_) => {}
-            // Part of the undo of the tracking that it follows.
+            // The undo of the tracked chore reverses its follow-up too.
             Op::FollowUp(..) => {}
-            // These are final.
+            // These cannot be undone.
             Op::Merge { .. } | Op::DeleteFile { .. } => {}
             Op::UndoBooking(_) | Op::Reconcile(_) | Op::Untrack(..) | Op::Spend(_) => {}
         }
@@ -155,7 +156,8 @@ impl<'a> Inverses<'a> {
         handle
     }
 
-    /// The journal leaves out the store of what is used, and can be wrong about what was open.
+    /// Remembers what the plan knew about each booking. Grocy's journal leaves out the store of
+    /// used goods, and can be wrong about whether they were open.
     pub fn witness(&self, foreseen: &[Booking], booked: &[Booking], step: &Step) {
         let Some(memory) = self.memory else { return };
         let mut foreseen: Vec<&Booking> = foreseen.iter().collect();

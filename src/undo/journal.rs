@@ -9,19 +9,20 @@ use crate::problem::{Code, Result};
 use crate::undo::mark::UndoMark;
 use crate::values::Id;
 
-/// The two halves of a move or an edit lie closer than this.
+/// A move or an edit writes two journal rows, whose ids differ by less than this.
 const HALVES_APART: i64 = 8;
 
 /// Some products' stock and journal, as of one moment.
 pub struct StockHistory {
     pub shelf: Shelf,
-    /// Oldest first: all from `start` on, and earlier ones about goods that those took.
+    /// Oldest first: every row from `start` on, and earlier rows about the goods that those
+    /// removed.
     pub rows: Vec<Booking>,
     pub start: Id<Booking>,
 }
 
 impl Loader<'_> {
-    /// Undone ones too, oldest first.
+    /// These products' journal rows after `last`, oldest first, including undone ones.
     pub async fn bookings_after(
         self,
         products: &[Id<Product>],
@@ -33,15 +34,20 @@ impl Loader<'_> {
         Ok(rows)
     }
 
-    /// What the marks among the rows of `journal` say.
+    /// The undo marks among the rows of `journal`, merged into one.
     pub async fn marks(self, journal: Query) -> Result<UndoMark> {
         let rows: Vec<Booking> =
             self.all(journal.filter(NOTE, "~", UndoMark::START.trim())).await?;
         Ok(UndoMark::sum_of(&rows))
     }
 
-    /// Goes back to `first`, and on to whatever a later undo has reversed by corrections.
-    pub async fn past(self, products: &[Id<Product>], first: Id<Booking>) -> Result<StockHistory> {
+    /// Reads the journal from `first` on. If a mark in that range is about earlier rows, it starts
+    /// at those instead. It reads again if somebody books meanwhile.
+    pub async fn stock_history(
+        self,
+        products: &[Id<Product>],
+        first: Id<Booking>,
+    ) -> Result<StockHistory> {
         let (mut start, mut tries) = (first, 0);
         loop {
             let before = Id::stored(start.number().unwrap_or_default() - HALVES_APART);

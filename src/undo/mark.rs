@@ -13,9 +13,11 @@ use crate::values::{Exact, Id, Runs, number};
 pub struct UndoMark {
     /// The bookings that count as never made.
     pub undone: Runs,
-    /// The bookings that made the stock so, and that count for nothing else.
+    /// The bookings by which the undo corrected the stock. They count as neither purchases nor
+    /// uses.
     pub corrections: Runs,
-    /// By how much later edits change the amount, now that they start from another.
+    /// How much each later edit adds to its entry, now that the undo has changed the amount before
+    /// it.
     pub edits: BTreeMap<Id<Booking>, Exact>,
 }
 
@@ -42,7 +44,7 @@ impl UndoMark {
         Some(mark)
     }
 
-    /// All that the marks among these rows say. Of two about one edit, the later holds.
+    /// Merges the marks among these rows. Where two are about the same edit, the later one wins.
     pub fn sum_of<'a>(oldest_first: impl IntoIterator<Item = &'a Booking>) -> Self {
         let mut sum = Self::default();
         for mark in oldest_first.into_iter().filter_map(Self::in_row) {
@@ -53,8 +55,8 @@ impl UndoMark {
         sum
     }
 
-    /// Whether a row still tells of something that happened.
-    pub fn lets_stand(&self, row: &Booking) -> bool {
+    /// Whether a row is neither undone nor a correction made by an undo.
+    pub fn is_not_undone(&self, row: &Booking) -> bool {
         !row.is_undone && !self.undone.has(row.id) && !self.corrections.has(row.id)
     }
 }

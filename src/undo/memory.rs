@@ -22,16 +22,17 @@ pub enum RowChange {
     Edited(Draft),
     Removed(Records, Row),
     Uploaded(Upload),
-    /// A done mark. Setting it again spends this, so an old handle leaves the new mark alone.
+    /// A done mark. Setting the same mark again cancels this entry, so that an old handle leaves
+    /// the new mark alone.
     Marked(DoneMark, Id),
-    /// No write, but what the figures of those beside it rest on.
+    /// Not a write, but a fact that must still hold for the changes beside it to be undone.
     Assumed(Precondition),
 }
 
 #[derive(Clone, Copy)]
 pub enum Precondition {
     StockUnit(Id<Product>, Id<Unit>),
-    /// By which a change of stock unit converted all amounts.
+    /// The factor by which a change of stock unit converted all amounts.
     Factor {
         product: Id<Product>,
         from: Id<Unit>,
@@ -53,7 +54,7 @@ impl Upload {
     }
 }
 
-/// What a call knew of a booking, and Grocy's journal does not say.
+/// Facts about a booking that its call knew, and that Grocy's journal leaves out.
 pub struct Witness {
     pub row: Id<Booking>,
     pub transaction: Option<String>,
@@ -62,8 +63,10 @@ pub struct Witness {
     pub counts_one_place: bool,
 }
 
+/// What the memory holds under the number in a handle.
 pub enum Recalled {
     NotUndone(Vec<RowChange>),
+    /// It has been undone already.
     Spent,
     Forgotten,
 }
@@ -71,13 +74,13 @@ pub enum Recalled {
 pub struct Memory(Mutex<Kept>);
 
 struct Kept {
-    /// Starts anywhere, so that a handle from before a restart names nothing.
+    /// The count starts at a random number, so that a handle from before a restart names nothing.
     next: i64,
     changes: Recent<(Id<RowChange>, Option<Vec<RowChange>>)>,
     witnesses: Recent<Witness>,
 }
 
-/// By call, oldest first. The last is the call that is writing.
+/// Entries grouped by call, oldest first. The last group belongs to the call that is writing.
 struct Recent<T>(VecDeque<Vec<T>>);
 
 impl<T> Recent<T> {
@@ -107,7 +110,7 @@ impl Default for Memory {
 }
 
 impl Memory {
-    /// Calls that write take turns, so all that follows belongs to this one.
+    /// Only one call writes at a time, so everything remembered from here on belongs to this call.
     pub fn begin_call(&self) {
         let mut kept = self.0.lock();
         kept.changes.begin_call();
@@ -132,7 +135,8 @@ impl Memory {
         self.remember(vec![RowChange::Marked(mark, id)])
     }
 
-    /// Replaces what this call sent for a new row by all that Grocy then held of it.
+    /// Replaces the fields that this call sent for each new row by the whole row as Grocy stored
+    /// it.
     pub fn complete(&self, stored: impl Fn(&Records, Id) -> Option<Row>) {
         let mut kept = self.0.lock();
         let changes = kept.changes.0.back_mut().into_iter().flatten();
@@ -163,6 +167,7 @@ impl Memory {
         self.0.lock().witnesses.push(witness);
     }
 
+    /// Adds to journal rows what their calls knew about them.
     pub fn fill_in(&self, rows: &mut [Booking]) {
         for seen in self.0.lock().witnesses.0.iter().flatten() {
             let Ok(index) = rows.binary_search_by_key(&seen.row, |row| row.id) else { continue };

@@ -1,4 +1,5 @@
-//! What a remembered row's figures rest on. An undo writes them back only while that still holds.
+//! A remembered amount only makes sense in the stock unit of its time. This finds such facts, so
+//! that an undo can refuse if they have changed.
 
 use crate::catalog::{self, Entity, Field, Kind};
 use crate::grocy::columns::{CALORIES, PRODUCT, STOCK_UNIT};
@@ -25,7 +26,8 @@ pub(super) fn converted_products(plan: &Plan) -> Vec<Id<Product>> {
     converted.collect()
 }
 
-/// From the operation as it was planned, since `household` knows a new unit only by its planned id.
+/// The factor that a change of stock unit relies on. `op` must be as it was planned, since
+/// `household` knows a new unit only by its planned id.
 pub(super) fn of_unit_change(household: &Household, op: &Op, ids: &Ids) -> Option<Precondition> {
     let draft = match op {
         Op::Update(draft) if draft.changes(STOCK_UNIT.0) => draft,

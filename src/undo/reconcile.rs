@@ -7,14 +7,14 @@ use crate::problem::{Code, Result};
 use crate::undo::reversal::{Correction, Goal};
 use crate::values::{Id, text};
 
-/// Rounds beyond the corrections that the stock can need, for those that another writer causes.
+/// Extra rounds that are allowed, because other writers can make further corrections necessary.
 const SPARE_ROUNDS: usize = 8;
 
-/// One product's way to its goal.
+/// How far one product has come toward its goal.
 struct Progress {
     goal: Goal,
     previous: Option<Correction>,
-    /// Somebody else took goods that the goal would take too.
+    /// Another writer removed goods that this undo also has to remove, so the goal is out of reach.
     is_lost: bool,
 }
 
@@ -73,7 +73,8 @@ impl Run<'_, '_> {
         }
     }
 
-    /// The stock, at a moment when every other writer's booking is in the goals.
+    /// Reads the stock, and adjusts the goals for what other writers have booked. It repeats until
+    /// no new booking appears.
     async fn look(&mut self, all: &mut [Progress], newest: &mut Id<Booking>) -> Result<Shelf> {
         let products: Vec<_> = all.iter().map(|progress| progress.goal.product.id).collect();
         for _ in 0..SPARE_ROUNDS {

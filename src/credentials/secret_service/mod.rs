@@ -12,7 +12,7 @@ use zeroize::Zeroizing;
 
 use super::enrolment::Consented;
 use super::{Profile, ProfileName, Provider, Selection, State, Survey, Wallets};
-use crate::problem::{Code, Problem, Result};
+use crate::problem::{Code, Result};
 use owner::{Bus, Owner};
 use relay::Permission;
 use session::{ANSWER_LIMIT, Fault, Session};

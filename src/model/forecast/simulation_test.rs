@@ -7,7 +7,11 @@ use crate::model::RecordKind;
 use crate::model::fixture::*;
 
 /// Flour, with this stock and these rows: a day, a kind and a signed amount.
-fn forecast_of<T>(stock: f64, rows: &[(i64, Kind, f64)], look: impl Fn(Forecast<'_>) -> T) -> T {
+fn forecast_of<T>(
+    stock: f64,
+    rows: &[(i64, BookingKind, f64)],
+    look: impl Fn(Forecast<'_>) -> T,
+) -> T {
     let (household, mut usage) = (household(), Usage::default());
     for &(offset, kind, amount) in rows {
         let (amount, on) = (exact(&amount.to_string()), Some(day(offset)));
@@ -27,15 +31,15 @@ fn forecast_of<T>(stock: f64, rows: &[(i64, Kind, f64)], look: impl Fn(Forecast<
 fn every(
     days: usize,
     span: std::ops::RangeInclusive<i64>,
-    kind: Kind,
+    kind: BookingKind,
     amount: f64,
-) -> Vec<(i64, Kind, f64)> {
+) -> Vec<(i64, BookingKind, f64)> {
     span.step_by(days).map(|offset| (offset, kind, -amount)).collect()
 }
 
 #[test]
 fn plain_histories_give_the_date_that_a_person_would_work_out() {
-    use Kind::*;
+    use BookingKind::*;
     let daily = |span, amount| every(1, span, Consume, amount);
     let restocked = [daily(-60..=-41, 20.0), vec![(-19, Purchase, 600.0)], daily(-19..=0, 20.0)];
     #[rustfmt::skip]
@@ -64,7 +68,7 @@ fn plain_histories_give_the_date_that_a_person_would_work_out() {
 
 #[test]
 fn what_is_not_used_by_its_date_spoils_and_what_runs_out_is_lacking() {
-    let (household, rows) = (household(), every(1, -40..=0, Kind::Consume, 20.0));
+    let (household, rows) = (household(), every(1, -40..=0, BookingKind::Consume, 20.0));
     let stock =
         shelf(&[(FLOUR, "150", 5), (FLOUR, "150", 10), (FLOUR, "100", 90), (FLOUR, "9", -1)]);
     let left = forecast_of(400.0, &rows, |it| it.left_to_spoil(&household, &stock).unwrap());
@@ -83,7 +87,7 @@ fn what_has_expired_or_will_does_not_last() {
         let (amount, used) = (exact("-20"), Some(day(offset)));
         usage.add(&Booking {
             product: FLOUR,
-            kind: Kind::Consume,
+            kind: BookingKind::Consume,
             amount,
             used,
             ..Booking::default()
@@ -145,12 +149,12 @@ fn trial(habit: &str, seed: u64) -> (Option<[i64; 3]>, i64, i64) {
         if stock <= (if runs_dry { 0.0 } else { want }) {
             wait -= 1;
             if wait <= 0 || !runs_dry {
-                rows.push((offset, Kind::Purchase, pack));
+                rows.push((offset, BookingKind::Purchase, pack));
                 (stock, wait) = (stock + pack, rng.i64(5..=25));
             }
         }
         let taken = want.min(stock);
-        rows.extend((taken > 0.0).then_some((offset, Kind::Consume, -taken)));
+        rows.extend((taken > 0.0).then_some((offset, BookingKind::Consume, -taken)));
         (stock, used) = (stock - taken, used + taken);
     }
     let offset = |date: Date| date.duration_since(TODAY).as_hours() / 24;

@@ -1,4 +1,4 @@
-//! The journal as it stands: without what was undone, and with later edits applied.
+//! Filters the journal: drops the rows that were undone, and applies later edits to the rest.
 
 use super::Booking;
 use super::edits::Edits;
@@ -11,7 +11,7 @@ pub struct NotUndone {
 }
 
 impl NotUndone {
-    /// For rows that are chosen so that their marks may not be among them.
+    /// For a selection of rows that may not include the marks about them.
     pub fn knowing(marks: UndoMark) -> Self {
         Self { edits: Edits::new(marks.edits.clone()), marks }
     }
@@ -23,7 +23,7 @@ impl NotUndone {
             self.marks.corrections.add(mark.corrections.ids::<Booking>());
             self.edits.restate(mark.edits);
         }
-        let stands = self.marks.lets_stand(&row);
+        let stands = self.marks.is_not_undone(&row);
         self.edits.correct(&mut row, stands);
         stands.then_some(row)
     }

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Table;
 use crate::model::Named;
 use crate::model::codes::Grocycode;
-use crate::model::names::{self, Fit, Naming, Phrase};
+use crate::model::names::{self, Fit, Phrase};
 use crate::problem::Result;
 use crate::values::Id;
 

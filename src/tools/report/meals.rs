@@ -192,7 +192,7 @@ async fn last_cooked(
     meals.iter().for_each(|meal| _ = note(meal.recipe, meal.day));
     grocy
         .scan(uses.is(UNDONE, 0), |row: Booking| {
-            note(row.recipe.filter(|_| marks.lets_stand(&row)), row.day())
+            note(row.recipe.filter(|_| marks.is_not_undone(&row)), row.day())
         })
         .await?;
     Ok(cooked)

@@ -256,7 +256,7 @@ impl History {
         }
         let mut offer = |row: Booking| {
             let has_room = rows.len() < wanted;
-            match Some(row).filter(|row| has_room && marks.lets_stand(row) && is_wanted(row)) {
+            match Some(row).filter(|row| has_room && marks.is_not_undone(row) && is_wanted(row)) {
                 Some(_) if to_skip > 0 => to_skip -= 1,
                 row => rows.extend(row),
             }

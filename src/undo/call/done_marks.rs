@@ -7,8 +7,8 @@ use crate::undo::handle::{Handle, HandleSection};
 use crate::undo::memory::{Recalled, RowChange};
 use crate::values::Id;
 
-/// The done marks that the server remembers this handle to have set, and that nothing has set or
-/// cleared again. `None` if it does not remember.
+/// The done marks that this handle set, and that nothing has set or cleared since. `None` if the
+/// server no longer remembers them.
 pub fn remembered(grocy: Loader<'_>, handle: &Handle) -> Option<Vec<(DoneMark, Id)>> {
     let numbers = Some(handle.ids(HandleSection::Once)).filter(|it| !it.is_empty())?;
     let mut marks = Vec::new();
@@ -34,8 +34,9 @@ pub struct DoneMarks {
 }
 
 impl DoneMarks {
-    /// The plan entries and shopping items whose done mark comes off again. One that is not remembered
-    /// goes with the bookings that set it: once those are undone, it was set by something else.
+    /// The planned meals and shopping items whose done mark is cleared. If the server does not
+    /// remember a mark, it is cleared only together with the bookings that set it: if those were
+    /// undone earlier, something else must have set it since.
     pub fn cleared_by(
         self,
         handle: &Handle,

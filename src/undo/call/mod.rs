@@ -23,7 +23,7 @@ use crate::values::Id;
 /// What a handle names, as Grocy and the server's memory hold it now.
 pub struct LoadedUndo {
     handle: Handle,
-    past: Option<StockHistory>,
+    history: Option<StockHistory>,
     logged: Vec<Logged>,
     marks: DoneMarks,
     rows: Remembered,
@@ -58,19 +58,19 @@ impl LoadedUndo {
             ticked_items = grocy.among(done(DoneMark::Item), columns::ID, &items),
             household = grocy.household(&[]),
         );
-        let past = stock::load(grocy, &mut household, &handle, bookings).await?;
+        let history = stock::load(grocy, &mut household, &handle, bookings).await?;
         let rows = Remembered::load(grocy, &mut household, &handle).await?;
         let marks = DoneMarks {
             done_meals,
             ticked_items,
             remembered: done_marks::remembered(grocy, &handle),
         };
-        Ok((household, Self { handle, past, logged, marks, rows }))
+        Ok((household, Self { handle, history, logged, marks, rows }))
     }
 
     pub fn plan(self, household: &mut Household) -> Result<Planned<Undone>> {
-        let Self { handle, past, logged, marks, rows } = self;
-        let stock = StockUndo::of(household, &handle, past)?;
+        let Self { handle, history, logged, marks, rows } = self;
+        let stock = StockUndo::of(household, &handle, history)?;
         let tracked: Vec<_> = logged.into_iter().map(|it| Untracking::of(&handle, it)).collect();
         let marks = marks.cleared_by(&handle, &stock);
         let rows = RowUndo::of(household, &handle, rows, &stock.stock_effect)?;

@@ -109,14 +109,16 @@ impl RowUndo {
 
     /// Returns a line for each record.
     pub fn plan(self, plan: &mut Plan) -> Vec<Undone> {
-        // An entry's user values were planned on the stock as it is, not as its undo leaves it.
+        // The restored rows were planned on today's stock, so the stock that undoing the bookings
+        // leaves takes precedence.
         let undone = std::mem::replace(&mut plan.shelf, self.restoration.shelf);
         plan.shelf.adopt(undone);
         let (mut lines, mut unspent) = (Vec::<Undone>::new(), self.numbers);
         let mut restored =
             self.restoration.restored.into_iter().filter(|it| !it.ops.is_empty()).peekable();
         while let Some(Restored { number, was, entity, record, mut ops }) = restored.next() {
-            // Each is spent as soon as it is undone, so that an undo that fails can be sent again.
+            // Each change is marked as undone right after its own writes, so that an undo that
+            // fails part way can be sent again.
             let next = restored.peek().map(|next| next.number);
             let is_spent = |it: &mut Id<_>| next.is_none_or(|next| *it == number && next != number);
             ops.extend(unspent.extract_if(.., is_spent).map(Op::Spend));

@@ -27,14 +27,16 @@ pub struct Undone {
     change: StockChange,
 }
 
-/// The journal and the stock of the products whose bookings still stand. `None` if there are none.
+/// Loads the journal and stock of the products with a named booking that is not undone. `None` if
+/// there are none.
 pub async fn load(
     grocy: Loader<'_>,
     household: &mut Household,
     handle: &Handle,
     named: Vec<Booking>,
 ) -> Result<Option<StockHistory>> {
-    // The bookings of a new product go with it, when its line is undone.
+    // Deleting a new product deletes its bookings, so a handle with new records may name missing
+    // ones.
     if named.len() < handle.ids::<Booking>(HandleSection::Stock).len()
         && !handle.has(HandleSection::New)
     {
@@ -48,40 +50,44 @@ pub async fn load(
     products.sort_by_key(|it| *it);
     products.dedup();
     together!(
-        past = grocy.past(&products, first),
+        history = grocy.stock_history(&products, first),
         _products = grocy.add_families(household, &products)
     );
-    grocy.call.memory.inspect(|memory| memory.fill_in(&mut past.rows));
-    Ok(Some(past))
+    grocy.call.memory.inspect(|memory| memory.fill_in(&mut history.rows));
+    Ok(Some(history))
 }
 
 impl StockUndo {
     /// Refuses if the stock cannot be made as it would have been.
-    pub fn of(household: &Household, handle: &Handle, past: Option<StockHistory>) -> Result<Self> {
-        let Some(past) = past else { return Ok(Self::default()) };
+    pub fn of(
+        household: &Household,
+        handle: &Handle,
+        history: Option<StockHistory>,
+    ) -> Result<Self> {
+        let Some(history) = history else { return Ok(Self::default()) };
         let named: Runs = handle.ids::<Booking>(HandleSection::Stock).into_iter().collect();
         let mut reversals = Vec::new();
-        for id in past.shelf.products() {
+        for id in history.shelf.products() {
             let product = household
                 .products
                 .by_id(id)
                 .ok_or_else(|| names::missing(RecordKind::Product, id))?;
-            let rows = past.rows.iter().filter(|row| row.product == id).cloned().collect();
+            let rows = history.rows.iter().filter(|row| row.product == id).cloned().collect();
             reversals.extend(Reversal::of(
                 household,
                 product,
                 &named,
-                (rows, past.start),
-                &past.shelf,
+                (rows, history.start),
+                &history.shelf,
             ));
         }
         refuse_the_unreachable(household, &reversals)?;
-        reversals.iter().for_each(|reversal| tell_what_stands(household, reversal));
+        reversals.iter().for_each(|reversal| warn_of_later_bookings(household, reversal));
 
-        let newest = past.rows.last().map(|row| row.id).unwrap_or_default();
-        let mut after = past.shelf.clone();
+        let newest = history.rows.last().map(|row| row.id).unwrap_or_default();
+        let mut after = history.shelf.clone();
         reversals.iter().for_each(|it| after.adopt(it.after.clone()));
-        Ok(Self { reversals, newest, stock_effect: StockEffect { before: past.shelf, after } })
+        Ok(Self { reversals, newest, stock_effect: StockEffect { before: history.shelf, after } })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -94,7 +100,8 @@ impl StockUndo {
 
     pub fn plan(&self, plan: &mut Plan) {
         let reconcile = |goals| Op::Reconcile(Reconciliation { goals, newest: self.newest });
-        // What Grocy's undo gets right by itself needs only one look, after the last of it.
+        // Products that Grocy's own undo restores correctly are checked together, in one read after
+        // the last of them.
         let plain = || self.reversals.iter().rev().filter(|it| !it.goal.has_work);
         let mut plain_left = plain().count();
         for reversal in self.reversals.iter().rev() {
@@ -165,7 +172,8 @@ fn obstacle(household: &Household, reversal: &Reversal) -> Option<Problem> {
         }
         _ => None,
     });
-    // Grocy edits any entry, but adds and takes only where all is active.
+    // Grocy edits any entry, but adds and removes stock only if the product and the location are
+    // active.
     let only_edits =
         !goal.must_mark && corrections.iter().all(|it| matches!(it, Correction::Edit(_)));
     let hindrance = match closed_place {
@@ -184,7 +192,7 @@ fn obstacle(household: &Household, reversal: &Reversal) -> Option<Problem> {
     )))
 }
 
-fn tell_what_stands(household: &Household, Reversal { goal, since, .. }: &Reversal) {
+fn warn_of_later_bookings(household: &Household, Reversal { goal, since, .. }: &Reversal) {
     let (name, notes) = (&goal.product.name, &household.notes);
     if since.was_counted {
         notes.warn(format!("{name} was counted since, and that count stands."));

@@ -10,11 +10,11 @@ use crate::plan::Report;
 use crate::problem::{Code, Result};
 use crate::undo::handle::{Handle, HandleSection};
 
-/// An execution that stands.
+/// A logged chore, charge or task completion that is not undone.
 pub struct Logged {
     duty: Duty,
     logged: Execution,
-    /// What bears on the chore's date, if the undo has to set that.
+    /// The journal rows that decide the chore's next date, if the undo has to set that date.
     journal: Option<Vec<Execution>>,
 }
 

@@ -63,8 +63,8 @@ impl Uses {
     }
 }
 
-/// Those of the `made` rows that stay, each with what has come to use it. One that is only a part of such a
-/// row has nothing. `rows` are others as the undo leaves them.
+/// The created rows that must stay, each with what now uses it. The list is empty for a row that
+/// stays only as a part of another. `rows` are the other rows as the undo leaves them.
 pub(super) fn staying(
     household: &Household,
     uses: &BTreeMap<Key, Uses>,

@@ -20,9 +20,9 @@ pub struct LoadedChanges {
     /// Newest first, each with the number that its handle has for it.
     pub(super) changes: Vec<(Id<RowChange>, RowChange)>,
     pub(super) rows: BTreeMap<Key, Row>,
-    /// Of the rows that were made.
+    /// What refers to each row that was created.
     pub(super) uses: BTreeMap<Key, Uses>,
-    /// Of the rows that were edited.
+    /// The stock that depends on each row that was edited.
     pub(super) stock: BTreeMap<Key, StockFacts>,
     files: Vec<(Upload, File)>,
 }

@@ -36,7 +36,8 @@ pub struct Restoration {
     pub restored: Vec<Restored>,
     /// New rows that stay, each with what has come to use it.
     pub kept: Vec<(Restored, Vec<String>)>,
-    /// The changes that made those rows, their parts and what they need.
+    /// The changes that are not undone: those that made the kept rows, their parts and what they
+    /// need.
     pub not_undone: Vec<Id<RowChange>>,
     /// The stock that this changes, as it will be.
     pub shelf: Shelf,
@@ -55,7 +56,8 @@ enum RowStep {
     RemoveFile(Upload),
 }
 
-/// The changes that were only `provided` for their call never stop its undo.
+/// `provided` are the changes that their call made only because it needed them. A later edit of one
+/// of those keeps that row, and does not stop the undo.
 pub fn plan(
     household: &mut Household,
     loaded: &LoadedChanges,
@@ -194,7 +196,8 @@ fn restore(
     Ok(Restored { number, was, entity, record, ops })
 }
 
-/// Leaves `rows` as they will be. The error names the row, and what has happened to it.
+/// Decides how to reverse one change, and applies that to `rows`. The error names the row, and what
+/// has happened to it since.
 fn step(
     rows: &mut BTreeMap<Key, Row>,
     change: RowChange,
@@ -249,7 +252,7 @@ fn is_as_made(records: &Records, made: &Row, row: &Row) -> bool {
     draft.shows_in(row, &Ids::default())
 }
 
-/// Most edits are simply written back. These few reach into the stock, so their rules apply.
+/// Most edits are simply written back. Those that affect the stock go through the usual rules.
 fn edit(
     household: &mut Household,
     loaded: &LoadedChanges,
@@ -272,7 +275,8 @@ fn edit(
     Ok(revision.ops)
 }
 
-/// Grocy works the other direction out from the one that it is given, so a rounded sixth would not do.
+/// Grocy derives the inverse factor from the one that it is given, so the exact direction is sent:
+/// 6, not a rounded 1/6.
 fn remake_conversion(draft: &Draft) -> Vec<Op> {
     let (Conversion { from, to, factor, product, .. }, mut draft) = (draft.typed(), draft.clone());
     let back = factor.inverse().shown();
@@ -280,7 +284,7 @@ fn remake_conversion(draft: &Draft) -> Vec<Op> {
         draft = draft.with(FROM_UNIT, to).with(TO_UNIT, from).with(FACTOR, back);
     }
     match product {
-        // It may have come back with a placeholder.
+        // Grocy may have added a placeholder conversion when the product was made again.
         Some(_) => vec![Op::SetConversion(draft.typed())],
         None => draft.ops(),
     }

@@ -1,4 +1,4 @@
-//! What has happened around a row since, so that writing it back would give it another meaning.
+//! Refuses to restore a row if later changes around it would give it another meaning.
 
 use crate::catalog;
 use crate::grocy::{Draft, Records, Row, directory};
@@ -15,7 +15,8 @@ pub(super) fn changed_since(records: &Records, name: &str, what: &str) -> Proble
     ))
 }
 
-/// A product that is gone passes here, and is missed by [`require_room`] unless it comes back too.
+/// A deleted product passes this check. [`require_room`] refuses it, unless the undo restores it
+/// too.
 pub(super) fn require_precondition(
     household: &Household,
     precondition: Precondition,
@@ -38,8 +39,8 @@ pub(super) fn require_precondition(
     Err(changed_since(&Records::plain(&catalog::PRODUCTS), &product.name, change))
 }
 
-/// Its name may have been given away since, and what it refers to deleted. `going` are the rows
-/// that the same undo removes.
+/// Refuses if another record has taken the name, or if a record that it refers to was deleted.
+/// `going` are the rows that the same undo removes.
 pub(super) fn require_room(
     household: &Household,
     draft: &Draft,
@@ -64,7 +65,7 @@ pub(super) fn require_room(
     Err(changed_since(&draft.records, &name, obstacle))
 }
 
-/// Grocy's own placeholder is no replacement.
+/// Whether a new conversion joins the same units. Grocy's own 1:1 placeholder does not count.
 fn is_replaced(household: &Household, old: &Conversion, going: &[(&Records, &Row)]) -> bool {
     let goes = |(records, row): &(&Records, &Row)| {
         let other = Conversion::from((*row).clone());

@@ -1,4 +1,5 @@
-//! Taking back an upload. A deleted file is lost, so only the very file goes, and only if nothing names it.
+//! Takes back an upload. Deleting a file is final, so it is deleted only if its content is
+//! unchanged and no record names it.
 
 use std::collections::BTreeMap;
 
@@ -67,7 +68,8 @@ pub(super) async fn holders(
     Ok(holders)
 }
 
-/// The entities whose records name it afterwards. `rows` are some of those as the undo leaves them.
+/// The entities whose records still name the file after the undo. `rows` are the records that the
+/// undo changes, as it leaves them.
 pub(super) fn users(holders: &[Holder], upload: &Upload, rows: &BTreeMap<Key, Row>) -> Vec<String> {
     let still_names = |holder: &&Holder| {
         let is_its = |(table, _): &Key| *table == holder.records.entity.table;

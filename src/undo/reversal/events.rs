@@ -22,14 +22,14 @@ pub enum Cause {
         day: Option<Date>,
     },
     Edited,
-    /// Nothing that the household did: a correction, or what Grocy's undo did amiss.
+    /// Not an act of the household: a correction by an undo, or a side effect of Grocy's own undo.
     Repaired,
     UndoneByGrocy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
-    Stands,
+    NotUndone,
     UndoneBefore,
     UndoneNow,
 }
@@ -81,12 +81,12 @@ impl Event {
                 (Cause::Edited, Some(before.into()), Some(lot))
             }
         };
-        let (row, stock_id, role) = (row.id, row.stock_id.clone(), Role::Stands);
+        let (row, stock_id, role) = (row.id, row.stock_id.clone(), Role::NotUndone);
         let has_lost_its_source = false;
         Some(Self { row, stock_id, cause, role, from, to, amount, growth, has_lost_its_source })
     }
 
-    /// What there is of `to` afterwards.
+    /// The amount of the `to` lot that the event leaves.
     pub fn result(&self) -> Exact {
         if self.to.is_some() { self.amount + self.growth } else { Exact::ZERO }
     }
@@ -119,11 +119,11 @@ impl<'a> Journal<'a> {
         Self { product, marks, rows, start, entries }
     }
 
-    /// What really happened to the stock, in order. Without `follows_marks`, what earlier undos
-    /// reversed and corrected simply stands.
+    /// What really happened to the stock, in order. If `follows_marks` is false, the rows that
+    /// earlier undos reversed or wrote are treated as ordinary bookings.
     pub fn events(&self, undone_now: &Runs, follows_marks: bool) -> Vec<Event> {
         let rows = self.rows.iter().filter(|row| row.id >= self.start);
-        let earlier = if follows_marks { Role::UndoneBefore } else { Role::Stands };
+        let earlier = if follows_marks { Role::UndoneBefore } else { Role::NotUndone };
         let mut events = Vec::new();
         for row in rows {
             if follows_marks {
@@ -147,7 +147,8 @@ impl<'a> Journal<'a> {
         events
     }
 
-    /// Grocy's undo writes no row. Where corrections or a mark followed it, it came just before them.
+    /// Grocy's undo writes no journal row. If `row` is the first correction or the mark of an
+    /// earlier undo, this gives the events for what Grocy undid just before it.
     fn grocys_undos_before(&self, row: &Booking) -> Vec<Event> {
         let mut later = self.rows.iter().filter(|it| it.id >= row.id);
         let starts_here = |it: &Booking| {

@@ -8,24 +8,26 @@ use crate::model::stock::{Booking, Entry, Holdings, Lot, Shelf, Take, Want};
 use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id, dates};
 
-/// Open and this old, an entry is the first that Grocy takes in its place.
+/// Grocy uses open entries first and then the earliest due, so an open entry with this due date is
+/// taken first.
 const LONG_AGO: Date = Date::constant(1970, 1, 1);
 
 #[derive(Clone)]
 pub struct Goal {
     pub product: Product,
     pub target: Holdings,
-    /// Still without its corrections.
+    /// The mark to leave. Its corrections are added as they are booked.
     pub mark: UndoMark,
-    /// Even if nothing needs correcting.
+    /// Whether the mark is left even if nothing needs correcting.
     pub must_mark: bool,
     /// Whether any correction or mark is foreseen.
     pub has_work: bool,
-    /// The stock ids of purchases that stay in Grocy's journal. Its own reports go by their last edit.
+    /// The stock ids of undone purchases that stay in Grocy's journal. Grocy's reports value each
+    /// by its last edit.
     pub unbought: Vec<String>,
 }
 
-/// One request's worth. None counts as bought or used.
+/// One request that changes the stock. It counts as neither a purchase nor a use.
 #[derive(Clone)]
 pub enum Correction {
     Edit(Entry),
@@ -38,12 +40,13 @@ impl Goal {
         self.target.agrees_with(&Holdings::of(shelf.entries(self.product.id)))
     }
 
-    /// No way there takes more.
+    /// An upper bound on the corrections that lead from `shelf` to the goal.
     pub fn most_corrections(&self, shelf: &Shelf) -> usize {
         4 * (shelf.rows(self.product.id).len() + self.target.beyond(&Holdings::default()).len())
     }
 
-    /// Grocy merges and renumbers entries at each, so every one is worked out from the stock as it then is.
+    /// The next correction. Grocy merges and renumbers entries after each one, so it is worked out
+    /// from the stock as it is now.
     pub fn next(&self, shelf: &Shelf, previous: Option<&Correction>) -> Option<Correction> {
         let entries = || shelf.entries(self.product.id);
         let in_lot = |lot: &Lot| entries().find(|it| Lot::from(*it) == *lot);
@@ -75,7 +78,8 @@ impl Goal {
         if let Some((lot, amount)) = lacking.first() {
             return Some(match in_lot(lot) {
                 Some(entry) => Correction::Edit(lot.entry(entry, entry.amount + *amount)),
-                // Nothing is added open. Under another date it joins no entry until it is edited.
+                // Grocy cannot add open stock. It is added closed, with a date that keeps it from
+                // merging, and the next correction edits it.
                 None if lot.is_open => {
                     let apart = Lot { is_open: false, due: Some(LONG_AGO), ..lot.clone() };
                     Correction::Add(apart.entry(&self.new_entry(), *amount))
@@ -109,7 +113,7 @@ impl Goal {
         Entry { id: Id::planned(), product: self.product.id, ..Entry::default() }
     }
 
-    /// The corrections that `shelf` needs, which it is left with.
+    /// Applies to `shelf` the corrections that it needs, and returns them.
     pub(super) fn foresee(&self, shelf: &mut Shelf) -> Vec<Correction> {
         let mut corrections = Vec::new();
         for _ in 0..self.most_corrections(shelf) {
@@ -139,7 +143,8 @@ impl Goal {
         }
     }
 
-    /// Keeps what somebody else has booked meanwhile. False if that took goods which are not wanted.
+    /// Adjusts the target to keep what another writer has booked meanwhile. Returns false if that
+    /// writer removed goods that the target does not hold.
     pub fn make_room_for(&mut self, rows: &[Booking], before: &Shelf) -> bool {
         let own = rows.iter().filter(|row| row.product == self.product.id);
         for event in own.filter_map(|row| Event::of(&self.product, row, rows)) {

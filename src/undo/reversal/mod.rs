@@ -23,7 +23,8 @@ use crate::values::{Exact, Id, Runs};
 pub struct Reversal {
     /// Newest first.
     pub rows: Vec<Booking>,
-    /// What to ask Grocy to undo, in this order. One half of a move or an edit stands for both.
+    /// The bookings that Grocy is asked to undo, in this order. Undoing one row of a move or an
+    /// edit undoes both.
     pub by_grocy: Vec<Id<Booking>>,
     pub goal: Goal,
     pub corrections: Vec<Correction>,
@@ -71,8 +72,8 @@ impl Reversal {
         let mut goal =
             Goal { product, target, mark, must_mark: true, has_work: true, unbought: Vec::new() };
 
-        // Grocy can put back what was used whatever came later, but follows no goods that have
-        // changed since. And an edit that it undoes badly is better simply edited back.
+        // Grocy's undo can always put used goods back, but it loses track of goods that have
+        // changed since. If it would undo an edit wrongly, the entry is edited back instead.
         let has_edit = rows.iter().any(|row| row.kind == BookingKind::EditAfter);
         let by_grocy = native_undo::after(&goal.product, &rows, &journal.rows, &shelf)
             .filter(|_| !since.was_touched || rows.iter().all(Booking::is_removal))
@@ -95,12 +96,13 @@ impl Reversal {
     }
 }
 
-/// The named rows that still stand and their other halves, newest first.
+/// The named rows that are not undone, with the other row of each move or edit, newest first.
 fn not_undone(journal: &Journal<'_>, named: &Runs) -> Vec<Booking> {
-    // Nobody wants back a crumb that had to go first.
+    // A rounding remainder that was removed on the way is not put back.
     let is_crumb = |row: &Booking| row.is_removal() && row.amount.abs() < Exact::CRUMB;
-    let rows =
-        || journal.rows.iter().rev().filter(|row| journal.marks.lets_stand(row) && !is_crumb(row));
+    let rows = || {
+        journal.rows.iter().rev().filter(|row| journal.marks.is_not_undone(row) && !is_crumb(row))
+    };
     let pairs: Vec<_> =
         rows().filter(|row| named.has(row.id)).filter_map(|row| row.correlation.as_ref()).collect();
     let is_named = |row: &&Booking| {

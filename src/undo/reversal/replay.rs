@@ -1,5 +1,6 @@
-//! Plays the journal in two worlds at once: as it went, and as it would have without what is undone.
-//! Each parcel of goods is followed through both, so a later event holds for the goods it touched.
+//! Plays the journal in two worlds at once: the actual one, and the wanted one, in which the undone
+//! bookings never happened. Each parcel of goods is followed through both, so that a later event
+//! applies to the same goods in each.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +15,7 @@ struct Parcel {
     actual: Option<Lot>,
     wanted: Option<Lot>,
     amount: Exact,
-    /// The present undo is what sets its two worlds apart.
+    /// Whether the present undo, rather than an earlier one, makes its two worlds differ.
     is_concerned: bool,
 }
 
@@ -27,7 +28,7 @@ impl Parcel {
         self.actual == self.wanted
     }
 
-    /// How far it is from being wanted as `lot`.
+    /// In how many properties the wanted lot differs from `lot`.
     fn distance(&self, lot: Option<&Lot>) -> usize {
         match (&self.wanted, lot) {
             (Some(wanted), Some(lot)) => wanted.differences(lot),
@@ -44,12 +45,13 @@ pub struct Since {
     pub was_counted: bool,
     pub was_resized: bool,
     pub was_lost: bool,
-    /// Used of goods that now never came, and taken from other stock instead.
+    /// How much of the undone goods was used since, and is now taken from other stock instead.
     pub charged_elsewhere: Exact,
-    /// The same, where there was no other stock.
+    /// How much of them was used since, with no other stock to take it from.
     pub eaten: Exact,
     pub uses: Runs,
-    /// By how much each standing edit changes the amount, and whether that is as it was booked.
+    /// How much each edit that is not undone changes the amount, and whether that is as it was
+    /// booked.
     pub edits: BTreeMap<Id<Booking>, (Exact, bool)>,
 }
 
@@ -77,10 +79,10 @@ pub fn replay(
 impl Worlds<'_> {
     fn play(&mut self, mut event: Event) {
         match (event.role, event.cause) {
-            (Role::Stands, Cause::Counted { is_of_one_place }) => {
-                self.count_stands(&event, is_of_one_place)
+            (Role::NotUndone, Cause::Counted { is_of_one_place }) => {
+                self.keep_count(&event, is_of_one_place)
             }
-            (Role::Stands, Cause::Edited) => self.edit_stands(&mut event),
+            (Role::NotUndone, Cause::Edited) => self.keep_edit(&mut event),
             _ => {}
         }
         let mut staying = self.select(&event);
@@ -90,7 +92,7 @@ impl Worlds<'_> {
         }
         for parcel in staying {
             let wanted = match event.role {
-                Role::Stands => parcel.wanted.as_ref().map(|lot| self.following(lot, &event)),
+                Role::NotUndone => parcel.wanted.as_ref().map(|lot| self.following(lot, &event)),
                 _ => parcel.wanted.clone(),
             };
             self.parcels.push(Parcel { actual: event.to.clone(), wanted, ..parcel });
@@ -99,14 +101,15 @@ impl Worlds<'_> {
         self.tidy();
     }
 
-    /// Like goods cannot be told apart. What stands took those that both worlds have, if it could.
+    /// Picks the parcels that an event acts on. Identical goods cannot be told apart, so an event
+    /// that is not undone is assumed to have taken goods that exist in both worlds, where it can.
     fn select(&mut self, event: &Event) -> Vec<Parcel> {
         if event.from.is_none() {
             return Vec::new();
         }
         match (event.role, event.cause, &event.to) {
-            (Role::Stands, Cause::Repaired, None) => self.parcels.sort_by_key(Parcel::is_shared),
-            (Role::Stands, ..) => {
+            (Role::NotUndone, Cause::Repaired, None) => self.parcels.sort_by_key(Parcel::is_shared),
+            (Role::NotUndone, ..) => {
                 self.parcels.sort_by_key(|it| (!it.is_shared(), it.wanted.is_none()))
             }
             (_, Cause::Repaired | Cause::UndoneByGrocy, _) if event.growth < Exact::ZERO => {
@@ -124,8 +127,8 @@ impl Worlds<'_> {
 
     fn leave(&mut self, parcel: Parcel, event: &Event) {
         match (event.role, &parcel.wanted) {
-            (Role::Stands, None) if event.cause == Cause::Used => self.charge(&parcel, event),
-            (Role::Stands, _) => {}
+            (Role::NotUndone, None) if event.cause == Cause::Used => self.charge(&parcel, event),
+            (Role::NotUndone, _) => {}
             _ if event.has_lost_its_source => self.since.was_lost |= parcel.is_concerned,
             _ => self.parcels.push(Parcel { actual: None, ..parcel }),
         }
@@ -133,7 +136,7 @@ impl Worlds<'_> {
 
     fn arrive(&mut self, amount: Exact, event: &Event) {
         let Some(lot) = event.to.clone().filter(|_| amount >= Exact::CRUMB) else { return };
-        if event.role == Role::Stands {
+        if event.role == Role::NotUndone {
             let parcel = match event.cause {
                 Cause::Counted { .. } => self.surplus(lot, amount),
                 _ => Parcel::shared(lot, amount),
@@ -170,8 +173,8 @@ impl Worlds<'_> {
         self.parcels.extend(others.into_iter().map(unwanted));
     }
 
-    /// Somebody looked, so from here on both worlds hold that much.
-    fn count_stands(&mut self, count: &Event, is_of_one_place: bool) {
+    /// A count records what was really there, so from here on both worlds hold that amount.
+    fn keep_count(&mut self, count: &Event, is_of_one_place: bool) {
         let place = count.from.as_ref().or(count.to.as_ref()).map(|lot| lot.location);
         for parcel in self.parcels.iter_mut().filter(|it| !it.is_shared()) {
             let [actual, wanted] =
@@ -187,9 +190,9 @@ impl Worlds<'_> {
         }
     }
 
-    /// An edit is of a whole entry, and so also of goods that would still have been in it. A new
-    /// amount stands like a count, unless the entry itself would never have been there.
-    fn edit_stands(&mut self, edit: &mut Event) {
+    /// An edit applies to a whole entry, and so also to goods that would still be in it in the
+    /// wanted world. A new amount is kept like a count, unless the entry would never have existed.
+    fn keep_edit(&mut self, edit: &mut Event) {
         let (Some(from), Some(to)) = (edit.from.clone(), edit.to.clone()) else { return };
         let mut gone = self.take_gone_from(&from);
         self.since.was_touched |= gone.iter().any(|it| it.is_concerned);
@@ -208,7 +211,7 @@ impl Worlds<'_> {
         }
         let growth = edit.result() - wanted;
         self.since.edits.insert(edit.row, (growth, growth.is_same_as(edit.growth)));
-        // What the new amount adds is more of the same goods, so an undone price is not theirs either.
+        // The added amount is more of the same goods, so an undone price is taken off them too.
         let like = entry.iter().find(|it| it.wanted.is_some());
         let like = like.filter(|it| !it.is_shared()).cloned();
         for parcel in entry.iter_mut().filter(|it| it.wanted.is_none()).chain(&mut gone) {
@@ -222,7 +225,7 @@ impl Worlds<'_> {
         self.parcels.extend(entry);
     }
 
-    /// The goods that would still be in this entry: those like it, or like what it alone is wanted as.
+    /// Takes out the parcels that are gone, but would still be in this entry in the wanted world.
     fn take_gone_from(&mut self, entry: &Lot) -> Vec<Parcel> {
         let is_its_own = |wanted: &&Lot| {
             let mut alike = self.parcels.iter().filter(|it| it.wanted.as_ref() == Some(wanted));
@@ -247,7 +250,7 @@ impl Worlds<'_> {
         Parcel { actual: Some(lot), wanted: Some(wanted), amount, is_concerned }
     }
 
-    /// What a standing event does to goods that are wanted as `lot`.
+    /// What an event that is not undone does to goods that are wanted as `lot`.
     fn following(&self, lot: &Lot, event: &Event) -> Lot {
         let (Some(from), Some(to)) = (&event.from, &event.to) else { return lot.clone() };
         let is_dated_alike = lot.due == from.due;

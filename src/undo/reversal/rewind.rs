@@ -11,8 +11,9 @@ struct Goods {
     was_corrected: bool,
 }
 
-/// Returns that stock, and events that lead from it exactly to `entries`. Grocy's own undo moves
-/// and deletes stock without a row, so wherever goods are not as an event left them, one is added.
+/// Returns the earlier stock, and events that lead from it exactly to `entries`. Grocy's own undo
+/// moves and deletes stock without a journal row, so an event is added wherever goods are not as
+/// the journal left them.
 pub fn rewind(entries: &[Entry], events: Vec<Event>) -> (Holdings, Vec<Event>) {
     let goods = |it: &Entry| Goods {
         lot: it.into(),
@@ -37,12 +38,13 @@ pub fn rewind(entries: &[Entry], events: Vec<Event>) -> (Holdings, Vec<Event>) {
     (stock.into_iter().map(|it| (it.lot, it.amount)).collect(), newest_first)
 }
 
-/// Takes out what the event left, and returns what must have befallen it since.
+/// Removes the goods that the event left, and returns events for any unrecorded change to them
+/// since.
 fn withdraw(stock: &mut Vec<Goods>, event: &Event, lot: &Lot) -> Vec<Event> {
     let strayed = |to: Option<Lot>, amount| Event {
         cause: Cause::Repaired,
         // What has vanished has done so whether or not the event is undone.
-        role: if to.is_some() { event.role } else { Role::Stands },
+        role: if to.is_some() { event.role } else { Role::NotUndone },
         from: Some(lot.clone()),
         to,
         amount,

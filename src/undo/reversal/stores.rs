@@ -1,4 +1,5 @@
-//! Grocy notes no store on what is used. Where the call is not remembered, it is inferred.
+//! Grocy's journal does not say from which store used goods came. If the server does not remember
+//! the call, the store is inferred here.
 
 use crate::model::kinds::Store;
 use crate::model::stock::{Booking, BookingKind, Entry, Lot};
@@ -19,8 +20,9 @@ fn is_unknown(row: &Booking) -> bool {
     row.is_removal() && !row.is_witnessed && row.store.is_none()
 }
 
-/// What Grocy's own page has put back has lost its store, and lies beside goods that have not. As
-/// much of it as is gone again was taken by the uses since.
+/// Whether this use took goods without a store. Goods that Grocy's own undo puts back lose their
+/// store, and lie beside goods that still have one. Whatever is missing of them now was taken by
+/// the uses since.
 fn took_storeless(
     used: &Booking,
     journal: &[Booking],
@@ -58,7 +60,8 @@ fn took_storeless(
     })
 }
 
-/// Grocy undoes a move by adding to what stayed behind, which has its store still.
+/// Whether a move emptied its source. If it did not, Grocy undoes it by adding to the remainder,
+/// which still has its store.
 fn left_nothing(moved: &Booking, journal: &[Booking], entries: &[Entry]) -> bool {
     let there =
         entries.iter().filter(|it| it.stock_id == moved.stock_id && it.location == moved.location);
@@ -74,7 +77,7 @@ fn left_nothing(moved: &Booking, journal: &[Booking], entries: &[Entry]) -> bool
     }
 }
 
-/// That of the last row about the same goods.
+/// The store in the latest earlier row about the same goods.
 fn last_known(row: &Booking, journal: &[Booking]) -> Option<Id<Store>> {
     let lot = Lot::from(row);
     let tells = |it: &&Booking| {
