@@ -55,7 +55,7 @@ impl Checklist {
             _ => Some(
                 Code::WalletUnavailable
                     .because("The wallet has no default keyring.")
-                    .with_advice(format!("{}", manager(selection.provider).create)),
+                    .with_advice(manager(selection.provider).create),
             ),
         };
         self.require("lock", obstacle.map_or(Ok(()), Err))?;
