@@ -3,7 +3,6 @@
 //! `selection.rs` loads single products and recipes. The other files here add further reads.
 
 use super::columns::RECIPE;
-use super::memory::Memory;
 use super::{Records, Row, settings, system};
 use crate::catalog::{self, Entity};
 use crate::client::Client;
@@ -12,6 +11,7 @@ use crate::model::kinds::{List, Person};
 use crate::model::kitchen::RecipeLines;
 use crate::model::{Arguments, Conversions, Coverage, Household, Label, Named, Table};
 use crate::problem::{Code, Result};
+use crate::undo::memory::Memory;
 use crate::values::Id;
 use crate::values::dates::Clock;
 
@@ -125,7 +125,7 @@ impl<'a> Loader<'a> {
         entity: &'static Entity,
     ) -> Result<Table<T>> {
         let rows = self.all(Records::plain(entity).query()).await?;
-        Ok(Table::new(entity.singular, rows).noting(&self.call.notes))
+        Ok(Table::new(entity.kind, rows).noting(&self.call.notes))
     }
 
     async fn fill<T: Named + From<Row> + Send>(
@@ -170,11 +170,11 @@ impl<'a> Loader<'a> {
             }
             people => people?,
         };
-        *table = Table::new(catalog::PEOPLE.singular, people).noting(&self.call.notes);
+        *table = Table::new(catalog::PEOPLE.kind, people).noting(&self.call.notes);
         Ok(())
     }
 }
 
 fn unloaded<T: Named>(entity: &Entity, notes: &Diagnostics) -> Table<T> {
-    Table::unloaded(entity.singular).noting(notes)
+    Table::unloaded(entity.kind).noting(notes)
 }

@@ -111,7 +111,7 @@ pub fn unique_name(household: &Household, draft: &Draft) -> Result<()> {
         .then(|| household.barcodes.by_id(other.id.cast()))
         .flatten();
     let holder = barcode.and_then(|it| household.products.name_of(it.product));
-    let (kind, name) = (entity.singular, other.name);
+    let (kind, name) = (entity.kind, other.name);
     Err(Code::Conflict.because(match (other.id.number(), holder) {
         (Some(id), Some(product)) => {
             format!("The {kind} {name} (#{id}) exists already, and belongs to {product}.")
@@ -126,7 +126,7 @@ pub fn unique_name(household: &Household, draft: &Draft) -> Result<()> {
 }
 
 /// The records that its changed fields refer to, each with its entity's name.
-pub(super) fn references(draft: &Draft) -> impl Iterator<Item = (&'static str, Id)> {
+pub fn references(draft: &Draft) -> impl Iterator<Item = (&'static str, Id)> {
     draft.changed().iter().filter_map(|field| match field.kind {
         Kind::Reference(target, _) => Some((target, draft.row.cell(field.name)?)),
         _ => None,

@@ -116,7 +116,7 @@ fn what_would_be_lost_or_multiplied_is_refused() {
         let problems = fit(call).problems;
         assert_eq!(problems.len(), 1, "{call}");
         assert!(
-            problems[0].item == item && problems[0].message.starts_with(start),
+            problems[0].item == item && problems[0].message.to_string().starts_with(start),
             "{call}: {problems:?}"
         );
     }

@@ -120,7 +120,9 @@ mod tests {
             ("EUR", "$3.49", None),
         ] {
             match (money(&paying_in(currency), "price", typed), figure) {
-                (Err(problem), None) => assert!(problem.message.contains(currency), "{typed}"),
+                (Err(problem), None) => {
+                    assert!(problem.message.to_string().contains(currency), "{typed}")
+                }
                 (read, _) => assert_eq!(read.ok(), figure, "{typed}"),
             }
         }

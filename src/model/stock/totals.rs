@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::undo::Mark;
-use super::{Booking, Kind, Standing};
+use super::{Booking, BookingKind, NotUndone};
 use crate::model::{Household, Product, Unit};
+use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id};
 
 /// Amounts by unit: pieces and grams do not add up.
@@ -24,16 +24,16 @@ impl Sums {
     /// Takes a row that stands.
     pub fn add(&mut self, row: &Booking, product: Option<&Product>) {
         let amounts = match row.kind {
-            Kind::Purchase => {
+            BookingKind::Purchase => {
                 self.spent += row.value();
                 self.unpriced_purchases += usize::from(row.known_price().is_none());
                 &mut self.bought
             }
-            Kind::Consume if row.is_spoiled => {
+            BookingKind::Consume if row.is_spoiled => {
                 self.spoiled_value += row.value();
                 &mut self.spoiled
             }
-            Kind::Consume => &mut self.used,
+            BookingKind::Consume => &mut self.used,
             _ => return,
         };
         *amounts.entry(product.map(|product| product.stock_unit)).or_default() += row.amount.abs();
@@ -41,13 +41,13 @@ impl Sums {
 }
 
 pub struct Totals<K> {
-    standing: Standing,
+    not_undone: NotUndone,
     pub sums: BTreeMap<K, Sums>,
 }
 
 impl<K: Ord> Totals<K> {
-    pub fn new(marks: Mark) -> Self {
-        Self { standing: Standing::knowing(marks), sums: BTreeMap::new() }
+    pub fn new(marks: UndoMark) -> Self {
+        Self { not_undone: NotUndone::knowing(marks), sums: BTreeMap::new() }
     }
 
     /// Takes the journal's rows newest first, undone ones too. A row with no key is left out.
@@ -57,8 +57,9 @@ impl<K: Ord> Totals<K> {
         row: Booking,
         key: impl Fn(&Booking, Option<&Product>) -> Option<K>,
     ) {
-        let counts = |row: &Booking| matches!(row.kind, Kind::Purchase | Kind::Consume);
-        let Some(row) = self.standing.pass(row).filter(counts) else { return };
+        let counts =
+            |row: &Booking| matches!(row.kind, BookingKind::Purchase | BookingKind::Consume);
+        let Some(row) = self.not_undone.pass(row).filter(counts) else { return };
         let product = household.products.by_id(row.product);
         if let Some(key) = key(&row, product) {
             self.sums.entry(key).or_default().add(&row, product);
@@ -74,7 +75,7 @@ mod tests {
     /// Each row is a kind, an amount and a price, oldest first, all of one entry.
     #[test]
     fn an_edit_corrects_the_purchase() {
-        use Kind::*;
+        use BookingKind::*;
         for (rows, bought, spent, used) in [
             (vec![(Purchase, "6", "2"), (Consume, "-1", "2")], "6", "12", "1"),
             (
@@ -96,7 +97,7 @@ mod tests {
             ),
             (vec![(Purchase, "6", "2"), (Count, "-4", "2"), (Open, "1", "2")], "6", "12", "0"),
         ] {
-            let mut totals = Totals::new(Mark::default());
+            let mut totals = Totals::new(UndoMark::default());
             for &(kind, amount, price) in rows.iter().rev() {
                 let row = Booking {
                     kind,
@@ -120,7 +121,7 @@ mod tests {
     /// Grocy gives two lots one stock id, in the journal too, once parts of them look alike.
     #[test]
     fn an_edit_spares_a_purchase_that_only_shares_its_stock_id() {
-        use Kind::*;
+        use BookingKind::*;
         let bought = [(Purchase, "4", "1", true), (Purchase, "2", "5", true)];
         for (edits, spent) in [
             (vec![(EditBefore, "2", "5", true), (EditAfter, "2", "3", true)], "10"),
@@ -135,7 +136,7 @@ mod tests {
                 "10",
             ),
         ] {
-            let mut totals = Totals::new(Mark::default());
+            let mut totals = Totals::new(UndoMark::default());
             for &(kind, amount, price, stands) in bought.iter().chain(&edits).rev() {
                 let (amount, price) = (exact(amount), Some(exact(price)));
                 let row = Booking { kind, amount, price, is_undone: !stands, ..Booking::default() };

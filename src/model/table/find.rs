@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Table;
 use crate::model::Named;
 use crate::model::codes::Grocycode;
-use crate::model::names::{self, Fit, Naming, Phrase};
+use crate::model::names::{self, Fit, Phrase};
 use crate::problem::Result;
 use crate::values::Id;
 
@@ -128,7 +128,7 @@ impl<T: Named> Table<T> {
     /// out: a receipt with "Whole milk" and then "Milk" lists two things.
     fn wholes(&self, typed: &Phrase) -> Vec<(&T, Fit)> {
         let (naming, stored) =
-            (Naming::of(self.kind), self.eligible(typed).filter(|(it, _)| !it.id().is_planned()));
+            (self.kind.naming(), self.eligible(typed).filter(|(it, _)| !it.id().is_planned()));
         let fits = stored.filter_map(|(it, name)| Some((it, names::fit(typed, name, naming)?)));
         let mut wholes: Vec<_> = fits.filter(|(_, fit)| *fit != Fit::Other).collect();
         wholes.sort_by_key(|(_, fit)| Reverse(*fit));

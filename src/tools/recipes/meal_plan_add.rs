@@ -29,7 +29,7 @@ struct MealItem {
     /// Of a recipe.
     #[schemars(transform = Rule::ZeroIsAbsent, transform = Rule::GivesWayTo("product"))]
     servings: Option<Number>,
-    /// Of a product. A bare number counts things. What is weighed or measured needs unit, or "2 kg".
+    /// Of a product. A bare number counts things. What is weighed or measured needs unit.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
     #[schemars(transform = Rule::GivesWayTo("recipe"))]
     amount: Option<Number>,

@@ -1,7 +1,7 @@
-use crate::grocy::{Mark, not_done};
+use crate::grocy::{DoneMark, not_done};
 use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
 use crate::model::stock::{
-    Action, Entry, Kind, Reason, Sourcing, Take, Want, default_due, warn_of_freezing,
+    Action, BookingKind, Entry, Reason, Sourcing, Take, Want, default_due, warn_of_freezing,
 };
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
@@ -43,7 +43,7 @@ pub struct Cooked {
     recipe: Option<Brief>,
     servings: Option<Exact>,
     meal_done: Option<Id<Meal>>,
-    used: Vec<Change>,
+    used: Vec<StockChange>,
     lacked: Vec<Measured>,
     not_taken: Vec<Uncounted>,
     produced: Option<Produced>,
@@ -60,7 +60,7 @@ struct Uncounted {
 #[derive(Serialize)]
 struct Produced {
     #[serde(flatten)]
-    change: Change,
+    change: StockChange,
     location: Option<String>,
     due: Option<String>,
 }
@@ -160,7 +160,7 @@ impl WriteTool for RecipeCook {
         };
         if let Some((product, entry)) = &output {
             plan.shelf.include(shelf, product.id);
-            let addition = plan.shelf.add(product, Kind::Produced, entry.clone());
+            let addition = plan.shelf.add(product, BookingKind::Produced, entry.clone());
             plan.step(None, format!("add {}", product.name), [addition]);
         }
         let (meal_done, still_planned) = match meal {
@@ -168,7 +168,11 @@ impl WriteTool for RecipeCook {
             None => self.in_the_plan(household, meals, servings),
         };
         if let Some(id) = meal_done {
-            plan.step(None, format!("mark meal #{id} done"), [Op::MarkDone(Mark::Meal, id.cast())]);
+            plan.step(
+                None,
+                format!("mark meal #{id} done"),
+                [Op::MarkDone(DoneMark::Meal, id.cast())],
+            );
         }
         let uncounted = |need: &Need| Uncounted {
             name: household.products.name_of(need.product),

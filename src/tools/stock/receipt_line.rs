@@ -10,6 +10,7 @@ use crate::model::{Barcode, Picked};
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
 use crate::values::number;
+use crate::warning::ProductCause;
 
 /// What holds for all lines.
 pub struct Receipt<'a> {
@@ -195,7 +196,8 @@ impl PurchaseItem {
         let amount = notes.check(self.amount.positive("amount"));
         let (unit_price, total_price) = self.prices(household);
         let (unit_price, total_price) = (notes.check(unit_price), notes.check(total_price));
-        let due = notes.check(self.due.as_deref().map(|due| household.clock.due("due", due)).transpose());
+        let due =
+            notes.check(self.due.as_deref().map(|due| household.clock.due("due", due)).transpose());
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let picked = picked?;
         let (product, purchased) = (picked.product, receipt.purchased);
@@ -208,7 +210,7 @@ impl PurchaseItem {
             arrival::due(household, product, location, self.shelf_life_days, purchased)
         });
         if due < household.clock.today() {
-            notes.warn(format!("{} is already past its due date, {due}.", product.name));
+            notes.warn(ProductCause::PastDue(due).of(&product.name));
         } else {
             prefilling::warn_of_earlier_due(household, product, shelf, due);
         }

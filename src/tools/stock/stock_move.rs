@@ -24,7 +24,7 @@ struct MoveItem {
     /// Required.
     to_location: Option<String>,
     from_location: Option<String>,
-    /// A bare number counts things. What is weighed or measured needs unit, or "2 kg".
+    /// A bare number counts things. What is weighed or measured needs unit.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
     #[schemars(transform = Rule::GivesWayTo("all"))]
     amount: Option<Number>,
@@ -246,7 +246,11 @@ impl MoveItem {
                     is_movable.and_then(|()| moves.add(household, product, there, start.clone()))
                 {
                     let stock = Measured::new(household, product.id, there);
-                    left.push(Left { stock, location: from.name.clone(), reason: problem.message });
+                    left.push(Left {
+                        stock,
+                        location: from.name.clone(),
+                        reason: problem.message.to_string(),
+                    });
                 }
             }
         }

@@ -14,7 +14,7 @@ pub struct OpenItem {
     /// Name or barcode. Required.
     #[schemars(transform = Rule::NeverDropped)]
     pub product: Option<String>,
-    /// Default: one. A bare number counts things. What is weighed or measured needs unit, or "2 kg".
+    /// Default: one. A bare number counts things. What is weighed or measured needs unit.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
     pub amount: Option<Number>,
     pub unit: Option<String>,

@@ -9,12 +9,12 @@ use crate::grocy::{Days, Query, RowsOfDays, journal_of};
 use crate::model::Table;
 use crate::model::chores::{Duty, DutyKind, Execution};
 use crate::model::prices::Price;
-use crate::model::stock::undo::Mark;
-use crate::model::stock::{Booking, GroupBy, Kind};
+use crate::model::stock::{Booking, BookingKind, GroupBy};
 use crate::model::stock::{Key, totals::Sums};
-use crate::plan::{Handle, Part};
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
+use crate::undo::handle::{Handle, HandleSection};
+use crate::undo::mark::UndoMark;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct History {
@@ -57,17 +57,29 @@ enum Action {
 }
 
 impl Action {
-    /// Grocy's kind of row, and the start of the word that a result has for it.
-    fn words(self) -> (&'static str, &'static str) {
+    /// A part of Grocy's name for such a row, which narrows the query.
+    fn grocys_word(self) -> &'static str {
         match self {
-            Self::Bought => ("purchase", "bought"),
-            Self::Used => ("consume", "used"),
-            Self::Spoiled => ("consume", "spoiled"),
-            Self::Counted => ("inventory", "counted"),
-            Self::Opened => ("opened", "opened"),
-            Self::Moved => ("transfer", "moved"),
-            Self::Edited => ("edit", "edited"),
-            Self::Produced => ("production", "produced"),
+            Self::Bought => "purchase",
+            Self::Used | Self::Spoiled => "consume",
+            Self::Counted => "inventory",
+            Self::Opened => "opened",
+            Self::Moved => "transfer",
+            Self::Edited => "edit",
+            Self::Produced => "production",
+        }
+    }
+
+    fn covers(self, row: &Booking) -> bool {
+        match self {
+            Self::Bought => row.kind == BookingKind::Purchase,
+            Self::Used => row.kind == BookingKind::Consume && !row.is_spoiled,
+            Self::Spoiled => row.kind == BookingKind::Consume && row.is_spoiled,
+            Self::Counted => row.kind == BookingKind::Count,
+            Self::Opened => row.kind == BookingKind::Open,
+            Self::Moved => matches!(row.kind, BookingKind::MoveFrom | BookingKind::MoveTo),
+            Self::Edited => row.kind == BookingKind::EditAfter,
+            Self::Produced => row.kind == BookingKind::Produced,
         }
     }
 }
@@ -170,7 +182,7 @@ impl ReadTool for History {
     }
 }
 
-fn standing(journal: Query) -> Query {
+fn not_undone(journal: Query) -> Query {
     journal.is(UNDONE, 0).newest_first()
 }
 
@@ -181,7 +193,7 @@ impl History {
         grocy: Loader<'_>,
         household: &Household,
         days: Days,
-    ) -> Result<(RowsOfDays, Mark)> {
+    ) -> Result<(RowsOfDays, UndoMark)> {
         let mut query = stock_journal();
         if let Some(name) = &self.name {
             let product = products::find(household, name)?.product;
@@ -229,8 +241,8 @@ impl History {
             self.store.as_deref().map(|it| household.stores.find(it)).transpose()?.map(|it| it.id);
         let is_wanted = |row: &Booking| {
             days.contains(&row.day())
-                && (store.is_none() || (row.kind == Kind::Purchase && row.store == store))
-                && self.action.is_none_or(|it| row.action().starts_with(it.words().1))
+                && (store.is_none() || (row.kind == BookingKind::Purchase && row.store == store))
+                && self.action.is_none_or(|it| it.covers(row))
         };
         if let Some(group_by) = self.group_by {
             let is_short = from.zip(to).is_some_and(|(from, to)| (to - from).get_days() < 31);
@@ -240,9 +252,9 @@ impl History {
         let RowsOfDays { mut late, rest: query } = rows;
         late.reverse();
         let (mut to_skip, wanted, mut rows) = (page.take_offset(), page.rows_wanted(), Vec::new());
-        let mut query = standing(query);
+        let mut query = not_undone(query);
         if let Some(action) = self.action.or(store.map(|_| Action::Bought)) {
-            query = query.filter(BOOKING_KIND, "~", action.words().0);
+            query = query.filter(BOOKING_KIND, "~", action.grocys_word());
         } else if from.is_none() && to.is_none() {
             // Grocy would count the rows that a mark hides.
             let skipped = if marks.undone.is_empty() { std::mem::take(&mut to_skip) } else { 0 };
@@ -250,7 +262,7 @@ impl History {
         }
         let mut offer = |row: Booking| {
             let has_room = rows.len() < wanted;
-            match Some(row).filter(|row| has_room && marks.lets_stand(row) && is_wanted(row)) {
+            match Some(row).filter(|row| has_room && marks.is_not_undone(row) && is_wanted(row)) {
                 Some(_) if to_skip > 0 => to_skip -= 1,
                 row => rows.extend(row),
             }
@@ -277,10 +289,10 @@ impl History {
         (from, to): Days,
         kind: DutyKind,
     ) -> Result<Rows> {
-        let duties =
-            Table::new(kind.word(), grocy.duties(kind, None).await?).noting(&grocy.call.notes);
+        let duties = Table::new(kind.record_kind(), grocy.duties(kind, None).await?)
+            .noting(&grocy.call.notes);
         let (journal, column) = journal_of(kind);
-        let mut query = standing(journal);
+        let mut query = not_undone(journal);
         if let Some(name) = &self.name {
             query = query.is(column, duties.find(name)?.id);
         }
@@ -336,8 +348,8 @@ fn stock_row(household: &Household, row: &Booking) -> StockRow {
         price: Price::beside(household, row.product, row.price.filter(|_| row.is_addition())),
         recipe: household.recipes.by_id(row.recipe).map(|recipe| recipe.name.clone()),
         location: household.locations.name_of(row.location),
-        store: household.stores.name_of(row.store.filter(|_| row.kind == Kind::Purchase)),
+        store: household.stores.name_of(row.store.filter(|_| row.kind == BookingKind::Purchase)),
         note: row.note.as_deref().map(|note| text::clipped(note, 200)),
-        undo: Handle::of(Part::Stock, row.id),
+        undo: Handle::of(HandleSection::Stock, row.id),
     }
 }

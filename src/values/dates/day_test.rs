@@ -99,7 +99,7 @@ fn a_day_with_no_year_is_the_nearest_or_a_question() {
 fn a_due_date_asks_where_it_could_be_a_day_or_a_month() {
     let question = new_year().due("due", "1/28").unwrap_err();
     assert_eq!(question.code, Code::DateNeeded);
-    assert!(question.message.contains("2027-01-28 or the month 2028-01"), "{question}");
+    assert!(question.message.to_string().contains("2027-01-28 or the month 2028-01"), "{question}");
     assert_eq!(new_year().due("due", "12/24"), Ok(date(2026, 12, 24)));
     assert_eq!(new_year().due("due", "02/30"), Ok(date(2030, 2, 28)));
 }

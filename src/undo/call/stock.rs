@@ -1,0 +1,213 @@
+//! The part of an undo that takes back stock bookings.
+
+use serde::Serialize;
+
+use crate::grocy::{Loader, Op, Reconciliation, together};
+use crate::model::stock::{Booking, BookingKind};
+use crate::model::{Household, Product, RecordKind, names};
+use crate::plan::{Plan, Report, StockChange};
+use crate::problem::{Code, Problem, Result};
+use crate::undo::handle::{Handle, HandleSection};
+use crate::undo::journal::StockHistory;
+use crate::undo::restore::StockEffect;
+use crate::undo::reversal::{Correction, Reversal};
+use crate::values::{Exact, Id, Runs};
+
+#[derive(Default)]
+pub struct StockUndo {
+    reversals: Vec<Reversal>,
+    newest: Id<Booking>,
+    pub stock_effect: StockEffect,
+}
+
+#[derive(Serialize)]
+pub struct Undone {
+    undone: &'static str,
+    #[serde(flatten)]
+    change: StockChange,
+}
+
+/// Loads the journal and stock of the products with a named booking that is not undone. `None` if
+/// there are none.
+pub async fn load(
+    grocy: Loader<'_>,
+    household: &mut Household,
+    handle: &Handle,
+    named: Vec<Booking>,
+) -> Result<Option<StockHistory>> {
+    // Deleting a new product deletes its bookings, so a handle with new records may name missing
+    // ones.
+    if named.len() < handle.ids::<Booking>(HandleSection::Stock).len()
+        && !handle.has(HandleSection::New)
+    {
+        return Err(
+            Code::NotFound.because("The journal has no such booking. Take a handle from history.")
+        );
+    }
+    let not_undone = || named.iter().filter(|row| !row.is_undone);
+    let Some(first) = not_undone().map(|row| row.id).min() else { return Ok(None) };
+    let mut products: Vec<_> = not_undone().map(|row| row.product).collect();
+    products.sort_by_key(|it| *it);
+    products.dedup();
+    together!(
+        history = grocy.stock_history(&products, first),
+        _products = grocy.add_families(household, &products)
+    );
+    grocy.call.memory.inspect(|memory| memory.fill_in(&mut history.rows));
+    Ok(Some(history))
+}
+
+impl StockUndo {
+    /// Refuses if the stock cannot be made as it would have been.
+    pub fn of(
+        household: &Household,
+        handle: &Handle,
+        history: Option<StockHistory>,
+    ) -> Result<Self> {
+        let Some(history) = history else { return Ok(Self::default()) };
+        let named: Runs = handle.ids::<Booking>(HandleSection::Stock).into_iter().collect();
+        let mut reversals = Vec::new();
+        for id in history.shelf.products() {
+            let product = household
+                .products
+                .by_id(id)
+                .ok_or_else(|| names::missing(RecordKind::Product, id))?;
+            let rows = history.rows.iter().filter(|row| row.product == id).cloned().collect();
+            reversals.extend(Reversal::of(
+                household,
+                product,
+                &named,
+                (rows, history.start),
+                &history.shelf,
+            ));
+        }
+        refuse_the_unreachable(household, &reversals)?;
+        reversals.iter().for_each(|reversal| warn_of_later_bookings(household, reversal));
+
+        let newest = history.rows.last().map(|row| row.id).unwrap_or_default();
+        let mut after = history.shelf.clone();
+        reversals.iter().for_each(|it| after.adopt(it.after.clone()));
+        Ok(Self { reversals, newest, stock_effect: StockEffect { before: history.shelf, after } })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.reversals.is_empty()
+    }
+
+    pub fn products(&self) -> impl Iterator<Item = &Product> {
+        self.reversals.iter().map(|it| &it.goal.product)
+    }
+
+    pub fn plan(&self, plan: &mut Plan) {
+        let reconcile = |goals| Op::Reconcile(Reconciliation { goals, newest: self.newest });
+        // Products that Grocy's own undo restores correctly are checked together, in one read after
+        // the last of them.
+        let plain = || self.reversals.iter().rev().filter(|it| !it.goal.has_work);
+        let mut plain_left = plain().count();
+        for reversal in self.reversals.iter().rev() {
+            let Reversal { goal, by_grocy, rows, after, .. } = reversal;
+            let mut ops: Vec<Op> = by_grocy.iter().copied().map(Op::UndoBooking).collect();
+            plain_left -= usize::from(!goal.has_work);
+            if goal.has_work {
+                ops.push(reconcile(vec![goal.clone()]));
+            } else if plain_left == 0 {
+                ops.push(reconcile(plain().map(|it| it.goal.clone()).collect()));
+            }
+            let action = rows.first().map(Booking::action).unwrap_or_default();
+            plan.shelf.adopt(after.clone());
+            plan.step(None, format!("{action} {}", goal.product.name), ops);
+        }
+    }
+
+    /// Summed by product and action.
+    pub fn undone(&self, report: &Report) -> Vec<Undone> {
+        let mut undone = Vec::new();
+        for reversal in &self.reversals {
+            let rows = reversal.rows.iter().rev();
+            let rows: Vec<_> = rows
+                .filter(|it| !matches!(it.kind, BookingKind::MoveFrom | BookingKind::EditBefore))
+                .collect();
+            undone.extend(rows.chunk_by(|left, right| left.action() == right.action()).filter_map(
+                |rows| {
+                    let amount = rows.iter().map(|row| row.amount.abs()).sum();
+                    let row = rows.first()?;
+                    Some(Undone {
+                        undone: row.action(),
+                        change: report.change(row.product, amount),
+                    })
+                },
+            ));
+        }
+        undone
+    }
+}
+
+fn refuse_the_unreachable(household: &Household, reversals: &[Reversal]) -> Result<()> {
+    let Some(problem) = reversals.iter().find_map(|it| obstacle(household, it)) else {
+        return Ok(());
+    };
+    let mut rest = Handle::default();
+    let reachable = reversals.iter().filter(|it| obstacle(household, it).is_none());
+    reachable.for_each(|it| rest.add_bookings(&it.rows));
+    Err(problem.with("undo_the_rest", rest.to_string()))
+}
+
+fn obstacle(household: &Household, reversal: &Reversal) -> Option<Problem> {
+    let Reversal { goal, since, corrections, .. } = reversal;
+    let (product, name) = (&goal.product, &goal.product.name);
+    let refusal = |cause: String| Code::UnsafeUndo.because(format!("Nothing was undone: {cause}"));
+    if since.eaten.exceeds(Exact::ZERO) {
+        let mut uses = Handle::default();
+        uses.add(HandleSection::Stock, since.uses.ids::<Booking>());
+        let cause = format!(
+            "{} of that {name} was used since, and there was no other. If less came in than was booked, set the entry's amount \
+             with record_update (stock_entries), or count what is there with stock_count. If those uses are wrong too, undo used_since first.",
+            household.units.spell(since.eaten, product.stock_unit)
+        );
+        return Some(refusal(cause).with("used_since", uses.to_string()));
+    }
+    let closed_place = corrections.iter().find_map(|correction| match correction {
+        Correction::Remove(take) => {
+            household.locations.by_id(take.location).filter(|it| !it.is_current)
+        }
+        _ => None,
+    });
+    // Grocy edits any entry, but adds and removes stock only if the product and the location are
+    // active.
+    let only_edits =
+        !goal.must_mark && corrections.iter().all(|it| matches!(it, Correction::Edit(_)));
+    let hindrance = match closed_place {
+        _ if !goal.is_met_by(&reversal.after) => {
+            return Some(refusal(format!(
+                "Grocy cannot hold {name} as it was. Correct its entries by hand, starting from product_get."
+            )));
+        }
+        _ if only_edits => return None,
+        _ if !product.is_current => format!("{name} is inactive"),
+        _ if product.holds_no_stock => format!("{name} no longer holds stock of its own"),
+        place => format!("{} is inactive", place?.name),
+    };
+    Some(refusal(format!(
+        "{hindrance}, so its stock cannot be corrected. Change that with record_update, then undo again."
+    )))
+}
+
+fn warn_of_later_bookings(household: &Household, Reversal { goal, since, .. }: &Reversal) {
+    let (name, notes) = (&goal.product.name, &household.notes);
+    if since.was_counted {
+        notes.warn(format!("{name} was counted since, and that count stands."));
+    }
+    if since.was_resized {
+        notes.warn(format!("The amount of {name} was edited since, and that edit stands."));
+    }
+    if since.charged_elsewhere.exceeds(Exact::ZERO) {
+        let amount = household.units.spell(since.charged_elsewhere, goal.product.stock_unit);
+        notes.warn(format!(
+            "{amount} of that {name} was used since, which now comes out of its other stock."
+        ));
+    }
+    if since.was_lost {
+        notes
+            .warn(format!("The purchase behind that {name} was undone since, so none comes back."));
+    }
+}

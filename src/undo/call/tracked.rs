@@ -1,0 +1,158 @@
+//! The part of an undo that takes back a chore, a completed task or a charge.
+
+use serde::Serialize;
+
+use crate::catalog;
+use crate::grocy::{Loader, Op, Row, columns, duty_of, execution_of, journal_of, system};
+use crate::model::chores::{Cleared, Duty, DutyKind, Execution, FollowUp, Logbook, Outlook};
+use crate::model::{Brief, Named};
+use crate::plan::Report;
+use crate::problem::{Code, Result};
+use crate::undo::handle::{Handle, HandleSection};
+
+/// A logged chore, charge or task completion that is not undone.
+pub struct Logged {
+    duty: Duty,
+    logged: Execution,
+    /// The journal rows that decide the chore's next date, if the undo has to set that date.
+    journal: Option<Vec<Execution>>,
+}
+
+pub struct Untracking {
+    pub duty: Duty,
+    logged: Execution,
+    follow_up: FollowUp,
+}
+
+#[derive(Serialize)]
+pub struct Undone {
+    undone: &'static str,
+    #[serde(flatten)]
+    duty: Brief,
+    stock: Option<&'static str>,
+    #[serde(flatten)]
+    outlook: Option<Outlook>,
+}
+
+fn cleared(handle: &Handle, logged: &Execution) -> Cleared {
+    Cleared {
+        handed_to: handle.ids(HandleSection::Assignee).pop(),
+        was_rescheduled: handle.ids(HandleSection::Rescheduled).contains(&logged.id),
+    }
+}
+
+impl Logged {
+    /// What the handle names and is not undone yet, newest first.
+    pub async fn load(grocy: Loader<'_>, handle: &Handle) -> Result<Vec<Self>> {
+        let mut not_undone = Vec::new();
+        for kind in [DutyKind::Chore, DutyKind::Battery, DutyKind::Task] {
+            let ids = handle.ids::<Execution>(kind.into());
+            let (executions, duties) = read(grocy, kind, handle).await?;
+            let unknown = || {
+                Code::NotFound.because(format!(
+                    "Grocy has no record of that {}. Take a handle from history.",
+                    kind.word()
+                ))
+            };
+            if executions.len() < ids.len() {
+                return Err(unknown());
+            }
+            for logged in executions.into_iter().rev().filter(|it| !it.is_undone) {
+                let duty =
+                    duties.iter().find(|duty| duty.id == logged.duty).ok_or_else(unknown)?.clone();
+                let mut journal = None;
+                if kind == DutyKind::Chore
+                    && FollowUp::needs_journal(&duty, cleared(handle, &logged))
+                {
+                    let first = ids.iter().copied().min().unwrap_or(logged.id);
+                    journal = Some(grocy.executions_around(&duty, first).await?);
+                }
+                not_undone.push(Self { duty, logged, journal });
+            }
+        }
+        Ok(not_undone)
+    }
+}
+
+impl Untracking {
+    pub fn of(handle: &Handle, Logged { duty, logged, journal }: Logged) -> Self {
+        let follow_up = journal.map(|journal| {
+            let book = Logbook { journal, duty: duty.clone() };
+            FollowUp::after_undoing(
+                &book,
+                &logged,
+                &handle.ids(HandleSection::Chore),
+                cleared(handle, &logged),
+            )
+        });
+        Self { duty, logged, follow_up: follow_up.unwrap_or_default() }
+    }
+
+    pub fn ops(&self) -> impl Iterator<Item = Op> {
+        let follow_up =
+            self.follow_up.is_needed().then(|| Op::FollowUp(self.duty.clone(), self.follow_up));
+        [Op::Untrack(self.duty.clone(), self.logged.clone())].into_iter().chain(follow_up)
+    }
+
+    pub fn shown(&self, report: &Report, returns_stock: bool) -> Undone {
+        let (duty, due) = (&self.duty, report.due(&self.duty));
+        // A handle from history does not say whether the chore had been rescheduled.
+        let is_explained =
+            self.follow_up.date.is_some() || duty.rolls_over || duty.fixed_date.is_some();
+        if let (Some(due), Some(was_due)) = (due, self.logged.was_due.map(|it| it.date()))
+            && !is_explained
+            && due.last < self.logged.when
+            && due.next.map(|next| next.date()) != Some(was_due)
+        {
+            report.household.notes.warn(format!("It had been due on {was_due}. If that still holds, set rescheduled_date with record_update."));
+        }
+        let stock = duty.product.map(|_| match returns_stock {
+            true => "The stock that it used is put back.",
+            false => "The stock that it used stays booked as used. Undo that booking from history, if it still stands.",
+        });
+        Undone {
+            undone: duty.kind.word(),
+            duty: duty.brief(),
+            stock,
+            outlook: due.map(|due| due.outlook()),
+        }
+    }
+}
+
+async fn read(
+    grocy: Loader<'_>,
+    kind: DutyKind,
+    handle: &Handle,
+) -> Result<(Vec<Execution>, Vec<Duty>)> {
+    if kind == DutyKind::Task {
+        return tasks(grocy, handle).await;
+    }
+    let executions: Vec<Execution> =
+        grocy.among(journal_of(kind).0, columns::ID, &handle.ids::<()>(kind.into())).await?;
+    let ids: Vec<_> = executions.iter().filter(|it| !it.is_undone).map(|it| it.duty).collect();
+    Ok((executions, grocy.duties(kind, Some(&ids)).await?))
+}
+
+/// A task that was completed at another time than the handle names counts as undone.
+async fn tasks(grocy: Loader<'_>, handle: &Handle) -> Result<(Vec<Execution>, Vec<Duty>)> {
+    let rows: Vec<Row> = grocy
+        .among(catalog::TASKS.rows(), columns::ID, &handle.ids::<()>(HandleSection::Task))
+        .await?;
+    let (named, mut executions, mut tasks) =
+        (handle.ids(HandleSection::DoneAt), Vec::new(), Vec::new());
+    for row in &rows {
+        let (task, done_at) = (duty_of(DutyKind::Task, row), row.get(columns::DONE_AT));
+        let is_named =
+            named.is_empty() || done_at.is_some_and(|it| named.contains(&Handle::occurrence(it)));
+        executions
+            .push(Execution { is_undone: task.is_current || !is_named, ..execution_of(&task) });
+        tasks.push(task);
+    }
+    // Grocy keeps whole seconds, so completing it again in this one would give the same handle.
+    let times: Vec<_> =
+        rows.iter().filter_map(|row| Some(row.get(columns::DONE_AT)?.time())).collect();
+    if !times.is_empty() && times.contains(&system::time(grocy).await?.clock.now.time()) {
+        tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+    }
+    Ok((executions, tasks))
+}
