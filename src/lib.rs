@@ -23,7 +23,9 @@ mod properties;
 mod rules;
 mod setup;
 mod tools;
+mod undo;
 mod values;
+mod warning;
 
 pub use cli::run;
 

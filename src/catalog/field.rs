@@ -4,14 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::client::Query;
+use crate::model::RecordKind;
 
 pub struct Entity {
     /// As the tools call it.
     pub name: &'static str,
     /// As Grocy calls it.
     pub table: &'static str,
-    /// For messages.
-    pub singular: &'static str,
+    pub kind: RecordKind,
     /// A record goes by the first of these fields that has a value.
     pub known_by: &'static [&'static str],
     pub fields: &'static [Field],
@@ -48,6 +48,9 @@ pub enum Kind {
     /// Zero or more.
     Number,
     Positive,
+    Money,
+    /// Stored per stock unit, but shown and taken per the product's price unit.
+    Price,
     /// Above zero, and stored as given, in the unit that the named field holds.
     Size(&'static str),
     /// Stored in the product's stock unit, and shown in the unit that the named field holds.

@@ -13,9 +13,11 @@ use crate::grocy::columns::{AMOUNT, ID, PRODUCT};
 use crate::grocy::{Draft, Loader, Op, Records, Row, files, journal_of};
 use crate::model::Conversion;
 use crate::model::chores::{Due, Duty, DutyKind, Execution};
-use crate::model::stock::{Booking, Kind, Lot, Shelf};
+use crate::model::stock::{Booking, BookingKind, Lot, Shelf};
 use crate::problem::Result;
+use crate::values::dates;
 use crate::values::{Exact, Id, Ids};
+use crate::warning::Warning;
 
 pub struct Readback<'a> {
     grocy: Loader<'a>,
@@ -55,7 +57,7 @@ impl<'a> Readback<'a> {
             let (wanted, got) = (sum(foreseen, meant.kind), sum(booked, meant.kind));
             let is_same_entry =
                 |row: &Booking| Lot { is_open: meant.is_open, ..row.into() } == meant.into();
-            if meant.kind == Kind::EditBefore {
+            if meant.kind == BookingKind::EditBefore {
                 if !wanted.is_same_as(got)
                     || !booked.iter().any(|row| row.kind == meant.kind && is_same_entry(row))
                 {
@@ -71,7 +73,7 @@ impl<'a> Readback<'a> {
         }
     }
 
-    pub fn doubt(&self, warning: impl Into<String>) {
+    pub fn doubt(&self, warning: impl Into<Warning>) {
         self.is_in_doubt.store(true, Ordering::Relaxed);
         self.grocy.call.notes.warn(warning);
     }
@@ -172,8 +174,14 @@ impl<'a> Readback<'a> {
             let due = schedule.iter().find(|due| due.id == report.ids.resolve(duty.id));
             self.judge(match (op, due) {
                 (Op::Track(_), _) if kind == DutyKind::Task => due.is_none(),
-                (Op::Track(_), due) => {
-                    due.is_some_and(|due| due.last >= report.execution(step).and_then(|it| it.when))
+                (Op::Track(tracking), due) => {
+                    // Grocy logs a time that it cannot read as "now", and reports success.
+                    let logged = report.execution(step).and_then(|it| it.when);
+                    let is_as_sent = logged.is_some_and(|logged| match duty.tracks_date_only {
+                        true => logged.date() == tracking.when.date(),
+                        false => dates::stamp(logged) == dates::stamp(tracking.when),
+                    });
+                    is_as_sent && due.is_some_and(|due| due.last >= logged)
                 }
                 // Only a chore or battery that is inactive is rightly absent from the schedule.
                 (_, None) => kind != DutyKind::Task && !duty.is_current,
@@ -241,7 +249,7 @@ fn meant_rows(plan: &Plan, ids: &Ids) -> BTreeMap<String, MeantRows> {
             Op::Stock(_)
             | Op::AddSurplus { .. }
             | Op::UndoBooking(_)
-            | Op::Settle(_)
+            | Op::Reconcile(_)
             | Op::Spend(_)
             | Op::SetConversion(_)
             | Op::Upload { .. }

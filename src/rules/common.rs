@@ -4,7 +4,9 @@ use super::{amounts, custom_data, fields};
 use crate::catalog::FileGroup;
 use crate::catalog::{self, Entity, Kind};
 use crate::diagnostics::Diagnostics;
+use crate::grocy::columns::PRODUCT;
 use crate::grocy::{Draft, directory, files};
+use crate::model::prices::PriceUnit;
 use crate::model::{Household, names};
 use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id, text};
@@ -28,7 +30,7 @@ pub(super) fn settle(household: &Household, notes: &Diagnostics, draft: &mut Dra
     if draft.is_new() && !complete(household, notes, draft) {
         return false;
     }
-    keep_what_was_sent_back(draft);
+    keep_what_was_sent_back(household, draft);
     warn_of_inactive_units(household, draft);
     amounts::keep_a_unit(household, draft);
     if let Some(before) = &draft.before {
@@ -38,11 +40,17 @@ pub(super) fn settle(household: &Household, notes: &Diagnostics, draft: &mut Dra
 }
 
 /// Results round figures and flatten HTML. Sending those back must not store the poorer copy.
-fn keep_what_was_sent_back(draft: &mut Draft) {
+fn keep_what_was_sent_back(household: &Household, draft: &mut Draft) {
     let Some(before) = draft.before.clone() else { return };
     let given = draft.row.clone();
     draft.forget(|field| match field.kind {
-        Kind::Number => before.cell::<Exact>(field.name).is_some_and(|stored| {
+        Kind::Price => {
+            let product = household.products.by_id(before.get(PRODUCT));
+            let size = product.map_or(Exact::ONE, |it| PriceUnit::of(household, it).size);
+            let [old, new] = [&before, &given].map(|row| row.cell::<Exact>(field.name));
+            old != new && old.map(|it| (it * size).shown()) == new.map(|it| (it * size).shown())
+        }
+        Kind::Number | Kind::Money => before.cell::<Exact>(field.name).is_some_and(|stored| {
             stored != stored.shown() && given.cell(field.name) == Some(stored.shown())
         }),
         Kind::Html => {
@@ -103,7 +111,7 @@ pub fn unique_name(household: &Household, draft: &Draft) -> Result<()> {
         .then(|| household.barcodes.by_id(other.id.cast()))
         .flatten();
     let holder = barcode.and_then(|it| household.products.name_of(it.product));
-    let (kind, name) = (entity.singular, other.name);
+    let (kind, name) = (entity.kind, other.name);
     Err(Code::Conflict.because(match (other.id.number(), holder) {
         (Some(id), Some(product)) => {
             format!("The {kind} {name} (#{id}) exists already, and belongs to {product}.")
@@ -118,7 +126,7 @@ pub fn unique_name(household: &Household, draft: &Draft) -> Result<()> {
 }
 
 /// The records that its changed fields refer to, each with its entity's name.
-pub(super) fn references(draft: &Draft) -> impl Iterator<Item = (&'static str, Id)> {
+pub fn references(draft: &Draft) -> impl Iterator<Item = (&'static str, Id)> {
     draft.changed().iter().filter_map(|field| match field.kind {
         Kind::Reference(target, _) => Some((target, draft.row.cell(field.name)?)),
         _ => None,

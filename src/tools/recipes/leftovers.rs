@@ -1,21 +1,14 @@
 //! What is kept of a cooked dish, as portions of a product that is named after the recipe.
 
+use super::recipe_cook::Leftovers;
 use crate::model::kitchen::Recipe;
 use crate::model::stock::{Entry, default_due, destination};
 use crate::model::{Known, Location};
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
+use crate::warning::ProductCause;
 
 const PORTION: &str = "portion";
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Leftovers {
-    amount: Number,
-    location: Option<String>,
-    due: Option<String>,
-    product: Option<String>,
-    unit: Option<String>,
-}
 
 /// Leftovers whose product and place exist, or are planned.
 pub struct Kept {
@@ -40,7 +33,7 @@ impl Leftovers {
             || invalid("That meal is no recipe, so it has no leftovers. Use stock_add.");
         let recipe = notes.check(recipe.ok_or_else(no_recipe))?;
         let amount = notes.check(self.amount.positive("leftovers.amount"));
-        let due = self.due.as_deref().map(|due| household.due("leftovers.due", due));
+        let due = self.due.as_deref().map(|due| household.clock.due("leftovers.due", due));
         let due = notes.check(due.transpose());
         // Where there is a freezer, a place that is not found is most likely another word for it.
         let has_freezer = || household.locations.current().any(|place| place.is_freezer);
@@ -76,8 +69,6 @@ impl Leftovers {
         if let Some(unit) =
             self.unit.as_deref().filter(|unit| Known::named(unit) != Known::named(PORTION))
         {
-            let said = quantity::Said { unit: Some(unit), ..Default::default() };
-            quantity::warn_of_thousands(household, product, self.amount.as_typed(), said);
             let quantity =
                 quantity::measure(household, &product.into(), amount, Some(unit), Purpose::Other)?;
             let amount = quantity.in_stock_units();
@@ -121,7 +112,7 @@ impl Kept {
         let today = household.clock.today();
         let due = self.due.unwrap_or_else(|| default_due(household, product, location, today));
         if due < today {
-            notes.warn(format!("{} is already past its due date, {due}.", product.name));
+            notes.warn(ProductCause::PastDue(due).of(&product.name));
         }
         if let Some(usual) = household.products.name_of(recipe.produces) {
             notes.warn(format!(

@@ -3,25 +3,44 @@ use crate::model::kitchen::{Meal, ShownMeal};
 use crate::model::quantity::Said;
 use crate::rules::new_things::{NewThings, Wanted};
 use crate::tools::prelude::*;
+use crate::values::dates::PlannedDays;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct MealPlanAdd {
-    items: Batch<Line>,
+    items: Batch<MealItem>,
+    /// Create new sections and products.
     #[serde(default)]
     create_missing: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Line {
+struct MealItem {
+    /// A date, +3d or friday.
+    #[schemars(transform = Rule::NeverDropped)]
     day: String,
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("product"))]
     recipe: Option<String>,
+    /// In place of recipe, with amount and unit.
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("recipe"))]
     product: Option<String>,
+    /// Alone, a dish with no recipe.
+    #[schemars(transform = Rule::Verbatim)]
     note: Option<String>,
+    /// Of a recipe.
+    #[schemars(transform = Rule::ZeroIsAbsent, transform = Rule::GivesWayTo("product"))]
     servings: Option<Number>,
+    /// Of a product. A bare number counts things. What is weighed or measured needs unit.
+    #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
+    #[schemars(transform = Rule::GivesWayTo("recipe"))]
     amount: Option<Number>,
+    #[schemars(transform = Rule::GivesWayTo("recipe"))]
     unit: Option<String>,
+    /// What one unit holds: "400 g".
+    #[schemars(transform = Rule::GivesWayTo("unit"), transform = Rule::GivesWayTo("recipe"))]
     each: Option<String>,
+    /// Of the day, such as Dinner.
     section: Option<String>,
+    /// It is a new product, not the similar one.
     #[serde(default)]
     new: bool,
 }
@@ -30,7 +49,7 @@ impl WriteTool for MealPlanAdd {
     const NAME: &'static str = "meal_plan_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "overview" };
     const DESCRIPTION: &'static str = "Plan one meal or a week of meals. \
-        Item: {day:\"friday\",recipe:\"Pizza\",servings:4}; or a product with amount and unit; or a note, for a dish with no recipe. day: also a date, +3d.";
+        {items:[{day:\"friday\",recipe:\"Pizza\",servings:4},{day:\"saturday\",note:\"Eating out\"}]}.";
     type Data = ();
     type Answer = Items<Undoable<ShownMeal>>;
 
@@ -53,10 +72,11 @@ impl WriteTool for MealPlanAdd {
     fn plan(&self, household: &mut Household, (): ()) -> Result<Planned<Self::Answer>> {
         let (mut plan, mut items) = (Plan::default(), Vec::new());
         let mut things = NewThings::new(self.create_missing);
+        let mut days = PlannedDays::default();
         for (notes, line) in self.items.lines(&household.notes) {
             line.provide(household, &notes, &mut things);
             things.add_steps(&mut plan);
-            let Some(mut draft) = line.draft(household, &notes) else { continue };
+            let Some(mut draft) = line.draft(household, &notes, &mut days) else { continue };
             let ops = rules::save(household, &notes, &mut draft);
             let meal = draft.typed::<Meal>().shown(household);
             items.push((plan.step(notes.line(), &meal.name, ops), meal));
@@ -65,7 +85,7 @@ impl WriteTool for MealPlanAdd {
     }
 }
 
-impl Line {
+impl MealItem {
     fn provide(&self, household: &mut Household, notes: &Diagnostics, things: &mut NewThings) {
         things.named(household, notes, &catalog::SECTIONS, self.section.as_deref());
         if let Some(product) = self.product.as_deref() {
@@ -78,8 +98,17 @@ impl Line {
         }
     }
 
-    fn draft(&self, household: &Household, notes: &Diagnostics) -> Option<Draft> {
-        let day = notes.check(household.when("day", &self.day, Looking::Ahead)).map(|(day, _)| day);
+    fn draft(
+        &self,
+        household: &Household,
+        notes: &Diagnostics,
+        days: &mut PlannedDays,
+    ) -> Option<Draft> {
+        let day = notes.check(days.read(&household.clock, "day", &self.day));
+        // In January, last year's number is an easy slip.
+        if let Some(day) = day.filter(|day| *day < household.clock.in_days(-31)) {
+            notes.warn(format!("{day} is over a month ago. Today is {}.", household.clock.today()));
+        }
         let section = notes.check(household.sections.find_optional(self.section.as_deref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let dish = notes.check(self.dish(household, notes))?;
@@ -107,8 +136,6 @@ impl Line {
                 let picked = products::find_active(household, product)?;
                 let said =
                     Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: None };
-                let typed = self.amount.as_ref().map_or("", Number::as_typed);
-                quantity::warn_of_thousands(household, picked.product, typed, said);
                 let quantity = match said.each {
                     None => quantity::measure_or_one(household, &picked, amount, said.unit)?,
                     Some(_) => quantity::measure_as_said(

@@ -1,23 +1,17 @@
 //! Works out which of a recipe's lines a call means, and the steps that change them.
 
-use super::save_ingredient::IngredientLine;
+use super::recipe_save::{IncludeLine, IngredientLine};
 use crate::grocy::columns::{
     INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS, UNCHECKED,
 };
 use crate::grocy::lay_over;
 use crate::model::kitchen::{Inclusion, Ingredient, Recipe};
-use crate::model::{Label, Table};
+use crate::model::{Label, RecordKind, Table};
 use crate::problem::Problem;
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
 const TO_ROWS: &str = "The record tools reach single lines, as recipe_ingredients.";
-
-#[derive(Deserialize, JsonSchema)]
-pub struct IncludeLine {
-    pub recipe: String,
-    servings: Option<Number>,
-}
 
 pub struct Lines<'a> {
     recipe: Id<Recipe>,
@@ -72,7 +66,7 @@ impl<'a> Lines<'a> {
             .iter()
             .map(|it| label(it.includes.cast(), household.recipes.name_of(it.includes)));
         let labels: Vec<Label> = of_products.chain(of_recipes).collect();
-        let table = Table::new("ingredient", labels.clone()).noting(&household.notes);
+        let table = Table::new(RecordKind::Ingredient, labels.clone()).noting(&household.notes);
         let found = table
             .find(reference)
             .map_err(|problem| problem.advising(Code::AmbiguousName, TO_ROWS))?;

@@ -5,11 +5,18 @@ use serde_json::json;
 use crate::catalog::Kind;
 use crate::model::stock::Entry;
 use crate::rules::fields::{self, AnyField, Shown};
-use crate::tools::lines::with_new_rows;
+use crate::tools::answers::with_new_rows;
 use crate::tools::prelude::*;
 
-const ALWAYS_SHOWN: [&str; 6] =
-    ["id", "name", "amount", "amount_unit", columns::NEXT_DATE.0, columns::ASSIGNEE.0];
+const ALWAYS_SHOWN: [&str; 7] = [
+    "id",
+    "name",
+    "amount",
+    "amount_unit",
+    "price_unit",
+    columns::NEXT_DATE.0,
+    columns::ASSIGNEE.0,
+];
 
 #[derive(Serialize)]
 pub struct Saved {

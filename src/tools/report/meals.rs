@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use super::question::{Question, currency};
+use super::Question;
+use super::question::currency;
 use crate::catalog::routes::stock_journal;
 use crate::grocy::columns::{BOOKED_AT, DONE, RECIPE, UNDONE};
 use crate::model::kitchen::{Meal, Need, Recipe, Worth};
@@ -76,7 +77,7 @@ pub struct Data {
 pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
     let tables = [&catalog::PRODUCTS, &catalog::RECIPES, &catalog::INGREDIENTS];
     together!(shelf = grocy.whole_shelf(), household = grocy.household(&tables));
-    let period = Period::ahead(&household.clock, asked.from.as_deref(), asked.to.as_deref())?;
+    let period = household.clock.days_ahead(asked.from.as_deref(), asked.to.as_deref(), 6)?;
     let named =
         asked.name.as_deref().map(|it| household.recipes.find(it)).transpose()?.map(|it| it.id);
     together!(
@@ -192,7 +193,7 @@ async fn last_cooked(
     meals.iter().for_each(|meal| _ = note(meal.recipe, meal.day));
     grocy
         .scan(uses.is(UNDONE, 0), |row: Booking| {
-            note(row.recipe.filter(|_| marks.lets_stand(&row)), row.day())
+            note(row.recipe.filter(|_| marks.is_not_undone(&row)), row.day())
         })
         .await?;
     Ok(cooked)

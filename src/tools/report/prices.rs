@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use jiff::ToSpan;
 
+use super::Question;
 use super::charts;
-use super::question::{Question, ROWS, Scope, currency};
+use super::question::{ROWS, Scope, currency};
 use crate::chart::{Bar, Chart, MOST_SERIES, Plot, Scale, ScaleKind, Series};
 use crate::grocy::arrivals;
 use crate::model::prices::{PriceUnit, percent};
-use crate::model::stock::{Booking, GroupBy, Key, Kind};
+use crate::model::stock::{Booking, BookingKind, GroupBy, Key};
 use crate::tools::page::brief_group;
 use crate::tools::prelude::*;
 use crate::values::Period;
@@ -46,7 +47,7 @@ struct Trend {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct PriceRow {
     name: String,
     #[serde(flatten)]
     trend: Option<Trend>,
@@ -92,7 +93,8 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
     let (scope, period) = (asked.scope(&household)?, asked.period(&household, usual)?);
     let mut all = Purchases::new();
     let add = |row: Booking| {
-        if let (Kind::Purchase, Some(price), Some(day)) = (row.kind, row.known_price(), row.day())
+        if let (BookingKind::Purchase, Some(price), Some(day)) =
+            (row.kind, row.known_price(), row.day())
             && scope.covers(&row)
             && period.contains(Some(day))
             && !row.amount.is_zero()
@@ -107,7 +109,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
             all.entry(row.product).or_default().push(paid);
         }
     };
-    grocy.standing((arrivals(), Some(period.from)), scope.products.as_deref(), add).await?;
+    grocy.not_undone((arrivals(), Some(period.from)), scope.products.as_deref(), add).await?;
     for paid in all.values_mut() {
         paid.reverse();
         paid.sort_by_key(|it| it.day);
@@ -151,7 +153,7 @@ fn of_one(
     let mut stores: Vec<_> =
         bought_at.iter().map(|(key, paid)| (*key, cheapest_sort(paid))).collect();
     stores.sort_by_key(|(_, paid)| paid.last().map(|it| it.price));
-    let rows: Vec<Line> = match asked.group_by() {
+    let rows: Vec<PriceRow> = match asked.group_by() {
         Some(GroupBy::Month) => {
             let months = split(&paid, |it| Key::Month(it.day.first_of_month()));
             let mean = |paid: &[Paid]| {
@@ -163,12 +165,12 @@ fn of_one(
             months
                 .iter()
                 .rev()
-                .map(|(key, paid)| Line { name: key.name(household), trend: trend(paid) })
+                .map(|(key, paid)| PriceRow { name: key.name(household), trend: trend(paid) })
                 .collect()
         }
         _ => stores
             .iter()
-            .map(|(key, paid)| Line { name: key.name(household), trend: trend_of(paid) })
+            .map(|(key, paid)| PriceRow { name: key.name(household), trend: trend_of(paid) })
             .collect(),
     };
     let store_of = |it: &Paid| (it.store != Key::None).then(|| it.store.name(household));
@@ -283,7 +285,7 @@ fn rises(
         caption: charts::days(period),
         plot: Plot::Bars(rows.iter().filter_map(bar).take(charts::room(asked)).collect()),
     };
-    let rows = asked.page(ROWS)?.fill(rows, |(name, trend)| Line { name, trend: Some(trend) });
+    let rows = asked.page(ROWS)?.fill(rows, |(name, trend)| PriceRow { name, trend: Some(trend) });
     Ok((
         Prices { name: None, cheapest: None, trend: None, currency, period, rows, purchases: None },
         chart,

@@ -1,7 +1,8 @@
-//! The arguments of a report, and what they narrow it to.
+//! What a report's arguments narrow it to.
 
 use jiff::{Span, ToSpan};
 
+use super::Question;
 use crate::model::kinds::Store;
 use crate::model::stock::{Booking, GroupBy};
 use crate::tools::page::Page;
@@ -10,22 +11,6 @@ use crate::values::Period;
 
 /// With the figures before them, these rows keep an answer under 2,000 bytes.
 pub const ROWS: usize = 1_400;
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Question {
-    pub about: About,
-    pub name: Option<String>,
-    group: Option<String>,
-    store: Option<String>,
-    pub from: Option<String>,
-    pub to: Option<String>,
-    #[serde(rename = "group_by")]
-    pub split: Option<Split>,
-    #[serde(default)]
-    pub chart: bool,
-    #[serde(flatten)]
-    pub paging: Paging,
-}
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -40,7 +25,7 @@ pub enum About {
     Meals,
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Split {
     Product,
@@ -88,20 +73,32 @@ impl Question {
 
     /// An argument that had no effect would pass off the answer to another question.
     pub fn check(&self) -> Result<()> {
-        let (takes, groupings) = match self.about {
-            About::Value => ("name, group, store, group_by", "group, location, product, store"),
-            About::Spending => {
-                ("name, group, store, from, to, group_by", "month, store, group, product, location")
-            }
-            About::Waste => ("name, group, from, to, group_by", "product, group, month, location"),
+        use Split as By;
+        let (takes, groupings): (&[&str], &[Split]) = match self.about {
+            About::Value => (
+                &["name", "group", "store", "group_by"],
+                &[By::Group, By::Location, By::Product, By::Store],
+            ),
+            About::Spending => (
+                &["name", "group", "store", "from", "to", "group_by"],
+                &[By::Month, By::Store, By::Group, By::Product, By::Location],
+            ),
+            About::Waste => (
+                &["name", "group", "from", "to", "group_by"],
+                &[By::Product, By::Group, By::Month, By::Location],
+            ),
             About::Prices if self.name.is_some() => {
-                ("name, store, from, to, group_by", "store, month")
+                (&["name", "store", "from", "to", "group_by"], &[By::Store, By::Month])
             }
-            About::Prices => ("name, group, store, from, to, group_by", "product"),
-            About::RunOut => ("name, group, to, group_by", "product"),
-            About::Tidy => ("name, group", ""),
-            About::Chores => ("name, from, to, group_by", "person, chore, month"),
-            About::Meals => ("name, from, to", ""),
+            About::Prices => {
+                (&["name", "group", "store", "from", "to", "group_by"], &[By::Product])
+            }
+            About::RunOut => (&["name", "group", "to", "group_by"], &[By::Product]),
+            About::Tidy => (&["name", "group"], &[]),
+            About::Chores => {
+                (&["name", "from", "to", "group_by"], &[By::Person, By::Chore, By::Month])
+            }
+            About::Meals => (&["name", "from", "to"], &[]),
         };
         let texts = [
             ("group", &self.group),
@@ -111,10 +108,12 @@ impl Question {
         ];
         let given = texts.into_iter().filter(|(_, it)| it.is_some()).map(|(name, _)| name);
         let mut given = given.chain(self.split.map(|_| "group_by"));
-        if let Some(name) = given.find(|name| takes.split(", ").all(|it| it != *name)) {
+        if let Some(name) = given.find(|name| !takes.contains(name)) {
+            let takes = takes.join(", ");
             return Err(invalid(format!("This report takes no {name}; it takes {takes}.")));
         }
-        if self.split.is_some_and(|it| !groupings.contains(it.word())) {
+        if self.split.is_some_and(|it| !groupings.contains(&it)) {
+            let groupings = groupings.iter().map(|it| it.word()).collect::<Vec<_>>().join(", ");
             return Err(invalid(format!(
                 "For this report, group_by is one of {groupings}, or left out."
             )));
@@ -136,12 +135,22 @@ impl Question {
     /// `usual` is how far back it goes if `from` is left out.
     pub fn period(&self, household: &Household, usual: Span) -> Result<Period> {
         let is_by_month = self.group_by() == Some(GroupBy::Month);
-        Period::past(&household.clock, (self.from.as_deref(), self.to.as_deref()), |last| {
-            match is_by_month {
+        household.clock.days_back(
+            self.from.as_deref(),
+            self.to.as_deref(),
+            |last| match is_by_month {
                 true => twelve_months_to(last),
                 false => last.saturating_sub(usual).saturating_add(1.day()),
-            }
-        })
+            },
+        )
+    }
+
+    /// What `period` is compared with.
+    pub fn period_before(&self, period: Period) -> Period {
+        match self.from.as_deref().is_some_and(dates::names_a_year) {
+            true => period.years_before(),
+            false => period.before(),
+        }
     }
 
     /// A parent includes its children.

@@ -1,11 +1,11 @@
 //! When things run out, soonest first.
 
+use super::Question;
+use super::question::ROWS;
 use super::question::Scope;
-use super::question::{Question, ROWS};
 use crate::model::forecast::Usage;
 use crate::model::forecast::{Forecast, RunOut};
 use crate::tools::prelude::*;
-use crate::values::Period;
 
 #[derive(Serialize)]
 pub struct RunningOut {
@@ -16,7 +16,7 @@ pub struct RunningOut {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct RunOutRow {
     #[serde(flatten)]
     stock: Measured,
     #[serde(flatten)]
@@ -36,7 +36,7 @@ pub struct Data {
 pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
     let household = asked.household(grocy).await?;
     let scope = asked.scope(&household)?;
-    let to = asked.to.as_deref().map(|to| Period::ahead(&household.clock, None, Some(to)));
+    let to = asked.to.as_deref().map(|to| household.clock.days_ahead(None, Some(to), 0));
     let to = to.transpose()?.map(|period| period.to);
     let family = scope.named.as_ref().map(|it| products::with_children(&household, it.id));
     together!(
@@ -71,7 +71,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<Run
             forecasts.sort_by_key(|it| it.run_out().map(|it| it.runs_out).map_err(drop));
         }
     }
-    let line = |it: Forecast<'_>| Line {
+    let line = |it: Forecast<'_>| RunOutRow {
         stock: Measured::new(household, it.product.id, it.stock),
         dates: it.run_out().ok(),
         no_date: it.run_out().err(),

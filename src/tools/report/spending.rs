@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use jiff::ToSpan;
 
+use super::Question;
 use super::charts;
 use super::question::Scope;
-use super::question::{Question, ROWS, currency, twelve_months_to};
+use super::question::{ROWS, currency, twelve_months_to};
 use crate::chart::Chart;
 use crate::grocy::arrivals;
 use crate::model::prices::{money, percent};
-use crate::model::stock::{Booking, GroupBy, Key, Kind};
+use crate::model::stock::{Booking, BookingKind, GroupBy, Key};
 use crate::tools::prelude::*;
 use crate::values::Period;
 
@@ -37,7 +38,7 @@ struct Before {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct SpendingRow {
     name: String,
     spent: Exact,
     before: Option<Exact>,
@@ -66,7 +67,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
         period.from = twelve_months_to(period.to);
     }
     let usual = if period.months().count() > 2 { GroupBy::Month } else { GroupBy::Store };
-    let (group_by, before) = (asked.group_by().unwrap_or(usual), period.before());
+    let (group_by, before) = (asked.group_by().unwrap_or(usual), asked.period_before(period));
     let (mut all, mut sums) = (Spent::default(), BTreeMap::<Key, Spent>::new());
     let (mut unpriced, mut counted) = (0, Exact::ZERO);
     let add = |row: Booking| {
@@ -74,13 +75,13 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
             (group_by.key(&row, household.products.by_id(row.product)), period.contains(row.day()));
         match row.kind {
             _ if !scope.covers(&row) => {}
-            Kind::Count if period.contains(row.purchased) => counted += row.value(),
-            Kind::Purchase if is_now => {
+            BookingKind::Count if period.contains(row.purchased) => counted += row.value(),
+            BookingKind::Purchase if is_now => {
                 unpriced += usize::from(row.known_price().is_none());
                 all.now += row.value();
                 sums.entry(key).or_default().now += row.value();
             }
-            Kind::Purchase if before.contains(row.day()) => {
+            BookingKind::Purchase if before.contains(row.day()) => {
                 all.before += row.value();
                 if group_by != GroupBy::Month {
                     sums.entry(key).or_default().before += row.value();
@@ -90,7 +91,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
         }
     };
     let rows = (arrivals(), Some(before.from));
-    grocy.standing(rows, scope.products.as_deref(), add).await?;
+    grocy.not_undone(rows, scope.products.as_deref(), add).await?;
     let mut rows: Vec<_> =
         sums.into_iter().filter(|(_, it)| !(it.now + it.before).is_zero()).collect();
     match group_by {
@@ -117,7 +118,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Sp
             rows.iter().map(|(key, it)| (*key, it.now)),
         ),
     };
-    let line = |(key, it): &(Key, Spent)| Line {
+    let line = |(key, it): &(Key, Spent)| SpendingRow {
         name: key.name(household),
         spent: money(it.now),
         before: money(it.before).unless_zero(),
@@ -126,7 +127,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Sp
         total,
         currency,
         period,
-        before: Before { total: money(all.before), period: period.before() },
+        before: Before { total: money(all.before), period: asked.period_before(period) },
         change_percent: percent(all.now - all.before, all.before),
         unpriced_purchases: Some(unpriced).filter(|count| *count > 0),
         found_by_counts: money(counted).unless_zero(),

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::Question;
 use super::charts;
 use super::question::Scope;
-use super::question::{Question, ROWS, currency};
+use super::question::{ROWS, currency};
 use crate::chart::Chart;
 use crate::model::prices::LastBought;
 use crate::model::prices::money;
-use crate::model::stock::{Booking, GroupBy, Key, Kind};
+use crate::model::stock::{Booking, BookingKind, GroupBy, Key};
 use crate::tools::prelude::*;
 
 #[derive(Serialize)]
@@ -23,7 +24,7 @@ pub struct Value {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct ValueRow {
     name: String,
     value: Exact,
     estimated: Option<Exact>,
@@ -54,7 +55,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
     }
     let entries = household.products.current().flat_map(|product| shelf.entries(product.id));
     let mut entries: Vec<_> =
-        entries.map(|it| Booking::of(Kind::Purchase, it, it.amount)).collect();
+        entries.map(|it| Booking::of(BookingKind::Purchase, it, it.amount)).collect();
     entries.retain(|entry| scope.covers(entry));
     let unpriced: Vec<_> =
         entries.iter().filter(|it| it.known_price().is_none()).map(|it| it.product).collect();
@@ -104,7 +105,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Va
             charts::in_money(it, &currency)
         }),
     };
-    let line = |(name, it): (String, Worth)| Line {
+    let line = |(name, it): (String, Worth)| ValueRow {
         name,
         value: money(it.priced),
         estimated: money(it.estimated).unless_zero(),

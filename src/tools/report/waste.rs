@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use jiff::ToSpan;
 
+use super::Question;
 use super::charts;
-use super::question::{Question, Scope, currency};
+use super::question::{Scope, currency};
 use crate::catalog::routes::stock_journal;
 use crate::chart::Chart;
 use crate::model::forecast::{self, Usage};
@@ -36,7 +37,7 @@ pub struct Waste {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct WasteRow {
     name: String,
     cost: Option<Exact>,
     amount: Option<Exact>,
@@ -91,7 +92,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
         }
     };
     let since = period.from.min(household.clock.in_days(-forecast::HISTORY_DAYS));
-    grocy.standing((stock_journal(), Some(since)), scope.products.as_deref(), add).await?;
+    grocy.not_undone((stock_journal(), Some(since)), scope.products.as_deref(), add).await?;
     let mut rows: Vec<_> = sums.into_iter().filter(|(_, it)| !it.spoiled.is_empty()).collect();
     match group_by {
         GroupBy::Month => rows.reverse(),
@@ -113,7 +114,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Wa
         ),
         plot: charts::of_money(household, asked, (group_by, period), costs),
     };
-    let line = |(key, it): &(Key, Sums)| Line {
+    let line = |(key, it): &(Key, Sums)| WasteRow {
         name: key.name(household),
         cost: money(it.spoiled_value).unless_zero(),
         amount: (group_by == GroupBy::Product).then(|| total(&it.spoiled)),

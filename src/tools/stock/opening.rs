@@ -1,37 +1,11 @@
 //! One line that opens something, and the answer about it.
 
 use super::sources::Sources;
+use super::stock_open::OpenItem;
 use crate::model::quantity::Said;
-use crate::model::stock::{Action, Entry, Handled, Kind, Want};
-use crate::tools::lines::{Inherit, required};
+use crate::model::stock::{Action, BookingKind, Entry, Handled, Want};
+use crate::tools::input::required;
 use crate::tools::prelude::*;
-
-#[derive(Clone, Default, Deserialize, JsonSchema)]
-pub struct Line {
-    pub product: Option<String>,
-    amount: Option<Number>,
-    pub unit: Option<String>,
-    pub each: Option<String>,
-    entry: Option<String>,
-    due: Option<String>,
-    to_location: Option<String>,
-    substitute: Option<bool>,
-}
-
-impl Inherit for Line {
-    fn or(self, top: Self) -> Self {
-        Self {
-            product: self.product.or(top.product),
-            amount: self.amount.or(top.amount),
-            unit: self.unit.or(top.unit),
-            each: self.each.or(top.each),
-            entry: self.entry.or(top.entry),
-            due: self.due.or(top.due),
-            to_location: self.to_location.or(top.to_location),
-            substitute: self.substitute.or(top.substitute),
-        }
-    }
-}
 
 #[derive(Serialize)]
 pub struct Opened {
@@ -60,12 +34,12 @@ pub struct Opening {
     redated: Exact,
 }
 
-impl Line {
-    pub fn one_of(product: Id<Product>, entry: Option<Id<Entry>>) -> Self {
-        let (product, entry) = (Some(product.reference()), entry.map(Id::reference));
-        Self { product, entry, ..Self::default() }
-    }
+pub fn one_of(product: Id<Product>, entry: Option<Id<Entry>>) -> OpenItem {
+    let (product, entry) = (Some(product.reference()), entry.map(Id::reference));
+    OpenItem { product, entry, ..OpenItem::default() }
+}
 
+impl OpenItem {
     /// `None` if its problems are noted already.
     pub fn open(
         &self,
@@ -78,7 +52,8 @@ impl Line {
             required("product", &self.product).and_then(|it| products::find_active(household, it));
         let picked = notes.check(picked);
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
-        let due = notes.check(self.due.as_deref().map(|it| household.due("due", it)).transpose());
+        let due =
+            notes.check(self.due.as_deref().map(|it| household.clock.due("due", it)).transpose());
         let to = notes.check(household.locations.find_optional(self.to_location.as_deref()));
         let Some(picked) = picked else { return Ok(None) };
         let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
@@ -87,7 +62,7 @@ impl Line {
             check_unit();
             return Ok(None);
         };
-        let scope = (self.entry.as_deref(), self.substitute == Some(true));
+        let scope = (self.entry.as_deref(), self.substitute);
         let sources = Sources::of(household, &plan.shelf, &picked, scope, obstacle);
         let Sources { family, entry } = sources.inspect_err(|_| check_unit())?;
         let want = Want { entry: entry.map(|it| it.id), to_open: true, ..Want::default() };
@@ -95,9 +70,6 @@ impl Line {
             (picked.product, plan.shelf.family_sum(&family, |it| want.covers(it)));
         let said =
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(closed) };
-        self.amount
-            .iter()
-            .for_each(|it| quantity::warn_of_thousands(household, named, it.as_typed(), said));
         let (quantity, setting) = match amount.or(said.each.map(|_| Exact::ONE)) {
             Some(amount) => {
                 (quantity::measure_as_said(household, &picked, amount, said, Purpose::Other)?, None)
@@ -170,7 +142,8 @@ impl Opening {
         };
         let entries = report.shelf().into_iter().flat_map(|shelf| shelf.entries(product));
         let earliest = entries.filter(is_just_opened).filter_map(|entry| entry.due).min();
-        let booked = report.booked(step, |row| matches!(row.kind, Kind::Open | Kind::EditAfter));
+        let booked = report
+            .booked(step, |row| matches!(row.kind, BookingKind::Open | BookingKind::EditAfter));
         Opened {
             booked: Measured::new(&report.household, product, booked - redated),
             instead_of,

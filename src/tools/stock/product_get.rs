@@ -10,6 +10,7 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct ProductGet {
     product: String,
+    /// Where to go on in a long text that was cut.
     text_offset: Option<i64>,
 }
 
@@ -140,7 +141,8 @@ impl ReadTool for ProductGet {
                     product.purchase_unit,
                     product.stock_unit,
                 )
-                .message,
+                .message
+                .to_string(),
             );
         }
         let stock = |id| Measured::new(household, id, shelf.total(id));

@@ -1,39 +1,10 @@
 //! One line that uses something up: which product and amount it means, and what that takes.
 
+use super::stock_consume::{ConsumeItem, Only};
 use crate::model::quantity::{Quantity, Said};
 use crate::model::stock::{Take, Want};
 use crate::model::{Family, Picked};
 use crate::tools::prelude::*;
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Line {
-    pub product: String,
-    amount: Option<Number>,
-    #[serde(default)]
-    all: bool,
-    pub unit: Option<String>,
-    pub each: Option<String>,
-    pub location: Option<String>,
-    entry: Option<String>,
-    only: Option<Only>,
-    #[serde(default)]
-    pub spoiled: bool,
-    #[serde(default)]
-    gross: bool,
-    #[serde(default)]
-    substitute: bool,
-    #[serde(default)]
-    pub open_next: bool,
-    #[serde(default)]
-    pub to_list: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Only {
-    Expired,
-    Overdue,
-}
 
 pub struct Taking<'a> {
     pub named: &'a Product,
@@ -43,7 +14,7 @@ pub struct Taking<'a> {
     pub takes: Vec<Take>,
 }
 
-impl Line {
+impl ConsumeItem {
     /// Takes it off the shelf.
     pub fn resolve<'a>(
         &self,
@@ -72,10 +43,15 @@ impl Line {
         let there = shelf.family_sum(&self.family(household, picked.product), |it| want.covers(it));
         let said =
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
-        let quantity = self.amount.as_ref().map(|typed| {
-            quantity::warn_of_thousands(household, picked.product, typed.as_typed(), said);
+        let quantity = self.amount.as_ref().map(|_| {
             let figure = figure.flatten().unwrap_or_default();
-            quantity::measure_as_said(household, &picked, figure, said, Purpose::Other)
+            quantity::measure_as_said(
+                household,
+                &picked,
+                figure,
+                said,
+                Purpose::Other.or_weighing(self.gross),
+            )
         });
         let (mut quantity, ..) = (notes.check(quantity.transpose())?, figure?, location?, entry?);
         let mut filled_in = Vec::new();

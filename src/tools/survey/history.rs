@@ -9,22 +9,27 @@ use crate::grocy::{Days, Query, RowsOfDays, journal_of};
 use crate::model::Table;
 use crate::model::chores::{Duty, DutyKind, Execution};
 use crate::model::prices::Price;
-use crate::model::stock::undo::Mark;
-use crate::model::stock::{Booking, GroupBy, Kind};
+use crate::model::stock::{Booking, BookingKind, GroupBy};
 use crate::model::stock::{Key, totals::Sums};
-use crate::plan::{Handle, Part};
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
+use crate::undo::handle::{Handle, HandleSection};
+use crate::undo::mark::UndoMark;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct History {
+    /// Default: stock.
     kind: Option<Journal>,
+    /// One product, chore or battery.
     name: Option<String>,
+    /// A date, -2w or monday.
     from: Option<String>,
     to: Option<String>,
+    /// The id in a booking's result.
     transaction: Option<String>,
     store: Option<String>,
     action: Option<Action>,
+    /// Total what was bought, spent, used and spoiled.
     group_by: Option<GroupBy>,
     #[serde(flatten)]
     paging: Paging,
@@ -52,17 +57,29 @@ enum Action {
 }
 
 impl Action {
-    /// Grocy's kind of row, and the start of the word that a result has for it.
-    fn words(self) -> (&'static str, &'static str) {
+    /// A part of Grocy's name for such a row, which narrows the query.
+    fn grocys_word(self) -> &'static str {
         match self {
-            Self::Bought => ("purchase", "bought"),
-            Self::Used => ("consume", "used"),
-            Self::Spoiled => ("consume", "spoiled"),
-            Self::Counted => ("inventory", "counted"),
-            Self::Opened => ("opened", "opened"),
-            Self::Moved => ("transfer", "moved"),
-            Self::Edited => ("edit", "edited"),
-            Self::Produced => ("production", "produced"),
+            Self::Bought => "purchase",
+            Self::Used | Self::Spoiled => "consume",
+            Self::Counted => "inventory",
+            Self::Opened => "opened",
+            Self::Moved => "transfer",
+            Self::Edited => "edit",
+            Self::Produced => "production",
+        }
+    }
+
+    fn covers(self, row: &Booking) -> bool {
+        match self {
+            Self::Bought => row.kind == BookingKind::Purchase,
+            Self::Used => row.kind == BookingKind::Consume && !row.is_spoiled,
+            Self::Spoiled => row.kind == BookingKind::Consume && row.is_spoiled,
+            Self::Counted => row.kind == BookingKind::Count,
+            Self::Opened => row.kind == BookingKind::Open,
+            Self::Moved => matches!(row.kind, BookingKind::MoveFrom | BookingKind::MoveTo),
+            Self::Edited => row.kind == BookingKind::EditAfter,
+            Self::Produced => row.kind == BookingKind::Produced,
         }
     }
 }
@@ -71,6 +88,15 @@ pub enum Rows {
     Stock(Vec<Booking>),
     Totals(Vec<(Key, Sums)>),
     Executions(DutyKind, Table<Duty>, Vec<Execution>),
+}
+
+/// The rows, with the range as it was read. An end that was left open is absent.
+#[derive(Serialize)]
+pub struct Journaled {
+    from: Option<Date>,
+    to: Option<Date>,
+    #[serde(flatten)]
+    listing: Listing,
 }
 
 #[derive(Serialize)]
@@ -105,10 +131,9 @@ struct DutyRow {
 impl ReadTool for History {
     const NAME: &'static str = "history";
     const DESCRIPTION: &'static str = "Journal of stock (default), chores or batteries. \
-        Newest first, with undo handles. from, to: a date, -2w, monday. \
-        group_by totals what was bought, spent, used and spoiled.";
-    type Data = (Page, Rows);
-    type Answer = Listing;
+        Newest first, with undo handles.";
+    type Data = (Page, Rows, Days);
+    type Answer = Journaled;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
         let page = grocy.call.notes.check(self.paging.start());
@@ -122,7 +147,8 @@ impl ReadTool for History {
             Journal::Battery => (grocy.household(&[]).await?, Vec::new()),
         };
         grocy.add_families(&mut household, &named).await?;
-        let days = self.days(&household)?;
+        let days =
+            household.clock.range(self.from.as_deref(), self.to.as_deref(), Looking::Back)?;
         let mut page = page.ok_or_else(|| household.notes.refusal())?;
         let rows = match self.kind.unwrap_or(Journal::Stock) {
             Journal::Stock => self.stock(grocy, &mut household, &mut page, days).await?,
@@ -135,11 +161,15 @@ impl ReadTool for History {
             Journal::Chore => self.tracked(grocy, &mut page, days, DutyKind::Chore).await?,
             Journal::Battery => self.tracked(grocy, &mut page, days, DutyKind::Battery).await?,
         };
-        Ok((household, (page, rows)))
+        Ok((household, (page, rows, days)))
     }
 
-    fn answer(&self, household: &Household, (page, rows): Self::Data) -> Result<Listing> {
-        Ok(match rows {
+    fn answer(
+        &self,
+        household: &Household,
+        (page, rows, (from, to)): Self::Data,
+    ) -> Result<Journaled> {
+        let listing = match rows {
             Rows::Stock(rows) => page.fill(&rows, |row| stock_row(household, row)),
             Rows::Totals(rows) => {
                 page.fill(&rows, |(key, sums)| totals::line(household, *key, sums))
@@ -147,35 +177,23 @@ impl ReadTool for History {
             Rows::Executions(kind, duties, rows) => {
                 page.fill(&rows, |row| duty_row(household, kind, &duties, row))
             }
-        })
+        };
+        Ok(Journaled { from, to, listing })
     }
 }
 
-fn standing(journal: Query) -> Query {
+fn not_undone(journal: Query) -> Query {
     journal.is(UNDONE, 0).newest_first()
 }
 
 impl History {
-    fn days(&self, household: &Household) -> Result<Days> {
-        if self.from.is_none() && self.to.is_none() {
-            return Ok((None, None));
-        }
-        let (clock, notes) = (&household.clock, &household.notes);
-        let from = notes.check(clock.optional_day("from", self.from.as_deref(), Looking::Back));
-        let from = from.flatten();
-        let to = self.to.as_deref().and_then(|typed| notes.check(clock.end_after(from, typed)));
-        household.notes.checked()?;
-        dates::ordered(from.unwrap_or(Date::MIN), to.unwrap_or(Date::MAX))?;
-        Ok((from, to))
-    }
-
     /// The rows asked for, undone ones too, and what undos have marked among them.
     async fn stock_rows(
         &self,
         grocy: Loader<'_>,
         household: &Household,
         days: Days,
-    ) -> Result<(RowsOfDays, Mark)> {
+    ) -> Result<(RowsOfDays, UndoMark)> {
         let mut query = stock_journal();
         if let Some(name) = &self.name {
             let product = products::find(household, name)?.product;
@@ -223,8 +241,8 @@ impl History {
             self.store.as_deref().map(|it| household.stores.find(it)).transpose()?.map(|it| it.id);
         let is_wanted = |row: &Booking| {
             days.contains(&row.day())
-                && (store.is_none() || (row.kind == Kind::Purchase && row.store == store))
-                && self.action.is_none_or(|it| row.action().starts_with(it.words().1))
+                && (store.is_none() || (row.kind == BookingKind::Purchase && row.store == store))
+                && self.action.is_none_or(|it| it.covers(row))
         };
         if let Some(group_by) = self.group_by {
             let is_short = from.zip(to).is_some_and(|(from, to)| (to - from).get_days() < 31);
@@ -234,9 +252,9 @@ impl History {
         let RowsOfDays { mut late, rest: query } = rows;
         late.reverse();
         let (mut to_skip, wanted, mut rows) = (page.take_offset(), page.rows_wanted(), Vec::new());
-        let mut query = standing(query);
+        let mut query = not_undone(query);
         if let Some(action) = self.action.or(store.map(|_| Action::Bought)) {
-            query = query.filter(BOOKING_KIND, "~", action.words().0);
+            query = query.filter(BOOKING_KIND, "~", action.grocys_word());
         } else if from.is_none() && to.is_none() {
             // Grocy would count the rows that a mark hides.
             let skipped = if marks.undone.is_empty() { std::mem::take(&mut to_skip) } else { 0 };
@@ -244,7 +262,7 @@ impl History {
         }
         let mut offer = |row: Booking| {
             let has_room = rows.len() < wanted;
-            match Some(row).filter(|row| has_room && marks.lets_stand(row) && is_wanted(row)) {
+            match Some(row).filter(|row| has_room && marks.is_not_undone(row) && is_wanted(row)) {
                 Some(_) if to_skip > 0 => to_skip -= 1,
                 row => rows.extend(row),
             }
@@ -271,10 +289,10 @@ impl History {
         (from, to): Days,
         kind: DutyKind,
     ) -> Result<Rows> {
-        let duties =
-            Table::new(kind.word(), grocy.duties(kind, None).await?).noting(&grocy.call.notes);
+        let duties = Table::new(kind.record_kind(), grocy.duties(kind, None).await?)
+            .noting(&grocy.call.notes);
         let (journal, column) = journal_of(kind);
-        let mut query = standing(journal);
+        let mut query = not_undone(journal);
         if let Some(name) = &self.name {
             query = query.is(column, duties.find(name)?.id);
         }
@@ -330,8 +348,8 @@ fn stock_row(household: &Household, row: &Booking) -> StockRow {
         price: Price::beside(household, row.product, row.price.filter(|_| row.is_addition())),
         recipe: household.recipes.by_id(row.recipe).map(|recipe| recipe.name.clone()),
         location: household.locations.name_of(row.location),
-        store: household.stores.name_of(row.store.filter(|_| row.kind == Kind::Purchase)),
+        store: household.stores.name_of(row.store.filter(|_| row.kind == BookingKind::Purchase)),
         note: row.note.as_deref().map(|note| text::clipped(note, 200)),
-        undo: Handle::of(Part::Stock, row.id),
+        undo: Handle::of(HandleSection::Stock, row.id),
     }
 }

@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use crate::grocy::RowsOfDays;
 use crate::model::prices;
 use crate::model::stock::totals::{Amounts, Sums, Totals};
-use crate::model::stock::undo::Mark;
 use crate::model::stock::{Booking, GroupBy, Key};
 use crate::tools::prelude::*;
+use crate::undo::mark::UndoMark;
 
 #[derive(Serialize)]
-pub struct Line {
+pub struct TotalsRow {
     id: Option<Id>,
     name: String,
     unit: Option<String>,
@@ -35,7 +35,7 @@ enum Sum {
 pub async fn load(
     grocy: Loader<'_>,
     household: &mut Household,
-    (RowsOfDays { late: mut held, rest }, marks, is_short): (RowsOfDays, Mark, bool),
+    (RowsOfDays { late: mut held, rest }, marks, is_short): (RowsOfDays, UndoMark, bool),
     counts: impl Fn(&Booking) -> bool + Send + Sync,
     group_by: GroupBy,
 ) -> Result<Vec<(Key, Sums)>> {
@@ -64,7 +64,7 @@ pub async fn load(
     Ok(rows)
 }
 
-pub fn line(household: &Household, key: Key, sums: &Sums) -> Line {
+pub fn line(household: &Household, key: Key, sums: &Sums) -> TotalsRow {
     let sum = |amounts: &Amounts| match key {
         Key::Product(_) => amounts.values().next().copied().map(Sum::OfProduct),
         _ => {
@@ -75,7 +75,7 @@ pub fn line(household: &Household, key: Key, sums: &Sums) -> Line {
         }
     };
     let money = |value: Exact| value.unless_zero().map(prices::money);
-    Line {
+    TotalsRow {
         id: key.id(),
         name: key.name(household),
         unit: key.unit(household),

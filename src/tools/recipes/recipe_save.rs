@@ -1,0 +1,285 @@
+use super::save_lines::Lines;
+use super::save_texts::Texts;
+use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME};
+use crate::grocy::{Editable, Row};
+use crate::model::kitchen::{
+    Description, Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient,
+};
+use crate::rules::new_things::NewThings;
+use crate::tools::page::to_json;
+use crate::tools::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RecipeSave {
+    /// The recipe to change.
+    recipe: Option<String>,
+    /// Of a new recipe, or a new name.
+    name: Option<String>,
+    #[schemars(transform = Rule::ZeroIsAbsent)]
+    servings: Option<Number>,
+    #[schemars(transform = Rule::Verbatim)]
+    instructions: Option<String>,
+    #[serde(default)]
+    ingredients: Batch<IngredientLine>,
+    /// Other recipes that are part of this one.
+    #[serde(default)]
+    includes: Batch<IncludeLine>,
+    /// Ingredients or included recipes.
+    #[serde(default)]
+    remove: Vec<String>,
+    /// Create new products and units.
+    #[serde(default)]
+    create_missing: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct IngredientLine {
+    pub product: Option<String>,
+    /// What is never stocked, in place of product.
+    pub text: Option<String>,
+    /// A bare number counts things. What is weighed or measured needs unit.
+    #[schemars(transform = Rule::ZeroMayBeFiller)]
+    pub amount: Option<Number>,
+    /// Shown for the amount: "to taste", "2-3".
+    pub amount_text: Option<String>,
+    /// The recipe's own; any works.
+    pub unit: Option<String>,
+    /// What one unit holds: "400 g". Give it for spoons and cups of dry goods.
+    pub each: Option<String>,
+    pub optional: Option<bool>,
+    #[schemars(transform = Rule::Verbatim)]
+    pub note: Option<String>,
+    /// A heading within the recipe.
+    pub group: Option<String>,
+    /// Where a new product is kept.
+    pub location: Option<String>,
+    /// It is a new product, not the similar one.
+    #[serde(default)]
+    pub new: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct IncludeLine {
+    pub recipe: String,
+    #[schemars(transform = Rule::ZeroIsAbsent)]
+    pub servings: Option<Number>,
+}
+
+#[derive(Serialize)]
+pub struct Saved {
+    #[serde(flatten)]
+    recipe: Brief,
+    servings: Exact,
+    ingredients: Vec<Undoable<ShownIngredient>>,
+    text_ingredients: Vec<TextIngredient>,
+    includes: Vec<ShownInclusion>,
+    before: Option<Before>,
+}
+
+/// What a change has overwritten or removed.
+#[derive(Serialize)]
+struct Before {
+    name: Option<String>,
+    servings: Option<Exact>,
+    ingredients: Vec<ShownIngredient>,
+    text_ingredients: Vec<TextIngredient>,
+    includes: Vec<ShownInclusion>,
+}
+
+impl Before {
+    fn of(was: &Recipe, recipe: &Recipe, old: Shown, new: &Shown) -> Self {
+        fn lost<T: Serialize>(old: Vec<T>, new: &[T]) -> Vec<T> {
+            let kept: Vec<_> = new.iter().map(to_json).collect();
+            old.into_iter().filter(|line| !kept.contains(&to_json(line))).collect()
+        }
+        Self {
+            name: (was.name != recipe.name).then(|| was.name.clone()),
+            servings: (was.servings != recipe.servings).then_some(was.servings),
+            ingredients: lost(old.0, &new.0),
+            text_ingredients: lost(was.text_ingredients.clone(), &recipe.text_ingredients),
+            includes: lost(old.1, &new.1),
+        }
+    }
+}
+
+type Shown = (Vec<ShownIngredient>, Vec<ShownInclusion>);
+
+fn shown(household: &Household, lines: &Lines<'_>) -> Shown {
+    let ingredients = lines.ingredients.iter().map(|it| it.shown(household, None));
+    (
+        ingredients.collect(),
+        lines.inclusions.iter().map(|it| it.shown(household, it.servings)).collect(),
+    )
+}
+
+impl WriteTool for RecipeSave {
+    const NAME: &'static str = "recipe_save";
+    const EFFECT: Effect = Effect::Destroys { settled_by: "recipe_get" };
+    const DESCRIPTION: &'static str = "Save a recipe (give name) or change one (give recipe). \
+        {name:\"Chili\",servings:4,create_missing:true,ingredients:[{product:\"Beans\",amount:2,unit:\"can\",each:\"400 g\"},\
+        {product:\"Salt\",amount_text:\"to taste\",optional:true},{text:\"water\"}]}. \
+        A change keeps all that is not given.";
+    type Data = Row;
+    type Answer = Saved;
+
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Row)> {
+        let mut tables = NewThings::tables(true);
+        tables.extend([&catalog::PRODUCTS, &catalog::RECIPES]);
+        tables.extend((!self.ingredients.is_empty()).then_some(&catalog::BARCODES));
+        let mut household = grocy.household(&tables).await?;
+        let existing = self.existing(&household)?;
+        let included = self
+            .includes
+            .each(|line| household.recipes.search(&line.recipe).ok().map(|it| it.record.id));
+        let recipes =
+            included.into_iter().flatten().chain(existing.as_ref().map(|it| it.id)).collect();
+        let row = async {
+            match existing.filter(|it| self.may_change_texts_of(it)) {
+                Some(recipe) => grocy.row(Recipe::ENTITY, recipe.id).await,
+                None => Ok(Row::default()),
+            }
+        };
+        together!(row = row, _lines = grocy.add_recipe_lines(&mut household, recipes));
+        Ok((household, row))
+    }
+
+    fn plan(&self, household: &mut Household, row: Row) -> Result<Planned<Saved>> {
+        let existing = self.existing(household)?;
+        self.save(household, existing.as_ref(), &row)
+    }
+}
+
+impl RecipeSave {
+    fn existing(&self, household: &Household) -> Result<Option<Recipe>> {
+        self.recipe.as_deref().map(|it| household.recipes.find(it).cloned()).transpose()
+    }
+
+    /// Text ingredients and instructions share a column, which must then be read to be kept.
+    fn may_change_texts_of(&self, recipe: &Recipe) -> bool {
+        self.instructions.is_some()
+            || self.ingredients.each(|line| line.product.is_none()).contains(&true)
+            || !(self.remove.is_empty() || recipe.text_ingredients.is_empty())
+    }
+
+    fn save(
+        &self,
+        household: &mut Household,
+        existing: Option<&Recipe>,
+        row: &Row,
+    ) -> Result<Planned<Saved>> {
+        let notes = household.notes.clone();
+        let mut draft = self.draft(household, existing);
+        let to_remove = self.describe(household, &mut draft, existing, row);
+        let (mut recipe, mut plan): (Recipe, _) = (draft.typed(), Plan::default());
+        if let Some(was) = existing.filter(|_| !draft.changes(DESCRIPTION.0)) {
+            recipe.text_ingredients.clone_from(&was.text_ingredients);
+        }
+        if !draft.is_untouched() && !draft.lacks(NAME.0) {
+            plan.step(None, &recipe.name, rules::save(household, &notes, &mut draft));
+        }
+        let mut lines =
+            Lines::of(household, &recipe, &mut plan, NewThings::new(self.create_missing));
+        let old = shown(household, &lines);
+        for reference in to_remove {
+            notes.check(lines.remove(household, reference));
+        }
+        let named = self.ingredients.each(|line| line.product.as_deref().map(names::fold));
+        for (index, (notes, line)) in self.ingredients.lines(&notes).into_iter().enumerate() {
+            let mentions = named.iter().skip(index).filter(|it| Some(*it) == named.get(index));
+            lines.set_ingredient(household, &notes, line, mentions.count());
+        }
+        if !lines.uncounted.is_empty() {
+            notes.warn(format!(
+                "Kept as written, so any stock will do and cooking takes none: {}.",
+                lines.uncounted.join(", ")
+            ));
+        }
+        for (notes, line) in self.includes.lines(&notes) {
+            lines.set_inclusion(household, &notes, line);
+        }
+        notes.checked()?;
+        if draft.is_untouched()
+            && self.instructions.is_none()
+            && self.remove.is_empty()
+            && self.ingredients.is_empty()
+            && self.includes.is_empty()
+        {
+            return Err(invalid(
+                "Nothing to change. Give name, servings, instructions, ingredients, includes or remove.",
+            ));
+        }
+        let new = shown(household, &lines);
+        let before = existing.map(|was| Before::of(was, &recipe, old, &new));
+        let step_of =
+            |line: &Ingredient| lines.settled.iter().find(|it| it.0 == line.id).map(|it| it.1);
+        let ingredients: Vec<_> = lines.ingredients.iter().map(step_of).zip(new.0).collect();
+        Ok(plan.answer(move |report| Saved {
+            recipe: recipe.brief(),
+            servings: recipe.servings,
+            ingredients: report.undoable(ingredients),
+            text_ingredients: recipe.text_ingredients,
+            includes: new.1,
+            before,
+        }))
+    }
+
+    fn draft(&self, household: &Household, existing: Option<&Recipe>) -> Draft {
+        let notes = &household.notes;
+        if existing.is_none() && self.name.is_none() {
+            notes.refuse(invalid("Give name to create a recipe, or recipe to change one."));
+        }
+        let name = self.name.as_deref().and_then(|typed| notes.check(Plain::name("name", typed)));
+        let new = || Draft::new(Records::plain(Recipe::ENTITY).with_user_fields(household));
+        let draft = existing.map_or_else(new, Draft::of).with(NAME, name.map(String::from));
+        notes.check(rules::common::unique_name(household, &draft));
+        let servings = notes.check(input::positive("servings", self.servings.as_ref())).flatten();
+        draft.with(BASE_SERVINGS, servings)
+    }
+
+    /// Sets the instructions and the text ingredients. Gives what is left to remove.
+    fn describe(
+        &self,
+        household: &Household,
+        draft: &mut Draft,
+        existing: Option<&Recipe>,
+        row: &Row,
+    ) -> Vec<&String> {
+        let notes = &household.notes;
+        let was = existing.map(|it| it.text_ingredients.clone()).unwrap_or_default();
+        let mut texts = Texts::of(match row.get(DESCRIPTION) {
+            Some(stored) => Description::read(&stored),
+            None => Description { ingredients: was.clone(), ..Description::default() },
+        });
+        let may_be_a_line = |reference: &str| {
+            let Some(recipe) = existing else { return false };
+            let products = recipe
+                .ingredients(household)
+                .iter()
+                .map(|it| household.products.name_of(it.product));
+            let recipes = recipe
+                .inclusions(household)
+                .into_iter()
+                .map(|(it, _)| household.recipes.name_of(it.includes));
+            names::any_id::<()>(reference).is_some()
+                || products.chain(recipes).flatten().any(|name| names::contains(&name, reference))
+        };
+        let others =
+            self.remove.iter().filter(|it| !texts.remove(it, !may_be_a_line(it))).collect();
+        for (notes, line) in
+            self.ingredients.lines(notes).into_iter().filter(|(_, it)| it.product.is_none())
+        {
+            notes.check(line.as_text()).into_iter().for_each(|new| texts.set(new));
+        }
+        let mut description = texts.description;
+        let given = self.instructions.as_deref().map(|typed| text::to_html("instructions", typed));
+        // Text that is sent back as it was shown must not cost the stored one its formatting.
+        let is_new =
+            |it: &String| text::from_html(it) != text::from_html(&description.instructions);
+        let new = given.and_then(|it| notes.check(it)).filter(is_new);
+        if new.is_some() || description.ingredients != was {
+            description.instructions = new.unwrap_or(description.instructions);
+            draft.set(DESCRIPTION, notes.check(description.html()));
+        }
+        others
+    }
+}

@@ -1,0 +1,191 @@
+use super::assign::FileChecks;
+use super::assign::{self, Fields};
+use super::batch::{self, Name};
+use super::claims::Claims;
+use super::saved::Saved;
+use crate::catalog::Access;
+use crate::grocy::Row;
+use crate::model::stock::Entry;
+use crate::rules::new_things::NewThings;
+use crate::rules::{Revision, lookup};
+use crate::rules::{StockFacts, fields};
+use crate::tools::answers::Answers;
+use crate::tools::input::required;
+use crate::tools::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RecordUpdate {
+    items: Batch<RecordUpdateItem>,
+    /// Create what the fields name and Grocy lacks.
+    #[serde(default)]
+    create_missing: bool,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct RecordUpdateItem {
+    /// Name or "#id". Of stock_entries also "newest Bread", "oldest Bread". Required.
+    #[schemars(transform = Rule::NeverDropped)]
+    record: Option<String>,
+    /// The kind of record: tasks, chores, products, locations. Required.
+    entity: Option<String>,
+    #[serde(flatten)]
+    fields: Fields,
+    /// Fields to empty.
+    #[serde(default)]
+    #[schemars(transform = Rule::SharedApart, transform = Rule::GivesWayTo("clear_fields"))]
+    clear_fields: Vec<String>,
+    /// The top level's, which give way to what the line sets.
+    #[serde(default)]
+    #[schemars(skip)]
+    shared_clear_fields: Vec<String>,
+}
+
+impl WriteTool for RecordUpdate {
+    const NAME: &'static str = "record_update";
+    const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
+    const DESCRIPTION: &'static str = "Edit, rename, reschedule or deactivate any records. \
+        {entity:\"products\",fields:[{name:\"min_stock\",value:\"1\"}],items:[{record:\"Cumin\"},{record:\"Salt\"}]}. \
+        Only these fields change. Put off a chore or task: due. Move a meal: meal_plan, day (+2d counts from today). Also stock_entries, user fields and stock_unit.";
+    type Data = Vec<Result<Loaded>>;
+    type Answer = Answers<Saved>;
+
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
+        let lines = self.items.lines(&grocy.call.notes);
+        let mut tables = NewThings::tables(self.create_missing);
+        tables.extend(
+            lines
+                .iter()
+                .filter_map(|(_, line)| line.entity.as_deref())
+                .flat_map(lookup::tables_to_change),
+        );
+        let household = grocy.household(&tables).await?;
+        let loaded =
+            batch::load_each(lines.iter().map(|(_, line)| line.load(grocy, &household)).collect())
+                .await?;
+        Ok((household, loaded))
+    }
+
+    fn plan(&self, household: &mut Household, loaded: Self::Data) -> Result<Planned<Self::Answer>> {
+        let mut edits = Edits { create_missing: self.create_missing, ..Edits::default() };
+        for ((notes, line), loaded) in self.items.lines(&household.notes).into_iter().zip(loaded) {
+            batch::plan_alone(household, &notes, |household| {
+                edits.add(household, notes.line(), line, loaded)
+            })?;
+        }
+        let (Edits { plan, drafts, .. }, is_batch) = (edits, self.items.is_listed());
+        for (_, draft) in drafts.iter().filter(|(_, it)| it.is_of(&catalog::ENTRIES)) {
+            rules::stock_entry::warn_of_the_rest(household, draft, &plan.shelf);
+        }
+        Ok(plan.answer(move |report| {
+            let shown = if is_batch { Saved::changes_of } else { Saved::of };
+            let saved = drafts.iter().map(|(step, draft)| (vec![*step], shown(draft, report)));
+            Answers::new(report, is_batch, saved.collect())
+        }))
+    }
+}
+
+pub struct Loaded {
+    row: Row,
+    files: FileChecks,
+    stock: StockFacts,
+}
+
+impl RecordUpdateItem {
+    fn records(&self, household: &Household) -> Result<Records> {
+        batch::records(household, &self.entity, Name::Of(self.record.as_deref()))
+    }
+
+    async fn load(&self, grocy: Loader<'_>, household: &Household) -> Result<Loaded> {
+        let records = self.records(household)?;
+        let row =
+            lookup::find(grocy, household, &records, required("record", &self.record)?).await?;
+        let draft = Draft::edit(records.clone(), row.clone());
+        let given = self.fields.given(&draft, &self.clear_fields);
+        let cleared = self.clear_fields.iter().chain(&self.shared_clear_fields);
+        let cleared =
+            cleared.filter_map(|name| fields::named_for(&records, name, Access::Update).ok());
+        let changed: Vec<&str> =
+            given.iter().map(|(field, _)| *field).chain(cleared).map(|it| it.name()).collect();
+        let stock =
+            StockFacts::load(grocy, &records, &row, |column| changed.contains(&column)).await?;
+        Ok(Loaded { files: FileChecks::load(grocy, &given).await, row, stock })
+    }
+}
+
+#[derive(Default)]
+struct Edits {
+    create_missing: bool,
+    plan: Plan,
+    claims: Claims,
+    drafts: Vec<(StepId, Draft)>,
+}
+
+impl Edits {
+    fn add(
+        &mut self,
+        household: &mut Household,
+        number: Option<usize>,
+        line: &RecordUpdateItem,
+        loaded: Result<Loaded>,
+    ) -> Result<()> {
+        let records = line.records(household)?;
+        let reference = required("record", &line.record)?;
+        // Grocy does not know a name yet that an earlier line gives.
+        for (_, earlier) in self.drafts.iter().filter(|(_, it)| it.is_of(records.entity)) {
+            if earlier.changes(columns::NAME.0)
+                && names::fold(&earlier.row.value(columns::NAME)) == names::fold(reference)
+            {
+                self.claims.require_free(records.entity, earlier.id())?;
+            }
+        }
+        let Loaded { row, files, stock } = loaded?;
+        self.claims.require_free(records.entity, row.id())?;
+        let mut draft = Draft::edit(records.clone(), row);
+        let mut new = NewThings::new(self.create_missing);
+        line.fields.provide(household, &draft, &line.clear_fields, &mut new);
+        assign::assign(household, &mut draft, &line.fields, &line.clear_fields);
+        let shared = line.shared_clear_fields.iter();
+        let shared: Vec<_> = shared.filter(|it| !line.fields.sets(&draft, it)).collect();
+        for name in line.clear_fields.iter().chain(shared) {
+            household.notes.check(assign::clear(&mut draft, name));
+        }
+        assign::finish(household, &draft, &files)?;
+        if draft.is_untouched() {
+            return Err(invalid(
+                "Nothing to change. Give fields with values, or empty some with clear_fields.",
+            ));
+        }
+        let Revision { draft, ops, shelf } = rules::revise(household, draft, &stock)?;
+        household.notes.checked()?;
+        self.claims.saving(number, &draft, &ops)?;
+        self.follow_stock(&draft, shelf)?;
+        if number.is_some() {
+            batch::show_to_later_lines(household, &draft);
+        }
+        new.add_steps(&mut self.plan);
+        let step = self.plan.step(number, lookup::label(household, &records, &draft.row), ops);
+        self.drafts.push((step, draft));
+        Ok(())
+    }
+
+    /// `shelf` knows nothing of earlier lines, whose edits may have merged this entry with another.
+    fn follow_stock(&mut self, draft: &Draft, shelf: Shelf) -> Result<()> {
+        let known = self.plan.shelf.products();
+        if !shelf.products().iter().any(|product| known.contains(product)) {
+            self.plan.shelf.adopt(shelf);
+            return Ok(());
+        }
+        let (before, after) =
+            (Entry::from(draft.before.clone().unwrap_or_default()), draft.typed());
+        let mut rows = self.plan.shelf.rows(before.product).iter();
+        if !rows.any(|it| (it.id, it.amount) == (before.id, before.amount))
+            || !draft.user_values().is_empty()
+        {
+            return Err(Code::Conflict.because(
+                "An earlier item may merge this entry with another. Send this item in a second call.",
+            ));
+        }
+        self.plan.shelf.edit(&after);
+        Ok(())
+    }
+}

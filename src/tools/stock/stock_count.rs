@@ -1,0 +1,298 @@
+use super::arrival;
+use crate::model::Location;
+use crate::model::quantity::Said;
+use crate::model::stock::{Action, BookingKind, Entry, Reason, Want, destination};
+use crate::rules::new_things::{NewThings, Wanted};
+use crate::tools::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct StockCount {
+    items: Batch<CountItem>,
+    /// Set only the stock that is there.
+    location: Option<String>,
+    /// Create new products, places and units.
+    #[serde(default)]
+    create_missing: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct CountItem {
+    /// A plain short name, or a barcode.
+    #[schemars(transform = Rule::NeverDropped)]
+    product: String,
+    /// 0: none left. A bare number counts things. What is weighed or measured needs unit.
+    #[schemars(transform = Rule::NeverDropped)]
+    amount: Number,
+    /// As it was said; "%" is a share of the stock.
+    unit: Option<String>,
+    /// What one unit holds: "400 g".
+    #[schemars(transform = Rule::GivesWayTo("unit"))]
+    each: Option<String>,
+    location: Option<String>,
+    /// Dates any surplus: a date, +3d or never.
+    #[schemars(transform = Rule::GivesWayTo("shelf_life_days"))]
+    due: Option<String>,
+    /// Days that it keeps; -1 is never.
+    #[schemars(transform = Rule::ZeroIsAbsent)]
+    shelf_life_days: Option<i64>,
+    /// It is a new product, not the similar one.
+    #[serde(default)]
+    new: bool,
+    /// amount is a scale reading, with the container.
+    #[serde(default)]
+    gross: bool,
+}
+
+pub struct Data {
+    shelf: Shelf,
+    /// The products whose surplus Grocy would give the price of an undone purchase.
+    unpriced: Vec<Id<Product>>,
+    auto_listing: Option<AutoListing>,
+}
+
+#[derive(Serialize)]
+pub struct Counted {
+    #[serde(flatten)]
+    now: Measured,
+    asked: Option<String>,
+    was: Exact,
+    location: Option<String>,
+    in_stock: Option<Exact>,
+    transaction: Option<String>,
+    undo: String,
+}
+
+#[derive(Clone)]
+struct Count {
+    notes: Diagnostics,
+    product: Product,
+    amount: Exact,
+    was: Exact,
+    asked: Option<String>,
+    location: Option<Id<Location>>,
+    due: Option<Date>,
+    shelf_life_days: Option<i64>,
+}
+
+impl WriteTool for StockCount {
+    const NAME: &'static str = "stock_count";
+    const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
+    const DESCRIPTION: &'static str = "Set stock to what is there: inventory, or a first pantry. \
+        {location:\"Fridge\",create_missing:true,items:[{product:\"Milk\",amount:0.5,unit:\"gallon\"},{product:\"Rice\",amount:2,unit:\"pack\"}]}.";
+    type Data = Data;
+    type Answer = Items<Counted>;
+
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
+        let lines = self.items.each(|line| line);
+        let names = Names::of_products(lines.iter().map(|line| line.product.as_str()));
+        let tables = NewThings::tables(
+            self.create_missing || lines.iter().any(|it| it.new || it.each.is_some()),
+        );
+        let (household, shelf) = grocy.household_and_stock(&names, &tables).await?;
+        let may_add = lines.iter().any(|line| line.amount.positive("amount").is_ok());
+        let mut run_out = shelf.products();
+        run_out.retain(|product| may_add && !shelf.has_any(*product));
+        together!(
+            unpriced = grocy.with_only_undone_additions(run_out),
+            auto_listing = grocy.auto_listing(&household, &shelf),
+        );
+        Ok((household, Data { shelf, unpriced, auto_listing }))
+    }
+
+    fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
+        let Data { shelf, unpriced, auto_listing } = data;
+        let mut plan = self.provide(household).into_plan(shelf.clone());
+        let mut counts = self.counts(household, &shelf);
+        // Grocy merges entries after an addition, which would spoil the ids that a removal names.
+        counts.sort_by_key(|count| count.amount > count.was);
+        let mut steps = Vec::new();
+        for count in counts {
+            let ops =
+                count.correct(household, &mut plan.shelf, unpriced.contains(&count.product.id));
+            let ops = count.notes.check(ops).unwrap_or_default();
+            let step = plan.step(count.notes.line(), &count.product.name, ops);
+            if count.location.is_some() {
+                plan.counts_one_place(step);
+            }
+            steps.push((step, count));
+        }
+        steps.sort_by_key(|(_, count)| count.notes.line());
+        running_low::list_again(household, auto_listing.as_ref(), &shelf, &mut plan);
+        Ok(plan.answer(|report| Items {
+            items: steps.into_iter().map(|(step, it)| it.shown(report, step)).collect(),
+        }))
+    }
+}
+
+impl StockCount {
+    fn provide(&self, household: &mut Household) -> NewThings {
+        let (mut new, notes) = (NewThings::new(self.create_missing), household.notes.clone());
+        new.named(household, &notes, &catalog::LOCATIONS, self.location.as_deref());
+        for (notes, line) in self.items.lines(&notes) {
+            let wanted = Wanted {
+                product: &line.product,
+                unit: line.unit.as_deref(),
+                each: line.each.as_deref(),
+                location: line.location.as_deref().or(self.location.as_deref()),
+                shelf_life_days: line.shelf_life_days,
+                is_new: line.new,
+            };
+            new.line(household, &notes, wanted);
+        }
+        new
+    }
+
+    fn counts(&self, household: &Household, shelf: &Shelf) -> Vec<Count> {
+        let mut counts: Vec<Count> = Vec::new();
+        let lines = self.items.lines(&household.notes).into_iter().filter_map(|(notes, line)| {
+            line.resolve(household, notes, self.location.as_deref(), shelf)
+        });
+        for count in lines.flat_map(|count| count.or_its_childrens(household, shelf)) {
+            match counts
+                .iter()
+                .find(|earlier| earlier.overlaps(&count))
+                .and_then(|it| it.notes.line())
+            {
+                Some(earlier) => count.notes.refuse(invalid(format!(
+                    "Item {earlier} counts the same {} already. Give one total.",
+                    count.product.name
+                ))),
+                None => counts.push(count),
+            }
+        }
+        counts
+    }
+}
+
+impl CountItem {
+    fn resolve(
+        &self,
+        household: &Household,
+        notes: Diagnostics,
+        place: Option<&str>,
+        shelf: &Shelf,
+    ) -> Option<Count> {
+        let picked = notes.check(products::find_active(household, &self.product));
+        let amount = notes.check(self.amount.not_negative("amount"));
+        let location =
+            notes.check(household.locations.find_optional(self.location.as_deref().or(place)));
+        let due =
+            notes.check(self.due.as_deref().map(|due| household.clock.due("due", due)).transpose());
+        let picked = picked?;
+        if picked.stock_id.is_some() {
+            notes.refuse(invalid("That code names one entry, and a count sets the whole stock. Name the product, or edit the entry with record_update."));
+        }
+        let (product, place) = (picked.product.clone(), location.flatten().map(|it| it.id));
+        let was = held(shelf, product.id, place);
+        let said =
+            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(was) };
+        if was.is_zero() && said.unit.is_some_and(|unit| quantity::is_share(household, unit)) {
+            notes.refuse(invalid(format!(
+                "Grocy has no {} there to take a share of. Give an amount.",
+                product.name
+            )));
+        }
+        let figure = amount.unwrap_or(Exact::ZERO);
+        let quantity = notes.check(quantity::measure_as_said(
+            household,
+            &picked,
+            figure,
+            said,
+            Purpose::Other.or_weighing(self.gross),
+        ))?;
+        let tare = if self.gross { notes.check(product.container_weight())? } else { Exact::ZERO };
+        let (location, _, _) = (place, location?, amount?);
+        let amount = quantity.or_exactly(was + tare) - tare;
+        if amount < Exact::ZERO {
+            notes.refuse(invalid(format!(
+                "A gross reading cannot be below the container's own {tare}."
+            )));
+            return None;
+        }
+        Some(Count {
+            notes,
+            product,
+            amount,
+            was,
+            asked: quantity.asked,
+            location,
+            due: due?,
+            shelf_life_days: self.shelf_life_days,
+        })
+    }
+}
+
+fn held(shelf: &Shelf, product: Id<Product>, place: Option<Id<Location>>) -> Exact {
+    shelf
+        .rows(product)
+        .iter()
+        .filter(|row| place.is_none() || row.location == place)
+        .map(|row| row.amount)
+        .sum()
+}
+
+impl Count {
+    /// "No chocolate left" is about the children of a parent that holds no stock itself.
+    fn or_its_childrens(self, household: &Household, shelf: &Shelf) -> Vec<Self> {
+        let stands_for_them =
+            self.product.holds_no_stock && self.amount.is_zero() && self.was.is_zero();
+        let children = products::children(household, self.product.id).filter(|it| it.is_current);
+        let counts = children.filter(|_| stands_for_them).filter_map(|child| {
+            let was = held(shelf, child.id, self.location).unless_zero()?;
+            Some(Self { product: child.clone(), was, ..self.clone() })
+        });
+        Some(counts.collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or(vec![self])
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        self.product.id == other.product.id
+            && self.location.zip(other.location).is_none_or(|(one, other)| one == other)
+    }
+
+    /// Grocy's own count sets the total over all locations and takes from any of them, so it is
+    /// used only to add, and not where it would copy the price of an undone purchase.
+    fn correct(
+        &self,
+        household: &Household,
+        shelf: &mut Shelf,
+        is_unpriced: bool,
+    ) -> Result<Vec<Op>> {
+        let (product, surplus) = (&self.product, self.amount - self.was);
+        if surplus < Exact::CRUMB {
+            let takes = shelf.take(
+                product,
+                -surplus,
+                Want { location: self.location, ..Want::default() },
+            )?;
+            return Ok(Action::consuming(takes, Reason::Counted).map(Op::from).collect());
+        }
+        let location = destination(household, product, household.locations.by_id(self.location))?;
+        let due = self.due.or_else(|| {
+            Some(arrival::due(
+                household,
+                product,
+                location,
+                self.shelf_life_days,
+                household.clock.today(),
+            ))
+        });
+        let entry = Entry { amount: surplus, due, location: Some(location.id), ..Entry::default() };
+        let plain = Op::surplus(product, Entry { product: product.id, ..entry.clone() }, shelf);
+        let counted = shelf.add(product, BookingKind::Count, entry);
+        Ok(vec![if is_unpriced { plain } else { counted.into() }])
+    }
+
+    fn shown(self, report: &Report, step: StepId) -> Counted {
+        let product = self.product.id;
+        let now = report.shelf().map_or(self.amount, |shelf| held(shelf, product, self.location));
+        Counted {
+            now: Measured::new(&report.household, product, now),
+            asked: self.asked,
+            was: self.was,
+            location: report.household.locations.name_of(self.location),
+            in_stock: report.in_stock(product),
+            transaction: report.transaction(step),
+            undo: report.undo([step]),
+        }
+    }
+}
