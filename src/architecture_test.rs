@@ -197,7 +197,11 @@ fn each_kind_of_breach_is_noticed() {
 }
 
 #[test]
-fn the_page_shows_a_whole_tool_as_it_is() {
-    let tool = include_str!("tools/records/record_merge.rs");
-    assert!(include_str!("../docs/architecture.md").contains(tool), "copy the tool into the page");
+fn the_page_shows_a_tool_as_it_is() {
+    let (_, rest) = include_str!("../docs/architecture.md").split_once("```rust\n").unwrap();
+    let (excerpt, _) = rest.split_once("```").unwrap();
+    assert!(
+        include_str!("tools/stock/stock_open.rs").contains(excerpt),
+        "copy it into the page again"
+    );
 }

@@ -69,10 +69,12 @@ impl Loader<'_> {
 
     /// What it takes to name these items, and to tell whether a text means a loaded product.
     pub async fn add_listed_products(self, to: &mut Household, items: &[Item]) -> Result<()> {
-        if items.iter().any(|item| item.needs_all_products(&to.products)) {
+        let candidates = to.products.loaded().to_vec();
+        self.add_products(to, Vec::from_iter(items.iter().filter_map(|item| item.product))).await?;
+        if items.iter().any(|item| item.needs_all_products(&to.products, &candidates)) {
             self.add_tables(to, &[&catalog::PRODUCTS]).await?;
         }
-        self.add_products(to, Vec::from_iter(items.iter().filter_map(|item| item.product))).await
+        Ok(())
     }
 
     /// The household with its lists, and the rows of their open items.

@@ -224,6 +224,9 @@ fn as_given<'a>(household: &'a Household, reference: &str) -> Result<Option<Pick
 
     let ids = barcodes.iter().map(|barcode| barcode.product).chain(names::bare_id(reference));
     let owners = owners(household, ids);
+    if let Some(orphan) = barcodes.first().filter(|_| owners.is_empty()) {
+        return Err(Code::NotFound.because(format!("The barcode {} belongs to a product that no longer exists. Remove it with record_delete (product_barcodes).", quoted(&orphan.code))));
+    }
 
     Ok(products.only(reference, owners)?.map(|product| Picked {
         barcode: barcodes.into_iter().find(|barcode| barcode.product == product.id),
@@ -355,7 +358,7 @@ mod tests {
             members(&household),
             [(CHOCOLATE, "1".into()), (DARK, "1".into()), (CHIPS, "100".into())]
         );
-        household.conversions = crate::model::Conversions::default();
+        household.conversions = crate::model::Conversions::new(Vec::new());
         assert_eq!(members(&household).len(), 2);
         assert!(warnings(&household).contains("Chocolate chips does not count as Chocolate"));
     }

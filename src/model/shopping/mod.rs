@@ -209,10 +209,11 @@ impl Item {
         named.or_else(reworded).or(Some(meant)).filter(counts)
     }
 
-    /// Whether [`Item::named_product`] must compare its text with every product.
-    pub fn needs_all_products(&self, products: &Table<Product>) -> bool {
+    /// Whether [`Item::named_product`] must compare its text with every product, to tell
+    /// whether it means one of the `candidates`.
+    pub fn needs_all_products(&self, products: &Table<Product>, candidates: &[Product]) -> bool {
         let name = self.open_text().filter(|name| products.only_named(name).is_none());
-        name.is_some_and(|name| products.loaded().iter().any(|it| may_mean(name, it)))
+        name.is_some_and(|name| candidates.iter().any(|it| may_mean(name, it)))
     }
 
     pub fn open_text(&self) -> Option<&str> {
