@@ -180,7 +180,3 @@ Feature: Seeing the household
     Then the answer lists:
       | name    | spent |
       | 2026-01 | 16    |
-
-  @live
-  Scenario: The manual's examples work
-    Then each of the calls that the manual shows works, at least 30

@@ -4,6 +4,7 @@ mod commands;
 mod costs;
 mod grocy;
 mod hermes;
+mod manual;
 mod nginx;
 mod proxy;
 mod scenarios;

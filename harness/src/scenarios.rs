@@ -13,6 +13,7 @@ use cucumber::{World, WriterExt, event, parser};
 use futures_util::{FutureExt, stream};
 use libtest_mimic::{Arguments, Trial};
 
+use crate::commands::demo;
 use crate::grocy::Upstream;
 use crate::grocy::recordings::Title;
 use crate::stage::{Run, Script, Stage};
@@ -78,8 +79,20 @@ pub fn run_scenarios(binary: &Path) -> ExitCode {
         })
         .with_ignored_flag(is_ignored)
     };
-    let trials = every_scenario().into_iter().map(trial).collect();
+    let trials = every_scenario().into_iter().map(trial).chain([demo_trial(&binary)]).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// The README shows the demo's calls. Recording plays the demo by itself, so it is left out then.
+fn demo_trial(binary: &Path) -> Trial {
+    let (binary, run) = (binary.to_owned(), Run::inherited());
+    let is_recording = run.as_ref().is_some_and(|run| run.is_recording);
+    Trial::test("manual::The README's demo", move || {
+        crate::runtime()
+            .block_on(demo::play(run, &binary, &mut std::io::sink()))
+            .map_err(|error| format!("{error:#}").into())
+    })
+    .with_ignored_flag(is_recording)
 }
 
 /// Each with a feature that holds it alone.

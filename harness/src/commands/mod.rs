@@ -2,7 +2,7 @@
 
 mod bench;
 mod costs;
-mod demo;
+pub mod demo;
 mod e2e;
 mod fault_matrix;
 mod record;

@@ -103,26 +103,3 @@ fn is_text(story: &mut Story, step: &Step) -> Result<()> {
     );
     Ok(())
 }
-
-/// Writes are previews, so that each example meets the seed household.
-#[then(regex = r"^each of the calls that the manual shows works, at least (\d+)$")]
-async fn manual_works(story: &mut Story, least: usize) -> Result<()> {
-    let (call, tools) =
-        (regex::Regex::new(r"`(\w+) (\{.*?\})`")?, story.server().await?.tools().await?);
-    let mut count = 0;
-    for page in std::fs::read_dir(crate::repository().join("docs"))? {
-        let text = String::from_utf8_lossy(&std::fs::read(page?.path())?).into_owned();
-        for (shown, [name, arguments]) in call.captures_iter(&text).map(|found| found.extract()) {
-            let tool = tools.iter().find(|tool| tool["name"] == name).context(shown.to_owned())?;
-            let mut arguments: serde_json::Value = serde_json::from_str(arguments)?;
-            if tool["annotations"]["readOnlyHint"] != true {
-                arguments["dry_run"] = true.into();
-            }
-            story.call(name, arguments).await?;
-            super::answers::succeeds(story).context(shown.to_owned())?;
-            count += 1;
-        }
-    }
-    ensure!(count >= least, "only {count} calls were found");
-    Ok(())
-}

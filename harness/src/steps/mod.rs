@@ -16,6 +16,7 @@ mod inventory;
 #[cfg(test)]
 mod json_share;
 mod limits;
+mod manual;
 mod matching;
 mod outsiders;
 mod placeholders;

@@ -1,0 +1,63 @@
+Feature: The manual's examples
+  The calls are taken from the documents when the test runs. Those of one page are made in their order, on one household.
+
+  Scenario: The tools' descriptions
+    Given Grocy's database was changed by INSERT INTO users (id, username, first_name, password) VALUES (7, 'anna', 'Anna', '-')
+    And I have created a chore "Take out the trash"
+    And I have created a task "Paint"
+    And I have declared that for Milk 1 Bottle is 1 Litre
+    And I have bought 1 pack of Peas, creating what is missing
+    And I have bought 1 pack of Cumin, creating what is missing
+    And I have bought 1 pack of Salt, creating what is missing
+    And I have bought 800 g of Beans, creating what is missing
+    And I have listed 1 Milk
+    And I have ticked off Butter
+    Then each call in the tools' descriptions works
+
+  Scenario: The skill
+    Given Grocy is new and empty
+    And I have created an appliance "Oven"
+    And "oven.pdf" is a PDF
+    Then each call in src/setup/SKILL.md works
+
+  Scenario: The changelog
+    Then each call in CHANGELOG.md works
+
+  Scenario: A first day
+    Then each call in docs/first-day.md works
+
+  Scenario: Set-up
+    Given "oven.pdf" is a PDF
+    Then each call in docs/setup.md works
+
+  Scenario: Stock
+    Then each call in docs/stock.md works
+
+  Scenario: Shopping
+    Given I have listed 1 Milk
+    And I have ticked off Milk
+    Then each call in docs/shopping.md works
+
+  Scenario: Recipes and meals
+    Then each call in docs/recipes.md works
+
+  Scenario: Chores
+    Then each call in docs/chores.md works
+
+  Scenario: Questions
+    Then each call in docs/questions.md works
+
+  Scenario: Records and files
+    Then each call in docs/records.md works
+
+  Scenario: Undo
+    Given I have bought 1 Milk, bought {last tuesday}
+    And I have bought these:
+      | product | amount |
+      | Butter  | 1      |
+      | Eggs    | 6      |
+    And I have used 1 Yoghurt
+    Then each call in docs/undo.md works
+
+  Scenario: Names, amounts and dates
+    Then each call in docs/input.md works
