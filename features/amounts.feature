@@ -30,22 +30,6 @@ Feature: Amounts
       | 2/3  | 0.333333 l of    |
       | 1/3  | 666.666667 ml of |
 
-  Scenario: A figure that is shown in another unit can be sent back too
-    Given I have used 2/3 packs of Pasta
-    When I use 1.333333 packs of Pasta
-    Then it is done
-    And there is no stock entry of Pasta
-
-  Scenario: Counting what is shown changes nothing
-    Given I have used 1/3 Butter
-    When I count 0.666667 Butter
-    Then nothing needed changing
-
-  Scenario: Setting a list item to what is shown changes nothing
-    Given I have listed 1/3 kg of Flour
-    When I change Flour on the list to "0.333333 kg"
-    Then nothing needed changing
-
   Scenario: The last of it is opened, though Grocy's sum of it is too low
     Given I have bought 0.8 l of Olive oil
     And I have opened 0.7 l of Olive oil
@@ -72,19 +56,6 @@ Feature: Amounts
       | request                          | state              |
       | open 0.8 l of Olive oil               | marked open        |
       | move 0.8 l of Olive oil to the Cellar | kept in the Cellar |
-
-  Scenario Outline: Nothing is opened that Grocy would then fail to move
-    Given someone else has set the usual place of use of the product #5 to #5
-    And someone else has set the move on opening of the product #5 to yes
-    And someone else has set the active of the location <place> to no
-    When I open Pasta
-    Then it is refused with CONFLICT, saying "<name> is inactive"
-    And nothing was written
-
-    Examples:
-      | place | name   |
-      | #5    | Cellar |
-      | #3    | Pantry |
 
   Scenario: What is opened moves in one piece
     Given someone else has set the usual place of use of the product #5 to #5
@@ -150,28 +121,6 @@ Feature: Amounts
       | amount | best before |
       | 2      | 2999-12-31  |
 
-  Scenario: A pound is sixteen ounces, whatever Grocy's placeholder says
-    Given I have created a unit "Ounce"
-    And I have created a unit "Pound", with a plural of Pounds
-    And someone else has created a product "Cheddar", kept in #2, stocked in #10, bought by #11
-    When I buy 2 pounds of Cheddar
-    Then it is done
-    And Grocy has 32 Cheddar
-
-  Scenario: An included recipe's eggs are rounded up only once they are scaled
-    Given I have written down the recipe Batter for 1, using 3 Eggs
-    And someone else has set the rounded up of the ingredient #10 to yes
-    And I have written down the recipe Waffles for 6, including 1 serving of Batter
-    When I cook Waffles for 4
-    Then it is done
-    And Grocy has 2 Eggs
-
-  Scenario: An amount takes the place of an ingredient's amount text
-    Given someone else has set the amount text of the ingredient #3 to some
-    When I revise the recipe Pancakes, using 30 g of Flour
-    Then it is done
-    And there is one ingredient of Flour, with an amount of 30, without an amount text
-
   Scenario: A list that is bought as it is shown is enough
     Given I have written down the recipe Buns for 3, using 2000 Flour
     And I have listed 0.5 kg of Flour
@@ -182,13 +131,6 @@ Feature: Amounts
     When I buy 1.833334 kg of Flour
     And I cook Buns for 5
     Then it is done
-
-  Scenario: A name that would be read as an id is refused
-    Then each of these is refused:
-      | request                                        | code             | saying          |
-      | set up "#1" in Pack for the Pantry             | INVALID_ARGUMENT | taken for an id |
-      | write down the recipe "#2"                     | INVALID_ARGUMENT | taken for an id |
-      | set the name of the location "Cellar" to "# 3" | INVALID_ARGUMENT | taken for an id |
 
   Scenario: A named entry is opened though another part of its purchase would go first
     Given I have moved 500 Flour to the Cellar

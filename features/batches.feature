@@ -184,35 +184,6 @@ Feature: Several things in one call
     Then it is done
     And there is one product "Oat milk"
 
-  Scenario: A parent with its own stock stands for its children only if that is asked for
-    Given I have set the parent of the product "Oat milk" to Milk
-    When I open 8 Milk
-    Then it is refused with INSUFFICIENT_STOCK, saying "substitute"
-    When I open 8 Milk, or a substitute
-    Then the answer lists 7 Milk and 1 Oat milk
-
-  Scenario: A batch of stock is checked whole
-    When I move these to the Cellar:
-      | product | amount | due |
-      | Bread   | 1      |     |
-      | Bread   | 2      |     |
-      | Caviar  | 1      |     |
-      |         | 1      |     |
-      | Bread   | 1      | +9d |
-    Then its problems are:
-      | item | code               | message              |
-      | 2    | INSUFFICIENT_STOCK |                      |
-      | 3    | NO_MATCH           |                      |
-      | 4    | INVALID_ARGUMENT   | …product is required |
-      | 5    | CONFLICT           | …a second call       |
-    And it sent 0 writes
-    And each of these is refused:
-      | request                                        | code               | saying              |
-      | move everything to the Cellar                  | INVALID_ARGUMENT   | product is required |
-      | move everything from the Cellar to the Freezer | INSUFFICIENT_STOCK | no stock in Cellar  |
-      | move everything from the Fridge to the Fridge  | INVALID_ARGUMENT   | already             |
-      | move everything of Dairy to the Rack           | NO_MATCH           | create_missing      |
-
   @live
   Scenario: Fifteen products get a minimum
     Given I note the household
@@ -458,25 +429,6 @@ Feature: Several things in one call
     Then it is done
     And there is no task marked done
     And there are 2 logged chores marked undone
-
-  Scenario: What cannot be done or undone together is refused
-    Given I have created a task "Clean the oven"
-    When I put off the chore "Mop the floor" until +2d and hand it to Ben
-    And I do these:
-      | name               |
-      | Run the dishwasher |
-      | Run the dishwasher |
-      | Mop the floor      |
-      | Call the plumber   |
-      | Call the plumber   |
-      | Clean the oven     |
-    Then its problems are:
-      | item | message          |
-      | 2    | …takes the stock |
-      | 3    | …handed over     |
-      | 5    | …Give it once    |
-      | 6    | …Give its kind   |
-    And it sent 0 writes
 
   Scenario: Fields and entities go by the names that other tools use
     When I change these:

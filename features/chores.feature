@@ -23,16 +23,6 @@ Feature: Chores, tasks and batteries
     Given I have created a chore "Bins", repeating weekly, every tuesday
     Then Grocy has the chore #4 next due {next tuesday} 00:00:00
 
-  Scenario: A schedule that would not work is refused
-    Then each of these is refused:
-      | request                                                     | code             | saying          |
-      | create a chore "A", repeating daily, on day 3               | INVALID_ARGUMENT | period_interval |
-      | create a chore "A", repeating fortnightly                   | INVALID_ARGUMENT | must be one of  |
-      | create a chore "A", handed out at random                    | INVALID_ARGUMENT | needs people    |
-      | create a chore "A", with the product Coffee beans, using 70 | INVALID_ARGUMENT | tare            |
-      | skip the chore "Clean the oven"                             | INVALID_ARGUMENT | no schedule     |
-      | do the chore "Mop the floor" tomorrow                       | INVALID_ARGUMENT | future          |
-
   Scenario: A chore that uses stock says so, and its undo says what became of it
     When Ben does the chore "Run the dishwasher"
     Then it is done
@@ -60,12 +50,6 @@ Feature: Chores, tasks and batteries
       | stock         |
       | …stays booked |
     And Grocy has 9 Dishwasher tabs
-
-  Scenario: A chore is not logged when its stock has run out
-    Given I have used 10 Dishwasher tabs
-    When I do the chore "Run the dishwasher"
-    Then it is refused with INSUFFICIENT_STOCK
-    And there is no logged chore
 
   Scenario: Skipping moves past the next date, and uses the stock as Grocy does
     When I skip the chore "Run the dishwasher"
@@ -137,11 +121,6 @@ Feature: Chores, tasks and batteries
     And there is one logged chore for the chore #1
     And there is no chore "Clean the oven"
 
-  Scenario: A chore is not done if Grocy would take a wrong amount of a child product
-    Given someone else has set the parent of the product #5 to #29
-    When I do the chore "Run the dishwasher"
-    Then it is refused with CONFLICT, saying "child Pasta"
-
   Scenario: An undo keeps a date that was chosen after the chore was done
     Given I have done the chore "Mop the floor"
     And I remember that as the mopping
@@ -184,11 +163,6 @@ Feature: Chores, tasks and batteries
       | schedule                               |
       | every thursday                         |
       | repeating daily, with an interval of 7 |
-
-  Scenario: A new schedule says that a chosen date still comes first
-    When I put off the chore "Mop the floor" until +2d
-    And I set the interval of the chore "Mop the floor" to 3
-    Then it warns "rescheduled_date"
 
   Scenario: A chore undone from the history names the date that it had been put off to
     When I put off the chore "Mop the floor" until +2d

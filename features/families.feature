@@ -18,14 +18,6 @@ Feature: Products and their children
       | use 1 Chocolate, or a substitute  |
       | do the chore "Run the dishwasher" |
 
-  Scenario: Each child gives in its own unit
-    Given I have created a product "Chips", kept in the Pantry, stocked in Gram, with the parent Chocolate
-    And I have declared that for Chips 1 Piece is 100 Gram
-    And I have bought 150 Chips, due +1d
-    When I use 2 Chocolate, or a substitute
-    Then the answer lists 150 Gram of Chips and 0.5 Piece of Dark chocolate
-    And there is no stock entry of Chips
-
   Scenario: A meal with the parent, and then one with a child, can both be cooked
     Given I have written down the recipe Mousse, using 2 Chocolate
     And I have written down the recipe Brownies, using 3 Dark chocolate
@@ -50,13 +42,6 @@ Feature: Products and their children
     When I fill the Hardware store list with what is low
     Then nothing needed changing
 
-  Scenario: A change of unit that parts a family says so
-    When I set the stock unit of the product "Chocolate" to Gram
-    Then it is done
-    And it warns "Dark chocolate does not count as Chocolate"
-    When I set the parent of the product "Rice" to Chocolate
-    Then it warns "Rice does not count as Chocolate"
-
   Scenario: A parent's own stock is opened, though Grocy miscounts what is open of its child
     Given I have created a product "Chips", kept in the Pantry, stocked in Gram, with the parent Sugar
     And I have declared that for Chips 1 Pack is 100 Gram
@@ -66,13 +51,3 @@ Feature: Products and their children
     Then it is done
     And there is one stock entry of Sugar, marked open, with an amount of 1
     And Grocy has 2 Sugar
-
-  Scenario: A recipe whose product is inactive is not cookable
-    Given someone else has set the active of the product #27 to no
-    When I read the recipe Fresh pesto
-    Then the answer shows:
-      | cookable |
-      | no       |
-    And it warns "Pesto, which is inactive"
-    When I cook Fresh pesto
-    Then it is refused with CONFLICT, saying "inactive"

@@ -2,54 +2,6 @@ Feature: Input as people and models type it
   Lenient in form, strict in meaning.
 
   @live
-  Scenario Outline: Every form of a number gives the same result
-    Then <clean> can also be given as <forms> in:
-      | request                                                                          |
-      | buy VALUE Sugar at VALUE each, as a preview                                      |
-      | buy 1 Sugar for VALUE in all, as a preview                                       |
-      | use VALUE Sugar, as a preview                                                    |
-      | open VALUE Sugar, as a preview                                                   |
-      | move VALUE Sugar to the Cellar, as a preview                                     |
-      | count VALUE Sugar, as a preview                                                  |
-      | set up A in l for the Pantry, bought by the Bottle of VALUE, as a preview        |
-      | list VALUE Sugar, as a preview                                                   |
-      | change Butter on the list to VALUE, as a preview                                 |
-      | fill the list to cook Pizza for VALUE, as a preview                              |
-      | read the recipe Pizza for VALUE                                                  |
-      | cook Pancakes for VALUE, as a preview                                            |
-      | revise the recipe Omelette for VALUE, using VALUE Eggs                           |
-      | plan Pizza for today, serving VALUE                                              |
-      | change the product "Rice" to one with calories of VALUE, with a minimum of VALUE |
-      | create a list item of Rice, with an amount of VALUE                              |
-
-    Examples:
-      | clean | forms                                  |
-      | 1.5   | "1.5", " 1,5 ", "3/2", "1 1/2" or "1½" |
-      | 0.5   | "½", "1/2" or "0,500"                  |
-
-  Scenario: A number that could mean two things is refused
-    Then "1,500" is refused, saying "could mean 1.500 or 1500", in:
-      | request                                               |
-      | buy VALUE Sugar                                       |
-      | buy 1 Sugar for VALUE in all                          |
-      | use VALUE Sugar                                       |
-      | open VALUE Sugar                                      |
-      | move VALUE Sugar to the Cellar                        |
-      | count VALUE Sugar                                     |
-      | set up A in g for the Pantry, with a minimum of VALUE |
-      | list VALUE Sugar                                      |
-      | change Butter on the list to VALUE                    |
-      | fill the list to cook Pizza for VALUE                 |
-      | read the recipe Pizza for VALUE                       |
-      | cook Pancakes for VALUE                               |
-      | write down the recipe A, using VALUE Eggs             |
-      | plan a snack of VALUE Rice for today                  |
-      | set the calories of the product "Rice" to VALUE       |
-      | create a list item of Rice, with an amount of VALUE   |
-      | look for products whose calories matches VALUE        |
-      | look at the stock, skipping VALUE                     |
-
-  @live
   Scenario Outline: Every form of a date gives the same result
     Then <clean> can also be given as <forms> in:
       | request                                                              |
@@ -73,10 +25,6 @@ Feature: Input as people and models type it
     Then "2025-12-24 09:30:00" can also be given as "24.12.2025 9:30" or "2025-12-24T09:30" in:
       | request                                   |
       | charge the battery "Smoke alarm" on VALUE |
-
-  Scenario: A weekday looks back for what was done and ahead for what is due
-    When I buy 1 Rice, due Wednesday, bought wednesday
-    Then there is one stock entry of Rice, bought on {last wednesday}, best before {next wednesday}
 
   Scenario: A date that could mean two things is asked about
     Then "03/04/2027" is refused with DATE_NEEDED, saying "day first or month first", in:
@@ -147,32 +95,6 @@ Feature: Input as people and models type it
     When the agent calls stock_list with {"query": "milk"}
     Then it is refused with INVALID_ARGUMENT, saying "Use: search, location"
     And Grocy was sent nothing
-
-  Scenario Outline: A dot that may separate thousands is asked about by every tool
-    When I <request>
-    Then it is refused with UNIT_NEEDED, saying "could mean"
-
-    Examples:
-      | request                                                                    |
-      | set the amount of the stock entry "newest Flour" to "1.000 g"              |
-      | set up Oats in g for the Pantry, with a minimum of "1.000"                 |
-      | set up Oats in g for the Pantry, bought by the Pack of "2.500"             |
-      | create a barcode of Flour, with the code "77", with an amount of "1.000 g" |
-      | use 1.000 g of Flour                                                       |
-      | buy 1 pack of Pasta, each 2.500 g                                          |
-      | set the factor of the conversion "#5" to "2.500"                           |
-
-  Scenario Outline: A unit that does not convert is named beside another problem
-    When I <request>
-    Then its problems include:
-      | code          |
-      | NO_CONVERSION |
-
-    Examples:
-      | request                                          |
-      | open 1 cup of Milk, due blah                     |
-      | move 1 cup of Milk from the Attic to the Freezer |
-      | move 1 cup of Rice to the Freezer                |
 
   Scenario: each is advised only by a tool that takes it
     When I change Butter on the list to 3, counted in cup

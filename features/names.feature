@@ -9,12 +9,6 @@ Feature: Names as people say them
       | Kerrygold cheddar | Pack       | Fridge   |
       | Apple juice       | Bottle     | Pantry   |
 
-  Scenario: An egg is one of the Eggs
-    When I use 1 egg
-    Then it is done
-    And it took "egg" for Eggs
-    And Grocy has 3 Eggs
-
   Scenario Outline: Every kind of record goes by its words
     When I <request>
     Then it took "<typed>" for <name>
@@ -28,29 +22,6 @@ Feature: Names as people say them
       | set the due date of the task "plumber" to +1d | plumber    | Call the plumber  |
       | look at the chore history of mopping          | mopping    | Mop the floor     |
 
-  Scenario: A name as it is stored needs no remark
-    When I use 1 EGGS
-    Then it has no matched
-
-  Scenario: Another food is only a candidate
-    Then each of these is refused:
-      | request      | code     | saying    |
-      | buy 1 apples | NO_MATCH | candidate |
-      | buy 1 peanut | NO_MATCH | candidate |
-      | buy 1 beans  | NO_MATCH | candidate |
-      | buy 1 Egs    | NO_MATCH | candidate |
-      | buy 1 Caviar | NO_MATCH | create it |
-
-  Scenario: A thing is found by another word for it, and by what its brand makes
-    Given I have set up Pampers size 4 in Piece for the Pantry
-    When I buy 20 nappies
-    Then it took "nappies" for Pampers size 4
-    When I use 1 yogurt
-    Then it took "yogurt" for Yoghurt
-    When I use 1 cheese
-    Then it is refused with NO_MATCH
-    And its candidates are Mozzarella and Kerrygold cheddar
-
   Scenario: Candidates show their stock, so that the caller can tell which is meant
     Given I have set up Olive oil spray in Bottle for the Pantry
     And I have set up Sunflower oil in Bottle for the Pantry
@@ -62,19 +33,6 @@ Feature: Names as people say them
       | Olive oil     | 0        | Litre  |
       | Sunflower oil | 2        | Bottle |
 
-  Scenario: Lines with one cause share its message
-    When I buy these:
-      | product | amount |
-      | Caviar  | 1      |
-      | egg     | 1      |
-      | Lobster | 1      |
-    Then it is refused with NO_MATCH
-    And it took "egg" for Eggs
-    And its problems are:
-      | item | code     | message        |
-      | 1    | NO_MATCH | …create        |
-      | 3    | NO_MATCH | …As for item 1 |
-
   Scenario: Deleting and merging need the whole name
     Then each of these is refused:
       | request                                    | code     | saying     |
@@ -82,13 +40,6 @@ Feature: Names as people say them
       | remove the task "plumber"                  | NO_MATCH | whole name |
       | remove the unit "the Bunch"                | NO_MATCH | whole name |
       | merge the products "cheddar" into "Butter" | NO_MATCH | whole name |
-
-  Scenario: A typed accent tells pastry from pâté
-    Given I have set up Pâté in Pack for the Fridge
-    And I have set up Pâte feuilletée in Pack for the Fridge
-    When I buy 1 pâte
-    Then Grocy has 1 Pâte feuilletée
-    And there is no stock entry of Pâté
 
   Scenario: A search finds its words in any order and number
     When I search the stock for tomatoes
@@ -106,12 +57,6 @@ Feature: Names as people say them
     Then its name is Cola
     When I set up Tonic in Bottle for the Pantry, with the barcode "0042100005264"
     Then it is refused with CONFLICT, saying "belongs to Cola"
-
-  Scenario: A label from the shop's scale offers its product
-    Given I have set up Ham in Gram for the Fridge, with the barcode "2312345000000"
-    When I buy 1 "2312345004996"
-    Then it is refused with NO_MATCH, saying "scale"
-    And its candidates are Ham
 
   Scenario: Grocycodes name chores, batteries and recipes
     When I do the chore "grcy:c:3"

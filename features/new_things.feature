@@ -114,42 +114,6 @@ Feature: New things
     When I undo the first
     Then it is refused with CONFLICT, saying "undone already"
 
-  Scenario: Without the flag, the refusal names it, once for each new name
-    When I book this receipt from the Farm stand:
-      | product | amount | unit |
-      | Honey   | 1      | jar  |
-      | honey   | 1      | jar  |
-      | Eggs    | 6      |      |
-    Then it is refused with NO_MATCH, saying "create_missing"
-    And its problems are:
-      | item | message     |
-      | none | …Farm stand |
-      | 1    | …Honey      |
-
-  Scenario: A name that is nearly a known one asks first
-    When I buy 1 Mozarella, creating what is missing
-    Then it is refused with NO_MATCH, saying "new: true"
-    And its candidates are Mozzarella
-    When I buy 1 Mozarella, as a new product
-    Then there is one product "Mozarella"
-    Given I have set up Oatly Barista in Bottle for the Pantry
-    When I buy 1 Oatly oat drink Barista, creating what is missing
-    Then its candidates are Oatly Barista
-
-  Scenario: More words make a new product, and the same words never do
-    When I buy these, creating what is missing:
-      | product       | amount | new | location |
-      | Peanut butter | 1      |     | Pantry   |
-      | egg           | 2      | yes |          |
-      | tea           | 1      | yes | Pantry   |
-      | Teas          | 1      |     |          |
-    Then its new things are:
-      | kind     | name          | unit  | location | similar        |
-      | products | Peanut butter | Piece | Pantry   | just Butter    |
-      | products | tea           | Piece | Pantry   | just Ben’s tea |
-    And Grocy has 6 Eggs
-    And Grocy has 2 tea
-
   Scenario: A new product follows the person's presets, and otherwise a default that is stated
     When I buy these, creating what is missing:
       | product     | amount |
@@ -229,34 +193,7 @@ Feature: New things
     When I buy 1 Sauce, as a new product
     Then there is one product "Sauce"
 
-  Scenario: A code is never taken for the name of a new product
-    When I buy 1 "4006381333931", creating what is missing
-    Then it is refused with NO_MATCH
-
   Scenario: A product is set up with a new parent, place and unit
     When I set up Oat cream in ml for the Larder, under the parent Cooking cream, creating what is missing
     Then its new things are Milliliter, Larder and Cooking cream
     And there is one product "Oat cream", with a parent of #31
-
-  Scenario: A parent may be set up after its child in the same call
-    When I set up these products:
-      | name    | location | parent | min stock |
-      | Cashews | Pantry   | nut    |           |
-      | Nuts    | Pantry   |        | 2         |
-    Then the answer lists Cashews and Nuts
-    And there is one product "Nuts", with a minimum of 2
-    And there is one product "Cashews", with a parent of #31
-
-  Scenario: Setting up a product makes no twin, and asks about a slip
-    Then each of these is refused:
-      | request                                                        | code     | saying     |
-      | set up Egg in piece for the Fridge, creating what is missing   | CONFLICT | same words |
-      | set up Mozarella in g for the Fridge, creating what is missing | NO_MATCH | new: true  |
-    When I set up Mozarella in g for the Fridge, as a new product, creating what is missing
-    Then it is done
-    When I set up Egg in piece for the Fridge
-    Then it is refused with CONFLICT, saying "same words"
-
-  Scenario: People are added only in Grocy
-    When Zed does the chore "Mop the floor"
-    Then it is refused with NO_MATCH, saying "added in Grocy"

@@ -2,42 +2,6 @@
 Feature: Booking as Grocy's own pages do
   What a household has set in Grocy holds for the agent too, and the answer says what a setting filled in.
 
-  Scenario: With no amount, the product's quick amounts are opened and used
-    Given I have bought 20 Mozzarella
-    And someone else has set the quick open amount of the product #24 to 8
-    And someone else has set the quick consume amount of the product #24 to 2
-    When I open Mozzarella
-    Then the answer shows:
-      | amount | filled in                          |
-      | 8      | just amount: the quick open amount |
-    And there is one stock entry of Mozzarella, marked open, with an amount of 8
-    When I use Mozzarella
-    Then Grocy has 18 Mozzarella
-
-  Scenario: A quick amount of 1 is not set, so a weighed product opens by the pack
-    When I open Pasta
-    Then there is one stock entry of Pasta, marked open, with an amount of 500
-
-  Scenario: A purchase takes the barcode's store, else the last one, else the product's, and never a price
-    Given someone else has set the store of the product #27 to #1
-    And someone else has set the store of the product #1 to #1
-    And someone else has set the store of the barcode #1 to #2
-    And someone else has set the last price of the barcode #1 to 4
-    When I buy these:
-      | product       | amount | unit    |
-      | Pesto         | 1      |         |
-      | Eggs          | 1      | pack    |
-      | 2000000000060 | 1      | barcode |
-      | Rice          | 1      |         |
-    Then the answer lists:
-      | name     | store       | filled in                             | unit price |
-      | Pesto    | Corner shop | just store: the product's usual one   | none       |
-      | Eggs     | Market      | just store: that of the last purchase | none       |
-      | Lemonade | Market      | just store: the barcode's             | none       |
-      | Rice     | none        | none                                  | none       |
-    And there is one stock entry of Pesto, bought at Corner shop
-    And there are 2 stock entries of Eggs, bought at Market
-
   Scenario: A barcode gives its note and keeps its last price, until that is undone
     Given someone else has set the note of the barcode #1 to sugar free
     And I note the household
@@ -154,22 +118,6 @@ Feature: Booking as Grocy's own pages do
     Then it warns "Grocy puts it on Groceries"
     And there is one list item of Potatoes
 
-  Scenario: A list says what to buy in whole purchase units
-    Given my setting shopping_list_round_up is yes
-    And I have listed these:
-      | product      | amount | unit |
-      | Coffee beans | 52.5   | g    |
-      | Pasta        | 998    | g    |
-      | Pesto        | 0.1    |      |
-      | Potatoes     | 1.2    | kg   |
-    When I look at the list
-    Then its items include:
-      | name         | packs to buy | pack     |
-      | Coffee beans | 53           | Gram     |
-      | Pasta        | 2            | Pack     |
-      | Pesto        | 1            | Pot      |
-      | Potatoes     | 2            | Kilogram |
-
   Scenario: A cooking is linked to its recipe, and a product shows its value, prices and spoil rate
     # 4 Eggs at 0.25 and 10 at 0.32 are 3.00 a pack of ten. One of the four that went was spoiled.
     Given I have bought 1 pack of Eggs at 3.20 each
@@ -186,20 +134,6 @@ Feature: Booking as Grocy's own pages do
     Then the answer shows:
       | value | last price | average price | price unit | spoiled percent |
       | 3.2   | 3.2        | 3             | Pack       | 25              |
-
-  Scenario: Freezing what has no freezer days says that it keeps its date
-    When I move 1 Butter to the Freezer
-    Then it warns "no days_in_freezer"
-
-  Scenario: Stock that is taken from an unusual place is named, and the stock list says where things are
-    When I search the stock for Butter
-    Then the answer lists:
-      | location |
-      | Fridge   |
-    When I use 3 Milk
-    Then the answer lists:
-      | taken from             |
-      | just Fridge and Pantry |
 
   Scenario: A twice-daily chore that logs only the date says that it stays due
     Given I have created a chore "Feed the cat", repeating hourly, with an interval of 12, marked date only

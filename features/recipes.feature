@@ -162,20 +162,6 @@ Feature: Recipes and the meal plan
     When I read the recipe Omelette
     Then its instructions read "Heat to <80 °C & stir.\n\n  <script>alert(1)</script> &lt;b&gt;"
 
-  Scenario: Long instructions continue at an offset
-    Given I have revised the recipe Omelette, with the instructions "{6000 letters}The end."
-    When I read the recipe Omelette
-    Then its text offset is 6000
-    When I read the recipe Omelette, continuing at 6000
-    Then its instructions read "The end."
-    And it has no text offset
-
-  Scenario: A bare amount for a line that is written in another unit is asked about
-    Given I have revised the recipe Omelette, using 10 g of Sugar
-    When I revise the recipe Omelette, using 15 Sugar
-    Then it is refused with UNIT_NEEDED
-    And its candidates are Gram and Pack
-
   Scenario: Stock that Grocy priced at 0 leaves a recipe's cost incomplete
     Given I have written down the recipe Salad with these:
       | product  | amount |
@@ -187,12 +173,6 @@ Feature: Recipes and the meal plan
     Then the answer shows:
       | cost | cost incomplete |
       | 2    | yes             |
-
-  Scenario: Cooking a meal of another day says which day it was planned for
-    Given I have planned Omelette for +6d
-    When I cook the planned Omelette
-    Then it is done
-    And it warns "planned for {today+6}"
 
   Scenario: An ingredient moves to another group, and one of two lines is removed by its id
     Given I have written down the recipe Cake, using 3 Eggs under Base
@@ -317,11 +297,6 @@ Feature: Recipes and the meal plan
     And Grocy has 3 Cooked rice in the Fridge
     And Grocy has 0 Rice
 
-  Scenario: Of a recipe that makes a product, only the leftovers are stocked
-    When I cook Fresh pesto, keeping 1 portions for the Freezer
-    Then it is done
-    And there is one stock entry of Pesto, with an amount of 1, priced at 1, kept in the Freezer
-
   Scenario: A meal is planned with a new section and a new product
     When I plan these meals, creating what is missing:
       | day | product | amount | unit | section   |
@@ -330,14 +305,6 @@ Feature: Recipes and the meal plan
     Then it is done
     And its new things are Breakfast and Granola
     And there are 2 planned meals of Granola, in the section #3
-
-  Scenario: Of several products, a loose name means the one that the recipe has
-    Given I have written down the recipe Bark, using 2 Dark chocolate
-    And I have set the name of the product "Chocolate" to Sweets
-    When I revise the recipe bark, using 3 chocolate
-    Then there is one ingredient of Dark chocolate, with an amount of 3
-    When I revise the recipe bark, dropping just chocolate
-    Then there are no ingredients for the recipe Bark
 
   @live
   Scenario: A pasted recipe goes into an empty Grocy, is shopped for, and leaves three portions

@@ -91,11 +91,6 @@ Feature: Records of every kind
     And there is one product "Rice", stocked in #4, bought by #4
     And there is no conversion of Rice
 
-  Scenario: Products of different units are not merged
-    When I merge the product "Potatoes" into "Flour"
-    Then it is refused with CONFLICT, saying "stocked in Gram"
-    And Grocy has 3 Potatoes
-
   Scenario: A merge leaves nothing pointing at the removed product
     When I merge the product "Dishwasher tabs" into "Tomato"
     Then it is done
@@ -108,16 +103,6 @@ Feature: Records of every kind
     And there is one product "Quail eggs", with a shelf life of 21, in the group #1
     When I buy 1 pack of Quail eggs
     Then Grocy has 10 Quail eggs
-
-  Scenario Outline: A location or unit in use is never deleted
-    When I delete the <kind> "<name>" with its dependents
-    Then it is refused with IN_USE, saying "set active to false"
-    And there is one <kind> "<name>"
-
-    Examples:
-      | kind     | name   |
-      | location | Fridge |
-      | unit     | Pot    |
 
   Scenario: A product with stock and history goes only when that is allowed
     When I delete the product "Dishwasher tabs"
@@ -176,13 +161,6 @@ Feature: Records of every kind
       | look for tasks whose due date is no later than tomorrow                              | Call the plumber   |
       | look for chores whose next date is tomorrow                                          | Run the dishwasher |
 
-  Scenario: The fields of an entity are described
-    When I ask which fields tasks have
-    Then its fields include:
-      | name        | type                           | read only |
-      | category_id | name or #id in task_categories |           |
-      | done        |                                | yes       |
-
   Scenario: Awkward text survives as a name and as a note
     Given I have created a location "Tom <tom@example.com> & Ben’s 🍵"
     And I have bought 1 Rice for the "Tom <tom@example.com> & Ben’s 🍵", with the note "Tom <tom@example.com> & Ben’s 🍵"
@@ -210,16 +188,6 @@ Feature: Records of every kind
       | plan a snack of Coffee beans for today                     | UNIT_NEEDED      | no pack size       |
       | count 1 grcy:p:11:abc                                      | INVALID_ARGUMENT | one entry          |
 
-  Scenario: A merge may not change what a crate of either product is
-    Given I have created a unit "Crate"
-    And someone else has created a product "Fizzy lemon", kept in #3, stocked in #8, bought by #10
-    And I have declared that 1 Crate is 12 Bottle
-    When I merge the product "Fizzy lemon" into "Lemonade"
-    Then it is refused with CONFLICT, saying "1 Crate is 12 Bottle for Lemonade"
-    When I merge the product "Lemonade" into "Fizzy lemon"
-    Then it is refused with CONFLICT, saying "1 Crate is 12 Bottle for Lemonade"
-    And nothing was written
-
   Scenario: A merge names the user-field value that is lost
     Given I have given products a field "brand" of type text-single-line
     And I have set the "brand" of the product "Milk" to Meadow
@@ -228,66 +196,10 @@ Feature: Records of every kind
     Then it warns "brand"
     And Grocy keeps Meadow as the "brand" of the product #11
 
-  Scenario: A general conversion that a product is bought by cannot be deleted
-    When I delete the conversion "#1" with its dependents
-    Then it is refused with IN_USE
-    And the answer shows:
-      | used by products |
-      | 1                |
-    And nothing was written
-
-  Scenario: A barcode's pack size can be written with its unit
-    Given I have created a barcode of Pasta, with the code "2000000000992", with an amount of 2 packs
-    When I buy these:
-      | product         | amount | unit    |
-      | "2000000000992" | 1      | barcode |
-    Then Grocy has 2000 Pasta
-
-  Scenario: Clearing a field never changes what an amount means
-    Then each of these is refused:
-      | request                                       | code             | saying       |
-      | clear the unit of the barcode "2000000000251" | INVALID_ARGUMENT | Give amount  |
-      | clear the product of the list item "#1"       | INVALID_ARGUMENT | shopping_add |
-
-  Scenario Outline: A new stock unit names the recipes that now book something else
-    Given I have declared that for Pesto 1 Pot is 190 Gram
-    When I set the stock unit of the product "<product>" to <unit>
-    Then it is done
-    And it warns "<warning>"
-
-    Examples:
-      | product | unit | warning                           |
-      | Eggs    | Pack | Pancakes rounds it up             |
-      | Pesto   | Gram | Fresh pesto produces 1 Gram of it |
-
-  Scenario: A bare number does not replace a barcode's 2.5 kg
-    When I set the amount of the barcode "2000000000251" to 1000
-    Then it is refused with UNIT_NEEDED
-
   Scenario: An ingredient whose unit is cleared is shown in the stock unit
     When I clear the unit of the ingredient "#3"
     Then it is done
     And there is one ingredient with the id 3, with an amount of 400, written in #4
-
-  Scenario: A barcode's pack size and its unit are cleared together
-    When I clear the amount and the unit of the barcode "2000000000251"
-    Then it is done
-    And there is one barcode of Flour, without an amount, without a unit
-
-  Scenario: A barcode needs no pack size
-    When I create a barcode of Milk, with the code "2000000000992"
-    Then it is done
-    And there is one barcode of Milk, without an amount
-
-  Scenario: A chore with a schedule from an older Grocy can still be changed
-    Given someone else has set the schedule of the chore #1 to "dynamic-regular"
-    When I set the interval of the chore "Mop the floor" to 2
-    Then it is done
-    And there is one chore "Mop the floor", with an interval of 2
-
-  Scenario: A product with a placeholder is copied once that is put right
-    When I copy the product "Saffron" as "Sumac"
-    Then it is refused with NO_CONVERSION, saying "of the product that is copied"
 
   Scenario: The newest entry is the last purchase, also after an earlier one was split
     Given I have bought 2 Rice at 1 each
@@ -313,30 +225,3 @@ Feature: Records of every kind
     When the agent calls record_update with {"entity": "stock_entries", "fields": {"price": "4"}, "items": [{"record": "#27"}, {"record": "#28"}]}
     Then it is done
     And it has no warnings
-
-  Scenario: The opened part of a purchase with no price is named, though it is due sooner
-    Given I have bought 4 Mozzarella, due +20d
-    When I open 1 Mozzarella, due +3d
-    And I set the price of the stock entry "newest Mozzarella" to 2
-    Then it warns "needs its own edit"
-
-  Scenario: A corrected due date names the opened part that had the same one
-    Given I have bought 4 Rice, due +20d
-    When I open 1 Rice, due +20d
-    And I set the best before of the stock entry "#28" to +15d
-    Then it warns "purchase: #27."
-
-  Scenario: An opened part may get an earlier due date than the rest
-    Given I have bought 4 Rice, due +20d
-    When I open 1 Rice, due +20d
-    And I set the best before of the stock entry "#27" to +5d
-    Then it has no warnings
-
-  Scenario: With no price, a frozen part is of the purchase and a part due later elsewhere is not
-    Given I have bought these:
-      | product    | amount | location | due  |
-      | Mozzarella | 6      | Pantry   | +1d  |
-      | Mozzarella | 7      | Fridge   | +9d  |
-      | Mozzarella | 2      | Freezer  | +90d |
-    When I set the price of the stock entry "#27" to 2
-    Then it warns "purchase: #29."

@@ -1,11 +1,6 @@
 @previewed
 Feature: Shopping lists
 
-  Scenario: Half a pack stays half a pack
-    When I list 0.5 Sugar
-    Then it is done
-    And there is one list item of Sugar, with an amount of 0.5, on the Groceries list
-
   Scenario: Kilograms are stored as grams and read back as kilograms
     When I list 2 kg of Flour
     Then there is one list item of Flour, with an amount of 2000, written in Kilogram
@@ -27,15 +22,6 @@ Feature: Shopping lists
       | 3      | salted |
     When I list Butter, with the note "Irish"
     Then there is one list item of Butter, with an amount of 4, with the note "salted\nIrish"
-
-  Scenario: With no amount it is one purchase unit, and other things go on as text
-    When I list these:
-      | product | text    | amount | note |
-      | Eggs    |         |        |      |
-      |         | Candles | 12     | red  |
-    Then it is done
-    And there is one list item of Eggs, with an amount of 10, written in Pack
-    And there is one list item with the note "Candles\nred", with an amount of 12
 
   Scenario: What is no product goes on as text, and an amount that does not convert stays in the note
     When I list these:
@@ -268,25 +254,6 @@ Feature: Shopping lists
     And Butter is still to buy
     And Grocy has 1 Butter
 
-  Scenario: A ticked item is not added to
-    Given I have ticked off Butter
-    When I list 2 Butter
-    Then Butter is listed as:
-      | amount | done |
-      | 1      | yes  |
-      | 2      | no   |
-
-  Scenario: Ticking off less than was listed says so
-    Given I have listed 2 Butter
-    When I buy 1 Butter, ticking it off
-    Then it warns "1 Pack of the 3 Pack"
-
-  Scenario: A listed child product counts toward its parent in a recipe
-    Given I have written down the recipe Mousse, using 9 Chocolate
-    And I have listed 3 Dark chocolate
-    When I fill the list to cook Mousse
-    Then there is one list item of Chocolate, with an amount of 1
-
   Scenario: Buying a child product ticks off its parent, once its own item is covered
     Given I have listed 2 Chocolate
     And I have listed 1 Dark chocolate
@@ -305,16 +272,3 @@ Feature: Shopping lists
     And I change Butter on the list to 1, with the note "1.1"
     Then it is done
     And there is one list item of Butter, with the note "1.1"
-
-  Scenario: A text item on another list is ticked off only by the very thing
-    Given I have listed these, on the Hardware store list:
-      | text  | note  |
-      | oil   |       |
-      | basil | seeds |
-      | Rice  |       |
-    When I buy these, ticking it off:
-      | product   | amount |
-      | Olive oil | 1 l    |
-      | Basil     | 1      |
-      | Rice      | 1      |
-    Then there is one list item, marked done

@@ -13,11 +13,6 @@ Feature: The pantry
       | 4      | 0.25  | {today+10}  | {today-4}     | Fridge   |
       | 20     | 0.3   | {today+21}  | {today}       | Fridge   |
 
-  Scenario: An amount is converted to the stock unit
-    When I use 250 g of Sugar
-    Then it is done
-    And Grocy has 1.75 Sugar
-
   Scenario: Amounts of a tare product are net
     When I use 600 g of Coffee beans
     Then it is done
@@ -119,19 +114,6 @@ Feature: The pantry
       | 2    | NO_MATCH |                     |
       | 2    |          | …negative           |
 
-  Scenario: More than a location holds is refused
-    When I use 4 Milk from the Fridge
-    Then it is refused with INSUFFICIENT_STOCK, saying "2 Bottle in Fridge"
-    And Grocy has 2 Milk in the Fridge
-    And Grocy has 5 Milk in the Pantry
-
-  Scenario: Two lines of one product draw on the same stock
-    When I use these:
-      | product | amount |
-      | Eggs    | 3      |
-      | Eggs    | 2      |
-    Then it is refused with INSUFFICIENT_STOCK, saying "Item 2"
-
   Scenario: Counting the pantry leaves the fridge alone
     When I count 3 Milk in the Pantry
     Then it is done
@@ -179,36 +161,6 @@ Feature: The pantry
     And Grocy has 9 Yoghurt
     And there is no stock entry of Yoghurt, best before {today-2}
 
-  Scenario: What cannot be right is refused with its cause
-    Given I note Grocy's stock table
-    Then each of these is refused:
-      | request                           | code               | saying                    |
-      | use 100 g of Eggs                 | NO_CONVERSION      | no conversion from Gram   |
-      | buy 1 pack of Saffron             | NO_CONVERSION      | placeholder               |
-      | buy -2 Milk                       | INVALID_ARGUMENT   | negative                  |
-      | move -2 Bread to the Freezer      | INVALID_ARGUMENT   | negative                  |
-      | buy 1 Milk, due 2027-02-30        | INVALID_ARGUMENT   | not a day in the calendar |
-      | buy 2 Pasta                       | UNIT_NEEDED        | may be packs or pieces    |
-      | buy 1 "2000000000060"             | UNIT_NEEDED        | pack of 6 Bottle          |
-      | buy 1 Chocolate                   | INVALID_ARGUMENT   | no stock of its own       |
-      | buy 1 Old cereal                  | CONFLICT           | inactive                  |
-      | buy 1 #999                        | NOT_FOUND          | no product #999           |
-      | buy 2 Milk at 1 each for 5 in all | INVALID_ARGUMENT   | total_price               |
-      | buy 1 Milk, bought tomorrow       | INVALID_ARGUMENT   | future                    |
-      | use 1 Milk, out of entry "1"      | NOT_FOUND          | no such stock entry       |
-      | use 3 Milk, out of entry "10"     | INSUFFICIENT_STOCK | in that entry             |
-      | use Milk                          | INVALID_ARGUMENT   | amount or all             |
-      | open Coffee beans                 | INVALID_ARGUMENT   | tare weight               |
-      | move 1 Milk to the Cellar         | AMBIGUOUS_NAME     | from_location             |
-    And Grocy's stock table is as it was
-
-  Scenario: A 1:1 factor that could be true is used, with a warning
-    Given someone else has set the purchase unit of the product #9 to #3
-    And Grocy's database was changed by: INSERT INTO quantity_unit_conversions (product_id, from_qu_id, to_qu_id, factor) SELECT 9, 3, 2, 1 WHERE NOT EXISTS (SELECT 1 FROM quantity_unit_conversions WHERE product_id = 9)
-    When I buy 1 pack of Tomato
-    Then it warns "may be its placeholder"
-    And Grocy has 7 Tomato
-
   Scenario: A barcode stands for its pack
     When I buy these:
       | product         | amount | unit    | unit price |
@@ -218,27 +170,11 @@ Feature: The pantry
     And there is one stock entry of Lemonade, with an amount of 12, priced at 0.8
     And Grocy has 4000 Flour
 
-  Scenario: With no due date, the shelf life decides
-    When I buy 1 Bread for the Freezer
-    Then there is one stock entry of Bread, bought on {today}, best before {today+90}
-
-  Scenario: A product with no shelf life is not due today
-    When I buy 1 Rice
-    Then it warns "no shelf life"
-    And there is one stock entry of Rice, best before 2999-12-31
-
   Scenario: A parent with no stock of its own stands for its children
     When I use 4 Chocolate
     Then it is done
     And Grocy has 0 Dark chocolate
     And Grocy has 1 White chocolate
-
-  Scenario: Children stand in for any other parent only when asked to
-    Given I have set the parent of the product "Oat milk" to Milk
-    When I use 8 Milk
-    Then it is refused with INSUFFICIENT_STOCK, saying "substitute"
-    When I use 8 Milk, or a substitute
-    Then Grocy has 0 Oat milk
 
   Scenario: Opening shortens the due date of the opened bottle alone
     When I open 1 Milk
@@ -283,25 +219,3 @@ Feature: The pantry
       | set up " CREME fraiche" in Pot for the Fridge                        | CONFLICT      | Crème fraîche    |
       | set up Lentils in g for the Pantry, bought by the Pack               | NO_CONVERSION | How many Gram    |
       | set up Cola in Bottle for the Pantry, with the barcode 2000000000060 | CONFLICT      | belongs to Lemon |
-
-  Scenario: A product's own pack size beats the general one, in whichever multiple each is written
-    Given I have created a unit "Millilitre"
-    And I have declared that 1 Bottle is 0.75 Litre
-    And I have declared that for Olive oil 1 Bottle is 250 Millilitre
-    When I buy these:
-      | product   | amount | unit    |
-      | Olive oil | 2      | bottles |
-    Then it is done
-    And Grocy has 0.5 Olive oil
-
-  Scenario: A new product's wrong unit does not hide that its barcode is taken, or its name given twice
-    When I set up these products:
-      | name | stock unit | location | barcodes        |
-      | Cola | Flagon     | Pantry   | "2000000000060" |
-      | cola | Bottle     | Pantry   |                 |
-    Then it is refused with CONFLICT
-    And its problems are:
-      | item | code     |
-      | 1    | NO_MATCH |
-      | 1    | CONFLICT |
-      | 2    | CONFLICT |

@@ -21,5 +21,7 @@ mod write_lock;
 
 pub use call_state::CallState;
 pub use listing::{definitions, tools_for};
+#[cfg(test)]
+pub use render::Answer;
 pub use runner::Runner;
 pub use server::serve;

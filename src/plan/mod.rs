@@ -1,6 +1,8 @@
 //! A write call as data, and the one executor that previews it or carries it out.
 
 mod executor;
+#[cfg(test)]
+pub mod fixture;
 mod ledger;
 mod new_ids;
 mod preview;

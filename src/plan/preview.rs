@@ -56,7 +56,7 @@ fn duty_in(op: &Op) -> Option<Duty> {
     }
 }
 
-fn play(
+pub(super) fn play(
     household: &Household,
     plan: &Plan,
     journals: &Journals,

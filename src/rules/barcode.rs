@@ -52,3 +52,7 @@ fn require_new_code(household: &Household, draft: &Draft) -> Result<()> {
         )))
     })
 }
+
+#[cfg(test)]
+#[path = "barcode_test.rs"]
+mod tests;

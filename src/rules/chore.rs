@@ -123,3 +123,7 @@ fn supply(household: &Household, draft: &mut Draft) -> Result<()> {
         _ => Err(invalid("A chore that uses stock needs product_id and product_amount.")),
     }
 }
+
+#[cfg(test)]
+#[path = "chore_test.rs"]
+mod tests;

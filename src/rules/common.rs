@@ -167,3 +167,7 @@ pub fn named_files(draft: &Draft) -> Vec<(FileGroup, String)> {
         });
     own.chain(of_users).collect()
 }
+
+#[cfg(test)]
+#[path = "common_test.rs"]
+mod tests;

@@ -37,3 +37,7 @@ pub(super) fn require_possible(household: &Household, row: &Conversion) -> Resul
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+#[path = "conversion_test.rs"]
+mod tests;

@@ -99,3 +99,7 @@ fn line(entity: &'static Entity, row: &Row, recipe: Id) -> Op {
     }
     Op::Create(draft.with(RECIPE, recipe.cast()))
 }
+
+#[cfg(test)]
+#[path = "copy_test.rs"]
+mod tests;

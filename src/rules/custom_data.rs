@@ -87,3 +87,7 @@ fn same_number<'a>(name: &str, mut others: impl Iterator<Item = &'a UserField>) 
     let own = number(name)?;
     others.find(|other| number(&other.name) == Some(own)).map(|other| other.name.as_str())
 }
+
+#[cfg(test)]
+#[path = "custom_data_test.rs"]
+mod tests;

@@ -315,3 +315,7 @@ async fn values(
     let values = values.map(|it| Dependents { dependence: Dependence::Values, ..it });
     Ok(values.map(|it| it.held_in(owner.entity, USER_VALUES.0, &ids)))
 }
+
+#[cfg(test)]
+#[path = "deletion_test.rs"]
+mod tests;

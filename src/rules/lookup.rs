@@ -260,3 +260,7 @@ async fn by_label(
         found => found,
     }
 }
+
+#[cfg(test)]
+#[path = "lookup_test.rs"]
+mod tests;

@@ -56,3 +56,7 @@ pub(super) fn save(
     amounts::require_convertible(household, draft, PRODUCT_UNIT.0)?;
     Ok(draft.ops())
 }
+
+#[cfg(test)]
+#[path = "meal_test.rs"]
+mod tests;

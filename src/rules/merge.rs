@@ -191,3 +191,7 @@ fn disagreement(household: &Household, owner: &Product, other: &Product) -> Opti
         row.id
     ))
 }
+
+#[cfg(test)]
+#[path = "merge_test.rs"]
+mod tests;

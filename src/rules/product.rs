@@ -179,3 +179,7 @@ pub fn pack_size(
         ))),
     }
 }
+
+#[cfg(test)]
+#[path = "product_test.rs"]
+mod tests;

@@ -83,3 +83,7 @@ pub(super) fn save_inclusion(
     }
     Ok(draft.ops())
 }
+
+#[cfg(test)]
+#[path = "recipe_test.rs"]
+mod tests;

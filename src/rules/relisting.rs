@@ -45,3 +45,7 @@ pub fn steps(
     };
     items.iter().map(step).collect()
 }
+
+#[cfg(test)]
+#[path = "relisting_test.rs"]
+mod tests;

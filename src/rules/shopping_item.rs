@@ -51,3 +51,7 @@ pub fn draft(before: Option<&Item>, after: &Item) -> Draft {
     }
     draft
 }
+
+#[cfg(test)]
+#[path = "shopping_item_test.rs"]
+mod tests;

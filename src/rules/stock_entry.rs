@@ -91,3 +91,7 @@ pub(super) async fn origin(grocy: Loader<'_>, entry: &Entry) -> Result<Option<St
     let purchases: Vec<Booking> = grocy.among(purchases, STOCK_ID, &[&entry.stock_id]).await?;
     Ok(purchases.into_iter().next().and_then(|row| row.transaction))
 }
+
+#[cfg(test)]
+#[path = "stock_entry_test.rs"]
+mod tests;

@@ -52,3 +52,7 @@ impl StockFacts {
         self.shelf.as_ref().ok_or_else(|| Code::bug("The stock for an edit was not loaded."))
     }
 }
+
+#[cfg(test)]
+#[path = "stock_facts_test.rs"]
+mod tests;

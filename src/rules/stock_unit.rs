@@ -148,3 +148,7 @@ async fn has_amounts(grocy: Loader<'_>, product: &Product) -> Result<bool> {
         || product.tare.is_some()
         || product.calories.and_then(Exact::unless_zero).is_some())
 }
+
+#[cfg(test)]
+#[path = "stock_unit_test.rs"]
+mod tests;

@@ -8,8 +8,14 @@ mod chores;
 mod definition;
 mod files;
 mod filler;
+#[cfg(test)]
+pub mod fixture;
+#[cfg(test)]
+mod home_fixture;
 pub mod inheritance;
 pub mod input;
+#[cfg(test)]
+mod number_forms_test;
 pub mod page;
 mod prelude;
 mod providing;

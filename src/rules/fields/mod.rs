@@ -78,3 +78,7 @@ pub fn named_for<'a>(records: &'a Records, typed: &str, access: Access) -> Resul
             ))
         })
 }
+
+#[cfg(test)]
+#[path = "fields_test.rs"]
+mod tests;

@@ -161,3 +161,7 @@ fn draft(entity: &'static Entity, name: &str) -> Option<Draft> {
     let name = Plain::name("name", name).ok().filter(|_| !is_code)?;
     Some(Draft::new(Records::plain(entity)).with(NAME, String::from(name)))
 }
+
+#[cfg(test)]
+#[path = "new_things_test.rs"]
+mod tests;

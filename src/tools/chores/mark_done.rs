@@ -200,3 +200,7 @@ fn require_doable(roster: &Roster, duty: &Duty, is_skipped: bool) -> Result<()> 
     }
     Ok(())
 }
+
+#[cfg(test)]
+#[path = "mark_done_test.rs"]
+mod tests;

@@ -98,3 +98,7 @@ impl FileDelete {
         holders
     }
 }
+
+#[cfg(test)]
+#[path = "file_delete_test.rs"]
+mod tests;

@@ -150,3 +150,7 @@ impl FileUpload {
         }
     }
 }
+
+#[cfg(test)]
+#[path = "file_upload_test.rs"]
+mod tests;

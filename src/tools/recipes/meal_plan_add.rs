@@ -159,3 +159,7 @@ impl MealItem {
         Ok(draft)
     }
 }
+
+#[cfg(test)]
+#[path = "meal_plan_add_test.rs"]
+mod tests;

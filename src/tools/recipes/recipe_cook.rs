@@ -326,3 +326,7 @@ fn portions(
         ..Entry::default()
     }
 }
+
+#[cfg(test)]
+#[path = "recipe_cook_test.rs"]
+mod tests;

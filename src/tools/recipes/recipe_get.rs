@@ -130,3 +130,7 @@ impl RecipeGet {
         input::positive("servings", self.servings.as_ref())
     }
 }
+
+#[cfg(test)]
+#[path = "recipe_get_test.rs"]
+mod tests;

@@ -94,3 +94,7 @@ impl RecipeList {
         Ok(lines)
     }
 }
+
+#[cfg(test)]
+#[path = "recipe_list_test.rs"]
+mod tests;

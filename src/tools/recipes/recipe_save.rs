@@ -283,3 +283,7 @@ impl RecipeSave {
         others
     }
 }
+
+#[cfg(test)]
+#[path = "recipe_save_test.rs"]
+mod tests;

@@ -225,3 +225,7 @@ pub fn words(value: &Value) -> String {
         _ => String::new(),
     }
 }
+
+#[cfg(test)]
+#[path = "filter_test.rs"]
+mod tests;

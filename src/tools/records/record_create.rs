@@ -147,3 +147,7 @@ impl RecordCreateItem {
         Ok((plan.step(line, name, ops.into_iter().chain(parts)), draft))
     }
 }
+
+#[cfg(test)]
+#[path = "record_create_test.rs"]
+mod tests;

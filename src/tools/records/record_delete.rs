@@ -216,3 +216,7 @@ fn tally(dependents: &[Dependents], fates: &[OnDelete]) -> Tally {
         .map(|(what, count)| (what.to_owned(), count.map_or(Count::Any(true), Count::Rows)))
         .collect()
 }
+
+#[cfg(test)]
+#[path = "record_delete_test.rs"]
+mod tests;

@@ -86,3 +86,7 @@ fn described(field: &Field) -> Value {
         "note": field.note,
     })
 }
+
+#[cfg(test)]
+#[path = "record_fields_test.rs"]
+mod tests;

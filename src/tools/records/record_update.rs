@@ -189,3 +189,7 @@ impl Edits {
         Ok(())
     }
 }
+
+#[cfg(test)]
+#[path = "record_update_test.rs"]
+mod tests;

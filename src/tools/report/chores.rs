@@ -156,3 +156,7 @@ fn plot(
     };
     Plot::Lines(vec![series("Done", |it| it.done), series("Late", |it| it.late)], charts::BY_MONTH)
 }
+
+#[cfg(test)]
+#[path = "chores_test.rs"]
+mod tests;

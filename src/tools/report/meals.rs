@@ -198,3 +198,7 @@ async fn last_cooked(
         .await?;
     Ok(cooked)
 }
+
+#[cfg(test)]
+#[path = "meals_test.rs"]
+mod tests;

@@ -291,3 +291,7 @@ fn rises(
         chart,
     ))
 }
+
+#[cfg(test)]
+#[path = "prices_test.rs"]
+mod tests;

@@ -81,3 +81,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<Run
     let rows = asked.page(ROWS)?.fill(forecasts, line);
     Ok(RunningOut { rows, without_a_date: Some(undated).filter(|count| *count > 0) })
 }
+
+#[cfg(test)]
+#[path = "run_out_test.rs"]
+mod tests;

@@ -135,3 +135,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Sp
     };
     Ok((spending, chart))
 }
+
+#[cfg(test)]
+#[path = "spending_test.rs"]
+mod tests;

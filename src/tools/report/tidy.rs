@@ -274,3 +274,7 @@ fn no_shelf_life(household: &Household, shelf: &Shelf, product: &Product) -> Opt
         update(&catalog::PRODUCTS, product.id, "shelf_life_days", days.map(|it| it.to_string()));
     Some(Finding { kind: "no_shelf_life", name: product.name.clone(), why, call })
 }
+
+#[cfg(test)]
+#[path = "tidy_test.rs"]
+mod tests;

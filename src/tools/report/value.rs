@@ -121,3 +121,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<(Va
     };
     Ok((value, chart))
 }
+
+#[cfg(test)]
+#[path = "value_test.rs"]
+mod tests;

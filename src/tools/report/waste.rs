@@ -169,3 +169,7 @@ fn at_risk(household: &Household, scope: &Scope, shelf: &Shelf, usage: &Usage) -
             .collect()
     })
 }
+
+#[cfg(test)]
+#[path = "waste_test.rs"]
+mod tests;

@@ -227,3 +227,7 @@ fn is_only_words(household: &Household, reference: &str, problem: &Problem) -> b
         && reference.contains(char::is_alphabetic)
         && household.products.namesakes(reference).is_empty()
 }
+
+#[cfg(test)]
+#[path = "shopping_add_test.rs"]
+mod tests;

@@ -254,3 +254,7 @@ impl ShoppingFill {
         Ok(meals)
     }
 }
+
+#[cfg(test)]
+#[path = "shopping_fill_test.rs"]
+mod tests;

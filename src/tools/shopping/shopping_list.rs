@@ -103,3 +103,7 @@ impl ReadTool for ShoppingList {
         })
     }
 }
+
+#[cfg(test)]
+#[path = "shopping_list_test.rs"]
+mod tests;

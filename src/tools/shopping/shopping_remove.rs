@@ -121,3 +121,7 @@ impl WriteTool for ShoppingRemove {
         }))
     }
 }
+
+#[cfg(test)]
+#[path = "shopping_remove_test.rs"]
+mod tests;

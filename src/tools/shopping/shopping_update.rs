@@ -131,3 +131,7 @@ impl ShoppingUpdateItem {
         Some((item, draft))
     }
 }
+
+#[cfg(test)]
+#[path = "shopping_update_test.rs"]
+mod tests;

@@ -255,3 +255,7 @@ impl NewProductItem {
         Some(filled_in.into_iter().chain(preset.map(|_| presets::UNIT_SOURCE)).collect())
     }
 }
+
+#[cfg(test)]
+#[path = "product_create_test.rs"]
+mod tests;

@@ -239,3 +239,7 @@ async fn prices(grocy: Loader<'_>, product: &Product) -> Result<Vec<PricePaid>> 
         prices => prices,
     }
 }
+
+#[cfg(test)]
+#[path = "product_get_test.rs"]
+mod tests;

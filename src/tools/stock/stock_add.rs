@@ -226,3 +226,7 @@ impl StockAdd {
         }
     }
 }
+
+#[cfg(test)]
+#[path = "stock_add_test.rs"]
+mod tests;

@@ -248,3 +248,7 @@ impl ConsumeItem {
         })
     }
 }
+
+#[cfg(test)]
+#[path = "stock_consume_test.rs"]
+mod tests;

@@ -296,3 +296,7 @@ impl Count {
         }
     }
 }
+
+#[cfg(test)]
+#[path = "stock_count_test.rs"]
+mod tests;

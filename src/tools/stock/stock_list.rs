@@ -159,3 +159,7 @@ fn is_found(household: &Household, product: &Product, search: &str) -> bool {
     let parent = household.products.by_id(product.parent).filter(|parent| parent.holds_no_stock);
     [product].into_iter().chain(parent).any(|it| names::contains(&it.name, search))
 }
+
+#[cfg(test)]
+#[path = "stock_list_test.rs"]
+mod tests;

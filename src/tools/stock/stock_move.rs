@@ -293,3 +293,7 @@ fn only_source<'a>(
             )),
     }
 }
+
+#[cfg(test)]
+#[path = "stock_move_test.rs"]
+mod tests;

@@ -77,3 +77,7 @@ impl WriteTool for StockOpen {
         }))
     }
 }
+
+#[cfg(test)]
+#[path = "stock_open_test.rs"]
+mod tests;

@@ -107,3 +107,7 @@ impl ReadTool for Export {
         Ok(Exported { has_more: text_offset.is_some(), text_offset, document, ..whole })
     }
 }
+
+#[cfg(test)]
+#[path = "export_test.rs"]
+mod tests;

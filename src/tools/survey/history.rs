@@ -353,3 +353,7 @@ fn stock_row(household: &Household, row: &Booking) -> StockRow {
         undo: Handle::of(HandleSection::Stock, row.id),
     }
 }
+
+#[cfg(test)]
+#[path = "history_test.rs"]
+mod tests;

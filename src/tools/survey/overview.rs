@@ -266,3 +266,7 @@ fn duty_lines(kind: DutyKind, mut schedule: Vec<Due>, today: Date, to: Date) -> 
     };
     schedule.into_iter().map(line).collect()
 }
+
+#[cfg(test)]
+#[path = "overview_test.rs"]
+mod tests;

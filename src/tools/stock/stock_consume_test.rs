@@ -1,0 +1,201 @@
+use super::*;
+use crate::model::{Coverage, RecordKind, Table};
+use crate::tools::fixture::*;
+
+impl InMemory<Data> for StockConsume {
+    fn data(&self, home: &Home, household: &Household) -> Result<Data> {
+        let list = (shopping::list(household, None)?.clone(), home.open_items());
+        Ok(Data { shelf: home.shelf(), list: Some(list), auto_listing: None })
+    }
+}
+
+#[test]
+fn an_amount_is_converted_to_the_stock_unit() {
+    Home::seeded()
+        .write::<StockConsume>(json!({"product":"Sugar","amount":"250","unit":"g"}))
+        .writes(&["POST /stock/products/2/consume amount=0.25"])
+        .has(json!({"items":[{"asked":"250 Gram","in_stock":1.75}]}))
+        .leaves("Sugar", "1.75");
+}
+
+#[test]
+fn built_in_units_convert_and_then_follow_the_products_conversions() {
+    Home::seeded()
+        .stocked("Olive oil", json!({"amount":1}))
+        .write::<StockConsume>(json!({"items":[
+            {"product": "Potatoes", "amount": 1, "unit": "lb"},
+            {"product": "Olive oil", "amount": 2, "unit": "EL"},
+            {"product": "Sugar", "amount": 8, "unit": "oz"},
+            {"product": "Eggs", "amount": 0.25, "unit": "dozen"},
+            {"product": "Lemonade", "amount": 50, "unit": "%"},
+        ]}))
+        .has(json!({"created": null, "items": [
+            {"asked": "1 lb", "amount": 0.453592},
+            {"asked": "2 EL", "amount": 0.029574},
+            {"asked": "8 oz", "amount": 0.226796},
+            {"asked": "0.25 dozen", "amount": 3},
+            {"asked": "50%", "amount": 2},
+        ]}))
+        .writes(&[
+            "POST /stock/products/6/consume",
+            "POST /stock/products/7/consume",
+            "POST /stock/products/2/consume",
+            "POST /stock/products/1/consume amount=3",
+            "POST /stock/products/28/consume amount=2",
+        ]);
+}
+
+#[test]
+fn a_loose_name_is_taken_and_the_answer_says_so() {
+    let one =
+        |product: &str| Home::seeded().write::<StockConsume>(json!({"product":product,"amount":1}));
+    one("egg").has(json!({"matched":{"egg":"Eggs"}})).leaves("Eggs", "3");
+    one("yogurt").has(json!({"matched":{"yogurt":"Yoghurt"}}));
+    one("EGGS").has(json!({"matched":null})).leaves("Eggs", "3");
+}
+
+#[test]
+fn another_word_for_a_kind_of_food_only_offers_candidates() {
+    Home::seeded()
+        .with_product("Kerrygold cheddar", "Pack")
+        .write::<StockConsume>(json!({"product":"cheese","amount":1}))
+        .is_refused("NO_MATCH", "")
+        .offers(&["Mozzarella", "Kerrygold cheddar"]);
+}
+
+#[test]
+fn a_bare_number_of_many_grams_is_booked() {
+    Home::seeded()
+        .write::<StockConsume>(json!({"product":"Pasta","amount":25}))
+        .leaves("Pasta", "975");
+}
+
+#[test]
+fn a_piece_of_a_six_pack_is_a_bottle() {
+    Home::seeded()
+        .with_six_pack("Cola")
+        .stocked("Cola", json!({"amount":6}))
+        .write::<StockConsume>(json!({"product":"Cola","amount":2,"unit":"pieces"}))
+        .leaves("Cola", "4");
+}
+
+#[test]
+fn a_parent_with_no_stock_of_its_own_stands_for_its_children() {
+    Home::seeded()
+        .write::<StockConsume>(json!({"product":"Chocolate","amount":4}))
+        .writes(&[
+            "POST /stock/products/18/consume amount=3",
+            "POST /stock/products/19/consume amount=1",
+        ])
+        .leaves("Dark chocolate", "0")
+        .leaves("White chocolate", "1");
+}
+
+#[test]
+fn children_stand_in_for_any_other_parent_only_when_asked_to() {
+    let home = Home::seeded().changed("products", 12, json!({"parent_product_id":"<Milk>"}));
+    home.write::<StockConsume>(json!({"product":"Milk","amount":8}))
+        .is_refused("INSUFFICIENT_STOCK", "substitute");
+    home.write::<StockConsume>(json!({"product":"Milk","amount":8,"substitute":true}))
+        .leaves("Oat milk", "0")
+        .leaves("Milk", "0");
+}
+
+#[test]
+fn each_child_gives_in_its_own_unit() {
+    let size =
+        json!({"product_id":"<Chips>","from_qu_id":"<Piece>","to_qu_id":"<Gram>","factor":100});
+    Home::seeded()
+        .with_product("Chips", "Gram")
+        .changed("products", 31, json!({"parent_product_id":"<Chocolate>"}))
+        .with("quantity_unit_conversions", size)
+        .stocked("Chips", json!({"amount":150,"best_before_date":"<+1>"}))
+        .write::<StockConsume>(json!({"product":"Chocolate","amount":2,"substitute":true}))
+        .has(json!({"items": [
+            {"name": "Chips", "amount": 150, "unit": "Gram"},
+            {"name": "Dark chocolate", "amount": 0.5, "unit": "Piece"},
+        ]}))
+        .writes(&[
+            "POST /stock/products/31/consume amount=150",
+            "POST /stock/products/18/consume amount=0.5",
+        ]);
+}
+
+#[test]
+fn two_lines_of_one_product_draw_on_the_same_stock() {
+    let items = json!([{"product":"Eggs","amount":3},{"product":"Eggs","amount":2}]);
+    Home::seeded()
+        .write::<StockConsume>(json!({"items":items}))
+        .is_refused("INSUFFICIENT_STOCK", "Item 2");
+}
+
+#[test]
+fn what_cannot_be_right_is_refused_with_its_cause() {
+    let works = "These work: Gram, Kilogram, any weight. Or say how much one cup is, with each";
+    for (arguments, code, saying) in [
+        (json!({"product":"Flour","amount":1,"unit":"cup"}), "NO_CONVERSION", works),
+        (
+            json!({"product":"Eggs","amount":100,"unit":"g"}),
+            "NO_CONVERSION",
+            "no conversion from Gram",
+        ),
+        (json!({"product":"Butter","amount":1,"unit":"piece"}), "NO_CONVERSION", ""),
+        (json!({"product":"Potatoes","amount":2}), "UNIT_NEEDED", "in Kilogram"),
+        (json!({"product":"Flour","amount":1}), "UNIT_NEEDED", "in Gram"),
+        (json!({"product":"Flour","amount":"1.000","unit":"g"}), "UNIT_NEEDED", "could mean"),
+        (json!({"product":"Flour","amount":"2kg","unit":"g"}), "INVALID_ARGUMENT", "Give one unit"),
+        (
+            json!({"product":"Milk","amount":4,"location":"Fridge"}),
+            "INSUFFICIENT_STOCK",
+            "2 Bottle in Fridge",
+        ),
+        (json!({"product":"Milk","amount":1,"entry":"1"}), "NOT_FOUND", "no such stock entry"),
+        (json!({"product":"Milk","amount":3,"entry":"10"}), "INSUFFICIENT_STOCK", "in that entry"),
+        (json!({"product":"Milk"}), "INVALID_ARGUMENT", "amount or all"),
+    ] {
+        Home::seeded().write::<StockConsume>(arguments).is_refused(code, saying);
+    }
+}
+
+#[test]
+fn a_look_at_what_was_not_loaded_stops_the_call_and_names_the_table() {
+    let unloadings: [(fn(&mut Household), &str); 3] = [
+        (|it| it.locations = Table::unloaded(RecordKind::Location), "looked at location rows"),
+        (|it| it.products.coverage = Coverage::default(), "looked at product rows"),
+        (|it| it.conversions.coverage = Coverage::default(), "looked at conversion rows"),
+    ];
+    let home = Home::seeded();
+    for (unload, saying) in unloadings {
+        let arguments = json!({"product":"Sugar","amount":"250 g","location":"Pantry"});
+        home.write_with::<StockConsume>(arguments, |tool, household| {
+            unload(household);
+            tool.data(&home, household)
+        })
+        .is_refused("INTERNAL", saying);
+    }
+}
+
+#[test]
+fn with_no_amount_the_products_quick_amount_is_used() {
+    Home::seeded()
+        .stocked("Mozzarella", json!({"amount":20}))
+        .changed("products", 24, json!({"quick_consume_amount":2}))
+        .write::<StockConsume>(json!({"product":"Mozzarella"}))
+        .leaves("Mozzarella", "18");
+}
+
+#[test]
+fn stock_that_is_taken_from_an_unusual_place_is_named() {
+    Home::seeded()
+        .write::<StockConsume>(json!({"product":"Milk","amount":3}))
+        .has(json!({"items":[{"taken_from":["Fridge","Pantry"]}]}));
+}
+
+#[test]
+fn a_figure_that_is_shown_in_another_unit_can_be_sent_back() {
+    Home::seeded()
+        .changed("stock", 5, json!({"amount":666.666666666667}))
+        .write::<StockConsume>(json!({"product":"Pasta","amount":"1.333333","unit":"packs"}))
+        .writes(&["POST /stock/products/5/consume amount=666.666666666667"])
+        .leaves("Pasta", "0");
+}
