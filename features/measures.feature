@@ -25,19 +25,6 @@ Feature: Amounts as people say them
     Then Grocy has 2.5 Saffron
     And Grocy has 1.8 Butter
 
-  Scenario Outline: A corrected price is that of a pack, as results show it
-    Given I have counted 0 Pasta
-    And I have bought 2 packs of Pasta
-    When I set the price of the stock entry "newest Pasta" to <price>
-    Then there is one stock entry of Pasta, with an amount of 1000, with a price of 0.00458
-    And the answer has {"record": {"price": 2.29, "price_unit": "Pack"}}
-
-    Examples:
-      | price            |
-      | 2.29             |
-      | "$2.29 per pack" |
-      | "4.58/kg"        |
-
   Scenario: A barcode that was scanned into an amount is shown, and can be counted away
     Given someone else has bought 4006381333931 of the product #23
     When the agent calls stock_list with {"search": "rice"}

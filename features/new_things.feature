@@ -114,29 +114,6 @@ Feature: New things
     When I undo the first
     Then it is refused with CONFLICT, saying "undone already"
 
-  Scenario: A new product follows the person's presets, and otherwise a default that is stated
-    When I buy these, creating what is missing:
-      | product     | amount |
-      | Honey       | 1      |
-      | Ham         | 1      |
-      | Frozen peas | 1      |
-    Then it warns "kept in Pantry"
-    And its new things are:
-      | name        | location |
-      | Honey       | Pantry   |
-      | Ham         | Fridge   |
-      | Frozen peas | Freezer  |
-    Given my settings give new products the location 3
-    And my settings give new products the product group 2
-    And my settings give new products the default due days 30
-    When I buy 1 Jam, creating what is missing
-    Then its new things are:
-      | name | location | group  | shelf life days |
-      | Jam  | Pantry   | Baking | 30              |
-    And Jam is stocked as:
-      | best before |
-      | {today+30}  |
-
   @live
   Scenario: What has come into use stays, and a line takes back only its own
     When I buy these, creating what is missing:

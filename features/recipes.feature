@@ -186,14 +186,6 @@ Feature: Recipes and the meal plan
     And I delete the ingredient "{line}"
     Then there is no ingredient under Glaze
 
-  Scenario: A recipe's taken name is the first thing that is wrong with it
-    When I write down the recipe pancakes for 0
-    Then it is refused with CONFLICT
-    And its problems are:
-      | code             |
-      | CONFLICT         |
-      | INVALID_ARGUMENT |
-
   Scenario: Amounts that cannot be counted are kept as written, and never stop the cooking
     When I write down the recipe Shakshuka for 2, with the instructions "Simmer.":
       | product    | text  | amount | amount text | unit   | optional |

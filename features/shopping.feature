@@ -231,18 +231,6 @@ Feature: Shopping lists
     And the answer lists nothing
     And nothing was written
 
-  Scenario Outline: A list is filled with what is really lacking
-    When I fill the list <how>
-    Then it is done
-    And there is one list item of <product>, with an amount of <amount>
-    And there are <items> list items on the Groceries list
-
-    Examples:
-      | how                  | product | amount | items |
-      | with what is low     | Butter  | 2      | 1     |
-      | with what is expired | Yoghurt | 1      | 2     |
-      | to cook Pizza for 8  | Flour   | 500    | 5     |
-
   Scenario: A receipt ticks its items off, and its undo puts them back
     When I buy 1 Butter, ticking it off
     Then Butter is ticked off
@@ -266,9 +254,3 @@ Feature: Shopping lists
       | ticked off |
       | yes        |
     And Chocolate is ticked off
-
-  Scenario: A note is text, even if it reads as the same number
-    When I change Butter on the list to 1, with the note "1.10"
-    And I change Butter on the list to 1, with the note "1.1"
-    Then it is done
-    And there is one list item of Butter, with the note "1.1"

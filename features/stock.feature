@@ -170,12 +170,6 @@ Feature: The pantry
     And there is one stock entry of Lemonade, with an amount of 12, priced at 0.8
     And Grocy has 4000 Flour
 
-  Scenario: A parent with no stock of its own stands for its children
-    When I use 4 Chocolate
-    Then it is done
-    And Grocy has 0 Dark chocolate
-    And Grocy has 1 White chocolate
-
   Scenario: Opening shortens the due date of the opened bottle alone
     When I open 1 Milk
     Then it is done
@@ -183,10 +177,6 @@ Feature: The pantry
       | due       | opened | in stock |
       | {today+3} | 1      | 7        |
     And there is one stock entry of Milk, marked open, with an amount of 1, best before {today+3}
-
-  Scenario: Opening something that is weighed opens a pack of it
-    When I open Pasta
-    Then there is one stock entry of Pasta, marked open, with an amount of 500
 
   Scenario: Freezing reports the new due date
     When I move 1 Bread to the Freezer

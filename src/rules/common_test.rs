@@ -3,15 +3,15 @@ use crate::tools::fixture::*;
 #[test]
 fn a_name_is_required_and_unique() {
     Home::seeded()
-        .create("locations", json!({"name":"fridge "}))
+        .create("locations", json!({"name": "fridge "}))
         .is_refused("CONFLICT", "exists already");
     Home::seeded()
-        .create("locations", json!({"description":"nameless"}))
+        .create("locations", json!({"description": "nameless"}))
         .is_refused("INVALID_ARGUMENT", "name is required");
     Home::seeded()
         .clear("products", "Eggs", &["name"])
         .is_refused("INVALID_ARGUMENT", "cannot be cleared");
     Home::seeded()
-        .update("locations", "Cellar", json!({"name":"cellar"}))
+        .update("locations", "Cellar", json!({"name": "cellar"}))
         .writes(&["PUT /objects/locations/5 name=cellar"]);
 }

@@ -1,7 +1,8 @@
 use crate::tools::fixture::*;
 
 fn declare(from: &str, factor: i64, to: &str) -> Outcome {
-    let fields = json!({"product_id":"Eggs","from_qu_id":from,"to_qu_id":to,"factor":factor});
+    let fields =
+        json!({"product_id": "Eggs", "from_qu_id": from, "to_qu_id": to, "factor": factor});
     Home::seeded().create("quantity_unit_conversions", fields)
 }
 

@@ -8,13 +8,14 @@ impl Source {
 }
 
 fn copy(product: &str, fields: Value) -> Outcome {
-    Home::seeded()
-        .write::<RecordCreate>(json!({"entity":"products","copy_from":product,"fields":fields}))
+    Home::seeded().write::<RecordCreate>(
+        json!({"entity": "products", "copy_from": product, "fields": fields}),
+    )
 }
 
 #[test]
 fn a_copied_product_has_its_sources_settings_and_conversions() {
-    copy("Eggs", json!({"name":"Quail eggs"})).writes(&[
+    copy("Eggs", json!({"name": "Quail eggs"})).writes(&[
         "POST /objects/products name=Quail eggs; default_best_before_days=21; product_group_id=1",
         "SET conversion of=Quail eggs; Pack=10 Piece",
     ]);
@@ -22,7 +23,7 @@ fn a_copied_product_has_its_sources_settings_and_conversions() {
 
 #[test]
 fn a_copy_takes_over_neither_a_placeholder_nor_amounts_in_another_unit() {
-    copy("Saffron", json!({"name":"Sumac"}))
+    copy("Saffron", json!({"name": "Sumac"}))
         .is_refused("NO_CONVERSION", "of the product that is copied");
-    copy("Potatoes", json!({"qu_id_stock":"g"})).is_refused("INVALID_ARGUMENT", "Copy it first");
+    copy("Potatoes", json!({"qu_id_stock": "g"})).is_refused("INVALID_ARGUMENT", "Copy it first");
 }

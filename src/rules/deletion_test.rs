@@ -29,8 +29,9 @@ impl Home {
 }
 
 fn delete(entity: &str, record: &str) -> Outcome {
-    Home::seeded()
-        .write::<RecordDelete>(json!({"entity":entity,"record":record,"delete_dependents":true}))
+    Home::seeded().write::<RecordDelete>(
+        json!({"entity": entity, "record": record, "delete_dependents": true}),
+    )
 }
 
 #[test]
@@ -43,7 +44,7 @@ fn a_location_or_unit_in_use_is_never_deleted() {
 #[test]
 fn a_general_conversion_that_a_product_is_bought_by_is_not_deleted() {
     delete("quantity_unit_conversions", "#1")
-        .has(json!({"code":"IN_USE","used_by":{"products":1}}));
+        .has(json!({"code": "IN_USE", "used_by": {"products": 1}}));
 }
 
 #[test]

@@ -3,17 +3,17 @@ use crate::tools::fixture::*;
 #[test]
 fn an_ingredient_whose_unit_is_cleared_is_shown_in_the_stock_unit() {
     Home::seeded()
-        .changed("recipes_pos", 3, json!({"qu_id":"<Kilogram>"}))
+        .changed("recipes_pos", 3, json!({"qu_id": "<Kilogram>"}))
         .clear("recipe_ingredients", "#3", &["qu_id"])
         .writes(&["PUT /objects/recipes_pos/3 qu_id=4"])
-        .has(json!({"record":{"amount":400}}));
+        .has(json!({"record": {"amount": 400}}));
 }
 
 #[test]
 fn an_included_recipe_brings_its_servings_and_is_included_once() {
     let include = |outer: &str, inner: &str| {
         Home::seeded()
-            .create("recipe_includes", json!({"recipe_id":outer,"includes_recipe_id":inner}))
+            .create("recipe_includes", json!({"recipe_id": outer, "includes_recipe_id": inner}))
     };
     include("Pizza", "Fresh pesto").writes(&["POST /objects/recipes_nestings servings=2"]);
     include("Pizza", "Pizza dough").is_refused("CONFLICT", "included already");

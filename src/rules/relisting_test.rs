@@ -6,7 +6,7 @@ use crate::tools::fixture::*;
 /// The number of steps and the warnings, when 3 Butter become 2 and the minimum is 3.
 fn run_low(item: serde_json::Value, in_stock: i64) -> (usize, String) {
     let home = Home::seeded().changed("shopping_list", 1, item);
-    let shelf = |amount: i64| home.clone().changed("stock", 21, json!({"amount":amount})).shelf();
+    let shelf = |amount: i64| home.clone().changed("stock", 21, json!({"amount": amount})).shelf();
     let mut household = home.household();
     household.settings.self_filling_list = household.default_list;
     let listing =
@@ -18,11 +18,11 @@ fn run_low(item: serde_json::Value, in_stock: i64) -> (usize, String) {
 #[test]
 fn only_a_ticked_product_that_has_just_run_low_is_listed_again() {
     for (item, in_stock, steps, warning) in [
-        (json!({"done":1}), 3, 1, "Butter is low, so it is on Groceries again."),
-        (json!({"done":1}), 4, 0, ""),
-        (json!({"done":1}), 2, 0, ""),
-        (json!({"done":0}), 3, 0, ""),
-        (json!({"product_id":"<Rice>"}), 3, 0, "Butter is low, so Grocy puts it on Groceries."),
+        (json!({"done": 1}), 3, 1, "Butter is low, so it is on Groceries again."),
+        (json!({"done": 1}), 4, 0, ""),
+        (json!({"done": 1}), 2, 0, ""),
+        (json!({"done": 0}), 3, 0, ""),
+        (json!({"product_id": "<Rice>"}), 3, 0, "Butter is low, so Grocy puts it on Groceries."),
     ] {
         assert_eq!(run_low(item, in_stock), (steps, warning.to_owned()));
     }

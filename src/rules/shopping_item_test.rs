@@ -3,7 +3,7 @@ use crate::tools::fixture::*;
 #[test]
 fn an_item_is_one_purchase_unit_on_the_usual_list() {
     Home::seeded()
-        .create("shopping_items", json!({"product_id":"Eggs"}))
+        .create("shopping_items", json!({"product_id": "Eggs"}))
         .writes(&["POST /objects/shopping_list shopping_list_id=1; amount=10; qu_id=3"]);
 }
 

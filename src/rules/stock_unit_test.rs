@@ -3,7 +3,8 @@ use crate::tools::fixture::*;
 
 /// Grocy's factors are those that it stores for the product, from its stock unit.
 fn change(home: &Home, product: &str, unit: &str) -> Outcome {
-    let arguments = json!({"entity":"products","record":product,"fields":{"qu_id_stock":unit}});
+    let arguments =
+        json!({"entity": "products", "record": product, "fields": {"qu_id_stock": unit}});
     home.write_with::<RecordUpdate>(arguments, |tool, household| {
         let product = household.products.find(product)?;
         let own =
@@ -28,7 +29,7 @@ fn change(home: &Home, product: &str, unit: &str) -> Outcome {
 #[test]
 fn the_minimum_is_converted_along_with_the_stock() {
     change(&Home::seeded(), "Potatoes", "g")
-        .has(json!({"record":{"min_stock_amount":2000}}))
+        .has(json!({"record": {"min_stock_amount": 2000}}))
         .leaves("Potatoes", "3000");
 }
 
@@ -36,7 +37,7 @@ fn the_minimum_is_converted_along_with_the_stock() {
 fn with_only_a_placeholder_the_stock_unit_is_not_changed() {
     let home = Home::seeded().with(
         "quantity_unit_conversions",
-        json!({"product_id":6,"from_qu_id":5,"to_qu_id":4,"factor":1}),
+        json!({"product_id": 6, "from_qu_id": 5, "to_qu_id": 4, "factor": 1}),
     );
     for (product, unit) in [("Saffron", "Pack"), ("Potatoes", "Gram")] {
         change(&home, product, unit).is_refused("NO_CONVERSION", "placeholder");
@@ -47,7 +48,7 @@ fn with_only_a_placeholder_the_stock_unit_is_not_changed() {
 fn a_new_stock_unit_names_the_recipes_that_now_book_something_else() {
     let home = Home::seeded().with(
         "quantity_unit_conversions",
-        json!({"product_id":"<Pesto>","from_qu_id":"<Pot>","to_qu_id":"<Gram>","factor":190}),
+        json!({"product_id": "<Pesto>", "from_qu_id": "<Pot>", "to_qu_id": "<Gram>", "factor": 190}),
     );
     change(&home, "Eggs", "Pack").warns("Pancakes rounds it up");
     change(&home, "Pesto", "Gram").warns("Fresh pesto produces 1 Gram of it");

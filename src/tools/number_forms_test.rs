@@ -19,27 +19,27 @@ use super::stock::stock_open::StockOpen;
 
 fn calls_with(home: &Home, n: &Value) -> Vec<Outcome> {
     vec![
-        home.write::<StockAdd>(json!({"product":"Sugar","amount":n,"unit_price":n})),
-        home.write::<StockAdd>(json!({"product":"Sugar","amount":1,"total_price":n})),
-        home.write::<StockConsume>(json!({"product":"Sugar","amount":n})),
-        home.write::<StockOpen>(json!({"product":"Sugar","amount":n})),
-        home.write::<StockMove>(json!({"product":"Sugar","amount":n,"to_location":"Cellar"})),
-        home.write::<StockCount>(json!({"product":"Sugar","amount":n})),
+        home.write::<StockAdd>(json!({"product": "Sugar", "amount": n, "unit_price": n})),
+        home.write::<StockAdd>(json!({"product": "Sugar", "amount": 1, "total_price": n})),
+        home.write::<StockConsume>(json!({"product": "Sugar", "amount": n})),
+        home.write::<StockOpen>(json!({"product": "Sugar", "amount": n})),
+        home.write::<StockMove>(json!({"product": "Sugar", "amount": n, "to_location": "Cellar"})),
+        home.write::<StockCount>(json!({"product": "Sugar", "amount": n})),
         home.write::<ProductCreate>(json!({
             "name": "A", "stock_unit": "l", "location": "Pantry",
             "purchase_unit": "Bottle", "stock_units_per_purchase_unit": n,
         })),
-        home.write::<ShoppingAdd>(json!({"product":"Sugar","amount":n})),
-        home.write::<ShoppingUpdate>(json!({"item":"Butter","amount":n})),
-        home.write::<ShoppingFill>(json!({"source":"recipe","recipe":"Pizza","servings":n})),
-        home.read::<RecipeGet>(json!({"recipe":"Pizza","servings":n})),
-        home.write::<RecipeCook>(json!({"recipe":"Pancakes","servings":n})),
+        home.write::<ShoppingAdd>(json!({"product": "Sugar", "amount": n})),
+        home.write::<ShoppingUpdate>(json!({"item": "Butter", "amount": n})),
+        home.write::<ShoppingFill>(json!({"source": "recipe", "recipe": "Pizza", "servings": n})),
+        home.read::<RecipeGet>(json!({"recipe": "Pizza", "servings": n})),
+        home.write::<RecipeCook>(json!({"recipe": "Pancakes", "servings": n})),
         home.write::<RecipeSave>(json!({
             "recipe": "Omelette", "servings": n, "ingredients": [{"product": "Eggs", "amount": n}],
         })),
-        home.write::<MealPlanAdd>(json!({"recipe":"Pizza","day":"today","servings":n})),
-        home.update("products", "Rice", json!({"calories":n,"min_stock_amount":n})),
-        home.create("shopping_items", json!({"product_id":"Rice","amount":n})),
+        home.write::<MealPlanAdd>(json!({"recipe": "Pizza", "day": "today", "servings": n})),
+        home.update("products", "Rice", json!({"calories": n, "min_stock_amount": n})),
+        home.create("shopping_items", json!({"product_id": "Rice", "amount": n})),
     ]
 }
 
@@ -62,14 +62,16 @@ fn every_form_of_a_number_gives_the_same_result() {
 fn a_comma_that_may_separate_thousands_is_refused() {
     let (home, n) = (Home::seeded(), json!("1,500"));
     let others = [
-        home.write::<StockAdd>(json!({"product":"Sugar","amount":n})),
+        home.write::<StockAdd>(json!({"product": "Sugar", "amount": n})),
         home.write::<ProductCreate>(
-            json!({"name":"A","stock_unit":"g","location":"Pantry","min_stock":n}),
+            json!({"name": "A", "stock_unit": "g", "location": "Pantry", "min_stock": n}),
         ),
-        home.write::<RecipeSave>(json!({"name":"A","ingredients":[{"product":"Eggs","amount":n}]})),
-        home.write::<MealPlanAdd>(json!({"product":"Rice","day":"today","amount":n})),
-        home.update("products", "Rice", json!({"calories":n})),
-        home.read::<StockList>(json!({"offset":n})),
+        home.write::<RecipeSave>(
+            json!({"name": "A", "ingredients": [{"product": "Eggs", "amount": n}]}),
+        ),
+        home.write::<MealPlanAdd>(json!({"product": "Rice", "day": "today", "amount": n})),
+        home.update("products", "Rice", json!({"calories": n})),
+        home.read::<StockList>(json!({"offset": n})),
     ];
     for outcome in calls_with(&home, &n).iter().chain(&others) {
         outcome.is_refused("INVALID_ARGUMENT", "could mean 1.500 or 1500");
@@ -80,9 +82,9 @@ fn a_comma_that_may_separate_thousands_is_refused() {
 fn a_dot_that_may_separate_thousands_is_asked_about() {
     let home = Home::seeded();
     for outcome in [
-        home.update("stock_entries", "Flour", json!({"amount":"1.000 g"})),
+        home.update("stock_entries", "Flour", json!({"amount": "1.000 g"})),
         home.write::<ProductCreate>(
-            json!({"name":"Oats","stock_unit":"g","location":"Pantry","min_stock":"1.000"}),
+            json!({"name": "Oats", "stock_unit": "g", "location": "Pantry", "min_stock": "1.000"}),
         ),
         home.write::<ProductCreate>(json!({
             "name": "Oats", "stock_unit": "g", "location": "Pantry",
@@ -90,13 +92,13 @@ fn a_dot_that_may_separate_thousands_is_asked_about() {
         })),
         home.create(
             "product_barcodes",
-            json!({"product_id":"Flour","barcode":"77","amount":"1.000 g"}),
+            json!({"product_id": "Flour", "barcode": "77", "amount": "1.000 g"}),
         ),
-        home.write::<StockConsume>(json!({"product":"Flour","amount":"1.000","unit":"g"})),
+        home.write::<StockConsume>(json!({"product": "Flour", "amount": "1.000", "unit": "g"})),
         home.write::<StockAdd>(
-            json!({"product":"Pasta","amount":1,"unit":"pack","each":"2.500 g"}),
+            json!({"product": "Pasta", "amount": 1, "unit": "pack", "each": "2.500 g"}),
         ),
-        home.update("quantity_unit_conversions", "#5", json!({"factor":"2.500"})),
+        home.update("quantity_unit_conversions", "#5", json!({"factor": "2.500"})),
     ] {
         outcome.is_refused("UNIT_NEEDED", "could mean");
     }

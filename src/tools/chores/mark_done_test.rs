@@ -18,16 +18,16 @@ impl InMemory<(Roster, Background)> for MarkDone {
 #[test]
 fn a_chore_that_uses_stock_says_so() {
     Home::seeded()
-        .write::<MarkDone>(json!({"name":"Run the dishwasher","by":"Ben"}))
+        .write::<MarkDone>(json!({"name": "Run the dishwasher", "by": "Ben"}))
         .writes(&["POST /chores/2/execute done_by=2"])
-        .has(json!({"stock_used":[{"name":"Dishwasher tabs","amount":1,"in_stock":9}]}));
+        .has(json!({"stock_used": [{"name": "Dishwasher tabs", "amount": 1, "in_stock": 9}]}));
 }
 
 #[test]
 fn a_name_tells_a_task_from_a_battery() {
     Home::seeded()
         .write::<MarkDone>(
-            json!({"when":"yesterday 16:30","items":[{"name":"plumber"},{"name":"Smoke alarm"}]}),
+            json!({"when": "yesterday 16:30", "items": [{"name": "plumber"}, {"name": "Smoke alarm"}]}),
         )
         .writes(&[
             "POST /tasks/1/complete done_time=2026-03-05 16:30:00",
@@ -38,16 +38,16 @@ fn a_name_tells_a_task_from_a_battery() {
 #[test]
 fn a_chore_is_not_logged_when_its_stock_has_run_out() {
     Home::seeded()
-        .changed("stock", 26, json!({"amount":0}))
-        .write::<MarkDone>(json!({"name":"Run the dishwasher","kind":"chore"}))
+        .changed("stock", 26, json!({"amount": 0}))
+        .write::<MarkDone>(json!({"name": "Run the dishwasher", "kind": "chore"}))
         .is_refused("INSUFFICIENT_STOCK", "");
 }
 
 #[test]
 fn a_chore_is_not_done_if_grocy_would_take_a_wrong_amount_of_a_child() {
     Home::seeded()
-        .changed("products", 5, json!({"parent_product_id":29}))
-        .write::<MarkDone>(json!({"name":"Run the dishwasher","kind":"chore"}))
+        .changed("products", 5, json!({"parent_product_id": 29}))
+        .write::<MarkDone>(json!({"name": "Run the dishwasher", "kind": "chore"}))
         .is_refused("CONFLICT", "child Pasta");
 }
 
@@ -55,16 +55,20 @@ fn a_chore_is_not_done_if_grocy_would_take_a_wrong_amount_of_a_child() {
 fn what_cannot_be_right_is_refused_with_its_cause() {
     for (arguments, code, saying) in [
         (
-            json!({"name":"Clean the oven","kind":"chore","skip":true}),
+            json!({"name": "Clean the oven", "kind": "chore", "skip": true}),
             "INVALID_ARGUMENT",
             "no schedule",
         ),
         (
-            json!({"name":"Mop the floor","kind":"chore","when":"tomorrow"}),
+            json!({"name": "Mop the floor", "kind": "chore", "when": "tomorrow"}),
             "INVALID_ARGUMENT",
             "future",
         ),
-        (json!({"name":"Mop the floor","kind":"chore","by":"Zed"}), "NO_MATCH", "added in Grocy"),
+        (
+            json!({"name": "Mop the floor", "kind": "chore", "by": "Zed"}),
+            "NO_MATCH",
+            "added in Grocy",
+        ),
     ] {
         Home::seeded().write::<MarkDone>(arguments).is_refused(code, saying);
     }
@@ -74,27 +78,30 @@ fn what_cannot_be_right_is_refused_with_its_cause() {
 fn a_yearly_chore_that_is_done_late_does_not_skip_a_year() {
     let home = Home::seeded().with(
         "chores",
-        json!({"name":"Boiler","period_type":"yearly","start_date":"2025-12-28 00:00:00"}),
+        json!({"name": "Boiler", "period_type": "yearly", "start_date": "2025-12-28 00:00:00"}),
     );
     let done_on =
-        |day: &str| home.write::<MarkDone>(json!({"name":"Boiler","kind":"chore","when":day}));
-    done_on("2026-01-02").has(json!({"next":"…2026-12-28"}));
+        |day: &str| home.write::<MarkDone>(json!({"name": "Boiler", "kind": "chore", "when": day}));
+    done_on("2026-01-02").has(json!({"next": "…2026-12-28"}));
     done_on("2024-12-20").warns("has not moved");
 }
 
 #[test]
 fn an_open_task_is_meant_before_a_finished_one_of_the_same_name() {
     Home::seeded()
-        .changed("tasks", 1, json!({"done":1}))
-        .with("tasks", json!({"name":"Call the plumber"}))
-        .write::<MarkDone>(json!({"name":"Call the plumber","kind":"task"}))
-        .has(json!({"id":3}))
+        .changed("tasks", 1, json!({"done": 1}))
+        .with("tasks", json!({"name": "Call the plumber"}))
+        .write::<MarkDone>(json!({"name": "Call the plumber", "kind": "task"}))
+        .has(json!({"id": 3}))
         .writes(&["POST /tasks/3/complete"]);
 }
 
 #[test]
 fn what_cannot_be_done_or_undone_together_is_refused() {
-    let put_off = json!({"rescheduled_date":"<+2> 00:00:00","rescheduled_next_execution_assigned_to_user_id":2});
+    let put_off = json!({
+        "rescheduled_date": "<+2> 00:00:00",
+        "rescheduled_next_execution_assigned_to_user_id": 2,
+    });
     let names = [
         "Run the dishwasher",
         "Run the dishwasher",
@@ -104,9 +111,9 @@ fn what_cannot_be_done_or_undone_together_is_refused() {
         "Clean the oven",
     ];
     Home::seeded()
-        .with("tasks", json!({"name":"Clean the oven"}))
+        .with("tasks", json!({"name": "Clean the oven"}))
         .changed("chores", 1, put_off)
-        .write::<MarkDone>(json!({"items":names.map(|name| json!({"name":name}))}))
+        .write::<MarkDone>(json!({"items": names.map(|name| json!({"name": name}))}))
         .has(json!({"code": "CONFLICT", "problems": [
             {"item": 2, "message": "…takes the stock"},
             {"item": 3, "message": "…handed over"},

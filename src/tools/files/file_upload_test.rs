@@ -5,9 +5,9 @@ use crate::tools::fixture::*;
 const GIF: &[u8] = b"GIF89a\x01\0\x01\0\0\0\0;";
 
 fn upload(bytes: &[u8], is_taken: bool) -> Outcome {
-    let home = Home::seeded().changed("products", 1, json!({"picture_file_name":"old.gif"}));
+    let home = Home::seeded().changed("products", 1, json!({"picture_file_name": "old.gif"}));
     home.write_with::<FileUpload>(
-        json!({"name":"eggs.gif","content_base64":"AA=="}),
+        json!({"name": "eggs.gif", "content_base64": "AA=="}),
         |tool, household| {
             let records = Records::plain(&catalog::PRODUCTS);
             let (row, slot) =
@@ -31,7 +31,7 @@ fn a_picture_is_uploaded_and_then_linked() {
             "PUT /files/productpictures/ZWdncy5naWY=",
             "PUT /objects/products/1 picture_file_name=eggs.gif",
         ])
-        .has(json!({"linked_to":{"name":"Eggs"},"replaced_but_kept":"old.gif"}));
+        .has(json!({"linked_to": {"name": "Eggs"}, "replaced_but_kept": "old.gif"}));
 }
 
 #[test]

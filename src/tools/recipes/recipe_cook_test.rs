@@ -14,7 +14,7 @@ impl InMemory<Data> for RecipeCook {
 
 #[test]
 fn cooking_for_two_uses_the_amounts_for_two() {
-    Home::seeded().write::<RecipeCook>(json!({"recipe":"Pancakes","servings":2})).writes(&[
+    Home::seeded().write::<RecipeCook>(json!({"recipe": "Pancakes", "servings": 2})).writes(&[
         "POST /stock/products/1/consume amount=2; recipe_id=2",
         "POST /stock/products/3/consume amount=200; recipe_id=2",
         "POST /stock/products/11/consume amount=0.5; recipe_id=2",
@@ -24,11 +24,11 @@ fn cooking_for_two_uses_the_amounts_for_two() {
 #[test]
 fn a_short_ingredient_stops_the_cooking_unless_that_is_allowed() {
     Home::seeded()
-        .write::<RecipeCook>(json!({"recipe":"Pizza"}))
+        .write::<RecipeCook>(json!({"recipe": "Pizza"}))
         .is_refused("INSUFFICIENT_STOCK", "Mozzarella");
     Home::seeded()
-        .write::<RecipeCook>(json!({"recipe":"Pizza","allow_partial":true}))
-        .has(json!({"lacked":[{"name":"Mozzarella","amount":2}]}))
+        .write::<RecipeCook>(json!({"recipe": "Pizza", "allow_partial": true}))
+        .has(json!({"lacked": [{"name": "Mozzarella", "amount": 2}]}))
         .leaves("Flour", "1000")
         .leaves("Sieved tomatoes", "1");
 }
@@ -36,19 +36,22 @@ fn a_short_ingredient_stops_the_cooking_unless_that_is_allowed() {
 #[test]
 fn an_included_recipes_eggs_are_rounded_up_only_once_they_are_scaled() {
     Home::seeded()
-        .with("recipes", json!({"name":"Batter"}))
-        .with("recipes_pos", json!({"recipe_id":6,"product_id":"<Eggs>","amount":3,"round_up":1}))
-        .with("recipes", json!({"name":"Waffles","base_servings":6}))
-        .with("recipes_nestings", json!({"recipe_id":7,"includes_recipe_id":6,"servings":1}))
-        .write::<RecipeCook>(json!({"recipe":"Waffles","servings":4}))
+        .with("recipes", json!({"name": "Batter"}))
+        .with(
+            "recipes_pos",
+            json!({"recipe_id": 6, "product_id": "<Eggs>", "amount": 3, "round_up": 1}),
+        )
+        .with("recipes", json!({"name": "Waffles", "base_servings": 6}))
+        .with("recipes_nestings", json!({"recipe_id": 7, "includes_recipe_id": 6, "servings": 1}))
+        .write::<RecipeCook>(json!({"recipe": "Waffles", "servings": 4}))
         .leaves("Eggs", "2");
 }
 
 #[test]
 fn cooking_a_meal_of_another_day_says_which_day_it_was_planned_for() {
     Home::seeded()
-        .with("meal_plan", json!({"day":"<+6>","type":"recipe","recipe_id":"<Omelette>"}))
-        .write::<RecipeCook>(json!({"meal":"Omelette"}))
+        .with("meal_plan", json!({"day": "<+6>", "type": "recipe", "recipe_id": "<Omelette>"}))
+        .write::<RecipeCook>(json!({"meal": "Omelette"}))
         .warns("planned for 2026-03-12")
         .leaves("Eggs", "1");
 }
@@ -56,8 +59,8 @@ fn cooking_a_meal_of_another_day_says_which_day_it_was_planned_for() {
 #[test]
 fn a_recipe_whose_product_is_inactive_is_not_cooked() {
     Home::seeded()
-        .changed("products", 27, json!({"active":0}))
-        .write::<RecipeCook>(json!({"recipe":"Fresh pesto"}))
+        .changed("products", 27, json!({"active": 0}))
+        .write::<RecipeCook>(json!({"recipe": "Fresh pesto"}))
         .is_refused("CONFLICT", "inactive");
 }
 
@@ -65,7 +68,7 @@ fn a_recipe_whose_product_is_inactive_is_not_cooked() {
 fn of_a_recipe_that_makes_a_product_only_the_leftovers_are_stocked() {
     Home::seeded()
         .write::<RecipeCook>(
-            json!({"recipe":"Fresh pesto","leftovers":{"amount":1,"location":"Freezer"}}),
+            json!({"recipe": "Fresh pesto", "leftovers": {"amount": 1, "location": "Freezer"}}),
         )
         .writes(&[
             "POST /stock/products/26/consume amount=1",

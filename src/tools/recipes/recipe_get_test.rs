@@ -10,7 +10,7 @@ impl InMemory<(Recipe, Row, Shelf)> for RecipeGet {
 
 #[test]
 fn a_recipe_is_scaled_with_its_included_recipe() {
-    Home::seeded().read::<RecipeGet>(json!({"recipe":"pizza","servings":4})).has(json!({
+    Home::seeded().read::<RecipeGet>(json!({"recipe": "pizza", "servings": 4})).has(json!({
         "cookable": false, "instructions": "…2. Bake it hot.",
         "lacks": [{"name": "Mozzarella", "amount": 4}],
         "includes": [{"name": "Pizza dough", "servings": 4}],
@@ -20,16 +20,16 @@ fn a_recipe_is_scaled_with_its_included_recipe() {
 #[test]
 fn cost_and_calories_come_from_the_stock() {
     Home::seeded()
-        .read::<RecipeGet>(json!({"recipe":"Omelette"}))
-        .has(json!({"cost":0.75,"calories_per_serving":210}));
+        .read::<RecipeGet>(json!({"recipe": "Omelette"}))
+        .has(json!({"cost": 0.75, "calories_per_serving": 210}));
 }
 
 #[test]
 fn a_recipe_whose_product_is_inactive_is_not_cookable() {
     Home::seeded()
-        .changed("products", 27, json!({"active":0}))
-        .read::<RecipeGet>(json!({"recipe":"Fresh pesto"}))
-        .has(json!({"cookable":false}))
+        .changed("products", 27, json!({"active": 0}))
+        .read::<RecipeGet>(json!({"recipe": "Fresh pesto"}))
+        .has(json!({"cookable": false}))
         .warns("Pesto, which is inactive");
 }
 
@@ -38,9 +38,9 @@ fn long_instructions_continue_at_an_offset() {
     let home = Home::seeded().changed(
         "recipes",
         1,
-        json!({"description":format!("{}The end.", "a".repeat(6000))}),
+        json!({"description": format!("{}The end.", "a".repeat(6000))}),
     );
-    home.read::<RecipeGet>(json!({"recipe":"Omelette"})).has(json!({"text_offset":6000}));
-    home.read::<RecipeGet>(json!({"recipe":"Omelette","text_offset":6000}))
-        .has(json!({"instructions":"The end.","text_offset":null}));
+    home.read::<RecipeGet>(json!({"recipe": "Omelette"})).has(json!({"text_offset": 6000}));
+    home.read::<RecipeGet>(json!({"recipe": "Omelette", "text_offset": 6000}))
+        .has(json!({"instructions": "The end.", "text_offset": null}));
 }

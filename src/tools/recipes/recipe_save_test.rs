@@ -14,7 +14,7 @@ impl InMemory<Row> for RecipeSave {
 fn a_recipe_is_saved_with_its_lines() {
     Home::seeded()
         .write::<RecipeSave>(
-            json!({"name":"Shortbread","ingredients":[{"product":"Butter","amount":2}]}),
+            json!({"name": "Shortbread", "ingredients": [{"product": "Butter", "amount": 2}]}),
         )
         .writes(&[
             "POST /objects/recipes name=Shortbread",
@@ -27,10 +27,10 @@ fn a_bare_amount_for_a_line_in_another_unit_is_asked_about() {
     Home::seeded()
         .with(
             "recipes_pos",
-            json!({"recipe_id":1,"product_id":"<Sugar>","amount":0.01,"qu_id":"<Gram>"}),
+            json!({"recipe_id": 1, "product_id": "<Sugar>", "amount": 0.01, "qu_id": "<Gram>"}),
         )
         .write::<RecipeSave>(
-            json!({"recipe":"Omelette","ingredients":[{"product":"Sugar","amount":15}]}),
+            json!({"recipe": "Omelette", "ingredients": [{"product": "Sugar", "amount": 15}]}),
         )
         .is_refused("UNIT_NEEDED", "")
         .offers(&["Gram", "Pack"]);
@@ -39,9 +39,9 @@ fn a_bare_amount_for_a_line_in_another_unit_is_asked_about() {
 #[test]
 fn an_amount_takes_the_place_of_an_amount_text() {
     Home::seeded()
-        .changed("recipes_pos", 3, json!({"variable_amount":"some"}))
+        .changed("recipes_pos", 3, json!({"variable_amount": "some"}))
         .write::<RecipeSave>(
-            json!({"recipe":"Pancakes","ingredients":[{"product":"Flour","amount":30,"unit":"g"}]}),
+            json!({"recipe": "Pancakes", "ingredients": [{"product": "Flour", "amount": 30, "unit": "g"}]}),
         )
         .writes(&["PUT /objects/recipes_pos/3 amount=30; variable_amount=null"]);
 }
@@ -49,36 +49,36 @@ fn an_amount_takes_the_place_of_an_amount_text() {
 #[test]
 fn of_several_products_a_loose_name_means_the_one_that_the_recipe_has() {
     let home = Home::seeded()
-        .with("recipes", json!({"name":"Bark"}))
-        .with("recipes_pos", json!({"recipe_id":6,"product_id":"<Dark chocolate>","amount":2}))
-        .changed("products", 17, json!({"name":"Sweets"}));
+        .with("recipes", json!({"name": "Bark"}))
+        .with("recipes_pos", json!({"recipe_id": 6, "product_id": "<Dark chocolate>", "amount": 2}))
+        .changed("products", 17, json!({"name": "Sweets"}));
     home.write::<RecipeSave>(
-        json!({"recipe":"bark","ingredients":[{"product":"chocolate","amount":3}]}),
+        json!({"recipe": "bark", "ingredients": [{"product": "chocolate", "amount": 3}]}),
     )
     .writes(&["PUT /objects/recipes_pos/10 amount=3"]);
-    home.write::<RecipeSave>(json!({"recipe":"bark","remove":"chocolate"}))
+    home.write::<RecipeSave>(json!({"recipe": "bark", "remove": "chocolate"}))
         .writes(&["DELETE /objects/recipes_pos/10"]);
 }
 
 #[test]
 fn a_taken_name_is_the_first_thing_that_is_wrong() {
-    Home::seeded().write::<RecipeSave>(json!({"name":"pancakes","servings":-1})).has(
-        json!({"code":"CONFLICT","problems":[{"code":"CONFLICT"},{"code":"INVALID_ARGUMENT"}]}),
+    Home::seeded().write::<RecipeSave>(json!({"name": "pancakes", "servings": -1})).has(
+        json!({"code": "CONFLICT", "problems": [{"code": "CONFLICT"}, {"code": "INVALID_ARGUMENT"}]}),
     );
 }
 
 #[test]
 fn what_cannot_be_right_is_refused_with_its_cause() {
     for (arguments, code, saying) in [
-        (json!({"name":"#2"}), "INVALID_ARGUMENT", "taken for an id"),
+        (json!({"name": "#2"}), "INVALID_ARGUMENT", "taken for an id"),
         (
-            json!({"recipe":"Pizza dough","includes":[{"recipe":"Pizza"}]}),
+            json!({"recipe": "Pizza dough", "includes": [{"recipe": "Pizza"}]}),
             "INVALID_ARGUMENT",
             "include itself",
         ),
-        (json!({"recipe":"Pizza","remove":["Eggs"]}), "NO_MATCH", "Eggs"),
+        (json!({"recipe": "Pizza", "remove": ["Eggs"]}), "NO_MATCH", "Eggs"),
         (
-            json!({"recipe":"Omelette","ingredients":[{"product":"Potatoes","amount":2}]}),
+            json!({"recipe": "Omelette", "ingredients": [{"product": "Potatoes", "amount": 2}]}),
             "UNIT_NEEDED",
             "in Kilogram",
         ),

@@ -22,12 +22,15 @@ fn records_are_filtered_by_any_field() {
         ("products", "active", "=", "no", &["Old cereal"]),
         ("tasks", "due_date", "<=", "tomorrow", &["Call the plumber"]),
     ] {
-        assert_eq!(passing(entity, json!({"field":field,"op":op,"value":value})).unwrap(), names);
+        assert_eq!(
+            passing(entity, json!({"field": field, "op": op, "value": value})).unwrap(),
+            names
+        );
     }
 }
 
 #[test]
 fn a_number_that_could_mean_two_things_is_refused() {
-    let refusal = passing("products", json!({"field":"calories","value":"1,500"})).unwrap_err();
+    let refusal = passing("products", json!({"field": "calories", "value": "1,500"})).unwrap_err();
     assert!(refusal.message.to_string().contains("could mean 1.500 or 1500"));
 }

@@ -18,31 +18,34 @@ impl InMemory<Vec<Result<Loaded>>> for RecordCreate {
 
 impl Home {
     pub fn create(&self, entity: &str, fields: serde_json::Value) -> Outcome {
-        self.write::<RecordCreate>(json!({"entity":entity,"fields":fields}))
+        self.write::<RecordCreate>(json!({"entity": entity, "fields": fields}))
     }
 }
 
 #[test]
 fn names_and_dates_in_fields_become_what_grocy_stores() {
     Home::seeded()
-        .create("tasks", json!({"name":"Paint","due":"+1w","assigned_to":"Ben","category":"house"}))
+        .create(
+            "tasks",
+            json!({"name": "Paint", "due": "+1w", "assigned_to": "Ben", "category": "house"}),
+        )
         .writes(&["POST /objects/tasks due_date=2026-03-13; assigned_to_user_id=2; category_id=1"])
-        .has(json!({"record":{"name":"Paint","category_id":{"name":"House"}}}));
+        .has(json!({"record": {"name": "Paint", "category_id": {"name": "House"}}}));
 }
 
 #[test]
 fn what_grocy_would_store_unchecked_is_refused() {
     for (entity, fields, code, saying) in [
-        ("tasks", json!({"name":"A","dew_date":"today"}), "INVALID_ARGUMENT", "due_date"),
-        ("tasks", json!({"name":"A","due_date":"next week"}), "INVALID_ARGUMENT", "not a date"),
-        ("tasks", json!({"name":"A","category_id":"#9"}), "NOT_FOUND", "#9"),
+        ("tasks", json!({"name": "A", "dew_date": "today"}), "INVALID_ARGUMENT", "due_date"),
+        ("tasks", json!({"name": "A", "due_date": "next week"}), "INVALID_ARGUMENT", "not a date"),
+        ("tasks", json!({"name": "A", "category_id": "#9"}), "NOT_FOUND", "#9"),
         (
             "tasks",
-            json!({"name":"<img src=x onerror=alert(1)>"}),
+            json!({"name": "<img src=x onerror=alert(1)>"}),
             "INVALID_ARGUMENT",
             "looks like HTML",
         ),
-        ("stock_entries", json!({"amount":1}), "INVALID_ARGUMENT", "stock_add"),
+        ("stock_entries", json!({"amount": 1}), "INVALID_ARGUMENT", "stock_add"),
     ] {
         Home::seeded().create(entity, fields).is_refused(code, saying);
     }

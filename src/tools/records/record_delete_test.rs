@@ -21,20 +21,20 @@ impl InMemory<Vec<Result<(Row, Vec<Dependents>)>>> for RecordDelete {
 #[test]
 fn a_recipe_goes_with_its_lines() {
     Home::seeded()
-        .write::<RecordDelete>(json!({"entity":"recipes","record":"Pizza"}))
+        .write::<RecordDelete>(json!({"entity": "recipes", "record": "Pizza"}))
         .writes(&[
             "DELETE /objects/recipes_pos/7",
             "DELETE /objects/recipes_pos/8",
             "DELETE /objects/recipes_nestings/1",
             "DELETE /objects/recipes/4",
         ])
-        .has(json!({"deleted_with_it":{"recipe_includes":1,"recipe_ingredients":2}}));
+        .has(json!({"deleted_with_it": {"recipe_includes": 1, "recipe_ingredients": 2}}));
 }
 
 #[test]
 fn one_record_is_not_deleted_twice() {
-    let items = json!([{"record":"Renew the insurance"},{"record":"#2"}]);
+    let items = json!([{"record": "Renew the insurance"}, {"record": "#2"}]);
     Home::seeded()
-        .write::<RecordDelete>(json!({"entity":"tasks","items":items}))
+        .write::<RecordDelete>(json!({"entity": "tasks", "items": items}))
         .is_refused("CONFLICT", "Item 2");
 }

@@ -14,11 +14,13 @@ impl InMemory<Vec<Result<Loaded>>> for RecordUpdate {
 
 impl Home {
     pub fn update(&self, entity: &str, record: &str, fields: serde_json::Value) -> Outcome {
-        self.write::<RecordUpdate>(json!({"entity":entity,"record":record,"fields":fields}))
+        self.write::<RecordUpdate>(json!({"entity": entity, "record": record, "fields": fields}))
     }
 
     pub fn clear(&self, entity: &str, record: &str, fields: &[&str]) -> Outcome {
-        self.write::<RecordUpdate>(json!({"entity":entity,"record":record,"clear_fields":fields}))
+        self.write::<RecordUpdate>(
+            json!({"entity": entity, "record": record, "clear_fields": fields}),
+        )
     }
 }
 
@@ -27,20 +29,20 @@ fn a_field_is_cleared_and_the_others_stay() {
     Home::seeded()
         .clear("tasks", "Call the plumber", &["due_date"])
         .writes(&["PUT /objects/tasks/1 due_date=null"])
-        .has(json!({"record":{"due_date":null,"category_id":{"id":1}}}));
+        .has(json!({"record": {"due_date": null, "category_id": {"id": 1}}}));
 }
 
 #[test]
 fn what_grocy_would_store_unchecked_is_refused() {
     for (entity, record, fields, code, saying) in [
-        ("locations", "Cellar", json!({"id":500}), "INVALID_ARGUMENT", "no field"),
-        ("locations", "Cellar", json!({"name":"# 3"}), "INVALID_ARGUMENT", "taken for an id"),
-        ("products", "Eggs", json!({"calories":"lots"}), "INVALID_ARGUMENT", "not a number"),
-        ("products", "Flour", json!({"min_stock_amount":1}), "UNIT_NEEDED", "Write the unit"),
+        ("locations", "Cellar", json!({"id": 500}), "INVALID_ARGUMENT", "no field"),
+        ("locations", "Cellar", json!({"name": "# 3"}), "INVALID_ARGUMENT", "taken for an id"),
+        ("products", "Eggs", json!({"calories": "lots"}), "INVALID_ARGUMENT", "not a number"),
+        ("products", "Flour", json!({"min_stock_amount": 1}), "UNIT_NEEDED", "Write the unit"),
         (
             "recipe_ingredients",
             "#3",
-            json!({"product_id":"Eggs"}),
+            json!({"product_id": "Eggs"}),
             "INVALID_ARGUMENT",
             "Give amount too",
         ),

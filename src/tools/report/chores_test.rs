@@ -6,7 +6,7 @@ use crate::tools::report::{self, HouseholdReport};
 fn each_person_is_named_and_skips_show_only_where_there_are_any() {
     Home::seeded()
         .read_with::<HouseholdReport>(
-            json!({"about":"chores","from":"2026-01"}),
+            json!({"about": "chores", "from": "2026-01"}),
             |tool, household| {
                 let period = tool.question.period(household, 30.days())?;
                 let rows = vec![

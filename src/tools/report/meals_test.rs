@@ -6,9 +6,9 @@ use crate::tools::report::{self, HouseholdReport};
 fn each_planned_day_has_its_cost_and_calories() {
     let home = Home::seeded().with(
         "meal_plan",
-        json!({"day":"<+1>","type":"recipe","recipe_id":"<Omelette>","recipe_servings":2}),
+        json!({"day": "<+1>", "type": "recipe", "recipe_id": "<Omelette>", "recipe_servings": 2}),
     );
-    home.read_with::<HouseholdReport>(json!({"about":"meals"}), |_, household| {
+    home.read_with::<HouseholdReport>(json!({"about": "meals"}), |_, household| {
         let (period, meals) =
             (household.clock.days_ahead(None, None, 6)?, home.all(&catalog::MEALS));
         Ok(report::Data::Meals(Data {

@@ -6,7 +6,7 @@ use crate::tools::report::{self, HouseholdReport};
 fn the_cheapest_store_is_named_beside_the_rise_at_the_last_one() {
     Home::seeded()
         .read_with::<HouseholdReport>(
-            json!({"about":"prices","name":"Butter"}),
+            json!({"about": "prices", "name": "Butter"}),
             |tool, household| {
                 let (scope, period) =
                     (tool.question.scope(household)?, tool.question.period(household, 1.year())?);

@@ -5,7 +5,7 @@ use crate::tools::report::{self, HouseholdReport};
 #[test]
 fn spending_is_held_against_the_period_before() {
     for (before, change) in [("8", Some(50)), ("16", Some(-25)), ("0", None)] {
-        let arguments = json!({"about":"spending","from":"last month"});
+        let arguments = json!({"about": "spending", "from": "last month"});
         Home::seeded()
             .read_with::<HouseholdReport>(arguments, |tool, household| {
                 let (scope, period) =

@@ -6,7 +6,7 @@ use crate::tools::report::{self, HouseholdReport};
 #[test]
 fn waste_is_priced_and_held_against_what_was_bought() {
     let home = Home::seeded();
-    home.read_with::<HouseholdReport>(json!({"about":"waste"}), |tool, household| {
+    home.read_with::<HouseholdReport>(json!({"about": "waste"}), |tool, household| {
         let (scope, period) =
             (tool.question.scope(household)?, tool.question.period(household, 1.year())?);
         let bought = home.purchases().pop().unwrap();

@@ -10,7 +10,7 @@ impl InMemory<Vec<Item>> for ShoppingAdd {
 #[test]
 fn half_a_pack_stays_half_a_pack() {
     Home::seeded()
-        .write::<ShoppingAdd>(json!({"product":"Sugar","amount":"0.5"}))
+        .write::<ShoppingAdd>(json!({"product": "Sugar", "amount": "0.5"}))
         .writes(&["POST /objects/shopping_list product_id=2; amount=0.5; shopping_list_id=1"]);
 }
 
@@ -18,7 +18,7 @@ fn half_a_pack_stays_half_a_pack() {
 fn with_no_amount_it_is_one_purchase_unit_and_other_things_go_on_as_text() {
     Home::seeded()
         .write::<ShoppingAdd>(
-            json!({"items":[{"product":"Eggs"},{"text":"Candles","amount":12,"note":"red"}]}),
+            json!({"items": [{"product": "Eggs"}, {"text": "Candles", "amount": 12, "note": "red"}]}),
         )
         .writes(&[
             "POST /objects/shopping_list product_id=1; amount=10; qu_id=3",
@@ -29,25 +29,25 @@ fn with_no_amount_it_is_one_purchase_unit_and_other_things_go_on_as_text() {
 #[test]
 fn adding_again_keeps_the_note() {
     Home::seeded()
-        .write::<ShoppingAdd>(json!({"product":"Butter","amount":2}))
+        .write::<ShoppingAdd>(json!({"product": "Butter", "amount": 2}))
         .writes(&["PUT /objects/shopping_list/1 amount=3"])
-        .has(json!({"items":[{"amount":3,"added":2,"note":"salted"}]}));
+        .has(json!({"items": [{"amount": 3, "added": 2, "note": "salted"}]}));
 }
 
 #[test]
 fn a_ticked_item_is_not_added_to() {
     Home::seeded()
-        .changed("shopping_list", 1, json!({"done":1}))
-        .write::<ShoppingAdd>(json!({"product":"Butter","amount":2}))
+        .changed("shopping_list", 1, json!({"done": 1}))
+        .write::<ShoppingAdd>(json!({"product": "Butter", "amount": 2}))
         .writes(&["POST /objects/shopping_list product_id=21; amount=2"]);
 }
 
 #[test]
 fn what_cannot_be_right_is_refused_with_its_cause() {
     for (arguments, code, saying) in [
-        (json!({"product":"Potatoes","amount":2}), "UNIT_NEEDED", "in Kilogram"),
-        (json!({"product":"4099999999990"}), "NO_MATCH", ""),
-        (json!({"product":"Rice","list":"Party"}), "NO_MATCH", "create_missing"),
+        (json!({"product": "Potatoes", "amount": 2}), "UNIT_NEEDED", "in Kilogram"),
+        (json!({"product": "4099999999990"}), "NO_MATCH", ""),
+        (json!({"product": "Rice", "list": "Party"}), "NO_MATCH", "create_missing"),
     ] {
         Home::seeded().write::<ShoppingAdd>(arguments).is_refused(code, saying);
     }

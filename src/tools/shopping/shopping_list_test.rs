@@ -9,7 +9,9 @@ impl InMemory<(Lists, LastBought)> for ShoppingList {
 
 #[test]
 fn a_list_is_priced_by_the_last_purchases_and_names_the_other_lists() {
-    Home::seeded().with("shopping_list",json!({"product_id":"<Flour>","amount":2000})).read::<ShoppingList>(json!({})).has(json!({
+    let home =
+        Home::seeded().with("shopping_list", json!({"product_id": "<Flour>", "amount": 2000}));
+    home.read::<ShoppingList>(json!({})).has(json!({
     "estimated_total": 2, "not_in_total": ["Butter"],
     "items": [{"name": "Flour", "amount": 2, "unit": "Kilogram", "cost": 2}, {"name": "Butter"}],
     "other_lists": [{"name": "Hardware store", "open": 1}],
@@ -19,7 +21,7 @@ fn a_list_is_priced_by_the_last_purchases_and_names_the_other_lists() {
 #[test]
 fn an_unknown_store_is_refused() {
     Home::seeded()
-        .read::<ShoppingList>(json!({"store":"Harrods"}))
+        .read::<ShoppingList>(json!({"store": "Harrods"}))
         .is_refused("NO_MATCH", "Harrods");
 }
 
@@ -32,12 +34,12 @@ fn a_list_says_what_to_buy_in_whole_purchase_units() {
         ("Potatoes", 1.2, 2, "Kilogram"),
     ] {
         let home = Home::seeded()
-            .changed("shopping_list", 1, json!({"done":1}))
-            .with("shopping_list", json!({"product_id":format!("<{product}>"),"amount":amount}));
+            .changed("shopping_list", 1, json!({"done": 1}))
+            .with("shopping_list", json!({"product_id": format!("<{product}>"), "amount": amount}));
         home.read_with::<ShoppingList>(json!({}), |tool, household| {
             household.settings.rounds_list_up = true;
             tool.data(&home, household)
         })
-        .has(json!({"items":[{"name":product,"buy":{"amount":packs,"unit":pack}}]}));
+        .has(json!({"items": [{"name": product, "buy": {"amount": packs, "unit": pack}}]}));
     }
 }

@@ -10,33 +10,33 @@ impl InMemory<Lists> for ShoppingUpdate {
 #[test]
 fn an_item_is_found_on_whichever_list_has_it_unless_a_list_is_named() {
     Home::seeded()
-        .write::<ShoppingUpdate>(json!({"item":"light bulb","done":true}))
+        .write::<ShoppingUpdate>(json!({"item": "light bulb", "done": true}))
         .writes(&["PUT /objects/shopping_list/2 done=1"])
-        .has(json!({"list":"Hardware store"}));
+        .has(json!({"list": "Hardware store"}));
     Home::seeded()
-        .write::<ShoppingUpdate>(json!({"item":"light bulbs","done":true,"list":"Groceries"}))
+        .write::<ShoppingUpdate>(json!({"item": "light bulbs", "done": true, "list": "Groceries"}))
         .is_refused("NO_MATCH", "");
 }
 
 #[test]
 fn setting_an_item_to_what_is_shown_changes_nothing() {
     Home::seeded()
-        .with("shopping_list", json!({"product_id":"<Flour>","amount":333.333333333333}))
-        .write::<ShoppingUpdate>(json!({"item":"Flour","amount":"0.333333 kg"}))
+        .with("shopping_list", json!({"product_id": "<Flour>", "amount": 333.333333333333}))
+        .write::<ShoppingUpdate>(json!({"item": "Flour", "amount": "0.333333 kg"}))
         .writes(&[]);
 }
 
 #[test]
 fn a_unit_that_does_not_convert_is_refused_with_advice() {
     Home::seeded()
-        .write::<ShoppingUpdate>(json!({"item":"Butter","amount":3,"unit":"cup"}))
+        .write::<ShoppingUpdate>(json!({"item": "Butter", "amount": 3, "unit": "cup"}))
         .is_refused("NO_CONVERSION", "with each");
 }
 
 #[test]
 fn a_note_is_text_even_if_it_reads_as_the_same_number() {
     Home::seeded()
-        .changed("shopping_list", 1, json!({"note":"1.10"}))
-        .write::<ShoppingUpdate>(json!({"item":"Butter","amount":1,"note":"1.1"}))
+        .changed("shopping_list", 1, json!({"note": "1.10"}))
+        .write::<ShoppingUpdate>(json!({"item": "Butter", "amount": 1, "note": "1.1"}))
         .writes(&["PUT /objects/shopping_list/1 note=1.1"]);
 }

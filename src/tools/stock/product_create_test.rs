@@ -19,28 +19,32 @@ fn a_new_product_gets_its_pack_size_and_a_minimum_in_packs() {
 fn what_cannot_be_right_is_refused_with_its_cause() {
     for (arguments, code, saying) in [
         (
-            json!({"name":"#1","stock_unit":"Pack","location":"Pantry"}),
+            json!({"name": "#1", "stock_unit": "Pack", "location": "Pantry"}),
             "INVALID_ARGUMENT",
             "taken for an id",
         ),
         (
-            json!({"name":"Oats","stock_unit":"g","location":"Pantry","min_stock":1}),
+            json!({"name": "Oats", "stock_unit": "g", "location": "Pantry", "min_stock": 1}),
             "UNIT_NEEDED",
             "min_stock_unit",
         ),
         (
-            json!({"name":"Lentils","location":"Pantry","stock_unit":"g","purchase_unit":"Pack"}),
+            json!({"name": "Lentils", "location": "Pantry", "stock_unit": "g", "purchase_unit": "Pack"}),
             "NO_CONVERSION",
             "How many Gram",
         ),
-        (json!({"name":"Egg","stock_unit":"piece","location":"Fridge"}), "CONFLICT", "same words"),
         (
-            json!({"name":"Egg","stock_unit":"piece","create_missing":true}),
+            json!({"name": "Egg", "stock_unit": "piece", "location": "Fridge"}),
             "CONFLICT",
             "same words",
         ),
         (
-            json!({"name":"Mozarella","stock_unit":"g","create_missing":true}),
+            json!({"name": "Egg", "stock_unit": "piece", "create_missing": true}),
+            "CONFLICT",
+            "same words",
+        ),
+        (
+            json!({"name": "Mozarella", "stock_unit": "g", "create_missing": true}),
             "NO_MATCH",
             "new: true",
         ),
@@ -51,7 +55,13 @@ fn what_cannot_be_right_is_refused_with_its_cause() {
 
 #[test]
 fn a_near_twin_is_made_when_it_is_called_new() {
-    Home::seeded().write::<ProductCreate>(json!({"name":"Mozarella","stock_unit":"g","location":"Fridge","new":true,"create_missing":true})).writes(&["POST /objects/products name=Mozarella; location_id=2"]);
+    let arguments = json!({
+        "name": "Mozarella", "stock_unit": "g", "location": "Fridge",
+        "new": true, "create_missing": true,
+    });
+    Home::seeded()
+        .write::<ProductCreate>(arguments)
+        .writes(&["POST /objects/products name=Mozarella; location_id=2"]);
 }
 
 #[test]

@@ -21,7 +21,7 @@ impl InMemory<Data> for ProductGet {
 
 #[test]
 fn a_product_shows_its_settings_and_its_entries() {
-    Home::seeded().read::<ProductGet>(json!({"product":"eggs"})).has(json!({
+    Home::seeded().read::<ProductGet>(json!({"product": "eggs"})).has(json!({
         "amount": 4, "purchase_unit": "Pack", "group": "Dairy", "shelf_life_days": 21, "value": 1,
         "entries": {"items": [{"entry": 1, "due": "2026-03-16", "store": "Market"}]},
     }));
@@ -29,7 +29,7 @@ fn a_product_shows_its_settings_and_its_entries() {
 
 #[test]
 fn a_parent_shows_the_sum_of_its_children() {
-    Home::seeded().read::<ProductGet>(json!({"product":"Chocolate"})).has(json!({
+    Home::seeded().read::<ProductGet>(json!({"product": "Chocolate"})).has(json!({
         "amount": 5, "sum_of_children": true,
         "entries": {"items": [{"product": "Dark chocolate"}, {"product": "White chocolate"}]},
     }));

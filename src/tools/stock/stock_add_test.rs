@@ -13,9 +13,9 @@ fn buy(arguments: serde_json::Value) -> Outcome {
 
 #[test]
 fn packs_are_booked_as_pieces_at_the_price_of_a_piece() {
-    buy(json!({"product":"Eggs","amount":2,"unit":"packs","unit_price":"3.00"}))
+    buy(json!({"product": "Eggs", "amount": 2, "unit": "packs", "unit_price": "3.00"}))
         .writes(&["POST /stock/products/1/add amount=20; price=0.3; best_before_date=2026-03-27"])
-        .has(json!({"items":[{"asked":"2 Pack","store":"Market","in_stock":24}]}));
+        .has(json!({"items": [{"asked": "2 Pack", "store": "Market", "in_stock": 24}]}));
 }
 
 #[test]
@@ -24,19 +24,19 @@ fn an_amount_may_hold_its_unit_and_a_price_its_currency() {
         {"product": "Flour", "amount": "2 kg", "unit_price": "$1.50"},
         {"product": "Eggs", "amount": "2 packs", "total_price": "6 USD"},
     ]}))
-    .has(json!({"items":[{"amount":2000,"unit_price":0.0015},{"amount":20,"unit_price":0.3}]}));
+    .has(json!({"items": [{"amount": 2000, "unit_price": 0.0015}, {"amount": 20, "unit_price": 0.3}]}));
 }
 
 #[test]
 fn beside_a_conversion_each_holds_for_its_line_alone() {
-    buy(json!({"product":"Eggs","amount":1,"unit":"pack","each":"6 pieces"}))
+    buy(json!({"product": "Eggs", "amount": 1, "unit": "pack", "each": "6 pieces"}))
         .writes(&["POST /stock/products/1/add amount=6"]);
-    buy(json!({"product":"Eggs","amount":1,"unit":"pack"})).leaves("Eggs", "14");
+    buy(json!({"product": "Eggs", "amount": 1, "unit": "pack"})).leaves("Eggs", "14");
 }
 
 #[test]
 fn a_unit_that_grocy_lacks_still_books_by_its_each() {
-    buy(json!({"product":"Eggs","amount":1,"unit":"tray","each":"30 pieces"}))
+    buy(json!({"product": "Eggs", "amount": 1, "unit": "tray", "each": "30 pieces"}))
         .leaves("Eggs", "34")
         .warns("for this line alone");
 }
@@ -44,57 +44,59 @@ fn a_unit_that_grocy_lacks_still_books_by_its_each() {
 #[test]
 fn an_abbreviation_of_two_units_means_the_one_that_the_product_has() {
     Home::seeded()
-        .with("quantity_units", json!({"name":"Packet"}))
-        .write::<StockAdd>(json!({"product":"Eggs","amount":1,"unit":"pkg"}))
+        .with("quantity_units", json!({"name": "Packet"}))
+        .write::<StockAdd>(json!({"product": "Eggs", "amount": 1, "unit": "pkg"}))
         .leaves("Eggs", "14");
 }
 
 #[test]
 fn a_pound_is_sixteen_ounces_whatever_grocys_placeholder_says() {
-    let cheddar = json!({"name":"Cheddar","location_id":2,"qu_id_stock":10,"qu_id_purchase":11});
+    let cheddar =
+        json!({"name": "Cheddar", "location_id": 2, "qu_id_stock": 10, "qu_id_purchase": 11});
     Home::seeded()
-        .with("quantity_units", json!({"name":"Ounce"}))
-        .with("quantity_units", json!({"name":"Pound","name_plural":"Pounds"}))
+        .with("quantity_units", json!({"name": "Ounce"}))
+        .with("quantity_units", json!({"name": "Pound", "name_plural": "Pounds"}))
         .with("products", cheddar)
-        .write::<StockAdd>(json!({"product":"Cheddar","amount":2,"unit":"pounds"}))
+        .write::<StockAdd>(json!({"product": "Cheddar", "amount": 2, "unit": "pounds"}))
         .leaves("Cheddar", "32");
 }
 
 #[test]
 fn a_products_own_pack_size_beats_the_general_one() {
-    let own =
-        json!({"product_id":7,"from_qu_id":"<Bottle>","to_qu_id":"<Millilitre>","factor":250});
-    let general = json!({"from_qu_id":"<Bottle>","to_qu_id":"<Litre>","factor":0.75});
+    let own = json!({"product_id": 7, "from_qu_id": "<Bottle>", "to_qu_id": "<Millilitre>", "factor": 250});
+    let general = json!({"from_qu_id": "<Bottle>", "to_qu_id": "<Litre>", "factor": 0.75});
     Home::seeded()
-        .with("quantity_units", json!({"name":"Millilitre"}))
+        .with("quantity_units", json!({"name": "Millilitre"}))
         .with("quantity_unit_conversions", general)
         .with("quantity_unit_conversions", own)
-        .write::<StockAdd>(json!({"product":"Olive oil","amount":2,"unit":"bottles"}))
+        .write::<StockAdd>(json!({"product": "Olive oil", "amount": 2, "unit": "bottles"}))
         .leaves("Olive oil", "0.5");
 }
 
 #[test]
 fn a_factor_of_one_that_could_be_true_is_used_with_a_warning() {
-    let placeholder = json!({"product_id":9,"from_qu_id":3,"to_qu_id":2,"factor":1});
+    let placeholder = json!({"product_id": 9, "from_qu_id": 3, "to_qu_id": 2, "factor": 1});
     Home::seeded()
-        .changed("products", 9, json!({"qu_id_purchase":"<Pack>"}))
+        .changed("products", 9, json!({"qu_id_purchase": "<Pack>"}))
         .with("quantity_unit_conversions", placeholder)
-        .write::<StockAdd>(json!({"product":"Tomato","amount":1,"unit":"pack"}))
+        .write::<StockAdd>(json!({"product": "Tomato", "amount": 1, "unit": "pack"}))
         .warns("may be its placeholder")
         .leaves("Tomato", "7");
 }
 
 #[test]
 fn a_crates_price_is_not_booked_for_one_bottle() {
-    let water =
-        json!({"name":"Water","location_id":5,"qu_id_stock":"<Bottle>","qu_id_purchase":"<Crate>"});
+    let water = json!({
+        "name": "Water", "location_id": 5,
+        "qu_id_stock": "<Bottle>", "qu_id_purchase": "<Crate>",
+    });
     let home = Home::seeded()
-        .with("quantity_units", json!({"name":"Crate"}))
+        .with("quantity_units", json!({"name": "Crate"}))
         .with("products", water)
         .with_factor(11, 12.0)
-        .stocked("Water", json!({"amount":1,"price":0.62}));
+        .stocked("Water", json!({"amount": 1, "price": 0.62}));
     let one_for = |price: f64| {
-        home.write::<StockAdd>(json!({"product":"Water","amount":1,"total_price":price}))
+        home.write::<StockAdd>(json!({"product": "Water", "amount": 1, "total_price": price}))
     };
     one_for(7.49).is_refused("UNIT_NEEDED", "the price of one Crate");
     one_for(0.89).writes(&["POST /stock/products/31/add amount=1; price=0.89"]);
@@ -102,25 +104,26 @@ fn a_crates_price_is_not_booked_for_one_bottle() {
 
 #[test]
 fn a_gs1_string_gives_the_date_and_the_weight() {
-    buy(json!({"product":"(01)02000000000251(17)301231(3103)000750","amount":1}))
-        .has(json!({"items":[{"name":"Flour","amount":750,"due":"2030-12-31"}]}));
+    buy(json!({"product": "(01)02000000000251(17)301231(3103)000750", "amount": 1}))
+        .has(json!({"items": [{"name": "Flour", "amount": 750, "due": "2030-12-31"}]}));
 }
 
 #[test]
 fn with_no_due_date_the_shelf_life_decides() {
-    buy(json!({"product":"Bread","amount":1,"location":"Freezer"})).writes(&[
+    buy(json!({"product": "Bread", "amount": 1, "location": "Freezer"})).writes(&[
         "POST /stock/products/22/add purchased_date=2026-03-06; best_before_date=2026-06-04",
     ]);
-    buy(json!({"product":"Rice","amount":1}))
+    buy(json!({"product": "Rice", "amount": 1}))
         .warns("no shelf life")
         .writes(&["POST /stock/products/23/add best_before_date=2999-12-31"]);
 }
 
 #[test]
 fn a_weekday_looks_back_for_the_purchase_and_ahead_for_the_due_date() {
-    buy(json!({"product":"Rice","amount":1,"due":"Wednesday","purchased":"wednesday"})).writes(&[
-        "POST /stock/products/23/add purchased_date=2026-03-04; best_before_date=2026-03-11",
-    ]);
+    buy(json!({"product": "Rice", "amount": 1, "due": "Wednesday", "purchased": "wednesday"}))
+        .writes(&[
+            "POST /stock/products/23/add purchased_date=2026-03-04; best_before_date=2026-03-11",
+        ]);
 }
 
 fn with_lookalikes() -> Home {
@@ -140,7 +143,7 @@ fn another_food_is_only_a_candidate() {
         ("Caviar", "create it"),
     ] {
         with_lookalikes()
-            .write::<StockAdd>(json!({"product":product,"amount":1}))
+            .write::<StockAdd>(json!({"product": product, "amount": 1}))
             .is_refused("NO_MATCH", saying);
     }
 }
@@ -149,8 +152,8 @@ fn another_food_is_only_a_candidate() {
 fn a_thing_is_found_by_what_its_brand_makes() {
     with_lookalikes()
         .with_product("Pampers size 4", "Piece")
-        .write::<StockAdd>(json!({"product":"nappies","amount":20}))
-        .has(json!({"matched":{"nappies":"Pampers size 4"}}));
+        .write::<StockAdd>(json!({"product": "nappies", "amount": 20}))
+        .has(json!({"matched": {"nappies": "Pampers size 4"}}));
 }
 
 #[test]
@@ -158,7 +161,7 @@ fn a_typed_accent_tells_pastry_from_pate() {
     Home::seeded()
         .with_product("Pâté", "Pack")
         .with_product("Pâte feuilletée", "Pack")
-        .write::<StockAdd>(json!({"product":"pâte","amount":1}))
+        .write::<StockAdd>(json!({"product": "pâte", "amount": 1}))
         .writes(&["POST /stock/products/32/add amount=1"]);
 }
 
@@ -166,16 +169,17 @@ fn a_typed_accent_tells_pastry_from_pate() {
 fn a_label_from_the_shops_scale_offers_its_product() {
     Home::seeded()
         .with_product("Ham", "Gram")
-        .with("product_barcodes", json!({"product_id":"<Ham>","barcode":"2312345000000"}))
-        .write::<StockAdd>(json!({"product":"2312345004996","amount":1}))
+        .with("product_barcodes", json!({"product_id": "<Ham>", "barcode": "2312345000000"}))
+        .write::<StockAdd>(json!({"product": "2312345004996", "amount": 1}))
         .is_refused("NO_MATCH", "scale")
         .offers(&["Ham"]);
 }
 
 #[test]
 fn lines_with_one_cause_share_its_message() {
-    let items = ["Caviar", "egg", "Lobster"].map(|product| json!({"product":product,"amount":1}));
-    buy(json!({"items":items})).has(
+    let items =
+        ["Caviar", "egg", "Lobster"].map(|product| json!({"product": product, "amount": 1}));
+    buy(json!({"items": items})).has(
         json!({"code": "NO_MATCH", "matched": {"egg": "Eggs"}, "problems": [
             {"item": 1, "code": "NO_MATCH", "message": "…create"},
             {"item": 3, "code": "NO_MATCH", "message": "…As for item 1"},
@@ -186,31 +190,43 @@ fn lines_with_one_cause_share_its_message() {
 #[test]
 fn what_cannot_be_right_is_refused_with_its_cause() {
     for (arguments, code, saying) in [
-        (json!({"product":"Saffron","amount":1,"unit":"pack"}), "NO_CONVERSION", "placeholder"),
-        (json!({"product":"Milk","amount":-2}), "INVALID_ARGUMENT", "negative"),
         (
-            json!({"product":"Milk","amount":1,"due":"2027-02-30"}),
+            json!({"product": "Saffron", "amount": 1, "unit": "pack"}),
+            "NO_CONVERSION",
+            "placeholder",
+        ),
+        (json!({"product": "Milk", "amount": -2}), "INVALID_ARGUMENT", "negative"),
+        (
+            json!({"product": "Milk", "amount": 1, "due": "2027-02-30"}),
             "INVALID_ARGUMENT",
             "not a day in the calendar",
         ),
-        (json!({"product":"Pasta","amount":2}), "UNIT_NEEDED", "may be packs or pieces"),
-        (json!({"product":"2000000000060","amount":1}), "UNIT_NEEDED", "pack of 6 Bottle"),
-        (json!({"product":"Chocolate","amount":1}), "INVALID_ARGUMENT", "no stock of its own"),
-        (json!({"product":"Old cereal","amount":1}), "CONFLICT", "inactive"),
-        (json!({"product":"#999","amount":1}), "NOT_FOUND", "no product #999"),
+        (json!({"product": "Pasta", "amount": 2}), "UNIT_NEEDED", "may be packs or pieces"),
+        (json!({"product": "2000000000060", "amount": 1}), "UNIT_NEEDED", "pack of 6 Bottle"),
+        (json!({"product": "Chocolate", "amount": 1}), "INVALID_ARGUMENT", "no stock of its own"),
+        (json!({"product": "Old cereal", "amount": 1}), "CONFLICT", "inactive"),
+        (json!({"product": "#999", "amount": 1}), "NOT_FOUND", "no product #999"),
         (
-            json!({"product":"Milk","amount":2,"unit_price":1,"total_price":5}),
+            json!({"product": "Milk", "amount": 2, "unit_price": 1, "total_price": 5}),
             "INVALID_ARGUMENT",
             "total_price",
         ),
-        (json!({"product":"Milk","amount":1,"purchased":"tomorrow"}), "INVALID_ARGUMENT", "future"),
         (
-            json!({"product":"Milk","amount":1,"total_price":"3,49 €"}),
+            json!({"product": "Milk", "amount": 1, "purchased": "tomorrow"}),
+            "INVALID_ARGUMENT",
+            "future",
+        ),
+        (
+            json!({"product": "Milk", "amount": 1, "total_price": "3,49 €"}),
             "INVALID_ARGUMENT",
             "currency is USD",
         ),
-        (json!({"product":"Eggs","amount":6,"unit_price":2.29}), "UNIT_NEEDED", "per Pack or per"),
-        (json!({"product":"4006381333931","amount":1,"create_missing":true}), "NO_MATCH", ""),
+        (
+            json!({"product": "Eggs", "amount": 6, "unit_price": 2.29}),
+            "UNIT_NEEDED",
+            "per Pack or per",
+        ),
+        (json!({"product": "4006381333931", "amount": 1, "create_missing": true}), "NO_MATCH", ""),
     ] {
         Home::seeded().write::<StockAdd>(arguments).is_refused(code, saying);
     }
@@ -231,15 +247,15 @@ fn without_create_missing_the_refusal_names_it_once_for_each_new_name() {
 
 #[test]
 fn a_name_that_is_nearly_a_known_one_asks_first() {
-    buy(json!({"product":"Mozarella","amount":1,"create_missing":true}))
+    buy(json!({"product": "Mozarella", "amount": 1, "create_missing": true}))
         .is_refused("NO_MATCH", "new: true")
         .offers(&["Mozzarella"]);
-    buy(json!({"product":"Mozarella","amount":1,"new":true}))
+    buy(json!({"product": "Mozarella", "amount": 1, "new": true}))
         .writes(&["POST /objects/products name=Mozarella", "POST /stock/products/31/add amount=1"]);
     Home::seeded()
         .with_product("Oatly Barista", "Bottle")
         .write::<StockAdd>(
-            json!({"product":"Oatly oat drink Barista","amount":1,"create_missing":true}),
+            json!({"product": "Oatly oat drink Barista", "amount": 1, "create_missing": true}),
         )
         .offers(&["Oatly Barista"]);
 }
@@ -260,8 +276,8 @@ fn more_words_make_a_new_product_and_the_same_words_never_do() {
 #[test]
 fn ticking_off_less_than_was_listed_says_so() {
     Home::seeded()
-        .changed("shopping_list", 1, json!({"amount":3}))
-        .write::<StockAdd>(json!({"product":"Butter","amount":1,"tick_off":true}))
+        .changed("shopping_list", 1, json!({"amount": 3}))
+        .write::<StockAdd>(json!({"product": "Butter", "amount": 1, "tick_off": true}))
         .warns("1 Pack of the 3 Pack")
         .writes(&["POST /stock/products/21/add amount=1", "PUT /objects/shopping_list/1 done=1"]);
 }
@@ -269,7 +285,7 @@ fn ticking_off_less_than_was_listed_says_so() {
 #[test]
 fn a_text_item_on_another_list_is_ticked_off_only_by_the_very_thing() {
     let listed = |home: Home, note: &str| {
-        home.with("shopping_list", json!({"shopping_list_id":2,"note":note}))
+        home.with("shopping_list", json!({"shopping_list_id": 2, "note": note}))
     };
     ["oil", "basil\nseeds", "Rice"]
         .into_iter()
@@ -289,8 +305,8 @@ fn a_text_item_on_another_list_is_ticked_off_only_by_the_very_thing() {
 
 #[test]
 fn a_purchase_takes_the_barcodes_store_else_the_last_one_else_the_products_and_never_a_price() {
-    let usual = json!({"shopping_location_id":"<Corner shop>"});
-    Home::seeded().changed("products",27,usual.clone()).changed("products",1,usual).changed("product_barcodes",1,json!({"shopping_location_id":"<Market>","last_price":4})).write::<StockAdd>(json!({"items": [
+    let usual = json!({"shopping_location_id": "<Corner shop>"});
+    Home::seeded().changed("products",27,usual.clone()).changed("products",1,usual).changed("product_barcodes",1,json!({"shopping_location_id": "<Market>", "last_price": 4})).write::<StockAdd>(json!({"items": [
     {"product": "Pesto", "amount": 1},
     {"product": "Eggs", "amount": 1, "unit": "pack"},
     {"product": "2000000000060", "amount": 1, "unit": "barcode"},
@@ -306,8 +322,8 @@ fn a_purchase_takes_the_barcodes_store_else_the_last_one_else_the_products_and_n
 #[test]
 fn a_use_by_product_with_no_shelf_life_needs_a_date() {
     Home::seeded()
-        .changed("products", 23, json!({"due_type":2}))
-        .write::<StockAdd>(json!({"product":"Rice","amount":1}))
+        .changed("products", 23, json!({"due_type": 2}))
+        .write::<StockAdd>(json!({"product": "Rice", "amount": 1}))
         .warns("it needs a date")
         .warns("newest Rice");
 }
@@ -317,9 +333,9 @@ fn a_barcode_stands_for_its_pack_in_the_unit_that_is_stored_with_it() {
     Home::seeded()
         .with(
             "product_barcodes",
-            json!({"product_id":"<Pasta>","barcode":"2000000000992","amount":2,"qu_id":"<Pack>"}),
+            json!({"product_id": "<Pasta>", "barcode": "2000000000992", "amount": 2, "qu_id": "<Pack>"}),
         )
-        .write::<StockAdd>(json!({"product":"2000000000992","amount":1,"unit":"barcode"}))
+        .write::<StockAdd>(json!({"product": "2000000000992", "amount": 1, "unit": "barcode"}))
         .leaves("Pasta", "2000");
 }
 
@@ -327,14 +343,14 @@ fn a_barcode_stands_for_its_pack_in_the_unit_that_is_stored_with_it() {
 fn a_piece_of_what_is_bought_by_the_six_pack_is_asked_about() {
     Home::seeded()
         .with_six_pack("Cola")
-        .write::<StockAdd>(json!({"product":"Cola","amount":1,"unit":"piece"}))
+        .write::<StockAdd>(json!({"product": "Cola", "amount": 1, "unit": "piece"}))
         .is_refused("UNIT_NEEDED", "whole Pack");
 }
 
 #[test]
 fn a_new_six_pack_is_stocked_in_bottles() {
     buy(
-        json!({"product":"Cola","amount":1,"unit":"pack","each":"6 bottles","create_missing":true}),
+        json!({"product": "Cola", "amount": 1, "unit": "pack", "each": "6 bottles", "create_missing": true}),
     )
     .writes(&[
         "POST /objects/products name=Cola; qu_id_stock=8; qu_id_purchase=3",
@@ -346,6 +362,14 @@ fn a_new_six_pack_is_stocked_in_bottles() {
 #[test]
 fn a_loose_name_is_taken_and_the_answer_says_so() {
     with_lookalikes()
-        .write::<StockAdd>(json!({"product":"cheddar","amount":1}))
-        .has(json!({"matched":{"cheddar":"Kerrygold cheddar"}}));
+        .write::<StockAdd>(json!({"product": "cheddar", "amount": 1}))
+        .has(json!({"matched": {"cheddar": "Kerrygold cheddar"}}));
+}
+
+#[test]
+fn what_is_no_flag_is_not_taken_for_a_missing_one() {
+    for value in [json!([true]), json!(2), json!([]), json!({})] {
+        buy(json!({"items": [{"product": "Pesto", "amount": 1}], "dry_run": value}))
+            .is_refused("INVALID_ARGUMENT", "dry_run must be");
+    }
 }

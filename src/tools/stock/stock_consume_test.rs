@@ -12,17 +12,17 @@ impl InMemory<Data> for StockConsume {
 #[test]
 fn an_amount_is_converted_to_the_stock_unit() {
     Home::seeded()
-        .write::<StockConsume>(json!({"product":"Sugar","amount":"250","unit":"g"}))
+        .write::<StockConsume>(json!({"product": "Sugar", "amount": "250", "unit": "g"}))
         .writes(&["POST /stock/products/2/consume amount=0.25"])
-        .has(json!({"items":[{"asked":"250 Gram","in_stock":1.75}]}))
+        .has(json!({"items": [{"asked": "250 Gram", "in_stock": 1.75}]}))
         .leaves("Sugar", "1.75");
 }
 
 #[test]
 fn built_in_units_convert_and_then_follow_the_products_conversions() {
     Home::seeded()
-        .stocked("Olive oil", json!({"amount":1}))
-        .write::<StockConsume>(json!({"items":[
+        .stocked("Olive oil", json!({"amount": 1}))
+        .write::<StockConsume>(json!({"items": [
             {"product": "Potatoes", "amount": 1, "unit": "lb"},
             {"product": "Olive oil", "amount": 2, "unit": "EL"},
             {"product": "Sugar", "amount": 8, "unit": "oz"},
@@ -47,18 +47,19 @@ fn built_in_units_convert_and_then_follow_the_products_conversions() {
 
 #[test]
 fn a_loose_name_is_taken_and_the_answer_says_so() {
-    let one =
-        |product: &str| Home::seeded().write::<StockConsume>(json!({"product":product,"amount":1}));
-    one("egg").has(json!({"matched":{"egg":"Eggs"}})).leaves("Eggs", "3");
-    one("yogurt").has(json!({"matched":{"yogurt":"Yoghurt"}}));
-    one("EGGS").has(json!({"matched":null})).leaves("Eggs", "3");
+    let one = |product: &str| {
+        Home::seeded().write::<StockConsume>(json!({"product": product, "amount": 1}))
+    };
+    one("egg").has(json!({"matched": {"egg": "Eggs"}})).leaves("Eggs", "3");
+    one("yogurt").has(json!({"matched": {"yogurt": "Yoghurt"}}));
+    one("EGGS").has(json!({"matched": null})).leaves("Eggs", "3");
 }
 
 #[test]
 fn another_word_for_a_kind_of_food_only_offers_candidates() {
     Home::seeded()
         .with_product("Kerrygold cheddar", "Pack")
-        .write::<StockConsume>(json!({"product":"cheese","amount":1}))
+        .write::<StockConsume>(json!({"product": "cheese", "amount": 1}))
         .is_refused("NO_MATCH", "")
         .offers(&["Mozzarella", "Kerrygold cheddar"]);
 }
@@ -66,7 +67,7 @@ fn another_word_for_a_kind_of_food_only_offers_candidates() {
 #[test]
 fn a_bare_number_of_many_grams_is_booked() {
     Home::seeded()
-        .write::<StockConsume>(json!({"product":"Pasta","amount":25}))
+        .write::<StockConsume>(json!({"product": "Pasta", "amount": 25}))
         .leaves("Pasta", "975");
 }
 
@@ -74,15 +75,15 @@ fn a_bare_number_of_many_grams_is_booked() {
 fn a_piece_of_a_six_pack_is_a_bottle() {
     Home::seeded()
         .with_six_pack("Cola")
-        .stocked("Cola", json!({"amount":6}))
-        .write::<StockConsume>(json!({"product":"Cola","amount":2,"unit":"pieces"}))
+        .stocked("Cola", json!({"amount": 6}))
+        .write::<StockConsume>(json!({"product": "Cola", "amount": 2, "unit": "pieces"}))
         .leaves("Cola", "4");
 }
 
 #[test]
 fn a_parent_with_no_stock_of_its_own_stands_for_its_children() {
     Home::seeded()
-        .write::<StockConsume>(json!({"product":"Chocolate","amount":4}))
+        .write::<StockConsume>(json!({"product": "Chocolate", "amount": 4}))
         .writes(&[
             "POST /stock/products/18/consume amount=3",
             "POST /stock/products/19/consume amount=1",
@@ -93,24 +94,23 @@ fn a_parent_with_no_stock_of_its_own_stands_for_its_children() {
 
 #[test]
 fn children_stand_in_for_any_other_parent_only_when_asked_to() {
-    let home = Home::seeded().changed("products", 12, json!({"parent_product_id":"<Milk>"}));
-    home.write::<StockConsume>(json!({"product":"Milk","amount":8}))
+    let home = Home::seeded().changed("products", 12, json!({"parent_product_id": "<Milk>"}));
+    home.write::<StockConsume>(json!({"product": "Milk", "amount": 8}))
         .is_refused("INSUFFICIENT_STOCK", "substitute");
-    home.write::<StockConsume>(json!({"product":"Milk","amount":8,"substitute":true}))
+    home.write::<StockConsume>(json!({"product": "Milk", "amount": 8, "substitute": true}))
         .leaves("Oat milk", "0")
         .leaves("Milk", "0");
 }
 
 #[test]
 fn each_child_gives_in_its_own_unit() {
-    let size =
-        json!({"product_id":"<Chips>","from_qu_id":"<Piece>","to_qu_id":"<Gram>","factor":100});
+    let size = json!({"product_id": "<Chips>", "from_qu_id": "<Piece>", "to_qu_id": "<Gram>", "factor": 100});
     Home::seeded()
         .with_product("Chips", "Gram")
-        .changed("products", 31, json!({"parent_product_id":"<Chocolate>"}))
+        .changed("products", 31, json!({"parent_product_id": "<Chocolate>"}))
         .with("quantity_unit_conversions", size)
-        .stocked("Chips", json!({"amount":150,"best_before_date":"<+1>"}))
-        .write::<StockConsume>(json!({"product":"Chocolate","amount":2,"substitute":true}))
+        .stocked("Chips", json!({"amount": 150, "best_before_date": "<+1>"}))
+        .write::<StockConsume>(json!({"product": "Chocolate", "amount": 2, "substitute": true}))
         .has(json!({"items": [
             {"name": "Chips", "amount": 150, "unit": "Gram"},
             {"name": "Dark chocolate", "amount": 0.5, "unit": "Piece"},
@@ -123,9 +123,9 @@ fn each_child_gives_in_its_own_unit() {
 
 #[test]
 fn two_lines_of_one_product_draw_on_the_same_stock() {
-    let items = json!([{"product":"Eggs","amount":3},{"product":"Eggs","amount":2}]);
+    let items = json!([{"product": "Eggs", "amount": 3}, {"product": "Eggs", "amount": 2}]);
     Home::seeded()
-        .write::<StockConsume>(json!({"items":items}))
+        .write::<StockConsume>(json!({"items": items}))
         .is_refused("INSUFFICIENT_STOCK", "Item 2");
 }
 
@@ -133,25 +133,33 @@ fn two_lines_of_one_product_draw_on_the_same_stock() {
 fn what_cannot_be_right_is_refused_with_its_cause() {
     let works = "These work: Gram, Kilogram, any weight. Or say how much one cup is, with each";
     for (arguments, code, saying) in [
-        (json!({"product":"Flour","amount":1,"unit":"cup"}), "NO_CONVERSION", works),
+        (json!({"product": "Flour", "amount": 1, "unit": "cup"}), "NO_CONVERSION", works),
         (
-            json!({"product":"Eggs","amount":100,"unit":"g"}),
+            json!({"product": "Eggs", "amount": 100, "unit": "g"}),
             "NO_CONVERSION",
             "no conversion from Gram",
         ),
-        (json!({"product":"Butter","amount":1,"unit":"piece"}), "NO_CONVERSION", ""),
-        (json!({"product":"Potatoes","amount":2}), "UNIT_NEEDED", "in Kilogram"),
-        (json!({"product":"Flour","amount":1}), "UNIT_NEEDED", "in Gram"),
-        (json!({"product":"Flour","amount":"1.000","unit":"g"}), "UNIT_NEEDED", "could mean"),
-        (json!({"product":"Flour","amount":"2kg","unit":"g"}), "INVALID_ARGUMENT", "Give one unit"),
+        (json!({"product": "Butter", "amount": 1, "unit": "piece"}), "NO_CONVERSION", ""),
+        (json!({"product": "Potatoes", "amount": 2}), "UNIT_NEEDED", "in Kilogram"),
+        (json!({"product": "Flour", "amount": 1}), "UNIT_NEEDED", "in Gram"),
+        (json!({"product": "Flour", "amount": "1.000", "unit": "g"}), "UNIT_NEEDED", "could mean"),
         (
-            json!({"product":"Milk","amount":4,"location":"Fridge"}),
+            json!({"product": "Flour", "amount": "2kg", "unit": "g"}),
+            "INVALID_ARGUMENT",
+            "Give one unit",
+        ),
+        (
+            json!({"product": "Milk", "amount": 4, "location": "Fridge"}),
             "INSUFFICIENT_STOCK",
             "2 Bottle in Fridge",
         ),
-        (json!({"product":"Milk","amount":1,"entry":"1"}), "NOT_FOUND", "no such stock entry"),
-        (json!({"product":"Milk","amount":3,"entry":"10"}), "INSUFFICIENT_STOCK", "in that entry"),
-        (json!({"product":"Milk"}), "INVALID_ARGUMENT", "amount or all"),
+        (json!({"product": "Milk", "amount": 1, "entry": "1"}), "NOT_FOUND", "no such stock entry"),
+        (
+            json!({"product": "Milk", "amount": 3, "entry": "10"}),
+            "INSUFFICIENT_STOCK",
+            "in that entry",
+        ),
+        (json!({"product": "Milk"}), "INVALID_ARGUMENT", "amount or all"),
     ] {
         Home::seeded().write::<StockConsume>(arguments).is_refused(code, saying);
     }
@@ -166,7 +174,7 @@ fn a_look_at_what_was_not_loaded_stops_the_call_and_names_the_table() {
     ];
     let home = Home::seeded();
     for (unload, saying) in unloadings {
-        let arguments = json!({"product":"Sugar","amount":"250 g","location":"Pantry"});
+        let arguments = json!({"product": "Sugar", "amount": "250 g", "location": "Pantry"});
         home.write_with::<StockConsume>(arguments, |tool, household| {
             unload(household);
             tool.data(&home, household)
@@ -178,24 +186,24 @@ fn a_look_at_what_was_not_loaded_stops_the_call_and_names_the_table() {
 #[test]
 fn with_no_amount_the_products_quick_amount_is_used() {
     Home::seeded()
-        .stocked("Mozzarella", json!({"amount":20}))
-        .changed("products", 24, json!({"quick_consume_amount":2}))
-        .write::<StockConsume>(json!({"product":"Mozzarella"}))
+        .stocked("Mozzarella", json!({"amount": 20}))
+        .changed("products", 24, json!({"quick_consume_amount": 2}))
+        .write::<StockConsume>(json!({"product": "Mozzarella"}))
         .leaves("Mozzarella", "18");
 }
 
 #[test]
 fn stock_that_is_taken_from_an_unusual_place_is_named() {
     Home::seeded()
-        .write::<StockConsume>(json!({"product":"Milk","amount":3}))
-        .has(json!({"items":[{"taken_from":["Fridge","Pantry"]}]}));
+        .write::<StockConsume>(json!({"product": "Milk", "amount": 3}))
+        .has(json!({"items": [{"taken_from": ["Fridge", "Pantry"]}]}));
 }
 
 #[test]
 fn a_figure_that_is_shown_in_another_unit_can_be_sent_back() {
     Home::seeded()
-        .changed("stock", 5, json!({"amount":666.666666666667}))
-        .write::<StockConsume>(json!({"product":"Pasta","amount":"1.333333","unit":"packs"}))
+        .changed("stock", 5, json!({"amount": 666.666666666667}))
+        .write::<StockConsume>(json!({"product": "Pasta", "amount": "1.333333", "unit": "packs"}))
         .writes(&["POST /stock/products/5/consume amount=666.666666666667"])
         .leaves("Pasta", "0");
 }

@@ -10,35 +10,35 @@ impl InMemory<Data> for StockCount {
 #[test]
 fn counting_one_place_books_only_its_difference() {
     Home::seeded()
-        .write::<StockCount>(json!({"product":"Milk","amount":3,"location":"Pantry"}))
+        .write::<StockCount>(json!({"product": "Milk", "amount": 3, "location": "Pantry"}))
         .writes(&[
             "POST /stock/products/11/consume amount=2; transaction_type=inventory-correction",
         ])
-        .has(json!({"items":[{"amount":3,"was":5,"in_stock":5}]}));
+        .has(json!({"items": [{"amount": 3, "was": 5, "in_stock": 5}]}));
 }
 
 #[test]
 fn counting_what_is_shown_changes_nothing() {
     Home::seeded()
-        .changed("stock", 21, json!({"amount":0.666666666667}))
-        .write::<StockCount>(json!({"product":"Butter","amount":"0.666667"}))
+        .changed("stock", 21, json!({"amount": 0.666666666667}))
+        .write::<StockCount>(json!({"product": "Butter", "amount": "0.666667"}))
         .writes(&[]);
 }
 
 #[test]
 fn a_bare_number_of_what_is_weighed_is_asked_about_unless_it_is_zero() {
     Home::seeded()
-        .write::<StockCount>(json!({"product":"Pasta","amount":2}))
+        .write::<StockCount>(json!({"product": "Pasta", "amount": 2}))
         .is_refused("UNIT_NEEDED", "")
         .offers(&["Pack", "Gram"]);
     Home::seeded()
-        .write::<StockCount>(json!({"product":"Potatoes","amount":0}))
+        .write::<StockCount>(json!({"product": "Potatoes", "amount": 0}))
         .leaves("Potatoes", "0");
 }
 
 #[test]
 fn the_code_of_one_entry_is_not_counted() {
     Home::seeded()
-        .write::<StockCount>(json!({"product":"grcy:p:11:abc","amount":1}))
+        .write::<StockCount>(json!({"product": "grcy:p:11:abc", "amount": 1}))
         .is_refused("INVALID_ARGUMENT", "one entry");
 }

@@ -10,27 +10,29 @@ impl InMemory<Shelf> for StockList {
 #[test]
 fn a_search_finds_its_words_in_any_order_and_number() {
     let home = Home::seeded().with_product("Apple juice", "Bottle");
-    home.read::<StockList>(json!({"search":"tomatoes"})).lists(&["Sieved tomatoes", "Tomato"]);
-    home.read::<StockList>(json!({"search":"juices apple"})).lists(&["Apple juice"]);
+    home.read::<StockList>(json!({"search": "tomatoes"})).lists(&["Sieved tomatoes", "Tomato"]);
+    home.read::<StockList>(json!({"search": "juices apple"})).lists(&["Apple juice"]);
 }
 
 #[test]
 fn a_status_picks_its_products() {
     for (status, expected) in
-        [("expired", json!({"name":"Yoghurt"})), ("low", json!({"name":"Butter","missing":2}))]
+        [("expired", json!({"name": "Yoghurt"})), ("low", json!({"name": "Butter", "missing": 2}))]
     {
-        Home::seeded().read::<StockList>(json!({"status":status})).has(json!({"items":[expected]}));
+        Home::seeded()
+            .read::<StockList>(json!({"status": status}))
+            .has(json!({"items": [expected]}));
     }
 }
 
 #[test]
 fn an_unknown_place_is_refused() {
-    Home::seeded().read::<StockList>(json!({"location":"Attic"})).is_refused("NO_MATCH", "Attic");
+    Home::seeded().read::<StockList>(json!({"location": "Attic"})).is_refused("NO_MATCH", "Attic");
 }
 
 #[test]
 fn a_row_says_where_the_product_is() {
     Home::seeded()
-        .read::<StockList>(json!({"search":"Butter"}))
-        .has(json!({"items":[{"location":"Fridge"}]}));
+        .read::<StockList>(json!({"search": "Butter"}))
+        .has(json!({"items": [{"location": "Fridge"}]}));
 }

@@ -10,38 +10,42 @@ impl InMemory<Shelf> for StockMove {
 #[test]
 fn freezing_reports_the_new_due_date() {
     Home::seeded()
-        .write::<StockMove>(json!({"product":"Bread","amount":1,"to_location":"Freezer"}))
+        .write::<StockMove>(json!({"product": "Bread", "amount": 1, "to_location": "Freezer"}))
         .writes(&[
             "POST /stock/products/22/transfer amount=1; location_id_from=3; location_id_to=4",
         ])
-        .has(json!({"from":"Pantry","due":"2026-06-04","due_was":"2026-03-08"}));
+        .has(json!({"from": "Pantry", "due": "2026-06-04", "due_was": "2026-03-08"}));
 }
 
 #[test]
 fn what_cannot_be_right_is_refused_with_its_cause() {
     for (arguments, code, saying) in [
         (
-            json!({"product":"Bread","amount":-2,"to_location":"Freezer"}),
+            json!({"product": "Bread", "amount": -2, "to_location": "Freezer"}),
             "INVALID_ARGUMENT",
             "negative",
         ),
         (
-            json!({"product":"Milk","amount":1,"to_location":"Cellar"}),
+            json!({"product": "Milk", "amount": 1, "to_location": "Cellar"}),
             "AMBIGUOUS_NAME",
             "from_location",
         ),
-        (json!({"all":true,"to_location":"Cellar"}), "INVALID_ARGUMENT", "product is required"),
+        (json!({"all": true, "to_location": "Cellar"}), "INVALID_ARGUMENT", "product is required"),
         (
-            json!({"all":true,"from_location":"Cellar","to_location":"Freezer"}),
+            json!({"all": true, "from_location": "Cellar", "to_location": "Freezer"}),
             "INSUFFICIENT_STOCK",
             "no stock in Cellar",
         ),
         (
-            json!({"all":true,"from_location":"Fridge","to_location":"Fridge"}),
+            json!({"all": true, "from_location": "Fridge", "to_location": "Fridge"}),
             "INVALID_ARGUMENT",
             "already",
         ),
-        (json!({"all":true,"group":"Dairy","to_location":"Rack"}), "NO_MATCH", "create_missing"),
+        (
+            json!({"all": true, "group": "Dairy", "to_location": "Rack"}),
+            "NO_MATCH",
+            "create_missing",
+        ),
     ] {
         Home::seeded().write::<StockMove>(arguments).is_refused(code, saying);
     }
@@ -68,7 +72,10 @@ fn a_batch_is_checked_whole() {
 #[test]
 fn a_unit_that_does_not_convert_is_named_beside_another_problem() {
     for (product, from) in [("Milk", Some("Attic")), ("Rice", None)] {
-        let arguments = json!({"product":product,"amount":1,"unit":"cup","from_location":from,"to_location":"Freezer"});
+        let arguments = json!({
+            "product": product, "amount": 1, "unit": "cup",
+            "from_location": from, "to_location": "Freezer",
+        });
         let refusal = Home::seeded().write::<StockMove>(arguments).json;
         assert!(
             refusal["problems"].as_array().unwrap().iter().any(|it| it["code"] == "NO_CONVERSION"),
@@ -80,6 +87,6 @@ fn a_unit_that_does_not_convert_is_named_beside_another_problem() {
 #[test]
 fn freezing_what_has_no_freezer_days_says_that_it_keeps_its_date() {
     Home::seeded()
-        .write::<StockMove>(json!({"product":"Butter","amount":1,"to_location":"Freezer"}))
+        .write::<StockMove>(json!({"product": "Butter", "amount": 1, "to_location": "Freezer"}))
         .warns("no days_in_freezer");
 }

@@ -10,35 +10,35 @@ impl InMemory<(Shelf, Option<AutoListing>)> for StockOpen {
 #[test]
 fn opening_shortens_the_due_date_of_the_opened_bottle() {
     Home::seeded()
-        .write::<StockOpen>(json!({"product":"Milk","amount":1}))
+        .write::<StockOpen>(json!({"product": "Milk", "amount": 1}))
         .writes(&["POST /stock/products/11/open amount=1"])
-        .has(json!({"due":"2026-03-09","opened":1,"in_stock":7}));
+        .has(json!({"due": "2026-03-09", "opened": 1, "in_stock": 7}));
 }
 
 #[test]
 fn opening_something_that_is_weighed_opens_a_pack_of_it() {
     Home::seeded()
-        .write::<StockOpen>(json!({"product":"Pasta"}))
+        .write::<StockOpen>(json!({"product": "Pasta"}))
         .writes(&["POST /stock/products/5/open amount=500"])
-        .has(json!({"opened":500}));
+        .has(json!({"opened": 500}));
 }
 
 #[test]
 fn a_parent_with_its_own_stock_stands_for_its_children_only_if_asked_to() {
-    let home = Home::seeded().changed("products", 12, json!({"parent_product_id":"<Milk>"}));
-    home.write::<StockOpen>(json!({"product":"Milk","amount":8}))
+    let home = Home::seeded().changed("products", 12, json!({"parent_product_id": "<Milk>"}));
+    home.write::<StockOpen>(json!({"product": "Milk", "amount": 8}))
         .is_refused("INSUFFICIENT_STOCK", "substitute");
-    home.write::<StockOpen>(json!({"product":"Milk","amount":8,"substitute":true}))
-        .has(json!({"items":[{"name":"Milk","amount":7},{"name":"Oat milk","amount":1}]}));
+    home.write::<StockOpen>(json!({"product": "Milk", "amount": 8, "substitute": true}))
+        .has(json!({"items": [{"name": "Milk", "amount": 7}, {"name": "Oat milk", "amount": 1}]}));
 }
 
 #[test]
 fn nothing_is_opened_that_grocy_would_then_fail_to_move() {
     for (place, saying) in [(5, "Cellar is inactive"), (3, "Pantry is inactive")] {
         Home::seeded()
-            .changed("products", 5, json!({"default_consume_location_id":5,"move_on_open":1}))
-            .changed("locations", place, json!({"active":0}))
-            .write::<StockOpen>(json!({"product":"Pasta"}))
+            .changed("products", 5, json!({"default_consume_location_id": 5, "move_on_open": 1}))
+            .changed("locations", place, json!({"active": 0}))
+            .write::<StockOpen>(json!({"product": "Pasta"}))
             .is_refused("CONFLICT", saying);
     }
 }
@@ -46,14 +46,14 @@ fn nothing_is_opened_that_grocy_would_then_fail_to_move() {
 #[test]
 fn a_tare_product_is_not_opened() {
     Home::seeded()
-        .write::<StockOpen>(json!({"product":"Coffee beans"}))
+        .write::<StockOpen>(json!({"product": "Coffee beans"}))
         .is_refused("INVALID_ARGUMENT", "tare weight");
 }
 
 #[test]
 fn a_unit_that_does_not_convert_is_named_beside_another_problem() {
     let refusal = Home::seeded()
-        .write::<StockOpen>(json!({"product":"Milk","amount":1,"unit":"cup","due":"blah"}))
+        .write::<StockOpen>(json!({"product": "Milk", "amount": 1, "unit": "cup", "due": "blah"}))
         .json;
     assert!(
         refusal["problems"].as_array().unwrap().iter().any(|it| it["code"] == "NO_CONVERSION"),
@@ -64,17 +64,17 @@ fn a_unit_that_does_not_convert_is_named_beside_another_problem() {
 #[test]
 fn with_no_amount_the_products_quick_amount_is_opened() {
     Home::seeded()
-        .stocked("Mozzarella", json!({"amount":20}))
-        .changed("products", 24, json!({"quick_open_amount":8}))
-        .write::<StockOpen>(json!({"product":"Mozzarella"}))
-        .has(json!({"amount":8,"filled_in":["amount: the quick open amount"]}))
+        .stocked("Mozzarella", json!({"amount": 20}))
+        .changed("products", 24, json!({"quick_open_amount": 8}))
+        .write::<StockOpen>(json!({"product": "Mozzarella"}))
+        .has(json!({"amount": 8, "filled_in": ["amount: the quick open amount"]}))
         .writes(&["POST /stock/products/24/open amount=8"]);
 }
 
 #[test]
 fn a_quick_amount_of_one_is_not_set() {
     Home::seeded()
-        .changed("products", 5, json!({"quick_open_amount":1}))
-        .write::<StockOpen>(json!({"product":"Pasta"}))
+        .changed("products", 5, json!({"quick_open_amount": 1}))
+        .write::<StockOpen>(json!({"product": "Pasta"}))
         .writes(&["POST /stock/products/5/open amount=500"]);
 }

@@ -13,14 +13,14 @@ impl InMemory<Content> for Export {
 #[test]
 fn a_list_is_exported_by_group_and_in_whole_packs() {
     let home = Home::seeded()
-        .with("shopping_list", json!({"product_id":"<Eggs>","amount":6,"qu_id":"<Piece>"}));
+        .with("shopping_list", json!({"product_id": "<Eggs>", "amount": 6, "qu_id": "<Piece>"}));
     let markdown = "# Groceries\n\n## Dairy\n- [ ] 1 Pack Butter (salted)\n- [ ] 1 Pack Eggs (6 Piece needed)\n";
     for (format, media_type, document) in [
         ("markdown", "text/markdown", markdown),
         ("text", "text/plain", "…1 Pack Butter (salted)"),
         ("csv", "text/csv", "…Butter,"),
     ] {
-        home.read::<Export>(json!({"what":"shopping_list","format":format}))
-            .has(json!({"media_type":media_type,"document":document}));
+        home.read::<Export>(json!({"what": "shopping_list", "format": format}))
+            .has(json!({"media_type": media_type, "document": document}));
     }
 }
