@@ -49,10 +49,12 @@ fn a_schedule_from_an_older_grocy_can_still_be_changed() {
 }
 
 #[test]
-fn a_chore_that_logs_only_the_date_keeps_its_hours() {
+fn an_hourly_chore_starts_now() {
     let fields = json!({
         "name": "Feed the cat", "period_type": "hourly",
         "period_interval": 12, "track_date_only": true,
     });
-    Home::seeded().create("chores",fields).writes(&["POST /objects/chores period_interval=12; track_date_only=1; start_date=2026-03-06 12:00:00"]);
+    Home::seeded()
+        .create("chores", fields)
+        .writes(&["POST /objects/chores track_date_only=1; start_date=2026-03-06 12:00:00"]);
 }

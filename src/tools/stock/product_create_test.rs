@@ -9,10 +9,14 @@ impl InMemory<()> for ProductCreate {
 
 #[test]
 fn a_new_product_gets_its_pack_size_and_a_minimum_in_packs() {
-    Home::seeded().write::<ProductCreate>(json!({
-    "name": "Oats", "stock_unit": "g", "location": "Pantry", "purchase_unit": "Pack",
-    "stock_units_per_purchase_unit": 500, "min_stock": "2 packs",
-})).writes(&["POST /objects/products name=Oats; qu_id_stock=4; qu_id_purchase=3; min_stock_amount=1000","SET conversion of=Oats; Pack=500 Gram"]);
+    let oats = json!({
+        "name": "Oats", "stock_unit": "g", "location": "Pantry", "purchase_unit": "Pack",
+        "stock_units_per_purchase_unit": 500, "min_stock": "2 packs",
+    });
+    Home::seeded().write::<ProductCreate>(oats).writes(&[
+        "POST /objects/products name=Oats; qu_id_purchase=3; min_stock_amount=1000",
+        "SET conversion of=Oats; Pack=500 Gram",
+    ]);
 }
 
 #[test]

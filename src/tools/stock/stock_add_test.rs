@@ -306,7 +306,15 @@ fn a_text_item_on_another_list_is_ticked_off_only_by_the_very_thing() {
 #[test]
 fn a_purchase_takes_the_barcodes_store_else_the_last_one_else_the_products_and_never_a_price() {
     let usual = json!({"shopping_location_id": "<Corner shop>"});
-    Home::seeded().changed("products",27,usual.clone()).changed("products",1,usual).changed("product_barcodes",1,json!({"shopping_location_id": "<Market>", "last_price": 4})).write::<StockAdd>(json!({"items": [
+    let home = Home::seeded()
+        .changed("products", 27, usual.clone())
+        .changed("products", 1, usual)
+        .changed(
+            "product_barcodes",
+            1,
+            json!({"shopping_location_id": "<Market>", "last_price": 4}),
+        );
+    let outcome = home.write::<StockAdd>(json!({"items": [
     {"product": "Pesto", "amount": 1},
     {"product": "Eggs", "amount": 1, "unit": "pack"},
     {"product": "2000000000060", "amount": 1, "unit": "barcode"},
