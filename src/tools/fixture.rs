@@ -16,7 +16,7 @@ use serde_json::Value;
 pub use serde_json::json;
 
 use super::definition::{Definition, ReadTool, WriteTool};
-pub use super::home_fixture::Home;
+pub use super::home_test::Home;
 use super::page::to_json;
 pub use super::records::record_create::RecordCreate;
 pub use super::records::record_delete::RecordDelete;

@@ -11,7 +11,7 @@ mod filler;
 #[cfg(test)]
 pub mod fixture;
 #[cfg(test)]
-mod home_fixture;
+mod home_test;
 pub mod inheritance;
 pub mod input;
 #[cfg(test)]

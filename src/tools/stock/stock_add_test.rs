@@ -315,16 +315,23 @@ fn a_purchase_takes_the_barcodes_store_else_the_last_one_else_the_products_and_n
             json!({"shopping_location_id": "<Market>", "last_price": 4}),
         );
     let outcome = home.write::<StockAdd>(json!({"items": [
-    {"product": "Pesto", "amount": 1},
-    {"product": "Eggs", "amount": 1, "unit": "pack"},
-    {"product": "2000000000060", "amount": 1, "unit": "barcode"},
-    {"product": "Rice", "amount": 1},
-]})).has(json!({"items": [
+        {"product": "Pesto", "amount": 1},
+        {"product": "Eggs", "amount": 1, "unit": "pack"},
+        {"product": "2000000000060", "amount": 1, "unit": "barcode"},
+        {"product": "Rice", "amount": 1},
+    ]}));
+    outcome.has(json!({"items": [
     {"store": "Corner shop", "filled_in": ["store: the product's usual one"], "unit_price": null},
     {"store": "Market", "filled_in": ["store: that of the last purchase"], "unit_price": null},
     {"store": "Market", "filled_in": ["store: the barcode's"], "unit_price": null},
     {"store": null, "filled_in": null, "unit_price": null},
-]})).writes(&["POST /stock/products/27/add shopping_location_id=1","POST /stock/products/1/add shopping_location_id=2","POST /stock/products/28/add shopping_location_id=2","POST /stock/products/23/add"]);
+]}));
+    outcome.writes(&[
+        "POST /stock/products/27/add shopping_location_id=1",
+        "POST /stock/products/1/add shopping_location_id=2",
+        "POST /stock/products/28/add shopping_location_id=2",
+        "POST /stock/products/23/add",
+    ]);
 }
 
 #[test]
