@@ -20,14 +20,14 @@ Feature: Cost follows the question, not the years
   Scenario: Names that Grocy's filters would cut or misread find their own product
     Given Grocy's database was changed by: UPDATE products SET name = CASE id WHEN 1 THEN 'Eggs [L] ~10`' WHEN 2 THEN 'Eggs' WHEN 3 THEN '🍵' WHEN 5 THEN '.*' WHEN 6 THEN 'Молоко 2%' WHEN 8 THEN 'null' WHEN 9 THEN 'Weißkohl ½' ELSE name END
     Then each of these works:
-      | request                |
-      | use 1 "eggs [l] ~10`"  |
-      | use 100 "🍵"            |
-      | use 100 ".*"           |
-      | use 1 "Молоко 2%"      |
-      | use 1 "молоко 2%"      |
-      | use 1 "NULL"           |
-      | use 1 "weisskohl ½"    |
+      | request                 |
+      | use 1 "eggs [l] ~10`"   |
+      | use 100 "🍵"             |
+      | use 100 ".*"            |
+      | use 1 kg of "Молоко 2%" |
+      | use 1 kg of "молоко 2%" |
+      | use 1 g of "NULL"       |
+      | use 1 "weisskohl ½"     |
     And there is one stock entry of #1, with an amount of 3
     And there is one stock entry of #2, with an amount of 2
     And there is one stock entry of #3, with an amount of 1400

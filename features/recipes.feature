@@ -31,9 +31,10 @@ Feature: Recipes and the meal plan
       | product | amount | group |
       | Eggs    | 3      | Base  |
       | Eggs    | 2      | Top   |
-    When I ask which recipes with Eggs I cannot cook
-    Then the answer lists Egg on egg
-    And its first recipe's shortages are 1 Eggs
+    When I ask which recipes with Eggs I can cook
+    Then the answer lists Omelette and Pancakes
+    When I read the recipe Egg on egg
+    Then its shortages are 1 Eggs
 
   Scenario: A planned meal is cooked once, and its undo names the product that stays
     When I cook the planned Fresh pesto

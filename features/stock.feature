@@ -42,7 +42,7 @@ Feature: The pantry
       | Flour           | 2.5    | kg   | 2           |       |
       | Coffee beans    | 500    | g    | 9           |       |
       | Pasta           | 3      | pack | 3           |       |
-      | Potatoes        | 1,5    |      | 2.4         |       |
+      | Potatoes        | 1,5    | kg   | 2.4         |       |
       | Olive oil       | 750    | ml   | 7.5         |       |
       | Tomato          | 4      |      | 1.6         |       |
       | Sieved tomatoes | 2      |      | 1.8         |       |

@@ -26,6 +26,10 @@ pub fn fit(schema: &Value, arguments: Value) -> Fitted {
     let mut fitter = Fitter::default();
     let arguments = fitter.object("The arguments", schema, arguments).and_then(|fitted| {
         let Value::Object(fitted) = fitted else { return None };
+        let lacking = std::mem::take(&mut fitter.lacking)
+            .into_iter()
+            .filter(|(_, name)| !fitted.contains_key(name));
+        fitter.problems.extend(lacking.map(|(item, name)| inheritance::required(item, &name)));
         let mut arguments = inheritance::gather_lines(schema, fitted, &mut fitter.problems)?;
         inheritance::normalize(schema, &mut arguments);
         Some(arguments.into())
@@ -36,6 +40,8 @@ pub fn fit(schema: &Value, arguments: Value) -> Fitted {
 
 #[derive(Default)]
 struct Fitter {
+    /// The required fields that a broken line lacks, unless the top level gives them.
+    lacking: Vec<(Option<usize>, String)>,
     problems: Vec<Problem>,
     item: Option<usize>,
 }
@@ -143,6 +149,12 @@ impl Fitter {
         }
         if let Err(problem) = input::separate_units(properties, &mut fitted) {
             is_sound = self.refuse(problem).is_some();
+        }
+        if !is_sound && self.item.is_some() {
+            let lacking = properties.iter().filter(|(name, field)| {
+                Rule::RequiredOfLine.holds_for(field) && !seen.contains(name)
+            });
+            self.lacking.extend(lacking.map(|(name, _)| (self.item, name.clone())));
         }
         // A fixed order makes two spellings of one call the same call.
         fitted.sort_keys();

@@ -93,6 +93,10 @@ pub fn dropped(name: &str) -> Problem {
     ))
 }
 
+pub fn required(item: Option<usize>, name: &str) -> Problem {
+    Problem { item, ..invalid(format!("{name} is required.")) }
+}
+
 fn finish(
     schema: &Value,
     mut line: Object,
@@ -101,7 +105,7 @@ fn finish(
 ) -> Option<Value> {
     let missing = properties(schema)
         .filter(|(name, field)| Rule::RequiredOfLine.holds_for(field) && !line.contains_key(*name))
-        .map(|(name, _)| Problem { item, ..invalid(format!("{name} is required.")) });
+        .map(|(name, _)| required(item, name));
     let before = problems.len();
     problems.extend(missing);
     normalize(schema, &mut line);

@@ -26,18 +26,17 @@ impl Checklist {
             Err(Code::Unreachable | Code::Timeout) => {}
             _ => self.pass("tls", secured),
         }
-        let failing_check = match version.as_ref().map_err(|problem| problem.code) {
-            _ if version.as_ref().is_err_and(|it| it.is_caused_by(Cause::LoginProxy)) => {
-                "api_reached"
-            }
-            Err(Code::Unauthorized | Code::Forbidden) => "key_accepted",
-            Ok(_) | Err(Code::MigrationRequired) => "migration",
-            Err(_) => "api_reached",
+        let is_behind_login = version.as_ref().is_err_and(|it| it.is_caused_by(Cause::LoginProxy));
+        // The check that fails after Grocy's API has been reached, if it was.
+        let later_check = match version.as_ref().map_err(|problem| problem.code) {
+            Err(Code::Unauthorized | Code::Forbidden) if !is_behind_login => Some("key_accepted"),
+            Ok(_) | Err(Code::MigrationRequired) if !is_behind_login => Some("migration"),
+            _ => None,
         };
-        if failing_check != "api_reached" {
+        if later_check.is_some() {
             self.pass("api_reached", "Grocy's API answers.");
         }
-        let version = self.require(failing_check, version)?;
+        let version = self.require(later_check.unwrap_or("api_reached"), version)?;
         self.pass("key_accepted", "Accepted.");
         self.version(&version);
         self.require("migration", version.check_migrated())?;

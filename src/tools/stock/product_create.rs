@@ -27,7 +27,7 @@ struct NewProductItem {
     group: Option<String>,
     /// The product that this is a kind of.
     parent: Option<String>,
-    /// In stock units.
+    /// What should always be there.
     min_stock: Option<Number>,
     /// The unit of min_stock, needed for what is weighed or poured.
     min_stock_unit: Option<String>,
