@@ -174,3 +174,10 @@ Feature: New things
     When I set up Oat cream in ml for the Larder, under the parent Cooking cream, creating what is missing
     Then its new things are Milliliter, Larder and Cooking cream
     And there is one product "Oat cream", with a parent of #31
+
+  Scenario: A label is a stored barcode in whichever form a scanner sends it
+    When the agent calls stock_add with {"label": "040000000017", "amount": 1}
+    Then the answer lists Ben’s tea
+    When the agent calls stock_add with {"product": "Eggs", "label": "(01)00040000000017(17)290315", "amount": 1, "unit": "pack"}
+    Then it warns "still belongs to Ben’s tea"
+    And Grocy has 14 Eggs

@@ -74,10 +74,12 @@ impl Loader<'_> {
         if !names.products.iter().all(|it| is_exact(&household.products, it) || is_scanned(it)) {
             whole.extend([&catalog::PRODUCTS, &catalog::BARCODES]);
         }
-        // A new code must differ from the other forms of the stored ones.
-        let may_be_new = |it: &str| names::is_latin(it) && codes::gtin(it).is_none();
-        let is_known = |it: &str| household.barcodes.coverage.has_name(it) && may_be_new(it);
-        if !names.labels.iter().all(|it| is_known(it) || is_exact(&household.barcodes, it)) {
+        let is_settled = |it: &str| {
+            names::is_latin(it)
+                && !codes::has_other_forms(&names::fold(it))
+                && household.barcodes.coverage.has_name(it)
+        };
+        if !names.labels.iter().all(|it| is_settled(it) || is_exact(&household.barcodes, it)) {
             whole.push(&catalog::BARCODES);
         }
         if !names.recipes.iter().all(|it| is_exact(&household.recipes, it)) {
@@ -282,7 +284,12 @@ fn products_meant(household: &Household, names: &Names<'_>) -> Vec<Id<Product>> 
         .products
         .iter()
         .flat_map(meant)
-        .chain(names.labels.iter().flat_map(|it| barcodes(it)))
+        .chain(
+            names
+                .labels
+                .iter()
+                .filter_map(|it| Some(products::barcode_of_label(household, it)?.product)),
+        )
         .collect()
 }
 

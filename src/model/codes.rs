@@ -30,6 +30,11 @@ impl Grocycode {
     }
 }
 
+/// Whether scanners can send it in other forms, which only a look at every stored code finds.
+pub fn has_other_forms(code: &str) -> bool {
+    digits(code).is_some() || Gs1::read(code).is_some()
+}
+
 /// One text for the UPC-E, UPC-A, EAN and GTIN-14 forms of a code.
 pub fn gtin(code: &str) -> Option<String> {
     let digits = digits(code).filter(|digits| (8..=14).contains(&digits.len()))?;

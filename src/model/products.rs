@@ -242,6 +242,12 @@ fn owners(household: &Household, ids: impl Iterator<Item = Id<Product>>) -> Vec<
     ids.into_iter().filter_map(|id| household.products.by_id(id)).collect()
 }
 
+/// The stored barcode that a receipt's label is, in whichever form.
+pub fn barcode_of_label<'a>(household: &'a Household, label: &str) -> Option<&'a Barcode> {
+    let first = |code: &str| matching_barcodes(code, &household.barcodes).first().copied();
+    first(label).or_else(|| first(&Gs1::read(label)?.gtin))
+}
+
 fn matching_barcodes<'a>(reference: &str, barcodes: &'a Table<Barcode>) -> Vec<&'a Barcode> {
     let (folded, gtin) = (names::fold(reference), codes::gtin(reference));
     // A code sent as a number has lost its leading zeros, and scanners pad UPC codes with one.

@@ -25,6 +25,8 @@ pub enum Rule<'a> {
 
     /// A line that gives the named argument does not take this one from the top level.
     GivesWayTo(&'a str),
+    /// At the top level it is meant for the named argument's value there, and so for no line with another.
+    GoesWith(&'a str),
     /// It says what or how much. Beside `items` it is refused if no line takes it.
     NeverDropped,
     /// It would be wrong on several lines, so beside `items` it is refused.

@@ -97,6 +97,12 @@ fn what_would_be_lost_or_multiplied_is_refused() {
         ),
         ("stock_add {product:'A',items:[{label:'B',amount:1}]}", None, "product is given beside"),
         ("shopping_add {text:'A',items:[{product:'B'}]}", None, "text is given beside"),
+        ("stock_add {amount:'2 kg',items:[{product:'A',unit:'g'}]}", None, "Beside items, give"),
+        (
+            "stock_add {unit:'pack',unit_price:2,items:[{product:'A',amount:'500 g'}]}",
+            None,
+            "unit_price beside items",
+        ),
         ("stock_count {amount:5,items:[{product:'A',amount:2}]}", None, "amount is given beside"),
         (
             "stock_consume {spoiled:true,items:[{product:'A',spoiled:false}]}",

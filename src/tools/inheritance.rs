@@ -26,8 +26,8 @@ pub fn gather_lines(
         arguments.into_iter().partition(|(name, _)| is_of_line(name));
     let lines = match own.remove(ITEMS) {
         Some(Value::Array(lines)) => {
-            let unclear = top.iter().filter_map(|(name, value)| {
-                unclear_sharing(property(line_schema, name)?, name, value, &lines)
+            let unclear = top.keys().filter_map(|name| {
+                unclear_sharing(property(line_schema, name)?, name, &top, &lines)
             });
             let unclear: Vec<Problem> = unclear.collect();
             if !unclear.is_empty() {
@@ -74,7 +74,8 @@ fn inherit(schema: &Value, own: &Object, top: &Object) -> Option<Object> {
 }
 
 /// A top level that was meant as one more line, or as a total, would otherwise be lost or multiplied.
-fn unclear_sharing(field: &Value, name: &str, value: &Value, lines: &[Value]) -> Option<Problem> {
+fn unclear_sharing(field: &Value, name: &str, top: &Object, lines: &[Value]) -> Option<Problem> {
+    let value = top.get(name)?;
     if Rule::NeverShared.holds_for(field) {
         return Some(invalid(format!(
             "{name} belongs to one line, so it cannot stand beside items. Give it in its own item."
@@ -82,8 +83,17 @@ fn unclear_sharing(field: &Value, name: &str, value: &Value, lines: &[Value]) ->
     }
     // A broken line has its problem already, and may be the one that takes the value.
     let lines: Vec<&Object> = lines.iter().map(Value::as_object).collect::<Option<_>>()?;
-    let is_used = lines.iter().any(|line| !line.contains_key(name) && !gives_way(field, line))
-        || lines.iter().all(|line| line.get(name) == Some(value));
+    let takers = || lines.iter().filter(|line| !line.contains_key(name) && !gives_way(field, line));
+    let mut partners = top.iter().filter(|(other, _)| Rule::GoesWith(other).holds_for(field));
+    if let Some((other, _)) = partners.find(|(other, shared)| {
+        takers().any(|line| line.get(*other).is_some_and(|own| own != *shared))
+    }) {
+        return Some(invalid(format!(
+            "{name} beside items is for the {other} given there, and an item has another {other}. Give {name} in each item."
+        )));
+    }
+    let is_used =
+        takers().next().is_some() || lines.iter().all(|line| line.get(name) == Some(value));
     (!is_used && (*value == true || Rule::NeverDropped.holds_for(field))).then(|| dropped(name))
 }
 

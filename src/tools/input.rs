@@ -6,6 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::inheritance::ITEMS;
 use crate::diagnostics::Diagnostics;
 use crate::model::quantity::TypedAmount;
 use crate::problem::{Result, invalid};
@@ -51,6 +52,10 @@ pub fn separate_units(
         let (typed, beside) = (text(amount), text(unit));
         if let Some(typed) = typed.filter(|_| properties.contains_key(unit)) {
             let read = TypedAmount::read(amount, &typed, beside.as_deref())?;
+            // Split in two, an item could take one half and not the other.
+            if line.contains_key(ITEMS) && beside.is_none() && read.unit.is_some() {
+                return Err(invalid(format!("Beside items, give {amount} and {unit} apart.")));
+            }
             line.insert(amount.into(), read.figure.into());
             line.extend(read.unit.map(|it| (unit.into(), it.into())));
         }

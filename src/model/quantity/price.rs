@@ -19,6 +19,7 @@ pub struct TypedPrice<'a> {
 
 impl<'a> TypedPrice<'a> {
     pub fn read(household: &Household, field: &str, typed: &'a str) -> Result<Self> {
+        let typed = typed.trim_end().trim_end_matches(" each");
         let mut parts = [" per ", "/"].into_iter().filter_map(|word| typed.split_once(word));
         let parts = parts.find(|(_, per)| per.contains(char::is_alphabetic));
         let (sum, per) = parts.map_or((typed, None), |(sum, per)| (sum, Some(per.trim())));
@@ -68,6 +69,11 @@ pub fn money<'a>(household: &Household, field: &str, typed: &'a str) -> Result<&
     }
     let marks = [typed.strip_suffix(front), front.strip_prefix(figure)].into_iter().flatten();
     let mut marks = marks.map(|it| it.trim().trim_end_matches('.')).filter(|it| !it.is_empty());
+    if typed.contains(" per ") || typed.contains(" each") {
+        return Err(invalid(format!(
+            "{field} is for the whole amount. Give a price per unit as unit_price."
+        )));
+    }
     let code = household.features.currency.as_deref().unwrap_or_default();
     if let Some(other) = marks.find(|mark| !is_mark_of(code, mark)) {
         return Err(invalid(format!(

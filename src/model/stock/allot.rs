@@ -6,6 +6,7 @@ use super::{Entry, Shelf, floats};
 use crate::model::{Family, Location, Product};
 use crate::values::{Exact, Id};
 
+/// Which entries a call may take from. [`Want::covers`] applies it.
 #[derive(Clone, Copy, Default)]
 pub struct Want {
     pub location: Option<Id<Location>>,

@@ -87,9 +87,9 @@ impl Measured {
 /// How much of a product is in one location.
 #[derive(Serialize)]
 pub struct Stocked {
-    id: Option<Id<Location>>,
+    pub id: Option<Id<Location>>,
     pub name: Option<String>,
-    amount: Exact,
+    pub amount: Exact,
 }
 
 /// Entries by product, each product's in id order.

@@ -171,6 +171,7 @@ impl<T: Named> Table<T> {
         typos.map(|(it, _)| it).chain(wholes.into_iter().map(|(it, _)| it)).collect()
     }
 
+    /// [`Table::find_active`] for an argument that may be left out.
     pub fn find_optional(&self, reference: Option<&str>) -> Result<Option<&T>> {
         reference.map(|reference| self.find_active(reference)).transpose()
     }

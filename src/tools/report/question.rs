@@ -101,6 +101,7 @@ impl Question {
             About::Meals => (&["name", "from", "to"], &[]),
         };
         let texts = [
+            ("name", &self.name),
             ("group", &self.group),
             ("store", &self.store),
             ("from", &self.from),

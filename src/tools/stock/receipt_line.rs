@@ -43,7 +43,7 @@ impl PurchaseItem {
 
     fn labelled<'a>(&self, household: &'a Household) -> Option<(&'a Product, &'a Barcode)> {
         let label = self.label.as_deref()?;
-        let barcode = *household.barcodes.namesakes(label).first()?;
+        let barcode = products::barcode_of_label(household, label)?;
         Some((household.products.by_id(barcode.product)?, barcode))
     }
 

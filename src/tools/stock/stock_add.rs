@@ -39,6 +39,7 @@ pub struct PurchaseItem {
     pub each: Option<String>,
     /// Price of one unit.
     #[schemars(transform = Rule::ZeroMayBeFiller, transform = Rule::GivesWayTo("total_price"))]
+    #[schemars(transform = Rule::GoesWith("unit"))]
     pub unit_price: Option<Number>,
     /// Price of this line, not of the receipt.
     #[schemars(transform = Rule::ZeroMayBeFiller, transform = Rule::NeverShared)]

@@ -29,9 +29,7 @@ pub const TOPIC: Topic = Topic {
         ),
         (
             "recipe_list",
-            &[
-                "ask which recipes [with {ingredient} ](there are|I can cook{cookable=yes})",
-            ],
+            &["ask which recipes [with {ingredient} ](there are|I can cook{cookable=yes})"],
         ),
         ("recipe_get", &["read the recipe {recipe}[ for {servings}]"]),
         (
