@@ -268,7 +268,7 @@ Feature: Several things in one call
     When I change these:
       | entity      | record   | "stock_unit" | "amount" |
       | product     | Potatoes | g            |          |
-      | stock entry | #6       |              | 2        |
+      | stock entry | #6       |              | 2 kg     |
     Then it is refused with CONFLICT, saying "Item 1 already"
     When I change these products:
       | record   | "stock_unit" | "minimum" |

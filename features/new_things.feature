@@ -176,8 +176,9 @@ Feature: New things
     And there is one product "Oat cream", with a parent of #31
 
   Scenario: A label is a stored barcode in whichever form a scanner sends it
+    Given Grocy's database was changed by: INSERT INTO product_barcodes (product_id, barcode) VALUES (5, '4006381333931')
     When the agent calls stock_add with {"label": "040000000017", "amount": 1}
     Then the answer lists Ben’s tea
-    When the agent calls stock_add with {"product": "Eggs", "label": "(01)00040000000017(17)290315", "amount": 1, "unit": "pack"}
-    Then it warns "still belongs to Ben’s tea"
+    When the agent calls stock_add with {"product": "Eggs", "label": "(01)04006381333931(17)290315", "amount": 1, "unit": "pack"}
+    Then it warns "still belongs to Pasta"
     And Grocy has 14 Eggs

@@ -34,6 +34,6 @@ pub use reads::{PricePaid, not_done};
 pub use records::{CUSTOM_PREFIX, Records};
 pub use rows::{Editable, duty_kind_of, duty_of, entity_of, execution_of};
 pub use selection::Names;
-pub use usage::Allowance;
+pub use usage::{Allowance, RecentRemovals};
 
 pub use crate::client::{Cell, Column, Query, Row};

@@ -167,7 +167,8 @@ fn what_cannot_be_right_is_refused_with_its_cause() {
 
 #[test]
 fn a_look_at_what_was_not_loaded_stops_the_call_and_names_the_table() {
-    let unloadings: [(fn(&mut Household), &str); 3] = [
+    type Unload = fn(&mut Household);
+    let unloadings: [(Unload, &str); 3] = [
         (|it| it.locations = Table::unloaded(RecordKind::Location), "looked at location rows"),
         (|it| it.products.coverage = Coverage::default(), "looked at product rows"),
         (|it| it.conversions.coverage = Coverage::default(), "looked at conversion rows"),

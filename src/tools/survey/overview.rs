@@ -1,4 +1,5 @@
 use crate::grocy::Allowance;
+use crate::grocy::RecentRemovals;
 use crate::model::Features;
 use crate::model::chores::{Due, Duty, DutyKind};
 use crate::model::forecast::{RunOut, Usage};
@@ -104,37 +105,16 @@ impl ReadTool for Overview {
     type Answer = Attention;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
-        let mut household = grocy.household(&[]).await?;
-        let Period { from, to } =
-            household.clock.days_ahead(self.from.as_deref(), self.to.as_deref(), 0)?;
-        let (areas, today, week) = (
-            self.areas(&household),
-            household.clock.today(),
-            to.max(household.clock.in_days(WEEK)),
-        );
-        let has_stock = areas.contains(&Area::Stock);
-        let mut tables = Vec::from_iter(has_stock.then_some(&catalog::PRODUCTS));
-        tables.extend(areas.contains(&Area::Meals).then_some(&catalog::SECTIONS));
-        let schedule = |area, kind| read_if(areas.contains(&area), grocy.schedule(kind));
+        // The stock is the longest read, and needs no clock, so it starts at once.
         together!(
-            shelf = read_if(has_stock, grocy.whole_shelf()),
-            _tables = grocy.add_tables(&mut household, &tables),
-            gone = read_if(has_stock, async {
-                grocy.recently_gone(today, week, Allowance::USUAL).await.map(Some)
-            }),
-            chores = schedule(Area::Chores, DutyKind::Chore),
-            tasks = schedule(Area::Tasks, DutyKind::Task),
-            batteries = schedule(Area::Batteries, DutyKind::Battery),
-            meals = read_if(areas.contains(&Area::Meals), grocy.meals_between(from, to)),
+            shelf = read_if(self.asks_for(Area::Stock), grocy.whole_shelf()),
+            dated = self.load_dated(grocy),
         );
-        grocy.add_dishes(&mut household, &meals).await?;
-        let stock = match gone {
-            Some(gone) => {
-                Some((grocy.usage_of_the_scarce(&household, &shelf, &gone).await?, shelf))
-            }
-            None => None,
-        };
-        Ok((household, Data { from, to, stock, chores, tasks, batteries, meals }))
+        let (household, mut data, gone) = dated;
+        if let Some(gone) = gone {
+            data.stock = Some((grocy.usage_of_the_scarce(&household, &shelf, &gone).await?, shelf));
+        }
+        Ok((household, data))
     }
 
     fn answer(&self, household: &Household, data: Data) -> Result<Attention> {
@@ -173,6 +153,37 @@ impl ReadTool for Overview {
 }
 
 impl Overview {
+    /// All that depends on Grocy's clock and features.
+    async fn load_dated(
+        &self,
+        grocy: Loader<'_>,
+    ) -> Result<(Household, Data, Option<RecentRemovals>)> {
+        let mut household = grocy.household(&[]).await?;
+        let Period { from, to } =
+            household.clock.days_ahead(self.from.as_deref(), self.to.as_deref(), 0)?;
+        let (areas, today, week) = (
+            self.areas(&household),
+            household.clock.today(),
+            to.max(household.clock.in_days(WEEK)),
+        );
+        let has_stock = areas.contains(&Area::Stock);
+        let mut tables = Vec::from_iter(has_stock.then_some(&catalog::PRODUCTS));
+        tables.extend(areas.contains(&Area::Meals).then_some(&catalog::SECTIONS));
+        let schedule = |area, kind| read_if(areas.contains(&area), grocy.schedule(kind));
+        together!(
+            _tables = grocy.add_tables(&mut household, &tables),
+            gone = read_if(has_stock, async {
+                grocy.recently_gone(today, week, Allowance::USUAL).await.map(Some)
+            }),
+            chores = schedule(Area::Chores, DutyKind::Chore),
+            tasks = schedule(Area::Tasks, DutyKind::Task),
+            batteries = schedule(Area::Batteries, DutyKind::Battery),
+            meals = read_if(areas.contains(&Area::Meals), grocy.meals_between(from, to)),
+        );
+        grocy.add_dishes(&mut household, &meals).await?;
+        Ok((household, Data { from, to, stock: None, chores, tasks, batteries, meals }, gone))
+    }
+
     fn asks_for(&self, area: Area) -> bool {
         self.include.is_empty() || self.include.contains(&area)
     }
