@@ -14,6 +14,9 @@ pub enum Code {
     NoMatch,
     UnitNeeded,
     DateNeeded,
+    DetailsNeeded,
+    NamesNotSeen,
+    CheckNeeded,
     InvalidArgument,
     NotFound,
     NoConversion,
@@ -46,7 +49,17 @@ pub enum Code {
 impl Code {
     /// A question for the caller rather than a failure.
     pub fn needs_input(self) -> bool {
-        matches!(self, Self::AmbiguousName | Self::NoMatch | Self::UnitNeeded | Self::DateNeeded)
+        use Code::*;
+        matches!(
+            self,
+            AmbiguousName
+                | NoMatch
+                | UnitNeeded
+                | DateNeeded
+                | DetailsNeeded
+                | NamesNotSeen
+                | CheckNeeded
+        )
     }
 
     /// The call itself is at fault, rather than the wallet, the network or Grocy.
