@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::problem::{Code, Problem, Result};
+use crate::problem::{Code, OfferedNames, Problem, Result};
 use crate::warning::Warning;
 
 #[derive(Clone, Default)]
@@ -13,6 +13,10 @@ pub struct Noted {
     pub warnings: Vec<Warning>,
     /// What was typed, and the name that a loose step took it for.
     pub matched: Vec<(String, String)>,
+    /// For a search that found nothing.
+    pub names: Vec<Arc<OfferedNames>>,
+    /// What a result that shows the products gives as `names_seen`.
+    pub names_mark: Option<String>,
 }
 
 /// Clones write to the same notes, so these outlive a call that panics.
@@ -49,6 +53,14 @@ impl Diagnostics {
 
     pub fn matched(&self, typed: &str, name: &str) {
         push_once(&mut self.shared.lock().matched, (typed.to_owned(), name.to_owned()));
+    }
+
+    pub fn offer(&self, names: Arc<OfferedNames>) {
+        self.shared.lock().names.push(names);
+    }
+
+    pub fn mark_names_with(&self, mark: String) {
+        self.shared.lock().names_mark = Some(mark);
     }
 
     /// Says how far the call is, for a host that asked. Hosts may log it, so it names no record.

@@ -1,6 +1,7 @@
 //! The one error type: a code for programs, and a message that says what to do next.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -85,7 +86,15 @@ impl Code {
 
     pub fn because(self, finding: impl Into<String>) -> Problem {
         let (message, details) = (Message::new(finding), Box::default());
-        Problem { code: self, item: None, message, details, offers_products: false, cause: None }
+        Problem {
+            code: self,
+            item: None,
+            message,
+            details,
+            offers_products: false,
+            names: None,
+            cause: None,
+        }
     }
 
     pub fn advised(self, (finding, advice): Advised) -> Problem {
@@ -149,6 +158,14 @@ impl Serialize for Message {
     }
 }
 
+/// The active records of a kind, by id and name.
+#[derive(Debug, PartialEq, Eq)]
+pub struct OfferedNames {
+    pub kind: &'static str,
+    pub are_products: bool,
+    pub names: Vec<(i64, String)>,
+}
+
 /// Messages never hold the key, the address or Grocy's own error text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Problem {
@@ -161,6 +178,9 @@ pub struct Problem {
     /// Whether its candidates are products.
     #[serde(skip)]
     pub offers_products: bool,
+    /// The result lists them once, however many problems have them.
+    #[serde(skip)]
+    pub names: Option<Arc<OfferedNames>>,
     #[serde(skip)]
     pub cause: Option<Cause>,
 }

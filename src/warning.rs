@@ -20,9 +20,6 @@ pub enum Content {
 /// What one receipt can say of many products. These are typed so that they can be grouped by cause.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ProductCause {
-    NoShelfLife,
-    ExpiresWithoutShelfLife,
-    NoFreezerDays,
     NotToBeFrozen,
     PastDue(Date),
 }
@@ -34,16 +31,6 @@ impl ProductCause {
 
     fn sentence(self, name: &str) -> String {
         match self {
-            Self::NoShelfLife => {
-                format!("{name} has no shelf life, so it was booked as never due.")
-            }
-            Self::ExpiresWithoutShelfLife => format!(
-                "{name} can expire but has no shelf life, so it needs a date and is never due until it has one. \
-                 Give due next time; now, record_update sets due on the stock_entries record \"newest {name}\"."
-            ),
-            Self::NoFreezerDays => {
-                format!("{name} has no days_in_freezer, so it is due after its usual shelf life.")
-            }
             Self::NotToBeFrozen => format!("{name} is marked as not to be frozen."),
             Self::PastDue(due) => format!("{name} is already past its due date, {due}."),
         }

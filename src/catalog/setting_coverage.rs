@@ -55,8 +55,8 @@ const OF_CHORES: Settings = &[
 
 #[rustfmt::skip]
 const OF_THE_USER: Settings = &[
-    ("product_presets_location_id product_presets_product_group_id product_presets_default_due_days product_presets_treat_opened_as_out_of_stock", Honoured, "a new product starts with them"),
-    ("product_presets_qu_id", Honoured, "the same, except that a bare number in a purchase or a count is never a weight or a volume"),
+    ("product_presets_product_group_id product_presets_treat_opened_as_out_of_stock", Honoured, "a new product starts with them"),
+    ("product_presets_location_id product_presets_default_due_days product_presets_qu_id", Ignored, "a form shows them for a person to correct; here they would be booked unseen, so the call gives the place, the days and the unit"),
     ("stock_due_soon_days", Honoured, "what is due soon"),
     ("stock_default_consume_amount", Honoured, "the amount of a use that gives none, after the product's quick amount"),
     ("show_warning_on_purchase_when_due_date_is_earlier_than_next", Honoured, "a warning"),

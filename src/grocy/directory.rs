@@ -1,9 +1,11 @@
 //! The household data by the catalog's names for it, for code that serves every entity.
 
+use std::sync::Arc;
+
 use super::{Op, Row};
 use crate::catalog::{self, Entity};
 use crate::model::{Brief, Household, Named, Table};
-use crate::problem::Result;
+use crate::problem::{OfferedNames, Problem, Result};
 use crate::values::Id;
 
 /// A table of any type.
@@ -13,6 +15,9 @@ pub trait Directory {
     fn id_of(&self, reference: &str) -> Result<Id>;
     fn named_alike(&self, name: &str) -> Vec<Brief>;
     fn nearly_named(&self, name: &str) -> Vec<Brief>;
+    fn offered(&self) -> Arc<OfferedNames>;
+    /// The refusal, unless a record has just that name or id.
+    fn lacks(&self, reference: &str) -> Option<Problem>;
     /// One that does not exist passes.
     fn require_active(&self, id: Id) -> Result<()>;
 }
@@ -36,6 +41,14 @@ impl<T: Named> Directory for Table<T> {
 
     fn nearly_named(&self, name: &str) -> Vec<Brief> {
         self.nearly(name).into_iter().map(Named::brief).collect()
+    }
+
+    fn offered(&self) -> Arc<OfferedNames> {
+        self.offered_names()
+    }
+
+    fn lacks(&self, reference: &str) -> Option<Problem> {
+        matches!(self.as_given(reference), Ok(None)).then(|| self.no_match(reference))
     }
 
     fn require_active(&self, id: Id) -> Result<()> {

@@ -9,7 +9,7 @@ use crate::client::Client;
 use crate::diagnostics::Diagnostics;
 use crate::model::kinds::{List, Person};
 use crate::model::kitchen::RecipeLines;
-use crate::model::{Arguments, Conversions, Coverage, Household, Label, Named, Table};
+use crate::model::{Arguments, Conversions, Coverage, Household, Label, Named, Table, names};
 use crate::problem::{Code, Result};
 use crate::undo::memory::Memory;
 use crate::values::Id;
@@ -49,6 +49,7 @@ pub struct Call<'a> {
     pub notes: Diagnostics,
     pub default_list: Option<Id<List>>,
     pub arguments: Arguments,
+    pub names_seen: Option<String>,
     /// Only a server that outlives the call has one.
     pub memory: Option<&'a Memory>,
 }
@@ -64,11 +65,12 @@ impl<'a> Loader<'a> {
 
     /// The clock, the settings, the units and the locations, and these tables.
     pub async fn household(self, tables: Tables<'_>) -> Result<Household> {
-        let Call { notes, default_list, arguments, .. } = self.call;
+        let Call { notes, default_list, arguments, names_seen, .. } = self.call;
         let mut household = Household {
             notes: notes.clone(),
             default_list: *default_list,
             arguments: *arguments,
+            names_seen: names_seen.clone(),
             products: unloaded(&catalog::PRODUCTS, notes),
             barcodes: unloaded(&catalog::BARCODES, notes),
             recipes: unloaded(&catalog::RECIPES, notes),
@@ -90,6 +92,7 @@ impl<'a> Loader<'a> {
         );
         let (features, week_start) = config;
         let clock = Clock { week_start, ..time.clock };
+        notes.mark_names_with(names::seen_mark(clock.today()));
         Ok(Household { clock, features, settings, units, locations, ..household })
     }
 

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use futures_util::future::join_all;
 use jiff::civil::Date;
 
-use super::columns::{AMOUNT, BOOKED_AT, PRODUCT};
-use super::{Loader, Query};
-use crate::catalog::routes::stock_journal;
+use super::columns::{AMOUNT, BOOKED_AT, PRODUCT, PURCHASED};
+use super::{Loader, Query, together};
+use crate::catalog::{self, routes::stock_journal};
 use crate::model::Product;
-use crate::model::stock::{Booking, NotUndone};
+use crate::model::stock::{Booking, BookingKind, Entry, NotUndone};
 use crate::problem::Result;
 use crate::values::Id;
 
@@ -19,6 +19,25 @@ pub fn arrivals() -> Query {
 }
 
 impl Loader<'_> {
+    /// The products that were booked lately, the latest first, and then those in stock. Some come twice.
+    pub async fn lately_handled(self) -> Result<Vec<Id<Product>>> {
+        together!(
+            booked = self.all::<Booking>(stock_journal().newest_first().at_most(500)),
+            entries = self.all::<Entry>(catalog::ENTRIES.rows()),
+        );
+        let stocked = entries.iter().rev().map(|it| it.product);
+        Ok(booked.iter().map(|it| it.product).chain(stocked).collect())
+    }
+
+    /// The purchases of these products that stand, with that day as the day of purchase.
+    pub async fn bought_on(self, day: Date, products: &[Id<Product>]) -> Result<Vec<Booking>> {
+        let rows: Vec<Booking> =
+            self.among(arrivals().is(PURCHASED, day), PRODUCT, products).await?;
+        let mut not_undone = NotUndone::default();
+        let standing = rows.into_iter().rev().filter_map(|row| not_undone.pass(row));
+        Ok(standing.filter(|row| row.kind == BookingKind::Purchase).collect())
+    }
+
     /// Visits the rows that are not undone, newest first and with their edits applied. `since` is a
     /// day of booking: a row's own day is never much later, but a receipt's can be long before.
     pub async fn not_undone(

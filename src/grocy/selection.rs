@@ -70,7 +70,10 @@ impl Loader<'_> {
         take_named(&mut household.recipes, &names.recipes, recipes);
 
         let mut whole = Vec::new();
-        let is_scanned = |it: &str| codes.contains(&it) && is_exact(&household.barcodes, it);
+        // A word that is stored as a label may still be short for another product's name.
+        let is_code = |it: &str| it.contains(char::is_numeric) || names.labels.contains(&it);
+        let is_scanned =
+            |it: &str| codes.contains(&it) && is_code(it) && is_exact(&household.barcodes, it);
         if !names.products.iter().all(|it| is_exact(&household.products, it) || is_scanned(it)) {
             whole.extend([&catalog::PRODUCTS, &catalog::BARCODES]);
         }
@@ -259,11 +262,7 @@ fn is_exact<T: Named>(table: &Table<T>, reference: &str) -> bool {
     let namesakes = table.namesakes(reference);
     names::explicit_id::<()>(reference).is_some()
         || match *namesakes.as_slice() {
-            [_] if reference.is_ascii() => true,
-            // Whether a typed accent rules a name out depends on all the other names.
-            [only] if names::is_latin(reference) => {
-                only.name().to_lowercase() == reference.trim().to_lowercase()
-            }
+            [_] if names::is_latin(reference) => true,
             _ => namesakes.iter().any(|it| it.is_current() && it.name() == reference),
         }
 }

@@ -12,11 +12,9 @@ pub async fn read(grocy: Loader<'_>) -> Result<Settings> {
     let is_on = |name: &str| all.cell(name) == Some(true);
     Ok(Settings {
         due_soon_days: all.cell("stock_due_soon_days").unwrap_or(5),
+        language: all.text("locale"),
         presets: Presets {
-            location: all.cell("product_presets_location_id"),
             group: all.cell("product_presets_product_group_id"),
-            unit: all.cell("product_presets_qu_id"),
-            shelf_life_days: all.cell("product_presets_default_due_days").filter(|days| *days != 0),
             opened_counts_as_gone: Some(is_on("product_presets_treat_opened_as_out_of_stock")),
         },
         warns_of_earlier_due: is_on("show_warning_on_purchase_when_due_date_is_earlier_than_next"),

@@ -24,6 +24,7 @@ const FEATURES: [&str; 9] = [
     "calendar",
 ];
 
+#[derive(Default)]
 pub struct Version {
     pub release: String,
     schema: i64,
@@ -77,6 +78,7 @@ pub async fn version(grocy: Loader<'_>) -> Result<Version> {
     })
 }
 
+#[derive(Default)]
 pub struct Time {
     pub clock: Clock,
     pub zone_name: String,
@@ -122,6 +124,7 @@ pub async fn features(grocy: Loader<'_>) -> Result<(Features, WeekStart)> {
         ignores_locations: is_off("LOCATION"),
         ignores_due_dates: is_off("BEST_BEFORE_DATE"),
         currency: config.text("CURRENCY"),
+        language: config.text("DEFAULT_LOCALE"),
         energy_unit: config.text("ENERGY_UNIT"),
         switched_on: FEATURES.into_iter().filter(is_on).collect(),
         freezing: is_on(&"stock_product_freezing"),

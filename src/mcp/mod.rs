@@ -11,6 +11,7 @@ mod listing;
 #[cfg(test)]
 mod long_calls_test;
 mod marker;
+mod offered_names;
 mod progress;
 mod render;
 mod repeats;

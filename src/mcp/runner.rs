@@ -12,17 +12,17 @@ use serde_json::Value;
 use tokio::sync::{Semaphore, watch};
 
 use super::call_state::{ANSWER_WITHIN, CallState, Held};
-use super::candidates;
 use super::marker::{MissedAnswer, fingerprint, take_missed_answer};
 use super::render::Answer;
 use super::write_lock::WriteQueue;
+use super::{candidates, offered_names};
 use crate::client::{self, Client, Connections};
 use crate::credentials::{Access, KeptSession, Profile, ProfileSource};
-use crate::grocy::{Call, Loader};
+use crate::grocy::{Call, Loader, read_if};
 use crate::plan::{Executor, Ledger};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::tools::inheritance::with_lines_as_list;
-use crate::tools::{Attachment, Definition, Effect, TOOLS, Work, arguments};
+use crate::tools::{Attachment, Definition, Effect, NAMES_SEEN, TOOLS, Work, arguments};
 use crate::undo::memory::Memory;
 use crate::values::Id;
 use crate::values::text::quoted;
@@ -189,6 +189,7 @@ impl Runner {
             notes: notes.clone(),
             default_list: profile.default_list.map(Id::stored),
             arguments: tool.optional_arguments(),
+            names_seen: arguments.get(NAMES_SEEN).and_then(Value::as_str).map(str::to_owned),
             memory: self.memory.as_ref(),
         };
         let grocy = Loader::new(&client, &call);
@@ -209,7 +210,10 @@ impl Runner {
                 Answer::failure(tool.effect, problems, &ledger)
             }
         };
-        answer.with_matched(notes.so_far().matched)
+        let noted = notes.so_far();
+        // A refusal stands as it is if Grocy does not answer.
+        let lately = read_if(offered_names::are_too_many(&noted), grocy.lately_handled()).await;
+        answer.with_matched(noted.matched.clone()).with_names(&noted, &lately.unwrap_or_default())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::units::{Measure, Regional};
+use super::units::Measure;
 use super::{Coverage, Household, Product, Table, Unit, coverage};
 use crate::model::RecordKind;
 use crate::values::{Exact, Id};
@@ -67,8 +67,8 @@ impl From<Id<Unit>> for Source {
     }
 }
 
-pub struct Path<Ratio = Exact> {
-    pub ratio: Ratio,
+pub struct Path {
+    pub ratio: Exact,
     /// The units of a 1:1 step on the way, which may be a placeholder.
     pub doubtful: Option<(Id<Unit>, Id<Unit>)>,
 }
@@ -135,11 +135,8 @@ impl Conversions {
             Some(_) if row.is_doubtful() => 1_000,
             Some(_) => 1,
         };
-        let Path { ratio, doubtful } =
-            self.cheapest(&household.units, product, (from.into(), to), cost_of)?;
-
-        let is_american = household.features.currency.as_deref() == Some("USD");
-        Some(Path { ratio: if is_american { ratio.in_the_us } else { ratio.elsewhere }, doubtful })
+        let currency = household.features.currency.as_deref();
+        self.cheapest((&household.units, currency), product, (from.into(), to), cost_of)
     }
 
     /// The factor that Grocy's own pages apply: it knows no metric system and trusts every row.
@@ -150,12 +147,12 @@ impl Conversions {
         to: Id<Unit>,
     ) -> Option<Exact> {
         let path = self.cheapest(
-            &Table::new(RecordKind::Unit, []),
+            (&Table::new(RecordKind::Unit, []), None),
             Some(product),
             (from.into(), to),
             |_| 1,
         )?;
-        Some(path.ratio.elsewhere)
+        Some(path.ratio)
     }
 
     /// Whether Grocy's pages also take one `unit` for `ratio` stock units.
@@ -167,16 +164,16 @@ impl Conversions {
     /// Among equals, metric multiples come first, then the product's own rows, then global ones.
     fn cheapest(
         &self,
-        units: &Table<Unit>,
+        (units, currency): (&Table<Unit>, Option<&str>),
         product: Owner,
         (from, to): (Source, Id<Unit>),
         cost_of: impl Fn(&Conversion) -> u64,
-    ) -> Option<Path<Regional>> {
+    ) -> Option<Path> {
         let rows = || {
             self.of(product).iter().chain(self.of(None)).filter(|row| !row.cannot_be_true(units))
         };
         let mut settled = Vec::new();
-        let mut reached = vec![(0, from, Path { ratio: Exact::ONE.into(), doubtful: None })];
+        let mut reached = vec![(0, from, Path { ratio: Exact::ONE, doubtful: None })];
         loop {
             let (nearest, _) = reached.iter().enumerate().min_by_key(|(_, (cost, ..))| *cost)?;
             let (cost, unit, path) = reached.remove(nearest);
@@ -191,11 +188,11 @@ impl Conversions {
             let multiples = units.iter().filter_map(|next| {
                 let (one, other) = (measure?, next.measure()?);
                 let cost = if one.is_metric && other.is_metric { 1 } else { COST_OF_CUSTOMARY };
-                Some((cost, next.id, one.ratio_to(other)?, None))
+                Some((cost, next.id, one.ratio_to(other, currency)?, None))
             });
             let stated = rows().filter(|row| unit == row.from.into()).map(|row| {
                 let doubtful = row.is_doubtful().then_some((row.from, row.to));
-                (cost_of(row), row.to, self.ratio_of(row).into(), doubtful)
+                (cost_of(row), row.to, self.ratio_of(row), doubtful)
             });
             reached.extend(multiples.chain(stated).map(|(step, next, ratio, doubtful)| {
                 let doubtful = path.doubtful.or(doubtful);

@@ -4,9 +4,10 @@ use super::kinds::{Category, CustomEntity, Group, List, Person, Section, Store};
 use super::kitchen::{Recipe, RecipeLines};
 use super::{
     Barcode, Conversions, Coverage, Features, Label, Location, Named, Product, Settings, Table,
-    Unit,
+    Unit, names,
 };
 use crate::diagnostics::Diagnostics;
+use crate::problem::{Code, Problem, Result};
 use crate::values::Id;
 use crate::values::dates::Clock;
 
@@ -16,6 +17,8 @@ pub struct Household {
     /// The profile's usual shopping list.
     pub default_list: Option<Id<List>>,
     pub arguments: Arguments,
+    /// The mark that the call passed.
+    pub names_seen: Option<String>,
 
     // Every call loads these five.
     pub clock: Clock,
@@ -55,6 +58,30 @@ pub struct Arguments {
 }
 
 impl Household {
+    /// A locale such as pt_BR.
+    pub fn language(&self) -> &str {
+        let chosen = self.settings.language.as_deref().or(self.features.language.as_deref());
+        chosen.unwrap_or("en")
+    }
+
+    /// Only the caller can tell that "huevos" are Eggs, and only if it has been shown the names.
+    pub fn require_names_seen(&self) -> Result<()> {
+        let is_fresh = |typed: &str| {
+            [0, -1].iter().any(|days| {
+                typed.trim().eq_ignore_ascii_case(&names::seen_mark(self.clock.in_days(*days)))
+            })
+        };
+        if self.names_seen.as_deref().is_some_and(is_fresh)
+            || self.products.current().all(|it| it.id.is_planned())
+        {
+            return Ok(());
+        }
+        let problem = Code::NamesNotSeen.because("This call would create a product.").with_advice(
+            "First look for it among names, in any language, and use a stored name that means it. Repeat with names_seen.",
+        );
+        Err(Problem { names: Some(self.products.offered_names()), ..problem })
+    }
+
     pub fn is_freezer(&self, place: Option<Id<Location>>) -> bool {
         self.locations.by_id(place).is_some_and(|it| it.is_freezer)
     }

@@ -27,6 +27,10 @@ pub trait Named {
         true
     }
 
+    fn is_freezer(&self) -> bool {
+        false
+    }
+
     fn brief(&self) -> Brief {
         Brief { id: self.id().cast(), name: self.name().to_owned() }
     }
@@ -93,4 +97,22 @@ pub struct Location {
     pub is_freezer: bool,
 }
 
-named!(Location);
+impl Named for Location {
+    type Of = Self;
+
+    fn id(&self) -> Id<Self> {
+        self.id
+    }
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn is_current(&self) -> bool {
+        self.is_current
+    }
+
+    fn is_freezer(&self) -> bool {
+        self.is_freezer
+    }
+}

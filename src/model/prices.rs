@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::kinds::Store;
+use super::quantity::Quantity;
 use super::stock::Booking;
 use super::{Household, Product, Unit, products, quantity};
 use crate::values::{Exact, Id};
@@ -61,7 +62,22 @@ impl Price {
         paid: Option<Exact>,
     ) -> Option<Self> {
         let paid = paid?.unless_zero()?;
-        let unit = PriceUnit::of(household, household.products.by_id(product)?);
+        Self::per(PriceUnit::of(household, household.products.by_id(product)?), paid)
+    }
+
+    /// With the size of the pack that was bought, which need not be the usual one.
+    pub fn of_purchase(
+        household: &Household,
+        product: &Product,
+        bought: &Quantity,
+        paid: Option<Exact>,
+    ) -> Option<Self> {
+        let usual = PriceUnit::of(household, product);
+        let size = bought.size_of(household, usual.id).filter(|_| usual.id != product.stock_unit);
+        Self::per(PriceUnit { size: size.unwrap_or(usual.size), ..usual }, paid?.unless_zero()?)
+    }
+
+    fn per(unit: PriceUnit, paid: Exact) -> Option<Self> {
         (unit.size != Exact::ONE).then(|| Self { price: unit.figure(paid), price_unit: unit.name })
     }
 }
@@ -71,6 +87,8 @@ impl Price {
 pub struct LastBought {
     stores: BTreeMap<Id<Product>, Latest<Option<Id<Store>>>>,
     prices: BTreeMap<Id<Product>, Latest<Exact>>,
+    /// The newest first.
+    rows: BTreeMap<Id<Product>, Vec<Booking>>,
 }
 
 type Latest<T> = (Option<Date>, T);
@@ -85,6 +103,7 @@ impl LastBought {
     /// Takes the rows that stand, newest first.
     pub fn add(&mut self, row: &Booking) {
         if row.is_addition() && !row.amount.is_zero() {
+            self.rows.entry(row.product).or_default().push(row.clone());
             keep_latest(&mut self.stores, row, row.store);
             row.known_price().into_iter().for_each(|it| keep_latest(&mut self.prices, row, it));
         }
@@ -94,6 +113,12 @@ impl LastBought {
     pub fn extend(&mut self, other: Self) {
         self.stores.extend(other.stores);
         self.prices.extend(other.prices);
+        self.rows.extend(other.rows);
+    }
+
+    /// The last few, or none if it was never stocked.
+    pub fn arrivals(&self, product: Id<Product>) -> &[Booking] {
+        self.rows.get(&product).map_or(&[], Vec::as_slice)
     }
 
     /// That of the latest purchase so far, if there is one.

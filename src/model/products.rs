@@ -54,6 +54,12 @@ pub struct Product {
 named!(Product);
 
 impl Product {
+    /// Grocy demands a usual place. Where none was given, a stand-in is stored both as that and as
+    /// the place to use from, which says nothing otherwise. It counts until the product is stocked.
+    pub fn may_be_unplaced(&self) -> bool {
+        self.location.is_some() && self.consume_location == self.location
+    }
+
     /// The container's weight, for a call that gave a scale reading.
     pub fn container_weight(&self) -> Result<Exact> {
         self.tare.ok_or_else(|| {
@@ -102,6 +108,8 @@ impl Barcode {
 pub struct Picked<'a> {
     pub product: &'a Product,
     pub barcode: Option<&'a Barcode>,
+    /// It was found by a receipt's label, but typed as people write names. So it has no pack size.
+    pub is_by_word: bool,
     /// From the Grocycode on one entry's label.
     pub stock_id: Option<String>,
     /// From a GS1 string: the date on the pack, and what one pack weighs.
@@ -111,14 +119,21 @@ pub struct Picked<'a> {
 
 impl<'a> From<&'a Product> for Picked<'a> {
     fn from(product: &'a Product) -> Self {
-        Self { product, barcode: None, stock_id: None, due: None, net_grams: None }
+        Self {
+            product,
+            barcode: None,
+            is_by_word: false,
+            stock_id: None,
+            due: None,
+            net_grams: None,
+        }
     }
 }
 
 impl Picked<'_> {
     /// The pack size of the barcode that it was named by.
     pub fn pack(&self) -> Option<(Exact, Id<Unit>)> {
-        self.barcode?.pack(self.product)
+        self.barcode.filter(|_| !self.is_by_word)?.pack(self.product)
     }
 }
 
@@ -156,40 +171,32 @@ pub fn find_strictly<'a>(household: &'a Household, reference: &str) -> Result<Pi
 }
 
 pub fn look_up<'a>(household: &'a Household, reference: &str) -> Result<Option<Picked<'a>>> {
-    if let Some(picked) = as_given(household, reference)? {
-        // "eggs" is a name, even if a receipt once said EGGS for a carton of them.
-        let is_its_name = is_a_labels_word(&picked, reference)
-            && household
-                .products
-                .loosely(reference)
-                .is_ok_and(|it| it.is_some_and(|it| it.id == picked.product.id));
-        if !is_its_name {
-            return Ok(Some(picked));
-        }
-    }
-    let found = household.products.loosely(reference)?;
-    Ok(found.inspect(|product| household.products.note(reference, product)).map(Picked::from))
-}
-
-/// As [`look_up`], but never by part of the name.
-pub fn by_same_words<'a>(household: &'a Household, reference: &str) -> Result<Option<Picked<'a>>> {
-    match as_given(household, reference)?.filter(|it| !is_a_labels_word(it, reference)) {
-        None => Ok(household.products.by_same_words(reference)?.map(Picked::from)),
-        picked => Ok(picked),
-    }
-}
-
-/// Found as a barcode, but written as people write names, and not as tills do.
-fn is_a_labels_word(picked: &Picked<'_>, reference: &str) -> bool {
-    picked.barcode.is_some()
-        && reference.contains(char::is_lowercase)
-        && !reference.contains(char::is_numeric)
+    let found = search(household, reference)?;
+    let loose = found.as_ref().filter(|(_, is_loose)| *is_loose);
+    loose.inspect(|(it, _)| household.products.note(reference, it.product));
+    Ok(found.map(|(picked, _)| picked))
 }
 
 /// What [`look_up`] would find, for a guess that must not appear in `matched`.
 pub fn peek<'a>(household: &'a Household, reference: &str) -> Option<Picked<'a>> {
-    let loosely = || household.products.loosely(reference).ok()?.map(Picked::from);
-    as_given(household, reference).ok()?.or_else(loosely)
+    Some(search(household, reference).ok()??.0)
+}
+
+/// Says too whether it took a loose step. "egg" is a name, even if a receipt once said EGG for a sweet.
+fn search<'a>(household: &'a Household, reference: &str) -> Result<Option<(Picked<'a>, bool)>> {
+    let given = as_given(household, reference)?;
+    if given.as_ref().is_some_and(|it| it.barcode.is_none() || reference.contains(char::is_numeric))
+    {
+        return Ok(given.map(|it| (it, false)));
+    }
+    let named = household.products.loosely(reference)?;
+    let is_other = |named: &&Product| given.as_ref().is_none_or(|it| it.product.id != named.id);
+    Ok(named.filter(is_other).map(|it| (it.into(), true)).or(given.map(|it| (it, false))))
+}
+
+/// By an id, a code or the name itself: all that books in a call that may create it.
+pub fn exactly<'a>(household: &'a Household, reference: &str) -> Result<Option<Picked<'a>>> {
+    Ok(as_given(household, reference)?.filter(|it| !it.is_by_word))
 }
 
 /// Barcodes are compared here, because Grocy's own look-up decodes and folds them wrongly.
@@ -229,6 +236,7 @@ fn as_given<'a>(household: &'a Household, reference: &str) -> Result<Option<Pick
     }
 
     Ok(products.only(reference, owners)?.map(|product| Picked {
+        is_by_word: reference.contains(char::is_lowercase) && !reference.contains(char::is_numeric),
         barcode: barcodes.into_iter().find(|barcode| barcode.product == product.id),
         due: gs1.as_ref().and_then(|it| it.due),
         net_grams: gs1.and_then(|it| it.net_grams),
@@ -335,14 +343,14 @@ mod tests {
     }
 
     #[test]
-    fn a_label_wins_over_a_loose_name_and_a_gs1_string_says_more() {
+    fn a_name_wins_over_a_label_and_a_gs1_string_says_more() {
         let mut household = household();
         for (id, code) in [(3, "OLIVE OILS"), (4, "9506000134352"), (5, "042100005264")] {
             let (id, code) = (Id::stored(id), code.into());
             household.barcodes.put(Barcode { id, code, product: EGGS, ..Barcode::default() });
         }
         assert_eq!(find(&household, "oil, olive").unwrap().product.name, "Olive oil");
-        assert_eq!(find(&household, "olive oils").unwrap().product.id, EGGS);
+        assert_eq!(find(&household, "olive oils").unwrap().product.name, "Olive oil");
         assert_eq!(find(&household, "04252614").unwrap().product.id, EGGS);
         let picked = find(&household, "(01)09506000134352(15)260309(3103)000620").unwrap();
         assert_eq!(

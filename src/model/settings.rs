@@ -1,7 +1,6 @@
 //! What the household has set in Grocy, as far as it bears on a booking or an answer.
 
 use super::kinds::{Group, List};
-use super::{Location, Unit};
 use crate::values::{Exact, Id};
 
 /// The few server settings that may leave the server.
@@ -9,6 +8,8 @@ use crate::values::{Exact, Id};
 pub struct Features {
     pub currency: Option<String>,
     pub energy_unit: Option<String>,
+    /// For users who have chosen none.
+    pub language: Option<String>,
     pub switched_on: Vec<&'static str>,
     /// Whether moving stock into or out of a freezer changes its due date.
     pub freezing: bool,
@@ -28,6 +29,7 @@ impl Features {
 pub struct Settings {
     /// How many days ahead count as "soon".
     pub due_soon_days: i64,
+    pub language: Option<String>,
     pub presets: Presets,
     pub warns_of_earlier_due: bool,
     /// In a product's consume unit.
@@ -39,12 +41,9 @@ pub struct Settings {
     pub logs_chores_when_done: bool,
 }
 
-/// What Grocy's form for a new product starts with.
+/// What Grocy's form for a new product starts with. Its place, unit and days would be guesses here.
 #[derive(Clone, Default)]
 pub struct Presets {
-    pub location: Option<Id<Location>>,
     pub group: Option<Id<Group>>,
-    pub unit: Option<Id<Unit>>,
-    pub shelf_life_days: Option<i64>,
     pub opened_counts_as_gone: Option<bool>,
 }

@@ -10,6 +10,7 @@ pub mod copy;
 mod custom_data;
 pub mod deletion;
 pub mod fields;
+mod location;
 pub mod lookup;
 mod meal;
 pub mod merge;
@@ -35,7 +36,8 @@ use crate::problem::Result;
 /// Checks and completes a draft, and returns the writes that store it.
 type OwnRules = fn(&Household, &Diagnostics, &mut Draft) -> Result<Vec<Op>>;
 
-static OWN_RULES: [(&Entity, OwnRules); 11] = [
+static OWN_RULES: [(&Entity, OwnRules); 12] = [
+    (&catalog::LOCATIONS, location::save),
     (&catalog::PRODUCTS, product::save),
     (&catalog::BARCODES, barcode::save),
     (&catalog::CONVERSIONS, conversion::save),
@@ -49,7 +51,7 @@ static OWN_RULES: [(&Entity, OwnRules); 11] = [
     (&catalog::USER_FIELDS, custom_data::save_field),
 ];
 
-/// Diagnostics every problem, completes the draft and returns its writes. What they create is laid over
+/// Notes every problem, completes the draft and returns its writes. What they create is laid over
 /// the household, so that later lines find it.
 pub fn save(household: &mut Household, notes: &Diagnostics, draft: &mut Draft) -> Vec<Op> {
     if !common::settle(household, notes, draft) {

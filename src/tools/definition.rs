@@ -14,6 +14,8 @@ use crate::model::{Arguments, Household};
 use crate::plan::Planned;
 use crate::problem::{Code, Result};
 
+pub const NAMES_SEEN: &str = "names_seen";
+
 /// Decides a tool's annotations, and whether a read-only profile has it.
 /// A write names the read that settles an unknown outcome.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +63,8 @@ pub trait ReadTool: DeserializeOwned + JsonSchema + Send + Sync {
 pub trait WriteTool: DeserializeOwned + JsonSchema + Send + Sync {
     const NAME: &'static str;
     const EFFECT: Effect;
+    /// Then it also takes `names_seen`.
+    const MAY_CREATE: bool = false;
     const DESCRIPTION: &'static str;
     /// What it loads besides the household.
     type Data: Send;
@@ -92,6 +96,7 @@ pub struct Definition {
     pub name: &'static str,
     pub effect: Effect,
     summary: &'static str,
+    may_create: bool,
     derive_schema: fn() -> Value,
     pub run: for<'a> fn(Value, Loader<'a>) -> BoxFuture<'a, Result<Work>>,
 }
@@ -105,6 +110,7 @@ impl Definition {
         Self {
             name: T::NAME,
             effect: Effect::Reads,
+            may_create: false,
             summary: T::DESCRIPTION,
             derive_schema: schema::derive::<T>,
             run: |arguments, grocy| {
@@ -122,6 +128,7 @@ impl Definition {
         Self {
             name: T::NAME,
             effect: T::EFFECT,
+            may_create: T::MAY_CREATE,
             summary: T::DESCRIPTION,
             derive_schema: schema::derive::<T>,
             run: |arguments, grocy| {
@@ -161,8 +168,16 @@ impl Definition {
 
     fn schema_with_rules(&self) -> Value {
         let mut schema = (self.derive_schema)();
+        if self.may_create {
+            schema::add(
+                &mut schema,
+                NAMES_SEEN,
+                "string",
+                "From household; needed for new products.",
+            );
+        }
         if self.effect != Effect::Reads {
-            schema::add_flag(&mut schema, "dry_run", "Preview only.");
+            schema::add(&mut schema, "dry_run", "boolean", "Preview only.");
         }
         schema
     }

@@ -22,11 +22,15 @@ pub use super::records::record_create::RecordCreate;
 pub use super::records::record_delete::RecordDelete;
 pub use super::records::record_merge::RecordMerge;
 pub use super::records::record_update::RecordUpdate;
+pub use super::shopping::shopping_add::ShoppingAdd;
 pub use super::stock::stock_add::StockAdd;
+pub use super::stock::stock_consume::StockConsume;
+pub use super::stock::stock_list::StockList;
+pub use super::stock::stock_move::StockMove;
 use crate::grocy::Op;
 use crate::mcp::Answer;
-use crate::model::Household;
 pub use crate::model::fixture::{TODAY, day, exact};
+use crate::model::{Household, names};
 use crate::plan::fixture::previewed;
 use crate::plan::{Ledger, Plan};
 use crate::problem::{Problem, Result};
@@ -87,7 +91,12 @@ impl Home {
         work: impl FnOnce(T, &mut Household) -> Result<(Plan, Value)>,
     ) -> Outcome {
         let call = format!("{} {given}", tool.name);
-        let mut household = Household { arguments: tool.optional_arguments(), ..self.household() };
+        // A call has seen the names, unless its test says otherwise.
+        let names_seen =
+            given["names_seen"].as_str().map_or(names::seen_mark(TODAY), str::to_owned);
+        let (arguments, names_seen) = (tool.optional_arguments(), Some(names_seen));
+        let mut household = Household { arguments, names_seen, ..self.household() };
+        household.notes.mark_names_with(names::seen_mark(TODAY));
         let (fitted, notes) = (tool.fit(given), household.notes.clone());
         fitted.problems.into_iter().for_each(|problem| notes.refuse(problem));
         let done = fitted.arguments.and_then(|arguments| {
@@ -102,10 +111,11 @@ impl Home {
         let (plan, answer) = match done {
             Some((plan, fields)) => {
                 let ledger = Ledger::default();
-                (plan, Answer::success(tool.effect, true, fields, &ledger, noted.warnings))
+                (plan, Answer::success(tool.effect, true, fields, &ledger, noted.warnings.clone()))
             }
-            None => (Plan::default(), Answer::refused(tool.effect, noted.problems)),
+            None => (Plan::default(), Answer::refused(tool.effect, noted.problems.clone())),
         };
+        let answer = answer.with_names(&noted, &[]);
         let (writes, json) =
             (self.requests(&household, &plan), answer.with_matched(noted.matched).json);
         Outcome { call, json, writes, plan, household }

@@ -15,9 +15,10 @@ use crate::model::kitchen::RecipeLines;
 use crate::model::prices::LastBought;
 use crate::model::shopping::Item;
 use crate::model::stock::{Booking, BookingKind, Entry, Shelf};
-use crate::model::{Conversions, Household, Label, Named, Table, names};
+use crate::model::{Conversions, Household, Label, Named, Product, Table, names};
 use crate::problem::Result;
 use crate::rules::lookup;
+use crate::rules::new_things::Past;
 use crate::values::Id;
 
 const SEED: &str = include_str!("../../harness/src/grocy/household.txt");
@@ -109,16 +110,18 @@ impl Home {
         self
     }
 
-    /// Adds a product that is kept in the Pantry.
+    /// Adds a product that keeps for ever in the Pantry.
     pub fn with_product(self, name: &str, unit: &str) -> Self {
         let unit = format!("<{unit}>");
-        self.with("products", json!({"name": name, "location_id": "<Pantry>", "qu_id_stock": unit}))
+        self.with("products", json!({"name": name, "location_id": "<Pantry>", "qu_id_stock": unit, "default_best_before_days": -1}))
     }
 
     /// Adds a product that is stocked in bottles and bought by the pack of six.
     pub fn with_six_pack(self, name: &str) -> Self {
-        let (pack, mut product) =
-            (self.next_id(CONVERSIONS), json!({"name": name, "location_id": 3}));
+        let (pack, mut product) = (
+            self.next_id(CONVERSIONS),
+            json!({"name": name, "location_id": 3, "default_best_before_days": -1}),
+        );
         lay_over(&mut product, json!({"qu_id_stock": "<Bottle>", "qu_id_purchase": "<Pack>"}));
         self.with("products", product).with_factor(pack, 6.0)
     }
@@ -230,6 +233,20 @@ impl Home {
         let mut last = LastBought::default();
         self.purchases().iter().for_each(|row| last.add(row));
         last
+    }
+
+    /// Only products that a test adds count as never stocked.
+    pub fn past(&self) -> Past {
+        let (last, ids) =
+            (self.last_bought(), self.all::<Row>(&catalog::PRODUCTS).into_iter().map(|it| it.id()));
+        let unstocked = ids.skip(30).filter(|id| last.arrivals(*id).is_empty());
+        let is_bare = |id: &Id<Product>| {
+            let product = Product::from(self.row(&catalog::PRODUCTS, *id));
+            product.purchase_unit == product.stock_unit && product.tare.is_none()
+        };
+        let (unstocked, ingredients) =
+            (unstocked.filter(is_bare).collect(), self.all(&catalog::INGREDIENTS));
+        Past { last, unstocked, ingredients, items: self.open_items() }
     }
 
     pub(super) fn next_id(&self, table: &str) -> i64 {

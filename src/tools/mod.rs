@@ -14,6 +14,7 @@ pub mod fixture;
 mod home_test;
 pub mod inheritance;
 pub mod input;
+mod new_product;
 #[cfg(test)]
 mod number_forms_test;
 pub mod page;
@@ -31,7 +32,7 @@ mod undo;
 
 #[cfg(test)]
 pub use definition::WriteTool;
-pub use definition::{Attachment, Definition, Effect, Work};
+pub use definition::{Attachment, Definition, Effect, NAMES_SEEN, Work};
 
 pub static TOOLS: &[Definition] = &[
     Definition::reading::<survey::overview::Overview>(),

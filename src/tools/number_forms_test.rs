@@ -84,10 +84,10 @@ fn a_dot_that_may_separate_thousands_is_asked_about() {
     for outcome in [
         home.update("stock_entries", "Flour", json!({"amount": "1.000 g"})),
         home.write::<ProductCreate>(
-            json!({"name": "Oats", "stock_unit": "g", "location": "Pantry", "min_stock": "1.000"}),
+            json!({"name": "Quinoa", "stock_unit": "g", "location": "Pantry", "min_stock": "1.000"}),
         ),
         home.write::<ProductCreate>(json!({
-            "name": "Oats", "stock_unit": "g", "location": "Pantry",
+            "name": "Quinoa", "stock_unit": "g", "location": "Pantry",
             "purchase_unit": "Pack", "stock_units_per_purchase_unit": "2.500",
         })),
         home.create(

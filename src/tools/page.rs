@@ -85,6 +85,10 @@ impl Page {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
     /// How many rows show whether there is more.
     pub fn rows_wanted(&self) -> usize {
         self.limit + 1

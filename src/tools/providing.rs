@@ -2,7 +2,7 @@
 
 use crate::model::stock::Shelf;
 use crate::plan::Plan;
-use crate::rules::new_things::NewThings;
+use crate::rules::new_things::{Made, NewThings};
 
 pub trait Providing: Sized {
     /// Adds the steps for what has been made since the last time.
@@ -18,8 +18,11 @@ pub trait Providing: Sized {
 
 impl Providing for NewThings {
     fn add_steps(&mut self, plan: &mut Plan) {
-        for (line, created, ops) in self.take_made() {
-            plan.provide(line, format!("create {}", created.name), ops, &created);
+        for Made { line, what, ops, created } in self.take_made() {
+            match created {
+                Some(created) => plan.provide(line, what, ops, &created),
+                None => _ = plan.aside(line, what, ops),
+            }
         }
     }
 }

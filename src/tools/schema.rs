@@ -118,9 +118,9 @@ fn visit(schema: &mut Value, change: &impl Fn(&mut Map<String, Value>)) {
     }
 }
 
-pub fn add_flag(schema: &mut Value, name: &str, description: &str) {
+pub fn add(schema: &mut Value, name: &str, kind: &str, description: &str) {
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.insert(name.into(), json!({"type": "boolean", "description": description}));
+        properties.insert(name.into(), json!({"type": kind, "description": description}));
     }
 }
 

@@ -1,118 +1,198 @@
-//! How alike two names are that do not match. This only ever offers candidates.
+//! How alike two names are, in any language. This offers candidates and stops twins, and never books.
 
-use super::part::{Fit, fit};
+use snowball_stemmers_rs::{Algorithm, Stemmer};
+use unicode_script::{Script, UnicodeScript};
+
+use super::certainty::is_short_for;
 use super::phrase::{Naming, Phrase, Word};
-use super::vocabulary::{Role, VOCABULARY};
+use super::vocabulary::VOCABULARY;
 
 /// Comparing spellings takes quadratic time, and no typo is this long.
 const LONGEST_TYPO: usize = 120;
+/// From here up, two words may be forms or spellings of one.
+const AKIN: i32 = 72;
+const SAME_STEM: i32 = 90;
 
 /// Higher is likelier, and `None` is unrelated.
-pub fn rank(typed: &Phrase, name: &Phrase, naming: Naming) -> Option<u8> {
-    let has = |test: fn(&Word, &Word) -> bool| {
-        move |word: &Word| name.words.iter().any(|other| test(word, other))
-    };
-    let telling = || typed.words.iter().filter(|it| it.role != Some(Role::Variety));
-    let is_akin = has(|word, other| {
-        word.is(other)
-            || is_misspelt(word, other)
-            || is_inside(word, other)
-            || word.lists(&VOCABULARY.sorts, other)
-    });
-    if !typed.words.iter().any(is_akin) {
-        return is_spelt_alike(typed, name).then_some(5);
+pub fn rank(typed: &Phrase, name: &Phrase) -> Option<i32> {
+    let best =
+        |word: &Word| name.words.iter().map(|other| likeness(word, other)).max().unwrap_or(0);
+    let count = i32::try_from(typed.words.len()).ok().filter(|_| typed.has_letters())?;
+    let by_words = typed.words.iter().map(best).sum::<i32>() / count;
+    // People differ on where the spaces go.
+    let joined = typed.words.get(1).map_or(0, |_| best(&Word::new(&typed.folded, Naming::Person)));
+    let score = by_words.max(joined).max(spelling(&typed.folded, &name.folded) - 5);
+    if score < 25 {
+        return None;
     }
-    match fit(typed, name, naming) {
-        Some(Fit::Same) => Some(9),
-        _ if is_typo(typed, name) => Some(8),
-        Some(Fit::Unsure) => Some(7),
-        _ if fit(name, typed, naming) == Some(Fit::Same) => Some(7),
-        Some(Fit::Other) => Some(4),
-        None if typed.has_letters() && typed.words.iter().all(is_akin) => Some(6),
-        None if telling().next_back().is_some_and(has(Word::is)) => Some(3),
-        None => telling().any(is_akin).then_some(2),
+    let is_typed = |word: &&Word| typed.words.iter().any(|it| likeness(it, word) >= 50);
+    let others = name.words.iter().filter(|word| !is_typed(word));
+    let doubt = match is_short_for(typed, name) {
+        true => 0,
+        false => 3 + others.map(doubt_of).sum::<i32>().clamp(-2, 14),
+    };
+    // Cá is more often the head of a name than a flavour at its end.
+    Some(score - doubt + i32::from(name.words.first().is_some_and(|it| is_typed(&it))))
+}
+
+/// How likely a word that was not typed makes it another thing. Names with sizes are of plain goods.
+fn doubt_of(word: &Word) -> i32 {
+    match word {
+        _ if word.is_number() => -5,
+        _ if word.is_harmless => 0,
+        _ if word.is_linked => 8,
+        _ if word.has_capital => 2,
+        _ => 3,
     }
 }
 
-/// The same words but for a slip in one of them.
-pub fn is_typo(typed: &Phrase, name: &Phrase) -> bool {
-    if typed.words.len() != name.words.len() {
-        // A slip beside a missing space. A number or a letter more is another name.
-        let is_short = |word: &Word| word.is_number() || word.text.len() < 3;
-        return is_within(1, &typed.folded, &name.folded)
-            && !typed.words.iter().chain(&name.words).any(is_short);
+/// Whether a new name may be that stored one: each word that matters is like one of its words.
+pub fn is_nearly(typed: &Phrase, name: &Phrase) -> bool {
+    // Shelf 2 is a new place beside Shelf 1, but "12 Eggs" are no new food.
+    let matters =
+        |word: &&Word| !word.is_harmless || (word.is_number() && name.naming != Naming::Food);
+    let mut words = typed.words.iter().filter(matters).peekable();
+    let is_there = |word: &Word| name.words.iter().any(|other| likeness(word, other) >= AKIN);
+    let is_split_otherwise = typed.words.len() != name.words.len()
+        && !typed.words.iter().chain(&name.words).any(|word| word.text.len() < 3)
+        && slips(&typed.folded, &name.folded, 1).is_some();
+    (words.peek().is_some() && words.all(is_there)) || is_split_otherwise
+}
+
+/// For two stored names, of which few are twins. So Beer and Beef are too short to count.
+pub fn is_twin(one: &Phrase, other: &Phrase) -> bool {
+    let is_alike = |(one, other): (&Word, &Word)| {
+        let score = likeness(one, other);
+        score >= SAME_STEM
+            || (one.text.chars().count() >= 7 && slips(&one.text, &other.text, 1).is_some())
+    };
+    one.has_same_words(other)
+        || (one.words.len() == other.words.len()
+            && one.words.iter().zip(&other.words).all(is_alike))
+}
+
+/// From 0 to 100.
+fn likeness(typed: &Word, stored: &Word) -> i32 {
+    if typed.is(stored) {
+        return 100;
     }
-    let words = only_stray(typed, name).zip(only_stray(name, typed));
-    words.is_some_and(|(word, other)| is_misspelt(word, other))
-}
-
-/// Oatly Barista says no food, so "Oatly oat Barista" may well be the same.
-pub fn only_adds_the_food(typed: &Phrase, name: &Phrase) -> bool {
-    let says_none = name.words.iter().all(|it| !matches!(it.role, Some(Role::Food(_))));
-    says_none
-        && name.words.iter().any(|it| it.role == Some(Role::Brand))
-        && name.places_in(typed).is_some()
-}
-
-/// The one word that the other name lacks.
-fn only_stray<'a>(one: &'a Phrase, other: &Phrase) -> Option<&'a Word> {
-    let mut strays = one.words.iter().filter(|it| !other.words.iter().any(|word| word.is(it)));
-    strays.next().filter(|_| strays.next().is_none())
-}
-
-/// Beer is no misspelt Beef: both are words.
-fn is_misspelt(word: &Word, other: &Word) -> bool {
-    let allowed = match word.text.len().max(other.text.len()) {
-        0..4 => return false,
-        4..8 => 1,
-        _ => 2,
-    };
-    let are_both_words = word.role.is_some() && other.role.is_some();
-    if are_both_words || word.is_number() || (word.letters ^ other.letters).count_ones() > 4 {
-        return false;
+    if typed.is_number() || stored.is_number() {
+        return 0;
     }
-    // "bananna" is a slip away from Bananas only in the singular.
-    let is_near_a_base = |one: &Word, two: &Word| {
-        two.forms().skip(1).any(|form| form.len() >= 5 && is_within(1, &one.text, form))
+    let start = shared_start(&typed.text, &stored.text);
+    // "mąki" is nearer to Mąka than to Mak.
+    let has_other_accent = !typed.lower.is_ascii()
+        && typed
+            .lower
+            .chars()
+            .zip(stored.lower.chars())
+            .zip(0..start)
+            .any(|((own, its), _)| own != its && !own.is_ascii());
+    let score = match start {
+        2.. if has_same_stem(typed, stored) => {
+            SAME_STEM + inflection(&typed.text, &stored.text) / 10
+        }
+        _ if typed.lists(&VOCABULARY.sorts, stored) => 60,
+        _ => inflection(&typed.text, &stored.text).max(spelling(&typed.text, &stored.text)),
     };
-    is_within(allowed, &word.text, &other.text)
-        || is_near_a_base(word, other)
-        || is_near_a_base(other, word)
+    let score = score.max(compounding(typed, stored));
+    if has_other_accent && score > AKIN { AKIN + (score - AKIN) / 4 } else { score }
 }
 
-/// The start of a word, or either end of a compound: Mil and Milk, Öl and Olivenöl.
-fn is_inside(word: &Word, other: &Word) -> bool {
-    let holds = |outer: &Word, inner: &Word| {
-        let (text, piece) = (&outer.text, inner.text.as_str());
-        let is_at_an_end = text.starts_with(piece) || text.ends_with(piece);
-        is_at_an_end
-            && !inner.is_number()
-            && match inner.role {
-                Some(role) if role.ends_compounds() => text.len() >= piece.len() + 3,
-                // Pea is not short for Peanut, nor is rice the end of Licorice.
-                Some(_) => piece.len() >= 4 && outer.role.is_none(),
-                None => piece.len() >= 3,
-            }
+fn shared_start(one: &str, other: &str) -> i32 {
+    one.chars().zip(other.chars()).map_while(|(one, other)| (one == other).then_some(1)).sum()
+}
+
+fn length(text: &str) -> i32 {
+    text.chars().map(|_| 1).sum()
+}
+
+/// The same start and short ends, which also holds for plurals that no stemmer knows: ogórek, ogórki.
+fn inflection(one: &str, other: &str) -> i32 {
+    let start = shared_start(one, other);
+    let [short, long] =
+        [length(one).min(length(other)), length(one).max(length(other))].map(|it| it - start);
+    let is_inflected =
+        start >= 2 && short <= 3.min(start - 1) && long <= 4.min(start + 1) && !is_unspaced(one);
+    if is_inflected { (88 - 3 * long - short).max(AKIN) } else { 0 }
+}
+
+fn spelling(one: &str, other: &str) -> i32 {
+    let longer = length(one).max(length(other));
+    match (slips(one, other, 3), longer) {
+        (Some(0), _) => 85,
+        (Some(1), 4..) => 80,
+        (Some(2), 7..) => AKIN,
+        (Some(slips), _) if slips * 5 <= longer * 2 => 55 - 5 * slips,
+        _ => 0,
+    }
+}
+
+/// The end of a compound says what it is: Vollmilch is milk, and Milchreis is not.
+fn compounding(typed: &Word, stored: &Word) -> i32 {
+    let least = if is_unspaced(&typed.text) { 1 } else { 3 };
+    let whole = stored.text.as_str();
+    // A case ending may follow what was typed.
+    let cut = typed
+        .text
+        .char_indices()
+        .rev()
+        .take(2)
+        .map(|(at, _)| at)
+        .filter_map(|at| typed.text.get(..at));
+    let pieces = typed.forms().map(String::as_str).chain(cut.filter(|it| length(it) >= 4));
+    let score = |piece: &str| match () {
+        () if length(piece) < least && !(piece.len() == 2 && whole.ends_with(piece)) => 0,
+        () if whole.ends_with(piece) => 70,
+        () if whole.starts_with(piece) => 56 - (length(whole) - length(piece)).min(6),
+        () if whole.contains(piece) && (least == 1 || length(piece) >= 4) => 50,
+        () if length(whole) >= least.max(2)
+            && piece.contains(whole)
+            && (least == 1 || length(whole) >= 4) =>
+        {
+            40
+        }
+        () => 0,
     };
-    holds(other, word) || holds(word, other)
+    let shared = typed.text.chars().filter(|it| whole.contains(*it)).collect::<String>();
+    let by_characters =
+        if least == 1 { 48 * length(&shared) / length(&typed.text).max(1) } else { 0 };
+    pieces.map(score).max().unwrap_or(0).max(by_characters)
 }
 
-/// For what has no words in common, such as a name that was typed without its spaces.
-fn is_spelt_alike(typed: &Phrase, name: &Phrase) -> bool {
-    let (one, two) = (&typed.folded, &name.folded);
-    let is_known = |phrase: &Phrase| phrase.words.iter().all(|word| word.role.is_some());
-    let is_near = is_within((one.len().max(two.len()) / 3).min(3), one, two);
-    // Some scripts have no spaces between their words.
-    let is_unspaced =
-        !one.is_ascii() && (two.contains(one) || one.contains(two)) && !two.is_empty();
-    (is_near || is_unspaced) && !(is_known(typed) && is_known(name))
+/// Written with no spaces, where one character can be a word.
+fn is_unspaced(text: &str) -> bool {
+    let scripts = [Script::Han, Script::Hiragana, Script::Katakana, Script::Hangul, Script::Thai];
+    !text.is_ascii() && text.chars().any(|it| scripts.contains(&it.script()))
 }
 
-/// Whether at most so many letters are wrong, missing, added or swapped.
-fn is_within(slips: usize, one: &str, two: &str) -> bool {
-    let strays = || one.chars().filter(|letter| !two.contains(*letter)).take(slips + 1).count();
-    one.len().abs_diff(two.len()) <= slips
-        && one.len() <= LONGEST_TYPO
-        && strays() <= slips
-        && strsim::osa_distance(one, two) <= slips
+/// How many letters are wrong, missing, added or swapped, if it is no more than `most`.
+fn slips(one: &str, other: &str, most: usize) -> Option<i32> {
+    let strays = || one.chars().filter(|letter| !other.contains(*letter)).take(most + 1).count();
+    let is_near = one.len() <= LONGEST_TYPO
+        && one.len().abs_diff(other.len()) <= most * 3
+        && strays() <= most;
+    is_near.then(|| strsim::osa_distance(one, other)).filter(|it| *it <= most)?.try_into().ok()
+}
+
+/// A household's language is not known for certain, so each one with the word's script is tried.
+fn has_same_stem(one: &Word, other: &Word) -> bool {
+    use Algorithm::*;
+    let languages: &[Algorithm] = match one.lower.chars().next().map(|it| it.script()) {
+        Some(Script::Latin) => &[
+            Catalan, Czech, Danish, Estonian, Finnish, Hungarian, Italian, Lithuanian, Norwegian,
+            Polish, Portuguese, Romanian, Spanish, Swedish, Turkish,
+        ],
+        Some(Script::Cyrillic) => &[Russian, Ukrainian],
+        Some(Script::Greek) => &[Greek],
+        Some(Script::Tamil) => &[Tamil],
+        _ => &[],
+    };
+    // A stem is never much shorter than its word, and stemming is the slow part.
+    one.lower.len().max(other.lower.len()) <= LONGEST_TYPO
+        && length(&one.text).min(length(&other.text)) <= 3 + shared_start(&one.text, &other.text)
+        && languages
+            .iter()
+            .map(|it| Stemmer::create(*it))
+            .any(|it| it.stem(&one.lower) == it.stem(&other.lower))
 }

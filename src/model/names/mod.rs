@@ -1,21 +1,22 @@
-//! Comparing names as people write them.
+//! Comparing names as people write them. `certainty` says what may book, and `likeness` what is offered.
 
-mod compounds;
-mod keeping;
+mod certainty;
+mod cold;
 mod likeness;
 #[cfg(test)]
 mod pairs_test;
-mod part;
 mod phrase;
 mod search;
 mod synonyms;
 mod vocabulary;
 
+use jiff::civil::Date;
+use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
-pub use self::keeping::{Keeping, keeping_of_food, keeping_of_place};
-pub(super) use self::likeness::{is_typo, only_adds_the_food, rank};
-pub(super) use self::part::{Fit, fit};
+pub(super) use self::certainty::is_short_for;
+pub use self::cold::says_freezer;
+pub(super) use self::likeness::{is_nearly, is_twin, rank};
 pub(super) use self::phrase::{Naming, Phrase};
 pub use self::search::contains;
 pub(super) use self::synonyms::rewordings;
@@ -24,26 +25,18 @@ use crate::model::RecordKind;
 use crate::problem::{Code, Problem};
 use crate::values::Id;
 
-/// Drops case, accents, spacing and quote style.
-pub fn fold(name: &str) -> String {
+/// Drops case, spacing and quote style.
+fn fold_but_accents(name: &str) -> String {
+    let name = name.replace('´', "'").replace(['İ', 'ı'], "i");
     let mut folded = String::with_capacity(name.len());
-    for character in name.replace('´', "'").nfkd().flat_map(char::to_lowercase) {
+    for character in name.nfkd().flat_map(char::to_lowercase) {
         match character {
-            // Only these marks are accents; others, such as Japanese voicing, change the word.
-            '\u{300}'..='\u{36f}'
-            | '\u{ad}'
-            | '\u{200b}'..='\u{200f}'
-            | '\u{fe0f}'
-            | '\u{feff}' => {}
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe0f}' | '\u{feff}' => {}
             '‘' | '’' | '‚' | '`' | 'ʼ' | '′' | '"' | '“' | '”' | '„' | '«' | '»' => {
                 folded.push('\'')
             }
             '‐'..='―' => folded.push('-'),
             'ß' => folded.push_str("ss"),
-            'ø' => folded.push('o'),
-            'ł' => folded.push('l'),
-            'đ' => folded.push('d'),
-            'ı' => folded.push('i'),
             'ς' => folded.push('σ'),
             _ if character.is_whitespace() => {}
             _ => folded.push(character),
@@ -52,15 +45,51 @@ pub fn fold(name: &str) -> String {
     folded
 }
 
+/// Drops case, accents, spacing and quote style.
+pub fn fold(name: &str) -> String {
+    let unaccented = |character| match character {
+        // Only these marks are accents; others, such as Japanese voicing, change the word.
+        '\u{300}'..='\u{36f}' => None,
+        'ø' => Some('o'),
+        'ł' => Some('l'),
+        'đ' => Some('d'),
+        _ => Some(character),
+    };
+    fold_but_accents(name).chars().filter_map(unaccented).collect()
+}
+
+/// For two names that fold alike. A word may be typed with no accents, but "Bơ" is not Bò.
+pub(super) fn has_typed_accents(stored: &str, typed: &str) -> bool {
+    typed.split_whitespace().all(|word| {
+        let composed = |text: &str| fold_but_accents(text).nfc().collect::<String>();
+        fold_but_accents(word) == fold(word) || composed(stored).contains(&composed(word))
+    })
+}
+
 /// Whether all of its letters fold to ASCII ones.
 pub fn is_latin(name: &str) -> bool {
     name.is_ascii() || fold(name).chars().all(|it| it.is_ascii() || !it.is_alphabetic())
 }
 
-/// Whether two names differ at most in order, punctuation and number, or in what [`fold`] drops.
+/// Whether two names differ at most in order, punctuation and number, or in accents that one lacks.
 pub fn same_words(one: &str, other: &str) -> bool {
-    let [one, other] = [one, other].map(|name| Phrase::new(name, Naming::Food));
-    one.folded == other.folded || one.has_same_words(&other)
+    let is_it = |typed: &str, stored: &str| {
+        let [words, others] = [typed, stored].map(|name| Phrase::new(name, Naming::Food));
+        (words.folded == others.folded && has_typed_accents(stored, typed))
+            || words.has_same_words(&others)
+    };
+    is_it(one, other) || is_it(other, one)
+}
+
+/// For a list with commas between its names.
+pub fn listed(name: &str) -> String {
+    if name.contains(", ") { format!("“{name}”") } else { name.to_owned() }
+}
+
+/// `names_seen`: it shows that a caller was given the household's names on that day.
+pub fn seen_mark(day: Date) -> String {
+    let digest = Sha256::digest(format!("names seen {day}"));
+    digest.iter().take(3).fold("n".into(), |mark, byte| format!("{mark}{byte:02x}"))
 }
 
 /// The id in `#12`.

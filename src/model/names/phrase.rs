@@ -1,75 +1,66 @@
 //! A name taken apart into its words, and whether two names have the same ones.
 
-use std::collections::HashSet;
-
-use snowball_stemmers_rs::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::fold;
-use super::vocabulary::{Pairs, Particle, Role, VOCABULARY};
+use super::vocabulary::{Pairs, VOCABULARY};
+use super::{fold, fold_but_accents};
+use crate::model::Known;
 
 /// What the names in a table are names of, which decides how loosely they are read.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Naming {
-    /// Other words can make it another food.
+    /// Another word, or another order, can make it another thing.
     Food,
-    Dish,
     /// Named by verbs: "vacuum" is Vacuuming.
     Activity,
     /// Never inflected: Simon is not Simone.
     Person,
+    Place,
     Thing,
-}
-
-/// What stands between a word and the one before it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gap {
-    Hyphen,
-    Space,
-    /// "of", "with", "and"
-    Link,
-    /// A comma, a bracket or a dash: what follows describes what came before.
-    Break,
 }
 
 #[derive(Clone)]
 pub struct Word {
     /// Folded.
     pub text: String,
-    /// In lower case, if it has accents.
-    pub accented: Option<String>,
-    pub gap: Gap,
+    /// As it was written, in lower case.
+    pub lower: String,
     pub has_capital: bool,
-    pub role: Option<Role>,
-    /// A bit for each letter in it, to rule out a typo cheaply.
-    pub letters: u64,
+    /// A figure, its unit, or a listed word that leaves any food what it is.
+    pub is_harmless: bool,
+    /// It follows "of" or "with".
+    pub is_linked: bool,
+    /// It follows a comma or a bracket, and so describes what came before.
+    is_afterthought: bool,
     /// Its other spelling, and what it could be an inflected form of.
     bases: Vec<String>,
 }
 
 impl Word {
-    pub fn new(written: &str, gap: Gap, naming: Naming) -> Self {
-        let (lower, text) = (written.to_lowercase(), plain(written));
-        let accented = lower.nfd().any(is_combining_mark).then(|| lower.clone());
+    pub fn new(written: &str, naming: Naming) -> Self {
+        let (lower, text) = (written.replace('İ', "i").to_lowercase(), plain(written));
         let mut bases = Vec::new();
         if lower.contains(['ä', 'ö', 'ü']) {
             bases.push(plain(&lower.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue")));
         }
         if naming != Naming::Person {
             let spellings = [&text].into_iter().chain(&bases);
-            bases.extend(spellings.flat_map(|it| VOCABULARY.bases(it)).collect::<Vec<_>>());
+            let found = spellings.flat_map(|it| VOCABULARY.bases(it, naming == Naming::Activity));
+            bases.extend(found.collect::<Vec<_>>());
         }
-        if naming == Naming::Activity {
-            let languages =
-                [Algorithm::English, Algorithm::French, Algorithm::German, Algorithm::DutchPorter];
-            let stems = languages.map(|language| plain(&Stemmer::create(language).stem(&lower)));
-            bases.extend(stems.into_iter().filter(|stem| stem.len() >= 3));
+        let is_harmless = text.starts_with(|first: char| first.is_ascii_digit())
+            || [&text].into_iter().chain(&bases).any(|form| VOCABULARY.harmless.contains(form));
+        let has_capital = written.starts_with(char::is_uppercase);
+        Self {
+            text,
+            lower,
+            has_capital,
+            is_harmless,
+            is_linked: false,
+            is_afterthought: false,
+            bases,
         }
-        let listed = [&text].into_iter().chain(&bases).find_map(|form| VOCABULARY.role(form));
-        let role = listed.or_else(|| is_size_or_lack(&text).then_some(Role::Variety));
-        let (has_capital, letters) = (written.starts_with(char::is_uppercase), letters(&text));
-        Self { text, accented, gap, has_capital, role, letters, bases }
     }
 
     /// The word itself first.
@@ -77,25 +68,29 @@ impl Word {
         [&self.text].into_iter().chain(&self.bases)
     }
 
-    pub fn is(&self, other: &Self) -> bool {
+    /// Whether this typed word is the stored one, in either number.
+    pub fn is(&self, stored: &Self) -> bool {
         // Inflection keeps the first letter, and this spares most of a large table the rest.
-        self.text.as_bytes().first() == other.text.as_bytes().first()
-            && self.forms().any(|form| other.forms().any(|it| it == form))
-            && self.accents().zip(other.accents()).is_none_or(|(own, others)| own == others)
+        self.text.as_bytes().first() == stored.text.as_bytes().first()
+            && self.forms().any(|form| stored.forms().any(|it| it == form))
+            && self.has_accents_of(stored)
     }
 
-    /// Its accented letters, which tell pâte from pâté. Umlauts come and go with the plural.
-    fn accents(&self) -> Option<String> {
-        let is_accented = |letter: &char| !letter.is_ascii() && !"äöüß".contains(*letter);
-        Some(self.accented.as_ref()?.chars().filter(is_accented).collect())
+    /// None at all will do. An umlaut may come with the plural, but "Küchen" are no Kuchen.
+    fn has_accents_of(&self, stored: &Self) -> bool {
+        let is_inflected =
+            self.text != stored.text || VOCABULARY.irregular.contains_key(&self.text);
+        let accents = |word: &Self, with_umlauts: bool| -> String {
+            let letters = word.lower.chars().filter(|it| with_umlauts || !"äöü".contains(*it));
+            let has_accent = |letter: &String| fold(letter) != fold_but_accents(letter);
+            letters.filter(|it| !it.is_ascii()).map(String::from).filter(has_accent).collect()
+        };
+        accents(self, true).is_empty()
+            || accents(self, !is_inflected) == accents(stored, !is_inflected)
     }
 
     pub fn is_number(&self) -> bool {
         self.text.starts_with(|first: char| first.is_ascii_digit())
-    }
-
-    pub fn is_in(&self, section: &HashSet<String>) -> bool {
-        self.forms().any(|form| section.contains(form))
     }
 
     /// Whether the line of this word in a section gives the other.
@@ -110,33 +105,33 @@ impl Word {
 pub struct Phrase {
     pub folded: String,
     pub words: Vec<Word>,
+    pub naming: Naming,
 }
 
 impl Phrase {
     pub fn new(name: &str, naming: Naming) -> Self {
-        let pieces = pieces(name);
-        let (mut words, mut pending) = (Vec::<Word>::new(), Gap::Hyphen);
+        let (pieces, mut words) = (pieces(name), Vec::<Word>::new());
+        let (mut is_linked, mut is_afterthought) = (false, false);
         for (index, (written, gap)) in pieces.iter().enumerate() {
-            let lower = written.to_lowercase();
-            pending = pending.max(*gap);
+            let word = Word::new(written, naming);
+            is_afterthought |=
+                gap.contains([',', ';', ':', '(', '[', '|', '–', '—']) || gap == " - ";
             // The A of Shelf A and Vitamin A drops is no article.
             let is_label = index + 1 == pieces.len() || (index > 0 && written == "A");
-            match VOCABULARY.particles.get(&lower).filter(|_| !is_label) {
-                Some(Particle::Link) if pending < Gap::Link => pending = Gap::Link,
-                Some(_) => {}
-                None => {
-                    // Sugar-free has no sugar in it.
-                    let lacked =
-                        words.pop_if(|_| *gap < Gap::Link && VOCABULARY.lacking.contains(&lower));
-                    words.push(match lacked {
-                        Some(word) => Word::new(&(word.text + &lower), word.gap, naming),
-                        None => Word::new(written, pending, naming),
-                    });
-                    pending = Gap::Hyphen;
-                }
+            if !is_label && VOCABULARY.particles.contains(&word.lower) {
+                is_linked = index > 0;
+                continue;
             }
+            let is_unit =
+                words.last().is_some_and(|it| it.is_number()) && Known::named(written).is_some();
+            let is_harmless = word.is_harmless || is_unit;
+            // In the languages with no list, such a short word is mostly "of" or "with".
+            let may_link =
+                index > 0 && !word.has_capital && !is_harmless && word.text.chars().count() <= 2;
+            words.push(Word { is_harmless, is_linked, is_afterthought, ..word });
+            is_linked = may_link;
         }
-        Self { folded: fold(name), words }
+        Self { folded: fold(name), words, naming }
     }
 
     /// Digits alone are an id or a code.
@@ -153,47 +148,33 @@ impl Phrase {
         }
         // Shelf 1 box 2 is not Shelf 2 box 1.
         let labels = self.words.iter().zip(&places).filter(|(it, _)| it.is_number());
-        (labels.map(|(_, at)| at).is_sorted() && !self.is_reverse_of(name)).then_some(places)
+        labels.map(|(_, at)| at).is_sorted().then_some(places)
     }
 
-    pub fn has_same_words(&self, other: &Self) -> bool {
-        self.words.len() == other.words.len()
+    pub fn has_same_words(&self, stored: &Self) -> bool {
+        self.words.len() == stored.words.len()
             && self.has_letters()
-            && self.places_in(other).is_some()
+            && self.places_in(stored).is_some()
+            && (stored.naming != Naming::Food || self.keeps_order_of(stored))
     }
 
-    /// Chocolate milk and Milk chocolate, or Riz au lait and Lait de riz.
-    fn is_reverse_of(&self, other: &Self) -> bool {
-        self.words.iter().any(|one| {
-            self.words.iter().any(|two| {
-                one.lists(&VOCABULARY.reversible, two)
-                    && self
-                        .ends_on(one, two)
-                        .zip(other.ends_on(one, two))
-                        .is_some_and(|(a, b)| a != b)
-            })
-        })
+    /// Chocolate milk is no Milk chocolate, so only what is known to describe a food may move.
+    pub fn keeps_order_of(&self, stored: &Self) -> bool {
+        let mut others = stored.nouns().into_iter();
+        self.nouns().into_iter().all(|word| others.any(|other| word.is(other)))
     }
 
-    /// Whether `one` comes after `two`, once "Milk, chocolate" is read as Chocolate milk.
-    fn ends_on(&self, one: &Word, two: &Word) -> Option<bool> {
-        let place = |word: &Word| self.words.iter().position(|it| it.is(word));
-        let (one, two) = (place(one)?, place(two)?);
-        let between = self.words.get(one.min(two) + 1..=one.max(two))?;
-        Some((one > two) != between.iter().any(|word| word.gap >= Gap::Link))
+    /// Its words but for the descriptions, with "Milk, chocolate" read as Chocolate milk.
+    fn nouns(&self) -> Vec<&Word> {
+        let describes = |word: &Word| {
+            let sections = [&VOCABULARY.brands_of, &VOCABULARY.varieties_of];
+            word.is_harmless
+                || self.words.iter().any(|it| sections.iter().any(|pairs| it.lists(pairs, word)))
+        };
+        let mut nouns: Vec<&Word> = self.words.iter().filter(|word| !describes(word)).collect();
+        nouns.sort_by_key(|word| !word.is_afterthought);
+        nouns
     }
-}
-
-/// 500, sugarfree or laktosefreie.
-fn is_size_or_lack(text: &str) -> bool {
-    let ends_in = |ending: &String| {
-        text.rfind(ending).is_some_and(|at| at > 1 && at + ending.len() + 2 >= text.len())
-    };
-    text.starts_with(|first: char| first.is_ascii_digit()) || VOCABULARY.lacking.iter().any(ends_in)
-}
-
-fn letters(text: &str) -> u64 {
-    text.bytes().fold(0, |set, byte| set | 1 << (byte % 64))
 }
 
 /// A word as the word files are compared with it.
@@ -204,17 +185,17 @@ pub fn plain(word: &str) -> String {
     fold(word).replace('œ', "oe").replace('æ', "ae").replace('\'', "")
 }
 
-/// Runs of letters or of digits, each with the gap before it.
-fn pieces(name: &str) -> Vec<(String, Gap)> {
+/// Words and figures, each with what stands before it. B12 is one word, and 500g two.
+fn pieces(name: &str) -> Vec<(String, String)> {
     let characters: Vec<char> = name.replace(['’', '´', '`', 'ʼ'], "'").nfc().collect();
     let (mut pieces, mut piece, mut gap) = (Vec::new(), String::new(), String::new());
     let mut finish = |piece: &mut String, gap: &mut String| {
         if !piece.is_empty() {
-            pieces.push((std::mem::take(piece), gap_of(&std::mem::take(gap))));
+            pieces.push((std::mem::take(piece), std::mem::take(gap)));
         }
     };
     for (index, &character) in characters.iter().enumerate() {
-        let in_number = piece.ends_with(|last: char| last.is_ascii_digit());
+        let in_number = piece.starts_with(|first: char| first.is_ascii_digit());
         let before_digit = characters.get(index + 1).is_some_and(char::is_ascii_digit);
         match character {
             '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe0f}' | '\u{feff}' => {}
@@ -223,7 +204,7 @@ fn pieces(name: &str) -> Vec<(String, Gap)> {
             // Ben's is one word, and d'olive two.
             '\'' if !matches!(piece.as_str(), "d" | "D" | "l" | "L") => {}
             _ if character.is_alphanumeric() || is_combining_mark(character) => {
-                if in_number != character.is_ascii_digit() && !piece.ends_with(['.', '/']) {
+                if in_number && !character.is_ascii_digit() {
                     finish(&mut piece, &mut gap);
                 }
                 piece.push(character);
@@ -236,13 +217,4 @@ fn pieces(name: &str) -> Vec<(String, Gap)> {
     }
     finish(&mut piece, &mut gap);
     pieces
-}
-
-fn gap_of(between: &str) -> Gap {
-    match between {
-        "-" | "‐" | "‑" => Gap::Hyphen,
-        _ if between.contains(['&', '+', '/']) => Gap::Link,
-        _ if between.contains([',', ';', ':', '(', '[', '|', '-', '–', '—']) => Gap::Break,
-        _ => Gap::Space,
-    }
 }

@@ -38,7 +38,7 @@ pub fn rewordings(typed: &Phrase) -> Vec<Phrase> {
                     _ if places.contains(&at) => Vec::new(),
                     _ => vec![word.clone()],
                 });
-            all.push(Phrase { folded: typed.folded.clone(), words: words.collect() });
+            all.push(Phrase { words: words.collect(), ..typed.clone() });
         }
     }
     all

@@ -7,61 +7,17 @@ use super::phrase::plain;
 
 pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     let mut vocabulary = Vocabulary::default();
-    for (grammar, file) in FILES {
-        // A test holds that every line is understood.
-        vocabulary.read(grammar, file);
-    }
+    // A test holds that every line is understood.
+    FILES.into_iter().for_each(|file| _ = vocabulary.read(file));
     vocabulary
 });
 
-/// A food that several languages spell alike follows the grammar of the first.
-const FILES: [(Grammar, &str); 5] = [
-    (Grammar::NounLast, include_str!("words/en.txt")),
-    (Grammar::NounFirst, include_str!("words/fr.txt")),
-    (Grammar::JoinedWithCapitals, include_str!("words/de.txt")),
-    (Grammar::Joined, include_str!("words/nl.txt")),
-    (Grammar::NounLast, include_str!("words/brands.txt")),
+const FILES: [&str; 4] = [
+    include_str!("words/en.txt"),
+    include_str!("words/fr.txt"),
+    include_str!("words/de.txt"),
+    include_str!("words/nl.txt"),
 ];
-
-/// Where a language puts the noun that says what a thing is.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Grammar {
-    /// Apple juice
-    #[default]
-    NounLast,
-    /// Jus de pomme
-    NounFirst,
-    /// Appelsap
-    Joined,
-    /// Apfelsaft: here a capital marks a noun, not only a proper name.
-    JoinedWithCapitals,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    /// A food or another thing that a household keeps.
-    Food(Grammar),
-    /// Makes a food another one: dried, pickled.
-    Change,
-    /// Leaves a food what it is: organic, large, bottle.
-    Variety,
-    Brand,
-}
-
-impl Role {
-    /// A food that can be the end of a compound word.
-    pub fn ends_compounds(self) -> bool {
-        matches!(self, Self::Food(Grammar::Joined | Grammar::JoinedWithCapitals))
-    }
-}
-
-/// A word that carries no meaning of its own.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Particle {
-    Article,
-    /// Joins two nouns: of, with, and.
-    Link,
-}
 
 struct Ending {
     base: String,
@@ -76,130 +32,63 @@ pub type Pairs = HashMap<String, HashSet<String>>;
 #[derive(Default)]
 pub struct Vocabulary {
     plurals: Vec<Ending>,
-    /// Those of the file that is being read.
-    adjective_endings: Vec<Ending>,
-    /// From each inflected form of a variety or a change to the listed one.
-    adjectives: HashMap<String, String>,
+    verb_endings: Vec<Ending>,
     /// From each form to the first on its line.
-    irregular: HashMap<String, String>,
-    roles: HashMap<String, Role>,
+    pub irregular: HashMap<String, String>,
     /// With their accents, since "thé" is no article.
-    pub particles: HashMap<String, Particle>,
-    pub asides: HashSet<String>,
-    pub lacking: Vec<String>,
-    pub classes: HashSet<String>,
-    pub components: HashSet<String>,
-    pub packs: HashSet<String>,
-    pub same_food: Pairs,
-    pub other_food: Pairs,
-    pub reversible: Pairs,
+    pub particles: HashSet<String>,
+    pub harmless: HashSet<String>,
+    pub varieties_of: Pairs,
+    pub brands_of: Pairs,
     pub sorts: Pairs,
     /// Each line gives the ways to call one thing.
     pub synonyms: Vec<Vec<String>>,
-    pub compound_parts: HashSet<String>,
-    pub makers: HashSet<String>,
-    pub flavours: HashSet<String>,
-    pub errands: HashSet<String>,
-    pub cuts: HashSet<String>,
-    pub chilled: HashSet<String>,
-    pub frozen: HashSet<String>,
 }
 
 impl Vocabulary {
     /// Returns the lines that it did not understand.
-    fn read<'a>(&mut self, grammar: Grammar, file: &'a str) -> Vec<&'a str> {
+    fn read<'a>(&mut self, file: &'a str) -> Vec<&'a str> {
         let (mut section, mut unread) = ("", Vec::new());
-        self.adjective_endings.clear();
         for line in file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             if let Some(name) = line.strip_prefix('[') {
                 section = name.trim_end_matches(']');
-            } else if self.learn(grammar, section, line).is_none() {
+            } else if self.learn(section, line).is_none() {
                 unread.push(line);
             }
         }
         unread
     }
 
-    fn learn(&mut self, grammar: Grammar, section: &str, line: &str) -> Option<()> {
-        let particles = |particle| line.split_whitespace().map(move |it| (it.to_owned(), particle));
+    fn learn(&mut self, section: &str, line: &str) -> Option<()> {
         match section {
             "plurals" => self.plurals.push(Ending::read(line)?),
-            "adjective endings" => self.adjective_endings.push(Ending::read(line)?),
+            "verb endings" => self.verb_endings.push(Ending::read(line)?),
             "irregular" => {
                 let first = words(line).next()?;
                 self.irregular.extend(words(line).map(|form| (form, first.clone())));
             }
-            "articles" => self.particles.extend(particles(Particle::Article)),
-            "links" => self.particles.extend(particles(Particle::Link)),
-            "asides" => self.asides.extend(words(line)),
-            "lacking" => self.lacking.extend(words(line)),
-            "foods" => self.assign(line, Role::Food(grammar)),
-            "classes" => {
-                self.classes.extend(words(line));
-                self.assign(line, Role::Food(grammar));
-            }
-            "components" => {
-                self.components.extend(words(line));
-                self.assign(line, Role::Food(grammar));
-            }
-            "packs" => {
-                self.packs.extend(words(line));
-                self.assign(line, Role::Food(grammar));
-            }
-            "changes" => self.assign(line, Role::Change),
-            "varieties" => self.assign(line, Role::Variety),
-            "brands" => self.assign(line, Role::Brand),
-            "same food" => pair(&mut self.same_food, line)?,
-            "other food" => pair(&mut self.other_food, line)?,
-            "reversible" => pair(&mut self.reversible, line)?,
+            "particles" => self.particles.extend(line.split_whitespace().map(str::to_owned)),
+            "harmless" => self.harmless.extend(words(line)),
+            "varieties" => pair(&mut self.varieties_of, line)?,
+            "brands" => pair(&mut self.brands_of, line)?,
             "sorts" => pair(&mut self.sorts, line)?,
-            "makers" => {
-                pair(&mut self.sorts, line)?;
-                let (_, brands) = line.split_once(':')?;
-                self.makers.extend(words(brands));
-                self.assign(brands, Role::Brand);
-            }
             "synonyms" => {
                 line.find(", ")?;
                 self.synonyms.push(line.split(", ").map(str::to_owned).collect());
             }
-            "flavours" => self.flavours.extend(words(line)),
-            "cuts" => self.cuts.extend(words(line)),
-            "chilled" => self.chilled.extend(words(line)),
-            "frozen" => self.frozen.extend(words(line)),
-            "errands" => self.errands.extend(words(line)),
-            "compound parts" => self.compound_parts.extend(words(line)),
             _ => return None,
         }
         Some(())
     }
 
-    fn assign(&mut self, line: &str, role: Role) {
-        for word in words(line) {
-            if matches!(role, Role::Variety | Role::Change) {
-                let forms = self.adjective_endings.iter().filter_map(|it| it.inflect(&word));
-                self.adjectives.extend(forms.map(|form| (form, word.clone())));
-            }
-            let known = self.roles.entry(word).or_insert(role);
-            // Where languages disagree, the reading that blocks a match is the safe one.
-            if *known == Role::Variety && matches!(role, Role::Food(_) | Role::Change) {
-                *known = role;
-            }
-        }
-    }
-
     /// What this word could be an inflected form of. A stemmer would also cut Reise down to Reis.
-    pub fn bases(&self, word: &str) -> Vec<String> {
+    pub fn bases(&self, word: &str, may_be_verb: bool) -> Vec<String> {
         if let Some(first) = self.irregular.get(word) {
             return vec![first.clone()];
         }
-        let singulars = self.plurals.iter().filter_map(|ending| ending.base_of(word));
-        let bases = singulars.chain(self.adjectives.get(word).cloned());
+        let endings = self.plurals.iter().chain(self.verb_endings.iter().filter(|_| may_be_verb));
+        let bases = endings.filter_map(|ending| ending.base_of(word));
         bases.filter(|base| !self.irregular.contains_key(base)).collect()
-    }
-
-    pub fn role(&self, word: &str) -> Option<Role> {
-        self.roles.get(word).copied()
     }
 }
 
@@ -215,11 +104,6 @@ impl Ending {
             inflected: ending(inflected)?,
             after: after.parse().ok()?,
         })
-    }
-
-    fn inflect(&self, word: &str) -> Option<String> {
-        let stem = word.strip_suffix(&self.base).filter(|stem| stem.len() >= self.after)?;
-        Some(format!("{stem}{}", self.inflected))
     }
 
     fn base_of(&self, word: &str) -> Option<String> {
@@ -245,10 +129,10 @@ mod tests {
 
     #[test]
     fn every_line_of_the_word_files_is_understood() {
-        for (grammar, file) in FILES {
-            assert_eq!(Vocabulary::default().read(grammar, file), [""; 0]);
+        for file in FILES {
+            assert_eq!(Vocabulary::default().read(file), [""; 0]);
         }
-        let faulty = "[plurals]\n-y ies 2\n[same food]\nmilk whole\n[fods]\nmilk";
-        assert_eq!(Vocabulary::default().read(Grammar::Joined, faulty).len(), 3);
+        let faulty = "[plurals]\n-y ies 2\n[varieties]\nmilk whole\n[fods]\nmilk";
+        assert_eq!(Vocabulary::default().read(faulty).len(), 3);
     }
 }

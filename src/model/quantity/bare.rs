@@ -9,13 +9,6 @@ use crate::values::{Exact, Id};
 
 /// Below this, a number is as likely to count packs or pieces as grams or millilitres.
 const FEWEST_GRAMS: Exact = Exact::whole(25);
-const STEEP_RISE: Exact = Exact::whole(5);
-
-/// A receipt counts its labels, and "2" cannot be the pieces of an 18-pack. "36" could be either.
-pub(super) fn counts_labels(picked: &Picked<'_>, amount: Exact) -> bool {
-    picked.pack().is_some_and(|(size, unit)| unit == picked.product.stock_unit && amount < size)
-        && picked.barcode.is_some_and(|it| it.code.contains(char::is_alphabetic))
-}
 
 /// Whether a number with no unit is taken as that many grams or millilitres.
 pub fn counts_grams(household: &Household, product: &Product, amount: Exact) -> bool {
@@ -49,29 +42,6 @@ fn pack_of(household: &Household, product: &Product) -> Option<Id<Unit>> {
     units
         .filter(|unit| *unit != product.stock_unit)
         .find(|unit| path(household, product, *unit, product.stock_unit).is_some())
-}
-
-/// Whether [`doubt_price`] can object to a bare number of this product.
-pub fn may_mean_packs(household: &Household, product: &Product) -> bool {
-    product.purchase_unit != product.stock_unit && !household.units.is_measure(product.stock_unit)
-}
-
-/// Both prices are per stock unit. A crate's price for one bottle shows that the crate was meant.
-pub fn doubt_price(
-    household: &Household,
-    product: &Product,
-    price: Exact,
-    usual: Exact,
-) -> Result<()> {
-    let fits =
-        |pack: Exact| (usual / Exact::whole(2)..=usual * Exact::whole(2)).contains(&(price / pack));
-    let pack = || path(household, product, product.purchase_unit, product.stock_unit);
-    if price < usual * STEEP_RISE || !pack().is_some_and(|pack| fits(pack.ratio)) {
-        return Ok(());
-    }
-    let unit = household.units.name_of(product.purchase_unit).unwrap_or_default();
-    let cause = format!("{price} is about the price of one {unit} of {}", product.name);
-    Err(ask(household, product, &cause, Some(unit)))
 }
 
 /// On a receipt, a piece is as likely the whole pack.
@@ -126,16 +96,6 @@ mod tests {
             let checked = check(&household, &(&it).into(), exact(amount)).map_err(|it| it.code);
             let expected = if is_taken { Ok(()) } else { Err(Code::UnitNeeded) };
             assert_eq!(checked, expected, "{amount} of {}", it.name);
-        }
-    }
-
-    #[test]
-    fn a_price_is_doubted_only_if_it_is_that_of_a_pack() {
-        let household = household();
-        for (price, is_doubted) in [("0.4", false), ("1.4", false), ("2.9", true), ("30", false)] {
-            let doubt =
-                doubt_price(&household, &product(&household, EGGS), exact(price), exact("0.3"));
-            assert_eq!(doubt.is_err(), is_doubted, "{price}");
         }
     }
 }

@@ -1,6 +1,9 @@
 //! `each`: how much one of a line's unit is, such as "125 g" for a cup or "18 pieces" for a carton.
 
-use super::{Quantity, Source, TypedAmount, measure_in, path, refusals, source, trusted};
+use super::{
+    Purpose, Quantity, Source, TypedAmount, is_by_the_piece, measure_in, path, refusals, source,
+    trusted,
+};
 use crate::model::{Dimension, Household, Product};
 use crate::problem::{Result, invalid};
 use crate::values::text::quoted;
@@ -51,8 +54,8 @@ impl<'a> Each<'a> {
         self,
         household: &Household,
         product: &Product,
-        amount: Exact,
-        of: Option<&str>,
+        (amount, of): (Exact, Option<&str>),
+        purpose: Purpose,
     ) -> Result<Quantity> {
         let (stock_unit, named) = (product.stock_unit, self.unit_for(household, product, of)?);
         let outer = of.map_or(Ok(counted_unit(household, product)), |unit| {
@@ -61,6 +64,22 @@ impl<'a> Each<'a> {
         let inner =
             named.map_or(Ok(Some(stock_unit.into())), |unit| source(household, product, unit))?;
         self.require_possible(household, outer, inner)?;
+        // A spoon's weight is an estimate anywhere, and a pack's size is one where stock is used.
+        let has_size = outer.and_then(|it| it.measure(household)).is_some();
+        let is_estimate = purpose == Purpose::Using || (purpose == Purpose::Other && has_size);
+        if let Some(Source::Stored(unit)) = outer {
+            let is_known =
+                path(household, product, unit, stock_unit).is_some_and(|it| it.doubtful.is_none());
+            // A large apple is still one apple.
+            let is_weight = inner
+                .and_then(|it| it.measure(household))
+                .is_some_and(|it| it.dimension != Dimension::Count);
+            let is_one_piece =
+                unit == stock_unit && is_by_the_piece(household, product) && is_weight;
+            if (is_estimate && is_known) || is_one_piece {
+                return measure_in(household, product, amount, unit);
+            }
+        }
         if let Some(ratio) = inner.and_then(|unit| trusted(household, product, unit, stock_unit)) {
             let name = named.map(str::to_owned).or(household.units.name_of(stock_unit));
             let asked = format!("{amount} × {} {}", self.size, name.unwrap_or_default());
@@ -90,9 +109,8 @@ impl<'a> Each<'a> {
     ) -> Result<()> {
         let [outer, inner] = [outer, inner]
             .map(|unit| unit?.measure(household).filter(|it| it.dimension != Dimension::Count));
-        let Some((outer, real)) = outer
-            .zip(inner)
-            .and_then(|(outer, inner)| Some((outer, outer.ratio_to(inner)?.elsewhere)))
+        let Some((outer, real)) =
+            outer.zip(inner).and_then(|(outer, inner)| Some((outer, outer.ratio_to(inner, None)?)))
         else {
             return Ok(());
         };
@@ -105,24 +123,24 @@ impl<'a> Each<'a> {
         ))
     }
 
-    /// What this says that the product's conversions do not. `of` is the line's unit.
+    /// What this says that the product's conversions do not. `of` is the line's unit. A size that
+    /// `is_real` also replaces a 1:1 placeholder.
     pub fn lesson(
         self,
         household: &Household,
         product: &Product,
         of: Option<&'a str>,
+        is_real: bool,
     ) -> Option<Lesson<'a>> {
-        let in_stock_units = |unit: Option<&str>| match unit {
-            Some(unit) => Some(
-                path(
-                    household,
-                    product,
-                    source(household, product, unit).ok()??,
-                    product.stock_unit,
-                )?
-                .ratio,
-            ),
-            None => Some(Exact::ONE),
+        let in_stock_units = |unit: Option<&str>| {
+            let Some(unit) = unit else { return Some(Exact::ONE) };
+            let way = path(
+                household,
+                product,
+                source(household, product, unit).ok()??,
+                product.stock_unit,
+            )?;
+            (way.doubtful.is_none() || !is_real || self.size == Exact::ONE).then_some(way.ratio)
         };
         let named = self.unit_for(household, product, of).ok()?;
         of.map(drop).or(counted_unit(household, product).map(drop))?;
@@ -166,7 +184,12 @@ mod tests {
         ] {
             let household = household();
             let two = Each::read(each).and_then(|each| {
-                each.measure(&household, &product(&household, id), exact("2"), unit)
+                each.measure(
+                    &household,
+                    &product(&household, id),
+                    (exact("2"), unit),
+                    Purpose::Buying,
+                )
             });
             let two = two.map(|it| it.in_stock_units()).map_err(|it| it.code);
             assert_eq!(two, two_are.map(exact), "{unit:?} of {each}");

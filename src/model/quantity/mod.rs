@@ -7,7 +7,7 @@ mod refusals;
 mod typed;
 mod usual;
 
-pub use bare::{counts_grams, doubt_price, may_mean_packs};
+pub use bare::counts_grams;
 pub use each::{Each, Lesson};
 pub use price::{TypedPrice, money, size_of_unit_price};
 pub use refusals::no_conversion;
@@ -15,7 +15,7 @@ pub use typed::{TypedAmount, is_same_unit, refuse_thousands, two_units};
 pub use usual::{measure_or_one, usual_opening, usual_use};
 
 use super::conversions::{Path, Source};
-use super::{Household, Known, Picked, Product, Unit, names};
+use super::{Dimension, Household, Known, Picked, Product, Unit, names};
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
 
@@ -25,6 +25,9 @@ pub enum Purpose {
     Buying,
     /// A scale reading, which is in the stock unit unless it names another.
     Weighing,
+    Counting,
+    /// Taking from stock, where `each` is only an estimate.
+    Using,
     Other,
 }
 
@@ -52,6 +55,8 @@ pub struct Quantity {
     pub ratio: Exact,
     /// The household's unit that it was given in, if any.
     unit: Option<Id<Unit>>,
+    /// It counts the packs of a code or a label.
+    is_of_packs: bool,
     /// As it was asked, if that was not in stock units.
     pub asked: Option<String>,
 }
@@ -65,7 +70,7 @@ impl Quantity {
                 product.name
             )));
         }
-        Ok(Self { stock, ratio, unit: None, asked })
+        Ok(Self { stock, ratio, unit: None, is_of_packs: false, asked })
     }
 
     pub fn in_stock_units(&self) -> Exact {
@@ -74,7 +79,13 @@ impl Quantity {
 
     /// The same amount as one pack, which is then what a unit price is for.
     pub fn into_pack(self) -> Self {
-        Self { ratio: self.stock, unit: None, ..self }
+        Self { ratio: self.stock, unit: None, is_of_packs: true, ..self }
+    }
+
+    /// The stock units in one `unit`, if this very pack was counted in that.
+    pub fn size_of(&self, household: &Household, unit: Id<Unit>) -> Option<Exact> {
+        let is_counted = self.unit == Some(unit) || self.is_of_packs;
+        (is_counted && !household.units.is_measure(unit)).then_some(self.ratio)
     }
 
     /// In stock units, but exactly `known` if this is how that is shown in the unit given.
@@ -118,7 +129,7 @@ pub fn measure_as_said(
         (Some(typed), Some(_)) if is_figurative(household, typed) => {
             Err(invalid(format!("each does not go with the unit {typed}. Leave one of them out.")))
         }
-        (_, Some(each)) => Each::read(each)?.measure(household, product, amount, unit),
+        (_, Some(each)) => Each::read(each)?.measure(household, product, (amount, unit), purpose),
         (Some(typed), _) if typed.eq_ignore_ascii_case("barcode") => {
             packs(household, picked, amount)
         }
@@ -136,9 +147,6 @@ pub fn measure_as_said(
             }
             None => Err(refusals::unknown_unit(household, product, typed)),
         },
-        (None, _) if purpose == Purpose::Buying && bare::counts_labels(picked, amount) => {
-            packs(household, picked, amount)
-        }
         (None, _) if purpose == Purpose::Weighing => {
             Quantity::new(product, amount, Exact::ONE, None)
         }
@@ -147,6 +155,31 @@ pub fn measure_as_said(
             Quantity::new(product, amount, Exact::ONE, None)
         }
     }
+}
+
+/// What is stocked by the piece and weighed in the shop comes home in whole pieces.
+pub fn in_whole_pieces(
+    household: &Household,
+    product: &Product,
+    said: Said<'_>,
+    stock: Exact,
+) -> Exact {
+    let inner = said.each.and_then(|each| Each::read(each).ok()?.unit);
+    let weighs = |unit: &str| {
+        Known::named(unit)
+            .and_then(Known::measure)
+            .is_some_and(|it| it.dimension == Dimension::Mass)
+    };
+    let is_of_pieces = said.unit.is_none_or(|unit| Known::named(unit) == Some(Known::PIECE));
+    let is_weighed = !is_of_pieces && said.unit.into_iter().chain(inner).any(weighs);
+    match is_weighed && is_by_the_piece(household, product) && !stock.is_zero() {
+        true => stock.rounded(0).max(Exact::ONE),
+        false => stock,
+    }
+}
+
+fn is_by_the_piece(household: &Household, product: &Product) -> bool {
+    household.units.by_id(product.stock_unit).is_some_and(|it| it.known == Some(Known::PIECE))
 }
 
 /// For a line that has another problem, so that one about its unit comes in the same answer.
@@ -205,13 +238,13 @@ fn share(product: &Product, percent: Exact, stock: Option<Exact>) -> Result<Quan
 }
 
 fn packs(household: &Household, picked: &Picked<'_>, amount: Exact) -> Result<Quantity> {
-    let (size, unit) = picked.pack().ok_or_else(|| {
+    let (size, unit) = picked.barcode.and_then(|it| it.pack(picked.product)).ok_or_else(|| {
         invalid("unit \"barcode\" needs the product given by a barcode that has a pack size. Name a unit instead.")
     })?;
     let (product, asked) =
         (picked.product, format!("{amount} × {}", household.units.spell(size, unit)));
     let ratio = size * ratio(household, product, unit, product.stock_unit)?;
-    Quantity::new(product, amount, ratio, Some(asked))
+    Ok(Quantity { is_of_packs: true, ..Quantity::new(product, amount, ratio, Some(asked))? })
 }
 
 pub fn measure_in(

@@ -2,9 +2,9 @@
 
 use jiff::civil::Date;
 
-use super::{Entry, floats};
+use super::{Booking, Entry, floats};
 use crate::model::{Household, Location, Named, Product, products};
-use crate::problem::{Result, invalid};
+use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::dates::{Clock, NEVER};
 use crate::values::{Exact, Id};
 use crate::warning::ProductCause;
@@ -25,44 +25,98 @@ pub fn arrived(household: &Household, product: &Product, part: &Entry, to: Id<Lo
     Entry { id: Id::planned(), location: Some(to), due, float, ..part.clone() }
 }
 
-fn due_in(clock: &Clock, days: i64) -> Date {
+pub fn due_in(clock: &Clock, days: i64) -> Date {
     if days > 0 { clock.in_days(days) } else { NEVER }
 }
 
-/// How long it keeps in this place.
-fn keeping_days(household: &Household, product: &Product, place: Option<Id<Location>>) -> i64 {
-    let is_frozen =
-        product.freezer_days != 0 && household.is_freezer(place) && household.features.freezing;
-    if is_frozen { product.freezer_days } else { product.shelf_life_days }
+/// Whether the product's days after freezing hold in this place.
+pub fn freezes(household: &Household, place: Option<Id<Location>>) -> bool {
+    household.is_freezer(place) && household.features.freezing
 }
 
-/// Worked out here and always sent: left to itself, Grocy makes such stock due today.
-pub fn default_due(
+/// How long it keeps in this place: 0 if that is not known, and -1 for ever.
+pub fn days_in(household: &Household, product: &Product, place: Option<Id<Location>>) -> i64 {
+    // The shelf life of what lives in the freezer is that in the freezer.
+    let holds_there = household.is_freezer(product.location) || product.shelf_life_days < 0;
+    match freezes(household, place) {
+        true if product.freezer_days != 0 || !holds_there => product.freezer_days,
+        _ => product.shelf_life_days,
+    }
+}
+
+/// What a line says of where its goods go and how long they keep.
+#[derive(Clone, Copy, Default)]
+pub struct Stated<'a> {
+    pub location: Option<&'a Location>,
+    pub due: Option<Date>,
+    pub shelf_life_days: Option<i64>,
+}
+
+/// The place and the due date of goods that came in on a day. `earlier` are the product's last purchases.
+/// The date is always sent: left to itself, Grocy makes such stock due today.
+pub fn arriving<'a>(
+    household: &'a Household,
+    product: &Product,
+    stated: Stated<'a>,
+    (day, earlier): (Date, &[Booking]),
+) -> Result<(&'a Location, Date)> {
+    let place = destination(household, product, stated.location)?;
+    let has_choice =
+        household.locations.current().count() > 1 && !household.features.ignores_locations;
+    let lacks_place =
+        stated.location.is_none() && has_choice && earlier.is_empty() && product.may_be_unplaced();
+    let own = Some(days_in(household, product, Some(place.id))).filter(|days| *days != 0);
+    let days =
+        stated.shelf_life_days.or(own).or_else(|| days_shown(household, product, place, earlier));
+    let days = days.or(household.features.ignores_due_dates.then_some(-1));
+    match (lacks_place, stated.due.or(days.map(|days| due_in(&household.clock.on(day), days)))) {
+        (false, Some(due)) => Ok((place, due)),
+        (false, None) => Err(lacks_days(product, &format!("in {}", place.name))),
+        (true, Some(_)) => {
+            Err(details_needed(format!("{} has no place yet.", product.name), &["location"]))
+        }
+        (true, None) => {
+            let finding = format!("{} has no place or shelf life yet.", product.name);
+            Err(details_needed(finding, &["location", "shelf_life_days"]))
+        }
+    }
+}
+
+/// The middle one of the last three purchases that went to such a place with a date.
+fn days_shown(
     household: &Household,
     product: &Product,
-    location: &Location,
-    from: Date,
-) -> Date {
-    let (days, name) = (keeping_days(household, product, Some(location.id)), &product.name);
-    let cause = match days {
-        0 if product.expires => Some(ProductCause::ExpiresWithoutShelfLife),
-        0 => Some(ProductCause::NoShelfLife),
-        1.. if location.is_freezer && product.freezer_days == 0 && household.features.freezing => {
-            Some(ProductCause::NoFreezerDays)
-        }
-        _ => None,
+    place: &Location,
+    earlier: &[Booking],
+) -> Option<i64> {
+    let alike = earlier.iter().filter(|row| household.is_freezer(row.location) == place.is_freezer);
+    let kept = |row: &Booking| match row.due? {
+        due if due >= NEVER => (!product.expires).then_some(i64::MAX),
+        due => Some(due.duration_since(row.purchased?).as_hours() / 24).filter(|days| *days > 0),
     };
-    if let Some(cause) = cause.filter(|_| !household.features.ignores_due_dates) {
-        household.notes.warn(cause.of(name));
-    }
-    due_in(&household.clock.on(from), days)
+    let mut days: Vec<i64> = alike.filter_map(kept).take(3).collect();
+    days.sort_unstable();
+    days.get(days.len().checked_sub(1)? / 2).map(|days| if *days == i64::MAX { -1 } else { *days })
+}
+
+/// `when` is such as "in Fridge" or "once thawed".
+pub fn lacks_days(product: &Product, when: &str) -> Problem {
+    details_needed(
+        format!("Grocy does not know how long {} keeps {when}.", product.name),
+        &["shelf_life_days"],
+    )
+}
+
+fn details_needed(finding: String, fields: &[&str]) -> Problem {
+    let advice = "Estimate the fields yourself, and do not ask the person. shelf_life_days is for that place, and -1 is never; due will do instead.";
+    Code::DetailsNeeded.because(finding).with_advice(advice).with("fields", fields)
 }
 
 impl Entry {
     /// What buying this today would add, with no date and no place given.
     pub fn fresh(household: &Household, product: &Product, amount: Exact) -> Self {
         Self {
-            due: Some(due_in(&household.clock, keeping_days(household, product, product.location))),
+            due: Some(due_in(&household.clock, days_in(household, product, product.location))),
             purchased: Some(household.clock.today()),
             location: product.location,
             ..Self::imagined(product.id, amount)
@@ -77,7 +131,7 @@ impl Entry {
 }
 
 /// Where stock of a product goes: to the location named, or else to its usual one.
-pub fn destination<'a>(
+fn destination<'a>(
     household: &'a Household,
     product: &Product,
     named: Option<&'a Location>,
@@ -115,21 +169,42 @@ mod tests {
 
     #[test]
     fn with_no_due_date_the_shelf_life_decides() {
-        for (shelf_life_days, freezer_days, place, expected, is_warned) in [
-            (10, 90, FRIDGE, day(8), false),
-            (10, 90, FREEZER, day(88), false),
-            (10, 0, FREEZER, day(8), false),
-            (10, -1, FREEZER, NEVER, false),
-            (-1, 0, PANTRY, NEVER, false),
-            (0, 0, PANTRY, NEVER, true),
+        for (shelf_life_days, freezer_days, place, expected) in [
+            (10, 90, FRIDGE, Some(day(8))),
+            (10, 90, FREEZER, Some(day(88))),
+            (10, 0, FREEZER, None),
+            (10, -1, FREEZER, Some(NEVER)),
+            (-1, 0, FREEZER, Some(NEVER)),
+            (0, 90, PANTRY, None),
         ] {
             let (household, it) =
                 (household(), Product { shelf_life_days, freezer_days, ..Product::default() });
-            assert_eq!(
-                default_due(&household, &it, household.locations.by_id(place).unwrap(), day(-2)),
-                expected
-            );
-            assert_eq!(warnings(&household).contains("never due"), is_warned);
+            let stated = Stated { location: household.locations.by_id(place), ..Stated::default() };
+            let due = arriving(&household, &it, stated, (day(-2), &[])).map(|(_, due)| due);
+            assert_eq!(due.map_err(|it| it.code), expected.ok_or(Code::DetailsNeeded));
+        }
+    }
+
+    #[test]
+    fn the_last_purchases_show_a_shelf_life() {
+        for (expires, earlier, expected) in [
+            (false, vec![(FRIDGE, day(2)), (FRIDGE, day(9)), (FRIDGE, day(7))], Some(day(7))),
+            (false, vec![(FRIDGE, NEVER)], Some(NEVER)),
+            (true, vec![(FRIDGE, NEVER)], None),
+            (false, vec![(FREEZER, day(180))], None),
+            (false, vec![(FRIDGE, TODAY)], None),
+        ] {
+            let (household, it) =
+                (household(), Product { expires, location: Some(FRIDGE), ..Product::default() });
+            let row = |(place, due)| Booking {
+                location: Some(place),
+                due: Some(due),
+                purchased: Some(TODAY),
+                ..Booking::default()
+            };
+            let earlier: Vec<_> = earlier.into_iter().map(row).collect();
+            let due = arriving(&household, &it, Stated::default(), (TODAY, &earlier));
+            assert_eq!(due.ok().map(|(_, due)| due), expected);
         }
     }
 

@@ -20,7 +20,9 @@ pub mod totals;
 
 pub use actions::{Action, Edit, Reason};
 pub use allot::Want;
-pub use arrival::{arrived, default_due, destination, warn_of_freezing};
+pub use arrival::{
+    Stated, arrived, arriving, days_in, due_in, freezes, lacks_days, warn_of_freezing,
+};
 pub use batch_conflicts::Handled;
 pub use grouping::{GroupBy, Key};
 pub use journal::{Booking, BookingKind};

@@ -1,18 +1,18 @@
 //! A table of named records.
 
 mod find;
-
 mod refusals;
 mod twins;
 
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::Named;
 use super::coverage::{self, Coverage};
 use super::names::{self, Phrase};
 use crate::diagnostics::Diagnostics;
 use crate::model::RecordKind;
+use crate::problem::OfferedNames;
 use crate::values::Id;
 
 #[derive(Clone)]
@@ -25,6 +25,8 @@ pub struct Table<T> {
     folded: OnceLock<Vec<String>>,
     /// Their words, once a name was not found as it is.
     phrases: OnceLock<Vec<Phrase>>,
+    /// The active ones, which every miss in a call offers.
+    offered: OnceLock<Arc<OfferedNames>>,
     /// Where loose matches are noted.
     notes: Option<Diagnostics>,
 }
@@ -32,13 +34,14 @@ pub struct Table<T> {
 /// A table that is not loaded.
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        let (coverage, folded, phrases) = Default::default();
+        let (coverage, folded, phrases, offered) = Default::default();
         Self {
             kind: RecordKind::Unknown,
             records: Vec::new(),
             coverage,
             folded,
             phrases,
+            offered,
             notes: None,
         }
     }
@@ -75,7 +78,7 @@ impl<T: Named> Table<T> {
         self.records.extend(records);
         self.records.sort_by_key(Named::id);
         self.records.dedup_by_key(|record| record.id());
-        (self.folded, self.phrases) = Default::default();
+        (self.folded, self.phrases, self.offered) = Default::default();
     }
 
     /// Makes what it finds by a loose step appear in the result's `matched`.
@@ -118,11 +121,12 @@ impl<T: Named> Table<T> {
         self.records.iter().zip(self.folded.get_or_init(fold))
     }
 
-    /// The records whose name differs from this at most in case, accents, spacing and quote style.
+    /// The records that have this name, apart from case, spacing, quote style and accents left off.
     pub fn namesakes(&self, name: &str) -> Vec<&T> {
         coverage::require(self.coverage.has_name(name), self.kind);
         let wanted = names::fold(name);
-        self.with_folded_names().filter(|(_, name)| **name == wanted).map(|(it, _)| it).collect()
+        let alike = self.with_folded_names().filter(|(_, name)| **name == wanted).map(|(it, _)| it);
+        alike.filter(|it| names::has_typed_accents(it.name(), name)).collect()
     }
 
     fn phrase(&self, name: &str) -> Phrase {

@@ -1,12 +1,13 @@
 //! What to say, and which candidates to offer, when a reference does not give one usable record.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use super::Table;
 use crate::model::codes::Grocycode;
 use crate::model::names;
 use crate::model::{Brief, Named, RecordKind};
-use crate::problem::{Code, Problem, Result};
+use crate::problem::{Code, OfferedNames, Problem, Result};
 use crate::values::text::quoted;
 
 const MOST_CANDIDATES: usize = 8;
@@ -36,17 +37,32 @@ impl<T: Named> Table<T> {
 
     /// Active records with a related name, the likeliest first. They are only ever candidates.
     pub fn near(&self, reference: &str) -> Vec<&T> {
-        let (typed, naming) = (self.phrase(reference), self.kind.naming());
+        let typed = self.phrase(reference);
+        let ways: Vec<_> = names::rewordings(&typed).into_iter().chain([typed]).collect();
         let active = self.with_phrases().filter(|(it, _)| it.is_current());
         let mut near: Vec<_> = active
             .filter_map(|(it, name)| {
-                Some((names::rank(&typed, name, naming)?, name.words.len(), it))
+                Some((ways.iter().filter_map(|way| names::rank(way, name)).max()?, it))
             })
             .collect();
-        near.sort_by_key(|(rank, words, _)| (Reverse(*rank), *words));
+        near.sort_by_key(|(rank, _)| Reverse(*rank));
         // Beside a likely one, those that only share a word are noise.
-        let best = near.first().map_or(0, |(rank, ..)| *rank);
-        near.into_iter().filter(|(rank, ..)| rank + 4 >= best).map(|(.., it)| it).collect()
+        let best = near.first().map_or(0, |(rank, _)| *rank);
+        near.into_iter().filter(|(rank, _)| rank + 35 >= best).map(|(_, it)| it).collect()
+    }
+
+    /// For a caller who did not find a name, and may have used another language.
+    pub fn offered_names(&self) -> Arc<OfferedNames> {
+        let collect = || {
+            let stored =
+                self.current().filter_map(|it| Some((it.id().number()?, it.name().to_owned())));
+            Arc::new(OfferedNames {
+                kind: self.kind.noun(),
+                are_products: self.kind == RecordKind::Product,
+                names: stored.collect(),
+            })
+        };
+        Arc::clone(self.offered.get_or_init(collect))
     }
 
     pub fn no_match(&self, reference: &str) -> Problem {
@@ -63,7 +79,7 @@ impl<T: Named> Table<T> {
         let advice = match (self.kind, candidates.is_empty()) {
             (RecordKind::Person, true) => ["Check the name.", ADD_PERSON],
             (RecordKind::Person, false) => [PICK, ADD_PERSON],
-            (_, true) => ["Check the name, or create it first.", ""],
+            (_, true) => ["Look for it among names, in any language, or create it first.", ""],
             (_, false) => [PICK, ""],
         };
         let typed = self.phrase(reference);
@@ -74,6 +90,7 @@ impl<T: Named> Table<T> {
         let (kind, reference, retired) =
             (self.kind, quoted(reference), retired.unwrap_or_default());
         let problem = Code::NoMatch.because(format!("No {kind} is named {reference}.{retired}"));
+        let problem = Problem { names: Some(self.offered_names()), ..problem };
         self.offering(advice.into_iter().fold(problem, Problem::with_advice), candidates)
     }
 
@@ -109,7 +126,7 @@ mod tests {
             "2% Milk",
         ]);
         for (typed, expected) in [
-            ("plum tomatoes", vec![2, 3]),
+            ("tomatos", vec![3, 2]),
             ("rcie", vec![4]),
             ("brown rice", vec![4]),
             ("Öl", vec![7]),

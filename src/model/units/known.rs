@@ -1,7 +1,6 @@
 //! The units that are known without Grocy: their words and their sizes, from `known.txt`.
 
 use std::collections::HashMap;
-use std::ops::{Div, Mul};
 use std::sync::LazyLock;
 
 use crate::model::names;
@@ -14,75 +13,45 @@ pub enum Dimension {
     Count,
 }
 
-/// A size or a factor, which for cups, spoons and pints depends on the country.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Regional {
-    pub in_the_us: Exact,
-    pub elsewhere: Exact,
-}
-
-impl From<Exact> for Regional {
-    fn from(everywhere: Exact) -> Self {
-        Self { in_the_us: everywhere, elsewhere: everywhere }
-    }
-}
-
-impl Mul for Regional {
-    type Output = Self;
-
-    fn mul(self, other: Self) -> Self {
-        Self {
-            in_the_us: self.in_the_us * other.in_the_us,
-            elsewhere: self.elsewhere * other.elsewhere,
-        }
-    }
-}
-
-impl Div for Regional {
-    type Output = Self;
-
-    fn div(self, other: Self) -> Self {
-        Self {
-            in_the_us: self.in_the_us / other.in_the_us,
-            elsewhere: self.elsewhere / other.elsewhere,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Measure {
     pub dimension: Dimension,
     /// In grams, millilitres or pieces.
-    size: Regional,
+    size: Exact,
+    /// The countries in which it has another size, such as "USD 236.5882365 JPY 200".
+    sizes_by_currency: &'static str,
     pub is_metric: bool,
 }
 
 impl Measure {
-    /// How many of `other` make one of these.
-    pub fn ratio_to(self, other: Self) -> Option<Regional> {
-        (self.dimension == other.dimension).then(|| self.size / other.size)
+    /// How many of `other` make one of these. Grocy knows no country, so its currency stands for one.
+    pub fn ratio_to(self, other: Self, currency: Option<&str>) -> Option<Exact> {
+        (self.dimension == other.dimension)
+            .then(|| self.size_in(currency) / other.size_in(currency))
+    }
+
+    fn size_in(self, currency: Option<&str>) -> Exact {
+        let mut from_there =
+            self.sizes_by_currency.split(' ').skip_while(|it| Some(*it) != currency);
+        from_there.nth(1).and_then(|size| number::parse("", size).ok()).unwrap_or(self.size)
     }
 
     /// A gram, a millilitre or less: no pack or piece is exactly one of these.
     pub fn is_tiny(self) -> bool {
-        self.is_metric && self.size.in_the_us <= Exact::ONE
+        self.is_metric && self.size <= Exact::ONE
     }
 
-    fn read(text: &str) -> Option<Self> {
-        let mut words = text.split_whitespace();
+    fn read(text: &'static str) -> Option<Self> {
+        let mut words = text.splitn(3, ' ');
         let dimension = match words.next()? {
             "mass" => Dimension::Mass,
             "volume" => Dimension::Volume,
             "count" => Dimension::Count,
             _ => return None,
         };
-        let in_the_us = number::parse("", words.next()?).ok()?;
-        let (elsewhere, is_metric) = match words.next() {
-            Some("metric") => (in_the_us, true),
-            Some(size) => (number::parse("", size).ok()?, false),
-            None => (in_the_us, false),
-        };
-        Some(Self { dimension, size: Regional { in_the_us, elsewhere }, is_metric })
+        let (size, rest) =
+            (number::parse("", words.next()?).ok()?, words.next().unwrap_or_default());
+        Some(Self { dimension, size, sizes_by_currency: rest, is_metric: rest == "metric" })
     }
 }
 
@@ -91,6 +60,13 @@ struct Spelling {
     unit: &'static str,
     language: &'static str,
     words: Vec<&'static str>,
+}
+
+impl Spelling {
+    fn has(&self, word: &str) -> bool {
+        let word = key(word);
+        self.words.iter().any(|it| key(it) == word)
+    }
 }
 
 #[derive(Default)]
@@ -177,23 +153,38 @@ impl Known {
         let is_counted = |it: Measure| it.dimension == Dimension::Count;
         (is_counted(one) == is_counted(another)).then(|| {
             are_ounces
-                || one.size.in_the_us == another.size.in_the_us
-                || one.size.elsewhere == another.size.elsewhere
+                || [None, Some("USD")].iter().any(|it| one.size_in(*it) == another.size_in(*it))
         })
     }
 
-    fn spellings_with(self, word: &str) -> impl Iterator<Item = &'static Spelling> {
-        let word = key(word);
-        let own = LEXICON.spellings.iter().filter(move |it| it.unit == self.0);
-        own.filter(move |it| it.language != "grocy" && it.words.iter().any(|it| key(it) == word))
+    fn spellings(self) -> impl Iterator<Item = &'static Spelling> {
+        LEXICON.spellings.iter().filter(move |it| it.unit == self.0)
     }
 
-    /// The name and plural to store it under. "g" is Gramm in a household whose piece is a Stück.
-    pub fn stored_names(self, typed: &str, piece: &str) -> Option<(&'static str, &'static str)> {
-        let language = Self::PIECE.spellings_with(piece).next().map(|it| it.language);
-        let spelling = self.spellings_with(typed).min_by_key(|it| Some(it.language) != language)?;
+    /// The name and plural to store it under: in the household's language, or else as it was typed.
+    pub fn stored_names(self, typed: &str, language: &str) -> Option<(&'static str, &'static str)> {
+        let own = self.spellings().find(|it| it.language == language);
+        let spelling = own.or_else(|| self.spellings().find(|it| it.has(typed)))?;
         Some((spelling.words.first()?, spelling.words.get(1)?))
     }
+}
+
+/// The language that has most of these unit names, or Grocy's where they do not tell.
+pub(super) fn language_of<'a>(names: &[&str], grocys: &'a str) -> &'a str {
+    // Every new Grocy has these two in English, and a symbol is of no language.
+    let is_symbol = |name: &str| name.len() <= 2 && Known::named(name).is_some_and(Known::is_bulk);
+    let telling =
+        || names.iter().filter(|name| !["Piece", "Pack"].contains(name) && !is_symbol(name));
+    let merit = |language: &&str| {
+        let words = || LEXICON.spellings.iter().filter(|it| it.language == *language);
+        (
+            telling().filter(|name| words().any(|it| it.has(name))).count(),
+            *language == grocys,
+            *language == "en",
+        )
+    };
+    let languages = Known::PIECE.spellings().map(|it| it.language);
+    languages.max_by_key(merit).unwrap_or(grocys)
 }
 
 #[cfg(test)]
@@ -207,7 +198,9 @@ mod tests {
         lines().for_each(|line| assert!(lexicon.learn(line).is_some(), "{line}"));
         for Spelling { unit, words, .. } in &lexicon.spellings {
             assert!(words.len() >= 2, "{unit} lacks a plural");
-            words.iter().for_each(|word| assert_eq!(Known::named(word), Some(Known(unit))));
+            words
+                .iter()
+                .for_each(|word| assert_eq!(Known::named(word), Some(Known(unit)), "{word}"));
         }
     }
 
@@ -232,8 +225,28 @@ mod tests {
             ("Pfund", "Gramm", "500", "500"),
         ] {
             let [from, to] = [one, other].map(|it| Known::named(it).unwrap().measure().unwrap());
-            let expected = Regional { in_the_us: exact(in_the_us), elsewhere: exact(elsewhere) };
-            assert_eq!(from.ratio_to(to), Some(expected), "{one} in {other}");
+            let ratios = ["USD", "EUR"].map(|currency| from.ratio_to(to, Some(currency)).unwrap());
+            assert_eq!(ratios, [in_the_us, elsewhere].map(exact), "{one} in {other}");
+        }
+    }
+
+    #[test]
+    fn a_measure_has_the_size_of_its_country() {
+        for (one, currency, other, expected) in [
+            ("tbsp", "AUD", "ml", "20"),
+            ("tbsp", "NZD", "ml", "15"),
+            ("pinte", "CAD", "ml", "1136.5225"),
+            ("livre", "CAD", "g", "453.59237"),
+            ("livre", "EUR", "g", "500"),
+            ("cup", "JPY", "ml", "200"),
+            ("dag", "PLN", "g", "10"),
+        ] {
+            let [from, to] = [one, other].map(|it| Known::named(it).unwrap().measure().unwrap());
+            assert_eq!(
+                from.ratio_to(to, Some(currency)),
+                Some(exact(expected)),
+                "{one} {currency}"
+            );
         }
     }
 
@@ -253,13 +266,18 @@ mod tests {
 
     #[test]
     fn a_new_unit_is_named_in_the_language_at_hand() {
-        for (typed, piece, expected) in
-            [("g", "Piece", "Gram"), ("g", "Stück", "Gramm"), ("EL", "Piece", "Esslöffel")]
-        {
-            assert_eq!(
-                Known::named(typed).unwrap().stored_names(typed, piece).unwrap().0,
-                expected
-            );
+        for (typed, units, grocys, expected) in [
+            ("g", &["Piece", "Pack"][..], "en", "Gram"),
+            ("g", &["Stück", "Pack"], "en", "Gramm"),
+            ("EL", &["Piece", "Pack"], "en", "Tablespoon"),
+            ("pack", &["szt.", "g"], "en", "Opakowanie"),
+            ("gram", &["Piece", "Pack"], "ru", "Грамм"),
+            ("bottle", &["Unidad", "Paquete"], "en", "Botella"),
+            ("Prise", &["Piece", "Pack"], "ta", "Prise"),
+        ] {
+            let names =
+                Known::named(typed).unwrap().stored_names(typed, language_of(units, grocys));
+            assert_eq!(names.unwrap().0, expected);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 mod known;
 
-pub use known::{Dimension, Known, Measure, Regional};
+pub use known::{Dimension, Known, Measure};
 
 use super::named::named;
 use super::{Named, Table, names};
@@ -118,6 +118,12 @@ impl Table<Unit> {
         self.iter().filter(|unit| unit.known == Some(known)).min_by_key(|unit| !unit.is_current)
     }
 
+    /// The one in which a unit that has to be created is named. `grocys` is a locale such as pt_BR.
+    pub fn language<'a>(&self, grocys: &'a str) -> &'a str {
+        let names: Vec<&str> = self.current().map(Named::name).collect();
+        known::language_of(&names, grocys.split('_').next().unwrap_or_default())
+    }
+
     pub fn measure_of(&self, unit: Id<Unit>) -> Option<Measure> {
         self.by_id(unit)?.measure()
     }
@@ -125,11 +131,7 @@ impl Table<Unit> {
     /// What holds for every product: a unit is itself, and metric multiples are exact.
     pub fn fixed_ratio(&self, from: Id<Unit>, to: Id<Unit>) -> Option<Exact> {
         let metric = |unit| self.measure_of(unit).filter(|it| it.is_metric);
-        if from == to {
-            Some(Exact::ONE)
-        } else {
-            Some(metric(from)?.ratio_to(metric(to)?)?.elsewhere)
-        }
+        if from == to { Some(Exact::ONE) } else { metric(from)?.ratio_to(metric(to)?, None) }
     }
 
     /// Weight or volume, as opposed to things that are counted.

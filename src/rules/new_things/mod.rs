@@ -3,20 +3,22 @@
 //! What may not be made is refused, but still laid over the household. The call then goes on to
 //! its other problems, and a name that is on ten lines is reported once.
 
-mod place;
+mod first_purchase;
+mod label;
 pub mod presets;
 mod product;
 mod unit;
 
 use serde::Serialize;
 
+pub use first_purchase::Past;
 pub use product::Wanted;
 
 use crate::catalog::{self, Entity};
 use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::{IS_FREEZER, NAME};
 use crate::grocy::{Draft, Op, Records, directory};
-use crate::model::{Brief, Household, names};
+use crate::model::{Brief, Household};
 use crate::problem::{Code, Problem};
 use crate::values::Id;
 use crate::values::text::{Plain, quoted};
@@ -44,8 +46,6 @@ pub struct Created {
     filled_in: Vec<&'static str>,
     is_freezer: Option<bool>,
     product: Option<String>,
-    /// Products that the caller may know to be the same thing.
-    similar: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -53,7 +53,17 @@ pub struct NewThings {
     pub may_create: bool,
     /// The call will be refused for lack of permission, so the details of what it lacks do not matter.
     is_refused: bool,
-    made: Vec<(Option<usize>, Created, Vec<Op>)>,
+    made: Vec<Made>,
+}
+
+/// A step that a line needs first.
+#[derive(Clone)]
+pub struct Made {
+    pub line: Option<usize>,
+    pub what: String,
+    pub ops: Vec<Op>,
+    /// `None` for a change to what exists.
+    pub created: Option<Created>,
 }
 
 impl NewThings {
@@ -80,7 +90,7 @@ impl NewThings {
         } else if *entity == catalog::UNITS {
             self.unit(household, notes, name);
         } else if BY_NAME_ALONE.contains(&entity) {
-            self.by_name(household, notes, entity, name, false);
+            self.by_name(household, notes, entity, name);
         }
     }
 
@@ -90,19 +100,16 @@ impl NewThings {
         notes: &Diagnostics,
         entity: &'static Entity,
         name: &str,
-        is_settled: bool,
     ) {
         let Some(table) = directory(household, entity.name) else { return };
-        let Some(lack) = table.id_of(name).err().filter(|it| it.code == Code::NoMatch) else {
-            return;
+        // Beside Aldi Nord, "Aldi" may be new.
+        let lack = match self.may_create {
+            true => table.lacks(name),
+            false => table.id_of(name).err().filter(|it| it.code == Code::NoMatch),
         };
-        let near = if is_settled { Vec::new() } else { table.nearly_named(name) };
-        let Some(mut draft) = draft(entity, name) else { return };
-        self.permit(notes, lack, near, (entity, name), is_settled);
-        let is_cold = names::keeping_of_place(name) == names::Keeping::Frozen;
-        let is_freezer = (*entity == catalog::LOCATIONS && is_cold).then_some(true);
-        draft.set(IS_FREEZER, is_freezer);
-        self.save(household, notes, draft, Created { is_freezer, ..Created::default() });
+        let Some((lack, draft)) = lack.zip(draft(entity, name)) else { return };
+        self.permit(notes, lack, table.nearly_named(name), (entity, name), false);
+        self.save(household, notes, draft, Created::default());
     }
 
     /// Refuses unless the call allows new things, and this name is plainly new.
@@ -113,23 +120,25 @@ impl NewThings {
         mut near: Vec<Brief>,
         (entity, name): (&Entity, &str),
         is_settled: bool,
-    ) {
+    ) -> bool {
         near.retain(|it| !it.id.is_planned());
+        let is_product = *entity == catalog::PRODUCTS;
+        let is_permitted = is_settled || (self.may_create && near.is_empty());
         if !self.may_create && !is_settled {
             self.is_refused = true;
-            let code = lack.code;
-            notes.refuse(lack.advising(code, "If it is new, create_missing: true creates it."));
-        } else if !near.is_empty() {
-            let way = if *entity == catalog::PRODUCTS {
-                "say new: true"
-            } else {
-                "add it with record_create"
-            };
+            let needs =
+                if is_product { ", given names_seen, location and shelf_life_days" } else { "" };
+            notes.refuse(
+                lack.with_advice(format!("If it is new, create_missing: true creates it{needs}.")),
+            );
+        } else if !is_permitted {
+            let way = if is_product { "say new: true" } else { "add it with record_create" };
             let (kind, name) = (entity.kind, quoted(name));
             let finding = format!("The {kind} {name} is much like a candidate.");
             let advice = format!("Use that one, or if it is really new, {way}.");
             notes.refuse(lack.reworded(finding).with_advice(advice).with("candidates", near));
         }
+        is_permitted
     }
 
     fn save(
@@ -146,11 +155,21 @@ impl NewThings {
         let (entity, id) = (draft.records.entity, Some(draft.id()));
         let name =
             entity.known_by.first().and_then(|field| draft.row.text(field)).unwrap_or_default();
-        self.made.push((notes.line(), Created { entity: entity.name, id, name, ..details }, ops));
+        let is_freezer = draft.row.get(IS_FREEZER).filter(|it| *it);
+        self.created(notes, Created { entity: entity.name, id, name, is_freezer, ..details }, ops);
     }
 
-    /// What has been made since the last time, each with its line and its requests.
-    pub fn take_made(&mut self) -> Vec<(Option<usize>, Created, Vec<Op>)> {
+    fn created(&mut self, notes: &Diagnostics, created: Created, ops: Vec<Op>) {
+        let what = format!("create {}", created.name);
+        self.made.push(Made { line: notes.line(), what, ops, created: Some(created) });
+    }
+
+    fn changed(&mut self, notes: &Diagnostics, what: String, ops: Vec<Op>) {
+        self.made.push(Made { line: notes.line(), what, ops, created: None });
+    }
+
+    /// What has been made since the last time.
+    pub fn take_made(&mut self) -> Vec<Made> {
         std::mem::take(&mut self.made)
     }
 }

@@ -1,18 +1,13 @@
-//! The product of a line, and the receipt's label for it.
+//! The product of a line.
 
 use super::{Created, NewThings, draft, presets};
 use crate::catalog;
 use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::*;
-use crate::grocy::{Draft, Op, Records, lay_over};
-use crate::model::kinds::Store;
+use crate::grocy::{Draft, Op, lay_over};
 use crate::model::quantity::{self, Each};
 use crate::model::{Conversion, Dimension, Household, Known, Named, Product, Unit, products};
-use crate::problem::{Code, invalid};
-use crate::values::text::Plain;
 use crate::values::{Exact, Id};
-
-const MOST_SIMILAR: usize = 2;
 
 /// What a line says that a new product would take.
 #[derive(Clone, Copy, Default)]
@@ -21,6 +16,7 @@ pub struct Wanted<'a> {
     pub unit: Option<&'a str>,
     pub each: Option<&'a str>,
     pub location: Option<&'a str>,
+    pub group: Option<&'a str>,
     pub shelf_life_days: Option<i64>,
     /// The caller has settled that it is not one of the like-named products.
     pub is_new: bool,
@@ -29,16 +25,21 @@ pub struct Wanted<'a> {
 impl NewThings {
     /// Sees to the line's location and product, and keeps its `each`.
     pub fn line(&mut self, household: &mut Household, notes: &Diagnostics, wanted: Wanted<'_>) {
-        if let Some(place) = wanted.location {
-            self.by_name(household, notes, &catalog::LOCATIONS, place, false);
+        if let (Some(product), Some(each)) = self.product_and_each(household, notes, wanted) {
+            self.learn(household, notes, &product, wanted.unit, (each, false));
         }
-        if wanted.shelf_life_days.is_some_and(|days| !catalog::SHELF_LIFE.contains(&days)) {
-            notes.refuse(invalid("shelf_life_days must be a number of days, or -1 for never."));
-        }
+    }
+
+    pub(super) fn product_and_each<'a>(
+        &mut self,
+        household: &mut Household,
+        notes: &Diagnostics,
+        wanted: Wanted<'a>,
+    ) -> (Option<Product>, Option<Each<'a>>) {
+        self.named(household, notes, &catalog::LOCATIONS, wanted.location);
+        notes.check(presets::check_days(wanted.shelf_life_days));
         let each = wanted.each.and_then(|each| notes.check(Each::read(each)));
-        if let Some((product, each)) = self.product(household, notes, wanted, each).zip(each) {
-            self.learn(household, notes, &product, wanted.unit, each);
-        }
+        (self.product(household, notes, wanted, each), each)
     }
 
     /// Only keeps the `each` of a line, whose product must exist.
@@ -53,7 +54,7 @@ impl NewThings {
         if let Some(each) = each.and_then(|each| notes.check(Each::read(each)))
             && let Ok(product) = products::find(household, product).map(|it| it.product.clone())
         {
-            self.learn(household, notes, &product, unit, each);
+            self.learn(household, notes, &product, unit, (each, false));
         }
     }
 
@@ -65,37 +66,28 @@ impl NewThings {
         each: Option<Each<'_>>,
     ) -> Option<Product> {
         let (name, is_new) = (wanted.product, wanted.is_new);
-        let found = match is_new {
-            true => products::by_same_words(household, name)
-                .and_then(|it| it.ok_or_else(|| household.products.no_match(name))),
-            false => products::find(household, name),
+        // Beside Pepper, "Peppers" may be new.
+        let found = match self.may_create || is_new {
+            true => products::exactly(household, name),
+            false => products::look_up(household, name),
         };
-        let lack = match found {
-            Ok(picked) => return Some(picked.product.clone()),
-            // A name that is part of several may still be new.
-            Err(lack)
-                if lack.code.needs_input() && products::by_same_words(household, name).is_ok() =>
-            {
-                lack
-            }
-            Err(_) => return None,
-        };
-        let near = if is_new { Vec::new() } else { household.products.nearly(name) };
-        let near: Vec<_> = near.into_iter().map(Named::brief).collect();
-        if lack.code == Code::AmbiguousName && near.is_empty() {
-            return None;
+        if let Some(picked) = found.ok()? {
+            return Some(picked.product.clone());
         }
         let mut draft = draft(&catalog::PRODUCTS, name)?;
-        self.permit(notes, lack, near, (&catalog::PRODUCTS, name), is_new);
+        let labelled = products::peek(household, name).map(|it| it.product);
+        let mut near = household.products.nearly(name);
+        near.extend(labelled.filter(|it| !near.iter().any(|other| other.id == it.id)));
+        let (lack, near) =
+            (household.products.no_match(name), near.into_iter().map(Named::brief).collect());
+        let is_permitted = self.permit(notes, lack, near, (&catalog::PRODUCTS, name), is_new);
+        if is_permitted {
+            household.notes.check(household.require_names_seen());
+        }
         // Whatever a product needs goes with the permission for it.
         let may_create = std::mem::replace(&mut self.may_create, true);
-        // A bare number counts things, so a preset weight or volume is not its unit.
-        let is_bare = wanted.unit.is_none() && each.is_none();
-        let preset = is_bare.then(|| presets::unit(household)).flatten();
-        let preset = preset.filter(|unit| !household.units.is_measure(*unit));
-        let units = preset
-            .map(|unit| (unit, None))
-            .or_else(|| self.units(household, notes, wanted.unit, each));
+        let units = self.units(household, notes, wanted.unit, each);
+        self.named(household, notes, &catalog::GROUPS, wanted.group.filter(|_| is_permitted));
         self.may_create = may_create;
         let (stock_unit, pack) = units?;
         draft.set(STOCK_UNIT, stock_unit);
@@ -104,20 +96,21 @@ impl NewThings {
             LOCATION,
             household.locations.find_optional(wanted.location).ok()?.map(|it| it.id),
         );
-        draft.set(SHELF_LIFE_DAYS, wanted.shelf_life_days);
-        let mut filled_in = Vec::new();
-        match self.is_refused {
-            true => {
-                draft.set_if_lacking(LOCATION, notes.check(presets::place(household, name, true))?)
-            }
-            false => filled_in = notes.check(presets::complete(household, &mut draft, true))?,
+        if !is_permitted {
+            // It may well be a stored one, so nothing is asked about its place or its days.
+            draft.set_if_lacking(LOCATION, household.locations.current().next()?.id);
+            draft.set(SHELF_LIFE_DAYS, -1);
+            return Some(self.save_product(household, notes, draft, pack, Vec::new()));
         }
-        filled_in.extend(preset.map(|_| presets::UNIT_SOURCE));
+        draft
+            .set(GROUP, notes.check(household.groups.find_optional(wanted.group))?.map(|it| it.id));
+        let filled_in =
+            notes.check(presets::complete(household, &mut draft, wanted.shelf_life_days))?;
         Some(self.save_product(household, notes, draft, pack, filled_in))
     }
 
     /// The stock unit, and the pack that it is bought in. Dozens are stocked as pieces.
-    fn units(
+    pub(super) fn units(
         &mut self,
         household: &mut Household,
         notes: &Diagnostics,
@@ -139,8 +132,8 @@ impl NewThings {
         };
         let pack = self.unit(household, notes, pack)?;
         let pieces = stocked_in.and_then(measure).zip(Known::PIECE.measure());
-        let pieces = pieces.and_then(|(unit, piece)| unit.ratio_to(piece));
-        let size = each.size * pieces.map_or(Exact::ONE, |it| it.elsewhere);
+        let pieces = pieces.and_then(|(unit, piece)| unit.ratio_to(piece, None));
+        let size = each.size * pieces.unwrap_or(Exact::ONE);
         Some((stock_unit, (pack != stock_unit && size != Exact::ONE).then_some((pack, size))))
     }
 
@@ -158,45 +151,24 @@ impl NewThings {
             Op::SetConversion(Conversion::planned(Some(id), (unit, stock_unit), size))
         });
         pack_size.iter().for_each(|op| lay_over(household, op));
-        let alike = household.products.near(&draft.row.value(NAME));
-        let alike = alike.into_iter().filter(|it| !it.id.is_planned()).take(MOST_SIMILAR);
+        let product: Product = draft.typed();
         let details = Created {
-            similar: alike.map(|it| it.name.clone()).collect(),
             unit: household.units.name_of(stock_unit),
-            location: household.locations.name_of(draft.row.get(LOCATION)),
+            location: household
+                .locations
+                .name_of(product.location.filter(|_| !product.may_be_unplaced())),
             group: household.groups.name_of(draft.row.get(GROUP)),
-            shelf_life_days: draft.row.get(SHELF_LIFE_DAYS),
+            shelf_life_days: draft.row.get(SHELF_LIFE_DAYS).or(draft.row.get(FREEZER_DAYS)),
             filled_in,
             ..Created::default()
         };
-        let product = draft.typed();
         self.save(household, notes, draft, details);
-        if let Some((.., ops)) = self.made.last_mut() {
-            ops.extend(pack_size);
+        if let Some(made) = self.made.last_mut() {
+            made.ops.extend(pack_size);
         }
         product
-    }
-
-    /// Keeps a receipt's text as a barcode. `size` is the stock units in one of what the receipt counts.
-    pub fn label(
-        &mut self,
-        household: &mut Household,
-        notes: &Diagnostics,
-        label: &str,
-        product: &Product,
-        (size, store): (Option<Exact>, Option<Id<Store>>),
-    ) {
-        let Some(label) = notes.check(Plain::name("label", label)) else { return };
-        let barcode =
-            Draft::new(Records::plain(&catalog::BARCODES)).with(BARCODE, String::from(label));
-        let barcode = barcode
-            .with(PRODUCT, product.id)
-            .with(AMOUNT, size)
-            .with(UNIT, size.map(|_| product.stock_unit));
-        let details = Created { product: Some(product.name.clone()), ..Created::default() };
-        self.save(household, notes, barcode.with(STORE, store), details);
     }
 }
 
 /// A purchase unit, and the stock units in it.
-type Pack = (Id<Unit>, Exact);
+pub(super) type Pack = (Id<Unit>, Exact);

@@ -25,8 +25,8 @@ impl NewThings {
         if let Some(unit) = notes.check(household.units.look_up_unit(typed))? {
             return Some(unit.id);
         }
-        let piece = household.units.known_as(Known::PIECE).map_or("", Named::name);
-        let names = Known::named(typed).and_then(|known| known.stored_names(typed, piece));
+        let language = household.units.language(household.language());
+        let names = Known::named(typed).and_then(|known| known.stored_names(typed, language));
         let lack = household.units.no_match(typed);
         let Some(new) = draft(&catalog::UNITS, names.map_or(typed, |(name, _)| name)) else {
             notes.refuse(lack);
@@ -47,12 +47,12 @@ impl NewThings {
         notes: &Diagnostics,
         product: &Product,
         unit: Option<&str>,
-        each: Each<'_>,
+        (each, is_real): (Each<'_>, bool),
     ) -> Option<()> {
         if unit.is_some_and(|unit| quantity::is_figurative(household, unit)) {
             return None;
         }
-        let lesson = each.lesson(household, product, unit)?;
+        let lesson = each.lesson(household, product, unit, is_real)?;
         let (Lesson::StockUnitsInOne(other, factor) | Lesson::InOneStockUnit(other, factor)) =
             lesson;
         if !self.may_create
@@ -90,7 +90,7 @@ impl NewThings {
         lay_over(household, &op);
         let created =
             Created { entity: catalog::CONVERSIONS.name, name, product, ..Created::default() };
-        self.made.push((notes.line(), created, vec![op]));
+        self.created(notes, created, vec![op]);
         Some(())
     }
 }

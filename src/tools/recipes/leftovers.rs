@@ -2,9 +2,9 @@
 
 use super::recipe_cook::Leftovers;
 use crate::model::kitchen::Recipe;
-use crate::model::stock::{Entry, default_due, destination};
+use crate::model::stock::{Entry, Stated, arriving};
 use crate::model::{Known, Location};
-use crate::rules::new_things::{NewThings, Wanted};
+use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
 use crate::warning::ProductCause;
 
@@ -15,6 +15,7 @@ pub struct Kept {
     product: Id<Product>,
     location: Option<Id<Location>>,
     due: Option<Date>,
+    shelf_life_days: Option<i64>,
     /// In stock units.
     amount: Exact,
     /// Unless they were given in another unit.
@@ -45,17 +46,33 @@ impl Leftovers {
         let name = self.product.clone().or(made.map(Id::reference)).unwrap_or(recipe.name.clone());
         let unit = Some(self.unit.as_deref().unwrap_or(PORTION));
         // Chili is not short for Chili flakes.
-        let wanted =
-            Wanted { product: &name, unit, location: place, is_new: true, ..Wanted::default() };
+        let (group, shelf_life_days) = (self.group.as_deref(), self.shelf_life_days);
+        // The call has no create_missing, so a place that is found by a key word is meant.
+        let found =
+            household.locations.find_optional(place).ok().flatten().map(|it| it.id.reference());
+        let location = found.as_deref().or(place);
+        let wanted = Wanted {
+            product: &name,
+            unit,
+            each: None,
+            location,
+            group,
+            shelf_life_days,
+            is_new: true,
+        };
+        // The recipe's name is one of the household's own.
+        if self.product.is_none() {
+            household.names_seen = Some(names::seen_mark(household.clock.today()));
+        }
         let mut things = NewThings::new(true);
-        things.line(household, &notes, wanted);
+        things.stocked_line(household, &notes, wanted, &mut Past::default());
         things.add_steps(plan);
         let location = notes.check(household.locations.find_optional(place))?.map(|it| it.id);
-        let picked = notes.check(products::by_same_words(household, &name))?;
+        let picked = notes.check(products::exactly(household, &name))?;
         let picked = notes.check(picked.ok_or_else(|| household.products.no_match(&name)))?;
         let product = notes.check(household.products.active(picked.product))?;
         let (amount, portions) = notes.check(self.measure(household, recipe, product, amount?))?;
-        Some(Kept { product: product.id, location, due: due?, amount, portions })
+        Some(Kept { product: product.id, location, due: due?, shelf_life_days, amount, portions })
     }
 
     /// In stock units, and as portions if that is known.
@@ -104,13 +121,12 @@ impl Kept {
         cost: Exact,
     ) -> Option<(&'a Product, Entry)> {
         let (product, notes) = (household.products.by_id(self.product)?, &household.notes);
-        let location = notes.check(destination(
-            household,
-            product,
-            household.locations.by_id(self.location),
-        ))?;
-        let today = household.clock.today();
-        let due = self.due.unwrap_or_else(|| default_due(household, product, location, today));
+        let (today, location) = (household.clock.today(), household.locations.by_id(self.location));
+        let stated = Stated { location, due: self.due, shelf_life_days: self.shelf_life_days };
+        let arrival = arriving(household, product, stated, (today, &[]));
+        let (location, due) = notes.check(
+            arrival.map_err(|it| it.advising(Code::DetailsNeeded, "Give them in leftovers.")),
+        )?;
         if due < today {
             notes.warn(ProductCause::PastDue(due).of(&product.name));
         }

@@ -1,7 +1,8 @@
 use crate::grocy::columns::{DAY, MEAL_SERVINGS, NOTE, PRODUCT, RECIPE, SECTION};
 use crate::model::kitchen::{Meal, ShownMeal};
 use crate::model::quantity::Said;
-use crate::rules::new_things::{NewThings, Wanted};
+use crate::rules::new_things::NewThings;
+use crate::tools::new_product::NewProduct;
 use crate::tools::prelude::*;
 use crate::values::dates::PlannedDays;
 
@@ -40,14 +41,14 @@ struct MealItem {
     each: Option<String>,
     /// Of the day, such as Dinner.
     section: Option<String>,
-    /// It is a new product, not the similar one.
-    #[serde(default)]
-    new: bool,
+    #[serde(flatten)]
+    details: NewProduct,
 }
 
 impl WriteTool for MealPlanAdd {
     const NAME: &'static str = "meal_plan_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "overview" };
+    const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Plan one meal or a week of meals. \
         {items:[{day:\"friday\",recipe:\"Pizza\",servings:4},{day:\"saturday\",note:\"Eating out\"}]}.";
     type Data = ();
@@ -61,7 +62,7 @@ impl WriteTool for MealPlanAdd {
             ..Names::default()
         };
         let mut tables = NewThings::tables(
-            self.create_missing || lines.iter().any(|it| it.new || it.each.is_some()),
+            self.create_missing || lines.iter().any(|it| it.details.new || it.each.is_some()),
         );
         tables.push(&catalog::SECTIONS);
         let (mut household, named) = grocy.household_naming(&names, &tables).await?;
@@ -89,11 +90,10 @@ impl MealItem {
     fn provide(&self, household: &mut Household, notes: &Diagnostics, things: &mut NewThings) {
         things.named(household, notes, &catalog::SECTIONS, self.section.as_deref());
         if let Some(product) = self.product.as_deref() {
-            let (unit, each, is_new) = (self.unit.as_deref(), self.each.as_deref(), self.new);
             things.line(
                 household,
                 notes,
-                Wanted { product, unit, each, is_new, ..Wanted::default() },
+                self.details.wanted(product, self.unit.as_deref(), self.each.as_deref()),
             );
         }
     }

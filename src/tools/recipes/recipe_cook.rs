@@ -1,7 +1,7 @@
 use crate::grocy::{DoneMark, not_done};
 use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
 use crate::model::stock::{
-    Action, BookingKind, Entry, Reason, Sourcing, Take, Want, default_due, warn_of_freezing,
+    Action, BookingKind, Entry, Reason, Sourcing, Take, Want, days_in, lacks_days, warn_of_freezing,
 };
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
@@ -26,6 +26,10 @@ pub struct Leftovers {
     pub amount: Number,
     pub location: Option<String>,
     pub due: Option<String>,
+    /// Days that they keep there: your estimate.
+    #[schemars(transform = Rule::ZeroIsAbsent)]
+    pub shelf_life_days: Option<i64>,
+    pub group: Option<String>,
     /// Default: one named after the recipe.
     pub product: Option<String>,
     pub unit: Option<String>,
@@ -71,6 +75,7 @@ const MOST_NAMED_MEALS: usize = 5;
 impl WriteTool for RecipeCook {
     const NAME: &'static str = "recipe_cook";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
+    const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Book a cooked meal: uses the recipe's ingredients. \
         {recipe:\"Chili\",servings:4,leftovers:{amount:3,location:\"Freezer\"}} also stocks 3 portions, and closes today's plan entry.";
     type Data = Data;
@@ -315,11 +320,13 @@ fn portions(
             product.name
         )),
     }
-    let today = household.clock.today();
-    let due = location.map(|place| default_due(household, product, place, today));
+    if days_in(household, product, product.location) == 0 && !household.features.ignores_due_dates {
+        let advice = "Give it in leftovers, with the amount that was made.";
+        household.notes.refuse(lacks_days(product, "once it is made").with_advice(advice));
+    }
     Entry {
         amount: servings,
-        due: due.or_else(|| Entry::fresh(household, product, servings).due),
+        due: Entry::fresh(household, product, servings).due,
         location: product.location,
         price: cost.unless_zero().map(|cost| cost / servings),
         note: Some(recipe.name.clone()),

@@ -68,7 +68,7 @@ fn a_recipe_whose_product_is_inactive_is_not_cooked() {
 fn of_a_recipe_that_makes_a_product_only_the_leftovers_are_stocked() {
     Home::seeded()
         .write::<RecipeCook>(
-            json!({"recipe": "Fresh pesto", "leftovers": {"amount": 1, "location": "Freezer"}}),
+            json!({"recipe": "Fresh pesto", "leftovers": {"amount": 1, "location": "Freezer", "due": "+90d"}}),
         )
         .writes(&[
             "POST /stock/products/26/consume amount=1",

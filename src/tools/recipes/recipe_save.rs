@@ -51,8 +51,11 @@ pub struct IngredientLine {
     pub note: Option<String>,
     /// A heading within the recipe.
     pub group: Option<String>,
-    /// Where a new product is kept.
+    /// Of a new product, like product_group and shelf_life_days.
     pub location: Option<String>,
+    pub product_group: Option<String>,
+    #[schemars(transform = Rule::ZeroIsAbsent)]
+    pub shelf_life_days: Option<i64>,
     /// It is a new product, not the similar one.
     #[serde(default)]
     pub new: bool,
@@ -115,6 +118,7 @@ fn shown(household: &Household, lines: &Lines<'_>) -> Shown {
 impl WriteTool for RecipeSave {
     const NAME: &'static str = "recipe_save";
     const EFFECT: Effect = Effect::Destroys { settled_by: "recipe_get" };
+    const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Save a recipe (give name) or change one (give recipe). \
         {name:\"Chili\",servings:4,create_missing:true,ingredients:[{product:\"Beans\",amount:2,unit:\"can\",each:\"400 g\"},\
         {product:\"Salt\",amount_text:\"to taste\",optional:true},{text:\"water\"}]}. \

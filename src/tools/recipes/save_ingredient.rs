@@ -63,7 +63,15 @@ impl IngredientLine {
         things.line(
             household,
             notes,
-            Wanted { product, unit, each, location, is_new: self.new, ..Wanted::default() },
+            Wanted {
+                product,
+                unit,
+                each,
+                location,
+                group: self.product_group.as_deref(),
+                shelf_life_days: self.shelf_life_days,
+                is_new: self.new,
+            },
         );
     }
 

@@ -38,6 +38,7 @@ pub struct Loaded {
 impl WriteTool for RecordCreate {
     const NAME: &'static str = "record_create";
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
+    const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Create or copy tasks, chores, locations or any records. \
         {entity:\"tasks\",items:[{fields:[{name:\"name\",value:\"Call plumber\"},{name:\"due\",value:\"friday\"},{name:\"assigned_to\",value:\"Ben\"}]}]}. \
         Chores also: period_type (daily, weekly, monthly), period_interval, period_config (weekdays); several assigned_to take turns.";
@@ -135,6 +136,9 @@ impl RecordCreateItem {
                 "Give at least one field. record_fields shows those of {}.",
                 records.name()
             )));
+        }
+        if draft.is_of(&catalog::PRODUCTS) {
+            notes.check(household.require_names_seen());
         }
         let Revision { draft, ops, .. } = rules::saved(household, draft);
         notes.checked()?;

@@ -1,7 +1,7 @@
 use std::ops::ControlFlow;
 
 use super::filter::{Condition, words};
-use crate::grocy::Row;
+use crate::grocy::{Row, directory};
 use crate::rules::fields::{self, AnyField, Shown};
 use crate::rules::lookup;
 use crate::tools::page::text_part;
@@ -46,7 +46,7 @@ impl ReadTool for RecordList {
         let page = notes.check(self.paging.start());
         let names_records = self.record.is_some() || !self.conditions.is_empty();
         let tables = if names_records { lookup::tables_to_find } else { lookup::tables_to_show };
-        let household = grocy.household(&tables(&self.entity)).await?;
+        let mut household = grocy.household(&tables(&self.entity)).await?;
         let records = lookup::records_named(&household, &self.entity)?;
         let named = self
             .columns
@@ -92,6 +92,13 @@ impl ReadTool for RecordList {
             false => ControlFlow::Continue(()),
         };
         records.scan(grocy, query, offer).await?;
+        if self.search.is_some()
+            && page.is_empty()
+            && directory(&household, records.entity.name).is_some()
+        {
+            grocy.add_tables(&mut household, &[records.entity]).await?;
+            directory(&household, records.entity.name).inspect(|it| notes.offer(it.offered()));
+        }
         Ok((household, Found::Many(page.finish())))
     }
 

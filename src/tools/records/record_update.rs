@@ -43,6 +43,7 @@ struct RecordUpdateItem {
 impl WriteTool for RecordUpdate {
     const NAME: &'static str = "record_update";
     const EFFECT: Effect = Effect::Destroys { settled_by: "record_list" };
+    const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Edit, rename, reschedule or deactivate any records. \
         {entity:\"products\",fields:[{name:\"min_stock\",value:\"1\"}],items:[{record:\"Cumin\"},{record:\"Salt\"}]}. \
         Only these fields change. Put off a chore or task: due. Move a meal: meal_plan, day (+2d counts from today). Also stock_entries, user fields and stock_unit.";

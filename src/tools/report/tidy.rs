@@ -8,7 +8,7 @@ use crate::catalog::routes::stock_journal;
 use crate::grocy::columns::BOOKED_AT;
 use crate::model::Conversion;
 use crate::model::kitchen::Recipe;
-use crate::model::stock::{Booking, Entry};
+use crate::model::stock::{Booking, Entry, days_in};
 use crate::tools::prelude::*;
 
 const YEAR: i64 = 365;
@@ -28,15 +28,14 @@ struct Finding {
     kind: &'static str,
     name: String,
     why: String,
-    call: Call,
+    /// A merge has no undo, and only a person can tell Pepper from Peppers. So twins have none.
+    call: Option<Call>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "tool", content = "arguments", rename_all = "snake_case")]
 enum Call {
-    RecordMerge { entity: &'static str, keep: String, remove: String },
     RecordUpdate { entity: &'static str, record: String, fields: [Field; 1] },
-    RecordCreate { entity: &'static str, fields: [Field; 4] },
     StockCount { items: [Count; 1] },
 }
 
@@ -92,10 +91,7 @@ pub fn answer(household: &Household, asked: &Question, data: Data) -> Result<Tid
     twins.retain(|(one, other)| scope.has(one.id) || scope.has(other.id));
     let mut merged = BTreeSet::new();
     let kinds: [Vec<Finding>; 4] = [
-        twins
-            .into_iter()
-            .filter_map(|pair| duplicate(household, &shelf, pair, &mut merged))
-            .collect(),
+        twins.into_iter().filter_map(|pair| duplicate(&shelf, pair, &mut merged)).collect(),
         in_use().flat_map(|it| placeholders(household, it)).collect(),
         products()
             .filter(|it| idle.contains(&it.id))
@@ -146,7 +142,6 @@ async fn idle_for_a_year(
 
 /// `merged` are those that an earlier finding does away with.
 fn duplicate(
-    household: &Household,
     shelf: &Shelf,
     (older, newer): (&Product, &Product),
     merged: &mut BTreeSet<Id<Product>>,
@@ -158,46 +153,11 @@ fn duplicate(
     let keeps_newer = shelf.has_any(newer.id) && !shelf.has_any(older.id);
     let (keep, remove) = if keeps_newer { (newer, older) } else { (older, newer) };
     merged.insert(remove.id);
-    let converts = quantity::path(household, remove, remove.stock_unit, keep.stock_unit).is_some();
-    let (remark, call) = match keep.stock_unit == remove.stock_unit {
-        true => {
-            let (keep, remove) = (keep.id.reference(), remove.id.reference());
-            (
-                "A merge has no undo.",
-                Call::RecordMerge { entity: catalog::PRODUCTS.name, keep, remove },
-            )
-        }
-        false if shelf.has_any(remove.id) && !converts => {
-            let values = [
-                ("product", Some(remove.id.reference())),
-                ("from_unit", household.units.name_of(remove.stock_unit)),
-                ("to_unit", household.units.name_of(keep.stock_unit)),
-                ("factor", None),
-            ];
-            let fields = values.map(|(name, value)| Field::new(name, value));
-            (
-                "Their units differ. Ask what one makes of the other, for the ?.",
-                Call::RecordCreate { entity: catalog::CONVERSIONS.name, fields },
-            )
-        }
-        false if shelf.has_any(remove.id) => {
-            let unit = household.units.name_of(keep.stock_unit);
-            (
-                "They can be merged once they have one unit.",
-                update(&catalog::PRODUCTS, remove.id, "stock_unit", unit),
-            )
-        }
-        false => (
-            "It has another unit and no stock.",
-            update(&catalog::PRODUCTS, remove.id, "active", Some("false".into())),
-        ),
-    };
-    Some(Finding {
-        kind: "duplicate",
-        name: remove.name.clone(),
-        why: format!("Much like {}. {remark}", keep.name),
-        call,
-    })
+    let why = format!(
+        "Much like {}. If the person says that they are one thing, record_merge joins them.",
+        keep.name
+    );
+    Some(Finding { kind: "duplicate", name: remove.name.clone(), why, call: None })
 }
 
 fn placeholders(household: &Household, product: &Product) -> Vec<Finding> {
@@ -219,7 +179,7 @@ fn placeholders(household: &Household, product: &Product) -> Vec<Finding> {
             kind: "placeholder_conversion",
             name: product.name.clone(),
             why: format!("Grocy has 1 {from} = 1 {to}. {advice}"),
-            call: update(&catalog::CONVERSIONS, row.id, "factor", right.map(Exact::sent)),
+            call: Some(update(&catalog::CONVERSIONS, row.id, "factor", right.map(Exact::sent))),
         })
     };
     household
@@ -251,11 +211,12 @@ fn unused(household: &Household, shelf: &Shelf, product: &Product) -> Finding {
             },
         ),
     };
-    Finding { kind: "unused", name: product.name.clone(), why, call }
+    Finding { kind: "unused", name: product.name.clone(), why, call: Some(call) }
 }
 
 fn no_shelf_life(household: &Household, shelf: &Shelf, product: &Product) -> Option<Finding> {
-    if product.shelf_life_days != 0
+    if days_in(household, product, product.location) != 0
+        || product.shelf_life_days != 0
         || product.holds_no_stock
         || household.features.ignores_due_dates
     {
@@ -265,14 +226,15 @@ fn no_shelf_life(household: &Household, shelf: &Shelf, product: &Product) -> Opt
         let due = entry.due.filter(|due| *due < dates::NEVER && !entry.is_open)?;
         Some(due.duration_since(entry.purchased?).as_hours() / 24).filter(|days| *days > 0)
     };
-    let days = shelf.entries(product.id).filter_map(kept).min();
+    let fresh = shelf.entries(product.id).filter(|it| !household.is_freezer(it.location));
+    let days = fresh.filter_map(kept).min();
     let why = match days {
         Some(days) => format!("Its stock was dated {days} days ahead."),
         None => format!("Put its days, or -1 for never, for the {UNKNOWN}."),
     };
     let call =
         update(&catalog::PRODUCTS, product.id, "shelf_life_days", days.map(|it| it.to_string()));
-    Some(Finding { kind: "no_shelf_life", name: product.name.clone(), why, call })
+    Some(Finding { kind: "no_shelf_life", name: product.name.clone(), why, call: Some(call) })
 }
 
 #[cfg(test)]

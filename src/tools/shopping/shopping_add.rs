@@ -2,7 +2,8 @@ use super::additions::{Added, Additions};
 use crate::model::quantity::Said;
 use crate::model::shopping::{self, Item};
 use crate::problem::Problem;
-use crate::rules::new_things::{NewThings, Wanted};
+use crate::rules::new_things::NewThings;
+use crate::tools::new_product::NewProduct;
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -34,14 +35,14 @@ struct ShoppingAddItem {
     each: Option<String>,
     #[schemars(transform = Rule::Verbatim)]
     note: Option<String>,
-    /// It is a new product, not the similar one.
-    #[serde(default)]
-    new: bool,
+    #[serde(flatten)]
+    details: NewProduct,
 }
 
 impl WriteTool for ShoppingAdd {
     const NAME: &'static str = "shopping_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
+    const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Put things on the shopping list. \
         {items:[{product:\"Flour\",amount:2,unit:\"kg\"},{product:\"Candles\"}]}.";
     type Data = Vec<Item>;
@@ -51,7 +52,7 @@ impl WriteTool for ShoppingAdd {
         let lines = self.items.each(|line| line);
         let names = Names::of_products(lines.iter().filter_map(|line| line.product.as_deref()));
         let mut tables = NewThings::tables(
-            self.create_missing || lines.iter().any(|it| it.new || it.each.is_some()),
+            self.create_missing || lines.iter().any(|it| it.details.new || it.each.is_some()),
         );
         tables.push(&catalog::LISTS);
         together!(named = grocy.household_naming(&names, &tables), open_items = grocy.open_items());
@@ -110,9 +111,8 @@ impl ShoppingAddItem {
     ) {
         let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
         match self.product.as_deref() {
-            Some(product) if may_create || self.new => {
-                let wanted = Wanted { product, unit, each, is_new: self.new, ..Wanted::default() };
-                things.line(household, notes, wanted);
+            Some(product) if may_create || self.details.new => {
+                things.line(household, notes, self.details.wanted(product, unit, each))
             }
             Some(product) => things.each(household, notes, product, unit, each),
             None if may_create => things.named(household, notes, &catalog::UNITS, unit),

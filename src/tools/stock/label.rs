@@ -1,7 +1,7 @@
 //! How much one of a receipt's label is: learning that, and counting by it next time.
 
 use crate::model::quantity::{Quantity, Said};
-use crate::model::{Known, Picked};
+use crate::model::{Dimension, Known, Picked};
 use crate::tools::prelude::*;
 use crate::values::number;
 
@@ -17,11 +17,81 @@ fn stated(label: &str) -> impl Iterator<Item = (Exact, &str)> {
     });
     starts.filter_map(move |(at, _)| {
         let text = label.get(at..)?;
-        let (figure, rest) = text.split_at(text.find(|it| !is_of_figure(it))?);
+        let (figure, rest) = text.split_at(text.find(|it| !is_of_figure(it)).unwrap_or(text.len()));
         let unit = rest.trim_start().split(|it: char| !it.is_alphabetic()).next()?;
         let unit = if unit.eq_ignore_ascii_case("er") { "piece" } else { unit };
         Some((number::positive("label", figure).ok()?, unit))
     })
+}
+
+/// The sizes that a label states, in stock units.
+fn sizes(household: &Household, label: &str, product: &Product) -> Vec<Exact> {
+    let in_stock_units = |(figure, unit): (Exact, &str)| {
+        let unit = Some(unit.to_lowercase()).filter(|it| is_measure(it))?;
+        let size =
+            quantity::measure(household, &product.into(), figure, Some(&unit), Purpose::Other);
+        Some(size.ok()?.in_stock_units())
+    };
+    stated(label).filter_map(in_stock_units).collect()
+}
+
+/// The figures in a label that may count the things in a pack: the 6 of "LECHE P6".
+fn counts(label: &str) -> impl Iterator<Item = Exact> {
+    let has_size = |unit: &str| {
+        Known::named(&unit.to_lowercase())
+            .and_then(Known::measure)
+            .is_some_and(|it| it.dimension != Dimension::Count)
+    };
+    let figures = stated(label)
+        .filter(move |(_, unit)| !has_size(unit) && label.contains(char::is_alphabetic));
+    figures.map(|(figure, _)| figure).filter(|it| (2..=100).contains(&it.as_whole().unwrap_or(0)))
+}
+
+fn is_multiple(amount: Exact, of: Exact) -> bool {
+    (amount / of).shown().as_whole() > Some(0)
+}
+
+/// For a line that does not count its label. `is_alone` if it names no product.
+pub fn require_clear(
+    household: &Household,
+    label: &str,
+    picked: &Picked<'_>,
+    (unit, is_alone): (Option<&str>, bool),
+) -> Result<()> {
+    let product = picked.product;
+    let ask = |finding: String| {
+        Err(Code::UnitNeeded
+            .because(finding)
+            .with_advice("Say what one holds, with unit and each."))
+    };
+    let (quoted, sizes) = (text::quoted(label), sizes(household, label, product));
+    match unit.filter(|unit| !is_measure(unit) && !quantity::is_figurative(household, unit)) {
+        Some(unit) if household.units.is_measure(product.stock_unit) && !sizes.is_empty() => {
+            let Ok(usual) =
+                quantity::measure(household, picked, Exact::ONE, Some(unit), Purpose::Other)
+            else {
+                return Ok(());
+            };
+            // A label rounds, and a six-pack may state the size of one bottle.
+            match sizes.iter().any(|size| is_multiple((usual.ratio / *size).rounded(1), Exact::ONE))
+            {
+                true => Ok(()),
+                false => ask(format!(
+                    "{quoted} is not the usual pack of {}, which holds {}.",
+                    product.name,
+                    household.units.spell(usual.ratio, product.stock_unit)
+                )),
+            }
+        }
+        None if unit.is_none()
+            && is_alone
+            && picked.pack().is_none()
+            && counts(label).next().is_some() =>
+        {
+            ask(format!("{quoted} may be a pack of several {}.", product.name))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// In stock units. 1 kg of "MEHL 500G" is two packs, and 480 g of "HACK" says nothing of the next.
@@ -29,21 +99,19 @@ pub fn size(
     household: &Household,
     label: &str,
     product: &Product,
-    said: Said<'_>,
+    (amount, said): (Exact, Said<'_>),
     bought: &Quantity,
 ) -> Option<Exact> {
-    let in_stock_units = |(figure, unit): (Exact, &str)| {
-        let unit = Some(unit.to_lowercase()).filter(|it| is_measure(it))?;
-        let size =
-            quantity::measure(household, &product.into(), figure, Some(&unit), Purpose::Other);
-        Some(size.ok()?.in_stock_units())
-    };
-    let fits = |size: &Exact| (bought.in_stock_units() / *size).shown().as_whole() > Some(0);
-    if said.each.is_none()
-        && said.unit.is_none_or(is_measure)
-        && let Some(size) = stated(label).filter_map(in_stock_units).find(fits)
-    {
-        return Some(size);
+    if said.each.is_none() {
+        let fits = |size: &Exact| is_multiple(bought.in_stock_units(), *size);
+        let stated = sizes(household, label, product).into_iter().find(fits);
+        // Six of "LECHE P6" may be one pack or six.
+        let is_unsure = counts(label).any(|count| is_multiple(amount, count));
+        match stated.filter(|_| said.unit.is_none_or(is_measure)) {
+            Some(size) if !is_unsure || size != Exact::ONE => return Some(size),
+            _ if is_unsure => return None,
+            _ => {}
+        }
     }
     let is_one_gram = match said.unit.and_then(Known::named).and_then(Known::measure) {
         Some(measure) => measure.is_tiny(),
@@ -70,8 +138,10 @@ pub fn is_counted(
                     && it.id != product.stock_unit
                     && it.measure().is_none()
             })),
-        // "24" beside EGGS 24CT is asked about.
-        (Some((size, _)), None) => Ok(is_alone && (amount != size || size == Exact::ONE)),
+        // "2" cannot be the pieces of EGGS 24CT, but "24" may be, and so may "48" beside the product's name.
+        (Some((size, _)), None) => {
+            Ok(size == Exact::ONE || amount < size || (is_alone && amount != size))
+        }
         (None, _) => Ok(false),
     }
 }

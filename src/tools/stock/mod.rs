@@ -1,6 +1,6 @@
 //! Stock: what is there, and every booking that changes it.
 
-mod arrival;
+mod doubts;
 mod label;
 mod moves;
 mod opening;

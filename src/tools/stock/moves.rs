@@ -1,7 +1,10 @@
 //! Moving one product from one place to another, and the answer about it.
 
+use crate::grocy::columns::{FREEZER_DAYS, THAWED_DAYS};
 use crate::model::Location;
-use crate::model::stock::{Action, Booking, BookingKind, Entry, Handled, Stocked};
+use crate::model::stock::{
+    Action, Booking, BookingKind, Entry, Handled, Stocked, days_in, due_in, freezes, lacks_days,
+};
 use crate::tools::answers::with_new_rows;
 use crate::tools::prelude::*;
 
@@ -26,6 +29,8 @@ pub struct Move {
     pub to: Location,
     pub entry: Option<Id<Entry>>,
     pub due: Option<Date>,
+    /// How long it keeps from now on.
+    pub days: Option<i64>,
     /// The product that the line named, and its amount as it was asked.
     pub named: Option<(Id<Product>, Option<String>)>,
 }
@@ -35,6 +40,8 @@ pub struct Moves {
     pub plan: Plan,
     handled: Handled,
     planned: Vec<Booked>,
+    /// As they are once they have the days that an earlier line gave.
+    taught: Vec<Product>,
 }
 
 pub fn obstacle(product: &Product) -> Result<()> {
@@ -47,22 +54,43 @@ pub fn obstacle(product: &Product) -> Result<()> {
     }
 }
 
-fn warn_of_kept_date(household: &Household, product: &Product, Move { from, to, .. }: &Move) {
-    let (setting, date) = match (from.is_freezer, to.is_freezer) {
-        (true, false) if product.thawed_days == 0 => ("days_after_thawing", "its freezer date."),
-        (false, true) if product.freezer_days == 0 => {
-            ("days_in_freezer", "its date in the freezer. due gives it another.")
+/// Grocy's own move dates what it freezes or thaws by the product's days. So days that it lacks are
+/// put on the product, by the edit that is returned, and any others become the move's due date.
+fn settle_date(
+    household: &Household,
+    product: &mut Product,
+    it: &mut Move,
+) -> Result<Option<Draft>> {
+    // What lives in the freezer, or keeps for ever, has a date that holds there already.
+    let keeps_its_date = product.shelf_life_days < 0
+        || (it.to.is_freezer && days_in(household, product, Some(it.to.id)) != 0);
+    let (column, own, when) =
+        match [&it.from, &it.to].map(|place| freezes(household, Some(place.id))) {
+            [false, true] => (FREEZER_DAYS, &mut product.freezer_days, "frozen"),
+            [true, false] => (THAWED_DAYS, &mut product.thawed_days, "once thawed"),
+            _ => {
+                it.due = it.due.or(it.days.map(|days| due_in(&household.clock, days)));
+                return Ok(None);
+            }
+        };
+    match it.days.filter(|_| it.due.is_none()) {
+        Some(days) if *own == 0 && (days > 0 || it.to.is_freezer) => {
+            *own = days;
+            return Ok(Some(Draft::at(&catalog::PRODUCTS, product.id).with(column, days)));
         }
-        _ => return,
-    };
-    if household.features.freezing && !household.features.ignores_due_dates {
-        household.notes.warn(format!("{} has no {setting}, so it keeps {date}", product.name));
+        Some(days) => it.due = (days != *own).then(|| due_in(&household.clock, days)),
+        None if *own != 0
+            || it.due.is_some()
+            || keeps_its_date
+            || household.features.ignores_due_dates => {}
+        None => return Err(lacks_days(product, when)),
     }
+    Ok(None)
 }
 
 impl Moves {
     pub fn after(plan: Plan) -> Self {
-        Self { plan, handled: Handled::default(), planned: Vec::new() }
+        Self { plan, handled: Handled::default(), planned: Vec::new(), taught: Vec::new() }
     }
 
     pub fn count(&self) -> usize {
@@ -75,9 +103,12 @@ impl Moves {
         household: &Household,
         product: &Product,
         amount: Exact,
-        it: Move,
+        mut it: Move,
     ) -> Result<()> {
         household.locations.active(&it.from)?;
+        let mut product =
+            self.taught.iter().rfind(|it| it.id == product.id).unwrap_or(product).clone();
+        let (lesson, product) = (settle_date(household, &mut product, &mut it)?, &product);
         let (mut shelf, way) = (self.plan.shelf.only(&[product.id]), (it.from.id, it.to.id));
         let actions = match it.due {
             Some(due) => shelf.relocate_due(household, product, amount, way, (it.entry, due))?,
@@ -85,9 +116,9 @@ impl Moves {
         };
         self.handled.admit(product, &actions)?;
         let rows: Vec<Booking> = actions.iter().flat_map(Action::bookings).collect();
-        let is_dated = rows.iter().any(|row| row.due != Some(dates::NEVER));
-        if it.due.is_none() && (is_dated || it.from.is_freezer) {
-            warn_of_kept_date(household, product, &it);
+        if let Some(draft) = lesson {
+            self.plan.aside(it.line, format!("keep the days of {}", product.name), draft.ops());
+            self.taught.push(product.clone());
         }
         self.plan.shelf.adopt(shelf);
         let step = self.plan.step(it.line, &product.name, actions);

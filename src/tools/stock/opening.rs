@@ -72,7 +72,7 @@ impl OpenItem {
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(closed) };
         let (quantity, setting) = match amount.or(said.each.map(|_| Exact::ONE)) {
             Some(amount) => {
-                (quantity::measure_as_said(household, &picked, amount, said, Purpose::Other)?, None)
+                (quantity::measure_as_said(household, &picked, amount, said, Purpose::Using)?, None)
             }
             None => match quantity::usual_opening(&picked, closed)?.filter(|_| said.unit.is_none())
             {

@@ -1,7 +1,7 @@
 //! What Grocy's purchase page fills in or remembers, and a line does not say. It never gives a price.
 
 use crate::grocy::columns::LAST_PRICE;
-use crate::model::prices::{LastBought, money};
+use crate::model::prices::money;
 use crate::model::stock::Entry;
 use crate::model::{Barcode, Picked};
 use crate::tools::prelude::*;
@@ -10,12 +10,10 @@ use crate::tools::prelude::*;
 pub fn complete(
     household: &Household,
     picked: &Picked<'_>,
-    last: &LastBought,
     entry: &mut Entry,
 ) -> Vec<&'static str> {
     let stores = [
         (picked.barcode.and_then(|barcode| barcode.store), "store: the barcode's"),
-        (last.store(picked.product.id), "store: that of the last purchase"),
         (picked.product.store, "store: the product's usual one"),
     ];
     let is_open = |store| household.stores.by_id(store).is_some_and(|it| it.is_current);

@@ -67,8 +67,9 @@ struct Saved {
 impl WriteTool for ProductCreate {
     const NAME: &'static str = "product_create";
     const EFFECT: Effect = Effect::Adds { settled_by: "record_list" };
+    const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Create products with their settings; adds no stock. \
-        {name:\"Oats\",stock_unit:\"g\",location:\"Pantry\",purchase_unit:\"Pack\",stock_units_per_purchase_unit:500}.";
+        {name:\"Quinoa\",names_seen:\"…\",stock_unit:\"g\",location:\"Pantry\",shelf_life_days:365,purchase_unit:\"Pack\",stock_units_per_purchase_unit:500}.";
     type Data = ();
     type Answer = Items<Undoable<Created>>;
 
@@ -146,13 +147,15 @@ impl NewProductItem {
         let Saved { factor, filled_in, ops } = saved?;
         let created = Created {
             id: product.id,
-            name: product.name,
+            name: product.name.clone(),
             stock_unit: household.units.name_of(product.stock_unit),
             purchase_unit: household.units.name_of(factor.map(|_| product.purchase_unit)),
             stock_units_per_purchase_unit: factor,
-            location: household.locations.name_of(product.location),
+            location: household
+                .locations
+                .name_of(product.location.filter(|_| !product.may_be_unplaced())),
             group: household.groups.name_of(product.group),
-            shelf_life_days: Some(product.shelf_life_days).filter(|days| *days != 0),
+            shelf_life_days: self.shelf_life_days,
             filled_in,
             barcodes: barcodes?,
         };
@@ -160,22 +163,17 @@ impl NewProductItem {
     }
 
     fn require_new(&self, household: &Household) -> Result<()> {
-        let (twins, name) =
-            (household.products.with_words_of(&self.name), text::quoted(&self.name));
-        let is_twin = !twins.is_empty();
-        let mut near =
-            if is_twin || self.new { twins } else { household.products.nearly(&self.name) };
-        let Some(other) = near.first().map(|it| it.name.clone()) else { return Ok(()) };
-        near.retain(|it| !it.id.is_planned());
-        let problem = match is_twin {
- true => Code::Conflict.because(format!(
-                "{name} has the same words as {other}. Use that one, or give a name that tells them apart."
-            )),
-            false => Code::NoMatch.because(format!(
-                "The product {name} is much like a candidate. Use that one, or if it is really new, say new: true."
-            )),
-        };
-        Err(household.products.offering(problem, near))
+        let near = if self.new { Vec::new() } else { household.products.nearly(&self.name) };
+        if near.is_empty() {
+            household.notes.check(household.require_names_seen());
+            return Ok(());
+        }
+        let finding = format!("The product {} is much like a candidate.", text::quoted(&self.name));
+        let problem = household.products.no_match(&self.name).reworded(finding);
+        Err(household.products.offering(
+            problem.with_advice("Use that one, or if it is really new, say new: true."),
+            near,
+        ))
     }
 
     fn stated_pack_size(&self) -> Result<Option<Exact>> {
@@ -221,9 +219,7 @@ impl NewProductItem {
         new: &mut NewThings,
         draft: &mut Draft,
     ) -> Option<Vec<&'static str>> {
-        let preset = self.stock_unit.is_none().then(|| presets::unit(household)).flatten();
-        let stock_unit = preset
-            .or_else(|| new.unit(household, notes, self.stock_unit.as_deref().unwrap_or("piece")));
+        let stock_unit = new.unit(household, notes, self.stock_unit.as_deref().unwrap_or("piece"));
         let purchase_unit =
             self.purchase_unit.as_ref().map_or(stock_unit, |it| new.unit(household, notes, it));
         new.named(household, notes, &catalog::LOCATIONS, self.location.as_deref());
@@ -244,15 +240,11 @@ impl NewProductItem {
                 .flatten()
                 .map(|it| it.id),
         );
-        if self.shelf_life_days.is_some_and(|days| !catalog::SHELF_LIFE.contains(&days)) {
-            notes.refuse(invalid("shelf_life_days must be a number of days, or -1 for never."));
-        }
-        draft.set(SHELF_LIFE_DAYS, self.shelf_life_days);
+        let days = notes.check(presets::check_days(self.shelf_life_days)).flatten();
         draft.set(STOCK_UNIT, stock_unit?);
         draft.set(PURCHASE_UNIT, purchase_unit?);
         draft.set(LOCATION, location?.map(|it| it.id));
-        let filled_in = notes.check(presets::complete(household, draft, new.may_create))?;
-        Some(filled_in.into_iter().chain(preset.map(|_| presets::UNIT_SOURCE)).collect())
+        notes.check(presets::complete(household, draft, days))
     }
 }
 

@@ -10,12 +10,12 @@ impl InMemory<()> for ProductCreate {
 #[test]
 fn a_new_product_gets_its_pack_size_and_a_minimum_in_packs() {
     let oats = json!({
-        "name": "Oats", "stock_unit": "g", "location": "Pantry", "purchase_unit": "Pack",
+        "name": "Quinoa", "stock_unit": "g", "location": "Pantry", "purchase_unit": "Pack",
         "stock_units_per_purchase_unit": 500, "min_stock": "2 packs",
     });
     Home::seeded().write::<ProductCreate>(oats).writes(&[
-        "POST /objects/products name=Oats; qu_id_purchase=3; min_stock_amount=1000",
-        "SET conversion of=Oats; Pack=500 Gram",
+        "POST /objects/products name=Quinoa; qu_id_purchase=3; min_stock_amount=1000",
+        "SET conversion of=Quinoa; Pack=500 Gram",
     ]);
 }
 
@@ -28,7 +28,7 @@ fn what_cannot_be_right_is_refused_with_its_cause() {
             "taken for an id",
         ),
         (
-            json!({"name": "Oats", "stock_unit": "g", "location": "Pantry", "min_stock": 1}),
+            json!({"name": "Quinoa", "stock_unit": "g", "location": "Pantry", "min_stock": 1}),
             "UNIT_NEEDED",
             "min_stock_unit",
         ),

@@ -1,13 +1,13 @@
 //! One line of a purchase: which product it means, and the entry that it makes.
 
 use super::stock_add::PurchaseItem;
-use super::{arrival, label, prefilling};
+use super::{label, prefilling};
 use crate::model::kinds::Store;
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said, TypedPrice};
-use crate::model::stock::{Entry, destination};
+use crate::model::stock::{Entry, Stated, arriving};
 use crate::model::{Barcode, Picked};
-use crate::rules::new_things::{NewThings, Wanted};
+use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
 use crate::values::number;
 use crate::warning::ProductCause;
@@ -17,7 +17,6 @@ pub struct Receipt<'a> {
     pub purchased: Date,
     pub location: Option<&'a str>,
     pub store: Option<Id<Store>>,
-    /// Of the products whose store or price is in question.
     pub last: &'a LastBought,
 }
 
@@ -25,8 +24,7 @@ pub struct Receipt<'a> {
 pub struct Purchase<'a> {
     pub product: &'a Product,
     pub entry: Entry,
-    /// The amount as it was asked.
-    pub asked: Option<String>,
+    pub quantity: Quantity,
     pub filled_in: Vec<&'static str>,
     /// Keeps the price with the barcode that was scanned.
     pub repricing: Option<Op>,
@@ -47,37 +45,29 @@ impl PurchaseItem {
         Some((household.products.by_id(barcode.product)?, barcode))
     }
 
-    /// A known label beats a name that is only near, so next week's wording makes no twin.
-    fn goes_by_label(&self, household: &Household) -> bool {
-        let is_plain = |name: &String| {
-            self.new || products::by_same_words(household, name).is_ok_and(|it| it.is_some())
-        };
-        self.labelled(household).is_some() && !self.product.as_ref().is_some_and(is_plain)
-    }
-
+    /// A label never outranks a name.
     pub fn pick<'a>(&self, household: &'a Household) -> Result<Picked<'a>> {
         let labelled = self.labelled(household);
-        if let Some((product, barcode)) = labelled.filter(|_| self.goes_by_label(household)) {
-            return Ok(Picked {
-                barcode: Some(barcode),
-                ..household.products.active(product)?.into()
-            });
-        }
-        let Some(name) = self.reference() else {
-            return Err(invalid("product is required."));
+        let picked = match (&self.product, labelled) {
+            (None, Some((product, _))) => household.products.active(product)?.into(),
+            (Some(name), _) => products::find_active(household, name)?,
+            (None, None) => {
+                let label = self.label.as_deref().ok_or_else(|| invalid("product is required."))?;
+                let advice = "Give product beside a label that is new.";
+                products::find_active(household, label)
+                    .map_err(|it| it.advising(Code::NoMatch, advice))?
+            }
         };
-        let advice =
-            if self.product.is_none() { "Give product beside a label that is new." } else { "" };
-        let picked = products::find_active(household, name)
-            .map_err(|it| it.advising(Code::NoMatch, advice))?;
-        let barcode =
-            labelled.filter(|(product, _)| product.id == picked.product.id).map(|(_, it)| it);
-        Ok(Picked { barcode: picked.barcode.or(barcode), ..picked })
+        match labelled.filter(|(product, _)| product.id == picked.product.id) {
+            Some((_, barcode)) if picked.barcode.is_none() => {
+                Ok(Picked { barcode: Some(barcode), ..picked })
+            }
+            _ => Ok(picked),
+        }
     }
 
-    /// Then its price can show that the bare number means packs.
-    pub fn has_price_but_no_unit(&self) -> bool {
-        self.is_bare() && !self.gross && (self.unit_price.is_some() || self.total_price.is_some())
+    pub fn has_price(&self) -> bool {
+        self.unit_price.is_some() || self.total_price.is_some()
     }
 
     fn is_bare(&self) -> bool {
@@ -89,39 +79,52 @@ impl PurchaseItem {
         household: &mut Household,
         notes: &Diagnostics,
         new: &mut NewThings,
-        (location, store): (Option<&str>, Option<Id<Store>>),
+        (location, past): (Option<&str>, &mut Past),
     ) {
         let location = self.location.as_deref().or(location);
-        let product = match self.labelled(household).filter(|_| self.goes_by_label(household)) {
-            Some((product, _)) => Some(product.id.reference()).filter(|_| !product.id.is_planned()),
-            None => self.product.clone(),
+        let by_label = || {
+            Some(self.labelled(household)?.0.id).filter(|id| !id.is_planned()).map(Id::reference)
         };
-        let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
-        match &product {
-            Some(product) => {
-                let (shelf_life_days, is_new) = (self.shelf_life_days, self.new);
-                new.line(
-                    household,
-                    notes,
-                    Wanted { product, unit, each, location, shelf_life_days, is_new },
-                )
-            }
-            None => new.named(household, notes, &catalog::LOCATIONS, location),
-        }
+        let Some(product) = &self.product.clone().or_else(by_label) else {
+            return new.named(household, notes, &catalog::LOCATIONS, location);
+        };
+        let (unit, each, group) =
+            (self.unit.as_deref(), self.each.as_deref(), self.group.as_deref());
+        let (shelf_life_days, is_new) = (self.shelf_life_days, self.new);
+        new.stocked_line(
+            household,
+            notes,
+            Wanted { product, unit, each, location, group, shelf_life_days, is_new },
+            past,
+        );
+    }
+
+    /// Whether the two have one label for two products.
+    pub fn shares_label_with(&self, other: &Self) -> bool {
+        let are_same = |one: &Option<String>, other: &Option<String>| {
+            Some(names::fold(one.as_ref()?) == names::fold(other.as_ref()?))
+        };
+        are_same(&self.label, &other.label) == Some(true)
+            && are_same(&self.product, &other.product) == Some(false)
+    }
+
+    pub fn keep_label(
+        &self,
+        household: &mut Household,
+        notes: &Diagnostics,
+        new: &mut NewThings,
+        store: Option<Id<Store>>,
+    ) {
         let (Some(label), Ok(picked)) = (&self.label, self.pick(household)) else { return };
-        let product = picked.product.clone();
-        match self.labelled(household) {
-            Some((owner, _)) if owner.id != product.id => notes.warn(format!(
-                "The label {} still belongs to {}. record_update (product_barcodes) changes that.",
-                text::quoted(label),
-                owner.name
-            )),
-            Some(_) => {}
-            None if let Ok(bought) = self.measure(household, &picked, None) => {
-                let size = label::size(household, label, &product, self.said(None), &bought);
-                new.label(household, notes, label, &product, (size, store))
-            }
-            None => {}
+        let Ok(bought) = self.measure(household, &picked, None) else { return };
+        // A known label's size changes only by what the line says of it.
+        let is_known =
+            self.labelled(household).is_some_and(|(owner, _)| owner.id == picked.product.id);
+        if !is_known || self.each.is_some() {
+            let product = picked.product.clone();
+            let size =
+                label::size(household, label, &product, (self.figure(), self.said(None)), &bought);
+            new.label(household, notes, label, &product, (size, store));
         }
     }
 
@@ -151,6 +154,8 @@ impl PurchaseItem {
             && label::is_counted(household, picked, (amount, said), self.product.is_none())?
         {
             said.unit = Some("barcode");
+        } else if let Some(label) = self.label.as_deref().filter(|_| said.each.is_none()) {
+            label::require_clear(household, label, picked, (said.unit, self.product.is_none()))?;
         }
         if let Some(grams) = picked.net_grams.filter(|_| said.unit.is_none() && said.each.is_none())
         {
@@ -203,12 +208,16 @@ impl PurchaseItem {
         let (product, purchased) = (picked.product, receipt.purchased);
         let named =
             household.locations.find_optional(self.location.as_deref().or(receipt.location));
-        let location = notes.check(named.and_then(|named| destination(household, product, named)));
         let quantity = notes.check(self.measure(household, &picked, Some(shelf.total(product.id))));
-        let (location, quantity, _) = (location?, quantity?, amount?);
-        let due = due?.or(picked.due).unwrap_or_else(|| {
-            arrival::due(household, product, location, self.shelf_life_days, purchased)
-        });
+        let stated = Stated {
+            location: notes.check(named)?,
+            due: due?.or(picked.due),
+            shelf_life_days: self.shelf_life_days,
+        };
+        let earlier = receipt.last.arrivals(product.id);
+        let (location, due) =
+            notes.check(arriving(household, product, stated, (purchased, earlier)))?;
+        let (quantity, _) = (quantity?, amount?);
         if due < household.clock.today() {
             notes.warn(ProductCause::PastDue(due).of(&product.name));
         } else {
@@ -224,22 +233,27 @@ impl PurchaseItem {
         let unit_price = unit_price?.map(|it| it.per_stock_unit(household, &picked, priced_size));
         let price =
             notes.check(price(amount, notes.check(unit_price.transpose())?, total_price?))?;
-        let is_in_doubt =
-            self.has_price_but_no_unit() && quantity::may_mean_packs(household, product);
-        let usual = is_in_doubt.then(|| receipt.last.price(household, product));
-        if let Some((price, usual)) = price.zip(usual.flatten()) {
-            notes.check(quantity::doubt_price(household, product, price, usual))?;
-        }
+        let whole = quantity::in_whole_pieces(household, product, self.said(None), amount);
+        let (price, amount) = (price.map(|it| it * amount / whole), whole);
         let (due, purchased, location, note) =
             (Some(due), Some(purchased), Some(location.id), note?.map(String::from));
         let store = receipt.store;
-        let mut entry =
-            Entry { amount, price, due, purchased, location, store, note, ..Entry::default() };
-        let filled_in = prefilling::complete(household, &picked, receipt.last, &mut entry);
+        let mut entry = Entry {
+            product: product.id,
+            amount,
+            price,
+            due,
+            purchased,
+            location,
+            store,
+            note,
+            ..Entry::default()
+        };
+        let filled_in = prefilling::complete(household, &picked, &mut entry);
         let scanned = picked.barcode.filter(|_| !self.is_picked_by_label(household, &picked));
         let repricing =
             scanned.and_then(|it| prefilling::last_price(household, it, &entry, quantity.ratio));
-        Some(Purchase { product, entry, asked: quantity.asked, filled_in, repricing })
+        Some(Purchase { product, entry, quantity, filled_in, repricing })
     }
 
     fn net(&self, product: &Product, quantity: &Quantity, shelf: &Shelf) -> Result<Exact> {

@@ -1,9 +1,10 @@
+use super::doubts;
 use super::receipt_line::{Purchase, Receipt};
 use super::ticking::{Scope, Ticked, Ticking};
-use crate::model::prices::{LastBought, Price};
+use crate::model::prices::Price;
 use crate::model::shopping::Item;
-use crate::model::stock::BookingKind;
-use crate::rules::new_things::NewThings;
+use crate::model::stock::{Booking, BookingKind};
+use crate::rules::new_things::{NewThings, Past};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -12,7 +13,7 @@ pub struct StockAdd {
     store: Option<String>,
     /// The day; default today.
     purchased: Option<String>,
-    /// For lines that name none. Give it only if it was said.
+    /// For lines that name none. Default: the usual place. Estimate it for a new product.
     location: Option<String>,
     /// Create new products, stores, places and units.
     #[serde(default)]
@@ -22,11 +23,14 @@ pub struct StockAdd {
     tick_off: bool,
     /// The one list to tick.
     list: Option<String>,
+    /// Settles CHECK_NEEDED.
+    #[serde(default)]
+    confirmed: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct PurchaseItem {
-    /// A plain short name, or a barcode.
+    /// The stored name or a barcode; a plain short name if it is new.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("label"))]
     pub product: Option<String>,
     /// A bare number counts things. What is weighed or measured needs unit.
@@ -34,7 +38,7 @@ pub struct PurchaseItem {
     pub amount: Number,
     /// As it was said: g, cup, pack, piece.
     pub unit: Option<String>,
-    /// What one unit holds: "18 pieces".
+    /// What one unit really holds: "18 pieces".
     #[schemars(transform = Rule::GivesWayTo("unit"))]
     pub each: Option<String>,
     /// Price of one unit.
@@ -54,7 +58,9 @@ pub struct PurchaseItem {
     /// The receipt's text; alone it finds the product next time.
     #[schemars(transform = Rule::NeverShared)]
     pub label: Option<String>,
-    /// Days that it keeps; -1 is never.
+    /// Product group of a new product.
+    pub group: Option<String>,
+    /// Days that it keeps in its place; -1 is never. Estimate it if the product is new, marked ?, or frozen for the first time.
     #[schemars(transform = Rule::ZeroIsAbsent)]
     pub shelf_life_days: Option<i64>,
     /// It is a new product, not the similar one.
@@ -67,7 +73,9 @@ pub struct PurchaseItem {
 
 pub struct Data {
     shelf: Shelf,
-    last: LastBought,
+    past: Past,
+    /// The purchases of its day, if the call has prices.
+    booked: Vec<Booking>,
     /// Of all lists, if the call ticks off.
     open_items: Vec<Item>,
 }
@@ -102,9 +110,10 @@ struct Bought {
 impl WriteTool for StockAdd {
     const NAME: &'static str = "stock_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
+    const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Book bought groceries, or a whole receipt. \
-        {store:\"Aldi\",create_missing:true,tick_off:true,items:[{product:\"Eggs\",amount:1,unit:\"carton\",each:\"18 pieces\",total_price:4,label:\"LG EGGS 18CT\"},\
-        {product:\"Apples\",amount:2.3,unit:\"lb\",unit_price:1.5}]}.";
+        {store:\"Market\",tick_off:true,create_missing:true,names_seen:\"…\",items:[{product:\"Eggs\",amount:1,unit:\"pack\",each:\"18 pieces\",total_price:4,label:\"LG EGGS 18CT\"},\
+        {product:\"Plums\",new:true,amount:1.2,unit:\"kg\",unit_price:2.5,location:\"Fridge\",shelf_life_days:7}]}.";
     type Data = Data;
     type Answer = Answer;
 
@@ -124,34 +133,47 @@ impl WriteTool for StockAdd {
             open_items = read_if(self.tick_off, grocy.open_items()),
         );
         let (mut household, bought) = named;
-        let checks_prices = lines.iter().any(|line| line.has_price_but_no_unit());
-        let looked_up = if checks_prices || self.store.is_none() { bought.as_slice() } else { &[] };
+        let checks_prices = !self.confirmed && lines.iter().any(|line| line.has_price());
+        let day = self.purchase_day(&household).unwrap_or(household.clock.today());
         together!(
             shelf = grocy.add_stock(&mut household, &bought),
-            last = grocy.last_bought(looked_up, checks_prices),
+            last = grocy.last_bought(&bought, checks_prices),
+            booked = read_if(checks_prices, grocy.bought_on(day, &bought)),
         );
+        let with_units =
+            if lines.iter().any(|it| it.unit.is_some()) { bought.as_slice() } else { &[] };
+        let past = Past::load(grocy, &household, last, with_units).await?;
+        grocy.add_tables(&mut household, &NewThings::tables(!past.unstocked.is_empty())).await?;
         grocy.add_listed_products(&mut household, &open_items).await?;
-        Ok((household, Data { shelf, last, open_items }))
+        Ok((household, Data { shelf, past, booked, open_items }))
     }
 
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Answer>> {
+        let Data { shelf, mut past, booked, open_items } = data;
         let scope =
             household.notes.check(Scope::of(household, self.tick_off, self.list.as_deref()));
-        let ticking = Ticking::new(scope.flatten(), data.open_items);
-        let plan = self.provide(household).into_plan(data.shelf);
-        Ok(self.book(household, plan, &ticking, &data.last))
+        let plan = self.provide(household, &mut past).into_plan(shelf);
+        let as_now =
+            |item: Item| past.items.iter().find(|it| it.id == item.id).cloned().unwrap_or(item);
+        let ticking = Ticking::new(scope.flatten(), open_items.into_iter().map(as_now).collect());
+        Ok(self.book(household, plan, &ticking, (&past, &booked)))
     }
 }
 
 impl StockAdd {
-    fn provide(&self, household: &mut Household) -> NewThings {
+    fn provide(&self, household: &mut Household, past: &mut Past) -> NewThings {
         let (mut new, notes) = (NewThings::new(self.create_missing), household.notes.clone());
         new.named(household, &notes, &catalog::STORES, self.store.as_deref());
         new.named(household, &notes, &catalog::LOCATIONS, self.location.as_deref());
         let store =
             household.stores.find_optional(self.store.as_deref()).ok().flatten().map(|it| it.id);
-        for (notes, line) in self.items.lines(&notes) {
-            line.provide(household, &notes, &mut new, (self.location.as_deref(), store));
+        let lines = self.items.lines(&notes);
+        for (notes, line) in &lines {
+            line.provide(household, notes, &mut new, (self.location.as_deref(), past));
+            // BAKERY says nothing of the next receipt if this one has it on two things.
+            if !lines.iter().any(|(_, other)| line.shares_label_with(other)) {
+                line.keep_label(household, notes, &mut new, store);
+            }
         }
         new
     }
@@ -161,20 +183,24 @@ impl StockAdd {
         household: &Household,
         mut plan: Plan,
         ticking: &Ticking,
-        last: &LastBought,
+        (past, booked): (&Past, &[Booking]),
     ) -> Planned<Answer> {
         let store =
             household.notes.check(household.stores.find_optional(self.store.as_deref())).flatten();
         let purchased =
             household.notes.check(self.purchase_day(household)).unwrap_or(household.clock.today());
         let location = self.location.as_deref();
-        let receipt = Receipt { purchased, location, store: store.map(|it| it.id), last };
-        let (mut lines, mut bought) = (Vec::new(), Vec::new());
+        let receipt =
+            Receipt { purchased, location, store: store.map(|it| it.id), last: &past.last };
+        let (mut lines, mut bought, mut entries) = (Vec::new(), Vec::new(), Vec::new());
         for (notes, line) in self.items.lines(&household.notes) {
             let Some(purchase) = line.resolve(household, &notes, &receipt, &plan.shelf) else {
                 continue;
             };
-            let Purchase { product, entry, asked, filled_in, repricing } = purchase;
+            let Purchase { product, entry, quantity, filled_in, repricing } = purchase;
+            if !self.confirmed {
+                notes.check(doubts::about_price(household, product, entry.price, &past.last));
+            }
             let addition = plan.shelf.add(product, BookingKind::Purchase, entry.clone());
             let step = plan.step(notes.line(), &product.name, [addition]);
             if let Some(op) = repricing {
@@ -183,9 +209,9 @@ impl StockAdd {
             bought.push((product, entry.amount));
             let shown = Bought {
                 booked: Measured::new(household, product.id, entry.amount),
-                asked,
                 unit_price: entry.price,
-                price: Price::beside(household, product.id, entry.price),
+                price: Price::of_purchase(household, product, &quantity, entry.price),
+                asked: quantity.asked,
                 due: dates::shown_due(entry.due),
                 location: household.locations.name_of(entry.location),
                 store: household.stores.name_of(entry.store.filter(|_| store.is_none())),
@@ -196,6 +222,10 @@ impl StockAdd {
                 undo: String::new(),
             };
             lines.push((step, shown));
+            entries.push(entry);
+        }
+        if household.notes.checked().is_ok() {
+            household.notes.check(doubts::about_repeat(&entries, booked));
         }
         let ticked = ticking.plan(household, &mut plan, &bought);
         let (store, purchased) =

@@ -3,7 +3,9 @@ use crate::tools::fixture::*;
 
 impl InMemory<Data> for StockAdd {
     fn data(&self, home: &Home, _: &Household) -> Result<Data> {
-        Ok(Data { shelf: home.shelf(), last: home.last_bought(), open_items: home.open_items() })
+        let booked =
+            home.purchases().into_iter().filter(|it| it.purchased == Some(TODAY)).collect();
+        Ok(Data { shelf: home.shelf(), past: home.past(), booked, open_items: home.open_items() })
     }
 }
 
@@ -15,7 +17,7 @@ fn buy(arguments: serde_json::Value) -> Outcome {
 fn packs_are_booked_as_pieces_at_the_price_of_a_piece() {
     buy(json!({"product": "Eggs", "amount": 2, "unit": "packs", "unit_price": "3.00"}))
         .writes(&["POST /stock/products/1/add amount=20; price=0.3; best_before_date=2026-03-27"])
-        .has(json!({"items": [{"asked": "2 Pack", "store": "Market", "in_stock": 24}]}));
+        .has(json!({"items": [{"asked": "2 Pack", "in_stock": 24}]}));
 }
 
 #[test]
@@ -51,8 +53,7 @@ fn an_abbreviation_of_two_units_means_the_one_that_the_product_has() {
 
 #[test]
 fn a_pound_is_sixteen_ounces_whatever_grocys_placeholder_says() {
-    let cheddar =
-        json!({"name": "Cheddar", "location_id": 2, "qu_id_stock": 10, "qu_id_purchase": 11});
+    let cheddar = json!({"name": "Cheddar", "location_id": 2, "qu_id_stock": 10, "qu_id_purchase": 11, "default_best_before_days": 60});
     Home::seeded()
         .with("quantity_units", json!({"name": "Ounce"}))
         .with("quantity_units", json!({"name": "Pound", "name_plural": "Pounds"}))
@@ -98,7 +99,7 @@ fn a_crates_price_is_not_booked_for_one_bottle() {
     let one_for = |price: f64| {
         home.write::<StockAdd>(json!({"product": "Water", "amount": 1, "total_price": price}))
     };
-    one_for(7.49).is_refused("UNIT_NEEDED", "the price of one Crate");
+    one_for(7.49).is_refused("CHECK_NEEDED", "89.88 per Crate");
     one_for(0.89).writes(&["POST /stock/products/31/add amount=1; price=0.89"]);
 }
 
@@ -113,9 +114,6 @@ fn with_no_due_date_the_shelf_life_decides() {
     buy(json!({"product": "Bread", "amount": 1, "location": "Freezer"})).writes(&[
         "POST /stock/products/22/add purchased_date=2026-03-06; best_before_date=2026-06-04",
     ]);
-    buy(json!({"product": "Rice", "amount": 1}))
-        .warns("no shelf life")
-        .writes(&["POST /stock/products/23/add best_before_date=2999-12-31"]);
 }
 
 #[test]
@@ -146,23 +144,6 @@ fn another_food_is_only_a_candidate() {
             .write::<StockAdd>(json!({"product": product, "amount": 1}))
             .is_refused("NO_MATCH", saying);
     }
-}
-
-#[test]
-fn a_thing_is_found_by_what_its_brand_makes() {
-    with_lookalikes()
-        .with_product("Pampers size 4", "Piece")
-        .write::<StockAdd>(json!({"product": "nappies", "amount": 20}))
-        .has(json!({"matched": {"nappies": "Pampers size 4"}}));
-}
-
-#[test]
-fn a_typed_accent_tells_pastry_from_pate() {
-    Home::seeded()
-        .with_product("Pâté", "Pack")
-        .with_product("Pâte feuilletée", "Pack")
-        .write::<StockAdd>(json!({"product": "pâte", "amount": 1}))
-        .writes(&["POST /stock/products/32/add amount=1"]);
 }
 
 #[test]
@@ -246,34 +227,6 @@ fn without_create_missing_the_refusal_names_it_once_for_each_new_name() {
 }
 
 #[test]
-fn a_name_that_is_nearly_a_known_one_asks_first() {
-    buy(json!({"product": "Mozarella", "amount": 1, "create_missing": true}))
-        .is_refused("NO_MATCH", "new: true")
-        .offers(&["Mozzarella"]);
-    buy(json!({"product": "Mozarella", "amount": 1, "new": true}))
-        .writes(&["POST /objects/products name=Mozarella", "POST /stock/products/31/add amount=1"]);
-    Home::seeded()
-        .with_product("Oatly Barista", "Bottle")
-        .write::<StockAdd>(
-            json!({"product": "Oatly oat drink Barista", "amount": 1, "create_missing": true}),
-        )
-        .offers(&["Oatly Barista"]);
-}
-
-#[test]
-fn more_words_make_a_new_product_and_the_same_words_never_do() {
-    buy(json!({"create_missing": true, "items": [
-    {"product": "Peanut butter", "amount": 1, "location": "Pantry"},
-    {"product": "egg", "amount": 2, "new": true},
-    {"product": "tea", "amount": 1, "new": true, "location": "Pantry"},
-    {"product": "Teas", "amount": 1},
-]})).has(json!({"created": [
-    {"entity": "products", "name": "Peanut butter", "unit": "Piece", "location": "Pantry", "similar": ["Butter"]},
-    {"entity": "products", "name": "tea", "unit": "Piece", "location": "Pantry", "similar": ["Ben’s tea"]},
-]})).leaves("Eggs","6").leaves("tea","2");
-}
-
-#[test]
 fn ticking_off_less_than_was_listed_says_so() {
     Home::seeded()
         .changed("shopping_list", 1, json!({"amount": 3}))
@@ -293,7 +246,7 @@ fn a_text_item_on_another_list_is_ticked_off_only_by_the_very_thing() {
         .write::<StockAdd>(json!({"tick_off": true, "items": [
             {"product": "Olive oil", "amount": "1 l"},
             {"product": "Basil", "amount": 1},
-            {"product": "Rice", "amount": 1},
+            {"product": "Rice", "amount": 1, "due": "never"},
         ]}))
         .writes(&[
             "POST /stock/products/7/add",
@@ -304,7 +257,7 @@ fn a_text_item_on_another_list_is_ticked_off_only_by_the_very_thing() {
 }
 
 #[test]
-fn a_purchase_takes_the_barcodes_store_else_the_last_one_else_the_products_and_never_a_price() {
+fn a_purchase_takes_the_barcodes_store_else_the_products_and_never_a_price() {
     let usual = json!({"shopping_location_id": "<Corner shop>"});
     let home = Home::seeded()
         .changed("products", 27, usual.clone())
@@ -318,12 +271,11 @@ fn a_purchase_takes_the_barcodes_store_else_the_last_one_else_the_products_and_n
         {"product": "Pesto", "amount": 1},
         {"product": "Eggs", "amount": 1, "unit": "pack"},
         {"product": "2000000000060", "amount": 1, "unit": "barcode"},
-        {"product": "Rice", "amount": 1},
+        {"product": "Rice", "amount": 1, "due": "never"},
     ]}));
     outcome.has(json!({"items": [
     {"store": "Corner shop", "filled_in": ["store: the product's usual one"], "unit_price": null},
-    {"store": "Market", "filled_in": ["store: that of the last purchase"], "unit_price": null},
-    {"store": "Market", "filled_in": ["store: the barcode's"], "unit_price": null},
+    {"store": "Corner shop", "unit_price": null}, {"store": "Market", "filled_in": ["store: the barcode's"], "unit_price": null},
     {"store": null, "filled_in": null, "unit_price": null},
 ]}));
     outcome.writes(&[
@@ -332,15 +284,6 @@ fn a_purchase_takes_the_barcodes_store_else_the_last_one_else_the_products_and_n
         "POST /stock/products/28/add shopping_location_id=2",
         "POST /stock/products/23/add",
     ]);
-}
-
-#[test]
-fn a_use_by_product_with_no_shelf_life_needs_a_date() {
-    Home::seeded()
-        .changed("products", 23, json!({"due_type": 2}))
-        .write::<StockAdd>(json!({"product": "Rice", "amount": 1}))
-        .warns("it needs a date")
-        .warns("newest Rice");
 }
 
 #[test]
@@ -365,7 +308,7 @@ fn a_piece_of_what_is_bought_by_the_six_pack_is_asked_about() {
 #[test]
 fn a_new_six_pack_is_stocked_in_bottles() {
     buy(
-        json!({"product": "Cola", "amount": 1, "unit": "pack", "each": "6 bottles", "create_missing": true}),
+        json!({"product": "Cola", "amount": 1, "unit": "pack", "each": "6 bottles", "create_missing": true, "location": "Cellar", "due": "+1y"}),
     )
     .writes(&[
         "POST /objects/products name=Cola; qu_id_stock=8; qu_id_purchase=3",
@@ -387,4 +330,36 @@ fn what_is_no_flag_is_not_taken_for_a_missing_one() {
         buy(json!({"items": [{"product": "Pesto", "amount": 1}], "dry_run": value}))
             .is_refused("INVALID_ARGUMENT", "dry_run must be");
     }
+}
+
+#[test]
+fn a_price_far_from_the_last_is_checked() {
+    let at = |price: f64, confirmed: bool| {
+        buy(
+            json!({"product": "Eggs", "amount": 1, "unit": "piece", "total_price": price, "confirmed": confirmed}),
+        )
+    };
+    at(1.01, false).is_refused("CHECK_NEEDED", "10.1 per Pack of Eggs, which last cost 2.5");
+    at(0.06, false).is_refused("CHECK_NEEDED", "confirmed: true");
+    at(1.0, false).leaves("Eggs", "5");
+    at(9.0, true).leaves("Eggs", "5");
+}
+
+#[test]
+fn a_receipt_that_is_booked_already_is_checked() {
+    let home = Home::seeded()
+        .stocked("Pesto", json!({"amount": 2, "price": 1.5, "shopping_location_id": "<Market>"}));
+    let at = |store: &str| {
+        home.write::<StockAdd>(
+            json!({"product": "Pesto", "amount": 2, "total_price": 3, "store": store}),
+        )
+    };
+    at("Market").is_refused("CHECK_NEEDED", "booked already");
+    at("Corner shop").leaves("Pesto", "4");
+}
+
+#[test]
+fn the_price_per_pack_is_that_of_the_pack_that_was_bought() {
+    buy(json!({"product": "Pasta", "amount": 1, "unit": "pack", "each": "750 g", "total_price": 5.25}))
+        .has(json!({"items": [{"amount": 750, "price": 5.25, "price_unit": "Pack"}]}));
 }

@@ -1,8 +1,7 @@
-use super::arrival;
 use crate::model::Location;
 use crate::model::quantity::Said;
-use crate::model::stock::{Action, BookingKind, Entry, Reason, Want, destination};
-use crate::rules::new_things::{NewThings, Wanted};
+use crate::model::stock::{Action, BookingKind, Entry, Reason, Stated, Want, arriving};
+use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,7 +16,7 @@ pub struct StockCount {
 
 #[derive(Deserialize, JsonSchema)]
 struct CountItem {
-    /// A plain short name, or a barcode.
+    /// The stored name or a barcode; a plain short name if it is new.
     #[schemars(transform = Rule::NeverDropped)]
     product: String,
     /// 0: none left. A bare number counts things. What is weighed or measured needs unit.
@@ -32,7 +31,9 @@ struct CountItem {
     /// Dates any surplus: a date, +3d or never.
     #[schemars(transform = Rule::GivesWayTo("shelf_life_days"))]
     due: Option<String>,
-    /// Days that it keeps; -1 is never.
+    /// Product group of a new product.
+    group: Option<String>,
+    /// Days that it keeps in its place; -1 is never. Estimate it if the product is new or marked ?.
     #[schemars(transform = Rule::ZeroIsAbsent)]
     shelf_life_days: Option<i64>,
     /// It is a new product, not the similar one.
@@ -45,6 +46,7 @@ struct CountItem {
 
 pub struct Data {
     shelf: Shelf,
+    past: Past,
     /// The products whose surplus Grocy would give the price of an undone purchase.
     unpriced: Vec<Id<Product>>,
     auto_listing: Option<AutoListing>,
@@ -77,8 +79,9 @@ struct Count {
 impl WriteTool for StockCount {
     const NAME: &'static str = "stock_count";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
+    const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Set stock to what is there: inventory, or a first pantry. \
-        {location:\"Fridge\",create_missing:true,items:[{product:\"Milk\",amount:0.5,unit:\"gallon\"},{product:\"Rice\",amount:2,unit:\"pack\"}]}.";
+        {location:\"Pantry\",create_missing:true,names_seen:\"…\",items:[{product:\"Sugar\",amount:1,unit:\"pack\"},{product:\"Honey\",new:true,amount:400,unit:\"g\",shelf_life_days:-1}]}.";
     type Data = Data;
     type Answer = Items<Counted>;
 
@@ -88,27 +91,38 @@ impl WriteTool for StockCount {
         let tables = NewThings::tables(
             self.create_missing || lines.iter().any(|it| it.new || it.each.is_some()),
         );
-        let (household, shelf) = grocy.household_and_stock(&names, &tables).await?;
+        let (mut household, counted) = grocy.household_naming(&names, &tables).await?;
         let may_add = lines.iter().any(|line| line.amount.positive("amount").is_ok());
+        let added = if may_add { counted.as_slice() } else { &[] };
+        together!(
+            shelf = grocy.add_stock(&mut household, &counted),
+            last = grocy.last_bought(added, false)
+        );
         let mut run_out = shelf.products();
         run_out.retain(|product| may_add && !shelf.has_any(*product));
         together!(
             unpriced = grocy.with_only_undone_additions(run_out),
             auto_listing = grocy.auto_listing(&household, &shelf),
+            past = Past::load(grocy, &household, last, added),
         );
-        Ok((household, Data { shelf, unpriced, auto_listing }))
+        grocy.add_tables(&mut household, &NewThings::tables(!past.unstocked.is_empty())).await?;
+        Ok((household, Data { shelf, past, unpriced, auto_listing }))
     }
 
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
-        let Data { shelf, unpriced, auto_listing } = data;
-        let mut plan = self.provide(household).into_plan(shelf.clone());
+        let Data { shelf, mut past, unpriced, auto_listing } = data;
+        let mut plan = self.provide(household, &mut past).into_plan(shelf.clone());
         let mut counts = self.counts(household, &shelf);
         // Grocy merges entries after an addition, which would spoil the ids that a removal names.
         counts.sort_by_key(|count| count.amount > count.was);
         let mut steps = Vec::new();
         for count in counts {
-            let ops =
-                count.correct(household, &mut plan.shelf, unpriced.contains(&count.product.id));
+            let ops = count.correct(
+                household,
+                &mut plan.shelf,
+                &past,
+                unpriced.contains(&count.product.id),
+            );
             let ops = count.notes.check(ops).unwrap_or_default();
             let step = plan.step(count.notes.line(), &count.product.name, ops);
             if count.location.is_some() {
@@ -125,7 +139,7 @@ impl WriteTool for StockCount {
 }
 
 impl StockCount {
-    fn provide(&self, household: &mut Household) -> NewThings {
+    fn provide(&self, household: &mut Household, past: &mut Past) -> NewThings {
         let (mut new, notes) = (NewThings::new(self.create_missing), household.notes.clone());
         new.named(household, &notes, &catalog::LOCATIONS, self.location.as_deref());
         for (notes, line) in self.items.lines(&notes) {
@@ -134,10 +148,11 @@ impl StockCount {
                 unit: line.unit.as_deref(),
                 each: line.each.as_deref(),
                 location: line.location.as_deref().or(self.location.as_deref()),
+                group: line.group.as_deref(),
                 shelf_life_days: line.shelf_life_days,
                 is_new: line.new,
             };
-            new.line(household, &notes, wanted);
+            new.stocked_line(household, &notes, wanted, past);
         }
         new
     }
@@ -198,11 +213,16 @@ impl CountItem {
             &picked,
             figure,
             said,
-            Purpose::Other.or_weighing(self.gross),
+            Purpose::Counting.or_weighing(self.gross),
         ))?;
         let tare = if self.gross { notes.check(product.container_weight())? } else { Exact::ZERO };
         let (location, _, _) = (place, location?, amount?);
-        let amount = quantity.or_exactly(was + tare) - tare;
+        let amount = quantity::in_whole_pieces(
+            household,
+            &product,
+            said,
+            quantity.or_exactly(was + tare) - tare,
+        );
         if amount < Exact::ZERO {
             notes.refuse(invalid(format!(
                 "A gross reading cannot be below the container's own {tare}."
@@ -255,6 +275,7 @@ impl Count {
         &self,
         household: &Household,
         shelf: &mut Shelf,
+        past: &Past,
         is_unpriced: bool,
     ) -> Result<Vec<Op>> {
         let (product, surplus) = (&self.product, self.amount - self.was);
@@ -266,17 +287,20 @@ impl Count {
             )?;
             return Ok(Action::consuming(takes, Reason::Counted).map(Op::from).collect());
         }
-        let location = destination(household, product, household.locations.by_id(self.location))?;
-        let due = self.due.or_else(|| {
-            Some(arrival::due(
-                household,
-                product,
-                location,
-                self.shelf_life_days,
-                household.clock.today(),
-            ))
-        });
-        let entry = Entry { amount: surplus, due, location: Some(location.id), ..Entry::default() };
+        let location = household.locations.by_id(self.location);
+        let stated = Stated { location, due: self.due, shelf_life_days: self.shelf_life_days };
+        let (location, due) = arriving(
+            household,
+            product,
+            stated,
+            (household.clock.today(), past.last.arrivals(product.id)),
+        )?;
+        let entry = Entry {
+            amount: surplus,
+            due: Some(due),
+            location: Some(location.id),
+            ..Entry::default()
+        };
         let plain = Op::surplus(product, Entry { product: product.id, ..entry.clone() }, shelf);
         let counted = shelf.add(product, BookingKind::Count, entry);
         Ok(vec![if is_unpriced { plain } else { counted.into() }])

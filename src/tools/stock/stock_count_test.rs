@@ -3,7 +3,12 @@ use crate::tools::fixture::*;
 
 impl InMemory<Data> for StockCount {
     fn data(&self, home: &Home, _: &Household) -> Result<Data> {
-        Ok(Data { shelf: home.shelf(), unpriced: Vec::new(), auto_listing: None })
+        Ok(Data {
+            shelf: home.shelf(),
+            past: home.past(),
+            unpriced: Vec::new(),
+            auto_listing: None,
+        })
     }
 }
 

@@ -118,6 +118,11 @@ impl StockList {
         };
         let mut listed: Vec<&Product> = household.products.current().filter(is_listed).collect();
         listed.sort_by_key(|product| names::fold(&product.name));
+        if self.search.as_deref().is_some_and(|search| {
+            !household.products.current().any(|it| is_found(household, it, search))
+        }) {
+            notes.offer(household.products.offered_names());
+        }
         // "tomatoes" must not read as "there is no tomato".
         if let Some(search) = plain_search.filter(|_| listed.is_empty() && group.is_none()) {
             listed.extend(

@@ -3,7 +3,7 @@ use super::sources::Sources;
 use crate::model::Location;
 use crate::model::quantity::Said;
 use crate::model::stock::{Entry, Want};
-use crate::rules::new_things::NewThings;
+use crate::rules::new_things::{NewThings, presets};
 use crate::tools::answers::Answers;
 use crate::tools::input::required;
 use crate::tools::prelude::*;
@@ -43,7 +43,11 @@ struct MoveItem {
     #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("product"))]
     group: Option<String>,
     /// A new due date for what is moved.
+    #[schemars(transform = Rule::GivesWayTo("shelf_life_days"))]
     due: Option<String>,
+    /// Days that it keeps once frozen or thawed. Estimate it whenever it is either.
+    #[schemars(transform = Rule::ZeroIsAbsent, transform = Rule::GivesWayTo("due"))]
+    shelf_life_days: Option<i64>,
 }
 
 #[derive(Serialize)]
@@ -66,7 +70,7 @@ impl WriteTool for StockMove {
     const NAME: &'static str = "stock_move";
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
     const DESCRIPTION: &'static str = "Move stock to another location; freeze or thaw it. \
-        {to_location:\"Freezer\",items:[{product:\"Bread\",amount:1},{product:\"Peas\",all:true}]}.";
+        {to_location:\"Freezer\",items:[{product:\"Bread\",amount:1},{product:\"Peas\",all:true,shelf_life_days:240}]}.";
     type Data = Shelf;
     type Answer = Answer;
 
@@ -103,7 +107,8 @@ impl WriteTool for StockMove {
                 notes.check(household.locations.find_optional(line.from_location.as_deref()));
             let due = line.due.as_deref().map(|it| household.clock.due("due", it));
             let way = notes.check(due.transpose()).zip(from).zip(to.as_ref());
-            let way = way.map(|((due, from), to)| Way { from, to, due });
+            let days = notes.check(presets::check_days(line.shelf_life_days)).flatten();
+            let way = way.map(|((due, from), to)| Way { from, to, due, days });
             notes.check(match &line.product {
                 Some(product) => line.move_product(household, notes, product, way, &mut moves),
                 None => line.move_all(household, notes, way, &mut moves).map(|it| left.extend(it)),
@@ -124,6 +129,7 @@ struct Way<'a> {
     from: Option<&'a Location>,
     to: &'a Location,
     due: Option<Date>,
+    days: Option<i64>,
 }
 
 impl Way<'_> {
@@ -135,7 +141,15 @@ impl Way<'_> {
             )));
         }
         let (from, to) = (from.clone(), self.to.clone());
-        Ok(Move { line: notes.line(), from, to, entry: None, due: self.due, named: None })
+        Ok(Move {
+            line: notes.line(),
+            from,
+            to,
+            entry: None,
+            due: self.due,
+            days: self.days,
+            named: None,
+        })
     }
 }
 
@@ -170,7 +184,7 @@ impl MoveItem {
             let said =
                 Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(stock) };
             amount
-                .map(|it| quantity::measure_as_said(household, &picked, it, said, Purpose::Other))
+                .map(|it| quantity::measure_as_said(household, &picked, it, said, Purpose::Using))
                 .transpose()
         };
         let from = match way.from {
@@ -245,6 +259,10 @@ impl MoveItem {
                 if let Err(problem) =
                     is_movable.and_then(|()| moves.add(household, product, there, start.clone()))
                 {
+                    if problem.code == Code::DetailsNeeded {
+                        notes.refuse(problem.with_advice("Give each product that lacks them an item of its own, before this one."));
+                        continue;
+                    }
                     let stock = Measured::new(household, product.id, there);
                     left.push(Left {
                         stock,
@@ -254,7 +272,7 @@ impl MoveItem {
                 }
             }
         }
-        if moves.count() == before {
+        if moves.count() == before && notes.checked().is_ok() {
             let of = group.map(|it| format!(" of {}", it.name)).unwrap_or_default();
             let place =
                 way.from.map_or(format!("outside {}", way.to.name), |it| format!("in {}", it.name));

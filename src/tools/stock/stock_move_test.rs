@@ -83,10 +83,3 @@ fn a_unit_that_does_not_convert_is_named_beside_another_problem() {
         );
     }
 }
-
-#[test]
-fn freezing_what_has_no_freezer_days_says_that_it_keeps_its_date() {
-    Home::seeded()
-        .write::<StockMove>(json!({"product": "Butter", "amount": 1, "to_location": "Freezer"}))
-        .warns("no days_in_freezer");
-}

@@ -50,7 +50,7 @@ impl ConsumeItem {
                 &picked,
                 figure,
                 said,
-                Purpose::Other.or_weighing(self.gross),
+                Purpose::Using.or_weighing(self.gross),
             )
         });
         let (mut quantity, ..) = (notes.check(quantity.transpose())?, figure?, location?, entry?);

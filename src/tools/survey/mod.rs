@@ -5,5 +5,6 @@ pub mod export;
 pub mod history;
 pub mod household;
 mod list_document;
+mod name_page;
 pub mod overview;
 mod totals;

@@ -1,0 +1,200 @@
+//! What a line that brings goods in teaches their product: its unit, its place and its days.
+
+use super::{NewThings, Wanted};
+use crate::catalog::{self, routes};
+use crate::diagnostics::Diagnostics;
+use crate::grocy::columns::*;
+use crate::grocy::{Draft, Loader, Op, Records, Row, lay_over, together};
+use crate::model::kitchen::Ingredient;
+use crate::model::prices::LastBought;
+use crate::model::quantity::{self, Each};
+use crate::model::shopping::Item;
+use crate::model::stock::{days_in, freezes};
+use crate::model::{Conversion, Dimension, Household, Product, products};
+use crate::problem::Result;
+use crate::values::{Exact, Id};
+
+/// What is known of the earlier purchases of a call's products.
+#[derive(Default)]
+pub struct Past {
+    pub last: LastBought,
+    /// Never stocked, and counted nowhere but in these ingredients and items. So their unit can change.
+    pub unstocked: Vec<Id<Product>>,
+    pub ingredients: Vec<Ingredient>,
+    pub items: Vec<Item>,
+}
+
+impl Past {
+    pub async fn load(
+        grocy: Loader<'_>,
+        household: &Household,
+        last: LastBought,
+        products: &[Id<Product>],
+    ) -> Result<Self> {
+        let is_bare = |it: &&Product| {
+            last.arrivals(it.id).is_empty()
+                && (it.purchase_unit, it.min_stock, it.tare, it.parent)
+                    == (it.stock_unit, Exact::ZERO, None, None)
+                && it.calories.and_then(Exact::unless_zero).is_none()
+                && products::children(household, it.id).next().is_none()
+        };
+        let bare = products.iter().filter_map(|id| household.products.by_id(*id)).filter(is_bare);
+        let mut ids: Vec<Id<Product>> = bare.map(|it| it.id).collect();
+        let recipes = Records::plain(&catalog::RECIPES).query();
+        let others =
+            [routes::stock_journal(), catalog::MEALS.rows(), catalog::CHORES.rows(), recipes];
+        let others: Vec<_> = others.into_iter().flat_map(|it| it.among(PRODUCT.0, &ids)).collect();
+        together!(
+            ingredients = grocy.among(catalog::INGREDIENTS.rows(), PRODUCT, &ids),
+            items = grocy.among(catalog::SHOPPING_ITEMS.rows(), PRODUCT, &ids),
+            others = grocy.all_of::<Row>(others),
+        );
+        ids.retain(|id| others.iter().all(|row| row.get(PRODUCT) != Some(*id)));
+        Ok(Self { last, unstocked: ids, ingredients, items })
+    }
+}
+
+impl NewThings {
+    /// [`NewThings::line`] for goods that come in. The items in `past` change with their product's unit.
+    pub fn stocked_line(
+        &mut self,
+        household: &mut Household,
+        notes: &Diagnostics,
+        wanted: Wanted<'_>,
+        past: &mut Past,
+    ) {
+        let (Some(mut product), each) = self.product_and_each(household, notes, wanted) else {
+            return;
+        };
+        if past.unstocked.extract_if(.., |id| *id == product.id).count() > 0 {
+            product = self
+                .first_unit(household, notes, &product, (wanted.unit, each), past)
+                .unwrap_or(product);
+        }
+        if let Some(each) = each {
+            self.learn(household, notes, &product, wanted.unit, (each, true));
+        }
+        self.keep_details(household, notes, product, wanted, past);
+    }
+
+    /// An answer is kept on the product, so that it is asked for once.
+    fn keep_details(
+        &mut self,
+        household: &mut Household,
+        notes: &Diagnostics,
+        mut product: Product,
+        wanted: Wanted<'_>,
+        past: &Past,
+    ) {
+        let named =
+            household.locations.find_optional(wanted.location).ok().flatten().map(|it| it.id);
+        let mut draft = Draft::at(&catalog::PRODUCTS, product.id);
+        if named.is_some() && product.may_be_unplaced() && past.last.arrivals(product.id).is_empty()
+        {
+            (product.location, product.consume_location) = (named, None);
+            draft.set(LOCATION, named);
+            draft.set_raw(CONSUME_LOCATION.0, Default::default());
+        }
+        let place = named.or(product.location);
+        if let Some(days) =
+            wanted.shelf_life_days.filter(|_| days_in(household, &product, place) == 0)
+        {
+            let (column, own) = match freezes(household, place) {
+                true => (FREEZER_DAYS, &mut product.freezer_days),
+                false => (SHELF_LIFE_DAYS, &mut product.shelf_life_days),
+            };
+            *own = days;
+            draft.set(column, days);
+        }
+        // A product that this call creates has the details of its first line.
+        if !draft.is_untouched() && !product.id.is_planned() {
+            self.changed(notes, format!("keep the details of {}", product.name), draft.ops());
+            household.products.put(product);
+        }
+    }
+
+    /// Potatoes that a recipe made by the piece are stocked as they are first bought. `None` if the unit stays.
+    fn first_unit(
+        &mut self,
+        household: &mut Household,
+        notes: &Diagnostics,
+        old: &Product,
+        (unit, each): (Option<&str>, Option<Each<'_>>),
+        past: &mut Past,
+    ) -> Option<Product> {
+        let units = &household.units;
+        let is_spoon =
+            units.measure_of(old.stock_unit).is_some_and(|it| it.dimension == Dimension::Volume)
+                && !units.is_measure(old.stock_unit);
+        let converts = |unit: Option<&str>| {
+            unit.is_some() && quantity::check_unit(household, &old.into(), unit, None).is_ok()
+        };
+        let inner = each.map(|it| it.unit.unwrap_or("piece"));
+        if unit.is_none_or(|it| quantity::is_figurative(household, it))
+            || (!is_spoon && (converts(unit) || converts(inner)))
+        {
+            return None;
+        }
+        let may_create = std::mem::replace(&mut self.may_create, true);
+        let units = self.units(household, notes, unit, each);
+        self.may_create = may_create;
+        let (stock_unit, pack) = units.filter(|(unit, _)| *unit != old.stock_unit)?;
+        let purchase_unit = pack.map_or(stock_unit, |(unit, _)| unit);
+        let conversion = |from, factor| {
+            Op::SetConversion(Conversion::planned(Some(old.id), (from, stock_unit), factor))
+        };
+        let ratio = quantity::path(household, old, old.stock_unit, stock_unit).map(|it| it.ratio);
+        // With a conversion, Grocy converts the amounts itself.
+        let mut ops: Vec<Op> = ratio.map(|it| conversion(old.stock_unit, it)).into_iter().collect();
+        ops.extend(pack.map(|(unit, size)| conversion(unit, size)));
+        ops.iter().for_each(|op| lay_over(household, op));
+        let draft = Draft::at(&catalog::PRODUCTS, old.id)
+            .with(STOCK_UNIT, stock_unit)
+            .with(CONSUME_UNIT, stock_unit);
+        ops.push(Op::Update(
+            draft.with(PURCHASE_UNIT, purchase_unit).with(PRICE_UNIT, purchase_unit),
+        ));
+        let new = Product {
+            stock_unit,
+            purchase_unit,
+            consume_unit: None,
+            price_unit: None,
+            ..old.clone()
+        };
+        let in_words = |amount, unit: Option<_>| {
+            let (amount, unit) =
+                quantity::expressed(household, old, amount, unit.unwrap_or(old.stock_unit));
+            household.units.spell(amount, unit)
+        };
+        for row in past
+            .ingredients
+            .iter()
+            .filter(|it| it.product == old.id && ratio.is_none() && !it.any_amount)
+        {
+            let words = row.amount_text.clone().unwrap_or_else(|| in_words(row.amount, row.unit));
+            let draft = Draft::of(row).with(ANY_AMOUNT, true).with(AMOUNT, Exact::ZERO);
+            ops.push(Op::Update(draft.with(UNIT, stock_unit).with(AMOUNT_TEXT, words)));
+        }
+        for item in past.items.iter_mut().filter(|it| it.product == Some(old.id)) {
+            if let Some(ratio) = ratio {
+                item.amount = item.amount * ratio;
+                continue;
+            }
+            let (some, draft) = (Item::some_of(household, &new), Draft::of(item));
+            if item.amount > Exact::ONE {
+                item.add_remark(&in_words(item.amount, item.unit));
+            }
+            (item.amount, item.unit) = (some.amount, some.unit);
+            ops.push(Op::Update(
+                draft.with(AMOUNT, item.amount).with(UNIT, item.unit).with(NOTE, item.note.clone()),
+            ));
+        }
+        self.changed(notes, format!("set the unit of {}", new.name), ops);
+        household.products.put(new.clone());
+        Some(new)
+    }
+}
+
+#[cfg(test)]
+#[path = "first_purchase_test.rs"]
+mod tests;

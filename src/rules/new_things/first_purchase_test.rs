@@ -1,0 +1,104 @@
+use crate::tools::fixture::*;
+
+/// As a recipe leaves it: by the piece, with a stand-in for its place.
+fn with_swedes() -> Home {
+    let row = json!({"name": "Swedes", "location_id": 2, "default_consume_location_id": 2, "qu_id_stock": "<Piece>"});
+    Home::seeded()
+        .with("products", row)
+        .with("recipes_pos", json!({"recipe_id": 1, "product_id": "<Swedes>", "amount": 4}))
+}
+
+#[test]
+fn no_place_or_date_is_guessed() {
+    let items = json!([{"product": "Mussels"}, {"product": "Chicken breast", "due": "+2d"}, {"product": "Swedes", "location": "Cellar"}, {"product": "Rice"}]);
+    let lacks = |item: usize, fields: &[&str]| json!({"code": "DETAILS_NEEDED", "item": item, "fields": fields});
+    with_swedes().write::<StockAdd>(json!({"items": items, "amount": 1, "create_missing": true})).has(json!({
+        "code": "DETAILS_NEEDED", "status": "needs_input", "message": "…do not ask the person",
+        "problems": [lacks(1, &["location", "shelf_life_days"]), lacks(2, &["location"]), lacks(3, &["shelf_life_days"]), lacks(4, &["shelf_life_days"])],
+    }));
+}
+
+#[test]
+fn nothing_is_asked_that_grocy_does_not_track() {
+    let (home, arguments) =
+        (Home::seeded(), json!({"product": "Mussels", "amount": 1, "create_missing": true}));
+    let bought = home.write_with::<StockAdd>(arguments, |tool, household| {
+        (household.features.ignores_locations, household.features.ignores_due_dates) = (true, true);
+        tool.data(&home, household)
+    });
+    bought.leaves("Mussels", "1");
+}
+
+#[test]
+fn an_answer_is_kept_on_the_product() {
+    let buy = |product, location| {
+        with_swedes().write::<StockAdd>(
+            json!({"product": product, "amount": 1, "location": location, "shelf_life_days": 30}),
+        )
+    };
+    buy("Swedes", "Cellar").writes(&[
+        "PUT /objects/products/31 location_id=5; default_consume_location_id=null; default_best_before_days=30",
+        "POST /stock/products/31/add location_id=5; best_before_date=2026-04-05",
+    ]);
+    buy("Milk", "Freezer").writes(&[
+        "PUT /objects/products/11 default_best_before_days_after_freezing=30",
+        "POST /stock/products/11/add",
+    ]);
+}
+
+#[test]
+fn a_stated_shelf_life_wins_for_its_line() {
+    Home::seeded()
+        .write::<StockAdd>(json!({"product": "Yoghurt", "amount": 1, "shelf_life_days": 3}))
+        .writes(&["POST /stock/products/20/add best_before_date=2026-03-09"]);
+}
+
+#[test]
+fn what_is_frozen_or_thawed_needs_its_days() {
+    let mince = json!({"name": "Mince", "location_id": 2, "qu_id_stock": 3, "default_best_before_days": 2, "default_best_before_days_after_freezing": 180});
+    let home = Home::seeded().with("products", mince).stocked(
+        "Mince",
+        json!({"amount": 2, "location_id": "<Freezer>", "best_before_date": "<+180>"}),
+    );
+    let thaw = |days: Option<i64>| {
+        home.write::<StockMove>(json!({"product": "Mince", "amount": 1, "to_location": "Fridge", "shelf_life_days": days}))
+    };
+    thaw(None).is_refused("DETAILS_NEEDED", "once thawed");
+    thaw(Some(1))
+        .writes(&[
+            "PUT /objects/products/31 default_best_before_days_after_thawing=1",
+            "POST /stock/products/31/transfer",
+        ])
+        .has(json!({"due": "2026-03-07"}));
+    home.write::<StockMove>(json!({"product": "Butter", "amount": 1, "to_location": "Freezer"}))
+        .is_refused("DETAILS_NEEDED", "frozen");
+}
+
+#[test]
+fn a_product_that_was_never_stocked_takes_the_unit_of_its_first_purchase() {
+    let bag = json!({"product": "Swedes", "amount": 1, "unit": "bag", "each": "2.5 kg", "location": "Cellar", "due": "+30d"});
+    with_swedes().write::<StockAdd>(bag).leaves("Swedes", "2.5").writes(&[
+        "POST /objects/quantity_units name=Bag",
+        "SET conversion Bag=2.5 Kilogram",
+        "PUT /objects/products/31 qu_id_stock=5; qu_id_purchase=10",
+        "PUT /objects/recipes_pos/10 variable_amount=4 Piece; amount=0",
+        "PUT /objects/products/31 location_id=5",
+        "POST /stock/products/31/add amount=2.5",
+    ]);
+}
+
+#[test]
+fn what_is_stocked_by_the_piece_is_bought_in_whole_pieces() {
+    let weight = json!({"product_id": "<Äpfel>", "from_qu_id": "<Piece>", "to_qu_id": "<Gram>", "factor": 160});
+    Home::seeded()
+        .with("quantity_unit_conversions", weight)
+        .write::<StockAdd>(json!({"product": "Äpfel", "amount": 1, "unit": "kg", "unit_price": 3}))
+        .has(json!({"items": [{"amount": 6, "unit_price": 0.5}]}));
+}
+
+#[test]
+fn the_last_store_is_no_evidence() {
+    Home::seeded()
+        .write::<StockAdd>(json!({"product": "Eggs", "amount": 6}))
+        .has(json!({"items": [{"store": null}]}));
+}
