@@ -147,6 +147,7 @@ Feature: A NAS, a server and a Hermes somewhere else
     Given Hermes is on another machine, starts the server over SSH, and has a model that will call:
       | tool      | arguments                                      |
       | stock_add | {"items": [{"product": "Pesto", "amount": 1}]} |
+    And the model is slower than a ping
     When Hermes takes a turn
     Then the model was offered 34 tools, and was told in turn:
       | "status":"done" |

@@ -6,10 +6,12 @@ Feature: The manual's examples
     And I have created a chore "Take out the trash"
     And I have created a task "Paint"
     And I have declared that for Milk 1 Bottle is 1 Litre
-    And I have bought 1 pack of Peas, creating what is missing
-    And I have bought 1 pack of Cumin, creating what is missing
-    And I have bought 1 pack of Salt, creating what is missing
-    And I have bought 800 g of Beans, creating what is missing
+    And I have bought these, keeping 300 days, creating what is missing:
+      | product | amount | unit | location |
+      | Peas    | 1      | pack | Pantry   |
+      | Cumin   | 1      | pack | Pantry   |
+      | Salt    | 1      | pack | Pantry   |
+      | Beans   | 800    | g    | Pantry   |
     And I have listed 1 Milk
     And I have ticked off Butter
     Then each call in the tools' descriptions works

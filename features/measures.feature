@@ -32,3 +32,7 @@ Feature: Amounts as people say them
     When I count 0 Rice
     Then Grocy has 0 Rice
     And there is no stock entry of Rice
+
+  @live
+  Scenario: No household gets a foreign unit
+    Then in each of Grocy's languages, things are bought, used and listed in the household's own units

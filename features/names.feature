@@ -4,10 +4,17 @@ Feature: Names as people say them
 
   Background:
     Given I have set up these products:
-      | name              | stock unit | location |
-      | Peanut butter     | Pot        | Pantry   |
-      | Kerrygold cheddar | Pack       | Fridge   |
-      | Apple juice       | Bottle     | Pantry   |
+      | name              | stock unit | location | shelf life days |
+      | Peanut butter     | Pot        | Pantry   | 300             |
+      | Kerrygold cheddar | Pack       | Fridge   | 40              |
+      | Apple juice       | Bottle     | Pantry   | 200             |
+
+  Scenario: A product is created only with the mark that comes with the names
+    When the agent calls stock_add with {"product": "huevos", "amount": 12, "create_missing": true, "names_seen": ""}
+    Then it is refused with NAMES_NOT_SEEN
+    And the answer has {"names": {"product": "…Eggs, Sugar"}, "names_seen": "{names seen}"}
+    When I ask about the household
+    Then the answer has {"names_seen": "{names seen}", "language": "en"}
 
   Scenario Outline: Every kind of record goes by its words
     When I <request>

@@ -7,7 +7,7 @@ Feature: New things
     Given Grocy is new and empty
     And I have created a location "Pantry"
     And I note the household
-    When I count these, creating what is missing:
+    When I count these, keeping 30 days, creating what is missing:
       | product        | amount | unit   | location |
       | Milk           | 1      | gallon | Fridge   |
       | Eggs           | 1.5    | dozen  | Fridge   |
@@ -65,7 +65,7 @@ Feature: New things
   Scenario: A receipt from a new store is one call, and its labels are known next time
     Given Grocy is new and empty
     And I note the household
-    When I book this receipt from the Save More, creating what is missing:
+    When I book this receipt from the Save More, keeping 30 days, creating what is missing:
       | product         | amount | unit   | each      | total price | label          |
       | Bananas         | 2.31   | lb     |           | 1.36        | BANANAS        |
       | Gala apples     | 3.02   | lb     |           | 4.5         | APPLE GALA     |
@@ -116,7 +116,7 @@ Feature: New things
 
   @live
   Scenario: What has come into use stays, and a line takes back only its own
-    When I buy these, creating what is missing:
+    When I buy these, keeping 300 days, creating what is missing:
       | product | amount | unit | location |
       | Honey   | 1      | jar  | Larder   |
       | Jam     | 2      | jars | Larder   |
@@ -135,21 +135,35 @@ Feature: New things
     And its kept records are Jam, Jar and Larder
     And there is no stock entry of Jam
 
-  Scenario: A known label beats a new wording, and stays with its product
+  Scenario: A label counts its own pack, and is learnt anew for another product
     Given I have bought 1 pack of Eggs, labelled FRL EGG 10
-    When I buy 1 pack of Free-range eggs, labelled FRL EGG 10, creating what is missing
-    Then Grocy has 24 Eggs
-    When I buy 1 Butter, labelled FRL EGG 10
-    Then it warns "still belongs to Eggs"
     When I buy 1 Eggs, labelled FRL EGG 10
-    Then Grocy has 34 Eggs
+    Then Grocy has 24 Eggs
     When I buy 10 Eggs, labelled FRL EGG 10
     Then it is refused with UNIT_NEEDED
+    When I buy 1 Butter, labelled FRL EGG 10
+    Then there is one barcode of Butter
+    When I undo that
+    Then there is one barcode of Eggs, with an amount of 10
+
+  Scenario: What a recipe made gets its unit, place and days with its first purchase
+    When the agent calls recipe_save with {"name": "Mash", "create_missing": true, "ingredients": [{"product": "Swedes", "amount": 4}]}
+    When I buy 1 bag of Swedes, each 2.5 kg
+    Then it is refused with DETAILS_NEEDED, saying "no place or shelf life"
+    When I buy 1 bag of Swedes for the Cellar, each 2.5 kg, keeping 30 days
+    Then Grocy has 2.5 Swedes in the Cellar
+    When I undo that
+    Then it is done
+    And Grocy has 0 Swedes
+    When I buy 1 bag of Swedes
+    Then Grocy has 2.5 Swedes in the Cellar
+    When I read the recipe Mash
+    Then the answer has {"ingredients": [{"name": "Swedes", "amount_text": "4 Piece"}]}
 
   Scenario: A label keeps the size of its own pack
     Given I have bought 1 pack of Eggs, each 6 pieces, labelled ORG EGG 6
     And I have bought 1 kg of Flour, labelled FLOUR 500G
-    And I have bought 2 pieces of Tomato, labelled TOMATO CLASS 2
+    And I have bought 3 pieces of Tomato, labelled TOMATO CLASS 2
     And I have bought 480 g of Flour, labelled LOOSE FLOUR
     When I book this receipt from the Market:
       | label          | amount | unit |
@@ -167,7 +181,7 @@ Feature: New things
     And I have bought 1 Pesto, labelled SAUCE
     When I use 2 egg
     Then Grocy has 12 Eggs
-    When I buy 1 Sauce, as a new product
+    When I buy 1 Sauce for the Fridge, as a new product, keeping 9 days
     Then there is one product "Sauce"
 
   Scenario: A product is set up with a new parent, place and unit
@@ -180,5 +194,13 @@ Feature: New things
     When the agent calls stock_add with {"label": "040000000017", "amount": 1}
     Then the answer lists Ben’s tea
     When the agent calls stock_add with {"product": "Eggs", "label": "(01)04006381333931(17)290315", "amount": 1, "unit": "pack"}
-    Then it warns "still belongs to Pasta"
+    Then it warns "belongs to Pasta"
     And Grocy has 14 Eggs
+
+  Scenario: A first shelf life also dates the stock that has no date
+    Given I have bought 2 Rice, due never, bought {today-5}
+    When the agent calls record_update with {"entity": "products", "record": "Rice", "fields": {"shelf_life_days": 30}}
+    Then it is done
+    And there is one stock entry of Rice, due {today+25}
+    When I undo that
+    Then there is one stock entry of Rice, due 2999-12-31

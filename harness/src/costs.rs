@@ -70,8 +70,10 @@ pub async fn measure(
     for case in cases()? {
         let handle = costs.last().and_then(|last| last.answer["undo"].as_str());
         let arguments = case.arguments.to_string().replace("<undo>", handle.unwrap_or_default());
+        let arguments =
+            stage.with_names_seen(&case.tool, serde_json::from_str(&arguments)?).await?;
         let (first, started) = (stage.proxy.record().requests.len(), Instant::now());
-        let result = server.call(&case.tool, &serde_json::from_str(&arguments)?).await?;
+        let result = server.call(&case.tool, &arguments).await?;
         let (time, answer) = (started.elapsed(), stage.answer_in(&result)?);
         let is_sound = answer.get("code").is_none() && answer["verified"] != false;
         ensure!(is_sound, "{}: {answer}", case.name);

@@ -79,6 +79,8 @@ struct Conversation {
     script: Vec<(String, Value)>,
     /// The fullest request that Hermes has sent.
     received: Value,
+    /// The last reply waits while a write's marker is in this folder.
+    waits_for_markers_in: Option<PathBuf>,
 }
 
 pub struct Model {
@@ -88,7 +90,7 @@ pub struct Model {
 
 impl Model {
     pub async fn start(script: Vec<(String, Value)>) -> Result<Self> {
-        let conversation = Arc::new(Mutex::new(Conversation { script, received: Value::Null }));
+        let conversation = Arc::new(Mutex::new(Conversation { script, ..Conversation::default() }));
         let router = axum::Router::new()
             .route("/v1/chat/completions", axum::routing::post(complete))
             .with_state(Arc::clone(&conversation));
@@ -107,6 +109,11 @@ impl Model {
              mcp_discovery_timeout: 20\n",
             self.port
         )
+    }
+
+    /// A real model takes seconds over its reply. This one would let Hermes exit before it has answered the server's ping.
+    pub fn wait_for_markers_in(&self, folder: PathBuf) {
+        self.conversation.lock().unwrap().waits_for_markers_in = Some(folder);
     }
 
     pub fn toolsets(&self) -> String {
@@ -131,10 +138,23 @@ fn tool_messages(request: &Value) -> impl Iterator<Item = &Value> {
     request["messages"].as_array().into_iter().flatten().filter(|message| message["role"] == "tool")
 }
 
+async fn until_no_marker(folder: PathBuf) {
+    let is_marker =
+        |file: std::fs::DirEntry| file.path().extension().is_some_and(|it| it == "writing");
+    while std::fs::read_dir(&folder).is_ok_and(|files| files.flatten().any(is_marker)) {
+        tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+    }
+}
+
 async fn complete(
     State(conversation): State<Arc<Mutex<Conversation>>>,
     axum::Json(request): axum::Json<Value>,
 ) -> Response {
+    let folder = conversation.lock().unwrap().waits_for_markers_in.clone();
+    if let Some(folder) = folder {
+        // If one stays, the story's next step fails.
+        let _ = tokio::time::timeout(crate::PATIENCE / 2, until_no_marker(folder)).await;
+    }
     let mut conversation = conversation.lock().unwrap();
     // Hermes also asks for a title, with no tools.
     let (has_tools, turn) = (request["tools"].is_array(), tool_messages(&request).count());

@@ -46,6 +46,12 @@ impl Run {
     }
 }
 
+/// As `household` gives it. A scenario holds the two together.
+pub fn names_mark(day: jiff::civil::Date) -> String {
+    let digest = <sha2::Sha256 as sha2::Digest>::digest(format!("names seen {day}"));
+    digest.iter().take(3).fold("n".into(), |mark, byte| format!("{mark}{byte:02x}"))
+}
+
 pub struct Script<'a> {
     /// `None` for a story that is never recorded.
     pub story: Option<Title>,
@@ -164,6 +170,21 @@ impl Stage {
             .as_str()
             .context("Grocy's clock")?
             .parse()?)
+    }
+
+    /// Stories start with an agent that has seen the names. So a call that may create gets the day's mark,
+    /// unless it brings its own. The manual writes "…" for it.
+    pub async fn with_names_seen(&self, tool: &str, mut arguments: Value) -> Result<Value> {
+        let text = arguments.to_string();
+        let may_create =
+            ["\"create_missing\"", "\"new\"", "\"leftovers\""].iter().any(|it| text.contains(it))
+                || tool == "product_create"
+                || (tool == "record_create" && text.contains("product"));
+        if arguments.is_object() && arguments.get("names_seen").map_or(may_create, |it| it == "…")
+        {
+            arguments["names_seen"] = names_mark(self.today().await?).into();
+        }
+        Ok(arguments)
     }
 
     /// Fails if text that the server gave out holds something that it must keep to itself.

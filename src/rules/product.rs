@@ -66,7 +66,7 @@ pub(super) fn revise(
     let gives_up_stock = (draft.changes(NO_OWN_STOCK.0) && product.holds_no_stock)
         || (draft.changes(ACTIVE.0) && !product.is_current);
     if gives_up_stock && facts.shelf()?.has_any(product.id) {
-        let name = product.name;
+        let name = &product.name;
         if product.holds_no_stock {
             return Err(Code::InUse.because(format!(
                 "{name} has stock of its own. Use that up before setting no_own_stock."
@@ -76,10 +76,20 @@ pub(super) fn revise(
             .notes
             .warn(format!("{name} still has stock, which is hidden while it is inactive."));
     }
-    Ok(match unit_change {
+    let mut revision = match unit_change {
         Some(change) => change.around(revision),
         None => revision,
-    })
+    };
+    let had_days = draft.before.as_ref().is_some_and(|row| row.value(SHELF_LIFE_DAYS) != 0);
+    if draft.changes(SHELF_LIFE_DAYS.0) && !had_days && product.shelf_life_days > 0 {
+        if revision.shelf.products().is_empty() {
+            revision.shelf = facts.shelf()?.clone();
+        }
+        revision
+            .ops
+            .extend(revision.shelf.date_undated(household, &product).into_iter().map(Op::from));
+    }
+    Ok(revision)
 }
 
 fn new_units(draft: &Draft) -> Vec<Id<Unit>> {

@@ -2,7 +2,7 @@
 
 use super::{stock_entry, stock_unit};
 use crate::catalog;
-use crate::grocy::columns::{ACTIVE, NO_OWN_STOCK, STOCK_UNIT};
+use crate::grocy::columns::{ACTIVE, NO_OWN_STOCK, SHELF_LIFE_DAYS, STOCK_UNIT};
 use crate::grocy::{Loader, Records, Row, read_if, together};
 use crate::model::Product;
 use crate::model::stock::{Entry, Shelf};
@@ -35,7 +35,7 @@ impl StockFacts {
             );
             (facts.shelf, facts.origin) = (Some(shelf), origin);
         } else if *records.entity == catalog::PRODUCTS
-            && [STOCK_UNIT.0, NO_OWN_STOCK.0, ACTIVE.0].into_iter().any(&changes)
+            && [STOCK_UNIT.0, NO_OWN_STOCK.0, ACTIVE.0, SHELF_LIFE_DAYS.0].into_iter().any(&changes)
         {
             let (product, id) = (Product::from(row.clone()), [row.id()]);
             let of_units = async { stock_unit::Facts::load(grocy, &product).await.map(Some) };

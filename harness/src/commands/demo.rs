@@ -53,7 +53,7 @@ fn day() -> Vec<Scene> {
     let pantry = json!([
         {"product": "Milk", "amount": 0.5, "unit": "gallon", "shelf_life_days": 10},
         {"product": "Eggs", "amount": 4, "shelf_life_days": 21},
-        {"product": "Cheddar cheese", "amount": 8, "unit": "oz", "shelf_life_days": 30},
+        {"product": "Cheddar", "amount": 8, "unit": "oz", "shelf_life_days": 30},
     ]);
     let receipt = json!([
         {"product": "eggs", "amount": 1, "unit": "carton", "each": "18 pieces", "total_price": 4.29, "label": "LG EGGS 18CT"},
@@ -63,7 +63,7 @@ fn day() -> Vec<Scene> {
     ]);
     let chili = json!([
         {"product": "ground beef", "amount": 1, "unit": "lb"},
-        {"product": "beans", "amount": 2, "unit": "cans"},
+        {"product": "Kidney beans", "amount": 2, "unit": "cans"},
         {"product": "onion", "amount": 1},
         {"product": "cheddar", "amount_text": "to serve", "optional": true},
     ]);
@@ -75,9 +75,15 @@ fn day() -> Vec<Scene> {
             done,
         ),
         scene(
+            "(In a new conversation, the agent first looks at the names.)",
+            "household",
+            json!({}),
+            None,
+        ),
+        scene(
             "Here is today's receipt. (A photo, which the model reads.)",
             "stock_add",
-            json!({"store": "Corner Market", "create_missing": true, "items": receipt}),
+            json!({"store": "Corner Market", "create_missing": true, "names_seen": null, "items": receipt}),
             done,
         ),
         scene(
@@ -115,7 +121,11 @@ pub async fn play(run: Option<Run>, binary: &Path, screen: &mut impl Write) -> R
     crate::steps::empty_grocy(&stage).await?;
     let (mut server, mut last) = (stage.serve().await?, Value::Null);
     for Scene { said, tool, arguments, ends_as } in day() {
-        let arguments = if tool == "undo" { json!({"handle": last["undo"]}) } else { arguments };
+        let mut arguments =
+            if tool == "undo" { json!({"handle": last["undo"]}) } else { arguments };
+        if let Some(mark) = arguments.get_mut("names_seen") {
+            *mark = last["names_seen"].clone();
+        }
         if ends_as == Some("UNKNOWN_WRITE_OUTCOME") {
             stage.proxy.inject(Target::Once("POST ".into(), 0), Fault::Dropped);
         }

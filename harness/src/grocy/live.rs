@@ -1,5 +1,6 @@
 //! A handle on the running container that can be passed to the processes of a test run.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
@@ -145,6 +146,17 @@ impl Live {
             argument,
         ])
         .await
+    }
+
+    /// Grocy's own words for these English ones, by locale: the singular, or the English where it has none.
+    pub async fn translations(&self, words: &[&str]) -> Result<BTreeMap<String, Vec<String>>> {
+        let code = r#"foreach (glob('/app/www/localization/*/demo_data.po') as $file)
+                foreach (json_decode($argv[1]) as $word)
+                    $all[basename(dirname($file))][] =
+                        preg_match("/^msgid \"$word\"\n(?:msgid_plural.*\n)?msgstr\S* \"(.+)\"/m", file_get_contents($file), $found)
+                            ? $found[1] : $word;
+            echo json_encode($all);"#;
+        Ok(serde_json::from_str(&self.php(code, &serde_json::to_string(words)?).await?)?)
     }
 
     /// For states that Grocy's API refuses to make, but that real databases are in.

@@ -94,6 +94,13 @@ async fn gives_up(story: &mut Story, seconds: String) -> Result<()> {
     Ok(())
 }
 
+#[given("the model is slower than a ping")]
+fn is_slower(story: &mut Story) -> Result<()> {
+    let folder = story.stage().desktop.runtime().join("hermes-grocy-mcp");
+    story.model.as_ref().context("no model runs")?.wait_for_markers_in(folder);
+    Ok(())
+}
+
 pub fn start_turn(story: &mut Story) -> Result<tokio::process::Child> {
     story.start_call();
     let toolsets = story.model.as_ref().context("no model runs")?.toolsets();

@@ -15,6 +15,7 @@ mod hosts;
 mod inventory;
 #[cfg(test)]
 mod json_share;
+mod languages;
 mod limits;
 mod manual;
 mod matching;
@@ -106,6 +107,7 @@ impl Story {
     }
 
     async fn call(&mut self, tool: &str, arguments: Value) -> Result<()> {
+        let arguments = self.stage().with_names_seen(tool, arguments).await?;
         match self.previews_each_write {
             true => self.call_after_preview(tool, arguments).await,
             false => self.call_once(tool, arguments).await,

@@ -83,6 +83,7 @@ impl Story {
             _ if let Some(value) = self.remembered.get(name) => value.clone(),
             "png" => BASE64_STANDARD.encode(samples::png()),
             "pdf" => BASE64_STANDARD.encode(samples::pdf()),
+            "names seen" => crate::stage::names_mark(stage.today().await?),
             "key" => OWNER_KEY.into(),
             "guest key" => GUEST_KEY.into(),
             "address" => instance.into(),

@@ -26,12 +26,14 @@ pub fn rank(typed: &Phrase, name: &Phrase) -> Option<i32> {
         return None;
     }
     let is_typed = |word: &&Word| typed.words.iter().any(|it| likeness(it, word) >= 50);
-    let others = name.words.iter().filter(|word| !is_typed(word));
-    let doubt = match is_short_for(typed, name) {
+    let others: Vec<&Word> = name.words.iter().filter(|word| !is_typed(word)).collect();
+    let doubt = match others.is_empty() || is_short_for(typed, name) {
         true => 0,
-        false => 3 + others.map(doubt_of).sum::<i32>().clamp(-2, 14),
+        false => 3 + others.into_iter().map(doubt_of).sum::<i32>().clamp(-2, 14),
     };
-    // Cá is more often the head of a name than a flavour at its end.
+    // The rice of "Vinagre de arroz" is only what it is made of.
+    let doubt =
+        doubt + name.words.iter().find(is_typed).map_or(0, |it| 10 * i32::from(it.is_linked));
     Some(score - doubt + i32::from(name.words.first().is_some_and(|it| is_typed(&it))))
 }
 

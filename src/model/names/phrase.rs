@@ -134,6 +134,18 @@ impl Phrase {
         Self { folded: fold(name), words, naming }
     }
 
+    /// Whether it has a Latin letter that none of the languages with a word list has.
+    pub fn looks_foreign(&self) -> bool {
+        let is_foreign =
+            |it: char| ('\u{c0}'..='\u{24f}').contains(&it) && !"àâäæçèéêëîïôöœùûüÿß×".contains(it);
+        self.words.iter().any(|word| word.lower.contains(is_foreign))
+    }
+
+    /// Whether each of its words is in the name in that very form.
+    pub fn is_uninflected_in(&self, name: &Self) -> bool {
+        self.words.iter().all(|word| name.words.iter().any(|it| it.text == word.text))
+    }
+
     /// Digits alone are an id or a code.
     pub fn has_letters(&self) -> bool {
         self.words.iter().any(|word| !word.is_number())

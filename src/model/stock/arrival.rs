@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::{Booking, Entry, floats};
+use super::{Action, Booking, Entry, Shelf, floats};
 use crate::model::{Household, Location, Named, Product, products};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::dates::{Clock, NEVER};
@@ -110,6 +110,27 @@ pub fn lacks_days(product: &Product, when: &str) -> Problem {
 fn details_needed(finding: String, fields: &[&str]) -> Problem {
     let advice = "Estimate the fields yourself, and do not ask the person. shelf_life_days is for that place, and -1 is never; due will do instead.";
     Code::DetailsNeeded.because(finding).with_advice(advice).with("fields", fields)
+}
+
+impl Shelf {
+    /// For a product that has got its first shelf life. The days count from each purchase.
+    pub fn date_undated(&mut self, household: &Household, product: &Product) -> Vec<Action> {
+        let dated = |entry: &Entry| {
+            let days =
+                Some(days_in(household, product, entry.location)).filter(|days| *days > 0)?;
+            let due = household.clock.on(entry.purchased?).in_days(days);
+            entry
+                .due
+                .is_none_or(|due| due >= NEVER)
+                .then(|| (entry.clone(), Entry { due: Some(due), ..entry.clone() }))
+        };
+        // One at a time, because an edit can merge entries.
+        std::iter::from_fn(|| {
+            let (before, after) = self.entries(product.id).find_map(dated)?;
+            Some(Action::Edit(self.edited(&before, after).into()))
+        })
+        .collect()
+    }
 }
 
 impl Entry {

@@ -9,6 +9,8 @@ use crate::model::names::{self, Phrase};
 use crate::problem::Result;
 use crate::values::Id;
 
+type Fits = fn(&Phrase, &Phrase) -> bool;
+
 /// A record, and how it was found.
 pub struct Match<'a, T> {
     pub record: &'a T,
@@ -74,16 +76,19 @@ impl<T: Named> Table<T> {
     pub(in crate::model) fn loosely(&self, reference: &str) -> Result<Option<&T>> {
         let typed = self.phrase(reference);
         let reworded = names::rewordings(&typed);
-        let has_same_words = |typed: &Phrase, name: &Phrase| typed.has_same_words(name);
+        let (as_typed, has_same_words) = (std::slice::from_ref(&typed), Phrase::has_same_words);
         // Other words for it count only where the typed ones lead nowhere.
-        let steps: [(&[Phrase], fn(&Phrase, &Phrase) -> bool); 3] = [
-            (std::slice::from_ref(&typed), names::is_short_for),
+        let steps: [(&[Phrase], Fits); 3] = [
+            (as_typed, names::is_short_for),
             (&reworded, has_same_words),
             (&reworded, names::is_short_for),
         ];
-        let mut found = self.with_same_words(&typed);
+        let (mut found, knows_endings) = (self.with_same_words(&typed), self.knows_endings());
         for (ways, fits) in steps {
             if found.is_empty() {
+                let fits = |way: &Phrase, name: &Phrase| {
+                    fits(way, name) && (knows_endings || way.is_uninflected_in(name))
+                };
                 found = self.stored_where(|name| ways.iter().any(|way| fits(way, name)));
                 // A room is not its freezer, whatever that is called.
                 found.retain(|it| !it.is_freezer() || names::says_freezer(it.name()));
@@ -106,7 +111,13 @@ impl<T: Named> Table<T> {
     fn with_same_words(&self, typed: &Phrase) -> Vec<&T> {
         let same =
             self.with_phrases().filter(|(it, name)| it.is_current() && typed.has_same_words(name));
+        let same = same.filter(|(_, name)| typed.is_uninflected_in(name) || self.knows_endings());
         same.map(|(record, _)| record).collect()
+    }
+
+    /// The listed endings are of four languages. In Hungarian, bors is no plural of bor.
+    fn knows_endings(&self) -> bool {
+        self.with_phrases().filter(|(_, name)| name.looks_foreign()).count() * 10 < self.len()
     }
 
     /// What this call creates is left out: a receipt with "Whole milk" and then "Milk" lists two things.

@@ -128,7 +128,7 @@ mod tests {
         for (typed, expected) in [
             ("tomatos", vec![3, 2]),
             ("rcie", vec![4]),
-            ("brown rice", vec![4]),
+            ("brown rice", vec![4, 6]),
             ("Öl", vec![7]),
             ("whole milk", vec![8]),
             ("Mil", vec![8]),

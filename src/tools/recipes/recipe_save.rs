@@ -120,7 +120,7 @@ impl WriteTool for RecipeSave {
     const EFFECT: Effect = Effect::Destroys { settled_by: "recipe_get" };
     const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Save a recipe (give name) or change one (give recipe). \
-        {name:\"Chili\",servings:4,create_missing:true,ingredients:[{product:\"Beans\",amount:2,unit:\"can\",each:\"400 g\"},\
+        {name:\"Chili\",servings:4,create_missing:true,names_seen:\"…\",ingredients:[{product:\"Beans\",amount:2,unit:\"can\",each:\"400 g\"},\
         {product:\"Salt\",amount_text:\"to taste\",optional:true},{text:\"water\"}]}. \
         A change keeps all that is not given.";
     type Data = Row;

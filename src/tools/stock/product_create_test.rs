@@ -39,13 +39,13 @@ fn what_cannot_be_right_is_refused_with_its_cause() {
         ),
         (
             json!({"name": "Egg", "stock_unit": "piece", "location": "Fridge"}),
-            "CONFLICT",
-            "same words",
+            "NO_MATCH",
+            "much like",
         ),
         (
             json!({"name": "Egg", "stock_unit": "piece", "create_missing": true}),
-            "CONFLICT",
-            "same words",
+            "NO_MATCH",
+            "much like",
         ),
         (
             json!({"name": "Mozarella", "stock_unit": "g", "create_missing": true}),

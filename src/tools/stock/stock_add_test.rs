@@ -280,7 +280,7 @@ fn a_purchase_takes_the_barcodes_store_else_the_products_and_never_a_price() {
 ]}));
     outcome.writes(&[
         "POST /stock/products/27/add shopping_location_id=1",
-        "POST /stock/products/1/add shopping_location_id=2",
+        "POST /stock/products/1/add shopping_location_id=1",
         "POST /stock/products/28/add shopping_location_id=2",
         "POST /stock/products/23/add",
     ]);

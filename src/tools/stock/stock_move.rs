@@ -69,6 +69,7 @@ struct Left {
 impl WriteTool for StockMove {
     const NAME: &'static str = "stock_move";
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
+    const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Move stock to another location; freeze or thaw it. \
         {to_location:\"Freezer\",items:[{product:\"Bread\",amount:1},{product:\"Peas\",all:true,shelf_life_days:240}]}.";
     type Data = Shelf;

@@ -26,6 +26,7 @@ static CANDIDATE: LazyLock<Regex> = LazyLock::new(|| {
         | (?<date>\d{4}-\d\d-\d\d)
         | (?<time>\d\d:\d\d(?::\d\d)?)
         | (?<compact>DATE:\d{8})
+        | (?<names>"names_seen":"n[0-9a-f]{6}")
         | (?<quote>‹)"#;
     Regex::new(&pattern.replace(r"\d", "[0-9]")).expect("a pattern")
 });
@@ -102,6 +103,9 @@ impl Clock<'_> {
                     let is_today =
                         self.today().strftime("%A").to_string().eq_ignore_ascii_case(day);
                     (day, is_today.then(|| "weekday of today".into()))
+                }
+                _ if is("names") => {
+                    (between(r#""names_seen":""#, "\""), Some("the day's mark".into()))
                 }
                 _ if is("zone") => (whole, Some("zone".into())),
                 _ => (whole, Some("quote".into())),

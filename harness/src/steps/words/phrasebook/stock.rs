@@ -26,13 +26,18 @@ pub const TOPIC: Topic = Topic {
         ),
         (
             "product_create",
-            &["set up these products", "set up {.name} in {.stock_unit} for the {.location}"],
+            &[
+                "set up these products",
+                "set up {.name} in {.stock_unit} for the {.location}{.shelf_life_days=-1}",
+            ],
         ),
         ("undo", &["undo \"{handle}\""]),
     ],
     clauses: &[
         "due {.due}",
         "bought by the {.purchase_unit}[ of {.stock_units_per_purchase_unit}]",
+        "keeping {.shelf_life_days} days",
+        "confirmed{confirmed=yes}",
         "each {.each}",
         "labelled {.label}",
         "as a new product{.new=yes}",
@@ -55,7 +60,7 @@ pub const TOPIC: Topic = Topic {
         ("stock_count", "items"),
         ("product_create", "items"),
     ],
-    plain_headings: "to list, listed on, similar",
+    plain_headings: "to list, listed on",
     headings: &[
         ("advice", "instead"),
         ("old amount", "before/amount"),
