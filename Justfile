@@ -34,7 +34,7 @@ faults *arguments:
 walk *arguments:
     cargo harness walk "$@"
 
-# The first calls of the first-attempt trials, made again
+# A model's calls for everyday messages, judged by Grocy's database
 trials *arguments:
     cargo harness trials "$@"
 

@@ -42,7 +42,7 @@ enum Action {
     Faults(fault_matrix::Options),
     /// Make random calls and undos on a real Grocy, and check that the books stay right
     Walk(walk::Options),
-    /// Make the first calls of the first-attempt trials again, and count the right answers
+    /// Judge a model's calls for everyday messages by Grocy's database, live or as recorded
     Trials(trials::Options),
     /// Count the round trips and bytes of everyday calls in a five-year household
     Costs(costs::Options),

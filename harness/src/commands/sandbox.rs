@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::{given_or_built, live_stage};
 use crate::grocy::OWNER_KEY;
 use crate::grocy::container::Container;
-use crate::trials::Household;
+use crate::trials::Trial;
 use crate::wallets::Bus;
 
 #[derive(clap::Args)]
@@ -15,9 +15,9 @@ pub struct Options {
     /// Put Grocy behind TLS with a private CA
     #[arg(long)]
     tls: bool,
-    /// Start from a trial's household, not from the seed
-    #[arg(long)]
-    household: Option<Household>,
+    /// Start from this trial's household, not from the seed: a folder in harness/trials, or a path
+    #[arg(long, value_name = "NAME")]
+    household: Option<String>,
     /// Try this executable instead of building one
     #[arg(long)]
     binary: Option<std::path::PathBuf>,
@@ -29,7 +29,7 @@ pub struct Options {
 pub async fn run(options: Options) -> Result<()> {
     let binary = given_or_built(options.binary.as_deref(), false).await?;
     let container = match options.household {
-        Some(household) => household.start().await?,
+        Some(name) => Trial::named(&name)?.start_grocy().await?,
         None => Container::start().await?,
     };
     let stage = live_stage(&container, &binary, options.tls, Bus::BuiltIn).await?;

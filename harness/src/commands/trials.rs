@@ -1,19 +1,25 @@
-//! Makes the trials' first calls again, and counts those that get the right answer.
+//! Lets a model attempt a trial, or makes the recorded calls of the trials again.
 
+use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use serde_json::Value;
+use anyhow::{Context, Result, ensure};
 
 use super::{given_or_built, live_stage};
-use crate::steps::matches;
-use crate::trials::{self, Call, Trial, Verdict};
+use crate::trials::session::Session;
+use crate::trials::{Tally, Trial, loopback, recording};
 use crate::wallets::Bus;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only the trials whose name holds this
-    filter: Option<String>,
+    /// Replay only this trial: a folder in harness/trials, or a path
+    name: Option<String>,
+    /// Serve this folder's trial to a model, and save its calls there
+    #[arg(long, value_name = "FOLDER", requires = "port", conflicts_with = "name")]
+    attempt: Option<PathBuf>,
+    /// The port on loopback for that model
+    #[arg(long, requires = "attempt")]
+    port: Option<u16>,
     /// Try this executable instead of building one
     #[arg(long)]
     binary: Option<PathBuf>,
@@ -21,46 +27,48 @@ pub struct Options {
 
 pub async fn run(options: Options) -> Result<()> {
     let binary = given_or_built(options.binary.as_deref(), false).await?;
-    let mut trials = trials::all()?;
-    trials.retain(|trial| trial.name.contains(options.filter.as_deref().unwrap_or_default()));
-    ensure!(!trials.is_empty(), "no trial has such a name");
-    let mut lost = 0;
-    for trial in &trials {
-        lost += replay(trial, &binary).await?;
+    if let Some((folder, port)) = options.attempt.zip(options.port) {
+        return attempt(&Trial::read(&folder)?, port, &binary).await;
     }
-    ensure!(lost == 0, "{lost} first calls that were right are so no longer");
+    let trials = match options.name {
+        Some(name) => vec![Trial::named(&name)?],
+        None => Trial::all()?,
+    };
+    ensure!(!trials.is_empty(), "there are no trials");
+    let mut failed = Vec::new();
+    for trial in &trials {
+        if !replay(trial, &binary).await?.passes() {
+            failed.push(trial.name());
+        }
+    }
+    ensure!(failed.is_empty(), "a wrong booking, or too few right, in {}", failed.join(", "));
     Ok(())
 }
 
-/// Returns how many first calls were right in the trial, and are not now.
-async fn replay(trial: &Trial, binary: &Path) -> Result<usize> {
-    let container = trial.household.start().await?;
+async fn attempt(trial: &Trial, port: u16, binary: &Path) -> Result<()> {
+    let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
+    let listener = listener.with_context(|| format!("port {port}"))?;
+    let container = trial.start_grocy().await?;
     let stage = live_stage(&container, binary, false, Bus::BuiltIn).await?;
-    let (today, mut server) = (stage.today().await?, stage.serve().await?);
-    let mut send = async |call: &Call, answers: &[Value]| {
-        stage.answer_in(&server.call(&call.tool, &call.arguments(today, answers)?).await?)
-    };
-    let (mut answers, mut right_then, mut right_now, mut lost) = (Vec::new(), 0, 0, 0);
-    for (number, attempt) in (1..).zip(&trial.attempts) {
-        let answer = send(&attempt.first, &answers).await?;
-        let was_right = matches!(attempt.verdict, Verdict::Right | Verdict::Asked);
-        let is_right = attempt.expect.as_ref().is_some_and(|it| matches(it, &answer));
-        right_then += usize::from(was_right);
-        right_now += usize::from(is_right);
-        if was_right && !is_right && attempt.expect.is_some() {
-            lost += 1;
-            println!("{} {number}: {:?}\n  {answer}", trial.name, attempt.message);
-        }
-        answers.push(answer);
-        // A miss that is mended needs no second try.
-        if was_right || !is_right {
-            for call in &attempt.then {
-                answers[number - 1] = send(call, &answers).await?;
-            }
-        }
-    }
-    let (name, size) = (&trial.name, trial.attempts.len());
-    println!("{name}: {right_then} of {size} were right when first tried, {right_now} are now");
+    let skill = stage.product(&["print-skill"]).output().await?;
+    ensure!(skill.status.success(), "the executable prints no skill");
+    let mut session = Session::start(trial, &container.live, &stage).await?;
+    eprintln!("{} is ready at http://{}", trial.name(), listener.local_addr()?);
+    // A model's calls are costly to get again, so they are saved after a failure too.
+    let outcome = loopback::serve(listener, &mut session, &String::from_utf8(skill.stdout)?).await;
+    session.save_calls()?;
+    session.report();
+    outcome?;
+    stage.strike().await
+}
+
+async fn replay(trial: &Trial, binary: &Path) -> Result<Tally> {
+    let calls = recording::read(trial)?;
+    let container = trial.start_grocy().await?;
+    let stage = live_stage(&container, binary, false, Bus::BuiltIn).await?;
+    let mut session = Session::start(trial, &container.live, &stage).await?;
+    session.replay(&calls).await?;
+    let tally = session.report();
     stage.strike().await?;
-    Ok(lost)
+    Ok(tally)
 }

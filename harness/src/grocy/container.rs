@@ -45,12 +45,20 @@ impl Container {
         Self::start_with(seed::HOUSEHOLD).await
     }
 
-    /// `household` is written as household.txt is.
+    /// In English, with the users Alex and Ben. `household` is written as household.txt is.
     pub async fn start_with(household: &str) -> Result<Self> {
-        Self::start_in("USD", household).await
+        let people = "UPDATE users SET first_name = 'Alex' WHERE id = 1; INSERT INTO users (id, username, first_name, password) VALUES (2, 'ben', 'Ben', 'no login');";
+        Self::launch("en", "USD", &(people.to_owned() + &api_key(GUEST_KEY, 2)), household).await
     }
 
-    pub async fn start_in(currency: &str, household: &str) -> Result<Self> {
+    /// With no user but admin. `language` is one of Grocy's locales, such as `pl`. Grocy names its
+    /// first records in it.
+    pub async fn start_in(language: &str, currency: &str, household: &str) -> Result<Self> {
+        Self::launch(language, currency, "", household).await
+    }
+
+    /// `people` is SQL.
+    async fn launch(language: &str, currency: &str, people: &str, household: &str) -> Result<Self> {
         let (docker, image) = (docker().await?, image());
         obtain(&docker, &image).await?;
         let reaper = Reaper::watch()?;
@@ -75,6 +83,7 @@ impl Container {
             .with_network(&reaper.run)
             .with_labels(labels)
             .with_env_var("TZ", zone)
+            .with_env_var("GROCY_DEFAULT_LOCALE", language)
             .with_env_var("GROCY_CURRENCY", currency)
             .with_env_var("GROCY_LDAP_BIND_PW", SERVER_SECRET)
             .with_host_config_modifier(|host| {
@@ -91,9 +100,11 @@ impl Container {
             Live::new(container.id(), container.get_host_port_ipv4(80).await?, &image, zone);
         // The reaper owns the clean-up, so that there is one way of doing it and that way is always tested.
         std::mem::forget(container);
-        bootstrap(&mut live, household).await.with_context(|| {
+        bootstrap(&mut live, people).await.with_context(|| {
             format!("{image} does not behave as the LinuxServer image does; see harness/README.md")
         })?;
+        seed::plant(&live, household).await.context("the household does not load")?;
+        live.keep_as_seed().await?;
         live.seeded = started..=jiff::Timestamp::now().as_second();
         Ok(Self { live, folder: reaper.folder.clone(), _reaper: reaper })
     }
@@ -129,24 +140,23 @@ fn far_zone() -> &'static str {
     }
 }
 
-async fn bootstrap(live: &mut Live, household: &str) -> Result<()> {
+fn api_key(key: &str, user: u8) -> String {
+    format!(
+        "INSERT INTO api_keys (api_key, user_id, expires, key_type) VALUES ('{key}', {user}, '2999-12-31 23:59:59', 'default');"
+    )
+}
+
+async fn bootstrap(live: &mut Live, people: &str) -> Result<()> {
     // Only a visit to the root migrates the database; it then redirects to a page.
     crate::eventually("Grocy to migrate its database", async || {
         live.visit_root().await.filter(|target| !target.ends_with('/'))
     })
     .await?;
-    let key = |key: &str, user: u8| {
-        format!(
-            "INSERT INTO api_keys (api_key, user_id, expires, key_type) VALUES ('{key}', {user}, '2999-12-31 23:59:59', 'default');"
-        )
-    };
-    let people = "UPDATE users SET first_name = 'Alex' WHERE id = 1; INSERT INTO users (id, username, first_name, password) VALUES (2, 'ben', 'Ben', 'no login');";
-    live.sql(&format!("{people}{}{}", key(OWNER_KEY, 1), key(GUEST_KEY, 2))).await?;
+    live.sql(&(api_key(OWNER_KEY, 1) + people)).await?;
     let info = live.api("GET", "/system/info", None).await?;
     live.version = info["grocy_version"]["Version"].as_str().unwrap_or_default().to_owned();
     ensure!(!live.version.is_empty(), "Grocy reports no version");
-    seed::plant(live, household).await?;
-    live.keep_as_seed().await
+    Ok(())
 }
 
 #[cfg(test)]

@@ -164,6 +164,13 @@ impl Live {
         self.php("$db->exec($argv[1]);", statements).await.map(drop)
     }
 
+    /// Takes an object of queries, and gives each one's rows under the same name.
+    pub async fn select(&self, queries: &Value) -> Result<Value> {
+        let code = "$rows = fn($sql) => $db->query($sql)->fetchAll(PDO::FETCH_ASSOC);
+            echo json_encode(array_map($rows, json_decode($argv[1], true)));";
+        Ok(serde_json::from_str(&self.php(code, &queries.to_string()).await?)?)
+    }
+
     /// Grocy's triggers recompute their caches for every row, which takes hours for a large load.
     pub async fn bulk_sql(&self, statements: &str) -> Result<()> {
         let code = r#"$triggers = $db->query("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'")->fetchAll();
