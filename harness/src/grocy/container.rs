@@ -51,8 +51,8 @@ impl Container {
         Self::launch("en", "USD", &(people.to_owned() + &api_key(GUEST_KEY, 2)), household).await
     }
 
-    /// With no user but admin. `language` is one of Grocy's locales, such as `pl`. Grocy names its
-    /// first records in it.
+    /// With no user but admin. `language` is one of Grocy's locales, such as `pl`. Grocy's first
+    /// list is named in it, but its fridge, piece and pack stay English outside the demo mode.
     pub async fn start_in(language: &str, currency: &str, household: &str) -> Result<Self> {
         Self::launch(language, currency, "", household).await
     }
