@@ -70,9 +70,9 @@ Feature: Cost follows the question, not the years
 
     Examples:
       | product           | text               |
-      | Bœuf haché        | hache boeuf        |
-      | Müsli Riegel      | Riegel Muesli      |
-      | Kaše žitná        | zitna kase         |
+      | Bœuf haché        | boeuf hache        |
+      | Müsli Riegel      | Riegel, Muesli     |
+      | Žitná kaše        | kase (zitna)       |
       | Gluten-free bread | bread, gluten free |
 
   Scenario: A text item that is another product's name is not ticked off, even in an irregular form

@@ -198,7 +198,8 @@ Feature: New things
     And Grocy has 14 Eggs
 
   Scenario: A first shelf life also dates the stock that has no date
-    Given I have bought 2 Rice, due never, bought {today-5}
+    Given I have set the "shelf_life_days" of the product "Rice" to 0
+    And I have bought 2 Rice, due never, bought {today-5}
     When the agent calls record_update with {"entity": "products", "record": "Rice", "fields": {"shelf_life_days": 30}}
     Then it is done
     And there is one stock entry of Rice, due {today+25}

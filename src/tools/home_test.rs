@@ -116,6 +116,11 @@ impl Home {
         self.with("products", json!({"name": name, "location_id": "<Pantry>", "qu_id_stock": unit, "default_best_before_days": -1}))
     }
 
+    pub fn without_shelf_life(self, product: &str) -> Self {
+        let id = self.resolved(json!({"id": format!("<{product}>")}))["id"].as_i64().unwrap();
+        self.changed("products", id, json!({"default_best_before_days": 0}))
+    }
+
     /// Adds a product that is stocked in bottles and bought by the pack of six.
     pub fn with_six_pack(self, name: &str) -> Self {
         let (pack, mut product) = (

@@ -12,6 +12,7 @@ mod meant_rows;
 mod measures;
 mod names;
 mod new_things;
+mod questions;
 mod request;
 mod rules;
 mod shrink;

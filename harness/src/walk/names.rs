@@ -14,7 +14,7 @@ const LOOSE_NAMES: [(&str, &[&str]); 21] = [
     ("Oat milk", &["milk, oat", "oat milks", "Oat-Milk"]),
     ("Whole milk", &["milk (whole)", "whole milks", "Whole Milk"]),
     ("Cheese", &["cheeses", "cheese"]),
-    ("Kerrygold Cheddar", &["cheddar", "Cheddar Kerrygold", "kerrygold"]),
+    ("Kerrygold Cheddar", &["cheddar", "Cheddar Kerrygold"]),
     ("Kiwis", &["kiwi"]),
     ("Fridge", &["fridge", "fridges"]),
     ("Pantry", &["pantries", "PANTRY"]),

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::catalog::Catalog;
 use super::measures::measure_of;
 use super::names::{each_name, exact_name_of};
 use super::{list, text};
@@ -29,6 +30,26 @@ impl<'a> Request<'a> {
             None => vec![top],
         };
         Self { tool, exact, lines, loose_names }
+    }
+
+    /// Where stock is taken, `each` loses to the product's conversion, and to an earlier line's `each`.
+    pub fn without_estimates(mut self, catalog: &Catalog) -> Self {
+        if !["stock_consume", "stock_open", "stock_move"].contains(&self.tool) {
+            return self;
+        }
+        let all = self.lines.clone();
+        for line in self.lines.iter_mut().filter(|line| line.get("each").is_some()) {
+            let is_alike = |it: &&Value| {
+                it.get("each").is_some()
+                    && (&it["product"], &it["unit"]) == (&line["product"], &line["unit"])
+            };
+            let first = all.iter().find(is_alike).map(|it| it["each"].clone());
+            match catalog.named(&line["product"]).and_then(|it| it.factor(text(&line["unit"]))) {
+                Some(_) => drop(line.as_object_mut().and_then(|line| line.remove("each"))),
+                None => line["each"] = first.unwrap_or_default(),
+            }
+        }
+        self
     }
 
     pub fn may_create(&self) -> bool {

@@ -32,8 +32,10 @@ pub const EACH_IS_KEPT: Rule = "`each` is kept only where no conversion was";
 pub const CREATES_WHAT_IS_MISSING: Rule = "just what is named and missing is created";
 pub const UNDO_REMOVES_NEW_THINGS: Rule = "undo removes new things, or names those in use";
 pub const USED_THINGS_STAY: Rule = "undo removes nothing that is in use";
+pub const ANSWER_SETTLES: Rule = "a question is settled by its answer";
+pub const NOTHING_IS_GUESSED: Rule = "a new product has its mark, place and date from the call";
 
-pub const ALL: [Rule; 30] = [
+pub const ALL: [Rule; 32] = [
     SOUND_ANSWER,
     VERIFIED,
     REFUSAL_CHANGES_NOTHING,
@@ -64,4 +66,6 @@ pub const ALL: [Rule; 30] = [
     CREATES_WHAT_IS_MISSING,
     UNDO_REMOVES_NEW_THINGS,
     USED_THINGS_STAY,
+    ANSWER_SETTLES,
+    NOTHING_IS_GUESSED,
 ];

@@ -301,8 +301,9 @@ impl Walker {
 
     /// Any write but an undo.
     pub(super) async fn call(&mut self, tool: &str, arguments: Value) -> Result<Made> {
-        let (request, old) = (Request::new(tool, &arguments), self.catalog.clone());
-        let made = self.write(tool, &arguments, "").await?;
+        let old = self.catalog.clone();
+        let (arguments, made) = self.write_and_answer(tool, arguments).await?;
+        let request = Request::new(tool, &arguments).without_estimates(&old);
         for feature in request.features(&old.units) {
             self.outcome.tally.features.note(feature, made.is_done());
         }
@@ -315,6 +316,7 @@ impl Walker {
                 self.check(rules::BOOKS_WHAT_WAS_MEANT, found.is_empty(), || found.join("; "));
             }
             self.check_matches(&request, &made);
+            self.check_nothing_is_guessed(&request, &made);
             self.check_creations(&request, &old, &made);
             self.note_deed(&made, |product| match tool {
                 "stock_count" => {

@@ -4,6 +4,7 @@ use crate::tools::fixture::*;
 fn with_swedes() -> Home {
     let row = json!({"name": "Swedes", "location_id": 2, "default_consume_location_id": 2, "qu_id_stock": "<Piece>"});
     Home::seeded()
+        .without_shelf_life("Rice")
         .with("products", row)
         .with("recipes_pos", json!({"recipe_id": 1, "product_id": "<Swedes>", "amount": 4}))
 }

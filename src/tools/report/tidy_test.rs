@@ -23,7 +23,7 @@ fn each_finding_comes_with_the_call_that_mends_it() {
 #[test]
 fn no_merge_is_ready_and_frozen_stock_shows_no_shelf_life() {
     let home = Home::seeded().with_product("Pepper", "Gram").with_product("Peppers", "Gram");
-    let home = home.stocked(
+    let home = home.without_shelf_life("Rice").stocked(
         "Rice",
         json!({"amount": 1, "location_id": "<Freezer>", "best_before_date": "<+180>"}),
     );

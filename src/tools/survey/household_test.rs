@@ -15,7 +15,7 @@ fn with_products(count: usize) -> Home {
 
 #[test]
 fn products_are_listed_by_place_with_their_units_and_what_they_lack() {
-    let answer = summary(&Home::seeded(), 0, &[]);
+    let answer = summary(&Home::seeded().without_shelf_life("Rice"), 0, &[]);
     let text = answer.to_string();
     for part in [
         "\"Fridge: Eggs (Piece; Pack=10), Tomato (Piece)",

@@ -11,11 +11,11 @@ impl Scene<'_> {
     pub(super) fn loosen_names(&mut self, arguments: &mut Value) {
         let may_create = arguments["create_missing"] == true;
         each_name(arguments, &mut |name| {
-            // A product that is still to be created would get the loose name.
-            let may_be_new = may_create && name == "Kiwis";
-            let choices = loose_names_of(name);
-            if !choices.is_empty() && !may_be_new && self.chance(70) {
-                *name = self.one_of(choices).into();
+            // A call that may create takes only the very name.
+            let mut choices = loose_names_of(name).to_vec();
+            choices.retain(|it| !may_create || it.eq_ignore_ascii_case(name));
+            if !choices.is_empty() && self.chance(70) {
+                *name = self.one_of(&choices).into();
             }
         });
     }

@@ -28,7 +28,7 @@ pub const TOPIC: Topic = Topic {
             "product_create",
             &[
                 "set up these products",
-                "set up {.name} in {.stock_unit} for the {.location}{.shelf_life_days=-1}",
+                "set up {.name} in {.stock_unit} (for the{.shelf_life_days=-1}) {.location}",
             ],
         ),
         ("undo", &["undo \"{handle}\""]),
