@@ -2,7 +2,6 @@
 
 use super::{
     Purpose, Quantity, Source, TypedAmount, is_by_the_piece, measure_in, path, refusals, source,
-    trusted,
 };
 use crate::model::{Dimension, Household, Product};
 use crate::problem::{Result, invalid};
@@ -80,7 +79,9 @@ impl<'a> Each<'a> {
                 return measure_in(household, product, amount, unit);
             }
         }
-        if let Some(ratio) = inner.and_then(|unit| trusted(household, product, unit, stock_unit)) {
+        if let Some(ratio) =
+            inner.and_then(|unit| Some(path(household, product, unit, stock_unit)?.ratio))
+        {
             let name = named.map(str::to_owned).or(household.units.name_of(stock_unit));
             let asked = format!("{amount} × {} {}", self.size, name.unwrap_or_default());
             let unit = if let Some(Source::Stored(unit)) = outer { Some(unit) } else { None };

@@ -282,7 +282,7 @@ fn trusted(household: &Household, product: &Product, from: Source, to: Id<Unit>)
     if let Some((one, other)) = path.doubtful {
         let [one, other] = [one, other].map(|unit| household.units.spell(Exact::ONE, unit));
         household.notes.warn(format!(
-            "{}: Grocy says {one} = {other}, which may be its placeholder. Check that.",
+            "{}: Grocy has {one} = {other}, which may be its placeholder. On a purchase, each gives the real size.",
             product.name
         ));
     }

@@ -12,7 +12,7 @@ use crate::values::text::quoted;
 
 const MOST_CANDIDATES: usize = 8;
 const PICK: &str = "Repeat with the name or \"#id\" of the candidate that is meant; ask the person only if you cannot tell.";
-const ADD_PERSON: &str = "Somebody new must be added in Grocy, under Manage users.";
+const ADD_PERSON: &str = "For somebody who is no user of Grocy, leave the person out.";
 
 impl<T: Named> Table<T> {
     pub fn only<'a>(&self, reference: &str, found: Vec<&'a T>) -> Result<Option<&'a T>> {
@@ -79,6 +79,9 @@ impl<T: Named> Table<T> {
         let advice = match (self.kind, candidates.is_empty()) {
             (RecordKind::Person, true) => ["Check the name.", ADD_PERSON],
             (RecordKind::Person, false) => [PICK, ADD_PERSON],
+            (_, true) if self.current().next().is_none() => {
+                ["There is none yet. Leave it out, or create it first.", ""]
+            }
             (_, true) => ["Look for it among names, in any language, or create it first.", ""],
             (_, false) => [PICK, ""],
         };

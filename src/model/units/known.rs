@@ -163,7 +163,10 @@ impl Known {
 
     /// The name and plural to store it under: in the household's language, or else as it was typed.
     pub fn stored_names(self, typed: &str, language: &str) -> Option<(&'static str, &'static str)> {
-        let own = self.spellings().find(|it| it.language == language);
+        let own = self
+            .spellings()
+            .filter(|it| language.starts_with(it.language))
+            .max_by_key(|it| it.language.len());
         let spelling = own.or_else(|| self.spellings().find(|it| it.has(typed)))?;
         Some((spelling.words.first()?, spelling.words.get(1)?))
     }
@@ -179,12 +182,13 @@ pub(super) fn language_of<'a>(names: &[&str], grocys: &'a str) -> &'a str {
         let words = || LEXICON.spellings.iter().filter(|it| it.language == *language);
         (
             telling().filter(|name| words().any(|it| it.has(name))).count(),
-            *language == grocys,
+            grocys.starts_with(language),
             *language == "en",
         )
     };
     let languages = Known::PIECE.spellings().map(|it| it.language);
-    languages.max_by_key(merit).unwrap_or(grocys)
+    // Grocy's own may say more, as en_GB does.
+    languages.max_by_key(merit).filter(|it| !grocys.starts_with(it)).unwrap_or(grocys)
 }
 
 #[cfg(test)]
@@ -273,6 +277,7 @@ mod tests {
             ("pack", &["szt.", "g"], "en", "Opakowanie"),
             ("gram", &["Piece", "Pack"], "ru", "Грамм"),
             ("bottle", &["Unidad", "Paquete"], "en", "Botella"),
+            ("ml", &["Piece", "Pack"], "en_GB", "Millilitre"),
             ("Prise", &["Piece", "Pack"], "ta", "Prise"),
         ] {
             let names =

@@ -121,7 +121,7 @@ impl Table<Unit> {
     /// The one in which a unit that has to be created is named. `grocys` is a locale such as pt_BR.
     pub fn language<'a>(&self, grocys: &'a str) -> &'a str {
         let names: Vec<&str> = self.current().map(Named::name).collect();
-        known::language_of(&names, grocys.split('_').next().unwrap_or_default())
+        known::language_of(&names, grocys)
     }
 
     pub fn measure_of(&self, unit: Id<Unit>) -> Option<Measure> {

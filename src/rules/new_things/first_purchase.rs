@@ -189,6 +189,8 @@ impl NewThings {
                 draft.with(AMOUNT, item.amount).with(UNIT, item.unit).with(NOTE, item.note.clone()),
             ));
         }
+        let unit = household.units.name_of(stock_unit).unwrap_or_default();
+        notes.warn(format!("{} was never stocked, and is now counted in {unit}.", new.name));
         self.changed(notes, format!("set the unit of {}", new.name), ops);
         household.products.put(new.clone());
         Some(new)

@@ -39,7 +39,7 @@ struct MealItem {
     /// What one unit holds: "400 g".
     #[schemars(transform = Rule::GivesWayTo("unit"), transform = Rule::GivesWayTo("recipe"))]
     each: Option<String>,
-    /// Of the day, such as Dinner.
+    /// Of the day, if household lists any.
     section: Option<String>,
     #[serde(flatten)]
     details: NewProduct,

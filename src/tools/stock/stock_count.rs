@@ -59,6 +59,8 @@ pub struct Counted {
     asked: Option<String>,
     was: Exact,
     location: Option<String>,
+    /// Of the surplus.
+    due: Option<String>,
     in_stock: Option<Exact>,
     transaction: Option<String>,
     undo: String,
@@ -314,6 +316,9 @@ impl Count {
             asked: self.asked,
             was: self.was,
             location: report.household.locations.name_of(self.location),
+            due: dates::shown_due(
+                report.bookings(step).iter().find(|it| it.is_addition()).and_then(|it| it.due),
+            ),
             in_stock: report.in_stock(product),
             transaction: report.transaction(step),
             undo: report.undo([step]),
