@@ -44,7 +44,7 @@ Feature: Chores, tasks and batteries
     When I look at the chore history, from today
     Then the answer lists:
       | name               | by   | undo    |
-      | Run the dishwasher | Alex | chore:1 |
+      | Run the dishwasher | Alex | …chore:1;check: |
     When I undo "chore:1"
     Then its items include:
       | stock         |

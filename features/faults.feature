@@ -19,8 +19,8 @@ Feature: Never wrong, never twice
       | Pesto      | 1      |
       | Rice       | 1      |
     Then the answer shows:
-      | changed | undo     |
-      | unknown | stock:27 |
+      | changed | undo             |
+      | unknown | …stock:27;check: |
     And the answer lists:
       | item | fate      |
       | 1    | done      |

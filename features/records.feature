@@ -208,16 +208,14 @@ Feature: Records of every kind
     When I set the price of the stock entry "newest Rice" to 5
     Then there is one stock entry of Rice, with an amount of 3, with a price of 5
 
-  Scenario: An edit says when the rest of that purchase is in another entry
+  Scenario: A corrected price holds for the rest of that purchase in another entry
     Given I have bought 6 Rice at 2 each
-    When I set the price of the stock entry "newest Rice" to 3
-    Then it has no warnings
-    Given I have opened Rice
-    And I have undone that
+    And I have opened Rice
     When I set the price of the stock entry "newest Rice" to 1.19
-    Then it warns "needs its own edit"
+    Then it has no warnings
+    And there is one stock entry of Rice, marked open, with a price of 1.19
 
-  Scenario: An edit that leaves none of the purchase behind gives no warning
+  Scenario: An edit that leaves the price as it is gives no warning
     Given I have bought 6 Rice at 2 each
     And I have opened Rice
     When I set the price of the stock entry "newest Rice" to 2

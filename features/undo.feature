@@ -394,3 +394,32 @@ Feature: Undoing stock bookings
       | undo "stock:900"         | NOT_FOUND        | no such booking    |
       | undo "chore:900"         | NOT_FOUND        | no record          |
       | undo "change:7"          | NOT_FOUND        | no longer          |
+      | undo "Stock:1"           | INVALID_ARGUMENT | lacks its check    |
+      | undo "stock:1;check:1"   | NOT_FOUND        | another Grocy      |
+
+  Scenario Outline: A count of the fridge does not keep a wrong purchase in the pantry, after a restart too
+    Given I have bought 12 Milk for the Pantry
+    And I remember that as the purchase
+    And I have counted <counted> Milk in the Fridge
+    When the server is started afresh
+    And I undo the purchase
+    Then it is done
+    And Grocy has 5 Milk in the Pantry
+    And Grocy has <counted> Milk in the Fridge
+
+    Examples:
+      | counted |
+      | 1       |
+      | 4       |
+
+  Scenario: An undo that has lost a reply is finished, and leaves no crumb
+    Given I have bought 2 Mozzarella
+    And I have bought 3 Mozzarella
+    And I remember that as the purchase
+    And the proxy answers the next "/add" with a dropped reply
+    When I undo the purchase
+    And the server is started afresh
+    And I undo the purchase
+    Then it is done
+    And there is one stock entry of Mozzarella
+    And Grocy has 2 Mozzarella

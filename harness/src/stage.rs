@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use tokio::process::Command;
 
 use crate::grocy::live::Live;
@@ -165,6 +166,37 @@ impl Stage {
         )?)
     }
 
+    /// Adds the check to a handle that a story spells out, since that differs in every run.
+    pub async fn complete_handle(&self, arguments: &mut Value) -> Result<()> {
+        static ROWS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\b(stock|chore):(\d{1,3})(?:-(\d{1,3}))?(?:;|$)").expect("a pattern")
+        });
+        let handle = arguments["handle"].as_str().filter(|it| !it.contains("check:"));
+        let Some(handle) = handle.filter(|it| ROWS.is_match(it)) else { return Ok(()) };
+        let mut check = 0_u64;
+        for (table, of, first, last) in Vec::from_iter(ROWS.captures_iter(handle).map(|found| {
+            let (table, of) = match &found[1] {
+                "stock" => ("stock_log", "transaction_id"),
+                _ => ("chores_log", "chore_id"),
+            };
+            (
+                table,
+                of,
+                found[2].to_owned(),
+                found.get(3).map_or(&found[2], |it| it.as_str()).to_owned(),
+            )
+        })) {
+            let path = format!("/objects/{table}?query[]=id%3E%3D{first}&query[]=id%3C%3D{last}");
+            for row in self.ask("GET", &path, None).await?.as_array().into_iter().flatten() {
+                let parts = ["id", "row_created_timestamp", of].map(|it| row[it].to_string());
+                let digest = Sha256::digest(parts.join(" ").replace('"', ""));
+                check += u64::from(u32::from_be_bytes(digest[..4].try_into()?));
+            }
+        }
+        arguments["handle"] = format!("{handle};check:{:06}", check % 1_000_000).into();
+        Ok(())
+    }
+
     pub async fn today(&self) -> Result<jiff::civil::Date> {
         Ok(self.ask("GET", "/system/time", None).await?["time_local"]
             .as_str()
@@ -248,7 +280,7 @@ impl Stage {
         let text =
             local.iter().fold(text.to_owned(), |text, (real, name)| text.replace(real, name));
         static OF_THIS_RUN: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\b(change|new|once|at):\d{9}[\d,-]*").expect("a pattern")
+            Regex::new(r"\b(change|new|once|at|check):\d{6}[\d,-]*").expect("a pattern")
         });
         OF_THIS_RUN.replace_all(&text, "$1:{number}").into_owned()
     }

@@ -9,7 +9,7 @@ use crate::model::chores::{Duty, Execution, FollowUp};
 use crate::model::kinds::{List, Person};
 use crate::model::stock::{Action, Booking, BookingKind, Entry, Shelf};
 use crate::model::{Conversion, Product};
-use crate::undo::memory::RowChange;
+use crate::undo::memory::{RowChange, Unfinished};
 use crate::undo::reversal::Goal;
 use crate::values::{Exact, Id};
 
@@ -45,6 +45,8 @@ pub enum Op {
     Reconcile(Reconciliation),
     /// No request: what is remembered under this number has now been undone.
     Spend(Id<RowChange>),
+    /// No request: remembers what an undo sets out to do, so that it can carry on after a fault.
+    Begin(Box<Unfinished>),
     Track(Tracking),
     Untrack(Duty, Execution),
     FollowUp(Duty, FollowUp),

@@ -9,7 +9,7 @@ use crate::catalog::{self, Field, FileGroup, Write, routes};
 use crate::client::{Request, Route};
 use crate::model::Conversion;
 use crate::model::chores::DutyKind;
-use crate::model::stock::{Action, BookingKind, Entry, Reason, Take};
+use crate::model::stock::{Action, Booking, BookingKind, Entry, Reason, Take};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Ids, dates, text};
 
@@ -46,7 +46,7 @@ impl Op {
                     .map(|(name, value)| (name, sent(catalog::Kind::Text, value)));
                 routes::SET_USER_FIELDS.at(draft.records.owner()).at(key).clearing(values.collect())
             }
-            Self::SetConversion(_) | Self::Reconcile(_) | Self::Spend(_) => {
+            Self::SetConversion(_) | Self::Reconcile(_) | Self::Spend(_) | Self::Begin(_) => {
                 return Err(Code::bug("An operation that is no request was sent."));
             }
             // Without list_id, Grocy would empty list 1.
@@ -222,7 +222,7 @@ fn replace_entry(entry: &Entry) -> Request {
 }
 
 fn consumption(take: &Take, reason: Reason) -> Value {
-    let counted = matches!(reason, Reason::Counted).then_some(CORRECTION);
+    let counted = matches!(reason, Reason::Counted | Reason::CountedThere).then_some(CORRECTION);
     let reading =
         take.weighed.and_then(|(total, tare)| reading_from_above(take.float, total, tare));
     json!({
@@ -232,7 +232,11 @@ fn consumption(take: &Take, reason: Reason) -> Value {
         // Grocy tests for one spelling of this key and reads the other.
         "transaction_type": counted,
         "transactiontype": counted,
-        "recipe_id": if let Reason::Cooked(recipe) = reason { Some(recipe) } else { None },
+        "recipe_id": match reason {
+            Reason::Cooked(recipe) => Some(recipe),
+            Reason::CountedThere => Some(Booking::OF_ONE_PLACE),
+            _ => None,
+        },
         "exact_amount": (take.weighed.is_some() && reading.is_none()).then_some(true),
     })
 }

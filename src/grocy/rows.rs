@@ -190,9 +190,9 @@ impl From<Row> for Booking {
             is_undone: row.value(UNDONE),
             undone_at: row.get(UNDONE_AT),
             note: row.get(NOTE),
-            recipe: row.get(RECIPE),
+            recipe: row.get(RECIPE).filter(|it| *it != Self::OF_ONE_PLACE),
             is_witnessed: false,
-            counts_one_place: false,
+            counts_one_place: row.get(RECIPE) == Some(Self::OF_ONE_PLACE),
         }
     }
 }

@@ -83,6 +83,16 @@ impl Answer {
             let fates = Some(ledger.fates()).filter(|fates| !fates.is_empty());
             joined(refusal(effect, gravest, &problems), json!({"items": fates}))
         };
+        if ledger.can_be_repeated
+            && (ledger.uncertain.is_some() || ledger.has_written())
+            && gravest.code != Code::Conflict
+        {
+            let cause = &gravest.message;
+            let message = format!(
+                "The undo stopped part way. Send the same handle again, and it carries on. Cause: {cause}"
+            );
+            json.as_object_mut().map(|fields| fields.insert("message".into(), message.into()));
+        }
         // A candidate may be a row that the refused call would have made.
         Ids::default().fill_in(&mut json);
         Self { json: pruned(json), attachment: None }

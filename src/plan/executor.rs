@@ -1,6 +1,9 @@
 //! The only code that writes: each operation once, in order, stopping at the first failure.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use futures_util::future::OptionFuture;
+use jiff::civil::Date;
 use serde_json::Value;
 
 use super::readback::Readback;
@@ -10,13 +13,14 @@ use crate::catalog::{self, routes};
 use crate::client::{Client, Receipt, Request};
 use crate::grocy::columns::{BOOKING_KIND, ID, PRODUCT, STOCK_ID};
 use crate::grocy::{Loader, Op, Row, Tracking};
-use crate::model::Household;
 use crate::model::chores::{DutyKind, Execution};
-use crate::model::stock::{Action, Booking, Entry, Shelf};
+use crate::model::stock::{Action, Booking, BookingKind, Entry, Shelf};
+use crate::model::{Household, Product};
 use crate::problem::Result;
 use crate::undo::handle::Handle;
 use crate::undo::inverse::{Inverses, Reply};
-use crate::values::{Exact, Runs};
+use crate::undo::memory::Subject;
+use crate::values::{Exact, Id, Runs};
 
 /// The call's say in whether its plan goes on.
 pub trait WriteGate: Send + Sync {
@@ -44,6 +48,8 @@ pub struct Run<'a, 'h> {
     report: Report,
     /// The journal rows that it has made.
     pub booked: Runs,
+    /// The days of the purchases whose figures in Grocy it may have put off.
+    pub to_restate: BTreeMap<Id<Product>, BTreeSet<Date>>,
 }
 
 impl Executor<'_> {
@@ -59,8 +65,18 @@ impl Executor<'_> {
             Some(gate) if plan.ops().next().is_some() => {
                 let (readback, report) = (Readback::new(grocy), Report::default());
                 let (client, ledger, booked) = (self.client, &mut *self.ledger, Runs::default());
-                let (gate, household) = (&*gate, &household);
-                let run = Run { client, gate, ledger, grocy, household, readback, report, booked };
+                let (gate, household, to_restate) = (&*gate, &household, BTreeMap::new());
+                let run = Run {
+                    client,
+                    gate,
+                    ledger,
+                    grocy,
+                    household,
+                    readback,
+                    report,
+                    booked,
+                    to_restate,
+                };
                 run.carry_out(&mut plan).await?
             }
             _ => preview::report(grocy, &household, &plan).await?,
@@ -81,6 +97,7 @@ impl Run<'_, '_> {
     async fn carry_out(mut self, plan: &mut Plan) -> Result<Report> {
         let inverses = Inverses::prepare(self.grocy, self.household, plan).await?;
         self.ledger.steps = plan.steps.iter().map(|step| (step.line, step.what.clone())).collect();
+        self.ledger.can_be_repeated = plan.can_be_repeated;
         let mut untold = None;
         for (index, step) in plan.steps.iter().enumerate() {
             let inverses = |has_undo: bool| Some(&inverses).filter(|_| has_undo);
@@ -104,6 +121,11 @@ impl Run<'_, '_> {
             }
             self.ledger.finished_steps += 1;
         }
+        if let Some(chore) = untold.take_if(|_| !self.to_restate.is_empty()) {
+            let used = used_for(self.grocy, &chore).await;
+            self.take_in(used, chore, Some(&inverses).filter(|_| plan.has_undo), &mut plan.shelf);
+        }
+        self.finish(plan).await?;
         self.client.begin_readback();
         let grocy = self.grocy;
         let used = OptionFuture::from(untold.as_ref().map(|chore| used_for(grocy, chore)));
@@ -115,6 +137,22 @@ impl Run<'_, '_> {
         inverses.complete(&self.report.rows);
         self.report.add_provided_to_their_lines(plan);
         Ok(self.report)
+    }
+
+    /// Sets Grocy's own figures right, as a last step.
+    async fn finish(&mut self, plan: &Plan) -> Result<()> {
+        let mut is_finished = true;
+        for (product, days) in std::mem::take(&mut self.to_restate) {
+            self.ledger.steps.push((None, "Grocy's own spending figures".into()));
+            is_finished &= self.restate(product, &Vec::from_iter(days)).await?;
+            self.ledger.finished_steps += 1;
+        }
+        for (_, op) in plan.ops().filter(|_| is_finished && !self.readback.has_failed()) {
+            if let Op::Begin(begun) = op {
+                self.grocy.call.memory.inspect(|memory| memory.finish(begun.subject()));
+            }
+        }
+        Ok(())
     }
 
     async fn apply(
@@ -133,6 +171,14 @@ impl Run<'_, '_> {
                 self.grocy.call.memory.inspect(|memory| memory.spend(*number));
                 return Ok(());
             }
+            Op::Begin(unfinished) => {
+                self.grocy.call.memory.inspect(|memory| memory.begin(*unfinished.clone()));
+                return Ok(());
+            }
+            Op::Track(tracking) if tracking.duty.kind == DutyKind::Chore => {
+                self.grocy.call.memory.inspect(|it| it.finish(Subject::Chore(tracking.duty.id)));
+                op
+            }
             Op::SetConversion(wanted) => {
                 found = Op::setting(self.grocy, wanted, &self.report.ids).await?;
                 let Some(op) = &found else { return Ok(()) };
@@ -149,6 +195,17 @@ impl Run<'_, '_> {
         let reply = self.write(op).await?;
         if let Some(inverses) = inverses {
             self.add_undo(self.step(), inverses.of(op, step, &reply, &self.report.ids));
+        }
+        if let Op::Stock(Action::Open(take)) = op
+            && take.parts.last().is_some_and(|part| part.has_user_values)
+            && let Some(opened) = reply.booked.iter().rfind(|row| row.kind == BookingKind::Open)
+        {
+            self.hand_on_user_values(opened).await?;
+        }
+        let is_edit =
+            |row: &&Booking| matches!(row.kind, BookingKind::EditBefore | BookingKind::EditAfter);
+        for row in reply.booked.iter().filter(is_edit).filter(|row| row.known_price().is_some()) {
+            self.to_restate.entry(row.product).or_default().extend(row.purchased);
         }
         let id = self.step();
         self.report.bookings.entry(id).or_default().extend(reply.booked);
@@ -171,9 +228,7 @@ impl Run<'_, '_> {
             follow_grocys_choice(shelf, &tracking.uses, &used);
         }
         inverses.inspect(|it| it.witness(&tracking.uses, &used, step));
-        let mut undo = Handle::default();
-        undo.add_bookings(&used);
-        self.add_undo(id, undo);
+        self.add_undo(id, Handle::of_bookings(&used));
         self.report.bookings.insert(id, used);
     }
 

@@ -15,6 +15,8 @@ pub struct Ledger {
     /// A write that was sent and got no clear answer.
     pub uncertain: Option<String>,
     pub undo: Handle,
+    /// Whether the same call carries on where this one stops.
+    pub can_be_repeated: bool,
     /// Whether Grocy was read back and holds what was meant.
     pub is_verified: bool,
 }

@@ -8,6 +8,7 @@ mod new_ids;
 mod preview;
 mod readback;
 mod report;
+mod restating;
 mod steps;
 
 pub use executor::{Executor, Run, WriteGate};

@@ -22,6 +22,7 @@ use crate::warning::Warning;
 pub struct Readback<'a> {
     grocy: Loader<'a>,
     is_in_doubt: AtomicBool,
+    has_failed: AtomicBool,
 }
 
 /// For each row of one table, the drafts that it must show; none if it must be gone.
@@ -29,11 +30,17 @@ type MeantRows = (Records, BTreeMap<Id, Vec<Draft>>);
 
 impl<'a> Readback<'a> {
     pub fn new(grocy: Loader<'a>) -> Self {
-        Self { grocy, is_in_doubt: AtomicBool::new(false) }
+        Self { grocy, is_in_doubt: AtomicBool::new(false), has_failed: AtomicBool::new(false) }
+    }
+
+    /// Whether a read has failed.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed.load(Ordering::Relaxed)
     }
 
     pub fn read<T>(&self, read: Result<T>) -> Option<T> {
         let doubt = |code| {
+            self.has_failed.store(true, Ordering::Relaxed);
             self.doubt(format!(
                 "Written, but reading it back failed ({code}). Do not repeat the call."
             ))
@@ -65,7 +72,7 @@ impl<'a> Readback<'a> {
                 }
             } else if !wanted.is_same_as(got) {
                 self.doubt(format!(
-                    "Grocy booked {} where {} was meant, since somebody else changed that stock just before. Check it with history, and undo this if it is wrong.",
+                    "Grocy booked {} where {} was meant, since somebody else changed that stock just before. in_stock is what Grocy holds now.",
                     got.abs(),
                     wanted.abs()
                 ));
@@ -251,6 +258,7 @@ fn meant_rows(plan: &Plan, ids: &Ids) -> BTreeMap<String, MeantRows> {
             | Op::UndoBooking(_)
             | Op::Reconcile(_)
             | Op::Spend(_)
+            | Op::Begin(_)
             | Op::SetConversion(_)
             | Op::Upload { .. }
             | Op::DeleteFile { .. } => {}

@@ -32,6 +32,7 @@ pub struct Plan {
     pub shelf: Shelf,
     pub(super) steps: Vec<Step>,
     pub(super) has_undo: bool,
+    pub(super) can_be_repeated: bool,
     /// By table and id.
     pub(super) rows_read: BTreeMap<(&'static str, Id), Row>,
 }
@@ -49,12 +50,23 @@ pub struct Planned<Answer> {
 
 impl Plan {
     pub fn on(shelf: Shelf) -> Self {
-        Self { shelf, steps: Vec::new(), has_undo: true, rows_read: BTreeMap::new() }
+        Self {
+            shelf,
+            steps: Vec::new(),
+            has_undo: true,
+            can_be_repeated: false,
+            rows_read: BTreeMap::new(),
+        }
     }
 
     /// For what cannot be taken back whole, and so must not be in part.
     pub fn without_undo() -> Self {
         Self { has_undo: false, ..Self::default() }
+    }
+
+    /// For an undo, which carries on where it stopped if it is sent again.
+    pub fn of_undo() -> Self {
+        Self { can_be_repeated: true, ..Self::without_undo() }
     }
 
     /// Spares the executor from reading these rows again, for the undo of their removal.

@@ -8,7 +8,7 @@ use crate::catalog::routes;
 use crate::grocy::columns::{BOOKING_KIND, OPEN, OPENED, STOCK_ID};
 use crate::grocy::{Draft, Loader, Op, ValuesKey};
 use crate::model::Household;
-use crate::model::stock::{Booking, Entry, Shelf};
+use crate::model::stock::{Action, Booking, Edit, Entry, Shelf, figures};
 use crate::problem::{Result, invalid};
 
 pub(super) fn revise(
@@ -48,38 +48,34 @@ pub(super) fn revise(
     ops.extend(
         draft.user_values_op(ValuesKey::ThisTransaction, is_set).filter(|_| borrows_transaction),
     );
+    ops.extend(edit_the_rest(&draft, &facts.journal, &mut shelf));
     Ok(Revision { draft, ops, shelf })
 }
 
-/// Opening or moving some of a purchase splits it, and an undo leaves it split. `shelf` is as the
-/// whole call leaves it.
-pub fn warn_of_the_rest(household: &Household, draft: &Draft, shelf: &Shelf) {
+/// Opening or moving some of a purchase splits it. Its price, store and day hold for every part.
+fn edit_the_rest(draft: &Draft, journal: &[Booking], shelf: &mut Shelf) -> Vec<Op> {
     let (old, new): (Entry, Entry) =
         (draft.before.clone().unwrap_or_default().into(), draft.typed());
-    let purchase = |it: &Entry| (it.purchased, it.price, it.store);
-    // Without a price, only the due date tells two purchases of a day apart, and opening or
-    // freezing can have changed that.
-    let is_frozen = |it: &Entry| household.is_freezer(it.location);
-    let may_share_a_label = |it: &Entry| {
-        it.due == old.due || it.is_open != old.is_open || is_frozen(it) != is_frozen(&old)
-    };
-    let is_of_it = |it: &Entry| {
-        purchase(it) == purchase(&old) && (old.price.is_some() || may_share_a_label(it))
-    };
-    // What is opened often gets a date of its own, which says nothing of the sealed rest.
-    let is_left_behind = |it: &Entry| {
-        purchase(&new) != purchase(&old)
-            || (new.due != old.due && it.due == old.due && (it.is_open || !old.is_open))
-    };
-    let rest = shelf.entries(old.product).filter(|it| is_of_it(it) && is_left_behind(it));
-    let rest: Vec<String> = rest.map(|it| format!("#{}", it.id)).take(10).collect();
-    if !rest.is_empty() {
-        household.notes.warn(format!(
-            "More {} seems to be of that purchase: {}. If so, each entry needs its own edit.",
-            household.products.name_of(old.product).unwrap_or_default(),
-            rest.join(", ")
-        ));
+    let terms = |it: &Entry| (it.purchased, it.price, it.store);
+    let mut rest = Vec::from_iter(shelf.entries(old.product).cloned());
+    let stock_ids = figures::of_same_purchase(journal, &rest, &old.stock_id);
+    rest.retain(|it| it.id != old.id && stock_ids.contains(&it.stock_id));
+    let mut edits = Vec::new();
+    for part in rest.iter().filter(|it| terms(it) == terms(&old) && terms(it) != terms(&new)) {
+        // An earlier edit may have merged it with another part.
+        let Some(before) = shelf.entries(old.product).find(|it| it.id == part.id).cloned() else {
+            continue;
+        };
+        let after = Entry {
+            purchased: new.purchased,
+            price: new.price,
+            store: new.store,
+            ..before.clone()
+        };
+        shelf.edit(&after);
+        edits.push(Action::Edit(Edit { before, after }.into()).into());
     }
+    edits
 }
 
 pub(super) async fn origin(grocy: Loader<'_>, entry: &Entry) -> Result<Option<String>> {

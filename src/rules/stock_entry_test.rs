@@ -17,40 +17,31 @@ fn a_corrected_price_is_that_of_a_pack() {
     }
 }
 
-/// Entry #27 is opened, and #28 is the sealed rest.
-fn split_purchase(product: &str, opened_due: &str) -> Home {
-    Home::seeded()
-        .stocked(product, json!({"amount": 1, "best_before_date": opened_due, "open": 1}))
-        .stocked(product, json!({"amount": 3, "best_before_date": "<+20>"}))
-}
-
-#[test]
-fn the_opened_part_of_a_purchase_with_no_price_is_named_though_it_is_due_sooner() {
-    split_purchase("Mozzarella", "<+3>")
-        .update("stock_entries", "#28", json!({"price": 2}))
-        .warns("needs its own edit");
-}
-
-#[test]
-fn a_corrected_due_date_names_the_opened_part_but_not_the_sealed_rest() {
-    let home = split_purchase("Rice", "<+20>");
-    home.update("stock_entries", "#28", json!({"best_before_date": "+15d"}))
-        .warns("purchase: #27.");
-    home.update("stock_entries", "#27", json!({"best_before_date": "+5d"}))
-        .has(json!({"warnings": null}));
-}
-
-#[test]
-fn with_no_price_a_frozen_part_is_of_the_purchase_and_one_due_later_elsewhere_is_not() {
-    let bought = |home: Home, (amount, place, due): (i64, &str, &str)| {
-        home.stocked(
-            "Mozzarella",
-            json!({"amount": amount, "location_id": place, "best_before_date": due}),
-        )
-    };
-    [(6, "<Pantry>", "<+1>"), (7, "<Fridge>", "<+9>"), (2, "<Freezer>", "<+90>")]
+/// Entry #27 is opened, #28 is the sealed rest, and #29 is another purchase at the same price.
+fn split_purchase() -> Home {
+    let part = |amount: i64, open: i64, stock_id: &str, due: &str| json!({"amount": amount, "open": open, "stock_id": stock_id, "price": 11.9, "best_before_date": due});
+    [part(1, 1, "a", "<+3>"), part(3, 0, "a", "<+20>"), part(2, 0, "b", "<+9>")]
         .into_iter()
-        .fold(Home::seeded(), bought)
-        .update("stock_entries", "#27", json!({"price": 2}))
-        .warns("purchase: #29.");
+        .fold(Home::seeded(), |home, it| home.stocked("Mozzarella", it))
+}
+
+#[test]
+fn a_corrected_price_holds_for_every_part_of_the_purchase_and_a_due_date_for_one() {
+    split_purchase()
+        .update("stock_entries", "#28", json!({"price": 1.19}))
+        .writes(&["PUT /stock/entry/28 price=1.19", "PUT /stock/entry/27 price=1.19; open=true"])
+        .has(json!({"warnings": null}));
+    split_purchase()
+        .update("stock_entries", "#28", json!({"best_before_date": "+15d"}))
+        .writes(&["PUT /stock/entry/28"]);
+}
+
+#[test]
+fn a_batch_that_names_each_part_corrects_each_once() {
+    let items = json!([{"record": "#27"}, {"record": "#28"}]);
+    split_purchase()
+        .write::<RecordUpdate>(
+            json!({"entity": "stock_entries", "fields": {"price": 2}, "items": items}),
+        )
+        .writes(&["PUT /stock/entry/27 price=2", "PUT /stock/entry/28 price=2"]);
 }

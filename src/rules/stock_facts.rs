@@ -2,10 +2,12 @@
 
 use super::{stock_entry, stock_unit};
 use crate::catalog;
-use crate::grocy::columns::{ACTIVE, NO_OWN_STOCK, SHELF_LIFE_DAYS, STOCK_UNIT};
+use crate::grocy::columns::{
+    ACTIVE, NO_OWN_STOCK, PRICE, PURCHASED, SHELF_LIFE_DAYS, STOCK_UNIT, STORE,
+};
 use crate::grocy::{Loader, Records, Row, read_if, together};
 use crate::model::Product;
-use crate::model::stock::{Entry, Shelf};
+use crate::model::stock::{Booking, Entry, Shelf};
 use crate::problem::{Code, Result};
 
 /// Empty for an edit that does not reach into the stock.
@@ -14,6 +16,8 @@ pub struct StockFacts {
     shelf: Option<Shelf>,
     /// The transaction that made an entry.
     pub(super) origin: Option<String>,
+    /// What the journal says of that day's purchases, if the edit corrects an entry's purchase.
+    pub(super) journal: Vec<Booking>,
     pub(super) unit_change: Option<stock_unit::Facts>,
 }
 
@@ -29,11 +33,16 @@ impl StockFacts {
         if *records.entity == catalog::ENTRIES {
             let entry = Entry::from(row.clone());
             let (product, has_fields) = ([entry.product], !records.user_fields.is_empty());
+            let is_of_purchase = [PRICE.0, STORE.0, PURCHASED.0].into_iter().any(&changes);
             together!(
+                journal = read_if(
+                    is_of_purchase,
+                    grocy.purchases_of(entry.product, entry.purchased.as_slice())
+                ),
                 shelf = grocy.shelf(&product),
                 origin = read_if(has_fields, stock_entry::origin(grocy, &entry))
             );
-            (facts.shelf, facts.origin) = (Some(shelf), origin);
+            (facts.shelf, facts.origin, facts.journal) = (Some(shelf), origin, journal);
         } else if *records.entity == catalog::PRODUCTS
             && [STOCK_UNIT.0, NO_OWN_STOCK.0, ACTIVE.0, SHELF_LIFE_DAYS.0].into_iter().any(&changes)
         {

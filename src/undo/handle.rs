@@ -1,17 +1,19 @@
-//! Undo handles, such as `stock:41-43,50;meal:7`. Most sections list Grocy's own ids, so they need
-//! no storage and outlive the server.
+//! Undo handles, such as `stock:41-43,50;meal:7;check:482913`. Most sections list Grocy's own ids,
+//! so they need no storage and outlive the server. Every Grocy has rows with those ids, so the check
+//! is made from what never changes in these rows, and is the same in no others.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::civil::DateTime;
+use sha2::{Digest, Sha256};
 
 use crate::grocy::DoneMark;
-use crate::model::chores::DutyKind;
+use crate::model::chores::{DutyKind, Execution};
 use crate::model::stock::Booking;
-use crate::problem::{Result, invalid};
+use crate::problem::{Code, Result, invalid};
 use crate::values::text::quoted;
-use crate::values::{Id, Runs};
+use crate::values::{Id, Runs, dates};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum HandleSection {
@@ -77,13 +79,55 @@ impl From<DoneMark> for HandleSection {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Handle(BTreeMap<HandleSection, Runs>);
+pub struct Handle {
+    sections: BTreeMap<HandleSection, Runs>,
+    /// A number for each journal row. Their sum is the check, so handles can be joined.
+    prints: BTreeMap<(HandleSection, Id), u64>,
+    /// The check that it came with, if it was read from text.
+    given_check: Option<u64>,
+}
 
 impl Handle {
-    pub fn of<T>(section: HandleSection, id: Id<T>) -> String {
+    pub fn of_bookings<'a>(rows: impl IntoIterator<Item = &'a Booking>) -> Self {
         let mut handle = Self::default();
-        handle.add(section, [id]);
-        handle.to_string()
+        for row in rows {
+            let transaction = row.transaction.as_deref().unwrap_or_default();
+            handle.add_row(HandleSection::Stock, row.id.cast(), row.booked_at, transaction);
+        }
+        handle
+    }
+
+    /// A task has no journal. Its handle names the second of its completion instead.
+    pub fn of_execution(kind: DutyKind, row: &Execution) -> Self {
+        let mut handle = Self::default();
+        if kind != DutyKind::Task {
+            handle.add_row(kind.into(), row.id.cast(), row.booked_at, &row.duty.to_string());
+        }
+        handle
+    }
+
+    fn add_row(&mut self, section: HandleSection, id: Id, booked: Option<DateTime>, of: &str) {
+        let booked = booked.map(dates::stamp).unwrap_or_default();
+        let digest = Sha256::digest(format!("{id} {booked} {of}"));
+        let print = digest.iter().take(4).fold(0, |print, byte| (print << 8) | u64::from(*byte));
+        self.add(section, [id]);
+        self.prints.extend(id.number().map(|_| ((section, id), print)));
+    }
+
+    fn check(&self) -> Option<u64> {
+        let own = (!self.prints.is_empty()).then(|| self.prints.values().sum::<u64>() % 1_000_000);
+        own.or(self.given_check)
+    }
+
+    /// `found` is the handle of the rows that this one names, as this Grocy has them.
+    pub fn require_fit(&self, found: &Self) -> Result<()> {
+        let advice = "Nothing was undone. Take a new handle from history.";
+        match (self.check(), found.check()) {
+            (given, own) if given == own => Ok(()),
+            (None, _) => Err(invalid(format!("That handle lacks its check. {advice}"))),
+            _ => Err(Code::NotFound
+                .because(format!("That handle is of another Grocy, or was changed. {advice}"))),
+        }
     }
 
     /// The number by which a handle names a moment.
@@ -93,24 +137,21 @@ impl Handle {
     }
 
     pub fn add<T>(&mut self, section: HandleSection, ids: impl IntoIterator<Item = Id<T>>) {
-        self.0.entry(section).or_default().add(ids);
-        self.0.retain(|_, runs| !runs.is_empty());
-    }
-
-    pub fn add_bookings(&mut self, bookings: &[Booking]) {
-        self.add(HandleSection::Stock, bookings.iter().map(|row| row.id));
+        self.sections.entry(section).or_default().add(ids);
+        self.sections.retain(|_, runs| !runs.is_empty());
     }
 
     pub fn join(&mut self, other: &Self) {
-        other.0.iter().for_each(|(section, runs)| self.add(*section, runs.ids::<()>()));
+        other.sections.iter().for_each(|(section, runs)| self.add(*section, runs.ids::<()>()));
+        self.prints.extend(&other.prints);
     }
 
     pub fn has(&self, section: HandleSection) -> bool {
-        self.0.contains_key(&section)
+        self.sections.contains_key(&section)
     }
 
     pub fn ids<T>(&self, section: HandleSection) -> Vec<Id<T>> {
-        self.0.get(&section).into_iter().flat_map(Runs::ids).collect()
+        self.sections.get(&section).into_iter().flat_map(Runs::ids).collect()
     }
 
     pub fn parse(typed: &str) -> Result<Self> {
@@ -124,8 +165,12 @@ impl Handle {
         let mut handle = Self::default();
         for written in text.split(';') {
             let (word, runs) = written.split_once(':')?;
+            if word == "check" {
+                handle.given_check = Some(runs.parse().ok()?);
+                continue;
+            }
             let (section, _) = WORDS.into_iter().find(|(_, known)| *known == word)?;
-            handle.0.entry(section).or_default().read(runs)?;
+            handle.sections.entry(section).or_default().read(runs)?;
         }
         Some(handle)
     }
@@ -133,16 +178,46 @@ impl Handle {
 
 impl fmt::Display for Handle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A done mark is cleared only with its bookings, or by a server that remembers it.
+        if !self.has(HandleSection::Stock)
+            && self
+                .sections
+                .keys()
+                .all(|it| matches!(it, HandleSection::Meal | HandleSection::Ticked))
+        {
+            return Ok(());
+        }
         let written = |(section, word): (HandleSection, &str)| {
-            Some(format!("{word}:{}", self.0.get(&section)?))
+            Some(format!("{word}:{}", self.sections.get(&section)?))
         };
-        formatter.write_str(&WORDS.into_iter().filter_map(written).collect::<Vec<_>>().join(";"))
+        let check = self.check().map(|check| format!("check:{check:06}"));
+        let parts: Vec<_> = WORDS.into_iter().filter_map(written).chain(check).collect();
+        formatter.write_str(&parts.join(";"))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_handle_fits_only_the_rows_that_it_was_made_from() {
+        let row = |id, transaction: &str| Booking {
+            id: Id::stored(id),
+            transaction: Some(transaction.into()),
+            ..Booking::default()
+        };
+        let (own, others) = ([row(27, "a"), row(28, "b")], [row(27, "a"), row(28, "c")]);
+        let mut joined = Handle::of_bookings(&own[..1]);
+        joined.join(&Handle::of_bookings(&own));
+        let refusal = |text: &str, rows: &[Booking]| {
+            let fit = Handle::parse(text).unwrap().require_fit(&Handle::of_bookings(rows));
+            fit.err().map(|it| it.code)
+        };
+        assert_eq!(refusal(&joined.to_string(), &own), None);
+        assert_eq!(refusal(&joined.to_string(), &others), Some(Code::NotFound));
+        assert_eq!(refusal("stock:27-28", &own), Some(Code::InvalidArgument));
+    }
 
     #[test]
     fn released_handles_read_and_write_the_same() {

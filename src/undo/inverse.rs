@@ -79,7 +79,7 @@ impl<'a> Inverses<'a> {
         let (mut handle, mut changes) = (Handle::default(), Vec::new());
         match op {
             Op::Stock(_) | Op::AddSurplus { .. } | Op::EditEntry(_) => {
-                handle.add_bookings(&reply.booked);
+                handle = Handle::of_bookings(&reply.booked);
                 let resolved = |row: Booking| Booking {
                     product: ids.resolve(row.product),
                     location: row.location.map(|id| ids.resolve(id)),
@@ -94,6 +94,9 @@ impl<'a> Inverses<'a> {
             }
             Op::Track(Tracking { duty, when, .. }) => {
                 let id = reply.logged.as_ref().map_or(duty.id.cast(), |logged| logged.id);
+                if let Some(logged) = &reply.logged {
+                    handle = Handle::of_execution(duty.kind, logged);
+                }
                 handle.add(duty.kind.into(), [id]);
                 handle.add(HandleSection::Assignee, duty.handed_to);
                 match duty.kind {
@@ -140,7 +143,11 @@ impl<'a> Inverses<'a> {
             Op::FollowUp(..) => {}
             // These cannot be undone.
             Op::Merge { .. } | Op::DeleteFile { .. } => {}
-            Op::UndoBooking(_) | Op::Reconcile(_) | Op::Untrack(..) | Op::Spend(_) => {}
+            Op::UndoBooking(_)
+            | Op::Reconcile(_)
+            | Op::Untrack(..)
+            | Op::Spend(_)
+            | Op::Begin(_) => {}
         }
         let memory = self.memory.filter(|_| !changes.is_empty());
         if memory.is_some() {

@@ -1,12 +1,16 @@
 //! The readings of the stock journal that undoing needs.
 
+use std::collections::BTreeSet;
+
+use jiff::civil::Date;
+
 use crate::catalog::routes::stock_journal;
 use crate::grocy::columns::{ID, NOTE, PRODUCT, PURCHASED};
 use crate::grocy::{Loader, Query, together};
 use crate::model::Product;
-use crate::model::stock::{Booking, Shelf};
+use crate::model::stock::{Booking, BookingKind, Shelf};
 use crate::problem::{Code, Result};
-use crate::undo::mark::UndoMark;
+use crate::undo::mark::{OWN_NOTE, UndoMark};
 use crate::values::Id;
 
 /// A move or an edit writes two journal rows, whose ids differ by less than this.
@@ -36,9 +40,29 @@ impl Loader<'_> {
 
     /// The undo marks among the rows of `journal`, merged into one.
     pub async fn marks(self, journal: Query) -> Result<UndoMark> {
-        let rows: Vec<Booking> =
-            self.all(journal.filter(NOTE, "~", UndoMark::START.trim())).await?;
+        let rows: Vec<Booking> = self.all(journal.filter(NOTE, "~", OWN_NOTE.trim())).await?;
         Ok(UndoMark::sum_of(&rows))
+    }
+
+    /// A product's rows about what was bought on these days, and its marks, oldest first.
+    pub async fn purchases_of(self, product: Id<Product>, days: &[Date]) -> Result<Vec<Booking>> {
+        let journal = || stock_journal().is(PRODUCT, product);
+        together!(
+            rows = self.among::<Booking, _>(journal(), PURCHASED, days),
+            marks = self.all::<Booking>(journal().filter(NOTE, "~", OWN_NOTE.trim())),
+        );
+        let halves = |kind| {
+            let halves = rows.iter().filter(|row| row.kind == kind);
+            BTreeSet::from_iter(halves.map(|row| row.correlation.clone()))
+        };
+        // An edit that lacks one half has changed the day of a purchase.
+        if halves(BookingKind::EditBefore) != halves(BookingKind::EditAfter) {
+            return self.bookings_after(&[product], Id::default()).await;
+        }
+        rows.extend(marks);
+        rows.sort_by_key(|row| row.id);
+        rows.dedup_by_key(|row| row.id);
+        Ok(rows)
     }
 
     /// Reads the journal from `first` on. If a mark in that range is about earlier rows, it starts
@@ -52,8 +76,8 @@ impl Loader<'_> {
         loop {
             let before = Id::stored(start.number().unwrap_or_default() - HALVES_APART);
             let mut rows = self.bookings_after(products, before).await?;
-            let marked = UndoMark::sum_of(rows.iter().filter(|row| row.id >= start)).undone;
-            if let Some(earlier) = marked.ids().next().filter(|id| *id < start) {
+            let marked = UndoMark::sum_of(rows.iter().filter(|row| row.id >= start));
+            if let Some(earlier) = marked.reversed().next().filter(|id| *id < start) {
                 start = earlier;
                 continue;
             }

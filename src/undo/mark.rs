@@ -1,13 +1,57 @@
-//! The mark that an undo leaves in the journal when it has made corrections of its own.
+//! The notes that this program leaves in the stock journal. They are stored formats.
 //!
-//! No client can set a journal row's `undone` flag, or add a row that is only a note. So a trace of
-//! stock is added with the mark as its note, and Grocy is at once asked to undo that.
+//! An undo that has made corrections of its own leaves a mark. No client can set a journal row's
+//! `undone` flag, or add a row that is only a note. So a trace of stock is added with the mark as
+//! its note, and Grocy is at once asked to undo that.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::model::stock::{Booking, BookingKind};
-use crate::values::{Exact, Id, Runs, number};
+use crate::model::Product;
+use crate::model::stock::{Booking, BookingKind, Entry, Shelf};
+use crate::values::{Exact, Id, Runs, dates, number};
+
+/// How each of these notes begins.
+pub const OWN_NOTE: &str = "hermes-grocy-mcp ";
+/// On an edit that is undone at once. The note keeps the entry from merging meanwhile.
+pub const PASSING_EDIT: &str = "hermes-grocy-mcp is updating this entry";
+const RESTATES: &str = "hermes-grocy-mcp restates ";
+
+/// For stock that is counted in and out again, only to put this purchase into Grocy's figures.
+pub fn restating(purchase: Id<Booking>) -> String {
+    format!("{RESTATES}{purchase}")
+}
+
+/// The purchase that such a row is about.
+pub fn restated_in(row: &Booking) -> Option<Id<Booking>> {
+    let id = row.note.as_deref()?.strip_prefix(RESTATES)?.parse().ok()?;
+    (row.kind == BookingKind::Count).then_some(Id::stored(id))
+}
+
+/// Takes back, in `rows` and `shelf`, the rows with such notes that a fault has left half done.
+/// Returns them, for Grocy to undo.
+pub fn take_leftovers(rows: &mut [Booking], shelf: &mut Shelf) -> Vec<Id<Booking>> {
+    let mut leftovers = Vec::new();
+    let is_own = |row: &&Booking| row.note.as_deref().is_some_and(|it| it.starts_with(OWN_NOTE));
+    for row in Vec::from_iter(rows.iter().filter(is_own).filter(|it| !it.is_undone).cloned()) {
+        let is_its = |it: &Entry| it.stock_id == row.stock_id && it.note == row.note;
+        let entries = shelf.rows_mut(row.product);
+        let is_half = |it: &Booking| it.correlation.is_some() && it.correlation == row.correlation;
+        if row.kind == BookingKind::Count && row.is_addition() && entries.iter().any(is_its) {
+            entries.retain(|it| !is_its(it));
+        } else if row.kind == BookingKind::EditAfter
+            && let Some(before) = rows.iter().find(|it| is_half(it) && it.id < row.id)
+            && let Some(entry) = entries.iter_mut().find(|it| is_its(it) && it.amount == row.amount)
+        {
+            entry.note.clone_from(&before.note);
+        } else {
+            continue;
+        }
+        rows.iter_mut().for_each(|it| it.is_undone |= it.id == row.id || is_half(it));
+        leftovers.push(row.id);
+    }
+    leftovers
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct UndoMark {
@@ -16,23 +60,29 @@ pub struct UndoMark {
     /// The bookings by which the undo corrected the stock. They count as neither purchases nor
     /// uses.
     pub corrections: Runs,
+    /// The bookings that Grocy had to undo on the way, and that count all the same.
+    pub stands: Runs,
     /// How much each later edit adds to its entry, now that the undo has changed the amount before
     /// it.
     pub edits: BTreeMap<Id<Booking>, Exact>,
 }
 
 impl UndoMark {
-    pub const START: &str = "hermes-grocy-mcp undid ";
-    pub const TRACE: Exact = Exact::one_in(10_000);
+    const START: &str = "hermes-grocy-mcp undid ";
+    const TRACE: Exact = Exact::one_in(10_000);
 
     pub fn in_row(row: &Booking) -> Option<Self> {
         let note =
             row.note.as_deref().filter(|_| row.kind == BookingKind::Count && row.is_addition())?;
         let (mut parts, mut mark) = (note.strip_prefix(Self::START)?.split("; "), Self::default());
-        mark.undone.read(parts.next()?)?;
+        match parts.next()? {
+            "none" => {}
+            runs => mark.undone.read(runs)?,
+        }
         for part in parts {
             match part.split(' ').collect::<Vec<_>>()[..] {
                 ["corrections", runs] => mark.corrections.read(runs)?,
+                ["stands", runs] => mark.stands.read(runs)?,
                 ["edit", id, "counts", amount] => {
                     let amount = number::stored(&amount.into())?;
                     mark.edits.insert(Id::stored(id.parse().ok()?), amount);
@@ -47,23 +97,59 @@ impl UndoMark {
     /// Merges the marks among these rows. Where two are about the same edit, the later one wins.
     pub fn sum_of<'a>(oldest_first: impl IntoIterator<Item = &'a Booking>) -> Self {
         let mut sum = Self::default();
-        for mark in oldest_first.into_iter().filter_map(Self::in_row) {
-            sum.undone.add(mark.undone.ids::<Booking>());
-            sum.corrections.add(mark.corrections.ids::<Booking>());
+        for row in oldest_first {
+            sum.corrections.add(restated_in(row).map(|_| row.id));
+            let Some(mark) = Self::in_row(row) else { continue };
+            sum.add_rows_of(&mark);
             sum.edits.extend(mark.edits);
         }
         sum
     }
 
-    /// Whether a row is neither undone nor a correction made by an undo.
+    pub fn add_rows_of(&mut self, other: &Self) {
+        self.undone.add(other.undone.ids::<Booking>());
+        self.corrections.add(other.corrections.ids::<Booking>());
+        self.stands.add(other.stands.ids::<Booking>());
+    }
+
+    /// The rows that it gives another meaning than Grocy does, oldest first.
+    pub fn reversed(&self) -> impl DoubleEndedIterator<Item = Id<Booking>> + use<> {
+        let all: Runs = self.undone.ids::<Booking>().chain(self.stands.ids()).collect();
+        Vec::from_iter(all.ids()).into_iter()
+    }
+
+    /// Whether a row is neither undone nor a correction made by this program.
     pub fn is_not_undone(&self, row: &Booking) -> bool {
-        !row.is_undone && !self.undone.has(row.id) && !self.corrections.has(row.id)
+        (!row.is_undone || self.stands.has(row.id))
+            && !self.undone.has(row.id)
+            && !self.corrections.has(row.id)
+            && restated_in(row).is_none()
+            && Self::in_row(row).is_none()
+    }
+
+    /// The entry that carries the mark into the journal.
+    pub fn trace(&self, product: &Product) -> Entry {
+        Entry {
+            id: Id::planned(),
+            product: product.id,
+            amount: Self::TRACE,
+            due: Some(dates::NEVER),
+            location: product.location,
+            note: Some(self.to_string()),
+            ..Entry::default()
+        }
     }
 }
 
 impl fmt::Display for UndoMark {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}{}", Self::START, self.undone)?;
+        match self.undone.is_empty() {
+            true => write!(formatter, "{}none", Self::START)?,
+            false => write!(formatter, "{}{}", Self::START, self.undone)?,
+        }
+        if !self.stands.is_empty() {
+            write!(formatter, "; stands {}", self.stands)?;
+        }
         if !self.corrections.is_empty() {
             write!(formatter, "; corrections {}", self.corrections)?;
         }
@@ -91,6 +177,27 @@ mod tests {
         );
         assert_eq!(mark.edits[&Id::stored(47)], -Exact::one_in(2));
         assert_eq!(mark.to_string(), note);
+    }
+
+    #[test]
+    fn the_notes_of_format_2_read_and_write_the_same() {
+        let note = "hermes-grocy-mcp undid none; stands 44; corrections 52";
+        let mark = UndoMark::in_row(&row(note)).unwrap();
+        let undone = Booking { id: Id::stored(44), is_undone: true, ..Booking::default() };
+        assert!(mark.is_not_undone(&undone) && mark.to_string() == note);
+        let restatement = row("hermes-grocy-mcp restates 27");
+        assert_eq!(restated_in(&restatement).map(restating), restatement.note);
+        assert!(!mark.is_not_undone(&restatement));
+    }
+
+    #[test]
+    fn a_trace_that_is_still_in_stock_is_a_leftover() {
+        let mut rows = [row("hermes-grocy-mcp undid 4"), row("hermes-grocy-mcp restates 2")];
+        let trace = Entry { note: rows[0].note.clone(), ..rows[0].as_entry(UndoMark::TRACE) };
+        rows[0].id = Id::stored(9);
+        let mut shelf = Shelf::holding(&[], vec![trace]);
+        assert_eq!(take_leftovers(&mut rows, &mut shelf), [Id::stored(9)]);
+        assert!(rows[0].is_undone && !rows[1].is_undone && !shelf.has_any(rows[0].product));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What `serve` remembers of its last calls, so that they can be undone. None of it goes to disk.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 
 use parking_lot::Mutex;
@@ -8,9 +8,11 @@ use sha2::{Digest, Sha256};
 
 use crate::catalog::FileGroup;
 use crate::grocy::{DoneMark, Draft, Records, Row};
+use crate::model::chores::{Duty, Execution, FollowUp};
 use crate::model::kinds::Store;
 use crate::model::stock::Booking;
 use crate::model::{Product, Unit};
+use crate::undo::reversal::{Goal, Reversal};
 use crate::values::{Exact, Id};
 
 pub const CALLS_REMEMBERED: usize = 100;
@@ -71,6 +73,28 @@ pub enum Recalled {
     Forgotten,
 }
 
+/// What an undo has begun. Grocy's own undo leaves no sign of what was still to follow it.
+#[derive(Clone)]
+pub enum Unfinished {
+    Stock(Box<Reversal>),
+    Chore(Box<Duty>, Id<Execution>, FollowUp),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Stock(Id<Product>),
+    Chore(Id<Duty>),
+}
+
+impl Unfinished {
+    pub fn subject(&self) -> Subject {
+        match self {
+            Self::Stock(reversal) => Subject::Stock(reversal.goal.product.id),
+            Self::Chore(chore, ..) => Subject::Chore(chore.id),
+        }
+    }
+}
+
 pub struct Memory(Mutex<Kept>);
 
 struct Kept {
@@ -78,6 +102,7 @@ struct Kept {
     next: i64,
     changes: Recent<(Id<RowChange>, Option<Vec<RowChange>>)>,
     witnesses: Recent<Witness>,
+    unfinished: BTreeMap<Subject, Unfinished>,
 }
 
 /// Entries grouped by call, oldest first. The last group belongs to the call that is writing.
@@ -105,7 +130,7 @@ impl Default for Memory {
         let next =
             100_000_000 + i64::try_from(RandomState::new().hash_one(0) % 800_000_000).unwrap_or(0);
         let (changes, witnesses) = (Recent(VecDeque::new()), Recent(VecDeque::new()));
-        Self(Mutex::new(Kept { next, changes, witnesses }))
+        Self(Mutex::new(Kept { next, changes, witnesses, unfinished: BTreeMap::new() }))
     }
 }
 
@@ -161,6 +186,28 @@ impl Memory {
         let mut kept = self.0.lock();
         let named = kept.changes.0.iter_mut().flatten().filter(|(known, _)| *known == number);
         named.for_each(|(_, changes)| *changes = None);
+    }
+
+    pub fn begin(&self, undo: Unfinished) {
+        self.0.lock().unfinished.insert(undo.subject(), undo);
+    }
+
+    /// Just before a correction, which should make the rows `sent`.
+    pub fn advance(&self, goal: &Goal, newest: Id<Booking>, sent: Vec<Booking>) {
+        let mut kept = self.0.lock();
+        if let Some(Unfinished::Stock(it)) =
+            kept.unfinished.get_mut(&Subject::Stock(goal.product.id))
+        {
+            (it.goal, it.newest, it.sent) = (goal.clone(), newest, sent);
+        }
+    }
+
+    pub fn finish(&self, subject: Subject) {
+        self.0.lock().unfinished.remove(&subject);
+    }
+
+    pub fn unfinished(&self) -> Vec<Unfinished> {
+        self.0.lock().unfinished.values().cloned().collect()
     }
 
     pub fn witness(&self, witness: Witness) {

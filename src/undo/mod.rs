@@ -6,10 +6,10 @@
 //!
 //! | Submodule | Layer | What it does |
 //! | --- | --- | --- |
-//! | [`mark`] | model | Reads and writes the note that an undo leaves in the stock journal. It is a stored format. |
+//! | [`mark`] | model | Reads and writes the notes that this program leaves in the stock journal. They are stored formats. |
 //! | [`reversal`] | model | Works out what the stock would be without some bookings, and the corrections that lead there. |
 //! | [`handle`] | grocy | Reads and writes handles, such as `stock:41-43;meal:7`. |
-//! | [`memory`] | grocy | Keeps the last calls' changes to rows, for which Grocy has no journal. |
+//! | [`memory`] | grocy | Keeps the last calls' changes to rows, for which Grocy has no journal, and the undos that a fault has stopped. |
 //! | [`journal`] | grocy | Reads the stock journal, and the marks in it. |
 //! | [`inverse`] | plan | Makes the handle of each write while the executor runs it, and fills the memory. |
 //! | [`preconditions`] | plan | Finds the units and factors that a remembered amount depends on. |

@@ -1,9 +1,12 @@
 //! Corrects the stock until it is what an undo wants, and leaves that undo's mark.
 
 use crate::grocy::{Op, Reconciliation};
+use crate::model::Product;
 use crate::model::stock::{Action, Booking, Edit, Reason, Shelf};
 use crate::plan::Run;
 use crate::problem::{Code, Result};
+use crate::undo::mark::UndoMark;
+use crate::undo::memory::Subject;
 use crate::undo::reversal::{Correction, Goal};
 use crate::values::{Id, text};
 
@@ -22,6 +25,12 @@ impl Run<'_, '_> {
     pub async fn reconcile(&mut self, reconciliation: &Reconciliation) -> Result<Shelf> {
         let reconciled = self.correct(reconciliation).await;
         reconciled.map_err(|problem| {
+            if problem.code != Code::Conflict {
+                return problem;
+            }
+            for goal in &reconciliation.goals {
+                self.grocy.call.memory.inspect(|it| it.finish(Subject::Stock(goal.product.id)));
+            }
             let units = &self.household.units;
             let end = |Goal { product, target, .. }: &Goal| {
                 format!("{} of {}", units.spell(target.total(), product.stock_unit), product.name)
@@ -35,6 +44,12 @@ impl Run<'_, '_> {
     }
 
     async fn correct(&mut self, reconciliation: &Reconciliation) -> Result<Shelf> {
+        for goal in &reconciliation.goals {
+            self.booked.add(goal.mark.corrections.ids::<Booking>());
+            if !goal.to_restate.is_empty() {
+                self.to_restate.entry(goal.product.id).or_default().extend(&goal.to_restate);
+            }
+        }
         let progress =
             |goal: &Goal| Progress { goal: goal.clone(), previous: None, is_lost: false };
         let mut all: Vec<Progress> = reconciliation.goals.iter().map(progress).collect();
@@ -55,8 +70,12 @@ impl Run<'_, '_> {
                 Some((progress.goal.next(&shelf, progress.previous.as_ref())?, progress))
             });
             let Some((correction, progress)) = next else {
-                for progress in all {
-                    self.mark(progress.goal, &shelf).await?;
+                for Progress { goal, .. } in all {
+                    let has_corrected =
+                        goal.product.is_current && !goal.mark.corrections.is_empty();
+                    if goal.must_mark || has_corrected {
+                        self.leave_mark(&goal.product, &goal.mark, &shelf).await?;
+                    }
                 }
                 return Ok(shelf);
             };
@@ -67,7 +86,9 @@ impl Run<'_, '_> {
                 )));
             }
             *rounds -= 1;
-            let booked = self.write(&op(&correction, &progress.goal, &shelf)).await?.booked;
+            let op = op(&correction, &progress.goal, &shelf);
+            self.grocy.call.memory.inspect(|it| it.advance(&progress.goal, newest, op.bookings()));
+            let booked = self.write(&op).await?.booked;
             progress.goal.mark.corrections.add(booked.iter().map(|row| row.id));
             progress.previous = Some(correction);
         }
@@ -99,14 +120,14 @@ impl Run<'_, '_> {
         Err(Code::Conflict.because("Somebody else keeps booking this stock."))
     }
 
-    async fn mark(&mut self, goal: Goal, shelf: &Shelf) -> Result<()> {
-        let has_corrected = goal.product.is_current && !goal.mark.corrections.is_empty();
-        if goal.must_mark || has_corrected {
-            let marker =
-                self.write(&Op::surplus(&goal.product, goal.marker(), shelf)).await?.booked;
-            for row in marker {
-                self.write(&Op::UndoBooking(row.id)).await?;
-            }
+    pub async fn leave_mark(
+        &mut self,
+        product: &Product,
+        mark: &UndoMark,
+        shelf: &Shelf,
+    ) -> Result<()> {
+        for row in self.write(&Op::surplus(product, mark.trace(product), shelf)).await?.booked {
+            self.write(&Op::UndoBooking(row.id)).await?;
         }
         Ok(())
     }

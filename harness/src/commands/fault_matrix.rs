@@ -1,14 +1,14 @@
 //! Every fault, at every request, of every write tool. The requests come from a clean run, so a
 //! tool that changes is covered without a change here.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{given_or_built, live_stage};
 use crate::grocy::container::Container;
@@ -36,6 +36,9 @@ const FAULTS: [&str; 9] = [
 pub struct Options {
     /// Only the cases whose name holds this
     filter: Option<String>,
+    /// Only the faults whose name holds this
+    #[arg(long, default_value = "")]
+    fault: String,
     /// Try this executable instead of building one
     #[arg(long)]
     binary: Option<PathBuf>,
@@ -57,6 +60,8 @@ struct Baseline {
     requests: Vec<Seen>,
     before: String,
     after: String,
+    /// For an undo: what it must come to, also if it is interrupted and sent again.
+    outcome: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -134,6 +139,7 @@ pub async fn run(options: Options) -> Result<()> {
         let indices = 0..baseline.requests.len();
         let mut strikes: Vec<(usize, &str)> =
             indices.clone().flat_map(|index| FAULTS.map(|fault| (index, fault))).collect();
+        strikes.retain(|(_, fault)| fault.contains(&options.fault));
         // A timeout takes 30 s, so it is tried once for each phase.
         if number == 0 && filter.is_empty() {
             strikes.extend([Phase::Check, Phase::Write, Phase::Readback].iter().filter_map(
@@ -237,11 +243,12 @@ impl Matrix<'_> {
     }
 
     async fn call(&mut self, case: &Case) -> Result<(Value, Vec<Seen>)> {
-        let start = self.stage.proxy.record().requests.len();
         let mut arguments = case.arguments.clone();
         if case.tool == "undo" && arguments.get("handle").is_none() {
             arguments["handle"] = self.first_handle.clone();
         }
+        self.stage.complete_handle(&mut arguments).await?;
+        let start = self.stage.proxy.record().requests.len();
         let result = self.server.call(&case.tool, &arguments).await;
         self.stage.proxy.mend().await;
         let requests = self.stage.proxy.requests_since(start);
@@ -259,7 +266,33 @@ impl Matrix<'_> {
             answer["status"] == "done" && answer["verified"] == true && after != before,
             "without a fault it gives {answer}"
         );
-        Ok(Baseline { requests, before, after })
+        let outcome = if case.tool == "undo" { Some(self.outcome().await?) } else { None };
+        Ok(Baseline { requests, before, after, outcome })
+    }
+
+    /// With the server's own totals, which show whether it knows its corrections for what they are.
+    async fn outcome(&mut self) -> Result<String> {
+        let totals = self.server.call("history", &json!({"group_by": "product"})).await?;
+        Ok(format!("{} {}", self.live.outcome().await?, self.stage.answer_in(&totals)?))
+    }
+
+    /// Sends an interrupted undo again.
+    async fn finish(&mut self, case: &Case, clean: &str) -> Result<()> {
+        let (answer, _) = self.call(case).await?;
+        self.is_dirty = true;
+        let is_spent = answer["message"].as_str().is_some_and(|it| it.contains("undone already"));
+        ensure!(answer["verified"] == true || is_spent, "sent again, it gives {answer}");
+        let outcome = self.outcome().await?;
+        let parts = |text: &str| BTreeSet::from_iter(text.split([';', '{']).map(String::from));
+        let (found, clean) = (parts(&outcome), parts(clean));
+        let (extra, lacking) = (found.difference(&clean), clean.difference(&found));
+        ensure!(
+            found == clean,
+            "sent again, it leaves {:?}, not {:?}",
+            Vec::from_iter(extra),
+            Vec::from_iter(lacking)
+        );
+        Ok(())
     }
 
     async fn strike(
@@ -289,6 +322,10 @@ impl Matrix<'_> {
             (Some("done"), _) if state == baseline.after && answer["verified"] == false => {
                 "done, not verified"
             }
+            // The call's own writes are made, but it could not look at Grocy's spending figures.
+            (Some("done"), _) if phase == Phase::Between && answer["verified"] == false => {
+                "done, not verified"
+            }
             (Some("done"), _) if state == baseline.after && is_merge => "done",
             (Some("done"), _)
                 if state == baseline.after && was_read_another_way(&requests, index) =>
@@ -314,6 +351,9 @@ impl Matrix<'_> {
             allowed.contains(&outcome),
             "a fault in this phase ({phase:?}) must not give {answer}"
         );
+        if let Some(clean) = baseline.outcome.as_ref().filter(|_| self.is_dirty) {
+            self.finish(case, clean).await?;
+        }
         *self.totals.entry((phase, outcome.into())).or_default() += 1;
         Ok(())
     }

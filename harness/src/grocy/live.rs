@@ -184,15 +184,48 @@ impl Live {
 
     /// A hash of all household data and files, without what differs between two runs of one story.
     pub async fn digest(&self) -> Result<String> {
+        self.digest_without("").await
+    }
+
+    async fn digest_without(&self, tables: &str) -> Result<String> {
         let code = r#"$hash = hash_init('md5');
             foreach ($db->query("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'cache%'
-                    AND name NOT IN ('api_keys', 'sqlite_sequence') ORDER BY name")->fetchAll() as [$table])
+                    AND name NOT IN ('api_keys', 'sqlite_sequence'$argv[1]) ORDER BY name")->fetchAll() as [$table])
                 foreach ($db->query("SELECT * FROM $table", PDO::FETCH_ASSOC) as $row)
                     foreach ($row as $column => $value)
-                        if (!preg_match($argv[1], $column)) hash_update($hash, "$table.$column=$value;");
+                        if (!preg_match('/timestamp|tracked_time|^(stock|transaction|correlation)_id$/', $column))
+                            hash_update($hash, "$table.$column=$value;");
             foreach (glob('/config/data/storage/*/*') as $file) hash_update($hash, $file . md5_file($file));
             echo hash_final($hash);"#;
-        self.php(code, "/timestamp|tracked_time|^(stock|transaction|correlation)_id$/").await
+        self.php(code, tables).await
+    }
+
+    async fn select(&self, query: &str) -> Result<String> {
+        let code =
+            "foreach ($db->query($argv[1], PDO::FETCH_NUM) as $row) echo implode(' ', $row), ';';";
+        self.php(code, query).await
+    }
+
+    /// A product's spending, average price and spoil rate, as Grocy's own pages show them.
+    pub async fn figures(&self, product: &str) -> Result<String> {
+        self.select(&format!(
+            "SELECT (SELECT round(total(amount * price), 4) FROM products_price_history WHERE product_id = p.id),
+                round(ifnull(average_price, 0), 4), round(spoil_rate)
+            FROM products p JOIN uihelper_product_details USING (id) WHERE name = '{product}'"
+        ))
+        .await
+    }
+
+    /// What a household can tell apart: its records, its stock however that is split into entries,
+    /// and Grocy's figures, whichever journal rows led there.
+    pub async fn outcome(&self) -> Result<String> {
+        let stock = "SELECT product_id, location_id, best_before_date, purchased_date, price, open,
+                shopping_location_id, note, round(sum(amount), 8) FROM stock GROUP BY 1, 2, 3, 4, 5, 6, 7, 8
+            UNION ALL SELECT product_id, 'spent', '', purchased_date, price, '', shopping_location_id, '',
+                round(sum(amount), 8) FROM products_price_history GROUP BY 1, 4, 5, 7
+            UNION ALL SELECT product_id, 'used', '', '', '', spoiled, '', '', round(sum(amount), 8)
+                FROM stock_log WHERE transaction_type = 'consume' AND undone = 0 GROUP BY 1, 6";
+        Ok(self.digest_without(", 'stock', 'stock_log'").await? + &self.select(stock).await?)
     }
 
     pub async fn keep_as_seed(&self) -> Result<()> {

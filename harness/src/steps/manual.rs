@@ -39,7 +39,13 @@ async fn all_work(story: &mut Story, examples: Vec<Example>) -> Result<()> {
 
 async fn works(story: &mut Story, call: Call) -> Result<()> {
     match call {
-        Call::Tool { name, arguments, refusal } => {
+        Call::Tool { name, mut arguments, refusal } => {
+            // No page can show the check of this run's bookings.
+            if let Some((rows, _)) =
+                arguments["handle"].as_str().and_then(|it| it.split_once(";check:"))
+            {
+                arguments["handle"] = rows.to_owned().into();
+            }
             story.call(&name, arguments).await?;
             if let Some(code) = refusal {
                 return answers::is_refused(story, code, String::new()).await;

@@ -107,7 +107,8 @@ impl Story {
     }
 
     async fn call(&mut self, tool: &str, arguments: Value) -> Result<()> {
-        let arguments = self.stage().with_names_seen(tool, arguments).await?;
+        let mut arguments = self.stage().with_names_seen(tool, arguments).await?;
+        self.stage().complete_handle(&mut arguments).await?;
         match self.previews_each_write {
             true => self.call_after_preview(tool, arguments).await,
             false => self.call_once(tool, arguments).await,

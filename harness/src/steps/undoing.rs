@@ -103,3 +103,22 @@ async fn each_is_undone(story: &mut Story, step: &Step, which: String) -> Result
 async fn restarts(story: &mut Story) -> Result<()> {
     story.server.take().context("no server runs")?.finish().await.map(drop)
 }
+
+#[then(
+    regex = r"^Grocy's own pages show (\S+) spent on (.+), at (\S+) on average, and (\d+)% spoiled$"
+)]
+async fn own_figures(
+    story: &mut Story,
+    spent: String,
+    product: String,
+    average: String,
+    spoiled: String,
+) -> Result<()> {
+    let stage = story.stage();
+    let shown = stage.upstream.live().context("tag this scenario @live")?.figures(&product).await?;
+    ensure!(
+        shown.replace("-0;", "0;") == format!("{spent} {average} {spoiled};"),
+        "they show {shown}"
+    );
+    Ok(())
+}

@@ -61,6 +61,20 @@ impl std::fmt::Display for Holdings {
     }
 }
 
+/// Drops the rows by which the server keeps Grocy's own figures right. They are nobody's bookings.
+fn without_bookkeeping(mut journal: Vec<Value>) -> Vec<Value> {
+    let has_note = |row: &Value, start| text(&row["note"]).starts_with(start);
+    // A use that Grocy had to undo for a moment is booked again, just before its mark.
+    let again = journal.iter().filter(|row| has_note(row, "hermes-grocy-mcp undid none"));
+    let again: Vec<i64> = again.map(|mark| id(&mark["id"]) - 1).collect();
+    journal.retain(|row| {
+        row["undone"] != 1
+            && !has_note(row, "hermes-grocy-mcp ")
+            && !again.contains(&id(&row["id"]))
+    });
+    journal
+}
+
 impl Books {
     pub async fn read(stage: &Stage) -> Result<(Self, Vec<Value>)> {
         let mut books = Self::default();
@@ -104,7 +118,7 @@ impl Books {
             }
         }
         self.newest_booking = journal.last().map_or(self.newest_booking, |row| id(&row["id"]));
-        Ok(journal)
+        Ok(without_bookkeeping(journal))
     }
 
     pub fn changes_to(&self, later: &Self) -> Changes {

@@ -38,8 +38,9 @@ impl Walker {
             self.catalog.product(product).name.clone(),
         );
         let made = self.web("POST", path, body.clone(), &name).await?;
-        let intent =
-            if route == "inventory" { Intent::Count { is_whole: true } } else { Intent::Other };
+        // The journal does not say whether a surplus was found in one place or in all.
+        let is_whole = made.journal.iter().all(|row| row["amount"].as_f64() < Some(0.0));
+        let intent = if route == "inventory" { Intent::Count { is_whole } } else { Intent::Other };
         self.note_deed(&made, |_| intent);
         self.settle().await
     }

@@ -10,6 +10,8 @@ pub enum Reason {
     Used,
     Spoiled,
     Counted,
+    /// By a count of one location.
+    CountedThere,
     Cooked(Id<Recipe>),
 }
 
@@ -59,7 +61,9 @@ impl Action {
         };
         match self {
             Self::Add { kind, entry, .. } => vec![Booking::of(*kind, entry, entry.amount)],
-            Self::Consume(take, Reason::Counted) => rows(BookingKind::Count, &take.parts, -1),
+            Self::Consume(take, Reason::Counted | Reason::CountedThere) => {
+                rows(BookingKind::Count, &take.parts, -1)
+            }
             Self::Consume(take, _) => rows(BookingKind::Consume, &take.parts, -1),
             Self::Open(take) => rows(BookingKind::Open, &take.parts, 1),
             Self::Move { take, arrivals, .. } => [

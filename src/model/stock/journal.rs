@@ -57,6 +57,10 @@ pub struct Booking {
 }
 
 impl Booking {
+    /// A stored format: the recipe of a count's shortfall, if only one location was counted. Grocy
+    /// has no column for that, and shows this one nowhere.
+    pub const OF_ONE_PLACE: Id<Recipe> = Id::stored(0);
+
     /// The row that Grocy will write about this entry.
     pub fn of(kind: BookingKind, entry: &Entry, amount: Exact) -> Self {
         let Entry { product, location, store, price, due, purchased, is_open, .. } = *entry;

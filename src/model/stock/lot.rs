@@ -1,5 +1,7 @@
 //! Stock by what it is like, however Grocy has split it into rows or numbered those.
 
+use std::collections::BTreeMap;
+
 use jiff::civil::Date;
 
 use super::{Booking, Entry};
@@ -19,6 +21,10 @@ pub struct Lot {
     pub note: Option<String>,
 }
 
+/// What lots are looked up by. It leaves out the price, which is only nearly the same in equal lots.
+pub type LotKey =
+    (Option<Date>, Option<Date>, Option<Id<Location>>, Option<Id<Store>>, bool, Option<String>);
+
 /// The journal cuts a price to 14 digits.
 fn is_same_price(one: Option<Exact>, other: Option<Exact>) -> bool {
     let is_close = |(one, other): (Exact, Exact)| {
@@ -28,6 +34,10 @@ fn is_same_price(one: Option<Exact>, other: Option<Exact>) -> bool {
 }
 
 impl Lot {
+    pub fn key(&self) -> LotKey {
+        (self.due, self.purchased, self.location, self.store, self.is_open, self.note.clone())
+    }
+
     pub fn differences(&self, other: &Self) -> usize {
         let same = [
             self.location == other.location,
@@ -100,7 +110,7 @@ impl From<&Booking> for Lot {
 
 /// How much there is of each lot of one product.
 #[derive(Clone, Debug, Default)]
-pub struct Holdings(Vec<(Lot, Exact)>);
+pub struct Holdings(BTreeMap<LotKey, Vec<(Lot, Exact)>>);
 
 impl Holdings {
     pub fn of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
@@ -108,23 +118,33 @@ impl Holdings {
     }
 
     pub fn add(&mut self, lot: &Lot, amount: Exact) {
-        match self.0.iter_mut().find(|(held, _)| held == lot) {
+        let alike = self.0.entry(lot.key()).or_default();
+        match alike.iter_mut().find(|(held, _)| held == lot) {
             Some((_, held)) => *held += amount,
-            None => self.0.push((lot.clone(), amount)),
+            None => alike.push((lot.clone(), amount)),
         }
     }
 
+    pub fn remove(&mut self, lot: &Lot) -> Option<(Lot, Exact)> {
+        self.0.get_mut(&lot.key())?.extract_if(.., |(held, _)| held == lot).next()
+    }
+
     pub fn amount(&self, lot: &Lot) -> Exact {
-        self.0.iter().find(|(held, _)| held == lot).map(|(_, amount)| *amount).unwrap_or_default()
+        let mut alike = self.0.get(&lot.key()).into_iter().flatten();
+        alike.find(|(held, _)| held == lot).map(|(_, amount)| *amount).unwrap_or_default()
+    }
+
+    pub fn lots(&self) -> impl Iterator<Item = &(Lot, Exact)> {
+        self.0.values().flatten()
     }
 
     pub fn total(&self) -> Exact {
-        self.0.iter().map(|(_, amount)| *amount).sum()
+        self.lots().map(|(_, amount)| *amount).sum()
     }
 
     /// What this has more of than `other`.
     pub fn beyond(&self, other: &Self) -> Vec<(Lot, Exact)> {
-        let more = self.0.iter().filter(|(lot, amount)| amount.exceeds(other.amount(lot)));
+        let more = self.lots().filter(|(lot, amount)| amount.exceeds(other.amount(lot)));
         more.map(|(lot, amount)| (lot.clone(), *amount - other.amount(lot))).collect()
     }
 

@@ -5,6 +5,7 @@ mod allot;
 mod arrival;
 mod batch_conflicts;
 mod edits;
+pub mod figures;
 pub mod floats;
 mod grouping;
 mod journal;
@@ -26,7 +27,7 @@ pub use arrival::{
 pub use batch_conflicts::Handled;
 pub use grouping::{GroupBy, Key};
 pub use journal::{Booking, BookingKind};
-pub use lot::{Holdings, Lot};
+pub use lot::{Holdings, Lot, LotKey};
 pub use not_undone::NotUndone;
 pub use shelf::{Entry, Measured, Shelf, Stocked};
 pub use sourcing::Sourcing;

@@ -19,8 +19,7 @@ impl NotUndone {
     /// Takes the rows newest first, undone ones too, so a mark comes before what it is about.
     pub fn pass(&mut self, mut row: Booking) -> Option<Booking> {
         if let Some(mark) = UndoMark::in_row(&row) {
-            self.marks.undone.add(mark.undone.ids::<Booking>());
-            self.marks.corrections.add(mark.corrections.ids::<Booking>());
+            self.marks.add_rows_of(&mark);
             self.edits.restate(mark.edits);
         }
         let stands = self.marks.is_not_undone(&row);

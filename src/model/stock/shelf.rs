@@ -1,11 +1,11 @@
 //! A model of Grocy's stock entries. Calls are planned on it, and Grocy is then held against it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::floats;
+use super::{Lot, floats};
 use crate::model::kinds::Store;
 use crate::model::{Family, Household, Location, Picked, Product, names};
 use crate::problem::{Code, Result};
@@ -222,8 +222,11 @@ impl Shelf {
     /// Merges like entries as Grocy does: into the newest row, under the oldest stock id.
     pub fn compact(&mut self, product: Id<Product>) {
         let (mut kept, mut renamed) = (Vec::<Entry>::new(), Vec::new());
+        let mut seen = BTreeSet::new();
         for mut entry in std::mem::take(self.rows_mut(product)) {
-            if let Some(index) = kept.iter().position(|other| other.merges_with(&entry)) {
+            if !seen.insert((Lot::from(&entry).key(), entry.price))
+                && let Some(index) = kept.iter().position(|other| other.merges_with(&entry))
+            {
                 let older = kept.remove(index);
                 entry.amount = (entry.amount + older.amount).as_stored();
                 entry.float = floats::stored(entry.float + older.float);

@@ -5,7 +5,7 @@ use super::claims::Claims;
 use super::saved::Saved;
 use crate::catalog::Access;
 use crate::grocy::Row;
-use crate::model::stock::Entry;
+use crate::model::stock::{Action, Entry};
 use crate::rules::new_things::NewThings;
 use crate::rules::{Revision, lookup};
 use crate::rules::{StockFacts, fields};
@@ -74,9 +74,6 @@ impl WriteTool for RecordUpdate {
             })?;
         }
         let (Edits { plan, drafts, .. }, is_batch) = (edits, self.items.is_listed());
-        for (_, draft) in drafts.iter().filter(|(_, it)| it.is_of(&catalog::ENTRIES)) {
-            rules::stock_entry::warn_of_the_rest(household, draft, &plan.shelf);
-        }
         Ok(plan.answer(move |report| {
             let shown = if is_batch { Saved::changes_of } else { Saved::of };
             let saved = drafts.iter().map(|(step, draft)| (vec![*step], shown(draft, report)));
@@ -156,10 +153,10 @@ impl Edits {
                 "Nothing to change. Give fields with values, or empty some with clear_fields.",
             ));
         }
-        let Revision { draft, ops, shelf } = rules::revise(household, draft, &stock)?;
+        let Revision { draft, mut ops, shelf } = rules::revise(household, draft, &stock)?;
         household.notes.checked()?;
         self.claims.saving(number, &draft, &ops)?;
-        self.follow_stock(&draft, shelf)?;
+        self.follow_stock(&draft, shelf, &mut ops)?;
         if number.is_some() {
             batch::show_to_later_lines(household, &draft);
         }
@@ -170,23 +167,37 @@ impl Edits {
     }
 
     /// `shelf` knows nothing of earlier lines, whose edits may have merged this entry with another.
-    fn follow_stock(&mut self, draft: &Draft, shelf: Shelf) -> Result<()> {
+    fn follow_stock(&mut self, draft: &Draft, shelf: Shelf, ops: &mut Vec<Op>) -> Result<()> {
         let known = self.plan.shelf.products();
         if !shelf.products().iter().any(|product| known.contains(product)) {
             self.plan.shelf.adopt(shelf);
             return Ok(());
         }
-        let (before, after) =
-            (Entry::from(draft.before.clone().unwrap_or_default()), draft.typed());
-        let mut rows = self.plan.shelf.rows(before.product).iter();
-        if !rows.any(|it| (it.id, it.amount) == (before.id, before.amount))
-            || !draft.user_values().is_empty()
-        {
-            return Err(Code::Conflict.because(
-                "An earlier item may merge this entry with another. Send this item in a second call.",
-            ));
+        let (before, after): (Entry, Entry) =
+            (draft.before.clone().unwrap_or_default().into(), draft.typed());
+        let holds = |shelf: &Shelf, entry: &Entry| {
+            let is_it = |it: &Entry| (it.id, it.amount) == (entry.id, entry.amount);
+            shelf.rows(entry.product).iter().any(|it| is_it(it) && it.is_like(entry))
+        };
+        let mut edits = vec![(before, after)];
+        edits.extend(ops.iter().filter_map(|op| match op {
+            Op::Stock(Action::Edit(edit)) => Some((edit.before.clone(), edit.after.clone())),
+            _ => None,
+        }));
+        let has_values = !draft.user_values().is_empty();
+        // An earlier item has corrected the same purchase in the same way.
+        if !has_values && edits.iter().all(|(_, after)| holds(&self.plan.shelf, after)) {
+            ops.clear();
+            return Ok(());
         }
-        self.plan.shelf.edit(&after);
+        for (before, after) in &edits {
+            if has_values || !holds(&self.plan.shelf, before) {
+                return Err(Code::Conflict.because(
+                    "An earlier item may change this entry, or merge it with another. Send this item in a second call.",
+                ));
+            }
+            self.plan.shelf.edit(after);
+        }
         Ok(())
     }
 }

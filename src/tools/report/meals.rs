@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::Question;
 use super::question::currency;
 use crate::catalog::routes::stock_journal;
-use crate::grocy::columns::{BOOKED_AT, DONE, RECIPE, UNDONE};
+use crate::grocy::columns::{BOOKED_AT, DONE, RECIPE};
 use crate::model::kitchen::{Meal, Need, Recipe, Worth};
 use crate::model::prices::{LastBought, money};
 use crate::model::stock::Booking;
@@ -192,7 +192,7 @@ async fn last_cooked(
     };
     meals.iter().for_each(|meal| _ = note(meal.recipe, meal.day));
     grocy
-        .scan(uses.is(UNDONE, 0), |row: Booking| {
+        .scan(uses, |row: Booking| {
             note(row.recipe.filter(|_| marks.is_not_undone(&row)), row.day())
         })
         .await?;

@@ -287,7 +287,8 @@ impl Count {
                 -surplus,
                 Want { location: self.location, ..Want::default() },
             )?;
-            return Ok(Action::consuming(takes, Reason::Counted).map(Op::from).collect());
+            let reason = self.location.map_or(Reason::Counted, |_| Reason::CountedThere);
+            return Ok(Action::consuming(takes, reason).map(Op::from).collect());
         }
         let location = household.locations.by_id(self.location);
         let stated = Stated { location, due: self.due, shelf_life_days: self.shelf_life_days };

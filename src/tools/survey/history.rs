@@ -13,7 +13,7 @@ use crate::model::stock::{Booking, BookingKind, GroupBy};
 use crate::model::stock::{Key, totals::Sums};
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
-use crate::undo::handle::{Handle, HandleSection};
+use crate::undo::handle::Handle;
 use crate::undo::mark::UndoMark;
 
 #[derive(Deserialize, JsonSchema)]
@@ -252,12 +252,14 @@ impl History {
         let RowsOfDays { mut late, rest: query } = rows;
         late.reverse();
         let (mut to_skip, wanted, mut rows) = (page.take_offset(), page.rows_wanted(), Vec::new());
-        let mut query = not_undone(query);
+        let mut query =
+            if marks.stands.is_empty() { not_undone(query) } else { query.newest_first() };
         if let Some(action) = self.action.or(store.map(|_| Action::Bought)) {
             query = query.filter(BOOKING_KIND, "~", action.grocys_word());
         } else if from.is_none() && to.is_none() {
             // Grocy would count the rows that a mark hides.
-            let skipped = if marks.undone.is_empty() { std::mem::take(&mut to_skip) } else { 0 };
+            let skipped =
+                if marks == UndoMark::default() { std::mem::take(&mut to_skip) } else { 0 };
             query = query.skip(skipped).page_size(to_skip + wanted);
         }
         let mut offer = |row: Booking| {
@@ -333,7 +335,7 @@ fn duty_row(
         name: duties.name_of(row.duty),
         by: household.people.name_of(row.by),
         skipped: when_true(row.is_skipped),
-        undo: Handle::of(kind.into(), row.id),
+        undo: Handle::of_execution(kind, row).to_string(),
     }
 }
 
@@ -350,7 +352,7 @@ fn stock_row(household: &Household, row: &Booking) -> StockRow {
         location: household.locations.name_of(row.location),
         store: household.stores.name_of(row.store.filter(|_| row.kind == BookingKind::Purchase)),
         note: row.note.as_deref().map(|note| text::clipped(note, 200)),
-        undo: Handle::of(HandleSection::Stock, row.id),
+        undo: Handle::of_bookings([row]).to_string(),
     }
 }
 

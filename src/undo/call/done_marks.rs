@@ -36,14 +36,14 @@ pub struct DoneMarks {
 impl DoneMarks {
     /// The planned meals and shopping items whose done mark is cleared. If the server does not
     /// remember a mark, it is cleared only together with the bookings that set it: if those were
-    /// undone earlier, something else must have set it since.
+    /// undone earlier, something else must have set it since, and without any it may be another Grocy's.
     pub fn cleared_by(
         self,
         handle: &Handle,
         stock: &StockUndo,
     ) -> Vec<(DoneMark, &'static str, Id)> {
         let (has_bookings, remembered) = (handle.has(HandleSection::Stock), self.remembered);
-        if has_bookings && stock.is_empty() && remembered.is_none() {
+        if stock.is_empty() && remembered.is_none() {
             return Vec::new();
         }
         let mut marks = Vec::new();

@@ -14,10 +14,12 @@ use self::tracked::{Logged, Untracking};
 use crate::catalog::routes::stock_journal;
 use crate::grocy::{DoneMark, Loader, Op, columns, together};
 use crate::model::Household;
+use crate::model::stock::Booking;
 use crate::plan::{Plan, Planned};
 use crate::problem::{Code, Problem, Result};
 use crate::undo::handle::{Handle, HandleSection};
 use crate::undo::journal::StockHistory;
+use crate::undo::memory::{Memory, Recalled, Unfinished};
 use crate::values::Id;
 
 /// What a handle names, as Grocy and the server's memory hold it now.
@@ -27,6 +29,7 @@ pub struct LoadedUndo {
     logged: Vec<Logged>,
     marks: DoneMarks,
     rows: Remembered,
+    unfinished: Vec<Unfinished>,
 }
 
 #[derive(Serialize)]
@@ -52,41 +55,70 @@ impl LoadedUndo {
         );
         let done = |mark: DoneMark| mark.entity().rows().is(columns::DONE, 1);
         together!(
-            logged = Logged::load(grocy, &handle),
-            bookings = grocy.among(stock_journal(), columns::ID, &bookings),
+            tracked = Logged::load(grocy, &handle),
+            bookings = grocy.among::<Booking, _>(stock_journal(), columns::ID, &bookings),
             done_meals = grocy.among(done(DoneMark::Meal), columns::ID, &meals),
             ticked_items = grocy.among(done(DoneMark::Item), columns::ID, &items),
             household = grocy.household(&[]),
         );
-        let history = stock::load(grocy, &mut household, &handle, bookings).await?;
+        let (logged, mut found) = tracked;
+        found.join(&Handle::of_bookings(&bookings));
+        // Deleting a new product deletes its bookings. A handle that this server remembers is its own.
+        let is_remembered = |number| !matches!(rows::recall(grocy, number), Recalled::Forgotten);
+        if bookings.len() == handle.ids::<Booking>(HandleSection::Stock).len() {
+            handle.require_fit(&found)?;
+        } else if !handle.ids(HandleSection::New).into_iter().any(is_remembered) {
+            return Err(Code::NotFound
+                .because("The journal has no such booking. Take a handle from history."));
+        }
+        let history = stock::load(grocy, &mut household, &bookings).await?;
         let rows = Remembered::load(grocy, &mut household, &handle).await?;
         let marks = DoneMarks {
             done_meals,
             ticked_items,
             remembered: done_marks::remembered(grocy, &handle),
         };
-        Ok((household, Self { handle, history, logged, marks, rows }))
+        let unfinished = grocy.call.memory.map(Memory::unfinished).unwrap_or_default();
+        Ok((household, Self { handle, history, logged, marks, rows, unfinished }))
     }
 
     pub fn plan(self, household: &mut Household) -> Result<Planned<Undone>> {
-        let Self { handle, history, logged, marks, rows } = self;
-        let stock = StockUndo::of(household, &handle, history)?;
+        let Self { handle, history, logged, marks, rows, mut unfinished } = self;
+        let stock = StockUndo::of(household, &handle, history, &unfinished)?;
         let tracked: Vec<_> = logged.into_iter().map(|it| Untracking::of(&handle, it)).collect();
         let marks = marks.cleared_by(&handle, &stock);
         let rows = RowUndo::of(household, &handle, rows, &stock.stock_effect)?;
-        if stock.is_empty() && tracked.is_empty() && marks.is_empty() && rows.is_empty() {
+        // What is left is a chore's date, if Grocy has undone the chore itself.
+        unfinished.retain(|it| {
+            matches!(it, Unfinished::Chore(chore, id, _)
+                if handle.ids(HandleSection::Chore).contains(id)
+                    && tracked.iter().all(|it| it.duty.id != chore.id))
+        });
+        if stock.is_empty()
+            && tracked.is_empty()
+            && unfinished.is_empty()
+            && marks.is_empty()
+            && rows.is_empty()
+        {
             return Err(nothing_to_undo(&rows));
         }
         if rows.has_forgotten {
             household.notes.warn(rows::forgotten());
         }
-        let mut plan = Plan::without_undo();
+        let mut plan = Plan::of_undo();
         stock.plan(&mut plan);
+        for it in unfinished {
+            if let Unfinished::Chore(chore, _, follow_up) = it.clone() {
+                let name = chore.name.clone();
+                plan.step(None, name, [Op::Begin(it.into()), Op::FollowUp(*chore, follow_up)]);
+            }
+        }
         for it in &tracked {
             plan.step(None, &it.duty.name, it.ops());
         }
-        for &(mark, what, id) in &marks {
+        for (count, &(mark, what, id)) in (1..).zip(&marks) {
             let spent = handle.ids(HandleSection::Once).into_iter().map(Op::Spend);
+            let spent = spent.filter(|_| count == marks.len());
             plan.step(
                 None,
                 format!("{what} #{id}"),

@@ -9,6 +9,8 @@ use crate::plan::{Plan, Report, StockChange};
 use crate::problem::{Code, Problem, Result};
 use crate::undo::handle::{Handle, HandleSection};
 use crate::undo::journal::StockHistory;
+use crate::undo::mark;
+use crate::undo::memory::Unfinished;
 use crate::undo::restore::StockEffect;
 use crate::undo::reversal::{Correction, Reversal};
 use crate::values::{Exact, Id, Runs};
@@ -16,7 +18,8 @@ use crate::values::{Exact, Id, Runs};
 #[derive(Default)]
 pub struct StockUndo {
     reversals: Vec<Reversal>,
-    newest: Id<Booking>,
+    /// What a fault has left half done, and Grocy is to undo first.
+    leftovers: Vec<Id<Booking>>,
     pub stock_effect: StockEffect,
 }
 
@@ -27,26 +30,14 @@ pub struct Undone {
     change: StockChange,
 }
 
-/// Loads the journal and stock of the products with a named booking that is not undone. `None` if
-/// there are none.
+/// Loads the journal and stock of the products with a named booking. `None` if there are none.
 pub async fn load(
     grocy: Loader<'_>,
     household: &mut Household,
-    handle: &Handle,
-    named: Vec<Booking>,
+    named: &[Booking],
 ) -> Result<Option<StockHistory>> {
-    // Deleting a new product deletes its bookings, so a handle with new records may name missing
-    // ones.
-    if named.len() < handle.ids::<Booking>(HandleSection::Stock).len()
-        && !handle.has(HandleSection::New)
-    {
-        return Err(
-            Code::NotFound.because("The journal has no such booking. Take a handle from history.")
-        );
-    }
-    let not_undone = || named.iter().filter(|row| !row.is_undone);
-    let Some(first) = not_undone().map(|row| row.id).min() else { return Ok(None) };
-    let mut products: Vec<_> = not_undone().map(|row| row.product).collect();
+    let Some(first) = named.iter().map(|row| row.id).min() else { return Ok(None) };
+    let mut products: Vec<_> = named.iter().map(|row| row.product).collect();
     products.sort_by_key(|it| *it);
     products.dedup();
     together!(
@@ -63,8 +54,10 @@ impl StockUndo {
         household: &Household,
         handle: &Handle,
         history: Option<StockHistory>,
+        unfinished: &[Unfinished],
     ) -> Result<Self> {
-        let Some(history) = history else { return Ok(Self::default()) };
+        let Some(mut history) = history else { return Ok(Self::default()) };
+        let leftovers = mark::take_leftovers(&mut history.rows, &mut history.shelf);
         let named: Runs = handle.ids::<Booking>(HandleSection::Stock).into_iter().collect();
         let mut reversals = Vec::new();
         for id in history.shelf.products() {
@@ -72,26 +65,31 @@ impl StockUndo {
                 .products
                 .by_id(id)
                 .ok_or_else(|| names::missing(RecordKind::Product, id))?;
-            let rows = history.rows.iter().filter(|row| row.product == id).cloned().collect();
-            reversals.extend(Reversal::of(
-                household,
-                product,
-                &named,
-                (rows, history.start),
-                &history.shelf,
-            ));
+            let rows = Vec::from_iter(history.rows.iter().filter(|row| row.product == id).cloned());
+            let resumed = unfinished.iter().find_map(|it| match it {
+                Unfinished::Stock(begun) if begun.goal.product.id == id => {
+                    begun.clone().resumed(&named, &rows, &history.shelf)
+                }
+                _ => None,
+            });
+            reversals.extend(resumed.or_else(|| {
+                Reversal::of(household, product, &named, (rows, history.start), &history.shelf)
+            }));
         }
         refuse_the_unreachable(household, &reversals)?;
         reversals.iter().for_each(|reversal| warn_of_later_bookings(household, reversal));
 
-        let newest = history.rows.last().map(|row| row.id).unwrap_or_default();
         let mut after = history.shelf.clone();
         reversals.iter().for_each(|it| after.adopt(it.after.clone()));
-        Ok(Self { reversals, newest, stock_effect: StockEffect { before: history.shelf, after } })
+        Ok(Self {
+            reversals,
+            leftovers,
+            stock_effect: StockEffect { before: history.shelf, after },
+        })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.reversals.is_empty()
+        self.reversals.is_empty() && self.leftovers.is_empty()
     }
 
     pub fn products(&self) -> impl Iterator<Item = &Product> {
@@ -99,19 +97,31 @@ impl StockUndo {
     }
 
     pub fn plan(&self, plan: &mut Plan) {
-        let reconcile = |goals| Op::Reconcile(Reconciliation { goals, newest: self.newest });
+        if !self.leftovers.is_empty() {
+            plan.step(
+                None,
+                "what a fault left",
+                self.leftovers.iter().copied().map(Op::UndoBooking),
+            );
+        }
+        let reconcile = |reversals: Vec<&Reversal>| {
+            let newest = reversals.iter().map(|it| it.newest).max().unwrap_or_default();
+            let goals = reversals.iter().map(|it| it.goal.clone()).collect();
+            Op::Reconcile(Reconciliation { goals, newest })
+        };
         // Products that Grocy's own undo restores correctly are checked together, in one read after
         // the last of them.
         let plain = || self.reversals.iter().rev().filter(|it| !it.goal.has_work);
         let mut plain_left = plain().count();
         for reversal in self.reversals.iter().rev() {
             let Reversal { goal, by_grocy, rows, after, .. } = reversal;
-            let mut ops: Vec<Op> = by_grocy.iter().copied().map(Op::UndoBooking).collect();
+            let mut ops = vec![Op::Begin(Unfinished::Stock(reversal.clone().into()).into())];
+            ops.extend(by_grocy.iter().copied().map(Op::UndoBooking));
             plain_left -= usize::from(!goal.has_work);
             if goal.has_work {
-                ops.push(reconcile(vec![goal.clone()]));
+                ops.push(reconcile(vec![reversal]));
             } else if plain_left == 0 {
-                ops.push(reconcile(plain().map(|it| it.goal.clone()).collect()));
+                ops.push(reconcile(plain().collect()));
             }
             let action = rows.first().map(Booking::action).unwrap_or_default();
             plan.shelf.adopt(after.clone());
@@ -146,9 +156,8 @@ fn refuse_the_unreachable(household: &Household, reversals: &[Reversal]) -> Resu
     let Some(problem) = reversals.iter().find_map(|it| obstacle(household, it)) else {
         return Ok(());
     };
-    let mut rest = Handle::default();
     let reachable = reversals.iter().filter(|it| obstacle(household, it).is_none());
-    reachable.for_each(|it| rest.add_bookings(&it.rows));
+    let rest = Handle::of_bookings(reachable.flat_map(|it| &it.rows));
     Err(problem.with("undo_the_rest", rest.to_string()))
 }
 
@@ -157,8 +166,7 @@ fn obstacle(household: &Household, reversal: &Reversal) -> Option<Problem> {
     let (product, name) = (&goal.product, &goal.product.name);
     let refusal = |cause: String| Code::UnsafeUndo.because(format!("Nothing was undone: {cause}"));
     if since.eaten.exceeds(Exact::ZERO) {
-        let mut uses = Handle::default();
-        uses.add(HandleSection::Stock, since.uses.ids::<Booking>());
+        let uses = Handle::of_bookings(&reversal.later_uses);
         let cause = format!(
             "{} of that {name} was used since, and there was no other. If less came in than was booked, set the entry's amount \
              with record_update (stock_entries), or count what is there with stock_count. If those uses are wrong too, undo used_since first.",

@@ -9,6 +9,7 @@ use crate::model::{Brief, Named};
 use crate::plan::Report;
 use crate::problem::{Code, Result};
 use crate::undo::handle::{Handle, HandleSection};
+use crate::undo::memory::Unfinished;
 
 /// A logged chore, charge or task completion that is not undone.
 pub struct Logged {
@@ -42,9 +43,9 @@ fn cleared(handle: &Handle, logged: &Execution) -> Cleared {
 }
 
 impl Logged {
-    /// What the handle names and is not undone yet, newest first.
-    pub async fn load(grocy: Loader<'_>, handle: &Handle) -> Result<Vec<Self>> {
-        let mut not_undone = Vec::new();
+    /// What the handle names and is not undone yet, newest first, and the handle of all its rows.
+    pub async fn load(grocy: Loader<'_>, handle: &Handle) -> Result<(Vec<Self>, Handle)> {
+        let (mut not_undone, mut found) = (Vec::new(), Handle::default());
         for kind in [DutyKind::Chore, DutyKind::Battery, DutyKind::Task] {
             let ids = handle.ids::<Execution>(kind.into());
             let (executions, duties) = read(grocy, kind, handle).await?;
@@ -57,6 +58,7 @@ impl Logged {
             if executions.len() < ids.len() {
                 return Err(unknown());
             }
+            executions.iter().for_each(|it| found.join(&Handle::of_execution(kind, it)));
             for logged in executions.into_iter().rev().filter(|it| !it.is_undone) {
                 let duty =
                     duties.iter().find(|duty| duty.id == logged.duty).ok_or_else(unknown)?.clone();
@@ -70,7 +72,7 @@ impl Logged {
                 not_undone.push(Self { duty, logged, journal });
             }
         }
-        Ok(not_undone)
+        Ok((not_undone, found))
     }
 }
 
@@ -91,7 +93,12 @@ impl Untracking {
     pub fn ops(&self) -> impl Iterator<Item = Op> {
         let follow_up =
             self.follow_up.is_needed().then(|| Op::FollowUp(self.duty.clone(), self.follow_up));
-        [Op::Untrack(self.duty.clone(), self.logged.clone())].into_iter().chain(follow_up)
+        let begun = Unfinished::Chore(self.duty.clone().into(), self.logged.id, self.follow_up);
+        let begin = follow_up.is_some().then(|| Op::Begin(begun.into()));
+        begin
+            .into_iter()
+            .chain([Op::Untrack(self.duty.clone(), self.logged.clone())])
+            .chain(follow_up)
     }
 
     pub fn shown(&self, report: &Report, returns_stock: bool) -> Undone {

@@ -19,7 +19,7 @@ use crate::values::{Id, Ids};
 pub use in_use::StockEffect;
 use in_use::staying;
 pub use loading::LoadedChanges;
-use obstacles::{changed_since, require_precondition, require_room};
+use obstacles::{changed_since, is_made_again, require_precondition, require_room};
 
 /// What becomes of one record.
 pub struct Restored {
@@ -159,7 +159,8 @@ fn restore(
     going: &[(&Records, &Row)],
     shelf: &mut Shelf,
 ) -> Result<Restored> {
-    if let RowStep::Edit(draft) | RowStep::Remake(draft) = step {
+    let is_back = matches!(step, RowStep::Remake(draft) if is_made_again(household, draft, going));
+    if !is_back && let RowStep::Edit(draft) | RowStep::Remake(draft) = step {
         require_room(household, draft, going)?;
     }
     let (was, records, row, ops) = match step {
@@ -169,6 +170,7 @@ fn restore(
         RowStep::Edit(draft) => {
             ("changed", &draft.records, &draft.row, edit(household, loaded, draft, shelf)?)
         }
+        RowStep::Remake(draft) if is_back => ("deleted", &draft.records, &draft.row, Vec::new()),
         RowStep::Remake(draft) => ("deleted", &draft.records, &draft.row, remake(draft)),
         RowStep::RemoveFile(upload) => {
             let (group, name) = (upload.group, upload.name.clone());
@@ -211,13 +213,15 @@ fn step(
         },
         RowChange::Edited(edit) => match rows.get_mut(&key(&edit.records, &edit.row)) {
             None => Err((edit.records, edit.row, "was deleted").into()),
+            // An undo that stopped part way has put it back already.
+            Some(row) if edit.reversed_on(row.clone()).is_untouched() => Ok(None),
             Some(row) if !edit.shows_in(row, &Ids::default()) => {
                 Err((edit.records, row.clone(), "was changed").into())
             }
             Some(row) => {
                 let back = edit.reversed_on(row.clone());
                 row.clone_from(&back.row);
-                Ok((!back.is_untouched()).then_some(RowStep::Edit(back)))
+                Ok(Some(RowStep::Edit(back)))
             }
         },
         RowChange::Uploaded(upload) => Ok(Some(RowStep::RemoveFile(upload))),
@@ -233,11 +237,28 @@ fn step(
                 return Ok(None);
             }
             match rows.insert(key(&records, &row), row.clone()) {
+                Some(back)
+                    if [BOOKED_AT.0, NAME.0].iter().all(|it| back.raw(it) == row.raw(it)) =>
+                {
+                    Ok(rest_of_remake(records, &row, back).map(RowStep::Edit))
+                }
                 Some(_) => Err((records, row, "has had its id taken").into()),
                 None => Ok(Some(RowStep::Remake(Draft::again(records, row)))),
             }
         }
     }
+}
+
+/// What a row still lacks that an undo made again before it stopped.
+fn rest_of_remake(records: Records, removed: &Row, back: Row) -> Option<Draft> {
+    let (values, has) = (removed.value(USER_VALUES), back.value(USER_VALUES));
+    let mut draft =
+        Draft::edit(records, back).with(DESIRED_SERVINGS, removed.get(DESIRED_SERVINGS));
+    for name in values.0.keys().filter(|it| has.raw(it).is_null() && !values.raw(it).is_null()) {
+        draft.set_user_value(name, values.text(name));
+    }
+    draft.drop_idle_changes();
+    (!draft.is_untouched()).then_some(draft)
 }
 
 fn is_as_made(records: &Records, made: &Row, row: &Row) -> bool {

@@ -65,6 +65,19 @@ pub(super) fn require_room(
     Err(changed_since(&draft.records, &name, obstacle))
 }
 
+/// Whether a deleted conversion is there again with its old factor, under whichever id.
+pub(super) fn is_made_again(
+    household: &Household,
+    draft: &Draft,
+    going: &[(&Records, &Row)],
+) -> bool {
+    let old: Conversion = draft.typed();
+    draft.is_of(&catalog::CONVERSIONS)
+        && is_replaced(household, &old, going)
+        && (household.conversions.stated(old.product, old.from, old.to))
+            .is_some_and(|new| new.factor.agrees_with(old.factor))
+}
+
 /// Whether a new conversion joins the same units. Grocy's own 1:1 placeholder does not count.
 fn is_replaced(household: &Household, old: &Conversion, going: &[(&Records, &Row)]) -> bool {
     let goes = |(records, row): &(&Records, &Row)| {

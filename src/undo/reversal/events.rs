@@ -1,11 +1,13 @@
 //! A product's journal as goods that came, went and changed.
 
+use std::collections::BTreeMap;
+
 use jiff::civil::Date;
 
 use super::stores;
 use crate::model::Product;
 use crate::model::stock::{Booking, BookingKind, Entry, Lot};
-use crate::undo::mark::UndoMark;
+use crate::undo::mark::{self, UndoMark};
 use crate::values::{Exact, Id, Runs};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +15,8 @@ pub enum Cause {
     Added,
     Used,
     Counted {
-        is_of_one_place: bool,
+        /// `None` for a surplus whose call is not remembered.
+        is_of_one_place: Option<bool>,
     },
     Opened {
         due_by: Option<Date>,
@@ -53,12 +56,14 @@ impl Event {
     /// `None` for the first half of a move or an edit, which the second stands for.
     pub fn of(product: &Product, row: &Booking, journal: &[Booking]) -> Option<Self> {
         let first_half = || {
-            let mut earlier = journal.iter().rev().filter(|it| it.id < row.id);
+            let mut earlier =
+                journal.get(..journal.partition_point(|it| it.id < row.id))?.iter().rev();
             earlier.find(|it| it.correlation.is_some() && it.correlation == row.correlation)
         };
         let (lot, day) = (Lot::from(row), row.booked_at.map(|moment| moment.date()));
         let (mut amount, mut growth) = (row.amount.abs(), Exact::ZERO);
-        let counted = Cause::Counted { is_of_one_place: row.counts_one_place };
+        let is_known = row.is_witnessed || row.is_removal();
+        let counted = Cause::Counted { is_of_one_place: is_known.then_some(row.counts_one_place) };
         let (cause, from, to) = match row.kind {
             BookingKind::MoveFrom | BookingKind::EditBefore => return None,
             BookingKind::Purchase | BookingKind::Produced => (Cause::Added, None, Some(lot)),
@@ -105,6 +110,8 @@ pub struct Journal<'a> {
     pub start: Id<Booking>,
     pub marks: UndoMark,
     entries: &'a [Entry],
+    /// The rows that Grocy's own page has undone.
+    undone_elsewhere: Vec<Booking>,
 }
 
 impl<'a> Journal<'a> {
@@ -115,8 +122,18 @@ impl<'a> Journal<'a> {
         entries: &'a [Entry],
     ) -> Self {
         let marks = UndoMark::sum_of(&rows);
+        rows.retain(|row| mark::restated_in(row).is_none());
+        rows.iter_mut().for_each(|row| row.is_undone &= !marks.stands.has(row.id));
         stores::fill_in(&mut rows, &marks, entries);
-        Self { product, marks, rows, start, entries }
+        let elsewhere = rows.iter().filter(|it| it.is_undone && !marks.undone.has(it.id));
+        Self {
+            undone_elsewhere: elsewhere.cloned().collect(),
+            product,
+            marks,
+            rows,
+            start,
+            entries,
+        }
     }
 
     /// What really happened to the stock, in order. If `follows_marks` is false, the rows that
@@ -124,11 +141,15 @@ impl<'a> Journal<'a> {
     pub fn events(&self, undone_now: &Runs, follows_marks: bool) -> Vec<Event> {
         let rows = self.rows.iter().filter(|row| row.id >= self.start);
         let earlier = if follows_marks { Role::UndoneBefore } else { Role::NotUndone };
+        let by_first_row = |row: &Booking| {
+            let mark = UndoMark::in_row(row).filter(|_| follows_marks)?;
+            let first = mark.corrections.ids().next().unwrap_or(row.id);
+            Some((first, mark))
+        };
+        let marks: BTreeMap<_, _> = self.rows.iter().filter_map(by_first_row).collect();
         let mut events = Vec::new();
         for row in rows {
-            if follows_marks {
-                events.extend(self.grocys_undos_before(row));
-            }
+            events.extend(marks.get(&row.id).into_iter().flat_map(|it| self.grocys_undos(it)));
             let is_marked = self.marks.undone.has(row.id);
             if row.is_undone && !(is_marked && follows_marks) {
                 continue;
@@ -147,21 +168,14 @@ impl<'a> Journal<'a> {
         events
     }
 
-    /// Grocy's undo writes no journal row. If `row` is the first correction or the mark of an
-    /// earlier undo, this gives the events for what Grocy undid just before it.
-    fn grocys_undos_before(&self, row: &Booking) -> Vec<Event> {
-        let mut later = self.rows.iter().filter(|it| it.id >= row.id);
-        let starts_here = |it: &Booking| {
-            let mark = UndoMark::in_row(it)?;
-            let first = mark.corrections.ids().next().unwrap_or(it.id);
-            (first == row.id).then_some(mark)
-        };
-        let is_candidate = self.marks.corrections.has(row.id) || UndoMark::in_row(row).is_some();
-        let Some(mark) = is_candidate.then(|| later.find_map(starts_here)).flatten() else {
-            return Vec::new();
-        };
-        let undone = self.rows.iter().rev().filter(|it| it.is_undone && mark.undone.has(it.id));
-        undone
+    /// Grocy's undo writes no journal row. These are the events for what it undid just before the
+    /// corrections of an earlier undo.
+    fn grocys_undos(&self, mark: &UndoMark) -> Vec<Event> {
+        let row = |id| self.rows.get(self.rows.binary_search_by_key(&id, |it| it.id).ok()?);
+        mark.reversed()
+            .rev()
+            .filter_map(row)
+            .filter(|it| it.is_undone || mark.stands.has(it.id))
             .filter_map(|it| Event::of(self.product, it, &self.rows))
             .map(|event| Event { role: Role::UndoneBefore, ..event.inverse() })
             .collect()
@@ -170,15 +184,16 @@ impl<'a> Journal<'a> {
     /// Grocy's own page undoes a purchase by deleting what is left of it, whatever was used.
     fn has_lost_its_source(&self, used: &Booking) -> bool {
         let undone_elsewhere = || {
-            let kin = self.rows.iter().filter(|it| it.stock_id == used.stock_id && it.id < used.id);
-            kin.filter(|it| it.is_undone && !self.marks.undone.has(it.id))
+            self.undone_elsewhere
+                .iter()
+                .filter(|it| it.stock_id == used.stock_id && it.id < used.id)
         };
         let was_revived = |deleted: &Booking| {
             undone_elsewhere().any(|it| it.is_removal() && it.undone_at >= deleted.undone_at)
         };
         used.is_removal()
-            && self.entries.iter().all(|entry| entry.stock_id != used.stock_id)
             && undone_elsewhere()
                 .any(|it| it.is_addition() && it.undone_at >= used.booked_at && !was_revived(it))
+            && self.entries.iter().all(|entry| entry.stock_id != used.stock_id)
     }
 }

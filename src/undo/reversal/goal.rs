@@ -6,7 +6,7 @@ use super::events::Event;
 use crate::model::Product;
 use crate::model::stock::{Booking, Entry, Holdings, Lot, Shelf, Take, Want};
 use crate::undo::mark::UndoMark;
-use crate::values::{Exact, Id, dates};
+use crate::values::{Exact, Id};
 
 /// Grocy uses open entries first and then the earliest due, so an open entry with this due date is
 /// taken first.
@@ -25,6 +25,8 @@ pub struct Goal {
     /// The stock ids of undone purchases that stay in Grocy's journal. Grocy's reports value each
     /// by its last edit.
     pub unbought: Vec<String>,
+    /// The days of the purchases whose figures in Grocy this undo may put off.
+    pub to_restate: Vec<Date>,
 }
 
 /// One request that changes the stock. It counts as neither a purchase nor a use.
@@ -35,6 +37,15 @@ pub enum Correction {
     Remove(Take),
 }
 
+impl Correction {
+    pub(super) fn entries(&self) -> &[Entry] {
+        match self {
+            Self::Edit(entry) | Self::Add(entry) => std::slice::from_ref(entry),
+            Self::Remove(take) => &take.parts,
+        }
+    }
+}
+
 impl Goal {
     pub fn is_met_by(&self, shelf: &Shelf) -> bool {
         self.target.agrees_with(&Holdings::of(shelf.entries(self.product.id)))
@@ -42,7 +53,7 @@ impl Goal {
 
     /// An upper bound on the corrections that lead from `shelf` to the goal.
     pub fn most_corrections(&self, shelf: &Shelf) -> usize {
-        4 * (shelf.rows(self.product.id).len() + self.target.beyond(&Holdings::default()).len())
+        4 * (shelf.rows(self.product.id).len() + self.target.lots().count())
     }
 
     /// The next correction. Grocy merges and renumbers entries after each one, so it is worked out
@@ -129,18 +140,6 @@ impl Goal {
             corrections.push(correction);
         }
         corrections
-    }
-
-    /// The entry that carries the mark into the journal.
-    pub fn marker(&self) -> Entry {
-        let (note, location) = (Some(self.mark.to_string()), self.product.location);
-        Entry {
-            amount: UndoMark::TRACE,
-            due: Some(dates::NEVER),
-            location,
-            note,
-            ..self.new_entry()
-        }
     }
 
     /// Adjusts the target to keep what another writer has booked meanwhile. Returns false if that

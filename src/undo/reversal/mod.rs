@@ -5,6 +5,7 @@ mod events;
 mod goal;
 mod native_undo;
 mod replay;
+mod resumption;
 #[cfg(test)]
 mod reversal_test;
 mod rewind;
@@ -16,10 +17,11 @@ pub use replay::Since;
 
 use crate::model::stock::{Booking, BookingKind, Holdings, Shelf};
 use crate::model::{Household, Product};
-use crate::undo::mark::UndoMark;
+use crate::undo::mark::{self, UndoMark};
 use crate::values::{Exact, Id, Runs};
 
 /// The undo of some of one product's bookings.
+#[derive(Clone)]
 pub struct Reversal {
     /// Newest first.
     pub rows: Vec<Booking>,
@@ -29,7 +31,16 @@ pub struct Reversal {
     pub goal: Goal,
     pub corrections: Vec<Correction>,
     pub since: Since,
+    /// The rows of `since.uses`.
+    pub later_uses: Vec<Booking>,
     pub after: Shelf,
+    /// The last journal row that the goal has taken into account.
+    pub newest: Id<Booking>,
+    /// The rows that the last correction should have made, whether or not Grocy answered it.
+    pub sent: Vec<Booking>,
+    /// What its handle named, and which rows were undone before it began.
+    named: Runs,
+    undone_before: Runs,
 }
 
 impl Reversal {
@@ -43,6 +54,9 @@ impl Reversal {
         shelf: &Shelf,
     ) -> Option<Self> {
         let (entries, shelf) = (shelf.rows(product.id), shelf.only(&[product.id]));
+        let newest = rows.last().map(|row| row.id).unwrap_or_default();
+        let undone_before = rows.iter().filter(|row| row.is_undone).map(|row| row.id).collect();
+        let is_restated = rows.iter().any(|row| mark::restated_in(row).is_some());
         let journal = Journal::new(product, rows, start, entries);
         let rows = not_undone(&journal, named);
         let undone: Runs = rows.iter().map(|row| row.id).collect();
@@ -54,7 +68,7 @@ impl Reversal {
             replay::replay(household, product, rewind::rewind(entries, events))
         };
         // Earlier undos are played again too, unless that no longer leads to the stock as it is.
-        let follows_marks = journal.marks.undone.ids().any(|id| id >= start) && {
+        let follows_marks = journal.marks.reversed().any(|id| id >= start) && {
             let (stock, since) = play(&Runs::default(), true);
             !since.eaten.exceeds(Exact::ZERO)
                 && stock.agrees_with(&Holdings::of(shelf.entries(product.id)))
@@ -67,32 +81,62 @@ impl Reversal {
         let edits =
             since.edits.iter().filter(|(id, (_, is_as_booked))| is_news(*id, *is_as_booked));
         let edits = edits.map(|(id, (growth, _))| (*id, *growth)).collect();
-        let mark = UndoMark { undone, edits, corrections: Runs::default() };
-        let product = product.clone();
+        let mark = UndoMark { undone, edits, ..UndoMark::default() };
+        let (product, unbought, to_restate) = (product.clone(), Vec::new(), Vec::new());
         let mut goal =
-            Goal { product, target, mark, must_mark: true, has_work: true, unbought: Vec::new() };
+            Goal { product, target, mark, must_mark: true, has_work: true, unbought, to_restate };
 
+        // Only Grocy's own undo takes a use out of its spoil rate, so what is in the way goes first.
+        let mut for_grocy = rows.clone();
+        if goal.product.is_current && rows.iter().all(|row| row.kind == BookingKind::Consume) {
+            for_grocy.extend(native_undo::in_the_way(&rows, &journal));
+            for_grocy.sort_by_key(|row| std::cmp::Reverse(row.id));
+        }
         // Grocy's undo can always put used goods back, but it loses track of goods that have
-        // changed since. If it would undo an edit wrongly, the entry is edited back instead.
-        let has_edit = rows.iter().any(|row| row.kind == BookingKind::EditAfter);
-        let by_grocy = native_undo::after(&goal.product, &rows, &journal.rows, &shelf)
+        // changed since. An entry is edited back if Grocy would undo its edit wrongly, or would drop
+        // its price from the spendings.
+        let edits = || rows.iter().filter(|row| row.kind == BookingKind::EditAfter);
+        let is_priced = rows.iter().any(|row| row.known_price().is_some());
+        let keeps_figures = !is_priced || !goal.product.is_current;
+        let by_grocy = native_undo::after(&for_grocy, &journal, &shelf)
             .filter(|_| !since.was_touched || rows.iter().all(Booking::is_removal))
-            .filter(|after| !has_edit || goal.is_met_by(after));
-        let is_by_grocy = by_grocy.is_some();
-        if !is_by_grocy {
+            .filter(|after| edits().next().is_none() || (keeps_figures && goal.is_met_by(after)));
+        if by_grocy.is_none() {
+            for_grocy.clear();
             goal.unbought =
                 rows.iter().filter(|it| it.is_addition()).map(|it| it.stock_id.clone()).collect();
         }
+        let in_the_way = for_grocy.iter().filter(|row| !goal.mark.undone.has(row.id));
+        goal.mark.stands = in_the_way.map(|row| row.id).collect();
         let mut after = by_grocy.unwrap_or(shelf);
         let corrections = goal.foresee(&mut after);
         let is_entangled = since.was_touched || since.was_counted || follows_marks;
-        goal.must_mark = !is_by_grocy || is_entangled || !goal.mark.edits.is_empty();
+        let has_news = !goal.mark.edits.is_empty() || !goal.mark.stands.is_empty();
+        goal.must_mark = for_grocy.is_empty() || is_entangled || has_news;
         goal.has_work = goal.must_mark || !corrections.is_empty();
-        let firsts = rows
-            .iter()
-            .filter(|it| !matches!(it.kind, BookingKind::MoveFrom | BookingKind::EditBefore));
-        let by_grocy = firsts.filter(|_| is_by_grocy).map(|row| row.id).collect();
-        Some(Self { rows, by_grocy, goal, corrections, since, after })
+        if goal.has_work || is_restated {
+            let corrected = corrections.iter().flat_map(Correction::entries);
+            let corrected = corrected.filter(|it| it.price.is_some()).filter_map(|it| it.purchased);
+            let named = rows.iter().filter(|it| it.price.is_some()).filter_map(|it| it.purchased);
+            goal.to_restate = named.chain(corrected).collect();
+        }
+        for_grocy.retain(|it| !matches!(it.kind, BookingKind::MoveFrom | BookingKind::EditBefore));
+        let (by_grocy, named) = (for_grocy.iter().map(|row| row.id).collect(), named.clone());
+        let sent = Vec::new();
+        let later_uses = journal.rows.iter().filter(|it| since.uses.has(it.id)).cloned().collect();
+        Some(Self {
+            rows,
+            by_grocy,
+            goal,
+            corrections,
+            since,
+            later_uses,
+            after,
+            newest,
+            sent,
+            named,
+            undone_before,
+        })
     }
 }
 

@@ -1,32 +1,35 @@
 //! What Grocy's own undo would do. It goes by stock ids, which merged and split entries share, and
 //! so can delete another purchase, misplace a move or lose a store.
 
+use std::collections::BTreeMap;
+
+use super::events::Journal;
 use crate::model::Product;
 use crate::model::stock::{Booking, BookingKind, Entry, Lot, Shelf};
-use crate::values::{Exact, Id};
+use crate::values::{Exact, Id, Runs};
+
+/// The later moves and edits for which Grocy refuses to undo `rows`.
+pub fn in_the_way(rows: &[Booking], journal: &Journal<'_>) -> Vec<Booking> {
+    let oldest: BTreeMap<_, _> = rows.iter().map(|row| (&row.stock_id, row.id)).collect();
+    let named: Runs = rows.iter().map(|row| row.id).collect();
+    let blocks = |later: &&Booking| {
+        let stands = !later.is_undone && !journal.marks.stands.has(later.id);
+        (stands && later.correlation.is_some() && !named.has(later.id))
+            && oldest.get(&later.stock_id).is_some_and(|id| *id < later.id)
+    };
+    journal.rows.iter().filter(blocks).cloned().collect()
+}
 
 /// The stock after it has undone `rows`, newest first. `None` if it would refuse, stop half way,
 /// leave a broken entry, hit other goods or change the total by anything but what they booked.
-pub fn after(
-    product: &Product,
-    rows: &[Booking],
-    journal: &[Booking],
-    shelf: &Shelf,
-) -> Option<Shelf> {
-    let mut after = shelf.clone();
-    for row in rows {
-        let blocks = |later: &Booking| {
-            let stands = !later.is_undone && rows.iter().all(|it| it.id != later.id);
-            stands
-                && later.id > row.id
-                && later.stock_id == row.stock_id
-                && later.correlation.is_some()
-        };
-        if journal.iter().any(blocks) {
-            return None;
-        }
-        undo(product, row, after.rows_mut(product.id))?;
+pub fn after(rows: &[Booking], journal: &Journal<'_>, shelf: &Shelf) -> Option<Shelf> {
+    if rows.iter().any(|row| journal.marks.stands.has(row.id))
+        || !in_the_way(rows, journal).is_empty()
+    {
+        return None;
     }
+    let (product, mut after) = (journal.product, shelf.clone());
+    rows.iter().try_for_each(|row| undo(product, row, after.rows_mut(product.id)))?;
     let booked = |row: &Booking| match row.kind {
         BookingKind::Open => Exact::ZERO,
         BookingKind::EditBefore => -row.amount,

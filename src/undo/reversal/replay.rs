@@ -39,7 +39,7 @@ impl Parcel {
 }
 
 /// What later events have made of the goods concerned.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Since {
     pub was_touched: bool,
     pub was_counted: bool,
@@ -58,6 +58,9 @@ pub struct Since {
 struct Worlds<'a> {
     household: &'a Household,
     product: &'a Product,
+    /// The goods that are the same in both worlds, which are nearly all.
+    shared: Holdings,
+    /// The others, and the shared ones that the event in play is about.
     parcels: Vec<Parcel>,
     since: Since,
 }
@@ -68,16 +71,29 @@ pub fn replay(
     product: &Product,
     (start, events): (Holdings, Vec<Event>),
 ) -> (Holdings, Since) {
-    let parcels = start.beyond(&Holdings::default());
-    let parcels = parcels.into_iter().map(|(lot, amount)| Parcel::shared(lot, amount)).collect();
-    let mut worlds = Worlds { household, product, parcels, since: Since::default() };
+    let (parcels, since) = (Vec::new(), Since::default());
+    let mut worlds = Worlds { household, product, shared: start, parcels, since };
     events.into_iter().for_each(|event| worlds.play(event));
+    worlds.unpack_all();
     let wanted = worlds.parcels.into_iter().filter_map(|it| Some((it.wanted?, it.amount)));
     (wanted.collect(), worlds.since)
 }
 
 impl Worlds<'_> {
+    fn unpack(&mut self, lots: impl IntoIterator<Item = Lot>) {
+        let found = lots.into_iter().filter_map(|lot| self.shared.remove(&lot));
+        self.parcels.splice(..0, found.map(|(lot, amount)| Parcel::shared(lot, amount)));
+    }
+
+    fn unpack_all(&mut self) {
+        self.unpack(Vec::from_iter(self.shared.lots().map(|(lot, _)| lot.clone())));
+    }
+
     fn play(&mut self, mut event: Event) {
+        if event.cause == Cause::Edited {
+            self.unpack(Vec::from_iter(self.parcels.iter().filter_map(|it| it.wanted.clone())));
+        }
+        self.unpack(event.from.clone());
         match (event.role, event.cause) {
             (Role::NotUndone, Cause::Counted { is_of_one_place }) => {
                 self.keep_count(&event, is_of_one_place)
@@ -157,6 +173,7 @@ impl Worlds<'_> {
 
     /// What was used of goods that never came must have come from other stock.
     fn charge(&mut self, used: &Parcel, event: &Event) {
+        self.unpack_all();
         let place = used.actual.as_ref().and_then(|lot| lot.location);
         self.parcels.sort_by_key(|it| {
             let order = |lot: &Lot| (lot.location != place, !lot.is_open, lot.due, lot.purchased);
@@ -174,12 +191,13 @@ impl Worlds<'_> {
     }
 
     /// A count records what was really there, so from here on both worlds hold that amount.
-    fn keep_count(&mut self, count: &Event, is_of_one_place: bool) {
+    fn keep_count(&mut self, count: &Event, is_of_one_place: Option<bool>) {
         let place = count.from.as_ref().or(count.to.as_ref()).map(|lot| lot.location);
         for parcel in self.parcels.iter_mut().filter(|it| !it.is_shared()) {
             let [actual, wanted] =
                 [&parcel.actual, &parcel.wanted].map(|it| it.as_ref().map(|lot| lot.location));
-            let would_differ = match is_of_one_place {
+            // Finding more than was booked in one place confirms no purchase in another.
+            let would_differ = match is_of_one_place.unwrap_or(wanted.is_none()) {
                 true => (actual == place) != (wanted == place),
                 false => actual.is_none() || wanted.is_none(),
             };
@@ -240,9 +258,12 @@ impl Worlds<'_> {
     }
 
     /// A count's surplus copies the last price and store, which may be those of an undone edit.
-    fn surplus(&self, lot: Lot, amount: Exact) -> Parcel {
+    fn surplus(&mut self, lot: Lot, amount: Exact) -> Parcel {
         let terms = |it: &Lot| Lot { price: it.price, store: it.store, ..lot.clone() };
         let is_source = |it: &&Parcel| it.actual.as_ref().is_some_and(|it| terms(it) == lot);
+        if self.parcels.iter().any(|it| is_source(&it)) {
+            self.unpack_all();
+        }
         let sources = self.parcels.iter().filter(is_source);
         let wanted = sources.filter_map(|it| Some((terms(it.wanted.as_ref()?), it.is_concerned)));
         let (wanted, is_concerned) =
@@ -274,10 +295,16 @@ impl Worlds<'_> {
 
     fn tidy(&mut self) {
         let mut kept: Vec<Parcel> = Vec::new();
-        for mut parcel in std::mem::take(&mut self.parcels) {
-            parcel.is_concerned &= !parcel.is_shared();
-            let gist = |it: &Parcel| (it.actual.clone(), it.wanted.clone(), it.is_concerned);
-            match kept.iter_mut().find(|it| gist(it) == gist(&parcel)) {
+        for parcel in std::mem::take(&mut self.parcels) {
+            if let Some(lot) = parcel.actual.as_ref().filter(|_| parcel.is_shared()) {
+                self.shared.add(lot, parcel.amount);
+                continue;
+            }
+            let is_alike = |it: &&mut Parcel| {
+                (&it.actual, &it.wanted, it.is_concerned)
+                    == (&parcel.actual, &parcel.wanted, parcel.is_concerned)
+            };
+            match kept.iter_mut().find(is_alike) {
                 Some(alike) => alike.amount += parcel.amount,
                 None => kept.push(parcel),
             }

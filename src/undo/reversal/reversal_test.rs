@@ -107,3 +107,63 @@ fn an_undone_price_hides_no_goods_from_a_later_edit_and_passes_to_none() {
         assert!(target.agrees_with(&Holdings::of(&wanted)), "{stock:?}: {target:?}");
     }
 }
+
+#[test]
+fn grocy_undoes_a_spoiling_even_behind_a_move_which_still_counts() {
+    use BookingKind::*;
+    let moved = [(MoveFrom, ("-4", "a", "P")), (MoveTo, ("4", "a", "F"))];
+    let rows = [&[(Purchase, ("6", "a", "P")), (Consume, ("-2", "a", "P"))], &moved[..]].concat();
+    let reversal = reversal(&rows, &[("4", "a", "F")], &[2]);
+    assert_eq!(reversal.by_grocy, [4, 2].map(Id::stored));
+    assert_eq!(reversal.goal.mark.to_string(), "hermes-grocy-mcp undid 2; stands 3-4");
+    assert!(reversal.goal.is_met_by(&reversal.after) && reversal.after.total(EGGS) == exact("6"));
+}
+
+#[test]
+fn a_surplus_in_the_fridge_does_not_keep_a_wrong_purchase_in_the_pantry() {
+    let rows = [(BookingKind::Purchase, ("5", "a", "P")), (BookingKind::Count, ("2", "b", "F"))];
+    let reversal = reversal(&rows, &[("5", "a", "P"), ("2", "b", "F")], &[1]);
+    assert_eq!(reversal.after.total(EGGS), exact("2"));
+}
+
+#[test]
+fn a_stopped_undo_takes_its_unanswered_correction_for_its_own() {
+    let buy = |amount| (BookingKind::Purchase, (amount, "a", "P"));
+    let mut begun = reversal(&[buy("2"), buy("3")], &[("5", "a", "P")], &[2]);
+    let (named, shelf) = (begun.goal.mark.undone.clone(), begun.after.clone());
+    let edit = Booking::of(BookingKind::EditAfter, &entry(1, ("2", "a", "P")), exact("2"));
+    begun.sent = vec![edit.clone()];
+    assert!(begun.clone().resumed(&named, &[], &shelf).is_none());
+    let resumed = begun.resumed(&named, &[Booking { id: Id::stored(4), ..edit }], &shelf).unwrap();
+    assert_eq!(resumed.goal.mark.to_string(), "hermes-grocy-mcp undid 2; corrections 4");
+}
+
+/// Each purchase has a day of its own, and was used once. The oldest has merged with
+/// another, so its undo takes a correction.
+fn time_to_undo_the_oldest_of(purchases: i64) -> std::time::Duration {
+    let goods = |number: i64| Entry {
+        stock_id: format!("s{number}"),
+        due: Some(day(number)),
+        ..entry(number, ("2", "a", "P"))
+    };
+    let entries = Vec::from_iter((1..=purchases).map(goods));
+    let mut rows = vec![Booking::of(BookingKind::Purchase, &entries[0], exact("1")); 2];
+    for it in &entries[1..] {
+        rows.push(Booking::of(BookingKind::Purchase, it, exact("3")));
+        rows.push(Booking::of(BookingKind::Consume, it, exact("-1")));
+    }
+    (1..).zip(&mut rows).for_each(|(id, row)| row.id = Id::stored(id));
+    let (household, shelf, first) = (household(), Shelf::holding(&[], entries), rows[0].id);
+    let (eggs, named) = (product(&household, EGGS), Runs::from_iter([first]));
+    let start = std::time::Instant::now();
+    let reversal = Reversal::of(&household, &eggs, &named, (rows, first), &shelf).unwrap();
+    assert_eq!(reversal.after.total(EGGS), Exact::whole(2 * purchases - 1));
+    start.elapsed()
+}
+
+#[test]
+fn ten_times_the_entries_take_about_ten_times_as_long() {
+    let best_of_three = |count| (0..3).map(|_| time_to_undo_the_oldest_of(count)).min().unwrap();
+    let (usual, tenfold) = (best_of_three(200), best_of_three(2_000));
+    assert!(tenfold < usual * 50, "{usual:?}, then {tenfold:?}");
+}

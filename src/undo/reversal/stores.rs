@@ -1,16 +1,28 @@
 //! Grocy's journal does not say from which store used goods came. If the server does not remember
 //! the call, the store is inferred here.
 
+use std::collections::BTreeMap;
+
 use crate::model::kinds::Store;
 use crate::model::stock::{Booking, BookingKind, Entry, Lot};
 use crate::undo::mark::UndoMark;
 use crate::values::{Exact, Id};
 
 pub fn fill_in(rows: &mut [Booking], marks: &UndoMark, entries: &[Entry]) {
-    let store = |row: &Booking| match is_unknown(row) {
-        true if took_storeless(row, rows, marks, entries) => None,
-        true => last_known(row, rows),
-        false => row.store,
+    let (mut kin, mut openings) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+    for row in rows.iter() {
+        kin.entry(&row.stock_id).or_default().push(row.clone());
+        if row.kind == BookingKind::Open {
+            openings.entry(row.purchased).or_default().push(row);
+        }
+    }
+    let store = |row: &Booking| match kin.get(&row.stock_id).filter(|_| is_unknown(row)) {
+        Some(kin) if took_storeless(row, kin, marks, entries) => None,
+        Some(kin) => {
+            let openings = openings.get(&row.purchased).into_iter().flatten().copied();
+            last_known(row, kin.iter().chain(openings))
+        }
+        None => row.store,
     };
     let stores: Vec<_> = rows.iter().map(store).collect();
     rows.iter_mut().zip(stores).for_each(|(row, store)| row.store = store);
@@ -78,7 +90,7 @@ fn left_nothing(moved: &Booking, journal: &[Booking], entries: &[Entry]) -> bool
 }
 
 /// The store in the latest earlier row about the same goods.
-fn last_known(row: &Booking, journal: &[Booking]) -> Option<Id<Store>> {
+fn last_known<'a>(row: &Booking, journal: impl Iterator<Item = &'a Booking>) -> Option<Id<Store>> {
     let lot = Lot::from(row);
     let tells = |it: &&Booking| {
         let is_source = it.is_addition()
@@ -94,5 +106,5 @@ fn last_known(row: &Booking, journal: &[Booking]) -> Option<Id<Store>> {
         let differences = Lot { store: None, is_open, ..Lot::from(*it) }.differences(&lot);
         (it.stock_id == row.stock_id, !it.is_undone, std::cmp::Reverse(differences), it.id)
     };
-    journal.iter().filter(tells).max_by_key(likeness)?.store
+    journal.filter(tells).max_by_key(likeness)?.store
 }

@@ -17,7 +17,7 @@ pub const TOPIC: Topic = Topic {
             &[
                 "use these",
                 "(use|throw out{.spoiled=yes}) all the {.only:word} {.product}{.all=yes}",
-                "use [AMOUNT]{.product}[ from the {.location}]",
+                "(use|throw out{.spoiled=yes}) [AMOUNT]{.product}[ from the {.location}]",
             ],
         ),
         (

@@ -1,0 +1,93 @@
+@live @previewed
+Feature: Grocy's own figures stay right
+  Grocy values a purchase by the newest edit of any of its entries, so an edit can make it forget the rest.
+
+  Scenario: An edit is undone
+    Given I have bought 4 Mozzarella at 2 each
+    And I have set the best before of the stock entry "#27" to +9d
+    When I undo that
+    Then it is done
+    And Grocy's own pages show 8 spent on Mozzarella, at 2 on average, and 0% spoiled
+
+  Scenario: One of four is opened with a date, and that is undone
+    Given I have bought 4 Mozzarella at 2 each
+    And I note the stock
+    When I open 1 Mozzarella, due +1d
+    Then it is done
+    And Grocy has 4 Mozzarella
+    And Grocy's own pages show 8 spent on Mozzarella, at 2 on average, and 0% spoiled
+    When I undo that
+    Then it is done
+    And the stock is as it was
+    And Grocy's own pages show 8 spent on Mozzarella, at 2 on average, and 0% spoiled
+    When I look at the history of Mozzarella
+    Then the answer lists 4 Mozzarella
+
+  Scenario: A spoiling is undone after the rest has moved, and then the move
+    Given I have bought 6 Mozzarella at 5 each
+    And I note the stock
+    When I throw out 2 Mozzarella
+    And I remember that as the spoiling
+    And I move 4 Mozzarella to the Cellar
+    And I remember that as the move
+    When I undo the spoiling
+    Then it is done
+    And Grocy has 4 Mozzarella in the Cellar
+    And Grocy's own pages show 30 spent on Mozzarella, at 5 on average, and 0% spoiled
+    When I look at the history of Mozzarella
+    Then the answer lists:
+      | action    |
+      | moved_in  |
+      | moved_out |
+      | bought    |
+    When I undo the move
+    Then it is done
+    And the stock is as it was
+    And Grocy's own pages show 30 spent on Mozzarella, at 5 on average, and 0% spoiled
+
+  Scenario: A price is corrected after one was opened
+    Given I have bought 4 Mozzarella at 11.90 each
+    And I have opened 1 Mozzarella
+    When I set the price of the stock entry "newest Mozzarella" to 1.19
+    Then it is done
+    And it has no warnings
+    And Grocy's own pages show 4.76 spent on Mozzarella, at 1.19 on average, and 0% spoiled
+    When I look at the history of Mozzarella, totalled by product
+    Then the answer lists:
+      | bought | spent |
+      | 4      | 4.76  |
+
+  Scenario: A price is corrected after the opened one has spoiled, and both are undone
+    Given I have bought 4 Mozzarella at 11.90 each
+    And I have opened 1 Mozzarella
+    And I note the stock
+    When I throw out 1 Mozzarella
+    And I remember that as the spoiling
+    When I set the price of the stock entry "newest Mozzarella" to 1.19
+    And I remember that as the correction
+    Then it is done
+    And Grocy has 3 Mozzarella
+    And Grocy's own pages show 4.76 spent on Mozzarella, at 1.19 on average, and 100% spoiled
+    When I look at the history of Mozzarella, totalled by product
+    Then the answer lists:
+      | bought | spent | spoiled |
+      | 4      | 4.76  | 1       |
+    When I undo the correction
+    Then it is done
+    And Grocy's own pages show 47.6 spent on Mozzarella, at 11.9 on average, and 100% spoiled
+    When I undo the spoiling
+    Then it is done
+    And the stock is as it was
+
+  Scenario: Every part of an opened entry keeps its user value
+    Given I have given stock entries a field "lot" of type text-single-line
+    And I have bought 4 Mozzarella at 2 each
+    And I have set the "lot" of the stock entry "#27" to A1
+    When I open 1 Mozzarella
+    Then it is done
+    And there is one stock entry of Mozzarella, with an amount of 3, with the "lot" A1
+    When I undo that
+    Then it is done
+    And there is one stock entry of Mozzarella, with an amount of 3, with the "lot" A1
+    And there is one stock entry of Mozzarella, with an amount of 1, with the "lot" A1
+    And Grocy's own pages show 8 spent on Mozzarella, at 2 on average, and 0% spoiled

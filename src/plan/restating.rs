@@ -1,0 +1,140 @@
+//! Writes that follow from what Grocy made of a plan's own: they keep its figures right after an
+//! edit, and give the rest of an opened entry its user values.
+
+use jiff::civil::Date;
+
+use super::Run;
+use crate::catalog;
+use crate::grocy::columns::{PRODUCT, USER_VALUES};
+use crate::grocy::{Draft, Op, Records, Row, ValuesKey};
+use crate::model::Product;
+use crate::model::stock::figures::{self, Restatement};
+use crate::model::stock::{Action, Booking, BookingKind, Edit, Entry, Reason, Shelf, Want};
+use crate::problem::{Code, Result};
+use crate::undo::mark::{self, UndoMark};
+use crate::values::Id;
+
+impl Run<'_, '_> {
+    /// Sets Grocy's figures right for what was bought on these days. Returns whether it could look.
+    pub(super) async fn restate(&mut self, product: Id<Product>, days: &[Date]) -> Result<bool> {
+        let ids = [product];
+        let (rows, shelf) =
+            tokio::join!(self.grocy.purchases_of(product, days), self.grocy.shelf(&ids));
+        let Some((mut rows, mut shelf)) = self.readback.read(rows.and_then(|it| Ok((it, shelf?))))
+        else {
+            return Ok(false);
+        };
+        for leftover in mark::take_leftovers(&mut rows, &mut shelf) {
+            self.write(&Op::UndoBooking(leftover)).await?;
+        }
+        let restatements = figures::restatements(&rows);
+        if restatements.is_empty() {
+            return Ok(true);
+        }
+        let product = Product::from(self.grocy.row(&catalog::PRODUCTS, product).await?);
+        for Restatement { stock_id, must_silence, outdated, lacking } in restatements {
+            // Grocy adds and removes stock only for an active product that holds its own.
+            let can_count = product.is_current && !product.holds_no_stock;
+            if !(can_count || !must_silence && lacking.is_empty())
+                || (must_silence && !self.silence(&product, &stock_id, &rows).await?)
+            {
+                self.grocy.call.notes.warn(format!(
+                    "Grocy's own spendings page is off for this {}. report has the right figure.",
+                    product.name
+                ));
+                continue;
+            }
+            for row in outdated {
+                self.write(&Op::UndoBooking(row)).await?;
+            }
+            for entry in lacking {
+                let shelf = self.grocy.shelf(&ids).await?;
+                for added in self.write(&Op::surplus(&product, entry, &shelf)).await?.booked {
+                    self.remove(&product, &added.stock_id, Reason::Counted).await?;
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Makes Grocy's figures pass a stock id by, as they do once its newest edit is undone.
+    async fn silence(&mut self, product: &Product, id: &str, rows: &[Booking]) -> Result<bool> {
+        if let (_, Some(entry)) = self.entry_of(product, id).await? {
+            return self.edit_in_passing(entry, None).await.map(|()| true);
+        }
+        // Only an entry can be edited, so the last one that was used up comes back for a moment.
+        let last = rows.iter().rfind(|row| row.stock_id == id && !row.is_undone);
+        let Some(used) = last.filter(|row| row.is_removal()) else { return Ok(false) };
+        self.write(&Op::UndoBooking(used.id)).await?;
+        if let (_, Some(entry)) = self.entry_of(product, id).await? {
+            self.edit_in_passing(entry, None).await?;
+        }
+        let reason = match used.kind {
+            BookingKind::Consume if used.is_spoiled => Reason::Spoiled,
+            BookingKind::Consume => Reason::Used,
+            _ => Reason::Counted,
+        };
+        let mut mark = UndoMark::default();
+        mark.stands.add([used.id]);
+        mark.corrections.add(self.remove(product, id, reason).await?.iter().map(|row| row.id));
+        let shelf = self.grocy.shelf(&[product.id]).await?;
+        self.leave_mark(product, &mark, &shelf).await.map(|()| true)
+    }
+
+    async fn entry_of(&self, product: &Product, stock_id: &str) -> Result<(Shelf, Option<Entry>)> {
+        let shelf = self.grocy.shelf(&[product.id]).await?;
+        let entry = shelf.entries(product.id).find(|it| it.stock_id == stock_id).cloned();
+        Ok((shelf, entry))
+    }
+
+    /// Takes the whole of an entry that has just been made.
+    async fn remove(&mut self, product: &Product, id: &str, why: Reason) -> Result<Vec<Booking>> {
+        let (mut shelf, Some(entry)) = self.entry_of(product, id).await? else {
+            return Err(Code::Conflict.because(format!(
+                "Somebody else booked {} meanwhile. Check it with product_get.",
+                product.name
+            )));
+        };
+        let want = Want { entry: Some(entry.id), ..Want::default() };
+        let mut booked = Vec::new();
+        for action in Action::consuming(shelf.take(product, entry.amount, want)?, why) {
+            booked.extend(self.write(&action.into()).await?.booked);
+        }
+        Ok(booked)
+    }
+
+    /// Edits an entry and undoes that. In between, Grocy takes new user values for it.
+    async fn edit_in_passing(&mut self, before: Entry, values: Option<Draft>) -> Result<()> {
+        let after = Entry { note: Some(mark::PASSING_EDIT.into()), ..before.clone() };
+        let edit = Action::Edit(Edit { before, after }.into());
+        let Some(row) = self.write(&edit.into()).await?.booked.pop() else { return Ok(()) };
+        let key = ValuesKey::Code(row.transaction.unwrap_or_default());
+        if let Some(op) = values.and_then(|it| it.user_values_op(key, |_| true)) {
+            self.write(&op).await?;
+        }
+        self.write(&Op::UndoBooking(row.id)).await.map(drop)
+    }
+
+    /// Grocy keeps user values by stock id, and gives the unopened rest of an entry a new one.
+    pub(super) async fn hand_on_user_values(&mut self, opened: &Booking) -> Result<()> {
+        let rows: Vec<Row> =
+            self.grocy.all(catalog::ENTRIES.rows().is(PRODUCT, opened.product)).await?;
+        let find =
+            |is_it: &dyn Fn(&Entry) -> bool| rows.iter().find(|it| is_it(&(*it).clone().into()));
+        let source = find(&|it| it.stock_id == opened.stock_id);
+        // Grocy makes its ids from the clock.
+        let rest = find(&|it| {
+            let is_newer = Some(&it.stock_id) > opened.transaction.as_ref();
+            is_newer && !it.is_labelled_unit() && !it.is_open && it.purchased == opened.purchased
+        });
+        let Some((source, rest)) = source.zip(rest) else { return Ok(()) };
+        let (mut draft, values) = (
+            Draft::edit(Records::plain(&catalog::ENTRIES), rest.clone()),
+            source.value(USER_VALUES),
+        );
+        for name in values.0.keys().filter(|name| !values.raw(name).is_null()) {
+            draft.set_user_value(name, values.text(name));
+        }
+        self.edit_in_passing(rest.clone().into(), Some(draft)).await
+    }
+}
