@@ -168,3 +168,15 @@ Feature: Never wrong, never twice
     Given I have bought 250 Rice
     When 200 requests to use 1 Rice are sent at once through 2 servers, and all are done
     Then Grocy has 50 Rice
+
+  Scenario: An undo that has lost a reply is finished, and leaves no crumb
+    Given I have bought 2 Mozzarella
+    And I have bought 3 Mozzarella
+    And I remember that as the purchase
+    And the proxy answers the next "/add" with a dropped reply
+    When I undo the purchase
+    And the server is started afresh
+    And I undo the purchase
+    Then it is done
+    And there is one stock entry of Mozzarella
+    And Grocy has 2 Mozzarella

@@ -411,15 +411,3 @@ Feature: Undoing stock bookings
       | counted |
       | 1       |
       | 4       |
-
-  Scenario: An undo that has lost a reply is finished, and leaves no crumb
-    Given I have bought 2 Mozzarella
-    And I have bought 3 Mozzarella
-    And I remember that as the purchase
-    And the proxy answers the next "/add" with a dropped reply
-    When I undo the purchase
-    And the server is started afresh
-    And I undo the purchase
-    Then it is done
-    And there is one stock entry of Mozzarella
-    And Grocy has 2 Mozzarella

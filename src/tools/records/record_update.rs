@@ -5,7 +5,7 @@ use super::claims::Claims;
 use super::saved::Saved;
 use crate::catalog::Access;
 use crate::grocy::Row;
-use crate::model::stock::{Action, Entry};
+use crate::model::stock::{Action, Entry, Lot};
 use crate::rules::new_things::NewThings;
 use crate::rules::{Revision, lookup};
 use crate::rules::{StockFacts, fields};
@@ -177,7 +177,7 @@ impl Edits {
             (draft.before.clone().unwrap_or_default().into(), draft.typed());
         let holds = |shelf: &Shelf, entry: &Entry| {
             let is_it = |it: &Entry| (it.id, it.amount) == (entry.id, entry.amount);
-            shelf.rows(entry.product).iter().any(|it| is_it(it) && it.is_like(entry))
+            shelf.rows(entry.product).iter().any(|it| is_it(it) && Lot::from(it) == entry.into())
         };
         let mut edits = vec![(before, after)];
         edits.extend(ops.iter().filter_map(|op| match op {
