@@ -50,9 +50,12 @@ struct Case {
     name: String,
     tool: String,
     arguments: Value,
-    /// Calls that prepare the household. An undo with no handle takes the first that these give.
+    /// Calls that prepare the household. An undo with no handle takes that of one of these.
     #[serde(default)]
     before: Vec<(String, Value)>,
+    /// Which one, counted from 0.
+    #[serde(default)]
+    undoes: usize,
 }
 
 /// What the call does when nothing goes wrong.
@@ -94,7 +97,7 @@ struct Matrix<'a> {
     live: &'a Live,
     server: Server,
     is_dirty: bool,
-    first_handle: Value,
+    handle: Value,
     /// Runs by the phase that was struck and by what the call reported.
     totals: BTreeMap<(Phase, String), usize>,
     failures: Vec<String>,
@@ -115,7 +118,7 @@ pub async fn run(options: Options) -> Result<()> {
         live: &container.live,
         server: stage.serve().await?,
         is_dirty: true,
-        first_handle: Value::Null,
+        handle: Value::Null,
         totals: BTreeMap::new(),
         failures: Vec::new(),
     };
@@ -234,8 +237,8 @@ impl Matrix<'_> {
             for (index, (tool, arguments)) in case.before.iter().enumerate() {
                 let answer = self.stage.answer_in(&self.server.call(tool, arguments).await?)?;
                 ensure!(answer["status"] == "done", "preparing failed: {answer}");
-                if index == 0 {
-                    self.first_handle = answer["undo"].clone();
+                if index == case.undoes {
+                    self.handle = answer["undo"].clone();
                 }
             }
         }
@@ -245,7 +248,7 @@ impl Matrix<'_> {
     async fn call(&mut self, case: &Case) -> Result<(Value, Vec<Seen>)> {
         let mut arguments = case.arguments.clone();
         if case.tool == "undo" && arguments.get("handle").is_none() {
-            arguments["handle"] = self.first_handle.clone();
+            arguments["handle"] = self.handle.clone();
         }
         self.stage.complete_handle(&mut arguments).await?;
         let start = self.stage.proxy.record().requests.len();

@@ -12,6 +12,9 @@ use crate::values::{Exact, Id};
 /// taken first.
 const LONG_AGO: Date = Date::constant(1970, 1, 1);
 
+/// How many unwanted entries are held against each lacking lot, to find the edit that changes least.
+const MOST_COMPARED: usize = 8;
+
 #[derive(Clone)]
 pub struct Goal {
     pub product: Product,
@@ -72,11 +75,14 @@ impl Goal {
         let held = Holdings::of(entries());
         let (surplus, lacking) = (held.beyond(&self.target), self.target.beyond(&held));
         let surplus_in = |entry: &Entry| {
-            surplus.iter().find(|(lot, _)| *lot == Lot::from(entry)).map(|(_, amount)| *amount)
+            let (has, wants) = (held.amount(&entry.into()), self.target.amount(&entry.into()));
+            has.exceeds(wants).then(|| has - wants)
         };
         let unwanted =
             || entries().filter(|it| surplus_in(it).is_some_and(|more| !it.amount.exceeds(more)));
-        let pairs = unwanted().flat_map(|entry| lacking.iter().map(move |lack| (entry, lack)));
+        let pairs = unwanted()
+            .take(MOST_COMPARED)
+            .flat_map(|entry| lacking.iter().map(move |lack| (entry, lack)));
         let distance = |(entry, (lot, amount)): &(&Entry, &(Lot, Exact))| {
             (lot.differences(&Lot::from(*entry)), (entry.amount - *amount).abs())
         };

@@ -2,7 +2,7 @@
 //! bookings never happened. Each parcel of goods is followed through both, so that a later event
 //! applies to the same goods in each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::events::{Cause, Event, Role};
 use crate::model::stock::{Booking, Entry, Holdings, Lot, arrived};
@@ -294,7 +294,7 @@ impl Worlds<'_> {
     }
 
     fn tidy(&mut self) {
-        let mut kept: Vec<Parcel> = Vec::new();
+        let (mut kept, mut seen) = (Vec::<Parcel>::new(), BTreeSet::new());
         for parcel in std::mem::take(&mut self.parcels) {
             if let Some(lot) = parcel.actual.as_ref().filter(|_| parcel.is_shared()) {
                 self.shared.add(lot, parcel.amount);
@@ -304,7 +304,9 @@ impl Worlds<'_> {
                 (&it.actual, &it.wanted, it.is_concerned)
                     == (&parcel.actual, &parcel.wanted, parcel.is_concerned)
             };
-            match kept.iter_mut().find(is_alike) {
+            let is_new =
+                seen.insert([&parcel.actual, &parcel.wanted].map(|it| it.as_ref().map(Lot::key)));
+            match if is_new { None } else { kept.iter_mut().find(is_alike) } {
                 Some(alike) => alike.amount += parcel.amount,
                 None => kept.push(parcel),
             }
