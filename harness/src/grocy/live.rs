@@ -200,7 +200,7 @@ impl Live {
         self.php(code, tables).await
     }
 
-    async fn select(&self, query: &str) -> Result<String> {
+    async fn text_of(&self, query: &str) -> Result<String> {
         let code =
             "foreach ($db->query($argv[1], PDO::FETCH_NUM) as $row) echo implode(' ', $row), ';';";
         self.php(code, query).await
@@ -208,7 +208,7 @@ impl Live {
 
     /// A product's spending, average price and spoil rate, as Grocy's own pages show them.
     pub async fn figures(&self, product: &str) -> Result<String> {
-        self.select(&format!(
+        self.text_of(&format!(
             "SELECT (SELECT round(total(amount * price), 4) FROM products_price_history WHERE product_id = p.id),
                 round(ifnull(average_price, 0), 4), round(spoil_rate)
             FROM products p JOIN uihelper_product_details USING (id) WHERE name = '{product}'"
@@ -225,7 +225,7 @@ impl Live {
                 round(sum(amount), 8) FROM products_price_history GROUP BY 1, 4, 5, 7
             UNION ALL SELECT product_id, 'used', '', '', '', spoiled, '', '', round(sum(amount), 8)
                 FROM stock_log WHERE transaction_type = 'consume' AND undone = 0 GROUP BY 1, 6";
-        Ok(self.digest_without(", 'stock', 'stock_log'").await? + &self.select(stock).await?)
+        Ok(self.digest_without(", 'stock', 'stock_log'").await? + &self.text_of(stock).await?)
     }
 
     pub async fn keep_as_seed(&self) -> Result<()> {
