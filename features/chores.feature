@@ -3,13 +3,13 @@ Feature: Chores, tasks and batteries
 
   Scenario Outline: A chore made through the tools really schedules, and takes turns
     Given I have created a chore "Dust", shared by Ben and Alex, starting 2026-01-05, <schedule>
-    Then it is saved next due 2026-01-05, on Alex's turn
+    Then it is saved next due 2026-01-05, on Ben's turn
     When I do the chore "dust" on 2026-01-10 12:00
     Then it is done
     And the answer shows:
       | next date | assigned to |
-      | …<next>   | Ben         |
-    And Grocy has the chore #4 next due …<next>, on Ben's turn
+      | …<next>   | Alex        |
+    And Grocy has the chore #4 next due …<next>, on Alex's turn
 
     Examples:
       | schedule                               | next       |
@@ -51,15 +51,75 @@ Feature: Chores, tasks and batteries
       | …stays booked |
     And Grocy has 9 Dishwasher tabs
 
-  Scenario: Skipping moves past the next date, and uses the stock as Grocy does
+  Scenario: A skip moves past the next date, uses no stock and is not the last time it was done
+    Given I have done the chore "Run the dishwasher" on {today-1} 21:00
     When I skip the chore "Run the dishwasher"
     Then the answer shows:
       | skipped | next date       |
-      | yes     | {today+2} 20:00 |
-    And its used supplies are:
-      | amount |
-      | 1      |
+      | yes     | {today+1} 20:00 |
+    And Grocy has 9 Dishwasher tabs
     And there is one logged chore marked skipped
+    And there is one chore "Run the dishwasher", marked as using stock
+    When the agent calls record_list with {"entity": "chores", "record": "Run the dishwasher"}
+    Then the answer has {"record": {"last_done": "{today-1} 21:00"}}
+    When I do the chore "Run the dishwasher"
+    Then Grocy has 8 Dishwasher tabs
+
+  Scenario: A chore on the last day of the month is due in February too
+    Given I have created a chore "Rent", repeating monthly, on day 31, starting 2026-01-31
+    When I do the chore "Rent" on 2026-01-31
+    Then Grocy has the chore #4 next due …2026-02-28
+    When I do the chore "Rent" on 2026-02-28
+    Then Grocy has the chore #4 next due …2026-03-31
+
+  Scenario: Two days of every other week stay in one week, also within one call
+    Given I have created a chore "Bins", every "monday, thursday", with an interval of 2, starting 2026-01-05
+    When I do these:
+      | name | when       |
+      | Bins | 2026-01-05 |
+      | Bins | 2026-01-08 |
+      | Bins | 2026-01-19 |
+    Then it is done
+    And Grocy has the chore #4 next due …2026-01-22
+    When I undo that
+    Then it is done
+    And Grocy has the chore #4 next due …2026-01-05
+
+  Scenario: A chore that was done late follows a new schedule
+    Given I have created a chore "Bins", every tuesday, with an interval of 2, starting 2026-01-06
+    And I have done the chore "Bins" on 2026-01-08
+    When I change these:
+      | entity | record | "period_interval" | "period_config" |
+      | chore  | Bins   | 1                 | friday          |
+    Then it is done
+    And Grocy has the chore #4 next due …{next friday}
+    When I undo that
+    Then it is done
+    And Grocy has the chore #4 next due …2026-01-20
+
+  Scenario: Two rotas start with the person named first, and an undo gives each turn back
+    Given I have created a chore "Dust", shared by Ben and Alex, repeating daily
+    And I have created a chore "Bins", shared by Ben and Alex, repeating daily
+    When I do these:
+      | name          |
+      | Dust          |
+      | Bins          |
+      | Mop the floor |
+    Then there are 2 logged chores done by Ben
+    When I undo that
+    Then it is done
+    And Grocy has the chore #4 next due {today} 00:00:00, on Ben's turn
+    And Grocy has the chore #1 next due {today-1} 09:00:00, on Alex's turn
+
+  Scenario: A chore that rolls over is still done late
+    Given I have created a chore "Dust", repeating daily, with an interval of 7, starting {today-27}
+    And Grocy's database was changed by: UPDATE chores SET rollover = 1 WHERE name = 'Dust'
+    And I have done the chore "Dust" on {today-27}
+    And I have done the chore "Dust"
+    When I ask who did the chores
+    Then the answer shows:
+      | total | late |
+      | 2     | 1    |
 
   Scenario: A chore is put off and handed over, and an undo keeps both
     When I put off the chore "Mop the floor" until +2d and hand it to Ben
@@ -164,9 +224,9 @@ Feature: Chores, tasks and batteries
       | every thursday                         |
       | repeating daily, with an interval of 7 |
 
-  Scenario: A chore undone from the history names the date that it had been put off to
+  Scenario: A chore undone from the history is due on the date that it had been put off to
     When I put off the chore "Mop the floor" until +2d
     And I do the chore "Mop the floor"
     And I undo "chore:1"
     Then it is done
-    And it warns "had been due on {today+2}"
+    And Grocy has the chore #1 next due {today+2} 00:00:00

@@ -207,18 +207,3 @@ Feature: A NAS, a server and a Hermes somewhere else
       | This SSH key may only run |
     And "back.pdf" is "oven.pdf", byte for byte
     And "made" does not exist
-
-  Scenario: A skip is right on a Grocy that uses no stock for it
-    Given Grocy turns out to use no stock for the chore #2
-    When I skip the chore "Run the dishwasher"
-    Then it is done
-    And the answer does not mention "stock_used"
-    When I undo that
-    Then it is done
-    And Grocy has 10 Dishwasher tabs
-
-  Scenario: After Grocy 4.7.1 a skip needs no stock
-    Given I have used 10 Dishwasher tabs
-    And the proxy answers every "/system/info" with {"grocy_version": {"Version": "4.8.0"}}
-    When the agent calls mark_done with {"name": "dishwasher", "skip": true, "dry_run": true}
-    Then the answer has {"status": "preview", "skipped": true, "stock_used": null}

@@ -10,7 +10,7 @@ Feature: Limits, and large households
   Scenario: Under a memory cap the server refuses what is too much, and goes on answering
     Given the server may use 256 MB of memory
     When I search the stock for {100001 letters}
-    Then it is refused with INVALID_ARGUMENT, saying "100000 characters"
+    Then it is refused with INVALID_ARGUMENT, saying "1000 characters"
     When I upload {8388609 bytes} as "a.bin" to the user files
     Then it is refused with INVALID_ARGUMENT, saying "8 MiB"
     When the agent sends a call with 17 MiB of text
@@ -114,3 +114,44 @@ Feature: Limits, and large households
     Then the pages hold each of Grocy's 24 rows once, by id
     When I look up Eggs
     Then its description is "See:"
+
+  @live
+  Scenario: A photo that is larger than a page breaks nothing
+    Given Grocy's database was changed by: UPDATE products SET description = '<p>See:</p><p><img src="data:image/png;base64,' || hex(zeroblob(1200000)) || '"></p>' WHERE name = 'Eggs'
+    And Grocy's database was changed by: UPDATE recipes SET description = '<p>See:</p><p><img src="data:image/png;base64,' || hex(zeroblob(1200000)) || '"></p>' WHERE name = 'Omelette'
+    Then each of these works:
+      | request                      |
+      | plan Omelette for today      |
+      | ask for the overview         |
+      | ask which recipes I can cook |
+      | look at the stock            |
+      | read the recipe Omelette     |
+      | look up Eggs                 |
+      | cook Omelette                |
+
+  @live
+  Scenario: A record over the limit is named, and stops no call about another
+    Given Grocy's database was changed by: UPDATE products SET description = hex(zeroblob(9000000)) WHERE name = 'Pesto'
+    When I look at the stock
+    Then it warns "Pesto"
+    And each of these works:
+      | request              |
+      | ask for the overview |
+      | use 1 milk           |
+      | cook Omelette        |
+    When I use 1 Pesto
+    Then it is refused with RESPONSE_TOO_LARGE, saying "Pesto"
+
+  @live
+  Scenario Outline: The overview reads only the planned recipes, and a list of all still works
+    Given I have planned Omelette for today
+    And Grocy's database was changed by: WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < <recipes>) INSERT INTO recipes (name, description) SELECT 'Pie ' || i, hex(zeroblob(150000)) FROM n
+    When I ask for the overview
+    Then Grocy has sent at most 300 KB
+    When I ask which recipes there are
+    Then Grocy has sent at most <kilobytes> KB
+
+    Examples:
+      | recipes | kilobytes |
+      | 63      | 45000     |
+      | 630     | 400000    |

@@ -74,8 +74,7 @@ Feature: Booking as Grocy's own pages do
     Then Grocy has the chore #4 next due …2026-01-17
 
   Scenario Outline: Every other Tuesday keeps its weeks
-    Given my setting chores_overview_swap_tracking_buttons is <logged when done>
-    And I have created a chore "Bins", every tuesday, with an interval of 2, starting 2026-01-06
+    Given I have created a chore "Bins", every tuesday, with an interval of 2, starting 2026-01-06
     And I have done the chore "Bins" on 2026-01-06 08:00
     When I do the chore "Bins" on <day> 08:00
     Then Grocy has the chore #4 next due …2026-02-03
@@ -85,10 +84,9 @@ Feature: Booking as Grocy's own pages do
     Then Grocy has the chore #4 next due …2026-02-03
 
     Examples:
-      | day        | logged when done |
-      | 2026-01-19 | no               |
-      | 2026-01-19 | yes              |
-      | 2026-01-28 | no               |
+      | day        |
+      | 2026-01-19 |
+      | 2026-01-26 |
 
   Scenario: With nobody named, a chore was done by whose turn it was, so the rotation moves on
     When I do the chore "Mop the floor" yesterday
@@ -117,6 +115,14 @@ Feature: Booking as Grocy's own pages do
     When I use 2 kg of Potatoes
     Then it warns "Grocy puts it on Groceries"
     And there is one list item of Potatoes
+
+  Scenario: A list for low stock that is gone is named before anything is booked
+    Given my setting shopping_list_auto_add_below_min_stock_amount is yes
+    And my setting shopping_list_auto_add_below_min_stock_amount_list_id is 99
+    When I use 1 Eggs
+    Then it is refused with CONFLICT, saying "list that no longer exists"
+    And Grocy was sent nothing but GET
+    And doctor's low_stock_list check fails, advising "choose another list"
 
   Scenario: A cooking is linked to its recipe, and a product shows its value, prices and spoil rate
     # 4 Eggs at 0.25 and 10 at 0.32 are 3.00 a pack of ten. One of the four that went was spoiled.

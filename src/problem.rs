@@ -121,6 +121,8 @@ pub enum Cause {
     LoginProxy,
     /// Grocy itself refused the API key.
     KeyRefused,
+    /// PHP died before Grocy could answer, as when a reply does not fit its memory.
+    PhpDied,
     /// The wallet is open but locks the profile's item, so unlocking the wallet would not help.
     WalletItemLocked,
 }

@@ -85,7 +85,7 @@ const CHORE: &[Field] = &[
         .note("first due date; sets a yearly chore's day and a daily chore's time"),
     field("rescheduled_date", Moment).note("moves the next date once"),
     field("assignment_type", Choice(ASSIGNMENTS)).default("no-assignment"),
-    field("assignment_config", People).note("who takes turns"),
+    field("assignment_config", People).note("who takes turns; the first starts"),
     field("rescheduled_next_execution_assigned_to_user_id", Person)
         .note("reassigns the next turn once"),
     off("track_date_only"),
@@ -99,7 +99,7 @@ const CHORE: &[Field] = &[
         .read_only()
         .note("set assignment_config instead"),
     field("next_date", Moment).read_only().note("set rescheduled_date to move it"),
-    field("last_done", Moment).read_only().note("a skip counts too; history tells them apart"),
+    field("last_done", Moment).read_only().note("use mark_done"),
 ];
 
 const USER_FIELD_TYPES: &[&str] = &[

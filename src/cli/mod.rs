@@ -20,6 +20,8 @@ use crate::setup::{doctor, hermes, skill, wizard};
 use arguments::{Cli, Command, ConfigFormat};
 
 const CANCELLED: u8 = 130;
+/// For planning, and for standard input and output. Cancelled plans cannot pile up beyond that.
+const THREADS: usize = 16;
 
 /// Runs the command that this process was started with.
 pub fn run() -> ExitCode {
@@ -29,7 +31,8 @@ pub fn run() -> ExitCode {
     // The usual message could quote household data, and hosts keep stderr in a log.
     std::panic::set_hook(Box::new(|_| eprintln!("{}: internal error", crate::PROGRAM)));
     let command = Cli::parse().command;
-    let outcome = match tokio::runtime::Builder::new_current_thread().enable_all().build() {
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    let outcome = match runtime.enable_all().max_blocking_threads(THREADS).build() {
         Ok(runtime) => {
             let outcome = runtime.block_on(dispatch(command));
             // A read of stdin may still be blocking a thread.

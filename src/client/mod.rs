@@ -4,6 +4,7 @@ mod base;
 mod certificate;
 mod deployment;
 mod failure;
+mod oversize;
 mod pool;
 mod request;
 mod row;
@@ -31,6 +32,8 @@ use pool::REQUEST_LIMIT;
 use request::Body;
 
 const LARGEST_TEXT: usize = 2 << 20;
+/// Grocy's editor stores a pasted photo in the description.
+const LARGEST_ROW: usize = 16 << 20;
 pub const LARGEST_FILE: usize = 8 << 20;
 const PARALLEL_READS: usize = 8;
 /// The wait for a merge ends this much early, to leave time for checking whether it happened.
@@ -104,7 +107,7 @@ impl Client {
     }
 
     pub async fn json(&self, request: Request) -> Result<Value> {
-        let body = self.read(request, LARGEST_TEXT).await?;
+        let body = self.read(request, LARGEST_TEXT).await?.whole()?;
         serde_json::from_slice(&body).map_err(|_| failure::not_grocy())
     }
 
@@ -115,22 +118,28 @@ impl Client {
             .ok_or_else(failure::not_grocy)
     }
 
+    /// One row of a table.
+    pub async fn record(&self, request: Request) -> Result<Row> {
+        let row = Row::of(self.read(request, LARGEST_ROW).await?.one_row()?);
+        row.filter(Row::has_id).ok_or_else(failure::not_grocy)
+    }
+
     pub async fn rows(&self, request: Request) -> Result<Vec<Row>> {
         Row::list(self.json(request).await?).ok_or_else(failure::not_grocy)
     }
 
     pub async fn file(&self, request: Request) -> Result<Vec<u8>> {
-        self.read(request, LARGEST_FILE).await
+        self.read(request, LARGEST_FILE).await?.whole()
     }
 
-    async fn read(&self, request: Request, limit: usize) -> Result<Vec<u8>> {
+    async fn read(&self, request: Request, limit: usize) -> Result<Reply> {
         match self.is_reading_back.load(Ordering::Relaxed) {
             true => self.before_deadline(self.fetch(request, limit)).await,
             false => self.fetch(request, limit).await,
         }
     }
 
-    async fn fetch(&self, request: Request, limit: usize) -> Result<Vec<u8>> {
+    async fn fetch(&self, request: Request, limit: usize) -> Result<Reply> {
         if request.route.method != Method::Get {
             return Err(Code::Internal.because("A write was sent as a read. Please report this."));
         }
@@ -182,8 +191,10 @@ impl Client {
         let json = match response.status() {
             StatusCode::NO_CONTENT => None,
             StatusCode::OK => {
-                let body =
-                    body_of(response, LARGEST_TEXT).await.map_err(WriteFailure::uncertain)?;
+                let body = body_of(response, LARGEST_TEXT)
+                    .await
+                    .and_then(Reply::whole)
+                    .map_err(WriteFailure::uncertain)?;
                 Some(
                     serde_json::from_slice(&body)
                         .map_err(|_| WriteFailure::uncertain(failure::not_grocy()))?,
@@ -197,7 +208,7 @@ impl Client {
     /// What the reply says is matched against known texts, and never passed on.
     async fn failure_in(&self, route: Route, response: reqwest::Response) -> WriteFailure {
         let (status, headers) = (response.status(), response.headers().clone());
-        let body = body_of(response, LARGEST_TEXT).await.ok();
+        let body = body_of(response, LARGEST_TEXT).await.and_then(Reply::whole).ok();
         let body = body.as_deref().map(String::from_utf8_lossy);
         let row = body.as_ref().and_then(|body| serde_json::from_str(body).ok()).and_then(Row::of);
         let grocy_message = row.and_then(|row| row.text("error_message")).unwrap_or_default();
@@ -237,28 +248,41 @@ pub fn read_only() -> Problem {
         .with_advice("The person can allow changes by running setup again.")
 }
 
-async fn body_of(mut response: reqwest::Response, limit: usize) -> Result<Vec<u8>> {
+/// A body, or as much of it as the limit allows.
+struct Reply {
+    bytes: Vec<u8>,
+    is_cut: bool,
+}
+
+impl Reply {
+    fn whole(self) -> Result<Vec<u8>> {
+        if self.is_cut { Err(oversize::too_large(self.bytes.len())) } else { Ok(self.bytes) }
+    }
+
+    fn one_row(self) -> Result<Value> {
+        if self.is_cut {
+            return Err(oversize::too_large_row(oversize::head_of(&self.bytes).as_ref()));
+        }
+        serde_json::from_slice(&self.bytes).map_err(|_| failure::not_grocy())
+    }
+}
+
+async fn body_of(mut response: reqwest::Response, limit: usize) -> Result<Reply> {
     if response.headers().get(CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
         return Err(Code::InvalidResponse
             .because("The reply was compressed against our request.")
             .with_advice("Turn forced compression off for /api in the proxy."));
     }
-    let too_large = || {
-        Code::ResponseTooLarge
-            .because(format!("Grocy's reply is over the limit of {} MiB.", limit >> 20))
-            .with_advice("Ask for less, or shrink the file or pasted pictures in Grocy.")
-    };
-    if response.content_length().is_some_and(|length| length > limit as u64) {
-        return Err(too_large());
-    }
-    let mut body = Vec::with_capacity(response.content_length().unwrap_or_default() as usize);
+    let announced = response.content_length().unwrap_or_default().min(limit as u64);
+    let mut bytes = Vec::with_capacity(announced as usize);
     while let Some(chunk) = response.chunk().await.map_err(|error| failure::of_transport(&error))? {
-        if body.len() + chunk.len() > limit {
-            return Err(too_large());
+        let room = limit - bytes.len();
+        bytes.extend_from_slice(chunk.get(..room).unwrap_or(&chunk));
+        if chunk.len() > room {
+            return Ok(Reply { bytes, is_cut: true });
         }
-        body.extend_from_slice(&chunk);
     }
-    Ok(body)
+    Ok(Reply { bytes, is_cut: false })
 }
 
 #[cfg(test)]

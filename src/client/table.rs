@@ -4,13 +4,15 @@ use futures_util::future::join_all;
 use std::fmt::Display;
 use std::ops::ControlFlow;
 
-use super::{Client, Column, LARGEST_TEXT, Request, Row, failure};
-use crate::problem::{Code, Result};
+use super::{Client, Column, LARGEST_ROW, LARGEST_TEXT, Request, Row, failure, oversize};
+use crate::problem::{Cause, Problem, Result};
 use crate::values::Id;
 
 const FULL_PAGE: usize = 500;
 /// For a table that is read whole. That many products are a megabyte, half of the reply limit.
 const LONG_PAGE: usize = 1_100;
+/// For a table whose full page was too much for Grocy.
+const SMALL_PAGE: usize = 8;
 /// After its first page, a large table is fetched as so many id ranges in parallel.
 const PARALLEL_PAGES: i64 = 3;
 
@@ -24,6 +26,8 @@ pub struct Query {
     skip: usize,
     most: usize,
     is_parallel: bool,
+    /// It asks for the rows with some value, so none of them can be passed over.
+    is_targeted: bool,
 }
 
 /// The ids after the first bound, up to and including the second, in the order of the query.
@@ -35,7 +39,15 @@ impl Query {
 
     pub fn new(request: Request) -> Self {
         let (page, most) = (FULL_PAGE, usize::MAX);
-        Self { request, newest_first: false, page, skip: 0, most, is_parallel: false }
+        Self {
+            request,
+            newest_first: false,
+            page,
+            skip: 0,
+            most,
+            is_parallel: false,
+            is_targeted: false,
+        }
     }
 
     pub fn filter<V>(self, column: Column<V>, operator: &str, value: impl Display) -> Self {
@@ -46,7 +58,7 @@ impl Query {
     }
 
     pub fn is<V>(self, column: Column<V>, value: impl Display) -> Self {
-        self.filter(column, "=", value)
+        Self { is_targeted: true, ..self.filter(column, "=", value) }
     }
 
     /// The queries for the rows whose `column` is one of `keys`: ids, or Grocy's hexadecimal codes.
@@ -60,7 +72,10 @@ impl Query {
         let column = || Column::<String>::named(column);
         let query = |chunk: &[String]| match chunk {
             [key] => self.clone().is(column(), key),
-            _ => self.clone().filter(column(), "§", format!("^({})$", chunk.join("|"))),
+            _ => {
+                let pattern = format!("^({})$", chunk.join("|"));
+                Self { is_targeted: true, ..self.clone().filter(column(), "§", pattern) }
+            }
         };
         let longest = keys.iter().map(String::len).max().unwrap_or_default();
         keys.chunks(if longest > 6 { Self::MOST_IDS / 2 } else { Self::MOST_IDS })
@@ -92,6 +107,13 @@ impl Query {
         Self { is_parallel, page, ..self }
     }
 
+    /// The row's id, if it comes after the one that was passed. Otherwise paging would never end.
+    fn step(&self, passed: Option<i64>, row: &Row) -> Result<Option<i64>> {
+        let id = number_of(row);
+        let is_behind = passed.is_some() && (id == passed || (id > passed) == self.newest_first);
+        if is_behind { Err(failure::not_grocy()) } else { Ok(id) }
+    }
+
     /// Paging by id, not by offset, neither skips nor repeats when rows change meanwhile.
     fn page(&self, (passed, until): IdRange, size: usize) -> Request {
         let (order, beyond, within) =
@@ -121,45 +143,63 @@ fn id_ranges(passed: Option<i64>, stride: Option<i64>) -> Vec<IdRange> {
 }
 
 impl Client {
-    /// Visits rows until the table ends or `visit` breaks off.
+    /// Visits rows until the table ends or `visit` breaks off. `may_pass_over` is asked about a row
+    /// that is too large, with its first columns.
     pub async fn scan(
         &self,
         query: Query,
         visit: &mut (dyn FnMut(Row) -> ControlFlow<()> + Send),
+        may_pass_over: &mut (dyn FnMut(&Row, &Problem) -> bool + Send),
     ) -> Result<()> {
         let (mut passed, mut stride, mut size, mut left) = (None, None, query.page, query.most);
         loop {
             let ranges = id_ranges(passed, stride.take());
+            let limit = if size.min(left) == 1 { LARGEST_ROW } else { LARGEST_TEXT };
             // Replies wait as bytes, which take a fifth of the memory of their rows.
-            let read = |it: &IdRange| self.read(query.page(*it, size.min(left)), LARGEST_TEXT);
-            let bodies = join_all(ranges.iter().map(read)).await;
-            for ((_, until), body) in ranges.into_iter().zip(bodies) {
-                let rows = match body {
-                    // Descriptions can hold pasted pictures, so a few rows can fill a reply.
-                    Err(problem) if problem.code == Code::ResponseTooLarge && size > 1 => {
-                        size = size.div_ceil(8);
+            let read = |it: &IdRange| self.read(query.page(*it, size.min(left)), limit);
+            let replies = join_all(ranges.iter().map(read)).await;
+            for ((_, until), reply) in ranges.into_iter().zip(replies) {
+                let reply = match reply {
+                    // PHP builds a whole page in memory, pasted photos included.
+                    Err(problem) if problem.is_caused_by(Cause::PhpDied) && size > SMALL_PAGE => {
+                        size = SMALL_PAGE;
                         break;
                     }
-                    body => serde_json::from_slice(&body?).ok().and_then(Row::list),
+                    reply => reply?,
                 };
-                let rows = rows.ok_or_else(failure::not_grocy)?;
+                let rows = match reply.is_cut {
+                    true => oversize::whole_rows(&reply.bytes)
+                        .ok_or_else(|| oversize::too_large(limit))?,
+                    false => {
+                        let rows = serde_json::from_slice(&reply.bytes).ok().and_then(Row::list);
+                        rows.ok_or_else(failure::not_grocy)?
+                    }
+                };
                 let (count, first) = (rows.len(), rows.first().and_then(number_of));
                 for row in rows {
-                    let id = number_of(&row);
-                    if passed.is_some() && (id == passed || (id > passed) == query.newest_first) {
-                        return Err(failure::not_grocy());
-                    }
-                    (passed, left) = (id, left - 1);
+                    (passed, left) = (query.step(passed, &row)?, left - 1);
                     if visit(row).is_break() || left == 0 {
                         return Ok(());
                     }
+                }
+                if reply.is_cut {
+                    if count == 0 && limit == LARGEST_ROW {
+                        let head = oversize::head_of(&reply.bytes);
+                        let problem = oversize::too_large_row(head.as_ref());
+                        let head =
+                            head.filter(|it| !query.is_targeted && may_pass_over(it, &problem));
+                        passed = query.step(passed, &head.ok_or(problem)?)?;
+                    }
+                    size = count.max(1);
+                    break;
                 }
                 if count >= size {
                     // A little short of a page, since a range that overflows wastes those after it.
                     let span = passed.zip(first).map(|(last, first)| last.saturating_sub(first));
                     stride = span.filter(|_| query.is_parallel && size >= FULL_PAGE);
                     stride = stride.map(|span| span / 10 * 9);
-                    size = (size * 2).min(FULL_PAGE.max(query.page));
+                    let fitting = (count * LARGEST_TEXT / reply.bytes.len().max(1)).max(1);
+                    size = (size * 2).min(FULL_PAGE.max(query.page)).min(fitting);
                     break;
                 }
                 passed = until;
@@ -171,7 +211,8 @@ impl Client {
     }
 
     pub async fn first(&self, query: Query) -> Result<Option<Row>> {
-        Ok(self.rows(query.page((None, None), 1)).await?.pop())
+        let rows = self.read(query.page((None, None), 1), LARGEST_ROW).await?.one_row()?;
+        Ok(Row::list(rows).ok_or_else(failure::not_grocy)?.pop())
     }
 
     /// One page in the order of another column than the id, such as "due_date:desc".

@@ -13,6 +13,8 @@ pub struct Draft {
     pub before: Option<Row>,
     /// Setting a column here directly foresees what Grocy will put there, and sends nothing.
     pub row: Row,
+    /// It puts back an earlier state, so nothing is derived from its changes.
+    pub is_reversal: bool,
     changed: Vec<&'static Field>,
     /// A null clears one.
     user_values: Map<String, Value>,
@@ -28,6 +30,7 @@ impl Draft {
             records,
             before: Some(row.clone()),
             row,
+            is_reversal: false,
             changed: Vec::new(),
             user_values: Map::new(),
         }
@@ -44,7 +47,8 @@ impl Draft {
 
     /// A deleted row, to be made again under its id.
     pub fn again(records: Records, row: Row) -> Self {
-        let mut draft = Self { before: None, ..Self::edit(records, row.clone()) };
+        let mut draft =
+            Self { before: None, is_reversal: true, ..Self::edit(records, row.clone()) };
         for (name, value) in row.0.iter().filter(|(_, value)| !value.is_null()) {
             draft.set_raw(name, value.clone());
         }
@@ -193,7 +197,7 @@ impl Draft {
         let values = before.value(USER_VALUES);
         self.user_values.keys().for_each(|name| back.set_user_value(name, values.text(name)));
         back.drop_idle_changes();
-        back
+        Self { is_reversal: true, ..back }
     }
 
     /// Whether `stored` holds every change.

@@ -7,9 +7,9 @@ use jiff::civil::Date;
 
 use super::columns::*;
 use super::patterns::Extent;
-use super::{Column, Loader, Query, Row, duty_of, entity_of, not_done, together};
+use super::{Column, Loader, Query, Row, duty_of, entity_of, not_done, read_if, together};
 use crate::catalog::{self, routes, routes::table};
-use crate::model::chores::{Due, Duty, DutyKind, Execution, Roster};
+use crate::model::chores::{Due, Duty, DutyKind, Execution, Period, Roster};
 use crate::model::{Brief, Table};
 use crate::problem::Result;
 use crate::values::{Id, dates};
@@ -92,6 +92,9 @@ impl Loader<'_> {
         first: Id<Execution>,
     ) -> Result<Vec<Execution>> {
         let Some(journal) = own_journal(duty) else { return Ok(Vec::new()) };
+        if duty.period == Period::Adaptive {
+            return self.all(journal).await;
+        }
         let mut rows: Vec<Execution> = Vec::new();
         let is_anchor = |row: &Execution| row.id < first && !row.is_undone;
         let until_one_stands = |row: Execution| {
@@ -138,6 +141,28 @@ impl Loader<'_> {
             }
         }
         self.all(journal).await
+    }
+
+    /// As [`Loader::schedule`], but `last` is when it was really done. Grocy's own counts skips.
+    pub async fn schedule_without_skips(self, kind: DutyKind) -> Result<Vec<Due>> {
+        let journal = journal_of(kind).0.is(UNDONE, 0);
+        together!(
+            schedule = self.schedule(kind),
+            skips = read_if(
+                kind == DutyKind::Chore,
+                self.all::<Execution>(journal.clone().is(SKIPPED, 1))
+            ),
+        );
+        let order = format!("{}:desc", TRACKED_AT.0);
+        let mend = async |due: Due| {
+            if !skips.iter().any(|skip| (skip.duty, skip.when) == (due.id, due.last)) {
+                return Ok(due);
+            }
+            let done = journal.clone().is(CHORE, due.id).is(SKIPPED, 0).page_size(1);
+            let last = self.page_by::<Execution>(done, &order).await?.pop();
+            Ok(Due { last: last.and_then(|row| row.when), ..due })
+        };
+        join_all(schedule.into_iter().map(mend).collect::<Vec<_>>()).await.into_iter().collect()
     }
 
     /// The active or open ones. Read whole, since paging drops the names that Grocy embeds.

@@ -1,6 +1,6 @@
 //! Reading shopping lists. Ticked items pile up for years, so they are read only where they count.
 
-use super::columns::{DONE, LIST, NOTE, PRODUCT};
+use super::columns::{DONE, ID, LIST, NOTE, PRODUCT};
 use super::patterns::Extent;
 use super::{Loader, Row, not_done, together};
 use crate::catalog::{self, SHOPPING_ITEMS};
@@ -8,8 +8,8 @@ use crate::client::Query;
 use crate::model::kinds::List;
 use crate::model::shopping::{Item, Lists};
 use crate::model::stock::Shelf;
-use crate::model::{Household, Label, Product, Table, names};
-use crate::problem::Result;
+use crate::model::{Household, Label, Product, Settings, Table, names};
+use crate::problem::{Code, Result};
 use crate::values::Id;
 
 /// Grocy can put what runs low on a list by itself. This is what it takes to follow that.
@@ -143,6 +143,17 @@ impl Loader<'_> {
         };
         let ids: Vec<_> = products.iter().filter(is_named).map(|product| product.id).collect();
         Ok(Some([self.among(ticked(), PRODUCT, &ids).await?, by_text].concat()))
+    }
+
+    /// Grocy books a use first, and then fails if its list for low stock is gone.
+    pub async fn require_low_stock_list(self, settings: &Settings) -> Result<()> {
+        let Some(list) = settings.self_filling_list else { return Ok(()) };
+        let gone = || {
+            Code::Conflict
+                .because("Grocy is set to put low stock on a shopping list that no longer exists, so it fails after every use, opening or edit of a product.")
+                .with_advice("Signed in as the key's user, choose another list in Grocy's shopping list settings, or switch the automatic adding off there.")
+        };
+        self.first::<Row>(catalog::LISTS.rows().is(ID, list)).await?.map(drop).ok_or_else(gone)
     }
 
     /// `None` if Grocy will list nothing on this shelf, whatever is taken from it.

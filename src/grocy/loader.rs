@@ -50,6 +50,8 @@ pub struct Call<'a> {
     pub default_list: Option<Id<List>>,
     pub arguments: Arguments,
     pub names_seen: Option<String>,
+    /// The texts among its arguments that may name a record.
+    pub words: Vec<String>,
     /// Only a server that outlives the call has one.
     pub memory: Option<&'a Memory>,
 }

@@ -17,7 +17,7 @@ mod records;
 mod requests;
 mod rows;
 mod selection;
-mod settings;
+pub mod settings;
 pub mod system;
 mod usage;
 

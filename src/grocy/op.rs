@@ -72,6 +72,16 @@ impl Op {
         matches!(self, Self::Merge { .. } | Self::DeleteFile { .. })
     }
 
+    /// Whether Grocy follows it by listing what is below its minimum, if it is set to.
+    pub fn lists_what_is_low(&self) -> bool {
+        match self {
+            Self::Stock(Action::Consume(..) | Action::Open(_)) | Self::Reconcile(_) => true,
+            Self::Track(tracking) => !tracking.uses.is_empty(),
+            Self::Create(draft) | Self::Update(draft) => draft.is_of(&catalog::PRODUCTS),
+            _ => false,
+        }
+    }
+
     /// The journal rows that it should make, as far as they are known beforehand.
     pub fn bookings(&self) -> Vec<Booking> {
         match self {

@@ -15,7 +15,7 @@ use crate::model::kinds::Person;
 use crate::model::kitchen::{Meal, Recipe};
 use crate::model::stock::{Booking, Shelf};
 use crate::model::{Label, Product, Unit, names};
-use crate::problem::{Code, Result};
+use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};
 
 const REFUSALS: [Code; 3] = [Code::Forbidden, Code::GrocyError, Code::InvalidResponse];
@@ -44,7 +44,14 @@ impl Loader<'_> {
         query: Query,
         mut visit: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        self.client.scan(query, &mut |row| visit(row.into())).await
+        // A row that is too large stops only a call that names it.
+        let mut may_pass_over = |head: &Row, problem: &Problem| {
+            let (name, id) = (names::fold(&head.value(NAME)), head.id::<()>());
+            let is_it = |it: &String| names::fold(it) == name || names::explicit_id(it) == Some(id);
+            self.call.notes.warn(problem.message.to_string());
+            !self.call.words.iter().any(is_it)
+        };
+        self.client.scan(query, &mut |row| visit(row.into()), &mut may_pass_over).await
     }
 
     pub async fn all<T: From<Row> + Send>(self, query: Query) -> Result<Vec<T>> {
@@ -138,7 +145,7 @@ impl Loader<'_> {
 
     /// One row with its user fields.
     pub async fn row<T>(self, entity: &Entity, id: Id<T>) -> Result<Row> {
-        self.client.row(routes::GET_OBJECT.at(entity.table).at(id), ID.0).await
+        self.client.record(routes::GET_OBJECT.at(entity.table).at(id)).await
     }
 
     pub async fn whole_shelf(self) -> Result<Shelf> {

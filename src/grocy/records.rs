@@ -67,7 +67,7 @@ impl Records {
         match &self.custom {
             Some(custom) => all.is(CUSTOM_ENTITY, custom.id),
             // The meal plan's hidden recipes can have any id, so only their type tells them apart.
-            None if *self.entity == catalog::RECIPES => all.is(TYPE, "normal"),
+            None if *self.entity == catalog::RECIPES => all.filter(TYPE, "=", "normal"),
             None if *self.entity == catalog::SECTIONS => all.filter(ID, ">", 0),
             None => all,
         }
@@ -102,7 +102,7 @@ impl Records {
         }
         let Some(kind) = duty_kind_of(self.entity) else { return grocy.scan(query, visit).await };
         // Chores and batteries are few, so their rows can wait for their dates.
-        together!(schedule = grocy.schedule(kind), rows = grocy.all::<Row>(query));
+        together!(schedule = grocy.schedule_without_skips(kind), rows = grocy.all::<Row>(query));
         let dated = |row: Row| match schedule.iter().find(|due| due.id == row.id()) {
             Some(due) => row.with(NEXT_DATE, due.next).with(LAST_DONE, due.last),
             None => row,

@@ -4,6 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::columns::*;
+use super::rows::SUPPLY_PAUSED;
 use super::{Draft, Loader, Op, Records, Row, Tracking, ValuesKey};
 use crate::catalog::{self, Field, FileGroup, Write, routes};
 use crate::client::{Request, Route};
@@ -75,6 +76,9 @@ impl Op {
                 let mut draft = Draft::at(&catalog::CHORES, chore.id).with(RESCHEDULED, edit.date);
                 if edit.clears_date {
                     draft.set_raw(RESCHEDULED.0, Value::Null);
+                }
+                if let Some(pauses) = edit.pauses_supply {
+                    draft.set_raw(USES_PRODUCT.0, json!(if pauses { SUPPLY_PAUSED } else { 1 }));
                 }
                 update(&draft.with(HANDED_TO, edit.person).with(ASSIGNEE, edit.person), ids)
             }

@@ -334,6 +334,10 @@ pub fn duty_kind_of(entity: &Entity) -> Option<DutyKind> {
     [DutyKind::Chore, DutyKind::Battery].into_iter().find(|kind| entity_of(*kind) == entity)
 }
 
+/// Grocy takes a chore's stock only if its flag is 1. This value is off for Grocy, and unlike 0
+/// tells a later call that the household wants it on.
+pub(super) const SUPPLY_PAUSED: i64 = 2;
+
 pub fn duty_of(kind: DutyKind, row: &Row) -> Duty {
     let period = match row.value(PERIOD).as_str() {
         _ if kind == DutyKind::Battery => Period::AfterCharge,
@@ -374,6 +378,7 @@ pub fn duty_of(kind: DutyKind, row: &Row) -> Duty {
         assignee: row.get(ASSIGNEE).or(row.get(TASK_ASSIGNEE)),
         product: row.get(PRODUCT).filter(|_| row.value(USES_PRODUCT)),
         product_amount: row.value(PRODUCT_AMOUNT),
+        is_supply_paused: row.cell(USES_PRODUCT.0) == Some(SUPPLY_PAUSED),
     }
 }
 

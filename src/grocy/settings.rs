@@ -20,9 +20,8 @@ pub async fn read(grocy: Loader<'_>) -> Result<Settings> {
         warns_of_earlier_due: is_on("show_warning_on_purchase_when_due_date_is_earlier_than_next"),
         consume_amount: all.cell("stock_default_consume_amount").unwrap_or(Exact::ONE),
         rounds_list_up: is_on("shopping_list_round_up"),
-        self_filling_list: all
-            .cell("shopping_list_auto_add_below_min_stock_amount_list_id")
-            .filter(|_| is_on("shopping_list_auto_add_below_min_stock_amount")),
-        logs_chores_when_done: is_on("chores_overview_swap_tracking_buttons"),
+        self_filling_list: is_on("shopping_list_auto_add_below_min_stock_amount").then(|| {
+            all.cell("shopping_list_auto_add_below_min_stock_amount_list_id").unwrap_or_default()
+        }),
     })
 }

@@ -62,10 +62,6 @@ impl Version {
         }
         Ok(())
     }
-
-    pub fn uses_stock_on_a_skip(&self) -> bool {
-        numbers(&self.release) <= numbers("4.7.1")
-    }
 }
 
 pub async fn version(grocy: Loader<'_>) -> Result<Version> {
@@ -160,20 +156,19 @@ fn the_first_day_of_the_week_is_a_number_or_text() {
 
 #[test]
 fn a_release_is_judged_by_its_numbers() {
-    for (release, schema, is_supported, is_migrated, uses_stock) in [
-        ("3.3.2", 201, false, true, true),
-        ("4.4.2", 250, true, true, true),
-        ("4.5.0", 250, true, false, true),
-        ("4.6.0", 255, true, true, true),
-        ("4.7.1", 253, true, false, true),
-        ("4.7.1", 255, true, true, true),
-        ("4.10.0", 254, true, false, false),
-        ("5.0.0-beta", 300, true, true, false),
-        ("nightly", 1, true, true, true),
+    for (release, schema, is_supported, is_migrated) in [
+        ("3.3.2", 201, false, true),
+        ("4.4.2", 250, true, true),
+        ("4.5.0", 250, true, false),
+        ("4.6.0", 255, true, true),
+        ("4.7.1", 253, true, false),
+        ("4.7.1", 255, true, true),
+        ("4.10.0", 254, true, false),
+        ("5.0.0-beta", 300, true, true),
+        ("nightly", 1, true, true),
     ] {
         let it = Version { release: release.into(), schema };
-        let found =
-            (it.check_supported().is_ok(), it.check_migrated().is_ok(), it.uses_stock_on_a_skip());
-        assert_eq!(found, (is_supported, is_migrated, uses_stock), "{release}");
+        let found = (it.check_supported().is_ok(), it.check_migrated().is_ok());
+        assert_eq!(found, (is_supported, is_migrated), "{release}");
     }
 }

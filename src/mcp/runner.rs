@@ -190,6 +190,7 @@ impl Runner {
             default_list: profile.default_list.map(Id::stored),
             arguments: tool.optional_arguments(),
             names_seen: arguments.get(NAMES_SEEN).and_then(Value::as_str).map(str::to_owned),
+            words: arguments::words_in(&arguments),
             memory: self.memory.as_ref(),
         };
         let grocy = Loader::new(&client, &call);
@@ -296,6 +297,47 @@ mod tests {
         }
     }
 
+    /// Plans until the test lets it go on.
+    #[derive(serde::Deserialize, schemars::JsonSchema)]
+    struct Slow {}
+
+    static IS_PLANNING: AtomicBool = AtomicBool::new(false);
+
+    impl WriteTool for Slow {
+        const NAME: &'static str = "slow";
+        const EFFECT: Effect = Effect::Adds { settled_by: "history" };
+        const DESCRIPTION: &'static str = "Takes long.";
+        type Answer = ();
+        type Data = ();
+
+        async fn load(&self, _: Loader<'_>) -> Result<(crate::model::Household, ())> {
+            Ok(Default::default())
+        }
+
+        fn plan(&self, _: &mut crate::model::Household, (): ()) -> Result<Planned<()>> {
+            IS_PLANNING.store(true, Ordering::Relaxed);
+            let start = std::time::Instant::now();
+            while IS_PLANNING.load(Ordering::Relaxed) && start.elapsed().as_secs() < 20 {
+                std::thread::sleep(std::time::Duration::from_millis(5));
+            }
+            Ok(Plan::default().answer(|_| ()))
+        }
+    }
+
+    /// The cancel is seen by the same thread that answers pings and sends progress.
+    #[tokio::test]
+    async fn a_call_is_cancelled_while_it_plans() {
+        static SLOW: [Definition; 1] = [Definition::writing::<Slow>()];
+        let call_state = CallState::new(|| IS_PLANNING.load(Ordering::Relaxed));
+        let answer = runner_of(&SLOW).run("slow", json!({}), Arc::clone(&call_state)).await.answer;
+        IS_PLANNING.store(false, Ordering::Relaxed);
+        assert_eq!(
+            (&answer.json["code"], &answer.json["changed"]),
+            (&json!("BUSY"), &json!(false))
+        );
+        assert_eq!(call_state.notes.progress(), "Working it out");
+    }
+
     /// Acknowledges one request and then stops listening, so a repeat could not succeed.
     fn answering_once() -> String {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -308,18 +350,22 @@ mod tests {
         address
     }
 
-    #[tokio::test]
-    async fn a_panic_gets_an_answer_that_says_what_was_written() {
-        static BUGGY: [Definition; 1] = [Definition::writing::<Buggy>()];
+    fn runner_of(tools: &'static [Definition]) -> Runner {
         let profile = Profile {
             access: Access::Full,
             ..Profile::new(ApiBase::parse(&answering_once()).unwrap(), ApiKey::new("k").unwrap())
         };
-        let runner = Runner::with(
-            &BUGGY,
+        Runner::with(
+            tools,
             Box::new(move || std::future::ready(Ok(profile.clone())).boxed()),
             WriteQueue::new(None),
-        );
+        )
+    }
+
+    #[tokio::test]
+    async fn a_panic_gets_an_answer_that_says_what_was_written() {
+        static BUGGY: [Definition; 1] = [Definition::writing::<Buggy>()];
+        let runner = runner_of(&BUGGY);
         // The second call also shows that the first one released the write lock.
         for (writes_first, changed) in [(false, json!(false)), (true, json!("partly"))] {
             let answer = runner

@@ -37,8 +37,6 @@ pub struct Settings {
     pub rounds_list_up: bool,
     /// The list that Grocy itself puts what runs low on, if it does.
     pub self_filling_list: Option<Id<List>>,
-    /// An early chore is logged at the real time, and not at that of its occurrence.
-    pub logs_chores_when_done: bool,
 }
 
 /// What Grocy's form for a new product starts with. Its place, unit and days would be guesses here.

@@ -55,6 +55,9 @@ impl Executor<'_> {
         planned: Planned<Value>,
     ) -> Result<Value> {
         let Planned { mut plan, answer } = planned;
+        if plan.ops().any(|(_, op)| op.lists_what_is_low()) {
+            grocy.require_low_stock_list(&household.settings).await?;
+        }
         let mut report = match self.gate.take() {
             Some(gate) if plan.ops().next().is_some() => {
                 let (readback, report) = (Readback::new(grocy), Report::default());
@@ -165,9 +168,8 @@ impl Run<'_, '_> {
         shelf: &mut Shelf,
     ) {
         let Some(used) = self.readback.read(used) else { return };
-        // Builds between two releases differ on whether a skip uses stock, under one version.
-        self.readback.judge(tracking.is_skipped || used.is_empty() == tracking.uses.is_empty());
-        if tracking.is_skipped || !used.is_empty() {
+        self.readback.judge(used.is_empty() == tracking.uses.is_empty());
+        if !used.is_empty() {
             follow_grocys_choice(shelf, &tracking.uses, &used);
         }
         inverses.inspect(|it| it.witness(&tracking.uses, &used, step));

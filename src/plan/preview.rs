@@ -101,7 +101,7 @@ pub(super) fn play(
         let due = book.due(household);
         if let Some(row) = report.rows.get_mut(&(entity_of(kind).table, id.cast())) {
             row.set(NEXT_DATE, due.as_ref().and_then(|due| due.next));
-            row.set(LAST_DONE, due.as_ref().and_then(|due| due.last));
+            row.set(LAST_DONE, book.last_done().filter(|_| due.is_some()));
             row.set(ASSIGNEE, book.duty.assignee);
         }
         report.dues.extend(due.map(|due| ((kind, id), due)));

@@ -170,7 +170,8 @@ impl<'a> Readback<'a> {
             return Vec::new();
         }
         let Some(schedule) = self.read(self.grocy.schedule(kind).await) else { return Vec::new() };
-        for (step, op, duty) in concerned {
+        for (index, &(step, op, duty)) in concerned.iter().enumerate() {
+            let is_superseded = concerned.iter().skip(index + 1).any(|(.., it)| it.id == duty.id);
             let due = schedule.iter().find(|due| due.id == report.ids.resolve(duty.id));
             self.judge(match (op, due) {
                 (Op::Track(_), _) if kind == DutyKind::Task => due.is_none(),
@@ -185,7 +186,7 @@ impl<'a> Readback<'a> {
                 }
                 // Only a chore or battery that is inactive is rightly absent from the schedule.
                 (_, None) => kind != DutyKind::Task && !duty.is_current,
-                (Op::FollowUp(_, edit), Some(due)) => edit.shows_in(duty, due),
+                (Op::FollowUp(_, edit), Some(due)) => is_superseded || edit.shows_in(duty, due),
                 // A task that is on the schedule again is open, and a last date that fell back shows the undo.
                 (Op::Untrack(_, execution), Some(due))
                     if kind != DutyKind::Task && due.last >= execution.when =>

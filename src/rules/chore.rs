@@ -1,7 +1,8 @@
 //! Makes a chore's schedule really schedule. Grocy accepts any combination, and a wrong one shows
 //! only after the first execution, when the next date turns empty.
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
+use serde_json::Value;
 
 use super::amounts;
 use crate::diagnostics::Diagnostics;
@@ -21,14 +22,19 @@ pub(super) fn save(
     notes: &Diagnostics,
     draft: &mut Draft,
 ) -> Result<Vec<Op>> {
+    let stored = draft.before.as_ref().map(|row| duty_of(DutyKind::Chore, row));
     if draft.is_new() || draft.changes_any(&SCHEDULE) {
-        notes.check(schedule(household, draft));
-        if let Some(moment) = draft.row.get(RESCHEDULED).filter(|_| !draft.changes(RESCHEDULED.0)) {
-            notes.warn(format!("It stays due on its rescheduled_date, {}. Change or clear that for the new schedule to apply now.", moment.date()));
+        let is_sound = notes.check(schedule(household, draft)).is_some();
+        let is_date_free = is_sound && !draft.is_reversal && !draft.changes(RESCHEDULED.0);
+        if let Some(stored) = stored.as_ref().filter(|_| is_date_free) {
+            follow_schedule(&household.clock, stored, draft);
         }
     }
     if draft.changes_any(&ASSIGNMENT) {
         notes.check(assignment(draft));
+        if draft.changes(PEOPLE.0) && !draft.changes(HANDED_TO.0) && !draft.is_reversal {
+            start_rota(household, stored.as_ref(), draft);
+        }
     }
     if draft.changes_any(&SUPPLY) {
         notes.check(supply(household, draft));
@@ -70,13 +76,13 @@ fn schedule(household: &Household, draft: &mut Draft) -> Result<()> {
         }
         _ => {}
     }
-    if period == Period::Monthly && draft.row.get(DAY_OF_MONTH) > Some(28) {
-        household.notes.warn("In a month without that day, Grocy runs over into the next month.");
-    }
     // A chore that was never done is due at its start, whatever its schedule says.
     let start = match stated {
         None if period == Period::Hourly => clock.now,
-        None => first_day(&chore(draft), clock).into(),
+        None => {
+            let first = chore(draft).rhythm(clock).and_then(|it| it.first_from(clock.today()));
+            first.unwrap_or(clock.today()).into()
+        }
         Some(start) => start,
     };
     // Also mends a stored bare date, which stops a daily schedule.
@@ -86,13 +92,83 @@ fn schedule(household: &Household, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-fn first_day(chore: &Duty, clock: &Clock) -> Date {
-    let fits = |day: &Date| match chore.period {
-        Period::Weekly => chore.weekdays.contains(dates::weekday_name(day.weekday())),
-        Period::Monthly => chore.day_of_month == Some(day.day().into()),
-        _ => true,
+/// Grocy would stay on a rescheduled date, or on the start of a chore that was never done, and
+/// otherwise count on from the last time, to a day that may be past.
+fn follow_schedule(clock: &Clock, old: &Duty, draft: &mut Draft) {
+    let new = chore(draft);
+    let schedule_of =
+        |it: &Duty| (it.period, it.interval, it.weekdays.clone(), it.day_of_month, it.start);
+    if schedule_of(old) == schedule_of(&new) {
+        return;
+    }
+    let (last, shown) = (draft.row.get(LAST_DONE), draft.row.get(NEXT_DATE));
+    // Until a chore is done or skipped, Grocy shows its start.
+    let is_at_start = last.is_none()
+        && old.fixed_date.is_none()
+        && shown.map(|it| it.date()) == old.start.map(|it| it.date());
+    match first_due(clock, old, &new, last, shown) {
+        Some(due) if !is_at_start || Some(due) != new.start => draft.set(RESCHEDULED, due),
+        _ if old.fixed_date.is_some() => draft.set_raw(RESCHEDULED.0, Value::Null),
+        _ => {}
+    }
+}
+
+/// `None` where Grocy counts rightly. `shown` is the next date under the old schedule.
+fn first_due(
+    clock: &Clock,
+    old: &Duty,
+    new: &Duty,
+    last: Option<DateTime>,
+    shown: Option<DateTime>,
+) -> Option<DateTime> {
+    let (today, last) = (clock.today(), last.map(|it| it.date()));
+    let earliest = last.and_then(|it| it.tomorrow().ok()).map_or(today, |it| it.max(today));
+    let new_start = new.start.filter(|_| new.start != old.start && new.period != Period::Manually);
+    if let Some(start) = new_start.filter(|it| it.date() >= earliest || last.is_none()) {
+        return Some(start);
+    }
+    let rhythm = new.rhythm(clock)?;
+    let eve = earliest.yesterday().ok()?;
+    let is_kept = |day: &Date| old.period == new.period && rhythm.falls_on(*day);
+    let day = match (new_start, shown.map(|it| it.date()).filter(is_kept)) {
+        (Some(start), _) => rhythm.after(rhythm.closest_to(start.date())?, eve),
+        (None, Some(kept)) => {
+            let turn = old.rhythm(clock).zip(last).and_then(|(it, last)| it.nearest(kept, last));
+            // Another interval counts from the last turn. A turn that is overdue stays so.
+            let known = turn.filter(|_| old.interval != new.interval).unwrap_or(kept);
+            let passed = eve.min(kept.yesterday().ok()?);
+            rhythm.after(known, turn.map_or(passed, |it| it.max(passed)))
+        }
+        // A start that is far off was chosen, and is not just the first of the old days.
+        (None, None) => {
+            let start = new.start.map(|it| it.date()).filter(|it| *it > clock.in_days(31));
+            rhythm.first_from(start.unwrap_or(earliest))
+        }
     };
-    (0..=62).map(|days| clock.in_days(days)).find(fits).unwrap_or(clock.today())
+    day.map(|day| rhythm.moment_on(day))
+}
+
+/// Grocy would start by the alphabet. A turn that is under way stays when people join or leave.
+fn start_rota(household: &Household, stored: Option<&Duty>, draft: &mut Draft) {
+    let Duty { people, rotation, .. } = chore(draft);
+    let takes_turns = matches!(rotation, Rotation::Alphabetical | Rotation::WhoDidLeast);
+    let is_under_way = stored.is_some_and(|old| {
+        let is_reordered =
+            old.people.len() == people.len() && old.people.iter().all(|it| people.contains(it));
+        old.assignee.is_some_and(|it| people.contains(&it))
+            && (!is_reordered || old.people == people)
+    });
+    let by_alphabet = people.iter().min_by_key(|id| household.people.name_of(**id));
+    let is_grocys_choice = people.len() < 2
+        || stored.is_none() && rotation == Rotation::Alphabetical && by_alphabet == people.first();
+    if is_under_way {
+        return;
+    }
+    if takes_turns && !is_grocys_choice {
+        draft.set(HANDED_TO, people.first().copied());
+    } else if !draft.lacks(HANDED_TO.0) {
+        draft.set_raw(HANDED_TO.0, Value::Null);
+    }
 }
 
 fn assignment(draft: &mut Draft) -> Result<()> {

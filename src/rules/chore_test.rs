@@ -32,12 +32,66 @@ fn a_schedule_that_would_not_work_is_refused() {
     }
 }
 
+/// Today is Friday, 03-06. The chore is due every other Tuesday, and was done late, on Thursday.
 #[test]
-fn a_new_schedule_says_that_a_chosen_date_still_comes_first() {
+fn the_next_date_follows_a_change_of_schedule() {
+    let home = Home::seeded().with(
+        "chores",
+        json!({
+            "name": "Bins", "period_type": "weekly", "period_interval": 2, "period_config": "tuesday",
+            "start_date": "2026-01-06 00:00:00", "last_done": "2026-03-05 18:00:00",
+            "rescheduled_date": "2026-03-17 00:00:00", "next_date": "2026-03-17 00:00:00",
+        }),
+    );
+    for (fields, date) in [
+        (json!({"period_interval": 1, "period_config": "saturday"}), "2026-03-07 00:00:00"),
+        (json!({"period_interval": 1, "period_config": "thursday"}), "2026-03-12 00:00:00"),
+        (json!({"period_interval": 1}), "2026-03-10 00:00:00"),
+        (json!({"period_interval": 3}), "2026-03-24 00:00:00"),
+        (json!({"period_config": "tuesday, friday"}), "2026-03-06 00:00:00"),
+        (json!({"period_type": "monthly", "period_days": 31}), "2026-03-31 00:00:00"),
+        (json!({"start_date": "2026-04-07"}), "2026-04-07 00:00:00"),
+        (json!({"start_date": "2026-02-24"}), "2026-03-10 00:00:00"),
+        (json!({"period_interval": 1, "rescheduled_date": "2026-03-20"}), "2026-03-20 00:00:00"),
+        (json!({"period_type": "daily"}), "null"),
+    ] {
+        home.update("chores", "Bins", fields)
+            .writes(&[&format!("PUT /objects/chores/4 rescheduled_date={date}")]);
+    }
+}
+
+#[test]
+fn a_chore_that_was_never_done_moves_to_its_new_day() {
+    let start = "2026-03-10 00:00:00";
+    let chore = json!({
+        "name": "Bins", "period_type": "weekly", "period_config": "tuesday",
+        "start_date": start, "next_date": start,
+    });
     Home::seeded()
-        .changed("chores", 1, json!({"rescheduled_date": "<+2> 00:00:00"}))
-        .update("chores", "Mop the floor", json!({"period_interval": 3}))
-        .warns("rescheduled_date");
+        .with("chores", chore)
+        .update("chores", "Bins", json!({"period_config": "monday"}))
+        .writes(&["PUT /objects/chores/4 rescheduled_date=2026-03-09 00:00:00"]);
+}
+
+#[test]
+fn a_rota_starts_with_the_first_person_named() {
+    let home = Home::seeded().with("people", json!({"display_name": "Cleo"})).changed(
+        "chores",
+        1,
+        json!({"next_execution_assigned_to_user_id": 1}),
+    );
+    let turn =
+        |name: &str| json!({"record": {"next_execution_assigned_to_user_id": {"name": name}}});
+    for (people, first) in
+        [("Ben, Alex", "Ben"), ("Alex, Ben", "Alex"), ("Cleo, Alex, Ben", "Cleo")]
+    {
+        home.create("chores", json!({"name": "Bins", "assigned_to": people})).has(turn(first));
+    }
+    for (people, next) in [("Ben, Alex", "Ben"), ("Cleo, Ben", "Cleo"), ("Cleo, Alex, Ben", "Alex")]
+    {
+        home.update("chores", "Mop the floor", json!({"assignment_config": people}))
+            .has(turn(next));
+    }
 }
 
 #[test]

@@ -130,6 +130,9 @@ pub async fn dependents(
             Code::InUse.because("Grocy's own pages depend on list #1. Rename or clear it instead.")
         );
     }
+    if *target == catalog::LISTS && household.settings.self_filling_list == Some(id.cast()) {
+        return Err(Code::InUse.because("Grocy puts low stock on that list, and would fail without it. First choose another in Grocy's shopping list settings."));
+    }
     let mut references = Vec::new();
     for entity in ENTITIES {
         for field in entity.fields {

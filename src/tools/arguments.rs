@@ -9,10 +9,12 @@ use super::input;
 use super::schema::{is_required, kind, properties, property};
 use crate::problem::{Problem, invalid};
 use crate::values::number;
-use crate::values::text::{flag, keyword, quoted};
+use crate::values::text::{LONGEST_WORDS, flag, keyword, quoted, require_within};
 
 pub const LARGEST_BATCH: usize = 100;
 pub const LONGEST_TEXT: usize = 100_000;
+/// Beside those that are verbatim, these are never compared with names, and so may be long.
+const FREE_TEXTS: [&str; 3] = ["note", "description", "handle"];
 
 pub struct Fitted {
     /// `None` if the tool cannot even start. A broken line of a batch is only a null here, so that
@@ -36,6 +38,16 @@ pub fn fit(schema: &Value, arguments: Value) -> Fitted {
     });
     fitter.problems.sort_by_key(|problem| problem.item);
     Fitted { arguments, problems: fitter.problems }
+}
+
+/// The texts in fitted arguments that are short enough to be names.
+pub fn words_in(arguments: &Value) -> Vec<String> {
+    match arguments {
+        Value::String(text) if text.len() <= LONGEST_WORDS => vec![text.clone()],
+        Value::Array(elements) => elements.iter().flat_map(words_in).collect(),
+        Value::Object(fields) => fields.values().flat_map(words_in).collect(),
+        _ => Vec::new(),
+    }
 }
 
 #[derive(Default)]
@@ -65,13 +77,12 @@ impl Fitter {
             return self
                 .refuse(invalid(format!("{name} must be one {kind}, not a list or an object.")));
         };
+        let is_free_text = Rule::Verbatim.holds_for(schema) || FREE_TEXTS.contains(&name);
+        let limit = if is_free_text { LONGEST_TEXT } else { LONGEST_WORDS };
         if !Rule::Unlimited.holds_for(schema)
-            && text.len() > LONGEST_TEXT
-            && text.chars().count() > LONGEST_TEXT
+            && let Err(problem) = require_within(name, &text, limit)
         {
-            return self.refuse(invalid(format!(
-                "{name} is over the limit of {LONGEST_TEXT} characters."
-            )));
+            return self.refuse(problem);
         }
         match (kind, schema.get("enum").and_then(Value::as_array)) {
             ("boolean", _) => match flag(&text) {

@@ -198,3 +198,15 @@ fn wrapped_elements_are_unwrapped() {
         &[("{items:[{item:{item:'A'}},{item:'B'}]}", "{items:['A','B']}")],
     );
 }
+
+#[test]
+fn only_free_text_may_be_long() {
+    use crate::tools::fixture::{Home, StockAdd};
+    let (home, long) = (Home::seeded(), "x".repeat(99_999));
+    home.write::<StockAdd>(json!({"product": long, "amount": 1}))
+        .is_refused("INVALID_ARGUMENT", "limit of 1000 ");
+    home.update("products", "Eggs", json!({"location_id": long}))
+        .is_refused("INVALID_ARGUMENT", "limit of 1000 ");
+    home.write::<StockAdd>(json!({"product": "Milk", "amount": 1, "note": "<a@".repeat(33_333)}))
+        .has(json!({"status": "preview"}));
+}

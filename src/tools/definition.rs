@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use tokio::task::JoinError;
 
 use super::arguments::{self, Fitted};
 use super::page::to_json;
@@ -105,6 +106,20 @@ fn parsed<T: DeserializeOwned>(arguments: Value) -> Result<T> {
     serde_json::from_value(arguments).map_err(|_| Code::bug("Checked arguments did not parse."))
 }
 
+/// Plans on a thread of its own, so that meanwhile the server answers pings, sends progress and sees
+/// a cancel. Planning has no effects, so the result of a cancelled call is just dropped.
+async fn work_aside(
+    grocy: Loader<'_>,
+    work: impl FnOnce() -> Result<Work> + Send + 'static,
+) -> Result<Work> {
+    grocy.call.notes.report_progress("Working it out");
+    match tokio::task::spawn_blocking(work).await.map_err(JoinError::try_into_panic) {
+        Ok(work) => work,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        Err(Err(_)) => Err(Code::Busy.because("The server is stopping. Nothing was written.")),
+    }
+}
+
 impl Definition {
     pub const fn reading<T: ReadTool + 'static>() -> Self {
         Self {
@@ -117,8 +132,11 @@ impl Definition {
                 Box::pin(async move {
                     let tool = parsed::<T>(arguments)?;
                     let (household, data) = tool.load(grocy).await?;
-                    let answer = tool.answer(&household, data)?;
-                    Ok(Work::Answer(to_json(&answer), T::attachment(answer)))
+                    work_aside(grocy, move || {
+                        let answer = tool.answer(&household, data)?;
+                        Ok(Work::Answer(to_json(&answer), T::attachment(answer)))
+                    })
+                    .await
                 })
             },
         }
@@ -135,8 +153,11 @@ impl Definition {
                 Box::pin(async move {
                     let tool = parsed::<T>(arguments)?;
                     let (mut household, data) = tool.load(grocy).await?;
-                    let planned = tool.plan(&mut household, data)?;
-                    Ok(Work::Plan(Box::new(household), planned.map(to_json)))
+                    work_aside(grocy, move || {
+                        let planned = tool.plan(&mut household, data)?;
+                        Ok(Work::Plan(Box::new(household), planned.map(to_json)))
+                    })
+                    .await
                 })
             },
         }

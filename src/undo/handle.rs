@@ -7,7 +7,8 @@ use std::fmt;
 use jiff::civil::DateTime;
 
 use crate::grocy::DoneMark;
-use crate::model::chores::DutyKind;
+use crate::model::chores::{DutyKind, Execution};
+use crate::model::kinds::Person;
 use crate::model::stock::Booking;
 use crate::problem::{Result, invalid};
 use crate::values::text::quoted;
@@ -27,9 +28,10 @@ pub enum HandleSection {
     Meal,
     /// Shopping items that were ticked off.
     Ticked,
-    /// The person to whom a chore had been handed for one turn. Grocy's journal does not keep that.
+    /// To whom chores had been handed for one turn, which Grocy's journal does not keep. See
+    /// [`Handle::turn`].
     Assignee,
-    /// Rows of the chore journal that cleared a rescheduled date.
+    /// Only in handles of release 0.2.0, and not needed: the chore journal has the date.
     Rescheduled,
     /// When the tasks were completed, so that an old handle does not undo a later completion.
     DoneAt,
@@ -41,6 +43,9 @@ pub enum HandleSection {
     /// clear a mark that was set again later.
     Once,
 }
+
+/// A turn keeps its person in the last three digits.
+const PEOPLE: i64 = 1_000;
 
 const WORDS: [(HandleSection, &str); 12] = [
     (HandleSection::Stock, "stock"),
@@ -90,6 +95,18 @@ impl Handle {
     pub fn occurrence(moment: DateTime) -> Id {
         let seconds = moment.duration_since(DateTime::constant(2000, 1, 1, 0, 0, 0, 0)).as_secs();
         Id::stored(seconds.rem_euclid(1 << 32))
+    }
+
+    /// The number by which a handle names a row of the chore journal and the person whose turn it was.
+    pub fn turn(row: Id<Execution>, person: Id<Person>) -> Option<Id> {
+        Some(Id::stored(row.number()? * PEOPLE + person.number().filter(|it| *it < PEOPLE)?))
+    }
+
+    /// A bare person is from release 0.2.0, whose handles had only one chore in that case.
+    pub fn handed_to(&self, row: Id<Execution>) -> Option<Id<Person>> {
+        let mut turns = self.ids::<()>(HandleSection::Assignee).into_iter().filter_map(Id::number);
+        let turn = turns.find(|it| *it < PEOPLE || Some(it / PEOPLE) == row.number())?;
+        Some(Id::stored(turn % PEOPLE))
     }
 
     pub fn add<T>(&mut self, section: HandleSection, ids: impl IntoIterator<Item = Id<T>>) {

@@ -95,15 +95,12 @@ impl<'a> Inverses<'a> {
             Op::Track(Tracking { duty, when, .. }) => {
                 let id = reply.logged.as_ref().map_or(duty.id.cast(), |logged| logged.id);
                 handle.add(duty.kind.into(), [id]);
-                handle.add(HandleSection::Assignee, duty.handed_to);
-                match duty.kind {
-                    DutyKind::Chore => {
-                        handle.add(HandleSection::Rescheduled, duty.fixed_date.map(|_| id))
-                    }
-                    DutyKind::Task => {
-                        handle.add(HandleSection::DoneAt, [Handle::occurrence(*when)])
-                    }
-                    DutyKind::Battery => {}
+                handle.add(
+                    HandleSection::Assignee,
+                    duty.handed_to.and_then(|it| Handle::turn(id, it)),
+                );
+                if duty.kind == DutyKind::Task {
+                    handle.add(HandleSection::DoneAt, [Handle::occurrence(*when)]);
                 }
             }
             Op::Create(draft) => {

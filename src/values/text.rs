@@ -5,6 +5,15 @@ use html2text::render::TrivialDecorator;
 use crate::problem::{Result, invalid};
 
 const LONGEST_NAME: usize = 500;
+/// For a text that is compared with every stored name, which takes its length times theirs.
+pub const LONGEST_WORDS: usize = 1_000;
+
+pub fn require_within(field: &str, typed: &str, most: usize) -> Result<()> {
+    match typed.chars().nth(most) {
+        Some(_) => Err(invalid(format!("{field} is over the limit of {most} characters."))),
+        None => Ok(()),
+    }
+}
 
 /// The caller's own words in a message, cut so that a huge argument cannot fill the reply.
 pub fn quoted(text: &str) -> String {
@@ -112,17 +121,26 @@ fn has_markup(text: &str) -> bool {
         "template",
         "svg",
     ];
-    text.match_indices('<').filter_map(|(at, _)| text.get(at + 1..)).any(|rest| {
-        if !rest.starts_with(|first: char| first.is_ascii_alphabetic()) {
-            return rest.starts_with("!--") || (rest.starts_with('/') && !rest.starts_with("/3"));
-        }
-        let (inside, closed) =
-            rest.split_once('>').map_or((rest, false), |(inside, _)| (inside, true));
-        let (tag, attributes) =
-            inside.split_once(|c: char| c.is_whitespace() || c == '/').unwrap_or((inside, ""));
-        attributes.contains('=')
-            || (closed && tag.chars().all(|c| c.is_ascii_alphanumeric()))
-            || SWALLOW_THE_PAGE.contains(&tag.to_lowercase().as_str())
+    // Each stretch up to a `>`, and each word of it, is looked at once, however many `<` it has.
+    text.split_inclusive('>').any(|stretch| {
+        let inside = stretch.strip_suffix('>');
+        let (is_closed, inside) = (inside.is_some(), inside.unwrap_or(stretch));
+        let (last_equals, mut end) = (inside.rfind('='), 0);
+        inside.match_indices('<').any(|(at, _)| {
+            let rest = inside.get(at + 1..).unwrap_or_default();
+            if !rest.starts_with(|first: char| first.is_ascii_alphabetic()) {
+                return rest.starts_with("!--")
+                    || (rest.starts_with('/') && !rest.starts_with("/3"));
+            }
+            if end <= at {
+                let length = rest.find(|c: char| c.is_whitespace() || c == '/');
+                end = at + 1 + length.unwrap_or(rest.len());
+            }
+            let tag = inside.get(at + 1..end).unwrap_or_default();
+            last_equals > Some(end)
+                || (is_closed && tag.chars().all(|c| c.is_ascii_alphanumeric()))
+                || SWALLOW_THE_PAGE.iter().any(|it| it.eq_ignore_ascii_case(tag))
+        })
     })
 }
 
@@ -164,4 +182,27 @@ pub fn from_html(html: &str) -> String {
             .string_from_read(html.as_bytes(), 100_000)
     };
     rendered.map_or_else(|_| "(unreadable HTML)".to_owned(), |text| text.trim().to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_a_page_would_run_is_markup() {
+        for plain in ["<tom@example.com>", "<3 </3", "a<b", "a<b=c", "x < y = z", "<a@<a@ b>"] {
+            assert!(!has_markup(plain), "{plain}");
+        }
+        for markup in ["<b>", "<a@<b>", "<img src=x", "<a@ <a@/x=1", "<SVG", "</p>", "><!--"] {
+            assert!(has_markup(markup), "{markup}");
+        }
+    }
+
+    /// In quadratic time each of these would take hours.
+    #[test]
+    fn a_long_text_is_checked_in_one_pass() {
+        for part in ["<a@", "<a@ ", "<a@=", "<a@>"] {
+            assert!(!has_markup(&part.repeat(300_000)), "{part}");
+        }
+    }
 }

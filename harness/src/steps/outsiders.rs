@@ -126,10 +126,3 @@ pub async fn empty_grocy(stage: &Stage) -> Result<()> {
     let deletes = tables.map(|table| format!("DELETE FROM {table} WHERE id > {};", kept(table)));
     stage.upstream.sql(&deletes.collect::<String>()).await
 }
-
-#[given(regex = r"^Grocy turns out to use no stock for the chore #(\d+)$")]
-fn spares_stock(story: &mut Story, id: u64) {
-    let body = json!({"consume_product_on_execution": 0});
-    let edit = Exchange::new("PUT", &format!("/objects/chores/{id}"), OWNER_KEY, Some(body));
-    story.stage().proxy.inject(Target::Once("/execute".into(), 0), Fault::Overtaken(edit));
-}

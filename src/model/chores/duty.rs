@@ -84,6 +84,8 @@ pub struct Duty {
     /// What doing it takes from stock.
     pub product: Option<Id<Product>>,
     pub product_amount: Exact,
+    /// Grocy would not take it, because a skip was cut off.
+    pub is_supply_paused: bool,
 }
 
 named!(Duty);
@@ -103,7 +105,7 @@ pub struct Execution {
 }
 
 impl Execution {
-    /// One that was done early is logged ahead, as the occurrence that it counts for.
+    /// A skip is logged ahead, at its occurrence. Grocy's page does so for an early chore too.
     pub fn done_on(&self) -> Option<Date> {
         self.when.map(|when| when.min(self.booked_at.unwrap_or(when)).date())
     }

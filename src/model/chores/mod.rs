@@ -2,12 +2,14 @@
 
 mod duty;
 mod follow_up;
+mod pending;
 mod rhythm;
 mod roster;
 mod schedule;
 pub mod supplies;
 
 pub use duty::{Due, Duty, DutyKind, Execution, Outlook, Period, Rotation};
-pub use follow_up::{Cleared, FollowUp};
+pub use follow_up::FollowUp;
+pub use pending::Beat;
 pub use roster::Roster;
 pub use schedule::Logbook;

@@ -1,18 +1,18 @@
-//! Keeps a weekly, monthly or yearly chore on its days, whenever it is done. Grocy alone counts on
-//! from the logged time, so an early one stays due and a late one slips or skips an occurrence.
+//! The days on which a weekly, monthly or yearly chore occurs, whenever it is really done.
 
 use jiff::Span;
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{Date, DateTime, Weekday, date};
 
 use super::{Duty, Period};
-use crate::values::dates;
+use crate::values::dates::{self, Clock};
 
-/// What doing a chore comes to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Beat {
-    /// The occurrence that was coming, if it was done early.
-    pub counts_for: Option<DateTime>,
-    pub next: Option<DateTime>,
+/// With an interval above 1, only a `known` occurrence tells which weeks, months or years count.
+#[derive(Clone, Copy)]
+pub struct Rhythm<'a> {
+    chore: &'a Duty,
+    interval: i64,
+    /// The first day of some week.
+    epoch: Date,
 }
 
 impl Duty {
@@ -20,112 +20,89 @@ impl Duty {
         matches!(self.period, Period::Weekly | Period::Monthly | Period::Yearly)
     }
 
-    /// Grocy's next date for such a chore.
-    pub(super) fn following(&self, last: DateTime) -> Option<DateTime> {
-        let days =
-            |moment: DateTime, days| moment.checked_add(Span::new().try_days(days).ok()?).ok();
-        let later = |moment: DateTime| moment.checked_add(self.span()?).ok();
-        match self.period {
-            Period::Weekly => {
-                let week = days(later(last)?, -6)?.series(Span::new().days(1));
-                week.take(7).find(|day| self.falls_on(day.date()))
-            }
-            // A day that the month lacks runs over into the next.
-            Period::Monthly => {
-                days(later(last.date().first_of_month().into())?, self.day_of_month? - 1)
-            }
-            _ => {
-                let month = Date::new(later(last)?.year(), self.start?.month(), 1).ok()?;
-                days(month.to_datetime(last.time()), i64::from(self.start?.day()) - 1)
-            }
-        }
+    pub fn rhythm(&self, clock: &Clock) -> Option<Rhythm<'_>> {
+        let interval = self.interval.filter(|it| *it > 0 && self.has_rhythm())?;
+        // "Every other weekend" is one weekend, also where the week starts on Sunday.
+        let is_weekend = self.is_on(Weekday::Saturday) && self.is_on(Weekday::Sunday);
+        let first = clock.week_start.calendar.filter(|_| !is_weekend).unwrap_or(Weekday::Monday);
+        Some(Rhythm { chore: self, interval, epoch: date(2000, 1, 1).nth_weekday(1, first).ok()? })
     }
 
-    fn span(&self) -> Option<Span> {
-        let interval = self.interval.filter(|interval| *interval > 0)?;
-        match self.period {
-            Period::Weekly => Span::new().try_weeks(interval).ok(),
-            Period::Monthly => Span::new().try_months(interval).ok(),
-            Period::Yearly => Span::new().try_years(interval).ok(),
-            _ => None,
-        }
-    }
-
-    fn falls_on(&self, day: Date) -> bool {
-        match self.period {
-            Period::Weekly => self.weekdays.contains(dates::weekday_name(day.weekday())),
-            Period::Monthly => self.day_of_month == Some(day.day().into()),
-            _ => self.start.is_some_and(|it| (it.month(), it.day()) == (day.month(), day.day())),
-        }
-    }
-
-    /// `chosen` is the date that it was rescheduled to, and `last` its latest logged time.
-    pub fn beat(&self, chosen: Option<DateTime>, last: Option<DateTime>, done: DateTime) -> Beat {
-        let scheduled = last.map_or(self.start, |last| self.following(last));
-        let plain = Beat { counts_for: None, next: self.following(last.unwrap_or(done).max(done)) };
-        // Putting it off by some days moves one occurrence, and not the rhythm.
-        let occurrence = chosen.filter(|it| self.falls_on(it.date())).or(scheduled);
-        let (Some(due), Some(occurrence)) = (chosen.or(scheduled), occurrence) else {
-            return plain;
-        };
-        let day = done.date();
-        if due.date() > day && last.is_some_and(|last| last.date() >= day) {
-            return Beat { counts_for: None, next: Some(due) };
-        }
-        if occurrence.date() <= day {
-            let onward = |at: &DateTime| self.following(*at).filter(|next| next > at);
-            let next = std::iter::successors(Some(occurrence), onward).find(|it| it.date() > day);
-            return Beat { counts_for: None, next };
-        }
-        match self.span().and_then(|span| day.checked_add(span).ok()) {
-            Some(limit) if occurrence.date() <= limit => {
-                Beat { counts_for: Some(occurrence), next: self.following(occurrence) }
-            }
-            _ => plain,
-        }
+    pub(super) fn is_on(&self, weekday: Weekday) -> bool {
+        self.weekdays.contains(dates::weekday_name(weekday))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::fixture::moment;
+pub(super) fn days_between(from: Date, to: Date) -> i64 {
+    to.duration_since(from).as_hours() / 24
+}
 
-    /// 2026-01-06 is a Tuesday.
-    #[test]
-    fn a_chore_keeps_its_days() {
-        let on = |day: &str| {
-            Some(day).filter(|it| !it.is_empty()).map(|it| moment(&format!("2026-{it}")))
+impl Rhythm<'_> {
+    pub fn falls_on(self, day: Date) -> bool {
+        self.days_in(self.period_of(day)).contains(&day)
+    }
+
+    /// The first of its days from `day` on, in whichever week, month or year.
+    pub fn first_from(self, day: Date) -> Option<Date> {
+        Self { interval: 1, ..self }.around(day, day).find(|it| *it >= day)
+    }
+
+    /// The nearest of its days, in whichever week, month or year.
+    pub fn closest_to(self, day: Date) -> Option<Date> {
+        Self { interval: 1, ..self }.nearest(day, day)
+    }
+
+    pub fn after(self, known: Date, day: Date) -> Option<Date> {
+        self.around(known, day).find(|it| *it > day)
+    }
+
+    /// Of two that are as near it is the earlier, so that no coming turn is lost on a tie.
+    pub fn nearest(self, known: Date, day: Date) -> Option<Date> {
+        self.around(known, day).min_by_key(|it| days_between(*it, day).abs())
+    }
+
+    /// That day, at the time of day of the chore's start.
+    pub fn moment_on(self, day: Date) -> DateTime {
+        day.to_datetime(self.chore.start.unwrap_or_default().time())
+    }
+
+    /// In order, with at least one on each side of `day`.
+    fn around(self, known: Date, day: Date) -> impl Iterator<Item = Date> {
+        let period = self.period_of(day);
+        let own = period - (period - self.period_of(known)).rem_euclid(self.interval);
+        let periods = [own.saturating_sub(self.interval), own, own.saturating_add(self.interval)];
+        periods.into_iter().flat_map(move |period| self.days_in(period))
+    }
+
+    /// The running number of its week, month or year.
+    fn period_of(self, day: Date) -> i64 {
+        match self.chore.period {
+            Period::Weekly => days_between(self.epoch, day).div_euclid(7),
+            Period::Monthly => i64::from(day.year()) * 12 + i64::from(day.month()) - 1,
+            _ => day.year().into(),
+        }
+    }
+
+    fn days_in(self, period: i64) -> Vec<Date> {
+        // A day that the month lacks is its last.
+        let day_of = |year: i64, month: i64, day: i64| {
+            let first = Date::new(year.try_into().ok()?, month.try_into().ok()?, 1).ok()?;
+            first.with().day(day.min(first.days_in_month().into()).try_into().ok()?).build().ok()
         };
-        let every = |interval, period| Duty {
-            period,
-            interval: Some(interval),
-            weekdays: "tuesday".into(),
-            day_of_month: Some(28),
-            start: on("01-06"),
-            ..Duty::default()
-        };
-        let (fortnightly, monthly) = (every(2, Period::Weekly), every(1, Period::Monthly));
-        #[rustfmt::skip]
-        let table = [
-            ("on time", &fortnightly, "", "01-06", "01-20", "", "02-03"),
-            ("a day early", &fortnightly, "", "01-06", "01-19", "01-20", "02-03"),
-            ("before its start", &fortnightly, "", "", "01-05", "01-06", "01-20"),
-            ("again that day", &fortnightly, "", "01-20", "01-19", "", "02-03"),
-            ("twice on its day", &fortnightly, "", "01-20", "01-20", "", "02-03"),
-            ("a week late", &fortnightly, "", "01-06", "01-28", "", "02-03"),
-            ("again after that", &fortnightly, "02-03", "01-28", "01-28", "", "02-03"),
-            ("early after that", &fortnightly, "02-03", "01-28", "02-02", "02-03", "02-17"),
-            ("five weeks late", &fortnightly, "", "01-06", "02-25", "", "03-03"),
-            ("put off for eight days", &fortnightly, "01-28", "01-06", "01-28", "", "02-03"),
-            ("brought forward", &fortnightly, "01-19", "01-06", "01-19", "01-20", "02-03"),
-            ("put off for months", &fortnightly, "05-05", "01-06", "01-20", "", "02-03"),
-            ("in the next month", &monthly, "", "01-28", "03-02", "", "03-28"),
-            ("in the month before", &Duty { day_of_month: Some(1), ..monthly.clone() }, "", "01-01", "01-30", "02-01", "03-01"),
-        ];
-        for (name, chore, chosen, last, done, counts_for, next) in table {
-            let beat = chore.beat(on(chosen), on(last), on(done).unwrap());
-            assert_eq!(beat, Beat { counts_for: on(counts_for), next: on(next) }, "{name}");
+        let Duty { day_of_month, start, .. } = self.chore;
+        match self.chore.period {
+            Period::Weekly => {
+                let weeks = Span::new().try_weeks(period);
+                let first = weeks.and_then(|weeks| self.epoch.checked_add(weeks));
+                let week = first.into_iter().flat_map(|it| it.series(Span::new().days(1)).take(7));
+                week.filter(|day| self.chore.is_on(day.weekday())).collect()
+            }
+            Period::Monthly => {
+                Vec::from_iter(day_of_month.and_then(|it| day_of(period / 12, period % 12 + 1, it)))
+            }
+            _ => Vec::from_iter(
+                start.and_then(|it| day_of(period, it.month().into(), it.day().into())),
+            ),
         }
     }
 }

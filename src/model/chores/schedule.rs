@@ -6,37 +6,83 @@ use jiff::{SignedDuration, Span};
 use super::{Due, Duty, DutyKind, Execution, Period, Rotation};
 use crate::model::kinds::Person;
 use crate::model::{Household, Named};
-use crate::values::{Id, dates};
+use crate::values::Id;
+use crate::values::dates::{self, Clock};
 
 const END_OF_DAY: Time = time(23, 59, 59, 0);
 
-/// A duty with its whole journal, undone rows included.
+/// A duty with its journal, undone rows included.
+#[derive(Clone)]
 pub struct Logbook {
     pub duty: Duty,
     pub journal: Vec<Execution>,
 }
 
 impl Duty {
-    /// Why doing it leaves it due, if it does.
-    pub fn surprise(&self, was_due: Date, next: Date) -> Option<&'static str> {
+    /// Grocy counts its hours from midnight, so doing it leaves it due.
+    pub fn never_gets_past_today(&self) -> bool {
+        self.period == Period::Hourly && self.tracks_date_only && self.interval < Some(24)
+    }
+
+    pub(super) fn as_logged(&self, when: DateTime) -> DateTime {
+        if self.tracks_date_only { when.date().into() } else { when }
+    }
+
+    pub(super) fn first_due(&self) -> Option<DateTime> {
+        self.start.filter(|_| self.period != Period::Manually)
+    }
+
+    /// Grocy's next date after `last`, unless that takes the whole journal.
+    pub(super) fn counted_on_from(&self, last: DateTime) -> Option<DateTime> {
+        let add =
+            |moment: DateTime, span: Result<Span, jiff::Error>| moment.checked_add(span.ok()?).ok();
+        let days = |moment, days| add(moment, Span::new().try_days(days));
+        let interval = self.interval?;
         match self.period {
-            Period::Hourly => (self.tracks_date_only && self.interval? < 24).then_some(
-                "It repeats within a day but logs only the date, so it stays due. Set track_date_only to false with record_update.",
-            ),
-            _ => (next == was_due).then_some(
-                "Its next date has not moved. rescheduled_date in record_update sets another.",
-            ),
+            Period::Manually | Period::Unknown | Period::Adaptive => None,
+            Period::Hourly => add(last, Span::new().try_hours(interval)),
+            Period::Daily => {
+                let start = self.start.filter(|_| !self.has_bare_start)?;
+                Some(days(last, interval)?.date().to_datetime(start.time()))
+            }
+            Period::AfterCharge => days(last, interval).filter(|_| interval != 0),
+            _ if interval < 1 => None,
+            Period::Weekly => {
+                let first = days(add(last, Span::new().try_weeks(interval))?, -6)?;
+                first.series(Span::new().days(1)).take(7).find(|day| self.is_on(day.weekday()))
+            }
+            // A day that the month lacks runs over into the next.
+            Period::Monthly => {
+                let first =
+                    add(last.date().first_of_month().into(), Span::new().try_months(interval));
+                days(first?, self.day_of_month? - 1)
+            }
+            Period::Yearly => {
+                let (year, start) =
+                    (add(last, Span::new().try_years(interval))?.year(), self.start?);
+                let first = Date::new(year, start.month(), 1).ok()?;
+                days(first.to_datetime(last.time()), i64::from(start.day()) - 1)
+            }
         }
     }
 }
 
-pub(super) fn latest<'a>(executions: impl IntoIterator<Item = &'a Execution>) -> Option<DateTime> {
+fn latest<'a>(executions: impl IntoIterator<Item = &'a Execution>) -> Option<DateTime> {
     executions.into_iter().filter_map(|execution| execution.when).max()
 }
 
 impl Logbook {
     fn not_undone(&self) -> impl Iterator<Item = &Execution> {
         self.journal.iter().filter(|execution| !execution.is_undone)
+    }
+
+    /// Neither undone nor skipped.
+    pub fn done(&self) -> impl Iterator<Item = &Execution> {
+        self.not_undone().filter(|execution| !execution.is_skipped)
+    }
+
+    pub fn last_done(&self) -> Option<DateTime> {
+        latest(self.done())
     }
 
     /// Does it once more, and returns the journal's new row.
@@ -46,18 +92,25 @@ impl Logbook {
         when: DateTime,
         by: Option<Id<Person>>,
     ) -> Execution {
+        let row = Execution { when: Some(when), by, ..Execution::default() };
+        let execution = self.log(&household.clock, row);
+        self.assign(household);
+        execution
+    }
+
+    /// Completes the row as Grocy does, and adds it.
+    pub(super) fn log(&mut self, clock: &Clock, row: Execution) -> Execution {
         let execution = Execution {
             id: Id::planned(),
             duty: self.duty.id,
-            when: Some(if self.duty.tracks_date_only { when.date().into() } else { when }),
-            was_due: self.next(household).filter(|_| self.duty.kind == DutyKind::Chore),
-            by,
-            ..Execution::default()
+            when: row.when.map(|when| self.duty.as_logged(when)),
+            was_due: self.next(clock).filter(|_| self.duty.kind == DutyKind::Chore),
+            booked_at: Some(clock.now),
+            ..row
         };
         self.journal.push(execution.clone());
         (self.duty.fixed_date, self.duty.handed_to) = (None, None);
         self.duty.is_current &= self.duty.kind != DutyKind::Task;
-        self.assign(household);
         execution
     }
 
@@ -66,7 +119,9 @@ impl Logbook {
             self.duty.is_current = true;
             return;
         }
-        self.journal.iter_mut().for_each(|row| row.is_undone |= row.id == execution);
+        for row in self.journal.iter_mut().filter(|row| row.id == execution) {
+            (row.is_undone, row.undone_at) = (true, Some(household.clock.now));
+        }
         self.assign(household);
     }
 
@@ -95,42 +150,30 @@ impl Logbook {
         self.duty.is_current.then(|| Due {
             id: self.duty.id,
             name: self.duty.name.clone(),
-            next: self.next(household).filter(|next| next.date() < dates::NEVER),
+            next: self.next(&household.clock).filter(|next| next.date() < dates::NEVER),
             last: latest(self.not_undone()),
             assignee: household.people.by_id(self.duty.assignee).map(Named::brief),
         })
     }
 
-    fn next(&self, household: &Household) -> Option<DateTime> {
+    /// The date that Grocy shows.
+    pub fn next(&self, clock: &Clock) -> Option<DateTime> {
         let duty = &self.duty;
-        let mut next = match (duty.fixed_date, latest(self.not_undone())) {
-            (Some(fixed), _) => fixed,
-            (None, None) => duty.start.filter(|_| duty.period != Period::Manually)?,
-            (None, Some(last)) => self.after(last)?,
-        };
-        if duty.rolls_over && household.clock.now > next {
-            next = household.clock.today().to_datetime(next.time());
+        let mut next = duty.fixed_date.or_else(|| self.scheduled())?;
+        if duty.rolls_over && clock.now > next {
+            next = clock.today().to_datetime(next.time());
         }
         Some(if duty.tracks_date_only { next.date().to_datetime(END_OF_DAY) } else { next })
     }
 
-    fn after(&self, last: DateTime) -> Option<DateTime> {
-        let duty = &self.duty;
-        let add =
-            |moment: DateTime, span: Result<Span, jiff::Error>| moment.checked_add(span.ok()?).ok();
-        let days = |moment, days| add(moment, Span::new().try_days(days));
-        match duty.period {
-            Period::Manually | Period::Unknown => None,
-            Period::Hourly => add(last, Span::new().try_hours(duty.interval?)),
-            Period::Daily => {
-                let start = duty.start.filter(|_| !duty.has_bare_start)?;
-                Some(days(last, duty.interval?)?.date().to_datetime(start.time()))
-            }
+    /// The date that Grocy works out from the journal alone.
+    pub(super) fn scheduled(&self) -> Option<DateTime> {
+        let Some(last) = latest(self.not_undone()) else { return self.duty.first_due() };
+        match self.duty.period {
             // Here alone, Grocy counts on from undone rows too.
-            Period::Weekly => duty.following(latest(&self.journal)?),
-            Period::Monthly | Period::Yearly => duty.following(last),
+            Period::Weekly => self.duty.counted_on_from(latest(&self.journal)?),
             Period::Adaptive => last.checked_add(self.usual_gap()).ok(),
-            Period::AfterCharge => days(last, duty.interval.filter(|days| *days != 0)?),
+            _ => self.duty.counted_on_from(last),
         }
     }
 
@@ -150,10 +193,7 @@ impl Logbook {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::model::chores::{Cleared, FollowUp};
     use crate::model::fixture::*;
 
     fn book(duty: Duty) -> Logbook {
@@ -235,37 +275,6 @@ mod tests {
                 next,
                 "{rotation:?} {done_by:?}"
             );
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::properties::seeded())]
-
-        /// With its follow-up, since Grocy alone counts a weekly chore on from an undone row.
-        #[test]
-        fn doing_and_undoing_leaves_the_next_day(
-            period in prop::sample::select(vec![Period::Hourly, Period::Daily, Period::Weekly, Period::Monthly, Period::Yearly, Period::Adaptive]),
-            interval in 1..4_i64,
-            days in prop::collection::vec(-60..0_i64, 1..5),
-        ) {
-            let (household, mut book) = (household(), book(Duty { weekdays: "tuesday".into(), day_of_month: Some(9), ..every(interval, period) }));
-            let track = |book: &mut Logbook, offset: i64| {
-                let (when, follow_up) = FollowUp::after_doing(book, day(offset).at(9, 0, 0, 0), true);
-                let logged = book.track(&household, when, None);
-                follow_up.apply(&mut book.duty);
-                logged
-            };
-            for offset in &days[1..] {
-                track(&mut book, *offset);
-            }
-            let cleared = Cleared { was_rescheduled: book.duty.fixed_date.is_some(), handed_to: None };
-            let next_day = |book: &Logbook| book.due(&household).unwrap().next.map(|next| next.date());
-            let before = next_day(&book);
-            let logged = track(&mut book, days[0]);
-            let follow_up = FollowUp::after_undoing(&book, &logged, &[logged.id], cleared);
-            book.undo(&household, logged.id);
-            follow_up.apply(&mut book.duty);
-            prop_assert_eq!(next_day(&book), before);
         }
     }
 }

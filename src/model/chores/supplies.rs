@@ -1,4 +1,4 @@
-//! The stock that Grocy takes when a chore is done, and up to 4.7.1 when it is skipped.
+//! The stock that Grocy takes when a chore is done.
 
 use super::Duty;
 use crate::model::stock::{Action, Booking, BookingKind, Entry, Shelf, floats};

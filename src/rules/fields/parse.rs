@@ -15,6 +15,9 @@ const OF_THE_PAST: [&str; 4] = ["purchased_date", "opened_date", "done_timestamp
 
 /// Amounts are read as plain numbers here; a draft converts them once it knows the product.
 pub fn parse(household: &Household, field: &Field, typed: &str) -> Result<Value> {
+    if matches!(field.kind, Kind::Reference(..) | Kind::Person | Kind::People) {
+        text::require_within(field.name, typed, text::LONGEST_WORDS)?;
+    }
     Ok(match field.kind {
         Kind::Reference(target, _) if target == catalog::PRODUCTS.name => {
             products::find(household, typed)?.product.id.into()
@@ -31,8 +34,9 @@ pub fn parse(household: &Household, field: &Field, typed: &str) -> Result<Value>
             let mut ids = parts(typed)
                 .map(|it| Ok(household.people.find(it)?.id))
                 .collect::<Result<Vec<_>>>()?;
-            ids.sort_by_key(|it| *it);
-            ids.dedup();
+            // The order stays, since a rota starts with the first.
+            let mut seen = std::collections::BTreeSet::new();
+            ids.retain(|id| seen.insert(*id));
             ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(",").into()
         }
         kind => plain_value(household, field.name, kind, typed, looking(field))?,

@@ -1,10 +1,10 @@
-//! Checks the connection to Grocy, the key, and Grocy's version, database and clock.
+//! Checks the connection to Grocy, the key, and Grocy's version, database, clock and settings.
 
 use super::{Checklist, Verdict};
 use crate::client::TrustSource;
 use crate::credentials::Profile;
 use crate::grocy::system::{self, Version};
-use crate::grocy::{Call, Loader};
+use crate::grocy::{Call, Loader, settings};
 use crate::problem::{Cause, Code};
 use crate::setup::probe;
 
@@ -48,7 +48,16 @@ impl Checklist {
                 "No sign of one, though this version cannot be checked."
             },
         );
-        self.clock(grocy).await
+        self.clock(grocy).await?;
+        let settings = self.require("low_stock_list", settings::read(grocy).await)?;
+        match grocy.require_low_stock_list(&settings).await {
+            Err(problem) => drop(self.fail::<()>("low_stock_list", problem)),
+            _ if settings.self_filling_list.is_none() => {
+                self.pass("low_stock_list", "Not used: Grocy lists nothing by itself.")
+            }
+            _ => self.pass("low_stock_list", "Grocy's list for low stock exists."),
+        }
+        Some(())
     }
 
     fn version(&mut self, version: &Version) {

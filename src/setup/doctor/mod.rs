@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::credentials::ProfileSource;
 use crate::problem::{Code, Message, Problem};
 
-const CHECK_ORDER: [&str; 13] = [
+const CHECK_ORDER: [&str; 14] = [
     "session_bus",
     "provider",
     "lock",
@@ -21,6 +21,7 @@ const CHECK_ORDER: [&str; 13] = [
     "grocy_version",
     "migration",
     "clock",
+    "low_stock_list",
     "mcp_handshake",
     "hermes_entry",
 ];

@@ -22,7 +22,7 @@ struct MarkDoneItem {
     kind: Option<DutyKind>,
     /// Default: now. Also yesterday, monday.
     when: Option<String>,
-    /// Who did it; default the assignee.
+    /// Who did it; for "I", the speaker. Default: whose turn it is.
     by: Option<String>,
     /// Skip the chore this time.
     #[serde(default)]
@@ -70,12 +70,19 @@ impl WriteTool for MarkDone {
             lines.iter().filter_map(|(_, it)| Some((it.kind, it.name.as_deref()?))).collect();
         let people =
             Vec::from_iter(lines.iter().any(|(_, it)| it.by.is_some()).then_some(&catalog::PEOPLE));
-        together!(roster = grocy.roster(&kinds, &names), household = grocy.household(&people));
+        let lacks_doer =
+            kinds.contains(&DutyKind::Chore) && lines.iter().any(|(_, it)| it.by.is_none());
+        together!(
+            roster = grocy.roster(&kinds, &names),
+            own_user = read_if(lacks_doer, grocy.own_user()),
+            household = grocy.household(&people),
+        );
         let deeds =
             lines.iter().filter_map(|(notes, line)| line.resolve(&household, notes, &roster));
         let trackings: Vec<Tracking> = deeds.map(|deed| deed.tracking()).collect();
         let background = Background::load(grocy, &mut household, &trackings).await?;
-        Ok((household, (roster, background)))
+        let own_user = own_user.as_ref().map(Named::brief);
+        Ok((household, (roster, Background { own_user, ..background })))
     }
 
     fn plan(
@@ -93,7 +100,7 @@ impl WriteTool for MarkDone {
         let is_batch = self.items.is_listed();
         Ok(round.plan.answer(move |report| {
             let shown = |(turn, deed): (Turn, Deed)| {
-                deed.warn_of_surprise(report, turn.step, is_batch);
+                deed.say_if_still_due(&report.household, &turn);
                 (vec![turn.step], deed.shown(report, turn))
             };
             Answers::new(report, is_batch, planned.into_iter().map(shown).collect())
@@ -107,32 +114,34 @@ impl Deed {
         Tracking { duty: self.duty.clone(), when: self.when, by, is_skipped, ..Tracking::default() }
     }
 
-    fn warn_of_surprise(&self, report: &Report, step: StepId, is_batch: bool) {
-        let was_due = report.execution(step).and_then(|it| it.was_due);
-        let dates = was_due.zip(report.due(&self.duty).and_then(|it| it.next));
-        if let Some(surprise) =
-            dates.and_then(|(was_due, next)| self.duty.surprise(was_due.date(), next.date()))
-        {
-            let which = if is_batch { format!("{}: ", self.duty.name) } else { String::new() };
-            report.household.notes.warn(format!("{which}{surprise}"));
+    fn say_if_still_due(&self, household: &Household, turn: &Turn) {
+        let name = &self.duty.name;
+        if self.duty.never_gets_past_today() {
+            household.notes.warn(format!(
+                "{name} repeats within a day but has track_date_only, so it stays due."
+            ));
+        } else if turn.beat.is_extra && turn.beat.counts_for.is_some() {
+            household.notes.warn(format!(
+                "{name} counts for an earlier turn, so its next date has not moved."
+            ));
         }
     }
 
     fn shown(self, report: &Report, turn: Turn) -> Done {
-        let Turn { step, family, sourcing, assignee, counts_for } = turn;
+        let Turn { step, family, sourcing, credited, beat } = turn;
         let used = |&id: &Id<Product>| {
             let amount = report.booked(step, |row| row.product == id).unless_zero()?;
             Some(report.change(id, amount).taken_from(&sourcing))
         };
-        let logged = report.execution(step).and_then(|it| it.when).filter(|_| counts_for.is_none());
+        let when = report.execution(step).and_then(|it| it.when).unwrap_or(self.when);
         Done {
             duty: self.duty.brief(),
             kind: (!self.has_stated_kind).then(|| self.duty.kind.word()),
-            when: dates::shown_moment(logged.unwrap_or(self.when)),
-            counts_for: counts_for.map(|occurrence| occurrence.date()),
+            when: dates::shown_moment(when),
+            counts_for: beat.counts_for.filter(|day| *day != when.date()),
             outlook: report.due(&self.duty).map(|due| due.outlook()),
-            filled_in: Vec::from_iter(assignee.as_ref().map(|(_, reason)| *reason)),
-            by: self.by.or(assignee.map(|(person, _)| person)),
+            filled_in: Vec::from_iter(credited.as_ref().map(|(_, reason)| *reason)),
+            by: self.by.or(credited.map(|(person, _)| person)),
             skipped: when_true(self.is_skipped),
             stock_used: family.iter().filter_map(used).collect(),
         }

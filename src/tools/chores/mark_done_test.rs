@@ -1,6 +1,7 @@
 use super::*;
 use crate::grocy::{Row, duty_of, entity_of};
 use crate::model::Table;
+use crate::model::chores::Logbook;
 use crate::tools::fixture::*;
 
 impl InMemory<(Roster, Background)> for MarkDone {
@@ -11,8 +12,70 @@ impl InMemory<(Roster, Background)> for MarkDone {
             (kind, Table::new(kind.record_kind(), duties).noting(&household.notes))
         };
         let roster = Roster([DutyKind::Chore, DutyKind::Task, DutyKind::Battery].map(table).into());
-        Ok((roster, Background { shelf: home.shelf(), ..Background::default() }))
+        let own_user = household.people.iter().next().map(Named::brief);
+        let due = |duty: &Duty| Logbook { duty: duty.clone(), journal: Vec::new() }.due(household);
+        let schedule = roster.table(DutyKind::Chore)?.iter().filter_map(due).collect();
+        Ok((
+            roster,
+            Background { shelf: home.shelf(), own_user, schedule, ..Background::default() },
+        ))
     }
+}
+
+/// Today is its day.
+fn with_bins_on_fridays() -> Home {
+    let chore = json!({
+        "name": "Bins", "period_type": "weekly", "period_config": "friday",
+        "start_date": "<+0> 00:00:00",
+    });
+    Home::seeded().with("chores", chore)
+}
+
+#[test]
+fn an_early_chore_is_logged_when_it_was_done_and_counts_for_its_occurrence() {
+    with_bins_on_fridays()
+        .write::<MarkDone>(json!({"name": "Bins", "when": "2026-03-04 08:00"}))
+        .writes(&[
+            "POST /chores/4/execute tracked_time=2026-03-04 08:00:00",
+            "PUT /objects/chores/4 rescheduled_date=2026-03-13 00:00:00",
+        ])
+        .has(json!({"when": "2026-03-04 08:00", "counts_for": "2026-03-06", "next": "2026-03-13"}));
+}
+
+#[test]
+fn the_answer_says_who_was_credited_although_nobody_was_named() {
+    Home::seeded()
+        .write::<MarkDone>(json!({"name": "Clean the oven"}))
+        .has(json!({"by": {"name": "Alex"}, "filled_in": ["…user of Grocy's key"]}));
+}
+
+#[test]
+fn a_skip_uses_no_stock_and_needs_none() {
+    Home::seeded()
+        .changed("stock", 26, json!({"amount": 0}))
+        .write::<MarkDone>(json!({"name": "Run the dishwasher", "skip": true}))
+        .writes(&[
+            "PUT /objects/chores/2 consume_product_on_execution=2",
+            "POST /chores/2/execute skipped=true; tracked_time=2026-03-07 20:00:00",
+            "PUT /objects/chores/2 consume_product_on_execution=1",
+        ])
+        .has(json!({"skipped": true, "stock_used": null}));
+}
+
+#[test]
+fn a_chore_uses_stock_again_after_a_skip_that_was_cut_off() {
+    Home::seeded()
+        .changed("chores", 2, json!({"consume_product_on_execution": 2}))
+        .write::<MarkDone>(json!({"name": "Run the dishwasher"}))
+        .writes(&["PUT /objects/chores/2 consume_product_on_execution=1", "POST /chores/2/execute"])
+        .leaves("Dishwasher tabs", "9");
+}
+
+#[test]
+fn one_call_can_skip_two_turns() {
+    with_bins_on_fridays()
+        .write::<MarkDone>(json!({"skip": true, "items": [{"name": "Bins"}, {"name": "Bins"}]}))
+        .has(json!({"items": [{}, {"when": "…2026-03-13", "next": "…2026-03-20"}]}));
 }
 
 #[test]
@@ -97,7 +160,7 @@ fn an_open_task_is_meant_before_a_finished_one_of_the_same_name() {
 }
 
 #[test]
-fn what_cannot_be_done_or_undone_together_is_refused() {
+fn what_cannot_be_done_together_is_refused() {
     let put_off = json!({
         "rescheduled_date": "<+2> 00:00:00",
         "rescheduled_next_execution_assigned_to_user_id": 2,
@@ -116,7 +179,6 @@ fn what_cannot_be_done_or_undone_together_is_refused() {
         .write::<MarkDone>(json!({"items": names.map(|name| json!({"name": name}))}))
         .has(json!({"code": "CONFLICT", "problems": [
             {"item": 2, "message": "…takes the stock"},
-            {"item": 3, "message": "…handed over"},
             {"item": 5, "message": "…Give it once"},
             {"item": 6, "message": "…Give its kind"},
         ]}));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use futures_util::future::join_all;
 use jiff::ToSpan;
 
 use super::Question;
@@ -11,8 +12,9 @@ use super::question::{ROWS, Split};
 use crate::chart::{Chart, Plot};
 use crate::grocy::columns::{CHORE, DONE_BY, TRACKED_AT, UNDONE};
 use crate::grocy::journal_of;
-use crate::model::chores::{Duty, DutyKind, Execution};
+use crate::model::chores::{Duty, DutyKind, Execution, Logbook};
 use crate::model::kinds::Person;
+use crate::model::{Label, Table};
 use crate::tools::prelude::*;
 use crate::values::Period;
 
@@ -51,7 +53,7 @@ struct Tally {
 
 /// The chore or else the person that `name` means, and its name.
 fn subject(household: &Household, name: &str) -> Result<(Key, String)> {
-    let person = |it: &crate::model::Label<Person>| (Key::Person(Some(it.id)), it.name.clone());
+    let person = |it: &Label<Person>| (Key::Person(Some(it.id)), it.name.clone());
     if let Some(it) = household.people.namesakes(name).first() {
         return Ok(person(it));
     }
@@ -70,9 +72,24 @@ pub struct Data {
 }
 
 pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Data)> {
-    let household = grocy.household(&[&catalog::PEOPLE, &catalog::CHORES]).await?;
+    together!(
+        chores = grocy.duties(DutyKind::Chore, None),
+        household = grocy.household(&[&catalog::PEOPLE]),
+    );
+    let labels = chores.iter().map(|it| Label::new(it.id.cast(), &it.name, it.is_current));
+    household.chores = Table::new(catalog::CHORES.kind, labels).noting(&household.notes);
     let period = asked.period(&household, 30.days())?;
     let subject = asked.name.as_deref().map(|it| subject(&household, it)).transpose()?;
+    // Grocy logs a chore that has rolled over as due on the day that it was booked.
+    let due_dates = async |duty: Duty| -> Result<_> {
+        let journal = grocy.executions_from(&duty, period.from).await?;
+        Ok(Logbook { duty, journal }.due_dates(&household.clock))
+    };
+    let rolling: Vec<_> = chores.into_iter().filter(|it| it.rolls_over).map(due_dates).collect();
+    let mut really_due = BTreeMap::new();
+    for dates in join_all(rolling).await {
+        really_due.extend(dates?);
+    }
     let rows = journal_of(DutyKind::Chore).0.is(UNDONE, 0).filter(TRACKED_AT, ">=", period.from);
     let (rows, split) = match subject {
         Some((Key::Chore(id), _)) => (rows.is(CHORE, id), Split::Person),
@@ -88,11 +105,12 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
                 Split::Chore => Key::Chore(row.duty),
                 _ => Key::Month(day.first_of_month()),
             };
+            let was_due = really_due.get(&row.id).copied().or(row.was_due);
             for tally in [&mut all, tallies.entry(key).or_default()] {
                 tally.skipped += u32::from(row.is_skipped);
                 tally.done += u32::from(!row.is_skipped);
                 tally.late +=
-                    u32::from(!row.is_skipped && row.was_due.is_some_and(|due| due.date() < day));
+                    u32::from(!row.is_skipped && was_due.is_some_and(|due| due.date() < day));
             }
         }
         ControlFlow::Continue(())

@@ -13,6 +13,11 @@ use crate::tools::prelude::*;
 /// A key that stays the same between exports, a start and a title.
 type Dated = (String, DateTime, String);
 
+/// A calendar must have a component, and this one shows nothing.
+const EMPTY_END: &str = "BEGIN:VTIMEZONE\r\nTZID:UTC\r\nBEGIN:STANDARD\r\nDTSTART:19700101T000000\r\n\
+    TZOFFSETFROM:+0000\r\nTZOFFSETTO:+0000\r\nEND:STANDARD\r\nEND:VTIMEZONE\r\nEND:VCALENDAR";
+
+#[derive(Default)]
 pub struct Dates {
     shelf: Shelf,
     chores: Vec<Due>,
@@ -56,6 +61,9 @@ pub fn write(household: &Household, loaded: Dates, (from, to): (Date, Date)) -> 
     calendar.append_property(Property::new("PRODID", format!("-//{}//EN", crate::PROGRAM)));
     dates.retain(|(_, start, _)| (from..=to).contains(&start.date()));
     dates.sort_by_key(|(_, start, _)| *start);
+    if dates.is_empty() {
+        return calendar.to_string().replace("END:VCALENDAR", EMPTY_END);
+    }
     for (key, start, title) in dates {
         // The crate escapes line feeds, but would let a carriage return break the line.
         let title = title.replace("\r\n", "\n").replace('\r', "\n");
@@ -112,4 +120,21 @@ fn of_meal(household: &Household, meal: &Meal) -> Option<Dated> {
         meal.day?.into(),
         format!("{section}: {}", meal.name(household)),
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fixture::{day, household};
+
+    #[test]
+    fn a_calendar_always_has_a_component_and_folds_at_75_octets() {
+        let (name, next) = ("Überprüfung 冷蔵庫, ".repeat(20), Some(day(1).into()));
+        let chore = Due { id: Id::stored(1), name, next, last: None, assignee: None };
+        for chores in [vec![], vec![chore]] {
+            let text = write(&household(), Dates { chores, ..Dates::default() }, (day(0), day(7)));
+            assert!(text.matches("BEGIN:V").count() == 2 && text.ends_with("END:VCALENDAR\r\n"));
+            assert!(text.split("\r\n").all(|line| line.len() <= 75), "{text}");
+        }
+    }
 }

@@ -24,3 +24,20 @@ fn a_list_is_exported_by_group_and_in_whole_packs() {
             .has(json!({"media_type": media_type, "document": document}));
     }
 }
+
+#[test]
+fn no_cell_is_a_formula_whichever_separator_the_reader_takes() {
+    for note in ["x;=1+1", "x\t@A1", "x, y; \"+1", "x\n-1", " =1"] {
+        let export = Home::seeded()
+            .changed("shopping_list", 1, json!({"note": note}))
+            .read::<Export>(json!({"what": "shopping_list", "format": "csv"}));
+        let document = export.json["document"].as_str().unwrap();
+        assert!(
+            document.starts_with("name,amount,unit,group,note\r\n") && document.ends_with("\r\n")
+        );
+        let mut cells = document.split([',', ';', '\t', '\n']);
+        let is_formula =
+            |it: &str| it.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        assert!(document.contains('\'') && !cells.any(is_formula), "{document}");
+    }
+}

@@ -69,17 +69,24 @@ fn markdown_text(text: &str) -> String {
         .collect()
 }
 
-fn table_of(items: &[ShownItem]) -> Option<String> {
-    // A spreadsheet would run a cell that starts like a formula; an apostrophe marks it as text.
-    let cell = |text: Option<&str>| {
-        let text = text.unwrap_or_default();
-        if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) {
-            format!("'{text}")
-        } else {
-            text.to_owned()
+/// A spreadsheet would run a cell that starts like a formula; an apostrophe marks it as text. One that
+/// splits at semicolons or tabs ignores our quotes, so for it a cell also starts after those.
+fn cell(text: Option<&str>) -> String {
+    let (mut cell, mut is_at_start) = (String::new(), true);
+    for character in text.unwrap_or_default().chars() {
+        if is_at_start && "=+-@＝＋－＠".contains(character) {
+            cell.push('\'');
         }
-    };
-    let mut writer = csv::Writer::from_writer(Vec::new());
+        cell.push(character);
+        let is_skipped = character.is_whitespace() || character == '"';
+        is_at_start = ";\t\r\n".contains(character) || (is_at_start && is_skipped);
+    }
+    cell
+}
+
+fn table_of(items: &[ShownItem]) -> Option<String> {
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
     writer.write_record(["name", "amount", "unit", "group", "note"]).ok()?;
     for item in items {
         writer

@@ -71,7 +71,8 @@ impl LoadedUndo {
     pub fn plan(self, household: &mut Household) -> Result<Planned<Undone>> {
         let Self { handle, history, logged, marks, rows } = self;
         let stock = StockUndo::of(household, &handle, history)?;
-        let tracked: Vec<_> = logged.into_iter().map(|it| Untracking::of(&handle, it)).collect();
+        let tracked: Vec<_> =
+            logged.into_iter().map(|it| Untracking::of(&household.clock, &handle, it)).collect();
         let marks = marks.cleared_by(&handle, &stock);
         let rows = RowUndo::of(household, &handle, rows, &stock.stock_effect)?;
         if stock.is_empty() && tracked.is_empty() && marks.is_empty() && rows.is_empty() {

@@ -4,17 +4,18 @@ use serde::Serialize;
 
 use crate::catalog;
 use crate::grocy::{Loader, Op, Row, columns, duty_of, execution_of, journal_of, system};
-use crate::model::chores::{Cleared, Duty, DutyKind, Execution, FollowUp, Logbook, Outlook};
+use crate::model::chores::{Duty, DutyKind, Execution, FollowUp, Logbook, Outlook};
 use crate::model::{Brief, Named};
 use crate::plan::Report;
 use crate::problem::{Code, Result};
 use crate::undo::handle::{Handle, HandleSection};
+use crate::values::dates::Clock;
 
 /// A logged chore, charge or task completion that is not undone.
 pub struct Logged {
     duty: Duty,
     logged: Execution,
-    /// The journal rows that decide the chore's next date, if the undo has to set that date.
+    /// The journal rows that decide a chore's next date.
     journal: Option<Vec<Execution>>,
 }
 
@@ -32,13 +33,6 @@ pub struct Undone {
     stock: Option<&'static str>,
     #[serde(flatten)]
     outlook: Option<Outlook>,
-}
-
-fn cleared(handle: &Handle, logged: &Execution) -> Cleared {
-    Cleared {
-        handed_to: handle.ids(HandleSection::Assignee).pop(),
-        was_rescheduled: handle.ids(HandleSection::Rescheduled).contains(&logged.id),
-    }
 }
 
 impl Logged {
@@ -61,9 +55,7 @@ impl Logged {
                 let duty =
                     duties.iter().find(|duty| duty.id == logged.duty).ok_or_else(unknown)?.clone();
                 let mut journal = None;
-                if kind == DutyKind::Chore
-                    && FollowUp::needs_journal(&duty, cleared(handle, &logged))
-                {
+                if kind == DutyKind::Chore {
                     let first = ids.iter().copied().min().unwrap_or(logged.id);
                     journal = Some(grocy.executions_around(&duty, first).await?);
                 }
@@ -75,15 +67,12 @@ impl Logged {
 }
 
 impl Untracking {
-    pub fn of(handle: &Handle, Logged { duty, logged, journal }: Logged) -> Self {
+    pub fn of(clock: &Clock, handle: &Handle, Logged { duty, logged, journal }: Logged) -> Self {
         let follow_up = journal.map(|journal| {
             let book = Logbook { journal, duty: duty.clone() };
-            FollowUp::after_undoing(
-                &book,
-                &logged,
-                &handle.ids(HandleSection::Chore),
-                cleared(handle, &logged),
-            )
+            let (going, handed_to) =
+                (handle.ids(HandleSection::Chore), handle.handed_to(logged.id));
+            FollowUp::after_undoing(&book, clock, &logged, &going, handed_to)
         });
         Self { duty, logged, follow_up: follow_up.unwrap_or_default() }
     }
@@ -96,17 +85,7 @@ impl Untracking {
 
     pub fn shown(&self, report: &Report, returns_stock: bool) -> Undone {
         let (duty, due) = (&self.duty, report.due(&self.duty));
-        // A handle from history does not say whether the chore had been rescheduled.
-        let is_explained =
-            self.follow_up.date.is_some() || duty.rolls_over || duty.fixed_date.is_some();
-        if let (Some(due), Some(was_due)) = (due, self.logged.was_due.map(|it| it.date()))
-            && !is_explained
-            && due.last < self.logged.when
-            && due.next.map(|next| next.date()) != Some(was_due)
-        {
-            report.household.notes.warn(format!("It had been due on {was_due}. If that still holds, set rescheduled_date with record_update."));
-        }
-        let stock = duty.product.map(|_| match returns_stock {
+        let stock = duty.product.filter(|_| !self.logged.is_skipped || returns_stock).map(|_| match returns_stock {
             true => "The stock that it used is put back.",
             false => "The stock that it used stays booked as used. Undo that booking from history, if it still stands.",
         });
