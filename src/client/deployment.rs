@@ -57,7 +57,9 @@ pub(super) fn diagnose(
         (500, Some(body)) if body.contains("ReverseProxyAuthMiddleware: ") => {
             refused(Code::Unauthorized.advised(PROXY_AUTH))
         }
-        (500, Some("")) => uncertain(Code::GrocyError, EMPTY_500),
+        (500, Some("")) => Some(WriteFailure::uncertain(
+            Code::GrocyError.advised(EMPTY_500).caused_by(Cause::PhpDied),
+        )),
         (400, Some(body))
             if !base.is_tls() && body.contains("plain HTTP") && body.starts_with('<') =>
         {

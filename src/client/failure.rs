@@ -152,9 +152,6 @@ pub(super) fn of_status(route: Route, status: StatusCode, grocy_message: &str) -
             .because("Grocy's database is not up to date.")
             .with_advice("An administrator must open Grocy's start page in a browser."),
         _ if grocy_message.contains("database is locked") => Code::GrocyError.because("Grocy's database was locked by another writer."),
-        500 if grocy_message.is_empty() => Code::GrocyError.because("Grocy failed without an answer (500).")
-            .with_advice("PHP's log has the details; it may have run out of memory.")
-            .caused_by(Cause::PhpDied),
         _ if grocy_message.contains("Shopping list does not exist") => Code::GrocyError
             .because("A shopping list that Grocy needed is gone, such as its list for low stock.")
             .with_advice("`hermes-grocy-mcp doctor` checks that setting."),
