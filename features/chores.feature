@@ -61,7 +61,7 @@ Feature: Chores, tasks and batteries
     And there is one logged chore marked skipped
     And there is one chore "Run the dishwasher", marked as using stock
     When the agent calls record_list with {"entity": "chores", "record": "Run the dishwasher"}
-    Then the answer has {"record": {"last_done": "{today-1} 21:00"}}
+    Then the answer has {"last_done": "{today-1} 21:00"}
     When I do the chore "Run the dishwasher"
     Then Grocy has 8 Dishwasher tabs
 
