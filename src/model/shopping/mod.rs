@@ -216,8 +216,10 @@ impl Item {
         name.is_some_and(|name| candidates.iter().any(|it| may_mean(name, it)))
     }
 
+    /// One that is too long for a name means no product, and is not compared with them all.
     pub fn open_text(&self) -> Option<&str> {
-        (self.product.is_none() && !self.is_done).then(|| self.text_parts().0)
+        let name = (self.product.is_none() && !self.is_done).then(|| self.text_parts().0);
+        name.filter(|it| it.len() <= text::LONGEST_WORDS)
     }
 
     /// The item that this text item would be, had it been listed as the product.

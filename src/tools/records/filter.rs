@@ -57,6 +57,11 @@ impl Condition {
         } else {
             Some(fields::named(records, &self.field)?)
         };
+        text::require_within(
+            "value",
+            self.value.as_deref().unwrap_or_default(),
+            text::LONGEST_WORDS,
+        )?;
         let operator = self.op.unwrap_or(Operator::Equal);
         let is_textual = operator == Operator::Contains
             || match column {
