@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 
 use crate::grocy::DoneMark;
 use crate::model::chores::{DutyKind, Execution};
+use crate::model::kinds::Person;
 use crate::model::stock::Booking;
 use crate::problem::{Code, Result, invalid};
 use crate::values::text::quoted;
@@ -29,9 +30,10 @@ pub enum HandleSection {
     Meal,
     /// Shopping items that were ticked off.
     Ticked,
-    /// The person to whom a chore had been handed for one turn. Grocy's journal does not keep that.
+    /// To whom chores had been handed for one turn, which Grocy's journal does not keep. See
+    /// [`Handle::turn`].
     Assignee,
-    /// Rows of the chore journal that cleared a rescheduled date.
+    /// Only in handles of release 0.2.0, and not needed: the chore journal has the date.
     Rescheduled,
     /// When the tasks were completed, so that an old handle does not undo a later completion.
     DoneAt,
@@ -43,6 +45,9 @@ pub enum HandleSection {
     /// clear a mark that was set again later.
     Once,
 }
+
+/// A turn keeps its person in the last three digits.
+const PEOPLE: i64 = 1_000;
 
 const WORDS: [(HandleSection, &str); 12] = [
     (HandleSection::Stock, "stock"),
@@ -134,6 +139,17 @@ impl Handle {
     pub fn occurrence(moment: DateTime) -> Id {
         let seconds = moment.duration_since(DateTime::constant(2000, 1, 1, 0, 0, 0, 0)).as_secs();
         Id::stored(seconds.rem_euclid(1 << 32))
+    }
+
+    /// The number by which a handle names a row of the chore journal and the person whose turn it was.
+    pub fn turn(row: Id<Execution>, person: Id<Person>) -> Option<Id> {
+        Some(Id::stored(row.number()? * PEOPLE + person.number().filter(|it| *it < PEOPLE)?))
+    }
+
+    pub fn handed_to(&self, row: Id<Execution>) -> Option<Id<Person>> {
+        let mut turns = self.ids::<()>(HandleSection::Assignee).into_iter().filter_map(Id::number);
+        let turn = turns.find(|it| Some(it / PEOPLE) == row.number())?;
+        Some(Id::stored(turn % PEOPLE))
     }
 
     pub fn add<T>(&mut self, section: HandleSection, ids: impl IntoIterator<Item = Id<T>>) {

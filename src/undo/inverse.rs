@@ -98,15 +98,12 @@ impl<'a> Inverses<'a> {
                     handle = Handle::of_execution(duty.kind, logged);
                 }
                 handle.add(duty.kind.into(), [id]);
-                handle.add(HandleSection::Assignee, duty.handed_to);
-                match duty.kind {
-                    DutyKind::Chore => {
-                        handle.add(HandleSection::Rescheduled, duty.fixed_date.map(|_| id))
-                    }
-                    DutyKind::Task => {
-                        handle.add(HandleSection::DoneAt, [Handle::occurrence(*when)])
-                    }
-                    DutyKind::Battery => {}
+                handle.add(
+                    HandleSection::Assignee,
+                    duty.handed_to.and_then(|it| Handle::turn(id, it)),
+                );
+                if duty.kind == DutyKind::Task {
+                    handle.add(HandleSection::DoneAt, [Handle::occurrence(*when)]);
                 }
             }
             Op::Create(draft) => {
