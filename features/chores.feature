@@ -116,7 +116,7 @@ Feature: Chores, tasks and batteries
 
   Scenario: Merging two chores keeps the history
     Given I have done the chore "Clean the oven"
-    When I merge the chore "Clean the oven" into "Mop the floor"
+    When I merge the chore "Clean the oven" into "Mop the floor" whatever is lost
     Then it is done
     And there is one logged chore for the chore #1
     And there is no chore "Clean the oven"

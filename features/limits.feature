@@ -81,7 +81,7 @@ Feature: Limits, and large households
       | copy the product "Product 2970"                       |
       | set the minimum of the product "Product 2969" to 2    |
       | delete the product "Product 2961" with its dependents |
-      | merge the product "Product 2952" into "Product 2951"  |
+      | merge the product "Product 2952" into "Product 2951" whatever is lost  |
       | upload {png} as "a.png" for the product "Oats"        |
       | fetch the file of the product "Oats"                  |
       | delete "a.png" from the product pictures              |

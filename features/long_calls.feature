@@ -42,16 +42,16 @@ Feature: Calls that take long
 
   Scenario: The preview of a merge warns of a long journal
     Given Grocy's database was changed by: WITH RECURSIVE rows(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM rows WHERE n < 335) INSERT INTO stock_log (product_id, amount, stock_id, transaction_type, transaction_id, user_id) SELECT 1, -1, 'c' || n, 'consume', 'c' || n, 1 FROM rows
-    When I merge the product "Eggs" into "Tomato", as a preview
+    When I merge the product "Eggs" into "Tomato" whatever is lost, as a preview
     Then it warns "Eggs has over 100 journal rows"
-    When I merge the product "Tomato" into "Eggs", as a preview
+    When I merge the product "Tomato" into "Eggs" whatever is lost, as a preview
     Then its status is preview
     And the answer does not mention "journal rows"
 
   @live
   Scenario: A merge is waited for beyond 30 seconds
     Given the proxy answers the next "/merge/" with a reply 33 seconds late
-    When I merge the product "Dishwasher tabs" into "Tomato"
+    When I merge the product "Dishwasher tabs" into "Tomato" whatever is lost
     Then it is done
     And there is one chore "Run the dishwasher", with the product Tomato
 
@@ -59,7 +59,7 @@ Feature: Calls that take long
     Given I have given products a field "brand" of type text-single-line
     And I have set the "brand" of the product "Dishwasher tabs" to Shine
     And the proxy answers the next "/merge/" with an empty 200
-    When I merge the product "Dishwasher tabs" into "Tomato"
+    When I merge the product "Dishwasher tabs" into "Tomato" whatever is lost
     Then the answer shows:
       | code                  | message                     |
       | UNKNOWN_WRITE_OUTCOME | …Grocy merges all or nothing |
@@ -85,7 +85,7 @@ Feature: Calls that take long
 
   Scenario: A merge whose reply is lost is looked up and finished
     Given the proxy answers the next "/merge/" with a 504
-    When I merge the product "Dishwasher tabs" into "Tomato"
+    When I merge the product "Dishwasher tabs" into "Tomato" whatever is lost
     Then it is done
     And Grocy has 16 Tomato
     And there is one chore "Run the dishwasher", with the product Tomato

@@ -23,7 +23,7 @@ Feature: A preview is the answer that the call would give
       | do the chore "Mop the floor" yesterday 10:00                                     |
       | create a task "Paint", due +1w, assigned to Ben                                  |
       | set the stock unit of the product "Potatoes" to g                                |
-      | merge the product "Oat milk" into "Milk"                                         |
+      | merge the product "Oat milk" into "Milk" whatever is lost                                         |
       | delete the product "Dishwasher tabs" with its dependents                         |
       | upload {png} as "eggs.png" for the product "Eggs"                                |
       | delete "eggs.png" from the product pictures                                      |

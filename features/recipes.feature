@@ -163,6 +163,23 @@ Feature: Recipes and the meal plan
     When I read the recipe Omelette
     Then its instructions read "Heat to <80 °C & stir.\n\n  <script>alert(1)</script> &lt;b&gt;"
 
+  Scenario: Changed instructions keep their picture, their link and their list
+    Given Grocy's database was changed by: UPDATE recipes SET description = '<ol><li>Bake at <b>180</b>, as <a href="https://example.org">Jo</a> does.</li></ol><p><img src="https://example.org/a.png" alt="" /></p>' WHERE id = 1
+    When I revise the recipe Omelette, with the instructions "1. Bake at 200, as Jo does.\n2. Eat <now>"
+    Then it is done
+    And there is one recipe described as …<b>200</b>
+    And there is one recipe described as …https://example.org/a.png
+    And there is one recipe described as …Jo</a> does.</li><li>Eat &#60;now&#62;</li>
+
+  Scenario: Cooking takes what is thawed, and neither what is frozen nor what has expired
+    Given I have written down the recipe Raita, using 2 Yoghurt
+    And Grocy's database was changed by: UPDATE stock SET location_id = 4 WHERE id = 20
+    And I have bought 2 Yoghurt, due +13d
+    When I cook Raita
+    Then it is done
+    And Grocy has 9 Yoghurt in the Freezer
+    And there is one stock entry of Yoghurt, with an amount of 1, best before {today-2}
+
   Scenario: Stock that Grocy priced at 0 leaves a recipe's cost incomplete
     Given I have written down the recipe Salad with these:
       | product  | amount |
@@ -199,10 +216,10 @@ Feature: Recipes and the meal plan
       | Basil      |       | 0.5    |             |        | yes      |
       |            | water | 1      |             | glass  |          |
     Then it is done
-    And it warns "Tomato (2-3), Butter (2 tbsp), Butter (1 knob), Saffron (to taste)"
+    And it warns "Butter (2 tbsp), Butter (1 knob), Saffron (to taste)"
     And the recipe Shakshuka calls for:
       | product    | amount | amount text | any will do |
-      | Tomato     | 0      | 2-3         | yes         |
+      | Tomato     | 2      | 2-3         | no          |
       | Butter     | 0      | 2 tbsp      | yes         |
       | Butter     | 0      | 1 knob      | yes         |
       | Saffron    | 0      | to taste    | yes         |
@@ -210,11 +227,11 @@ Feature: Recipes and the meal plan
       | Mozzarella | 1      | none        | no          |
       | Basil      | 0.5    | none        | no          |
     When I fill the list to cook Shakshuka
-    Then nothing needed changing
+    Then the answer lists nothing
     When I cook Shakshuka
     Then it is done
-    And its uncounted ingredients are Tomato, Butter, Butter and Saffron
-    And Grocy has 6 Tomato
+    And its uncounted ingredients are Butter, Butter and Saffron
+    And Grocy has 4 Tomato
     And Grocy has 2 Eggs
     And Grocy has 0.5 Basil
     When I revise the recipe Shakshuka with these:
@@ -320,7 +337,7 @@ Feature: Recipes and the meal plan
       | Cheddar      |       | 0.5    |             | cup     |       | yes      |
       |              | water | 1      |             | cup     |       |          |
     Then it is done
-    And it warns "Jalapeños (2-3), Salt (to taste), Onion (1 handful)"
+    And it warns "Salt (to taste), Onion (1 handful)"
     When I remember that as the recipe
     And I fill the list to cook chili
     And I remember that as the list
@@ -331,7 +348,7 @@ Feature: Recipes and the meal plan
       | Cumin        | 1.5      | Teaspoon   |
       | Garlic       | 3        | Clove      |
       | Ground beef  | 1        | Pound      |
-      | Jalapeños    | 1        | Piece      |
+      | Jalapeños    | 2        | Piece      |
       | Kidney beans | 2        | Can        |
       | Olive oil    | 2.333333 | Tablespoon |
       | Onion        | 1        | Piece      |

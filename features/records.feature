@@ -92,10 +92,33 @@ Feature: Records of every kind
     And there is no conversion of Rice
 
   Scenario: A merge leaves nothing pointing at the removed product
-    When I merge the product "Dishwasher tabs" into "Tomato"
+    When I merge the product "Dishwasher tabs" into "Tomato" whatever is lost
     Then it is done
     And Grocy has 16 Tomato
     And there is one chore "Run the dishwasher", with the product Tomato
+
+  Scenario: A blank product takes over the settings of the one that is merged into it
+    Given I have set up Spread in Pack for the Fridge
+    And Grocy's database was changed by: UPDATE products SET description = '<p>See <a href="https://example.org">this</a></p>', picture_file_name = 'butter.png' WHERE name = 'Butter'
+    When I merge the product "Butter" into "Spread"
+    Then it is done
+    And there is one product "Spread", with a minimum of 3, with the picture "butter.png", described as …example.org
+
+  Scenario: After a change of stock unit, the meal plan needs and a recipe makes what they did
+    Given I have declared that for Pesto 1 Pot is 190 Gram
+    And I have planned a snack of 1 Pesto for tomorrow
+    And I note Grocy's meal_plan table
+    When I set the stock unit of the product "Pesto" to Gram
+    Then it is done
+    And there are 2 ingredients of Pesto, with an amount of 190
+    When I undo that
+    Then it is done
+    And there are 2 ingredients of Pesto, with an amount of 1
+    And there is one recipe "Fresh pesto", written for 2
+    And Grocy's meal_plan table is as it was
+    When I set the stock unit of the product "Pesto" to Gram
+    And I cook Fresh pesto
+    Then Grocy has 380 Pesto
 
   Scenario: A copied product has its source's settings and conversions
     When I copy the product "Eggs" as "Quail eggs"
@@ -188,12 +211,14 @@ Feature: Records of every kind
       | plan a snack of Coffee beans for today                     | UNIT_NEEDED      | no pack size       |
       | count 1 grcy:p:11:abc                                      | INVALID_ARGUMENT | one entry          |
 
-  Scenario: A merge names the user-field value that is lost
+  Scenario: A merge asks before a user-field value is lost
     Given I have given products a field "brand" of type text-single-line
     And I have set the "brand" of the product "Milk" to Meadow
     And I have set the "brand" of the product "Oat milk" to Field
     When I merge the product "Oat milk" into "Milk"
-    Then it warns "brand"
+    Then it is refused with CHECK_NEEDED, saying "would be lost"
+    When I merge the product "Oat milk" into "Milk" whatever is lost
+    Then it is done
     And Grocy keeps Meadow as the "brand" of the product #11
 
   Scenario: An ingredient whose unit is cleared is shown in the stock unit

@@ -117,7 +117,6 @@ Feature: Shopping lists
       | Oat milk    | 1      |
       | Light bulbs | 2      |
     Then it is done
-    And the answer does not mention "though this is only"
     And its items left to buy are Butter, Milk and Candles
     And there are 2 list items marked done
     When I undo that
@@ -129,8 +128,6 @@ Feature: Shopping lists
       | eggs   | 2      | brown |
       | Yeast  |        |       |
     And I note Grocy's shopping_list table
-    When I fill the list to cook Omelette for 2
-    Then nothing needed changing
     When I fill the list to cook Omelette for 3
     Then it is done
     And there is one list item of Eggs, with an amount of 5, with the note "brown\nfor Omelette (serves 3)"
@@ -249,8 +246,58 @@ Feature: Shopping lists
     Then Chocolate is still to buy
     Given I have listed 1 White chocolate
     When I buy 2 White chocolate, ticking it off
-    Then it warns "only 1 Piece of the 2"
-    And its items include:
+    Then its items include:
       | ticked off |
       | yes        |
-    And Chocolate is ticked off
+    And there is one list item of Chocolate, with an amount of 1, not marked done
+
+  Scenario: Two lines of a receipt each take their part of an item, and are undone in any order
+    Given I have listed 24 Lemonade
+    When I buy these, ticking it off:
+      | product  | amount |
+      | Lemonade | 6      |
+      | Lemonade | 4      |
+    Then it is done
+    And there is one list item of Lemonade, with an amount of 14, not marked done
+    When I remember the first item as the six
+    And I remember the second item as the four
+    And I undo the six
+    Then there is one list item of Lemonade, with an amount of 20, not marked done
+    When I undo the four
+    Then there is one list item of Lemonade, with an amount of 24, not marked done
+
+  Scenario: An item that two lines have bought is open again after their undo
+    Given I have listed 12 Lemonade
+    And I note Grocy's shopping_list table
+    And I have bought these, ticking it off:
+      | product  | amount |
+      | Lemonade | 8      |
+      | Lemonade | 4      |
+    When I undo that
+    Then Grocy's shopping_list table is as it was
+    When I buy these, ticking it off:
+      | product  | amount |
+      | Lemonade | 8      |
+      | Lemonade | 4      |
+    Then Lemonade is ticked off
+    When I remember the first item as the eight
+    And I remember the second item as the four
+    And I undo the eight
+    Then it is done
+    And there is one list item of Lemonade, with an amount of 8, not marked done
+    When I undo the four
+    Then there are 2 list items of Lemonade, not marked done
+
+  Scenario: A recipe that lacks nothing holds its eggs until it is cooked
+    When I fill the list to cook Omelette
+    Then it is done
+    And there is one list item marked done
+    When I fill the list to cook Omelette
+    Then nothing needed changing
+    When I fill the list to cook Pancakes
+    Then the answer lists 3 Piece of Eggs
+    When I undo that
+    And I cook Omelette
+    And I buy 3 pieces of Eggs
+    And I fill the list to cook Pancakes
+    Then there is no list item of Eggs

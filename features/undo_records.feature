@@ -35,7 +35,7 @@ Feature: Undoing creations, edits and deletions
       | set the stock unit of the product "Potatoes" to Gram      |
       | set the people of the chore "Mop the floor" to Ben        |
       | put off the chore "Mop the floor" until +3d               |
-      | revise the recipe Pancakes for 6, using 500 Flour, dropping Milk |
+      | revise the recipe Pancakes for 6, scaling the amounts, using 500 Flour, dropping Milk |
 
   @live
   Scenario: A deleted record comes back under its id, with what went with it
@@ -143,7 +143,7 @@ Feature: Undoing creations, edits and deletions
     Then it is refused with NOT_FOUND, saying "by hand"
 
   Scenario: What cannot be undone says so
-    When I merge the product "Oat milk" into "Milk"
+    When I merge the product "Oat milk" into "Milk" whatever is lost
     Then it has no undo
     And its reason for no undo is …cannot be undone
     When I delete the product "Eggs" with its dependents

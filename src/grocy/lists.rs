@@ -1,13 +1,15 @@
 //! Reading shopping lists. Ticked items pile up for years, so they are read only where they count.
 
-use super::columns::{DONE, LIST, NOTE, PRODUCT};
+use jiff::civil::Date;
+
+use super::columns::{BOOKED_AT, DONE, LIST, NOTE, PRODUCT, RECIPE, UNDONE};
 use super::patterns::Extent;
 use super::{Loader, Row, not_done, together};
 use crate::catalog::{self, SHOPPING_ITEMS};
 use crate::client::Query;
 use crate::model::kinds::List;
-use crate::model::shopping::{Item, Lists};
-use crate::model::stock::Shelf;
+use crate::model::shopping::{Item, Lists, purpose};
+use crate::model::stock::{Booking, Shelf};
 use crate::model::{Household, Label, Product, Table, names};
 use crate::problem::Result;
 use crate::values::Id;
@@ -65,6 +67,17 @@ impl Loader<'_> {
     /// Those of that list, or else of all.
     pub async fn ticked_items(self, list: Option<Id<List>>) -> Result<Vec<Row>> {
         self.all(list.into_iter().fold(ticked(), |all, it| all.is(LIST, it))).await
+    }
+
+    /// The newest ticked items that may say which recipe they were for.
+    pub async fn ticked_for_recipes(self) -> Result<Vec<Item>> {
+        self.all(ticked().filter(NOTE, "~", purpose::KEY_WORD).newest_first().at_most(100)).await
+    }
+
+    /// What cooking has taken from that day on.
+    pub async fn cooked_since(self, day: Date) -> Result<Vec<Booking>> {
+        let rows = catalog::routes::stock_journal().filter(RECIPE, ">", 0).is(UNDONE, 0);
+        self.all(rows.filter(BOOKED_AT, ">=", day)).await
     }
 
     /// What it takes to name these items, and to tell whether a text means a loaded product.

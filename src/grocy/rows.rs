@@ -207,6 +207,7 @@ impl From<Row> for Item {
             unit: row.get(UNIT),
             note: row.get(NOTE),
             is_done: row.value(DONE),
+            listed_at: row.get(BOOKED_AT),
         }
     }
 }

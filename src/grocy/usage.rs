@@ -122,18 +122,22 @@ impl Loader<'_> {
         shelf: &Shelf,
         gone: &RecentRemovals,
     ) -> Result<Usage> {
-        let (mut usage, scarce) = (Usage::default(), gone.scarce(household, shelf));
+        let mut usage = Usage::default();
+        let (scarce, has_more) = gone.scarce(household, shelf).unzip();
         let rows = (stock_journal(), household.clock.in_days(-HISTORY_DAYS));
         let (most, add) = (gone.allowance.history, |row: Booking| usage.add(&row));
         let cut = self.newest_not_undone(rows, scarce.as_deref(), most, add).await?;
-        usage.is_rough = cut.is_some() || gone.cut_to.is_some_and(|days| days < 3 * gone.ahead);
+        usage.is_rough = cut.is_some()
+            || has_more == Some(true)
+            || gone.cut_to.is_some_and(|days| days < 3 * gone.ahead);
         Ok(usage)
     }
 }
 
 impl RecentRemovals {
-    /// With those whose stock is forecast together with theirs. `None` stands for all.
-    fn scarce(&self, household: &Household, shelf: &Shelf) -> Option<Vec<Id<Product>>> {
+    /// With those whose stock is forecast together with theirs, and whether the allowance left some
+    /// out. `None` stands for all.
+    fn scarce(&self, household: &Household, shelf: &Shelf) -> Option<(Vec<Id<Product>>, bool)> {
         let lasting = |id: Id<Product>, expires: bool| {
             shelf.sum(id, |entry| !expires || entry.due.is_none_or(|due| due > self.day)).float()
         };
@@ -147,17 +151,18 @@ impl RecentRemovals {
         scarce.sort_by_key(|(id, gone, _)| {
             (!shelf.has_any(*id), (lasting(*id, true) / gone * 1e6) as i64)
         });
+        let expires = |id| household.products.by_id(id).is_some_and(|it| it.expires);
+        scarce.retain(|(id, gone, _)| lasting(*id, expires(*id)) <= *gone);
         let mut left = self.allowance.history as f64;
-        let scarce = scarce.into_iter().take_while(|(.., rows)| {
+        let (scarce, left_out): (Vec<_>, Vec<_>) = scarce.into_iter().partition(|(.., rows)| {
             let has_room = left > 0.0;
             // About one purchase comes to two uses.
             left -= 1.5 * *rows as f64 * scaled_to(ENOUGH_DAYS);
             has_room
         });
-        let expires = |id| household.products.by_id(id).is_some_and(|it| it.expires);
-        let scarce = scarce.filter(|(id, gone, _)| lasting(*id, expires(*id)) <= *gone);
-        let heads = scarce.filter_map(|(id, ..)| forecast::head_of(household, id));
+        let heads = scarce.into_iter().filter_map(|(id, ..)| forecast::head_of(household, id));
         let members = heads.flat_map(|head| products::stood_for(household, head));
-        Some(members.map(|(member, _)| member.id).collect())
+        let has_more = left_out.iter().any(|(id, ..)| shelf.has_any(*id));
+        Some((members.map(|(member, _)| member.id).collect(), has_more))
     }
 }

@@ -223,7 +223,11 @@ fn meant_rows(plan: &Plan, ids: &Ids) -> BTreeMap<String, MeantRows> {
             tables.entry(records.owner()).or_insert_with(|| (records.clone(), BTreeMap::new()));
         let drafts = rows.entry(ids.resolve(id)).or_default();
         match draft {
-            Some(draft) => drafts.push(draft),
+            Some(draft) => {
+                // Of two writes to one column, the later one shows.
+                drafts.iter_mut().for_each(|it| it.forget(|field| draft.changes(field.name)));
+                drafts.push(draft)
+            }
             None => drafts.clear(),
         }
     };

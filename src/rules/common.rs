@@ -9,7 +9,7 @@ use crate::grocy::{Draft, directory, files};
 use crate::model::prices::PriceUnit;
 use crate::model::{Household, names};
 use crate::problem::{Code, Result, invalid};
-use crate::values::{Exact, Id, text};
+use crate::values::{Exact, Id, markup, text};
 
 /// The tools for these take no user fields, so a required one cannot be insisted on.
 static MADE_BY_DOMAIN_TOOLS: [&Entity; 8] = [
@@ -53,13 +53,18 @@ fn keep_what_was_sent_back(household: &Household, draft: &mut Draft) {
         Kind::Number | Kind::Money => before.cell::<Exact>(field.name).is_some_and(|stored| {
             stored != stored.shown() && given.cell(field.name) == Some(stored.shown())
         }),
-        Kind::Html => {
-            before.text(field.name).zip(given.text(field.name)).is_some_and(|(stored, given)| {
-                stored != given && text::from_html(&stored) == text::from_html(&given)
-            })
-        }
         _ => false,
     });
+    for field in draft.changed().to_vec().into_iter().filter(|it| it.kind == Kind::Html) {
+        let Some((stored, given)) = before.text(field.name).zip(given.text(field.name)) else {
+            continue;
+        };
+        match markup::edited(field.name, &stored, &text::from_html(&given)) {
+            Ok(edited) if edited != stored => draft.set_raw(field.name, edited.into()),
+            _ if stored != given => draft.forget(|it| it.name == field.name),
+            _ => {}
+        }
+    }
 }
 
 fn complete(household: &Household, notes: &Diagnostics, draft: &mut Draft) -> bool {

@@ -1,15 +1,14 @@
 //! Merging two records: what Grocy's own merge leaves undone, or trips over.
 
-use super::lookup;
+use super::{lookup, merged_values};
 use crate::catalog::{self, routes};
-use crate::grocy::columns::{PARENT, PRODUCT, USER_VALUES};
+use crate::grocy::columns::{PARENT, PRODUCT};
 use crate::grocy::{Draft, Loader, Op, Records, Row, together};
 use crate::model::stock::Shelf;
 use crate::model::{Conversion, Household, Label, Product, products};
 use crate::problem::{Code, Result, invalid};
 use crate::values::Exact;
 use crate::values::Id;
-use crate::values::text::quoted;
 
 /// Grocy works out a product's prices afresh for each journal row that it moves.
 const MANY_JOURNAL_ROWS: usize = 100;
@@ -22,6 +21,8 @@ pub struct Merger {
     parts: Vec<String>,
     /// The stock as it will be.
     pub shelf: Shelf,
+    /// The fields in which the kept record takes the removed one's value.
+    pub taken_over: Vec<String>,
 }
 
 impl Merger {
@@ -63,6 +64,7 @@ pub fn plan(
     keep: &Row,
     remove: &Row,
     facts: &Facts,
+    may_lose: bool,
 ) -> Result<Merger> {
     if keep.id::<()>() == remove.id() {
         return Err(invalid("keep and remove are the same record. Use \"#id\" to tell two apart."));
@@ -85,22 +87,20 @@ pub fn plan(
     } else {
         merger.add(what, [merge]);
     }
-    // Grocy would drop the removed record's user fields.
-    let mut draft = Draft::edit(records.clone(), keep.clone());
-    let (ours, theirs) = (keep.value(USER_VALUES), remove.value(USER_VALUES));
-    for name in theirs.0.keys() {
-        match (ours.text(name), theirs.text(name)) {
-            (None, Some(value)) => {
-                merger.parts.push(format!("set the {name} of {kept} to {}", quoted(&value)));
-                draft.set_user_value(name, Some(value));
-            }
-            (kept, lost @ Some(_)) if kept != lost => {
-                household.notes.warn(format!("Both have a {name}. That of {removed} is lost."));
-            }
-            _ => {}
-        }
+    let values = merged_values::of(household, records, keep, remove);
+    if !values.lost.is_empty() && !may_lose {
+        return Err(Code::CheckNeeded
+            .because(format!(
+                "These values of {removed} would be lost for good. Set those that matter on {kept} \
+                 first, swap keep and remove, or repeat with confirmed: true."
+            ))
+            .with("lost", values.lost));
     }
-    merger.ops.extend(draft.ops());
+    for (field, value) in values.taken {
+        merger.parts.push(format!("set the {field} of {kept} to {value}"));
+        merger.taken_over.push(field);
+    }
+    merger.ops.extend(values.draft.ops());
     Ok(merger)
 }
 

@@ -2,7 +2,12 @@ use super::*;
 use crate::tools::fixture::*;
 
 fn merge(home: &Home, remove: &str, keep: &str) -> Outcome {
-    let arguments = json!({"entity": "products", "keep": keep, "remove": remove});
+    merge_if(home, remove, keep, false)
+}
+
+fn merge_if(home: &Home, remove: &str, keep: &str, confirmed: bool) -> Outcome {
+    let arguments =
+        json!({"entity": "products", "keep": keep, "remove": remove, "confirmed": confirmed});
     home.write_with::<RecordMerge>(arguments, |_, household| {
         let find = |name| home.find(household, &Records::plain(&catalog::PRODUCTS), name);
         let (keep, remove) = (find(keep)?, find(remove)?);
@@ -13,7 +18,7 @@ fn merge(home: &Home, remove: &str, keep: &str) -> Outcome {
 
 #[test]
 fn a_merge_adds_up_the_stock() {
-    merge(&Home::seeded(), "Oat milk", "Milk")
+    merge_if(&Home::seeded(), "Oat milk", "Milk", true)
         .writes(&["POST /stock/products/11/merge/12"])
         .has(json!({"in_stock": 8, "no_undo": "A merge cannot be undone."}));
 }
@@ -35,4 +40,23 @@ fn a_merge_may_not_change_what_a_crate_of_either_product_is() {
     for (remove, keep) in [("Fizzy lemon", "Lemonade"), ("Lemonade", "Fizzy lemon")] {
         merge(&home, remove, keep).is_refused("CONFLICT", "1 Crate is 12 Bottle for Lemonade");
     }
+}
+
+#[test]
+fn a_blank_product_takes_over_the_settings_of_the_one_that_is_merged_into_it() {
+    let settings = json!({"description": "<p>Salted</p>", "picture_file_name": "butter.png"});
+    let home = Home::seeded().with_product("Spread", "Pack").changed("products", 21, settings);
+    merge(&home, "Butter", "Spread").writes(&[
+        "POST /stock/products/31/merge/21",
+        "PUT /objects/products/31 description=<p>Salted</p>; picture_file_name=butter.png; \
+         min_stock_amount=3; product_group_id=1; default_best_before_days=30",
+    ]);
+}
+
+#[test]
+fn a_merge_that_would_lose_a_value_asks() {
+    merge(&Home::seeded(), "Oat milk", "Milk").has(json!({
+        "code": "CHECK_NEEDED",
+        "lost": [{"field": "default_best_before_days", "kept": 10, "removed": 120}],
+    }));
 }

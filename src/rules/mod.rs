@@ -14,9 +14,10 @@ mod location;
 pub mod lookup;
 mod meal;
 pub mod merge;
+mod merged_values;
 pub mod new_things;
 pub mod product;
-mod recipe;
+pub mod recipe;
 pub mod relisting;
 pub mod shopping_item;
 pub mod stock_entry;
@@ -92,6 +93,9 @@ pub fn revise(household: &mut Household, draft: Draft, facts: &StockFacts) -> Re
     } else if draft.is_of(&catalog::PRODUCTS) {
         product::revise(household, draft, facts)
     } else {
+        if draft.is_of(&catalog::RECIPES) {
+            recipe::keep_servings(&draft)?;
+        }
         Ok(saved(household, draft))
     }
 }

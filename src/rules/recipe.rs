@@ -7,8 +7,8 @@ use crate::grocy::columns::*;
 use crate::grocy::{Draft, Op};
 use crate::model::Household;
 use crate::model::kitchen::{Inclusion, Recipe};
-use crate::problem::{Code, Result, invalid};
-use crate::values::{Exact, text};
+use crate::problem::{Code, Problem, Result, invalid};
+use crate::values::Exact;
 
 pub(super) fn save(_: &Household, _: &Diagnostics, draft: &mut Draft) -> Result<Vec<Op>> {
     if !draft.is_new() {
@@ -22,9 +22,25 @@ pub(super) fn save(_: &Household, _: &Diagnostics, draft: &mut Draft) -> Result<
     Ok(draft.ops().into_iter().chain(again.ops()).collect())
 }
 
+/// "Make it for 30" and "it really serves 30" both change the servings.
+pub fn ask_about_scaling(was: &Recipe, servings: Exact) -> Problem {
+    Code::CheckNeeded.because(format!(
+        "{} is written for {}. Call recipe_save with servings and scale: true to scale its amounts \
+         to {servings}, or with scale: false if they serve {servings} as they are.",
+        was.name, was.servings
+    ))
+}
+
+/// An edit of the bare column cannot say whether to scale.
+pub(super) fn keep_servings(draft: &Draft) -> Result<()> {
+    let (was, servings) =
+        (Recipe::from(draft.before.clone().unwrap_or_default()), draft.typed::<Recipe>().servings);
+    if was.servings == servings { Ok(()) } else { Err(ask_about_scaling(&was, servings)) }
+}
+
 pub(super) fn save_ingredient(
     household: &Household,
-    notes: &Diagnostics,
+    _: &Diagnostics,
     draft: &mut Draft,
 ) -> Result<Vec<Op>> {
     let product = amounts::product_of(household, draft);
@@ -46,14 +62,11 @@ pub(super) fn save_ingredient(
         }
         amounts::require_convertible(household, draft, UNIT.0)?;
     }
-    if let Some(text) = draft.row.get(AMOUNT_TEXT)
-        && draft.changes(AMOUNT.0)
-        && !draft.changes(AMOUNT_TEXT.0)
-    {
-        notes.warn(format!(
-            "Grocy still shows {} in place of the amount. Clear variable_amount to change that.",
-            text::quoted(&text)
-        ));
+    // Grocy would go on showing the old words in place of the new amount.
+    let old_amount = draft.before.as_ref().and_then(|row| row.get(AMOUNT));
+    let is_new_amount = old_amount.is_some_and(|it| !it.is_same_as(draft.row.value(AMOUNT)));
+    if is_new_amount && !draft.lacks(AMOUNT_TEXT.0) && !draft.changes(AMOUNT_TEXT.0) {
+        draft.set_raw(AMOUNT_TEXT.0, Default::default());
     }
     draft.foresee(UNIT, product.map(|product| product.stock_unit));
     draft.foresee(AMOUNT, Exact::ZERO);

@@ -19,3 +19,18 @@ fn an_included_recipe_brings_its_servings_and_is_included_once() {
     include("Pizza", "Pizza dough").is_refused("CONFLICT", "included already");
     include("Pizza dough", "Pizza").is_refused("INVALID_ARGUMENT", "include itself");
 }
+
+#[test]
+fn the_bare_column_of_servings_cannot_say_whether_to_scale() {
+    Home::seeded()
+        .update("recipes", "Pancakes", json!({"base_servings": 6}))
+        .is_refused("CHECK_NEEDED", "recipe_save");
+}
+
+#[test]
+fn a_new_amount_replaces_the_words_that_stood_for_the_old_one() {
+    Home::seeded()
+        .changed("recipes_pos", 1, json!({"variable_amount": "3-4"}))
+        .update("recipe_ingredients", "#1", json!({"amount": 5}))
+        .writes(&["PUT /objects/recipes_pos/1 amount=5; variable_amount=null"]);
+}

@@ -1,5 +1,6 @@
 //! Changing a product's stock unit. Grocy converts most amounts itself, but trusts a placeholder
-//! factor, forgets the minimum and converts "any amount" ingredients that it should leave alone.
+//! factor, forgets the minimum and the recipes that make the product, converts "any amount"
+//! ingredients that it should leave alone, and converts what the meal plan needs twice.
 
 use super::Revision;
 use super::StockFacts;
@@ -8,8 +9,7 @@ use crate::catalog::{self, Kind, routes};
 use crate::grocy::Records;
 use crate::grocy::columns::*;
 use crate::grocy::{Cell, Draft, Loader, Op, Row, together};
-use crate::model::kitchen::Ingredient;
-use crate::model::kitchen::Recipe;
+use crate::model::kitchen::{Inclusion, Ingredient, Meal, Recipe};
 use crate::model::stock::Shelf;
 use crate::model::{Conversion, Household, Product, Unit, quantity};
 use crate::problem::Code;
@@ -20,7 +20,11 @@ pub struct Facts {
     /// From the present stock unit to each other, as Grocy would apply them.
     factors: Vec<(Id<Unit>, Exact)>,
     ingredients: Vec<Ingredient>,
-    recipes: Vec<Recipe>,
+    /// The recipes that make the product, and where other recipes include them.
+    makers: Vec<Row>,
+    inclusions: Vec<Inclusion>,
+    /// Of the product itself, or of a recipe that makes it.
+    meals: Vec<Meal>,
     has_amounts: bool,
 }
 
@@ -29,17 +33,31 @@ impl Facts {
         together!(
             factors = grocy.resolved_factors(product),
             ingredients = grocy.all(catalog::INGREDIENTS.rows().is(PRODUCT, product.id)),
-            recipes = grocy.all(Records::plain(&catalog::RECIPES).query()),
+            recipes = grocy.all::<Row>(Records::plain(&catalog::RECIPES).query()),
+            meals = grocy.all::<Meal>(catalog::MEALS.rows().is(PRODUCT, product.id)),
             has_amounts = has_amounts(grocy, product),
         );
-        Ok(Self { factors, ingredients, recipes, has_amounts })
+        let makers = recipes.iter().filter(|it| it.get(PRODUCT) == Some(product.id));
+        let makers: Vec<Row> = makers.cloned().collect();
+        let ids: Vec<Id<Recipe>> = makers.iter().map(Row::id).collect();
+        together!(
+            inclusions = grocy.among(catalog::INCLUSIONS.rows(), INCLUDES, &ids),
+            cookings = grocy.among::<Meal, _>(catalog::MEALS.rows(), RECIPE, &ids),
+        );
+        // The meal plan's hidden recipes follow their meals.
+        let is_shown = |recipe: Id<Recipe>| recipes.iter().any(|it| it.id() == recipe);
+        ingredients.retain(|it: &Ingredient| is_shown(it.recipe));
+        inclusions.retain(|it: &Inclusion| is_shown(it.recipe));
+        meals.extend(cookings);
+        Ok(Self { factors, ingredients, makers, inclusions, meals, has_amounts })
     }
 }
 
 pub struct UnitChange {
     /// The factor that Grocy needs for the change, if it lacks it.
     conversion: Option<Conversion>,
-    kept_ingredients: Vec<Ingredient>,
+    /// The edits that follow it.
+    repairs: Vec<Draft>,
     expected: Shelf,
 }
 
@@ -70,7 +88,6 @@ impl UnitChange {
             .as_ref()
             .ok_or_else(|| Code::bug("A change of unit was not foreseen."))?;
         let theirs = facts.factors.iter().find(|(unit, _)| *unit == to).map(|(_, factor)| *factor);
-        warn_of_recipes(household, &product, to, facts);
         let ours = quantity::ratio(household, &product, from, to).ok();
         let ratio = ours.filter(|ours| theirs.is_none_or(|theirs| theirs.agrees_with(*ours)));
         if ratio.is_none() && (theirs.is_some() || facts.has_amounts) {
@@ -94,15 +111,13 @@ impl UnitChange {
         let conversion = ratio
             .filter(|_| theirs.is_none())
             .map(|it| Conversion::planned(Some(product.id), (from, to), it));
-        let kept_ingredients =
-            facts.ingredients.iter().filter(|row| row.any_amount).cloned().collect();
-        Ok(Some(Self { conversion, kept_ingredients, expected }))
+        let repairs = ratio.map(|it| repairs(household, facts, it, to)).unwrap_or_default();
+        Ok(Some(Self { conversion, repairs, expected }))
     }
 
     pub fn around(self, revision: Revision) -> Revision {
-        let restore = |row: &Ingredient| Op::Update(Draft::of(row).with(AMOUNT, row.amount));
         let ops = self.conversion.into_iter().map(Op::SetConversion).chain(revision.ops);
-        let ops = ops.chain(self.kept_ingredients.iter().map(restore)).collect();
+        let ops = ops.chain(self.repairs.into_iter().map(Op::Update)).collect();
         Revision { ops, shelf: self.expected, ..revision }
     }
 }
@@ -118,22 +133,43 @@ fn convert_settings(draft: &mut Draft, ratio: Exact) {
     }
 }
 
-/// Two rules of recipes count whole stock units, so no conversion can keep their meaning.
-fn warn_of_recipes(household: &Household, product: &Product, to: Id<Unit>, facts: &Facts) {
-    let one = household.units.spell(Exact::ONE, to);
-    for recipe in &facts.recipes {
-        let name = &recipe.name;
-        if facts.ingredients.iter().any(|row| row.recipe == recipe.id && row.rounds_up) {
-            household.notes.warn(format!(
-                "{name} rounds it up, now to a multiple of {one}. Check that ingredient's round_up."
-            ));
-        }
-        if recipe.produces == Some(product.id) {
-            household.notes.warn(format!(
-                "{name} produces {one} of it a serving from now on. Check its base_servings."
-            ));
+/// What keeps recipes and meals meaning what they did.
+fn repairs(household: &Household, facts: &Facts, ratio: Exact, to: Id<Unit>) -> Vec<Draft> {
+    let mut drafts = Vec::new();
+    for row in &facts.ingredients {
+        if row.any_amount {
+            drafts.push(Draft::of(row).with(AMOUNT, row.amount));
+        } else if row.rounds_up && ratio != Exact::ONE {
+            // It would round to whole stock units: three eggs would become a pack.
+            household.notes.warn("Recipes no longer round it up, since that was to the old unit.");
+            drafts.push(Draft::of(row).with(ROUND_UP, false));
         }
     }
+    if ratio == Exact::ONE {
+        return drafts;
+    }
+    // A recipe makes one stock unit a serving, so every count of its servings is an amount.
+    for row in &facts.makers {
+        let Recipe { name, servings, .. } = row.clone().into();
+        let made = household.units.spell(servings * ratio, to);
+        household.notes.warn(format!("{name} makes {made}, and its servings now count that unit."));
+        let draft = Draft::edit(Records::plain(&catalog::RECIPES), row.clone());
+        let desired = row.get(DESIRED_SERVINGS).map(|it| it * ratio);
+        drafts.push(draft.with(BASE_SERVINGS, servings * ratio).with(DESIRED_SERVINGS, desired));
+    }
+    drafts.extend(
+        facts.inclusions.iter().map(|it| Draft::of(it).with(SERVINGS, it.servings * ratio)),
+    );
+    // Grocy converts a planned product rightly, but its sums for the day and the week twice. Any
+    // edit of the meal makes it add those up again.
+    drafts.extend(facts.meals.iter().map(|meal| {
+        let draft = Draft::at(&catalog::MEALS, meal.id);
+        match meal.recipe {
+            Some(_) => draft.with(MEAL_SERVINGS, meal.servings * ratio),
+            None => draft.with(PRODUCT_AMOUNT, meal.amount * ratio),
+        }
+    }));
+    drafts
 }
 
 /// A product with no amounts anywhere needs no conversion.

@@ -11,13 +11,21 @@ fn change(home: &Home, product: &str, unit: &str) -> Outcome {
             household.conversions.of(Some(product.id)).iter().chain(household.conversions.of(None));
         let mut ingredients: Vec<Ingredient> = home.all(&catalog::INGREDIENTS);
         ingredients.retain(|it| it.product == product.id);
+        let mut makers: Vec<Row> = home.all(&catalog::RECIPES);
+        makers.retain(|it| it.get(PRODUCT) == Some(product.id));
+        let mut meals: Vec<Meal> = home.all(&catalog::MEALS);
+        meals.retain(|meal| {
+            meal.product == Some(product.id) || makers.iter().any(|it| meal.recipe == Some(it.id()))
+        });
         let facts = Facts {
             factors: own
                 .filter(|it| it.from == product.stock_unit)
                 .map(|it| (it.to, it.factor))
                 .collect(),
             ingredients,
-            recipes: home.all(&catalog::RECIPES),
+            makers,
+            inclusions: Vec::new(),
+            meals,
             has_amounts: home.shelf().has_any(product.id),
         };
         let mut stock = StockFacts::of(home.shelf());
@@ -45,13 +53,25 @@ fn with_only_a_placeholder_the_stock_unit_is_not_changed() {
 }
 
 #[test]
-fn a_new_stock_unit_names_the_recipes_that_now_book_something_else() {
+fn recipes_take_and_make_as_much_in_the_new_stock_unit() {
     let home = Home::seeded().with(
         "quantity_unit_conversions",
         json!({"product_id": "<Pesto>", "from_qu_id": "<Pot>", "to_qu_id": "<Gram>", "factor": 190}),
     );
-    change(&home, "Eggs", "Pack").warns("Pancakes rounds it up");
-    change(&home, "Pesto", "Gram").warns("Fresh pesto produces 1 Gram of it");
+    change(&home, "Eggs", "Pack")
+        .writes(&["PUT /objects/products/1", "PUT /objects/recipes_pos/2 round_up=0"]);
+    change(&home, "Pesto", "Gram").warns("Fresh pesto makes 380 Gram").writes(&[
+        "PUT /objects/products/27",
+        "PUT /objects/recipes/5 base_servings=380",
+        "PUT /objects/meal_plan/1 recipe_servings=380",
+    ]);
+}
+
+#[test]
+fn a_planned_product_is_written_again_so_that_grocy_sums_it_anew() {
+    let meal = json!({"day": "<+1>", "type": "product", "product_id": 2, "product_amount": 0.5});
+    change(&Home::seeded().with("meal_plan", meal), "Sugar", "Gram")
+        .writes(&["PUT /objects/products/2", "PUT /objects/meal_plan/2 product_amount=500"]);
 }
 
 #[test]

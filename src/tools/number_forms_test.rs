@@ -35,7 +35,7 @@ fn calls_with(home: &Home, n: &Value) -> Vec<Outcome> {
         home.read::<RecipeGet>(json!({"recipe": "Pizza", "servings": n})),
         home.write::<RecipeCook>(json!({"recipe": "Pancakes", "servings": n})),
         home.write::<RecipeSave>(json!({
-            "recipe": "Omelette", "servings": n, "ingredients": [{"product": "Eggs", "amount": n}],
+            "recipe": "Omelette", "scale": false, "servings": n, "ingredients": [{"product": "Eggs", "amount": n}],
         })),
         home.write::<MealPlanAdd>(json!({"recipe": "Pizza", "day": "today", "servings": n})),
         home.update("products", "Rice", json!({"calories": n, "min_stock_amount": n})),

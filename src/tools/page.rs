@@ -32,6 +32,13 @@ pub struct Listing {
     items: Vec<Value>,
 }
 
+impl Listing {
+    /// For rows that were cut before they were offered.
+    pub fn with_more(self, was_cut: bool) -> Self {
+        Self { has_more: self.has_more || was_cut, ..self }
+    }
+}
+
 /// The answer to a batch that has nothing else to say.
 #[derive(Serialize)]
 pub struct Items<T> {

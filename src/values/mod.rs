@@ -3,6 +3,7 @@
 pub mod dates;
 mod exact;
 mod id;
+pub mod markup;
 pub mod number;
 mod period;
 mod runs;

@@ -82,7 +82,7 @@ pub fn escape(text: &str) -> String {
 }
 
 /// Grocy would drop control characters without a word.
-fn printable(field: &str, typed: &str) -> Result<String> {
+pub(super) fn printable(field: &str, typed: &str) -> Result<String> {
     let text = typed.replace("\r\n", "\n").replace('\r', "\n");
     let is_lost = |c: char| {
         (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{fffe}' | '\u{ffff}')
@@ -129,15 +129,19 @@ fn has_markup(text: &str) -> bool {
 /// Plain text as it is stored in one of Grocy's HTML fields. Only numeric references survive the
 /// sanitiser as text.
 pub fn to_html(field: &str, typed: &str) -> Result<String> {
-    let mut html = String::from("<p>");
-    for character in printable(field, typed)?.chars() {
+    Ok(format!("<p>{}</p>", inline_html(&printable(field, typed)?)))
+}
+
+pub(super) fn inline_html(text: &str) -> String {
+    let mut html = String::new();
+    for character in text.chars() {
         match character {
             '&' | '<' | '>' => html.push_str(&format!("&#{};", u32::from(character))),
             '\n' => html.push_str("<br />"),
             _ => html.push(character),
         }
     }
-    Ok(html + "</p>")
+    html
 }
 
 /// The request value that makes Grocy store this HTML.

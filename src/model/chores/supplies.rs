@@ -71,7 +71,7 @@ pub fn take(household: &Household, chore: &Duty, shelf: &mut Shelf) -> Result<Su
     if !floats::allows_use(chore.product_amount.float(), &terms) {
         return refuse(&format!("all of the {}, and Grocy's own sum of it is less", product.name));
     }
-    let parts = shelf.draw(&family, chore.product_amount).parts;
+    let parts = shelf.draw(&family, chore.product_amount, Default::default()).parts;
     let is_plain = |part: &Entry| {
         let unit = household.products.by_id(part.product).map(|it| it.stock_unit);
         floats::is_plain(part.float) && unit == Some(product.stock_unit)

@@ -10,7 +10,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::stock::{Booking, BookingKind, Entry, Shelf};
+use super::stock::{Booking, BookingKind, Entry, Shelf, Want};
 use super::{Household, Product, products};
 use crate::values::{Exact, Id};
 use pace::{Day, Doubt, Pace};
@@ -195,7 +195,8 @@ impl Forecast<'_> {
     pub fn left_to_spoil(&self, household: &Household, shelf: &Shelf) -> Option<Vec<Entry>> {
         self.use_until(self.today)?;
         let (mut used, mut left) = (Exact::ZERO, Vec::new());
-        for (entry, ratio) in shelf.in_family_order(&products::stood_for(household, self.product)) {
+        let family = products::stood_for(household, self.product);
+        for (entry, ratio) in shelf.in_family_order(&family, Want::thawed_first(household)) {
             let Some(by_then) = entry.due.and_then(|due| self.use_until(due)) else { continue };
             let share = (by_then - used).clamp(Exact::ZERO, entry.amount / ratio);
             used += share;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Supply, TextIngredient};
+use super::{Supply, TextIngredient, amount_text};
 use crate::model::coverage::require;
 use crate::model::{Coverage, Household, Named, Product, Unit, quantity};
 use crate::problem::{Code, Result, invalid};
@@ -138,14 +138,24 @@ impl Recipe {
 
     /// Its own ingredients, then those of the recipes that it includes.
     pub fn needs(&self, household: &Household, servings: Exact) -> Result<Vec<Need>> {
-        let (mut needs, mut next) = (Vec::new(), vec![(self, servings)]);
+        let need = |(row, factor): (&Ingredient, Exact)| {
+            let need = row.counted(household).scaled(factor);
+            Need { amount: if need.rounds_up { need.amount.ceil() } else { need.amount }, ..need }
+        };
+        Ok(self.all_lines(household, servings)?.into_iter().map(need).collect())
+    }
+
+    /// Each with the factor that scales it.
+    fn all_lines<'a>(
+        &'a self,
+        household: &'a Household,
+        servings: Exact,
+    ) -> Result<Vec<(&'a Ingredient, Exact)>> {
+        let (mut lines, mut next) = (Vec::new(), vec![(self, servings)]);
         for _ in 0..MOST_INCLUDED {
-            let Some((recipe, servings)) = next.pop() else { return Ok(needs) };
+            let Some((recipe, servings)) = next.pop() else { return Ok(lines) };
             let scale = |amount: Exact| recipe.scale(amount, servings);
-            needs.extend(recipe.ingredients(household).iter().map(|row| Need {
-                amount: if row.rounds_up { scale(row.amount).ceil() } else { scale(row.amount) },
-                ..row.clone()
-            }));
+            lines.extend(recipe.ingredients(household).iter().map(|row| (row, scale(Exact::ONE))));
             let included = recipe.inclusions(household).into_iter().rev();
             next.extend(included.map(|(inclusion, inner)| (inner, scale(inclusion.servings))));
         }
@@ -157,8 +167,8 @@ impl Recipe {
 
     /// Those of its ingredients, and what it produces.
     pub fn products_needed(&self, household: &Household) -> Result<Vec<Id<Product>>> {
-        let needs = self.needs(household, self.servings)?;
-        Ok(needs.iter().map(|need| need.product).chain(self.produces).collect())
+        let lines = self.all_lines(household, self.servings)?;
+        Ok(lines.iter().map(|(row, _)| row.product).chain(self.produces).collect())
     }
 
     /// The product that cooking it adds to stock, unless that cannot be done.
@@ -203,6 +213,22 @@ pub struct ShownIngredient {
 }
 
 impl Ingredient {
+    pub fn scaled(&self, factor: Exact) -> Self {
+        let amount_text = self.amount_text.as_deref().map(|it| amount_text::scaled(it, factor));
+        Self { amount: self.amount * factor, amount_text, ..self.clone() }
+    }
+
+    /// An amount that was kept as written counts as soon as it can be read.
+    fn counted(&self, household: &Household) -> Self {
+        let text = self.amount_text.as_deref().filter(|_| self.any_amount && self.amount.is_zero());
+        let read =
+            |text| amount_text::counted(household, household.products.by_id(self.product)?, text);
+        match text.and_then(read) {
+            Some(amount) => Self { amount, any_amount: false, ..self.clone() },
+            None => self.clone(),
+        }
+    }
+
     /// With its amount, and the stock if that is given, in the recipe's own unit.
     pub fn shown(&self, household: &Household, mut in_stock: Option<Exact>) -> ShownIngredient {
         let (mut amount, mut unit) = (self.amount, self.unit);

@@ -4,8 +4,9 @@
 
 use serde::Serialize;
 
+use super::amount_text;
 use crate::problem::Result;
-use crate::values::text;
+use crate::values::{Exact, text};
 
 /// A stored format. Instructions never start so, since their tags are stored as text.
 const OPENING: &str = "<p><b>Other ingredients</b></p><ul>";
@@ -49,6 +50,16 @@ impl Description {
 }
 
 impl TextIngredient {
+    pub fn scale(&mut self, factor: Exact) {
+        match &mut self.amount_text {
+            Some(amount) => *amount = amount_text::scaled(amount, factor),
+            None if amount_text::leads_with_a_measure(&self.text) => {
+                self.text = amount_text::scaled(&self.text, factor)
+            }
+            None => {}
+        }
+    }
+
     fn read(entry: &str) -> Option<Self> {
         let (amount, rest) = entry.strip_prefix("<li>")?.split_once("<b>")?;
         let (name, note) = rest.split_once("</b>")?;

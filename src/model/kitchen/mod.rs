@@ -3,6 +3,7 @@
 //! Scaling and stock checks are done here. Grocy's own routes scale by a stored setting that all
 //! users share, check a repeated product line by line, and cook with whatever happens to be there.
 
+pub mod amount_text;
 mod cookbook;
 mod description;
 mod meal;

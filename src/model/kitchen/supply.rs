@@ -1,11 +1,12 @@
 //! Sets what is needed against what is in stock, counting each unit of stock once.
+//! What has expired does not count.
 
 use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 
 use super::Need;
-use crate::model::stock::{Entry, Measured, Shelf};
+use crate::model::stock::{Entry, Measured, Shelf, Want};
 use crate::model::{Family, Household, Product, products, quantity};
 use crate::values::Exact;
 
@@ -34,15 +35,16 @@ impl<'a> Supply<'a> {
         demands.sort_by_key(|demand| demand.family.len() > 1);
         let members: Vec<_> =
             demands.iter().flat_map(|demand| &demand.family).map(|(member, _)| member.id).collect();
-        let mut rest = shelf.only(&members);
+        let shelf = shelf.only(&members).without_expired(household);
+        let (mut rest, want) = (shelf.clone(), Want::thawed_first(household));
         // All that is required comes before anything that is not.
         let required: Vec<_> =
-            demands.iter().map(|it| rest.draw(&it.family, it.required)).collect();
+            demands.iter().map(|it| rest.draw(&it.family, it.required, want)).collect();
         let mut supply = Self { draws: Vec::new(), lacking: Vec::new(), forgone: Vec::new() };
         for (Demand { product, family, optional, token, .. }, required) in
             demands.into_iter().zip(required)
         {
-            let optional = rest.draw(&family, optional);
+            let optional = rest.draw(&family, optional, want);
             let has_any = family.iter().any(|(member, _)| shelf.has_any(member.id));
             let lacking = required.lacking.max(if has_any { Exact::ZERO } else { token });
             supply.lacking.extend(lacking.unless_zero().map(|amount| (product, amount)));

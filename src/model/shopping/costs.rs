@@ -25,14 +25,15 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of(household: &Household, item: &Item, last: &LastBought) -> Self {
+    /// `items` are all on its list, since those of one product share their packs.
+    pub fn of(household: &Household, item: &Item, items: &[Item], last: &LastBought) -> Self {
         let Some(product) = household.products.by_id(item.product) else { return Self::default() };
         let is_open =
             |store: &Id<Store>| household.stores.by_id(*store).is_some_and(|it| it.is_current);
         let store_id = product.store.filter(is_open).or(last.store(product.id).filter(is_open));
         let priced =
             last.price(household, product).map(|price| (price, PriceUnit::of(household, product)));
-        let amount = || match item.whole(household) {
+        let amount = || match item.whole(household, items) {
             Some((amount, unit)) => {
                 amount / quantity::expressed(household, product, Exact::ONE, unit).0
             }

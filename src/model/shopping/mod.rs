@@ -5,16 +5,16 @@ mod lists;
 pub mod purpose;
 mod ticks;
 
+use jiff::civil::DateTime;
 use serde::Serialize;
 
 use super::kinds::List;
 use super::quantity::Quantity;
-use super::{Dimension, Household, Label, Product, Table, Unit, names, quantity};
-use crate::model::RecordKind;
+use super::{Dimension, Household, Product, Table, Unit, names, quantity};
 use crate::values::{Exact, Id, text};
 pub use costs::{Bill, Cost};
 pub use lists::{Lists, OtherList, certain_list, list};
-pub use ticks::Ticks;
+pub use ticks::{Tick, ticks};
 
 #[derive(Clone, Default)]
 pub struct Item {
@@ -27,6 +27,7 @@ pub struct Item {
     /// An item without a product has its name as the first line.
     pub note: Option<String>,
     pub is_done: bool,
+    pub listed_at: Option<DateTime>,
 }
 
 /// An item in the unit that it is bought in.
@@ -59,8 +60,14 @@ impl ShownItem {
         self.unit.take_if(|_| self.amount.is_none());
         let Some(Packs { amount, unit }) = self.buy.take() else { return self };
         let need = format!("{} {}", self.amount.unwrap_or_default(), self.unit.unwrap_or_default());
-        let note = format!("{} needed\n{}", need.trim(), self.note).trim_end().to_owned();
-        Self { amount: Some(amount), unit, note, ..self }
+        let shared = if amount.is_zero() { ", from the same pack" } else { "" };
+        let note = format!("{} needed{shared}\n{}", need.trim(), self.note).trim_end().to_owned();
+        Self {
+            amount: amount.unless_zero(),
+            unit: unit.filter(|_| !amount.is_zero()),
+            note,
+            ..self
+        }
     }
 }
 
@@ -118,19 +125,26 @@ impl Item {
     }
 
     /// The whole packs that cover it, or for what is weighed out, the listed figure rounded up.
-    /// `None` where that says nothing new.
-    fn whole(&self, household: &Household) -> Option<(Exact, Id<Unit>)> {
+    /// `None` where that says nothing new. The `others` before it may leave a part of their pack.
+    fn whole(&self, household: &Household, others: &[Self]) -> Option<(Exact, Id<Unit>)> {
         let product = household.products.by_id(self.product).filter(|_| !self.is_done)?;
         let (listed, listed_in) = self.as_listed(household);
         let (amount, unit) = if is_pack(household, product, product.purchase_unit) {
-            let packs = quantity::expressed(household, product, self.amount, product.purchase_unit);
-            Some(packs).filter(|(_, unit)| *unit == product.purchase_unit)?
+            let packs = |amount| {
+                let (packs, unit) =
+                    quantity::expressed(household, product, amount, product.purchase_unit);
+                (unit == product.purchase_unit).then(|| packs.shown().ceil())
+            };
+            let is_earlier =
+                |it: &&Self| !it.is_done && it.product == self.product && it.id < self.id;
+            let earlier: Exact = others.iter().filter(is_earlier).map(|it| it.amount).sum();
+            (packs(earlier + self.amount.unless_zero()?)? - packs(earlier)?, product.purchase_unit)
         } else {
             let rounds =
                 |unit: &_| household.units.is_tiny(*unit) || household.settings.rounds_list_up;
-            (listed, listed_in.filter(|_| listed.shown().as_whole().is_none()).filter(rounds)?)
+            let unit = listed_in.filter(|_| listed.shown().as_whole().is_none()).filter(rounds)?;
+            (listed.shown().ceil(), unit)
         };
-        let amount = amount.shown().ceil().unless_zero()?;
         ((amount, Some(unit)) != (listed.shown(), listed_in)).then_some((amount, unit))
     }
 
@@ -141,6 +155,10 @@ impl Item {
     }
 
     pub fn shown(&self, household: &Household) -> ShownItem {
+        self.shown_among(household, &[])
+    }
+
+    fn shown_among(&self, household: &Household, others: &[Self]) -> ShownItem {
         let (amount, unit) = self.as_listed(household);
         ShownItem {
             id: self.id,
@@ -148,7 +166,7 @@ impl Item {
             amount: amount.unless_zero(),
             unit: household.units.name_of(unit),
             buy: self
-                .whole(household)
+                .whole(household, others)
                 .map(|(amount, unit)| Packs { amount, unit: household.units.name_of(unit) }),
             product_id: self.product,
             note: self.remark().unwrap_or_default().to_owned(),
@@ -190,7 +208,8 @@ impl Item {
         Self { product: Some(product.id), amount, unit: Some(unit), ..Self::default() }
     }
 
-    /// The product that a text item names, which must be one that `matters`.
+    /// The product that has a text item's very words, which must be one that `matters`. "Wine" is
+    /// not Red wine, even where there is no other.
     pub fn named_product<'a>(
         &self,
         household: &'a Household,
@@ -198,58 +217,45 @@ impl Item {
     ) -> Option<&'a Product> {
         let (name, products) = (self.open_text()?, &household.products);
         let counts = |product: &&Product| product.is_current && matters(product);
-        if let Some(product) = products.only_named(name) {
-            return Some(product).filter(counts);
-        }
-        // "Milk" is whichever milk was bought or is needed, unless a product has just that name.
-        let meant = products.loaded().iter().filter(counts).find(|it| may_mean(name, it))?;
-        let named = products.by_id_or_name(name).ok()?;
-        let reworded =
-            || products.loosely(name).ok()?.filter(|it| names::same_words(&it.name, name));
-        named.or_else(reworded).or(Some(meant)).filter(counts)
+        let reworded = || {
+            let is_alike = |it: &&Product| it.is_current && names::same_words(&it.name, name);
+            products.loaded().iter().filter(counts).find(is_alike)?;
+            let mut alike = products.loaded().iter().filter(is_alike);
+            alike.next().filter(|_| alike.next().is_none())
+        };
+        products.only_named(name).or_else(reworded).filter(counts)
     }
 
     /// Whether [`Item::named_product`] must compare its text with every product, to tell
     /// whether it means one of the `candidates`.
     pub fn needs_all_products(&self, products: &Table<Product>, candidates: &[Product]) -> bool {
         let name = self.open_text().filter(|name| products.only_named(name).is_none());
-        name.is_some_and(|name| candidates.iter().any(|it| may_mean(name, it)))
+        name.is_some_and(|name| candidates.iter().any(|it| names::same_words(name, &it.name)))
     }
 
     pub fn open_text(&self) -> Option<&str> {
         (self.product.is_none() && !self.is_done).then(|| self.text_parts().0)
     }
 
-    /// The item that this text item would be, had it been listed as the product.
-    pub fn as_item_of(&self, household: &Household, product: &Product) -> Self {
-        // Every text item has an amount of 1 unless it was given another.
-        let is_counted =
-            self.amount > Exact::ONE && is_pack(household, product, product.stock_unit);
-        let unit = self.unit.or(is_counted.then_some(product.stock_unit));
-        let measured =
-            unit.and_then(|it| quantity::measure_in(household, product, self.amount, it).ok());
-        let mut item = match &measured {
-            Some(quantity) => Self::of(household, product, quantity),
-            None => Self::some_of(household, product),
-        };
-        item.note = self.remark().map(str::to_owned);
-        match (measured, self.unit) {
-            (Some(_), _) => {}
-            (None, Some(unit)) => item.add_remark(&household.units.spell(self.amount, unit)),
-            (None, None) if self.amount > Exact::ONE => {
-                item.add_remark(&format!("{} ×", self.amount))
-            }
-            (None, None) => {}
-        }
-        Self { id: self.id, list: self.list, ..item }
+    /// Every text item has an amount of 1 unless it was given another.
+    fn has_no_figure(&self) -> bool {
+        self.amount.is_zero()
+            || (self.product.is_none() && self.unit.is_none() && self.amount == Exact::ONE)
     }
-}
 
-/// Whether a text has this product's words, or is short for it.
-fn may_mean(text: &str, product: &Product) -> bool {
-    let alone =
-        || Table::new(RecordKind::Product, [Label::<()>::new(Id::stored(1), &product.name, true)]);
-    names::same_words(text, &product.name) || matches!(alone().loosely(text), Ok(Some(_)))
+    /// The item that this text item would be, had it been listed as the product. `None` if its
+    /// amount cannot be read as one of that product.
+    fn as_item_of(&self, household: &Household, product: &Product) -> Option<Self> {
+        let item = if self.has_no_figure() {
+            Self::some_of(household, product)
+        } else {
+            let mut units = [product.stock_unit, product.purchase_unit].into_iter();
+            let unit = self.unit.or_else(|| units.find(|it| is_pack(household, product, *it)))?;
+            let quantity = quantity::measure_in(household, product, self.amount, unit).ok()?;
+            Self::of(household, product, &quantity)
+        };
+        Some(Self { id: self.id, list: self.list, note: self.remark().map(str::to_owned), ..item })
+    }
 }
 
 /// A cup is a pack of what is stocked in grams, and a measure of what is stocked in cups.
@@ -264,25 +270,8 @@ pub fn as_products(
     items: &[Item],
     matters: impl Fn(&Product) -> bool,
 ) -> Vec<Item> {
-    let read = |item: &Item| match item.named_product(household, &matters) {
-        Some(product) => item.as_item_of(household, product),
-        None => item.clone(),
-    };
-    items.iter().map(read).collect()
-}
-
-/// The same with no guess: a text that is merely short for a product, or in a unit that does not
-/// convert, stays text.
-pub fn as_named_products(household: &Household, items: &[Item]) -> Vec<Item> {
-    let read = |item: &Item| {
-        let is_named = |it: &Product| {
-            let converts = |unit| quantity::measure_in(household, it, item.amount, unit).is_ok();
-            names::same_words(&it.name, item.text_parts().0) && item.unit.is_none_or(converts)
-        };
-        item.named_product(household, is_named)
-            .map_or(item.clone(), |it| item.as_item_of(household, it))
-    };
-    items.iter().map(read).collect()
+    let read = |item: &Item| item.as_item_of(household, item.named_product(household, &matters)?);
+    items.iter().map(|item| read(item).unwrap_or_else(|| item.clone())).collect()
 }
 
 /// In the order of a walk through the shop: open items first, by group, then by name.
@@ -290,24 +279,16 @@ pub fn by_group<'a>(
     household: &Household,
     items: impl Iterator<Item = &'a Item>,
 ) -> Vec<ShownItem> {
+    let items: Vec<Item> = items.cloned().collect();
     let grouped = |item: &Item| {
         let group = household.products.by_id(item.product).and_then(|product| product.group);
-        ShownItem { group: household.groups.name_of(group), ..item.shown(household) }
+        ShownItem { group: household.groups.name_of(group), ..item.shown_among(household, &items) }
     };
-    let mut shown: Vec<ShownItem> = items.map(grouped).collect();
+    let mut shown: Vec<ShownItem> = items.iter().map(grouped).collect();
     shown.sort_by_key(|it| {
         (it.done, it.group.is_none(), it.group.as_deref().map(names::fold), names::fold(&it.name))
     });
     shown
-}
-
-/// In stock units.
-pub fn open_amount<'a>(items: impl IntoIterator<Item = &'a Item>, product: Id<Product>) -> Exact {
-    items
-        .into_iter()
-        .filter(|it| !it.is_done && it.product == Some(product))
-        .map(|it| it.amount)
-        .sum()
 }
 
 #[cfg(test)]
@@ -337,7 +318,7 @@ mod tests {
             (Id::stored(6), "3", GRAM, None),
         ] {
             let listed = Item { unit: Some(unit), ..item(1, product, amount) };
-            assert_eq!(listed.whole(&household).map(|it| it.0), packs.map(exact), "{amount}");
+            assert_eq!(listed.whole(&household, &[]).map(|it| it.0), packs.map(exact), "{amount}");
         }
     }
 
@@ -348,8 +329,8 @@ mod tests {
             ("eggs", "1", None, "10", None),
             ("eggs\nbrown", "6", None, "6", Some("brown")),
             ("eggs", "2", Some(PACK), "20", None),
-            ("eggs", "2", Some(KILOGRAM), "10", Some("2 Kilogram")),
-            ("flour", "2", None, "0", Some("2 ×")),
+            ("eggs", "2", Some(KILOGRAM), "2", Some("eggs")),
+            ("flour", "2", None, "2", Some("flour")),
             ("Egg", "1", None, "10", None),
             ("olive", "3", None, "3", Some("olive")),
         ] {
@@ -370,7 +351,11 @@ mod tests {
         ] {
             let written =
                 Item { note: Some(text.into()), amount: exact("2"), unit, ..Item::default() };
-            assert_eq!(as_named_products(&household(), &[written])[0].product, product, "{text}");
+            assert_eq!(
+                as_products(&household(), &[written], |_| true)[0].product,
+                product,
+                "{text}"
+            );
         }
     }
 

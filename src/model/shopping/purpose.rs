@@ -1,13 +1,31 @@
 //! The recipes that a list was filled for. Grocy has no column for that, so an item's note says it.
 
+use jiff::civil::Date;
+
 use super::Item;
 use crate::model::Household;
 use crate::model::kitchen::Recipe;
+use crate::model::stock::Booking;
 use crate::values::{Exact, number};
+
+/// How long the stock stays set aside for a recipe that has nothing left to buy, and is not cooked.
+const DAYS_HELD: i64 = 7;
+
+/// What every note that names a recipe holds.
+pub const KEY_WORD: &str = "serves";
 
 /// A stored format: lists that an earlier release filled hold it.
 pub fn remark(recipe: &Recipe, servings: Exact) -> String {
     format!("for {} (serves {servings})", recipe.name)
+}
+
+/// For a recipe that lacks nothing, and so has no item to note it on. It is listed as ticked.
+pub fn all_there(recipe: &Recipe, servings: Exact) -> String {
+    format!("Nothing more to buy\n{}", remark(recipe, servings))
+}
+
+pub fn held_since(household: &Household) -> Date {
+    household.clock.in_days(-DAYS_HELD)
 }
 
 fn read(line: &str) -> Option<(&str, Exact)> {
@@ -16,24 +34,34 @@ fn read(line: &str) -> Option<(&str, Exact)> {
     Some((name, number::positive("servings", servings).ok()?))
 }
 
-/// The recipes' names and servings that the open items' notes hold.
-pub fn noted(items: &[Item]) -> Vec<(&str, Exact)> {
-    let remarks = items.iter().filter(|item| !item.is_done).filter_map(Item::remark);
-    remarks.flat_map(str::lines).map(str::trim).filter_map(read).collect()
+/// The recipes' names and servings that an item's note holds, unless it is ticked and old.
+pub fn noted<'a>(household: &Household, item: &'a Item) -> Vec<(&'a str, Exact)> {
+    let is_recent = item.listed_at.is_some_and(|it| it.date() >= held_since(household));
+    let remark = item.remark().filter(|_| !item.is_done || is_recent);
+    remark.unwrap_or_default().lines().map(str::trim).filter_map(read).collect()
 }
 
-/// Each recipe that an open item is for, once, with the most servings noted.
-pub fn recipes<'a>(household: &'a Household, items: &[Item]) -> Vec<(&'a Recipe, Exact)> {
-    let noted = noted(items);
+/// Each recipe that has a claim on the stock, once, with the most servings noted. A ticked item's
+/// claim ends when the recipe is `cooked`.
+pub fn recipes<'a>(
+    household: &'a Household,
+    items: &[Item],
+    cooked: &[Booking],
+) -> Vec<(&'a Recipe, Exact)> {
+    let noted = items.iter().flat_map(|it| noted(household, it).into_iter().map(move |n| (it, n)));
+    let noted: Vec<_> = noted.collect();
     let most_servings = |recipe: &Recipe| {
-        noted.iter().filter(|(name, _)| *name == recipe.name).map(|(_, servings)| *servings).max()
+        let is_settled = |item: &Item| {
+            let is_since =
+                |it: &Booking| it.recipe == Some(recipe.id) && it.booked_at >= item.listed_at;
+            item.is_done && cooked.iter().any(is_since)
+        };
+        let own =
+            noted.iter().filter(|(item, (name, _))| *name == recipe.name && !is_settled(item));
+        own.map(|(_, (_, servings))| *servings).max()
     };
-    household
-        .recipes
-        .loaded()
-        .iter()
-        .filter_map(|recipe| Some((recipe, most_servings(recipe)?)))
-        .collect()
+    let recipes = household.recipes.loaded().iter();
+    recipes.filter_map(|recipe| Some((recipe, most_servings(recipe)?))).collect()
 }
 
 #[test]

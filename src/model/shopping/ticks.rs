@@ -1,60 +1,62 @@
-//! What a purchase ticks off on one list.
+//! What a purchase takes off the lists: as much as was bought, and no more.
 
-use super::{Item, as_products, open_amount};
+use super::{Item, Lists, as_products};
 use crate::model::{Household, Product, products};
-use crate::values::{Exact, Id};
+use crate::values::Exact;
 
-/// The items that a purchase has bought, and the products that did so.
-#[derive(Default)]
-pub struct Ticks {
-    /// Each with the product that it lists or names.
-    pub items: Vec<(Id<Item>, Id<Product>)>,
-    pub products: Vec<Id<Product>>,
+/// What one line of a purchase does to one item.
+pub struct Tick {
+    /// The line's place among those that were bought.
+    pub line: usize,
+    pub before: Item,
+    /// Ticked, or with the amount that is left to buy.
+    pub after: Item,
 }
 
-impl Ticks {
-    /// What is bought of a product beyond its own items counts for its parent. Amounts are in stock units.
-    pub fn of(household: &Household, items: &[Item], bought: &[(&Product, Exact)]) -> Self {
-        let total_of = |id| {
-            bought.iter().filter(|(it, _)| it.id == id).map(|(_, amount)| *amount).sum::<Exact>()
-        };
-        let is_bought = |listed: &Product| {
-            bought.iter().any(|(it, _)| it.id == listed.id || it.parent == Some(listed.id))
-        };
-
-        let (read, mut ticks) = (as_products(household, items, is_bought), Self::default());
-        for (item, stored) in read.iter().zip(items).filter(|(item, _)| !item.is_done) {
-            let listed = household.products.by_id(item.product);
-            let Some(listed) = listed.filter(|it| is_bought(it)) else { continue };
-            let mut total = Exact::ZERO;
-            for (member, ratio) in products::family(household, listed) {
-                let for_itself = if member.id == listed.id {
-                    Exact::ZERO
-                } else {
-                    open_amount(&read, member.id)
-                };
-                if total_of(member.id).exceeds(for_itself) {
-                    total += (total_of(member.id) - for_itself) / ratio;
-                    ticks.products.push(member.id);
-                }
+/// `bought` has an amount in stock units for each line. It goes to the chosen list first, and on
+/// each list to the product's own items before its parent's.
+pub fn ticks(household: &Household, lists: &Lists, bought: &[(&Product, Exact)]) -> Vec<Tick> {
+    let is_bought = |listed: &Product| {
+        bought.iter().any(|(it, _)| it.id == listed.id || it.parent == Some(listed.id))
+    };
+    // "Basil" on the hardware store's list, noted "seeds", is no herb.
+    let may_be_meant =
+        |it: &&Item| it.list == lists.chosen || it.product.is_some() || it.remark().is_none();
+    let open = lists.in_order(household).into_iter().flat_map(|list| lists.on(list.id));
+    let open: Vec<Item> = open.filter(|it| !it.is_done).filter(may_be_meant).cloned().collect();
+    let read = as_products(household, &open, is_bought);
+    let (mut items, mut ticks): (Vec<_>, _) = (open.into_iter().zip(read).collect(), Vec::new());
+    for (line, &(product, mut left)) in bought.iter().enumerate() {
+        items.sort_by_key(|(stored, read)| {
+            (stored.list != lists.chosen, read.product != Some(product.id), stored.has_no_figure())
+        });
+        for (stored, read) in items.iter_mut().filter(|(stored, _)| !stored.is_done) {
+            let ratio = ratio(household, product, read).filter(|_| left.exceeds(Exact::ZERO));
+            let Some(ratio) = ratio else { continue };
+            let (before, got) = (stored.clone(), left / ratio);
+            if stored.has_no_figure() {
+                (stored.is_done, left) = (true, Exact::ZERO);
+            } else if read.amount.exceeds(got) && read.as_bought(household).exceeds(got) {
+                // A text item counts its own unit.
+                stored.amount = stored.amount * (read.amount - got) / read.amount;
+                (read.amount, left) = (read.amount - got, Exact::ZERO);
+            } else {
+                (stored.is_done, left) = (true, left - read.amount * ratio);
             }
-            if total.is_zero() {
-                continue;
-            }
-            let has_amount = stored.product.is_some() || stored.amount != Exact::ONE;
-            if has_amount && item.amount.exceeds(total) && item.as_bought(household).exceeds(total)
-            {
-                let [got, wanted] =
-                    [total, item.amount].map(|it| household.units.spell(it, listed.stock_unit));
-                household.notes.warn(format!(
-                    "{} is ticked off, though this is only {got} of the {wanted} listed.",
-                    listed.name
-                ));
-            }
-            ticks.items.push((item.id, listed.id));
+            ticks.push(Tick { line, before, after: stored.clone() });
         }
-        ticks
     }
+    ticks
+}
+
+/// How many stock units of what was bought make one of the item's. `None` if it is another thing.
+fn ratio(household: &Household, bought: &Product, item: &Item) -> Option<Exact> {
+    if item.product == Some(bought.id) {
+        return Some(Exact::ONE);
+    }
+    let parent = household.products.by_id(bought.parent.filter(|it| item.product == Some(*it)))?;
+    let family = products::family(household, parent);
+    family.into_iter().find(|(member, _)| member.id == bought.id).map(|(_, ratio)| ratio)
 }
 
 #[cfg(test)]
@@ -62,25 +64,37 @@ mod tests {
     use super::super::tests::item;
     use super::*;
     use crate::model::fixture::*;
+    use crate::model::{Label, RecordKind, Table};
+    use crate::values::Id;
 
+    /// The outcome is each item that is touched, with what is left of it.
     #[test]
-    fn a_purchase_ticks_off_its_own_item_first_and_then_its_parents() {
-        let items = [item(1, CHOCOLATE, "2"), item(2, DARK, "1"), item(3, EGGS, "10")];
-        for (id, amount, ticked, is_short) in [
-            (DARK, "1", vec![2], false),
-            (DARK, "3", vec![1, 2], false),
-            (CHIPS, "100", vec![1], true),
-            (EGGS, "6", vec![3], true),
-            (SUGAR, "1", vec![], false),
+    fn a_purchase_covers_its_own_items_first_and_then_its_parents() {
+        let list = Label::new(Id::default(), "List", true);
+        let household =
+            Household { lists: Table::new(RecordKind::ShoppingList, [list]), ..household() };
+        let items = vec![
+            item(1, CHOCOLATE, "2"),
+            item(2, DARK, "1"),
+            item(3, EGGS, "10"),
+            item(4, EGGS, "2"),
+            item(5, FLOUR, "0"),
+        ];
+        let lists = Lists { chosen: Id::default(), is_named: false, items };
+        for (id, amount, expected) in [
+            (DARK, "1", "2:0"),
+            (DARK, "3", "2:0 1:0"),
+            (CHIPS, "100", "1:1"),
+            (EGGS, "6", "3:4"),
+            (EGGS, "11", "3:0 4:1"),
+            (FLOUR, "500", "5:0"),
+            (SUGAR, "1", ""),
         ] {
-            let household = household();
-            let ticks = Ticks::of(&household, &items, &[(&product(&household, id), exact(amount))]);
-            assert_eq!(
-                ticks.items.iter().map(|(item, _)| *item).collect::<Vec<_>>(),
-                ticked.into_iter().map(Id::stored).collect::<Vec<_>>(),
-                "{amount} of {id}"
-            );
-            assert_eq!(warnings(&household).contains("only"), is_short, "{amount} of {id}");
+            let left = |Tick { after, .. }| {
+                format!("{}:{}", after.id, if after.is_done { Exact::ZERO } else { after.amount })
+            };
+            let ticks = ticks(&household, &lists, &[(&product(&household, id), exact(amount))]);
+            assert_eq!(Vec::from_iter(ticks.into_iter().map(left)).join(" "), expected);
         }
     }
 }

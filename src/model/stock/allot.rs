@@ -3,20 +3,45 @@
 use jiff::civil::Date;
 
 use super::{Entry, Shelf, floats};
-use crate::model::{Family, Location, Product};
+use crate::model::{Family, Household, Location, Product};
 use crate::values::{Exact, Id};
 
 /// Which entries a call may take from. [`Want::covers`] applies it.
 #[derive(Clone, Copy, Default)]
-pub struct Want {
+pub struct Want<'a> {
     pub location: Option<Id<Location>>,
     pub entry: Option<Id<Entry>>,
     pub due_before: Option<Date>,
     /// Grocy's open action sees only closed entries, and cannot be told a location.
     pub to_open: bool,
+    /// What lies in a freezer among these is taken last. Grocy's own order knows no freezers.
+    pub places: &'a [Location],
+    /// What has expired by this day is left.
+    pub fit_on: Option<Date>,
 }
 
-impl Want {
+impl<'a> Want<'a> {
+    /// Any entry, and what is thawed before what is frozen.
+    pub fn thawed_first(household: &'a Household) -> Self {
+        Self { places: &household.locations, ..Self::default() }
+    }
+
+    /// The same, without what has expired.
+    pub fn fit_to_eat(household: &'a Household) -> Self {
+        let fit_on = (!household.features.ignores_due_dates).then(|| household.clock.today());
+        Self { fit_on, ..Self::thawed_first(household) }
+    }
+
+    pub fn leaves_as_expired(self, product: &Product, entry: &Entry) -> bool {
+        product.expires && self.fit_on.is_some_and(|day| entry.is_past(day))
+    }
+
+    /// Ice cream is used from the freezer, and its place of use says so.
+    fn takes_last(self, product: &Product, entry: &Entry) -> bool {
+        entry.location != product.consume_location
+            && self.places.iter().any(|it| it.is_freezer && Some(it.id) == entry.location)
+    }
+
     pub(super) fn grocy_reaches(self, entry: &Entry) -> bool {
         if self.to_open {
             !entry.is_open
@@ -45,27 +70,35 @@ impl Shelf {
         self.sum(product, |entry| want.covers(entry))
     }
 
-    /// The family's entries in the order in which Grocy uses them, each with its member's ratio.
-    pub fn in_family_order(&self, family: &Family<'_>) -> Vec<(&Entry, Exact)> {
+    /// The family's entries that `want` covers, in the order in which they are used, each with
+    /// its member's ratio.
+    pub fn in_family_order(&self, family: &Family<'_>, want: Want) -> Vec<(&Entry, Exact)> {
         let mut entries = Vec::new();
         for (member, ratio) in family {
             entries.extend(self.entries(member.id).map(|it| (*member, it, *ratio)));
         }
-        entries.sort_by_key(|(member, entry, _)| entry.use_order(member));
+        entries.retain(|(member, it, _)| want.covers(it) && !want.leaves_as_expired(member, it));
+        entries.sort_by_key(|(member, it, _)| (want.takes_last(member, it), it.use_order(member)));
         entries.into_iter().map(|(_, entry, ratio)| (entry, ratio)).collect()
+    }
+
+    /// The stock that can cover a need.
+    pub fn without_expired(mut self, household: &Household) -> Self {
+        let want = Want::fit_to_eat(household);
+        for product in self.products().into_iter().filter_map(|id| household.products.by_id(id)) {
+            self.rows_mut(product.id).retain(|entry| !want.leaves_as_expired(product, entry));
+        }
+        self
     }
 
     /// An amount that ends where an entry does, as far as a result shows, ends exactly there.
     pub fn allot(&self, family: &Family<'_>, amount: Exact, want: Want) -> Allotment {
         let (mut parts, mut found) = (Vec::new(), Exact::ZERO);
-        for (entry, ratio) in self.in_family_order(family) {
+        for (entry, ratio) in self.in_family_order(family, want) {
             let (wanted, had) = (amount * ratio, found * ratio);
             let is_met = !parts.is_empty() && !amount.exceeds(found) && !wanted.exceeds(had);
             if is_met || wanted - had < Exact::CRUMB {
                 break;
-            }
-            if !want.covers(entry) {
-                continue;
             }
             let mut part = entry.clone();
             if (had + entry.amount).exceeds(wanted) {
@@ -82,8 +115,8 @@ impl Shelf {
     }
 
     /// Allots it and takes it off this model, for a caller that sends no request of its own.
-    pub fn draw(&mut self, family: &Family<'_>, amount: Exact) -> Allotment {
-        let allotment = self.allot(family, amount, Want::default());
+    pub fn draw(&mut self, family: &Family<'_>, amount: Exact, want: Want) -> Allotment {
+        let allotment = self.allot(family, amount, want);
         allotment.parts.iter().for_each(|part| self.reduce(part));
         allotment
     }
@@ -136,7 +169,7 @@ mod tests {
         let mut stock = shelf(&[(EGGS, "1", 9), (EGGS, "1", 2), (EGGS, "1", 20), (EGGS, "1", 30)]);
         (stock.rows_mut(EGGS)[2].is_open, stock.rows_mut(EGGS)[3].location) = (true, Some(FRIDGE));
         let order = |eggs: &Product| {
-            let entries = stock.in_family_order(&vec![(eggs, Exact::ONE)]);
+            let entries = stock.in_family_order(&vec![(eggs, Exact::ONE)], Want::default());
             entries.iter().map(|(it, _)| it.stock_id.clone()).collect::<Vec<_>>()
         };
         assert_eq!(order(&eggs), ["s3", "s2", "s1", "s4"]);
@@ -157,7 +190,9 @@ mod tests {
         ] {
             let mut stock = shelf(&[(DARK, "2", 9), (CHIPS, "150", 1)]);
             stock.rows_mut(DARK)[0].is_open = is_dark_open;
-            let short = stock.draw(&products::family(&household, &chocolate), exact(asked)).lacking;
+            let short = stock
+                .draw(&products::family(&household, &chocolate), exact(asked), Want::default())
+                .lacking;
             assert_eq!(
                 [stock.total(DARK), stock.total(CHIPS), short],
                 [dark_left, chips_left, lacking].map(exact),
@@ -177,7 +212,7 @@ mod tests {
             ("1", "0.0000002", "1.9999998"),
         ] {
             let mut stock = shelf(&[(EGGS, first, 1), (EGGS, "1", 2)]);
-            stock.draw(&vec![(&eggs, Exact::ONE)], exact(asked));
+            stock.draw(&vec![(&eggs, Exact::ONE)], exact(asked), Want::default());
             assert_eq!(stock.total(EGGS), exact(left), "{asked} of {first}");
         }
     }

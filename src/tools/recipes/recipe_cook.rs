@@ -11,6 +11,7 @@ pub struct RecipeCook {
     recipe: Option<String>,
     /// A plan entry's name or "#id", if it is not today's.
     meal: Option<String>,
+    /// Default: the planned meal's, else the recipe's.
     #[schemars(transform = Rule::ZeroIsAbsent)]
     servings: Option<Number>,
     /// Take what there is; otherwise a shortage is refused.
@@ -129,16 +130,18 @@ impl WriteTool for RecipeCook {
                 "That meal is no recipe, so it has no servings. Leave servings out.",
             ));
         }
+        let settled = meal.map_or_else(|| todays(household, meals, servings), |it| Ok(Some(it)))?;
         let servings = servings
-            .or(meal.map(|it| it.servings))
+            .or(settled.map(|it| it.servings))
             .or(recipe.map(|it| it.servings))
             .unwrap_or(Exact::ONE);
+        recipe.map(|it| refuse_crumbs(household, it, servings)).transpose()?;
         let needs = match meal {
             Some(meal) => meal.needs(household, Some(servings))?,
             None => recipe.map(|it| it.needs(household, servings)).transpose()?.unwrap_or_default(),
         };
         let supply = Supply::of(household, &needs, shelf);
-        self.check_supply(household, &supply)?;
+        self.check_supply(household, &supply, shelf)?;
         let lacked = supply.lacks(household);
         let cost: Exact =
             supply.parts().map(|part| part.amount * part.price.unwrap_or_default()).sum();
@@ -149,7 +152,7 @@ impl WriteTool for RecipeCook {
         let mut used = Vec::new();
         let reason = recipe.map_or(Reason::Used, |recipe| Reason::Cooked(recipe.id));
         for (product, parts) in supply.draws {
-            let takes = plan.shelf.take_parts(household, &parts, Want::default())?;
+            let takes = plan.shelf.take_parts(household, &parts, Want::fit_to_eat(household))?;
             let by_product = takes.chunk_by(|left, right| left.product == right.product);
             used.extend(by_product.filter_map(|takes| {
                 Some((takes.first()?.product, takes.iter().map(Take::amount).sum()))
@@ -168,10 +171,13 @@ impl WriteTool for RecipeCook {
             let addition = plan.shelf.add(product, BookingKind::Produced, entry.clone());
             plan.step(None, format!("add {}", product.name), [addition]);
         }
-        let (meal_done, still_planned) = match meal {
-            Some(meal) => (Some(meal.id), Vec::new()),
-            None => self.in_the_plan(household, meals, servings),
-        };
+        let meal_done = settled.map(|meal| meal.id);
+        let mut others: Vec<&Meal> =
+            meals.iter().filter(|it| meal.is_none() && Some(it.id) != meal_done).collect();
+        others
+            .sort_by_key(|it| it.day.map(|day| day.duration_since(household.clock.today()).abs()));
+        let still_planned =
+            others.into_iter().take(MOST_NAMED_MEALS).map(|it| it.dated(household)).collect();
         if let Some(id) = meal_done {
             plan.step(
                 None,
@@ -207,30 +213,6 @@ impl WriteTool for RecipeCook {
 }
 
 impl RecipeCook {
-    /// Today's entry, which this cooking settles, and the others nearest to today.
-    fn in_the_plan(
-        &self,
-        household: &Household,
-        meals: &[Meal],
-        servings: Exact,
-    ) -> (Option<Id<Meal>>, Vec<DatedMeal>) {
-        let today = household.clock.today();
-        let todays = meals.iter().find(|meal| meal.day == Some(today));
-        if let Some(meal) = todays.filter(|it| it.servings != servings && self.servings.is_none()) {
-            household.notes.warn(format!(
-                "This is for {servings}, as the recipe is written; the plan said {}. If that was right, undo and give servings.",
-                meal.servings
-            ));
-        }
-        let done = todays.map(|meal| meal.id);
-        let mut others: Vec<&Meal> = meals.iter().filter(|meal| Some(meal.id) != done).collect();
-        others.sort_by_key(|meal| meal.day.map(|day| day.duration_since(today).abs()));
-        (
-            done,
-            others.into_iter().take(MOST_NAMED_MEALS).map(|meal| meal.dated(household)).collect(),
-        )
-    }
-
     fn dish<'a>(
         &self,
         household: &'a Household,
@@ -255,7 +237,12 @@ impl RecipeCook {
         }
     }
 
-    fn check_supply(&self, household: &Household, supply: &Supply<'_>) -> Result<()> {
+    fn check_supply(
+        &self,
+        household: &Household,
+        supply: &Supply<'_>,
+        shelf: &Shelf,
+    ) -> Result<()> {
         let books_nothing = supply.draws.is_empty() && self.leftovers.is_none();
         if !supply.lacking.is_empty() && (!self.allow_partial || books_nothing) {
             let names: Vec<&str> =
@@ -264,22 +251,57 @@ impl RecipeCook {
                 true => "None of its ingredients is in stock.",
                 false => "Cook fewer servings, or set allow_partial.",
             };
-            let message = format!("Short of {}. {advice}", names.join(", "));
+            let has_expired = |(product, _): &(&Product, Exact)| {
+                let want = Want::fit_to_eat(household);
+                products::family(household, product).iter().any(|(member, _)| {
+                    shelf.entries(member.id).any(|it| want.leaves_as_expired(member, it))
+                })
+            };
+            let expired = match supply.lacking.iter().any(has_expired) {
+                true => " What has expired does not count; stock_consume can take it.",
+                false => "",
+            };
+            let message = format!("Short of {}. {advice}{expired}", names.join(", "));
             return Err(Code::InsufficientStock
                 .because(message)
                 .with("lacks", supply.lacks(household)));
         }
-        for product in supply
-            .due_by(household, household.clock.in_days(-1))
-            .into_iter()
-            .filter(|it| it.expires)
-        {
-            household
-                .notes
-                .warn(format!("Some of the {} that this takes has expired.", product.name));
-        }
         Ok(())
     }
+}
+
+/// Today's entry among a recipe's open meals, which cooking it by name settles.
+fn todays<'a>(
+    household: &Household,
+    meals: &'a [Meal],
+    servings: Option<Exact>,
+) -> Result<Option<&'a Meal>> {
+    let todays: Vec<_> =
+        meals.iter().filter(|it| it.day == Some(household.clock.today())).collect();
+    let first = todays.first().copied();
+    if servings.is_none()
+        && todays.iter().any(|it| Some(it.servings) != first.map(|it| it.servings))
+    {
+        let candidates = Vec::from_iter(todays.iter().map(|it| it.shown(household)));
+        return Err(Code::AmbiguousName
+            .because("It is planned more than once today. Give servings, or the meal's \"#id\".")
+            .with("candidates", candidates));
+    }
+    Ok(todays.into_iter().find(|it| Some(it.servings) == servings).or(first))
+}
+
+/// Where a recipe makes 800 g, and so is written for 800, nobody means 2 g by 2.
+fn refuse_crumbs(household: &Household, recipe: &Recipe, servings: Exact) -> Result<()> {
+    let Some(product) = household.products.by_id(recipe.produces) else { return Ok(()) };
+    let counts_grams = |amount| quantity::counts_grams(household, product, amount);
+    if counts_grams(recipe.servings) && !counts_grams(servings) {
+        return Err(Code::UnitNeeded.because(format!(
+            "{} makes {}, and its servings count that unit. Give servings as the amount to make.",
+            recipe.name,
+            household.units.spell(recipe.servings, product.stock_unit)
+        )));
+    }
+    Ok(())
 }
 
 /// The open meals and today's. Those of past years matter only if one of them may have the very name.

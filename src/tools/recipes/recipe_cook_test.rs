@@ -76,3 +76,38 @@ fn of_a_recipe_that_makes_a_product_only_the_leftovers_are_stocked() {
             "PUT /objects/meal_plan/1 done=1",
         ]);
 }
+
+#[test]
+fn cooking_by_name_takes_todays_planned_servings() {
+    let planned = |home: Home, servings: i64| {
+        let meal =
+            json!({"day": "<+0>", "type": "recipe", "recipe_id": 2, "recipe_servings": servings});
+        home.with("meal_plan", meal)
+    };
+    let home = planned(Home::seeded(), 2);
+    home.write::<RecipeCook>(json!({"recipe": "Pancakes"}))
+        .has(json!({"servings": 2, "meal_done": 2, "warnings": null}))
+        .leaves("Eggs", "2");
+    let home = planned(home, 3);
+    home.write::<RecipeCook>(json!({"recipe": "Pancakes"})).is_refused("AMBIGUOUS_NAME", "today");
+    home.write::<RecipeCook>(json!({"recipe": "Pancakes", "servings": 3}))
+        .has(json!({"meal_done": 3}));
+}
+
+#[test]
+fn cooking_leaves_what_has_expired() {
+    let home = Home::seeded()
+        .with("recipes", json!({"name": "Raita"}))
+        .with("recipes_pos", json!({"recipe_id": 6, "product_id": "<Yoghurt>", "amount": 2}));
+    home.write::<RecipeCook>(json!({"recipe": "Raita"}))
+        .writes(&["POST /stock/products/20/consume amount=2; stock_entry_id=s20"]);
+    home.write::<RecipeCook>(json!({"recipe": "Raita", "servings": 5}))
+        .is_refused("INSUFFICIENT_STOCK", "has expired");
+}
+
+#[test]
+fn a_recipe_that_is_written_for_grams_asks_about_two_servings() {
+    let home = Home::seeded().changed("recipes", 5, json!({"product_id": 5, "base_servings": 800}));
+    home.write::<RecipeCook>(json!({"recipe": "Fresh pesto", "servings": 2}))
+        .is_refused("UNIT_NEEDED", "makes 800 Gram");
+}

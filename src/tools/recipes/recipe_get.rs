@@ -75,6 +75,7 @@ impl ReadTool for RecipeGet {
             Supply::of(household, &needs, shelf),
             Worth::of(household, &needs, shelf, &LastBought::default()),
         );
+        let usable = shelf.clone().without_expired(household);
         let line = |need: &Need| {
             let family = household
                 .products
@@ -82,7 +83,7 @@ impl ReadTool for RecipeGet {
                 .map(|product| products::family(household, product));
             IngredientRow {
                 ingredient: need
-                    .shown(household, family.map(|family| shelf.family_sum(&family, |_| true))),
+                    .shown(household, family.map(|family| usable.family_sum(&family, |_| true))),
                 from_recipe: household
                     .recipes
                     .name_of(Some(need.recipe).filter(|owner| *owner != recipe.id)),
@@ -92,14 +93,10 @@ impl ReadTool for RecipeGet {
             .inclusions(household)
             .into_iter()
             .map(|(it, _)| it.shown(household, recipe.scale(it.servings, servings)));
-        let description = Description::read(&row.value(columns::DESCRIPTION));
+        let mut description = Description::read(&row.value(columns::DESCRIPTION));
         let (instructions, text_offset) =
             text_part(&text::from_html(&description.instructions), self.text_offset)?;
-        let written = needs.iter().map(|it| &it.amount_text);
-        let mut written = written.chain(description.ingredients.iter().map(|it| &it.amount_text));
-        if servings != recipe.servings && written.any(Option::is_some) {
-            household.notes.warn("amount_text is as the recipe wrote it, and is not scaled.");
-        }
+        description.ingredients.iter_mut().for_each(|it| it.scale(servings / recipe.servings));
         Ok(Details {
             recipe: recipe.brief(),
             servings,

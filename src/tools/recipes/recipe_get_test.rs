@@ -44,3 +44,26 @@ fn long_instructions_continue_at_an_offset() {
     home.read::<RecipeGet>(json!({"recipe": "Omelette", "text_offset": 6000}))
         .has(json!({"instructions": "The end.", "text_offset": null}));
 }
+
+#[test]
+fn a_parent_has_the_calories_of_the_child_in_stock() {
+    Home::seeded()
+        .changed("products", 18, json!({"calories": 550}))
+        .with("recipes", json!({"name": "Mousse"}))
+        .with("recipes_pos", json!({"recipe_id": 6, "product_id": "<Chocolate>", "amount": 2}))
+        .read::<RecipeGet>(json!({"recipe": "Mousse"}))
+        .has(json!({"calories_per_serving": 1100}));
+}
+
+#[test]
+fn amounts_that_are_kept_as_written_scale_too() {
+    let texts = "<p><b>Other ingredients</b></p><ul><li>2 cups <b>water</b></li></ul>";
+    Home::seeded()
+        .changed("recipes", 1, json!({"description": texts}))
+        .changed("recipes_pos", 1, json!({"variable_amount": "3-4"}))
+        .read::<RecipeGet>(json!({"recipe": "Omelette", "servings": 2}))
+        .has(json!({
+            "ingredients": {"items": [{"amount": 6, "amount_text": "6-8"}]},
+            "text_ingredients": [{"amount_text": "4 cups"}], "warnings": null,
+        }));
+}

@@ -1,6 +1,7 @@
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use crate::model::kitchen::{Need, Supply};
+use crate::model::kitchen::{Need, Recipe, Supply};
 use crate::model::stock::status::Horizon;
 use crate::tools::prelude::*;
 
@@ -8,7 +9,7 @@ use crate::tools::prelude::*;
 pub struct RecipeList {
     /// Part of a name.
     search: Option<String>,
-    /// Only recipes that use this product.
+    /// Only recipes with an ingredient that has these words.
     ingredient: Option<String>,
     /// Only those that lack nothing.
     #[serde(default)]
@@ -25,6 +26,8 @@ struct RecipeRow {
     cookable: bool,
     lacks: Vec<Measured>,
     uses_due: Vec<String>,
+    /// The ingredients that were asked for.
+    with: Vec<String>,
 }
 
 impl ReadTool for RecipeList {
@@ -52,22 +55,32 @@ impl ReadTool for RecipeList {
 }
 
 impl RecipeList {
+    /// Every product that `ingredient` may mean. Words that no recipe could have are refused.
+    fn wanted<'a>(&self, household: &'a Household) -> Result<Vec<&'a Product>> {
+        let Some(words) = self.ingredient.as_deref() else { return Ok(Vec::new()) };
+        let named = household.products.iter().filter(|it| names::contains(&it.name, words));
+        let mut wanted: Vec<_> = named.collect();
+        let mut texts = household.recipes.iter().flat_map(|it| &it.text_ingredients);
+        if wanted.is_empty() && !texts.any(|it| names::contains(&it.text, words)) {
+            wanted.push(products::find(household, words)?.product);
+        }
+        Ok(wanted)
+    }
+
     fn lines(&self, household: &Household, shelf: &Shelf) -> Result<Vec<RecipeRow>> {
-        let wanted = self
-            .ingredient
-            .as_deref()
-            .map(|it| products::find(household, it))
-            .transpose()?
-            .map(|it| it.product);
-        let has_wanted = |needs: &[Need]| {
-            let mut used = needs.iter().filter_map(|need| household.products.by_id(need.product));
-            wanted.is_none_or(|wanted| {
-                used.any(|it| {
-                    it.id == wanted.id
-                        || wanted.parent == Some(it.id)
-                        || it.parent == Some(wanted.id)
-                })
-            })
+        let wanted = self.wanted(household)?;
+        let matching = |recipe: &Recipe, needs: &[Need]| -> Vec<String> {
+            let Some(words) = &self.ingredient else { return Vec::new() };
+            let used = needs.iter().filter_map(|need| household.products.by_id(need.product));
+            let is_wanted = |it: &&Product| {
+                let is_kin = |one: &Product, other: &Product| one.parent == Some(other.id);
+                wanted.iter().any(|one| one.id == it.id || is_kin(one, it) || is_kin(it, one))
+            };
+            let texts = recipe.text_ingredients.iter().map(|it| &it.text);
+            let texts = texts.filter(|text| names::contains(text, words));
+            let names: BTreeSet<_> =
+                used.filter(is_wanted).map(|it| &it.name).chain(texts).collect();
+            names.into_iter().cloned().collect()
         };
         let (mut lines, soon) = (Vec::new(), Horizon::of(household).soon);
         for recipe in household.recipes.iter().filter(|it| {
@@ -76,7 +89,11 @@ impl RecipeList {
             let needs = recipe.needs(household, recipe.servings);
             let needs =
                 needs.map_err(|problem| household.notes.warn(problem.message.to_string())).ok();
-            let Some(needs) = needs.filter(|needs| has_wanted(needs)) else { continue };
+            let Some(needs) = needs else { continue };
+            let with = matching(recipe, &needs);
+            if self.ingredient.is_some() && with.is_empty() {
+                continue;
+            }
             let supply = Supply::of(household, &needs, shelf);
             let cookable = recipe.is_cookable(household, &supply);
             if cookable || !self.cookable {
@@ -88,6 +105,7 @@ impl RecipeList {
                     cookable,
                     lacks: supply.lacks(household),
                     uses_due,
+                    with,
                 });
             }
         }

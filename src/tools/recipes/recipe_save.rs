@@ -8,6 +8,7 @@ use crate::model::kitchen::{
 use crate::rules::new_things::NewThings;
 use crate::tools::page::to_json;
 use crate::tools::prelude::*;
+use crate::values::markup;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecipeSave {
@@ -17,6 +18,8 @@ pub struct RecipeSave {
     name: Option<String>,
     #[schemars(transform = Rule::ZeroIsAbsent)]
     servings: Option<Number>,
+    /// With new servings: true scales the amounts, false keeps them.
+    scale: Option<bool>,
     #[schemars(transform = Rule::Verbatim)]
     instructions: Option<String>,
     #[serde(default)]
@@ -161,6 +164,7 @@ impl RecipeSave {
     /// Text ingredients and instructions share a column, which must then be read to be kept.
     fn may_change_texts_of(&self, recipe: &Recipe) -> bool {
         self.instructions.is_some()
+            || (self.scale == Some(true) && !recipe.text_ingredients.is_empty())
             || self.ingredients.each(|line| line.product.is_none()).contains(&true)
             || !(self.remove.is_empty() || recipe.text_ingredients.is_empty())
     }
@@ -173,7 +177,8 @@ impl RecipeSave {
     ) -> Result<Planned<Saved>> {
         let notes = household.notes.clone();
         let mut draft = self.draft(household, existing);
-        let to_remove = self.describe(household, &mut draft, existing, row);
+        let factor = existing.and_then(|was| notes.check(self.factor(household, was, &draft))?);
+        let to_remove = self.describe(household, &mut draft, existing, row, factor);
         let (mut recipe, mut plan): (Recipe, _) = (draft.typed(), Plan::default());
         if let Some(was) = existing.filter(|_| !draft.changes(DESCRIPTION.0)) {
             recipe.text_ingredients.clone_from(&was.text_ingredients);
@@ -200,6 +205,9 @@ impl RecipeSave {
         }
         for (notes, line) in self.includes.lines(&notes) {
             lines.set_inclusion(household, &notes, line);
+        }
+        if let Some(factor) = factor {
+            lines.scale_the_rest(factor);
         }
         notes.checked()?;
         if draft.is_untouched()
@@ -240,6 +248,19 @@ impl RecipeSave {
         draft.with(BASE_SERVINGS, servings)
     }
 
+    /// By how much the amounts change that the call does not give.
+    fn factor(&self, household: &Household, was: &Recipe, draft: &Draft) -> Result<Option<Exact>> {
+        let servings = draft.typed::<Recipe>().servings;
+        let is_empty = was.ingredients(household).is_empty()
+            && was.inclusions(household).is_empty()
+            && was.text_ingredients.is_empty();
+        match self.scale {
+            _ if servings == was.servings || is_empty => Ok(None),
+            Some(scale) => Ok(scale.then(|| servings / was.servings)),
+            None => Err(rules::recipe::ask_about_scaling(was, servings)),
+        }
+    }
+
     /// Sets the instructions and the text ingredients. Gives what is left to remove.
     fn describe(
         &self,
@@ -247,6 +268,7 @@ impl RecipeSave {
         draft: &mut Draft,
         existing: Option<&Recipe>,
         row: &Row,
+        factor: Option<Exact>,
     ) -> Vec<&String> {
         let notes = &household.notes;
         let was = existing.map(|it| it.text_ingredients.clone()).unwrap_or_default();
@@ -269,17 +291,20 @@ impl RecipeSave {
         };
         let others =
             self.remove.iter().filter(|it| !texts.remove(it, !may_be_a_line(it))).collect();
+        texts
+            .description
+            .ingredients
+            .iter_mut()
+            .for_each(|it| it.scale(factor.unwrap_or(Exact::ONE)));
         for (notes, line) in
             self.ingredients.lines(notes).into_iter().filter(|(_, it)| it.product.is_none())
         {
             notes.check(line.as_text()).into_iter().for_each(|new| texts.set(new));
         }
         let mut description = texts.description;
-        let given = self.instructions.as_deref().map(|typed| text::to_html("instructions", typed));
-        // Text that is sent back as it was shown must not cost the stored one its formatting.
-        let is_new =
-            |it: &String| text::from_html(it) != text::from_html(&description.instructions);
-        let new = given.and_then(|it| notes.check(it)).filter(is_new);
+        let edited = |typed| markup::edited("instructions", &description.instructions, typed);
+        let new = self.instructions.as_deref().and_then(|typed| notes.check(edited(typed)));
+        let new = new.filter(|it| *it != description.instructions);
         if new.is_some() || description.ingredients != was {
             description.instructions = new.unwrap_or(description.instructions);
             draft.set(DESCRIPTION, notes.check(description.html()));

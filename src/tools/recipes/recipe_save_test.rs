@@ -86,3 +86,47 @@ fn what_cannot_be_right_is_refused_with_its_cause() {
         Home::seeded().write::<RecipeSave>(arguments).is_refused(code, saying);
     }
 }
+
+#[test]
+fn new_servings_ask_whether_to_scale() {
+    let home = Home::seeded().changed("recipes_pos", 8, json!({"variable_amount": "2-3"}));
+    let save = |scale: Option<bool>| {
+        home.write::<RecipeSave>(json!({
+            "recipe": "Pizza", "servings": 3, "scale": scale,
+            "ingredients": [{"product": "Sieved tomatoes", "amount": 2}],
+        }))
+    };
+    save(None).is_refused("CHECK_NEEDED", "scale: true");
+    let given = ["PUT /objects/recipes/4 base_servings=3", "PUT /objects/recipes_pos/7 amount=2"];
+    save(Some(false)).writes(&given);
+    let scaled = [
+        "PUT /objects/recipes_pos/8 amount=3; variable_amount=3-4.5",
+        "PUT /objects/recipes_nestings/1 servings=3",
+    ];
+    save(Some(true)).writes(&[given, scaled].concat());
+}
+
+#[test]
+fn a_range_is_saved_as_its_lower_end_and_shown_as_written() {
+    Home::seeded()
+        .write::<RecipeSave>(
+            json!({"recipe": "Omelette", "ingredients": [{"product": "Tomato", "amount": "6-8"}]}),
+        )
+        .writes(&["POST /objects/recipes_pos amount=6; variable_amount=6-8"])
+        .has(json!({"warnings": null}));
+}
+
+#[test]
+fn changed_instructions_keep_their_picture_and_their_link() {
+    let html = |heat| {
+        format!(
+            r#"<p>Bake at {heat}, as <a href="https://example.org">Jo</a> does.<img src="a.png" /></p>"#
+        )
+    };
+    let home = Home::seeded().changed("recipes", 1, json!({"description": html(180)}));
+    let (typed, write) =
+        ("Bake at 200, as Jo does.", format!("PUT /objects/recipes/1 description={}", html(200)));
+    home.write::<RecipeSave>(json!({"recipe": "Omelette", "instructions": typed}))
+        .writes(&[&write]);
+    home.update("recipes", "Omelette", json!({"description": typed})).writes(&[&write]);
+}

@@ -104,6 +104,7 @@ impl IngredientLine {
                         problem.code,
                         Code::NoConversion | Code::NoMatch | Code::AmbiguousName
                     ) => {}
+                Err(problem) if written.is_range && problem.code == Code::UnitNeeded => {}
                 outcome => return outcome.map(|()| *draft = counted),
             }
         }

@@ -2,7 +2,7 @@
 
 use super::recipe_save::{IncludeLine, IngredientLine};
 use crate::grocy::columns::{
-    INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS, UNCHECKED,
+    AMOUNT, AMOUNT_TEXT, INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS, UNCHECKED,
 };
 use crate::grocy::lay_over;
 use crate::model::kitchen::{Inclusion, Ingredient, Recipe};
@@ -24,6 +24,8 @@ pub struct Lines<'a> {
     pub settled: Vec<(Id<Ingredient>, StepId)>,
     /// Those of this call whose amount does not count, by name.
     pub uncounted: Vec<String>,
+    /// The lines whose amount this call gives.
+    given: (Vec<Id<Ingredient>>, Vec<Id<Inclusion>>),
 }
 
 impl<'a> Lines<'a> {
@@ -44,6 +46,7 @@ impl<'a> Lines<'a> {
             inclusions,
             settled: Vec::new(),
             uncounted: Vec::new(),
+            given: Default::default(),
         }
     }
 
@@ -111,6 +114,9 @@ impl<'a> Lines<'a> {
         }
         let step = self.plan.step(notes.line(), name, ops);
         self.settled.push((ingredient.id, step));
+        if line.amount.is_some() || line.amount_text.is_some() {
+            self.given.0.push(ingredient.id);
+        }
         match self.ingredients.iter_mut().find(|old| old.id == ingredient.id) {
             Some(old) => *old = ingredient,
             None => self.ingredients.push(ingredient),
@@ -240,7 +246,28 @@ impl<'a> Lines<'a> {
             rules::save(household, notes, &mut draft),
         );
         self.inclusions.push(draft.typed());
+        if line.servings.is_some() || old.is_none() {
+            self.given.1.push(draft.id());
+        }
         Some(())
+    }
+
+    /// Scales the lines whose amount the call does not give.
+    pub fn scale_the_rest(&mut self, factor: Exact) {
+        let mut drafts = Vec::new();
+        for line in self.ingredients.iter_mut().filter(|it| !self.given.0.contains(&it.id)) {
+            let (draft, scaled) = (Draft::of(line), line.scaled(factor));
+            drafts.push(
+                draft.with(AMOUNT, scaled.amount).with(AMOUNT_TEXT, scaled.amount_text.clone()),
+            );
+            *line = scaled;
+        }
+        for line in self.inclusions.iter_mut().filter(|it| !self.given.1.contains(&it.id)) {
+            drafts.push(Draft::of(line).with(SERVINGS, line.servings * factor));
+            line.servings = line.servings * factor;
+        }
+        drafts.iter_mut().for_each(Draft::drop_idle_changes);
+        self.plan.step(None, "scale the amounts", drafts.iter().flat_map(Draft::ops));
     }
 }
 

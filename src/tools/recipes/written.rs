@@ -1,19 +1,21 @@
 //! An ingredient's amount as recipes write it: "2", "2 tbsp", "2-3" or "to taste".
 
 use crate::model::Known;
+use crate::model::kitchen::amount_text;
 use crate::model::quantity::{TypedAmount, is_same_unit};
 use crate::tools::prelude::*;
 use crate::values::number;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Written {
-    /// If it is one figure.
+    /// If it is one figure, or the lower end of a range.
     pub amount: Option<Exact>,
     pub unit: Option<String>,
     /// All of it, to be kept if it cannot be counted.
     pub words: Option<String>,
-    /// The words were given beside a figure, to be shown in its place.
+    /// The words are a range or were given beside a figure, and are shown in its place.
     pub shows_words: bool,
+    pub is_range: bool,
 }
 
 impl Written {
@@ -44,6 +46,13 @@ impl Written {
     }
 
     fn of(typed: &str, unit: Option<&str>) -> Result<Self> {
+        if let Some((lower, _, rest)) = amount_text::range(typed)
+            && !rest.contains(char::is_numeric)
+        {
+            let lower = Self::of(&format!("{lower}{rest}"), unit)?;
+            let words = Some(with_unit(typed, unit));
+            return Ok(Self { words, shows_words: true, is_range: true, ..lower });
+        }
         let TypedAmount { figure, unit: own } = TypedAmount::split(typed);
         // Beside the unit tbsp, "2 heaped" names no second unit.
         let is_remark = own
@@ -58,7 +67,7 @@ impl Written {
                 let read = TypedAmount::read("amount", typed, unit)?;
                 let words = Some(with_unit(typed, unit.filter(|_| own.is_none())));
                 let (amount, unit) = (Some(amount), read.unit.map(Into::into));
-                Ok(Self { amount, unit, words, shows_words: false })
+                Ok(Self { amount, unit, words, ..Self::default() })
             }
             Err(problem) if typed.starts_with(['-', '−']) || !(is_wordy || is_rough) => {
                 Err(problem)
@@ -84,15 +93,15 @@ mod tests {
     use crate::model::fixture::exact;
 
     #[test]
-    fn only_one_plain_figure_counts() {
+    fn one_plain_figure_counts_and_so_does_the_lower_end_of_a_range() {
         for (typed, unit, amount, counted_in, words) in [
             ("1½", Some("cup"), Some("1.5"), Some("cup"), "1½ cup"),
             ("200g", None, Some("200"), Some("g"), "200g"),
             ("1 1/2 cups", None, Some("1.5"), Some("cups"), "1 1/2 cups"),
             ("2 kg", Some("Kilogram"), Some("2"), Some("Kilogram"), "2 kg"),
-            ("2-3", Some("cloves"), None, Some("cloves"), "2-3 cloves"),
-            ("2–3 cloves", Some("cloves"), None, Some("cloves"), "2–3 cloves"),
-            ("2 to 3", None, None, None, "2 to 3"),
+            ("2-3", Some("cloves"), Some("2"), Some("cloves"), "2-3 cloves"),
+            ("2–3 cloves", Some("cloves"), Some("2"), Some("cloves"), "2–3 cloves"),
+            ("2 to 3", None, Some("2"), None, "2 to 3"),
             ("2 heaped", Some("tbsp"), None, Some("tbsp"), "2 heaped tbsp"),
             ("2 x 400 g", None, None, None, "2 x 400 g"),
             ("1,500 g", None, None, None, "1,500 g"),

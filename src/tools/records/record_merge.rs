@@ -10,6 +10,9 @@ pub struct RecordMerge {
     keep: String,
     /// Whole name or "#id". It is deleted.
     remove: String,
+    /// Merge although values of remove are lost.
+    #[serde(default)]
+    confirmed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -25,6 +28,7 @@ pub struct Merged {
     removed: Brief,
     in_stock: Option<Exact>,
     unit: Option<String>,
+    taken_over: Vec<String>,
     no_undo: &'static str,
 }
 
@@ -55,7 +59,8 @@ impl WriteTool for RecordMerge {
         (keep, remove, facts): Self::Data,
     ) -> Result<Planned<Merged>> {
         let records = lookup::records_named(household, self.entity().name)?;
-        let merger = rules::merge::plan(household, &records, &keep, &remove, &facts)?;
+        let merger =
+            rules::merge::plan(household, &records, &keep, &remove, &facts, self.confirmed)?;
         let [kept, removed] = [&keep, &remove].map(|row| lookup::brief(household, &records, row));
         let unit = household.units.name_of(keep.get(columns::STOCK_UNIT));
         let (what, mut plan) = (merger.what(), Plan::on(merger.shelf));
@@ -65,6 +70,7 @@ impl WriteTool for RecordMerge {
             kept,
             removed,
             unit,
+            taken_over: merger.taken_over,
             no_undo: "A merge cannot be undone.",
         }))
     }

@@ -80,8 +80,12 @@ impl<'a> Additions<'a> {
         }
     }
 
-    /// Its steps follow those of `plan`.
-    pub fn plan(self, household: &mut Household, mut plan: Plan) -> Planned<Added> {
+    /// Its steps follow those of `plan`. Gives what words the answer too.
+    pub fn plan(
+        self,
+        household: &mut Household,
+        mut plan: Plan,
+    ) -> (Plan, impl FnOnce(&Report) -> Added + Send + use<>) {
         let mut items = Vec::new();
         for ItemChange { notes, before, had, after } in self.changes {
             let mut draft = rules::shopping_item::draft(before, &after);
@@ -99,6 +103,6 @@ impl<'a> Additions<'a> {
             ));
         }
         let list = self.list.name.clone();
-        plan.answer(|report| Added { list, items: report.undoable(items) })
+        (plan, |report: &Report| Added { list, items: report.undoable(items) })
     }
 }

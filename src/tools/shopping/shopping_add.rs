@@ -82,7 +82,8 @@ impl WriteTool for ShoppingAdd {
                 unknown.join(", ")
             ));
         }
-        Ok(additions.plan(household, things.into_plan(Shelf::default())))
+        let (plan, added) = additions.plan(household, things.into_plan(Shelf::default()));
+        Ok(plan.answer(added))
     }
 }
 

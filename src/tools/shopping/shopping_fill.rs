@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::additions::{Added, Additions};
 use super::source::{Source, add_forecast};
 use crate::grocy::Allowance;
@@ -7,6 +9,7 @@ use crate::model::kinds::List;
 use crate::model::kitchen::shopping_needs::{Basket, Dish};
 use crate::model::kitchen::{Meal, Need, Recipe};
 use crate::model::shopping::{self, Item, purpose};
+use crate::model::stock::Booking;
 use crate::tools::prelude::*;
 use crate::values::Period;
 
@@ -27,12 +30,22 @@ pub struct ShoppingFill {
 
 pub struct Data {
     list: Label<List>,
-    /// The open ones on that list.
+    /// The open ones on that list, and the ticked ones that were for a recipe.
     items: Vec<Item>,
     meals: Vec<Meal>,
+    /// What was cooked while those ticked items could hold stock.
+    cooked: Vec<Booking>,
     shelf: Shelf,
     /// With the last day that the stock should last for.
     usage: Option<(Usage, Date)>,
+}
+
+#[derive(Serialize)]
+pub struct Filled {
+    #[serde(flatten)]
+    added: Added,
+    /// The other recipes that need the same ingredients, and so were provided for as well.
+    also_for: Vec<String>,
 }
 
 impl WriteTool for ShoppingFill {
@@ -41,7 +54,7 @@ impl WriteTool for ShoppingFill {
     const DESCRIPTION: &'static str = "Put whatever is lacking on the shopping list. \
         {source:\"recipe\",recipe:\"Pizza\"}; {source:\"all\"} is what to buy this week. A repeat adds nothing.";
     type Data = Data;
-    type Answer = Added;
+    type Answer = Filled;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
         self.check_arguments(&grocy.call.notes);
@@ -52,42 +65,46 @@ impl WriteTool for ShoppingFill {
         together!(
             named = grocy.household_naming(&names, &tables),
             items = grocy.open_items(),
+            ticked = read_if(self.has_dishes(), grocy.ticked_for_recipes()),
             whole_shelf = read_if(!is_for_dishes, grocy.whole_shelf()),
         );
         let (mut household, _) = named;
         let list =
             grocy.call.notes.check(shopping::list(&household, self.list.as_deref())).cloned();
-        let meals = self.load_meals(grocy, &household).await?;
-        let recipe = self.recipe(&household)?;
+        items.extend(ticked);
+        items.retain(|item| list.as_ref().is_some_and(|list| item.list == list.id));
+        items.retain(|item| !item.is_done || !purpose::noted(&household, item).is_empty());
+        let noted = items.iter().flat_map(|item| purpose::noted(&household, item));
+        let earlier: Vec<&str> =
+            noted.map(|(name, _)| name).filter(|_| self.has_dishes()).collect();
+        let (period, since) = (self.period(&household)?, purpose::held_since(&household));
+        let mut recipes = Vec::from_iter(self.recipe(&household, &[])?.map(|(it, _)| it.id));
+        together!(
+            meals = read_if(self.has_dishes(), grocy.meals_between(period.from, period.to)),
+            cooked = read_if(items.iter().any(|it| it.is_done), grocy.cooked_since(since)),
+            _recipes = grocy.add_recipes_named(&mut household, &earlier),
+        );
         grocy.call.notes.checked()?;
         let list = list.ok_or_else(|| grocy.call.notes.refusal())?;
-        items.retain(|item| item.list == list.id);
+        meals.retain(|meal| !meal.is_done);
 
-        let mut recipes: Vec<_> = meals.iter().filter_map(|meal| meal.recipe).collect();
-        if let Some((recipe, _)) = &recipe {
-            let earlier: Vec<&str> =
-                purpose::noted(&items).into_iter().map(|(name, _)| name).collect();
-            grocy.add_recipes_named(&mut household, &earlier).await?;
-            recipes.extend(
-                purpose::recipes(&household, &items).iter().map(|(it, _)| it.id).chain([recipe.id]),
-            );
-        }
+        recipes.extend(meals.iter().filter_map(|meal| meal.recipe));
+        recipes.extend(purpose::recipes(&household, &items, &cooked).iter().map(|(it, _)| it.id));
         grocy.add_recipe_lines(&mut household, recipes.clone()).await?;
         let shelf = match is_for_dishes {
             false => whole_shelf,
             true => load_ingredients(grocy, &mut household, &recipes, &meals, &items).await?,
         };
         let usage = self.load_usage(grocy, &household, &shelf).await?;
-        Ok((household, Data { list, items, meals, shelf, usage }))
+        Ok((household, Data { list, items, meals, cooked, shelf, usage }))
     }
 
-    fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Added>> {
-        let Data { list, items, meals, shelf, usage } = data;
-        let (recipe, notes) = (self.recipe(household)?, household.notes.clone());
-        let dishes = match &recipe {
-            Some((recipe, servings)) => beside_earlier_ones(household, recipe, *servings, &items)?,
-            None => meals.iter().map(|meal| dish_of(household, meal)).collect::<Result<_>>()?,
-        };
+    fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Filled>> {
+        let Data { list, items, meals, cooked, shelf, usage } = data;
+        let (recipe, notes) = (self.recipe(household, &meals)?, household.notes.clone());
+        let mut held = purpose::recipes(household, &items, &cooked);
+        held.retain(|_| self.has_dishes());
+        let (dishes, also_for) = dishes(household, recipe.as_ref(), &held, &meals)?;
         let needs: Vec<&Need> = dishes.iter().flat_map(|dish| &dish.needs).collect();
 
         let forecasts = usage.as_ref().map(|(it, day)| (it.forecasts(household, &shelf), *day));
@@ -108,6 +125,14 @@ impl WriteTool for ShoppingFill {
         if let Some(forecasts) = forecasts {
             add_forecast(household, &mut basket, &listed, forecasts);
         }
+        // What the recipe counts on must not be promised to the next one as well.
+        let unnoted = recipe.as_ref().filter(|(recipe, servings)| {
+            basket.iter().all(|(product, _)| !product.is_current)
+                && !held.iter().any(|(it, most)| it.id == recipe.id && most >= servings)
+                && meals.iter().all(|meal| meal.recipe != Some(recipe.id))
+                && needs.iter().any(|need| !need.any_amount)
+        });
+        let claim = unnoted.map(|(recipe, servings)| purpose::all_there(recipe, *servings));
         for (product, amount) in basket {
             if product.is_current {
                 let note = note_for(product, &needs, recipe.as_ref());
@@ -123,7 +148,19 @@ impl WriteTool for ShoppingFill {
                 ));
             }
         }
-        Ok(additions.plan(household, Plan::default()))
+        let mut plan = Plan::default();
+        if let Some(note) = claim.filter(|it| Plain::new("note", it).is_ok()) {
+            let item =
+                Item { list: list.id, amount: Exact::ONE, note: Some(note), ..Item::default() };
+            let mut draft = rules::shopping_item::draft(None, &item).with(columns::DONE, true);
+            plan.step(
+                None,
+                "set the ingredients aside",
+                rules::save(household, &notes, &mut draft),
+            );
+        }
+        let (plan, added) = additions.plan(household, plan);
+        Ok(plan.answer(|report| Filled { added: added(report), also_for }))
     }
 }
 
@@ -172,36 +209,43 @@ async fn load_ingredients(
     grocy.add_stock(household, &[needed, parents].concat()).await
 }
 
-fn dish_of(household: &Household, meal: &Meal) -> Result<Dish> {
-    let produces = household.recipes.by_id(meal.recipe).and_then(|it| it.produces);
-    Ok(Dish {
-        needs: meal.needs(household, None)?,
-        produces: produces.map(|it| (it, meal.servings)),
-    })
-}
-
-/// The recipe, and those that the list was filled for before, as far as they compete with it.
-fn beside_earlier_ones(
+/// The recipe, or else the meals. Beside them stand the other meals and the recipes that are `held`,
+/// as far as they compete for the same products. Gives the names of those too.
+fn dishes(
     household: &Household,
-    recipe: &Recipe,
-    servings: Exact,
-    items: &[Item],
-) -> Result<Vec<Dish>> {
+    recipe: Option<&(Recipe, Exact)>,
+    held: &[(&Recipe, Exact)],
+    meals: &[Meal],
+) -> Result<(Vec<Dish>, Vec<String>)> {
+    let asked = recipe.map(|(recipe, servings)| (recipe, *servings));
+    let is_asked = |id| asked.is_some_and(|(it, _)| Some(it.id) == id);
+    let is_planned = |id| meals.iter().any(|meal| meal.recipe == Some(id));
+    let others =
+        held.iter().copied().filter(|(it, _)| !is_asked(Some(it.id)) && !is_planned(it.id));
+    let mut recipes: Vec<_> = others.chain(asked).collect();
+    // The same order each time, so that a repeat comes to the same amounts.
+    recipes.sort_by_key(|(recipe, _)| recipe.id);
+    // Each dish, with its name if it only competes.
+    let mut all = Vec::new();
+    for (recipe, servings) in recipes {
+        let dish = Dish { needs: recipe.needs(household, servings)?, produces: None };
+        all.push((dish, (!is_asked(Some(recipe.id))).then(|| recipe.name.clone())));
+    }
+    for meal in meals.iter().filter(|meal| !is_asked(meal.recipe)) {
+        let made = household.recipes.by_id(meal.recipe).and_then(|it| it.produces);
+        let produces = made.filter(|_| asked.is_none()).map(|it| (it, meal.servings));
+        let dish = Dish { needs: meal.needs(household, None)?, produces };
+        all.push((dish, asked.map(|_| meal.name(household))));
+    }
     let head = |need: &Need| {
         household.products.by_id(need.product).and_then(|it| it.parent).unwrap_or(need.product)
     };
-    let wanted: Vec<_> = recipe.needs(household, servings)?.iter().map(head).collect();
-    let mut recipes = purpose::recipes(household, items);
-    recipes.retain(|(earlier, _)| earlier.id != recipe.id);
-    recipes.push((recipe, servings));
-    // The same order each time, so that a repeat comes to the same amounts.
-    recipes.sort_by_key(|(recipe, _)| recipe.id);
-    let dish = |(recipe, servings): (&Recipe, Exact)| {
-        let mut needs = recipe.needs(household, servings)?;
-        needs.retain(|need| wanted.contains(&head(need)));
-        Ok(Dish { needs, produces: None })
-    };
-    recipes.into_iter().map(dish).collect()
+    let own = all.iter().filter(|(_, rival)| rival.is_none());
+    let wanted: Vec<_> = own.flat_map(|(dish, _)| &dish.needs).map(head).collect();
+    all.iter_mut().for_each(|(dish, _)| dish.needs.retain(|need| wanted.contains(&head(need))));
+    let rivals = all.iter().filter(|(dish, _)| !dish.needs.is_empty());
+    let rivals: BTreeSet<_> = rivals.filter_map(|(_, name)| name.clone()).collect();
+    Ok((all.into_iter().map(|(dish, _)| dish).collect(), rivals.into_iter().collect()))
 }
 
 impl ShoppingFill {
@@ -214,14 +258,20 @@ impl ShoppingFill {
         }
     }
 
-    fn recipe(&self, household: &Household) -> Result<Option<(Recipe, Exact)>> {
+    fn has_dishes(&self) -> bool {
+        matches!(self.source, Source::Recipe | Source::MealPlan | Source::All)
+    }
+
+    /// With the servings that were said, or are planned, or that it is written for.
+    fn recipe(&self, household: &Household, meals: &[Meal]) -> Result<Option<(Recipe, Exact)>> {
         if self.source != Source::Recipe {
             return Ok(None);
         }
         let servings = household.notes.check(input::positive("servings", self.servings.as_ref()));
         let named = self.recipe.as_deref().ok_or_else(|| invalid("source recipe needs recipe."))?;
         let recipe = household.recipes.find(named)?;
-        Ok(Some((recipe.clone(), servings.flatten().unwrap_or(recipe.servings))))
+        let planned = meals.iter().find(|it| it.recipe == Some(recipe.id)).map(|it| it.servings);
+        Ok(Some((recipe.clone(), servings.flatten().or(planned).unwrap_or(recipe.servings))))
     }
 
     fn period(&self, household: &Household) -> Result<Period> {
@@ -241,17 +291,6 @@ impl ShoppingFill {
         let day = self.period(household)?.to;
         let gone = grocy.recently_gone(household.clock.today(), day, Allowance::ANY).await?;
         Ok(Some((grocy.usage_of_the_scarce(household, shelf, &gone).await?, day)))
-    }
-
-    /// The open ones, in the order in which they will be cooked.
-    async fn load_meals(&self, grocy: Loader<'_>, household: &Household) -> Result<Vec<Meal>> {
-        if !matches!(self.source, Source::MealPlan | Source::All) {
-            return Ok(Vec::new());
-        }
-        let Period { from, to } = self.period(household)?;
-        let mut meals = grocy.meals_between(from, to).await?;
-        meals.retain(|meal| !meal.is_done);
-        Ok(meals)
     }
 }
 

@@ -4,15 +4,13 @@ use crate::tools::fixture::*;
 impl InMemory<Data> for ShoppingFill {
     fn data(&self, home: &Home, household: &Household) -> Result<Data> {
         self.check_arguments(&household.notes);
-        let (list, mut items) =
-            (shopping::list(household, self.list.as_deref())?.clone(), home.open_items());
+        let (list, mut items) = (
+            shopping::list(household, self.list.as_deref())?.clone(),
+            home.all::<Item>(&catalog::SHOPPING_ITEMS),
+        );
         items.retain(|item| item.list == list.id);
-        let meals = if matches!(self.source, Source::MealPlan) {
-            home.all(&catalog::MEALS)
-        } else {
-            Vec::new()
-        };
-        Ok(Data { list, items, meals, shelf: home.shelf(), usage: None })
+        let meals = if self.has_dishes() { home.all(&catalog::MEALS) } else { Vec::new() };
+        Ok(Data { list, items, meals, cooked: Vec::new(), shelf: home.shelf(), usage: None })
     }
 }
 
@@ -64,4 +62,74 @@ fn a_recipe_must_be_named() {
     Home::seeded()
         .write::<ShoppingFill>(json!({"source": "recipe"}))
         .is_refused("INVALID_ARGUMENT", "recipe");
+}
+
+fn fill(home: &Home, recipe: &str) -> Outcome {
+    home.write::<ShoppingFill>(json!({"source": "recipe", "recipe": recipe}))
+}
+
+#[test]
+fn a_text_item_that_is_only_short_for_a_product_stays_as_it_is() {
+    let home = Home::seeded()
+        .with("recipes_pos", json!({"recipe_id": 1, "product_id": "<Olive oil>", "amount": 1}))
+        .with("shopping_list", json!({"note": "oil"}));
+    fill(&home, "Omelette").writes(&["POST /objects/shopping_list product_id=7; amount=1"]);
+}
+
+#[test]
+fn a_recipe_that_lacks_nothing_holds_its_ingredients_for_a_week_or_until_it_is_cooked() {
+    let note = "Nothing more to buy\nfor Omelette (serves 1)";
+    fill(&Home::seeded(), "Omelette")
+        .writes(&[&format!("POST /objects/shopping_list note={note}; done=1")]);
+    let listed = |day: &str| {
+        let row =
+            json!({"note": note, "done": 1, "row_created_timestamp": format!("{day} 09:00:00")});
+        Home::seeded().with("shopping_list", row)
+    };
+    let home = listed("<-1>");
+    fill(&home, "Omelette").writes(&[]);
+    fill(&home, "Pancakes").has(json!({"items": [{"amount": 3}], "also_for": ["Omelette"]}));
+    fill(&listed("<-8>"), "Pancakes").lists(&[]);
+    let arguments = json!({"source": "recipe", "recipe": "Pancakes"});
+    home.write_with::<ShoppingFill>(arguments, |tool, household| {
+        let (recipe, booked_at) = (Some(Id::stored(1)), Some(TODAY.at(8, 0, 0, 0)));
+        let cooked = vec![Booking { recipe, booked_at, ..home.purchases().remove(0) }];
+        Ok(Data { cooked, ..tool.data(&home, household)? })
+    })
+    .lists(&[]);
+}
+
+#[test]
+fn a_recipe_and_the_meal_plan_do_not_count_on_the_same_eggs() {
+    let meal = json!({"day": "<+1>", "type": "recipe", "recipe_id": 1, "recipe_servings": 2});
+    let home = Home::seeded().with("meal_plan", meal);
+    fill(&home, "Omelette").has(json!({"items": [{"name": "Eggs", "amount": 2}]}));
+    fill(&home, "Pancakes").has(json!({"items": [{"name": "Eggs", "amount": 6}]}));
+    let eggs = json!({"product_id": 1, "amount": 4, "note": "for Pancakes (serves 4)"});
+    home.with("shopping_list", eggs)
+        .write::<ShoppingFill>(json!({"source": "meal_plan"}))
+        .writes(&["PUT /objects/shopping_list/3 amount=6"]);
+}
+
+#[test]
+fn expired_stock_covers_neither_a_meal_nor_a_minimum() {
+    let meal = json!({"day": "<+1>", "type": "product", "product_id": 20, "product_amount": 10});
+    let home = Home::seeded()
+        .with("meal_plan", meal)
+        .changed("products", 20, json!({"min_stock_amount": 10}))
+        .changed("products", 21, json!({"min_stock_amount": 0}));
+    for source in ["meal_plan", "low_stock"] {
+        home.write::<ShoppingFill>(json!({"source": source}))
+            .writes(&["POST /objects/shopping_list product_id=20; amount=1"]);
+    }
+}
+
+#[test]
+fn a_range_that_was_kept_as_written_counts_as_its_lower_end() {
+    let line = json!({
+        "recipe_id": 1, "product_id": "<Tomato>", "amount": 0, "variable_amount": "8-10",
+        "only_check_single_unit_in_stock": 1,
+    });
+    fill(&Home::seeded().with("recipes_pos", line), "Omelette")
+        .writes(&["POST /objects/shopping_list product_id=9; amount=2"]);
 }

@@ -67,7 +67,7 @@ impl ReadTool for ShoppingList {
             last = grocy.last_bought(&listed, true)
         );
         grocy.add_families(&mut household, &listed).await?;
-        let priced = shopping::as_named_products(&household, &items);
+        let priced = shopping::as_products(&household, &items, |_| true);
         let named = priced.iter().filter_map(|item| household.products.by_id(item.product));
         let members = named.flat_map(|product| products::stood_for(&household, product));
         let others: Vec<_> =
@@ -78,12 +78,12 @@ impl ReadTool for ShoppingList {
 
     fn answer(&self, household: &Household, (lists, last): Self::Data) -> Result<Answer> {
         let items: Vec<Item> = lists.on(lists.chosen).cloned().collect();
-        let priced = shopping::as_named_products(household, &items);
+        let priced = shopping::as_products(household, &items, |_| true);
         let store = self.store.as_deref().map(|it| household.stores.find(it)).transpose()?;
         let costs: Vec<_> = items
             .iter()
             .zip(&priced)
-            .map(|(item, it)| (item, Cost::of(household, it, &last)))
+            .map(|(item, it)| (item, Cost::of(household, it, &priced, &last)))
             .collect();
         let chosen = || {
             costs.iter().filter(|(_, it)| store.is_none_or(|store| it.store_id == Some(store.id)))

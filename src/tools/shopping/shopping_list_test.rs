@@ -43,3 +43,19 @@ fn a_list_says_what_to_buy_in_whole_purchase_units() {
         .has(json!({"items": [{"name": product, "buy": {"amount": packs, "unit": pack}}]}));
     }
 }
+
+#[test]
+fn rows_of_one_product_share_their_packs() {
+    let row = |home: Home, amount: i64| {
+        home.with("shopping_list", json!({"product_id": "<Eggs>", "amount": amount, "qu_id": 2}))
+    };
+    [2, 3, 6].into_iter().fold(Home::seeded(), row).read::<ShoppingList>(json!({})).has(json!({
+        "estimated_total": 5,
+        "items": [
+            {"name": "Butter"},
+            {"amount": 2, "buy": {"amount": 1}, "cost": 2.5},
+            {"amount": 3, "buy": {"amount": 0}, "cost": 0},
+            {"amount": 6, "buy": {"amount": 1}, "cost": 2.5},
+        ],
+    }));
+}

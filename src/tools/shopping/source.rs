@@ -61,7 +61,7 @@ impl Source {
             }
             Source::Forecast => Basket::new(),
             Source::LowStock => {
-                let mut stock = shelf.clone();
+                let mut stock = shelf.clone().without_expired(household);
                 listed.iter().for_each(|(it, amount)| stock.put(Entry::imagined(it.id, *amount)));
                 status::to_restock(household, stock)
             }
@@ -70,7 +70,9 @@ impl Source {
                 let mut basket = shopping_needs::to_buy(household, dishes, shelf, &listed);
                 listed.extend(basket.iter().map(|(it, amount)| (*it, amount.shown())));
                 let left = shopping_needs::left_after(household, dishes, shelf, &listed);
-                for (product, more) in status::to_restock(household, left) {
+                for (product, more) in
+                    status::to_restock(household, left.without_expired(household))
+                {
                     match basket.iter_mut().find(|(it, _)| it.id == product.id) {
                         Some((_, amount)) => *amount = amount.shown() + more,
                         None => basket.push((product, more)),

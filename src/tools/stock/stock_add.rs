@@ -231,14 +231,14 @@ impl StockAdd {
         let (store, purchased) =
             (store.map(|it| it.name.clone()), self.purchased.as_ref().map(|_| purchased));
         plan.answer(move |report| {
-            let items = lines.into_iter().map(|(step, line)| {
+            let items = lines.into_iter().enumerate().map(|(index, (step, line))| {
                 let product = line.booked.id;
                 Bought {
                     booked: Measured { amount: report.booked(step, |_| true), ..line.booked },
                     in_stock: report.in_stock(product),
-                    ticked_off: when_true(ticked.is_by(product)),
+                    ticked_off: when_true(ticked.steps_of(index).next().is_some()),
                     transaction: report.transaction(step),
-                    undo: report.undo(ticked.steps_of(product).chain([step])),
+                    undo: report.undo(ticked.steps_of(index).chain([step])),
                     ..line
                 }
             });

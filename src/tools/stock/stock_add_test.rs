@@ -227,15 +227,6 @@ fn without_create_missing_the_refusal_names_it_once_for_each_new_name() {
 }
 
 #[test]
-fn ticking_off_less_than_was_listed_says_so() {
-    Home::seeded()
-        .changed("shopping_list", 1, json!({"amount": 3}))
-        .write::<StockAdd>(json!({"product": "Butter", "amount": 1, "tick_off": true}))
-        .warns("1 Pack of the 3 Pack")
-        .writes(&["POST /stock/products/21/add amount=1", "PUT /objects/shopping_list/1 done=1"]);
-}
-
-#[test]
 fn a_text_item_on_another_list_is_ticked_off_only_by_the_very_thing() {
     let listed = |home: Home, note: &str| {
         home.with("shopping_list", json!({"shopping_list_id": 2, "note": note}))

@@ -208,3 +208,13 @@ fn a_figure_that_is_shown_in_another_unit_can_be_sent_back() {
         .writes(&["POST /stock/products/5/consume amount=666.666666666667"])
         .leaves("Pasta", "0");
 }
+
+#[test]
+fn what_is_thawed_is_used_before_what_is_frozen() {
+    let portions = |place: &str, due: &str| json!({"amount": 2, "stock_id": "a", "location_id": place, "best_before_date": due});
+    Home::seeded()
+        .stocked("Pesto", portions("<Freezer>", "<+5>"))
+        .stocked("Pesto", portions("<Fridge>", "<+9>"))
+        .write::<StockConsume>(json!({"product": "Pesto", "amount": 2}))
+        .writes(&["POST /stock/products/27/consume amount=2; location_id=2"]);
+}

@@ -285,7 +285,7 @@ impl Count {
             let takes = shelf.take(
                 product,
                 -surplus,
-                Want { location: self.location, ..Want::default() },
+                Want { location: self.location, ..Want::thawed_first(household) },
             )?;
             return Ok(Action::consuming(takes, Reason::Counted).map(Op::from).collect());
         }

@@ -32,6 +32,8 @@ struct InStock {
     #[serde(flatten)]
     stock: Measured,
     due: Option<String>,
+    /// How much is due on that day, if the rest keeps longer.
+    due_amount: Option<Exact>,
     location: Option<String>,
     /// If there are several.
     locations: Vec<Stocked>,
@@ -137,9 +139,12 @@ impl StockList {
             let pooled = shelf.pooled(product, &members, counts);
             let mut locations = pooled.by_location(household, product.id);
             let only = if locations.len() == 1 { locations.pop() } else { None };
+            let due = pooled.entries(product.id).filter_map(|it| it.due).min();
+            let has_later = due.is_some() && pooled.entries(product.id).any(|it| it.due != due);
             InStock {
                 stock: Measured::new(household, product.id, pooled.sum(product.id, |_| true)),
-                due: dates::shown_due(pooled.entries(product.id).filter_map(|it| it.due).min()),
+                due: dates::shown_due(due),
+                due_amount: has_later.then(|| pooled.sum(product.id, |it| it.due == due)),
                 location: only.and_then(|it| it.name),
                 locations,
                 opened: pooled.sum(product.id, |entry| entry.is_open).unless_zero(),

@@ -36,3 +36,10 @@ fn a_row_says_where_the_product_is() {
         .read::<StockList>(json!({"search": "Butter"}))
         .has(json!({"items": [{"location": "Fridge"}]}));
 }
+
+#[test]
+fn the_earliest_date_comes_with_its_own_amount() {
+    Home::seeded()
+        .read::<StockList>(json!({"search": "Yoghurt"}))
+        .has(json!({"items": [{"amount": 10, "due": "2026-03-04", "due_amount": 1}]}));
+}

@@ -2,7 +2,7 @@
 
 use crate::grocy::DoneMark;
 use crate::model::kinds::List;
-use crate::model::shopping::{self, Item, Lists, Ticks};
+use crate::model::shopping::{self, Item, Lists, Tick};
 use crate::tools::prelude::*;
 
 /// Where a call asks to tick off.
@@ -33,13 +33,21 @@ pub struct Ticking(Option<Lists>);
 /// The ticks that a plan will make. It is flattened into the answer.
 #[derive(Default, Serialize)]
 pub struct Ticked {
+    /// Each with the place of its line among those that were bought.
     #[serde(skip)]
-    products: Vec<Id<Product>>,
-    #[serde(skip)]
-    own_steps: Vec<(Id<Product>, StepId)>,
+    steps: Vec<(usize, StepId)>,
     list: Option<String>,
     still_open: Option<Listing>,
     also_ticked_on: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct StillOpen {
+    id: Id<Item>,
+    name: String,
+    /// What is left, of an item that was bought in part.
+    amount: Option<Exact>,
+    unit: Option<String>,
 }
 
 impl Ticking {
@@ -58,57 +66,54 @@ impl Ticking {
         plan: &mut Plan,
         bought: &[(&Product, Exact)],
     ) -> Ticked {
-        let (mut ticked, mut done) = (Ticked::default(), Vec::<&Item>::new());
-        let Some(lists) = &self.0 else { return ticked };
-        for list in lists.in_order(household) {
-            // What has ticked on one list is not bought for the next as well.
-            let mut unspent = bought.to_vec();
-            unspent.retain(|(product, _)| !ticked.is_by(product.id));
-            // "Oil" on the hardware store's list is no olive oil, nor is "basil", noted "seeds", a herb.
-            let may_be_meant = |item: &&Item| {
-                let is_it =
-                    |product: &Product| names::same_words(&product.name, item.text_parts().0);
-                list.id == lists.chosen
-                    || item.product.is_some()
-                    || (item.remark().is_none() && item.named_product(household, is_it).is_some())
-            };
-            let items: Vec<Item> = lists.on(list.id).filter(may_be_meant).cloned().collect();
-            let ticks = Ticks::of(household, &items, &unspent);
-            for (item, listed) in ticks.items {
-                let what = format!("tick off shopping item #{item}");
-                let step = plan.step(None, what, [Op::MarkDone(DoneMark::Item, item.cast())]);
-                // A tick goes with a line's undo if no other line bought for it.
-                let mut buyers =
-                    bought.iter().filter(|(it, _)| it.id == listed || it.parent == Some(listed));
-                if let (Some((buyer, _)), None) = (buyers.next(), buyers.next()) {
-                    ticked.own_steps.push((buyer.id, step));
+        let Some(lists) = &self.0 else { return Ticked::default() };
+        let (ticks, mut steps) = (shopping::ticks(household, lists, bought), Vec::new());
+        for Tick { line, before, after } in &ticks {
+            let what = format!("tick off shopping item #{}", before.id);
+            let is_whole = ticks.iter().filter(|it| it.before.id == before.id).count() == 1;
+            let step = match after.is_done {
+                true if is_whole => {
+                    plan.step(None, what, [Op::MarkDone(DoneMark::Item, before.id.cast())])
                 }
-                done.extend(lists.items.iter().find(|it| it.id == item));
-            }
-            ticked.products.extend(ticks.products);
+                true => plan.aside(None, what, Draft::of(before).with(columns::DONE, true).ops()),
+                false => plan.aside(
+                    None,
+                    what,
+                    Draft::of(before).with(columns::AMOUNT, after.amount).ops(),
+                ),
+            };
+            steps.push((*line, step));
         }
-        let shown = lists.holding(&done);
-        let is_open = |item: &&Item| !item.is_done && done.iter().all(|it| it.id != item.id);
-        let name = |item: &Item| Brief {
-            id: item.id.cast(),
-            name: text::clipped(&item.name(household), 80),
+        let touched: Vec<&Item> = ticks.iter().map(|it| &it.after).collect();
+        let shown = lists.holding(&touched);
+        let still_open = |item: &Item| {
+            let now = touched.iter().rfind(|it| it.id == item.id);
+            let left = now.map(|it| it.as_listed(household));
+            (!now.map_or(item.is_done, |it| it.is_done)).then(|| StillOpen {
+                id: item.id,
+                name: text::clipped(&item.name(household), 80),
+                amount: left.map(|(amount, _)| amount),
+                unit: left.and_then(|(_, unit)| household.units.name_of(unit)),
+            })
         };
-        let others = done.iter().filter(|item| item.list != shown);
-        ticked.also_ticked_on = others.filter_map(|it| household.lists.name_of(it.list)).collect();
-        ticked.also_ticked_on.dedup();
-        ticked.still_open = group(lists.on(shown).filter(is_open).map(name));
-        ticked.list = household.lists.name_of(shown);
-        ticked
+        let others = household.lists.iter().filter(|list| list.id != shown);
+        let others = others.filter(|list| touched.iter().any(|it| it.list == list.id));
+        Ticked {
+            steps,
+            list: household.lists.name_of(shown),
+            still_open: group(lists.on(shown).filter_map(still_open)),
+            also_ticked_on: others.map(|list| list.name.clone()).collect(),
+        }
     }
 }
 
 impl Ticked {
-    pub fn is_by(&self, product: Id<Product>) -> bool {
-        self.products.contains(&product)
-    }
-
-    /// The steps that the undo of this product's line takes back too.
-    pub fn steps_of(&self, product: Id<Product>) -> impl Iterator<Item = StepId> {
-        self.own_steps.iter().filter(move |(buyer, _)| *buyer == product).map(|(_, step)| *step)
+    /// The steps that the undo of that line takes back too. Lines count from 0.
+    pub fn steps_of(&self, line: usize) -> impl Iterator<Item = StepId> {
+        self.steps.iter().filter(move |(buyer, _)| *buyer == line).map(|(_, step)| *step)
     }
 }
+
+#[cfg(test)]
+#[path = "ticking_test.rs"]
+mod tests;

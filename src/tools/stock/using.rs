@@ -38,7 +38,7 @@ impl ConsumeItem {
             location: location.flatten().map(|location| location.id),
             entry: entry.flatten().map(|entry| entry.id),
             due_before: self.only.map(|_| household.clock.today()),
-            to_open: false,
+            ..Want::thawed_first(household)
         };
         let there = shelf.family_sum(&self.family(household, picked.product), |it| want.covers(it));
         let said =

@@ -124,7 +124,8 @@ impl ReadTool for Overview {
                 .map(|(kind, schedule)| duty_lines(kind, schedule, household.clock.today(), to));
         let meals: Vec<_> = meals.iter().map(|meal| meal.shown(household)).collect();
         let others = [chores.len(), tasks.len(), batteries.len(), meals.len()];
-        if stock.as_ref().is_some_and(|(usage, _)| usage.is_rough) {
+        let is_rough = stock.as_ref().is_some_and(|(usage, _)| usage.is_rough);
+        if is_rough {
             household
                 .notes
                 .warn("running_out is a quick estimate here. report run_out has the full one.");
@@ -136,6 +137,7 @@ impl ReadTool for Overview {
         let room = CHARACTERS / sizes.filter(|size| *size > 0).count().max(1);
         let [expired, overdue, due_soon, low, running_out] =
             stock.map(|lines| group_within(room, lines));
+        let running_out = running_out.map(|listing| listing.with_more(is_rough));
         let [chores, tasks, batteries] =
             [chores, tasks, batteries].map(|lines| group_within(room, lines));
         let (stock, meals) =
@@ -223,24 +225,25 @@ fn stock_lines(
     let (usual, week) = (Horizon::of(household), to.max(household.clock.in_days(WEEK)));
     let horizon = Horizon { soon: usual.soon.max(to), ..usual };
     let lines = |wanted: Freshness| {
-        let line = |product: &Product| {
-            let entries: Vec<_> = shelf
-                .entries(product.id)
-                .filter(|it| horizon.freshness(product, it) == wanted)
-                .collect();
-            Some(StockLine {
-                due: Some(entries.iter().filter_map(|entry| entry.due).min()?),
+        let by_date = |product: &Product| {
+            let entries = shelf.entries(product.id);
+            let mut entries: Vec<_> =
+                entries.filter(|it| horizon.freshness(product, it) == wanted).collect();
+            entries.sort_by_key(|entry| entry.due);
+            let line = |entries: &[&Entry]| StockLine {
+                due: entries.first().and_then(|entry| entry.due),
                 stock: Measured::new(
                     household,
                     product.id,
-                    entries.iter().map(|entry| entry.amount).sum(),
+                    entries.iter().map(|it| it.amount).sum(),
                 ),
-                entry: if let [only] = entries.as_slice() { Some(only.id) } else { None },
+                entry: if let [only] = entries { Some(only.id) } else { None },
                 missing: None,
                 run_out: None,
-            })
+            };
+            Vec::from_iter(entries.chunk_by(|one, other| one.due == other.due).map(line))
         };
-        let mut lines: Vec<StockLine> = household.products.current().filter_map(line).collect();
+        let mut lines: Vec<StockLine> = household.products.current().flat_map(by_date).collect();
         // With due dates switched off, Grocy's pages book everything as due at once.
         lines.retain(|_| !household.features.ignores_due_dates);
         lines.sort_by_key(|line| line.due);

@@ -71,6 +71,12 @@ pub fn plan(
         if let RowChange::Assumed(precondition) = change {
             household.notes.check(require_precondition(household, precondition));
         }
+        if provided.contains(&number)
+            && let Some(step) = back_on_the_list(&mut rows, &change)
+        {
+            steps.push((number, step));
+            continue;
+        }
         match step(&mut rows, change) {
             Ok(step) => steps.extend(step.map(|step| (number, step))),
             Err(obstacle) if provided.contains(&number) => {
@@ -194,6 +200,26 @@ fn restore(
     }
     let (record, entity) = (lookup::brief(household, records, row), records.name().to_owned());
     Ok(Restored { number, was, entity, record, ops })
+}
+
+/// What a purchase took off an item goes back on top of what the item holds by now, so that
+/// purchases can be undone in any order. Beside an item that is ticked by now it gets its own row.
+fn back_on_the_list(rows: &mut BTreeMap<Key, Row>, change: &RowChange) -> Option<RowStep> {
+    let RowChange::Edited(edit) = change else { return None };
+    let before = edit.before.as_ref().filter(|_| edit.is_of(&catalog::SHOPPING_ITEMS))?;
+    let bought = before.get(AMOUNT)? - edit.row.value(AMOUNT);
+    let row = rows.get_mut(&key(&edit.records, &edit.row))?;
+    if row.get(PRODUCT) != edit.row.get(PRODUCT) {
+        return None;
+    }
+    if row.value(DONE) {
+        let open = row.clone().with(ID, Id::planned()).with(DONE, false).with(AMOUNT, bought);
+        return Some(RowStep::Remake(Draft::again(edit.records.clone(), open)));
+    }
+    let amount = row.value(AMOUNT) + bought;
+    let back = Draft::edit(edit.records.clone(), row.clone()).with(AMOUNT, amount);
+    row.clone_from(&back.row);
+    Some(RowStep::Edit(back))
 }
 
 /// Decides how to reverse one change, and applies that to `rows`. The error names the row, and what

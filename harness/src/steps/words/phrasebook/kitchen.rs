@@ -53,6 +53,7 @@ pub const TOPIC: Topic = Topic {
         "using [AMOUNT]{.product}[ under {.group}]",
         "including [{includes/0/servings} serving of ]{includes/0/recipe}",
         "dropping {remove}",
+        "scaling the amounts{scale=yes}",
         "serving {.servings}",
         "counted in {.unit}",
         "keeping {leftovers/amount:number} (portions|{leftovers/unit:word})[ as {leftovers/product}][ for the {leftovers/location}][ until {leftovers/due}]",

@@ -45,7 +45,12 @@ pub const TOPIC: Topic = Topic {
                 "delete the {entity:kind} \"{record}\"( with its dependents{delete_dependents=yes}|{delete_dependents=no})",
             ],
         ),
-        ("record_merge", &["merge the {entity:kind} \"{remove}\" into \"{keep}\""]),
+        (
+            "record_merge",
+            &[
+                "merge the {entity:kind} \"{remove}\" into \"{keep}\"[ whatever is lost{confirmed=yes}]",
+            ],
+        ),
         (
             "record_list",
             &[

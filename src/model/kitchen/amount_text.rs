@@ -1,0 +1,73 @@
+//! Amounts that a recipe keeps in its own words: "6-8", "2 knobs" or "to taste".
+
+use crate::model::quantity::{self, Purpose, TypedAmount};
+use crate::model::{Household, Known, Product};
+use crate::values::{Exact, number};
+
+const RANGE_SIGNS: [&str; 9] = ["-", "–", "—", "~", "to ", "or ", "bis ", "à ", "a "];
+
+/// The figure that a text starts with, and what follows it.
+fn figure(text: &str) -> Option<(Exact, &str)> {
+    let end = text.find(|it: char| !it.is_numeric() && !".,/⁄ ".contains(it));
+    let digits = text.get(..end.unwrap_or(text.len()))?.trim_end_matches(['.', ',', ' ']);
+    Some((number::positive("amount", digits).ok()?, text.get(digits.len()..)?))
+}
+
+/// The two ends of the range that a text starts with, and what follows. "1-1/2" is none.
+pub fn range(text: &str) -> Option<(Exact, Exact, &str)> {
+    let (lower, rest) = figure(text)?;
+    let (upper, rest) =
+        figure(RANGE_SIGNS.iter().find_map(|sign| rest.trim_start().strip_prefix(sign))?)?;
+    (upper > lower).then_some((lower, upper, rest))
+}
+
+/// In stock units, if it is one figure or a range, in a unit that converts.
+pub(super) fn counted(household: &Household, product: &Product, text: &str) -> Option<Exact> {
+    let (amount, rest) = range(text).map(|(lower, _, rest)| (lower, rest)).or(figure(text))?;
+    let typed = format!("1{rest}");
+    let TypedAmount { figure: "1", unit } = TypedAmount::split(&typed) else { return None };
+    let quantity = quantity::measure(household, &product.into(), amount, unit, Purpose::Other);
+    Some(quantity.ok()?.in_stock_units())
+}
+
+/// Where it is not plain which of several figures is the amount, the factor stands before them all.
+pub fn scaled(text: &str, factor: Exact) -> String {
+    if factor == Exact::ONE || !text.contains(char::is_numeric) {
+        return text.to_owned();
+    }
+    let times = |it: Exact| (it * factor).rounded(2).unless_zero().unwrap_or(it * factor);
+    let is_plain = |rest: &str| {
+        rest.starts_with(" × ") || !(rest.contains(char::is_numeric) || rest.starts_with('-'))
+    };
+    match (range(text), figure(text)) {
+        (Some((lower, upper, rest)), _) if is_plain(rest) => {
+            format!("{}-{}{rest}", times(lower), times(upper))
+        }
+        (_, Some((amount, rest))) if is_plain(rest) => format!("{}{rest}", times(amount)),
+        _ => format!("{} × {text}", times(Exact::ONE)),
+    }
+}
+
+/// Whether a name starts with an amount, as "1 cup water" does and "5 spice" does not.
+pub(super) fn leads_with_a_measure(text: &str) -> bool {
+    let word = figure(text).and_then(|(_, rest)| rest.split_whitespace().next());
+    word.and_then(Known::named).is_some()
+}
+
+#[test]
+fn written_amounts_scale() {
+    for (text, doubled) in [
+        ("6-8", "12-16"),
+        ("2 to 3 cloves", "4-6 cloves"),
+        ("1½ knobs", "3 knobs"),
+        ("1 1/2 cups, heaped", "3 cups, heaped"),
+        ("200g", "400g"),
+        ("to taste", "to taste"),
+        ("1-1/2 cups", "2 × 1-1/2 cups"),
+        ("1 lb 4 oz", "2 × 1 lb 4 oz"),
+        ("2 × 1 lb 4 oz", "4 × 1 lb 4 oz"),
+        ("juice of 1", "2 × juice of 1"),
+    ] {
+        assert_eq!(scaled(text, Exact::whole(2)), doubled);
+    }
+}

@@ -1,0 +1,42 @@
+use crate::tools::fixture::*;
+
+fn buy(home: &Home, lines: &[(&str, i64)]) -> Outcome {
+    let line = |(product, amount): &(&str, i64)| json!({"product": product, "amount": amount});
+    home.write::<StockAdd>(
+        json!({"tick_off": true, "items": Vec::from_iter(lines.iter().map(line))}),
+    )
+}
+
+#[test]
+fn a_purchase_ticks_as_much_as_was_bought() {
+    let home =
+        Home::seeded().with("shopping_list", json!({"product_id": "<Lemonade>", "amount": 24}));
+    buy(&home, &[("Lemonade", 6)])
+        .writes(&["POST /stock/products/28/add", "PUT /objects/shopping_list/3 amount=18"])
+        .has(json!({"still_open": {"items": [{"amount": null}, {"name": "Lemonade", "amount": 18}]}}));
+    buy(&home, &[("Lemonade", 6), ("Lemonade", 18)]).writes(&[
+        "POST /stock/products/28/add",
+        "POST /stock/products/28/add",
+        "PUT /objects/shopping_list/3 amount=18",
+        "PUT /objects/shopping_list/3 done=1",
+    ]);
+}
+
+#[test]
+fn a_text_item_is_counted_in_its_own_unit() {
+    let home = Home::seeded()
+        .with("shopping_list", json!({"note": "eggs", "amount": 3, "qu_id": "<Pack>"}));
+    buy(&home, &[("Eggs", 10)])
+        .writes(&["POST /stock/products/1/add", "PUT /objects/shopping_list/3 amount=2"]);
+}
+
+#[test]
+fn a_text_item_is_not_ticked_by_a_product_that_it_is_only_short_for() {
+    for note in ["tabs\nfor the washing machine", "tabs"] {
+        buy(
+            &Home::seeded().with("shopping_list", json!({"note": note})),
+            &[("Dishwasher tabs", 1)],
+        )
+        .writes(&["POST /stock/products/29/add"]);
+    }
+}
