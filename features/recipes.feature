@@ -227,7 +227,7 @@ Feature: Recipes and the meal plan
       | Mozzarella | 1      | none        | no          |
       | Basil      | 0.5    | none        | no          |
     When I fill the list to cook Shakshuka
-    Then the answer lists nothing
+    Then the answer lists 0.5 Pot of Basil
     When I cook Shakshuka
     Then it is done
     And its uncounted ingredients are Butter, Butter and Saffron

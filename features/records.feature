@@ -99,7 +99,7 @@ Feature: Records of every kind
 
   Scenario: A blank product takes over the settings of the one that is merged into it
     Given I have set up Spread in Pack for the Fridge
-    And Grocy's database was changed by: UPDATE products SET description = '<p>See <a href="https://example.org">this</a></p>', picture_file_name = 'butter.png' WHERE name = 'Butter'
+    And Grocy's database was changed by: UPDATE products SET description = '<p>See <a href="https://example.org">this</a></p>', picture_file_name = 'butter.png' WHERE name = 'Butter'; UPDATE products SET default_best_before_days = 0 WHERE name = 'Spread'
     When I merge the product "Butter" into "Spread"
     Then it is done
     And there is one product "Spread", with a minimum of 3, with the picture "butter.png", described as …example.org
@@ -110,10 +110,12 @@ Feature: Records of every kind
     And I note Grocy's meal_plan table
     When I set the stock unit of the product "Pesto" to Gram
     Then it is done
-    And there are 2 ingredients of Pesto, with an amount of 190
+    Given Grocy's database was changed by: DELETE FROM recipes_pos WHERE recipe_id NOT IN (SELECT id FROM recipes)
+    Then there are 2 ingredients of Pesto, with an amount of 190
     When I undo that
     Then it is done
-    And there are 2 ingredients of Pesto, with an amount of 1
+    Given Grocy's database was changed by: DELETE FROM recipes_pos WHERE recipe_id NOT IN (SELECT id FROM recipes)
+    Then there are 2 ingredients of Pesto, with an amount of 1
     And there is one recipe "Fresh pesto", written for 2
     And Grocy's meal_plan table is as it was
     When I set the stock unit of the product "Pesto" to Gram

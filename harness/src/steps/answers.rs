@@ -27,12 +27,21 @@ pub fn succeeds(story: &mut Story) -> Result<()> {
 #[then(regex = r#"^it is refused with (\w+)(?:, saying "(.*)")?$"#)]
 pub async fn is_refused(story: &mut Story, code: String, cause: String) -> Result<()> {
     let (answer, cause) = (&story.answer, story.fill(&cause).await?);
-    let status =
-        if ["NO_MATCH", "AMBIGUOUS_NAME", "UNIT_NEEDED", "DATE_NEEDED"].contains(&code.as_str()) {
-            "needs_input"
-        } else {
-            "error"
-        };
+    let status = if [
+        "NO_MATCH",
+        "AMBIGUOUS_NAME",
+        "UNIT_NEEDED",
+        "DATE_NEEDED",
+        "DETAILS_NEEDED",
+        "NAMES_NOT_SEEN",
+        "CHECK_NEEDED",
+    ]
+    .contains(&code.as_str())
+    {
+        "needs_input"
+    } else {
+        "error"
+    };
     ensure!(answer["status"] == status && answer["code"] == code, "{answer}");
     ensure!(answer["changed"].is_null() || answer["changed"] == false, "{answer}");
     ensure!(answer["message"].as_str().is_some_and(|message| message.contains(&cause)), "{answer}");

@@ -118,7 +118,7 @@ struct Slot {
 fn fit<'a>(phrase: &str, sentence: &'a str) -> Result<Option<(Vec<Slot>, &'a str)>> {
     static COMPILED: Mutex<BTreeMap<String, Regex>> = Mutex::new(BTreeMap::new());
     static PART: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(")?\{([^}:=]+)(?::(\w+))?(?:=(\w+))?\}"?|[\[\](]"#).expect("a pattern")
+        Regex::new(r#"(")?\{([^}:=]+)(?::(\w+))?(?:=(-?\w+))?\}"?|[\[\](]"#).expect("a pattern")
     });
     let phrase = phrase.replace("AMOUNT", "{.amount:number} [{.unit:word} of ]");
     let mut slots = Vec::new();
