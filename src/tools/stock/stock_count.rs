@@ -285,7 +285,7 @@ impl Count {
             let takes = shelf.take(
                 product,
                 -surplus,
-                Want { location: self.location, ..Want::default() },
+                Want { location: self.location, ..Want::thawed_first(household) },
             )?;
             let reason = self.location.map_or(Reason::Counted, |_| Reason::CountedThere);
             return Ok(Action::consuming(takes, reason).map(Op::from).collect());
