@@ -57,12 +57,6 @@ Feature: Cost follows the question, not the years
     Then the answer lists Milk
     And its number left is 2
 
-  @live
-  Scenario: What is left on a list counts its ticked items, however their ids lie
-    Given Grocy's database was changed by: WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 1234) INSERT INTO shopping_list (id, note, done) SELECT IIF(n < 900, 10 + n, n * n), 'Old', 1 FROM numbers
-    When I take Butter off the list
-    Then its number left is 1234
-
   Scenario Outline: A text item is priced as the product with the same words, however that is spelt
     Given Grocy's database was changed by: UPDATE products SET name = '<product>' WHERE name = 'Basil'; UPDATE shopping_list SET note = '<text>' WHERE id = 2
     When I look at the Hardware store list

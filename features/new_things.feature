@@ -205,3 +205,10 @@ Feature: New things
     And there is one stock entry of Rice, due {today+25}
     When I undo that
     Then there is one stock entry of Rice, due 2999-12-31
+
+  Scenario: A product that was never stocked is merged whatever its unit
+    When the agent calls recipe_save with {"name": "Mash", "create_missing": true, "ingredients": [{"product": "Spuds", "amount": 4}]}
+    And I merge the products "Spuds" into "Potatoes"
+    Then it is done
+    When I read the recipe Mash
+    Then the answer has {"ingredients": [{"name": "Potatoes", "amount_text": "4 Piece"}]}

@@ -8,10 +8,10 @@ use super::{Loader, Row, not_done, together};
 use crate::catalog::{self, SHOPPING_ITEMS};
 use crate::client::Query;
 use crate::model::kinds::List;
-use crate::model::{Household, Label, Product, Settings, Table, names};
-use crate::problem::{Code, Result};
 use crate::model::shopping::{Item, Lists, purpose};
 use crate::model::stock::{Booking, Shelf};
+use crate::model::{Household, Label, Product, Settings, Table, names};
+use crate::problem::{Code, Result};
 use crate::values::Id;
 
 /// Grocy can put what runs low on a list by itself. This is what it takes to follow that.
@@ -28,40 +28,10 @@ fn ticked() -> Query {
     SHOPPING_ITEMS.rows().is(DONE, 1)
 }
 
-/// How many more there are up to the id `end`, if they go on as densely. One gap may be chance.
-fn rows_until(items: &[Item], end: i64) -> usize {
-    let ids: Vec<i64> = items.iter().filter_map(|item| item.id.number()).collect();
-    let gaps = || ids.iter().zip(ids.iter().skip(1)).map(|(one, next)| (next - one) as f64);
-    let usual = (gaps().sum::<f64>() - gaps().fold(0.0, f64::max)) / (ids.len() as f64 - 2.0);
-    ((end - ids.last().unwrap_or(&end)) as f64 / usual) as usize
-}
-
 impl Loader<'_> {
     /// Of all lists.
     pub async fn open_items(self) -> Result<Vec<Item>> {
         self.all(not_done(&SHOPPING_ITEMS)).await
-    }
-
-    /// Grocy tells no count. So this guesses from the ids where the rows end, and reads there.
-    pub async fn count_items(self, list: Id<List>) -> Result<usize> {
-        let rows = SHOPPING_ITEMS.rows().is(LIST, list);
-        let window = |offset, size| self.all::<Item>(rows.clone().skip(offset).at_most(size));
-        let mut size = 20;
-        together!(first = window(0, size), last = self.first::<Item>(rows.clone().newest_first()));
-        let end = last.and_then(|item| item.id.number()).unwrap_or_default();
-        let (mut found, mut offset, mut least, mut most) = (first, 0, 0, None);
-        while found.len() == size || (found.is_empty() && offset > least) {
-            match found.is_empty() {
-                true => most = Some(offset),
-                false => least = offset + size,
-            }
-            let guess =
-                most.map_or_else(|| least + rows_until(&found, end), |it| least.midpoint(it));
-            size = (size * 2).min(500);
-            offset = guess.saturating_sub(size / 2).max(least);
-            found = window(offset, size).await?;
-        }
-        Ok(offset + found.len())
     }
 
     /// Those of that list, or else of all.

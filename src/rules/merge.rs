@@ -1,9 +1,11 @@
 //! Merging two records: what Grocy's own merge leaves undone, or trips over.
 
+use super::new_things::Past;
 use super::{lookup, merged_values};
 use crate::catalog::{self, routes};
 use crate::grocy::columns::{PARENT, PRODUCT};
 use crate::grocy::{Draft, Loader, Op, Records, Row, together};
+use crate::model::prices::LastBought;
 use crate::model::stock::Shelf;
 use crate::model::{Conversion, Household, Label, Product, products};
 use crate::problem::{Code, Result, invalid};
@@ -43,17 +45,25 @@ pub struct Facts {
     /// Those that use the one to be removed.
     chores: Vec<Label>,
     has_long_journal: bool,
+    past: Past,
 }
 
 impl Facts {
-    pub async fn load(grocy: Loader<'_>, keep: Id<Product>, remove: Id<Product>) -> Result<Self> {
+    pub async fn load(
+        grocy: Loader<'_>,
+        household: &Household,
+        keep: Id<Product>,
+        remove: Id<Product>,
+    ) -> Result<Self> {
         let (both, journal) = ([keep, remove], routes::stock_journal().is(PRODUCT, remove));
         together!(
             shelf = grocy.shelf(&both),
             chores = grocy.all(catalog::CHORES.rows().is(PRODUCT, remove)),
+            past =
+                Past::load(grocy, household, LastBought::default(), std::slice::from_ref(&remove)),
             beyond_many = grocy.first::<Row>(journal.skip(MANY_JOURNAL_ROWS)),
         );
-        Ok(Self { shelf, chores, has_long_journal: beyond_many.is_some() })
+        Ok(Self { shelf, chores, has_long_journal: beyond_many.is_some(), past })
     }
 }
 
@@ -73,9 +83,13 @@ pub fn plan(
     let [kept, removed] = [keep, remove].map(|row| lookup::label(household, records, row));
     let (what, mut merger) = (format!("merge {removed} into {kept}"), Merger::default());
     if *records.entity == catalog::PRODUCTS {
-        let (keep, remove) = (keep.clone().into(), remove.clone().into());
+        let (keep, remove): (Product, Product) = (keep.clone().into(), remove.clone().into());
         prepare_products(household, &keep, &remove, facts, &mut merger)?;
         merger.add(what, [merge]);
+        if keep.stock_unit != remove.stock_unit {
+            let edits = facts.past.clone().keep_as_written(household, &remove, &keep);
+            merger.add(format!("keep the amounts of {removed} as written"), edits);
+        }
         for child in products::children(household, remove.id) {
             let edit = Draft::at(&catalog::PRODUCTS, child.id).with(PARENT, keep.id);
             merger.add(format!("make {kept} the parent of {}", child.name), [Op::Update(edit)]);
@@ -114,7 +128,7 @@ fn prepare_products(
 ) -> Result<()> {
     let (shelf, removed) = (&facts.shelf, &remove.name);
     household.products.active(keep).and(household.products.active(remove))?;
-    if let Some(cause) = obstacle(household, keep, remove, shelf) {
+    if let Some(cause) = obstacle(household, keep, remove, facts) {
         return Err(Code::Conflict.because(cause));
     }
     merger.shelf = shelf.renamed(|_| keep.id);
@@ -147,14 +161,14 @@ fn obstacle(
     household: &Household,
     keep: &Product,
     remove: &Product,
-    shelf: &Shelf,
+    Facts { shelf, past, .. }: &Facts,
 ) -> Option<String> {
     let (kept, removed) = (&keep.name, &remove.name);
-    if keep.stock_unit != remove.stock_unit {
+    if keep.stock_unit != remove.stock_unit && !past.unstocked.contains(&remove.id) {
         let [ours, theirs] =
             [keep, remove].map(|it| household.units.name_of(it.stock_unit).unwrap_or_default());
         return Some(format!(
-            "{kept} is stocked in {ours} and {removed} in {theirs}, and Grocy would mix up amounts or prices. Change one's qu_id_stock first."
+            "{kept} is stocked in {ours} and {removed} in {theirs}, and Grocy would mix up amounts or prices. Change one's qu_id_stock first, or remove the one that was never stocked."
         ));
     }
     if keep.parent.is_some() && products::children(household, remove.id).next().is_some() {

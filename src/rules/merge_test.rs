@@ -45,7 +45,10 @@ fn a_merge_may_not_change_what_a_crate_of_either_product_is() {
 #[test]
 fn a_blank_product_takes_over_the_settings_of_the_one_that_is_merged_into_it() {
     let settings = json!({"description": "<p>Salted</p>", "picture_file_name": "butter.png"});
-    let home = Home::seeded().with_product("Spread", "Pack").changed("products", 21, settings);
+    let home = Home::seeded()
+        .with_product("Spread", "Pack")
+        .without_shelf_life("Spread")
+        .changed("products", 21, settings);
     merge(&home, "Butter", "Spread").writes(&[
         "POST /stock/products/31/merge/21",
         "PUT /objects/products/31 description=<p>Salted</p>; picture_file_name=butter.png; \

@@ -15,7 +15,7 @@ use crate::problem::Result;
 use crate::values::{Exact, Id};
 
 /// What is known of the earlier purchases of a call's products.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Past {
     pub last: LastBought,
     /// Never stocked, and counted nowhere but in these ingredients and items. So their unit can change.
@@ -51,6 +51,37 @@ impl Past {
         );
         ids.retain(|id| others.iter().all(|row| row.get(PRODUCT) != Some(*id)));
         Ok(Self { last, unstocked: ids, ingredients, items })
+    }
+
+    /// The edits that put the amounts of `old` into words, since they would mean something else for `new`.
+    pub fn keep_as_written(
+        &mut self,
+        household: &Household,
+        old: &Product,
+        new: &Product,
+    ) -> Vec<Op> {
+        let in_words = |amount, unit: Option<_>| {
+            let (amount, unit) =
+                quantity::expressed(household, old, amount, unit.unwrap_or(old.stock_unit));
+            household.units.spell(amount, unit)
+        };
+        let mut ops = Vec::new();
+        for row in self.ingredients.iter().filter(|it| it.product == old.id && !it.any_amount) {
+            let words = row.amount_text.clone().unwrap_or_else(|| in_words(row.amount, row.unit));
+            let draft = Draft::of(row).with(ANY_AMOUNT, true).with(AMOUNT, Exact::ZERO);
+            ops.push(Op::Update(draft.with(UNIT, new.stock_unit).with(AMOUNT_TEXT, words)));
+        }
+        for item in self.items.iter_mut().filter(|it| it.product == Some(old.id)) {
+            let (some, draft) = (Item::some_of(household, new), Draft::of(item));
+            if item.amount != Exact::ONE {
+                item.add_remark(&in_words(item.amount, item.unit));
+            }
+            (item.amount, item.unit) = (some.amount, some.unit);
+            ops.push(Op::Update(
+                draft.with(AMOUNT, item.amount).with(UNIT, item.unit).with(NOTE, item.note.clone()),
+            ));
+        }
+        ops
     }
 }
 
@@ -161,33 +192,13 @@ impl NewThings {
             price_unit: None,
             ..old.clone()
         };
-        let in_words = |amount, unit: Option<_>| {
-            let (amount, unit) =
-                quantity::expressed(household, old, amount, unit.unwrap_or(old.stock_unit));
-            household.units.spell(amount, unit)
-        };
-        for row in past
-            .ingredients
-            .iter()
-            .filter(|it| it.product == old.id && ratio.is_none() && !it.any_amount)
-        {
-            let words = row.amount_text.clone().unwrap_or_else(|| in_words(row.amount, row.unit));
-            let draft = Draft::of(row).with(ANY_AMOUNT, true).with(AMOUNT, Exact::ZERO);
-            ops.push(Op::Update(draft.with(UNIT, stock_unit).with(AMOUNT_TEXT, words)));
-        }
-        for item in past.items.iter_mut().filter(|it| it.product == Some(old.id)) {
-            if let Some(ratio) = ratio {
-                item.amount = item.amount * ratio;
-                continue;
-            }
-            let (some, draft) = (Item::some_of(household, &new), Draft::of(item));
-            if item.amount > Exact::ONE {
-                item.add_remark(&in_words(item.amount, item.unit));
-            }
-            (item.amount, item.unit) = (some.amount, some.unit);
-            ops.push(Op::Update(
-                draft.with(AMOUNT, item.amount).with(UNIT, item.unit).with(NOTE, item.note.clone()),
-            ));
+        match ratio {
+            Some(ratio) => past
+                .items
+                .iter_mut()
+                .filter(|it| it.product == Some(old.id))
+                .for_each(|it| it.amount = it.amount * ratio),
+            None => ops.extend(past.keep_as_written(household, old, &new)),
         }
         let unit = household.units.name_of(stock_unit).unwrap_or_default();
         notes.warn(format!("{} was never stocked, and is now counted in {unit}.", new.name));

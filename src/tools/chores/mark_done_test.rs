@@ -130,7 +130,7 @@ fn what_cannot_be_right_is_refused_with_its_cause() {
         (
             json!({"name": "Mop the floor", "kind": "chore", "by": "Zed"}),
             "NO_MATCH",
-            "added in Grocy",
+            "no user of Grocy",
         ),
     ] {
         Home::seeded().write::<MarkDone>(arguments).is_refused(code, saying);

@@ -111,3 +111,18 @@ fn a_recipe_that_is_written_for_grams_asks_about_two_servings() {
     home.write::<RecipeCook>(json!({"recipe": "Fresh pesto", "servings": 2}))
         .is_refused("UNIT_NEEDED", "makes 800 Gram");
 }
+
+#[test]
+fn an_amount_that_was_kept_as_written_counts_once_a_purchase_has_given_the_size() {
+    let written = json!({"recipe_id": "<Sauce>", "product_id": "<Sieved tomatoes>", "amount": 0, "only_check_single_unit_in_stock": 1, "variable_amount": "400 g"});
+    let home =
+        Home::seeded().with("recipes", json!({"name": "Sauce"})).with("recipes_pos", written);
+    home.write::<StockAdd>(
+        json!({"product": "Sieved tomatoes", "amount": 1, "unit": "pack", "each": "400 g"}),
+    )
+    .writes(&["SET conversion Pack=400 Gram", "POST /stock/products/10/add amount=1"]);
+    let size = json!({"product_id": "<Sieved tomatoes>", "from_qu_id": "<Pack>", "to_qu_id": "<Gram>", "factor": 400});
+    home.with("quantity_unit_conversions", size)
+        .write::<RecipeCook>(json!({"recipe": "Sauce"}))
+        .leaves("Sieved tomatoes", "1");
+}

@@ -47,6 +47,9 @@ impl ReadTool for RecipeList {
 
     fn answer(&self, household: &Household, shelf: Shelf) -> Result<Listing> {
         let mut lines = self.lines(household, &shelf)?;
+        if lines.is_empty() && self.search.is_some() {
+            household.notes.offer(household.recipes.offered_names());
+        }
         lines.sort_by_cached_key(|it| {
             (Reverse(it.uses_due.len()), !it.cookable, names::fold(&it.recipe.name))
         });

@@ -47,9 +47,11 @@ impl WriteTool for RecordMerge {
         let (keep, remove) = tokio::join!(find(&self.keep), find(&self.remove));
         let (keep, remove) =
             notes.check(keep).zip(notes.check(remove)).ok_or_else(|| notes.refusal())?;
-        let facts =
-            read_if(self.entity == Mergeable::Products, Facts::load(grocy, keep.id(), remove.id()))
-                .await?;
+        let facts = read_if(
+            self.entity == Mergeable::Products,
+            Facts::load(grocy, &household, keep.id(), remove.id()),
+        )
+        .await?;
         Ok((household, (keep, remove, facts)))
     }
 

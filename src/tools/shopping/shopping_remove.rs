@@ -30,14 +30,13 @@ pub struct Data {
     lists: Lists,
     /// The items as Grocy holds them, for the undo.
     rows: Vec<Row>,
-    /// Of all items on the list that the answer will name.
-    count: usize,
 }
 
 #[derive(Serialize)]
 pub struct Removed {
     list: Option<String>,
     removed: usize,
+    /// Open items.
     left: usize,
     items: Vec<Undoable<ShownItem>>,
 }
@@ -58,25 +57,16 @@ impl WriteTool for ShoppingRemove {
         if self.clear.is_some() {
             rows.extend(grocy.ticked_items(Some(chosen)).await?);
             let lists = grocy.lists_of(&mut household, named, &rows).await?;
-            let count = lists.on(chosen).count();
-            return Ok((household, Data { lists, rows, count }));
+            return Ok((household, Data { lists, rows }));
         }
-        together!(
-            lists = grocy.lists_naming(&mut household, named, &sought, &mut rows),
-            count = grocy.count_items(chosen)
-        );
-        let found = sought.iter().filter_map(|(item, _)| lists.find(&household, item, None).ok());
-        let shown = lists.holding(&found.collect::<Vec<_>>());
-        if shown != chosen {
-            count = grocy.count_items(shown).await?;
-        }
-        Ok((household, Data { lists, rows, count }))
+        let lists = grocy.lists_naming(&mut household, named, &sought, &mut rows).await?;
+        Ok((household, Data { lists, rows }))
     }
 
     fn plan(
         &self,
         household: &mut Household,
-        Data { lists, rows, count }: Data,
+        Data { lists, rows }: Data,
     ) -> Result<Planned<Removed>> {
         if self.items.is_empty() == self.clear.is_none() {
             household.notes.refuse(invalid("Give either items or clear."));
@@ -107,7 +97,10 @@ impl WriteTool for ShoppingRemove {
             }
         }
         let (shown, removed) = (lists.holding(&doomed), doomed.len());
-        let left = count.saturating_sub(doomed.iter().filter(|it| it.list == shown).count());
+        let left = lists
+            .on(shown)
+            .filter(|it| !it.is_done && doomed.iter().all(|other| other.id != it.id))
+            .count();
         let list = household.lists.name_of(shown);
         // A cleared list comes back only whole.
         let steps = steps.into_iter().map(Some).chain(std::iter::repeat(None));

@@ -5,11 +5,7 @@ impl InMemory<Data> for ShoppingRemove {
     fn data(&self, home: &Home, household: &Household) -> Result<Data> {
         let lists =
             Lists::new(household, self.list.as_deref(), home.all(&catalog::SHOPPING_ITEMS))?;
-        Ok(Data {
-            count: lists.on(lists.chosen).count(),
-            lists,
-            rows: home.all(&catalog::SHOPPING_ITEMS),
-        })
+        Ok(Data { lists, rows: home.all(&catalog::SHOPPING_ITEMS) })
     }
 }
 

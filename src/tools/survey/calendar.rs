@@ -138,3 +138,7 @@ mod tests {
         }
     }
 }
+
+#[cfg(test)]
+#[path = "calendar_test.rs"]
+mod tests;

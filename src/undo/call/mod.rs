@@ -85,7 +85,7 @@ impl LoadedUndo {
     pub fn plan(self, household: &mut Household) -> Result<Planned<Undone>> {
         let Self { handle, history, logged, marks, rows, mut unfinished } = self;
         let stock = StockUndo::of(household, &handle, history, &unfinished)?;
-        
+
         let tracked: Vec<_> =
             logged.into_iter().map(|it| Untracking::of(&household.clock, &handle, it)).collect();
         let marks = marks.cleared_by(&handle, &stock);
