@@ -313,12 +313,12 @@ Feature: Undoing stock bookings
     And I have bought 5 Mozzarella, due +9d
     And I have used 3 Mozzarella
     And I remember that as the use
-    When I move 3 Mozzarella to the Freezer
+    When I move 3 Mozzarella to the Cellar
     And I undo the use
     Then it is done
     And there is one stock entry of Mozzarella, kept in the Fridge, with an amount of 1, best before {today+3}
     And there is one stock entry of Mozzarella, kept in the Fridge, with an amount of 2, best before {today+9}
-    And Grocy has 3 Mozzarella in the Freezer
+    And Grocy has 3 Mozzarella in the Cellar
 
   Scenario: An edit that merged two entries is undone
     Given I have opened Eggs
