@@ -39,11 +39,11 @@ Feature: Several things in one call
   Scenario: A move takes its place from the top level, and goes on from the line before
     Given I note the stock
     When I move these to the Freezer:
-      | product | amount | all | from location | to location |
-      | Bread   | 1      |     |               |             |
-      | Eggs    |        | yes |               |             |
-      | Eggs    | 3      |     |               | Cellar      |
-      | Milk    | 2      |     | Pantry        |             |
+      | product | amount | all | from location | to location | shelf life days |
+      | Bread   | 1      |     |               |             |                 |
+      | Eggs    |        | yes |               |             | 90              |
+      | Eggs    | 3      |     |               | Cellar      | 1               |
+      | Milk    | 2      |     | Pantry        |             | 30              |
     Then it is done
     And the answer lists:
       | name  | amount | from    | to      |

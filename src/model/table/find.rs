@@ -126,12 +126,13 @@ impl<T: Named> Table<T> {
         stored.filter(|(_, name)| fits(name)).map(|(record, _)| record).collect()
     }
 
-    /// The active records that a new name may be, the likeliest first.
+    /// The active records that a new name may be, the likeliest first. Of what this call creates, only the same words count.
     pub fn nearly(&self, name: &str) -> Vec<&T> {
         let typed = self.phrase(name);
         let ways: Vec<Phrase> = names::rewordings(&typed).into_iter().chain([typed]).collect();
         let mut near =
             self.stored_where(|other| ways.iter().any(|way| names::is_nearly(way, other)));
+        near.extend(self.with_words_of(name).into_iter().filter(|it| it.id().is_planned()));
         let likeliest = if near.len() > 1 { self.near(name) } else { Vec::new() };
         near.sort_by_cached_key(|it| {
             likeliest.iter().take_while(|other| other.id() != it.id()).count()

@@ -117,11 +117,10 @@ impl NewThings {
         &mut self,
         notes: &Diagnostics,
         lack: Problem,
-        mut near: Vec<Brief>,
+        near: Vec<Brief>,
         (entity, name): (&Entity, &str),
         is_settled: bool,
     ) -> bool {
-        near.retain(|it| !it.id.is_planned());
         let is_product = *entity == catalog::PRODUCTS;
         let is_permitted = is_settled || (self.may_create && near.is_empty());
         if !self.may_create && !is_settled {

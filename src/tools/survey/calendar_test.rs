@@ -18,3 +18,14 @@ fn a_calendar_holds_the_dates_of_its_days_in_their_order() {
             && calendar.contains("DTSTART:20260307T093000Z")
     );
 }
+
+#[test]
+fn a_calendar_always_has_a_component_and_folds_at_75_octets() {
+    let (name, next) = ("Überprüfung 冷蔵庫, ".repeat(20), Some(day(1).into()));
+    let chore = Due { id: Id::stored(1), name, next, last: None, assignee: None };
+    for chores in [vec![], vec![chore]] {
+        let text = write(&household(), Dates { chores, ..Dates::default() }, (day(0), day(7)));
+        assert!(text.matches("BEGIN:V").count() == 2 && text.ends_with("END:VCALENDAR\r\n"));
+        assert!(text.split("\r\n").all(|line| line.len() <= 75), "{text}");
+    }
+}
