@@ -155,3 +155,22 @@ Feature: Limits, and large households
       | recipes | kilobytes |
       | 63      | 45000     |
       | 630     | 400000    |
+
+  @live
+  Scenario: The names of 300 products are one answer
+    Given the household has grown to 300 products and 1000 journal rows
+    When I ask about the household
+    Then the answer is under 16000 bytes
+    And the answer has {"has_more": null, "recipes": "…Omelette"}
+
+  @live
+  Scenario: At 3,000 products the names come in pages, and a miss still offers the right one
+    Given the household has grown to 3000 products and 1000 journal rows
+    And I have used 1 Eggs
+    When I ask about the household
+    Then the answer is under 16000 bytes
+    And the answer has {"has_more": true}
+    When I use 1 huevos
+    Then the answer has {"code": "NO_MATCH", "names": {"product": "…Eggs, "}}
+    When I use 1 Prodcut 2995
+    Then the answer has {"candidates": [{"name": "Product 2995"}, {}, {}, {}, {}, {}, {}, {}]}

@@ -155,10 +155,10 @@ Feature: New things
     When I undo that
     Then it is done
     And Grocy has 0 Swedes
-    When I buy 1 bag of Swedes
+    When I buy 1 bag of Swedes for the Cellar, keeping 30 days
     Then Grocy has 2.5 Swedes in the Cellar
     When I read the recipe Mash
-    Then the answer has {"ingredients": [{"name": "Swedes", "amount_text": "4 Piece"}]}
+    Then the answer has {"ingredients": {"items": [{"name": "Swedes", "amount_text": "4 Piece"}]}}
 
   Scenario: A label keeps the size of its own pack
     Given I have bought 1 pack of Eggs, each 6 pieces, labelled ORG EGG 6
@@ -202,13 +202,13 @@ Feature: New things
     And I have bought 2 Rice, due never, bought {today-5}
     When the agent calls record_update with {"entity": "products", "record": "Rice", "fields": {"shelf_life_days": 30}}
     Then it is done
-    And there is one stock entry of Rice, due {today+25}
+    And there is one stock entry of Rice, best before {today+25}
     When I undo that
-    Then there is one stock entry of Rice, due 2999-12-31
+    Then there is one stock entry of Rice, best before 2999-12-31
 
   Scenario: A product that was never stocked is merged whatever its unit
     When the agent calls recipe_save with {"name": "Mash", "create_missing": true, "ingredients": [{"product": "Spuds", "amount": 4}]}
     And I merge the products "Spuds" into "Potatoes"
     Then it is done
     When I read the recipe Mash
-    Then the answer has {"ingredients": [{"name": "Potatoes", "amount_text": "4 Piece"}]}
+    Then the answer has {"ingredients": {"items": [{"name": "Potatoes", "amount_text": "4 Piece"}]}}

@@ -12,7 +12,7 @@ Feature: Booking as Grocy's own pages do
     Then the household is as it was
 
   Scenario: Prices are shown in the price unit
-    When I buy 250 g of Flour for 2.49 in all
+    When I buy 250 g of Flour for 2.49 in all, confirmed
     Then the answer lists:
       | unit price | price | price unit |
       | 0.00996    | 9.96  | Kilogram   |
@@ -21,16 +21,18 @@ Feature: Booking as Grocy's own pages do
       | price | price unit |
       | 9.96  | Kilogram   |
 
-  Scenario: A new product starts from the presets
+  Scenario: A new product takes its group from the presets, but no place, unit or date
     Given my settings give new products the location 5
     And my settings give new products the product group 2
     And my settings give new products the unit 3
     And my settings give new products the default due days 30
     When I buy 2 Marzipan, creating what is missing
-    Then there is one product "Marzipan", kept in Cellar, stocked in Pack, in the group #2, with a shelf life of 30
+    Then it is refused with DETAILS_NEEDED, saying "no place or shelf life"
+    When I buy 2 Marzipan for the Pantry, keeping 90 days, creating what is missing
+    Then there is one product "Marzipan", kept in Pantry, stocked in Piece, in the group #2, with a shelf life of 90
     And its new things are:
-      | name     | filled in                                                                      |
-      | Marzipan | just location: preset, group: preset, shelf_life_days: preset and unit: preset |
+      | name     | filled in          |
+      | Marzipan | just group: preset |
 
   @live
   Scenario: What this Grocy has switched off is neither asked for nor shown
@@ -48,11 +50,14 @@ Feature: Booking as Grocy's own pages do
     And the answer does not mention "Yoghurt"
     And its tasks are Call the plumber
 
-  Scenario: A use-by product with no shelf life needs a date, and the answer says how to give one
+  Scenario: "Never" on its last purchase is no shelf life for a product that expires
+    Given I have set the "shelf_life_days" of the product "Rice" to 0
+    And I have bought 1 Rice, due never
+    When I buy 1 Rice
+    Then it is done
     Given someone else has set the due type of the product #23 to 2
     When I buy 1 Rice
-    Then it warns "it needs a date"
-    And it warns "newest Rice"
+    Then it is refused with DETAILS_NEEDED
     When I set the best before of the stock entry "newest Rice" to +5d
     Then there is one stock entry of Rice, best before {today+5}
 

@@ -301,8 +301,8 @@ Feature: Recipes and the meal plan
     Given I have written down the recipe Rice for 2, using 1 Tomato
     When I cook Rice, keeping 1 portions for the Fridge
     Then it is refused with UNIT_NEEDED, saying "leftovers.product"
-    When I cook Rice, keeping 1 portions as Cooked rice for the Fridge
-    And I cook Rice, keeping 2 portions as Cooked rice
+    When I cook Rice, keeping 1 portions as Cooked rice for the Fridge until +2d
+    And I cook Rice, keeping 2 portions as Cooked rice until +2d
     Then it is done
     And Grocy has 3 Cooked rice in the Fridge
     And Grocy has 0 Rice

@@ -25,14 +25,14 @@ Feature: Questions about the household
 
   Scenario: What did we spend at each store last month?
     Given Grocy is new and empty
-    And I have booked this receipt from the Aldi, bought {two months ago}-20, creating what is missing:
+    And I have booked this receipt from the Aldi, bought {two months ago}-20, keeping 9 days, creating what is missing:
       | product | amount | total price |
       | Melon   | 2      | 8           |
-    And I have booked this receipt from the Aldi, bought {last month}-01, creating what is missing:
+    And I have booked this receipt from the Aldi, bought {last month}-01, keeping 9 days, creating what is missing:
       | product | amount | total price |
       | Melon   | 3      | 10          |
       | Leek    | 1      |             |
-    And I have booked this receipt from the Bakery, bought {last month}-28, creating what is missing:
+    And I have booked this receipt from the Bakery, bought {last month}-28, keeping 9 days, creating what is missing:
       | product | amount | unit price |
       | Bagel   | 4      | 0.50       |
     And I have bought 1 Melon at 99 each
@@ -215,16 +215,17 @@ Feature: Questions about the household
   Scenario: What can I tidy up?
     Given someone else has created a product "Mozarella", kept in #2, stocked in #2, bought by #2, with a shelf life of 9
     And Grocy's database was changed by: UPDATE products SET row_created_timestamp = '2020-01-01 00:00:00' WHERE name = 'Olive oil'
+    And I have set the "shelf_life_days" of the product "Rice" to 0
     When I ask what I can tidy up
     Then its total is 4
     And the answer lists:
       | finding                | name      | mended by     |
-      | duplicate              | Mozarella | record_merge  |
+      | duplicate              | Mozarella | none          |
       | placeholder_conversion | Saffron   | record_update |
       | unused                 | Olive oil | record_update |
       | no_shelf_life          | Rice      | record_update |
     And the answer is under 2000 bytes
-    When I follow its advice on each duplicate
+    When I merge the product "Mozarella" into "Mozzarella" whatever is lost
     And I ask what I can tidy up
     And I follow its advice on each unused
     And I ask what I can tidy up

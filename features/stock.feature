@@ -199,11 +199,11 @@ Feature: The pantry
   Scenario: A new product gets its real pack size
     When I set up these products:
       | name | stock unit | location | purchase unit | stock units per purchase unit | group  | shelf life days | barcodes             |
-      | Oats | g          | Pantry   | Pack          | 500                           | Baking | 200             | just "2000000000500" |
+      | Teff | g          | Pantry   | Pack          | 500                           | Baking | 200             | just "2000000000500" |
     Then it is done
-    And there is one conversion of Oats, from #3, with a factor of 500
+    And there is one conversion of Teff, from #3, with a factor of 500
     When I buy 2 packs of 2000000000500
-    Then Grocy has 1000 Oats
+    Then Grocy has 1000 Teff
     And each of these is refused:
       | request                                                              | code          | saying           |
       | set up " CREME fraiche" in Pot for the Fridge                        | CONFLICT      | Crème fraîche    |

@@ -60,7 +60,7 @@ Feature: Undoing stock bookings
 
   Scenario: The second of two merged purchases is neither bought nor eaten
     Given I have bought 6 Mozzarella at 10 each
-    And I have bought 6 Mozzarella at 10 each
+    And I have bought 6 Mozzarella at 10 each, confirmed
     When I undo that
     Then it is done
     And Grocy has 6 Mozzarella

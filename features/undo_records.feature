@@ -18,7 +18,7 @@ Feature: Undoing creations, edits and deletions
   Scenario: A new record is removed
     Then each of these changes the household, and is undone exactly, once:
       | request                                                                              |
-      | set up Oats in Gram for the Pantry, bought by the Pack of 500, with the barcode 4711 |
+      | set up Teff in Gram for the Pantry, bought by the Pack of 500, with the barcode 4711 |
       | write down the recipe Toast, using 2 Bread, including Omelette                       |
       | plan Pizza for tomorrow                                                              |
       | create a chore "Dust", shared by Alex and Ben                                        |
@@ -39,9 +39,9 @@ Feature: Undoing creations, edits and deletions
 
   @live
   Scenario: A deleted record comes back under its id, with what went with it
-    Given I have set up Oats in Gram for the Pantry, bought by the Pack of 300, with the barcode 4711
-    And I have written down the recipe Porridge, using 1 Pack of Oats
-    And I have listed 1 Pack of Oats
+    Given I have set up Teff in Gram for the Pantry, bought by the Pack of 300, with the barcode 4711
+    And I have written down the recipe Porridge, using 1 Pack of Teff
+    And I have listed 1 Pack of Teff
     Then each of these changes the household, and is undone exactly, once:
       | request                                                       |
       | delete the task "Call the plumber"                            |
@@ -49,7 +49,7 @@ Feature: Undoing creations, edits and deletions
       | delete the recipe "Pizza dough" with its dependents           |
       | delete the recipe "Fresh pesto" with its dependents           |
       | delete the shopping list "Hardware store" with its dependents |
-      | delete the product "Oats" with its dependents                 |
+      | delete the product "Teff" with its dependents                 |
       | delete the product "Chocolate" with its dependents            |
 
   Scenario: A deleted conversion comes back exactly, from either side
@@ -120,16 +120,16 @@ Feature: Undoing creations, edits and deletions
     Given I note the household
     When I set up these products:
       | name  | stock unit | location | barcodes |
-      | Oats  | Pack       | Pantry   | 4711     |
+      | Teff  | Pack       | Pantry   | 4711     |
       | Millet | Pack      | Pantry   |          |
     And I remember that as the setting
-    And I buy 2 Oats
+    And I buy 2 Teff
     And I remember that as the purchase
     And I undo the setting
     Then it is done
-    And its kept records are Oats
+    And its kept records are Teff
     And there is no product "Millet"
-    And there is one barcode of Oats
+    And there is one barcode of Teff
     When I undo the setting
     Then it is refused with IN_USE
     When I undo the purchase
@@ -162,8 +162,8 @@ Feature: Undoing creations, edits and deletions
 
   Scenario Outline: An old row is not written back where it would mean something else
     Given I have created a location "Attic"
-    And I have set up Oats in Gram for the Attic
-    And I have listed 500 Oats, on the Hardware store list
+    And I have set up Teff in Gram for the Attic
+    And I have listed 500 Teff, on the Hardware store list
     When I <first>
     And I remember that as the first
     And I <second>
@@ -172,11 +172,11 @@ Feature: Undoing creations, edits and deletions
 
     Examples:
       | first                                          | second                                               | saying      |
-      | take Oats off the Hardware store list          | set the stock unit of the product "Oats" to Kilogram | stock unit  |
-      | set the minimum of the product "Oats" to 500   | set the stock unit of the product "Oats" to Kilogram | changed     |
+      | take Teff off the Hardware store list          | set the stock unit of the product "Teff" to Kilogram | stock unit  |
+      | set the minimum of the product "Teff" to 500   | set the stock unit of the product "Teff" to Kilogram | changed     |
       | delete the recipe "Pancakes"                   | set the stock unit of the product "Flour" to Kilogram | stock unit |
       | clear all items from the Hardware store list   | delete the shopping list "Hardware store"            | was deleted |
-      | set the location of the product "Oats" to Cellar | delete the location "Attic"                        | was deleted |
+      | set the location of the product "Teff" to Cellar | delete the location "Attic"                        | was deleted |
       | delete the conversion "#5"                  | declare that for Sugar 1 Pack is 250 Gram            | made anew   |
 
   Scenario: A change of stock unit is not undone by another factor

@@ -20,6 +20,8 @@ pub struct Step {
     pub counts_one_place: bool,
     /// The call did not ask for it. So it is undone with its line, and never stops that undo.
     pub is_aside: bool,
+    /// No undo takes it back.
+    pub stays: bool,
     /// How the result lists what it makes.
     pub provides: Option<Value>,
 }
@@ -102,6 +104,7 @@ impl Plan {
             along: Vec::new(),
             counts_one_place: false,
             is_aside: false,
+            stays: false,
             provides: None,
         });
         StepId(self.steps.len() - 1)
@@ -114,6 +117,14 @@ impl Plan {
             step.is_aside = true;
         }
         step
+    }
+
+    /// A step on the way that Grocy would not let an undo take back.
+    pub fn for_good(&mut self, line: Option<usize>, what: String, ops: Vec<Op>) {
+        let step = self.aside(line, what, ops);
+        if let Some(step) = self.steps.get_mut(step.0) {
+            step.stays = true;
+        }
     }
 
     /// A step that makes what the call needs. It is undone with its line, unless it is in use by then.

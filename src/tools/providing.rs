@@ -2,7 +2,7 @@
 
 use crate::model::stock::Shelf;
 use crate::plan::Plan;
-use crate::rules::new_things::{Made, NewThings};
+use crate::rules::new_things::{Made, MadeKind, NewThings};
 
 pub trait Providing: Sized {
     /// Adds the steps for what has been made since the last time.
@@ -18,10 +18,11 @@ pub trait Providing: Sized {
 
 impl Providing for NewThings {
     fn add_steps(&mut self, plan: &mut Plan) {
-        for Made { line, what, ops, created } in self.take_made() {
-            match created {
-                Some(created) => plan.provide(line, what, ops, &created),
-                None => _ = plan.aside(line, what, ops),
+        for Made { line, what, ops, kind } in self.take_made() {
+            match kind {
+                MadeKind::Created(created) => plan.provide(line, what, ops, &created),
+                MadeKind::Changed => _ = plan.aside(line, what, ops),
+                MadeKind::ChangedForGood => plan.for_good(line, what, ops),
             }
         }
     }

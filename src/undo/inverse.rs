@@ -146,7 +146,7 @@ impl<'a> Inverses<'a> {
             | Op::Spend(_)
             | Op::Begin(_) => {}
         }
-        let memory = self.memory.filter(|_| !changes.is_empty());
+        let memory = self.memory.filter(|_| !changes.is_empty() && !step.stays);
         if memory.is_some() {
             let preconditions =
                 changes.iter().filter_map(|change| preconditions::of(self.household, change));

@@ -235,7 +235,8 @@ impl Matrix<'_> {
         if std::mem::take(&mut self.is_dirty) {
             self.live.reset().await?;
             for (index, (tool, arguments)) in case.before.iter().enumerate() {
-                let answer = self.stage.answer_in(&self.server.call(tool, arguments).await?)?;
+                let arguments = self.stage.with_names_seen(tool, arguments.clone()).await?;
+                let answer = self.stage.answer_in(&self.server.call(tool, &arguments).await?)?;
                 ensure!(answer["status"] == "done", "preparing failed: {answer}");
                 if index == case.undoes {
                     self.handle = answer["undo"].clone();
@@ -246,7 +247,7 @@ impl Matrix<'_> {
     }
 
     async fn call(&mut self, case: &Case) -> Result<(Value, Vec<Seen>)> {
-        let mut arguments = case.arguments.clone();
+        let mut arguments = self.stage.with_names_seen(&case.tool, case.arguments.clone()).await?;
         if case.tool == "undo" && arguments.get("handle").is_none() {
             arguments["handle"] = self.handle.clone();
         }

@@ -70,7 +70,8 @@ pub fn is_preview_of(preview: &Value, real: &Value, has_clock_moved: bool) -> bo
 async fn each_as_previewed(story: &mut Story, step: &Step) -> Result<()> {
     for row in requests_in(story, step, &[]).await? {
         let Request { tool, arguments } = request_in(&row, &Value::Null)?;
-        let arguments = story.stage().with_names_seen(&tool, arguments).await?;
+        let mut arguments = story.stage().with_names_seen(&tool, arguments).await?;
+        story.stage().complete_handle(&mut arguments).await?;
         let outcome = story.call_after_preview(&tool, arguments).await;
         outcome.and_then(|()| answers::is_done(story)).with_context(|| row.to_string())?;
     }

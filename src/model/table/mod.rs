@@ -15,6 +15,9 @@ use crate::model::RecordKind;
 use crate::problem::OfferedNames;
 use crate::values::Id;
 
+/// In bytes.
+const LONGEST_NAME: usize = 4_000;
+
 #[derive(Clone)]
 pub struct Table<T> {
     kind: RecordKind,
@@ -130,7 +133,8 @@ impl<T: Named> Table<T> {
     }
 
     fn phrase(&self, name: &str) -> Phrase {
-        Phrase::new(name, self.kind.naming())
+        // A page of text on a list is no name, and taking it apart is slow.
+        Phrase::new(if name.len() > LONGEST_NAME { "" } else { name }, self.kind.naming())
     }
 
     fn with_phrases(&self) -> impl Iterator<Item = (&T, &Phrase)> + Clone {

@@ -1,6 +1,6 @@
 //! What a line that brings goods in teaches their product: its unit, its place and its days.
 
-use super::{NewThings, Wanted};
+use super::{Made, MadeKind, NewThings, Wanted};
 use crate::catalog::{self, routes};
 use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::*;
@@ -202,7 +202,8 @@ impl NewThings {
         }
         let unit = household.units.name_of(stock_unit).unwrap_or_default();
         notes.warn(format!("{} was never stocked, and is now counted in {unit}.", new.name));
-        self.changed(notes, format!("set the unit of {}", new.name), ops);
+        let (what, kind) = (format!("set the unit of {}", new.name), MadeKind::ChangedForGood);
+        self.made.push(Made { line: notes.line(), what, ops, kind });
         household.products.put(new.clone());
         Some(new)
     }

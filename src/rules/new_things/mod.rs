@@ -62,8 +62,15 @@ pub struct Made {
     pub line: Option<usize>,
     pub what: String,
     pub ops: Vec<Op>,
-    /// `None` for a change to what exists.
-    pub created: Option<Created>,
+    pub kind: MadeKind,
+}
+
+#[derive(Clone)]
+pub enum MadeKind {
+    Created(Box<Created>),
+    Changed,
+    /// Grocy refuses to change a stock unit back once the product has a booking, even an undone one.
+    ChangedForGood,
 }
 
 impl NewThings {
@@ -160,11 +167,16 @@ impl NewThings {
 
     fn created(&mut self, notes: &Diagnostics, created: Created, ops: Vec<Op>) {
         let what = format!("create {}", created.name);
-        self.made.push(Made { line: notes.line(), what, ops, created: Some(created) });
+        self.made.push(Made {
+            line: notes.line(),
+            what,
+            ops,
+            kind: MadeKind::Created(created.into()),
+        });
     }
 
     fn changed(&mut self, notes: &Diagnostics, what: String, ops: Vec<Op>) {
-        self.made.push(Made { line: notes.line(), what, ops, created: None });
+        self.made.push(Made { line: notes.line(), what, ops, kind: MadeKind::Changed });
     }
 
     /// What has been made since the last time.

@@ -24,7 +24,11 @@ fn a_calendar_always_has_a_component_and_folds_at_75_octets() {
     let (name, next) = ("Überprüfung 冷蔵庫, ".repeat(20), Some(day(1).into()));
     let chore = Due { id: Id::stored(1), name, next, last: None, assignee: None };
     for chores in [vec![], vec![chore]] {
-        let text = write(&household(), Dates { chores, ..Dates::default() }, (day(0), day(7)));
+        let text = write(
+            &Home::seeded().household(),
+            Dates { chores, ..Dates::default() },
+            (day(0), day(7)),
+        );
         assert!(text.matches("BEGIN:V").count() == 2 && text.ends_with("END:VCALENDAR\r\n"));
         assert!(text.split("\r\n").all(|line| line.len() <= 75), "{text}");
     }

@@ -36,7 +36,7 @@ pub const TOPIC: Topic = Topic {
     clauses: &[
         "due {.due}",
         "bought by the {.purchase_unit}[ of {.stock_units_per_purchase_unit}]",
-        "keeping {.shelf_life_days} days",
+        "keeping {shelf_life_days} days",
         "confirmed{confirmed=yes}",
         "each {.each}",
         "labelled {.label}",
