@@ -7,11 +7,11 @@ Feature: The manual's examples
     And I have created a task "Paint"
     And I have declared that for Milk 1 Bottle is 1 Litre
     And I have bought these, keeping 300 days, creating what is missing:
-      | product | amount | unit | location |
-      | Peas    | 1      | pack | Pantry   |
-      | Cumin   | 1      | pack | Pantry   |
-      | Salt    | 1      | pack | Pantry   |
-      | Beans   | 800    | g    | Pantry   |
+      | product | amount | unit | location | new |
+      | Peas    | 1      | pack | Pantry   | yes |
+      | Cumin   | 1      | pack | Pantry   | yes |
+      | Salt    | 1      | pack | Pantry   | yes |
+      | Beans   | 800    | g    | Pantry   | yes |
     And I have listed 1 Milk
     And I have ticked off Butter
     Then each call in the tools' descriptions works

@@ -35,7 +35,7 @@ Feature: Questions about the household
     And I have booked this receipt from the Bakery, bought {last month}-28, keeping 9 days, creating what is missing:
       | product | amount | unit price |
       | Bagel   | 4      | 0.50       |
-    And I have bought 1 Melon at 99 each
+    And I have bought 1 Melon at 99 each, confirmed
     When I ask what we spent, totalled by store, from last month, as a chart
     Then the answer shows:
       | total | total before | change percent | unpriced purchases |
@@ -220,7 +220,7 @@ Feature: Questions about the household
     Then its total is 4
     And the answer lists:
       | finding                | name      | mended by     |
-      | duplicate              | Mozarella | none          |
+      | duplicate              | Mozarella |               |
       | placeholder_conversion | Saffron   | record_update |
       | unused                 | Olive oil | record_update |
       | no_shelf_life          | Rice      | record_update |

@@ -9,7 +9,9 @@ use crate::client::Client;
 use crate::diagnostics::Diagnostics;
 use crate::model::kinds::{List, Person};
 use crate::model::kitchen::RecipeLines;
-use crate::model::{Arguments, Conversions, Coverage, Household, Label, Named, Table, names};
+use crate::model::{
+    Arguments, Conversions, Coverage, Features, Household, Label, Named, Table, names,
+};
 use crate::problem::{Code, Result};
 use crate::undo::memory::Memory;
 use crate::values::Id;
@@ -93,6 +95,8 @@ impl<'a> Loader<'a> {
             settings = settings::read(self),
         );
         let (features, week_start) = config;
+        let features =
+            Features { zone_name: time.zone_name, clock_warning: time.warning, ..features };
         let clock = Clock { week_start, ..time.clock };
         notes.mark_names_with(names::seen_mark(clock.today()));
         Ok(Household { clock, features, settings, units, locations, ..household })

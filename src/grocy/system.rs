@@ -74,7 +74,6 @@ pub async fn version(grocy: Loader<'_>) -> Result<Version> {
     })
 }
 
-#[derive(Default)]
 pub struct Time {
     pub clock: Clock,
     pub zone_name: String,
@@ -124,6 +123,7 @@ pub async fn features(grocy: Loader<'_>) -> Result<(Features, WeekStart)> {
         energy_unit: config.text("ENERGY_UNIT"),
         switched_on: FEATURES.into_iter().filter(is_on).collect(),
         freezing: is_on(&"stock_product_freezing"),
+        ..Features::default()
     };
     Ok((features, week_start(&config)))
 }

@@ -1,6 +1,7 @@
 //! What the household has set in Grocy, as far as it bears on a booking or an answer.
 
 use super::kinds::{Group, List};
+use crate::problem::Advised;
 use crate::values::{Exact, Id};
 
 /// The few server settings that may leave the server.
@@ -10,6 +11,9 @@ pub struct Features {
     pub energy_unit: Option<String>,
     /// For users who have chosen none.
     pub language: Option<String>,
+    pub zone_name: String,
+    /// Set if PHP and SQLite disagree, so that Grocy's own dates contradict each other.
+    pub clock_warning: Option<Advised>,
     pub switched_on: Vec<&'static str>,
     /// Whether moving stock into or out of a freezer changes its due date.
     pub freezing: bool,

@@ -3,7 +3,7 @@
 use crate::catalog;
 use crate::client::{Client, Connections, Destination};
 use crate::credentials::Profile;
-use crate::grocy::{Call, Loader, system, together};
+use crate::grocy::{Call, Loader, system};
 use crate::model::Label;
 use crate::model::kinds::List;
 use crate::problem::Result;
@@ -29,10 +29,10 @@ pub async fn probe(profile: &Profile) -> Result<Findings> {
     let version = system::version(grocy).await?;
     version.check_supported()?;
     version.check_migrated()?;
-    together!(time = system::time(grocy), household = grocy.household(&[&catalog::LISTS]));
+    let household = grocy.household(&[&catalog::LISTS]).await?;
     Ok(Findings {
         version,
-        zone: time.zone_name,
+        zone: household.features.zone_name.clone(),
         units: household.units.len(),
         locations: household.locations.len(),
         lists: household.lists.to_vec(),

@@ -25,8 +25,8 @@ pub async fn grow(live: &Live, products: usize, journal_rows: usize) -> Result<(
     let (near, far, bought, long_ago) =
         (day("n % 60 - 5"), day("n % 300 + 60"), day("-7"), day("-(n % 700)"));
     live.bulk_sql(&format!(
-        "{new} INSERT INTO products (id, name, location_id, qu_id_stock, qu_id_purchase, qu_id_consume, qu_id_price, product_group_id, min_stock_amount, default_best_before_days)
-            SELECT n, 'Product ' || n, 2 + n % 2, 2, 2 + (n % 5 = 0), 2, 2, 1 + n % 3, 9 * (n % 20 = 0), 30 FROM numbers;
+        "{new} INSERT INTO products (id, name, location_id, qu_id_stock, qu_id_purchase, qu_id_consume, qu_id_price, product_group_id, min_stock_amount, default_best_before_days_after_freezing, default_best_before_days)
+            SELECT n, 'Product ' || n, 2 + n % 2, 2, 2 + (n % 5 = 0), 2, 2, 1 + n % 3, 9 * (n % 20 = 0), 90, 30 FROM numbers;
         {new} INSERT INTO quantity_unit_conversions (product_id, from_qu_id, to_qu_id, factor)
             SELECT n, 3, 2, 6 FROM numbers WHERE n % 5 = 0 UNION ALL SELECT n, 2, 3, 1.0 / 6 FROM numbers WHERE n % 5 = 0;
         INSERT INTO cache__quantity_unit_conversions_resolved (product_id, from_qu_id, to_qu_id, factor)

@@ -70,19 +70,12 @@ impl WriteTool for MarkDone {
             lines.iter().filter_map(|(_, it)| Some((it.kind, it.name.as_deref()?))).collect();
         let people =
             Vec::from_iter(lines.iter().any(|(_, it)| it.by.is_some()).then_some(&catalog::PEOPLE));
-        let lacks_doer =
-            kinds.contains(&DutyKind::Chore) && lines.iter().any(|(_, it)| it.by.is_none());
-        together!(
-            roster = grocy.roster(&kinds, &names),
-            own_user = read_if(lacks_doer, grocy.own_user()),
-            household = grocy.household(&people),
-        );
+        together!(roster = grocy.roster(&kinds, &names), household = grocy.household(&people));
         let deeds =
             lines.iter().filter_map(|(notes, line)| line.resolve(&household, notes, &roster));
         let trackings: Vec<Tracking> = deeds.map(|deed| deed.tracking()).collect();
         let background = Background::load(grocy, &mut household, &trackings).await?;
-        let own_user = own_user.as_ref().map(Named::brief);
-        Ok((household, (roster, Background { own_user, ..background })))
+        Ok((household, (roster, background)))
     }
 
     fn plan(

@@ -105,7 +105,12 @@ impl WriteTool for StockCount {
         together!(
             unpriced = grocy.with_only_undone_additions(run_out),
             auto_listing = grocy.auto_listing(&household, &shelf),
-            past = Past::load(grocy, &household, last, added),
+            past = Past::load(
+                grocy,
+                &household,
+                last,
+                if lines.iter().any(|it| it.unit.is_some()) { added } else { &[] }
+            ),
         );
         grocy.add_tables(&mut household, &NewThings::tables(!past.unstocked.is_empty())).await?;
         Ok((household, Data { shelf, past, unpriced, auto_listing }))

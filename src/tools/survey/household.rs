@@ -15,10 +15,9 @@ pub struct HouseholdSummary {
 
 pub struct Data {
     version: system::Version,
-    time: system::Time,
     is_read_only: bool,
     schedules: Schedules,
-    /// Read only if the names take several pages.
+    /// Read only if the products take several pages.
     lately: Vec<Id<Product>>,
 }
 
@@ -71,19 +70,19 @@ impl ReadTool for HouseholdSummary {
         together!(
             version = migrated,
             household = grocy.household(&tables),
-            time = system::time(grocy),
             chores = grocy.schedule(DutyKind::Chore),
             tasks = grocy.schedule(DutyKind::Task),
         );
         let (schedules, is_read_only) = (Schedules { chores, tasks }, grocy.is_read_only());
-        let mut data = Data { version, time, is_read_only, schedules, lately: Vec::new() };
-        let has_pages = self.offset > Some(0) || self.summary(&household, &data)?.names.has_more();
-        data.lately = read_if(has_pages, grocy.lately_handled()).await?;
+        let mut data = Data { version, is_read_only, schedules, lately: Vec::new() };
+        let first_page = Self { offset: None }.summary(&household, &data)?.names;
+        let is_cut = first_page.product_count < household.products.current().count();
+        data.lately = read_if(is_cut, grocy.lately_handled()).await?;
         Ok((household, data))
     }
 
     fn answer(&self, household: &Household, data: Data) -> Result<Summary> {
-        if let Some((finding, advice)) = data.time.warning {
+        if let Some((finding, advice)) = household.features.clock_warning {
             household.notes.warn(format!("{finding} {advice}"));
         }
         self.summary(household, &data)
@@ -100,7 +99,7 @@ impl HouseholdSummary {
             grocy_version: data.version.release.clone(),
             date: today,
             weekday: dates::weekday_name(today.weekday()),
-            zone: data.time.zone_name.clone(),
+            zone: features.zone_name,
             language: household.language().into(),
             currency: features.currency,
             energy_unit: features.energy_unit,

@@ -3,8 +3,8 @@ use crate::tools::fixture::*;
 
 fn summary(home: &Home, offset: usize, lately: &[i64]) -> serde_json::Value {
     let lately = lately.iter().copied().map(Id::stored).collect();
-    let (version, time, schedules) = Default::default();
-    let data = Data { version, time, is_read_only: false, schedules, lately };
+    let (version, schedules) = Default::default();
+    let data = Data { version, is_read_only: false, schedules, lately };
     home.read_with::<HouseholdSummary>(json!({"offset": offset}), |_, _| Ok(data)).json
 }
 

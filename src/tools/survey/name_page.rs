@@ -28,6 +28,8 @@ pub struct NamePage {
     tasks: Option<String>,
     has_more: Option<bool>,
     next_offset: Option<usize>,
+    #[serde(skip)]
+    pub product_count: usize,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,10 +41,6 @@ enum Heading {
 }
 
 impl NamePage {
-    pub fn has_more(&self) -> bool {
-        self.next_offset.is_some()
-    }
-
     /// It has about `room` characters.
     pub fn of(
         household: &Household,
@@ -70,7 +68,10 @@ impl NamePage {
         for (heading, entries) in lines {
             let line = entries.join(", ");
             match heading {
-                Heading::Place(name) => page.products.push(format!("{name}: {line}")),
+                Heading::Place(name) => {
+                    page.product_count += entries.len();
+                    page.products.push(format!("{name}: {line}"));
+                }
                 Heading::Recipes => page.recipes = Some(line),
                 Heading::Chores => page.chores = Some(line),
                 Heading::Tasks => page.tasks = Some(line),
