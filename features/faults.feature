@@ -169,6 +169,17 @@ Feature: Never wrong, never twice
     When 200 requests to use 1 Rice are sent at once through 2 servers, and all are done
     Then Grocy has 50 Rice
 
+  Scenario: An undo that is sent again puts a purchase back on the list once
+    Given I have listed 24 Mozzarella
+    And I have bought 6 Mozzarella, ticking it off
+    And I remember that as the purchase
+    And the proxy answers the next "PUT /objects/shopping_list" with a dropped reply
+    When I undo the purchase
+    And I undo the purchase
+    Then Mozzarella is listed as:
+      | amount |
+      | 24     |
+
   Scenario: An undo that has lost a reply is finished, and leaves no crumb
     Given I have bought 2 Mozzarella
     And I have bought 3 Mozzarella

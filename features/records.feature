@@ -235,6 +235,13 @@ Feature: Records of every kind
     When I set the price of the stock entry "newest Rice" to 5
     Then there is one stock entry of Rice, with an amount of 3, with a price of 5
 
+  Scenario: An older purchase does not stand in for the newest, which is used up
+    Given I have bought 2 Rice at 2 each, due +30d
+    And I have bought 2 Rice at 3 each, due +1d
+    And I have used 2 Rice
+    When I set the price of the stock entry "newest Rice" to 2.90
+    Then it is refused with CONFLICT, saying "used up"
+
   Scenario: A corrected price holds for the rest of that purchase in another entry
     Given I have bought 6 Rice at 2 each
     And I have opened Rice

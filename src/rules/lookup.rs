@@ -6,8 +6,10 @@ use super::fields;
 use crate::catalog::Entity;
 use crate::catalog::{self, ENTITIES, Kind, OTHER_TABLES};
 use crate::grocy::columns::{PRODUCT, PURCHASED, USER_VALUES};
-use crate::grocy::{CUSTOM_PREFIX, Loader, Records, Row, arrivals, directory, not_done, together};
-use crate::model::stock::{Booking, Entry};
+use crate::grocy::{
+    CUSTOM_PREFIX, Loader, Records, Row, arrivals, directory, not_done, read_if, together,
+};
+use crate::model::stock::{Booking, BookingKind, Entry};
 use crate::model::{Brief, Household, Label, Table, names, products};
 use crate::problem::{Code, Result, invalid};
 use crate::values::Id;
@@ -192,9 +194,26 @@ async fn entry_by_age(
         return Ok(None);
     }
     let product = products::find(household, name)?.product.id;
-    let shelf = grocy.shelf(&[product]).await?;
+    let ids = [product];
+    together!(shelf = grocy.shelf(&ids), last = read_if(is_newest, grocy.last_bought(&ids, false)));
     let days = shelf.entries(product).map(|entry| entry.purchased);
     let Some(day) = (if is_newest { days.max() } else { days.min() }) else { return Ok(None) };
+    let purchases = last.arrivals(product).iter().filter(|row| row.kind == BookingKind::Purchase);
+    let is_gone = |row: &&Booking| {
+        let terms = (row.purchased, row.price, row.store);
+        shelf
+            .entries(product)
+            .all(|it| it.stock_id != row.stock_id && (it.purchased, it.price, it.store) != terms)
+    };
+    if purchases
+        .max_by_key(|row| (row.purchased, row.id))
+        .filter(is_gone)
+        .is_some_and(|row| row.purchased >= day)
+    {
+        return Err(Code::Conflict.because(
+            "The newest purchase is used up, so it has no entry. For an older one, give its entry's id from product_get.",
+        ));
+    }
     let tied: Vec<_> = shelf.entries(product).filter(|entry| entry.purchased == day).collect();
     // Splitting an entry gives it a new id, so only the journal has the order within a day.
     let of_day = day.map(|day| arrivals().is(PRODUCT, product).is(PURCHASED, day));

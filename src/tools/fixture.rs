@@ -159,7 +159,7 @@ pub struct Outcome {
     call: String,
     /// The answer of a read, the preview of a write, or the refusal.
     pub json: Value,
-    writes: Vec<Request>,
+    pub writes: Vec<Request>,
     plan: Plan,
     household: Household,
 }

@@ -24,8 +24,10 @@ fn drops_only_harmless_words(typed: &Phrase, name: &Phrase, places: &[usize]) ->
     // Only beside the noun alone, since "skimmed milk" is no Semi-skimmed milk.
     let is_variety =
         |word: &Word| matches!(*nouns, [noun] if noun.lists(&VOCABULARY.varieties_of, word));
+    // Beer 0.0% lacks what makes beer.
+    let is_harmless = |word: &Word| word.is_harmless && word.text.contains(|it| !"0.".contains(it));
     let mut dropped = name.words.iter().enumerate().filter(|(at, _)| !places.contains(at));
     !nouns.is_empty()
         && typed.keeps_order_of(name)
-        && dropped.all(|(_, word)| word.is_harmless || is_brand(word) || is_variety(word))
+        && dropped.all(|(_, word)| is_harmless(word) || is_brand(word) || is_variety(word))
 }

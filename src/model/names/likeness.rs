@@ -114,8 +114,9 @@ fn inflection(one: &str, other: &str) -> i32 {
     let start = shared_start(one, other);
     let [short, long] =
         [length(one).min(length(other)), length(one).max(length(other))].map(|it| it - start);
-    let is_inflected =
-        start >= 2 && short <= 3.min(start - 1) && long <= 4.min(start + 1) && !is_unspaced(one);
+    // Two letters say little: tea is no form of teff.
+    let most = if start == 2 && short > 0 { 1 } else { 4.min(start + 1) };
+    let is_inflected = start >= 2 && short <= 3.min(start - 1) && long <= most && !is_unspaced(one);
     if is_inflected { (88 - 3 * long - short).max(AKIN) } else { 0 }
 }
 

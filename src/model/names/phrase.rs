@@ -49,8 +49,9 @@ impl Word {
             let found = spellings.flat_map(|it| VOCABULARY.bases(it, naming == Naming::Activity));
             bases.extend(found.collect::<Vec<_>>());
         }
-        let is_harmless = text.starts_with(|first: char| first.is_ascii_digit())
-            || [&text].into_iter().chain(&bases).any(|form| VOCABULARY.harmless.contains(form));
+        let is_harmless =
+            text.trim_start_matches('x').starts_with(|first: char| first.is_ascii_digit())
+                || [&text].into_iter().chain(&bases).any(|form| VOCABULARY.harmless.contains(form));
         let has_capital = written.starts_with(char::is_uppercase);
         Self {
             text,

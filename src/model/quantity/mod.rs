@@ -301,10 +301,22 @@ pub fn path(
         Source::Stored(from) => household.units.fixed_ratio(from, to),
         Source::BuiltIn(_) => None,
     };
-    match fixed {
-        Some(ratio) => Some(Path { ratio, doubtful: None }),
-        None => household.conversions.path(household, Some(product.id), from, to),
+    if let Some(ratio) = fixed {
+        return Some(Path { ratio, doubtful: None });
     }
+    let path = household.conversions.path(household, Some(product.id), from, to)?;
+    // Grocy puts placeholders only between the units that are set on the product.
+    let own = [
+        Some(product.stock_unit),
+        Some(product.purchase_unit),
+        product.consume_unit,
+        product.price_unit,
+    ];
+    let is_own = |unit: Id<Unit>| own.contains(&Some(unit));
+    Some(Path {
+        doubtful: path.doubtful.filter(|(one, other)| is_own(*one) && is_own(*other)),
+        ..path
+    })
 }
 
 /// An amount of stock in the unit wanted. Without a real conversion, only the stock unit tells the truth.

@@ -2,7 +2,7 @@
 
 use iso_currency::Currency;
 
-use super::typed::{TypedAmount, refuse_thousands};
+use super::typed::{TypedAmount, is_same_unit, refuse_thousands};
 use super::{Purpose, measure};
 use crate::model::prices::PriceUnit;
 use crate::model::{Household, Picked, Product};
@@ -24,6 +24,12 @@ impl<'a> TypedPrice<'a> {
         let parts = parts.find(|(_, per)| per.contains(char::is_alphabetic));
         let (sum, per) = parts.map_or((typed, None), |(sum, per)| (sum, Some(per.trim())));
         Ok(Self { figure: number::not_negative(field, money(household, field, sum)?)?, per })
+    }
+
+    /// "Per pack" on a line of packs is per one of those, which need not be the usual pack.
+    pub fn on_a_line_in(self, unit: Option<&str>) -> Self {
+        let per = self.per.filter(|per| !unit.is_some_and(|it| is_same_unit(per, it)));
+        Self { per, ..self }
     }
 
     /// `usual` gives the stock units that a price is for if it names none.

@@ -120,16 +120,20 @@ impl NewThings {
         let named =
             household.locations.find_optional(wanted.location).ok().flatten().map(|it| it.id);
         let mut draft = Draft::at(&catalog::PRODUCTS, product.id);
+        let place = named.or(product.location);
+        let lacks_days = days_in(household, &product, place) == 0;
         if named.is_some() && product.may_be_unplaced() && past.last.arrivals(product.id).is_empty()
         {
             (product.location, product.consume_location) = (named, None);
             draft.set(LOCATION, named);
             draft.set_raw(CONSUME_LOCATION.0, Default::default());
+            // Days that were estimated for no place would now count as those in the freezer.
+            if lacks_days && product.shelf_life_days > 0 && wanted.shelf_life_days.is_none() {
+                product.shelf_life_days = 0;
+                draft.set(SHELF_LIFE_DAYS, 0);
+            }
         }
-        let place = named.or(product.location);
-        if let Some(days) =
-            wanted.shelf_life_days.filter(|_| days_in(household, &product, place) == 0)
-        {
+        if let Some(days) = wanted.shelf_life_days.filter(|_| lacks_days) {
             let (column, own) = match freezes(household, place) {
                 true => (FREEZER_DAYS, &mut product.freezer_days),
                 false => (SHELF_LIFE_DAYS, &mut product.shelf_life_days),

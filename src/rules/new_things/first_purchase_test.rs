@@ -103,3 +103,35 @@ fn the_last_store_is_no_evidence() {
         .write::<StockAdd>(json!({"product": "Eggs", "amount": 6}))
         .has(json!({"items": [{"store": null}]}));
 }
+
+#[test]
+fn days_that_were_given_for_no_place_do_not_hold_in_the_freezer() {
+    let home = with_swedes().changed("products", 31, json!({"default_best_before_days": 2}));
+    let buy = |days: Option<i64>| {
+        home.write::<StockAdd>(json!({"product": "Swedes", "amount": 1, "location": "Freezer", "shelf_life_days": days}))
+    };
+    buy(None).is_refused("DETAILS_NEEDED", "in Freezer");
+    buy(Some(120)).writes(&[
+        "PUT /objects/products/31 default_best_before_days_after_freezing=120",
+        "POST /stock/products/31/add",
+    ]);
+}
+
+#[test]
+fn a_size_of_one_that_grocy_did_not_insert_is_real() {
+    let litre = json!({"product_id": "<Milk>", "from_qu_id": "<Bottle>", "to_qu_id": "<Litre>", "factor": 1});
+    Home::seeded()
+        .with("quantity_unit_conversions", litre)
+        .write::<StockAdd>(
+            json!({"product": "Milk", "amount": 1, "unit": "bottle", "each": "500 ml"}),
+        )
+        .writes(&["POST /stock/products/11/add amount=0.5"]);
+}
+
+#[test]
+fn a_price_per_pack_is_for_the_pack_that_was_bought() {
+    let eggs = json!({"product": "Eggs", "amount": 1, "unit": "pack", "each": "18 pieces", "unit_price": "4.50 per pack"});
+    Home::seeded()
+        .write::<StockAdd>(eggs)
+        .writes(&["POST /stock/products/1/add amount=18; price=0.25"]);
+}

@@ -21,7 +21,7 @@ impl NewThings {
         (size, store): (Option<Exact>, Option<Id<Store>>),
     ) {
         if let Some(known) = products::barcode_of_label(household, label).cloned() {
-            return self.relabel(household, notes, known, product, size);
+            return self.relabel(household, notes, known, product, (size, store));
         }
         let Some(label) = notes.check(Plain::name("label", label)) else { return };
         let barcode =
@@ -41,7 +41,7 @@ impl NewThings {
         notes: &Diagnostics,
         known: Barcode,
         product: &Product,
-        size: Option<Exact>,
+        (size, store): (Option<Exact>, Option<Id<Store>>),
     ) {
         let in_stock_units = |(amount, unit): (Exact, _)| {
             Some(amount * quantity::path(household, product, unit, product.stock_unit)?.ratio)
@@ -62,13 +62,20 @@ impl NewThings {
         let mut draft = Draft::at(&catalog::BARCODES, known.id)
             .with(PRODUCT, product.id)
             .with(AMOUNT, size)
-            .with(UNIT, unit);
+            .with(UNIT, unit)
+            .with(STORE, store);
         [AMOUNT.0, UNIT.0]
             .into_iter()
             .filter(|_| size.is_none())
             .for_each(|it| draft.set_raw(it, Default::default()));
         self.changed(notes, format!("keep the label of {}", product.name), vec![Op::Update(draft)]);
-        household.barcodes.put(Barcode { product: product.id, amount: size, unit, ..known });
+        household.barcodes.put(Barcode {
+            product: product.id,
+            amount: size,
+            unit,
+            store: store.or(known.store),
+            ..known
+        });
     }
 }
 

@@ -71,3 +71,42 @@ fn a_label_with_another_size_than_the_usual_pack_is_asked_about() {
     buy("BRAND 400G").is_refused("UNIT_NEEDED", "holds 500 Gram");
     buy("BRAND 500G").leaves("Pasta", "1500");
 }
+
+#[test]
+fn a_label_is_held_against_the_usual_pack_whatever_it_counts() {
+    let buy = |product, label| {
+        Home::seeded().write::<StockAdd>(
+            json!({"product": product, "amount": 1, "unit": "pack", "label": label}),
+        )
+    };
+    for label in ["LG EGGS 18CT", "EIER 6 STK", "OEUFS X6"] {
+        buy("Eggs", label).is_refused("UNIT_NEEDED", "holds 10");
+    }
+    for label in ["PASTA 2X500G", "PASTA 250GR", "PASTA 3PK"] {
+        buy("Pasta", label).is_refused("UNIT_NEEDED", "holds 500");
+    }
+    for label in ["PASTA 2X250G", "PASTA 100% DURUM", "PASTA 12% 500G"] {
+        buy("Pasta", label).leaves("Pasta", "1500");
+    }
+    buy("Eggs", "EIER 10ER").has(json!({"items": [{"amount": 10}]}));
+}
+
+#[test]
+fn a_weighed_line_teaches_its_label_no_size() {
+    let bought = Home::seeded().write::<StockAdd>(
+        json!({"product": "Potatoes", "amount": 1.2, "unit": "kg", "label": "POTATO LOOSE"}),
+    );
+    assert_eq!(bought.writes[0].1, ["barcode=POTATO LOOSE", "product_id=6"]);
+}
+
+#[test]
+fn a_label_alone_holds_only_in_its_own_store() {
+    let home = Home::seeded().with("shopping_locations", json!({"name": "Kiosk"})).with(
+        "product_barcodes",
+        json!({"product_id": "<Milk>", "barcode": "ORGANIC", "shopping_location_id": "<Kiosk>"}),
+    );
+    let buy =
+        |store| home.write::<StockAdd>(json!({"store": store, "label": "ORGANIC", "amount": 1}));
+    buy("Kiosk").leaves("Milk", "8");
+    buy("1").is_refused("NO_MATCH", "another store");
+}

@@ -18,7 +18,8 @@ fn stated(label: &str) -> impl Iterator<Item = (Exact, &str)> {
     starts.filter_map(move |(at, _)| {
         let text = label.get(at..)?;
         let (figure, rest) = text.split_at(text.find(|it| !is_of_figure(it)).unwrap_or(text.len()));
-        let unit = rest.trim_start().split(|it: char| !it.is_alphabetic()).next()?;
+        let rest = Some(rest.trim_start()).filter(|it| !it.starts_with('%'))?;
+        let unit = rest.split(|it: char| !it.is_alphabetic()).next()?;
         let unit = if unit.eq_ignore_ascii_case("er") { "piece" } else { unit };
         Some((number::positive("label", figure).ok()?, unit))
     })
@@ -51,6 +52,24 @@ fn is_multiple(amount: Exact, of: Exact) -> bool {
     (amount / of).shown().as_whole() > Some(0)
 }
 
+/// Whether the label says, or has been told, that it holds something else than `usual` stock units.
+fn contradicts(household: &Household, label: &str, picked: &Picked<'_>, usual: Exact) -> bool {
+    let (sizes, counts) = (sizes(household, label, picked.product), Vec::from_iter(counts(label)));
+    let learnt = quantity::measure(household, picked, Exact::ONE, Some("barcode"), Purpose::Other);
+    let learnt = learnt.ok().map(|it| it.ratio).filter(|it| *it != Exact::ONE);
+    let readings: Vec<Exact> = match (learnt, household.units.is_measure(picked.product.stock_unit))
+    {
+        (_, false) if usual == Exact::ONE => return false,
+        (Some(size), _) => vec![size],
+        (None, false) => counts.clone(),
+        (None, true) if counts.is_empty() => sizes,
+        (None, true) => sizes.iter().flat_map(|size| counts.iter().map(|it| *it * *size)).collect(),
+    };
+    // A label rounds.
+    !(readings.is_empty() && counts.is_empty())
+        && readings.iter().all(|size| (usual / *size).rounded(1) != Exact::ONE)
+}
+
 /// For a line that does not count its label. `is_alone` if it names no product.
 pub fn require_clear(
     household: &Household,
@@ -64,23 +83,16 @@ pub fn require_clear(
             .because(finding)
             .with_advice("Say what one holds, with unit and each."))
     };
-    let (quoted, sizes) = (text::quoted(label), sizes(household, label, product));
+    let quoted = text::quoted(label);
     match unit.filter(|unit| !is_measure(unit) && !quantity::is_figurative(household, unit)) {
-        Some(unit) if household.units.is_measure(product.stock_unit) && !sizes.is_empty() => {
-            let Ok(usual) =
-                quantity::measure(household, picked, Exact::ONE, Some(unit), Purpose::Other)
-            else {
-                return Ok(());
-            };
-            // A label rounds, and a six-pack may state the size of one bottle.
-            match sizes.iter().any(|size| is_multiple((usual.ratio / *size).rounded(1), Exact::ONE))
-            {
-                true => Ok(()),
-                false => ask(format!(
-                    "{quoted} is not the usual pack of {}, which holds {}.",
+        Some(unit) => {
+            match quantity::measure(household, picked, Exact::ONE, Some(unit), Purpose::Other) {
+                Ok(usual) if contradicts(household, label, picked, usual.ratio) => ask(format!(
+                    "{quoted} may not be the usual pack of {}, which holds {}.",
                     product.name,
                     household.units.spell(usual.ratio, product.stock_unit)
                 )),
+                _ => Ok(()),
             }
         }
         None if unit.is_none()
@@ -113,11 +125,14 @@ pub fn size(
             _ => {}
         }
     }
-    let is_one_gram = match said.unit.and_then(Known::named).and_then(Known::measure) {
-        Some(measure) => measure.is_tiny(),
-        None => household.units.is_tiny(product.stock_unit) && bought.ratio == Exact::ONE,
+    let is_weighed = match said.unit.and_then(Known::named).and_then(Known::measure) {
+        Some(measure) => measure.dimension != Dimension::Count,
+        None => {
+            let is_bare = said.unit.is_none() && said.each.is_none();
+            is_bare && household.units.is_measure(product.stock_unit) && bought.ratio == Exact::ONE
+        }
     };
-    (!is_one_gram).then_some(bought.ratio)
+    (!is_weighed).then_some(bought.ratio)
 }
 
 /// Whether a line's amount counts its known label. `is_alone` if the line names no product.

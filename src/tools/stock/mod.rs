@@ -1,6 +1,7 @@
 //! Stock: what is there, and every booking that changes it.
 
 mod doubts;
+mod freezing;
 mod label;
 mod moves;
 mod opening;

@@ -1,10 +1,8 @@
 //! Moving one product from one place to another, and the answer about it.
 
-use crate::grocy::columns::{FREEZER_DAYS, THAWED_DAYS};
+use super::freezing;
 use crate::model::Location;
-use crate::model::stock::{
-    Action, Booking, BookingKind, Entry, Handled, Stocked, days_in, due_in, freezes, lacks_days,
-};
+use crate::model::stock::{Action, Booking, BookingKind, Entry, Handled, Stocked};
 use crate::tools::answers::with_new_rows;
 use crate::tools::prelude::*;
 
@@ -54,40 +52,6 @@ pub fn obstacle(product: &Product) -> Result<()> {
     }
 }
 
-/// Grocy's own move dates what it freezes or thaws by the product's days. So days that it lacks are
-/// put on the product, by the edit that is returned, and any others become the move's due date.
-fn settle_date(
-    household: &Household,
-    product: &mut Product,
-    it: &mut Move,
-) -> Result<Option<Draft>> {
-    // What lives in the freezer, or keeps for ever, has a date that holds there already.
-    let keeps_its_date = product.shelf_life_days < 0
-        || (it.to.is_freezer && days_in(household, product, Some(it.to.id)) != 0);
-    let (column, own, when) =
-        match [&it.from, &it.to].map(|place| freezes(household, Some(place.id))) {
-            [false, true] => (FREEZER_DAYS, &mut product.freezer_days, "frozen"),
-            [true, false] => (THAWED_DAYS, &mut product.thawed_days, "once thawed"),
-            _ => {
-                it.due = it.due.or(it.days.map(|days| due_in(&household.clock, days)));
-                return Ok(None);
-            }
-        };
-    match it.days.filter(|_| it.due.is_none()) {
-        Some(days) if *own == 0 && (days > 0 || it.to.is_freezer) => {
-            *own = days;
-            return Ok(Some(Draft::at(&catalog::PRODUCTS, product.id).with(column, days)));
-        }
-        Some(days) => it.due = (days != *own).then(|| due_in(&household.clock, days)),
-        None if *own != 0
-            || it.due.is_some()
-            || keeps_its_date
-            || household.features.ignores_due_dates => {}
-        None => return Err(lacks_days(product, when)),
-    }
-    Ok(None)
-}
-
 impl Moves {
     pub fn after(plan: Plan) -> Self {
         Self { plan, handled: Handled::default(), planned: Vec::new(), taught: Vec::new() }
@@ -106,9 +70,12 @@ impl Moves {
         mut it: Move,
     ) -> Result<()> {
         household.locations.active(&it.from)?;
+        freezing::require_fit(household, &self.plan.shelf, product, amount, &it)?;
         let mut product =
             self.taught.iter().rfind(|it| it.id == product.id).unwrap_or(product).clone();
-        let (lesson, product) = (settle_date(household, &mut product, &mut it)?, &product);
+        let ends = [it.from.id, it.to.id].map(Some);
+        let lesson = freezing::settle_date(household, &mut product, ends, (&mut it.due, it.days))?;
+        let product = &product;
         let (mut shelf, way) = (self.plan.shelf.only(&[product.id]), (it.from.id, it.to.id));
         let actions = match it.due {
             Some(due) => shelf.relocate_due(household, product, amount, way, (it.entry, due))?,

@@ -1,9 +1,11 @@
 //! One line that opens something, and the answer about it.
 
+use super::freezing;
 use super::sources::Sources;
 use super::stock_open::OpenItem;
 use crate::model::quantity::Said;
 use crate::model::stock::{Action, BookingKind, Entry, Handled, Want};
+use crate::rules::new_things::presets;
 use crate::tools::input::required;
 use crate::tools::prelude::*;
 
@@ -55,6 +57,7 @@ impl OpenItem {
         let due =
             notes.check(self.due.as_deref().map(|it| household.clock.due("due", it)).transpose());
         let to = notes.check(household.locations.find_optional(self.to_location.as_deref()));
+        let days = notes.check(presets::check_days(self.shelf_life_days)).flatten();
         let Some(picked) = picked else { return Ok(None) };
         let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
         let check_unit = || _ = notes.check(quantity::check_unit(household, &picked, unit, each));
@@ -97,6 +100,20 @@ impl OpenItem {
         }
         let mut openings = Vec::new();
         for (product, share) in plan.shelf.shares(&family, asked, want) {
+            let usual_place = product.consume_location.filter(|_| product.moves_on_open);
+            let place = to.map(|it| it.id).or(usual_place);
+            let parts = plan.shelf.allot(&vec![(product, Exact::ONE)], share, want).parts;
+            let from = parts.iter().map(|it| it.location).find(|from| {
+                place.is_some() && household.is_freezer(*from) != household.is_freezer(place)
+            });
+            let (mut product, mut due, ends) =
+                (product.clone(), due, [from.unwrap_or(place), place]);
+            if let Some(draft) =
+                freezing::settle_date(household, &mut product, ends, (&mut due, days))?
+            {
+                plan.aside(notes.line(), format!("keep the days of {}", product.name), draft.ops());
+            }
+            let product = &product;
             let actions = match (to, due) {
                 (Some(to), _) => {
                     plan.shelf.open_into(household, product, share, (want, due, to.id))?
@@ -109,7 +126,6 @@ impl OpenItem {
                 Action::Edit(edit) if edit.before.is_open => Some(edit.before.amount),
                 _ => None,
             });
-            let usual_place = product.consume_location.filter(|_| product.moves_on_open);
             openings.push(Opening {
                 redated: redated.sum(),
                 step: plan.step(notes.line(), &product.name, actions),
@@ -118,7 +134,7 @@ impl OpenItem {
                 asked: quantity.asked.clone(),
                 filled_in: Vec::from_iter(setting),
                 due,
-                location: household.locations.name_of(to.map(|it| it.id).or(usual_place)),
+                location: household.locations.name_of(place),
             });
         }
         Ok(Some(openings))

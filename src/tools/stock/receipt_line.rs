@@ -66,6 +66,24 @@ impl PurchaseItem {
         }
     }
 
+    /// ORGANIC is milk in one shop and yeast in the next.
+    fn require_own_store(&self, household: &Household, store: Option<Id<Store>>) -> Result<()> {
+        let alone = self.labelled(household).filter(|_| self.product.is_none());
+        let Some((product, barcode)) = alone else { return Ok(()) };
+        let other = barcode.store.filter(|it| store.is_some_and(|store| store != *it));
+        match household.stores.name_of(other).filter(|_| barcode.code.contains(char::is_alphabetic))
+        {
+            None => Ok(()),
+            Some(other) => Err(Code::NoMatch
+                .because(format!(
+                    "That label is {} at {other}, which is another store.",
+                    product.name
+                ))
+                .with_advice("Give product beside it.")
+                .with("candidates", [product.brief()])),
+        }
+    }
+
     pub fn has_price(&self) -> bool {
         self.unit_price.is_some() || self.total_price.is_some()
     }
@@ -197,7 +215,8 @@ impl PurchaseItem {
         receipt: &Receipt<'_>,
         shelf: &Shelf,
     ) -> Option<Purchase<'a>> {
-        let picked = notes.check(self.pick(household));
+        let picked =
+            notes.check(self.require_own_store(household, receipt.store).and(self.pick(household)));
         let amount = notes.check(self.amount.positive("amount"));
         let (unit_price, total_price) = self.prices(household);
         let (unit_price, total_price) = (notes.check(unit_price), notes.check(total_price));
@@ -230,7 +249,8 @@ impl PurchaseItem {
                 true => quantity::size_of_unit_price(household, product),
                 false => Ok(quantity.ratio),
             };
-        let unit_price = unit_price?.map(|it| it.per_stock_unit(household, &picked, priced_size));
+        let unit_price = unit_price?.map(|it| it.on_a_line_in(self.unit.as_deref()));
+        let unit_price = unit_price.map(|it| it.per_stock_unit(household, &picked, priced_size));
         let price =
             notes.check(price(amount, notes.check(unit_price.transpose())?, total_price?))?;
         let whole = quantity::in_whole_pieces(household, product, self.said(None), amount);

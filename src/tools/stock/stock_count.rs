@@ -287,6 +287,9 @@ impl Count {
     ) -> Result<Vec<Op>> {
         let (product, surplus) = (&self.product, self.amount - self.was);
         if surplus < Exact::CRUMB {
+            if self.due.is_some() && !self.amount.is_zero() {
+                self.notes.warn(format!("No {} was added, so due dates nothing. record_update (stock_entries) dates an entry.", product.name));
+            }
             let takes = shelf.take(
                 product,
                 -surplus,

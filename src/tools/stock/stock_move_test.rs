@@ -83,3 +83,13 @@ fn a_unit_that_does_not_convert_is_named_beside_another_problem() {
         );
     }
 }
+
+#[test]
+fn what_has_expired_is_not_frozen_unasked() {
+    let cream = json!({"name": "Cream", "location_id": 2, "qu_id_stock": 3, "due_type": 2, "default_best_before_days_after_freezing": 100});
+    Home::seeded()
+        .with("products", cream)
+        .stocked("Cream", json!({"amount": 2, "location_id": 2, "best_before_date": "2026-03-01"}))
+        .write::<StockMove>(json!({"product": "Cream", "amount": 1, "to_location": "Freezer"}))
+        .is_refused("CONFLICT", "has expired");
+}

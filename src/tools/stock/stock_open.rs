@@ -25,7 +25,11 @@ pub struct OpenItem {
     #[schemars(transform = Rule::NeverDropped)]
     pub entry: Option<String>,
     /// A new use-by date.
+    #[schemars(transform = Rule::GivesWayTo("shelf_life_days"))]
     pub due: Option<String>,
+    /// Days that it keeps now. Estimate it if it thaws.
+    #[schemars(transform = Rule::ZeroIsAbsent, transform = Rule::GivesWayTo("due"))]
+    pub shelf_life_days: Option<i64>,
     /// Where it is kept now.
     pub to_location: Option<String>,
     /// Also take child products.

@@ -78,3 +78,20 @@ fn a_quick_amount_of_one_is_not_set() {
         .write::<StockOpen>(json!({"product": "Pasta"}))
         .writes(&["POST /stock/products/5/open amount=500"]);
 }
+
+#[test]
+fn what_is_opened_out_of_the_freezer_needs_its_days() {
+    let mince =
+        json!({"name": "Mince", "location_id": 2, "qu_id_stock": 3, "default_best_before_days": 2});
+    let home = Home::seeded().with("products", mince).stocked(
+        "Mince",
+        json!({"amount": 1, "location_id": "<Freezer>", "best_before_date": "<+180>"}),
+    );
+    let open = |days: Option<i64>| {
+        home.write::<StockOpen>(
+            json!({"product": "Mince", "to_location": "Fridge", "shelf_life_days": days}),
+        )
+    };
+    open(None).is_refused("DETAILS_NEEDED", "once thawed");
+    open(Some(1)).has(json!({"due": "2026-03-07", "location": "Fridge"}));
+}

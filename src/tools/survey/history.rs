@@ -87,7 +87,7 @@ impl Action {
 pub enum Rows {
     Stock(Vec<Booking>),
     Totals(Vec<(Key, Sums)>),
-    Executions(DutyKind, Table<Duty>, Vec<Execution>),
+    Executions(DutyKind, Box<Table<Duty>>, Vec<Execution>),
 }
 
 /// The rows, with the range as it was read. An end that was left open is absent.
@@ -318,7 +318,7 @@ impl History {
             if rows.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         grocy.scan(query, keep).await?;
-        Ok(Rows::Executions(kind, duties, rows))
+        Ok(Rows::Executions(kind, duties.into(), rows))
     }
 }
 

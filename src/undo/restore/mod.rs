@@ -211,7 +211,9 @@ fn back_on_the_list(rows: &mut BTreeMap<Key, Row>, change: &RowChange) -> Option
     let before = edit.before.as_ref().filter(|_| edit.is_of(&catalog::SHOPPING_ITEMS))?;
     let bought = before.get(AMOUNT)? - edit.row.value(AMOUNT);
     let row = rows.get_mut(&key(&edit.records, &edit.row))?;
-    if row.get(PRODUCT) != edit.row.get(PRODUCT) {
+    // An undo whose reply was lost has put it back already.
+    let is_back = !row.value(DONE) && row.get(AMOUNT) == before.get(AMOUNT);
+    if is_back || row.get(PRODUCT) != edit.row.get(PRODUCT) {
         return None;
     }
     if row.value(DONE) {
