@@ -206,6 +206,17 @@ Feature: New things
     When I undo that
     Then there is one stock entry of Rice, best before 2999-12-31
 
+  Scenario: So does a first shelf life that comes with a purchase
+    Given I have set the "shelf_life_days" of the product "Rice" to 0
+    And I have bought 2 Rice at 2 each, due never, bought {today-5}
+    And I note the stock
+    When I buy 1 Rice, keeping 30 days
+    Then it is done
+    And there is one stock entry of Rice, best before {today+25}
+    And there is one stock entry of Rice, best before {today+30}
+    When I undo that
+    Then the stock is as it was
+
   Scenario: A product that was never stocked is merged whatever its unit
     When the agent calls recipe_save with {"name": "Mash", "create_missing": true, "ingredients": [{"product": "Spuds", "amount": 4}]}
     And I merge the products "Spuds" into "Potatoes"

@@ -61,7 +61,10 @@ fn edit_the_rest(draft: &Draft, journal: &[Booking], shelf: &mut Shelf) -> Vec<O
     let stock_ids = figures::of_same_purchase(journal, &rest, &old.stock_id);
     rest.retain(|it| it.id != old.id && stock_ids.contains(&it.stock_id));
     let mut edits = Vec::new();
-    for part in rest.iter().filter(|it| terms(it) == terms(&old) && terms(it) != terms(&new)) {
+    // A correction that a fault has stopped is sent again, and finds this part right already.
+    let is_repeated = !journal.is_empty() && terms(&old) == terms(&new);
+    rest.retain(|it| (is_repeated || terms(it) == terms(&old)) && terms(it) != terms(&new));
+    for part in &rest {
         // An earlier edit may have merged it with another part.
         let Some(before) = shelf.entries(old.product).find(|it| it.id == part.id).cloned() else {
             continue;

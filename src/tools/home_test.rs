@@ -251,7 +251,7 @@ impl Home {
         };
         let (unstocked, ingredients) =
             (unstocked.filter(is_bare).collect(), self.all(&catalog::INGREDIENTS));
-        Past { last, unstocked, ingredients, items: self.open_items() }
+        Past { last, unstocked, ingredients, items: self.open_items(), ..Past::default() }
     }
 
     pub(super) fn next_id(&self, table: &str) -> i64 {

@@ -1,8 +1,10 @@
 //! Puts the things that a call creates on its way into its plan.
 
+use crate::grocy::Op;
+use crate::model::Household;
 use crate::model::stock::Shelf;
 use crate::plan::Plan;
-use crate::rules::new_things::{Made, MadeKind, NewThings};
+use crate::rules::new_things::{Made, MadeKind, NewThings, Past};
 
 pub trait Providing: Sized {
     /// Adds the steps for what has been made since the last time.
@@ -24,6 +26,21 @@ impl Providing for NewThings {
                 MadeKind::Changed => _ = plan.aside(line, what, ops),
                 MadeKind::ChangedForGood => plan.for_good(line, what, ops),
             }
+        }
+    }
+}
+
+/// A product's first shelf life also holds for its stock that has no date.
+pub fn date_undated(household: &Household, plan: &mut Plan, past: &Past) {
+    for (line, id) in &past.first_dated {
+        let Some(product) = household.products.by_id(*id) else { continue };
+        let edits = plan.shelf.date_undated(household, product);
+        if !edits.is_empty() {
+            plan.aside(
+                *line,
+                format!("date the stock of {}", product.name),
+                edits.into_iter().map(Op::from).collect(),
+            );
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Past {
     pub unstocked: Vec<Id<Product>>,
     pub ingredients: Vec<Ingredient>,
     pub items: Vec<Item>,
+    /// The products that get their first shelf life, each with the line that gives it.
+    pub first_dated: Vec<(Option<usize>, Id<Product>)>,
 }
 
 impl Past {
@@ -50,7 +52,7 @@ impl Past {
             others = grocy.all_of::<Row>(others),
         );
         ids.retain(|id| others.iter().all(|row| row.get(PRODUCT) != Some(*id)));
-        Ok(Self { last, unstocked: ids, ingredients, items })
+        Ok(Self { last, unstocked: ids, ingredients, items, first_dated: Vec::new() })
     }
 
     /// The edits that put the amounts of `old` into words, since they would mean something else for `new`.
@@ -115,7 +117,7 @@ impl NewThings {
         notes: &Diagnostics,
         mut product: Product,
         wanted: Wanted<'_>,
-        past: &Past,
+        past: &mut Past,
     ) {
         let named =
             household.locations.find_optional(wanted.location).ok().flatten().map(|it| it.id);
@@ -143,6 +145,8 @@ impl NewThings {
         }
         // A product that this call creates has the details of its first line.
         if !draft.is_untouched() && !product.id.is_planned() {
+            let is_first = draft.changes(SHELF_LIFE_DAYS.0) && product.shelf_life_days > 0;
+            past.first_dated.extend(is_first.then_some((notes.line(), product.id)));
             self.changed(notes, format!("keep the details of {}", product.name), draft.ops());
             household.products.put(product);
         }

@@ -6,6 +6,7 @@ use crate::model::shopping::Item;
 use crate::model::stock::{Booking, BookingKind};
 use crate::rules::new_things::{NewThings, Past};
 use crate::tools::prelude::*;
+use crate::tools::providing::date_undated;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockAdd {
@@ -152,7 +153,8 @@ impl WriteTool for StockAdd {
         let Data { shelf, mut past, booked, open_items } = data;
         let scope =
             household.notes.check(Scope::of(household, self.tick_off, self.list.as_deref()));
-        let plan = self.provide(household, &mut past).into_plan(shelf);
+        let mut plan = self.provide(household, &mut past).into_plan(shelf);
+        date_undated(household, &mut plan, &past);
         let as_now =
             |item: Item| past.items.iter().find(|it| it.id == item.id).cloned().unwrap_or(item);
         let ticking = Ticking::new(scope.flatten(), open_items.into_iter().map(as_now).collect());

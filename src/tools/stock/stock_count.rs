@@ -3,6 +3,7 @@ use crate::model::quantity::Said;
 use crate::model::stock::{Action, BookingKind, Entry, Reason, Stated, Want, arriving};
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
+use crate::tools::providing::date_undated;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockCount {
@@ -119,6 +120,7 @@ impl WriteTool for StockCount {
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
         let Data { shelf, mut past, unpriced, auto_listing } = data;
         let mut plan = self.provide(household, &mut past).into_plan(shelf.clone());
+        date_undated(household, &mut plan, &past);
         let mut counts = self.counts(household, &shelf);
         // Grocy merges entries after an addition, which would spoil the ids that a removal names.
         counts.sort_by_key(|count| count.amount > count.was);

@@ -47,3 +47,17 @@ fn the_code_of_one_entry_is_not_counted() {
         .write::<StockCount>(json!({"product": "grcy:p:11:abc", "amount": 1}))
         .is_refused("INVALID_ARGUMENT", "one entry");
 }
+
+#[test]
+fn a_first_shelf_life_dates_the_stock_that_has_no_date() {
+    let rice =
+        json!({"amount": 2, "purchased_date": "2026-03-01", "best_before_date": "2999-12-31"});
+    let home = Home::seeded().without_shelf_life("Rice").stocked("Rice", rice);
+    let counted =
+        home.write::<StockCount>(json!({"product": "Rice", "amount": 2, "shelf_life_days": 30}));
+    assert!(
+        counted.writes[1].1.contains(&"best_before_date=2026-03-31".to_owned()),
+        "{:?}",
+        counted.writes
+    );
+}
