@@ -88,7 +88,7 @@ Feature: Several things in one call
       | move all the Bread to the Freezer | 2      | kept in the Freezer |
 
   Scenario: A date holds for every entry that the amount reaches
-    When I move 4 Yoghurt to the Freezer, due +33d
+    When I move 4 Yoghurt to the Cellar, due +33d
     Then its amount is 4
     When I open 3 Milk, due +33d
     Then its amount is 3

@@ -119,16 +119,16 @@ Feature: Undoing creations, edits and deletions
   Scenario: A new product that is in use stays, and goes once that is undone too
     Given I note the household
     When I set up these products:
-      | name  | stock unit | location | barcodes |
-      | Teff  | Pack       | Pantry   | 4711     |
-      | Millet | Pack      | Pantry   |          |
+      | name   | stock unit | location | barcodes |
+      | Teff   | Pack       | Pantry   | 4711     |
+      | Quinoa | Pack       | Pantry   |          |
     And I remember that as the setting
     And I buy 2 Teff
     And I remember that as the purchase
     And I undo the setting
     Then it is done
     And its kept records are Teff
-    And there is no product "Millet"
+    And there is no product "Quinoa"
     And there is one barcode of Teff
     When I undo the setting
     Then it is refused with IN_USE

@@ -129,10 +129,9 @@ impl NewThings {
             (product.location, product.consume_location) = (named, None);
             draft.set(LOCATION, named);
             draft.set_raw(CONSUME_LOCATION.0, Default::default());
-            // Days that were estimated for no place would now count as those in the freezer.
+            // Days that were estimated for no place are not those in the freezer, so the line is asked.
             if lacks_days && product.shelf_life_days > 0 && wanted.shelf_life_days.is_none() {
                 product.shelf_life_days = 0;
-                draft.set(SHELF_LIFE_DAYS, 0);
             }
         }
         if let Some(days) = wanted.shelf_life_days.filter(|_| lacks_days) {

@@ -78,7 +78,7 @@ impl WriteTool for RecipeCook {
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
     const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Book a cooked meal: uses the recipe's ingredients. \
-        {recipe:\"Chili\",servings:4,leftovers:{amount:3,location:\"Freezer\"}} also stocks 3 portions, and closes today's plan entry.";
+        {recipe:\"Chili\",servings:4,leftovers:{amount:3,location:\"Freezer\",shelf_life_days:90}} also stocks 3 portions, and closes today's plan entry.";
     type Data = Data;
     type Answer = Cooked;
 
