@@ -123,7 +123,7 @@ Feature: Undoing creations, edits and deletions
       | Teff   | Pack       | Pantry   | 4711     |
       | Quinoa | Pack       | Pantry   |          |
     And I remember that as the setting
-    And I buy 2 Teff
+    And I buy 2 Teff, due never
     And I remember that as the purchase
     And I undo the setting
     Then it is done
