@@ -99,10 +99,10 @@ Feature: New things
     And there is one barcode of Eggs, with an amount of 18, bought at the Save More
     When I remember that as the first
     And I book this receipt from the Save More:
-      | label         | amount | total price |
-      | LG EGGS 18CT  | 2      | 8.24        |
-      | bananas       | 1.5    | 0.89        |
-      | SPKL WTR 12PK | 1      | 4.5         |
+      | label         | amount | unit | total price |
+      | LG EGGS 18CT  | 2      |      | 8.24        |
+      | bananas       | 1.5    | lb   | 0.89        |
+      | SPKL WTR 12PK | 1      |      | 4.5         |
     Then it is done
     And Grocy has 54 Eggs
     And Grocy has 3.81 Bananas

@@ -333,7 +333,7 @@ Feature: Recipes and the meal plan
       | Jalapeños    |       | 2-3    |             |         |       |          |
       | Salt         |       |        | to taste    |         |       |          |
       | olive oil    |       | 1      |             | tsp     |       |          |
-      | onions       |       | 1      |             | handful |       | yes      |
+      | onion        |       | 1      |             | handful |       | yes      |
       | Cheddar      |       | 0.5    |             | cup     |       | yes      |
       |              | water | 1      |             | cup     |       |          |
     Then it is done
@@ -354,7 +354,7 @@ Feature: Recipes and the meal plan
       | Onion        | 1        | Piece      |
       | Salt         | 1        | Piece      |
       | Tomatoes     | 1        | Can        |
-    When I buy these, ticking it off:
+    When I buy these, ticking it off, keeping 30 days:
       | product      | amount   | unit       |
       | Beef broth   | 1        | quart      |
       | Cumin        | 1.5      | Teaspoon   |
@@ -367,7 +367,7 @@ Feature: Recipes and the meal plan
       | Salt         | 1        | Piece      |
       | Tomatoes     | 1        | Can        |
     And I remember that as the purchase
-    And I cook chili, keeping 3 portions for the Freezer
+    And I cook chili, keeping 3 portions for the Freezer until +3m
     Then it is done
     And Grocy has 3 Beef chili in the Freezer
     And there is one location "Freezer", marked freezer

@@ -132,7 +132,10 @@ impl<T: Named> Table<T> {
         let ways: Vec<Phrase> = names::rewordings(&typed).into_iter().chain([typed]).collect();
         let mut near =
             self.stored_where(|other| ways.iter().any(|way| names::is_nearly(way, other)));
-        near.extend(self.with_words_of(name).into_iter().filter(|it| it.id().is_planned()));
+        let planned = self.with_phrases().filter(|(it, _)| it.id().is_planned());
+        let same =
+            planned.filter(|(_, other)| ways.last().is_some_and(|it| it.has_same_words(other)));
+        near.extend(same.map(|(record, _)| record));
         let likeliest = if near.len() > 1 { self.near(name) } else { Vec::new() };
         near.sort_by_cached_key(|it| {
             likeliest.iter().take_while(|other| other.id() != it.id()).count()

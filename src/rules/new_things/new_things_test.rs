@@ -150,3 +150,12 @@ fn one_call_makes_no_twins_unasked() {
         json!({"code": "NO_MATCH", "problems": [{"item": 2, "candidates": [{"name": "Onion"}]}]}),
     );
 }
+
+#[test]
+fn a_plural_of_what_the_call_creates_is_asked_about_among_foreign_names_too() {
+    let names = ["Żurek", "Pączki", "Łosoś", "Gołąbki", "Leek", "leeks"];
+    let items = names.map(|name| json!({"product": name}));
+    Home::seeded()
+        .write::<ShoppingAdd>(json!({"items": items, "create_missing": true}))
+        .is_refused("NO_MATCH", "\"leeks\" is much like");
+}
