@@ -68,13 +68,13 @@ Feature: Limits, and large households
       | open Product 2995                                     |
       | move 1 Product 2994 to the Cellar                     |
       | count 9 Product 2993                                  |
-      | set up Oats in g for the Pantry                       |
+      | set up Teff in g for the Pantry                       |
       | list Product 2990                                     |
       | fill the list with what is low                        |
       | tick off Product 2990                                 |
       | look at the list                                      |
       | clear done items from the list                        |
-      | write down the recipe Porridge, using 80 Oats         |
+      | write down the recipe Porridge, using 80 Teff         |
       | cook Recipe 2980                                      |
       | plan Porridge for tomorrow                            |
       | do the chore "Run the dishwasher"                     |
@@ -82,8 +82,8 @@ Feature: Limits, and large households
       | set the minimum of the product "Product 2969" to 2    |
       | delete the product "Product 2961" with its dependents |
       | merge the product "Product 2952" into "Product 2951" whatever is lost  |
-      | upload {png} as "a.png" for the product "Oats"        |
-      | fetch the file of the product "Oats"                  |
+      | upload {png} as "a.png" for the product "Teff"        |
+      | fetch the file of the product "Teff"                  |
       | delete "a.png" from the product pictures              |
     And that was every listed tool
     And Grocy has 14 Product 2995
