@@ -339,7 +339,7 @@ Feature: Recipes and the meal plan
     Then it is done
     And it warns "Salt (to taste), Onion (1 handful)"
     When I remember that as the recipe
-    And I fill the list to cook chili
+    And I fill the list to cook Beef chili
     And I remember that as the list
     And I look at the list
     Then the answer lists:
@@ -356,7 +356,7 @@ Feature: Recipes and the meal plan
       | Tomatoes     | 1        | Can        |
     When I buy these, ticking it off, keeping 30 days:
       | product      | amount   | unit       |
-      | Beef broth   | 1        | quart      |
+      | Beef broth   | 4        | Cup        |
       | Cumin        | 1.5      | Teaspoon   |
       | Garlic       | 3        | Clove      |
       | Ground beef  | 1        | Pound      |
@@ -367,7 +367,7 @@ Feature: Recipes and the meal plan
       | Salt         | 1        | Piece      |
       | Tomatoes     | 1        | Can        |
     And I remember that as the purchase
-    And I cook chili, keeping 3 portions for the Freezer until +3m
+    And I cook Beef chili, keeping 3 portions for the Freezer until +3m
     Then it is done
     And Grocy has 3 Beef chili in the Freezer
     And there is one location "Freezer", marked freezer
