@@ -49,12 +49,13 @@ pub fn require_fit(
     amount: Exact,
     it: &Move,
 ) -> Result<()> {
-    let is_frozen = freezes(household, Some(it.to.id)) && !it.from.is_freezer;
+    if !freezes(household, Some(it.to.id)) || it.from.is_freezer || it.entry.is_some() {
+        return Ok(());
+    }
     let want = Want { location: Some(it.from.id), ..Want::default() };
     let parts = shelf.allot(&vec![(product, Exact::ONE)], amount, want).parts;
-    let has_expired =
-        parts.iter().any(|part| Want::fit_to_eat(household).leaves_as_expired(product, part));
-    if is_frozen && has_expired && it.entry.is_none() {
+    let fit = Want::fit_to_eat(household);
+    if parts.iter().any(|part| fit.leaves_as_expired(product, part)) {
         return Err(Code::Conflict.because(format!(
             "That would freeze {} that has expired. Throw that away first, or give the entry that is meant, from product_get.",
             product.name
