@@ -46,6 +46,10 @@ costs *arguments:
 bench *arguments:
     cargo harness bench "$@"
 
+# Time and memory at a usual size and at ten times that
+growth *arguments:
+    cargo harness growth "$@"
+
 # A shell with a seeded Grocy and an enrolled private wallet
 sandbox *arguments:
     cargo harness sandbox "$@"

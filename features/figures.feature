@@ -75,7 +75,7 @@ Feature: Grocy's own figures stay right
     When I undo the correction
     Then it is done
     And Grocy's own pages show 47.6 spent on Mozzarella, at 11.9 on average, and 100% spoiled
-    When I undo the spoiling
+    When I undo "{spoiling}", confirmed
     Then it is done
     And the stock is as it was
 
@@ -91,3 +91,42 @@ Feature: Grocy's own figures stay right
     And there is one stock entry of Mozzarella, with an amount of 3, with the "lot" A1
     And there is one stock entry of Mozzarella, with an amount of 1, with the "lot" A1
     And Grocy's own pages show 8 spent on Mozzarella, at 2 on average, and 0% spoiled
+
+  Scenario: The price of a purchase that is used up is corrected, and that is undone
+    Given I have bought 4 Mozzarella at 11.90 each
+    And I have used 4 Mozzarella
+    When I set the price of the stock entry "newest Mozzarella" to 1.19
+    Then it is done
+    And Grocy has 0 Mozzarella
+    And Grocy's own pages show 4.76 spent on Mozzarella, at 1.19 on average, and 0% spoiled
+    When I remember that as the correction
+    And I look at the history of Mozzarella, totalled by product
+    Then the answer lists:
+      | bought | spent | used |
+      | 4      | 4.76  | 4    |
+    When I undo the correction
+    Then it is done
+    And Grocy has 0 Mozzarella
+    And Grocy's own pages show 47.6 spent on Mozzarella, at 11.9 on average, and 0% spoiled
+
+  Scenario: A corrected price is held against the other purchases, and against the pack that was bought
+    Given I have bought 1 pack of Pasta at 2 each, bought -9d
+    And I have bought 1 pack of Pasta at 3 each, each 750 g
+    When I set the price of the stock entry "newest Pasta" to 290
+    Then it is refused with CHECK_NEEDED, saying "which last cost 2"
+    When I set the price of the stock entry "newest Pasta" to 2.70
+    Then it is refused with CHECK_NEEDED, saying "per 750 Gram"
+    When I set the price of the stock entry "newest Pasta" to "2.70 per 750 g"
+    Then Grocy's own pages show 4.7 spent on Pasta, at 0.0038 on average, and 0% spoiled
+
+  Scenario: An undo that Grocy's spoil rate cannot follow asks first
+    Given I have bought 4 Mozzarella at 2 each
+    When I throw out 2 Mozzarella
+    And I remember that as the spoiling
+    And I move 2 Mozzarella to the Cellar
+    And I use 1 Mozzarella
+    And I undo the spoiling
+    Then it is refused with CHECK_NEEDED, saying "spoil rate for Mozzarella"
+    When I undo "{spoiling}", confirmed
+    Then it is done
+    And Grocy has 3 Mozzarella

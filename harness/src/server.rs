@@ -101,6 +101,13 @@ impl Server {
         Ok(server)
     }
 
+    /// `VmRSS` now, or `VmHWM` at its peak.
+    pub fn megabytes(&self, field: &str) -> Result<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id()?))?;
+        let line = status.lines().find(|line| line.starts_with(field)).context("no such field")?;
+        Ok(line.split_whitespace().nth(1).context("no figure")?.parse::<f64>()? * 1024.0 / 1e6)
+    }
+
     pub fn id(&self) -> Result<u32> {
         self.process.id().context("the server has ended")
     }

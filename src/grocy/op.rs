@@ -1,13 +1,13 @@
 //! Every write that this program can make, as data. Nearly each is one request.
 
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 
 use super::Draft;
 use super::columns::DONE;
 use crate::catalog::{self, Entity, FileGroup};
 use crate::model::chores::{Duty, Execution, FollowUp};
 use crate::model::kinds::{List, Person};
-use crate::model::stock::{Action, Booking, BookingKind, Entry, Shelf};
+use crate::model::stock::{Action, Booking, BookingKind, Edit, Entry, Shelf};
 use crate::model::{Conversion, Product};
 use crate::undo::memory::{RowChange, Unfinished};
 use crate::undo::reversal::Goal;
@@ -40,7 +40,16 @@ pub enum Op {
         figure: Exact,
     },
     EditEntry(Draft),
+    /// Corrects a purchase that has no entry left. `terms` has its price, store and day as they were.
+    EditUsedUp {
+        last_use: Box<Booking>,
+        terms: Box<Edit>,
+    },
     UndoBooking(Id<Booking>),
+    /// Says in the journal what an undo is about to do, so that any process can finish it.
+    Announce(Box<Goal>),
+    /// Has the executor compare Grocy's figures with the journal, for what was bought on these days.
+    Restate(Id<Product>, Vec<Date>),
     /// Corrects the stock until it meets the goals of an undo, in as many requests as that takes.
     Reconcile(Reconciliation),
     /// No request: what is remembered under this number has now been undone.
@@ -77,7 +86,9 @@ impl Op {
     /// Whether Grocy follows it by listing what is below its minimum, if it is set to.
     pub fn lists_what_is_low(&self) -> bool {
         match self {
-            Self::Stock(Action::Consume(..) | Action::Open(_)) | Self::Reconcile(_) => true,
+            Self::Stock(Action::Consume(..) | Action::Open(_))
+            | Self::Reconcile(_)
+            | Self::EditUsedUp { .. } => true,
             Self::Track(tracking) => !tracking.uses.is_empty(),
             Self::Create(draft) | Self::Update(draft) => draft.is_of(&catalog::PRODUCTS),
             _ => false,

@@ -47,7 +47,13 @@ impl Op {
                     .map(|(name, value)| (name, sent(catalog::Kind::Text, value)));
                 routes::SET_USER_FIELDS.at(draft.records.owner()).at(key).clearing(values.collect())
             }
-            Self::SetConversion(_) | Self::Reconcile(_) | Self::Spend(_) | Self::Begin(_) => {
+            Self::SetConversion(_)
+            | Self::Reconcile(_)
+            | Self::Spend(_)
+            | Self::Begin(_)
+            | Self::EditUsedUp { .. }
+            | Self::Announce(_)
+            | Self::Restate(..) => {
                 return Err(Code::bug("An operation that is no request was sent."));
             }
             // Without list_id, Grocy would empty list 1.

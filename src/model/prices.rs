@@ -9,6 +9,7 @@ use super::kinds::Store;
 use super::quantity::Quantity;
 use super::stock::Booking;
 use super::{Household, Product, Unit, products, quantity};
+use crate::problem::{Code, Result};
 use crate::values::{Exact, Id};
 
 pub fn money(value: Exact) -> Exact {
@@ -80,6 +81,32 @@ impl Price {
     fn per(unit: PriceUnit, paid: Exact) -> Option<Self> {
         (unit.size != Exact::ONE).then(|| Self { price: unit.figure(paid), price_unit: unit.name })
     }
+}
+
+/// A price far from the usual one is more likely a slip than meant. Both are per stock unit. What
+/// was free is no slip.
+pub fn require_usual(
+    household: &Household,
+    product: &Product,
+    price: Option<Exact>,
+    usual: Option<Exact>,
+) -> Result<()> {
+    const STEEP: Exact = Exact::whole(4);
+    let Some((price, usual)) = price.and_then(Exact::unless_zero).zip(usual) else { return Ok(()) };
+    if (usual / STEEP..=usual * STEEP).contains(&price) {
+        return Ok(());
+    }
+    let unit = PriceUnit::of(household, product);
+    let (price, usual, unit) =
+        (unit.figure(price), unit.figure(usual), unit.name.unwrap_or_default());
+    Err(Code::CheckNeeded
+        .because(format!(
+            "That makes {price} per {unit} of {}, which last cost {usual}.",
+            product.name
+        ))
+        .with_advice(
+            "Check the amount, unit and price. If they are right, repeat with confirmed: true.",
+        ))
 }
 
 /// Each product's latest purchase, and its latest with a price. As in Grocy, a count's surplus is one too.

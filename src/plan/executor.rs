@@ -22,6 +22,8 @@ use crate::undo::inverse::{Inverses, Reply};
 use crate::undo::memory::Subject;
 use crate::values::{Exact, Id, Runs};
 
+const RESTATING_STOPPED: &str = "Grocy may now hold an entry too many. Give the handle to undo, which removes it, and then send the call again.";
+
 /// The call's say in whether its plan goes on.
 pub trait WriteGate: Send + Sync {
     /// Before each step that writes. A step that is let through is finished.
@@ -128,7 +130,7 @@ impl Run<'_, '_> {
             let used = used_for(self.grocy, &chore).await;
             self.take_in(used, chore, Some(&inverses).filter(|_| plan.has_undo), &mut plan.shelf);
         }
-        self.finish(plan).await?;
+        self.finish(&plan.steps, plan.has_undo, &mut plan.shelf).await?;
         self.client.begin_readback();
         let grocy = self.grocy;
         let used = OptionFuture::from(untold.as_ref().map(|chore| used_for(grocy, chore)));
@@ -143,14 +145,19 @@ impl Run<'_, '_> {
     }
 
     /// Sets Grocy's own figures right, as a last step.
-    async fn finish(&mut self, plan: &Plan) -> Result<()> {
+    async fn finish(&mut self, steps: &[Step], has_undo: bool, shelf: &mut Shelf) -> Result<()> {
         let mut is_finished = true;
         for (product, days) in std::mem::take(&mut self.to_restate) {
             self.ledger.steps.push((None, "Grocy's own spending figures".into()));
-            is_finished &= self.restate(product, &Vec::from_iter(days)).await?;
+            let restated = self.restate(product, &Vec::from_iter(days), shelf).await;
+            is_finished &= restated.map_err(|it| match has_undo {
+                true => it.with_advice(RESTATING_STOPPED),
+                false => it,
+            })?;
             self.ledger.finished_steps += 1;
         }
-        for (_, op) in plan.ops().filter(|_| is_finished && !self.readback.has_failed()) {
+        let ops = steps.iter().flat_map(|step| &step.ops);
+        for op in ops.filter(|_| is_finished && !self.readback.has_failed()) {
             if let Op::Begin(begun) = op {
                 self.grocy.call.memory.inspect(|memory| memory.finish(begun.subject()));
             }
@@ -178,6 +185,11 @@ impl Run<'_, '_> {
                 self.grocy.call.memory.inspect(|memory| memory.begin(*unfinished.clone()));
                 return Ok(());
             }
+            Op::Announce(goal) => return self.announce(&goal.product, &goal.mark).await,
+            Op::Restate(product, days) => {
+                self.to_restate.entry(*product).or_default().extend(days);
+                return Ok(());
+            }
             Op::Track(tracking) if tracking.duty.kind == DutyKind::Chore => {
                 self.grocy.call.memory.inspect(|it| it.finish(Subject::Chore(tracking.duty.id)));
                 op
@@ -195,7 +207,10 @@ impl Run<'_, '_> {
             }
             op => op,
         };
-        let reply = self.write(op).await?;
+        let reply = match op {
+            Op::EditUsedUp { last_use, terms } => self.edit_used_up(last_use, terms).await?,
+            _ => self.write(op).await?,
+        };
         if let Some(inverses) = inverses {
             self.add_undo(self.step(), inverses.of(op, step, &reply, &self.report.ids));
         }

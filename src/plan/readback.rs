@@ -260,7 +260,10 @@ fn meant_rows(plan: &Plan, ids: &Ids) -> BTreeMap<String, MeantRows> {
             // These show in the shelf, the schedule, the conversions or a file.
             Op::Stock(_)
             | Op::AddSurplus { .. }
+            | Op::EditUsedUp { .. }
             | Op::UndoBooking(_)
+            | Op::Announce(_)
+            | Op::Restate(..)
             | Op::Reconcile(_)
             | Op::Spend(_)
             | Op::Begin(_)

@@ -6,17 +6,30 @@ use jiff::civil::Date;
 use super::Run;
 use crate::catalog;
 use crate::grocy::columns::{PRODUCT, USER_VALUES};
-use crate::grocy::{Draft, Op, Records, Row, ValuesKey};
+use crate::grocy::{Draft, Op, Records, Row, ValuesKey, read_if};
 use crate::model::Product;
 use crate::model::stock::figures::{self, Restatement};
 use crate::model::stock::{Action, Booking, BookingKind, Edit, Entry, Reason, Shelf, Want};
-use crate::problem::{Code, Result};
+use crate::problem::{Code, Problem, Result};
+use crate::undo::inverse::Reply;
 use crate::undo::mark::{self, UndoMark};
-use crate::values::Id;
+use crate::values::{Id, Runs};
+
+fn overtaken(product: &Product) -> Problem {
+    let name = &product.name;
+    Code::Conflict
+        .because(format!("Somebody else booked {name} meanwhile. Check it with product_get."))
+}
 
 impl Run<'_, '_> {
     /// Sets Grocy's figures right for what was bought on these days. Returns whether it could look.
-    pub(super) async fn restate(&mut self, product: Id<Product>, days: &[Date]) -> Result<bool> {
+    /// `meant` loses what an earlier fault had left in stock.
+    pub(super) async fn restate(
+        &mut self,
+        product: Id<Product>,
+        days: &[Date],
+        meant: &mut Shelf,
+    ) -> Result<bool> {
         let ids = [product];
         let (rows, shelf) =
             tokio::join!(self.grocy.purchases_of(product, days), self.grocy.shelf(&ids));
@@ -26,12 +39,21 @@ impl Run<'_, '_> {
         };
         for leftover in mark::take_leftovers(&mut rows, &mut shelf) {
             self.write(&Op::UndoBooking(leftover)).await?;
+            meant.adopt(shelf.clone());
         }
-        let restatements = figures::restatements(&rows);
-        if restatements.is_empty() {
+        let mut restatements = figures::restatements(&rows);
+        let stranded = mark::stranded_use(&rows).cloned();
+        if restatements.is_empty() && stranded.is_none() {
             return Ok(true);
         }
         let product = Product::from(self.grocy.row(&catalog::PRODUCTS, product).await?);
+        if let Some(used) = stranded {
+            let since = rows.iter().filter(|it| it.stock_id == used.stock_id && it.id > used.id);
+            let corrections = since.filter(|it| it.is_removal()).map(|it| it.id).collect();
+            meant.adopt(self.use_again(&product, &used, corrections).await?);
+            rows = self.grocy.purchases_of(product.id, days).await?;
+            restatements = figures::restatements(&rows);
+        }
         for Restatement { stock_id, must_silence, outdated, lacking } in restatements {
             // Grocy adds and removes stock only for an active product that holds its own.
             let can_count = product.is_current && !product.holds_no_stock;
@@ -50,7 +72,9 @@ impl Run<'_, '_> {
             for entry in lacking {
                 let shelf = self.grocy.shelf(&ids).await?;
                 for added in self.write(&Op::surplus(&product, entry, &shelf)).await?.booked {
-                    self.remove(&product, &added.stock_id, Reason::Counted).await?;
+                    if self.remove(&product, &added.stock_id, Reason::Counted).await?.is_empty() {
+                        return Err(overtaken(&product));
+                    }
                 }
             }
         }
@@ -65,20 +89,62 @@ impl Run<'_, '_> {
         // Only an entry can be edited, so the last one that was used up comes back for a moment.
         let last = rows.iter().rfind(|row| row.stock_id == id && !row.is_undone);
         let Some(used) = last.filter(|row| row.is_removal()) else { return Ok(false) };
-        self.write(&Op::UndoBooking(used.id)).await?;
-        if let (_, Some(entry)) = self.entry_of(product, id).await? {
+        if let Some(entry) = self.bring_back(product, used).await? {
             self.edit_in_passing(entry, None).await?;
         }
+        self.use_again(product, used, Runs::default()).await.map(|_| true)
+    }
+
+    pub(super) async fn edit_used_up(&mut self, used: &Booking, terms: &Edit) -> Result<Reply> {
+        let product = self.household.products.by_id(used.product);
+        let product = product.ok_or_else(|| Code::bug("A product was not loaded."))?;
+        let mut entry = self.bring_back(product, used).await?.ok_or_else(|| overtaken(product))?;
+        let mut replies = Vec::new();
+        // The first edit only puts back the store, which Grocy's undo has dropped.
+        for Entry { price, store, purchased, .. } in [&terms.before, &terms.after] {
+            let (price, store, purchased) = (*price, *store, *purchased);
+            let note = Some(mark::PASSING_EDIT.into());
+            let after = Entry { price, store, purchased, note, ..entry.clone() };
+            let before = std::mem::replace(&mut entry, after.clone());
+            replies.push(self.write(&Action::Edit(Edit { before, after }.into()).into()).await?);
+        }
+        let correction = replies.pop().unwrap_or_default();
+        let others = replies.iter().flat_map(|it| &it.booked).map(|row| row.id);
+        self.use_again(product, used, others.collect()).await.map(|_| correction)
+    }
+
+    pub(super) async fn announce(&mut self, product: &Product, mark: &UndoMark) -> Result<()> {
+        // Only for a tare product does the request depend on the stock.
+        let shelf = read_if(product.tare.is_some(), self.grocy.shelf(&[product.id])).await?;
+        self.leave_note(product, mark.as_intent(), &shelf).await
+    }
+
+    /// Has Grocy undo the use that emptied an entry. [`Run::use_again`] must follow.
+    async fn bring_back(&mut self, product: &Product, used: &Booking) -> Result<Option<Entry>> {
+        let stands = Runs::from_iter([used.id]);
+        self.announce(product, &UndoMark { stands, ..UndoMark::default() }).await?;
+        self.write(&Op::UndoBooking(used.id)).await?;
+        Ok(self.entry_of(product, &used.stock_id).await?.1)
+    }
+
+    /// Returns the stock afterwards. `corrections` are the rows since the use that do not count.
+    async fn use_again(
+        &mut self,
+        product: &Product,
+        used: &Booking,
+        mut corrections: Runs,
+    ) -> Result<Shelf> {
         let reason = match used.kind {
             BookingKind::Consume if used.is_spoiled => Reason::Spoiled,
             BookingKind::Consume => Reason::Used,
             _ => Reason::Counted,
         };
-        let mut mark = UndoMark::default();
-        mark.stands.add([used.id]);
-        mark.corrections.add(self.remove(product, id, reason).await?.iter().map(|row| row.id));
+        let booked = self.remove(product, &used.stock_id, reason).await?;
+        corrections.add(booked.iter().map(|row| row.id));
+        let mark =
+            UndoMark { stands: Runs::from_iter([used.id]), corrections, ..UndoMark::default() };
         let shelf = self.grocy.shelf(&[product.id]).await?;
-        self.leave_mark(product, &mark, &shelf).await.map(|()| true)
+        self.leave_note(product, mark.to_string(), &shelf).await.map(|()| shelf)
     }
 
     async fn entry_of(&self, product: &Product, stock_id: &str) -> Result<(Shelf, Option<Entry>)> {
@@ -87,13 +153,10 @@ impl Run<'_, '_> {
         Ok((shelf, entry))
     }
 
-    /// Takes the whole of an entry that has just been made.
+    /// Takes the whole of an entry that has just been made, if it is still there.
     async fn remove(&mut self, product: &Product, id: &str, why: Reason) -> Result<Vec<Booking>> {
         let (mut shelf, Some(entry)) = self.entry_of(product, id).await? else {
-            return Err(Code::Conflict.because(format!(
-                "Somebody else booked {} meanwhile. Check it with product_get.",
-                product.name
-            )));
+            return Ok(Vec::new());
         };
         let want = Want { entry: Some(entry.id), ..Want::default() };
         let mut booked = Vec::new();

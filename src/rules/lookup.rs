@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::fields;
+use super::{fields, stock_entry};
 use crate::catalog::Entity;
 use crate::catalog::{self, ENTITIES, Kind, OTHER_TABLES};
 use crate::grocy::columns::{PRODUCT, PURCHASED, USER_VALUES};
@@ -124,7 +124,18 @@ pub fn brief(household: &Household, records: &Records, row: &Row) -> Brief {
 #[derive(Clone, Copy, PartialEq)]
 enum Matching {
     Loose,
+    /// As loose, and a purchase that is used up is found too.
+    ToEdit,
     Strict,
+}
+
+pub async fn find_to_edit(
+    grocy: Loader<'_>,
+    household: &Household,
+    records: &Records,
+    reference: &str,
+) -> Result<Row> {
+    find_by(Matching::ToEdit, grocy, household, records, reference).await
 }
 
 pub async fn find(
@@ -157,19 +168,29 @@ async fn find_by(
         Some(id) => id,
         None if *records.entity == catalog::PRODUCTS => {
             let find = match matching {
-                Matching::Loose => products::find,
+                Matching::Loose | Matching::ToEdit => products::find,
                 Matching::Strict => products::find_strictly,
             };
             find(household, reference)?.product.id.cast()
         }
         None if *records.entity == catalog::UNITS => match matching {
-            Matching::Loose => household.units.find_unit(reference)?.id.cast(),
+            Matching::Loose | Matching::ToEdit => household.units.find_unit(reference)?.id.cast(),
             Matching::Strict => household.units.find_unit_strictly(reference)?.id.cast(),
         },
         None if *records.entity == catalog::ENTRIES
-            && let Some(id) = entry_by_age(grocy, household, reference).await? =>
+            && let Some(aged) = entry_by_age(grocy, household, reference).await? =>
         {
-            id
+            match aged {
+                Aged::Entry(id) => id,
+                Aged::UsedUp(purchase) if matching == Matching::ToEdit => {
+                    return Ok(stock_entry::of_used_up(&purchase));
+                }
+                Aged::UsedUp(_) => {
+                    return Err(Code::Conflict.because(
+                        "The newest purchase is used up, so it has no entry. For an older one, give its entry's id from product_get.",
+                    ));
+                }
+            }
         }
         None => by_label(matching, grocy, household, records, reference).await?,
     };
@@ -178,12 +199,17 @@ async fn find_by(
         .ok_or_else(|| names::missing(records.entity.kind, id))
 }
 
+enum Aged {
+    Entry(Id),
+    UsedUp(Box<Booking>),
+}
+
 /// "newest Bread" or "oldest Bread", by the day of purchase.
 async fn entry_by_age(
     grocy: Loader<'_>,
     household: &Household,
     reference: &str,
-) -> Result<Option<Id>> {
+) -> Result<Option<Aged>> {
     let Some((age, name)) = reference.trim().split_once(' ') else { return Ok(None) };
     let is_newest = match age.to_lowercase().as_str() {
         "newest" => true,
@@ -197,7 +223,7 @@ async fn entry_by_age(
     let ids = [product];
     together!(shelf = grocy.shelf(&ids), last = read_if(is_newest, grocy.last_bought(&ids, false)));
     let days = shelf.entries(product).map(|entry| entry.purchased);
-    let Some(day) = (if is_newest { days.max() } else { days.min() }) else { return Ok(None) };
+    let day = if is_newest { days.max() } else { days.min() };
     let purchases = last.arrivals(product).iter().filter(|row| row.kind == BookingKind::Purchase);
     let is_gone = |row: &&Booking| {
         let terms = (row.purchased, row.price, row.store);
@@ -205,15 +231,11 @@ async fn entry_by_age(
             .entries(product)
             .all(|it| it.stock_id != row.stock_id && (it.purchased, it.price, it.store) != terms)
     };
-    if purchases
-        .max_by_key(|row| (row.purchased, row.id))
-        .filter(is_gone)
-        .is_some_and(|row| row.purchased >= day)
-    {
-        return Err(Code::Conflict.because(
-            "The newest purchase is used up, so it has no entry. For an older one, give its entry's id from product_get.",
-        ));
+    let newest = purchases.max_by_key(|row| (row.purchased, row.id));
+    if let Some(row) = newest.filter(is_gone).filter(|row| Some(row.purchased) >= day) {
+        return Ok(Some(Aged::UsedUp(row.clone().into())));
     }
+    let Some(day) = day else { return Ok(None) };
     let tied: Vec<_> = shelf.entries(product).filter(|entry| entry.purchased == day).collect();
     // Splitting an entry gives it a new id, so only the journal has the order within a day.
     let of_day = day.map(|day| arrivals().is(PRODUCT, product).is(PURCHASED, day));
@@ -231,7 +253,7 @@ async fn entry_by_age(
     // An edit can leave an entry like no purchase. Then the ids are the best there is.
     let is_known = tied.iter().all(|entry| booked(entry).is_some());
     let ages = tied.iter().map(|entry| (booked(entry).filter(|_| is_known), entry.id));
-    Ok(if is_newest { ages.max() } else { ages.min() }.map(|(_, id)| id.cast()))
+    Ok(if is_newest { ages.max() } else { ages.min() }.map(|(_, id)| Aged::Entry(id.cast())))
 }
 
 async fn by_label(
@@ -246,7 +268,9 @@ async fn by_label(
             .then(|| Label::<()> { name: label(household, records, &row), ..Label::from(row) })
     };
     let find_in = |labels: Table<Label>| match matching {
-        Matching::Loose => labels.noting(&household.notes).find(reference).map(|label| label.id),
+        Matching::Loose | Matching::ToEdit => {
+            labels.noting(&household.notes).find(reference).map(|label| label.id)
+        }
         Matching::Strict => labels.find_strictly(reference).map(|label| label.id),
     };
     // Done rows pile up for years. Only one of that very name can beat an open one.
@@ -259,7 +283,7 @@ async fn by_label(
         let labels =
             Table::new(records.entity.kind, open.into_iter().chain(done).filter_map(labelled));
         let is_certain = labels.search(reference).is_ok_and(|found| {
-            let is_allowed = !found.is_loose || matching == Matching::Loose;
+            let is_allowed = !found.is_loose || matching != Matching::Strict;
             is_allowed && (is_task || names::fold(&found.record.name) == names::fold(reference))
         });
         if is_certain {

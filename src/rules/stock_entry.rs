@@ -4,12 +4,14 @@ use serde_json::Value;
 
 use super::Revision;
 use super::StockFacts;
-use crate::catalog::routes;
-use crate::grocy::columns::{BOOKING_KIND, OPEN, OPENED, STOCK_ID};
-use crate::grocy::{Draft, Loader, Op, ValuesKey};
+use crate::catalog::{Field, routes};
+use crate::grocy::columns::*;
+use crate::grocy::{Draft, Loader, Op, Row, ValuesKey, arrivals};
 use crate::model::Household;
-use crate::model::stock::{Action, Booking, Edit, Entry, Shelf, figures};
-use crate::problem::{Result, invalid};
+use crate::model::prices::{self, PriceUnit};
+use crate::model::stock::{Action, Booking, Edit, Entry, NotUndone, Shelf, figures};
+use crate::problem::{Code, Result, invalid};
+use crate::values::{Exact, Id};
 
 pub(super) fn revise(
     household: &mut Household,
@@ -26,6 +28,10 @@ pub(super) fn revise(
         ));
     }
     let mut shelf = facts.shelf()?.clone();
+    if entry.id.is_planned() {
+        let ops = vec![edit_used_up(&draft, &facts.journal)?];
+        return Ok(Revision { draft, ops, shelf });
+    }
     // Grocy takes a new user-field value only under the id of a transaction that made the entry.
     let is_set = |value: &Value| !value.is_null();
     let needs_transaction = draft.user_values().values().any(is_set);
@@ -50,6 +56,71 @@ pub(super) fn revise(
     );
     ops.extend(edit_the_rest(&draft, &facts.journal, &mut shelf));
     Ok(Revision { draft, ops, shelf })
+}
+
+/// A row that stands for a purchase with no entry left, so that its terms can be corrected.
+pub fn of_used_up(purchase: &Booking) -> Row {
+    let row = Row::default().with(ID, Id::planned()).with(PRODUCT, purchase.product);
+    row.with(STOCK_ID, purchase.stock_id.clone())
+        .with(AMOUNT, purchase.amount)
+        .with(PRICE, purchase.price)
+        .with(STORE, purchase.store)
+        .with(PURCHASED, purchase.purchased)
+}
+
+fn edit_used_up(draft: &Draft, journal: &[Booking]) -> Result<Op> {
+    let (before, after): (Entry, Entry) =
+        (draft.before.clone().unwrap_or_default().into(), draft.typed());
+    let is_term = |field: &&Field| [PRICE.0, STORE.0].contains(&field.name);
+    let last = journal.iter().rfind(|row| row.stock_id == before.stock_id && !row.is_undone);
+    let only_terms = draft.changed().iter().all(is_term) && draft.user_values().is_empty();
+    match last.filter(|row| row.is_removal() && only_terms) {
+        Some(used) => {
+            Ok(Op::EditUsedUp { last_use: used.clone().into(), terms: Edit { before, after }.into() })
+        }
+        None => Err(Code::Conflict.because(
+            "The newest purchase is used up, so only its price and store can be corrected. For an older one, give its entry's id from product_get.",
+        )),
+    }
+}
+
+pub(super) async fn usual_price(grocy: Loader<'_>, entry: &Entry) -> Result<Option<Exact>> {
+    let latest = arrivals().is(PRODUCT, entry.product).newest_first().at_most(20);
+    let (rows, mut not_undone): (Vec<Booking>, _) =
+        (grocy.all(latest).await?, NotUndone::default());
+    let others = rows.into_iter().filter_map(|row| not_undone.pass(row));
+    let mut others = others.filter(|it| it.is_addition() && it.purchased != entry.purchased);
+    Ok(others.find_map(|row| row.known_price()))
+}
+
+/// For a corrected price. `is_per_pack` if it was typed with no amount that it is for.
+pub fn require_plausible_price(
+    household: &Household,
+    draft: &Draft,
+    facts: &StockFacts,
+    is_per_pack: bool,
+) -> Result<()> {
+    let (old, new): (Entry, Entry) =
+        (draft.before.clone().unwrap_or_default().into(), draft.typed());
+    let Some(product) = household.products.by_id(new.product) else { return Ok(()) };
+    // With no other purchase to go by, the old price may be the slip. Mostly that was too high.
+    let own = old.price.filter(|it| !it.is_zero() && Some(*it) < new.price);
+    prices::require_usual(household, product, new.price, facts.usual_price.or(own))?;
+    // Grocy does not keep the size of the pack that was bought.
+    let pack = PriceUnit::of(household, product);
+    let bought = facts.journal.iter().filter(|it| it.is_addition() && !it.is_undone);
+    let bought: Exact = bought.filter(|it| it.stock_id == old.stock_id).map(|it| it.amount).sum();
+    let is_pack = pack.size > Exact::ONE && !household.units.is_measure(pack.id);
+    if is_per_pack && is_pack && (bought / pack.size).shown().as_whole().is_none() {
+        let spell = |amount| household.units.spell(amount, product.stock_unit);
+        let (bought, usual) = (spell(bought), spell(pack.size));
+        return Err(Code::CheckNeeded
+            .because(format!("That purchase was {bought}, and the usual pack holds {usual}."))
+            .with_advice(format!(
+                "Say what the price is for: \"… per {bought}\" or \"… per {usual}\"."
+            )));
+    }
+    Ok(())
 }
 
 /// Opening or moving some of a purchase splits it. Its price, store and day hold for every part.

@@ -45,3 +45,15 @@ fn a_batch_that_names_each_part_corrects_each_once() {
         )
         .writes(&["PUT /stock/entry/27 price=2", "PUT /stock/entry/28 price=2"]);
 }
+
+#[test]
+fn a_corrected_price_that_is_far_too_high_is_checked() {
+    let correct = |price: f64, confirmed: bool| {
+        let fields = json!({"price": price});
+        split_purchase().write::<RecordUpdate>(
+            json!({"entity": "stock_entries", "record": "#29", "fields": fields, "confirmed": confirmed}),
+        )
+    };
+    correct(1190.0, false).is_refused("CHECK_NEEDED", "which last cost 11.9");
+    correct(1190.0, true).writes(&["PUT /stock/entry/29 price=1190"]);
+}

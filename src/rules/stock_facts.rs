@@ -9,6 +9,7 @@ use crate::grocy::{Loader, Records, Row, read_if, together};
 use crate::model::Product;
 use crate::model::stock::{Booking, Entry, Shelf};
 use crate::problem::{Code, Result};
+use crate::values::Exact;
 
 /// Empty for an edit that does not reach into the stock.
 #[derive(Default)]
@@ -18,6 +19,8 @@ pub struct StockFacts {
     pub(super) origin: Option<String>,
     /// What the journal says of that day's purchases, if the edit corrects an entry's purchase.
     pub(super) journal: Vec<Booking>,
+    /// The last price of another day's purchase, if the edit corrects a price.
+    pub(super) usual_price: Option<Exact>,
     pub(super) unit_change: Option<stock_unit::Facts>,
 }
 
@@ -39,10 +42,12 @@ impl StockFacts {
                     is_of_purchase,
                     grocy.purchases_of(entry.product, entry.purchased.as_slice())
                 ),
+                usual_price = read_if(changes(PRICE.0), stock_entry::usual_price(grocy, &entry)),
                 shelf = grocy.shelf(&product),
                 origin = read_if(has_fields, stock_entry::origin(grocy, &entry))
             );
             (facts.shelf, facts.origin, facts.journal) = (Some(shelf), origin, journal);
+            facts.usual_price = usual_price;
         } else if *records.entity == catalog::PRODUCTS
             && [STOCK_UNIT.0, NO_OWN_STOCK.0, ACTIVE.0, SHELF_LIFE_DAYS.0].into_iter().any(&changes)
         {

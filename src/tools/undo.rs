@@ -6,6 +6,9 @@ use crate::undo::handle::Handle;
 pub struct Undo {
     /// The `undo` value of a result, of one of its items or of a history row, unchanged.
     handle: String,
+    /// Settles CHECK_NEEDED.
+    #[serde(default)]
+    confirmed: bool,
 }
 
 impl WriteTool for Undo {
@@ -21,6 +24,6 @@ impl WriteTool for Undo {
     }
 
     fn plan(&self, household: &mut Household, loaded: LoadedUndo) -> Result<Planned<Undone>> {
-        loaded.plan(household)
+        loaded.plan(household, self.confirmed)
     }
 }

@@ -88,6 +88,7 @@ impl<'a> Inverses<'a> {
                 let foreseen: Vec<_> = op.bookings().into_iter().map(resolved).collect();
                 self.witness(&foreseen, &reply.booked, step);
             }
+            Op::EditUsedUp { .. } => handle = Handle::of_bookings(&reply.booked),
             Op::MarkDone(mark, id) => {
                 handle.add((*mark).into(), [*id]);
                 handle.add(HandleSection::Once, self.memory.map(|it| it.remember_mark(*mark, *id)));
@@ -141,6 +142,8 @@ impl<'a> Inverses<'a> {
             // These cannot be undone.
             Op::Merge { .. } | Op::DeleteFile { .. } => {}
             Op::UndoBooking(_)
+            | Op::Announce(_)
+            | Op::Restate(..)
             | Op::Reconcile(_)
             | Op::Untrack(..)
             | Op::Spend(_)

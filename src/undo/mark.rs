@@ -2,7 +2,8 @@
 //!
 //! An undo that has made corrections of its own leaves a mark. No client can set a journal row's
 //! `undone` flag, or add a row that is only a note. So a trace of stock is added with the mark as
-//! its note, and Grocy is at once asked to undo that.
+//! its note, and Grocy is at once asked to undo that. The same note with another first word goes
+//! before work that a fault could leave half done, so that the journal alone tells how to finish it.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -53,6 +54,14 @@ pub fn take_leftovers(rows: &mut [Booking], shelf: &mut Shelf) -> Vec<Id<Booking
     leftovers
 }
 
+/// A use that Grocy was made to undo for a moment, and that a fault has left undone.
+pub fn stranded_use(rows: &[Booking]) -> Option<&Booking> {
+    let marks = UndoMark::sum_of(rows);
+    let intents = rows.iter().filter_map(UndoMark::intended_in).filter(|it| it.undone.is_empty());
+    let intended: Runs = intents.flat_map(|it| it.reversed()).collect();
+    rows.iter().find(|row| row.is_undone && intended.has(row.id) && !marks.stands.has(row.id))
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct UndoMark {
     /// The bookings that count as never made.
@@ -69,12 +78,26 @@ pub struct UndoMark {
 
 impl UndoMark {
     const START: &str = "hermes-grocy-mcp undid ";
+    const INTENT: &str = "hermes-grocy-mcp begins ";
     const TRACE: Exact = Exact::one_in(10_000);
 
     pub fn in_row(row: &Booking) -> Option<Self> {
+        Self::read(row, Self::START)
+    }
+
+    /// The mark that some work was to end with, if this row went before it.
+    pub fn intended_in(row: &Booking) -> Option<Self> {
+        Self::read(row, Self::INTENT)
+    }
+
+    pub fn as_intent(&self) -> String {
+        self.to_string().replacen(Self::START, Self::INTENT, 1)
+    }
+
+    fn read(row: &Booking, start: &str) -> Option<Self> {
         let note =
             row.note.as_deref().filter(|_| row.kind == BookingKind::Count && row.is_addition())?;
-        let (mut parts, mut mark) = (note.strip_prefix(Self::START)?.split("; "), Self::default());
+        let (mut parts, mut mark) = (note.strip_prefix(start)?.split("; "), Self::default());
         match parts.next()? {
             "none" => {}
             runs => mark.undone.read(runs)?,
@@ -124,18 +147,18 @@ impl UndoMark {
             && !self.undone.has(row.id)
             && !self.corrections.has(row.id)
             && restated_in(row).is_none()
-            && Self::in_row(row).is_none()
+            && Self::in_row(row).or_else(|| Self::intended_in(row)).is_none()
     }
 
-    /// The entry that carries the mark into the journal.
-    pub fn trace(&self, product: &Product) -> Entry {
+    /// The entry that carries a note into the journal.
+    pub fn trace(product: &Product, note: String) -> Entry {
         Entry {
             id: Id::planned(),
             product: product.id,
             amount: Self::TRACE,
             due: Some(dates::NEVER),
             location: product.location,
-            note: Some(self.to_string()),
+            note: Some(note),
             ..Entry::default()
         }
     }
@@ -188,6 +211,13 @@ mod tests {
         let restatement = row("hermes-grocy-mcp restates 27");
         assert_eq!(restated_in(&restatement).map(restating), restatement.note);
         assert!(!mark.is_not_undone(&restatement));
+    }
+
+    #[test]
+    fn an_intent_reads_and_writes_the_same_and_undoes_nothing() {
+        let intent = row("hermes-grocy-mcp begins 41-43; stands 44");
+        assert_eq!(UndoMark::intended_in(&intent).map(|it| it.as_intent()), intent.note);
+        assert!(UndoMark::in_row(&intent).is_none());
     }
 
     #[test]

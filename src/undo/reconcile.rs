@@ -74,7 +74,7 @@ impl Run<'_, '_> {
                     let has_corrected =
                         goal.product.is_current && !goal.mark.corrections.is_empty();
                     if goal.must_mark || has_corrected {
-                        self.leave_mark(&goal.product, &goal.mark, &shelf).await?;
+                        self.leave_note(&goal.product, goal.mark.to_string(), &shelf).await?;
                     }
                 }
                 return Ok(shelf);
@@ -120,13 +120,15 @@ impl Run<'_, '_> {
         Err(Code::Conflict.because("Somebody else keeps booking this stock."))
     }
 
-    pub async fn leave_mark(
+    /// Puts a mark or an intent into the journal.
+    pub async fn leave_note(
         &mut self,
         product: &Product,
-        mark: &UndoMark,
+        note: String,
         shelf: &Shelf,
     ) -> Result<()> {
-        for row in self.write(&Op::surplus(product, mark.trace(product), shelf)).await?.booked {
+        let trace = UndoMark::trace(product, note);
+        for row in self.write(&Op::surplus(product, trace, shelf)).await?.booked {
             self.write(&Op::UndoBooking(row.id)).await?;
         }
         Ok(())

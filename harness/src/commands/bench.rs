@@ -35,13 +35,6 @@ fn median(mut samples: Vec<Duration>) -> f64 {
     samples[samples.len() / 2].as_secs_f64() * 1000.0
 }
 
-/// `VmRSS` now, or `VmHWM` at its peak, in MB.
-fn memory(server: &Server, field: &str) -> Result<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.id()?))?;
-    let line = status.lines().find(|line| line.starts_with(field)).context("no such field")?;
-    Ok(line.split_whitespace().nth(1).context("no figure")?.parse::<f64>()? * 1024.0 / 1e6)
-}
-
 fn row(measure: &str, figure: String) {
     println!("| {measure:<62} | {figure:<52} |");
 }
@@ -124,7 +117,7 @@ async fn ten_tasks(stage: &Stage) -> Result<bool> {
         "Time per call outside Grocy",
         format!("{:.1} ms median, {slowest:.1} ms at most", median(overheads)),
     );
-    row("Resident memory after the tasks", format!("{:.1} MB", memory(&server, "VmRSS")?));
+    row("Resident memory after the tasks", format!("{:.1} MB", server.megabytes("VmRSS")?));
     Ok(right == scores.len())
 }
 
@@ -137,7 +130,7 @@ async fn start_up(name: &str, ours: Option<f64>, command: impl Fn() -> Command) 
         let mut server = Server::start(command(), HERMES_PROTOCOL).await?;
         let tools = server.tools().await?;
         times.push(started.elapsed());
-        last = Some((memory(&server, "VmRSS")?, tools));
+        last = Some((server.megabytes("VmRSS")?, tools));
         server.finish().await?;
     }
     let ((resident, tools), time) = (last.context("no sample")?, median(times));
@@ -187,7 +180,7 @@ async fn growth(stage: &Stage, container: &Container) -> Result<()> {
             }
             medians.push(median(samples));
         }
-        peak = memory(&server, "VmHWM")?;
+        peak = server.megabytes("VmHWM")?;
     }
     for ((tool, arguments), medians) in reads.iter().zip(times) {
         let grouped = if arguments.get("group_by").is_some() { ", grouped" } else { "" };
@@ -225,7 +218,7 @@ async fn reports(stage: &Stage, container: &Container) -> Result<()> {
             format!("{seconds:.1} s, {bytes} bytes, {notices} notices of progress"),
         );
     }
-    row("Peak memory after those reports", format!("{:.1} MB", memory(&server, "VmHWM")?));
+    row("Peak memory after those reports", format!("{:.1} MB", server.megabytes("VmHWM")?));
     Ok(())
 }
 

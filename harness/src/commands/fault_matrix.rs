@@ -39,6 +39,9 @@ pub struct Options {
     /// Only the faults whose name holds this
     #[arg(long, default_value = "")]
     fault: String,
+    /// Send an interrupted undo again to a new server, where its handle outlives the first
+    #[arg(long)]
+    restart: bool,
     /// Try this executable instead of building one
     #[arg(long)]
     binary: Option<PathBuf>,
@@ -96,6 +99,7 @@ struct Matrix<'a> {
     stage: &'a Stage,
     live: &'a Live,
     server: Server,
+    restarts: bool,
     is_dirty: bool,
     handle: Value,
     /// Runs by the phase that was struck and by what the call reported.
@@ -117,6 +121,7 @@ pub async fn run(options: Options) -> Result<()> {
         stage: &stage,
         live: &container.live,
         server: stage.serve().await?,
+        restarts: options.restart,
         is_dirty: true,
         handle: Value::Null,
         totals: BTreeMap::new(),
@@ -235,7 +240,8 @@ impl Matrix<'_> {
         if std::mem::take(&mut self.is_dirty) {
             self.live.reset().await?;
             for (index, (tool, arguments)) in case.before.iter().enumerate() {
-                let arguments = self.stage.with_names_seen(tool, arguments.clone()).await?;
+                let mut arguments = self.stage.with_names_seen(tool, arguments.clone()).await?;
+                self.stage.complete_handle(&mut arguments).await?;
                 let answer = self.stage.answer_in(&self.server.call(tool, &arguments).await?)?;
                 ensure!(answer["status"] == "done", "preparing failed: {answer}");
                 if index == case.undoes {
@@ -261,7 +267,7 @@ impl Matrix<'_> {
     }
 
     async fn baseline(&mut self, case: &Case) -> Result<Baseline> {
-        self.is_dirty = true;
+        (self.is_dirty, self.handle) = (true, Value::Null);
         self.prepare(case).await?;
         let before = self.live.digest().await?;
         let (answer, requests) = self.call(case).await?;
@@ -282,6 +288,11 @@ impl Matrix<'_> {
 
     /// Sends an interrupted undo again.
     async fn finish(&mut self, case: &Case, clean: &str) -> Result<()> {
+        let handle = self.handle.as_str().unwrap_or_default();
+        let is_remembered = ["change:", "new:", "once:"].iter().any(|it| handle.contains(it));
+        if self.restarts && !is_remembered {
+            self.server = self.stage.serve().await?;
+        }
         let (answer, _) = self.call(case).await?;
         self.is_dirty = true;
         let is_spent = answer["message"].as_str().is_some_and(|it| it.contains("undone already"));

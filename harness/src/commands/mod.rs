@@ -5,6 +5,7 @@ mod costs;
 pub mod demo;
 mod e2e;
 mod fault_matrix;
+mod growth;
 mod record;
 mod sandbox;
 pub mod tasks;
@@ -48,6 +49,8 @@ enum Action {
     Costs(costs::Options),
     /// Measure the release binary with a real Grocy and a real GNOME Keyring
     Bench(bench::Options),
+    /// Measure time and memory at a usual size and at ten times that
+    Growth(growth::Options),
     /// Open a shell with a seeded Grocy and a private wallet that is already enrolled
     Sandbox(sandbox::Options),
     /// Print the Grocy image that would be used
@@ -69,6 +72,7 @@ pub fn run_command() -> ExitCode {
             Action::Trials(options) => trials::run(options).await,
             Action::Costs(options) => costs::run(options).await,
             Action::Bench(options) => bench::run(options).await,
+            Action::Growth(options) => growth::run(options).await,
             Action::Sandbox(options) => sandbox::run(options).await,
             Action::Image => {
                 println!("{}", crate::grocy::container::image());

@@ -27,7 +27,7 @@ impl Story {
 
 // The verbs are spelt out because other steps start with "I" too.
 #[when(
-    regex = r#"^I ((?:ask|book|buy|change|charge|clear|cook|copy|count|create|declare|delete|do|export|fetch|fill|finish|give|list|look|merge|move|open|plan|put|read|remove|revise|search|set|skip|take|throw|tick|upload|use|write) .+|undo ".+")$"#
+    regex = r#"^I ((?:ask|book|buy|change|charge|clear|cook|copy|count|create|declare|delete|do|export|fetch|fill|finish|give|list|look|merge|move|open|plan|put|read|remove|revise|search|set|skip|take|throw|tick|upload|use|write) .+|undo ".+)$"#
 )]
 async fn asks(story: &mut Story, step: &Step, sentence: String) -> Result<()> {
     story.ask(requests::read_as_said(&sentence, table_of(step))?).await

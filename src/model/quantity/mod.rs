@@ -139,6 +139,10 @@ pub fn measure_as_said(
             Err(bare::ask_about_pieces(household, product))
         }
         (Some(typed), _) => match source(household, product, typed)? {
+            Some(Source::Stored(unit)) if said.stock.is_some() && !amount.is_zero() => {
+                refusals::doubt_placeholder(household, product, unit)?;
+                measure_in(household, product, amount, unit)
+            }
             Some(Source::Stored(unit)) => measure_in(household, product, amount, unit),
             Some(built_in) => {
                 let ratio = trusted(household, product, built_in, product.stock_unit)

@@ -5,7 +5,7 @@ use iso_currency::Currency;
 use super::typed::{TypedAmount, is_same_unit, refuse_thousands};
 use super::{Purpose, measure};
 use crate::model::prices::PriceUnit;
-use crate::model::{Household, Picked, Product};
+use crate::model::{Household, Known, Picked, Product};
 use crate::problem::{Result, invalid};
 use crate::values::text::quoted;
 use crate::values::{Exact, number};
@@ -24,6 +24,13 @@ impl<'a> TypedPrice<'a> {
         let parts = parts.find(|(_, per)| per.contains(char::is_alphabetic));
         let (sum, per) = parts.map_or((typed, None), |(sum, per)| (sum, Some(per.trim())));
         Ok(Self { figure: number::not_negative(field, money(household, field, sum)?)?, per })
+    }
+
+    /// Whether it is for so much, as "per 750 g" and "per piece" are and "per pack" is not.
+    pub fn names_an_amount(self) -> bool {
+        self.per.is_some_and(|per| {
+            per.contains(char::is_numeric) || Known::named(per).and_then(Known::measure).is_some()
+        })
     }
 
     /// "Per pack" on a line of packs is per one of those, which need not be the usual pack.

@@ -2,9 +2,9 @@
 
 use super::path;
 use crate::model::{Dimension, Household, Known, Named, Product, Unit};
-use crate::problem::{Code, Problem};
-use crate::values::Id;
+use crate::problem::{Code, Problem, Result};
 use crate::values::text::{clipped, quoted};
+use crate::values::{Exact, Id};
 
 fn working_units<'a>(household: &'a Household, product: &Product) -> Vec<&'a Unit> {
     let works = |unit: &&Unit| path(household, product, unit.id, product.stock_unit).is_some();
@@ -80,4 +80,21 @@ fn cause(household: &Household, product: &Product, from: &str, to: &str) -> Stri
             "{of} has no conversion from {from} to {to}; record_create (quantity_unit_conversions) adds one."
         ),
     }
+}
+
+/// Grocy makes any pack hold one by itself, so stock is not booked by that factor alone.
+pub(super) fn doubt_placeholder(
+    household: &Household,
+    product: &Product,
+    unit: Id<Unit>,
+) -> Result<()> {
+    let way = path(household, product, unit, product.stock_unit);
+    let Some((one, other)) = way.and_then(|it| it.doubtful) else { return Ok(()) };
+    let [one, other] = [one, other].map(|unit| household.units.spell(Exact::ONE, unit));
+    Err(Code::UnitNeeded
+        .because(format!(
+            "{}: Grocy has {one} = {other}, which may be its placeholder.",
+            product.name
+        ))
+        .with_advice("Say with each what one really holds, or give the amount in the stock unit."))
 }

@@ -130,8 +130,11 @@ impl NewThings {
             draft.set(LOCATION, named);
             draft.set_raw(CONSUME_LOCATION.0, Default::default());
             // Days that were estimated for no place are not those in the freezer, so the line is asked.
+            // They are those of the thawed goods.
             if lacks_days && product.shelf_life_days > 0 && wanted.shelf_life_days.is_none() {
-                product.shelf_life_days = 0;
+                let days = std::mem::take(&mut product.shelf_life_days);
+                draft.set(SHELF_LIFE_DAYS, 0);
+                draft.set(THAWED_DAYS, (product.thawed_days == 0).then_some(days));
             }
         }
         if let Some(days) = wanted.shelf_life_days.filter(|_| lacks_days) {

@@ -5,6 +5,7 @@ use super::claims::Claims;
 use super::saved::Saved;
 use crate::catalog::Access;
 use crate::grocy::Row;
+use crate::model::quantity::TypedPrice;
 use crate::model::stock::{Action, Entry, Lot};
 use crate::rules::new_things::NewThings;
 use crate::rules::{Revision, lookup};
@@ -19,6 +20,9 @@ pub struct RecordUpdate {
     /// Create what the fields name and Grocy lacks.
     #[serde(default)]
     create_missing: bool,
+    /// Settles CHECK_NEEDED.
+    #[serde(default)]
+    confirmed: bool,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -67,7 +71,11 @@ impl WriteTool for RecordUpdate {
     }
 
     fn plan(&self, household: &mut Household, loaded: Self::Data) -> Result<Planned<Self::Answer>> {
-        let mut edits = Edits { create_missing: self.create_missing, ..Edits::default() };
+        let mut edits = Edits {
+            create_missing: self.create_missing,
+            is_confirmed: self.confirmed,
+            ..Edits::default()
+        };
         for ((notes, line), loaded) in self.items.lines(&household.notes).into_iter().zip(loaded) {
             batch::plan_alone(household, &notes, |household| {
                 edits.add(household, notes.line(), line, loaded)
@@ -96,7 +104,8 @@ impl RecordUpdateItem {
     async fn load(&self, grocy: Loader<'_>, household: &Household) -> Result<Loaded> {
         let records = self.records(household)?;
         let row =
-            lookup::find(grocy, household, &records, required("record", &self.record)?).await?;
+            lookup::find_to_edit(grocy, household, &records, required("record", &self.record)?)
+                .await?;
         let draft = Draft::edit(records.clone(), row.clone());
         let given = self.fields.given(&draft, &self.clear_fields);
         let cleared = self.clear_fields.iter().chain(&self.shared_clear_fields);
@@ -113,6 +122,7 @@ impl RecordUpdateItem {
 #[derive(Default)]
 struct Edits {
     create_missing: bool,
+    is_confirmed: bool,
     plan: Plan,
     claims: Claims,
     drafts: Vec<(StepId, Draft)>,
@@ -152,6 +162,15 @@ impl Edits {
             return Err(invalid(
                 "Nothing to change. Give fields with values, or empty some with clear_fields.",
             ));
+        }
+        let given = line.fields.given(&draft, &line.clear_fields);
+        let price = given.iter().find(|(field, _)| field.name() == columns::PRICE.0);
+        if let Some((_, typed)) =
+            price.filter(|_| draft.is_of(&catalog::ENTRIES) && !self.is_confirmed)
+        {
+            let is_per_pack =
+                !TypedPrice::read(household, columns::PRICE.0, typed)?.names_an_amount();
+            rules::stock_entry::require_plausible_price(household, &draft, &stock, is_per_pack)?;
         }
         let Revision { draft, mut ops, shelf } = rules::revise(household, draft, &stock)?;
         household.notes.checked()?;

@@ -41,8 +41,10 @@ impl Saved {
             _ => None,
         });
         let (household, records) = (&with_new_rows(report, referred), &draft.records);
+        let used_up = Some(&draft.row).filter(|it| !draft.is_new() && it.id::<()>().is_planned());
         let (id, record) =
-            match (merged_entry(draft, report), report.row(records.entity, draft.id())) {
+            match (merged_entry(draft, report), report.row(records.entity, draft.id()).or(used_up))
+            {
                 (Some(merged), _) => {
                     household.notes.warn("Grocy merged it with an identical entry.");
                     let (id, name) = (
@@ -87,5 +89,6 @@ fn merged_entry<'a>(draft: &Draft, report: &'a Report) -> Option<Option<&'a Entr
     let entries = || shelf.entries(edited.product);
     let stands =
         entries().any(|entry| entry.id == edited.id && entry.amount.is_same_as(edited.amount));
-    (!stands).then(|| entries().filter(|entry| entry.is_like(&edited)).last())
+    (!stands && !edited.id.is_planned())
+        .then(|| entries().filter(|entry| entry.is_like(&edited)).last())
 }

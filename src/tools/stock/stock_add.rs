@@ -1,7 +1,7 @@
 use super::doubts;
 use super::receipt_line::{Purchase, Receipt};
 use super::ticking::{Scope, Ticked, Ticking};
-use crate::model::prices::Price;
+use crate::model::prices::{self, Price};
 use crate::model::shopping::Item;
 use crate::model::stock::{Booking, BookingKind};
 use crate::rules::new_things::{NewThings, Past};
@@ -201,7 +201,8 @@ impl StockAdd {
             };
             let Purchase { product, entry, quantity, filled_in, repricing } = purchase;
             if !self.confirmed {
-                notes.check(doubts::about_price(household, product, entry.price, &past.last));
+                let usual = past.last.price(household, product);
+                notes.check(prices::require_usual(household, product, entry.price, usual));
             }
             let addition = plan.shelf.add(product, BookingKind::Purchase, entry.clone());
             let step = plan.step(notes.line(), &product.name, [addition]);

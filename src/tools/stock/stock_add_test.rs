@@ -75,14 +75,19 @@ fn a_products_own_pack_size_beats_the_general_one() {
 }
 
 #[test]
-fn a_factor_of_one_that_could_be_true_is_used_with_a_warning() {
+fn a_factor_of_one_that_may_be_a_placeholder_is_asked_about() {
     let placeholder = json!({"product_id": 9, "from_qu_id": 3, "to_qu_id": 2, "factor": 1});
-    Home::seeded()
+    let home = Home::seeded()
         .changed("products", 9, json!({"qu_id_purchase": "<Pack>"}))
-        .with("quantity_unit_conversions", placeholder)
-        .write::<StockAdd>(json!({"product": "Tomato", "amount": 1, "unit": "pack"}))
-        .warns("may be its placeholder")
-        .leaves("Tomato", "7");
+        .with("quantity_unit_conversions", placeholder);
+    let buy = |each: Option<&str>| {
+        home.write::<StockAdd>(
+            json!({"product": "Tomato", "amount": 1, "unit": "pack", "each": each}),
+        )
+    };
+    buy(None).is_refused("UNIT_NEEDED", "may be its placeholder");
+    buy(Some("1 piece")).leaves("Tomato", "7");
+    buy(Some("6 pieces")).leaves("Tomato", "12");
 }
 
 #[test]

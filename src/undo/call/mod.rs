@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use self::done_marks::DoneMarks;
 use self::rows::{Remembered, RowUndo};
-use self::stock::StockUndo;
+use self::stock::{LoadedStock, StockUndo};
 use self::tracked::{Logged, Untracking};
 use crate::catalog::routes::stock_journal;
 use crate::grocy::{DoneMark, Loader, Op, columns, together};
@@ -18,14 +18,13 @@ use crate::model::stock::Booking;
 use crate::plan::{Plan, Planned};
 use crate::problem::{Code, Problem, Result};
 use crate::undo::handle::{Handle, HandleSection};
-use crate::undo::journal::StockHistory;
 use crate::undo::memory::{Memory, Recalled, Unfinished};
 use crate::values::Id;
 
 /// What a handle names, as Grocy and the server's memory hold it now.
 pub struct LoadedUndo {
     handle: Handle,
-    history: Option<StockHistory>,
+    history: Option<LoadedStock>,
     logged: Vec<Logged>,
     marks: DoneMarks,
     rows: Remembered,
@@ -82,9 +81,9 @@ impl LoadedUndo {
         Ok((household, Self { handle, history, logged, marks, rows, unfinished }))
     }
 
-    pub fn plan(self, household: &mut Household) -> Result<Planned<Undone>> {
+    pub fn plan(self, household: &mut Household, is_confirmed: bool) -> Result<Planned<Undone>> {
         let Self { handle, history, logged, marks, rows, mut unfinished } = self;
-        let stock = StockUndo::of(household, &handle, history, &unfinished)?;
+        let stock = StockUndo::of(household, (&handle, is_confirmed), history, &unfinished)?;
 
         let tracked: Vec<_> =
             logged.into_iter().map(|it| Untracking::of(&household.clock, &handle, it)).collect();

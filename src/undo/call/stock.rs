@@ -1,15 +1,20 @@
 //! The part of an undo that takes back stock bookings.
 
+use std::collections::BTreeSet;
+
+use jiff::civil::Date;
 use serde::Serialize;
 
-use crate::grocy::{Loader, Op, Reconciliation, together};
-use crate::model::stock::{Booking, BookingKind};
+use crate::catalog::routes::stock_journal;
+use crate::grocy::columns::{PRODUCT, SPOILED, UNDONE};
+use crate::grocy::{Loader, Op, Reconciliation, read_if, together};
+use crate::model::stock::{Booking, BookingKind, figures};
 use crate::model::{Household, Product, RecordKind, names};
 use crate::plan::{Plan, Report, StockChange};
 use crate::problem::{Code, Problem, Result};
 use crate::undo::handle::{Handle, HandleSection};
 use crate::undo::journal::StockHistory;
-use crate::undo::mark;
+use crate::undo::mark::{self, UndoMark};
 use crate::undo::memory::Unfinished;
 use crate::undo::restore::StockEffect;
 use crate::undo::reversal::{Correction, Reversal};
@@ -20,7 +25,16 @@ pub struct StockUndo {
     reversals: Vec<Reversal>,
     /// What a fault has left half done, and Grocy is to undo first.
     leftovers: Vec<Id<Booking>>,
+    /// The purchases, by product and days, whose figures in Grocy a fault has left off.
+    unrestated: Vec<(Id<Product>, Vec<Date>)>,
     pub stock_effect: StockEffect,
+}
+
+pub struct LoadedStock {
+    history: StockHistory,
+    unrestated: Vec<(Id<Product>, Vec<Date>)>,
+    /// The spoilings of these products, if an undo may be unable to keep their rate right.
+    spoiled: Vec<Booking>,
 }
 
 #[derive(Serialize)]
@@ -35,7 +49,7 @@ pub async fn load(
     grocy: Loader<'_>,
     household: &mut Household,
     named: &[Booking],
-) -> Result<Option<StockHistory>> {
+) -> Result<Option<LoadedStock>> {
     let Some(first) = named.iter().map(|row| row.id).min() else { return Ok(None) };
     let mut products: Vec<_> = named.iter().map(|row| row.product).collect();
     products.sort_by_key(|it| *it);
@@ -45,18 +59,48 @@ pub async fn load(
         _products = grocy.add_families(household, &products)
     );
     grocy.call.memory.inspect(|memory| memory.fill_in(&mut history.rows));
-    Ok(Some(history))
+    let is_blocked = named.iter().any(|row| row.kind == BookingKind::Consume)
+        && history.rows.iter().any(|row| row.correlation.is_some());
+    let spoiled = stock_journal().is(SPOILED, 1).is(UNDONE, 0);
+    together!(
+        spoiled = read_if(is_blocked, grocy.among(spoiled, PRODUCT, &products)),
+        unrestated = unrestated(grocy, named, &history),
+    );
+    Ok(Some(LoadedStock { history, unrestated, spoiled }))
+}
+
+/// An undo that has left its mark may still have stopped before it set Grocy's figures right.
+async fn unrestated(
+    grocy: Loader<'_>,
+    named: &[Booking],
+    history: &StockHistory,
+) -> Result<Vec<(Id<Product>, Vec<Date>)>> {
+    let (marks, mut found) = (UndoMark::sum_of(&history.rows), Vec::new());
+    let undone = named.iter().filter(|row| !marks.is_not_undone(row));
+    for product in BTreeSet::from_iter(undone.map(|row| row.product)) {
+        let priced = history.rows.iter().filter(|it| it.product == product && it.price.is_some());
+        let days = Vec::from_iter(BTreeSet::from_iter(priced.filter_map(|it| it.purchased)));
+        let is_edit = |it: &Booking| it.product == product && it.kind == BookingKind::EditAfter;
+        let may_be_off = marks != UndoMark::default() || history.rows.iter().any(is_edit);
+        let rows = read_if(may_be_off, grocy.purchases_of(product, &days)).await?;
+        if !figures::restatements(&rows).is_empty() || mark::stranded_use(&rows).is_some() {
+            found.push((product, days));
+        }
+    }
+    Ok(found)
 }
 
 impl StockUndo {
     /// Refuses if the stock cannot be made as it would have been.
     pub fn of(
         household: &Household,
-        handle: &Handle,
-        history: Option<StockHistory>,
+        (handle, is_confirmed): (&Handle, bool),
+        loaded: Option<LoadedStock>,
         unfinished: &[Unfinished],
     ) -> Result<Self> {
-        let Some(mut history) = history else { return Ok(Self::default()) };
+        let Some(LoadedStock { mut history, unrestated, spoiled }) = loaded else {
+            return Ok(Self::default());
+        };
         let leftovers = mark::take_leftovers(&mut history.rows, &mut history.shelf);
         let named: Runs = handle.ids::<Booking>(HandleSection::Stock).into_iter().collect();
         let mut reversals = Vec::new();
@@ -72,11 +116,19 @@ impl StockUndo {
                 }
                 _ => None,
             });
-            reversals.extend(resumed.or_else(|| {
-                Reversal::of(household, product, &named, (rows, history.start), &history.shelf)
-            }));
+            let (start, shelf) = (history.start, &history.shelf);
+            reversals.extend(
+                resumed
+                    .or_else(|| {
+                        Reversal::taken_up(household, product, &named, (rows.clone(), start), shelf)
+                    })
+                    .or_else(|| Reversal::of(household, product, &named, (rows, start), shelf)),
+            );
         }
         refuse_the_unreachable(household, &reversals)?;
+        if !is_confirmed {
+            ask_about_spoil_rates(&reversals, &spoiled)?;
+        }
         reversals.iter().for_each(|reversal| warn_of_later_bookings(household, reversal));
 
         let mut after = history.shelf.clone();
@@ -84,12 +136,13 @@ impl StockUndo {
         Ok(Self {
             reversals,
             leftovers,
+            unrestated,
             stock_effect: StockEffect { before: history.shelf, after },
         })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.reversals.is_empty() && self.leftovers.is_empty()
+        self.reversals.is_empty() && self.leftovers.is_empty() && self.unrestated.is_empty()
     }
 
     pub fn products(&self) -> impl Iterator<Item = &Product> {
@@ -104,6 +157,9 @@ impl StockUndo {
                 self.leftovers.iter().copied().map(Op::UndoBooking),
             );
         }
+        for (product, days) in &self.unrestated {
+            plan.step(None, "what a fault left", [Op::Restate(*product, days.clone())]);
+        }
         let reconcile = |reversals: Vec<&Reversal>| {
             let newest = reversals.iter().map(|it| it.newest).max().unwrap_or_default();
             let goals = reversals.iter().map(|it| it.goal.clone()).collect();
@@ -116,6 +172,10 @@ impl StockUndo {
         for reversal in self.reversals.iter().rev() {
             let Reversal { goal, by_grocy, rows, after, .. } = reversal;
             let mut ops = vec![Op::Begin(Unfinished::Stock(reversal.clone().into()).into())];
+            // Grocy adds no stock to an inactive product, so that gets no note.
+            if goal.has_work && goal.product.is_current && !goal.product.holds_no_stock {
+                ops.push(Op::Announce(goal.clone().into()));
+            }
             ops.extend(by_grocy.iter().copied().map(Op::UndoBooking));
             plain_left -= usize::from(!goal.has_work);
             if goal.has_work {
@@ -150,6 +210,24 @@ impl StockUndo {
         }
         undone
     }
+}
+
+fn ask_about_spoil_rates(reversals: &[Reversal], spoiled: &[Booking]) -> Result<()> {
+    let is_off = |it: &&Reversal| {
+        let has_rate =
+            |used: &Booking| used.is_spoiled || spoiled.iter().any(|it| it.product == used.product);
+        it.lingering_uses.iter().any(has_rate)
+    };
+    let names = Vec::from_iter(reversals.iter().filter(is_off).map(|it| &*it.goal.product.name));
+    if names.is_empty() {
+        return Ok(());
+    }
+    Err(Code::CheckNeeded
+        .because(format!(
+            "Later bookings keep Grocy from taking this use out of its own spoil rate for {}. The stock, history and report would be right.",
+            names.join(", ")
+        ))
+        .with_advice("If that will do, repeat with confirmed: true."))
 }
 
 fn refuse_the_unreachable(household: &Household, reversals: &[Reversal]) -> Result<()> {

@@ -25,14 +25,15 @@ use crate::values::{Exact, Id, Runs};
 pub struct Reversal {
     /// Newest first.
     pub rows: Vec<Booking>,
-    /// The bookings that Grocy is asked to undo, in this order. Undoing one row of a move or an
-    /// edit undoes both.
+    /// The bookings that Grocy is asked to undo, in this order.
     pub by_grocy: Vec<Id<Booking>>,
     pub goal: Goal,
     pub corrections: Vec<Correction>,
     pub since: Since,
     /// The rows of `since.uses`.
     pub later_uses: Vec<Booking>,
+    /// The undone uses that Grocy cannot undo itself, and so keeps in its spoil rate.
+    pub lingering_uses: Vec<Booking>,
     pub after: Shelf,
     /// The last journal row that the goal has taken into account.
     pub newest: Id<Booking>,
@@ -120,8 +121,9 @@ impl Reversal {
             let named = rows.iter().filter(|it| it.price.is_some()).filter_map(|it| it.purchased);
             goal.to_restate = named.chain(corrected).collect();
         }
-        for_grocy.retain(|it| !matches!(it.kind, BookingKind::MoveFrom | BookingKind::EditBefore));
-        let (by_grocy, named) = (for_grocy.iter().map(|row| row.id).collect(), named.clone());
+        let lingers = |it: &&Booking| it.kind == BookingKind::Consume && for_grocy.is_empty();
+        let lingering_uses = rows.iter().filter(lingers).cloned().collect();
+        let (by_grocy, named) = (native_undo::requests(&for_grocy), named.clone());
         let sent = Vec::new();
         let later_uses = journal.rows.iter().filter(|it| since.uses.has(it.id)).cloned().collect();
         Some(Self {
@@ -131,6 +133,7 @@ impl Reversal {
             corrections,
             since,
             later_uses,
+            lingering_uses,
             after,
             newest,
             sent,

@@ -20,6 +20,13 @@ pub fn in_the_way(rows: &[Booking], journal: &Journal<'_>) -> Vec<Booking> {
     journal.rows.iter().filter(blocks).cloned().collect()
 }
 
+/// The rows to name, since undoing one half of a move or an edit undoes both.
+pub fn requests(rows: &[Booking]) -> Vec<Id<Booking>> {
+    let is_first_half =
+        |it: &Booking| matches!(it.kind, BookingKind::MoveFrom | BookingKind::EditBefore);
+    rows.iter().filter(|it| !is_first_half(it)).map(|row| row.id).collect()
+}
+
 /// The stock after it has undone `rows`, newest first. `None` if it would refuse, stop half way,
 /// leave a broken entry, hit other goods or change the total by anything but what they booked.
 pub fn after(rows: &[Booking], journal: &Journal<'_>, shelf: &Shelf) -> Option<Shelf> {

@@ -1,11 +1,101 @@
 //! Carries on with an undo that a fault has stopped.
 
-use super::Reversal;
-use crate::model::stock::{Booking, Holdings, Shelf};
+use jiff::SignedDuration;
+
+use super::events::Journal;
+use super::{Goal, Reversal, Since, native_undo, replay, rewind};
+use crate::model::stock::{Booking, BookingKind, Holdings, Shelf};
+use crate::model::{Household, Product};
 use crate::undo::mark::UndoMark;
-use crate::values::Runs;
+use crate::values::{Id, Runs};
+
+/// One request's time-out. Rows that follow each other more slowly are not of one undo.
+const LONGEST_PAUSE: SignedDuration = SignedDuration::from_secs(30);
+
+/// The counts and edits that follow the first of these rows without a break.
+fn corrections_after(rows: &[Booking]) -> impl Iterator<Item = Id<Booking>> {
+    let follows = |(earlier, row): &(&Booking, &Booking)| {
+        let pause =
+            row.booked_at.zip(earlier.booked_at).map(|(now, then)| now.duration_since(then));
+        matches!(row.kind, BookingKind::Count | BookingKind::EditBefore | BookingKind::EditAfter)
+            && pause <= Some(LONGEST_PAUSE)
+    };
+    let run = rows.iter().zip(rows.iter().skip(1)).take_while(follows);
+    run.filter(|(_, row)| !row.is_undone).map(|(_, row)| row.id)
+}
 
 impl Reversal {
+    /// What is left of an undo that announced itself in the journal and left no mark, for a process
+    /// that does not remember it. `None` if there is none, or it changed nothing.
+    pub fn taken_up(
+        household: &Household,
+        product: &Product,
+        named: &Runs,
+        (mut rows, start): (Vec<Booking>, Id<Booking>),
+        shelf: &Shelf,
+    ) -> Option<Self> {
+        let marks = UndoMark::sum_of(&rows);
+        let is_open = |id: Id<Booking>| named.has(id) && !marks.undone.has(id);
+        let open_intent = |(at, row)| {
+            Some((at, UndoMark::intended_in(row).filter(|it| it.undone.ids().any(is_open))?))
+        };
+        let (at, mut mark) = rows.iter().enumerate().rev().find_map(open_intent)?;
+        mark.corrections.add(corrections_after(rows.get(at..)?));
+        let reversed: Runs = mark.reversed().collect();
+        let (gone, mut left): (Vec<_>, Vec<_>) = rows
+            .iter()
+            .rev()
+            .filter(|it| reversed.has(it.id))
+            .cloned()
+            .partition(|it| it.is_undone);
+        if gone.is_empty() && mark.corrections.is_empty() {
+            return None;
+        }
+        // As the mark of a finished undo, it makes the replay find the stock that was wanted.
+        let stands = gone.iter().map(|it| it.id).filter(|id| mark.stands.has(*id)).collect();
+        let so_far = UndoMark { stands, ..mark.clone() };
+        rows.get_mut(at)?.note = Some(so_far.to_string());
+        let (entries, shelf) = (shelf.rows(product.id), shelf.only(&[product.id]));
+        let newest = rows.last()?.id;
+        let journal = Journal::new(product, rows, start, entries);
+        let events = journal.events(&Runs::default(), true);
+        let (target, _) = replay::replay(household, product, rewind::rewind(entries, events));
+
+        let by_grocy =
+            native_undo::after(&left, &journal, &shelf).filter(|_| mark.corrections.is_empty());
+        if by_grocy.is_none() {
+            (mark, left) = (so_far, Vec::new());
+        }
+        let rows = journal.rows.iter().rev().filter(|it| mark.undone.has(it.id));
+        let rows: Vec<Booking> = rows.cloned().collect();
+        let bought = rows.iter().filter(|it| it.is_addition() && !it.is_undone);
+        let priced = journal.rows.iter().filter(|it| it.id >= start && it.price.is_some());
+        let goal = Goal {
+            product: product.clone(),
+            target,
+            mark,
+            must_mark: true,
+            has_work: true,
+            unbought: bought.map(|it| it.stock_id.clone()).collect(),
+            to_restate: priced.filter_map(|it| it.purchased).collect(),
+        };
+        let mut after = by_grocy.unwrap_or(shelf);
+        Some(Self {
+            corrections: goal.foresee(&mut after),
+            by_grocy: native_undo::requests(&left),
+            undone_before: journal.rows.iter().filter(|it| it.is_undone).map(|it| it.id).collect(),
+            rows,
+            goal,
+            since: Since::default(),
+            later_uses: Vec::new(),
+            lingering_uses: Vec::new(),
+            after,
+            newest,
+            sent: Vec::new(),
+            named: named.clone(),
+        })
+    }
+
     /// What is left of it, given the product's journal and stock as they are now. `None` if it is
     /// better planned afresh: it never reached Grocy, or something else was undone meanwhile.
     pub fn resumed(mut self, named: &Runs, rows: &[Booking], shelf: &Shelf) -> Option<Self> {
@@ -41,6 +131,7 @@ impl Reversal {
             self.newest = rows.last()?.id;
         }
         goal.has_work = true;
+        self.lingering_uses.clear();
         Some(self)
     }
 }

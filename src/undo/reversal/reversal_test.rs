@@ -138,32 +138,39 @@ fn a_stopped_undo_takes_its_unanswered_correction_for_its_own() {
     assert_eq!(resumed.goal.mark.to_string(), "hermes-grocy-mcp undid 2; corrections 4");
 }
 
-/// Each purchase has a day of its own, and was used once. The oldest has merged with
-/// another, so its undo takes a correction.
-fn time_to_undo_the_oldest_of(purchases: i64) -> std::time::Duration {
-    let goods = |number: i64| Entry {
-        stock_id: format!("s{number}"),
-        due: Some(day(number)),
-        ..entry(number, ("2", "a", "P"))
+#[test]
+fn an_announced_undo_is_finished_from_the_journal_alone() {
+    use BookingKind::*;
+    let row = |id, kind, goods: Goods, is_undone| {
+        let amount = exact(goods.0.trim_start_matches('-'));
+        let amount = if goods.0.starts_with('-') { -amount } else { amount };
+        let correlation = matches!(kind, MoveFrom | MoveTo).then(|| "move".into());
+        let (id, float) = (Id::stored(id), amount.float());
+        Booking { id, correlation, float, is_undone, ..Booking::of(kind, &entry(1, goods), amount) }
     };
-    let entries = Vec::from_iter((1..=purchases).map(goods));
-    let mut rows = vec![Booking::of(BookingKind::Purchase, &entries[0], exact("1")); 2];
-    for it in &entries[1..] {
-        rows.push(Booking::of(BookingKind::Purchase, it, exact("3")));
-        rows.push(Booking::of(BookingKind::Consume, it, exact("-1")));
-    }
-    (1..).zip(&mut rows).for_each(|(id, row)| row.id = Id::stored(id));
-    let (household, shelf, first) = (household(), Shelf::holding(&[], entries), rows[0].id);
+    let note = Some("hermes-grocy-mcp begins 2; stands 3-4".into());
+    // Grocy has undone the move, and not yet the use behind it.
+    let rows = vec![
+        row(2, Consume, ("-2", "a", "P"), false),
+        row(3, MoveFrom, ("-4", "a", "P"), true),
+        row(4, MoveTo, ("4", "a", "F"), true),
+        Booking { note, ..row(5, Count, ("0.0001", "t", "P"), true) },
+    ];
+    let (household, first) = (household(), rows[0].id);
+    let shelf = Shelf::holding(&[EGGS], vec![entry(1, ("4", "a", "P"))]);
     let (eggs, named) = (product(&household, EGGS), Runs::from_iter([first]));
-    let start = std::time::Instant::now();
-    let reversal = Reversal::of(&household, &eggs, &named, (rows, first), &shelf).unwrap();
-    assert_eq!(reversal.after.total(EGGS), Exact::whole(2 * purchases - 1));
-    start.elapsed()
+    let rest = Reversal::taken_up(&household, &eggs, &named, (rows, first), &shelf).unwrap();
+    assert_eq!(rest.by_grocy, [first]);
+    let wanted = [entry(1, ("2", "a", "P")), entry(2, ("4", "a", "F"))];
+    assert!(rest.goal.target.agrees_with(&Holdings::of(&wanted)), "{:?}", rest.goal.target);
 }
 
 #[test]
-fn ten_times_the_entries_take_about_ten_times_as_long() {
-    let best_of_three = |count| (0..3).map(|_| time_to_undo_the_oldest_of(count)).min().unwrap();
-    let (usual, tenfold) = (best_of_three(200), best_of_three(2_000));
-    assert!(tenfold < usual * 50, "{usual:?}, then {tenfold:?}");
+fn a_use_lingers_in_grocy_if_what_blocks_its_undo_was_used_since() {
+    use BookingKind::*;
+    let mut rows = vec![(Purchase, ("4", "a", "P")), (Consume, ("-2", "a", "P"))];
+    rows.extend([(MoveFrom, ("-2", "a", "P")), (MoveTo, ("2", "a", "F"))]);
+    assert!(reversal(&rows, &[("2", "a", "F")], &[2]).lingering_uses.is_empty());
+    rows.push((Consume, ("-1", "a", "F")));
+    assert_eq!(reversal(&rows, &[("1", "a", "F")], &[2]).lingering_uses.len(), 1);
 }
