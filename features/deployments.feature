@@ -126,8 +126,48 @@ Feature: A NAS, a server and a Hermes somewhere else
     Given the proxy answers every "GET" with a redirect to {address}/
     Then doctor's api_reached check fails, advising "brings the database up to date"
 
+  Scenario: A read outlasts the redirect that comes when two base URLs take turns
+    Given the proxy answers the next "GET /objects/stock" with a redirect to {address}/
+    When I search the stock for Eggs
+    Then the answer lists 4 Eggs
+    Given the proxy answers every "GET" with a redirect to {address}/
+    When I search the stock for Eggs
+    Then it is refused with REDIRECT_REFUSED, saying "Home Assistant's add-on"
+
+  Scenario: A read waits for a rate limiter, and a write is not sent again
+    Given the proxy answers the next "GET /objects/stock" with a 429
+    When I search the stock for Eggs
+    Then the answer lists 4 Eggs
+    Given the proxy answers the next "POST /stock" with a 429
+    When I buy 1 Pesto
+    Then the answer shows:
+      | code | changed | message       |
+      | BUSY | no      | …rate limiter |
+    And it sent 1 write
+    And Grocy has 0 Pesto
+
+  Scenario: A setting that keeps Grocy from running is named
+    Given the proxy answers every "GET" with a complaint about AUTH_CLASS
+    Then doctor's api_reached check fails, advising "the AUTH_CLASS in its config file is the old one"
+
+  Scenario: A user with only STOCK books, and hears what was not kept
+    Given the key's user may only do what STOCK allows
+    When I buy 1 Butter for 2 in all, labelled "BTR 250", ticking it off
+    Then it is done
+    And it warns "lacks the permission to tick off"
+    And Grocy has 2 Butter
+    And Butter is still to buy
+    When I buy 1 2000000000060 for 3 in all
+    Then it is done
+    And Grocy has 10 Lemonade
+    When I cook the planned Fresh pesto
+    Then it is done
+    And it warns "mark meal #1 done"
+    And it has no meal closed
+    And Grocy has 2 Pesto
+
   Scenario: A pending migration shows on a release that came later
-    Given the proxy answers every "/system/info" with {"grocy_version": {"Version": "4.7.1"}, "db_version": 253}
+    Given the proxy answers every "/system/info" with {"grocy_version": {"Version": "4.7.1"}, "db_version": 255}
     Then doctor's migration check fails, advising "start page in a browser"
 
   Scenario: Setup refuses Grocy 3

@@ -191,3 +191,25 @@ Feature: Never wrong, never twice
     Then it is done
     And there is one stock entry of Mozzarella
     And Grocy has 2 Mozzarella
+
+  Scenario: With no runtime folder, a call that died part way is still not repeated
+    Given the server has no runtime folder, as under a system service
+    And a request to buy these is waiting for Grocy's reply to "POST /stock":
+      | product | amount |
+      | Pesto   | 1      |
+      | Rice    | 1      |
+    When the host sends SIGKILL
+    And the proxy works again
+    And the host sends the same call again
+    Then the answer shows:
+      | code                  | message            |
+      | UNKNOWN_WRITE_OUTCOME | …Some of its lines |
+    And Grocy has 1 Pesto
+    And Grocy has 0 Rice
+
+  @live
+  Scenario: A long receipt that stops late tells that first
+    Given the proxy answers the 25th "POST /stock" with a 502
+    When a batch of 30 lines asks to buy 1 Pesto
+    Then the first 2000 characters say "Unknown: item 25. Not tried: items 26 to 30. Done: items 1 to 24."
+    And the answer is under 2000 bytes

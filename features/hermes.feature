@@ -229,3 +229,38 @@ Feature: Hermes and other hosts
     And Grocy has 1 Pesto
     And Grocy has 1 Rice
     And Grocy has 1 Mozzarella
+
+  Scenario: A tool that does not exist is refused as the protocol says
+    Then a tool that does not exist is an error of the protocol
+
+  @hermes
+  Scenario Outline: Connecting accepts what Hermes adds to the entry, and says when the tools are hidden
+    Given Hermes is installed
+    And Hermes's configuration is:
+      """
+      <toolsets>
+      mcp_servers:
+        grocy:
+          command: "{binary}"
+          args: [serve, --profile, default, --provider, gnome]
+          enabled: true
+      """
+    When I run `connect-hermes --provider gnome`
+    Then it exits with 0, showing "<words>"
+    And Hermes's configuration is unchanged
+
+    Examples:
+      | toolsets                                | words                                        |
+      | display: {compact: true}                | already has                                  |
+      | platform_toolsets: {cli: [web, no_mcp]} | hidden wherever platform_toolsets has no_mcp |
+
+  @hermes
+  Scenario: Doctor notices the skill of an earlier release
+    Given Hermes is installed
+    And ".hermes/skills/grocy/SKILL.md" says "name: grocy"
+    Then doctor's hermes_skill check warns, advising "print-skill"
+
+  @hermes
+  Scenario: Hermes delivers the brief on a schedule, with no model
+    Given Hermes is installed
+    Then a Hermes job with no model delivers a brief with "Expired: Yoghurt"

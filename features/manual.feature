@@ -14,6 +14,7 @@ Feature: The manual's examples
       | Beans   | 800    | g    | Pantry   | yes |
     And I have listed 1 Milk
     And I have ticked off Butter
+    And we have had Fresh pesto every day for 14 days
     Then each call in the tools' descriptions works
 
   Scenario: The skill

@@ -1,20 +1,18 @@
 //! What a call that succeeds says besides its answer.
 
-use std::fmt;
-
 use jiff::civil::Date;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Warning {
-    /// The line of a batch, counted from 1.
-    pub item: Option<usize>,
-    pub content: Content,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Content {
-    Text(String),
-    Product { name: String, cause: ProductCause },
+pub enum Warning {
+    /// `item` is the line of a batch, counted from 1.
+    Text {
+        item: Option<usize>,
+        text: String,
+    },
+    Product {
+        name: String,
+        cause: ProductCause,
+    },
 }
 
 /// What one receipt can say of many products. These are typed so that they can be grouped by cause.
@@ -26,44 +24,62 @@ pub enum ProductCause {
 
 impl ProductCause {
     pub fn of(self, product_name: &str) -> Warning {
-        Warning { item: None, content: Content::Product { name: product_name.into(), cause: self } }
+        Warning::Product { name: product_name.into(), cause: self }
     }
+}
 
-    fn sentence(self, name: &str) -> String {
+impl Warning {
+    pub fn of_line(self, line: usize) -> Self {
         match self {
-            Self::NotToBeFrozen => format!("{name} is marked as not to be frozen."),
-            Self::PastDue(due) => format!("{name} is already past its due date, {due}."),
+            Self::Text { text, .. } => Self::Text { item: Some(line), text },
+            of_a_product => of_a_product,
         }
     }
 }
 
 impl<T: Into<String>> From<T> for Warning {
     fn from(text: T) -> Self {
-        Self { item: None, content: Content::Text(text.into()) }
+        Self::Text { item: None, text: text.into() }
     }
 }
 
-impl fmt::Display for Warning {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(item) = self.item {
-            write!(formatter, "Item {item}: ")?;
-        }
-        match &self.content {
-            Content::Text(text) => formatter.write_str(text),
-            Content::Product { name, cause } => formatter.write_str(&cause.sentence(name)),
+/// One sentence for each cause, which names all of its products or lines.
+pub fn sentences(warnings: &[Warning]) -> Vec<String> {
+    let mut texts: Vec<(&String, Vec<String>)> = Vec::new();
+    let (mut frozen, mut past) = (Vec::new(), Vec::new());
+    for warning in warnings {
+        match warning {
+            Warning::Text { item, text } => {
+                let item = item.map(|it| it.to_string());
+                match texts.iter_mut().find(|(known, _)| *known == text) {
+                    Some((_, items)) => items.extend(item),
+                    None => texts.push((text, Vec::from_iter(item))),
+                }
+            }
+            Warning::Product { name, cause: ProductCause::NotToBeFrozen } => {
+                frozen.push(name.clone())
+            }
+            Warning::Product { name, cause: ProductCause::PastDue(due) } => {
+                past.push(format!("{name} ({due})"))
+            }
         }
     }
+    let causes = [(frozen, "Marked as not to be frozen"), (past, "Already past its due date")];
+    let named = causes.into_iter().filter(|(names, _)| !names.is_empty());
+    let of_lines = texts.into_iter().map(|(text, items)| match items.len() {
+        0 => text.clone(),
+        1 => format!("Item {}: {text}", items.concat()),
+        _ => format!("Items {}: {text}", items.join(", ")),
+    });
+    of_lines.chain(named.map(|(names, cause)| format!("{cause}: {}.", names.join(", ")))).collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_warning_of_a_batch_line_names_its_item() {
-        let warning = ProductCause::NotToBeFrozen.of("Eggs");
-        assert_eq!(warning.to_string(), "Eggs is marked as not to be frozen.");
-        let warning = Warning { item: Some(2), ..warning };
-        assert_eq!(warning.to_string(), "Item 2: Eggs is marked as not to be frozen.");
-    }
+#[test]
+fn one_cause_is_one_sentence() {
+    let [eggs, milk] = ["Eggs", "Milk"].map(|name| ProductCause::NotToBeFrozen.of(name));
+    let [first, third] = [1, 3].map(|line| Warning::from("It is inactive.").of_line(line));
+    assert_eq!(
+        sentences(&[eggs, first, "3 are left.".into(), milk, third]),
+        ["Items 1, 3: It is inactive.", "3 are left.", "Marked as not to be frozen: Eggs, Milk."]
+    );
 }

@@ -110,7 +110,7 @@ pub enum Command {
     },
     /// Be the forced command of an SSH key
     ///
-    /// Runs what the SSH client asked for, with this profile, if that is `serve`, `upload -` or
+    /// Runs what the SSH client asked for, with this profile, if that is `serve`, `brief`, `upload -` or
     /// `download --to -`. So the key gives no shell, no file of this machine and no wallet.
     #[command(
         after_help = "In authorized_keys:\n  restrict,command=\"/path/to/hermes-grocy-mcp ssh-gate\" ssh-ed25519 …"
@@ -161,6 +161,16 @@ pub enum Command {
         /// Print the whole definitions as JSON
         #[arg(long)]
         json: bool,
+    },
+    /// Print what needs attention today, in a few lines
+    ///
+    /// Prints nothing on a quiet day. Hermes can deliver it on a schedule, with no model.
+    #[command(
+        after_help = "Exit codes: 0 printed or nothing to say, 1 Grocy or the wallet failed."
+    )]
+    Brief {
+        #[command(flatten)]
+        profile: ProfileFlags,
     },
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(hermes-grocy-mcp completions bash)")]

@@ -1,6 +1,7 @@
 //! The command line: parsing, dispatch and exit codes.
 
 mod arguments;
+mod brief;
 mod files;
 mod forget;
 mod report;
@@ -122,6 +123,12 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         }
         Command::Tools { profile, json } => {
             shell::tools(Runner::new(profile.source()?), json).await
+        }
+        Command::Brief { profile } => {
+            let text = brief::text(Runner::new(profile.source()?)).await?;
+            if !text.is_empty() {
+                print(text);
+            }
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

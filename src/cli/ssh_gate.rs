@@ -10,7 +10,7 @@ use crate::problem::{Result, invalid};
 pub fn admit(own: ProfileFlags, asked: &str) -> Result<Command> {
     let refusal = || {
         invalid(
-            "This SSH key may only run `hermes-grocy-mcp serve`, `hermes-grocy-mcp upload -` and `hermes-grocy-mcp download --to -`, with the profile that its line in authorized_keys names.",
+            "This SSH key may only run `hermes-grocy-mcp serve`, `hermes-grocy-mcp brief`, `hermes-grocy-mcp upload -` and `hermes-grocy-mcp download --to -`, with the profile that its line in authorized_keys names.",
         )
     };
     let words = shlex::split(asked)
@@ -18,12 +18,15 @@ pub fn admit(own: ProfileFlags, asked: &str) -> Result<Command> {
     if words.is_empty() {
         return Ok(Command::Serve { profile: own });
     }
-    if words.get(1).is_none_or(|word| !["serve", "upload", "download"].contains(&word.as_str())) {
+    if words
+        .get(1)
+        .is_none_or(|word| !["serve", "brief", "upload", "download"].contains(&word.as_str()))
+    {
         return Err(refusal());
     }
     let mut command = Cli::parse_from(words).command;
     let profile = match &mut command {
-        Command::Serve { profile } => profile,
+        Command::Serve { profile } | Command::Brief { profile } => profile,
         Command::Upload { profile, path, .. } | Command::Download { profile, to: path, .. }
             if is_stream(path) =>
         {
@@ -43,6 +46,7 @@ fn only_the_server_and_streamed_files_get_through() {
     for (asked, is_admitted) in [
         ("", true),
         ("hermes-grocy-mcp serve", true),
+        ("hermes-grocy-mcp brief", true),
         ("/opt/hermes-grocy-mcp serve --profile cabin", true),
         ("hermes-grocy-mcp upload - --name 'my oven.pdf' --entity equipment --record Oven", true),
         ("hermes-grocy-mcp download --to - --group userfiles --name a.txt", true),
@@ -59,6 +63,7 @@ fn only_the_server_and_streamed_files_get_through() {
         let Command::SshGate { profile } = gate else { panic!() };
         let profile = admit(profile, asked).ok().map(|command| match command {
             Command::Serve { profile }
+            | Command::Brief { profile }
             | Command::Upload { profile, .. }
             | Command::Download { profile, .. } => profile.source().unwrap().name.to_string(),
             _ => panic!("{asked}"),

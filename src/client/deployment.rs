@@ -1,10 +1,15 @@
 //! Replies that mean a fault in how Grocy is deployed, whatever was asked of it.
 
+use std::time::Duration;
+
 use reqwest::StatusCode;
-use reqwest::header::{HeaderMap, LOCATION, WWW_AUTHENTICATE};
+use reqwest::header::{HeaderMap, LOCATION, RETRY_AFTER, WWW_AUTHENTICATE};
 
 use super::{ApiBase, WriteFailure};
-use crate::problem::{Advised, Cause, Code};
+use crate::problem::{Advised, Cause, Code, Problem};
+
+/// A limiter that asks for more is reported, not waited for.
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 const BASIC_AUTH: Advised = (
     "A login in front of Grocy, such as basic auth, asks for a password, so the key was never tried.",
@@ -25,13 +30,18 @@ const GROCY_LOGIN_PAGE: Advised = (
      4.7.1.",
 );
 const UPGRADED: Advised = (
-    "Grocy answered with its start page, as it does once after an upgrade.",
-    "An administrator must open that page in a browser, which brings the database up to date.",
+    "Grocy answered with its start page. It does so after an upgrade, and whenever it is reached by two \
+     base URLs in turn, as Home Assistant's add-on before August 2026 is while its page is open.",
+    "After an upgrade an administrator must open that page in a browser, which brings the database up \
+     to date. Otherwise update the add-on, or close its page.",
 );
-const EMPTY_500: Advised = (
-    "Grocy failed with an empty reply (500).",
-    "If that began with an upgrade to 4.7, the AUTH_CLASS in its config file is the old one: add Auth to \
-     it, as in Grocy\\Middleware\\Auth\\DefaultAuthMiddleware. Otherwise its own log has the details.",
+const NEW_AUTH_CLASS: &str = "If that began with an upgrade to 4.7, the AUTH_CLASS in its config file is the \
+    old one: add Auth to it, as in Grocy\\Middleware\\Auth\\DefaultAuthMiddleware. Otherwise its own log \
+    has the details.";
+const EMPTY_500: Advised = ("Grocy failed with an empty reply (500).", NEW_AUTH_CLASS);
+const LIMITED: Advised = (
+    "A rate limiter in front of Grocy refused the request (429).",
+    "Try again in a minute, or raise its limit for /api.",
 );
 const HTTPS_PORT: Advised =
     ("That port speaks HTTPS, and was sent plain HTTP.", "Use https:// in the address.");
@@ -57,6 +67,10 @@ pub(super) fn diagnose(
         (500, Some(body)) if body.contains("ReverseProxyAuthMiddleware: ") => {
             refused(Code::Unauthorized.advised(PROXY_AUTH))
         }
+        (429, _) => refused(Code::Busy.advised(LIMITED)),
+        (500, Some(body)) if let Some(problem) = invalid_setting(body.as_bytes()) => {
+            refused(problem)
+        }
         (500, Some("")) => Some(WriteFailure::uncertain(
             Code::GrocyError.advised(EMPTY_500).caused_by(Cause::PhpDied),
         )),
@@ -71,6 +85,52 @@ pub(super) fn diagnose(
         ),
         _ => None,
     }
+}
+
+/// Grocy says this in place of any answer, with status 200 or 500. Only the setting's name is passed on.
+pub(super) fn invalid_setting(body: &[u8]) -> Option<Problem> {
+    let detail = String::from_utf8_lossy(body.strip_prefix(b"Invalid setting in config.php")?);
+    let is_setting = |word: &&str| (8..40).contains(&word.len());
+    let setting = detail.split(|it: char| !it.is_ascii_uppercase() && it != '_').find(is_setting);
+    let problem = |what| {
+        Code::GrocyError
+            .because(format!("Grocy does not run, since {what} in its config.php is invalid."))
+    };
+    Some(match setting {
+        _ if detail.to_lowercase().contains("auth") => {
+            problem("AUTH_CLASS").with_advice(NEW_AUTH_CLASS)
+        }
+        _ => problem(setting.unwrap_or("a setting")).with_advice("Any of its pages says more."),
+    })
+}
+
+/// `None` if trying this read again would not help. Grocy's redirect to its start page comes only once.
+pub(super) fn wait_before_next_read(
+    base: &ApiBase,
+    response: &reqwest::Response,
+    tries: usize,
+) -> Option<Duration> {
+    let header = |name| response.headers().get(name)?.to_str().ok();
+    let asked = header(RETRY_AFTER).and_then(|it| {
+        let until = || {
+            jiff::fmt::rfc2822::parse(it)
+                .ok()
+                .map(|it| it.timestamp().duration_since(jiff::Timestamp::now()))
+        };
+        it.parse()
+            .ok()
+            .map(Duration::from_secs)
+            .or_else(|| Some(until()?.try_into().unwrap_or_default()))
+    });
+    let wait = match response.status().as_u16() {
+        429 => asked.or(Some(Duration::from_secs(1))),
+        503 => asked,
+        300..400 if tries == 1 && explain_redirect(base, header(LOCATION)?) == Some(UPGRADED) => {
+            Some(Duration::ZERO)
+        }
+        _ => None,
+    };
+    wait.filter(|wait| *wait <= LONGEST_WAIT)
 }
 
 /// `None` for a redirect that may be a login proxy's, which goes elsewhere or has a query.

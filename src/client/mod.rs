@@ -1,4 +1,4 @@
-//! The only code that speaks HTTP: one destination, one key header, fixed limits, no retries.
+//! The only code that speaks HTTP: one destination, one key header, fixed limits, and no write sent twice.
 
 mod base;
 mod certificate;
@@ -16,6 +16,7 @@ use std::time::Duration;
 use reqwest::StatusCode;
 use reqwest::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE, HeaderValue};
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
@@ -36,6 +37,7 @@ const LARGEST_TEXT: usize = 2 << 20;
 const LARGEST_ROW: usize = 16 << 20;
 pub const LARGEST_FILE: usize = 8 << 20;
 const PARALLEL_READS: usize = 8;
+const MOST_READ_TRIES: usize = 6;
 /// The wait for a merge ends this much early, to leave time for checking whether it happened.
 const MERGE_CHECK_TIME: Duration = Duration::from_secs(10);
 
@@ -102,6 +104,15 @@ impl Client {
         tokio::time::timeout_at(moment, read).await.map_err(late)?
     }
 
+    /// Tells this Grocy from another, and does not give its address away.
+    pub fn instance_mark(&self) -> String {
+        Sha256::digest(self.base.as_str())
+            .iter()
+            .take(3)
+            .map(|byte| format!("{byte:02x}"))
+            .collect()
+    }
+
     pub fn is_read_only(&self) -> bool {
         self.read_only
     }
@@ -144,14 +155,25 @@ impl Client {
             return Err(Code::Internal.because("A write was sent as a read. Please report this."));
         }
         let _slot = self.read_slots.acquire().await;
-        let route = request.route;
-        let response =
-            self.prepare(request)?.send().await.map_err(|error| failure::of_transport(&error))?;
+        let (route, mut tries) = (request.route, 0);
+        let response = loop {
+            let sent = self.prepare(request.clone())?.send().await;
+            let response = sent.map_err(|error| failure::of_transport(&error))?;
+            tries += 1;
+            match deployment::wait_before_next_read(&self.base, &response, tries) {
+                Some(wait) if tries < MOST_READ_TRIES => tokio::time::sleep(wait).await,
+                _ => break response,
+            }
+        };
         match response.status() {
             StatusCode::OK if limit == LARGEST_FILE && failure::is_page(&response) => {
                 Err(failure::not_grocy())
             }
-            StatusCode::OK => body_of(response, limit).await,
+            StatusCode::OK => {
+                let (is_page, reply) =
+                    (failure::is_page(&response), body_of(response, limit).await?);
+                deployment::invalid_setting(&reply.bytes).filter(|_| is_page).map_or(Ok(reply), Err)
+            }
             _ => Err(self.failure_in(route, response).await.problem),
         }
     }

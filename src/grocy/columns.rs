@@ -114,6 +114,7 @@ columns! { OF_ENTITIES:
     OWNER: String = "entity";
     CAPTION: String = "caption";
     OPTIONS: String = "config";
+    IS_COLUMN: bool = "show_as_column_in_tables";
     IS_REQUIRED: bool = "input_required";
     DEFAULT: String = "default_value";
 }
@@ -127,6 +128,7 @@ columns! { OF_JOURNALS_AND_LINKS:
     UNDONE: bool = "undone";
     UNDONE_AT: DateTime = "undone_timestamp";
 
+    USER: Id<Person> = "user_id";
     STOCK_ID: String = "stock_id";
     BOOKING_KIND: String = "transaction_type";
     TRANSACTION: String = "transaction_id";

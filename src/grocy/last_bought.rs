@@ -29,6 +29,15 @@ impl Loader<'_> {
         Ok(last)
     }
 
+    /// In one request, and so without what was last bought with a price long before the others.
+    pub async fn last_prices(self, products: &[Id<Product>]) -> Result<LastBought> {
+        let priced = arrivals().filter(PRICE, ">", 0).newest_first().at_most(500);
+        let (mut last, mut not_undone) = (LastBought::default(), NotUndone::default());
+        let rows: Vec<Booking> = self.among(priced, PRODUCT, products).await?;
+        rows.into_iter().filter_map(|row| not_undone.pass(row)).for_each(|row| last.add(&row));
+        Ok(last)
+    }
+
     /// Each page is only of the products that the pages before left `open`.
     async fn add_last_bought(
         self,

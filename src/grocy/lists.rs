@@ -4,11 +4,11 @@ use jiff::civil::Date;
 
 use super::columns::{BOOKED_AT, DONE, ID, LIST, NOTE, PRODUCT, RECIPE, UNDONE};
 use super::patterns::Extent;
-use super::{Loader, Row, not_done, together};
+use super::{Loader, Row, Tables, not_done, together};
 use crate::catalog::{self, SHOPPING_ITEMS};
 use crate::client::Query;
 use crate::model::kinds::List;
-use crate::model::shopping::{Item, Lists, purpose};
+use crate::model::shopping::{Aisles, Item, Lists, purpose};
 use crate::model::stock::{Booking, Shelf};
 use crate::model::{Household, Label, Product, Settings, Table, names};
 use crate::problem::{Code, Result};
@@ -67,6 +67,20 @@ impl Loader<'_> {
             household = self.household(&[&catalog::LISTS])
         );
         Ok((household, rows))
+    }
+
+    /// The household with these tables and its stores, and the stores' aisles.
+    pub async fn household_and_aisles(
+        self,
+        tables: Tables<'_>,
+    ) -> Result<(Household, Vec<Aisles>)> {
+        together!(
+            rows = self.all::<Row>(catalog::STORES.rows()),
+            household = self.household(tables)
+        );
+        let stores = rows.iter().cloned().map(Label::from);
+        household.stores = Table::new(catalog::STORES.kind, stores).noting(&self.call.notes);
+        Ok((household, rows.into_iter().map(Aisles::from).collect()))
     }
 
     /// Adds as many ticked items to the open `rows` as it takes to find those `sought`.

@@ -67,6 +67,10 @@ impl<'a> Loader<'a> {
         Self { client, call }
     }
 
+    pub fn instance_mark(self) -> String {
+        self.client.instance_mark()
+    }
+
     /// The clock, the settings, the units and the locations, and these tables.
     pub async fn household(self, tables: Tables<'_>) -> Result<Household> {
         let Call { notes, default_list, arguments, names_seen, .. } = self.call;

@@ -1,6 +1,7 @@
 //! Grocy's side of the model: its rows as types, and operations as its requests.
 
 pub mod columns;
+mod cooked;
 mod days;
 mod directory;
 mod draft;
@@ -21,6 +22,7 @@ pub mod settings;
 pub mod system;
 mod usage;
 
+pub use cooked::Served;
 pub use days::{Days, RowsOfDays};
 pub use directory::{directory, lay_over};
 pub use draft::Draft;

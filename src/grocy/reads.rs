@@ -12,7 +12,7 @@ use crate::catalog::routes::{self, table};
 use crate::catalog::{self, Entity};
 use crate::client::{Column, Query, Row, not_grocy};
 use crate::model::kinds::Person;
-use crate::model::kitchen::{Meal, Recipe};
+use crate::model::kitchen::Meal;
 use crate::model::stock::{Booking, Shelf};
 use crate::model::{Label, Product, Unit, names};
 use crate::problem::{Code, Problem, Result};
@@ -159,13 +159,6 @@ impl Loader<'_> {
     pub async fn meals_between(self, from: Date, to: Date) -> Result<Vec<Meal>> {
         let query = catalog::MEALS.rows().filter(DAY, ">=", from).filter(DAY, "<=", to);
         let mut meals: Vec<Meal> = self.all(query).await?;
-        meals.sort_by_key(|meal| (meal.day, meal.section));
-        Ok(meals)
-    }
-
-    pub async fn open_meals_of(self, recipe: Id<Recipe>) -> Result<Vec<Meal>> {
-        let mut meals: Vec<Meal> = self.all(not_done(&catalog::MEALS).is(RECIPE, recipe)).await?;
-        meals.retain(|meal| !meal.is_done && meal.recipe == Some(recipe));
         meals.sort_by_key(|meal| (meal.day, meal.section));
         Ok(meals)
     }

@@ -4,13 +4,14 @@ use jiff::civil::Time;
 
 use super::columns::*;
 use crate::catalog::{self, Entity};
-use crate::client::Row;
+use crate::client::{Cell, Row};
 use crate::model::chores::{Duty, DutyKind, Execution, Period, Rotation};
 use crate::model::kitchen::{Description, Inclusion, Ingredient, Meal, Recipe};
-use crate::model::shopping::Item;
+use crate::model::own_fields::{AISLES, LAST_CHECKED, OwnField, TAGS};
+use crate::model::shopping::{Aisles, Item};
 use crate::model::stock::{Booking, BookingKind, Entry};
 use crate::model::{Barcode, Conversion, Label, Location, Product, Unit, UserField};
-use crate::values::{Exact, Id};
+use crate::values::{Exact, Id, text};
 
 /// A type that tools change as a value and then save as a row.
 pub trait Editable: From<Row> {
@@ -22,6 +23,17 @@ pub trait Editable: From<Row> {
 /// Tables without the column have only active rows.
 fn is_active(row: &Row) -> bool {
     !row.has(ACTIVE.0) || row.value(ACTIVE)
+}
+
+fn own_value<V: Cell>(row: &Row, field: &OwnField) -> Option<V> {
+    let values = row.get(USER_VALUES)?;
+    values.cell(values.0.keys().find(|name| field.is_named(name))?)
+}
+
+impl From<Row> for Aisles {
+    fn from(row: Row) -> Self {
+        Self { store: row.id(), written: own_value(&row, &AISLES).unwrap_or_default() }
+    }
 }
 
 fn row_of<T>(id: Id<T>) -> Row {
@@ -79,6 +91,7 @@ impl From<Row> for Product {
             quick_open: quick(QUICK_OPEN),
             store: row.get(STORE),
             created: row.get(BOOKED_AT).map(|moment| moment.date()),
+            checked: own_value(&row, &LAST_CHECKED),
             group: row.get(GROUP),
             parent: row.get(PARENT).filter(|parent| *parent != row.id()),
             min_stock: row.value(MIN_STOCK),
@@ -191,7 +204,8 @@ impl From<Row> for Booking {
             undone_at: row.get(UNDONE_AT),
             note: row.get(NOTE),
             recipe: row.get(RECIPE).filter(|it| *it != Self::OF_ONE_PLACE),
-            is_witnessed: false,
+            user: row.get(USER),
+            call: None,
             counts_one_place: row.get(RECIPE) == Some(Self::OF_ONE_PLACE),
         }
     }
@@ -233,7 +247,9 @@ impl From<Row> for Recipe {
         let servings = servings(row.get(BASE_SERVINGS));
         let text_ingredients = Description::read(&row.value(DESCRIPTION)).ingredients;
         let (name, produces) = (row.value(NAME), row.get(PRODUCT));
-        Self { id: row.id(), name, servings, produces, text_ingredients }
+        let tags = own_value::<String>(&row, &TAGS).unwrap_or_default();
+        let tags = text::parts(&tags).map(str::to_owned).collect();
+        Self { id: row.id(), name, servings, produces, text_ingredients, tags }
     }
 }
 

@@ -11,7 +11,8 @@ use crate::values::dates::{Clock, WeekStart};
 use crate::values::text::clipped;
 
 /// The newest migration of each release that is known.
-const SCHEMAS: [(&str, i64); 2] = [("4.5.0", 253), ("4.6.0", 255)];
+const SCHEMAS: [(&str, i64); 3] = [("4.5.0", 253), ("4.6.0", 255), ("4.7.0", 257)];
+const TESTED: [&str; 2] = ["4.5.0", "4.6.0"];
 const FEATURES: [&str; 9] = [
     "stock",
     "shoppinglist",
@@ -36,6 +37,10 @@ fn numbers(release: &str) -> Vec<u32> {
 }
 
 impl Version {
+    pub fn is_tested(&self) -> bool {
+        TESTED.contains(&self.release.as_str())
+    }
+
     pub fn is_known(&self) -> bool {
         SCHEMAS.iter().any(|(release, _)| *release == self.release)
     }
@@ -162,7 +167,8 @@ fn a_release_is_judged_by_its_numbers() {
         ("4.5.0", 250, true, false),
         ("4.6.0", 255, true, true),
         ("4.7.1", 253, true, false),
-        ("4.7.1", 255, true, true),
+        ("4.7.1", 255, true, false),
+        ("4.7.1", 257, true, true),
         ("4.10.0", 254, true, false),
         ("5.0.0-beta", 300, true, true),
         ("nightly", 1, true, true),

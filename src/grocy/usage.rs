@@ -1,4 +1,4 @@
-//! Reading the uses that forecasts rest on.
+//! Reading the uses that forecasts rest on, and the purchases that habits do.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -10,11 +10,12 @@ use super::columns::{AMOUNT, BOOKED_AT, PRODUCT};
 use super::{Loader, Query};
 use crate::catalog::routes::stock_journal;
 use crate::model::forecast::{self, HISTORY_DAYS, Usage};
-use crate::model::stock::{Booking, NotUndone, Shelf};
+use crate::model::habits::Habits;
+use crate::model::stock::{Booking, BookingKind, NotUndone, Shelf};
 use crate::model::{Household, Product, products};
 use crate::problem::Result;
 use crate::values::Id;
-use crate::values::dates::Clock;
+use crate::values::dates::{Clock, days_between};
 
 /// Long enough to see what is used once a month.
 const RECENT_DAYS: i64 = 35;
@@ -25,9 +26,9 @@ const ENOUGH_DAYS: i64 = 28;
 /// Where the removals that may be read cover less than this, no forecast is more than rough.
 const BUSY_BELOW_DAYS: i64 = 21;
 
-fn days_between(from: Date, to: Date) -> i64 {
-    to.duration_since(from).as_hours() / 24
-}
+/// The most products, and journal rows, that are read for the few doubts of an overview.
+const MOST_SUSPECTS: usize = 40;
+const MOST_SUSPECT_ROWS: usize = 1_000;
 
 /// The most journal rows that a forecast may read.
 #[derive(Clone, Copy)]
@@ -112,6 +113,31 @@ impl Loader<'_> {
         let (mut usage, since) = (Usage::default(), clock.in_days(-HISTORY_DAYS));
         self.not_undone((stock_journal(), Some(since)), products, |row| usage.add(&row)).await?;
         Ok(usage)
+    }
+
+    /// Of these products, or of all.
+    pub async fn habits(self, clock: &Clock, products: Option<&[Id<Product>]>) -> Result<Habits> {
+        let (mut habits, since) = (Habits::default(), clock.in_days(-HISTORY_DAYS));
+        self.not_undone((stock_journal(), Some(since)), products, |row| habits.add(&row)).await?;
+        Ok(habits)
+    }
+
+    /// The products that the stock alone makes most doubtful, and their habits.
+    pub async fn habits_of_suspects(
+        self,
+        household: &Household,
+        shelf: &Shelf,
+    ) -> Result<(Shelf, Habits)> {
+        let mut habits = Habits::default();
+        let entries = shelf.products().into_iter().flat_map(|id| shelf.entries(id));
+        entries.for_each(|it| habits.add(&Booking::of(BookingKind::Purchase, it, it.amount)));
+        let doubts = habits.doubts(household, shelf, |_, _| true);
+        let suspects = Vec::from_iter(doubts.iter().take(MOST_SUSPECTS).map(|it| it.product.id));
+        let (mut habits, since) = (Habits::default(), household.clock.in_days(-HISTORY_DAYS));
+        let add = |row: Booking| habits.add(&row);
+        self.newest_not_undone((stock_journal(), since), Some(&suspects), MOST_SUSPECT_ROWS, add)
+            .await?;
+        Ok((shelf.only(&suspects), habits))
     }
 
     /// Of the products that may run out: those that have no more than went of late. That spares

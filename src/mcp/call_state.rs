@@ -109,15 +109,15 @@ impl CallState {
 
     pub(super) fn gate(
         self: &Arc<Self>,
-        folder: Option<PathBuf>,
+        folder: PathBuf,
         fingerprint: String,
     ) -> Box<dyn WriteGate> {
         Box::new(Gate { call_state: Arc::clone(self), folder, fingerprint })
     }
 
     /// Over SSH, the reply that refuses a repeat can be lost like the first, so it gets a marker too.
-    pub(super) fn place_marker_if_over_ssh(&self, folder: Option<&Path>, fingerprint: &str) {
-        if let Some(folder) = folder.filter(|_| is_over_ssh()) {
+    pub(super) fn place_marker_if_over_ssh(&self, folder: &Path, fingerprint: &str) {
+        if is_over_ssh() {
             self.held.lock().marker = Marker::place(folder, fingerprint, self.arrived).ok();
         }
     }
@@ -138,7 +138,7 @@ impl CallState {
 
 struct Gate {
     call_state: Arc<CallState>,
-    folder: Option<PathBuf>,
+    folder: PathBuf,
     fingerprint: String,
 }
 
@@ -152,12 +152,12 @@ impl WriteGate for Gate {
     fn before_write(&self) -> Result<()> {
         self.call_state.check()?;
         let marker = &mut self.call_state.held.lock().marker;
-        match (&*marker, &self.folder) {
-            (Some(marker), _) => marker.renew(),
-            (None, Some(folder)) => {
-                *marker = Some(Marker::place(folder, &self.fingerprint, self.call_state.arrived)?);
+        match marker {
+            Some(marker) => marker.renew(),
+            None => {
+                *marker =
+                    Some(Marker::place(&self.folder, &self.fingerprint, self.call_state.arrived)?);
             }
-            (None, None) => {}
         }
         self.call_state.has_started_writing.store(true, Ordering::Relaxed);
         Ok(())

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use parking_lot::Mutex;
-use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage};
 use serde_json::{Value, json};
 
 use super::marker::Marker;
@@ -18,19 +18,21 @@ pub struct DeliveryPings(Mutex<Pings>);
 #[derive(Default)]
 struct Pings {
     count: u64,
+    /// Protocol 2026-07-28 has no `initialize`, and lets a server send no request.
+    is_allowed: bool,
     /// Each unanswered ping's id, with the markers that wait for its answer.
     awaited: VecDeque<(String, Vec<Marker>)>,
 }
 
 impl DeliveryPings {
-    /// Keeps the markers until the host answers the returned ping.
-    pub fn ping_for(&self, markers: Vec<Marker>) -> Value {
-        let Pings { count, awaited } = &mut *self.0.lock();
+    /// Keeps the markers until the host answers the returned ping. With no ping they stay, which is safe.
+    pub fn ping_for(&self, markers: Vec<Marker>) -> Option<Value> {
+        let Pings { count, is_allowed, awaited } = &mut *self.0.lock();
         *count += 1;
         let id = format!("receipt-{count}");
         awaited.push_back((id.clone(), markers));
         awaited.drain(..awaited.len().saturating_sub(MOST_AWAITED));
-        json!({"jsonrpc": "2.0", "id": id, "method": "ping"})
+        is_allowed.then(|| json!({"jsonrpc": "2.0", "id": id, "method": "ping"}))
     }
 
     /// Whether this answers such a ping. Even an error shows that the host has read that far.
@@ -38,6 +40,11 @@ impl DeliveryPings {
         let id = match message {
             JsonRpcMessage::Response(response) => Some(response.id.to_string()),
             JsonRpcMessage::Error(error) => error.id.as_ref().map(ToString::to_string),
+            JsonRpcMessage::Request(sent) => {
+                self.0.lock().is_allowed |=
+                    matches!(sent.request, ClientRequest::InitializeRequest(_));
+                return false;
+            }
             _ => return false,
         };
         let awaited = &mut self.0.lock().awaited;

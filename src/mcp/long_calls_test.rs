@@ -105,7 +105,7 @@ impl Scene {
             runner: Runner::with(
                 &TOOLS,
                 Box::new(load),
-                WriteQueue::new(Some(folder.path().into())),
+                WriteQueue::new(folder.path().join(crate::PROGRAM)),
             ),
             writes,
             start: Instant::now(),
@@ -149,7 +149,13 @@ async fn a_step_that_was_begun_is_finished_and_no_other_is_started() {
     let answer = scene.call(0, 1, 8).await;
     assert_eq!((outcome(&answer), &answer["changed"]), ("OUT_OF_TIME", &json!("partly")));
     assert_eq!(fates(&answer), [["done"; 5].as_slice(), &["not_tried"; 3]].concat());
-    assert!(answer["message"].as_str().unwrap().contains("Send only items 6 to 8"), "{answer}");
+    assert!(
+        answer["message"]
+            .as_str()
+            .unwrap()
+            .contains("Not tried: items 6 to 8. Done: items 1 to 5."),
+        "{answer}"
+    );
     assert_eq!(scene.writes(), 10);
     assert_eq!(outcome(&scene.call(0, 1, 8).await), STOPPED);
     assert_eq!(outcome(&scene.call(0, 1, 3).await), "done");

@@ -12,11 +12,13 @@ use crate::tools::page::{joined, pruned, with_bounded_items};
 use crate::tools::{Attachment, Effect};
 use crate::values::Ids;
 use crate::values::text::clipped;
-use crate::warning::Warning;
+use crate::warning::{self, Warning};
 
 /// Enough to mend a call, without letting a hundred bad lines with candidates fill the context.
 const MOST_PROBLEM_CHARACTERS: usize = 14_000;
 const MOST_PROBLEMS: usize = 200;
+/// Hermes cuts an error at 2,048 characters, and a longer list would then show only what is done.
+const MOST_FATES: usize = 10;
 
 pub struct Answer {
     pub json: Value,
@@ -31,7 +33,7 @@ impl Answer {
         ledger: &Ledger,
         warnings: Vec<Warning>,
     ) -> Self {
-        let warnings: Vec<String> = warnings.iter().map(Warning::to_string).collect();
+        let warnings = warning::sentences(&warnings);
         let head = match effect {
             Effect::Reads => json!({}),
             _ if is_preview => json!({"status": "preview", "changed": false}),
@@ -57,6 +59,10 @@ impl Answer {
         let gravity = |problem: &&Problem| (problem.code.is_refusal(), problem.code.needs_input());
         let fallback = Code::bug("The call failed without a cause.");
         let gravest = problems.iter().min_by_key(gravity).unwrap_or(&fallback);
+        let mut fates = ledger.fates();
+        if fates.len() > MOST_FATES {
+            fates.retain(|it| it.fate != "done");
+        }
         let mut json = if let Some(operation) = &ledger.uncertain {
             let read = effect.settled_by().unwrap_or_default();
             json!({
@@ -64,23 +70,23 @@ impl Answer {
                 // The advice about redirects matters more here than the general code.
                 "code": if gravest.code == Code::RedirectRefused { gravest.code } else { Code::UnknownWriteOutcome },
                 "changed": "unknown",
-                "message": format!("Grocy may or may not have made this change. Do not repeat the call; check with {read} first. Cause: {}", gravest.message),
+                "message": format!("Grocy may or may not have made this change. Do not repeat the call; check with {read} first. {} Cause: {}", ledger.summary(), gravest.message),
                 "operation": operation,
                 "check_with": read,
                 "undo": ledger.undo.to_string(),
-                "items": ledger.fates(),
+                "items": fates,
             })
         } else if ledger.has_written() {
             json!({
                 "status": "error",
                 "code": gravest.code,
                 "changed": "partly",
-                "message": format!("Stopped part way; see each item's fate, and do not repeat what is done. Cause: {}{}", gravest.message, what_is_left(ledger)),
+                "message": format!("Stopped part way. {} Send only what is not done, in a new call. Cause: {}", ledger.summary(), gravest.message),
                 "undo": ledger.undo.to_string(),
-                "items": ledger.fates(),
+                "items": fates,
             })
         } else {
-            let fates = Some(ledger.fates()).filter(|fates| !fates.is_empty());
+            let fates = Some(fates).filter(|fates| !fates.is_empty());
             joined(refusal(effect, gravest, &problems), json!({"items": fates}))
         };
         if ledger.can_be_repeated
@@ -139,25 +145,6 @@ impl Answer {
     }
 }
 
-/// What to send next, after a stop between two steps.
-fn what_is_left(ledger: &Ledger) -> String {
-    let Some(left) = ledger.lines_left() else { return String::new() };
-    let mut lines: Vec<usize> = left.iter().flatten().copied().collect();
-    lines.sort_by_key(|it| *it);
-    lines.dedup();
-    let listed = match *lines.as_slice() {
-        [] => return " Do what is not_tried with further calls.".into(),
-        [only] => format!("item {only}"),
-        [first, .., last] if last - first + 1 == lines.len() => format!("items {first} to {last}"),
-        _ => format!("items {}", lines.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")),
-    };
-    let others = match left.contains(&None) {
-        true => " Then check the not_tried steps that have no item number.",
-        false => "",
-    };
-    format!(" Send only {listed} in a new call.{others}")
-}
-
 fn refusal(effect: Effect, gravest: &Problem, problems: &[Problem]) -> Value {
     let others = problems.len().saturating_sub(1);
     let line = gravest.item.map(|item| format!("Item {item}: ")).unwrap_or_default();
@@ -176,8 +163,16 @@ fn refusal(effect: Effect, gravest: &Problem, problems: &[Problem]) -> Value {
     let is_listed = others > 0 || gravest.code.is_refusal();
     joined(
         joined(head, (*gravest.details).clone().into()),
-        json!({"problems": is_listed.then(|| listed(problems))}),
+        json!({"problems": is_listed.then(|| without_message_of(gravest, problems))}),
     )
+}
+
+/// The answer's own message is that one's.
+fn without_message_of(gravest: &Problem, problems: &[Problem]) -> Value {
+    let mut listed = listed(problems);
+    let own = problems.iter().position(|it| it == gravest).and_then(|at| listed.get_mut(at));
+    own.and_then(Value::as_object_mut).map(|it| it.shift_remove("message"));
+    listed
 }
 
 /// With fewer candidates, and then with none and clipped messages, if they would be too long.

@@ -14,7 +14,7 @@ use tokio::sync::{Semaphore, watch};
 use super::call_state::{ANSWER_WITHIN, CallState, Held};
 use super::marker::{MissedAnswer, fingerprint, take_missed_answer};
 use super::render::Answer;
-use super::write_lock::WriteQueue;
+use super::write_lock::{WriteQueue, lock_folder};
 use super::{candidates, offered_names};
 use crate::client::{self, Client, Connections};
 use crate::credentials::{Access, KeptSession, Profile, ProfileSource};
@@ -69,11 +69,7 @@ impl Runner {
                 profile
             }) as BoxFuture<'static, _>
         };
-        Self::with(
-            TOOLS,
-            Box::new(load),
-            WriteQueue::new(std::env::var_os("XDG_RUNTIME_DIR").map(Into::into)),
-        )
+        Self::with(TOOLS, Box::new(load), WriteQueue::new(lock_folder()))
     }
 
     pub(super) fn with(
@@ -103,14 +99,19 @@ impl Runner {
         Ok(profile)
     }
 
+    pub fn tool(&self, name: &str) -> Result<&'static Definition> {
+        let unknown =
+            || invalid(format!("There is no tool {}. List the tools again.", quoted(name)));
+        self.tools.iter().find(|tool| tool.name == name).ok_or_else(unknown)
+    }
+
     pub async fn run(&self, name: &str, given: Value, call_state: Arc<CallState>) -> Outcome {
-        let Some(tool) = self.tools.iter().find(|tool| tool.name == name) else {
-            let problem =
-                invalid(format!("There is no tool {}. List the tools again.", quoted(name)));
-            return Outcome {
-                answer: Answer::refused(Effect::Reads, vec![problem]),
-                held: Held::default(),
-            };
+        let tool = match self.tool(name) {
+            Ok(tool) => tool,
+            Err(problem) => {
+                let answer = Answer::refused(Effect::Reads, vec![problem]);
+                return Outcome { answer, held: Held::default() };
+            }
         };
         let opened = AssertUnwindSafe(self.open_and_run(tool, given, Arc::clone(&call_state)));
         let answer = tokio::select! {
@@ -166,19 +167,19 @@ impl Runner {
                 return stop(problem);
             }
             if hidden_repeat.as_ref() == Some(&fingerprint) {
-                call_state.place_marker_if_over_ssh(write_lock.folder.as_deref(), &fingerprint);
+                call_state.place_marker_if_over_ssh(write_lock.folder, &fingerprint);
                 return stop(not_repeated(MissedAnswer::CutOff, tool.name, read));
             }
-            if let Some(folder) = &write_lock.folder
-                && let Some(evidence) = take_missed_answer(folder, &fingerprint, call_state.arrived)
+            if let Some(evidence) =
+                take_missed_answer(write_lock.folder, &fingerprint, call_state.arrived)
             {
-                call_state.place_marker_if_over_ssh(Some(folder), &fingerprint);
+                call_state.place_marker_if_over_ssh(write_lock.folder, &fingerprint);
                 let is_hidden = evidence == MissedAnswer::CutOff
                     && self.host_hides_its_repeat.load(Ordering::Relaxed);
                 *self.hidden_repeat.lock() = is_hidden.then_some(fingerprint);
                 return stop(not_repeated(evidence, tool.name, read));
             }
-            gate = Some(call_state.gate(write_lock.folder.clone(), fingerprint));
+            gate = Some(call_state.gate(write_lock.folder.into(), fingerprint));
         } else {
             slot = Arc::clone(&self.reading_slots).acquire_owned().await.ok();
         }
@@ -239,8 +240,8 @@ async fn work(
 fn not_repeated(evidence: MissedAnswer, tool: &str, read: &str) -> Problem {
     let message = match evidence {
         MissedAnswer::CutOff => format!(
-            "This same call was cut off in mid-write moments ago, so it was not sent again. Check with {read} \
-             whether it took effect; if it did not, repeat it."
+            "This same call was cut off in mid-write moments ago, so it was not sent again. Some of its lines \
+             or steps may be done and others not. Check with {read}, and send only what is missing."
         ),
         MissedAnswer::Slow => format!(
             "This same call has just run for over a minute, and went on writing even if it seemed to time out. \
@@ -329,7 +330,9 @@ mod tests {
     async fn a_call_is_cancelled_while_it_plans() {
         static SLOW: [Definition; 1] = [Definition::writing::<Slow>()];
         let call_state = CallState::new(|| IS_PLANNING.load(Ordering::Relaxed));
-        let answer = runner_of(&SLOW).run("slow", json!({}), Arc::clone(&call_state)).await.answer;
+        let folder = tempfile::tempdir().unwrap();
+        let answer =
+            runner_of(&SLOW, &folder).run("slow", json!({}), Arc::clone(&call_state)).await.answer;
         IS_PLANNING.store(false, Ordering::Relaxed);
         assert_eq!(
             (&answer.json["code"], &answer.json["changed"]),
@@ -350,7 +353,7 @@ mod tests {
         address
     }
 
-    fn runner_of(tools: &'static [Definition]) -> Runner {
+    fn runner_of(tools: &'static [Definition], folder: &tempfile::TempDir) -> Runner {
         let profile = Profile {
             access: Access::Full,
             ..Profile::new(ApiBase::parse(&answering_once()).unwrap(), ApiKey::new("k").unwrap())
@@ -358,14 +361,15 @@ mod tests {
         Runner::with(
             tools,
             Box::new(move || std::future::ready(Ok(profile.clone())).boxed()),
-            WriteQueue::new(None),
+            WriteQueue::new(folder.path().into()),
         )
     }
 
     #[tokio::test]
     async fn a_panic_gets_an_answer_that_says_what_was_written() {
         static BUGGY: [Definition; 1] = [Definition::writing::<Buggy>()];
-        let runner = runner_of(&BUGGY);
+        let folder = tempfile::tempdir().unwrap();
+        let runner = runner_of(&BUGGY, &folder);
         // The second call also shows that the first one released the write lock.
         for (writes_first, changed) in [(false, json!(false)), (true, json!("partly"))] {
             let answer = runner

@@ -33,6 +33,8 @@ struct Server {
     runner: Arc<Runner>,
     queue_slots: Arc<Semaphore>,
     is_stopping: Arc<AtomicBool>,
+    /// No more input comes, and every call is answered.
+    has_ended: watch::Sender<bool>,
     in_flight: Arc<InFlight>,
     /// Whether the list that the host has is the read-only one.
     listed_read_only: watch::Sender<Option<bool>>,
@@ -44,6 +46,7 @@ pub async fn serve(mut runner: Runner) -> Result<()> {
         runner: Arc::new(runner),
         queue_slots: Arc::new(Semaphore::new(QUEUE_SLOTS as usize)),
         is_stopping: Arc::default(),
+        has_ended: watch::Sender::new(false),
         in_flight: Arc::default(),
         listed_read_only: watch::Sender::new(None),
     };
@@ -53,11 +56,13 @@ pub async fn serve(mut runner: Runner) -> Result<()> {
         signal.await;
         is_stopping.store(true, Ordering::Relaxed);
     };
+    let has_ended = server.has_ended.clone();
     let idle = async move {
         // Polls, since queueing for every slot would refuse a call that was read but has not started.
         loop {
             tokio::time::sleep(Duration::from_millis(5)).await;
             if queue_slots.available_permits() == QUEUE_SLOTS as usize {
+                has_ended.send_replace(true);
                 return;
             }
         }
@@ -149,6 +154,9 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
+        self.runner
+            .tool(&request.name)
+            .map_err(|problem| ErrorData::invalid_params(problem.message.to_string(), None))?;
         let arguments = Value::Object(request.arguments.unwrap_or_default());
         let Ok(_slots) = self.queue_slots.try_acquire_many(
             u32::try_from(1 + size_of(&arguments) / BYTES_PER_SLOT).unwrap_or(QUEUE_SLOTS),
@@ -159,10 +167,9 @@ impl ServerHandler for Server {
                 .into());
         };
         // Hermes goes by the Python SDK's default name.
-        let is_hermes = context.peer.peer_info().is_some_and(|host| {
-            host.client_info.name == "mcp"
-                || host.client_info.name.to_lowercase().contains("hermes")
-        });
+        let is_hermes = context
+            .client_info()
+            .is_some_and(|host| host.name == "mcp" || host.name.to_lowercase().contains("hermes"));
         self.runner.host_hides_its_repeat.store(is_hermes, Ordering::Relaxed);
         let (cancellation, is_stopping) = (context.ct.clone(), Arc::clone(&self.is_stopping));
         let call_state = CallState::new(move || {
@@ -193,9 +200,11 @@ impl ServerHandler for Server {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> std::result::Result<(), ErrorData> {
-        let mut changes = ListChanges::of(self);
+        let (mut changes, mut has_ended) = (ListChanges::of(self), self.has_ended.subscribe());
         tokio::select! {
             () = context.cancelled() => {}
+            // rmcp cancels it only five seconds after the input has ended.
+            _ = has_ended.wait_for(|has_ended| *has_ended) => {}
             () = async { while changes.next().await && context.sink().notify_tool_list_changed().await.is_ok() {} } => {}
         }
         Ok(())

@@ -152,9 +152,11 @@ fn parse(line: IncomingLine) -> Result<Option<ClientJsonRpcMessage>, Value> {
         Err(error) => {
             let (code, message) =
                 if error.is_data() { (-32600, "Invalid request") } else { (-32700, "Parse error") };
-            Err(
-                json!({"jsonrpc": "2.0", "id": line.id(), "error": {"code": code, "message": message}}),
-            )
+            let error = json!({"code": code, "message": message});
+            Err(match line.id() {
+                Some(id) => json!({"jsonrpc": "2.0", "id": id, "error": error}),
+                None => json!({"jsonrpc": "2.0", "error": error}),
+            })
         }
     }
 }
@@ -179,7 +181,10 @@ impl Transport<RoleServer> for Stdio {
             output.send(message).await?;
             let markers = permit.map(Permit::into_markers).unwrap_or_default();
             if marker::is_over_ssh() && !markers.is_empty() {
-                return output.send(delivery_pings.ping_for(markers)).await;
+                return match delivery_pings.ping_for(markers) {
+                    Some(ping) => output.send(ping).await,
+                    None => Ok(()),
+                };
             }
             markers.into_iter().for_each(Marker::release);
             Ok(())

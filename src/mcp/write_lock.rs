@@ -16,40 +16,38 @@ const POLL: Duration = Duration::from_millis(5);
 /// Hands out the [`WriteLock`] to one call at a time.
 pub struct WriteQueue {
     in_process: Mutex<()>,
-    /// Without a runtime folder there is no lock between processes and no marker.
-    folder: Option<PathBuf>,
+    folder: PathBuf,
 }
 
 /// Held from a writing call's first read until it has its answer.
 pub struct WriteLock<'a> {
     _in_process: MutexGuard<'a, ()>,
-    _between_processes: Option<File>,
-    pub folder: Option<PathBuf>,
+    _between_processes: File,
+    pub folder: &'a Path,
 }
 
 pub fn lock_folder_problem(_: std::io::Error) -> Problem {
-    Code::Internal.because("The write lock under $XDG_RUNTIME_DIR cannot be used. Check that folder's owner and free space.")
+    Code::Internal.because("The write lock cannot be used. Check the owner and the free space of $XDG_RUNTIME_DIR, or without that of ~/.local/state.")
+}
+
+/// A system service has no runtime folder, but it has a home.
+pub fn lock_folder() -> PathBuf {
+    let runtime = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
+    let in_home = || std::env::home_dir().unwrap_or_else(|| "/".into()).join(".local/state");
+    let parent = runtime.filter(|it| it.is_absolute() && it.is_dir()).unwrap_or_else(in_home);
+    parent.join(crate::PROGRAM)
 }
 
 impl WriteQueue {
-    pub fn new(runtime_folder: Option<PathBuf>) -> Self {
-        let folder = runtime_folder.filter(|folder| folder.is_absolute() && folder.is_dir());
-        Self {
-            in_process: Mutex::new(()),
-            folder: folder.map(|folder| folder.join(crate::PROGRAM)),
-        }
+    pub fn new(folder: PathBuf) -> Self {
+        Self { in_process: Mutex::new(()), folder }
     }
 
     pub async fn acquire(&self) -> Result<WriteLock<'_>> {
-        let in_process = self.in_process.lock().await;
-        let between_processes = match &self.folder {
-            Some(folder) => Some(lock_in(folder).await?),
-            None => None,
-        };
         Ok(WriteLock {
-            _in_process: in_process,
-            _between_processes: between_processes,
-            folder: self.folder.clone(),
+            _in_process: self.in_process.lock().await,
+            _between_processes: lock_in(&self.folder).await?,
+            folder: &self.folder,
         })
     }
 }

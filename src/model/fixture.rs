@@ -142,5 +142,5 @@ pub fn shelf(entries: &[(Id<Product>, &str, i64)]) -> Shelf {
 }
 
 pub fn warnings(household: &Household) -> String {
-    household.notes.so_far().warnings.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+    crate::warning::sentences(&household.notes.so_far().warnings).join("\n")
 }

@@ -12,6 +12,8 @@ pub mod kitchen;
 mod named;
 pub mod names;
 
+pub mod habits;
+pub mod own_fields;
 pub mod prices;
 pub mod products;
 pub mod quantity;

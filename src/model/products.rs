@@ -29,6 +29,8 @@ pub struct Product {
     pub quick_open: Option<Exact>,
     pub store: Option<Id<Store>>,
     pub created: Option<Date>,
+    /// When a count last confirmed its stock without changing it.
+    pub checked: Option<Date>,
     pub group: Option<Id<Group>>,
     pub parent: Option<Id<Self>>,
     pub min_stock: Exact,

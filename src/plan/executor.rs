@@ -16,11 +16,11 @@ use crate::grocy::{Loader, Op, Row, Tracking};
 use crate::model::chores::{DutyKind, Execution};
 use crate::model::stock::{Action, Booking, BookingKind, Entry, Shelf};
 use crate::model::{Household, Product};
-use crate::problem::Result;
+use crate::problem::{Code, Result};
 use crate::undo::handle::Handle;
 use crate::undo::inverse::{Inverses, Reply};
 use crate::undo::memory::Subject;
-use crate::values::{Exact, Id, Runs};
+use crate::values::{Exact, Id, Runs, text};
 
 const RESTATING_STOPPED: &str = "Grocy may now hold an entry too many. Give the handle to undo, which removes it, and then send the call again.";
 
@@ -101,9 +101,10 @@ impl Executor<'_> {
 impl Run<'_, '_> {
     async fn carry_out(mut self, plan: &mut Plan) -> Result<Report> {
         let inverses = Inverses::prepare(self.grocy, self.household, plan).await?;
-        self.ledger.steps = plan.steps.iter().map(|step| (step.line, step.what.clone())).collect();
+        let named = |step: &Step| (step.line.filter(|_| !step.is_aside), step.what.clone());
+        self.ledger.steps = plan.steps.iter().map(named).collect();
         self.ledger.can_be_repeated = plan.can_be_repeated;
-        let mut untold = None;
+        let (mut untold, mut forbidden) = (None, Vec::new());
         for (index, step) in plan.steps.iter().enumerate() {
             let inverses = |has_undo: bool| Some(&inverses).filter(|_| has_undo);
             for (position, op) in step.ops.iter().enumerate() {
@@ -116,7 +117,17 @@ impl Run<'_, '_> {
                         .before_step(index, plan.steps.len())
                         .inspect_err(|_| self.ledger.stopped_between_steps = true)?;
                 }
-                self.apply(op, step, inverses(plan.has_undo), &mut plan.shelf).await?;
+                // A later optional step may need what a forbidden one was to make.
+                let applied = match step.is_optional && !forbidden.is_empty() {
+                    true => Err(Code::Forbidden.because("")),
+                    false => self.apply(op, step, inverses(plan.has_undo), &mut plan.shelf).await,
+                };
+                if step.is_optional && applied.as_ref().is_err_and(|it| it.code == Code::Forbidden)
+                {
+                    forbidden.push(index);
+                    break;
+                }
+                applied?;
                 if let Op::Track(tracking) = op {
                     untold = Some(Tracked { id: StepId(index), step, tracking });
                 }
@@ -131,6 +142,10 @@ impl Run<'_, '_> {
             self.take_in(used, chore, Some(&inverses).filter(|_| plan.has_undo), &mut plan.shelf);
         }
         self.finish(&plan.steps, plan.has_undo, &mut plan.shelf).await?;
+        if !forbidden.is_empty() {
+            untold = None;
+            self.leave_out(plan, &forbidden);
+        }
         self.client.begin_readback();
         let grocy = self.grocy;
         let used = OptionFuture::from(untold.as_ref().map(|chore| used_for(grocy, chore)));
@@ -142,6 +157,20 @@ impl Run<'_, '_> {
         inverses.complete(&self.report.rows);
         self.report.add_provided_to_their_lines(plan);
         Ok(self.report)
+    }
+
+    /// Says which optional steps were forbidden, and spares the readback from looking for them.
+    fn leave_out(&mut self, plan: &mut Plan, forbidden: &[usize]) {
+        self.report.left_out = forbidden.iter().copied().map(StepId).collect();
+        let steps = plan.steps.iter_mut().enumerate().filter(|(at, _)| forbidden.contains(at));
+        let left_out = steps.map(|(_, step)| {
+            (step.ops, step.provides) = (Vec::new(), None);
+            step.what.as_str()
+        });
+        let left_out = text::clipped(&Vec::from_iter(left_out).join("; "), 300);
+        self.grocy.call.notes.warn(format!(
+            "The key's user lacks the permission to {left_out}. The rest is booked."
+        ));
     }
 
     /// Sets Grocy's own figures right, as a last step.

@@ -1,12 +1,23 @@
 //! What a call has sent, kept outside its future so that even a panic can say what happened.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::undo::handle::Handle;
+use crate::values::text::clipped;
+
+const HEADINGS: [(&str, &str); 5] = [
+    ("failed", "Failed"),
+    ("unknown", "Unknown"),
+    ("partly", "Partly done"),
+    ("not_tried", "Not tried"),
+    ("done", "Done"),
+];
 
 #[derive(Default)]
 pub struct Ledger {
-    /// Each step's line and name.
+    /// Each step's line and name. A step that was only taken on the way counts for no line.
     pub(super) steps: Vec<(Option<usize>, String)>,
     pub(super) finished_steps: usize,
     pub(super) stopped_between_steps: bool,
@@ -25,7 +36,7 @@ pub struct Ledger {
 pub struct Fate<'a> {
     item: Option<usize>,
     name: &'a str,
-    fate: &'static str,
+    pub fate: &'static str,
     written: Vec<&'a str>,
 }
 
@@ -34,10 +45,30 @@ impl Ledger {
         !self.confirmed.is_empty()
     }
 
-    /// The lines of the steps that were not begun, if the call stopped between two steps.
-    pub fn lines_left(&self) -> Option<Vec<Option<usize>>> {
-        let left = self.steps.iter().skip(self.finished_steps).map(|(line, _)| *line);
-        self.stopped_between_steps.then(|| left.collect())
+    /// How far a call that failed has come, worst first and short enough for a host that cuts errors.
+    pub fn summary(&self) -> String {
+        let (fates, mut sentences) = (self.fates(), Vec::new());
+        let of_line = |line| fates.iter().filter(move |it| it.item == Some(line)).map(|it| it.fate);
+        // A line of several steps is done only once all are, and partly done before that.
+        let fate_of =
+            |step: &Fate<'_>| match step.item.map(|line| BTreeSet::from_iter(of_line(line))) {
+                Some(all) if all.contains("unknown") => "unknown",
+                Some(all) if all.len() > 1 && (all.contains("done") || all.contains("partly")) => {
+                    "partly"
+                }
+                Some(all) if all.contains("failed") => "failed",
+                _ => step.fate,
+            };
+        for (fate, heading) in HEADINGS {
+            let steps = || fates.iter().filter(|it| fate_of(it) == fate);
+            let lines = Vec::from_iter(BTreeSet::from_iter(steps().filter_map(|it| it.item)));
+            let others = Vec::from_iter(steps().filter(|it| it.item.is_none()).map(|it| it.name));
+            let parts = [ranges(&lines), clipped(&others.join(", "), 120)];
+            let parts = Vec::from_iter(parts.into_iter().filter(|it| !it.is_empty()));
+            sentences
+                .extend((!parts.is_empty()).then(|| format!("{heading}: {}.", parts.join("; "))));
+        }
+        sentences.join(" ")
     }
 
     /// What became of each step of a call that failed.
@@ -58,4 +89,34 @@ impl Ledger {
         });
         fates.collect()
     }
+}
+
+/// "items 1 to 4, 7".
+fn ranges(lines: &[usize]) -> String {
+    let run = |run: &[usize]| match run {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => run.iter().map(usize::to_string).collect(),
+    };
+    let runs = Vec::from_iter(lines.chunk_by(|one, next| one + 1 == *next).map(run)).join(", ");
+    match lines.len() {
+        0 => runs,
+        1 => format!("item {runs}"),
+        _ => format!("items {}", clipped(&runs, 200)),
+    }
+}
+
+#[test]
+fn a_summary_gives_what_is_left_first_and_counts_a_line_by_all_its_steps() {
+    let steps = |lines: &[usize]| {
+        lines.iter().map(|it| (Some(*it).filter(|it| *it > 0), "keep a label".into())).collect()
+    };
+    let summary = |lines: &[usize], finished_steps| {
+        Ledger { steps: steps(lines), finished_steps, ..Ledger::default() }.summary()
+    };
+    assert_eq!(
+        summary(&[1, 2, 3, 4, 5, 0], 2),
+        "Failed: item 3. Not tried: items 4 to 5; keep a label. Done: items 1 to 2."
+    );
+    assert_eq!(summary(&[1, 1, 2, 2], 1), "Partly done: item 1. Not tried: item 2.");
+    assert_eq!(summary(&[1, 1], 0), "Failed: item 1.");
 }

@@ -23,6 +23,8 @@ pub struct Report {
     pub(super) undos: BTreeMap<StepId, Handle>,
     pub(super) executions: BTreeMap<StepId, Execution>,
     pub(super) rows: BTreeMap<(&'static str, Id), Row>,
+    /// The optional steps that the key's user may not take.
+    pub(super) left_out: Vec<StepId>,
     pub(super) dues: BTreeMap<(DutyKind, Id<Duty>), Due>,
 }
 
@@ -101,6 +103,10 @@ impl Report {
             .into_iter()
             .map(|(step, line)| Undoable { line, undo: self.undo(step.into()) })
             .collect()
+    }
+
+    pub fn is_left_out(&self, step: StepId) -> bool {
+        self.left_out.contains(&step)
     }
 
     pub fn execution(&self, step: StepId) -> Option<&Execution> {

@@ -103,7 +103,8 @@ impl Run<'_, '_> {
         // The first edit only puts back the store, which Grocy's undo has dropped.
         for Entry { price, store, purchased, .. } in [&terms.before, &terms.after] {
             let (price, store, purchased) = (*price, *store, *purchased);
-            let note = Some(mark::PASSING_EDIT.into());
+            // A note keeps it from merging with stock that is really there.
+            let note = Some("corrected after it was used up".into());
             let after = Entry { price, store, purchased, note, ..entry.clone() };
             let before = std::mem::replace(&mut entry, after.clone());
             replies.push(self.write(&Action::Edit(Edit { before, after }.into()).into()).await?);

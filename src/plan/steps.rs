@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Report;
-use crate::catalog::Entity;
+use crate::catalog::{self, Entity};
 use crate::grocy::{Op, Row};
 use crate::model::stock::Shelf;
 use crate::values::Id;
@@ -22,6 +22,8 @@ pub struct Step {
     pub is_aside: bool,
     /// No undo takes it back.
     pub stays: bool,
+    /// If the key's user may not do it, the call goes on and says so.
+    pub is_optional: bool,
     /// How the result lists what it makes.
     pub provides: Option<Value>,
 }
@@ -90,6 +92,30 @@ impl Plan {
         }
     }
 
+    /// The steps from this one on keep what is nice to have, and need more than the booking's permission.
+    pub fn optional_from(&mut self, first: StepId) {
+        self.steps.iter_mut().skip(first.0).for_each(|step| step.is_optional = true);
+    }
+
+    pub fn next_step(&self) -> StepId {
+        StepId(self.steps.len())
+    }
+
+    /// For an answer of many lines: `created` gives only the names, and leaves out labels and conversions.
+    pub fn name_the_created_only(&mut self) {
+        let is_detail = |it: &Value| {
+            [&catalog::BARCODES, &catalog::CONVERSIONS]
+                .iter()
+                .any(|entity| it.get("entity") == Some(&entity.name.into()))
+        };
+        for step in &mut self.steps {
+            step.provides.take_if(|it| is_detail(it));
+            if let Some(Value::Object(fields)) = &mut step.provides {
+                fields.retain(|name, _| ["entity", "name"].contains(&name.as_str()));
+            }
+        }
+    }
+
     /// Steps are taken in this order. `line` and `what` name one in the answer to a call that fails.
     pub fn step(
         &mut self,
@@ -105,6 +131,7 @@ impl Plan {
             counts_one_place: false,
             is_aside: false,
             stays: false,
+            is_optional: false,
             provides: None,
         });
         StepId(self.steps.len() - 1)

@@ -1,12 +1,13 @@
 //! The definitions of custom entities and of user fields.
 
-use super::{fields, lookup};
+use super::lookup;
 use crate::catalog;
 use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::{CAPTION, NAME, OPTIONS, OWNER, TYPE};
 use crate::grocy::{Draft, Op, Records};
 use crate::model::{Household, UserField};
 use crate::problem::{Code, Result, invalid};
+use crate::values::text;
 
 pub(super) fn save_entity(
     household: &Household,
@@ -63,7 +64,7 @@ pub(super) fn save_field(
             .get(OPTIONS)
             .ok_or_else(|| invalid("A preset needs its options in config."))?;
         // Grocy joins the ticked options with commas, so an option cannot hold one.
-        draft.set(OPTIONS, fields::parts(&options).collect::<Vec<_>>().join("\n"));
+        draft.set(OPTIONS, text::parts(&options).collect::<Vec<_>>().join("\n"));
     }
     Ok(draft.ops())
 }

@@ -5,14 +5,16 @@ use serde::Serialize;
 use super::{fields, stock_entry};
 use crate::catalog::Entity;
 use crate::catalog::{self, ENTITIES, Kind, OTHER_TABLES};
-use crate::grocy::columns::{PRODUCT, PURCHASED, USER_VALUES};
+use crate::grocy::columns::{DAY, PRODUCT, PURCHASED, USER_VALUES};
 use crate::grocy::{
     CUSTOM_PREFIX, Loader, Records, Row, arrivals, directory, not_done, read_if, together,
 };
+use crate::model::kitchen::Meal;
 use crate::model::stock::{Booking, BookingKind, Entry};
 use crate::model::{Brief, Household, Label, Table, names, products};
 use crate::problem::{Code, Result, invalid};
 use crate::values::Id;
+use crate::values::dates::Looking;
 use crate::values::text::{clipped, keyword, quoted};
 
 #[derive(Serialize)]
@@ -192,11 +194,33 @@ async fn find_by(
                 }
             }
         }
+        None if *records.entity == catalog::MEALS
+            && let Some(id) = meal_by_day(grocy, household, records, reference).await? =>
+        {
+            id
+        }
         None => by_label(matching, grocy, household, records, reference).await?,
     };
     let row = records.by_ids(grocy, &[id]).await?.pop();
     row.filter(|row| !records.hides(household, row))
         .ok_or_else(|| names::missing(records.entity.kind, id))
+}
+
+async fn meal_by_day(
+    grocy: Loader<'_>,
+    household: &Household,
+    records: &Records,
+    reference: &str,
+) -> Result<Option<Id>> {
+    let Some(day) = Meal::day_named(household, reference, Looking::Ahead) else { return Ok(None) };
+    let rows: Vec<Row> = grocy.all(records.query().is(DAY, day)).await?;
+    if rows.len() > 1 {
+        let candidates = rows.iter().map(|it| fields::named_summary(household, records, it));
+        return Err(Code::AmbiguousName
+            .because(format!("Several meals are planned for {day}. Give one's \"#id\"."))
+            .with("candidates", Vec::from_iter(candidates)));
+    }
+    Ok(rows.first().map(Row::id))
 }
 
 enum Aged {

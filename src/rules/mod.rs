@@ -23,6 +23,7 @@ pub mod shopping_item;
 pub mod stock_entry;
 mod stock_facts;
 mod stock_unit;
+mod store;
 
 pub use stock_facts::StockFacts;
 
@@ -37,8 +38,9 @@ use crate::problem::Result;
 /// Checks and completes a draft, and returns the writes that store it.
 type OwnRules = fn(&Household, &Diagnostics, &mut Draft) -> Result<Vec<Op>>;
 
-static OWN_RULES: [(&Entity, OwnRules); 12] = [
+static OWN_RULES: [(&Entity, OwnRules); 13] = [
     (&catalog::LOCATIONS, location::save),
+    (&catalog::STORES, store::save),
     (&catalog::PRODUCTS, product::save),
     (&catalog::BARCODES, barcode::save),
     (&catalog::CONVERSIONS, conversion::save),
@@ -78,6 +80,7 @@ pub fn tables(entity: &'static Entity) -> Vec<&'static Entity> {
     let others: &[&Entity] = match entity {
         _ if *entity == catalog::INCLUSIONS => &[&catalog::INGREDIENTS],
         _ if *entity == catalog::USER_FIELDS => &[&catalog::CUSTOM_ENTITIES],
+        _ if *entity == catalog::STORES => &[&catalog::GROUPS],
         _ => &[],
     };
     // Its own table shows whether a name is taken.

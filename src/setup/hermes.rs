@@ -13,6 +13,9 @@ pub const PRIVACY: &str = "Hermes and its model provider keep whatever the tools
 /// `hermes mcp add` would drop the file's comments, so this runs in Hermes's own Python instead.
 const ADD_ENTRY: &str = include_str!("add_hermes_entry.py");
 
+/// How 0.19, and later versions, complain of their configuration.
+const UNREADABLE: [&str; 2] = ["Failed to parse", "Your settings file ("];
+
 #[derive(Serialize)]
 pub struct Entry {
     pub command: String,
@@ -58,27 +61,29 @@ impl Entry {
         format!("mcp_servers:\n  grocy:\n    command: {}\n    args:\n{args}", json!(self.command))
     }
 
+    /// Hermes and the person may add settings to it, such as `enabled` or `timeout`.
+    pub fn is_started_by(&self, stored: &Value) -> bool {
+        stored.get("command") == Some(&json!(self.command))
+            && stored.get("args") == Some(&json!(self.args))
+    }
+
     pub fn for_other_hosts(&self) -> Value {
         json!({"mcpServers": {"grocy": self}})
     }
 }
 
 pub enum Registration {
-    Connected { was_there: bool, tools: usize, is_hidden: bool },
+    Connected { was_there: bool, tools: usize, hidden_by: Option<Advised> },
     ByHand(&'static str),
 }
 
 impl Registration {
     pub fn summary(&self) -> String {
         match self {
-            Self::Connected { was_there, tools, is_hidden } => format!(
-                "Hermes {} the entry \"grocy\" and finds {tools} tools. A running Hermes picks it up within seconds, or on /reload-mcp.{}",
+            Self::Connected { was_there, tools, hidden_by } => format!(
+                "Hermes {} the entry \"grocy\" and finds {tools} tools. If it is running, send it /reload-mcp.{}",
                 if *was_there { "already has" } else { "now has" },
-                if *is_hidden {
-                    " Your platform_toolsets names other MCP servers, so add grocy there too or it stays hidden."
-                } else {
-                    ""
-                },
+                hidden_by.map(|(cause, advice)| format!(" {cause} {advice}")).unwrap_or_default(),
             ),
             Self::ByHand(cause) => format!(
                 "{cause} Add the entry below to the file that `hermes config path` names (under mcp_servers, if that is there), then run `hermes mcp test grocy`."
@@ -111,7 +116,9 @@ impl Hermes {
 
     async fn setting(&self, key: &str) -> Setting {
         match output(&self.0, &["config", "get", key, "--json"]).await {
-            Some((_, stderr)) if stderr.contains("Failed to parse") => Setting::Unparsable,
+            Some((_, stderr)) if UNREADABLE.iter().any(|it| stderr.contains(it)) => {
+                Setting::Unparsable
+            }
             Some((stdout, _)) if let Ok(value) = serde_json::from_str(&stdout) => {
                 Setting::Entry(value)
             }
@@ -134,18 +141,19 @@ impl Hermes {
         after.split_whitespace().next()?.parse().ok().filter(|tools| *tools > 0)
     }
 
-    /// Once `platform_toolsets` names any MCP server, the others are hidden.
-    async fn toolsets_hide_grocy(&self) -> bool {
-        let (Setting::Entry(Value::Object(servers)), Setting::Entry(Value::Object(platforms))) =
-            tokio::join!(self.setting("mcp_servers"), self.setting("platform_toolsets"))
-        else {
-            return false;
-        };
-        let names = |toolsets: &Value, server: &str| {
-            toolsets.as_array().is_some_and(|toolsets| toolsets.contains(&json!(server)))
-        };
-        platforms.values().any(|toolsets| {
-            !names(toolsets, "grocy") && servers.keys().any(|server| names(toolsets, server))
+    /// The setting that keeps the tools from the model, if there is one.
+    pub async fn hidden_by(&self) -> Option<Advised> {
+        let (servers, platforms) =
+            tokio::join!(self.setting("mcp_servers"), self.setting("platform_toolsets"));
+        let Setting::Entry(Value::Object(servers)) = servers else { return None };
+        if servers.get("grocy")?.get("enabled") == Some(&json!(false)) {
+            return Some(SWITCHED_OFF);
+        }
+        let Setting::Entry(Value::Object(platforms)) = platforms else { return None };
+        platforms.values().filter_map(Value::as_array).find_map(|toolsets| {
+            let names = |name: &str| toolsets.contains(&json!(name));
+            let names_others = !names("grocy") && servers.keys().any(|server| names(server));
+            names("no_mcp").then_some(NO_MCP).or(names_others.then_some(OTHERS_NAMED))
         })
     }
 
@@ -183,6 +191,14 @@ pub const UNPARSABLE: Advised = (
     "Hermes's configuration does not parse, so it was left alone.",
     "Mend the file that `hermes config path` names.",
 );
+const SWITCHED_OFF: Advised =
+    ("The entry is switched off, so its tools are hidden.", "Remove `enabled: false` from it.");
+const NO_MCP: Advised =
+    ("The tools are hidden wherever platform_toolsets has no_mcp.", "Take that out.");
+const OTHERS_NAMED: Advised = (
+    "The tools are hidden wherever platform_toolsets names only other MCP servers.",
+    "Add grocy there too.",
+);
 pub const DIFFERENT: Advised = (
     "Hermes has a different entry named \"grocy\", which was left alone.",
     "Compare it with `hermes-grocy-mcp print-config`, or remove it with `hermes mcp remove grocy` and \
@@ -194,7 +210,7 @@ pub async fn register(entry: &Entry) -> Result<Registration> {
         return Ok(Registration::ByHand("Hermes is not on the PATH."));
     };
     let is_ours =
-        |stored: &Setting| matches!(stored, Setting::Entry(stored) if *stored == json!(entry));
+        |stored: &Setting| matches!(stored, Setting::Entry(stored) if entry.is_started_by(stored));
     let was_there = match hermes.entry().await {
         stored if is_ours(&stored) => true,
         Setting::Entry(_) => return Err(Code::Conflict.advised(DIFFERENT)),
@@ -207,11 +223,12 @@ pub async fn register(entry: &Entry) -> Result<Registration> {
             Err(cause) => return Ok(Registration::ByHand(cause)),
         },
     };
-    let (stored, tools, is_hidden) =
-        tokio::join!(hermes.entry(), hermes.tools_discovered(), hermes.toolsets_hide_grocy());
+    let (stored, tools, hidden_by) =
+        tokio::join!(hermes.entry(), hermes.tools_discovered(), hermes.hidden_by());
     match tools.filter(|_| is_ours(&stored)) {
-        Some(tools) => Ok(Registration::Connected { was_there, tools, is_hidden }),
-        None => Err(Code::Unreachable.because("The entry is written, but Hermes finds no tools in it.")
-            .with_advice("Install Hermes with its MCP extra (hermes-agent[mcp]), then run `hermes-grocy-mcp doctor`.")),
+        Some(tools) => Ok(Registration::Connected { was_there, tools, hidden_by }),
+        None => Err(Code::Unreachable
+            .because("The entry is written, but Hermes finds no tools in it.")
+            .with_advice("`hermes mcp test grocy` gives the cause.")),
     }
 }

@@ -12,8 +12,14 @@ pub fn text(profile: &ProfileName) -> Result<String> {
     let path = own_path()?;
     let program = shlex::try_quote(&path).unwrap_or(crate::PROGRAM.into());
     Ok(include_str!("SKILL.md")
+        .replace("{version}", env!("CARGO_PKG_VERSION"))
         .replace("{program}", &program)
         .replace("{profile}", &profile.flag()))
+}
+
+/// By its version alone, since a household may add to it.
+pub fn is_of_this_release(text: &str) -> bool {
+    text.lines().any(|line| line.trim() == concat!("version: ", env!("CARGO_PKG_VERSION")))
 }
 
 pub fn path_beside(config: &Path) -> PathBuf {

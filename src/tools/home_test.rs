@@ -11,6 +11,7 @@ use crate::catalog::{self, Entity};
 use crate::diagnostics::Diagnostics;
 use crate::grocy::{Records, Row};
 use crate::model::fixture::{self, day};
+use crate::model::habits::Habits;
 use crate::model::kitchen::RecipeLines;
 use crate::model::prices::LastBought;
 use crate::model::shopping::Item;
@@ -238,6 +239,18 @@ impl Home {
         let mut last = LastBought::default();
         self.purchases().iter().for_each(|row| last.add(row));
         last
+    }
+
+    pub fn habits(&self) -> Habits {
+        let mut habits = Habits::default();
+        self.purchases().iter().for_each(|row| habits.add(row));
+        habits
+    }
+
+    /// Bought so many days ago, each time the same amount, and never booked as used.
+    pub fn bought_before(self, product: &str, amount: i64, days_ago: &[i64]) -> Self {
+        let entry = |days| json!({"amount": amount, "purchased_date": format!("<-{days}>")});
+        days_ago.iter().fold(self, |home, days| home.stocked(product, entry(days)))
     }
 
     /// Only products that a test adds count as never stocked.

@@ -21,6 +21,11 @@ impl Number {
         &self.0
     }
 
+    /// Also "-$2" and "$-2", but not a range or the "2.-" of a price tag.
+    pub fn is_negative(&self) -> bool {
+        self.0.split(char::is_numeric).next().is_some_and(|front| front.contains(['-', '−']))
+    }
+
     pub fn positive(&self, field: &str) -> Result<Exact> {
         number::positive(field, &self.0)
     }
@@ -113,6 +118,11 @@ impl<T> Batch<T> {
     /// One thing from each sound line.
     pub fn each<'a, Part>(&'a self, part: impl Fn(&'a T) -> Part) -> Vec<Part> {
         self.slots().iter().flatten().map(part).collect()
+    }
+
+    /// Malformed lines count too.
+    pub fn len(&self) -> usize {
+        self.slots().len()
     }
 
     pub fn is_empty(&self) -> bool {

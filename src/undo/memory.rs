@@ -101,7 +101,9 @@ struct Kept {
     /// The count starts at a random number, so that a handle from before a restart names nothing.
     next: i64,
     changes: Recent<(Id<RowChange>, Option<Vec<RowChange>>)>,
-    witnesses: Recent<Witness>,
+    /// Each with the number of its call.
+    witnesses: Recent<(u64, Witness)>,
+    calls: u64,
     unfinished: BTreeMap<Subject, Unfinished>,
 }
 
@@ -130,7 +132,7 @@ impl Default for Memory {
         let next =
             100_000_000 + i64::try_from(RandomState::new().hash_one(0) % 800_000_000).unwrap_or(0);
         let (changes, witnesses) = (Recent(VecDeque::new()), Recent(VecDeque::new()));
-        Self(Mutex::new(Kept { next, changes, witnesses, unfinished: BTreeMap::new() }))
+        Self(Mutex::new(Kept { next, changes, witnesses, calls: 0, unfinished: BTreeMap::new() }))
     }
 }
 
@@ -138,6 +140,7 @@ impl Memory {
     /// Only one call writes at a time, so everything remembered from here on belongs to this call.
     pub fn begin_call(&self) {
         let mut kept = self.0.lock();
+        kept.calls += 1;
         kept.changes.begin_call();
         kept.witnesses.begin_call();
     }
@@ -211,16 +214,17 @@ impl Memory {
     }
 
     pub fn witness(&self, witness: Witness) {
-        self.0.lock().witnesses.push(witness);
+        let Kept { witnesses, calls, .. } = &mut *self.0.lock();
+        witnesses.push((*calls, witness));
     }
 
     /// Adds to journal rows what their calls knew about them.
     pub fn fill_in(&self, rows: &mut [Booking]) {
-        for seen in self.0.lock().witnesses.0.iter().flatten() {
+        for (call, seen) in self.0.lock().witnesses.0.iter().flatten() {
             let Ok(index) = rows.binary_search_by_key(&seen.row, |row| row.id) else { continue };
             if let Some(row) = rows.get_mut(index).filter(|it| it.transaction == seen.transaction) {
                 (row.store, row.is_open) = (seen.store, seen.is_open);
-                (row.counts_one_place, row.is_witnessed) = (seen.counts_one_place, true);
+                (row.counts_one_place, row.call) = (seen.counts_one_place, Some(*call));
             }
         }
     }

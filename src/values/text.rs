@@ -27,6 +27,11 @@ pub fn clipped(text: &str, most: usize) -> String {
     }
 }
 
+/// The elements of a list that is written with commas or line breaks.
+pub fn parts(typed: &str) -> impl Iterator<Item = &str> {
+    typed.split([',', '\n']).map(str::trim).filter(|part| !part.is_empty())
+}
+
 /// An argument's name or a fixed choice, in its one spelling.
 pub fn keyword(typed: &str) -> String {
     typed.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase().replace('-', "_")

@@ -18,6 +18,9 @@ pub enum Fault {
     LoginPage,
     Empty,
     Redirect,
+    RateLimit,
+    /// What Grocy 4.7.0 says of an old `AUTH_CLASS`, as far as users have reported it.
+    InvalidSetting,
     RedirectTo(String),
     /// Another client gets this request in just before.
     Overtaken(Exchange),
@@ -40,10 +43,12 @@ pub enum Fault {
 }
 
 /// The words that feature files and reports use.
-const NAMES: [(&str, Fault); 13] = [
+const NAMES: [(&str, Fault); 15] = [
     ("a login page", Fault::LoginPage),
     ("an empty 200", Fault::Empty),
     ("a redirect", Fault::Redirect),
+    ("a 429", Fault::RateLimit),
+    ("a complaint about AUTH_CLASS", Fault::InvalidSetting),
     ("a dropped reply", Fault::Dropped),
     ("a reply cut short", Fault::CutShort),
     ("a 502", Fault::Gateway(502)),
@@ -80,6 +85,13 @@ impl Fault {
                 axum::response::Html("<!DOCTYPE html><title>Sign in</title><form></form>")
                     .into_response()
             }
+            Self::RateLimit => {
+                (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "1")]).into_response()
+            }
+            Self::InvalidSetting => axum::response::Html(
+                "Invalid setting in config.php: Configured AUTH_CLASS does not exist",
+            )
+            .into_response(),
             Self::Empty => StatusCode::OK.into_response(),
             // Following it would show as a request outside the prefix.
             Self::Redirect => (StatusCode::FOUND, [("location", "/outside/login")]).into_response(),

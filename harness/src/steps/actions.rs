@@ -79,6 +79,12 @@ fn remembers(story: &mut Story, what: String, name: String) -> Result<()> {
     Ok(())
 }
 
+#[when("I send that call again")]
+async fn repeats(story: &mut Story) -> Result<()> {
+    let Request { tool, arguments } = story.last_call.clone().context("nothing was asked")?;
+    story.call(&tool, arguments).await
+}
+
 /// Repeats the last call for each further page.
 #[then(regex = r"^the pages hold each of Grocy's (\d+) rows once, by (\w+)$")]
 async fn pages(story: &mut Story, expected: usize, key: String) -> Result<()> {

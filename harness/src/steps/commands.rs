@@ -95,6 +95,12 @@ async fn shows(story: &mut Story, text: String) -> Result<()> {
     Ok(())
 }
 
+#[then("it printed nothing")]
+fn is_silent(story: &mut Story) -> Result<()> {
+    ensure!(story.command.shown.is_empty(), "{}", story.command.shown);
+    Ok(())
+}
+
 #[then(regex = r#"^it never showed "(.*)"$"#)]
 async fn never_shows(story: &mut Story, text: String) -> Result<()> {
     ensure!(

@@ -11,12 +11,13 @@ use super::variations::{request_in, requests_in};
 use super::words::requests::Request;
 use crate::proxy::{Fault, Target};
 
-#[given(regex = r#"^the proxy answers (the next|the second|every) "(.+?)" with (.+)$"#)]
+#[given(regex = r#"^the proxy answers (the next|the second|the 25th|every) "(.+?)" with (.+)$"#)]
 async fn injects(story: &mut Story, which: String, request: String, fault: String) -> Result<()> {
     let fault = story.fill(&fault).await?.parse().map_err(anyhow::Error::msg)?;
     let target = match which.as_str() {
         "the next" => Target::Once(request, 0),
         "the second" => Target::Once(request, 1),
+        "the 25th" => Target::Once(request, 24),
         _ => Target::Each(request),
     };
     story.stage().proxy.inject(target, fault);
@@ -183,4 +184,25 @@ fn proxy_variables(story: &mut Story) {
 #[given(regex = r"^the environment has (\w+)=(.*)$")]
 fn has_variable(story: &mut Story, name: String, value: String) {
     story.environment.push((name, value));
+}
+
+#[given("the server has no runtime folder, as under a system service")]
+fn has_no_runtime_folder(story: &mut Story) {
+    let bus = story.stage().desktop.bus_address();
+    has_variable(story, "DBUS_SESSION_BUS_ADDRESS".into(), bus);
+    has_variable(story, "XDG_RUNTIME_DIR".into(), String::new());
+}
+
+#[then(regex = r#"^the first (\d+) characters say "(.+)"$"#)]
+fn begins_with(story: &mut Story, count: usize, words: String) -> Result<()> {
+    let text = story.result["content"][0]["text"].as_str().context("no text")?;
+    ensure!(String::from_iter(text.chars().take(count)).contains(&words), "{text}");
+    Ok(())
+}
+
+#[then("a tool that does not exist is an error of the protocol")]
+async fn unknown_tool(story: &mut Story) -> Result<()> {
+    let outcome = story.server().await?.call("juggle", &json!({})).await;
+    ensure!(outcome.as_ref().is_err_and(|it| format!("{it:#}").contains("-32602")), "{outcome:?}");
+    Ok(())
 }

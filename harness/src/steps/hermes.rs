@@ -24,8 +24,8 @@ fn installed_behind(story: &mut Story, launcher: String) -> Result<()> {
 
 #[given("Hermes's configuration is:")]
 async fn configured(story: &mut Story, step: &Step) -> Result<()> {
-    let (stage, text) =
-        (story.stage(), format!("{}\n", step.docstring.as_deref().unwrap_or_default().trim()));
+    let text = story.fill(step.docstring.as_deref().unwrap_or_default().trim()).await? + "\n";
+    let stage = story.stage();
     story.remembered.insert("Hermes's configuration".into(), text.clone());
     stage.desktop.write(&hermes::config_file(&stage.desktop), text)
 }
@@ -98,6 +98,29 @@ async fn gives_up(story: &mut Story, seconds: String) -> Result<()> {
 fn is_slower(story: &mut Story) -> Result<()> {
     let folder = story.stage().desktop.runtime().join("hermes-grocy-mcp");
     story.model.as_ref().context("no model runs")?.wait_for_markers_in(folder);
+    Ok(())
+}
+
+/// As the skill tells a model to set it up. The job's own record holds what was delivered.
+#[then(regex = r#"^a Hermes job with no model delivers a brief with "(.+)"$"#)]
+async fn delivers_brief(story: &mut Story, words: String) -> Result<()> {
+    let stage = story.stage();
+    let home = stage.desktop.home().join(".hermes");
+    let script = format!("exec {} brief\n", stage.binary.display());
+    stage.desktop.write(&home.join("scripts/grocy-brief.sh"), script)?;
+    let create =
+        ["create", "0 7 * * *", "--no-agent", "--script", "grocy-brief.sh", "--name", "brief"];
+    for arguments in [&create[..], &["run", "brief"], &["tick"]] {
+        let mut hermes = stage.desktop.command("hermes");
+        let output =
+            tokio::time::timeout(crate::PATIENCE, hermes.arg("cron").args(arguments).output())
+                .await??;
+        ensure!(output.status.success(), "{output:?}");
+    }
+    let outputs =
+        stage.desktop.files().into_iter().filter(|it| it.starts_with(home.join("cron/output")));
+    let outputs: String = outputs.map(std::fs::read_to_string).collect::<Result<_, _>>()?;
+    ensure!(outputs.contains(&words), "{outputs}");
     Ok(())
 }
 

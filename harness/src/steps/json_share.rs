@@ -24,6 +24,7 @@ const HOUSEHOLD: &[&str] = &[
     "files",
     "both_ways",
     "previews",
+    "logging_little",
 ];
 const MOST_PERCENT: usize = 15;
 

@@ -113,6 +113,24 @@ async fn has_used(
     story.stage().upstream.sql(&statement).await
 }
 
+#[given(regex = r"^we have had (.+) every day for (\d+) days$")]
+async fn has_had(story: &mut Story, recipe: String, days: u32) -> Result<()> {
+    let statement = format!(
+        "WITH RECURSIVE ago(n) AS (SELECT {days} UNION ALL SELECT n - 1 FROM ago WHERE n > 1) \
+         INSERT INTO meal_plan (day, type, recipe_id, recipe_servings, done) \
+         SELECT date('now', 'localtime', -n || ' days'), 'recipe', id, 2, 1 FROM ago, recipes WHERE name = '{recipe}'"
+    );
+    story.stage().upstream.sql(&statement).await
+}
+
+#[given(regex = r"^the key's user may only do what (\w+) allows$")]
+async fn may_only(story: &mut Story, permission: String) -> Result<()> {
+    let statement = format!(
+        "UPDATE user_permissions SET permission_id = (SELECT id FROM permission_hierarchy WHERE name = '{permission}') WHERE user_id = 1"
+    );
+    story.stage().upstream.sql(&statement).await
+}
+
 #[given("Grocy is new and empty")]
 async fn is_new(story: &mut Story) -> Result<()> {
     empty_grocy(&story.stage()).await

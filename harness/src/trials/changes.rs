@@ -18,6 +18,7 @@ pub fn between(before: &Facts, after: &Facts) -> Vec<Change> {
     it.meals();
     it.recipes();
     it.products();
+    it.stores();
     it.changes
 }
 
@@ -168,6 +169,7 @@ impl<'a> Comparison<'a> {
                 "servings": recipe.servings,
                 "ingredients": names(false),
                 "new_products": names(true),
+            "tags": recipe.tags,
             }));
             self.mentioned.extend(ids);
         }
@@ -181,9 +183,17 @@ impl<'a> Comparison<'a> {
             old.product == new.product
                 && (differs.is_none() || unit(self.before) != unit(self.after))
         };
-        (&old.name, &old.description, old.servings, old.ingredients.len())
-            == (&new.name, &new.description, new.servings, new.ingredients.len())
+        (&old.name, &old.description, &old.tags, old.servings, old.ingredients.len())
+            == (&new.name, &new.description, &new.tags, new.servings, new.ingredients.len())
             && old.ingredients.iter().zip(&new.ingredients).all(is_same)
+    }
+
+    fn stores(&mut self) {
+        let stores = grouped(&self.before.stores, &self.after.stores, |it| it.id);
+        for both in stores.into_values().filter(|both| both.before != both.after) {
+            let aisles = both.after.first().map(|it| &it.aisles);
+            self.add(json!({"kind": "store", "store": both.latest().name, "aisles": aisles}));
+        }
     }
 
     fn products(&mut self) {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::grocy::live::Live;
 
 /// A query for each field of [`Facts`]. `days(date)` counts from today.
-const QUERIES: [(&str, &str); 8] = [
+const QUERIES: [(&str, &str); 9] = [
     (
         "products",
         "SELECT p.id, p.name, u.name unit, p.min_stock_amount min_stock,
@@ -66,8 +66,17 @@ const QUERIES: [(&str, &str); 8] = [
         "SELECT r.id, r.name, r.description, r.base_servings servings,
             (SELECT json_group_array(json_object('product', product_id,
                     'amount', iif(ifnull(variable_amount, '') = '', amount, NULL)))
-                FROM (SELECT * FROM recipes_pos WHERE recipe_id = r.id ORDER BY product_id, id)) ingredients
+                FROM (SELECT * FROM recipes_pos WHERE recipe_id = r.id ORDER BY product_id, id)) ingredients,
+            (SELECT nullif(v.value, '') FROM userfield_values v JOIN userfields f ON f.id = v.field_id
+                WHERE f.entity = 'recipes' AND lower(f.name) = 'tags' AND v.object_id = r.id) tags
         FROM recipes r WHERE r.type = 'normal'",
+    ),
+    (
+        "stores",
+        "SELECT s.id, s.name, replace(v.value, char(10), ', ') aisles
+        FROM shopping_locations s JOIN userfield_values v ON v.object_id = s.id AND v.value != ''
+            JOIN userfields f ON f.id = v.field_id
+        WHERE f.entity = 'shopping_locations' AND lower(f.name) = 'aisles'",
     ),
 ];
 
@@ -83,6 +92,15 @@ pub struct Facts {
     pub tasks: Vec<Task>,
     pub meals: Vec<Meal>,
     pub recipes: Vec<Recipe>,
+    /// Those that have aisles.
+    pub stores: Vec<Store>,
+}
+
+#[derive(Deserialize, PartialEq)]
+pub struct Store {
+    pub id: i64,
+    pub name: String,
+    pub aisles: String,
 }
 
 #[derive(Deserialize)]
@@ -160,6 +178,7 @@ pub struct Recipe {
     pub servings: Option<f64>,
     #[serde(deserialize_with = "from_json_text")]
     pub ingredients: Vec<Ingredient>,
+    pub tags: Option<String>,
 }
 
 #[derive(Deserialize)]

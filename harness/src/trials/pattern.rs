@@ -9,13 +9,14 @@ use serde_json::{Map, Value, json};
 
 use super::changes::Change;
 
-const KINDS: [(&str, &str); 7] = [
+const KINDS: [(&str, &str); 8] = [
     ("stock", "product place unit change opened due_in spent store spoiled new"),
     ("list", "list item unit change new"),
     ("chore", "chore by day skipped change"),
     ("task", "task due_in done for"),
     ("meal", "meal day servings change"),
-    ("recipe", "recipe servings ingredients new_products"),
+    ("recipe", "recipe servings ingredients new_products tags"),
+    ("store", "store aisles"),
     ("product", "product min_stock new"),
 ];
 /// A change leaves these out where they are 0.

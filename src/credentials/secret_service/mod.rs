@@ -155,7 +155,7 @@ async fn unlock(owner: &Owner, limit: Duration) -> Result<()> {
     });
     match unlocked.await {
         Ok(()) => Ok(()),
-        Err(Fault::Silent) => Err(Fault::Locked.into_problem(owner)),
+        Err(Fault::Silent | Fault::Dismissed) => Err(Fault::Locked.into_problem(owner)),
         Err(fault) => Err(fault.into_problem(owner)),
     }
 }
@@ -205,7 +205,9 @@ async fn read(owner: &Owner, name: &ProfileName) -> Result<(Profile, Session)> {
                 Err(problem) => problem,
             },
             Err(Fault::Session) => Fault::Session.into_problem(owner),
-            Err(Fault::Locked) if owner.default_collection().await?.is_ready() => {
+            Err(Fault::Locked | Fault::Dismissed)
+                if owner.default_collection().await?.is_ready() =>
+            {
                 return Err(Fault::ItemLocked.into_problem(owner));
             }
             Err(fault) => return Err(fault.into_problem(owner)),

@@ -56,6 +56,8 @@ impl Session {
 
 pub enum Fault {
     Locked,
+    /// The person closed the wallet's dialog.
+    Dismissed,
     ItemLocked,
     NoCollection,
     PlainOnly,
@@ -67,7 +69,8 @@ pub enum Fault {
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         match error {
-            Error::Locked | Error::Prompt => Self::Locked,
+            Error::Locked => Self::Locked,
+            Error::Prompt => Self::Dismissed,
             Error::NoResult => Self::NoCollection,
             other if other.to_string().contains("IsLocked") => Self::Locked,
             _ => Self::Session,
@@ -82,6 +85,9 @@ impl Fault {
             Self::Locked => Code::WalletLocked.because(format!("{wallet} is locked.")).with_advice(
                 "Unlock it on the desktop, or run `hermes-grocy-mcp doctor` in a terminal.",
             ),
+            Self::Dismissed => Code::WalletLocked
+                .because(format!("{wallet} asked for permission, and did not get it."))
+                .with_advice("Try again, and allow it in the wallet's dialog."),
             Self::ItemLocked => {
                 Code::WalletLocked.advised(ITEM_LOCKED).caused_by(Cause::WalletItemLocked)
             }

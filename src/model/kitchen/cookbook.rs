@@ -21,6 +21,7 @@ pub struct Recipe {
     pub servings: Exact,
     pub produces: Option<Id<Product>>,
     pub text_ingredients: Vec<TextIngredient>,
+    pub tags: Vec<String>,
 }
 
 impl Named for Recipe {
@@ -121,19 +122,22 @@ impl Recipe {
 
     /// Refuses to become a part of `outer` if that is a part of this.
     pub fn refuse_loop(&self, household: &Household, outer: Id<Self>) -> Result<()> {
-        let (mut seen, mut next) = (Vec::new(), vec![self]);
+        match self.with_included(household).iter().any(|it| it.id == outer) {
+            true => Err(invalid("A recipe cannot include itself, directly or through another.")),
+            false => Ok(()),
+        }
+    }
+
+    /// Itself and all that it includes, each once.
+    pub fn with_included<'a>(&'a self, household: &'a Household) -> Vec<&'a Self> {
+        let (mut seen, mut next) = (Vec::<&Self>::new(), vec![self]);
         while let Some(recipe) = next.pop() {
-            if recipe.id == outer {
-                return Err(invalid(
-                    "A recipe cannot include itself, directly or through another.",
-                ));
-            }
-            if !seen.contains(&recipe.id) {
-                seen.push(recipe.id);
+            if seen.iter().all(|it| it.id != recipe.id) {
+                seen.push(recipe);
                 next.extend(recipe.inclusions(household).into_iter().map(|(_, inner)| inner));
             }
         }
-        Ok(())
+        seen
     }
 
     /// Its own ingredients, then those of the recipes that it includes.

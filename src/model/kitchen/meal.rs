@@ -7,9 +7,10 @@ use super::{Need, Recipe};
 use crate::model::kinds::Section;
 use crate::model::{Household, Label, Product, RecordKind, Table, names};
 use crate::problem::{Code, Result};
+use crate::values::dates::Looking;
 use crate::values::{Exact, Id, text};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Meal {
     pub id: Id<Self>,
     pub day: Option<Date>,
@@ -42,6 +43,7 @@ pub struct DatedMeal {
     id: Id<Meal>,
     name: String,
     day: Option<Date>,
+    servings: Option<Exact>,
 }
 
 impl Meal {
@@ -79,18 +81,30 @@ impl Meal {
     }
 
     pub fn dated(&self, household: &Household) -> DatedMeal {
-        DatedMeal { id: self.id, name: self.name(household), day: self.day }
+        DatedMeal {
+            id: self.id,
+            name: self.name(household),
+            day: self.day,
+            servings: self.recipe.map(|_| self.servings),
+        }
     }
 
-    /// One that is not done yet. Today's meal wins among several of one name.
+    /// The day in "tuesday" or "Tuesday's".
+    pub fn day_named(household: &Household, reference: &str, looking: Looking) -> Option<Date> {
+        let typed = reference.trim().trim_end_matches("'s").trim_end_matches("’s");
+        household.clock.day("meal", typed, looking).ok()
+    }
+
+    /// One that is not done yet. That day's meal wins among several of one name.
     pub fn find_open<'a>(
         household: &Household,
         meals: &'a [Self],
         reference: &str,
+        day: Date,
     ) -> Result<&'a Self> {
         let label = |meal: &Self| Label::new(meal.id, meal.name(household), !meal.is_done);
         let by_id = |id: Id<Self>| meals.iter().find(|meal| meal.id == id);
-        let todays = meals.iter().filter(|meal| meal.day == Some(household.clock.today()));
+        let todays = meals.iter().filter(|meal| meal.day == Some(day));
         let todays = Table::new(RecordKind::Meal, todays.map(label)).noting(&household.notes);
         let is_exact =
             meals.iter().any(|it| names::fold(&it.name(household)) == names::fold(reference));

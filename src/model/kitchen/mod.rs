@@ -6,6 +6,7 @@
 pub mod amount_text;
 mod cookbook;
 mod description;
+pub mod diet;
 mod meal;
 pub mod shopping_needs;
 mod supply;

@@ -18,7 +18,7 @@ pub(super) use self::certainty::is_short_for;
 pub use self::cold::says_freezer;
 pub(super) use self::likeness::{is_nearly, is_twin, rank};
 pub(super) use self::phrase::{Naming, Phrase};
-pub use self::search::contains;
+pub use self::search::{contains, has_each_word};
 pub(super) use self::synonyms::rewordings;
 use super::{Label, Table};
 use crate::model::RecordKind;

@@ -16,6 +16,12 @@ pub fn contains(text: &str, search: &str) -> bool {
     search.has_letters() && (holds(&search) || rewordings(&search).iter().any(holds))
 }
 
+/// Whole words only, in any order and number: "mince" is in Beef mince, and "egg" not in Eggplant.
+pub fn has_each_word(name: &str, words: &str) -> bool {
+    let [name, words] = [name, words].map(|it| Phrase::new(it, Naming::Thing));
+    words.has_letters() && words.words.iter().all(|word| name.words.iter().any(|it| word.is(it)))
+}
+
 fn has_words(text: &str, folded: &str, search: &Phrase) -> bool {
     // Taking every long text of a table apart would be slow, and an inflected word starts alike.
     let may_be_there = |word: &Word| {

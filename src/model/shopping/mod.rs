@@ -1,5 +1,6 @@
 //! Shopping lists and their items.
 
+mod aisles;
 mod costs;
 mod lists;
 pub mod purpose;
@@ -12,6 +13,7 @@ use super::kinds::List;
 use super::quantity::Quantity;
 use super::{Dimension, Household, Product, Table, Unit, names, quantity};
 use crate::values::{Exact, Id, text};
+pub use aisles::Aisles;
 pub use costs::{Bill, Cost};
 pub use lists::{Lists, OtherList, certain_list, list};
 pub use ticks::{Tick, ticks};
@@ -48,7 +50,7 @@ pub struct ShownItem {
     list: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Default, Serialize)]
 struct Packs {
     amount: Exact,
     unit: Option<String>,
@@ -58,13 +60,22 @@ impl ShownItem {
     /// For a printed list: what to buy, with the exact need moved to the note.
     pub fn in_whole_packs(mut self) -> Self {
         self.unit.take_if(|_| self.amount.is_none());
-        let Some(Packs { amount, unit }) = self.buy.take() else { return self };
+        match self.buy.clone() {
+            None => self,
+            packs => self.as_packs(packs),
+        }
+    }
+
+    fn as_packs(self, packs: Option<Packs>) -> Self {
+        let shared =
+            packs.as_ref().filter(|it| it.amount.is_zero()).map_or("", |_| ", from the same pack");
+        let Packs { amount, unit } = packs.unwrap_or_default();
         let need = format!("{} {}", self.amount.unwrap_or_default(), self.unit.unwrap_or_default());
-        let shared = if amount.is_zero() { ", from the same pack" } else { "" };
         let note = format!("{} needed{shared}\n{}", need.trim(), self.note).trim_end().to_owned();
         Self {
             amount: amount.unless_zero(),
             unit: unit.filter(|_| !amount.is_zero()),
+            buy: None,
             note,
             ..self
         }
@@ -129,16 +140,15 @@ impl Item {
     fn whole(&self, household: &Household, others: &[Self]) -> Option<(Exact, Id<Unit>)> {
         let product = household.products.by_id(self.product).filter(|_| !self.is_done)?;
         let (listed, listed_in) = self.as_listed(household);
-        let (amount, unit) = if is_pack(household, product, product.purchase_unit) {
+        let (amount, unit) = if let Some(pack) = pack_of(household, product, listed_in) {
             let packs = |amount| {
-                let (packs, unit) =
-                    quantity::expressed(household, product, amount, product.purchase_unit);
-                (unit == product.purchase_unit).then(|| packs.shown().ceil())
+                let (packs, unit) = quantity::expressed(household, product, amount, pack);
+                (unit == pack).then(|| packs.shown().ceil())
             };
             let is_earlier =
                 |it: &&Self| !it.is_done && it.product == self.product && it.id < self.id;
             let earlier: Exact = others.iter().filter(is_earlier).map(|it| it.amount).sum();
-            (packs(earlier + self.amount.unless_zero()?)? - packs(earlier)?, product.purchase_unit)
+            (packs(earlier + self.amount.unless_zero()?)? - packs(earlier)?, pack)
         } else {
             let rounds =
                 |unit: &_| household.units.is_tiny(*unit) || household.settings.rounds_list_up;
@@ -160,7 +170,7 @@ impl Item {
 
     fn shown_among(&self, household: &Household, others: &[Self]) -> ShownItem {
         let (amount, unit) = self.as_listed(household);
-        ShownItem {
+        let shown = ShownItem {
             id: self.id,
             name: self.name(household),
             amount: amount.unless_zero(),
@@ -173,6 +183,19 @@ impl Item {
             done: self.is_done.then_some(true),
             group: None,
             list: None,
+        };
+        let is_spooned =
+            self.product.is_some() && unit.is_some_and(|it| household.units.is_spoon(it));
+        match shown {
+            // No shop sells a spoonful.
+            ShownItem { amount: Some(_), .. } if is_spooned => {
+                let packs = shown
+                    .buy
+                    .clone()
+                    .filter(|_| self.whole(household, others).map(|it| it.1) != unit);
+                shown.as_packs(packs)
+            }
+            _ => shown,
         }
     }
 
@@ -260,6 +283,20 @@ impl Item {
     }
 }
 
+/// The unit that it is bought in, if that counts things. For what is listed by the spoon, any such unit.
+fn pack_of(
+    household: &Household,
+    product: &Product,
+    listed_in: Option<Id<Unit>>,
+) -> Option<Id<Unit>> {
+    if !listed_in.is_some_and(|it| household.units.is_spoon(it)) {
+        return Some(product.purchase_unit).filter(|it| is_pack(household, product, *it));
+    }
+    let others = household.conversions.of(Some(product.id)).iter().map(|it| it.from);
+    let mut units = [product.purchase_unit, product.stock_unit].into_iter().chain(others);
+    units.find(|it| is_pack(household, product, *it) && !household.units.is_spoon(*it))
+}
+
 /// A cup is a pack of what is stocked in grams, and a measure of what is stocked in cups.
 fn is_pack(household: &Household, product: &Product, unit: Id<Unit>) -> bool {
     let measure = household.units.measure_of(unit).filter(|_| unit == product.stock_unit);
@@ -276,19 +313,25 @@ pub fn as_products(
     items.iter().map(|item| read(item).unwrap_or_else(|| item.clone())).collect()
 }
 
-/// In the order of a walk through the shop: open items first, by group, then by name.
+/// In the order of a walk through the shop: open items first, by aisle or group, then by name.
 pub fn by_group<'a>(
     household: &Household,
+    aisles: Option<&Aisles>,
     items: impl Iterator<Item = &'a Item>,
 ) -> Vec<ShownItem> {
     let items: Vec<Item> = items.cloned().collect();
     let grouped = |item: &Item| {
-        let group = household.products.by_id(item.product).and_then(|product| product.group);
+        let product = household.products.by_id(item.product);
+        let group = product.and_then(|it| it.group);
         ShownItem { group: household.groups.name_of(group), ..item.shown_among(household, &items) }
     };
     let mut shown: Vec<ShownItem> = items.iter().map(grouped).collect();
-    shown.sort_by_key(|it| {
-        (it.done, it.group.is_none(), it.group.as_deref().map(names::fold), names::fold(&it.name))
+    let aisles = aisles.map(|it| it.names(household)).unwrap_or_default();
+    let aisles: Vec<_> = aisles.iter().map(|it| Some(names::fold(it))).collect();
+    shown.sort_by_cached_key(|it| {
+        let group = it.group.as_deref().map(names::fold);
+        let aisle = aisles.iter().position(|it| *it == group).unwrap_or(aisles.len());
+        (it.done, aisle, group.is_none(), group, names::fold(&it.name))
     });
     shown
 }

@@ -42,7 +42,7 @@ pub enum Action {
         arrivals: Vec<Entry>,
     },
     Edit(Box<Edit>),
-    /// Removes the crumb that a chore has left of this entry, if it has left one.
+    /// Removes the crumb that a chore or a return has left of this entry, if there is one.
     Sweep(Entry),
 }
 

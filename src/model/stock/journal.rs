@@ -3,7 +3,7 @@
 use jiff::civil::{Date, DateTime};
 
 use super::Entry;
-use crate::model::kinds::Store;
+use crate::model::kinds::{Person, Store};
 use crate::model::kitchen::Recipe;
 use crate::model::{Location, Product};
 use crate::values::{Exact, Id};
@@ -51,8 +51,9 @@ pub struct Booking {
     pub note: Option<String>,
     /// What it was used for.
     pub recipe: Option<Id<Recipe>>,
-    /// The call that made it is remembered, so what the journal leaves out is known.
-    pub is_witnessed: bool,
+    pub user: Option<Id<Person>>,
+    /// The call that made it, if that is remembered. Then what the journal leaves out is known.
+    pub call: Option<u64>,
     pub counts_one_place: bool,
 }
 
@@ -96,6 +97,11 @@ impl Booking {
 
     pub fn is_removal(&self) -> bool {
         matches!(self.kind, BookingKind::Consume | BookingKind::Count) && !self.is_addition()
+    }
+
+    /// The removal of a rounding remainder, which nobody asked for.
+    pub fn is_crumb(&self) -> bool {
+        self.is_removal() && self.amount.abs() < Exact::CRUMB
     }
 
     /// Grocy writes 0 where nobody gave a price.

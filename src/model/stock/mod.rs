@@ -13,6 +13,7 @@ mod lot;
 mod moving;
 mod not_undone;
 mod opening;
+mod returning;
 mod shelf;
 mod sourcing;
 pub mod status;

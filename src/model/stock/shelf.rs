@@ -112,11 +112,6 @@ impl Shelf {
         Self(products.iter().map(|product| (*product, self.rows(*product).to_vec())).collect())
     }
 
-    /// Widens a part of `whole` by one product.
-    pub fn include(&mut self, whole: &Self, product: Id<Product>) {
-        self.0.entry(product).or_insert_with(|| whole.rows(product).to_vec());
-    }
-
     /// Takes on what `other` says of its products.
     pub fn adopt(&mut self, other: Self) {
         self.0.extend(other.0);

@@ -139,6 +139,12 @@ impl Table<Unit> {
         self.by_id(unit).and_then(|it| it.known).is_some_and(Known::is_bulk)
     }
 
+    /// Spoons and cups, which recipes use and shops do not.
+    pub fn is_spoon(&self, unit: Id<Unit>) -> bool {
+        self.measure_of(unit).is_some_and(|it| it.dimension == Dimension::Volume)
+            && !self.is_measure(unit)
+    }
+
     pub fn is_tiny(&self, unit: Id<Unit>) -> bool {
         self.measure_of(unit).is_some_and(Measure::is_tiny)
     }

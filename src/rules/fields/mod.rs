@@ -3,7 +3,7 @@
 mod parse;
 mod show;
 
-pub use parse::{looking, parse, parse_user_value, parts};
+pub use parse::{looking, parse, parse_user_value};
 pub use show::{Shown, before, has_user_values, named_summary, shown, summary, user_values, value};
 
 use crate::catalog::{Access, Field, Write};

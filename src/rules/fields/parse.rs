@@ -9,7 +9,7 @@ use crate::model::{Household, UserField, names, products, quantity};
 use crate::problem::{Code, Result, invalid};
 use crate::values::dates::{self, Looking};
 use crate::values::number;
-use crate::values::text::{self, Plain, flag, keyword};
+use crate::values::text::{self, Plain, flag, keyword, parts};
 
 const OF_THE_PAST: [&str; 4] = ["purchased_date", "opened_date", "done_timestamp", "last_done"];
 
@@ -45,10 +45,6 @@ pub fn parse(household: &Household, field: &Field, typed: &str) -> Result<Value>
 
 pub fn looking(field: &Field) -> Looking {
     if OF_THE_PAST.contains(&field.name) { Looking::Back } else { Looking::Ahead }
-}
-
-pub fn parts(typed: &str) -> impl Iterator<Item = &str> {
-    typed.split([',', '\n']).map(str::trim).filter(|part| !part.is_empty())
 }
 
 /// The kinds that refer to no other record; user fields have these too.

@@ -10,7 +10,7 @@ use crate::model::prices::LastBought;
 use crate::model::quantity::{self, Each};
 use crate::model::shopping::Item;
 use crate::model::stock::{days_in, freezes};
-use crate::model::{Conversion, Dimension, Household, Product, products};
+use crate::model::{Conversion, Household, Product, products};
 use crate::problem::Result;
 use crate::values::{Exact, Id};
 
@@ -163,10 +163,7 @@ impl NewThings {
         (unit, each): (Option<&str>, Option<Each<'_>>),
         past: &mut Past,
     ) -> Option<Product> {
-        let units = &household.units;
-        let is_spoon =
-            units.measure_of(old.stock_unit).is_some_and(|it| it.dimension == Dimension::Volume)
-                && !units.is_measure(old.stock_unit);
+        let is_spoon = household.units.is_spoon(old.stock_unit);
         let converts = |unit: Option<&str>| {
             unit.is_some() && quantity::check_unit(household, &old.into(), unit, None).is_ok()
         };

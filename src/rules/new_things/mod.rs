@@ -16,9 +16,10 @@ pub use product::Wanted;
 
 use crate::catalog::{self, Entity};
 use crate::diagnostics::Diagnostics;
-use crate::grocy::columns::{IS_FREEZER, NAME};
+use crate::grocy::columns::{CAPTION, IS_COLUMN, IS_FREEZER, NAME, OWNER, TYPE};
 use crate::grocy::{Draft, Op, Records, directory};
-use crate::model::{Brief, Household};
+use crate::model::own_fields::OwnField;
+use crate::model::{Brief, Household, UserField};
 use crate::problem::{Code, Problem};
 use crate::values::Id;
 use crate::values::text::{Plain, quoted};
@@ -52,7 +53,7 @@ pub struct Created {
 pub struct NewThings {
     pub may_create: bool,
     /// The call will be refused for lack of permission, so the details of what it lacks do not matter.
-    is_refused: bool,
+    pub is_refused: bool,
     made: Vec<Made>,
 }
 
@@ -69,7 +70,7 @@ pub struct Made {
 pub enum MadeKind {
     Created(Box<Created>),
     Changed,
-    /// Grocy refuses to change a stock unit back once the product has a booking, even an undone one.
+    /// No undo takes it back. Grocy refuses that for a stock unit once the product has a booking.
     ChangedForGood,
 }
 
@@ -99,6 +100,26 @@ impl NewThings {
         } else if BY_NAME_ALONE.contains(&entity) {
             self.by_name(household, notes, entity, name);
         }
+    }
+
+    /// One of this program's own user fields, which is made when it is first needed.
+    pub fn own_field(&mut self, household: &mut Household, wanted: &OwnField) -> UserField {
+        let is_it = |it: &&UserField| it.owner == wanted.owner && wanted.is_named(&it.name);
+        if let Some(field) = household.user_fields.iter().find(is_it) {
+            return field.clone();
+        }
+        let OwnField { owner, name, caption, kind } = *wanted;
+        let draft = Draft::new(Records::plain(&catalog::USER_FIELDS))
+            .with(OWNER, owner.to_owned())
+            .with(NAME, name.to_owned())
+            .with(CAPTION, caption.to_owned())
+            .with(TYPE, kind.to_owned())
+            .with(IS_COLUMN, true);
+        household.user_fields.put(draft.typed());
+        // Deleting it would hide the values that other records have got since.
+        let (what, kind) = (format!("create the user field {name}"), MadeKind::ChangedForGood);
+        self.made.push(Made { line: None, what, ops: draft.ops(), kind });
+        draft.typed()
     }
 
     fn by_name(

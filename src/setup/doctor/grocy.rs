@@ -63,7 +63,7 @@ impl Checklist {
     fn version(&mut self, version: &Version) {
         let release = version.release.replace(char::is_control, " ");
         match version.check_supported() {
-            _ if version.is_known() => self.pass("grocy_version", release),
+            _ if version.is_tested() => self.pass("grocy_version", release),
             Err(problem) => drop(self.fail::<()>("grocy_version", problem)),
             _ => self.report(
                 "grocy_version",

@@ -1,12 +1,12 @@
 //! Checks that the server works as Hermes starts it, and that Hermes has its entry.
 
-use serde_json::json;
+use std::path::Path;
 
 use super::{BUS_REMEDY, Checklist, Verdict};
 use crate::credentials::ProfileSource;
 use crate::problem::Code;
-use crate::setup::handshake;
 use crate::setup::hermes::{self, Entry, Hermes, Setting};
+use crate::setup::{handshake, skill};
 
 impl Checklist {
     pub(super) async fn handshake(&mut self, source: &ProfileSource) -> Option<()> {
@@ -56,20 +56,14 @@ impl Checklist {
             );
             return None;
         };
-        match hermes.entry().await {
-            Setting::Entry(stored)
-                if stored.get("command") != Some(&json!(entry.command))
-                    || stored.get("args") != Some(&json!(entry.args)) =>
-            {
+        let (stored, hidden_by, config) =
+            tokio::join!(hermes.entry(), hermes.hidden_by(), hermes.config_path());
+        match stored {
+            Setting::Entry(stored) if !entry.is_started_by(&stored) => {
                 return self.fail("hermes_entry", Code::Conflict.advised(hermes::DIFFERENT));
             }
-            Setting::Entry(stored) if stored.get("enabled") == Some(&json!(false)) => {
-                self.report(
-                    "hermes_entry",
-                    Verdict::Warn,
-                    "The entry is switched off.",
-                    "Remove `enabled: false` from it.",
-                );
+            Setting::Entry(_) if let Some((cause, advice)) = hidden_by => {
+                self.report("hermes_entry", Verdict::Warn, cause, advice);
             }
             Setting::Entry(_) => {
                 self.pass("hermes_entry", "Hermes starts this program with this profile.")
@@ -90,6 +84,23 @@ impl Checklist {
                 "Check that `hermes config path` works.",
             ),
         }
+        self.skill(source, &skill::path_beside(&config?));
         Some(())
+    }
+
+    fn skill(&mut self, source: &ProfileSource, path: &Path) {
+        let finding = match std::fs::read_to_string(path) {
+            Ok(text) if skill::is_of_this_release(&text) => {
+                return self.pass("hermes_skill", "It is this release's.");
+            }
+            Ok(_) => "Hermes's skill \"grocy\" is not this release's.",
+            Err(_) => return self.pass("hermes_skill", "None is installed. Setup offers it."),
+        };
+        let remedy = format!(
+            "Save the output of {} as {}.",
+            source.name.command("print-skill"),
+            path.display()
+        );
+        self.report("hermes_skill", Verdict::Warn, finding, remedy);
     }
 }

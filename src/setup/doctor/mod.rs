@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::credentials::ProfileSource;
 use crate::problem::{Code, Message, Problem};
 
-const CHECK_ORDER: [&str; 14] = [
+const CHECK_ORDER: [&str; 15] = [
     "session_bus",
     "provider",
     "lock",
@@ -24,6 +24,7 @@ const CHECK_ORDER: [&str; 14] = [
     "low_stock_list",
     "mcp_handshake",
     "hermes_entry",
+    "hermes_skill",
 ];
 const BUS_REMEDY: &str = "Hermes does not pass DBUS_SESSION_BUS_ADDRESS on, so the bus must be at $XDG_RUNTIME_DIR/bus. \
     Install dbus-user-session and log in again, or link that path to your bus's socket.";

@@ -45,7 +45,7 @@ pub struct Uploaded {
 
 impl WriteTool for FileUpload {
     const NAME: &'static str = "file_upload";
-    const EFFECT: Effect = Effect::Adds { settled_by: "file_read" };
+    const EFFECT: Effect = Effect::Destroys { settled_by: "file_read" };
     const DESCRIPTION: &'static str = "Store a picture, manual or user file. \
         entity and record (and a user field) link it. From disk, run: hermes-grocy-mcp upload -h";
     type Data = Upload;

@@ -26,10 +26,10 @@ impl Leftovers {
     pub fn prepare(
         &self,
         household: &mut Household,
+        notes: &Diagnostics,
         plan: &mut Plan,
         recipe: Option<&Recipe>,
     ) -> Option<Kept> {
-        let notes = household.notes.clone();
         let no_recipe =
             || invalid("That meal is no recipe, so it has no leftovers. Use stock_add.");
         let recipe = notes.check(recipe.ok_or_else(no_recipe))?;
@@ -65,7 +65,7 @@ impl Leftovers {
             household.names_seen = Some(names::seen_mark(household.clock.today()));
         }
         let mut things = NewThings::new(true);
-        things.stocked_line(household, &notes, wanted, &mut Past::default());
+        things.stocked_line(household, notes, wanted, &mut Past::default());
         things.add_steps(plan);
         let location = notes.check(household.locations.find_optional(place))?.map(|it| it.id);
         let picked = notes.check(products::exactly(household, &name))?;
@@ -116,11 +116,12 @@ impl Kept {
     pub fn entry<'a>(
         &self,
         household: &'a Household,
+        notes: &Diagnostics,
         recipe: &Recipe,
         servings: Exact,
         cost: Exact,
     ) -> Option<(&'a Product, Entry)> {
-        let (product, notes) = (household.products.by_id(self.product)?, &household.notes);
+        let product = household.products.by_id(self.product)?;
         let (today, location) = (household.clock.today(), household.locations.by_id(self.location));
         let stated = Stated { location, due: self.due, shelf_life_days: self.shelf_life_days };
         let arrival = arriving(household, product, stated, (today, &[]));

@@ -1,14 +1,22 @@
+use super::meal_copy::{Shift, copied};
+use crate::grocy::Row;
 use crate::grocy::columns::{DAY, MEAL_SERVINGS, NOTE, PRODUCT, RECIPE, SECTION};
 use crate::model::kitchen::{Meal, ShownMeal};
 use crate::model::quantity::Said;
 use crate::rules::new_things::NewThings;
 use crate::tools::new_product::NewProduct;
 use crate::tools::prelude::*;
+use crate::values::Period;
 use crate::values::dates::PlannedDays;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct MealPlanAdd {
+    #[serde(default)]
     items: Batch<MealItem>,
+    /// The week to copy: "last week", or its first day.
+    copy_from: Option<String>,
+    /// Where to: "next week", or its first day. A line takes the place of its day's copy.
+    copy_to: Option<String>,
     /// Create new sections and products.
     #[serde(default)]
     create_missing: bool,
@@ -24,6 +32,9 @@ struct MealItem {
     /// In place of recipe, with amount and unit.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("recipe"))]
     product: Option<String>,
+    /// With copy_from, in place of recipe: the day whose meals to take.
+    #[schemars(transform = Rule::NeverShared)]
+    meal: Option<String>,
     /// Alone, a dish with no recipe.
     #[schemars(transform = Rule::Verbatim)]
     note: Option<String>,
@@ -49,12 +60,14 @@ impl WriteTool for MealPlanAdd {
     const NAME: &'static str = "meal_plan_add";
     const EFFECT: Effect = Effect::Adds { settled_by: "overview" };
     const MAY_CREATE: bool = true;
-    const DESCRIPTION: &'static str = "Plan one meal or a week of meals. \
-        {items:[{day:\"friday\",recipe:\"Pizza\",servings:4},{day:\"saturday\",note:\"Eating out\"}]}.";
-    type Data = ();
+    const DESCRIPTION: &'static str = "Plan one meal or a week of meals, or copy a week. \
+        {items:[{day:\"friday\",recipe:\"Pizza\",servings:4},{day:\"saturday\",note:\"Eating out\"}]}. \
+        With two days swapped: {copy_from:\"last week\",copy_to:\"next week\",items:[{day:\"tuesday\",meal:\"wednesday\"},{day:\"wednesday\",meal:\"tuesday\"}]}.";
+    /// The meals of the days that are copied from and to.
+    type Data = Vec<Row>;
     type Answer = Items<Undoable<ShownMeal>>;
 
-    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, ())> {
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Vec<Row>)> {
         let lines = self.items.each(|line| line);
         let names = Names {
             products: lines.iter().filter_map(|line| line.product.as_deref()).collect(),
@@ -66,24 +79,96 @@ impl WriteTool for MealPlanAdd {
         );
         tables.push(&catalog::SECTIONS);
         let (mut household, named) = grocy.household_naming(&names, &tables).await?;
-        grocy.add_products(&mut household, named).await?;
-        Ok((household, ()))
+        let periods = self.shift(&household)?.into_iter().flat_map(|it| [it.source, it.target]);
+        let of_days = |days: Period| {
+            catalog::MEALS.rows().filter(DAY, ">=", days.from).filter(DAY, "<=", days.to)
+        };
+        together!(
+            rows = grocy.all_of::<Row>(periods.map(of_days).collect()),
+            _named = grocy.add_products(&mut household, named)
+        );
+        rows.sort_by_key(|row| (row.get(DAY), row.id::<Meal>()));
+        rows.dedup_by_key(|row| row.id::<Meal>());
+        let meals: Vec<Meal> = rows.iter().cloned().map(Meal::from).collect();
+        grocy.add_dishes(&mut household, &meals).await?;
+        Ok((household, rows))
     }
 
-    fn plan(&self, household: &mut Household, (): ()) -> Result<Planned<Self::Answer>> {
-        let (mut plan, mut items) = (Plan::default(), Vec::new());
+    fn plan(&self, household: &mut Household, rows: Vec<Row>) -> Result<Planned<Self::Answer>> {
+        let (shift, mut plan, mut drafts) = (self.shift(household)?, Plan::default(), Vec::new());
         let mut things = NewThings::new(self.create_missing);
-        let mut days = PlannedDays::default();
+        let mut days = shift.map(|it| PlannedDays::starting(it.target.from)).unwrap_or_default();
         for (notes, line) in self.items.lines(&household.notes) {
             line.provide(household, &notes, &mut things);
             things.add_steps(&mut plan);
-            let Some(mut draft) = line.draft(household, &notes, &mut days) else { continue };
+            let own = match line.meal {
+                None => Vec::from_iter(line.draft(household, &notes, &mut days)),
+                Some(_) => {
+                    notes.check(line.copies(household, shift, &rows, &mut days)).unwrap_or_default()
+                }
+            };
+            drafts.extend(own.into_iter().map(|draft| (notes.clone(), draft)));
+        }
+        if let Some(shift) = shift {
+            add_copies(household, shift, &rows, &mut drafts)?;
+        }
+        let mut items = Vec::new();
+        for (notes, mut draft) in drafts {
             let ops = rules::save(household, &notes, &mut draft);
             let meal = draft.typed::<Meal>().shown(household);
             items.push((plan.step(notes.line(), &meal.name, ops), meal));
         }
         Ok(plan.answer(|report| Items { items: report.undoable(items) }))
     }
+}
+
+impl MealPlanAdd {
+    fn shift(&self, household: &Household) -> Result<Option<Shift>> {
+        match Shift::read(&household.clock, self.copy_from.as_deref(), self.copy_to.as_deref())? {
+            None if self.items.is_empty() => Err(invalid("day is required.")),
+            shift => Ok(shift),
+        }
+    }
+}
+
+/// Adds the copies that no line replaces, and drops whatever is planned already.
+fn add_copies(
+    household: &Household,
+    shift: Shift,
+    rows: &[Row],
+    drafts: &mut Vec<(Diagnostics, Draft)>,
+) -> Result<()> {
+    let notes = &household.notes;
+    let stored: Vec<Meal> = rows.iter().cloned().map(Meal::from).collect();
+    if stored.iter().all(|meal| shift.new_day(meal).is_none()) {
+        return Err(Code::NotFound.because(format!("Nothing is planned from {}.", shift.source)));
+    }
+    let lines: Vec<Meal> = drafts.iter().map(|(_, draft)| draft.typed()).collect();
+    for (row, meal) in rows.iter().zip(&stored) {
+        let Some(day) = shift.new_day(meal) else { continue };
+        let replaces =
+            |it: &Meal| it.day == Some(day) && (it.section.is_none() || it.section == meal.section);
+        if day < household.clock.today() {
+            notes.warn("Days that are past were not copied to.");
+        } else if meal.name(household).is_empty() {
+            notes.warn("A meal whose recipe or product is gone was not copied.");
+        } else if !lines.iter().any(replaces) {
+            drafts.push((notes.clone(), copied(row, day)));
+        }
+    }
+    drafts.retain(|(_, draft)| {
+        let new: Meal = draft.typed();
+        let is_same = |it: &Meal| {
+            (it.day, it.section, it.name(household)) == (new.day, new.section, new.name(household))
+        };
+        let is_there = stored.iter().any(is_same);
+        if is_there {
+            notes.warn("What is planned for its day already was not added again.");
+        }
+        !is_there
+    });
+    drafts.sort_by_key(|(_, draft)| draft.row.get(DAY));
+    Ok(())
 }
 
 impl MealItem {
@@ -95,6 +180,43 @@ impl MealItem {
                 notes,
                 self.details.wanted(product, self.unit.as_deref(), self.each.as_deref()),
             );
+        }
+    }
+
+    /// The meals of one of the copied days, on this line's day.
+    fn copies(
+        &self,
+        household: &Household,
+        shift: Option<Shift>,
+        rows: &[Row],
+        days: &mut PlannedDays,
+    ) -> Result<Vec<Draft>> {
+        let (clock, is_alone) = (&household.clock, self.recipe.is_none() && self.product.is_none());
+        let Some((shift, typed)) = shift.zip(self.meal.as_deref()).filter(|_| is_alone) else {
+            return Err(invalid("meal goes with copy_from, and in place of recipe or product."));
+        };
+        let (day, from) = (
+            days.read(clock, "day", &self.day)?,
+            PlannedDays::starting(shift.source.from).read(clock, "meal", typed)?,
+        );
+        let section = household.sections.find_optional(self.section.as_deref())?.map(|it| it.id);
+        let servings = input::positive("servings", self.servings.as_ref())?;
+        let is_meant = |row: &&Row| {
+            let meal = Meal::from((*row).clone());
+            (meal.day == Some(from) || shift.new_day(&meal) == Some(from))
+                && shift.source.contains(meal.day)
+                && (section.is_none() || meal.section == section)
+        };
+        let copy = |row| match (copied(row, day), servings) {
+            (draft, Some(servings)) if !draft.lacks(RECIPE.0) => {
+                draft.with(MEAL_SERVINGS, servings)
+            }
+            (draft, _) => draft,
+        };
+        let copies: Vec<Draft> = rows.iter().filter(is_meant).map(copy).collect();
+        match copies.is_empty() {
+            true => Err(Code::NotFound.because(format!("The copied days have no meal on {from}."))),
+            false => Ok(copies),
         }
     }
 

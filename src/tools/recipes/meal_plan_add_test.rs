@@ -1,9 +1,9 @@
 use super::*;
 use crate::tools::fixture::*;
 
-impl InMemory<()> for MealPlanAdd {
-    fn data(&self, _: &Home, _: &Household) -> Result<()> {
-        Ok(())
+impl InMemory<Vec<Row>> for MealPlanAdd {
+    fn data(&self, home: &Home, _: &Household) -> Result<Vec<Row>> {
+        Ok(home.all(&catalog::MEALS))
     }
 }
 
@@ -30,4 +30,44 @@ fn what_cannot_be_right_is_refused_with_its_cause() {
     ] {
         Home::seeded().write::<MealPlanAdd>(arguments).is_refused(code, saying);
     }
+}
+
+/// Today is Friday 6 March.
+fn with_last_week() -> Home {
+    let planned = |home: Home, (day, recipe): (i64, &str)| {
+        let (day, recipe) = (format!("<{day:+}>"), format!("<{recipe}>"));
+        home.with(
+            "meal_plan",
+            json!({"day": day, "type": "recipe", "recipe_id": recipe, "recipe_servings": 3, "done": 1}),
+        )
+    };
+    [(-11, "Pizza"), (-10, "Omelette"), (-9, "Pancakes")].into_iter().fold(Home::seeded(), planned)
+}
+
+#[test]
+fn a_week_is_copied_with_two_days_swapped_and_one_replaced() {
+    with_last_week()
+        .write::<MealPlanAdd>(json!({"copy_from": "last week", "copy_to": "next week", "items": [
+            {"day": "wednesday", "meal": "tuesday"},
+            {"day": "tuesday", "meal": "wednesday"},
+            {"day": "friday", "note": "Out"},
+        ]}))
+        .has(json!({"items": [
+            {"day": "2026-03-09", "name": "Pizza", "servings": 3, "done": null},
+            {"day": "2026-03-10", "name": "Pancakes"},
+            {"day": "2026-03-11", "name": "Omelette"},
+            {"day": "2026-03-13", "name": "Out"},
+        ]}));
+}
+
+#[test]
+fn a_copy_adds_nothing_twice_and_nothing_to_the_past() {
+    let pizza = json!({"day": "<+3>", "type": "recipe", "recipe_id": "<Pizza>"});
+    let home = with_last_week().with("meal_plan", pizza);
+    let copy = |from, to| home.write::<MealPlanAdd>(json!({"copy_from": from, "copy_to": to}));
+    copy("2026-02-23", "monday").lists(&["Omelette", "Pancakes"]).warns("not added again");
+    copy("2026-02-24", "tomorrow").lists(&["Omelette"]);
+    copy("last week", "this week").writes(&[]).warns("past");
+    copy("this week", "last week").is_refused("INVALID_ARGUMENT", "past");
+    copy("2026-01-05", "next week").is_refused("NOT_FOUND", "Nothing is planned");
 }

@@ -1,6 +1,10 @@
 //! Recipes and the meal plan.
 
+mod changes;
+mod cooking;
+mod dish;
 mod leftovers;
+mod meal_copy;
 pub mod meal_plan_add;
 pub mod recipe_cook;
 pub mod recipe_get;

@@ -2,13 +2,8 @@ use super::*;
 use crate::tools::fixture::*;
 
 impl InMemory<Data> for RecipeCook {
-    fn data(&self, home: &Home, household: &Household) -> Result<Data> {
-        let mut meals: Vec<Meal> = home.all(&catalog::MEALS);
-        if self.meal.is_none() {
-            let recipe = self.dish(household, &[])?.0.map(|it| it.id);
-            meals.retain(|meal| meal.recipe == recipe);
-        }
-        Ok(Data { meals, shelf: home.shelf(), auto_listing: None })
+    fn data(&self, home: &Home, _: &Household) -> Result<Data> {
+        Ok(Data { meals: home.all(&catalog::MEALS), shelf: home.shelf(), auto_listing: None })
     }
 }
 
@@ -125,4 +120,50 @@ fn an_amount_that_was_kept_as_written_counts_once_a_purchase_has_given_the_size(
     home.with("quantity_unit_conversions", size)
         .write::<RecipeCook>(json!({"recipe": "Sauce"}))
         .leaves("Sieved tomatoes", "1");
+}
+
+#[test]
+fn several_dishes_share_the_stock_and_each_keeps_its_day() {
+    let planned =
+        json!({"day": "<-3>", "type": "recipe", "recipe_id": "<Pancakes>", "recipe_servings": 1});
+    let home = Home::seeded().with("meal_plan", planned);
+    let both = |servings| json!({"items": [{"meal": "tuesday"}, {"recipe": "Omelette", "when": "monday", "servings": servings}]});
+    home.write::<RecipeCook>(both(1))
+        .writes(&[
+            "POST /stock/products/1/consume amount=1",
+            "POST /stock/products/3/consume amount=100",
+            "POST /stock/products/11/consume amount=0.25",
+            "PUT /objects/meal_plan/2 done=1",
+            "POST /stock/products/1/consume amount=3",
+            "POST /objects/meal_plan day=2026-03-02; done=1",
+        ])
+        .has(json!({"items": [{"when": "2026-03-03", "meal_done": 2}, {"when": "2026-03-02"}]}));
+    home.write::<RecipeCook>(both(2)).is_refused("INSUFFICIENT_STOCK", "Item 2");
+}
+
+#[test]
+fn a_past_day_dates_the_leftovers_and_is_not_booked_twice() {
+    let leftovers = json!({"amount": 1, "location": "Fridge", "shelf_life_days": 3});
+    Home::seeded()
+        .write::<RecipeCook>(json!({"recipe": "Omelette", "when": "-2d", "leftovers": leftovers}))
+        .has(json!({"produced": {"due": "2026-03-07"}}));
+    let done = json!({"day": "<-2>", "type": "recipe", "recipe_id": "<Omelette>", "done": 1});
+    let home = Home::seeded().with("meal_plan", done);
+    let cook = |when| home.write::<RecipeCook>(json!({"recipe": "Omelette", "when": when}));
+    cook("-2d").is_refused("CHECK_NEEDED", "already");
+    cook("tomorrow").is_refused("INVALID_ARGUMENT", "still to come");
+}
+
+#[test]
+fn changes_replace_add_and_skip_for_this_once() {
+    let home =
+        Home::seeded().with_product("Spelt", "Gram").stocked("Spelt", json!({"amount": 500}));
+    let cook = |changes| {
+        home.write::<RecipeCook>(json!({"recipe": "Pancakes", "servings": 2, "changes": changes}))
+    };
+    cook(json!([{"product": "flour", "use": "Spelt"}, {"product": "Milk", "skip": true}, {"product": "Eggs", "amount": 3}, {"product": "Tomato", "amount": 1}]))
+        .has(json!({"used": [{"name": "Spelt", "amount": 200}, {"name": "Eggs", "amount": 3}, {"name": "Tomato", "amount": 1}]}));
+    cook(json!([{"product": "Rice", "skip": true}])).is_refused("NO_MATCH", "no one ingredient");
+    cook(json!([{"product": "Eggs", "use": "Spelt"}])).is_refused("UNIT_NEEDED", "stood for 2");
+    cook(json!([{"product": "Tomato"}])).is_refused("INVALID_ARGUMENT", "amount of Tomato");
 }

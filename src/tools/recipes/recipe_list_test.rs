@@ -1,9 +1,9 @@
 use super::*;
 use crate::tools::fixture::*;
 
-impl InMemory<Shelf> for RecipeList {
-    fn data(&self, home: &Home, _: &Household) -> Result<Shelf> {
-        Ok(home.shelf())
+impl InMemory<Data> for RecipeList {
+    fn data(&self, home: &Home, _: &Household) -> Result<Data> {
+        Ok(Data { shelf: home.shelf(), served: BTreeMap::new(), last: home.last_bought() })
     }
 }
 
@@ -38,4 +38,25 @@ fn an_ingredient_finds_every_recipe_with_any_such_thing() {
         {"with": ["pine nuts"]}, {"with": ["Chopped nuts"]}, {"with": ["Cashew nuts"]},
     ]}));
     home.read::<RecipeList>(json!({"ingredient": "quince"})).is_refused("NO_MATCH", "quince");
+}
+
+#[test]
+fn tags_pick_recipes_and_without_looks_into_included_ones() {
+    let tagged =
+        |home: Home, (id, tags)| home.changed("recipes", id, json!({"userfields": {"tags": tags}}));
+    let home = [(1, "Vegetarian, nut-free"), (4, "vegetarian"), (5, "vegetarian,nuts")]
+        .into_iter()
+        .fold(Home::seeded(), tagged)
+        .with_product("Peanut oil", "Bottle")
+        .with(
+            "recipes_pos",
+            json!({"recipe_id": "<Pizza dough>", "product_id": "<Peanut oil>", "amount": 1}),
+        );
+    home.read::<RecipeList>(json!({"tags": ["vegetarian"], "without": ["nuts"]})).has(json!({
+        "items": [{"name": "Omelette", "cost": 0.75, "ingredients": ["Eggs"]}],
+        "left_out": {"items": [{"name": "Pizza dough"}, {"ingredients": ["Peanut oil"]}, {"ingredients": ["nuts"]}]},
+    }));
+    home.read::<RecipeList>(json!({"tags": ["vegan"]}))
+        .warns("Tags in use")
+        .has(json!({"items": [], "untagged": {"items": [{"name": "Pancakes"}, {"name": "Pizza dough"}]}}));
 }

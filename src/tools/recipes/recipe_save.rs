@@ -1,10 +1,11 @@
 use super::save_lines::Lines;
 use super::save_texts::Texts;
-use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME};
+use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME, USER_VALUES};
 use crate::grocy::{Editable, Row};
 use crate::model::kitchen::{
-    Description, Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient,
+    Description, Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient, diet,
 };
+use crate::model::own_fields;
 use crate::rules::new_things::NewThings;
 use crate::tools::page::to_json;
 use crate::tools::prelude::*;
@@ -27,7 +28,10 @@ pub struct RecipeSave {
     /// Other recipes that are part of this one.
     #[serde(default)]
     includes: Batch<IncludeLine>,
-    /// Ingredients or included recipes.
+    /// Added to its tags: vegetarian, quick, nuts.
+    #[serde(default)]
+    tags: Vec<String>,
+    /// Ingredients, included recipes or tags.
     #[serde(default)]
     remove: Vec<String>,
     /// Create new products and units.
@@ -79,6 +83,7 @@ pub struct Saved {
     ingredients: Vec<Undoable<ShownIngredient>>,
     text_ingredients: Vec<TextIngredient>,
     includes: Vec<ShownInclusion>,
+    tags: Vec<String>,
     before: Option<Before>,
 }
 
@@ -161,9 +166,11 @@ impl RecipeSave {
         self.recipe.as_deref().map(|it| household.recipes.find(it).cloned()).transpose()
     }
 
-    /// Text ingredients and instructions share a column, which must then be read to be kept.
+    /// Text ingredients and instructions share a column, which must then be read to be kept. So must the tags.
     fn may_change_texts_of(&self, recipe: &Recipe) -> bool {
         self.instructions.is_some()
+            || !self.tags.is_empty()
+            || !(self.remove.is_empty() || recipe.tags.is_empty())
             || (self.scale == Some(true) && !recipe.text_ingredients.is_empty())
             || self.ingredients.each(|line| line.product.is_none()).contains(&true)
             || !(self.remove.is_empty() || recipe.text_ingredients.is_empty())
@@ -177,9 +184,12 @@ impl RecipeSave {
     ) -> Result<Planned<Saved>> {
         let notes = household.notes.clone();
         let mut draft = self.draft(household, existing);
+        draft.before.iter_mut().for_each(|it| it.set(USER_VALUES, row.get(USER_VALUES)));
         let factor = existing.and_then(|was| notes.check(self.factor(household, was, &draft))?);
-        let to_remove = self.describe(household, &mut draft, existing, row, factor);
-        let (mut recipe, mut plan): (Recipe, _) = (draft.typed(), Plan::default());
+        let mut to_remove = self.describe(household, &mut draft, existing, row, factor);
+        let mut plan = Plan::default();
+        let tags = self.tag(household, &mut plan, &mut draft, existing, &mut to_remove)?;
+        let mut recipe: Recipe = draft.typed();
         if let Some(was) = existing.filter(|_| !draft.changes(DESCRIPTION.0)) {
             recipe.text_ingredients.clone_from(&was.text_ingredients);
         }
@@ -213,11 +223,12 @@ impl RecipeSave {
         if draft.is_untouched()
             && self.instructions.is_none()
             && self.remove.is_empty()
+            && self.tags.is_empty()
             && self.ingredients.is_empty()
             && self.includes.is_empty()
         {
             return Err(invalid(
-                "Nothing to change. Give name, servings, instructions, ingredients, includes or remove.",
+                "Nothing to change. Give name, servings, instructions, ingredients, includes, tags or remove.",
             ));
         }
         let new = shown(household, &lines);
@@ -231,6 +242,7 @@ impl RecipeSave {
             ingredients: report.undoable(ingredients),
             text_ingredients: recipe.text_ingredients,
             includes: new.1,
+            tags,
             before,
         }))
     }
@@ -246,6 +258,38 @@ impl RecipeSave {
         notes.check(rules::common::unique_name(household, &draft));
         let servings = notes.check(input::positive("servings", self.servings.as_ref())).flatten();
         draft.with(BASE_SERVINGS, servings)
+    }
+
+    /// Returns its tags as they will be. A word in `to_remove` means an ingredient before a tag.
+    fn tag(
+        &self,
+        household: &mut Household,
+        plan: &mut Plan,
+        draft: &mut Draft,
+        existing: Option<&Recipe>,
+        to_remove: &mut Vec<&String>,
+    ) -> Result<Vec<String>> {
+        let was = existing.map(|it| it.tags.clone()).unwrap_or_default();
+        let ingredients =
+            existing.filter(|_| !was.is_empty()).map(|it| diet::ingredients(household, it));
+        let mut tags = was.clone();
+        to_remove.retain(|word| {
+            ingredients.iter().flatten().any(|it| names::same_words(it, word))
+                || tags.extract_if(.., |tag| diet::is_same_tag(tag, word)).count() == 0
+        });
+        for typed in self.tags.iter().flat_map(|it| text::parts(it)) {
+            let tag = String::from(Plain::name("tags", typed)?);
+            tags.extend(Some(tag).filter(|new| !tags.iter().any(|it| diet::is_same_tag(it, new))));
+        }
+        if tags != was {
+            let mut new = NewThings::new(false);
+            let field = new.own_field(household, &own_fields::TAGS);
+            new.add_steps(plan);
+            let value = Some(tags.join(", ")).filter(|it| !it.is_empty());
+            let value = value.map(|it| rules::fields::parse_user_value(household, &field, &it));
+            draft.set_user_value(&field.name, value.transpose()?);
+        }
+        Ok(tags)
     }
 
     /// By how much the amounts change that the call does not give.

@@ -130,3 +130,23 @@ fn changed_instructions_keep_their_picture_and_their_link() {
         .writes(&[&write]);
     home.update("recipes", "Omelette", json!({"description": typed})).writes(&[&write]);
 }
+
+#[test]
+fn tags_are_added_and_removed_in_a_user_field_that_is_made_once() {
+    Home::seeded()
+        .write::<RecipeSave>(json!({"recipe": "Pizza", "tags": ["quick, Vegetarian"]}))
+        .writes(&[
+            "POST /objects/userfields entity=recipes; name=tags; show_as_column_in_tables=1",
+            "PUT /userfields/recipes/4 tags=quick, Vegetarian",
+        ]);
+    Home::seeded()
+        .with(
+            "userfields",
+            json!({"entity": "recipes", "name": "Tags", "type": "text-single-line"}),
+        )
+        .changed("recipes", 4, json!({"userfields": {"Tags": "quick,kids"}}))
+        .write::<RecipeSave>(
+            json!({"recipe": "Pizza", "tags": ["Kids", "cheap"], "remove": ["quick"]}),
+        )
+        .writes(&["PUT /userfields/recipes/4 Tags=kids, cheap"]);
+}

@@ -4,6 +4,7 @@ use crate::catalog::FileGroup;
 use crate::catalog::{Access, Field, Kind, Write};
 use crate::grocy::Cell;
 use crate::grocy::files;
+use crate::model::own_fields;
 use crate::model::prices::PriceUnit;
 use crate::model::quantity::{TypedAmount, TypedPrice};
 use crate::rules::amounts::{self, Given};
@@ -65,6 +66,21 @@ impl Fields {
             Some((writable(&draft.records, draft, &it.name).ok()?, it.value.as_deref()?))
         };
         self.in_force(draft, cleared).into_iter().filter_map(field).collect()
+    }
+
+    /// Adds those of this program's own user fields that the line sets and Grocy lacks.
+    pub fn provide_own(
+        &self,
+        household: &mut Household,
+        records: Records,
+        new: &mut NewThings,
+    ) -> Records {
+        let owner = records.owner();
+        for field in own_fields::ALL.into_iter().filter(|it| it.owner == owner && self.has(it.name))
+        {
+            new.own_field(household, field);
+        }
+        records.with_user_fields(household)
     }
 
     /// Makes the records that these fields name and Grocy lacks, or refuses them.

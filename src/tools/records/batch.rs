@@ -6,7 +6,6 @@ use crate::grocy::{Row, lay_over};
 use crate::rules::lookup;
 use crate::tools::input::required;
 use crate::tools::prelude::*;
-use crate::warning::Warning;
 
 /// Loads each line side by side. A line's refusal waits for its turn in the plan, so that one answer
 /// lists every problem. Only a failure to read ends the call.
@@ -32,7 +31,7 @@ pub fn plan_alone<T>(
     let planned = own.check(outcome).filter(|_| own.checked().is_ok());
     let own = own.so_far();
     own.problems.into_iter().for_each(|problem| notes.refuse(problem));
-    own.warnings.into_iter().for_each(|it| notes.warn(Warning { item: Some(line), ..it }));
+    own.warnings.into_iter().for_each(|it| notes.warn(it.of_line(line)));
     own.matched.iter().for_each(|(typed, name)| notes.matched(typed, name));
     Ok(planned)
 }

@@ -123,10 +123,11 @@ impl RecordCreateItem {
             ));
         }
         let Loaded { source, files } = loaded?;
+        let mut new = NewThings::new(create_missing);
+        let records = self.fields.provide_own(household, records, &mut new);
         let mut draft = Draft::new(records.clone());
         let parts =
             source.as_ref().map(|source| source.prefill(household, &mut draft)).unwrap_or_default();
-        let mut new = NewThings::new(create_missing);
         self.fields.provide(household, &draft, &[], &mut new);
         assign::assign(household, &mut draft, &self.fields, &[]);
         notes.check(source.as_ref().map_or(Ok(()), |source| source.adopt(&mut draft)));

@@ -27,7 +27,7 @@ pub struct RecordUpdate {
 
 #[derive(Clone, Deserialize, JsonSchema)]
 struct RecordUpdateItem {
-    /// Name or "#id". Of stock_entries also "newest Bread", "oldest Bread". Required.
+    /// Name or "#id". A meal by its day; a stock entry as "newest Bread", "oldest Bread". Required.
     #[schemars(transform = Rule::NeverDropped)]
     record: Option<String>,
     /// The kind of record: tasks, chores, products, locations. Required.
@@ -50,7 +50,7 @@ impl WriteTool for RecordUpdate {
     const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Edit, rename, reschedule or deactivate any records. \
         {entity:\"products\",fields:[{name:\"min_stock\",value:\"1\"}],items:[{record:\"Cumin\"},{record:\"Salt\"}]}. \
-        Only these fields change. Put off a chore or task: due. Move a meal: meal_plan, day (+2d counts from today). Also stock_entries, user fields and stock_unit.";
+        Only these fields change. Put off a chore or task: due. Move a meal: meal_plan, day (+2d counts from today). A store's walking order: stores, aisles (its product groups). Also stock_entries, user fields and stock_unit.";
     type Data = Vec<Result<Loaded>>;
     type Answer = Answers<Saved>;
 
@@ -148,8 +148,9 @@ impl Edits {
         }
         let Loaded { row, files, stock } = loaded?;
         self.claims.require_free(records.entity, row.id())?;
-        let mut draft = Draft::edit(records.clone(), row);
         let mut new = NewThings::new(self.create_missing);
+        let records = line.fields.provide_own(household, records, &mut new);
+        let mut draft = Draft::edit(records.clone(), row);
         line.fields.provide(household, &draft, &line.clear_fields, &mut new);
         assign::assign(household, &mut draft, &line.fields, &line.clear_fields);
         let shared = line.shared_clear_fields.iter();

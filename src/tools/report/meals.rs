@@ -1,19 +1,14 @@
 //! The meal plan's cost and calories by day, and when each recipe was last cooked.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use super::Question;
 use super::question::currency;
-use crate::catalog::routes::stock_journal;
-use crate::grocy::columns::{BOOKED_AT, DONE, RECIPE};
 use crate::model::kitchen::{Meal, Need, Recipe, Worth};
 use crate::model::prices::{LastBought, money};
-use crate::model::stock::Booking;
 use crate::tools::page::brief_group;
 use crate::tools::prelude::*;
 use crate::values::Period;
-use crate::values::dates::Clock;
 
 /// The days, and the recipes.
 const ROOM: [usize; 2] = [1_050, 500];
@@ -82,8 +77,9 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
         asked.name.as_deref().map(|it| household.recipes.find(it)).transpose()?.map(|it| it.id);
     together!(
         meals = grocy.meals_between(period.from, period.to),
-        cooked = last_cooked(grocy, &household.clock, named)
+        served = grocy.served(&household.clock, named, COOKED_DAYS)
     );
+    let cooked = served.iter().filter_map(|(id, it)| Some((*id, it.last_cooked()?))).collect();
 
     meals.retain(|meal| named.is_none() || meal.recipe == named);
     let dishes = dishes(&household, &meals)?;
@@ -163,40 +159,6 @@ fn figures(
         cost_incomplete: when_true(all.lacks_prices),
         calories_incomplete: when_true(all.lacks_calories),
     }
-}
-
-/// By its bookings, or by a meal that is marked done: Grocy's plan books those under a hidden recipe.
-async fn last_cooked(
-    grocy: Loader<'_>,
-    clock: &Clock,
-    named: Option<Id<Recipe>>,
-) -> Result<BTreeMap<Id<Recipe>, Date>> {
-    let (journal, meals) = (stock_journal(), catalog::MEALS.rows().is(DONE, 1));
-    let (journal, uses, meals) = match named {
-        Some(id) => (journal.clone(), journal.is(RECIPE, id), meals.is(RECIPE, id)),
-        None => {
-            let recent = journal.filter(BOOKED_AT, ">=", clock.in_days(-COOKED_DAYS));
-            (recent.clone(), recent.filter(RECIPE, ">", 0), meals)
-        }
-    };
-    together!(marks = grocy.marks(journal), meals = grocy.all::<Meal>(meals));
-    let mut cooked = BTreeMap::new();
-    let mut note = |recipe: Option<Id<Recipe>>, day: Option<Date>| {
-        if let Some((recipe, day)) = recipe.zip(day.map(|day| day.min(clock.today()))) {
-            cooked
-                .entry(recipe)
-                .and_modify(|last: &mut Date| *last = day.max(*last))
-                .or_insert(day);
-        }
-        ControlFlow::Continue(())
-    };
-    meals.iter().for_each(|meal| _ = note(meal.recipe, meal.day));
-    grocy
-        .scan(uses, |row: Booking| {
-            note(row.recipe.filter(|_| marks.is_not_undone(&row)), row.day())
-        })
-        .await?;
-    Ok(cooked)
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Adding to a list: merging with open items, and saying what was added.
 
+use std::collections::BTreeMap;
+
 use crate::model::Label;
 use crate::model::kinds::List;
 use crate::model::shopping::{Item, ShownItem};
@@ -17,6 +19,7 @@ struct AddedItem {
     item: ShownItem,
     /// If it was there before.
     added: Option<Exact>,
+    reason: Option<String>,
 }
 
 struct ItemChange<'a> {
@@ -30,6 +33,8 @@ pub struct Additions<'a> {
     list: &'a Label<List>,
     open: Vec<&'a Item>,
     changes: Vec<ItemChange<'a>>,
+    /// Why a product is suggested.
+    pub reasons: BTreeMap<Id<Product>, String>,
 }
 
 impl<'a> Additions<'a> {
@@ -38,6 +43,7 @@ impl<'a> Additions<'a> {
             list,
             open: items.iter().filter(|item| !item.is_done).collect(),
             changes: Vec::new(),
+            reasons: BTreeMap::new(),
         }
     }
 
@@ -92,12 +98,14 @@ impl<'a> Additions<'a> {
             let ops = rules::save(household, &notes, &mut draft);
             let more =
                 had.unless_zero().map(|had| Item { amount: after.amount - had, ..after.clone() });
+            let reason = after.product.and_then(|it| self.reasons.get(&it)).cloned();
             let item = Item { id: draft.id(), ..after }.shown(household);
             let step = plan.step(notes.line(), &item.name, ops);
             items.push((
                 step,
                 AddedItem {
                     item,
+                    reason,
                     added: more.and_then(|more| more.as_listed(household).0.unless_zero()),
                 },
             ));

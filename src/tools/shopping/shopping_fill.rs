@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 
 use super::additions::{Added, Additions};
-use super::source::{Source, add_forecast};
+use super::source::{Source, add_forecast, add_staples};
 use crate::grocy::Allowance;
 use crate::model::Label;
 use crate::model::forecast::{self, Usage};
+use crate::model::habits::{Habits, Staple};
 use crate::model::kinds::List;
 use crate::model::kitchen::shopping_needs::{Basket, Dish};
 use crate::model::kitchen::{Meal, Need, Recipe};
@@ -15,14 +16,14 @@ use crate::values::Period;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingFill {
-    /// forecast: what runs out soon. all: that, meal_plan and low_stock; what to buy this week.
+    /// usual: what most shops held and is due again. forecast: what runs out soon. all: those, meal_plan and low_stock.
     source: Source,
     recipe: Option<String>,
     #[schemars(transform = Rule::ZeroIsAbsent)]
     servings: Option<Number>,
     /// First day of the meal plan.
     from: Option<String>,
-    /// Last day of the meal plan or forecast; default in 7 days.
+    /// Last day to provide for; default in 7 days.
     to: Option<String>,
     /// Default: the usual list.
     list: Option<String>,
@@ -38,6 +39,7 @@ pub struct Data {
     shelf: Shelf,
     /// With the last day that the stock should last for.
     usage: Option<(Usage, Date)>,
+    habits: Habits,
 }
 
 #[derive(Serialize)]
@@ -52,7 +54,7 @@ impl WriteTool for ShoppingFill {
     const NAME: &'static str = "shopping_fill";
     const EFFECT: Effect = Effect::Adds { settled_by: "shopping_list" };
     const DESCRIPTION: &'static str = "Put whatever is lacking on the shopping list. \
-        {source:\"recipe\",recipe:\"Pizza\"}; {source:\"all\"} is what to buy this week. A repeat adds nothing.";
+        {source:\"recipe\",recipe:\"Pizza\"}; {source:\"usual\"} is the usual shop; {source:\"all\"} is what to buy this week. A repeat adds nothing.";
     type Data = Data;
     type Answer = Filled;
 
@@ -95,12 +97,16 @@ impl WriteTool for ShoppingFill {
             false => whole_shelf,
             true => load_ingredients(grocy, &mut household, &recipes, &meals, &items).await?,
         };
-        let usage = self.load_usage(grocy, &household, &shelf).await?;
-        Ok((household, Data { list, items, meals, cooked, shelf, usage }))
+        let has_staples = matches!(self.source, Source::Usual | Source::All);
+        together!(
+            usage = self.load_usage(grocy, &household, &shelf),
+            habits = read_if(has_staples, grocy.habits(&household.clock, None)),
+        );
+        Ok((household, Data { list, items, meals, cooked, shelf, usage, habits }))
     }
 
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Filled>> {
-        let Data { list, items, meals, cooked, shelf, usage } = data;
+        let Data { list, items, meals, cooked, shelf, usage, habits } = data;
         let (recipe, notes) = (self.recipe(household, &meals)?, household.notes.clone());
         let mut held = purpose::recipes(household, &items, &cooked);
         held.retain(|_| self.has_dishes());
@@ -110,8 +116,10 @@ impl WriteTool for ShoppingFill {
         let forecasts = usage.as_ref().map(|(it, day)| (it.forecasts(household, &shelf), *day));
         let is_forecast =
             |id| forecasts.iter().flat_map(|(all, _)| all).any(|it| Some(it.product.id) == id);
+        let staples = self.staples(household, &habits, &shelf)?;
         let matters = |product: &Product| {
             self.source.concerns(household, &needs, &shelf, product)
+                || staples.iter().any(|it| it.product.id == product.id)
                 || is_forecast(forecast::head_of(household, product.id).map(|head| head.id))
         };
         let read = shopping::as_products(household, &items, matters);
@@ -124,6 +132,10 @@ impl WriteTool for ShoppingFill {
         let mut basket = self.source.lacking(household, &dishes, &shelf, listed.clone());
         if let Some(forecasts) = forecasts {
             add_forecast(household, &mut basket, &listed, forecasts);
+        }
+        additions.reasons = add_staples(&mut basket, &listed, &staples);
+        if !additions.reasons.is_empty() {
+            notes.warn("Items with a reason are a suggestion from past shops. Nobody has checked the stock.");
         }
         // What the recipe counts on must not be promised to the next one as well.
         let unnoted = recipe.as_ref().filter(|(recipe, servings)| {
@@ -250,11 +262,14 @@ fn dishes(
 
 impl ShoppingFill {
     fn check_arguments(&self, notes: &Diagnostics) {
-        let has_days = matches!(self.source, Source::MealPlan | Source::Forecast | Source::All);
+        let has_days = matches!(
+            self.source,
+            Source::MealPlan | Source::Forecast | Source::Usual | Source::All
+        );
         if (self.source != Source::Recipe && (self.recipe.is_some() || self.servings.is_some()))
             || (!has_days && (self.from.is_some() || self.to.is_some()))
         {
-            notes.refuse(invalid("recipe and servings belong to source recipe; from and to belong to meal_plan, forecast and all."));
+            notes.refuse(invalid("recipe and servings belong to source recipe; from and to belong to meal_plan, forecast, usual and all."));
         }
     }
 
@@ -272,6 +287,34 @@ impl ShoppingFill {
         let recipe = household.recipes.find(named)?;
         let planned = meals.iter().find(|it| it.recipe == Some(recipe.id)).map(|it| it.servings);
         Ok(Some((recipe.clone(), servings.flatten().or(planned).unwrap_or(recipe.servings))))
+    }
+
+    /// Those that are due again, or that Grocy knows to be gone.
+    fn staples<'a>(
+        &self,
+        household: &'a Household,
+        habits: &Habits,
+        shelf: &Shelf,
+    ) -> Result<Vec<Staple<'a>>> {
+        let mut staples = habits.staples(household);
+        staples.retain(|it| self.source == Source::Usual || !it.is_logged);
+        let day = match self.to {
+            Some(_) => self.period(household)?.to,
+            None => household.clock.in_days(Staple::DUE_WITHIN_DAYS),
+        };
+        let next = staples.iter().map(|it| it.due).min();
+        staples.retain(|it| it.due <= day || !shelf.has_any(it.product.id));
+        if self.source == Source::Usual && staples.is_empty() {
+            household.notes.warn(match next {
+                Some(day) => {
+                    format!("Nothing usual is due again before {day}. For a later shop, give to.")
+                }
+                None => {
+                    "No usual shop is known yet. It takes purchases in two weeks or more.".into()
+                }
+            });
+        }
+        Ok(staples)
     }
 
     fn period(&self, household: &Household) -> Result<Period> {

@@ -10,7 +10,17 @@ impl InMemory<Data> for ShoppingFill {
         );
         items.retain(|item| item.list == list.id);
         let meals = if self.has_dishes() { home.all(&catalog::MEALS) } else { Vec::new() };
-        Ok(Data { list, items, meals, cooked: Vec::new(), shelf: home.shelf(), usage: None })
+        let has_staples = matches!(self.source, Source::Usual | Source::All);
+        let habits = if has_staples { home.habits() } else { Habits::default() };
+        Ok(Data {
+            list,
+            items,
+            meals,
+            cooked: Vec::new(),
+            shelf: home.shelf(),
+            usage: None,
+            habits,
+        })
     }
 }
 
@@ -132,4 +142,29 @@ fn a_range_that_was_kept_as_written_counts_as_its_lower_end() {
     });
     fill(&Home::seeded().with("recipes_pos", line), "Omelette")
         .writes(&["POST /objects/shopping_list product_id=9; amount=2"]);
+}
+
+#[test]
+fn the_usual_shop_is_what_most_weeks_held_and_is_due_again() {
+    let home = Home::seeded()
+        .bought_before("Pesto", 2, &[34, 27, 20, 13, 6])
+        .bought_before("Mozzarella", 1, &[34, 20, 6])
+        .bought_before("Rice", 1, &[20]);
+    home.write::<ShoppingFill>(json!({"source": "usual"}))
+        .writes(&["POST /objects/shopping_list product_id=27; amount=2"])
+        .has(json!({"items": [{"reason": "…5 of the last"}]}))
+        .warns("suggestion");
+    home.write::<ShoppingFill>(json!({"source": "usual", "to": "+10d"}))
+        .lists(&["Mozzarella", "Pesto"]);
+    let listed = home.with("shopping_list", json!({"product_id": "<Pesto>", "amount": 2}));
+    listed.write::<ShoppingFill>(json!({"source": "usual"})).writes(&[]);
+}
+
+#[test]
+fn forty_pints_in_three_weeks_make_a_weeks_worth() {
+    Home::seeded()
+        .with_product("Whole milk", "Bottle")
+        .bought_before("Whole milk", 7, &[21, 18, 14, 11, 7, 4])
+        .write::<ShoppingFill>(json!({"source": "all"}))
+        .has(json!({"items": [{"name": "Butter"}, {"name": "Whole milk", "amount": 14}]}));
 }

@@ -2,14 +2,14 @@ use std::collections::BTreeMap;
 
 use crate::model::prices::LastBought;
 use crate::model::shopping::{self, Bill, Cost, OtherList, ShownItem};
-use crate::model::shopping::{Item, Lists};
+use crate::model::shopping::{Aisles, Item, Lists};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShoppingList {
     /// Default: the usual list.
     list: Option<String>,
-    /// Only what is bought there.
+    /// The whole list in the order of its aisles. If it has none, only what is bought there.
     store: Option<String>,
     #[serde(default)]
     include_done: bool,
@@ -22,6 +22,7 @@ pub struct Answer {
     #[serde(flatten)]
     bill: Bill,
     store: Option<String>,
+    in_the_order_of: Option<String>,
     whole_list_total: Option<Exact>,
     /// Open ones that have no usual store, and so may be had there too.
     items_with_no_store: Option<usize>,
@@ -42,15 +43,16 @@ struct ShoppingListRow<'a> {
 impl ReadTool for ShoppingList {
     const NAME: &'static str = "shopping_list";
     const DESCRIPTION: &'static str = "What is on the shopping list, and what it will cost.";
-    type Data = (Lists, LastBought);
+    type Data = (Lists, LastBought, Vec<Aisles>);
     type Answer = Answer;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
         self.paging.start()?;
         together!(
             items = grocy.open_items(),
-            household = grocy.household(&[&catalog::LISTS, &catalog::STORES])
+            loaded = grocy.household_and_aisles(&[&catalog::LISTS])
         );
+        let (mut household, aisles) = loaded;
         let named = self.list.as_deref();
         if self.include_done {
             let ticked = grocy.ticked_items(Some(shopping::list(&household, named)?.id)).await?;
@@ -73,13 +75,16 @@ impl ReadTool for ShoppingList {
         let others: Vec<_> =
             members.map(|(it, _)| it.id).filter(|id| !listed.contains(id)).collect();
         last.extend(grocy.last_bought(&others, true).await?);
-        Ok((household, (lists, last)))
+        Ok((household, (lists, last, aisles)))
     }
 
-    fn answer(&self, household: &Household, (lists, last): Self::Data) -> Result<Answer> {
+    fn answer(&self, household: &Household, (lists, last, aisles): Self::Data) -> Result<Answer> {
         let items: Vec<Item> = lists.on(lists.chosen).cloned().collect();
         let priced = shopping::as_products(household, &items, |_| true);
         let store = self.store.as_deref().map(|it| household.stores.find(it)).transpose()?;
+        let aisles = Aisles::to_follow(&aisles, store.map(|it| it.id));
+        // Who walks through a store wants the whole list, wherever each thing was last bought.
+        let store = store.filter(|_| aisles.is_none());
         let costs: Vec<_> = items
             .iter()
             .zip(&priced)
@@ -90,11 +95,12 @@ impl ReadTool for ShoppingList {
         };
         let by_id: BTreeMap<_, _> = costs.iter().map(|(item, cost)| (item.id, cost)).collect();
         let line = |item: ShownItem| ShoppingListRow { cost: by_id.get(&item.id).copied(), item };
-        let shown = shopping::by_group(household, chosen().map(|(item, _)| *item));
+        let shown = shopping::by_group(household, aisles, chosen().map(|(item, _)| *item));
         let storeless = costs.iter().filter(|(item, it)| !item.is_done && it.store_id.is_none());
         Ok(Answer {
             bill: Bill::of(household, chosen()),
             store: store.map(|it| it.name.clone()),
+            in_the_order_of: household.stores.name_of(aisles.map(|it| it.store)),
             whole_list_total: store.and_then(|_| Bill::of(household, costs.iter()).estimated_total),
             items_with_no_store: store.map(|_| storeless.count()).filter(|count| *count > 0),
             page: self.paging.start()?.fill(shown, line),

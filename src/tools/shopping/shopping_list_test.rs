@@ -1,9 +1,13 @@
 use super::*;
 use crate::tools::fixture::*;
 
-impl InMemory<(Lists, LastBought)> for ShoppingList {
-    fn data(&self, home: &Home, household: &Household) -> Result<(Lists, LastBought)> {
-        Ok((Lists::new(household, self.list.as_deref(), home.open_items())?, home.last_bought()))
+impl InMemory<(Lists, LastBought, Vec<Aisles>)> for ShoppingList {
+    fn data(&self, home: &Home, household: &Household) -> Result<(Lists, LastBought, Vec<Aisles>)> {
+        Ok((
+            Lists::new(household, self.list.as_deref(), home.open_items())?,
+            home.last_bought(),
+            home.all(&catalog::STORES),
+        ))
     }
 }
 
@@ -58,4 +62,31 @@ fn rows_of_one_product_share_their_packs() {
             {"amount": 6, "buy": {"amount": 1}, "cost": 2.5},
         ],
     }));
+}
+
+#[test]
+fn the_whole_list_follows_a_stores_aisles_as_a_person_has_typed_them() {
+    let listed =
+        |home: Home, name| home.with("shopping_list", json!({"product_id": format!("<{name}>")}));
+    let home = ["Rice", "Yeast", "Tomato"].into_iter().fold(Home::seeded(), listed);
+    let aisles = json!({"userfields": {"Aisles": "vegetables, Sweets\r\nDairy"}});
+    let home = home.changed("shopping_locations", 1, aisles);
+    for arguments in [json!({"store": "Corner shop"}), json!({})] {
+        home.read::<ShoppingList>(arguments).lists(&["Tomato", "Butter", "Yeast", "Rice"]);
+    }
+}
+
+#[test]
+fn a_spoonful_is_shown_as_a_pack_or_else_in_the_note() {
+    let home = Home::seeded()
+        .changed("shopping_list", 1, json!({"done": 1}))
+        .with("quantity_units", json!({"name": "Tablespoon"}))
+        .with_product("Soy sauce", "Tablespoon")
+        .with("shopping_list", json!({"product_id": "<Soy sauce>", "amount": 2}));
+    let shown = |amount, unit| json!({"items": [{"amount": amount, "unit": unit, "note": "2 Tablespoon needed"}]});
+    home.read::<ShoppingList>(json!({})).has(shown(None, None));
+    let bottle = json!({"product_id": "<Soy sauce>", "from_qu_id": "<Bottle>", "to_qu_id": "<Tablespoon>", "factor": 16});
+    home.with("quantity_unit_conversions", bottle)
+        .read::<ShoppingList>(json!({}))
+        .has(shown(Some(1), Some("Bottle")));
 }

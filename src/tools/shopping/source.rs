@@ -1,6 +1,9 @@
 //! What each source of `shopping_fill` finds lacking.
 
+use std::collections::BTreeMap;
+
 use crate::model::forecast::Forecast;
+use crate::model::habits::Staple;
 use crate::model::kitchen::Need;
 use crate::model::kitchen::shopping_needs::{self, Basket, Dish};
 use crate::model::stock::Entry;
@@ -16,6 +19,7 @@ pub enum Source {
     Recipe,
     MealPlan,
     Forecast,
+    Usual,
     All,
 }
 
@@ -59,7 +63,7 @@ impl Source {
             Source::Recipe | Source::MealPlan => {
                 shopping_needs::to_buy(household, dishes, shelf, &listed)
             }
-            Source::Forecast => Basket::new(),
+            Source::Forecast | Source::Usual => Basket::new(),
             Source::LowStock => {
                 let mut stock = shelf.clone().without_expired(household);
                 listed.iter().for_each(|(it, amount)| stock.put(Entry::imagined(it.id, *amount)));
@@ -111,10 +115,31 @@ pub fn add_forecast<'a>(
         let Some(more) = forecast.lacking(coming, day) else { continue };
         let units = &household.units;
         let is_whole = units.is_tiny(product.stock_unit) || !units.is_measure(product.stock_unit);
-        let more = if is_whole { more.ceil() } else { more };
-        match basket.iter_mut().find(|(it, _)| it.id == product.id) {
-            Some((_, amount)) => *amount += more,
-            None => basket.push((product, more)),
+        add_to(basket, product, if is_whole { more.ceil() } else { more });
+    }
+}
+
+/// Raises the basket to the usual amounts, and returns each one's reason.
+pub fn add_staples<'a>(
+    basket: &mut Basket<'a>,
+    listed: &Basket<'_>,
+    staples: &[Staple<'a>],
+) -> BTreeMap<Id<Product>, String> {
+    let mut reasons = BTreeMap::new();
+    for Staple { product, amount, reason, .. } in staples {
+        let own = listed.iter().chain(&*basket).filter(|(it, _)| it.id == product.id);
+        let coming: Exact = own.map(|(_, amount)| *amount).sum();
+        if amount.exceeds(coming) {
+            add_to(basket, product, *amount - coming);
+            reasons.insert(product.id, reason.clone());
         }
+    }
+    reasons
+}
+
+fn add_to<'a>(basket: &mut Basket<'a>, product: &'a Product, more: Exact) {
+    match basket.iter_mut().find(|(it, _)| it.id == product.id) {
+        Some((_, amount)) => *amount += more,
+        None => basket.push((product, more)),
     }
 }

@@ -4,9 +4,9 @@ use crate::model::stock::{Booking, Entry};
 use crate::tools::prelude::*;
 
 /// `booked` are the purchases of the same day.
-pub fn about_repeat(entries: &[Entry], booked: &[Booking]) -> Result<()> {
+pub fn about_repeat(entries: &[&mut Entry], booked: &[Booking]) -> Result<()> {
     let mut unmatched: Vec<&Booking> = booked.iter().collect();
-    let is_booked = |entry: &Entry| {
+    let is_booked = |entry: &&mut Entry| {
         let is_same = |row: &&Booking| {
             let [paid, cost] = [row.price, entry.price]
                 .map(|it| (it.unwrap_or_default() * entry.amount).rounded(2));

@@ -9,6 +9,7 @@ mod prefilling;
 pub mod product_create;
 pub mod product_get;
 mod receipt_line;
+mod receipt_sum;
 mod sources;
 pub mod stock_add;
 pub mod stock_consume;

@@ -215,6 +215,13 @@ impl PurchaseItem {
         receipt: &Receipt<'_>,
         shelf: &Shelf,
     ) -> Option<Purchase<'a>> {
+        let figures = [Some(&self.amount), self.unit_price.as_ref(), self.total_price.as_ref()];
+        if figures.into_iter().flatten().any(Number::is_negative) {
+            notes.refuse(invalid("A line cannot be negative.").with_advice(
+                "A coupon or a deposit that was paid back goes in extras. Goods that were refunded are stock_consume with returned.",
+            ));
+            return None;
+        }
         let picked =
             notes.check(self.require_own_store(household, receipt.store).and(self.pick(household)));
         let amount = notes.check(self.amount.positive("amount"));

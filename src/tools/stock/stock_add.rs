@@ -1,5 +1,6 @@
 use super::doubts;
 use super::receipt_line::{Purchase, Receipt};
+use super::receipt_sum::{Extra, Settled, Sums};
 use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::prices::{self, Price};
 use crate::model::shopping::Item;
@@ -24,6 +25,12 @@ pub struct StockAdd {
     tick_off: bool,
     /// The one list to tick.
     list: Option<String>,
+    /// All that was paid. The lines and extras must add up to it.
+    #[schemars(transform = Rule::ZeroIsAbsent)]
+    receipt_total: Option<Number>,
+    /// What is on the receipt and no product. A discount is spread over the lines; the others only enter the sum.
+    #[serde(default)]
+    extras: Vec<Extra>,
     /// Settles CHECK_NEEDED.
     #[serde(default)]
     confirmed: bool,
@@ -83,11 +90,46 @@ pub struct Data {
 
 #[derive(Serialize)]
 pub struct Answer {
-    items: Vec<Bought>,
+    items: Vec<Line>,
+    #[serde(flatten)]
+    settled: Option<Settled>,
     store: Option<String>,
     purchased: Option<Date>,
     #[serde(flatten)]
     ticked: Ticked,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Line {
+    Whole(Box<Bought>),
+    Short {
+        name: Option<String>,
+        amount: Exact,
+        unit: Option<String>,
+        paid: Option<Exact>,
+        due: Option<String>,
+        ticked_off: Option<bool>,
+        undo: String,
+    },
+}
+
+/// The answer to more lines than this says only what a person would check.
+const MOST_WHOLE_LINES: usize = 20;
+
+impl Bought {
+    fn short(self) -> Line {
+        let Self {
+            booked: Measured { name, amount, unit, .. },
+            unit_price,
+            due,
+            ticked_off,
+            undo,
+            ..
+        } = self;
+        let paid = unit_price.map(|it| prices::money(it * amount));
+        Line::Short { name, amount, unit, paid, due, ticked_off, undo }
+    }
 }
 
 #[derive(Serialize)]
@@ -113,7 +155,7 @@ impl WriteTool for StockAdd {
     const EFFECT: Effect = Effect::Adds { settled_by: "history" };
     const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Book bought groceries, or a whole receipt. \
-        {store:\"Market\",tick_off:true,create_missing:true,names_seen:\"…\",items:[{product:\"Eggs\",amount:1,unit:\"pack\",each:\"18 pieces\",total_price:4,label:\"LG EGGS 18CT\"},\
+        {store:\"Market\",receipt_total:6.5,extras:[{kind:\"discount\",amount:0.5}],tick_off:true,create_missing:true,names_seen:\"…\",items:[{product:\"Eggs\",amount:1,unit:\"pack\",each:\"18 pieces\",total_price:4,label:\"LG EGGS 18CT\"},\
         {product:\"Plums\",new:true,amount:1.2,unit:\"kg\",unit_price:2.5,location:\"Fridge\",shelf_life_days:7}]}.";
     type Data = Data;
     type Answer = Answer;
@@ -134,7 +176,8 @@ impl WriteTool for StockAdd {
             open_items = read_if(self.tick_off, grocy.open_items()),
         );
         let (mut household, bought) = named;
-        let checks_prices = !self.confirmed && lines.iter().any(|line| line.has_price());
+        let checks_prices = !self.confirmed
+            && (self.receipt_total.is_some() || lines.iter().any(|line| line.has_price()));
         let day = self.purchase_day(&household).unwrap_or(household.clock.today());
         together!(
             shelf = grocy.add_stock(&mut household, &bought),
@@ -153,17 +196,20 @@ impl WriteTool for StockAdd {
         let Data { shelf, mut past, booked, open_items } = data;
         let scope =
             household.notes.check(Scope::of(household, self.tick_off, self.list.as_deref()));
-        let mut plan = self.provide(household, &mut past).into_plan(shelf);
+        let (new, labels) = self.provide(household, &mut past);
+        let mut plan = new.into_plan(shelf);
         date_undated(household, &mut plan, &past);
         let as_now =
             |item: Item| past.items.iter().find(|it| it.id == item.id).cloned().unwrap_or(item);
         let ticking = Ticking::new(scope.flatten(), open_items.into_iter().map(as_now).collect());
-        Ok(self.book(household, plan, &ticking, (&past, &booked)))
+        Ok(self.book(household, (plan, labels), &ticking, (&past, &booked)))
     }
 }
 
 impl StockAdd {
-    fn provide(&self, household: &mut Household, past: &mut Past) -> NewThings {
+    /// What the purchases need, and the labels that are kept after them.
+    fn provide(&self, household: &mut Household, past: &mut Past) -> (NewThings, NewThings) {
+        let mut labels = NewThings::new(self.create_missing);
         let (mut new, notes) = (NewThings::new(self.create_missing), household.notes.clone());
         new.named(household, &notes, &catalog::STORES, self.store.as_deref());
         new.named(household, &notes, &catalog::LOCATIONS, self.location.as_deref());
@@ -174,16 +220,17 @@ impl StockAdd {
             line.provide(household, notes, &mut new, (self.location.as_deref(), past));
             // BAKERY says nothing of the next receipt if this one has it on two things.
             if !lines.iter().any(|(_, other)| line.shares_label_with(other)) {
-                line.keep_label(household, notes, &mut new, store);
+                labels.is_refused = new.is_refused;
+                line.keep_label(household, notes, &mut labels, store);
             }
         }
-        new
+        (new, labels)
     }
 
     fn book(
         &self,
         household: &Household,
-        mut plan: Plan,
+        (mut plan, mut labels): (Plan, NewThings),
         ticking: &Ticking,
         (past, booked): (&Past, &[Booking]),
     ) -> Planned<Answer> {
@@ -194,21 +241,12 @@ impl StockAdd {
         let location = self.location.as_deref();
         let receipt =
             Receipt { purchased, location, store: store.map(|it| it.id), last: &past.last };
-        let (mut lines, mut bought, mut entries) = (Vec::new(), Vec::new(), Vec::new());
-        for (notes, line) in self.items.lines(&household.notes) {
-            let Some(purchase) = line.resolve(household, &notes, &receipt, &plan.shelf) else {
-                continue;
-            };
-            let Purchase { product, entry, quantity, filled_in, repricing } = purchase;
-            if !self.confirmed {
-                let usual = past.last.price(household, product);
-                notes.check(prices::require_usual(household, product, entry.price, usual));
-            }
+        let (purchases, settled) = self.purchases(household, &receipt, plan.shelf.clone(), booked);
+        let (mut lines, mut bought, mut repricings) = (Vec::new(), Vec::new(), Vec::new());
+        for (notes, Purchase { product, entry, quantity, filled_in, repricing }) in purchases {
             let addition = plan.shelf.add(product, BookingKind::Purchase, entry.clone());
             let step = plan.step(notes.line(), &product.name, [addition]);
-            if let Some(op) = repricing {
-                plan.aside(notes.line(), format!("keep the price of {}", product.name), vec![op]);
-            }
+            repricings.extend(repricing.map(|op| (notes.line(), product, op)));
             bought.push((product, entry.amount));
             let shown = Bought {
                 booked: Measured::new(household, product.id, entry.amount),
@@ -225,15 +263,22 @@ impl StockAdd {
                 undo: String::new(),
             };
             lines.push((step, shown));
-            entries.push(entry);
         }
-        if household.notes.checked().is_ok() {
-            household.notes.check(doubts::about_repeat(&entries, booked));
-        }
+        let first = plan.next_step();
         let ticked = ticking.plan(household, &mut plan, &bought);
+        for (line, product, op) in repricings {
+            plan.aside(line, format!("keep the price of {}", product.name), vec![op]);
+        }
+        labels.add_steps(&mut plan);
+        plan.optional_from(first);
+        let is_long = lines.len() > MOST_WHOLE_LINES;
+        if is_long {
+            plan.name_the_created_only();
+        }
         let (store, purchased) =
             (store.map(|it| it.name.clone()), self.purchased.as_ref().map(|_| purchased));
         plan.answer(move |report| {
+            let ticked = ticked.unless_left_out(report);
             let items = lines.into_iter().enumerate().map(|(index, (step, line))| {
                 let product = line.booked.id;
                 Bought {
@@ -245,8 +290,37 @@ impl StockAdd {
                     ..line
                 }
             });
-            Answer { items: items.collect(), store, purchased, ticked }
+            let items = items.map(|it| if is_long { it.short() } else { Line::Whole(it.into()) });
+            Answer { items: items.collect(), settled, store, purchased, ticked }
         })
+    }
+
+    /// The lines as they will be booked, checked one by one and as a whole.
+    fn purchases<'a>(
+        &self,
+        household: &'a Household,
+        receipt: &Receipt<'_>,
+        mut shelf: Shelf,
+        booked: &[Booking],
+    ) -> (Vec<(Diagnostics, Purchase<'a>)>, Option<Settled>) {
+        let (notes, mut purchases) = (&household.notes, Vec::new());
+        let sums = notes.check(Sums::read(household, self.receipt_total.as_ref(), &self.extras));
+        for (notes, line) in self.items.lines(notes) {
+            let Some(it) = line.resolve(household, &notes, receipt, &shelf) else { continue };
+            let usual = receipt.last.price(household, it.product).filter(|_| !self.confirmed);
+            notes.check(prices::require_usual(household, it.product, it.entry.price, usual));
+            shelf.put(it.entry.clone());
+            purchases.push((notes, it));
+        }
+        // With a line that was not understood, no sum says anything.
+        let Some(sums) = sums.filter(|_| purchases.len() == self.items.len()) else {
+            return (purchases, None);
+        };
+        let mut entries: Vec<_> = purchases.iter_mut().map(|(_, it)| &mut it.entry).collect();
+        let settled =
+            sums.and_then(|it| notes.check(it.settle(&mut entries, notes, self.confirmed)));
+        notes.check(doubts::about_repeat(&entries, booked));
+        (purchases, settled)
     }
 
     fn purchase_day(&self, household: &Household) -> Result<Date> {

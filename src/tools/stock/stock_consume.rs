@@ -4,7 +4,7 @@ use crate::model::kinds::List;
 use crate::model::shopping;
 use crate::model::shopping::Item;
 use crate::model::stock::{Action, BookingKind, Handled, Reason, Sourcing};
-use crate::model::{Label, Location};
+use crate::model::{Label, Location, prices};
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
 
@@ -42,6 +42,9 @@ pub struct ConsumeItem {
     /// It was thrown away.
     #[serde(default)]
     pub spoiled: bool,
+    /// It was refunded: not eaten, wasted or spent. With all or no amount, the whole last purchase.
+    #[serde(default)]
+    pub returned: bool,
     /// amount is the scale reading afterwards.
     #[serde(default)]
     pub gross: bool,
@@ -79,6 +82,8 @@ pub struct Used {
     filled_in: Vec<&'static str>,
     taken_from: Vec<String>,
     spoiled: Option<bool>,
+    returned: Option<bool>,
+    refund: Option<Exact>,
     in_stock: Option<Exact>,
     opened_next: Vec<Opened>,
     listed_on: Option<String>,
@@ -89,7 +94,7 @@ pub struct Used {
 impl WriteTool for StockConsume {
     const NAME: &'static str = "stock_consume";
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
-    const DESCRIPTION: &'static str = "Use up, eat or throw away stock. \
+    const DESCRIPTION: &'static str = "Use up, eat, throw away or return stock for a refund. \
         {product:\"egg\",amount:2,unit:\"piece\"}, or {items:[{product:\"milk\",amount:50,unit:\"%\"},\
         {product:\"flour\",amount:2,unit:\"cup\",each:\"125 g\"},{product:\"yoghurt\",all:true,only:\"expired\",spoiled:true}]}.";
     type Data = Data;
@@ -151,6 +156,8 @@ struct Use {
     filled_in: Vec<&'static str>,
     sourcing: Sourcing,
     is_spoiled: bool,
+    /// The amount that went back, and what it had cost.
+    returned: Option<(Exact, Exact)>,
     /// The list that it is on, with the step that put it there.
     listed: Option<(String, Option<StepId>)>,
     opens_next: bool,
@@ -191,12 +198,18 @@ impl Use {
             let used = report
                 .booked(step, |row| row.product == product && row.kind == BookingKind::Consume);
             Used {
-                booked: Measured::new(&report.household, product, used),
+                booked: Measured::new(
+                    &report.household,
+                    product,
+                    self.returned.map_or(used, |it| it.0),
+                ),
+                returned: self.returned.map(|_| true),
+                refund: self.returned.and_then(|(_, paid)| prices::money(paid).unless_zero()),
                 instead_of: (product != self.named.id).then(|| self.named.name.clone()),
                 asked: self.asked.clone(),
                 filled_in: self.filled_in.clone(),
                 taken_from: self.sourcing.places(product),
-                spoiled: when_true(self.is_spoiled),
+                spoiled: when_true(self.is_spoiled && self.returned.is_none()),
                 in_stock: report.in_stock(product),
                 opened_next: std::mem::take(&mut opened_next),
                 listed_on: listed_on.take(),
@@ -216,19 +229,31 @@ impl ConsumeItem {
         list: Option<&mut (Label<List>, Vec<Item>)>,
         plan: &mut Plan,
     ) -> Option<Use> {
-        let Taking { named, asked, filled_in, takes } =
+        let Taking { named, asked, filled_in, takes, returns } =
             self.resolve(household, &notes, &mut plan.shelf)?;
         let parts = takes.iter().flat_map(|take| &take.parts).filter(|_| self.location.is_none());
         let sourcing = Sourcing::of(household, parts.map(|it| (it.product, it.location)));
         let (named, mut members) =
             (named.clone(), Vec::from_iter(takes.iter().map(|it| it.product)));
+        members.extend(self.returned.then_some(named.id));
         members.dedup();
+        let given_back = returns.iter().filter_map(|action| match action {
+            Action::Edit(edit) => {
+                Some(((edit.before.amount - edit.after.amount).shown(), edit.before.price))
+            }
+            _ => None,
+        });
+        let add = |(all, paid), (amount, price): (Exact, Option<Exact>)| {
+            (all + amount, paid + amount * price.unwrap_or_default())
+        };
+        let returned = self.returned.then(|| given_back.fold((Exact::ZERO, Exact::ZERO), add));
         // Listed afterwards, it would be there twice wherever Grocy lists what runs low by itself.
         let listed = list.filter(|_| self.to_list).map(|list| {
             (list.0.name.clone(), running_low::list(household, &notes, &named, list, plan))
         });
         let reason = if self.spoiled { Reason::Spoiled } else { Reason::Used };
-        let step = plan.step(notes.line(), &named.name, Action::consuming(takes, reason));
+        let step =
+            plan.step(notes.line(), &named.name, Action::consuming(takes, reason).chain(returns));
         let place =
             household.locations.find_optional(self.location.as_deref()).ok()?.map(|it| it.id);
         let (is_spoiled, opens_next, openings) = (self.spoiled, self.open_next, Vec::new());
@@ -241,6 +266,7 @@ impl ConsumeItem {
             filled_in,
             sourcing,
             is_spoiled,
+            returned,
             listed,
             opens_next,
             place,

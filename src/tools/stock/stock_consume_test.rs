@@ -218,3 +218,16 @@ fn what_is_thawed_is_used_before_what_is_frozen() {
         .write::<StockConsume>(json!({"product": "Pesto", "amount": 2}))
         .writes(&["POST /stock/products/27/consume amount=2; location_id=2"]);
 }
+
+#[test]
+fn a_refund_lowers_the_latest_purchase_and_books_no_use() {
+    let bought = |days: &str| json!({"amount": 2, "price": 2.5, "purchased_date": days});
+    let home = Home::seeded().stocked("Pesto", bought("<-1>")).stocked("Pesto", bought("<-9>"));
+    home.write::<StockConsume>(json!({"product": "Pesto", "amount": 1, "returned": true}))
+        .writes(&["PUT /stock/entry/27 amount=1"])
+        .has(json!({"items": [{"amount": 1, "refund": 2.5, "in_stock": 3}]}));
+    home.write::<StockConsume>(json!({"product": "Pesto", "all": true, "returned": true}))
+        .has(json!({"items": [{"amount": 2, "refund": 5, "in_stock": 2}]}));
+    home.write::<StockConsume>(json!({"product": "Rice", "returned": true}))
+        .is_refused("INSUFFICIENT_STOCK", "undo that first");
+}

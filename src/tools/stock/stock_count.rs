@@ -1,18 +1,31 @@
-use crate::model::Location;
+use crate::grocy::Row;
+use crate::model::habits::Habits;
 use crate::model::quantity::Said;
 use crate::model::stock::{Action, BookingKind, Entry, Reason, Stated, Want, arriving};
+use crate::model::{Location, own_fields};
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
 use crate::tools::providing::date_undated;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StockCount {
+    #[serde(default)]
     items: Batch<CountItem>,
     /// Set only the stock that is there.
     location: Option<String>,
+    /// gone: the lines are all that is in location, so everything else there is counted as 0.
+    rest: Option<Rest>,
     /// Create new products, places and units.
     #[serde(default)]
     create_missing: bool,
+}
+
+// A host that fills every argument takes the first, so that one is harmless.
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Rest {
+    Kept,
+    Gone,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -23,7 +36,7 @@ struct CountItem {
     /// 0: none left. A bare number counts things. What is weighed or measured needs unit.
     #[schemars(transform = Rule::NeverDropped)]
     amount: Number,
-    /// As it was said; "%" is a share of the stock.
+    /// As it was said; "%" is a share of the stock, so 100 confirms it.
     unit: Option<String>,
     /// What one unit holds: "400 g".
     #[schemars(transform = Rule::GivesWayTo("unit"))]
@@ -51,6 +64,8 @@ pub struct Data {
     /// The products whose surplus Grocy would give the price of an undone purchase.
     unpriced: Vec<Id<Product>>,
     auto_listing: Option<AutoListing>,
+    /// Of the products whose stock a line only confirms.
+    habits: Habits,
 }
 
 #[derive(Serialize)]
@@ -84,11 +99,13 @@ impl WriteTool for StockCount {
     const EFFECT: Effect = Effect::Destroys { settled_by: "history" };
     const MAY_CREATE: bool = true;
     const DESCRIPTION: &'static str = "Set stock to what is there: inventory, or a first pantry. \
+        With rest:\"gone\", this is all that is there. \
         {location:\"Pantry\",create_missing:true,names_seen:\"…\",items:[{product:\"Sugar\",amount:1,unit:\"pack\"},{product:\"Honey\",new:true,amount:400,unit:\"g\",shelf_life_days:-1}]}.";
     type Data = Data;
     type Answer = Items<Counted>;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
+        self.check_arguments()?;
         let lines = self.items.each(|line| line);
         let names = Names::of_products(lines.iter().map(|line| line.product.as_str()));
         let tables = NewThings::tables(
@@ -97,13 +114,21 @@ impl WriteTool for StockCount {
         let (mut household, counted) = grocy.household_naming(&names, &tables).await?;
         let may_add = lines.iter().any(|line| line.amount.positive("amount").is_ok());
         let added = if may_add { counted.as_slice() } else { &[] };
+        let place = household.locations.search(self.location.as_deref().unwrap_or_default()).ok();
+        let place = place.filter(|_| self.rest == Some(Rest::Gone)).map(|it| it.record.id);
+        let there: Vec<Entry> =
+            grocy.among(catalog::ENTRIES.rows(), columns::LOCATION, place.as_slice()).await?;
+        let concerned =
+            Vec::from_iter(there.iter().map(|it| it.product).chain(counted.iter().copied()));
         together!(
-            shelf = grocy.add_stock(&mut household, &counted),
+            shelf = grocy.add_stock(&mut household, &concerned),
             last = grocy.last_bought(added, false)
         );
         let mut run_out = shelf.products();
         run_out.retain(|product| may_add && !shelf.has_any(*product));
+        let confirmed = self.confirmed(&household, &shelf);
         together!(
+            habits = grocy.habits(&household.clock, Some(&confirmed)),
             unpriced = grocy.with_only_undone_additions(run_out),
             auto_listing = grocy.auto_listing(&household, &shelf),
             past = Past::load(
@@ -113,15 +138,20 @@ impl WriteTool for StockCount {
                 if lines.iter().any(|it| it.unit.is_some()) { added } else { &[] }
             ),
         );
-        grocy.add_tables(&mut household, &NewThings::tables(!past.unstocked.is_empty())).await?;
-        Ok((household, Data { shelf, past, unpriced, auto_listing }))
+        let doubts = habits.doubts(&household, &shelf.only(&confirmed), |_, _| true).len();
+        let tables = NewThings::tables(!past.unstocked.is_empty() || doubts > 0);
+        grocy.add_tables(&mut household, &tables).await?;
+        Ok((household, Data { shelf, past, unpriced, auto_listing, habits }))
     }
 
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
-        let Data { shelf, mut past, unpriced, auto_listing } = data;
+        self.check_arguments()?;
+        let Data { shelf, mut past, unpriced, auto_listing, habits } = data;
+        let confirmed = shelf.only(&self.confirmed(household, &shelf));
         let mut plan = self.provide(household, &mut past).into_plan(shelf.clone());
         date_undated(household, &mut plan, &past);
         let mut counts = self.counts(household, &shelf);
+        counts.extend(self.rest(household, &shelf, &counts));
         // Grocy merges entries after an addition, which would spoil the ids that a removal names.
         counts.sort_by_key(|count| count.amount > count.was);
         let mut steps = Vec::new();
@@ -139,15 +169,79 @@ impl WriteTool for StockCount {
             }
             steps.push((step, count));
         }
-        steps.sort_by_key(|(_, count)| count.notes.line());
+        steps.sort_by_key(|(_, count)| count.notes.line().unwrap_or(usize::MAX));
         running_low::list_again(household, auto_listing.as_ref(), &shelf, &mut plan);
+        remember_checks(household, &mut plan, &habits, &confirmed);
         Ok(plan.answer(|report| Items {
             items: steps.into_iter().map(|(step, it)| it.shown(report, step)).collect(),
         }))
     }
 }
 
+/// A count that changes nothing leaves no row in the journal, so the same doubt would come up every week.
+fn remember_checks(household: &mut Household, plan: &mut Plan, habits: &Habits, confirmed: &Shelf) {
+    let doubts = habits.doubts(household, confirmed, |_, _| true);
+    let (settled, first) =
+        (Vec::from_iter(doubts.iter().map(|it| it.product.clone())), plan.next_step());
+    for product in settled {
+        let mut new = NewThings::new(false);
+        let field = new.own_field(household, &own_fields::LAST_CHECKED);
+        new.add_steps(plan);
+        let mut draft = Draft::at(&catalog::PRODUCTS, product.id);
+        let was = product.checked.map(|day| day.to_string());
+        let before = Row([(field.name.clone(), was.into())].into_iter().collect());
+        draft.before.iter_mut().for_each(|row| row.set(columns::USER_VALUES, before.clone()));
+        draft.set_user_value(&field.name, Some(household.clock.today().to_string()));
+        plan.aside(None, format!("note that {} was checked", product.name), draft.ops());
+    }
+    plan.optional_from(first);
+}
+
 impl StockCount {
+    fn check_arguments(&self) -> Result<()> {
+        match (self.rest == Some(Rest::Gone), &self.location) {
+            (true, None) => {
+                Err(invalid("rest \"gone\" needs location, the one place that was counted."))
+            }
+            (false, _) if self.items.is_empty() => Err(invalid("product and amount are required.")),
+            _ => Ok(()),
+        }
+    }
+
+    /// The products of which a line says what Grocy has already.
+    fn confirmed(&self, household: &Household, shelf: &Shelf) -> Vec<Id<Product>> {
+        let count = |line: &CountItem| {
+            line.resolve(household, Diagnostics::default(), self.location.as_deref(), shelf)
+        };
+        let counts = self.items.each(count).into_iter().flatten();
+        counts
+            .filter(|it| it.amount == it.was && !it.was.is_zero())
+            .map(|it| it.product.id)
+            .collect()
+    }
+
+    /// A count of 0 for all in the place that no line names.
+    fn rest(&self, household: &Household, shelf: &Shelf, counts: &[Count]) -> Vec<Count> {
+        let location = self.location.as_deref().filter(|_| self.rest == Some(Rest::Gone));
+        let Ok(Some(place)) = household.locations.find_optional(location) else {
+            return Vec::new();
+        };
+        let stocked = shelf.products().into_iter().filter_map(|id| household.products.by_id(id));
+        let gone = stocked.filter(|it| it.is_current).filter_map(|product| {
+            Some(Count {
+                notes: household.notes.clone(),
+                product: product.clone(),
+                amount: Exact::ZERO,
+                was: held(shelf, product.id, Some(place.id)).unless_zero()?,
+                asked: None,
+                location: Some(place.id),
+                due: None,
+                shelf_life_days: None,
+            })
+        });
+        gone.filter(|it| counts.iter().all(|named| !named.overlaps(it))).collect()
+    }
+
     fn provide(&self, household: &mut Household, past: &mut Past) -> NewThings {
         let (mut new, notes) = (NewThings::new(self.create_missing), household.notes.clone());
         new.named(household, &notes, &catalog::LOCATIONS, self.location.as_deref());

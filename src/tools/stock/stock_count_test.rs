@@ -8,6 +8,7 @@ impl InMemory<Data> for StockCount {
             past: home.past(),
             unpriced: Vec::new(),
             auto_listing: None,
+            habits: home.habits(),
         })
     }
 }
@@ -60,4 +61,30 @@ fn a_first_shelf_life_dates_the_stock_that_has_no_date() {
         "{:?}",
         counted.writes
     );
+}
+
+#[test]
+fn all_else_in_the_place_is_gone_and_other_places_stay() {
+    let home = Home::seeded().stocked("Milk", json!({"amount": 1, "location_id": "<Cellar>"}));
+    let home = home.stocked("Rice", json!({"amount": 2, "location_id": "<Cellar>"}));
+    let count = |mut arguments: serde_json::Value| {
+        arguments["rest"] = "gone".into();
+        home.write::<StockCount>(arguments)
+    };
+    count(json!({"location": "Cellar", "product": "Rice", "amount": 2}))
+        .writes(&["POST /stock/products/11/consume amount=1; location_id=5"])
+        .leaves("Milk", "7");
+    count(json!({"location": "Cellar"})).lists(&["Milk", "Rice"]);
+    count(json!({"product": "Rice", "amount": 2})).is_refused("INVALID_ARGUMENT", "needs location");
+}
+
+#[test]
+fn a_doubt_that_a_count_settles_is_noted_on_the_product() {
+    Home::seeded()
+        .bought_before("Rice", 1, &[90])
+        .write::<StockCount>(json!({"product": "Rice", "amount": 1}))
+        .writes(&[
+            "POST /objects/userfields entity=products; name=last_checked",
+            "PUT /userfields/products/23 last_checked=2026-03-06",
+        ]);
 }

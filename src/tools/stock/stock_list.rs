@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use crate::model::habits::Habits;
 use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::model::stock::{Entry, Stocked};
 use crate::tools::prelude::*;
@@ -12,6 +13,7 @@ pub struct StockList {
     /// A product group.
     group: Option<String>,
     /// expired: past its use-by date. overdue: past its best-before date. low: below its minimum.
+    /// doubtful: probably gone though it is booked, the likeliest first.
     status: Option<Status>,
     #[serde(flatten)]
     paging: Paging,
@@ -25,6 +27,7 @@ enum Status {
     DueSoon,
     Low,
     Opened,
+    Doubtful,
 }
 
 #[derive(Serialize)]
@@ -46,11 +49,24 @@ struct InStock {
 impl ReadTool for StockList {
     const NAME: &'static str = "stock_list";
     const DESCRIPTION: &'static str = "What is in stock, where, and when it is due. \
-        \"Do we have eggs?\" is {search:\"eggs\"}.";
-    type Data = Shelf;
+        \"Do we have eggs?\" is {search:\"eggs\"}; what is probably gone is {status:\"doubtful\"}.";
+    type Data = (Shelf, Habits);
     type Answer = Listing;
 
-    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Shelf)> {
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
+        let (household, shelf) = self.load_stock(grocy).await?;
+        let is_doubtful = self.status == Some(Status::Doubtful);
+        let habits = read_if(is_doubtful, grocy.habits(&household.clock, None)).await?;
+        Ok((household, (shelf, habits)))
+    }
+
+    fn answer(&self, household: &Household, (shelf, habits): Self::Data) -> Result<Listing> {
+        self.list(household, &shelf, &habits)
+    }
+}
+
+impl StockList {
+    async fn load_stock(&self, grocy: Loader<'_>) -> Result<(Household, Shelf)> {
         let mut tables = vec![&catalog::PRODUCTS];
         tables.extend(self.group.as_ref().map(|_| &catalog::GROUPS));
         if self.search.is_none() {
@@ -62,12 +78,6 @@ impl ReadTool for StockList {
         Ok((household, shelf))
     }
 
-    fn answer(&self, household: &Household, shelf: Shelf) -> Result<Listing> {
-        self.list(household, &shelf)
-    }
-}
-
-impl StockList {
     /// All whose stock a search can show.
     fn searched(&self, household: &Household) -> Vec<Id<Product>> {
         let search = self.search.as_deref().unwrap_or_default();
@@ -81,7 +91,7 @@ impl StockList {
         household.products.iter().filter(is_shown).map(|it| it.id).collect()
     }
 
-    fn list(&self, household: &Household, shelf: &Shelf) -> Result<Listing> {
+    fn list(&self, household: &Household, shelf: &Shelf, habits: &Habits) -> Result<Listing> {
         let notes = &household.notes;
         let page = notes.check(self.paging.start());
         let location = self
@@ -105,6 +115,18 @@ impl StockList {
                 && freshness
                     .is_none_or(|(wanted, horizon)| horizon.freshness(product, entry) == wanted)
         };
+        let is_asked = |product: &Product| {
+            (group.is_none() || product.group == group)
+                && self.search.as_deref().is_none_or(|it| is_found(household, product, it))
+        };
+        if self.status == Some(Status::Doubtful) {
+            let doubts =
+                habits.doubts(household, shelf, |it, entry| counts(it, entry) && is_asked(it));
+            notes.warn(
+                "These are estimates. Ask what is there, and book the answers with stock_count.",
+            );
+            return Ok(page.ok_or_else(|| notes.refusal())?.fill(doubts, |it| it.shown(household)));
+        }
         let plain_search =
             self.search.as_deref().filter(|_| location.is_none() && self.status.is_none());
         let is_listed = |product: &&Product| {
@@ -114,9 +136,7 @@ impl StockList {
                 true => missing.contains_key(&product.id) && (has_some || belongs_there),
                 false => has_some || plain_search.is_some(),
             };
-            qualifies
-                && (group.is_none() || product.group == group)
-                && self.search.as_deref().is_none_or(|it| is_found(household, product, it))
+            qualifies && is_asked(product)
         };
         let mut listed: Vec<&Product> = household.products.current().filter(is_listed).collect();
         listed.sort_by_key(|product| names::fold(&product.name));
@@ -159,7 +179,7 @@ impl StockList {
             Status::Expired => Some(Freshness::Expired),
             Status::Overdue => Some(Freshness::Overdue),
             Status::DueSoon => Some(Freshness::DueSoon),
-            Status::Low | Status::Opened => None,
+            Status::Low | Status::Opened | Status::Doubtful => None,
         }
     }
 }

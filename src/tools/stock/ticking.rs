@@ -108,6 +108,14 @@ impl Ticking {
 }
 
 impl Ticked {
+    pub fn unless_left_out(self, report: &Report) -> Self {
+        if self.steps.iter().any(|(_, step)| report.is_left_out(*step)) {
+            Self::default()
+        } else {
+            self
+        }
+    }
+
     /// The steps that the undo of that line takes back too. Lines count from 0.
     pub fn steps_of(&self, line: usize) -> impl Iterator<Item = StepId> {
         self.steps.iter().filter(move |(buyer, _)| *buyer == line).map(|(_, step)| *step)

@@ -2,7 +2,7 @@
 
 use super::stock_consume::{ConsumeItem, Only};
 use crate::model::quantity::{Quantity, Said};
-use crate::model::stock::{Take, Want};
+use crate::model::stock::{Action, Take, Want};
 use crate::model::{Family, Picked};
 use crate::tools::prelude::*;
 
@@ -12,6 +12,8 @@ pub struct Taking<'a> {
     pub asked: Option<String>,
     pub filled_in: Vec<&'static str>,
     pub takes: Vec<Take>,
+    /// In place of those, for a refund.
+    pub returns: Vec<Action>,
 }
 
 impl ConsumeItem {
@@ -26,8 +28,12 @@ impl ConsumeItem {
         let amount = input::amount_or_all(self.amount.as_ref(), self.all, self.gross);
         let says_none =
             self.amount.is_none() && !self.all && self.unit.is_none() && self.each.is_none();
-        let is_left_to_settings = says_none && !self.gross && picked.is_some();
-        let figure = if is_left_to_settings { Some(None) } else { notes.check(amount.clone()) };
+        let is_left_to_settings = says_none && !self.gross && !self.returned && picked.is_some();
+        let figure = if is_left_to_settings || (says_none && self.returned) {
+            Some(None)
+        } else {
+            notes.check(amount.clone())
+        };
         let location = notes.check(household.locations.find_optional(self.location.as_deref()));
         if self.all && self.gross {
             notes.refuse(invalid("gross needs the scale reading as amount, not all."));
@@ -40,7 +46,12 @@ impl ConsumeItem {
             due_before: self.only.map(|_| household.clock.today()),
             ..Want::thawed_first(household)
         };
-        let there = shelf.family_sum(&self.family(household, picked.product), |it| want.covers(it));
+        let there = match self.returned {
+            true => shelf.last_purchase(picked.product, want),
+            false => {
+                shelf.family_sum(&self.family(household, picked.product), |it| want.covers(it))
+            }
+        };
         let said =
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
         let quantity = self.amount.as_ref().map(|_| {
@@ -60,13 +71,44 @@ impl ConsumeItem {
             let (usual, setting) = usual.or_else(|| notes.check(amount).and(None))?;
             (quantity, filled_in) = (Some(usual), vec![setting]);
         }
-        let takes = notes.check(self.take(household, &picked, quantity.as_ref(), want, shelf))?;
+        let (mut takes, mut returns) = (Vec::new(), Vec::new());
+        if self.returned {
+            let amount = quantity.as_ref().map_or(there, |it| it.or_exactly(there));
+            returns =
+                notes.check(self.give_back(household, picked.product, amount, want, shelf))?;
+        } else {
+            takes = notes.check(self.take(household, &picked, quantity.as_ref(), want, shelf))?;
+        }
         Some(Taking {
             named: picked.product,
             asked: quantity.and_then(|it| it.asked),
             filled_in,
             takes,
+            returns,
         })
+    }
+
+    fn give_back(
+        &self,
+        household: &Household,
+        product: &Product,
+        amount: Exact,
+        want: Want,
+        shelf: &mut Shelf,
+    ) -> Result<Vec<Action>> {
+        if self.gross || self.substitute || self.open_next || product.tare.is_some() {
+            return Err(invalid(
+                "returned takes no gross, substitute or open_next, and no tare product. Lower the entry's amount with record_update.",
+            ));
+        }
+        let there = shelf.available(product.id, want);
+        if there.is_zero() || amount.exceeds(there) {
+            let problem = shelf.shortage(household, product, amount.unless_zero(), there, "");
+            return Err(
+                problem.with_advice("If it was booked as used or spoiled, undo that first.")
+            );
+        }
+        Ok(shelf.give_back(product, amount, want))
     }
 
     /// A parent with no stock of its own stands for its children.

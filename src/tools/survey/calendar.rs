@@ -24,6 +24,8 @@ pub struct Dates {
     tasks: Vec<Due>,
     batteries: Vec<Due>,
     meals: Vec<Meal>,
+    /// Keeps the UIDs of two households apart in one calendar.
+    instance: String,
 }
 
 impl Dates {
@@ -41,12 +43,12 @@ impl Dates {
             meals = grocy.meals_between(from, to),
         );
         grocy.add_dishes(household, &meals).await?;
-        Ok(Self { shelf, chores, tasks, batteries, meals })
+        Ok(Self { shelf, chores, tasks, batteries, meals, instance: grocy.instance_mark() })
     }
 }
 
 pub fn write(household: &Household, loaded: Dates, (from, to): (Date, Date)) -> String {
-    let Dates { shelf, chores, tasks, batteries, meals } = loaded;
+    let Dates { shelf, chores, tasks, batteries, meals, instance } = loaded;
     let mut dates = of_stock(household, &shelf);
     for (kind, schedule) in [("Chore", chores), ("Task", tasks), ("Charge", batteries)] {
         dates.extend(schedule.iter().filter_map(|due| of_duty(kind, due)));
@@ -68,7 +70,7 @@ pub fn write(household: &Household, loaded: Dates, (from, to): (Date, Date)) -> 
         // The crate escapes line feeds, but would let a carriage return break the line.
         let title = title.replace("\r\n", "\n").replace('\r', "\n");
         let mut event = Event::new();
-        event.uid(&format!("{key}@{}", crate::PROGRAM)).summary(&title);
+        event.uid(&format!("{key}-{instance}@{}", crate::PROGRAM)).summary(&title);
         // Stamped with the day alone, so that the parts of a long export fit together.
         event.add_property("DTSTAMP", in_utc(clock.today().into()));
         if dates::is_whole_day(start) {

@@ -1,8 +1,8 @@
 use super::calendar::Dates;
 use super::list_document::Format;
 use super::{calendar, list_document};
-use crate::model::shopping::Item;
 use crate::model::shopping::{self, ShownItem};
+use crate::model::shopping::{Aisles, Item};
 use crate::tools::page::document_part;
 use crate::tools::prelude::*;
 
@@ -13,6 +13,8 @@ pub struct Export {
     format: Option<Format>,
     /// Default: the usual list.
     list: Option<String>,
+    /// Order the list by its aisles.
+    store: Option<String>,
     from: Option<String>,
     /// The calendar's last day; default in 30 days.
     to: Option<String>,
@@ -30,7 +32,7 @@ enum Document {
 pub enum Content {
     Calendar(Dates, (Date, Date)),
     /// Its name and its open items.
-    ShoppingList(String, Vec<Item>),
+    ShoppingList(String, Vec<Item>, Vec<Aisles>),
 }
 
 #[derive(Default, Serialize)]
@@ -53,9 +55,12 @@ impl ReadTool for Export {
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Content)> {
         match self.what {
             Document::Calendar => {
-                if self.list.is_some() || self.format.is_some_and(|format| format != Format::Text) {
+                if self.list.is_some()
+                    || self.store.is_some()
+                    || self.format.is_some_and(|format| format != Format::Text)
+                {
                     return Err(invalid(
-                        "The calendar is always iCalendar. Leave out format and list.",
+                        "The calendar is always iCalendar. Leave out format, list and store.",
                     ));
                 }
                 let mut household = grocy.household(&[]).await?;
@@ -71,12 +76,13 @@ impl ReadTool for Export {
                 }
                 together!(
                     items = grocy.open_items(),
-                    household = grocy.household(&[&catalog::LISTS, &catalog::GROUPS])
+                    loaded = grocy.household_and_aisles(&[&catalog::LISTS, &catalog::GROUPS])
                 );
+                let (mut household, aisles) = loaded;
                 let list = shopping::list(&household, self.list.as_deref())?.clone();
                 items.retain(|item| item.list == list.id);
                 grocy.add_listed_products(&mut household, &items).await?;
-                Ok((household, Content::ShoppingList(list.name, items)))
+                Ok((household, Content::ShoppingList(list.name, items, aisles)))
             }
         }
     }
@@ -90,9 +96,18 @@ impl ReadTool for Export {
                 document: calendar::write(household, dates, (from, to)),
                 ..Exported::default()
             },
-            Content::ShoppingList(name, items) => {
+            Content::ShoppingList(name, items, aisles) => {
                 let format = self.format.unwrap_or(Format::Text);
-                let items = shopping::by_group(household, items.iter());
+                let store =
+                    self.store.as_deref().map(|it| household.stores.find(it)).transpose()?;
+                let aisles = Aisles::to_follow(&aisles, store.map(|it| it.id));
+                if let Some(store) = store.filter(|_| aisles.is_none()) {
+                    household.notes.warn(format!(
+                        "{} has no aisles yet. record_update (stores) sets them.",
+                        store.name
+                    ));
+                }
+                let items = shopping::by_group(household, aisles, items.iter());
                 let items: Vec<_> = items.into_iter().map(ShownItem::in_whole_packs).collect();
                 let document = list_document::write(format, &name, &items)?;
                 Exported {

@@ -6,7 +6,7 @@ impl InMemory<Content> for Export {
         let (list, mut items) =
             (shopping::list(household, self.list.as_deref())?, home.open_items());
         items.retain(|item| item.list == list.id);
-        Ok(Content::ShoppingList(list.name.clone(), items))
+        Ok(Content::ShoppingList(list.name.clone(), items, home.all(&catalog::STORES)))
     }
 }
 

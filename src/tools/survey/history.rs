@@ -1,5 +1,6 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
+use super::calls::{self, Call};
 use super::totals;
 use crate::catalog::routes::stock_journal;
 use crate::grocy::columns::{
@@ -29,8 +30,8 @@ pub struct History {
     transaction: Option<String>,
     store: Option<String>,
     action: Option<Action>,
-    /// Total what was bought, spent, used and spoiled.
-    group_by: Option<GroupBy>,
+    /// call: a row and a handle for each receipt, cooking or move, by the day of booking. The others total what was bought, spent, used and spoiled.
+    group_by: Option<Grouping>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -41,6 +42,30 @@ enum Journal {
     Stock,
     Chore,
     Battery,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Grouping {
+    Product,
+    Group,
+    Store,
+    Month,
+    Location,
+    Call,
+}
+
+impl Grouping {
+    fn of_totals(self) -> Option<GroupBy> {
+        match self {
+            Self::Product => Some(GroupBy::Product),
+            Self::Group => Some(GroupBy::Group),
+            Self::Store => Some(GroupBy::Store),
+            Self::Month => Some(GroupBy::Month),
+            Self::Location => Some(GroupBy::Location),
+            Self::Call => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -86,6 +111,7 @@ impl Action {
 
 pub enum Rows {
     Stock(Vec<Booking>),
+    Calls(Vec<Call>),
     Totals(Vec<(Key, Sums)>),
     Executions(DutyKind, Box<Table<Duty>>, Vec<Execution>),
 }
@@ -131,7 +157,7 @@ struct DutyRow {
 impl ReadTool for History {
     const NAME: &'static str = "history";
     const DESCRIPTION: &'static str = "Journal of stock (default), chores or batteries. \
-        Newest first, with undo handles.";
+        Newest first, with undo handles. What you did yesterday is {from:\"yesterday\",to:\"yesterday\",group_by:\"call\"}.";
     type Data = (Page, Rows, Days);
     type Answer = Journaled;
 
@@ -140,7 +166,7 @@ impl ReadTool for History {
         let (mut household, named) = match self.kind.unwrap_or(Journal::Stock) {
             Journal::Stock => {
                 let mut tables = vec![&catalog::STORES];
-                tables.extend((self.group_by == Some(GroupBy::Group)).then_some(&catalog::GROUPS));
+                tables.extend((self.group_by == Some(Grouping::Group)).then_some(&catalog::GROUPS));
                 grocy.household_naming(&Names::of_products(self.name.as_deref()), &tables).await?
             }
             Journal::Chore => (grocy.household(&[&catalog::PEOPLE]).await?, Vec::new()),
@@ -151,6 +177,9 @@ impl ReadTool for History {
             household.clock.range(self.from.as_deref(), self.to.as_deref(), Looking::Back)?;
         let mut page = page.ok_or_else(|| household.notes.refusal())?;
         let rows = match self.kind.unwrap_or(Journal::Stock) {
+            Journal::Stock if self.group_by == Some(Grouping::Call) => {
+                self.calls(grocy, &mut household, &page, days).await?
+            }
             Journal::Stock => self.stock(grocy, &mut household, &mut page, days).await?,
             _ if self.group_by.is_some() || self.transaction.is_some() => {
                 return Err(invalid("group_by and transaction are only for kind stock."));
@@ -171,6 +200,7 @@ impl ReadTool for History {
     ) -> Result<Journaled> {
         let listing = match rows {
             Rows::Stock(rows) => page.fill(&rows, |row| stock_row(household, row)),
+            Rows::Calls(calls) => page.fill(&calls, |it| it.shown(household)),
             Rows::Totals(rows) => {
                 page.fill(&rows, |(key, sums)| totals::line(household, *key, sums))
             }
@@ -186,7 +216,49 @@ fn not_undone(journal: Query) -> Query {
     journal.is(UNDONE, 0).newest_first()
 }
 
+fn family(household: &Household, name: &str) -> Result<Vec<Id<Product>>> {
+    let product = products::find(household, name)?.product;
+    Ok(if product.holds_no_stock {
+        products::with_children(household, product.id)
+    } else {
+        vec![product.id]
+    })
+}
+
 impl History {
+    /// A filter picks whole calls, so that each handle takes back all of one.
+    async fn calls(
+        &self,
+        grocy: Loader<'_>,
+        household: &mut Household,
+        page: &Page,
+        (from, to): Days,
+    ) -> Result<Rows> {
+        let family = self.name.as_deref().map(|it| family(household, it)).transpose()?;
+        let store =
+            self.store.as_deref().map(|it| household.stores.find(it)).transpose()?.map(|it| it.id);
+        let counts = |row: &Booking| {
+            family.as_ref().is_none_or(|it| it.contains(&row.product))
+                && (store.is_none() || (row.kind == BookingKind::Purchase && row.store == store))
+                && self.action.is_none_or(|it| it.covers(row))
+                && self
+                    .transaction
+                    .as_deref()
+                    .is_none_or(|it| Some(it.trim()) == row.transaction.as_deref())
+        };
+        let since =
+            from.into_iter().fold(stock_journal(), |all, day| all.filter(BOOKED_AT, ">=", day));
+        let end = to.and_then(|day| day.tomorrow().ok());
+        let journal =
+            end.into_iter().fold(since.clone(), |all, day| all.filter(BOOKED_AT, "<", day));
+        let marks = grocy.marks(since).await?;
+        let calls = calls::load(grocy, (journal, marks), page.rows_to_pass(), counts).await?;
+        let rows = || calls.iter().flat_map(|it| &it.0);
+        let (products, recipes) = (rows().map(|it| it.product), rows().filter_map(|it| it.recipe));
+        grocy.add_products_and_recipes(household, products.collect(), recipes.collect()).await?;
+        Ok(Rows::Calls(calls))
+    }
+
     /// The rows asked for, undone ones too, and what undos have marked among them.
     async fn stock_rows(
         &self,
@@ -196,12 +268,7 @@ impl History {
     ) -> Result<(RowsOfDays, UndoMark)> {
         let mut query = stock_journal();
         if let Some(name) = &self.name {
-            let product = products::find(household, name)?.product;
-            let family = match product.holds_no_stock {
-                true => products::with_children(household, product.id),
-                false => vec![product.id],
-            };
-            let mut queries = query.among(PRODUCT.0, &family);
+            let mut queries = query.among(PRODUCT.0, &family(household, name)?);
             query = queries.pop().filter(|_| queries.is_empty()).ok_or_else(|| {
                 invalid("That parent has too many children for one history. Name one of them.")
             })?;
@@ -241,10 +308,11 @@ impl History {
             self.store.as_deref().map(|it| household.stores.find(it)).transpose()?.map(|it| it.id);
         let is_wanted = |row: &Booking| {
             days.contains(&row.day())
+                && !row.is_crumb()
                 && (store.is_none() || (row.kind == BookingKind::Purchase && row.store == store))
                 && self.action.is_none_or(|it| it.covers(row))
         };
-        if let Some(group_by) = self.group_by {
+        if let Some(group_by) = self.group_by.and_then(Grouping::of_totals) {
             let is_short = from.zip(to).is_some_and(|(from, to)| (to - from).get_days() < 31);
             let sums = totals::load(grocy, household, (rows, marks, is_short), is_wanted, group_by);
             return sums.await.map(Rows::Totals);

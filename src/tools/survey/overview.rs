@@ -3,6 +3,7 @@ use crate::grocy::RecentRemovals;
 use crate::model::Features;
 use crate::model::chores::{Due, Duty, DutyKind};
 use crate::model::forecast::{RunOut, Usage};
+use crate::model::habits::Habits;
 use crate::model::kitchen::Meal;
 use crate::model::stock::Entry;
 use crate::model::stock::status::{self, Freshness, Horizon};
@@ -10,7 +11,9 @@ use crate::tools::prelude::*;
 use crate::values::Period;
 
 /// Shared among the groups that have anything to say.
-const CHARACTERS: usize = 15_000;
+const CHARACTERS: usize = 14_200;
+/// As many as a person will go and look at.
+const MOST_DOUBTS: usize = 5;
 
 const WEEK: i64 = 7;
 
@@ -51,6 +54,7 @@ pub struct Data {
     from: Date,
     to: Date,
     stock: Option<(Usage, Shelf)>,
+    suspects: (Shelf, Habits),
     chores: Vec<Due>,
     tasks: Vec<Due>,
     batteries: Vec<Due>,
@@ -75,6 +79,8 @@ struct Stock {
     due_soon: Option<Listing>,
     low: Option<Listing>,
     running_out: Option<Listing>,
+    /// An estimate, for a person to confirm.
+    doubtful: Option<Listing>,
 }
 
 #[derive(Serialize)]
@@ -100,7 +106,7 @@ struct DutyLine {
 impl ReadTool for Overview {
     const NAME: &'static str = "overview";
     const DESCRIPTION: &'static str = "What needs attention today, or in a date range. \
-        Stock that is expired, due, low or running out; chores, tasks, batteries, meals.";
+        Stock that is expired, due, low, running out or probably gone; chores, tasks, batteries, meals.";
     type Data = Data;
     type Answer = Attention;
 
@@ -112,13 +118,22 @@ impl ReadTool for Overview {
         );
         let (household, mut data, gone) = dated;
         if let Some(gone) = gone {
-            data.stock = Some((grocy.usage_of_the_scarce(&household, &shelf, &gone).await?, shelf));
+            together!(
+                usage = grocy.usage_of_the_scarce(&household, &shelf, &gone),
+                suspects = grocy.habits_of_suspects(&household, &shelf),
+            );
+            (data.stock, data.suspects) = (Some((usage, shelf)), suspects);
         }
         Ok((household, data))
     }
 
     fn answer(&self, household: &Household, data: Data) -> Result<Attention> {
-        let Data { from, to, stock, chores, tasks, batteries, meals } = data;
+        let Data { from, to, stock, suspects: (suspects, habits), chores, tasks, batteries, meals } =
+            data;
+        let mut doubts = habits.doubts(household, &suspects, |_, _| true);
+        let has_more = doubts.drain(doubts.len().min(MOST_DOUBTS)..).count() > 0;
+        let doubtful = group(doubts.into_iter().map(|it| it.shown(household)))
+            .map(|it| it.with_more(has_more));
         let [chores, tasks, batteries] =
             [(DutyKind::Chore, chores), (DutyKind::Task, tasks), (DutyKind::Battery, batteries)]
                 .map(|(kind, schedule)| duty_lines(kind, schedule, household.clock.today(), to));
@@ -140,8 +155,10 @@ impl ReadTool for Overview {
         let running_out = running_out.map(|listing| listing.with_more(is_rough));
         let [chores, tasks, batteries] =
             [chores, tasks, batteries].map(|lines| group_within(room, lines));
-        let (stock, meals) =
-            (Stock { expired, overdue, due_soon, low, running_out }, group_within(room, meals));
+        let (stock, meals) = (
+            Stock { expired, overdue, due_soon, low, running_out, doubtful },
+            group_within(room, meals),
+        );
         Ok(Attention {
             from,
             to: (to != from).then_some(to),
@@ -183,7 +200,20 @@ impl Overview {
             meals = read_if(areas.contains(&Area::Meals), grocy.meals_between(from, to)),
         );
         grocy.add_dishes(&mut household, &meals).await?;
-        Ok((household, Data { from, to, stock: None, chores, tasks, batteries, meals }, gone))
+        Ok((
+            household,
+            Data {
+                from,
+                to,
+                stock: None,
+                suspects: Default::default(),
+                chores,
+                tasks,
+                batteries,
+                meals,
+            },
+            gone,
+        ))
     }
 
     fn asks_for(&self, area: Area) -> bool {

@@ -9,6 +9,7 @@ fn stock_is_sorted_by_what_it_needs_and_a_late_chore_is_marked() {
         vec![Due { id: Id::stored(1), name: "Mop".into(), next, last: None, assignee: None }];
     home.read_with::<Overview>(json!({}), |_, _| {
         Ok(Data {
+            suspects: Default::default(),
             from: TODAY,
             to: TODAY,
             stock: Some((Usage::default(), home.shelf())),
@@ -34,7 +35,16 @@ fn stock_for_two_weeks(home: &Home, usage: Usage) -> Outcome {
     home.read_with::<Overview>(json!({}), |_, _| {
         let (stock, meals) = (Some((usage, home.shelf().only(&[Id::stored(24)]))), Vec::new());
         let [chores, tasks, batteries] = Default::default();
-        Ok(Data { from: TODAY, to: day(14), stock, chores, tasks, batteries, meals })
+        Ok(Data {
+            suspects: Default::default(),
+            from: TODAY,
+            to: day(14),
+            stock,
+            chores,
+            tasks,
+            batteries,
+            meals,
+        })
     })
 }
 

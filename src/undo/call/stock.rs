@@ -82,7 +82,8 @@ async fn unrestated(
         let days = Vec::from_iter(BTreeSet::from_iter(priced.filter_map(|it| it.purchased)));
         let is_edit = |it: &Booking| it.product == product && it.kind == BookingKind::EditAfter;
         let may_be_off = marks != UndoMark::default() || history.rows.iter().any(is_edit);
-        let rows = read_if(may_be_off, grocy.purchases_of(product, &days)).await?;
+        let mut rows = read_if(may_be_off, grocy.purchases_of(product, &days)).await?;
+        mark::take_leftovers(&mut rows, &mut history.shelf.clone());
         if !figures::restatements(&rows).is_empty() || mark::stranded_use(&rows).is_some() {
             found.push((product, days));
         }

@@ -62,7 +62,7 @@ impl Event {
         };
         let (lot, day) = (Lot::from(row), row.booked_at.map(|moment| moment.date()));
         let (mut amount, mut growth) = (row.amount.abs(), Exact::ZERO);
-        let is_known = row.is_witnessed || row.is_removal();
+        let is_known = row.call.is_some() || row.is_removal();
         let counted = Cause::Counted { is_of_one_place: is_known.then_some(row.counts_one_place) };
         let (cause, from, to) = match row.kind {
             BookingKind::MoveFrom | BookingKind::EditBefore => return None,

@@ -6,11 +6,8 @@ use super::events::Event;
 use crate::model::Product;
 use crate::model::stock::{Booking, Entry, Holdings, Lot, Shelf, Take, Want};
 use crate::undo::mark::UndoMark;
+use crate::values::dates::LONG_AGO;
 use crate::values::{Exact, Id};
-
-/// Grocy uses open entries first and then the earliest due, so an open entry with this due date is
-/// taken first.
-const LONG_AGO: Date = Date::constant(1970, 1, 1);
 
 /// How many unwanted entries are held against each lacking lot, to find the edit that changes least.
 const MOST_COMPARED: usize = 8;

@@ -66,7 +66,7 @@ impl Reversal {
         }
         let play = |undone: &Runs, follows_marks| {
             let events = journal.events(undone, follows_marks);
-            replay::replay(household, product, rewind::rewind(entries, events))
+            replay::replay(household, product, rewind::rewind(entries, events, false))
         };
         // Earlier undos are played again too, unless that no longer leads to the stock as it is.
         let follows_marks = journal.marks.reversed().any(|id| id >= start) && {
@@ -146,9 +146,8 @@ impl Reversal {
 /// The named rows that are not undone, with the other row of each move or edit, newest first.
 fn not_undone(journal: &Journal<'_>, named: &Runs) -> Vec<Booking> {
     // A rounding remainder that was removed on the way is not put back.
-    let is_crumb = |row: &Booking| row.is_removal() && row.amount.abs() < Exact::CRUMB;
     let rows = || {
-        journal.rows.iter().rev().filter(|row| journal.marks.is_not_undone(row) && !is_crumb(row))
+        journal.rows.iter().rev().filter(|row| journal.marks.is_not_undone(row) && !row.is_crumb())
     };
     let pairs: Vec<_> =
         rows().filter(|row| named.has(row.id)).filter_map(|row| row.correlation.as_ref()).collect();

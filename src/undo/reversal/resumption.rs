@@ -59,7 +59,7 @@ impl Reversal {
         let newest = rows.last()?.id;
         let journal = Journal::new(product, rows, start, entries);
         let events = journal.events(&Runs::default(), true);
-        let (target, _) = replay::replay(household, product, rewind::rewind(entries, events));
+        let (target, _) = replay::replay(household, product, rewind::rewind(entries, events, true));
 
         let by_grocy =
             native_undo::after(&left, &journal, &shelf).filter(|_| mark.corrections.is_empty());

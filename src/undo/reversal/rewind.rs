@@ -44,13 +44,17 @@ impl Stock {
 
 /// Returns the earlier stock, and events that lead from it exactly to `entries`. Grocy's own undo
 /// moves and deletes stock without a journal row, so an event is added wherever goods are not as
-/// the journal left them.
-pub fn rewind(entries: &[Entry], events: Vec<Event>) -> (Holdings, Vec<Event>) {
+/// the journal left them. `is_unfinished` if the last undo's corrections are still to come.
+pub fn rewind(
+    entries: &[Entry],
+    events: Vec<Event>,
+    is_unfinished: bool,
+) -> (Holdings, Vec<Event>) {
     let goods = |it: &Entry| Goods {
         lot: it.into(),
         stock_id: it.stock_id.clone(),
         amount: it.amount,
-        was_corrected: false,
+        was_corrected: is_unfinished,
     };
     let mut stock = Stock::default();
     entries.iter().filter(|it| it.is_real()).for_each(|it| stock.put(goods(it)));

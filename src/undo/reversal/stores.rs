@@ -29,7 +29,7 @@ pub fn fill_in(rows: &mut [Booking], marks: &UndoMark, entries: &[Entry]) {
 }
 
 fn is_unknown(row: &Booking) -> bool {
-    row.is_removal() && !row.is_witnessed && row.store.is_none()
+    row.is_removal() && row.call.is_none() && row.store.is_none()
 }
 
 /// Whether this use took goods without a store. Goods that Grocy's own undo puts back lose their
@@ -60,7 +60,7 @@ fn took_storeless(
         removals().filter(|it| it.id > first.id && !it.is_undone && it.booked_at >= first.undone_at)
     };
     let left = entries.iter().filter(|it| it.stock_id == used.stock_id && it.store.is_none());
-    let known = since().filter(|it| it.is_witnessed && it.store.is_none());
+    let known = since().filter(|it| it.call.is_some() && it.store.is_none());
     let mut gone = put_back().map(|it| -it.amount).sum::<Exact>()
         - left.map(|it| it.amount).chain(known.map(|it| -it.amount)).sum();
     let mut unknown: Vec<&Booking> = since().filter(|it| is_unknown(it)).collect();

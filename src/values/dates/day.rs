@@ -67,6 +67,10 @@ pub struct PlannedDays {
 }
 
 impl PlannedDays {
+    pub fn starting(first: Date) -> Self {
+        Self { first_weekday: Some(first) }
+    }
+
     pub fn read(&mut self, clock: &Clock, field: &str, text: &str) -> Result<Date> {
         let typed = clock.parse((field, text), Looking::Ahead, false)?;
         let day = match (typed.expression, self.first_weekday) {

@@ -21,6 +21,10 @@ pub use range::Bound;
 /// Grocy's due date for things that keep for ever.
 pub const NEVER: Date = date(2999, 12, 31);
 
+/// Grocy uses open entries first and then the earliest due, so an open entry with this due date is
+/// taken first.
+pub const LONG_AGO: Date = date(1970, 1, 1);
+
 pub const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
@@ -76,6 +80,10 @@ impl Clock {
     pub fn existing(&self, moment: DateTime) -> DateTime {
         self.zone.to_timestamp(moment).map_or(moment, |instant| self.zone.to_datetime(instant))
     }
+}
+
+pub fn days_between(from: Date, to: Date) -> i64 {
+    to.duration_since(from).as_hours() / 24
 }
 
 pub fn weekday(text: &str) -> Option<Weekday> {

@@ -4,7 +4,7 @@ use super::Topic;
 
 pub const TOPIC: Topic = Topic {
     phrases: &[
-        ("shopping_list", &["look at the [{list} ]list"]),
+        ("shopping_list", &["look at the [{list} ]list[ for a walk through the {store}]"]),
         ("shopping_add", &["list these", "list [AMOUNT]{.product}"]),
         (
             "shopping_update",
@@ -21,6 +21,7 @@ pub const TOPIC: Topic = Topic {
             "shopping_fill",
             &[
                 "fill the [{list} ]list with what is (low{source=low_stock}|{source})",
+                "fill the list with the usual shop{source=usual}",
                 "fill the [{list} ]list for the meal plan{source=meal_plan}",
                 "fill the [{list} ]list with what will run out{source=forecast}",
                 "fill the [{list} ]list with all that is needed{source=all}",
@@ -38,11 +39,12 @@ pub const TOPIC: Topic = Topic {
                 "(write down the recipe {name}|revise the recipe {recipe})[ for {servings}][ with these]",
             ],
         ),
-        ("recipe_cook", &["cook (the planned {meal}|{recipe})[ for {servings}]"]),
+        ("recipe_cook", &["cook these", "cook (the planned {meal}|{recipe})[ for {servings}]"]),
         (
             "meal_plan_add",
             &[
                 "plan these meals",
+                "plan the week from {copy_to} like the one from {copy_from}",
                 "plan (a snack of [AMOUNT]{.product}|the note {.note}|{.recipe}) for {.day}",
             ],
         ),
@@ -53,6 +55,10 @@ pub const TOPIC: Topic = Topic {
         "using [AMOUNT]{.product}[ under {.group}]",
         "including [{includes/0/servings} serving of ]{includes/0/recipe}",
         "dropping {remove}",
+        "tagged {tags/0}",
+        "without {without/0}",
+        "told late for {when}",
+        "with {changes/0/use} for the {changes/0/product}",
         "scaling the amounts{scale=yes}",
         "serving {.servings}",
         "counted in {.unit}",
@@ -65,7 +71,7 @@ pub const TOPIC: Topic = Topic {
         ("meal_plan_add", "items"),
         ("recipe_save", "ingredients"),
     ],
-    plain_headings: "list, text, amount text, optional, day, product id",
+    plain_headings: "list, text, amount text, optional, day, product id, reason, when, tags",
     headings: &[
         ("calorie count per serving", "calories_per_serving"),
         ("default list", "default_list/name"),
@@ -77,11 +83,13 @@ pub const TOPIC: Topic = Topic {
         ("open items", "open"),
         ("number left", "left"),
         ("meal closed", "meal_done"),
+        ("walk", "in_the_order_of"),
     ],
     lists: &[
         ("ingredients", "ingredients/items"),
         ("former ingredients", "before/ingredients"),
         ("included recipes", "includes"),
+        ("recipes left out", "left_out/items"),
         ("shortages", "lacks"),
         ("first recipe's shortages", "items/0/lacks"),
         ("skipped ingredients", "lacked"),

@@ -46,6 +46,7 @@ pub const TOPIC: Topic = Topic {
         ("expired products", "stock/expired/items"),
         ("overdue products", "stock/overdue/items"),
         ("products due soon", "stock/due_soon/items"),
+        ("doubts", "stock/doubtful/items"),
         ("low products", "stock/low/items"),
         ("chores", "chores/items"),
         ("tasks", "tasks/items"),

@@ -1,0 +1,48 @@
+//! Goods that went back to the shop. They were neither eaten nor wasted, and their money was not spent.
+
+use super::{Action, Entry, Shelf, Want, floats};
+use crate::model::Product;
+use crate::values::Exact;
+use crate::values::dates::LONG_AGO;
+
+/// Grocy keeps an entry that is edited to 0, so the last of one is edited to this and then removed.
+const TRACE: Exact = Exact::one_in(1_000_000_000);
+
+impl Shelf {
+    /// What `want` covers of the latest purchase.
+    pub fn last_purchase(&self, product: &Product, want: Want) -> Exact {
+        let covered = self.entries(product.id).filter(|it| want.covers(it));
+        let day = covered.map(|it| it.purchased).max().flatten();
+        self.sum(product.id, |it| want.covers(it) && it.purchased == day)
+    }
+
+    /// A lower amount on an entry corrects its purchase, in Grocy's figures and in ours. The latest goes first.
+    pub fn give_back(&mut self, product: &Product, mut left: Exact, want: Want) -> Vec<Action> {
+        let mut actions = Vec::new();
+        while left.exceeds(Exact::ZERO) {
+            let covered = self.entries(product.id).filter(|it| want.covers(it));
+            let Some(before) = covered.max_by_key(|it| (it.purchased, !it.is_open, it.id)).cloned()
+            else {
+                break;
+            };
+            if before.amount.exceeds(left) {
+                let amount = (before.amount - left).as_stored();
+                let after =
+                    Entry { amount, float: floats::stored(amount.float()), ..before.clone() };
+                actions.push(Action::Edit(self.edited(&before, after).into()));
+                break;
+            }
+            left = left - before.amount;
+            // Of the entries that share its stock id, this makes it the one that Grocy takes first.
+            let location = product.consume_location.or(before.location);
+            let (amount, float, due) = (TRACE, TRACE.float(), Some(LONG_AGO));
+            let trace = Entry { amount, float, due, location, is_open: true, ..before.clone() };
+            actions.extend([
+                Action::Edit(self.edited(&before, trace.clone()).into()),
+                Action::Sweep(trace),
+            ]);
+            self.rows_mut(product.id).retain(|it| it.id != before.id);
+        }
+        actions
+    }
+}
