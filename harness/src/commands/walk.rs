@@ -11,7 +11,7 @@ use futures_util::future::try_join_all;
 
 use super::{given_or_built, live_stage};
 use crate::grocy::container::Container;
-use crate::walk::{Catalog, Generator, HOUSEHOLD, Step, Tally, Walker, shrink};
+use crate::walk::{Catalog, Generator, Step, Tally, Walker, shrink, start_grocy};
 use crate::wallets::Bus;
 
 /// Short enough to shrink quickly, and long enough for a product to gather a history.
@@ -61,8 +61,7 @@ pub async fn run(mut options: Options) -> Result<()> {
     let waiting: VecDeque<_> =
         options.seeds.iter().flat_map(|seed| episodes.clone().map(|it| (*seed, it))).collect();
     ensure!(!waiting.is_empty(), "there is no step to take");
-    let starts =
-        (0..waiting.len().min(options.jobs.get())).map(|_| Container::start_with(HOUSEHOLD));
+    let starts = (0..waiting.len().min(options.jobs.get())).map(|_| start_grocy());
     let containers = try_join_all(starts).await?;
     println!("{}; seeds {:?}", containers[0].live.describe(), options.seeds);
 

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::pin::Pin;
 use std::sync::OnceLock;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use bollard::container::LogOutput;
 use bollard::exec::{CreateExecOptions, StartExecResults};
 use futures_util::TryStreamExt;
+use futures_util::stream::BoxStream;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tokio::io::{AsyncWrite, AsyncWriteExt};
 
 use super::{Answer, Exchange, HOST, OWNER_KEY};
 
@@ -26,6 +30,28 @@ pub struct Live {
     pub seeded: RangeInclusive<i64>,
     #[serde(skip)]
     http: OnceLock<reqwest::Client>,
+}
+
+/// One PHP process that keeps the database open, and so answers without a request's start-up.
+/// It ends when this is dropped, and must not be asked after a reset.
+pub struct Watch {
+    input: Pin<Box<dyn AsyncWrite + Send>>,
+    output: BoxStream<'static, Result<LogOutput, bollard::errors::Error>>,
+}
+
+impl Watch {
+    /// As [`Live::select`], but leaves out each query whose rows are those that it gave last time.
+    pub async fn changes(&mut self, queries: &Value) -> Result<Value> {
+        self.input.write_all(format!("{queries}\n").as_bytes()).await?;
+        self.input.flush().await?;
+        let mut line = Vec::new();
+        while !line.ends_with(b"}\n") {
+            let chunk = self.output.try_next().await?;
+            let ended = || format!("PHP ended: {}", String::from_utf8_lossy(&line));
+            line.extend_from_slice(&chunk.with_context(ended)?.into_bytes());
+        }
+        Ok(serde_json::from_slice(&line)?)
+    }
 }
 
 impl Live {
@@ -169,6 +195,31 @@ impl Live {
         let code = "$rows = fn($sql) => $db->query($sql)->fetchAll(PDO::FETCH_ASSOC);
             echo json_encode(array_map($rows, json_decode($argv[1], true)));";
         Ok(serde_json::from_str(&self.php(code, &queries.to_string()).await?)?)
+    }
+
+    pub async fn watch(&self) -> Result<Watch> {
+        let code = r#"while ($line = fgets(STDIN)) {
+                $changes = [];
+                foreach (json_decode($line, true) as $name => $sql) {
+                    $query = $prepared[$sql] ??= $db->prepare($sql);
+                    $query->execute();
+                    $rows = $query->fetchAll(PDO::FETCH_ASSOC);
+                    if ($rows !== ($last[$name] ?? null)) $changes[$name] = $last[$name] = $rows;
+                }
+                echo json_encode((object) $changes), "\n";
+            }"#;
+        let (docker, code) = (super::container::docker().await?, format!("{OPEN_DATABASE} {code}"));
+        let options = CreateExecOptions {
+            cmd: Some(vec!["php", "-d", "display_errors=1", "-r", &code]),
+            attach_stdin: Some(true),
+            attach_stdout: Some(true),
+            ..Default::default()
+        };
+        let id = docker.create_exec(&self.container, options).await?.id;
+        match docker.start_exec(&id, None).await? {
+            StartExecResults::Attached { input, output } => Ok(Watch { input, output }),
+            StartExecResults::Detached => bail!("Docker did not attach"),
+        }
     }
 
     /// Grocy's triggers recompute their caches for every row, which takes hours for a large load.

@@ -3,25 +3,31 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use futures_util::future::try_join_all;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::catalog::{Catalog, name_of};
-use super::{CRUMB, id, is_near, list, number, text};
-use crate::stage::Stage;
+use super::spending::FIGURES;
+use super::{CRUMB, id, is_near, number, text};
+use crate::grocy::live::Watch;
 
-/// The tables beside the stock that the walk writes to, and the word in a path that does so.
-const TABLES: [(&str, &str); 9] = [
-    ("shopping_list", "shopping"),
-    ("meal_plan", "meal_plan"),
-    ("chores_log", "chores"),
-    ("products", "objects/products"),
-    ("tasks", "tasks"),
-    ("locations", "objects/locations"),
-    ("shopping_locations", "shopping_locations"),
-    ("quantity_units", "quantity_units"),
-    ("quantity_unit_conversions", "quantity_unit"),
+/// The tables beside the stock that the walk writes to.
+const TABLES: [&str; 10] = [
+    "shopping_list",
+    "meal_plan",
+    "chores_log",
+    "products",
+    "recipes",
+    "tasks",
+    "locations",
+    "shopping_locations",
+    "quantity_units",
+    "quantity_unit_conversions",
 ];
+
+/// `batch` is the household's one user field.
+const STOCK: &str =
+    "SELECT *, (SELECT value FROM userfield_values WHERE object_id = stock_id) AS batch
+    FROM stock ORDER BY id";
 
 /// A table, and an id in it.
 pub type RowKey = (&'static str, i64);
@@ -33,30 +39,53 @@ pub type Changes = BTreeMap<RowKey, (Option<Value>, Option<Value>)>;
 pub struct Books {
     pub stock: Vec<Value>,
     pub rows: BTreeMap<RowKey, Value>,
+    /// Grocy's own, for each product.
+    pub figures: Vec<Value>,
+    pub next_chores: Vec<Value>,
     newest_booking: i64,
 }
 
 /// A product's amounts by location, due date, price, store and opened state.
 #[derive(Clone, Debug)]
-pub struct Holdings(BTreeMap<String, f64>);
+pub struct Holdings {
+    amounts: Amounts,
+    /// The amount that has each user value.
+    batches: Amounts,
+}
+
+type Amounts = BTreeMap<String, f64>;
+
+fn changes<'a>(before: &'a Amounts, after: &'a Amounts) -> impl Iterator<Item = f64> + 'a {
+    let amount = |of: &Amounts, key| of.get(key).copied().unwrap_or_default();
+    before.keys().chain(after.keys()).map(move |key| amount(after, key) - amount(before, key))
+}
 
 impl Holdings {
     pub fn is_like(&self, other: &Self) -> bool {
-        let amount = |of: &Self, key| of.0.get(key).copied().unwrap_or_default();
-        self.0
-            .keys()
-            .chain(other.0.keys())
-            .all(|key| is_near(amount(self, key), amount(other, key)))
+        changes(&self.amounts, &other.amounts).all(|change| is_near(change, 0.0))
+    }
+
+    pub fn has_batches(&self) -> bool {
+        !self.batches.is_empty()
+    }
+
+    pub fn batch_changes_to<'a>(&'a self, later: &'a Self) -> impl Iterator<Item = f64> + 'a {
+        changes(&self.batches, &later.batches)
     }
 
     pub fn total(&self) -> f64 {
-        self.0.values().sum()
+        self.amounts.values().sum()
     }
 }
 
 impl std::fmt::Display for Holdings {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let parts: Vec<_> = self.0.iter().map(|(key, amount)| format!("{amount} {key}")).collect();
+        let parts: Vec<_> = self
+            .amounts
+            .iter()
+            .chain(&self.batches)
+            .map(|(key, amount)| format!("{amount} {key}"))
+            .collect();
         write!(out, "[{}]", parts.join("; "))
     }
 }
@@ -76,47 +105,35 @@ fn without_bookkeeping(mut journal: Vec<Value>) -> Vec<Value> {
 }
 
 impl Books {
-    pub async fn read(stage: &Stage) -> Result<(Self, Vec<Value>)> {
-        let mut books = Self::default();
-        let journal = books.read_again(stage, |_| true).await?;
-        Ok((books, journal))
-    }
-
-    /// Reads only what requests to these paths can have changed. Returns the new journal rows.
-    pub async fn catch_up(&mut self, stage: &Stage, paths: &[String]) -> Result<Vec<Value>> {
-        let is_written = |word: &str| paths.iter().any(|path| path.contains(word));
-        // Grocy's triggers carry a product's creation or deletion into other tables.
-        self.read_again(stage, |word| is_written(word) || is_written("objects/products")).await
-    }
-
-    async fn read_again(
-        &mut self,
-        stage: &Stage,
-        is_written: impl Fn(&str) -> bool,
-    ) -> Result<Vec<Value>> {
-        let mut tables: Vec<&'static str> =
-            TABLES.iter().filter(|(_, word)| is_written(word)).map(|(table, _)| *table).collect();
-        if ["stock", "chores", "recipes"].into_iter().any(&is_written) {
-            tables.extend(["stock", "stock_log"]);
+    /// Returns the new journal rows.
+    pub async fn catch_up(&mut self, watch: &mut Watch) -> Result<Vec<Value>> {
+        let mut queries = json!({
+            "stock": STOCK,
+            "journal": format!("SELECT * FROM stock_log WHERE id > {} ORDER BY id", self.newest_booking),
+            "figures": FIGURES,
+            "next_chores": "SELECT id, next_estimated_execution_time AS next FROM chores_current",
+        });
+        for table in TABLES {
+            // Grocy's own recipes for the meal plan have negative ids.
+            queries[table] = format!("SELECT * FROM {table} WHERE id > 0").into();
         }
-        let read = async |table: &&str| {
-            let after = if *table == "stock_log" { self.newest_booking } else { 0 };
-            let path = format!("/objects/{table}?order=id&query[]=id%3E{after}");
-            anyhow::Ok(list(&stage.ask("GET", &path, None).await?).to_vec())
-        };
-        let (answers, mut journal) = (try_join_all(tables.iter().map(read)).await?, Vec::new());
-        for (table, rows) in tables.into_iter().zip(answers) {
-            match table {
-                "stock" => self.stock = rows,
-                "stock_log" => journal = rows,
-                _ => {
-                    self.rows.retain(|(its_table, _), _| *its_table != table);
-                    // An undone execution stays in the table, but is as good as gone.
-                    let standing = rows.into_iter().filter(|row| row["undone"] != 1);
-                    self.rows.extend(standing.map(|row| ((table, id(&row["id"])), content(row))));
-                }
-            }
+        let mut changes = watch.changes(&queries).await?;
+        let mut changed = |name: &str| changes[name].as_array_mut().map(std::mem::take);
+        for table in TABLES {
+            let Some(rows) = changed(table) else { continue };
+            self.rows.retain(|(its_table, _), _| *its_table != table);
+            // An undone execution stays in the table, but is as good as gone.
+            let standing = rows.into_iter().filter(|row| row["undone"] != 1);
+            self.rows.extend(standing.map(|row| ((table, id(&row["id"])), content(row))));
         }
+        for (name, rows) in [
+            ("stock", &mut self.stock),
+            ("figures", &mut self.figures),
+            ("next_chores", &mut self.next_chores),
+        ] {
+            changed(name).into_iter().for_each(|changed| *rows = changed);
+        }
+        let journal = changed("journal").unwrap_or_default();
         self.newest_booking = journal.last().map_or(self.newest_booking, |row| id(&row["id"]));
         Ok(without_bookkeeping(journal))
     }
@@ -161,6 +178,15 @@ impl Books {
         rows.map(|((_, id), row)| (*id, row)).collect()
     }
 
+    /// By product, in its stock unit.
+    pub fn open_on_list(&self) -> BTreeMap<i64, f64> {
+        let mut open = BTreeMap::new();
+        for (_, row) in self.table("shopping_list").into_iter().filter(|(_, it)| it["done"] != 1) {
+            *open.entry(id(&row["product_id"])).or_default() += number(&row["amount"]);
+        }
+        open
+    }
+
     /// In the order in which they are to be cooked.
     pub fn open_meals(&self) -> Vec<(i64, &Value)> {
         let mut meals = self.table("meal_plan");
@@ -170,7 +196,7 @@ impl Books {
     }
 
     pub fn holdings(&self, catalog: &Catalog, product: i64) -> Holdings {
-        let mut amounts = BTreeMap::new();
+        let (mut amounts, mut batches) = (Amounts::new(), Amounts::new());
         for entry in self.entries(product) {
             let key = format!(
                 "{} in {}, due {}, at {:.7}, store {}",
@@ -181,8 +207,12 @@ impl Books {
                 name_of(&catalog.stores, id(&entry["shopping_location_id"])),
             );
             *amounts.entry(key).or_default() += number(&entry["amount"]);
+            if let Some(batch) = entry["batch"].as_str().filter(|it| !it.is_empty()) {
+                *batches.entry(format!("of batch {batch}")).or_default() +=
+                    number(&entry["amount"]);
+            }
         }
-        Holdings(amounts)
+        Holdings { amounts, batches }
     }
 }
 

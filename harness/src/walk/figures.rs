@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::ledger::TOTALS;
+use super::ledger::{CENT, TOTALS};
 use super::walker::Walker;
 use super::{CRUMB, id, is_near, list, number, rules, text};
 
@@ -36,8 +36,7 @@ impl Walker {
             let found = wrong.len();
             for (name, total) in TOTALS.into_iter().zip(&mut account.totals) {
                 let shown = row.map_or(0.0, |row| number(&row[name]));
-                // Money is shown in cents, and a total may start from a figure that was shown.
-                let slack = if name == "spent" { 0.011 } else { 4.0 * CRUMB };
+                let slack = if name == "spent" { CENT } else { 4.0 * CRUMB };
                 match *total {
                     Some(real) if (real - shown).abs() <= slack => continue,
                     Some(real) => {

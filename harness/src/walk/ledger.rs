@@ -1,20 +1,30 @@
 //! The oracle's own record: which bookings stand, and what was really bought, used and spoiled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
 use super::books::Holdings;
+use super::rules::Rule;
 use super::{id, is_near, number, text};
 
 /// As `history` names them.
 pub const TOTALS: [&str; 4] = ["bought", "spent", "used", "spoiled"];
 const BOUGHT: usize = 0;
-const SPENT: usize = 1;
+pub const SPENT: usize = 1;
+pub const USED: usize = 2;
+pub const SPOILED: usize = 3;
+/// The value of what counts found and recipes made, which Grocy takes as spent too.
+pub const FOUND: usize = 4;
+/// The amount that came in with a price.
+pub const PRICED: usize = 5;
 
-/// `None` is a total that the oracle cannot tell, until it has been read from the server.
-pub type Totals = [Option<f64>; 4];
+/// Money is shown in cents, and a total may start from a figure that was shown.
+pub const CENT: f64 = 0.011;
+
+/// `None` is a total that the oracle cannot tell, until it has been read from the server or Grocy.
+pub type Totals = [Option<f64>; 6];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -40,12 +50,20 @@ pub struct Booking {
     stock_id: String,
     /// What it did to the product's amount, and to its totals.
     change: f64,
-    adds: [f64; 4],
+    adds: [f64; 6],
+    /// Whether it brought goods in.
+    is_origin: bool,
+    /// The day and price of its goods' purchase.
+    lot: (String, f64),
     /// What its undo does to the amount cannot be told.
     is_doubtful: bool,
 }
 
 impl Booking {
+    fn revises_purchase(&self) -> bool {
+        matches!(self.kind, Kind::Edit { of_amount, of_price } if of_amount || of_price)
+    }
+
     fn sets_amount(&self) -> bool {
         matches!(self.kind, Kind::Count { .. } | Kind::Edit { of_amount: true, .. })
     }
@@ -71,15 +89,21 @@ pub struct Account {
     states: BTreeMap<Vec<i64>, (Holdings, Totals)>,
     /// For each undo, the oldest booking that it took back, and the newest that there was.
     undos: Vec<(i64, i64)>,
+    /// The rules that Grocy's own figures met when they were last looked at.
+    pub right_figures: BTreeSet<Rule>,
+    /// Those figures, and the bookings that stood.
+    pub judged: Option<(Value, Vec<i64>)>,
 }
 
 impl Default for Account {
     fn default() -> Self {
         Self {
             bookings: Vec::new(),
-            totals: [Some(0.0); 4],
+            totals: [Some(0.0); 6],
             states: BTreeMap::new(),
             undos: Vec::new(),
+            right_figures: BTreeSet::new(),
+            judged: None,
         }
     }
 }
@@ -92,6 +116,15 @@ pub enum Intent {
     Other,
 }
 
+fn priced(amount: f64, price: f64) -> f64 {
+    if price > 0.0 { amount } else { 0.0 }
+}
+
+fn lot_of(row: &Value) -> (String, f64) {
+    // Grocy keeps 14 digits of a price that is sent back to it.
+    (text(&row["purchased_date"]).into(), (number(&row["price"]) * 1e9).round() / 1e9)
+}
+
 impl Account {
     /// `rows` are the journal rows that one call added for this product.
     pub fn enter(&mut self, rows: &[&Value], intent: Intent) {
@@ -101,15 +134,23 @@ impl Account {
             edit.filter(|_| intent == Intent::Edit).map(|(old, new)| self.edit(old, new));
         for row in rows {
             let (amount, sort) = (number(&row["amount"]), text(&row["transaction_type"]));
-            let (kind, adds) = match (intent, sort) {
-                (Intent::Count { is_whole }, _) => (Kind::Count { is_whole }, [0.0; 4]),
-                (_, "purchase") => {
-                    (Kind::Purchase, [amount, amount * number(&row["price"]), 0.0, 0.0])
-                }
-                (_, "consume") if row["spoiled"] == 1 => (Kind::Use, [0.0, 0.0, 0.0, -amount]),
-                (_, "consume") => (Kind::Use, [0.0, 0.0, -amount, 0.0]),
-                _ => (edit_kind.unwrap_or(Kind::Other), [0.0; 4]),
+            let price = number(&row["price"]);
+            let is_origin = amount > 0.0
+                && ["purchase", "inventory-correction", "self-production"].contains(&sort);
+            let kind = match (intent, sort) {
+                (Intent::Count { is_whole }, _) => Kind::Count { is_whole },
+                (_, "purchase") => Kind::Purchase,
+                (_, "consume") => Kind::Use,
+                _ => edit_kind.unwrap_or(Kind::Other),
             };
+            let mut adds = [0.0; 6];
+            match kind {
+                Kind::Purchase => (adds[BOUGHT], adds[SPENT]) = (amount, amount * price),
+                Kind::Use => adds[if row["spoiled"] == 1 { SPOILED } else { USED }] = -amount,
+                _ if is_origin => adds[FOUND] = amount * price,
+                _ => {}
+            }
+            adds[PRICED] = if is_origin { priced(amount, price) } else { 0.0 };
             self.add(adds, 1.0);
             self.bookings.push(Booking {
                 id: id(&row["id"]),
@@ -124,12 +165,15 @@ impl Account {
                     _ => amount,
                 },
                 adds,
+                is_origin,
+                lot: lot_of(row),
                 is_doubtful: false,
             });
         }
     }
 
-    /// An edit corrects the purchase behind the entry, which is known only while that is untouched.
+    /// An edit corrects the purchase behind the entry, which is known while that is untouched.
+    /// A price holds for the whole purchase, so for that its day and price need only be unique.
     fn edit(&mut self, old: &Value, new: &Value) -> Kind {
         let (was, is) = (number(&old["amount"]), number(&new["amount"]));
         let (old_price, new_price) = (number(&old["price"]), number(&new["price"]));
@@ -142,15 +186,29 @@ impl Account {
                 && old["stock_id"] == it.stock_id
                 && is_near(it.change, was)
         });
-        if is_untouched {
-            self.add([is - was, is * new_price - was * old_price, 0.0, 0.0], 1.0);
-        } else {
-            self.doubt_totals_of(kind);
+        let is_unrevised = self.bookings.iter().all(|it| !it.is_doubtful && !it.revises_purchase());
+        let origins: Vec<_> =
+            self.bookings.iter().filter(|it| it.is_origin && it.lot == lot_of(old)).collect();
+        let amounts = match origins[..] {
+            _ if is_untouched => Some((was, is)),
+            [it] if it.stands && it.kind == Kind::Purchase && is_unrevised && !of_amount => {
+                Some((it.change, it.change))
+            }
+            _ => None,
+        };
+        match amounts {
+            Some((was, is)) => {
+                let mut adds = [0.0; 6];
+                (adds[BOUGHT], adds[SPENT]) = (is - was, is * new_price - was * old_price);
+                adds[PRICED] = priced(is, new_price) - priced(was, old_price);
+                self.add(adds, 1.0);
+            }
+            None => self.doubt_totals_of(kind),
         }
         kind
     }
 
-    fn add(&mut self, amounts: [f64; 4], sign: f64) {
+    fn add(&mut self, amounts: [f64; 6], sign: f64) {
         for (total, amount) in self.totals.iter_mut().zip(amounts) {
             *total = total.map(|total| total + sign * amount);
         }
@@ -162,15 +220,53 @@ impl Account {
             self.totals[BOUGHT] = None;
         }
         if of_amount || of_price {
-            self.totals[SPENT] = None;
+            (self.totals[SPENT], self.totals[PRICED]) = (None, None);
+            self.totals[FOUND] = self.nothing_found();
         }
+    }
+
+    fn doubt_totals(&mut self) {
+        self.totals = [None; 6];
+        self.totals[FOUND] = self.nothing_found();
+    }
+
+    /// Zero if only purchases have ever brought goods in.
+    fn nothing_found(&self) -> Option<f64> {
+        self.bookings.iter().all(|it| !it.is_origin || it.kind == Kind::Purchase).then_some(0.0)
+    }
+
+    /// The prices of the last day with a priced purchase. Grocy's choice among them is arbitrary.
+    pub fn last_prices(&self) -> Vec<f64> {
+        // An edit that fits no purchase, or several, may have set the last price or not.
+        let (mut lots, mut maybe, mut old) = (Vec::new(), Vec::new(), None);
+        for booking in self.standing_without(&[]) {
+            if booking.is_origin {
+                lots.push(&booking.lot);
+            } else if booking.revises_purchase() && old.is_none() {
+                old = Some(&booking.lot);
+            } else if let Some(old) = old.take() {
+                match &mut lots.iter_mut().filter(|lot| **lot == old).collect::<Vec<_>>()[..] {
+                    [only] => **only = &booking.lot,
+                    _ => maybe.push(&booking.lot),
+                }
+            }
+        }
+        lots.retain(|(_, price)| *price > 0.0);
+        let Some(last_day) = lots.iter().map(|(day, _)| day).max() else { return Vec::new() };
+        lots.iter().chain(&maybe).filter(|(day, _)| day >= last_day).map(|(_, it)| *it).collect()
     }
 
     /// After Grocy's own undo, or a violation, the past says nothing about the present.
     pub fn rebase(&mut self) {
         self.bookings.iter_mut().for_each(|booking| booking.is_doubtful = true);
         self.states.clear();
-        self.totals = [None; 4];
+        self.doubt_totals();
+        self.right_figures.clear();
+        self.judged = None;
+    }
+
+    pub fn standing(&self) -> Vec<i64> {
+        self.key_without(&[])
     }
 
     fn standing_without(&self, undone: &[i64]) -> impl Iterator<Item = &Booking> {
@@ -182,7 +278,7 @@ impl Account {
     }
 
     pub fn remember(&mut self, holdings: Holdings) {
-        self.states.insert(self.key_without(&[]), (holdings, self.totals));
+        self.states.insert(self.standing(), (holdings, self.totals));
     }
 
     /// `None` if none of these bookings is a standing one of this product.
@@ -236,7 +332,7 @@ impl Account {
                 self.add(adds, -1.0);
                 self.doubt_totals_of(kind);
                 if is_doubtful {
-                    self.totals = [None; 4];
+                    self.doubt_totals();
                 }
                 moved_amount |= change != 0.0;
             } else if stands {

@@ -142,7 +142,7 @@ fn meant(catalog: &Catalog, request: &Request, before: &Books) -> Option<Meant> 
             meant.may_substitute = true;
         }
         "mark_done" => {
-            for line in &request.lines {
+            for line in request.lines.iter().filter(|line| line["skip"] != true) {
                 if let Some(chore) = catalog.chores.iter().find(|it| it["name"] == line["name"]) {
                     meant.change(id(&chore["product_id"]), -number(&chore["product_amount"]));
                 }
@@ -312,7 +312,7 @@ impl Meant {
 }
 
 /// An amount may be rounded to what is in stock, at six places of the unit that it came in.
-fn slack(product: &Product) -> f64 {
+pub fn slack(product: &Product) -> f64 {
     4.0 * CRUMB * product.units.iter().fold(1.0, |most: f64, (_, it)| most.max(*it))
 }
 

@@ -38,11 +38,8 @@ fn on_the_list(
         *wanted.entry(product.id).or_default() += stock_units_in(product, line)?;
     }
     let differences = catalog.products.iter().filter_map(|product| {
-        let listed = |books: &Books| -> f64 {
-            let rows = books.table("shopping_list").into_iter().map(|(_, row)| row);
-            let open = rows.filter(|row| row["product_id"] == product.id && row["done"] != 1);
-            open.map(|row| number(&row["amount"])).sum()
-        };
+        let listed =
+            |books: &Books| books.open_on_list().get(&product.id).copied().unwrap_or_default();
         let added = listed(after) - listed(before);
         let wanted = wanted.get(&product.id).copied().unwrap_or_default();
         ((added - wanted).abs() > 4.0 * CRUMB)
@@ -59,11 +56,14 @@ fn in_products(
     let mut wanted: BTreeMap<i64, Value> =
         before.table("products").into_iter().map(|(id, row)| (id, row.clone())).collect();
     for line in lines {
-        let row = wanted.get_mut(&catalog.named(&line["record"])?.id)?;
+        let product = catalog.named(&line["record"])?.id;
+        let row = wanted.get_mut(&product)?;
         for (field, value) in line["fields"].as_object()? {
             row[field] = match field.as_str() {
                 "location_id" => catalog.location_named(value)?.into(),
                 "min_stock_amount" => number(value).into(),
+                // It is sent as plain text, and has a rule of its own.
+                "description" => after.rows.get(&("products", product))?["description"].clone(),
                 _ => value.clone(),
             };
         }

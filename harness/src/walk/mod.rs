@@ -3,6 +3,7 @@
 
 mod books;
 mod catalog;
+mod chores;
 mod cooking;
 mod figures;
 mod generator;
@@ -16,14 +17,20 @@ mod questions;
 mod request;
 mod rules;
 mod shrink;
+mod spending;
 mod step;
 mod tally;
+mod ticking;
 mod undo;
+mod unmentioned;
 mod walker;
 mod web;
 mod wording;
 
+use anyhow::Result;
 use serde_json::Value;
+
+use crate::grocy::container::Container;
 
 pub use catalog::Catalog;
 pub use generator::Generator;
@@ -32,7 +39,12 @@ pub use step::Step;
 pub use tally::Tally;
 pub use walker::Walker;
 
-pub const HOUSEHOLD: &str = include_str!("household.txt");
+pub async fn start_grocy() -> Result<Container> {
+    let container = Container::start_with(include_str!("household.txt")).await?;
+    container.live.sql(chores::SET_WEEKDAYS).await?;
+    container.live.keep_as_seed().await?;
+    Ok(container)
+}
 
 /// Amounts are shown to six places, so less than this is no stock.
 const CRUMB: f64 = 1e-6;

@@ -16,7 +16,7 @@ pub fn is_question(answer: &Value) -> bool {
 
 /// The call again, with what each question asks for.
 fn answered(mut arguments: Value, answer: &Value) -> Value {
-    for problem in list(&answer["problems"]) {
+    for problem in list(&answer["problems"]).iter().chain([answer]) {
         match text(&problem["code"]) {
             "NAMES_NOT_SEEN" => arguments["names_seen"] = answer["names_seen"].clone(),
             "CHECK_NEEDED" => arguments["confirmed"] = true.into(),
@@ -44,10 +44,9 @@ impl Walker {
     ) -> Result<(Value, Made)> {
         let mut made = self.write(tool, &arguments, "").await?;
         for _ in 0..3 {
-            let Some(code) = QUESTIONS.into_iter().find(|it| made.answer["code"] == *it) else {
+            if !is_question(&made.answer) {
                 break;
-            };
-            self.outcome.tally.features.note(code, true);
+            }
             arguments = answered(arguments, &made.answer);
             made = self.write(tool, &arguments, "").await?;
         }

@@ -34,8 +34,18 @@ pub const UNDO_REMOVES_NEW_THINGS: Rule = "undo removes new things, or names tho
 pub const USED_THINGS_STAY: Rule = "undo removes nothing that is in use";
 pub const ANSWER_SETTLES: Rule = "a question is settled by its answer";
 pub const NOTHING_IS_GUESSED: Rule = "a new product has its mark, place and date from the call";
+pub const SPENDING: Rule = "Grocy's spending is what was paid";
+pub const AVERAGE_PRICE: Rule = "Grocy's average price is that of the purchases";
+pub const LAST_PRICE: Rule = "Grocy's last price is one of the last day's";
+pub const SPOIL_RATE: Rule = "Grocy's spoil rate is that of the uses";
+pub const TICKS_BY_AMOUNT: Rule = "just what is bought with `tick_off` leaves a list";
+pub const UNDO_REOPENS: Rule = "undo reopens what its purchase ticked";
+pub const MARKUP_STAYS: Rule = "a description changes only by the word sent";
+pub const USER_VALUES_STAY: Rule = "stock keeps its user values";
+pub const CHORE_IS_LOGGED: Rule = "a chore is logged on its day";
+pub const CHORE_IS_NEXT_DUE: Rule = "a chore is next due by its schedule";
 
-pub const ALL: [Rule; 32] = [
+pub const ALL: [Rule; 42] = [
     SOUND_ANSWER,
     VERIFIED,
     REFUSAL_CHANGES_NOTHING,
@@ -68,4 +78,14 @@ pub const ALL: [Rule; 32] = [
     USED_THINGS_STAY,
     ANSWER_SETTLES,
     NOTHING_IS_GUESSED,
+    SPENDING,
+    AVERAGE_PRICE,
+    LAST_PRICE,
+    SPOIL_RATE,
+    TICKS_BY_AMOUNT,
+    UNDO_REOPENS,
+    MARKUP_STAYS,
+    USER_VALUES_STAY,
+    CHORE_IS_LOGGED,
+    CHORE_IS_NEXT_DUE,
 ];

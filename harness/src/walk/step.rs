@@ -56,6 +56,11 @@ pub enum Action {
         entry: Option<usize>,
         tool: &'static str,
     },
+    /// Reads the description of a product or recipe, and sends it back with one word changed.
+    Reword {
+        name: String,
+        adverb: &'static str,
+    },
     CookAsShown {
         recipe: String,
         servings: f64,

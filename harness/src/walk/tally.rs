@@ -29,6 +29,8 @@ pub struct Tally {
     pub steps: usize,
     pub calls: Counts,
     pub undos: Counts,
+    /// Questions, which are answered, and refusals.
+    pub codes: Counts,
     /// Loose names, units, batches and new things.
     pub features: Counts,
     pub checks: Counts,
@@ -40,6 +42,7 @@ impl Tally {
     pub fn add(&mut self, episode: &Self) {
         self.steps += episode.steps;
         self.calls.add(&episode.calls);
+        self.codes.add(&episode.codes);
         self.undos.add(&episode.undos);
         self.features.add(&episode.features);
         self.checks.add(&episode.checks);
@@ -60,6 +63,10 @@ impl fmt::Display for Tally {
             for (what, (tried, refused)) in &counts.0 {
                 writeln!(out, "  {what:<50} {:>8} {refused:>8}", tried - refused)?;
             }
+        }
+        writeln!(out, "{:<52} {:>8} {:>8}", "Codes", "answered", "refused")?;
+        for (what, (given, refused)) in &self.codes.0 {
+            writeln!(out, "  {what:<50} {:>8} {refused:>8}", given - refused)?;
         }
         writeln!(out, "{:<52} {:>8} {:>8}", "Invariants", "checked", "violated")?;
         for rule in rules::ALL {

@@ -104,6 +104,7 @@ impl Walker {
             self.deeds[index].spent_handles.push(claim.handle);
             self.judge_products(expected, &claim.bookings, &made, None).await?;
             self.check_nothing_used_is_gone(&made);
+            self.check_list_after_undo(&claim.bookings, &made);
         } else if takes_advice && !list(&made.answer["instead"]).is_empty() {
             for call in list(&made.answer["instead"]) {
                 self.write(text(&call["tool"]), &call["arguments"], " (instead)").await?;
@@ -157,10 +158,10 @@ impl Walker {
         }
         // Outside the stock, a line's id is that of its row, unless two lines share the row.
         let is_alone = items.iter().filter(|other| other["id"] == item["id"]).count() == 1;
-        let rows = deed
-            .rows
-            .iter()
-            .filter(|(key, it)| item["id"] == key.1 && !is_new_thing(key, it.0.as_ref()));
+        let rows = deed.rows.iter().filter(|(key, (before, after))| match (key.0, after) {
+            ("chores_log", Some(row)) => item["id"] == row["chore_id"],
+            _ => item["id"] == key.1 && !is_new_thing(key, before.as_ref()),
+        });
         let rows: Vec<_> = rows.map(|(key, _)| *key).collect();
         let rows = (deed.bookings.is_empty() && is_alone && !rows.is_empty()).then_some(rows);
         Some(Claim { handle: handle.into(), bookings, rows, origin: OF_LINE })
@@ -206,6 +207,20 @@ impl Walker {
             self.books.holdings(&self.catalog, product),
         );
         let change = after.total() - before.total();
+        let name = self.catalog.product(product).name.clone();
+        let with_right_values = match &expected {
+            Some(Expected::Exactly { holdings, .. }) => Some(holdings),
+            Some(Expected::ChangeBy(0.0)) => Some(&before),
+            _ => None,
+        };
+        let is_judged = as_rule.is_none() && !self.unbatched.contains(&product);
+        if let Some(right) = with_right_values.filter(|it| is_judged && it.has_batches()) {
+            let holds = right.batch_changes_to(&after).all(|it| is_near(it, 0.0));
+            self.check(rules::USER_VALUES_STAY, holds, || {
+                format!("{name} is {after}\n    and not {right}")
+            });
+            self.unbatched.extend((!holds).then_some(product));
+        }
         let (rule, holds, wanted) = match expected {
             None => (rules::UNDO_SPARES_OTHERS, after.is_like(&before), "unchanged".into()),
             Some(Expected::Exactly { holdings, is_in_order }) => (
@@ -226,7 +241,6 @@ impl Walker {
                 return true;
             }
         };
-        let name = self.catalog.product(product).name.clone();
         self.check(as_rule.unwrap_or(rule), holds, || {
             format!("{name} was {before}\n    and is {after}\n    and not {wanted}")
         });

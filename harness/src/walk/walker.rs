@@ -3,18 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::books::{Books, Changes};
 use super::catalog::Catalog;
-use super::ledger::{Account, Booking, Intent};
+use super::ledger::{Account, Booking, Intent, TOTALS};
 use super::new_things::Use;
+use super::questions::is_question;
 use super::request::Request;
 use super::rules::{self, Rule};
 use super::step::{Action, NEXT_TARGET, Step, TARGET, Target};
 use super::tally::Tally;
+use super::ticking::Ticks;
 use super::{CRUMB, id, meant, meant_rows, number, text};
+use crate::grocy::live::Watch;
 use crate::server::Server;
 use crate::stage::Stage;
 use crate::steps::is_preview_of;
@@ -75,6 +78,7 @@ pub struct Walker {
     pub(super) catalog: Rc<Catalog>,
     pub(super) stage: Stage,
     server: Server,
+    pub(super) watch: Watch,
     pub(super) books: Books,
     pub(super) accounts: BTreeMap<i64, Account>,
     pub(super) deeds: Vec<Deed>,
@@ -83,18 +87,25 @@ pub struct Walker {
     pub(super) restarts: usize,
     /// Products of which the web left a crumb, which an undo may then rightly bring back.
     pub(super) crumbled: BTreeSet<i64>,
+    /// Products whose user values the web has dropped, which an undo need not bring back.
+    pub(super) unbatched: BTreeSet<i64>,
     pub(super) uses: Vec<Use>,
+    pub(super) ticks: Ticks,
     label: usize,
     is_previewing: bool,
 }
 
 impl Walker {
     pub async fn set_out(stage: Stage, catalog: &Catalog) -> Result<Self> {
-        let (server, (books, journal)) = tokio::try_join!(stage.serve(), Books::read(&stage))?;
+        let live = stage.upstream.live().context("the walk needs a live Grocy")?;
+        let (server, mut watch) = tokio::try_join!(stage.serve(), live.watch())?;
+        let mut books = Books::default();
+        let journal = books.catch_up(&mut watch).await?;
         let mut walker = Self {
             catalog: Rc::new(catalog.clone()),
             stage,
             server,
+            watch,
             books,
             accounts: catalog.products.iter().map(|it| (it.id, Account::default())).collect(),
             deeds: Vec::new(),
@@ -102,7 +113,9 @@ impl Walker {
             writes: 0,
             restarts: 0,
             crumbled: BTreeSet::new(),
+            unbatched: BTreeSet::new(),
             uses: Vec::new(),
+            ticks: Ticks::default(),
             label: 0,
             is_previewing: false,
         };
@@ -152,6 +165,7 @@ impl Walker {
             Action::SendBack { product, entry, tool } => {
                 self.send_back(*product, *entry, tool).await
             }
+            Action::Reword { name, adverb } => self.reword(name, adverb).await,
             Action::CookAsShown { recipe, servings } => self.cook_as_shown(recipe, *servings).await,
             Action::FillBuyCook { recipe } => self.fill_buy_cook(recipe.as_ref()).await,
         }
@@ -166,6 +180,7 @@ impl Walker {
     async fn restart(&mut self) -> Result<()> {
         self.tell("the server restarts".into());
         self.restarts += 1;
+        self.ticks = Ticks::starting_from(&self.books);
         std::mem::replace(&mut self.server, self.stage.serve().await?).finish().await.map(drop)
     }
 
@@ -245,7 +260,11 @@ impl Walker {
         };
         self.outcome.story.last_mut().into_iter().for_each(|line| *line += &format!(" → {ending}"));
         let before = self.books.clone();
-        let journal = self.books.catch_up(&self.stage, &paths).await?;
+        let journal = if paths.is_empty() {
+            Vec::new()
+        } else {
+            self.books.catch_up(&mut self.watch).await?
+        };
         let made = Made { answer, before, journal };
         let answer = &made.answer;
         self.writes += usize::from(!paths.is_empty());
@@ -253,7 +272,12 @@ impl Walker {
         if made.before.rows != self.books.rows {
             self.follow_catalog();
         }
-        self.outcome.tally.calls.note(tool, made.is_done());
+        if !is_question(answer) {
+            self.outcome.tally.calls.note(tool, made.is_done());
+        }
+        if let Some(code) = answer["code"].as_str() {
+            self.outcome.tally.codes.note(&format!("{tool} {code}"), is_question(answer));
+        }
         if let Some(preview) = preview {
             self.check(rules::PREVIEW_EQUALS_CALL, is_preview_of(&preview, answer, true), || {
                 format!("the preview was {preview}, and the call gave {answer}")
@@ -265,6 +289,7 @@ impl Walker {
             });
             self.check_answer_figures(answer);
             self.check_crumbs(&made.before);
+            self.check_next_days(&made.before);
         } else if !answer["changed"].is_string() {
             self.check(rules::REFUSAL_CHANGES_NOTHING, paths.is_empty(), || {
                 format!("it wrote to {paths:?} and gave {answer}")
@@ -318,6 +343,10 @@ impl Walker {
             self.check_matches(&request, &made);
             self.check_nothing_is_guessed(&request, &made);
             self.check_creations(&request, &old, &made);
+            self.check_list_after_call(&request, &made);
+            self.check_descriptions(&request, &made);
+            self.check_user_values(&made);
+            self.check_logged_days(&request, &made);
             self.note_deed(&made, |product| match tool {
                 "stock_count" => {
                     let name = &catalog.product(product).name;
@@ -371,9 +400,14 @@ impl Walker {
 
     /// Ends a write: takes what the oracle cannot tell from the server, and remembers the state.
     pub(super) async fn settle(&mut self) -> Result<()> {
-        if self.accounts.values().any(|account| account.totals.contains(&None)) {
+        self.settle_after(true).await
+    }
+
+    pub(super) async fn settle_after(&mut self, is_servers_doing: bool) -> Result<()> {
+        if self.accounts.values().any(|it| it.totals[..TOTALS.len()].contains(&None)) {
             self.check_totals().await?;
         }
+        self.check_grocys_figures(is_servers_doing);
         for (product, account) in &mut self.accounts {
             account.remember(self.books.holdings(&self.catalog, *product));
         }

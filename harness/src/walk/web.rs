@@ -4,8 +4,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::ledger::Intent;
+use super::unmentioned::are_values_lost;
 use super::walker::{Made, Walker};
-use super::{id, list};
+use super::{id, list, text};
 use crate::grocy::{Exchange, OWNER_KEY};
 
 impl Walker {
@@ -18,7 +19,19 @@ impl Walker {
             .calls
             .note(if path.ends_with("undo") { "web undo" } else { "web" }, status < 300);
         let before = self.books.clone();
-        let journal = self.books.catch_up(&self.stage, &[path]).await?;
+        let journal = self.books.catch_up(&mut self.watch).await?;
+        // The purchase page saves the user values next, under the transaction's id.
+        if let (Some(batch), Some(row)) =
+            (body.get("note").filter(|_| method == "POST"), journal.first())
+        {
+            let path = format!("/userfields/stock/{}", text(&row["transaction_id"]));
+            self.stage.ask("PUT", &path, Some(json!({"batch": batch}))).await?;
+            self.books.catch_up(&mut self.watch).await?;
+        }
+        for product in &self.catalog.products {
+            let [was, is] = [&before, &self.books].map(|it| it.holdings(&self.catalog, product.id));
+            self.unbatched.extend(are_values_lost(&was, &is).then_some(product.id));
+        }
         self.writes += 1;
         let products = self.catalog.products.iter().map(|product| product.id);
         self.crumbled.extend(products.filter(|product| self.books.crumbs(*product) > 0));
@@ -42,7 +55,7 @@ impl Walker {
         let is_whole = made.journal.iter().all(|row| row["amount"].as_f64() < Some(0.0));
         let intent = if route == "inventory" { Intent::Count { is_whole } } else { Intent::Other };
         self.note_deed(&made, |_| intent);
-        self.settle().await
+        self.settle_after(false).await
     }
 
     pub(super) async fn web_edit(
@@ -61,6 +74,7 @@ impl Walker {
             "price",
             "location_id",
             "shopping_location_id",
+            "note",
         ] {
             let value = changes.get(field).unwrap_or(&entry[field]);
             if !value.is_null() {
@@ -71,7 +85,7 @@ impl Walker {
         let about = format!("{changes} for {}", self.catalog.product(product).name);
         let made = self.web("PUT", path, body, &about).await?;
         self.note_deed(&made, |_| Intent::Edit);
-        self.settle().await
+        self.settle_after(false).await
     }
 
     pub(super) async fn web_undo(
@@ -107,6 +121,6 @@ impl Walker {
                 account.rebase();
             }
         }
-        self.settle().await
+        self.settle_after(false).await
     }
 }

@@ -1,10 +1,12 @@
 //! Calls about meals, lists, chores and records.
 
+use jiff::ToSpan;
 use serde_json::{Value, json};
 
 use super::words::field_amount;
 use super::{Scene, call};
 use crate::walk::step::{Action, NEXT_TARGET, TARGET, Target};
+use crate::walk::unmentioned::ADVERBS;
 
 impl Scene<'_> {
     fn row(&mut self, tool: &'static str, table: &'static str, arguments: Value) -> Action {
@@ -59,21 +61,50 @@ impl Scene<'_> {
         }
     }
 
-    pub(super) fn chore(&mut self) -> Action {
-        if self.chance(50) {
-            let mut items: Vec<_> =
-                self.catalog.chores.iter().map(|it| json!({"name": it["name"]})).collect();
-            self.rng.shuffle(&mut items);
-            if self.books.table("tasks").is_empty() {
-                return call("mark_done", json!({"kind": "chore", "items": items}));
-            }
-            items[1] = json!({"kind": "task", "name": TARGET});
-            return self.row("mark_done", "tasks", json!({"items": items}));
+    /// Done now or up to three days ago, or skipped.
+    fn chore_line(&mut self, chore: &Value) -> Value {
+        let mut line = json!({"kind": "chore", "name": chore["name"]});
+        match self.rng.i32(0..10) {
+            days @ 1..=3 => line["when"] = (self.catalog.today - days.days()).to_string().into(),
+            4 | 5 if chore["period_type"] != "manually" => line["skip"] = true.into(),
+            _ => {}
         }
-        call(
-            "mark_done",
-            json!({"kind": "chore", "name": self.one_of(&self.catalog.chores)["name"]}),
-        )
+        line
+    }
+
+    pub(super) fn chore(&mut self) -> Action {
+        let mut chores = self.rng.choose_multiple(&self.catalog.chores, 2);
+        self.rng.shuffle(&mut chores);
+        let mut items: Vec<_> = chores.iter().map(|chore| self.chore_line(chore)).collect();
+        if self.chance(40) {
+            return call("mark_done", items.remove(0));
+        }
+        if self.books.table("tasks").is_empty() {
+            return call("mark_done", json!({"items": items}));
+        }
+        items[1] = json!({"kind": "task", "name": TARGET});
+        self.row("mark_done", "tasks", json!({"items": items}))
+    }
+
+    /// Of a record whose description has a picture and a link.
+    pub(super) fn edit_described(&mut self) -> Action {
+        match self.rng.u32(..5) {
+            0 => {
+                let bread = json!({"product": "Bread", "amount": 1, "note": self.one_of(&["thick", "thin"])});
+                call("recipe_save", json!({"recipe": "Toast", "ingredients": [bread]}))
+            }
+            1 => {
+                let fields = json!({"location_id": self.location()["name"]});
+                call(
+                    "record_update",
+                    json!({"entity": "products", "record": "Jam", "fields": fields}),
+                )
+            }
+            _ => Action::Reword {
+                name: self.one_of(&["Flour", "Jam", "Toast", "Toast"]).into(),
+                adverb: self.one_of(&ADVERBS),
+            },
+        }
     }
 
     fn change_records(&mut self) -> Action {

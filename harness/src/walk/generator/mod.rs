@@ -18,7 +18,7 @@ use super::walker::Deed;
 type Draw = fn(&mut Scene) -> Action;
 
 /// Each kind of step, and its weight.
-const STEPS: [(u32, Draw); 25] = [
+const STEPS: [(u32, Draw); 28] = [
     (14, |scene| scene.buy()),
     (10, |scene| scene.consume()),
     (4, |scene| scene.open()),
@@ -33,7 +33,10 @@ const STEPS: [(u32, Draw); 25] = [
     (3, |scene| scene.cook()),
     (2, |scene| scene.plan()),
     (5, |scene| scene.change_list()),
-    (3, |scene| scene.chore()),
+    (6, |scene| scene.chore()),
+    (4, |scene| scene.buy_what_is_listed()),
+    (2, |scene| scene.edit_described()),
+    (3, |scene| scene.web_batch()),
     (5, |scene| scene.change_record()),
     (34, |scene| scene.undo()),
     (6, |scene| scene.web_booking()),
@@ -73,7 +76,7 @@ impl<'a> Generator<'a> {
         {
             scene.loosen_names(arguments);
         }
-        Step { label: index + 1, action, is_previewed: scene.chance(25) }
+        Step { label: index + 1, action, is_previewed: scene.chance(15) }
     }
 }
 

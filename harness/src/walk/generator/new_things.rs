@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Scene, call};
+use crate::stage::names_mark;
 use crate::walk::list;
 use crate::walk::step::{Action, Handle};
 
@@ -38,8 +39,11 @@ impl Scene<'_> {
             0..5 => {
                 let mut arguments = self.lines(|scene| {
                     let mut line = scene.new_or_old_line();
-                    scene.maybe(40, &mut line, "location", place);
-                    scene.maybe(50, &mut line, "total_price", |_| 3.into());
+                    scene.maybe(65, &mut line, "location", place);
+                    if scene.current.named(&line["product"]).is_none() {
+                        scene.maybe(50, &mut line, "total_price", |_| 3.into());
+                        scene.maybe(70, &mut line, "shelf_life_days", |_| 9.into());
+                    }
                     line
                 });
                 self.maybe(50, &mut arguments, "store", |scene| scene.one_of(&STORES).into());
@@ -62,6 +66,9 @@ impl Scene<'_> {
             }
         };
         arguments["create_missing"] = true.into();
+        if tool != "stock_move" && self.chance(65) {
+            arguments["names_seen"] = names_mark(self.catalog.today).into();
+        }
         call(tool, arguments)
     }
 

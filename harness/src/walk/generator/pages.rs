@@ -44,6 +44,16 @@ impl Scene<'_> {
         Action::WebBooking { route, product: product.id, body }
     }
 
+    /// A purchase with a user value, which is also its note so that Grocy merges it with no other.
+    pub(super) fn web_batch(&mut self) -> Action {
+        let product = self.product();
+        let amount = 2.0 * self.amount(product, f64::MAX)
+            + product.tare.map_or(0.0, |tare| tare + self.books.total(product.id));
+        let note = format!("B{}", self.rng.u32(..));
+        let body = json!({"amount": amount, "best_before_date": self.due(), "price": self.price(product), "note": note});
+        Action::WebBooking { route: "add", product: product.id, body }
+    }
+
     pub(super) fn web_edit(&mut self) -> Action {
         let product = self.stocked();
         Action::WebEdit {

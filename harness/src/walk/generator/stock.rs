@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::words::field_amount;
 use super::{Scene, call};
 use crate::walk::catalog::{Product, name_of};
+use crate::walk::meant::{stock_units_in, stock_units_per_unit};
 use crate::walk::step::{Action, TARGET};
 use crate::walk::{id, number};
 
@@ -14,12 +15,7 @@ impl Scene<'_> {
             let product = scene.product();
             let mut line =
                 scene.reading(product, 250.0).unwrap_or_else(|| scene.line(product, f64::MAX));
-            let price = scene.one_of(&["unit_price", "unit_price", "total_price"]);
-            scene.maybe(65, &mut line, price, |scene| scene.price(product));
-            // With no unit, a unit price may be per pack, and the oracle counts stock units.
-            if line.get("unit_price").is_some() && line.get("unit").is_none() {
-                line["unit"] = product.unit.as_str().into();
-            }
+            scene.maybe_price(&mut line, product);
             scene.maybe(40, &mut line, "due", Self::due);
             scene.maybe(30, &mut line, "location", |scene| scene.location()["name"].take());
             line
@@ -28,6 +24,50 @@ impl Scene<'_> {
         self.maybe(25, &mut arguments, "tick_off", |_| true.into());
         self.maybe(10, &mut arguments, "purchased", |_| "-3d".into());
         call("stock_add", arguments)
+    }
+
+    /// Mostly a part of what is listed, and at times on several lines.
+    pub(super) fn buy_what_is_listed(&mut self) -> Action {
+        let open = self.books.open_on_list();
+        let listed = |product: &Product| open.get(&product.id).or(open.get(&product.family()));
+        let mut products: Vec<_> = self.catalog.products.iter().collect();
+        products.retain(|it| it.has_own_stock && listed(it).is_some());
+        if products.is_empty() {
+            let product = self.product();
+            let amount = 4.0 * self.amount(product, f64::MAX);
+            let unit = &product.unit;
+            let listed =
+                if self.chance(30) { self.catalog.product(product.family()) } else { product };
+            let unit = if listed.factor(unit).is_some() { unit } else { &listed.unit };
+            return call(
+                "shopping_add",
+                json!({"items": [{"product": listed.name, "amount": amount, "unit": unit}]}),
+            );
+        }
+        let mut arguments = self.lines(|scene| {
+            let product = scene.one_of(&products);
+            scene.line(product, open.get(&product.id).copied().unwrap_or(f64::MAX))
+        });
+        arguments["tick_off"] = true.into();
+        call("stock_add", arguments)
+    }
+
+    fn maybe_price(&mut self, line: &mut Value, product: &Product) {
+        let (price, product) = (number(&self.price(product)), self.current.product(product.id));
+        let amount = stock_units_in(product, line).filter(|_| line["gross"] != true);
+        match (self.rng.u32(..100), amount, stock_units_per_unit(product, line)) {
+            (0..20, Some(amount), _) => {
+                line["total_price"] = ((price * amount * 100.0).ceil() / 100.0).into()
+            }
+            (0..65, _, Some(size)) => {
+                line["unit_price"] = ((price * size * 1e4).ceil() / 1e4).into();
+                // With no unit, a unit price may be per pack, and the oracle counts stock units.
+                if line.get("unit").is_none() {
+                    line["unit"] = product.unit.as_str().into();
+                }
+            }
+            _ => {}
+        }
     }
 
     pub(super) fn consume(&mut self) -> Action {
@@ -75,10 +115,11 @@ impl Scene<'_> {
         let product = self.loose();
         let (target, entry) = self.some_entry(product);
         let target = (entry["open"] == 0 && self.chance(35)).then_some(target);
-        let most =
-            if target.is_some() { number(&entry["amount"]) } else { self.books.total(product.id) };
+        let closed = self.books.total(product.id) - self.books.opened(product.id);
+        let most = if target.is_some() { number(&entry["amount"]) } else { closed };
         let line = self.line(product, most);
         let mut arguments = self.maybe_share(line);
+        self.maybe(35, &mut arguments, "due", Self::due);
         target.inspect(|_| arguments["entry"] = TARGET.into());
         Action::Call { tool: "stock_open", arguments, target }
     }
@@ -94,7 +135,7 @@ impl Scene<'_> {
         };
         match target {
             Some(_) => arguments["entry"] = TARGET.into(),
-            None => self.maybe(75, &mut arguments, "from_location", |scene| {
+            None => self.maybe(85, &mut arguments, "from_location", |scene| {
                 name_of(&scene.current.locations, id(&entry["location_id"])).into()
             }),
         }

@@ -1,9 +1,10 @@
 //! Says a name or an amount as a person might.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Scene;
 use crate::walk::catalog::Product;
+use crate::walk::meant::stock_units_in;
 use crate::walk::measures::{Kind, MEASURES, measure_of};
 use crate::walk::names::{each_name, loose_names_of};
 
@@ -40,7 +41,7 @@ impl Scene<'_> {
     }
 
     /// Sizes vary, so that `each` often differs from the conversion that it finds.
-    pub(super) fn use_each(&mut self, line: &mut Value, product: &Product) {
+    pub(super) fn use_each(&mut self, line: &mut Value, product: &Product, most: f64) {
         let choices: &[(&str, &str)] = match measure_of(&product.unit).map(|it| it.kind) {
             Some(Kind::Mass) => {
                 &[("cup", "125 g"), ("cup", "4 oz"), ("Pack", "0.25 lb"), ("Pack", "50 g")]
@@ -49,8 +50,13 @@ impl Scene<'_> {
             _ => &[("Pack", "200 ml"), ("Pack", "1 cup"), ("Pack", "0.1 l")],
         };
         let (unit, each) = self.one_of(choices);
-        line["amount"] = self.one_of(&[0.5, 1.0, 1.0, 2.0]).into();
-        (line["unit"], line["each"]) = (unit.into(), each.into());
+        let amount = self.one_of(&[0.5, 1.0, 1.0, 2.0]);
+        let product = self.current.product(product.id);
+        let worded = json!({"product": product.name, "amount": amount, "unit": unit, "each": each});
+        let size = product.factor(unit).map(|it| it * amount).or(stock_units_in(product, &worded));
+        if size.is_some_and(|size| size <= most) {
+            *line = worded;
+        }
     }
 
     pub(super) fn maybe_share(&mut self, mut line: Value) -> Value {

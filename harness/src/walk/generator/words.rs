@@ -84,7 +84,9 @@ impl<'a> Scene<'a> {
     /// Nearly always a product that is in stock.
     pub(super) fn stocked(&mut self) -> &'a Product {
         let drawn: Vec<_> = (0..6).map(|_| self.product()).collect();
-        drawn.iter().find(|it| self.books.total(it.id) > 0.0).unwrap_or(&drawn[0])
+        let mut others: Vec<_> = self.catalog.products.iter().collect();
+        self.rng.shuffle(&mut others);
+        drawn.iter().chain(&others).find(|it| self.books.total(it.id) > 0.0).unwrap_or(&drawn[0])
     }
 
     /// Nearly always one that Grocy can open and move.
@@ -110,7 +112,12 @@ impl<'a> Scene<'a> {
         if sizes[0] <= most && self.chance(95) {
             sizes.retain(|size| *size <= most);
         }
-        self.one_of(&sizes)
+        let size = self.one_of(&sizes);
+        if size > most && most > 0.01 && self.chance(80) {
+            (most * 100.0).floor() / 100.0
+        } else {
+            size
+        }
     }
 
     /// A product and an amount of it, now and then in thirds or in another unit.
@@ -126,7 +133,7 @@ impl<'a> Scene<'a> {
         }
         match self.rng.u32(..100) {
             0..30 => self.use_built_in_unit(&mut line, product, most),
-            30..40 if product.has_own_stock => self.use_each(&mut line, product),
+            30..40 if product.has_own_stock => self.use_each(&mut line, product, most),
             _ => {}
         }
         line
@@ -151,9 +158,10 @@ impl<'a> Scene<'a> {
         (self.catalog.today + self.one_of(&[-2, 1, 5, 5, 30]).days()).to_string().into()
     }
 
+    /// Per stock unit, and now and then so high that the server asks.
     pub(super) fn price(&mut self, product: &Product) -> Value {
-        (self.one_of(&[1.0, 2.5, 2.5, 10.0]) / if product.unit == "Gram" { 100.0 } else { 1.0 })
-            .into()
+        let price = if self.chance(5) { 15.0 } else { self.one_of(&[1.0, 2.5, 2.5, 3.0]) };
+        (price / if product.unit == "Gram" { 100.0 } else { 1.0 }).into()
     }
 
     pub(super) fn recipe(&mut self) -> String {

@@ -1,0 +1,85 @@
+//! Holds Grocy's own spending, prices and spoil rate to the ledger.
+
+use super::ledger::{Account, CENT, FOUND, PRICED, SPENT, SPOILED, USED};
+use super::rules::{self, Rule};
+use super::walker::Walker;
+use super::{CRUMB, number};
+use serde_json::Value;
+
+/// What the spendings page sums, and what `GET /stock/products/ID` gives.
+pub const FIGURES: &str =
+    "SELECT id, last_purchased_price, average_price, spoil_rate, spent, priced
+    FROM uihelper_product_details LEFT JOIN (
+        SELECT product_id, total(amount * price) AS spent, total(amount) AS priced
+        FROM products_price_history GROUP BY product_id
+    ) ON product_id = id";
+
+impl Walker {
+    /// A figure is judged only if it was right before, since Grocy's own pages spoil them too.
+    pub(super) fn check_grocys_figures(&mut self, is_servers_doing: bool) {
+        let mut verdicts = Vec::new();
+        for shown in &self.books.figures {
+            let product = super::id(&shown["id"]);
+            let Some(account) = self.accounts.get_mut(&product) else { continue };
+            if account.judged.as_ref() == Some(&(shown.clone(), account.standing())) {
+                continue;
+            }
+            account.judged = Some((shown.clone(), account.standing()));
+            let was_right = std::mem::take(&mut account.right_figures);
+            if is_servers_doing && was_right.contains(rules::SPENDING) {
+                self.outcome.tally.unchecked += adopt_unknown_totals(account, shown);
+            }
+            for (rule, column, right) in right_figures(account) {
+                let is = number(&shown[column]);
+                let holds = right.iter().any(|(real, slack)| (is - real).abs() <= *slack);
+                account.right_figures.extend(holds.then_some(rule));
+                if is_servers_doing && was_right.contains(rule) {
+                    let right: Vec<f64> = right.iter().map(|(real, _)| *real).collect();
+                    let name = &self.catalog.product(product).name;
+                    let detail = format!("{column} of {name} is {is}, not {right:?}");
+                    verdicts.push((rule, holds, detail));
+                }
+            }
+            // With no purchase or use there is no figure, so the first one must be right.
+            if account.totals[PRICED].is_some_and(|amount| amount < CRUMB) {
+                account.right_figures.extend([rules::AVERAGE_PRICE, rules::LAST_PRICE]);
+            }
+        }
+        for (rule, holds, detail) in verdicts {
+            self.check(rule, holds, || detail);
+        }
+    }
+}
+
+/// Returns how many there were.
+fn adopt_unknown_totals(account: &mut Account, shown: &Value) -> usize {
+    let found = account.totals[SPENT].map(|spent| number(&shown["spent"]) - spent);
+    let unknown = account.totals.iter().filter(|total| total.is_none()).count();
+    account.totals[FOUND] = account.totals[FOUND].or(found);
+    account.totals[PRICED].get_or_insert(number(&shown["priced"]));
+    unknown
+}
+
+/// A rule, its column, and each value that would be right with its slack.
+type Figure = (Rule, &'static str, Vec<(f64, f64)>);
+
+/// Without those that the oracle cannot tell.
+fn right_figures(account: &Account) -> Vec<Figure> {
+    let (totals, mut figures) = (account.totals, Vec::new());
+    if let (Some(spent), Some(found)) = (totals[SPENT], totals[FOUND]) {
+        figures.push((rules::SPENDING, "spent", vec![(spent + found, CENT)]));
+        if let Some(amount) = totals[PRICED].filter(|amount| *amount > CRUMB) {
+            let average = ((spent + found) / amount, CENT / amount);
+            figures.push((rules::AVERAGE_PRICE, "average_price", vec![average]));
+        }
+    }
+    let prices: Vec<_> = account.last_prices().into_iter().map(|price| (price, CRUMB)).collect();
+    if !prices.is_empty() {
+        figures.push((rules::LAST_PRICE, "last_purchased_price", prices));
+    }
+    if let (Some(used), Some(spoiled)) = (totals[USED], totals[SPOILED]) {
+        let rate = if spoiled > 4.0 * CRUMB { 100.0 * spoiled / (used + spoiled) } else { 0.0 };
+        figures.push((rules::SPOIL_RATE, "spoil_rate", vec![(rate, 0.1)]));
+    }
+    figures
+}
