@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::pin::Pin;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 use bollard::container::LogOutput;
@@ -30,6 +30,41 @@ pub struct Live {
     pub seeded: RangeInclusive<i64>,
     #[serde(skip)]
     http: OnceLock<reqwest::Client>,
+    #[serde(skip)]
+    memo: Option<Arc<Mutex<Memo>>>,
+}
+
+/// Grocy's answers to reads, by key and path, until a write that could change them.
+#[derive(Default)]
+struct Memo {
+    answers: BTreeMap<(String, String), Answer>,
+    writes: usize,
+}
+
+impl Memo {
+    /// Neither Grocy's code for a booking nor a trigger of the stock writes to these.
+    const UNTOUCHED_BY_BOOKINGS: [&str; 10] = [
+        "/objects/products",
+        "/objects/product_groups",
+        "/objects/product_barcodes",
+        "/objects/locations",
+        "/objects/shopping_locations",
+        "/objects/quantity_units",
+        "/objects/quantity_unit_conversions",
+        "/objects/userfields",
+        "/objects/recipes_pos",
+        "/objects/recipes_nestings",
+    ];
+
+    fn forget_for(&mut self, write: &str) {
+        let is_booking = ["/stock/", "/chores/"].iter().any(|it| write.starts_with(it))
+            && !write.contains("/merge/");
+        self.writes += 1;
+        self.answers.retain(|(_, read), _| match read.split('?').next().unwrap_or_default() {
+            "/system/config" | "/user/settings" => is_booking || write.starts_with("/objects/"),
+            route => is_booking && Self::UNTOUCHED_BY_BOOKINGS.contains(&route),
+        });
+    }
 }
 
 /// One PHP process that keeps the database open, and so answers without a request's start-up.
@@ -64,7 +99,13 @@ impl Live {
             zone: zone.into(),
             seeded: 0..=0,
             http: OnceLock::new(),
+            memo: None,
         }
+    }
+
+    /// Spares Grocy the reads that it has answered already. Only for a Grocy that no other process writes to.
+    pub fn remember_reads(&mut self) {
+        self.memo = Some(Arc::default());
     }
 
     pub fn describe(&self) -> String {
@@ -110,6 +151,25 @@ impl Live {
     }
 
     pub async fn send(&self, exchange: &Exchange) -> Result<Answer> {
+        let Some(memo) = &self.memo else { return self.send_to_grocy(exchange).await };
+        let (memo, read) = (|| memo.lock().unwrap(), (exchange.key.clone(), exchange.path.clone()));
+        if let Some(answer) = memo().answers.get(&read).filter(|_| !exchange.is_write()) {
+            return Ok(answer.clone());
+        }
+        let writes = memo().writes;
+        let answer = self.send_to_grocy(exchange).await;
+        let mut memo = memo();
+        match &answer {
+            _ if exchange.is_write() => memo.forget_for(&exchange.path),
+            Ok(answer) if memo.writes == writes && !exchange.path.starts_with("/system/time") => {
+                memo.answers.insert(read, answer.clone());
+            }
+            _ => {}
+        }
+        answer
+    }
+
+    async fn send_to_grocy(&self, exchange: &Exchange) -> Result<Answer> {
         let mut request = self
             .request(&exchange.method, &format!("/api{}", exchange.path))?
             .header("GROCY-API-KEY", &exchange.key);
@@ -141,6 +201,7 @@ impl Live {
     }
 
     async fn exec(&self, command: &[&str]) -> Result<String> {
+        self.memo.iter().for_each(|memo| memo.lock().unwrap().forget_for("anything"));
         let docker = super::container::docker().await?;
         let options = CreateExecOptions {
             cmd: Some(command.to_vec()),

@@ -40,9 +40,10 @@ pub use tally::Tally;
 pub use walker::Walker;
 
 pub async fn start_grocy() -> Result<Container> {
-    let container = Container::start_with(include_str!("household.txt")).await?;
+    let mut container = Container::start_with(include_str!("household.txt")).await?;
     container.live.sql(chores::SET_WEEKDAYS).await?;
     container.live.keep_as_seed().await?;
+    container.live.remember_reads();
     Ok(container)
 }
 

@@ -194,6 +194,7 @@ impl Scene<'_> {
         });
         // A product that is counted twice is refused.
         if let Some(lines) = arguments["items"].as_array_mut() {
+            lines.sort_by_key(|line| line["product"].to_string());
             lines.dedup_by_key(|line| line["product"].clone());
         }
         call("stock_count", arguments)
