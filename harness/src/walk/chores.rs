@@ -29,19 +29,19 @@ fn log_of<'a>(books: &'a Books, chore: &Value) -> Vec<(i64, &'a Value)> {
     log
 }
 
-/// A daily chore counts on from its last day, and a weekly one from the occurrence nearest to that.
+/// A daily chore counts on from its last day. A weekly one counts for its nearest occurrence,
+/// or if it is skipped, for the last one that had come.
 fn right_next_day(books: &Books, chore: &Value) -> Option<Date> {
-    let start = day_of(&chore["start_date"])?;
-    let log = log_of(books, chore);
-    let last = log.iter().filter_map(|(_, row)| day_of(&row["tracked_time"])).max();
-    match (text(&chore["period_type"]), last) {
-        ("manually", _) => None,
-        (_, None) => Some(start),
-        ("daily", Some(last)) => Some(last + 1.day()),
-        (_, Some(last)) => {
-            Some(start + (((last - start).get_days() + 3).div_euclid(7) + 1).weeks())
-        }
-    }
+    let start = day_of(&chore["start_date"]).filter(|_| chore["period_type"] != "manually")?;
+    let after = |(_, row): &(i64, &Value)| {
+        let day = day_of(&row["tracked_time"])?;
+        let days = (day - start).get_days() + if row["skipped"] == 1 { 0 } else { 3 };
+        Some(match text(&chore["period_type"]) {
+            "daily" => day + 1.day(),
+            _ => start + (days.div_euclid(7) + 1).weeks(),
+        })
+    };
+    log_of(books, chore).iter().filter_map(after).max().or(Some(start))
 }
 
 impl Walker {
@@ -53,7 +53,7 @@ impl Walker {
             };
             let is_skip = line["skip"] == true;
             let (first, last) = match next_day(&made.before, chore).filter(|_| is_skip) {
-                // Of several occurrences that are overdue, any may be the one that is skipped.
+                // An overdue occurrence lasts until today.
                 Some(due) => (due, due.max(catalog.today)),
                 None => [day_of(&line["when"]).unwrap_or(catalog.today); 2].into(),
             };

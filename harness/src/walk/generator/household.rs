@@ -75,6 +75,12 @@ impl Scene<'_> {
     pub(super) fn chore(&mut self) -> Action {
         let mut chores = self.rng.choose_multiple(&self.catalog.chores, 2);
         self.rng.shuffle(&mut chores);
+        // So that a chore gathers a history.
+        let last = self.books.table("chores_log").pop().map(|(_, row)| &row["chore_id"]);
+        let last = self.catalog.chores.iter().find(|it| Some(&it["id"]) == last);
+        if let Some(last) = last.filter(|it| *it != chores[1] && self.chance(60)) {
+            chores[0] = last;
+        }
         let mut items: Vec<_> = chores.iter().map(|chore| self.chore_line(chore)).collect();
         if self.chance(40) {
             return call("mark_done", items.remove(0));

@@ -18,7 +18,7 @@ use super::walker::Deed;
 type Draw = fn(&mut Scene) -> Action;
 
 /// Each kind of step, and its weight.
-const STEPS: [(u32, Draw); 28] = [
+const STEPS: [(u32, Draw); 29] = [
     (14, |scene| scene.buy()),
     (10, |scene| scene.consume()),
     (4, |scene| scene.open()),
@@ -39,6 +39,7 @@ const STEPS: [(u32, Draw); 28] = [
     (4, |scene| scene.web_batch()),
     (5, |scene| scene.change_record()),
     (34, |scene| scene.undo()),
+    (4, |scene| scene.undo_ticking()),
     (6, |scene| scene.web_booking()),
     (1, |scene| scene.web_edit()),
     (2, |scene| scene.web_undo()),
@@ -95,6 +96,21 @@ fn call(tool: &'static str, arguments: Value) -> Action {
 }
 
 impl Scene<'_> {
+    fn undo_ticking(&mut self) -> Action {
+        let has_ticked = |deed: &&Deed| {
+            !deed.bookings.is_empty()
+                && deed.spent_handles.len() < deed.bookings.len()
+                && deed.rows.keys().any(|(table, _)| *table == "shopping_list")
+        };
+        let recent: Vec<_> = self.deeds.iter().rev().filter(has_ticked).take(2).collect();
+        if recent.is_empty() {
+            return self.buy_what_is_listed();
+        }
+        let nth = self.nth();
+        let handle = self.one_of(&[Handle::OfCall, Handle::OfLine(nth), Handle::FromHistory(nth)]);
+        Action::Undo { of: self.one_of(&recent).label, handle, takes_advice: false }
+    }
+
     fn undo(&mut self) -> Action {
         let (spent, fresh): (Vec<_>, Vec<_>) =
             self.deeds.iter().partition(|it| !it.spent_handles.is_empty());
