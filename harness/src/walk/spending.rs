@@ -40,8 +40,12 @@ impl Walker {
                     verdicts.push((rule, holds, detail));
                 }
             }
-            // With no purchase or use there is no figure, so the first one must be right.
-            if account.totals[PRICED].is_some_and(|amount| amount < CRUMB) {
+            // An average of wrong amounts is right only by chance.
+            if !account.right_figures.contains(rules::SPENDING) {
+                account.right_figures.remove(rules::AVERAGE_PRICE);
+            }
+            // With no purchase there is no price, so the first one must be right.
+            if number(&shown["priced"]) == 0.0 && account.right_figures.contains(rules::SPENDING) {
                 account.right_figures.extend([rules::AVERAGE_PRICE, rules::LAST_PRICE]);
             }
         }
