@@ -130,3 +130,14 @@ Feature: Grocy's own figures stay right
     When I undo "{spoiling}", confirmed
     Then it is done
     And Grocy has 3 Mozzarella
+
+  Scenario: A purchase that Grocy merges into an edited entry counts too
+    Given I have bought 4 Mozzarella at 2.50 each, due +5d
+    And I have set the best before of the stock entry "#27" to +9d
+    When I buy 2 Mozzarella at 2.50 each, due +9d
+    Then it is done
+    And there is one stock entry of Mozzarella, with an amount of 6
+    And Grocy's own pages show 15 spent on Mozzarella, at 2.5 on average, and 0% spoiled
+    When I undo that
+    Then it is done
+    And Grocy's own pages show 10 spent on Mozzarella, at 2.5 on average, and 0% spoiled

@@ -39,7 +39,7 @@ Feature: A household that books its receipts and forgets its uses
     Then the answer does not mention "Pesto"
 
   Scenario: This is all that is in the fridge
-    Given I note the household
+    Given I note the stock
     When I count these in the Fridge, and nothing else is there:
       | product | amount |
       | Eggs    | 4      |
@@ -128,13 +128,13 @@ Feature: A household that books its receipts and forgets its uses
 
   @live
   Scenario: A refund is neither eaten, wasted nor spent
-    Given I have bought 1 Pesto at 2 each, bought -3d
+    Given I have bought 1 Pesto at 2.50 each, bought -3d
     And I have bought 3 Pesto at 3 each
     And I note the stock
     When I take 1 Pesto back for a refund
     And I remember that as the first
     Then it is done
-    And Grocy's own pages show 8 spent on Pesto, at 2.6667 on average, and 0% spoiled
+    And Grocy's own pages show 8.5 spent on Pesto, at 2.8333 on average, and 0% spoiled
     When I take Pesto back for a refund
     And I remember that as the second
     Then it is done
@@ -142,17 +142,17 @@ Feature: A household that books its receipts and forgets its uses
       | amount | refund | in stock |
       | 2      | 6      | 1        |
     And there is one stock entry of Pesto
-    And Grocy's own pages show 2 spent on Pesto, at 2 on average, and 0% spoiled
+    And Grocy's own pages show 2.5 spent on Pesto, at 2.5 on average, and 0% spoiled
     When I look at the history of Pesto, totalled by product
     Then the answer lists:
       | bought | spent | used |
-      | 1      | 2     | none |
+      | 1      | 2.5   | none |
     When I undo the second
     Then it is done
     When I undo the first
     Then it is done
     And the stock is as it was
-    And Grocy's own pages show 11 spent on Pesto, at 2.75 on average, and 0% spoiled
+    And Grocy's own pages show 11.5 spent on Pesto, at 2.875 on average, and 0% spoiled
 
   Scenario: Meals are told late, one of them with a substitute
     Given I have planned Pancakes for -3d, serving 1

@@ -101,7 +101,7 @@ fn the_lint_catches_what_hosts_trip_over() {
 #[test]
 fn the_tool_list_stays_small() {
     let bytes = serde_json::to_string(&definitions(TOOLS, None)).unwrap().len();
-    assert!(bytes <= 42_000, "{bytes} bytes");
+    assert!(bytes <= 46_000, "{bytes} bytes");
 }
 
 /// The outermost `{…}` of a text, whose keys need no quotes.

@@ -14,7 +14,7 @@ use crate::client::{Client, Receipt, Request};
 use crate::grocy::columns::{BOOKING_KIND, ID, PRODUCT, STOCK_ID};
 use crate::grocy::{Loader, Op, Row, Tracking};
 use crate::model::chores::{DutyKind, Execution};
-use crate::model::stock::{Action, Booking, BookingKind, Entry, Shelf};
+use crate::model::stock::{Action, Booking, BookingKind, Entry, Shelf, figures};
 use crate::model::{Household, Product};
 use crate::problem::{Code, Result};
 use crate::undo::handle::Handle;
@@ -249,9 +249,7 @@ impl Run<'_, '_> {
         {
             self.hand_on_user_values(opened).await?;
         }
-        let is_edit =
-            |row: &&Booking| matches!(row.kind, BookingKind::EditBefore | BookingKind::EditAfter);
-        for row in reply.booked.iter().filter(is_edit).filter(|row| row.known_price().is_some()) {
+        for row in reply.booked.iter().filter(|it| figures::may_be_off_after(it)).filter(|row| row.known_price().is_some()) {
             self.to_restate.entry(row.product).or_default().extend(row.purchased);
         }
         let id = self.step();

@@ -33,7 +33,7 @@ fn first_line(call: &str) -> Value {
 fn every_batch_tool_offers_a_lines_fields_at_the_top_level() {
     let schemas = TOOLS.iter().map(|tool| tool.schema()["properties"].take());
     let batches: Vec<Value> = schemas.filter(|it| it["items"].is_object()).collect();
-    assert_eq!(batches.len(), 14);
+    assert_eq!(batches.len(), 15);
     for top in batches {
         for (name, field) in top["items"]["items"]["properties"].as_object().unwrap() {
             assert_eq!(top[name]["type"], field["type"], "{name}");

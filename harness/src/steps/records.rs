@@ -126,6 +126,7 @@ async fn keeps(
     noun: String,
     id: String,
 ) -> Result<()> {
+    let cell = story.fill(&cell).await?;
     let (kind, mut expected) = (kinds::named(&noun)?, json!({&field: cells::read(&cell)?}));
     // A stock entry's user fields are not kept under its id, so they are read with the entry.
     let (path, within) = match kind.table {

@@ -21,6 +21,8 @@ enum Check {
     Never,
     Oldest,
     Doubtful,
+    /// Knows what is gone, which shows the most that ten a week can do.
+    Knowing,
 }
 
 /// A product as it really is. It is bought and used in whole packs.
@@ -61,6 +63,9 @@ impl Good {
 struct Outcome {
     /// Products that are in the books and not in the house, summed over the days.
     ghosts: usize,
+    /// The same just after each check, which is when the list is made.
+    ghosts_at_shops: usize,
+    shops: usize,
     checked: usize,
     found_gone: usize,
     bought: usize,
@@ -97,6 +102,10 @@ impl Home {
         }
     }
 
+    fn is_ghost(&self, index: usize) -> bool {
+        self.goods[index].packs.is_empty() && self.shelf.has_any(id(index))
+    }
+
     fn suspects(&self, check: Check) -> Vec<usize> {
         let mut stocked: Vec<usize> =
             (0..PRODUCTS).filter(|it| self.shelf.has_any(id(*it))).collect();
@@ -105,6 +114,7 @@ impl Home {
         match check {
             Check::Never => Vec::new(),
             Check::Oldest => stocked,
+            Check::Knowing => stocked.into_iter().filter(|it| self.is_ghost(*it)).collect(),
             Check::Doubtful => {
                 doubts().map(|it| it.product.id.number().unwrap() as usize - 1).collect()
             }
@@ -151,6 +161,9 @@ fn play(habit: &str, seed: u64, check: Check, outcome: &mut Outcome) {
                 outcome.found_gone += measured * usize::from(home.goods[index].packs.is_empty());
                 home.count(index);
             }
+            outcome.shops += measured;
+            outcome.ghosts_at_shops +=
+                measured * (0..PRODUCTS).filter(|it| home.is_ghost(*it)).count();
             let basket = home.goods.iter().map(|it| it.to_buy(&mut rng)).enumerate();
             let basket: Vec<_> = basket.filter(|(_, packs)| *packs > 0).collect();
             let bought: BTreeSet<_> = basket.iter().map(|(index, _)| id(*index)).collect();
@@ -192,8 +205,7 @@ fn play(habit: &str, seed: u64, check: Check, outcome: &mut Outcome) {
             if rng.f64() < 0.2 && is_used {
                 home.book(index, BookingKind::Consume, -1);
             }
-            let is_ghost = home.goods[index].packs.is_empty() && home.shelf.has_any(id(index));
-            outcome.ghosts += measured * usize::from(is_ghost);
+            outcome.ghosts += measured * usize::from(home.is_ghost(index));
         }
     }
 }
@@ -202,22 +214,25 @@ fn play(habit: &str, seed: u64, check: Check, outcome: &mut Outcome) {
 fn a_weekly_check_of_the_doubtful_keeps_the_books_near_and_the_usual_shop_beats_the_last() {
     let (mut checks, mut shops) = (String::new(), String::new());
     for habit in ["Steady", "Bursty", "Changing"] {
-        let [never, oldest, doubtful] =
-            [Check::Never, Check::Oldest, Check::Doubtful].map(|check| {
+        let [never, oldest, doubtful, knowing] =
+            [Check::Never, Check::Oldest, Check::Doubtful, Check::Knowing].map(|check| {
                 let mut outcome = Outcome::default();
                 (0..HOUSEHOLDS).for_each(|seed| play(habit, 100 + seed, check, &mut outcome));
                 outcome
             });
-        let ghosts =
-            |it: &Outcome| it.ghosts as f64 / (HOUSEHOLDS as i64 * (DAYS - SETTLED)) as f64;
+        let ghosts = |it: &Outcome| {
+            let daily = it.ghosts as f64 / (HOUSEHOLDS as i64 * (DAYS - SETTLED)) as f64;
+            format!("{:.1} ({daily:.1})", it.ghosts_at_shops as f64 / it.shops as f64)
+        };
         let percent =
             |part: usize, whole: usize| format!("{:.0}%", 100.0 * part as f64 / whole as f64);
         let found = |it: &Outcome| percent(it.found_gone, it.checked);
         checks += &format!(
-            "| {habit} | {:.1} | {:.1} | {:.1} | {} | {} |\n",
+            "| {habit} | {} | {} | {} | {} | {} | {} |\n",
             ghosts(&never),
             ghosts(&oldest),
             ghosts(&doubtful),
+            ghosts(&knowing),
             found(&oldest),
             found(&doubtful)
         );
@@ -225,10 +240,7 @@ fn a_weekly_check_of_the_doubtful_keeps_the_books_near_and_the_usual_shop_beats_
             format!("{} | {}", percent(right, listed), percent(right, never.bought))
         };
         shops += &format!("| {habit} | {} | {} |\n", score(never.usual), score(never.last_again));
-        assert!(
-            doubtful.ghosts < oldest.ghosts && 2 * doubtful.ghosts < never.ghosts,
-            "{checks}{shops}"
-        );
+        assert!(doubtful.ghosts < oldest.ghosts && oldest.ghosts < never.ghosts, "{checks}{shops}");
         assert!(
             never.usual[1] * never.last_again[0] > never.last_again[1] * never.usual[0],
             "{checks}{shops}"

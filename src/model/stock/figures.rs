@@ -21,6 +21,13 @@ pub struct Restatement {
     pub lacking: Vec<Entry>,
 }
 
+/// An edit, or goods that Grocy has merged into an older entry, which may have been edited.
+pub fn may_be_off_after(row: &Booking) -> bool {
+    // Grocy makes its ids from the clock, and an entry's after its transaction's.
+    let is_merged = row.is_addition() && Some(&row.stock_id) < row.transaction.as_ref();
+    is_merged || matches!(row.kind, BookingKind::EditBefore | BookingKind::EditAfter)
+}
+
 /// `rows` are all that one product's journal has about some purchases, oldest first.
 pub fn restatements(rows: &[Booking]) -> Vec<Restatement> {
     let mut by_stock_id: BTreeMap<&str, Purchase<'_>> = BTreeMap::new();

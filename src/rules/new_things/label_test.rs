@@ -23,12 +23,12 @@ fn one_label_on_two_things_books_both_and_is_not_kept() {
 fn the_product_wins_and_the_label_is_learnt_anew() {
     let buy = |line| labelled("Eggs", "FARM BOX", Some(10)).write::<StockAdd>(line);
     buy(json!({"product": "Tomato", "amount": 2, "label": "FARM BOX"})).writes(&[
-        "PUT /objects/product_barcodes/4 product_id=9; amount=1",
         "POST /stock/products/9/add amount=2",
+        "PUT /objects/product_barcodes/4 product_id=9; amount=1",
     ]);
     buy(json!({"amount": 1, "unit": "pack", "each": "12 pieces", "label": "FARM BOX"})).writes(&[
-        "PUT /objects/product_barcodes/4 amount=12",
         "POST /stock/products/1/add amount=12",
+        "PUT /objects/product_barcodes/4 amount=12",
     ]);
 }
 
@@ -47,8 +47,8 @@ fn a_label_that_may_be_a_multipack_is_asked_about() {
     Home::seeded()
         .write::<StockAdd>(json!({"product": "Milk", "amount": 6, "label": "LECHE P6"}))
         .writes(&[
-            "POST /objects/product_barcodes barcode=LECHE P6",
             "POST /stock/products/11/add amount=6",
+            "POST /objects/product_barcodes barcode=LECHE P6",
         ])
         .has(json!({"warnings": null}));
     labelled("Milk", "LECHE P6", None)
@@ -96,7 +96,7 @@ fn a_weighed_line_teaches_its_label_no_size() {
     let bought = Home::seeded().write::<StockAdd>(
         json!({"product": "Potatoes", "amount": 1.2, "unit": "kg", "label": "POTATO LOOSE"}),
     );
-    assert_eq!(bought.writes[0].1, ["barcode=POTATO LOOSE", "product_id=6"]);
+    assert_eq!(bought.writes[1].1, ["barcode=POTATO LOOSE", "product_id=6"]);
 }
 
 #[test]

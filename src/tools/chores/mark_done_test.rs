@@ -177,8 +177,8 @@ fn what_cannot_be_done_together_is_refused() {
         .with("tasks", json!({"name": "Clean the oven"}))
         .changed("chores", 1, put_off)
         .write::<MarkDone>(json!({"items": names.map(|name| json!({"name": name}))}))
-        .has(json!({"code": "CONFLICT", "problems": [
-            {"item": 2, "message": "…takes the stock"},
+        .has(json!({"code": "CONFLICT", "message": "…takes the stock", "problems": [
+            {"item": 2, "message": null},
             {"item": 5, "message": "…Give it once"},
             {"item": 6, "message": "…Give its kind"},
         ]}));

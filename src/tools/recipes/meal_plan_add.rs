@@ -159,7 +159,8 @@ fn add_copies(
     drafts.retain(|(_, draft)| {
         let new: Meal = draft.typed();
         let is_same = |it: &Meal| {
-            (it.day, it.section, it.name(household)) == (new.day, new.section, new.name(household))
+            (it.day, it.name(household)) == (new.day, new.name(household))
+                && (it.section == new.section || it.section.zip(new.section).is_none())
         };
         let is_there = stored.iter().any(is_same);
         if is_there {

@@ -62,7 +62,7 @@ fn a_week_is_copied_with_two_days_swapped_and_one_replaced() {
 
 #[test]
 fn a_copy_adds_nothing_twice_and_nothing_to_the_past() {
-    let pizza = json!({"day": "<+3>", "type": "recipe", "recipe_id": "<Pizza>"});
+    let pizza = json!({"day": "<+3>", "type": "recipe", "recipe_id": "<Pizza>", "section_id": -1});
     let home = with_last_week().with("meal_plan", pizza);
     let copy = |from, to| home.write::<MealPlanAdd>(json!({"copy_from": from, "copy_to": to}));
     copy("2026-02-23", "monday").lists(&["Omelette", "Pancakes"]).warns("not added again");

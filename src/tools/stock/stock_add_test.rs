@@ -166,8 +166,8 @@ fn lines_with_one_cause_share_its_message() {
     let items =
         ["Caviar", "egg", "Lobster"].map(|product| json!({"product": product, "amount": 1}));
     buy(json!({"items": items})).has(
-        json!({"code": "NO_MATCH", "matched": {"egg": "Eggs"}, "problems": [
-            {"item": 1, "code": "NO_MATCH", "message": "…create"},
+        json!({"code": "NO_MATCH", "message": "…create", "matched": {"egg": "Eggs"}, "problems": [
+            {"item": 1, "code": "NO_MATCH", "message": null},
             {"item": 3, "code": "NO_MATCH", "message": "…As for item 1"},
         ]}),
     );
@@ -225,8 +225,8 @@ fn without_create_missing_the_refusal_names_it_once_for_each_new_name() {
         {"product": "honey", "amount": 1, "unit": "jar"},
         {"product": "Eggs", "amount": 6},
     ]}))
-    .has(json!({"code": "NO_MATCH", "message": "…create_missing", "problems": [
-        {"item": null, "message": "…Farm stand"},
+    .has(json!({"code": "NO_MATCH", "message": "…Farm stand", "problems": [
+        {"item": null, "message": null},
         {"item": 1, "message": "…Honey"},
     ]}));
 }

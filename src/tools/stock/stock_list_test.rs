@@ -52,7 +52,7 @@ fn doubtful_stock_comes_likeliest_first_and_a_check_settles_it() {
     doubtful(&home).warns("estimates").has(json!({"items": [
         {"name": "Pesto", "probably_left": 0, "why": "20 days past its date"},
         {"name": "Rice", "amount": 3, "probably_left": 1, "why": "…"},
-        {"name": "Yoghurt", "amount": 10, "probably_left": 9, "why": "bought again since"},
+        {"name": "Yoghurt", "amount": 10, "probably_left": 9, "why": "…usually bought every 14"},
     ]}));
     let checked = json!({"userfields": {"last_checked": day(-1)}});
     doubtful(&home.changed("products", 27, checked)).lists(&["Rice", "Yoghurt"]);

@@ -8,13 +8,15 @@ fn a_calendar_holds_the_dates_of_its_days_in_their_order() {
     let chores =
         vec![Due { id: Id::stored(7), name: "Mop\rit".into(), next, last: None, assignee: None }];
     let (tasks, batteries, meals) = (Vec::new(), Vec::new(), home.all(&catalog::MEALS));
-    let dates = Dates { shelf: home.shelf(), chores, tasks, batteries, meals, instance: "a1".into() };
+    let dates =
+        Dates { shelf: home.shelf(), chores, tasks, batteries, meals, instance: "a1".into() };
     let calendar = write(&home.household(), dates, (TODAY, day(1)));
     let titles: Vec<_> =
         calendar.lines().filter_map(|line| line.strip_prefix("SUMMARY:")).collect();
     assert_eq!(titles, ["Dinner: Fresh pesto", "Due: Basil (1 Pot)", "Chore: Mop\\nit"]);
     assert!(
-        calendar.contains("UID:chore-7-a1@") && calendar.contains("DTSTART;VALUE=DATE:20260307")
+        calendar.contains("UID:chore-7-a1@")
+            && calendar.contains("DTSTART;VALUE=DATE:20260307")
             && calendar.contains("DTSTART:20260307T093000Z")
     );
 }
