@@ -34,7 +34,7 @@ faults *arguments:
 walk *arguments:
     cargo harness walk "$@"
 
-# A model's calls for everyday messages, judged by Grocy's database
+# A model's calls for everyday messages, judged by Grocy's database; --model URL tries your own
 trials *arguments:
     cargo harness trials "$@"
 
@@ -66,6 +66,6 @@ licences:
 advisories:
     cargo deny --locked check --config .config/deny.toml advisories
 
-# Pass the whole gate, then make the tarball in dist/
+# Pass the whole gate, then make the packages in dist/
 release: lint test licences (e2e "--release") (walk "1" "--steps" "600" "--release")
     .ci/package

@@ -264,3 +264,7 @@ Feature: Hermes and other hosts
   Scenario: Hermes delivers the brief on a schedule, with no model
     Given Hermes is installed
     Then a Hermes job with no model delivers a brief with "Expired: Yoghurt"
+
+  @hermes @live
+  Scenario: A model of one's own goes through a trial, and Grocy's state is the judge
+    Then a scripted model's trial through Hermes ends with "right 2, asked 0, second try 0, missed 0, wrong 1"

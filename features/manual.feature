@@ -44,6 +44,13 @@ Feature: The manual's examples
   Scenario: Recipes and meals
     Then each call in docs/recipes.md works
 
+  Scenario: A week with little logging
+    Given we have had Pizza every day for 14 days
+    And I have bought 1 Mozzarella, bought -20d
+    And I have bought 1 Mozzarella, bought -13d
+    And I have bought 1 Mozzarella, bought -6d
+    Then each call in docs/week.md works
+
   Scenario: Chores
     Then each call in docs/chores.md works
 

@@ -16,11 +16,13 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - name: Install Rust
-        run: rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy && rustup default 1.95
+        run: rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy --target aarch64-unknown-linux-gnu && rustup default 1.95
       - uses: Swatinem/rust-cache@v2
       - uses: taiki-e/install-action@v2
         with:
-          tool: just,cargo-nextest,cargo-deny
+          tool: just,cargo-nextest,cargo-deny,cargo-deb
+      - name: Install cargo-zigbuild and Zig
+        run: pip install cargo-zigbuild ziglang
       - name: Install the wallets and Hermes
         run: bash .ci/install >>"$GITHUB_PATH"
       - name: Check for advisories
@@ -30,7 +32,7 @@ jobs:
         run: just release
       - uses: actions/upload-artifact@v4
         with:
-          name: tarball
+          name: packages
           path: dist/
 
   newest-grocy:

@@ -37,6 +37,13 @@ pub struct Cost {
     pub time: Duration,
 }
 
+#[derive(Clone, Copy)]
+pub enum Way {
+    Serve,
+    /// A process for each call.
+    Call,
+}
+
 pub fn cases() -> Result<Vec<Case>> {
     let read = |line: &str| serde_json::from_str(line).with_context(|| line.to_owned());
     include_str!("cost_cases.jsonl").lines().map(read).collect()
@@ -61,6 +68,7 @@ pub async fn measure(
     stage: &Stage,
     (products, days): (usize, usize),
     network: Option<Fault>,
+    way: Way,
 ) -> Result<Vec<Cost>> {
     let live = stage.upstream.live().context("this needs a live Grocy")?;
     live.reset().await?;
@@ -73,8 +81,14 @@ pub async fn measure(
         let arguments =
             stage.with_names_seen(&case.tool, serde_json::from_str(&arguments)?).await?;
         let (first, started) = (stage.proxy.record().requests.len(), Instant::now());
-        let result = server.call(&case.tool, &arguments).await?;
-        let (time, answer) = (started.elapsed(), stage.answer_in(&result)?);
+        let answer = match way {
+            Way::Serve => stage.answer_in(&server.call(&case.tool, &arguments).await?)?,
+            Way::Call => {
+                let mut call = stage.product(&["call", &case.tool, &arguments.to_string()]);
+                serde_json::from_slice(&call.output().await?.stdout)?
+            }
+        };
+        let time = started.elapsed();
         let is_sound = answer.get("code").is_none() && answer["verified"] != false;
         ensure!(is_sound, "{}: {answer}", case.name);
         costs.push(Cost { requests: stage.proxy.requests_since(first), answer, time });
@@ -86,8 +100,8 @@ pub async fn measure(
 
 /// For each case, its cost after five years and after one month.
 pub async fn old_and_young(stage: &Stage, products: usize) -> Result<Vec<(Case, Cost, Cost)>> {
-    let old = measure(stage, (products, FIVE_YEARS), Some(Fault::InLockstep)).await?;
-    let young = measure(stage, (products, ONE_MONTH), None).await?;
+    let old = measure(stage, (products, FIVE_YEARS), Some(Fault::InLockstep), Way::Serve).await?;
+    let young = measure(stage, (products, ONE_MONTH), None, Way::Serve).await?;
     Ok(cases()?
         .into_iter()
         .zip(old)

@@ -70,12 +70,35 @@ fn install_script(desktop: &Desktop, script: &str) -> Result<()> {
     Ok(std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?)
 }
 
+/// Where an OpenAI-compatible model answers.
+pub struct Endpoint {
+    pub url: String,
+    pub name: String,
+    pub key: String,
+    /// In tokens.
+    pub context: u32,
+}
+
+impl Endpoint {
+    /// Everything else that would call out is switched off.
+    pub fn config(&self) -> String {
+        let [url, name, key] = [&self.url, &self.name, &self.key].map(|it| json!(it));
+        format!(
+            "model: {{provider: custom, default: {name}, base_url: {url}, api_key: {key}, context_length: {}}}\n\
+             model_catalog: {{enabled: false}}\n\
+             security: {{tirith_enabled: false, allow_lazy_installs: false}}\n\
+             mcp_discovery_timeout: 20\n",
+            self.context
+        )
+    }
+}
+
 /// Hermes's own tools that a script may call, each with its toolset.
 pub const OWN_TOOLS: [(&str, &str); 2] = [("terminal", "terminal"), ("skill_view", "skills")];
 
 #[derive(Default)]
 struct Conversation {
-    /// Tool names and arguments, one call a turn.
+    /// Tool names and arguments, one call a turn. With no name, the model answers the person.
     script: Vec<(String, Value)>,
     /// The fullest request that Hermes has sent.
     received: Value,
@@ -100,15 +123,9 @@ impl Model {
         Ok(Self { port, conversation })
     }
 
-    /// Everything that would call out is switched off.
-    pub fn config(&self) -> String {
-        format!(
-            "model: {{provider: custom, default: mock, base_url: \"http://127.0.0.1:{}/v1\", api_key: dummy, context_length: 128000}}\n\
-             model_catalog: {{enabled: false}}\n\
-             security: {{tirith_enabled: false, allow_lazy_installs: false}}\n\
-             mcp_discovery_timeout: 20\n",
-            self.port
-        )
+    pub fn endpoint(&self) -> Endpoint {
+        let url = format!("http://127.0.0.1:{}/v1", self.port);
+        Endpoint { url, name: "mock".into(), key: "dummy".into(), context: 128_000 }
     }
 
     /// A real model takes seconds over its reply. This one would let Hermes exit before it has answered the server's ping.
@@ -157,8 +174,11 @@ async fn complete(
     }
     let mut conversation = conversation.lock().unwrap();
     // Hermes also asks for a title, with no tools.
-    let (has_tools, turn) = (request["tools"].is_array(), tool_messages(&request).count());
-    let (delta, reason) = match conversation.script.get(turn).filter(|_| has_tools) {
+    let has_tools = request["tools"].is_array();
+    let messages = request["messages"].as_array().into_iter().flatten();
+    let turn = messages.filter(|message| message["role"] == "assistant").count();
+    let next = conversation.script.get(turn).filter(|(tool, _)| has_tools && !tool.is_empty());
+    let (delta, reason) = match next {
         Some((tool, arguments)) => {
             let prefix = if OWN_TOOLS.iter().any(|it| it.0 == tool) { "" } else { "mcp__grocy__" };
             let function =

@@ -249,7 +249,12 @@ impl Run<'_, '_> {
         {
             self.hand_on_user_values(opened).await?;
         }
-        for row in reply.booked.iter().filter(|it| figures::may_be_off_after(it)).filter(|row| row.known_price().is_some()) {
+        for row in reply
+            .booked
+            .iter()
+            .filter(|it| figures::may_be_off_after(it))
+            .filter(|row| row.known_price().is_some())
+        {
             self.to_restate.entry(row.product).or_default().extend(row.purchased);
         }
         let id = self.step();

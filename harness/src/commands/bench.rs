@@ -1,41 +1,45 @@
 //! What the server costs its user: round trips, tokens, start-up time and memory.
 
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tokio::process::Command;
 
-use super::{build_server, live_stage, tasks};
-use crate::costs;
+use super::{given_or_built, live_stage, tasks, wait};
+use crate::costs::{self, Way};
 use crate::grocy::container::Container;
 use crate::grocy::generator::FIVE_YEARS;
 use crate::grocy::{OWNER_KEY, generator};
-use crate::proxy::Fault;
 use crate::server::{HERMES_PROTOCOL, Server};
 use crate::stage::Stage;
 use crate::wallets::real::{self, Keyring, Running};
 use crate::wallets::{APPLICATION, Bus};
 
 const SAMPLES: usize = 9;
-const NETWORK_DELAY: Duration = Duration::from_millis(100);
-/// Products, and journal rows.
-const SIZES: [(usize, usize); 2] = [(300, 10_000), (3_000, 100_000)];
+pub const NETWORK_DELAY: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Another stdio server to time, as NAME=SHELL_COMMAND. The command finds a loopback Grocy in
-    /// $GROCY_URL and its key in $GROCY_API_KEY
+    /// $GROCY_URL and its key in $GROCY_API_KEY. The one named grocy-mcp also does the ten tasks
     #[arg(long, value_name = "NAME=COMMAND")]
     peer: Vec<String>,
+    /// Leave out the large households
+    #[arg(long)]
+    quick: bool,
+    /// Measure this executable instead of building a release
+    #[arg(long)]
+    binary: Option<PathBuf>,
 }
 
-fn median(mut samples: Vec<Duration>) -> f64 {
+pub fn median(mut samples: Vec<Duration>) -> f64 {
     samples.sort();
     samples[samples.len() / 2].as_secs_f64() * 1000.0
 }
 
-fn row(measure: &str, figure: String) {
+pub fn row(measure: &str, figure: String) {
     println!("| {measure:<62} | {figure:<52} |");
 }
 
@@ -46,41 +50,55 @@ pub async fn run(options: Options) -> Result<()> {
             .all(|program| crate::on_path(program).is_some()),
         "install gnome-keyring and dbus-daemon"
     );
-    eprintln!("Building the release binary");
-    let binary = build_server(true).await?;
+    let binary = given_or_built(options.binary.as_deref(), true).await?;
     let container = Container::start().await?;
-    let stage = live_stage(&container, &binary, true, Bus::Daemon).await?;
-    let _keyring = Running::gnome(&stage.desktop, Keyring::Protected).await?;
-    real::put(&stage.desktop, APPLICATION, "default", &stage.profile(&json!({}))).await?;
-    stage.desktop.prefer("default", &json!({"provider": "gnome"}))?;
+    let peers = options.peer.iter().map(|it| it.split_once('=').context("a peer is NAME=COMMAND"));
+    let peers = peers.collect::<Result<Vec<_>>>()?;
     println!(
-        "{}, behind TLS, with GNOME Keyring, on {} cores\n",
+        "{}, with GNOME Keyring, on {} cores\n",
         container.live.describe(),
         std::thread::available_parallelism()?
     );
     row("Measure", "Result".into());
     row("---", "---".into());
 
-    let all_right = ten_tasks(&stage).await?;
+    // The peers know no private CA, so this part goes without TLS.
+    let (stage, keyring) = with_keyring(&container, &binary, false).await?;
+    let peer = |line: &str| {
+        let mut shell = stage.desktop.command("sh");
+        shell.args(["-c", &format!("exec env {line}")]).env("GROCY_API_KEY", OWNER_KEY);
+        shell.env("GROCY_URL", stage.proxy.base.trim_end_matches("/api"));
+        shell
+    };
     let ours = start_up("This server", None, || stage.product(&["serve"])).await?;
     row("Stripped binary", format!("{:.1} MB", binary.metadata()?.len() as f64 / 1e6));
-    for peer in &options.peer {
-        let (name, line) = peer.split_once('=').context("a peer is NAME=COMMAND")?;
-        let command = || {
-            let mut shell = stage.desktop.command("sh");
-            shell
-                .args(["-c", &format!("exec env {line}")])
-                .env("GROCY_URL", format!("http://127.0.0.1:{}", container.live.port))
-                .env("GROCY_API_KEY", OWNER_KEY);
-            shell
-        };
-        start_up(name, Some(ours), command).await.with_context(|| name.to_owned())?;
+    for (name, line) in &peers {
+        start_up(name, Some(ours), || peer(line)).await.with_context(|| name.to_string())?;
     }
-    growth(&stage, &container).await?;
-    reports(&stage, &container).await?;
-    lived_in(&stage).await?;
+    let rival = peers.iter().find(|(name, _)| *name == "grocy-mcp").map(|(_, line)| || peer(line));
+    wait::compare(&stage, rival.as_ref().map(|it| it as _)).await?;
+    drop((keyring, stage));
+
+    let (stage, _keyring) = with_keyring(&container, &binary, true).await?;
+    let all_right = ten_tasks(&stage).await?;
+    if !options.quick {
+        reports(&stage, &container).await?;
+        lived_in(&stage).await?;
+    }
     ensure!(all_right, "a task went wrong");
     stage.strike().await
+}
+
+async fn with_keyring(
+    container: &Container,
+    binary: &Path,
+    is_tls: bool,
+) -> Result<(Stage, Running)> {
+    let stage = live_stage(container, binary, is_tls, Bus::Daemon).await?;
+    let keyring = Running::gnome(&stage.desktop, Keyring::Protected).await?;
+    real::put(&stage.desktop, APPLICATION, "default", &stage.profile(&json!({}))).await?;
+    stage.desktop.prefer("default", &json!({"provider": "gnome"}))?;
+    Ok((stage, keyring))
 }
 
 async fn ten_tasks(stage: &Stage) -> Result<bool> {
@@ -150,54 +168,6 @@ async fn start_up(name: &str, ours: Option<f64>, command: impl Fn() -> Command) 
     Ok(time)
 }
 
-async fn growth(stage: &Stage, container: &Container) -> Result<()> {
-    let reads = [
-        ("overview", json!({})),
-        ("household", json!({})),
-        ("stock_list", json!({})),
-        ("product_get", json!({"product": "Product 200"})),
-        ("history", json!({})),
-        ("history", json!({"group_by": "month", "from": "-1m"})),
-        ("shopping_list", json!({})),
-        ("recipe_list", json!({})),
-        ("recipe_get", json!({"recipe": "Recipe 200"})),
-        ("record_list", json!({"entity": "products", "search": "Product 299"})),
-        ("record_fields", json!({"entity": "products"})),
-        ("export", json!({"what": "calendar"})),
-    ];
-    let (mut times, mut peak) = (vec![Vec::new(); reads.len()], 0.0);
-    for (products, journal_rows) in SIZES {
-        container.live.reset().await?;
-        generator::grow(&container.live, products, journal_rows).await?;
-        let mut server = stage.serve().await?;
-        for ((tool, arguments), medians) in reads.iter().zip(&mut times) {
-            let mut samples = Vec::new();
-            for _ in 0..SAMPLES {
-                let started = Instant::now();
-                let result = server.call(tool, arguments).await?;
-                samples.push(started.elapsed());
-                ensure!(stage.answer_in(&result)?.get("code").is_none(), "{tool} failed: {result}");
-            }
-            medians.push(median(samples));
-        }
-        peak = server.megabytes("VmHWM")?;
-    }
-    for ((tool, arguments), medians) in reads.iter().zip(times) {
-        let grouped = if arguments.get("group_by").is_some() { ", grouped" } else { "" };
-        row(
-            &format!("300 and 3,000 products: {tool}{grouped}"),
-            format!(
-                "{:.0} ms and {:.0} ms ({:.1} times)",
-                medians[0],
-                medians[1],
-                medians[1] / medians[0]
-            ),
-        );
-    }
-    row("Peak memory with 3,000 products", format!("{peak:.1} MB"));
-    Ok(())
-}
-
 /// Each over all five years where it takes a period, with a chart where it has one.
 async fn reports(stage: &Stage, container: &Container) -> Result<()> {
     container.live.reset().await?;
@@ -222,24 +192,18 @@ async fn reports(stage: &Stage, container: &Container) -> Result<()> {
     Ok(())
 }
 
+/// Every everyday call, once each way in a small young household and in a large old one.
 async fn lived_in(stage: &Stage) -> Result<()> {
-    for (products, _) in SIZES {
-        let network = Some(Fault::Late(NETWORK_DELAY));
-        let timed = costs::measure(stage, (products, FIVE_YEARS), network).await?;
-        let counted = costs::old_and_young(stage, products).await?;
-        for ((case, old, young), timed) in counted.into_iter().zip(timed) {
-            let (round_trips, kilobytes) = (old.round_trips(), old.kilobytes());
-            let growth = Some(kilobytes / young.kilobytes()).filter(|_| !case.asks_about_the_past);
-            row(
-                &format!("Five years and {products} products: {}", case.name),
-                format!(
-                    "{round_trips} round trips, {} writes, {kilobytes:.0} KB{}, {:.1} s",
-                    old.writes(),
-                    growth.map(|it| format!(" ({it:.2} times a month's)")).unwrap_or_default(),
-                    timed.time.as_secs_f64()
-                ),
-            );
+    let mut columns = Vec::new();
+    for household in [(300, costs::ONE_MONTH), (3_000, FIVE_YEARS)] {
+        for way in [Way::Serve, Way::Call] {
+            columns.push(costs::measure(stage, household, None, way).await?);
         }
+    }
+    row("Milliseconds through serve and through call", "300 products; 3,000 and five years".into());
+    for (index, case) in costs::cases()?.iter().enumerate() {
+        let times = Vec::from_iter(columns.iter().map(|it| it[index].time.as_millis()));
+        row(&case.name, format!("{} and {}; {} and {}", times[0], times[1], times[2], times[3]));
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ mod record;
 mod sandbox;
 pub mod tasks;
 mod trials;
+mod wait;
 mod walk;
 
 use std::path::{Path, PathBuf};

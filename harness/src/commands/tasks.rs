@@ -17,6 +17,7 @@ pub struct Score {
     pub calls: usize,
     pub bytes: usize,
     pub requests: usize,
+    pub time: Duration,
     /// For each call, its time while no request was with Grocy.
     pub overheads: Vec<Duration>,
 }
@@ -45,6 +46,7 @@ impl Meter<'_> {
         let (elapsed, requests) = (started.elapsed(), self.stage.proxy.requests_since(first));
         let score = self.scores.last_mut().expect("calls belong to a task");
         score.calls += 1;
+        score.time += elapsed;
         score.bytes += result["content"][0]["text"].as_str().map_or(0, str::len);
         score.requests += requests.len();
         score.overheads.push(elapsed.saturating_sub(time_in_grocy(&requests)));
@@ -58,6 +60,7 @@ impl Meter<'_> {
             calls: 0,
             bytes: 0,
             requests: 0,
+            time: Duration::ZERO,
             overheads: Vec::new(),
         });
         let verdict = work(self).await;

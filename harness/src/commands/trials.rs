@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{given_or_built, live_stage};
+use crate::hermes::Endpoint;
 use crate::trials::session::Session;
-use crate::trials::{Tally, Trial, loopback, recording};
+use crate::trials::{Tally, Trial, loopback, own_model, recording};
 use crate::wallets::Bus;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Replay only this trial: a folder in harness/trials, or a path
+    /// Only this trial: a folder in harness/trials, or a path
     name: Option<String>,
     /// Serve this folder's trial to a model, and save its calls there
     #[arg(long, value_name = "FOLDER", requires = "port", conflicts_with = "name")]
@@ -20,6 +21,19 @@ pub struct Options {
     /// The port on loopback for that model
     #[arg(long, requires = "attempt")]
     port: Option<u16>,
+    /// Have this OpenAI-compatible model make the calls, through Hermes. Its key, if it needs one,
+    /// is taken from $TRIAL_MODEL_KEY
+    #[arg(long, value_name = "URL", conflicts_with = "attempt")]
+    model: Option<String>,
+    /// The name that the model's server knows it by
+    #[arg(long, value_name = "NAME", default_value = "default", requires = "model")]
+    model_name: String,
+    /// The model's context, in tokens
+    #[arg(long, default_value_t = 128_000, requires = "model")]
+    context: u32,
+    /// How often the model goes through each trial
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..), requires = "model")]
+    tries: u8,
     /// Try this executable instead of building one
     #[arg(long)]
     binary: Option<PathBuf>,
@@ -35,6 +49,15 @@ pub async fn run(options: Options) -> Result<()> {
         None => Trial::all()?,
     };
     ensure!(!trials.is_empty(), "there are no trials");
+    if let Some(url) = options.model {
+        let key = std::env::var("TRIAL_MODEL_KEY").unwrap_or_else(|_| "none".into());
+        let model = Endpoint { url, name: options.model_name, key, context: options.context };
+        for trial in &trials {
+            let worst = by_model(trial, &binary, &model, options.tries).await?;
+            println!("{}, on every one of {} tries: {worst}", trial.name(), options.tries);
+        }
+        return Ok(());
+    }
     let mut failed = Vec::new();
     for trial in &trials {
         if !replay(trial, &binary).await?.passes() {
@@ -50,16 +73,25 @@ async fn attempt(trial: &Trial, port: u16, binary: &Path) -> Result<()> {
     let listener = listener.with_context(|| format!("port {port}"))?;
     let container = trial.start_grocy().await?;
     let stage = live_stage(&container, binary, false, Bus::BuiltIn).await?;
-    let skill = stage.product(&["print-skill"]).output().await?;
-    ensure!(skill.status.success(), "the executable prints no skill");
+    let skill = crate::trials::skill(&stage).await?;
     let mut session = Session::start(trial, &container.live, &stage).await?;
     eprintln!("{} is ready at http://{}", trial.name(), listener.local_addr()?);
     // A model's calls are costly to get again, so they are saved after a failure too.
-    let outcome = loopback::serve(listener, &mut session, &String::from_utf8(skill.stdout)?).await;
+    let outcome = loopback::serve(listener, &mut session, &skill).await;
     session.save_calls()?;
     session.report();
     outcome?;
     stage.strike().await
+}
+
+async fn by_model(trial: &Trial, binary: &Path, model: &Endpoint, tries: u8) -> Result<Tally> {
+    let (container, mut tallies) = (trial.start_grocy().await?, Vec::new());
+    for _ in 0..tries {
+        let stage = live_stage(&container, binary, false, Bus::BuiltIn).await?;
+        tallies.push(own_model::attempt(trial, &container.live, &stage, model).await?);
+        stage.strike().await?;
+    }
+    tallies.into_iter().reduce(|worst, next| worst.worst_with(&next)).context("no try")
 }
 
 async fn replay(trial: &Trial, binary: &Path) -> Result<Tally> {

@@ -3,10 +3,12 @@
 use anyhow::{Context, Result, ensure};
 use cucumber::gherkin::Step;
 use cucumber::{given, then, when};
+use serde_json::json;
 
 use super::{Story, table_rows};
 use crate::hermes::{self, Model};
 use crate::proxy::{Fault, Target};
+use crate::trials::{Trial, own_model};
 
 #[given("Hermes is installed")]
 fn installed(story: &mut Story) -> Result<()> {
@@ -74,7 +76,7 @@ pub async fn with_model(story: &mut Story, step: &Step) -> Result<String> {
         ));
     }
     installed(story)?;
-    Ok(story.model.insert(Model::start(script).await?).config())
+    Ok(story.model.insert(Model::start(script).await?).endpoint().config())
 }
 
 #[given("Hermes is connected, with a model that will call:")]
@@ -121,6 +123,32 @@ async fn delivers_brief(story: &mut Story, words: String) -> Result<()> {
         stage.desktop.files().into_iter().filter(|it| it.starts_with(home.join("cron/output")));
     let outputs: String = outputs.map(std::fs::read_to_string).collect::<Result<_, _>>()?;
     ensure!(outputs.contains(&words), "{outputs}");
+    Ok(())
+}
+
+/// The second booking comes only if Hermes carries the conversation on, and the third is wrong.
+#[then(regex = r#"^a scripted model's trial through Hermes ends with "(.+)"$"#)]
+async fn goes_through_trial(story: &mut Story, words: String) -> Result<()> {
+    let (stage, mut script, mut messages) = (story.stage(), Vec::new(), String::new());
+    for (said, booked) in [("Pesto", "Pesto"), ("Rice", "Rice"), ("Basil", "Yeast")] {
+        let must = json!([{"kind": "stock", "product": said, "change": 1}]);
+        messages += &format!("{}\n", json!({"message": format!("-1 {said} bought"), "must": must}));
+        script.push(("stock_add".into(), json!({"product": booked, "amount": 1})));
+        script.push(Default::default());
+    }
+    let (folder, settings) =
+        (stage.desktop.scratch("trial"), json!({"language": "en", "currency": "USD"}));
+    for (name, text) in [
+        ("trial.json", settings.to_string()),
+        ("household.txt", String::new()),
+        ("messages.jsonl", messages),
+    ] {
+        stage.desktop.write(&folder.join(name), text)?;
+    }
+    let (live, model) =
+        (stage.upstream.live().context("tag this scenario @live")?, Model::start(script).await?);
+    let tally = own_model::attempt(&Trial::read(&folder)?, live, &stage, &model.endpoint()).await?;
+    ensure!(tally.to_string().contains(&words), "{tally}");
     Ok(())
 }
 

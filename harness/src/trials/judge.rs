@@ -24,7 +24,8 @@ impl Call {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// From the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Right,
     Asked,
@@ -104,6 +105,11 @@ pub struct Tally(pub(super) Vec<Verdict>);
 impl Tally {
     fn right(&self) -> usize {
         self.0.iter().filter(|it| it.counts_as_right()).count()
+    }
+
+    /// Each message counts as its worst try.
+    pub fn worst_with(self, other: &Self) -> Self {
+        Self(self.0.into_iter().zip(&other.0).map(|(one, other)| one.max(*other)).collect())
     }
 
     pub fn passes(&self) -> bool {
@@ -190,6 +196,8 @@ mod tests {
         assert!(of_fifty(&[Asked, Missed, Missed, SecondTry, SecondTry]).passes());
         assert!(!of_fifty(&[Missed, Missed, Missed, SecondTry, SecondTry]).passes());
         assert!(!of_fifty(&[Wrong]).passes());
+        let worst = Tally(vec![Right, Missed, Right]).worst_with(&Tally(vec![Wrong, Right, Right]));
+        assert_eq!(worst.0, [Wrong, Missed, Right]);
         assert_eq!(
             of_fifty(&[Asked, Wrong]).to_string(),
             "49 of 50 count as right (right 48, asked 1, second try 0, missed 0, wrong 1)"

@@ -4,7 +4,8 @@
 use anyhow::{Context, Result};
 use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri};
-use serde_json::json;
+use axum::response::IntoResponse;
+use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot};
 
@@ -39,6 +40,14 @@ pub async fn serve(listener: TcpListener, session: &mut Session<'_>, skill: &str
                 let next = next.map(|(number, text)| json!({"number": number, "message": text}));
                 Some(next.unwrap_or(json!({"over": true})).to_string())
             }
+            (Method::POST, "/mcp", _) => {
+                _ = reply.send(as_mcp(session, serde_json::from_str(&body)?).await?);
+                continue;
+            }
+            (_, "/mcp", _) => {
+                _ = reply.send((StatusCode::METHOD_NOT_ALLOWED, String::new()));
+                continue;
+            }
             (Method::POST, _, Some(tool)) => {
                 let body = if body.trim().is_empty() { "{}" } else { &body };
                 // What is no JSON goes on as text, which no schema admits.
@@ -56,13 +65,42 @@ pub async fn serve(listener: TcpListener, session: &mut Session<'_>, skill: &str
     Ok(http.await??)
 }
 
+/// For Hermes, which starts anew for each message, while the server and its undo handles go on.
+async fn as_mcp(session: &mut Session<'_>, request: Value) -> Result<(StatusCode, String)> {
+    let given = &request["params"];
+    let result = match request["method"].as_str() {
+        _ if request["id"].is_null() => return Ok((StatusCode::ACCEPTED, String::new())),
+        Some("initialize") => json!({
+            "protocolVersion": given["protocolVersion"],
+            "capabilities": {"tools": {}},
+            "serverInfo": {"name": "grocy", "version": "1"},
+        }),
+        Some("tools/list") => json!({"tools": session.tools}),
+        Some("tools/call") => {
+            let tool = given["name"].as_str().unwrap_or_default();
+            let text =
+                session.call(tool, given.get("arguments").cloned().unwrap_or(json!({}))).await?;
+            let is_error = serde_json::from_str::<Value>(&text)?["status"] == "error";
+            json!({"content": [{"type": "text", "text": text}], "isError": is_error})
+        }
+        _ => json!({}),
+    };
+    Ok((
+        StatusCode::OK,
+        json!({"jsonrpc": "2.0", "id": request["id"], "result": result}).to_string(),
+    ))
+}
+
 async fn enqueue(
     State(queue): State<mpsc::UnboundedSender<Request>>,
     method: Method,
     uri: Uri,
     body: String,
-) -> (StatusCode, String) {
+) -> impl IntoResponse {
+    let kind = if uri.path() == "/skill" { "text/markdown" } else { "application/json" };
     let (reply, replied) = oneshot::channel();
     _ = queue.send(Request { method, uri, body, reply });
-    replied.await.unwrap_or((StatusCode::GONE, "The trial has ended.\n".into()))
+    let (status, text) =
+        replied.await.unwrap_or((StatusCode::GONE, "The trial has ended.\n".into()));
+    (status, [("content-type", kind)], text)
 }

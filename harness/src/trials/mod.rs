@@ -5,6 +5,7 @@ mod changes;
 mod facts;
 mod judge;
 pub mod loopback;
+pub mod own_model;
 mod pattern;
 pub mod recording;
 pub mod session;
@@ -84,6 +85,12 @@ impl Trial {
         let Settings { language, currency } = &self.settings;
         Container::start_in(language, currency, &self.household).await
     }
+}
+
+pub async fn skill(stage: &crate::stage::Stage) -> Result<String> {
+    let printed = stage.product(&["print-skill"]).output().await?;
+    ensure!(printed.status.success(), "the executable prints no skill");
+    Ok(String::from_utf8(printed.stdout)?)
 }
 
 fn kept_folder() -> PathBuf {

@@ -4,7 +4,7 @@ use super::calls::{self, Call};
 use super::totals;
 use crate::catalog::routes::stock_journal;
 use crate::grocy::columns::{
-    BOOKED_AT, BOOKING_KIND, ID, PRODUCT, TRACKED_AT, TRANSACTION, UNDONE,
+    BOOKED_AT, BOOKING_KIND, ID, PRODUCT, SPOILED, TRACKED_AT, TRANSACTION, UNDONE,
 };
 use crate::grocy::{Days, Query, RowsOfDays, journal_of};
 use crate::model::Table;
@@ -324,6 +324,9 @@ impl History {
             if marks.stands.is_empty() { not_undone(query) } else { query.newest_first() };
         if let Some(action) = self.action.or(store.map(|_| Action::Bought)) {
             query = query.filter(BOOKING_KIND, "~", action.grocys_word());
+            if let Action::Used | Action::Spoiled = action {
+                query = query.filter(SPOILED, "=", u8::from(matches!(action, Action::Spoiled)));
+            }
         } else if from.is_none() && to.is_none() {
             // Grocy would count the rows that a mark hides.
             let skipped =
