@@ -329,10 +329,11 @@ Feature: Several things in one call
       | Sugar  |        |          |            | white    |
     Then its problems are:
       | item | message         |
-      | 2    | …exists already |
+      | 2    |                 |
       | 3    | …Item 1 already |
       | 5    | …one level      |
       | 6    | …has no field   |
+    And it is refused with CONFLICT, saying "exists already"
     And it sent 0 writes
 
   Scenario: Two entries of one product are edited

@@ -157,7 +157,7 @@ Feature: A NAS, a server and a Hermes somewhere else
     And it warns "lacks the permission to tick off"
     And Grocy has 2 Butter
     And Butter is still to buy
-    When I buy 1 2000000000060 for 3 in all
+    When I buy 6 bottles of 2000000000060 for 3 in all
     Then it is done
     And Grocy has 10 Lemonade
     When I cook the planned Fresh pesto

@@ -100,7 +100,7 @@ Feature: Input as people and models type it
     When I change Butter on the list to 3, counted in cup
     Then it is refused with NO_CONVERSION, saying "with each"
     When I change Butter on the list to 3, counted in cup, each 0.5 pack
-    Then the answer lists 3 Cup of Butter
+    Then the answer lists 2 Pack of Butter
     When I undo that
     Then there is no conversion of Butter
     When I set the minimum of the product "Rice" to 2 cups

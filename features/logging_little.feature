@@ -180,6 +180,24 @@ Feature: A household that books its receipts and forgets its uses
     And I undo the pancakes
     Then the household is as it was
 
+  Scenario: What a later count has taken off is not taken again for a meal told late
+    Given I have counted 1000 g of Flour
+    When I cook these:
+      | recipe      | when |
+      | Pizza dough | -1d  |
+    Then it is done
+    And the answer has {"items": [{"counted_since": ["Flour"], "used": [{"name": "Yeast"}]}]}
+    And Grocy has 1000 Flour
+    When I cook Pizza dough
+    Then Grocy has 500 Flour
+
+  Scenario: A receipt told late asks about what a later count has found
+    Given I have counted 2 Pesto
+    When I buy 2 Pesto, bought -1d
+    Then it is refused with CHECK_NEEDED, saying "may have it already"
+    When I buy 2 Pesto
+    Then Grocy has 4 Pesto
+
   Scenario: Recipes are tagged, and picked by diet
     When I revise the recipe Pancakes, tagged vegetarian
     And I revise the recipe Omelette, tagged vegetarian

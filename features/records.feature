@@ -240,7 +240,8 @@ Feature: Records of every kind
     And I have bought 2 Rice at 3 each, due +1d
     And I have used 2 Rice
     When I set the price of the stock entry "newest Rice" to 2.90
-    Then it is refused with CONFLICT, saying "used up"
+    Then it is done
+    And there is one stock entry of Rice, with an amount of 2, with a price of 2
 
   Scenario: A corrected price holds for the rest of that purchase in another entry
     Given I have bought 6 Rice at 2 each

@@ -106,10 +106,10 @@ Feature: The pantry
       | Milk    | 1        |        |
       | Caviar  |          | -1     |
       | Milk    |          | 1      |
-    Then it is refused with INVALID_ARGUMENT
+    Then it is refused with INVALID_ARGUMENT, saying "quantity"
     And its problems are:
       | item | code     | message             |
-      | 1    |          | …quantity           |
+      | 1    |          |                     |
       | 1    |          | …amount is required |
       | 2    | NO_MATCH |                     |
       | 2    |          | …negative           |

@@ -100,7 +100,7 @@ Feature: Undoing stock bookings
 
   Scenario: Undoing a new price keeps the opening and the freezing since
     Given I have bought 3 Bread at 2 each for the Cellar, due +1d
-    And I have set the price of the stock entry "#27" to 20
+    And I have set the price of the stock entry "#27" to 3
     And I remember that as the edit
     And I have opened 1 Bread
     And I have moved 3 Bread from the Cellar to the Freezer

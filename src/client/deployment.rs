@@ -94,7 +94,7 @@ pub(super) fn invalid_setting(body: &[u8]) -> Option<Problem> {
     let setting = detail.split(|it: char| !it.is_ascii_uppercase() && it != '_').find(is_setting);
     let problem = |what| {
         Code::GrocyError
-            .because(format!("Grocy does not run, since {what} in its config.php is invalid."))
+            .because(format!("Grocy does not run, since {what} in its config file is invalid."))
     };
     Some(match setting {
         _ if detail.to_lowercase().contains("auth") => {

@@ -11,7 +11,7 @@ use crate::model::kitchen::{Meal, Recipe};
 use crate::model::stock::Booking;
 use crate::problem::Result;
 use crate::values::Id;
-use crate::values::dates::{Clock, days_between};
+use crate::values::dates::days_between;
 
 /// How late a meal may be booked and still count as that meal.
 const BOOKED_WITHIN_DAYS: i64 = 14;
@@ -45,10 +45,10 @@ impl Loader<'_> {
     /// Of one recipe ever, or of all in the last so many days.
     pub async fn served(
         self,
-        clock: &Clock,
         named: Option<Id<Recipe>>,
         days: i64,
     ) -> Result<BTreeMap<Id<Recipe>, Served>> {
+        let clock = &self.time().await?.clock;
         let (journal, meals, since) =
             (stock_journal(), catalog::MEALS.rows(), clock.in_days(-days));
         let (journal, uses, meals) = match named {

@@ -2,6 +2,9 @@
 //!
 //! `selection.rs` loads single products and recipes. The other files here add further reads.
 
+use futures_util::future::OptionFuture;
+use tokio::sync::OnceCell;
+
 use super::columns::RECIPE;
 use super::{Records, Row, settings, system};
 use crate::catalog::{self, Entity};
@@ -10,7 +13,7 @@ use crate::diagnostics::Diagnostics;
 use crate::model::kinds::{List, Person};
 use crate::model::kitchen::RecipeLines;
 use crate::model::{
-    Arguments, Conversions, Coverage, Features, Household, Label, Named, Table, names,
+    Arguments, Conversions, Coverage, Features, Household, Label, Named, Settings, Table, names,
 };
 use crate::problem::{Code, Result};
 use crate::undo::memory::Memory;
@@ -38,6 +41,10 @@ pub async fn read_if<T: Default>(
     if is_needed { read.await } else { Ok(T::default()) }
 }
 
+pub async fn read_any<T>(read: Option<impl Future<Output = Result<T>>>) -> Result<Option<T>> {
+    OptionFuture::from(read).await.transpose()
+}
+
 /// All that a tool holds of the client. It can only read.
 #[derive(Clone, Copy)]
 pub struct Loader<'a> {
@@ -56,11 +63,25 @@ pub struct Call<'a> {
     pub words: Vec<String>,
     /// Only a server that outlives the call has one.
     pub memory: Option<&'a Memory>,
+    /// Read once, for all the reads that need the date.
+    pub time: OnceCell<Result<system::Time>>,
 }
 
 /// Tables to load whole, such as `&[&catalog::STORES]`. `PRODUCTS` come with their conversions,
 /// and `INGREDIENTS` with the recipes that a recipe includes.
 pub type Tables<'a> = &'a [&'static Entity];
+
+/// The clock, the features and the settings.
+pub struct Basics(Clock, Features, Settings);
+
+impl Basics {
+    pub fn complete(self, household: Household) -> Household {
+        Household { clock: self.0, features: self.1, settings: self.2, ..household }
+    }
+}
+
+/// Whatever shows or changes stock needs these.
+pub const UNITS_AND_LOCATIONS: Tables<'static> = &[&catalog::UNITS, &catalog::LOCATIONS];
 
 impl<'a> Loader<'a> {
     pub fn new(client: &'a Client, call: &'a Call<'a>) -> Self {
@@ -73,8 +94,22 @@ impl<'a> Loader<'a> {
 
     /// The clock, the settings, the units and the locations, and these tables.
     pub async fn household(self, tables: Tables<'_>) -> Result<Household> {
+        self.household_of(&[tables, UNITS_AND_LOCATIONS].concat()).await
+    }
+
+    /// The basics and just these tables. Loading a product adds the units and the locations.
+    pub async fn household_of(self, tables: Tables<'_>) -> Result<Household> {
+        let mut household = self.unloaded_household();
+        together!(basics = self.basics(), _tables = self.add_tables(&mut household, tables));
+        Ok(basics.complete(household))
+    }
+
+    /// For reads that should not wait for the basics. It has no clock until those complete it.
+    pub fn unloaded_household(self) -> Household {
         let Call { notes, default_list, arguments, names_seen, .. } = self.call;
-        let mut household = Household {
+        Household {
+            units: unloaded(&catalog::UNITS, notes),
+            locations: unloaded(&catalog::LOCATIONS, notes),
             notes: notes.clone(),
             default_list: *default_list,
             arguments: *arguments,
@@ -89,21 +124,23 @@ impl<'a> Loader<'a> {
             people: unloaded(&catalog::PEOPLE, notes),
             user_fields: unloaded(&catalog::USER_FIELDS, notes),
             ..Household::default()
-        };
+        }
+    }
+
+    pub async fn basics(self) -> Result<Basics> {
         together!(
-            _tables = self.add_tables(&mut household, tables),
-            units = self.table(&catalog::UNITS),
-            locations = self.table(&catalog::LOCATIONS),
-            time = system::time(self),
+            time = self.time(),
             config = system::features(self),
             settings = settings::read(self),
         );
-        let (features, week_start) = config;
-        let features =
-            Features { zone_name: time.zone_name, clock_warning: time.warning, ..features };
-        let clock = Clock { week_start, ..time.clock };
-        notes.mark_names_with(names::seen_mark(clock.today()));
-        Ok(Household { clock, features, settings, units, locations, ..household })
+        let ((features, week_start), zone_name) = (config, time.zone_name.clone());
+        let features = Features { zone_name, clock_warning: time.warning, ..features };
+        self.call.notes.mark_names_with(names::seen_mark(time.clock.today()));
+        Ok(Basics(Clock { week_start, ..time.clock.clone() }, features, settings))
+    }
+
+    pub(super) async fn time(self) -> Result<&'a system::Time> {
+        self.call.time.get_or_init(|| system::time(self)).await.as_ref().map_err(Clone::clone)
     }
 
     /// One that is loaded already costs nothing.
@@ -125,6 +162,8 @@ impl<'a> Loader<'a> {
             _batteries = self.fill(&mut to.batteries, &catalog::BATTERIES, tables),
             _equipment = self.fill(&mut to.equipment, &catalog::EQUIPMENT, tables),
             _entities = self.fill(&mut to.custom_entities, &catalog::CUSTOM_ENTITIES, tables),
+            _units = self.fill(&mut to.units, &catalog::UNITS, tables),
+            _locations = self.fill(&mut to.locations, &catalog::LOCATIONS, tables),
             _fields = self.fill(&mut to.user_fields, &catalog::USER_FIELDS, tables),
         );
         if has(&catalog::PRODUCTS) {
@@ -141,7 +180,7 @@ impl<'a> Loader<'a> {
         Ok(Table::new(entity.kind, rows).noting(&self.call.notes))
     }
 
-    async fn fill<T: Named + From<Row> + Send>(
+    pub(super) async fn fill<T: Named + From<Row> + Send>(
         self,
         table: &mut Table<T>,
         entity: &'static Entity,

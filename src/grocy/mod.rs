@@ -29,13 +29,13 @@ pub use draft::Draft;
 pub use duties::journal_of;
 pub use lists::AutoListing;
 pub(crate) use loader::together;
-pub use loader::{Call, Loader, Tables, read_if};
+pub use loader::{Call, Loader, Tables, UNITS_AND_LOCATIONS, read_any, read_if};
 pub use op::{DoneMark, Op, Reconciliation, Tracking, ValuesKey};
 pub use past::arrivals;
 pub use reads::{PricePaid, not_done};
 pub use records::{CUSTOM_PREFIX, Records};
 pub use rows::{Editable, duty_kind_of, duty_of, entity_of, execution_of};
 pub use selection::Names;
-pub use usage::{Allowance, RecentRemovals};
+pub use usage::Allowance;
 
 pub use crate::client::{Cell, Column, Query, Row};

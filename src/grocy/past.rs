@@ -1,5 +1,6 @@
 //! Reading the stock journal for questions about the past, without keeping its rows.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use futures_util::future::join_all;
@@ -11,7 +12,7 @@ use crate::catalog::{self, routes::stock_journal};
 use crate::model::Product;
 use crate::model::stock::{Booking, BookingKind, Entry, NotUndone};
 use crate::problem::Result;
-use crate::values::Id;
+use crate::values::{Exact, Id};
 
 /// Without what was taken out, but with the edits and marks that bear on purchases.
 pub fn arrivals() -> Query {
@@ -36,6 +37,24 @@ impl Loader<'_> {
         let mut not_undone = NotUndone::default();
         let standing = rows.into_iter().rev().filter_map(|row| not_undone.pass(row));
         Ok(standing.filter(|row| row.kind == BookingKind::Purchase).collect())
+    }
+
+    /// The last day on which a count found less of each product, since about this one.
+    pub async fn counted_down_since(
+        self,
+        day: Date,
+        products: &[Id<Product>],
+    ) -> Result<BTreeMap<Id<Product>, Date>> {
+        let mut days = BTreeMap::new();
+        let add = |row: Booking| {
+            if let Some(moment) = row.booked_at.filter(|_| {
+                row.kind == BookingKind::Count && row.amount < Exact::ZERO && !row.is_crumb()
+            }) {
+                days.entry(row.product).or_insert(moment.date());
+            }
+        };
+        self.not_undone((stock_journal(), Some(day)), Some(products), add).await?;
+        Ok(days)
     }
 
     /// Visits the rows that are not undone, newest first and with their edits applied. `since` is a

@@ -5,7 +5,7 @@
 
 use super::columns::{BARCODE, ID, NAME, PARENT, PRODUCT, RECIPE};
 use super::patterns::Extent;
-use super::{Loader, Query, Records, Row, Tables, together};
+use super::{Loader, Query, Records, Row, Tables, UNITS_AND_LOCATIONS, together};
 use crate::catalog::{self, Entity};
 use crate::model::codes::{self, Grocycode};
 use crate::model::kitchen::{Inclusion, Meal, Recipe};
@@ -139,7 +139,10 @@ impl Loader<'_> {
             self.add_tables(to, &[&catalog::PRODUCTS]).await?;
         }
         let products = to.conversions.coverage.lacking(products);
+        let tables = if products.is_empty() { &[] } else { UNITS_AND_LOCATIONS };
         together!(
+            _units = self.fill(&mut to.units, &catalog::UNITS, tables),
+            _locations = self.fill(&mut to.locations, &catalog::LOCATIONS, tables),
             _products = self.add_by_id(&mut to.products, &catalog::PRODUCTS, &products),
             _recipes = self.add_by_id(&mut to.recipes, &catalog::RECIPES, &recipes),
             conversions = self.conversions_of(&products),

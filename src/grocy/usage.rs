@@ -58,7 +58,7 @@ pub struct RecentRemovals {
     allowance: Allowance,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
     /// What went in the weeks before today, as a sign of what may run out by `day`.
     pub async fn recently_gone(
         self,
@@ -123,40 +123,45 @@ impl Loader<'_> {
     }
 
     /// The products that the stock alone makes most doubtful, and their habits.
-    pub async fn habits_of_suspects(
+    pub fn habits_of_suspects(
         self,
         household: &Household,
         shelf: &Shelf,
-    ) -> Result<(Shelf, Habits)> {
+    ) -> impl Future<Output = Result<(Shelf, Habits)>> + use<'a> {
         let mut habits = Habits::default();
         let entries = shelf.products().into_iter().flat_map(|id| shelf.entries(id));
         entries.for_each(|it| habits.add(&Booking::of(BookingKind::Purchase, it, it.amount)));
         let doubts = habits.doubts(household, shelf, |_, _| true);
         let suspects = Vec::from_iter(doubts.iter().take(MOST_SUSPECTS).map(|it| it.product.id));
         let (mut habits, since) = (Habits::default(), household.clock.in_days(-HISTORY_DAYS));
-        let add = |row: Booking| habits.add(&row);
-        self.newest_not_undone((stock_journal(), since), Some(&suspects), MOST_SUSPECT_ROWS, add)
-            .await?;
-        Ok((shelf.only(&suspects), habits))
+        let (shelf, rows) = (shelf.only(&suspects), (stock_journal(), since));
+        async move {
+            let add = |row: Booking| habits.add(&row);
+            self.newest_not_undone(rows, Some(&suspects), MOST_SUSPECT_ROWS, add).await?;
+            Ok((shelf, habits))
+        }
     }
 
     /// Of the products that may run out: those that have no more than went of late. That spares
     /// half a year of all the others' rows.
-    pub async fn usage_of_the_scarce(
+    pub fn usage_of_the_scarce(
         self,
         household: &Household,
         shelf: &Shelf,
         gone: &RecentRemovals,
-    ) -> Result<Usage> {
-        let mut usage = Usage::default();
+    ) -> impl Future<Output = Result<Usage>> + use<'a> {
         let (scarce, has_more) = gone.scarce(household, shelf).unzip();
         let rows = (stock_journal(), household.clock.in_days(-HISTORY_DAYS));
-        let (most, add) = (gone.allowance.history, |row: Booking| usage.add(&row));
-        let cut = self.newest_not_undone(rows, scarce.as_deref(), most, add).await?;
-        usage.is_rough = cut.is_some()
-            || has_more == Some(true)
-            || gone.cut_to.is_some_and(|days| days < 3 * gone.ahead);
-        Ok(usage)
+        let is_rough =
+            has_more == Some(true) || gone.cut_to.is_some_and(|days| days < 3 * gone.ahead);
+        let most = gone.allowance.history;
+        async move {
+            let mut usage = Usage::default();
+            let add = |row: Booking| usage.add(&row);
+            let cut = self.newest_not_undone(rows, scarce.as_deref(), most, add).await?;
+            usage.is_rough = is_rough || cut.is_some();
+            Ok(usage)
+        }
     }
 }
 

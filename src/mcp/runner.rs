@@ -193,6 +193,7 @@ impl Runner {
             names_seen: arguments.get(NAMES_SEEN).and_then(Value::as_str).map(str::to_owned),
             words: arguments::words_in(&arguments),
             memory: self.memory.as_ref(),
+            ..Call::default()
         };
         let grocy = Loader::new(&client, &call);
         drop(profile);

@@ -29,6 +29,9 @@ pub struct Options {
     /// Leave out the large households
     #[arg(long)]
     quick: bool,
+    /// Show the requests of the ten tasks, by round trip
+    #[arg(long)]
+    requests: bool,
     /// Measure this executable instead of building a release
     #[arg(long)]
     binary: Option<PathBuf>,
@@ -76,7 +79,7 @@ pub async fn run(options: Options) -> Result<()> {
         start_up(name, Some(ours), || peer(line)).await.with_context(|| name.to_string())?;
     }
     let rival = peers.iter().find(|(name, _)| *name == "grocy-mcp").map(|(_, line)| || peer(line));
-    wait::compare(&stage, rival.as_ref().map(|it| it as _)).await?;
+    wait::compare(&stage, rival.as_ref().map(|it| it as _), options.requests).await?;
     drop((keyring, stage));
 
     let (stage, _keyring) = with_keyring(&container, &binary, true).await?;

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::{given_or_built, live_stage};
-use crate::costs::{self, Cost};
+use crate::costs;
 use crate::grocy::container::Container;
+use crate::proxy::Seen;
 use crate::wallets::Bus;
 
 #[derive(clap::Args)]
@@ -37,7 +38,8 @@ pub async fn run(options: Options) -> Result<()> {
             young.kilobytes()
         );
         if options.shown.iter().any(|part| case.name.contains(part)) {
-            show(&old);
+            show(&old.requests);
+            println!("      {}", old.answer);
         }
         excesses.extend(case.excess(&old, &young));
     }
@@ -45,13 +47,13 @@ pub async fn run(options: Options) -> Result<()> {
     stage.strike().await
 }
 
-fn show(cost: &Cost) {
-    let first = cost.requests.first().and_then(|seen| seen.round).unwrap_or_default();
-    for seen in &cost.requests {
+/// Each request with the number of its round trip.
+pub fn show(requests: &[Seen]) {
+    let first = requests.first().and_then(|seen| seen.round).unwrap_or_default();
+    for seen in requests {
         let round = seen.round.unwrap_or_default() + 1 - first;
         let path = percent_encoding::percent_decode_str(&seen.exchange.path).decode_utf8_lossy();
         let (method, milliseconds) = (&seen.exchange.method, seen.span.1.as_millis());
         println!("  {round:>3} {:>7} B {milliseconds:>4} ms {method} {path:.130}", seen.bytes);
     }
-    println!("      {}", cost.answer);
 }

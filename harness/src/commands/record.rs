@@ -29,17 +29,21 @@ pub async fn run(Options { filters }: Options) -> Result<()> {
     let container = Container::start().await?;
     let run = Run { is_recording: true, ..run_on(&container, "/api") };
     std::fs::create_dir(run.tapes())?;
+    // One failure does not cost the recordings of those that passed.
+    let mut outcome = Ok(());
     if played != [demo::STORY] {
-        e2e::nextest(&run, &filters, []).await?;
+        outcome = e2e::nextest(&run, &filters, []).await;
     }
     if played.contains(&demo::STORY) {
-        demo::play(Some(run.clone()), &build_server(false).await?, &mut std::io::sink()).await?;
+        let binary = build_server(false).await?;
+        outcome = outcome.and(demo::play(Some(run.clone()), &binary, &mut std::io::sink()).await);
     }
     let recordable = stories.iter().filter(|story| !story.has("live"));
     let names: Vec<&str> = recordable.map(|story| story.name.as_str()).collect();
-    let changes = recordings::publish(&run.tapes(), &names, &played)?;
+    let expected = if outcome.is_ok() { &played[..] } else { &[] };
+    let changes = recordings::publish(&run.tapes(), &names, expected)?;
     println!(
-        "Recorded {} on {}: {} changed, {} dropped, {} bytes in all.",
+        "Played {} on {}: {} changed, {} dropped, {} bytes in all.",
         played.len(),
         container.live.describe(),
         changes.replaced,
@@ -49,7 +53,7 @@ pub async fn run(Options { filters }: Options) -> Result<()> {
     for story in changes.lacking {
         println!("Still to be recorded: {story}");
     }
-    Ok(())
+    outcome
 }
 
 fn choose<'a>(stories: &'a [Listed], filters: &[String]) -> Result<Vec<&'a Listed>> {

@@ -11,7 +11,7 @@ use tokio::process::Command;
 
 use super::bench::{NETWORK_DELAY, median, row};
 use super::tasks;
-use crate::proxy::{Fault, Target};
+use crate::proxy::{Fault, Seen, Target};
 use crate::server::{HERMES_PROTOCOL, Server};
 use crate::stage::Stage;
 
@@ -91,12 +91,8 @@ async fn theirs(stage: &Stage, command: Command) -> Result<Run> {
     Ok(run)
 }
 
-/// From the seed, with every reply held back in that way. Also returns the requests' rounds.
-async fn on_link(
-    stage: &Stage,
-    link: Fault,
-    peer: Option<Command>,
-) -> Result<(Run, Vec<Option<usize>>)> {
+/// From the seed, with every reply held back in that way. Also returns the requests.
+async fn on_link(stage: &Stage, link: Fault, peer: Option<Command>) -> Result<(Run, Vec<Seen>)> {
     stage.upstream.live().context("this needs a live Grocy")?.reset().await?;
     stage.proxy.inject(Target::Each(String::new()), link);
     let first = stage.proxy.record().requests.len();
@@ -105,10 +101,14 @@ async fn on_link(
         None => ours(stage).await,
     };
     stage.proxy.mend().await;
-    Ok((run?, stage.proxy.requests_since(first).iter().map(|seen| seen.round).collect()))
+    Ok((run?, stage.proxy.requests_since(first)))
 }
 
-pub async fn compare(stage: &Stage, peer: Option<&dyn Fn() -> Command>) -> Result<()> {
+pub async fn compare(
+    stage: &Stage,
+    peer: Option<&dyn Fn() -> Command>,
+    shows_requests: bool,
+) -> Result<()> {
     let sides = [("This server", None)].into_iter().chain(peer.map(|it| ("grocy-mcp", Some(it))));
     let mut sides: Vec<_> = sides.map(|(name, command)| (name, command, Vec::new())).collect();
     for _ in 0..ROUNDS {
@@ -118,9 +118,13 @@ pub async fn compare(stage: &Stage, peer: Option<&dyn Fn() -> Command>) -> Resul
         }
     }
     for (name, command, times) in sides {
-        let (Run { calls, bytes, .. }, rounds) =
+        let (Run { calls, bytes, .. }, seen) =
             on_link(stage, Fault::InLockstep, command.map(|it| it())).await?;
-        let (requests, round_trips) = (rounds.len(), BTreeSet::from_iter(rounds).len());
+        let rounds = BTreeSet::from_iter(seen.iter().map(|it| it.round));
+        let (requests, round_trips) = (seen.len(), rounds.len());
+        if shows_requests {
+            super::costs::show(&seen);
+        }
         row(
             &format!("{name}: the ten tasks at 100 ms a request"),
             format!(

@@ -64,6 +64,12 @@ impl Meal {
         dish.unwrap_or_else(|| text::clipped(self.note.as_deref().unwrap_or_default(), 500))
     }
 
+    /// A meal with no section may be that of any.
+    pub fn is_same_as(&self, other: &Self, household: &Household) -> bool {
+        (self.day, self.name(household)) == (other.day, other.name(household))
+            && self.section.zip(other.section).is_none_or(|(own, others)| own == others)
+    }
+
     pub fn shown(&self, household: &Household) -> ShownMeal {
         let product = household.products.by_id(self.product);
         let has_dish = self.recipe.is_some() || self.product.is_some();

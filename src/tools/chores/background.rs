@@ -24,26 +24,21 @@ pub struct Background {
 }
 
 impl Background {
+    /// All but the schedule and the own user, which need not wait for the names.
     pub async fn load(
         grocy: Loader<'_>,
         household: &mut Household,
         trackings: &[Tracking],
     ) -> Result<Self> {
-        let needs_schedule = trackings.iter().any(|it| it.is_skipped || is_by_assignee(it));
         let done = trackings.iter().filter(|it| !it.is_skipped);
         let supplies: Vec<_> = done.filter_map(|it| it.duty.product).collect();
-        let lacks_doer =
-            trackings.iter().any(|it| it.duty.kind == DutyKind::Chore && it.by.is_none());
         together!(
-            own_user = read_if(lacks_doer, grocy.own_user()),
-            schedule = read_if(needs_schedule, grocy.schedule(DutyKind::Chore)),
             journals = load_journals(grocy, trackings),
             shelf = grocy.add_stock(household, &supplies),
             newest_booking = read_if(!supplies.is_empty(), grocy.newest_booking()),
         );
         let auto_listing = grocy.auto_listing(household, &shelf).await?;
-        let own_user = own_user.as_ref().map(Named::brief);
-        let background = Self { schedule, journals, shelf, newest_booking, auto_listing, own_user };
+        let background = Self { journals, shelf, newest_booking, auto_listing, ..Self::default() };
         // A line that repeats a turn is credited to whoever did that turn.
         let may_repeat = |it: &Tracking| {
             trackings.iter().filter(|other| other.duty.id == it.duty.id).count() > 1

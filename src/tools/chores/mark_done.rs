@@ -70,11 +70,22 @@ impl WriteTool for MarkDone {
             lines.iter().filter_map(|(_, it)| Some((it.kind, it.name.as_deref()?))).collect();
         let people =
             Vec::from_iter(lines.iter().any(|(_, it)| it.by.is_some()).then_some(&catalog::PEOPLE));
-        together!(roster = grocy.roster(&kinds, &names), household = grocy.household(&people));
+        let chores =
+            || lines.iter().filter(|(_, it)| it.kind.is_none_or(|it| it == DutyKind::Chore));
+        let lacks_doer = chores().any(|(_, it)| it.by.is_none());
+        let needs_schedule = lacks_doer || chores().any(|(_, it)| it.skip);
+        together!(
+            roster = grocy.roster(&kinds, &names),
+            household = grocy.household_of(&people),
+            schedule = read_if(needs_schedule, grocy.schedule(DutyKind::Chore)),
+            own_user = read_if(lacks_doer, grocy.own_user()),
+        );
         let deeds =
             lines.iter().filter_map(|(notes, line)| line.resolve(&household, notes, &roster));
         let trackings: Vec<Tracking> = deeds.map(|deed| deed.tracking()).collect();
         let background = Background::load(grocy, &mut household, &trackings).await?;
+        let own_user = own_user.as_ref().map(Named::brief);
+        let background = Background { schedule, own_user, ..background };
         Ok((household, (roster, background)))
     }
 

@@ -1,5 +1,7 @@
 //! Cooks the lines of `recipe_cook` one after the other, each from the stock that the last has left.
 
+use std::collections::BTreeMap;
+
 use super::changes;
 use super::dish::Dish;
 use super::leftovers::Kept;
@@ -22,6 +24,7 @@ pub struct Kitchen {
     touched: Vec<Id<Product>>,
     /// Grocy numbers these entries anew, so no later line can take from them.
     produced: Vec<Id<Product>>,
+    counted: BTreeMap<Id<Product>, Date>,
     is_confirmed: bool,
 }
 
@@ -35,6 +38,8 @@ pub struct Cooked {
     used: Vec<StockChange>,
     lacked: Vec<Measured>,
     not_taken: Vec<Uncounted>,
+    /// A later count has found less of these, which covers this meal.
+    counted_since: Vec<String>,
     produced: Option<Produced>,
     still_planned: Vec<DatedMeal>,
 }
@@ -82,9 +87,14 @@ impl Cooking {
 }
 
 impl Kitchen {
-    pub fn new(meals: Vec<Meal>, stock: Shelf, is_confirmed: bool) -> Self {
+    pub fn new(
+        meals: Vec<Meal>,
+        stock: Shelf,
+        counted: BTreeMap<Id<Product>, Date>,
+        is_confirmed: bool,
+    ) -> Self {
         let (touched, produced) = Default::default();
-        Self { plan: Plan::default(), meals, stock, touched, produced, is_confirmed }
+        Self { plan: Plan::default(), meals, stock, touched, produced, counted, is_confirmed }
     }
 
     pub fn into_plan(mut self) -> Plan {
@@ -135,6 +145,10 @@ impl Kitchen {
             }
         };
         let needs = changes::applied(household, recipe, needs, &line.changes)?;
+        let (counted, needs): (Vec<_>, Vec<_>) = needs.into_iter().partition(|need| {
+            let family = products::with_children(household, need.product);
+            family.iter().any(|id| self.counted.get(id).is_some_and(|it| *it > day))
+        });
         let supply = Supply::of(household, &needs, &self.stock);
         check_supply(
             (line, meal.is_some() || line.when.is_some()),
@@ -188,6 +202,10 @@ impl Kitchen {
             recipe: recipe.map(Named::brief),
             servings: recipe.map(|_| servings),
             lacked,
+            counted_since: counted
+                .iter()
+                .filter_map(|it| household.products.name_of(it.product))
+                .collect(),
             not_taken: needs.iter().filter(|need| need.any_amount).map(uncounted).collect(),
             ..Cooked::default()
         };

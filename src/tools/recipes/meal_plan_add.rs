@@ -112,10 +112,16 @@ impl WriteTool for MealPlanAdd {
         if let Some(shift) = shift {
             add_copies(household, shift, &rows, &mut drafts)?;
         }
+        let stored: Vec<Meal> = rows.into_iter().map(Meal::from).collect();
         let mut items = Vec::new();
         for (notes, mut draft) in drafts {
             let ops = rules::save(household, &notes, &mut draft);
-            let meal = draft.typed::<Meal>().shown(household);
+            let meal = draft.typed::<Meal>();
+            if shift.is_some() && stored.iter().any(|it| it.is_same_as(&meal, household)) {
+                household.notes.warn("What is planned for its day already was not added again.");
+                continue;
+            }
+            let meal = meal.shown(household);
             items.push((plan.step(notes.line(), &meal.name, ops), meal));
         }
         Ok(plan.answer(|report| Items { items: report.undoable(items) }))
@@ -131,7 +137,7 @@ impl MealPlanAdd {
     }
 }
 
-/// Adds the copies that no line replaces, and drops whatever is planned already.
+/// Adds the copies that no line replaces.
 fn add_copies(
     household: &Household,
     shift: Shift,
@@ -156,18 +162,6 @@ fn add_copies(
             drafts.push((notes.clone(), copied(row, day)));
         }
     }
-    drafts.retain(|(_, draft)| {
-        let new: Meal = draft.typed();
-        let is_same = |it: &Meal| {
-            (it.day, it.name(household)) == (new.day, new.name(household))
-                && (it.section == new.section || it.section.zip(new.section).is_none())
-        };
-        let is_there = stored.iter().any(is_same);
-        if is_there {
-            notes.warn("What is planned for its day already was not added again.");
-        }
-        !is_there
-    });
     drafts.sort_by_key(|(_, draft)| draft.row.get(DAY));
     Ok(())
 }

@@ -1,6 +1,8 @@
+use std::collections::BTreeMap;
+
 use super::changes::Change;
 use super::cooking::{Cooked, Kitchen};
-use crate::grocy::not_done;
+use crate::grocy::{not_done, read_any};
 use crate::model::kitchen::Meal;
 use crate::rules::new_things::NewThings;
 use crate::tools::answers::Answers;
@@ -9,7 +11,7 @@ use crate::tools::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct RecipeCook {
     items: Batch<CookItem>,
-    /// Settles CHECK_NEEDED.
+    /// Settles CHECK_NEEDED, and also takes what was counted since.
     #[serde(default)]
     confirmed: bool,
 }
@@ -58,6 +60,8 @@ pub struct Data {
     meals: Vec<Meal>,
     shelf: Shelf,
     auto_listing: Option<AutoListing>,
+    /// When each ingredient was last counted down, if a meal is told late.
+    counted: BTreeMap<Id<Product>, Date>,
 }
 
 impl WriteTool for RecipeCook {
@@ -85,6 +89,7 @@ impl WriteTool for RecipeCook {
         let meals = load_meals(grocy, &mut household, &lines).await?;
         // A line that names nothing is refused when it is planned.
         let dishes = lines.iter().filter_map(|line| line.dish(&household, &meals).ok());
+        let past = dishes.clone().map(|it| it.day).min().filter(|it| *it < household.clock.today());
         let (recipes, products): (Vec<_>, Vec<_>) =
             dishes.map(|it| (it.recipe.cloned(), it.meal.and_then(|meal| meal.product))).unzip();
         grocy
@@ -99,13 +104,18 @@ impl WriteTool for RecipeCook {
             true => grocy.whole_shelf().await?,
             false => grocy.add_stock(&mut household, &needed).await?,
         };
-        let auto_listing = grocy.auto_listing(&household, &shelf).await?;
-        Ok((household, Data { meals, shelf, auto_listing }))
+        let children = needed.iter().flat_map(|id| products::with_children(&household, *id));
+        let (needed, past) = (Vec::from_iter(children), past.filter(|_| !self.confirmed));
+        together!(
+            auto_listing = grocy.auto_listing(&household, &shelf),
+            counted = read_any(past.map(|day| grocy.counted_down_since(day, &needed))),
+        );
+        Ok((household, Data { meals, shelf, auto_listing, counted: counted.unwrap_or_default() }))
     }
 
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
-        let Data { meals, shelf, auto_listing } = data;
-        let mut kitchen = Kitchen::new(meals, shelf.clone(), self.confirmed);
+        let Data { meals, shelf, auto_listing, counted } = data;
+        let mut kitchen = Kitchen::new(meals, shelf.clone(), counted, self.confirmed);
         let mut dishes = Vec::new();
         for (notes, line) in self.items.lines(&household.notes) {
             dishes.extend(notes.check(kitchen.cook(household, &notes, line)));

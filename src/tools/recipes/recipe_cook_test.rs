@@ -3,7 +3,8 @@ use crate::tools::fixture::*;
 
 impl InMemory<Data> for RecipeCook {
     fn data(&self, home: &Home, _: &Household) -> Result<Data> {
-        Ok(Data { meals: home.all(&catalog::MEALS), shelf: home.shelf(), auto_listing: None })
+        let (meals, counted) = (home.all(&catalog::MEALS), BTreeMap::new());
+        Ok(Data { meals, shelf: home.shelf(), auto_listing: None, counted })
     }
 }
 

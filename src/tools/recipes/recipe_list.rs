@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::grocy::Served;
+use crate::grocy::{Served, UNITS_AND_LOCATIONS};
 use crate::model::kitchen::{Need, Recipe, Supply, Worth, diet};
 use crate::model::prices::{self, LastBought};
 use crate::model::stock::status::Horizon;
@@ -82,20 +82,15 @@ impl ReadTool for RecipeList {
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
         self.paging.start()?;
-        let mut tables = vec![&catalog::PRODUCTS, &catalog::RECIPES, &catalog::INGREDIENTS];
-        tables.extend(self.ingredient.as_ref().map(|_| &catalog::BARCODES));
-        together!(shelf = grocy.whole_shelf(), household = grocy.household(&tables));
-        let recipes = household.recipes.iter().filter(|it| self.is_searched(it));
-        let needed = recipes.flat_map(|it| it.ingredients(&household)).map(|it| it.product);
-        let is_unpriced =
-            |id: &Id<Product>| shelf.entries(*id).all(|it| it.price.is_none_or(Exact::is_zero));
-        let mut unpriced = Vec::from_iter(BTreeSet::from_iter(needed.filter(is_unpriced)));
-        unpriced.truncate(if unpriced.len() > MOST_PRICED { 0 } else { MOST_PRICED });
+        let mut household = grocy.unloaded_household();
+        // Eight reads run at once, so those that others wait for come first.
         together!(
-            served = grocy.served(&household.clock, None, SERVED_DAYS),
-            last = grocy.last_prices(&unpriced),
+            served = grocy.served(None, SERVED_DAYS),
+            kitchen = self.load_kitchen(grocy, &mut household),
+            basics = grocy.basics(),
         );
-        Ok((household, Data { shelf, served, last }))
+        let (shelf, last) = kitchen;
+        Ok((basics.complete(household), Data { shelf, served, last }))
     }
 
     fn answer(&self, household: &Household, data: Data) -> Result<Answer> {
@@ -103,6 +98,7 @@ impl ReadTool for RecipeList {
         for recipe in household.recipes.iter().filter(|it| self.is_searched(it)) {
             match diet::forbidden(household, recipe, &self.without) {
                 found if found.is_empty() => recipes.push(recipe),
+                _ if !self.tags.iter().all(|tag| diet::has_tag(recipe, tag)) => {}
                 ingredients => {
                     left_out.push(WithIngredients { name: recipe.name.clone(), ingredients })
                 }
@@ -148,6 +144,27 @@ impl ReadTool for RecipeList {
 }
 
 impl RecipeList {
+    async fn load_kitchen(
+        &self,
+        grocy: Loader<'_>,
+        household: &mut Household,
+    ) -> Result<(Shelf, LastBought)> {
+        let mut tables = vec![&catalog::PRODUCTS, &catalog::RECIPES, &catalog::INGREDIENTS];
+        tables.extend(self.ingredient.as_ref().map(|_| &catalog::BARCODES));
+        together!(shelf = grocy.whole_shelf(), _tables = grocy.add_tables(household, &tables));
+        let recipes = household.recipes.iter().filter(|it| self.is_searched(it));
+        let needed = recipes.flat_map(|it| it.ingredients(household)).map(|it| it.product);
+        let is_unpriced =
+            |id: &Id<Product>| shelf.entries(*id).all(|it| it.price.is_none_or(Exact::is_zero));
+        let mut unpriced = Vec::from_iter(BTreeSet::from_iter(needed.filter(is_unpriced)));
+        unpriced.truncate(if unpriced.len() > MOST_PRICED { 0 } else { MOST_PRICED });
+        together!(
+            last = grocy.last_prices(&unpriced),
+            _tables = grocy.add_tables(household, UNITS_AND_LOCATIONS),
+        );
+        Ok((shelf, last))
+    }
+
     fn is_searched(&self, recipe: &Recipe) -> bool {
         self.search.as_deref().is_none_or(|search| names::contains(&recipe.name, search))
     }

@@ -135,10 +135,14 @@ impl WriteTool for RecipeSave {
     type Answer = Saved;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Row)> {
-        let mut tables = NewThings::tables(true);
-        tables.extend([&catalog::PRODUCTS, &catalog::RECIPES]);
-        tables.extend((!self.ingredients.is_empty()).then_some(&catalog::BARCODES));
-        let mut household = grocy.household(&tables).await?;
+        let tables =
+            [&catalog::PRODUCTS, &catalog::RECIPES, &catalog::UNITS, &catalog::USER_FIELDS];
+        let mut household = grocy.household_of(&tables).await?;
+        let is_stored = |line: &IngredientLine| line.names_only_what_is_stored(&household);
+        if self.ingredients.each(is_stored).contains(&false) {
+            let tables = [&catalog::BARCODES, &catalog::GROUPS, &catalog::LOCATIONS];
+            grocy.add_tables(&mut household, &tables).await?;
+        }
         let existing = self.existing(&household)?;
         let included = self
             .includes

@@ -19,6 +19,17 @@ impl IngredientLine {
         Ok(written)
     }
 
+    /// Then it neither creates anything, nor can it be a barcode.
+    pub fn names_only_what_is_stored(&self, household: &Household) -> bool {
+        let has_product = |name| matches!(household.products.by_id_or_name(name), Ok(Some(_)));
+        let has_unit = |name| matches!(household.units.look_up_unit(name), Ok(Some(_)));
+        let unit = self.written().unwrap_or_default().unit;
+        self.product.as_deref().is_none_or(has_product)
+            && unit.as_deref().is_none_or(has_unit)
+            && [&self.each, &self.location, &self.product_group].iter().all(|it| it.is_none())
+            && !self.new
+    }
+
     /// For a line with no product. Nothing is counted of it, so all that it says is kept as words.
     pub fn as_text(&self) -> Result<TextIngredient> {
         let text = self

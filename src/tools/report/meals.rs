@@ -77,7 +77,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
         asked.name.as_deref().map(|it| household.recipes.find(it)).transpose()?.map(|it| it.id);
     together!(
         meals = grocy.meals_between(period.from, period.to),
-        served = grocy.served(&household.clock, named, COOKED_DAYS)
+        served = grocy.served(named, COOKED_DAYS)
     );
     let cooked = served.iter().filter_map(|(id, it)| Some((*id, it.last_cooked()?))).collect();
 

@@ -1,6 +1,6 @@
 //! Purchases that are more likely a slip than meant. `confirmed: true` books them.
 
-use crate::model::stock::{Booking, Entry};
+use crate::model::stock::{Booking, BookingKind, Entry};
 use crate::tools::prelude::*;
 
 /// `booked` are the purchases of the same day.
@@ -23,4 +23,23 @@ pub fn about_repeat(entries: &[&mut Entry], booked: &[Booking]) -> Result<()> {
         .with_advice(
             "Tell the person so. Only if it was bought twice, repeat with confirmed: true.",
         ))
+}
+
+/// A count after the day of purchase that found more than the books had may have found these goods.
+pub fn about_later_count(product: &Product, entry: &Entry, arrivals: &[Booking]) -> Result<()> {
+    let may_be_it = |row: &&Booking| {
+        row.kind == BookingKind::Count
+            && row.booked_at.map(|it| it.date()) > entry.purchased
+            && !entry.amount.exceeds(row.amount + row.amount)
+    };
+    let Some(counted) = arrivals.iter().find(may_be_it).and_then(|it| it.booked_at) else {
+        return Ok(());
+    };
+    Err(Code::CheckNeeded
+        .because(format!(
+            "{} was counted up on {}, after this purchase, so the stock may have it already.",
+            product.name,
+            counted.date()
+        ))
+        .with_advice("confirmed: true books it on top. If the count did include it, count it again afterwards."))
 }

@@ -56,7 +56,8 @@ pub fn last_price(
 }
 
 pub fn warn_of_earlier_due(household: &Household, product: &Product, shelf: &Shelf, due: Date) {
-    let next = shelf.entries(product.id).filter_map(|entry| entry.due).min();
+    let fresh = shelf.entries(product.id).filter(|entry| !household.is_freezer(entry.location));
+    let next = fresh.filter_map(|entry| entry.due).min();
     if let Some(next) = next.filter(|next| due < *next && *next < dates::NEVER)
         && household.settings.warns_of_earlier_due
     {

@@ -309,6 +309,8 @@ impl StockAdd {
             let Some(it) = line.resolve(household, &notes, receipt, &shelf) else { continue };
             let usual = receipt.last.price(household, it.product).filter(|_| !self.confirmed);
             notes.check(prices::require_usual(household, it.product, it.entry.price, usual));
+            let arrivals = if self.confirmed { &[] } else { receipt.last.arrivals(it.product.id) };
+            notes.check(doubts::about_later_count(it.product, &it.entry, arrivals));
             shelf.put(it.entry.clone());
             purchases.push((notes, it));
         }

@@ -1,5 +1,4 @@
-use crate::grocy::Allowance;
-use crate::grocy::RecentRemovals;
+use crate::grocy::{Allowance, read_any};
 use crate::model::Features;
 use crate::model::chores::{Due, Duty, DutyKind};
 use crate::model::forecast::{RunOut, Usage};
@@ -111,20 +110,33 @@ impl ReadTool for Overview {
     type Answer = Attention;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Data)> {
-        // The stock is the longest read, and needs no clock, so it starts at once.
+        let asks_for_stock = self.asks_for(Area::Stock);
+        let tables = Vec::from_iter(asks_for_stock.then_some(&catalog::PRODUCTS));
         together!(
-            shelf = read_if(self.asks_for(Area::Stock), grocy.whole_shelf()),
-            dated = self.load_dated(grocy),
+            shelf = read_if(asks_for_stock, grocy.whole_shelf()),
+            household = grocy.household(&tables),
         );
-        let (household, mut data, gone) = dated;
-        if let Some(gone) = gone {
-            together!(
-                usage = grocy.usage_of_the_scarce(&household, &shelf, &gone),
-                suspects = grocy.habits_of_suspects(&household, &shelf),
-            );
-            (data.stock, data.suspects) = (Some((usage, shelf)), suspects);
-        }
-        Ok((household, data))
+        let (clock, areas) = (&household.clock, self.areas(&household));
+        let Period { from, to } = clock.days_ahead(self.from.as_deref(), self.to.as_deref(), 0)?;
+        let (today, week) = (clock.today(), to.max(clock.in_days(WEEK)));
+        let (has_stock, has_meals) = (areas.contains(&Area::Stock), areas.contains(&Area::Meals));
+        let sections = Vec::from_iter(has_meals.then_some(&catalog::SECTIONS));
+        let schedule = |area, kind| read_if(areas.contains(&area), grocy.schedule(kind));
+        let gone = async { grocy.recently_gone(today, week, Allowance::USUAL).await.map(Some) };
+        let suspects = has_stock.then(|| grocy.habits_of_suspects(&household, &shelf));
+        together!(
+            gone = read_if(has_stock, gone),
+            suspects = read_any(suspects),
+            _sections = grocy.add_tables(&mut household, &sections),
+            chores = schedule(Area::Chores, DutyKind::Chore),
+            tasks = schedule(Area::Tasks, DutyKind::Task),
+            batteries = schedule(Area::Batteries, DutyKind::Battery),
+            meals = read_if(has_meals, grocy.meals_between(from, to)),
+        );
+        let usage = gone.map(|gone| grocy.usage_of_the_scarce(&household, &shelf, &gone));
+        together!(usage = read_any(usage), _dishes = grocy.add_dishes(&mut household, &meals));
+        let (stock, suspects) = (usage.map(|it| (it, shelf)), suspects.unwrap_or_default());
+        Ok((household, Data { from, to, stock, suspects, chores, tasks, batteries, meals }))
     }
 
     fn answer(&self, household: &Household, data: Data) -> Result<Attention> {
@@ -172,50 +184,6 @@ impl ReadTool for Overview {
 }
 
 impl Overview {
-    /// All that depends on Grocy's clock and features.
-    async fn load_dated(
-        &self,
-        grocy: Loader<'_>,
-    ) -> Result<(Household, Data, Option<RecentRemovals>)> {
-        let mut household = grocy.household(&[]).await?;
-        let Period { from, to } =
-            household.clock.days_ahead(self.from.as_deref(), self.to.as_deref(), 0)?;
-        let (areas, today, week) = (
-            self.areas(&household),
-            household.clock.today(),
-            to.max(household.clock.in_days(WEEK)),
-        );
-        let has_stock = areas.contains(&Area::Stock);
-        let mut tables = Vec::from_iter(has_stock.then_some(&catalog::PRODUCTS));
-        tables.extend(areas.contains(&Area::Meals).then_some(&catalog::SECTIONS));
-        let schedule = |area, kind| read_if(areas.contains(&area), grocy.schedule(kind));
-        together!(
-            _tables = grocy.add_tables(&mut household, &tables),
-            gone = read_if(has_stock, async {
-                grocy.recently_gone(today, week, Allowance::USUAL).await.map(Some)
-            }),
-            chores = schedule(Area::Chores, DutyKind::Chore),
-            tasks = schedule(Area::Tasks, DutyKind::Task),
-            batteries = schedule(Area::Batteries, DutyKind::Battery),
-            meals = read_if(areas.contains(&Area::Meals), grocy.meals_between(from, to)),
-        );
-        grocy.add_dishes(&mut household, &meals).await?;
-        Ok((
-            household,
-            Data {
-                from,
-                to,
-                stock: None,
-                suspects: Default::default(),
-                chores,
-                tasks,
-                batteries,
-                meals,
-            },
-            gone,
-        ))
-    }
-
     fn asks_for(&self, area: Area) -> bool {
         self.include.is_empty() || self.include.contains(&area)
     }

@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use crate::catalog;
-use crate::grocy::{Loader, Op, Row, columns, duty_of, execution_of, journal_of, system};
+use crate::grocy::{
+    Loader, Op, Row, columns, duty_of, execution_of, journal_of, read_if, system, together,
+};
 use crate::model::chores::{Duty, DutyKind, Execution, FollowUp, Logbook, Outlook};
 use crate::model::{Brief, Named};
 use crate::plan::Report;
@@ -113,10 +115,12 @@ async fn read(
     if kind == DutyKind::Task {
         return tasks(grocy, handle).await;
     }
-    let executions: Vec<Execution> =
-        grocy.among(journal_of(kind).0, columns::ID, &handle.ids::<()>(kind.into())).await?;
-    let ids: Vec<_> = executions.iter().filter(|it| !it.is_undone).map(|it| it.duty).collect();
-    Ok((executions, grocy.duties(kind, Some(&ids)).await?))
+    let ids = handle.ids::<()>(kind.into());
+    together!(
+        executions = grocy.among(journal_of(kind).0, columns::ID, &ids),
+        duties = read_if(!ids.is_empty(), grocy.duties(kind, None)),
+    );
+    Ok((executions, duties))
 }
 
 /// A task that was completed at another time than the handle names counts as undone.

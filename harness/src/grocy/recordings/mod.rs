@@ -59,15 +59,15 @@ pub fn load(story: &str) -> Result<Player> {
     Ok(Player::new(story, tape))
 }
 
-/// Puts what a run handed in on the shelf. `stories` are all that exist, `played` those that ran.
-pub fn publish(handed_in: &Path, stories: &[&str], played: &[&str]) -> Result<Changes> {
+/// Puts what a run handed in on the shelf. `stories` are all that exist, `passed` those that must be in it.
+pub fn publish(handed_in: &Path, stories: &[&str], passed: &[&str]) -> Result<Changes> {
     let mut fresh = std::collections::HashMap::new();
     for file in std::fs::read_dir(handed_in)? {
         let (story, recording): (String, Recording) =
             serde_json::from_slice(&std::fs::read(file?.path())?)?;
         fresh.insert(story, recording);
     }
-    for story in played {
+    for story in passed {
         anyhow::ensure!(fresh.contains_key(*story), "\"{story}\" did not run");
     }
     shelf::update(&folder(), stories, fresh)
