@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::books::Books;
 use super::catalog::{Catalog, Product, name_of};
 use super::request::Request;
-use super::{CRUMB, id, number, text};
+use super::{CRUMB, id, list, number, text};
 
 #[derive(Default)]
 struct Meant {
@@ -108,6 +108,14 @@ fn meant(catalog: &Catalog, request: &Request, before: &Books) -> Option<Meant> 
             for line in &request.lines {
                 meant.add_line(catalog, tool, line, before)?;
             }
+            let discounts = list(&arguments["extras"]).iter().filter(|it| it["kind"] == "discount");
+            meant.spent -= discounts.map(|it| number(&it["amount"])).sum::<f64>();
+            if arguments["rest"] == "gone" {
+                let place = catalog.location_named(&arguments["location"])?.into();
+                for product in &catalog.products {
+                    meant.changes.entry(product.id).or_insert(-before.total_at(product.id, &place));
+                }
+            }
         }
         "stock_open" => {
             for line in &request.lines {
@@ -127,6 +135,12 @@ fn meant(catalog: &Catalog, request: &Request, before: &Books) -> Option<Meant> 
         }
         "recipe_cook" if arguments["allow_partial"] == true => return None,
         "recipe_cook" => {
+            let arguments = request.lines.first().unwrap_or(arguments);
+            let is_skipped = |id: i64| {
+                list(&arguments["changes"])
+                    .iter()
+                    .any(|it| it["product"] == catalog.product(id).name)
+            };
             let meal = text(&arguments["meal"]).strip_prefix('#').and_then(|id| id.parse().ok());
             let meal = meal.and_then(|id| before.rows.get(&("meal_plan", id)));
             let recipe = catalog.recipes.iter().find(|recipe| match meal {
@@ -137,6 +151,7 @@ fn meant(catalog: &Catalog, request: &Request, before: &Books) -> Option<Meant> 
             catalog
                 .needs(recipe, servings)
                 .into_iter()
+                .filter(|(id, _)| !is_skipped(*id))
                 .for_each(|(id, need)| meant.change(id, -need));
             recipe["product_id"].as_i64().into_iter().for_each(|id| meant.change(id, servings));
             meant.may_substitute = true;

@@ -74,7 +74,15 @@ fn right_figures(account: &Account) -> Vec<Figure> {
         figures.push((rules::SPENDING, "spent", vec![(spent + found, CENT)]));
         if let Some(amount) = totals[PRICED].filter(|amount| *amount > CRUMB) {
             let average = ((spent + found) / amount, CENT / amount);
-            figures.push((rules::AVERAGE_PRICE, "average_price", vec![average]));
+            // SQLite divides whole numbers without a remainder.
+            let cut = ((average.0 + CRUMB).floor(), CRUMB);
+            let is_whole = |it: f64| (it - it.round()).abs() < CRUMB;
+            let cut = Some(cut).filter(|_| is_whole(spent + found) && is_whole(amount));
+            figures.push((
+                rules::AVERAGE_PRICE,
+                "average_price",
+                [average].into_iter().chain(cut).collect(),
+            ));
         }
     }
     let prices: Vec<_> = account.last_prices().into_iter().map(|price| (price, CRUMB)).collect();

@@ -351,8 +351,10 @@ impl Walker {
                 "stock_count" => {
                     let name = &catalog.product(product).name;
                     let mut lines = request.lines.iter().filter(|it| it["product"] == *name);
-                    Intent::Count { is_whole: lines.all(|line| line.get("location").is_none()) }
+                    let is_whole = lines.all(|line| line.get("location").is_none());
+                    Intent::Count { is_whole: is_whole && arguments.get("rest").is_none() }
                 }
+                "stock_consume" if request.lines[0]["returned"] == true => Intent::Edit,
                 "record_update" => Intent::Edit,
                 _ => Intent::Other,
             });

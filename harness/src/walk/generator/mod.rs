@@ -1,6 +1,7 @@
 //! Draws steps. It looks at the stock so that most calls can be done, but judges nothing.
 
 mod household;
+mod logging_little;
 mod new_things;
 mod pages;
 mod stock;
@@ -18,7 +19,7 @@ use super::walker::Deed;
 type Draw = fn(&mut Scene) -> Action;
 
 /// Each kind of step, and its weight.
-const STEPS: [(u32, Draw); 29] = [
+const STEPS: [(u32, Draw); 34] = [
     (14, |scene| scene.buy()),
     (10, |scene| scene.consume()),
     (4, |scene| scene.open()),
@@ -48,6 +49,11 @@ const STEPS: [(u32, Draw); 29] = [
     (3, |scene| scene.send_back()),
     (2, |scene| Action::CookAsShown { recipe: scene.recipe(), servings: scene.servings() }),
     (1, |scene| scene.fill_buy_cook()),
+    (3, |scene| scene.receipt()),
+    (3, |scene| scene.take_back_to_shop()),
+    (1, |scene| scene.count_a_place()),
+    (2, |scene| scene.cook_late()),
+    (1, |scene| scene.copy_meals()),
 ];
 
 pub struct Generator<'a> {
