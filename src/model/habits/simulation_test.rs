@@ -97,7 +97,7 @@ impl Home {
             return rows.push(Entry { product, amount, purchased, due, ..Entry::default() });
         }
         for _ in 0..-packs {
-            rows.iter_mut().take(1).for_each(|it| it.amount = it.amount - Exact::ONE);
+            rows.iter_mut().take(1).for_each(|it| it.amount -= Exact::ONE);
             rows.retain(Entry::is_real);
         }
     }

@@ -62,11 +62,11 @@ impl ShownItem {
         self.unit.take_if(|_| self.amount.is_none());
         match self.buy.clone() {
             None => self,
-            packs => self.as_packs(packs),
+            packs => self.in_packs(packs),
         }
     }
 
-    fn as_packs(self, packs: Option<Packs>) -> Self {
+    fn in_packs(self, packs: Option<Packs>) -> Self {
         let shared =
             packs.as_ref().filter(|it| it.amount.is_zero()).map_or("", |_| ", from the same pack");
         let Packs { amount, unit } = packs.unwrap_or_default();
@@ -193,7 +193,7 @@ impl Item {
                     .buy
                     .clone()
                     .filter(|_| self.whole(household, others).map(|it| it.1) != unit);
-                shown.as_packs(packs)
+                shown.in_packs(packs)
             }
             _ => shown,
         }

@@ -32,7 +32,7 @@ impl Shelf {
                 actions.push(Action::Edit(self.edited(&before, after).into()));
                 break;
             }
-            left = left - before.amount;
+            left -= before.amount;
             // Of the entries that share its stock id, this makes it the one that Grocy takes first.
             let location = product.consume_location.or(before.location);
             let (amount, float, due) = (TRACE, TRACE.float(), Some(LONG_AGO));
