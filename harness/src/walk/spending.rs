@@ -1,5 +1,6 @@
 //! Holds Grocy's own spending, prices and spoil rate to the ledger.
 
+use super::books::Books;
 use super::ledger::{Account, CENT, FOUND, PRICED, SPENT, SPOILED, USED};
 use super::rules::{self, Rule};
 use super::walker::Walker;
@@ -15,6 +16,21 @@ pub const FIGURES: &str =
     ) ON product_id = id";
 
 impl Walker {
+    /// For each journal row that Grocy deletes with a product, it drops the cached prices of the
+    /// product that has the row's number.
+    pub(super) fn excuse_forgotten_prices(&mut self, before: &Books) {
+        if before.table("products").len() <= self.books.table("products").len() {
+            return;
+        }
+        for shown in self.books.figures.iter().filter(|it| number(&it["average_price"]) == 0.0) {
+            if let Some(account) = self.accounts.get_mut(&super::id(&shown["id"])) {
+                account
+                    .right_figures
+                    .retain(|it| ![rules::AVERAGE_PRICE, rules::LAST_PRICE].contains(it));
+            }
+        }
+    }
+
     /// A figure is judged only if it was right before, since Grocy's own pages spoil them too.
     pub(super) fn check_grocys_figures(&mut self, is_servers_doing: bool) {
         let mut verdicts = Vec::new();

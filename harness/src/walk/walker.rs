@@ -271,6 +271,7 @@ impl Walker {
         self.note_uses(&made);
         if made.before.rows != self.books.rows {
             self.follow_catalog();
+            self.excuse_forgotten_prices(&made.before);
         }
         if !is_question(answer) {
             self.outcome.tally.calls.note(tool, made.is_done());
