@@ -154,6 +154,12 @@ Feature: A household that books its receipts and forgets its uses
     And the stock is as it was
     And Grocy's own pages show 11.5 spent on Pesto, at 2.875 on average, and 0% spoiled
 
+  Scenario: A refund is of the last purchase, not of what a count has found since
+    Given I have bought 1 Pesto at 2 each, bought -3d
+    And I have counted 3 Pesto
+    When I take Pesto back for a refund
+    Then Grocy has 2 Pesto
+
   Scenario: Meals are told late, one of them with a substitute
     Given I have planned Pancakes for -3d, serving 1
     And I note the household

@@ -243,6 +243,14 @@ Feature: Records of every kind
     Then it is done
     And there is one stock entry of Rice, with an amount of 2, with a price of 2
 
+  Scenario: A price that is sent twice leaves later purchases alone
+    Given I have bought 6 Rice at 2 each, bought -3d
+    And I have opened Rice
+    And I have bought 1 Rice at 3 each
+    When I set the price of the stock entry "oldest Rice" to 2
+    Then it is done
+    And there is one stock entry of Rice, with a price of 3
+
   Scenario: A corrected price holds for the rest of that purchase in another entry
     Given I have bought 6 Rice at 2 each
     And I have opened Rice

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::kinds::Store;
 use super::quantity::Quantity;
-use super::stock::Booking;
+use super::stock::{Booking, BookingKind};
 use super::{Household, Product, Unit, products, quantity};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Id};
@@ -146,6 +146,12 @@ impl LastBought {
     /// The last few, or none if it was never stocked.
     pub fn arrivals(&self, product: Id<Product>) -> &[Booking] {
         self.rows.get(&product).map_or(&[], Vec::as_slice)
+    }
+
+    /// Of the last few arrivals, the latest that was really bought.
+    pub fn purchase(&self, product: Id<Product>) -> Option<&Booking> {
+        let bought = self.arrivals(product).iter().filter(|it| it.kind == BookingKind::Purchase);
+        bought.max_by_key(|it| (it.purchased, it.id))
     }
 
     /// That of the latest purchase so far, if there is one.

@@ -150,7 +150,9 @@ impl Run<'_, '_> {
 
     async fn entry_of(&self, product: &Product, stock_id: &str) -> Result<(Shelf, Option<Entry>)> {
         let shelf = self.grocy.shelf(&[product.id]).await?;
-        let entry = shelf.entries(product.id).find(|it| it.stock_id == stock_id).cloned();
+        // The last of a refund is a crumb.
+        let is_it = |it: &&Entry| it.stock_id == stock_id && it.float > 0.0;
+        let entry = shelf.entries(product.id).chain(shelf.rows(product.id)).find(is_it).cloned();
         Ok((shelf, entry))
     }
 
@@ -159,6 +161,9 @@ impl Run<'_, '_> {
         let (mut shelf, Some(entry)) = self.entry_of(product, id).await? else {
             return Ok(Vec::new());
         };
+        if !entry.is_real() {
+            return Ok(self.write(&Action::Sweep(entry).into()).await?.booked);
+        }
         let want = Want { entry: Some(entry.id), ..Want::default() };
         let mut booked = Vec::new();
         for action in Action::consuming(shelf.take(product, entry.amount, want)?, why) {

@@ -10,7 +10,7 @@ use crate::grocy::{
     CUSTOM_PREFIX, Loader, Records, Row, arrivals, directory, not_done, read_if, together,
 };
 use crate::model::kitchen::Meal;
-use crate::model::stock::{Booking, BookingKind, Entry};
+use crate::model::stock::{Booking, Entry};
 use crate::model::{Brief, Household, Label, Table, names, products};
 use crate::problem::{Code, Result, invalid};
 use crate::values::Id;
@@ -248,15 +248,15 @@ async fn entry_by_age(
     together!(shelf = grocy.shelf(&ids), last = read_if(is_newest, grocy.last_bought(&ids, false)));
     let days = shelf.entries(product).map(|entry| entry.purchased);
     let day = if is_newest { days.max() } else { days.min() };
-    let purchases = last.arrivals(product).iter().filter(|row| row.kind == BookingKind::Purchase);
     let is_gone = |row: &&Booking| {
         let terms = (row.purchased, row.price, row.store);
         shelf
             .entries(product)
             .all(|it| it.stock_id != row.stock_id && (it.purchased, it.price, it.store) != terms)
     };
-    let newest = purchases.max_by_key(|row| (row.purchased, row.id));
-    if let Some(row) = newest.filter(is_gone).filter(|row| Some(row.purchased) >= day) {
+    if let Some(row) =
+        last.purchase(product).filter(is_gone).filter(|row| Some(row.purchased) >= day)
+    {
         return Ok(Some(Aged::UsedUp(row.clone().into())));
     }
     let Some(day) = day else { return Ok(None) };

@@ -9,6 +9,7 @@ use crate::grocy::columns::*;
 use crate::grocy::{Draft, Loader, Op, Row, ValuesKey, arrivals};
 use crate::model::Household;
 use crate::model::prices::{self, PriceUnit};
+use crate::model::quantity::TypedPrice;
 use crate::model::stock::{Action, Booking, Edit, Entry, NotUndone, Shelf, figures};
 use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id};
@@ -93,12 +94,12 @@ pub(super) async fn usual_price(grocy: Loader<'_>, entry: &Entry) -> Result<Opti
     Ok(others.find_map(|row| row.known_price()))
 }
 
-/// For a corrected price. `is_per_pack` if it was typed with no amount that it is for.
+/// For a corrected price.
 pub fn require_plausible_price(
     household: &Household,
     draft: &Draft,
     facts: &StockFacts,
-    is_per_pack: bool,
+    typed: TypedPrice<'_>,
 ) -> Result<()> {
     let (old, new): (Entry, Entry) =
         (draft.before.clone().unwrap_or_default().into(), draft.typed());
@@ -106,12 +107,15 @@ pub fn require_plausible_price(
     // With no other purchase to go by, the old price may be the slip. Mostly that was too high.
     let own = old.price.filter(|it| !it.is_zero() && Some(*it) < new.price);
     prices::require_usual(household, product, new.price, facts.usual_price.or(own))?;
+    if facts.usual_price.is_none() {
+        typed.require_likely(household, product, &new)?;
+    }
     // Grocy does not keep the size of the pack that was bought.
     let pack = PriceUnit::of(household, product);
     let bought = facts.journal.iter().filter(|it| it.is_addition() && !it.is_undone);
     let bought: Exact = bought.filter(|it| it.stock_id == old.stock_id).map(|it| it.amount).sum();
     let is_pack = pack.size > Exact::ONE && !household.units.is_measure(pack.id);
-    if is_per_pack && is_pack && (bought / pack.size).shown().as_whole().is_none() {
+    if !typed.names_an_amount() && is_pack && (bought / pack.size).shown().as_whole().is_none() {
         let spell = |amount| household.units.spell(amount, product.stock_unit);
         let (bought, usual) = (spell(bought), spell(pack.size));
         return Err(Code::CheckNeeded
@@ -130,7 +134,10 @@ fn edit_the_rest(draft: &Draft, journal: &[Booking], shelf: &mut Shelf) -> Vec<O
     let terms = |it: &Entry| (it.purchased, it.price, it.store);
     let mut rest = Vec::from_iter(shelf.entries(old.product).cloned());
     let stock_ids = figures::of_same_purchase(journal, &rest, &old.stock_id);
-    rest.retain(|it| it.id != old.id && stock_ids.contains(&it.stock_id));
+    // The journal is that of one day of purchase, and says nothing of other days' entries.
+    rest.retain(|it| {
+        it.id != old.id && it.purchased == old.purchased && stock_ids.contains(&it.stock_id)
+    });
     let mut edits = Vec::new();
     // A correction that a fault has stopped is sent again, and finds this part right already.
     let is_repeated = !journal.is_empty() && terms(&old) == terms(&new);

@@ -13,6 +13,12 @@ fn figure(text: &str) -> Option<(Exact, &str)> {
     Some((number::positive("amount", digits).ok()?, text.get(digits.len()..)?))
 }
 
+/// What follows the figure in "200 ml", with its space.
+pub fn unit_of(text: &str) -> Option<&str> {
+    let rest = range(text).map(|(.., rest)| rest).or(figure(text).map(|(_, rest)| rest))?;
+    rest.contains(char::is_alphabetic).then_some(rest)
+}
+
 /// The two ends of the range that a text starts with, and what follows. "1-1/2" is none.
 pub fn range(text: &str) -> Option<(Exact, Exact, &str)> {
     let (lower, rest) = figure(text)?;

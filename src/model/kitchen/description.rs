@@ -56,6 +56,10 @@ impl TextIngredient {
             None if amount_text::leads_with_a_measure(&self.text) => {
                 self.text = amount_text::scaled(&self.text, factor)
             }
+            // In "2 onions" and "5 spice", nothing tells an amount from a name.
+            None if self.text.contains(char::is_numeric) && factor != Exact::ONE => {
+                self.amount_text = Some(amount_text::scaled("1 ×", factor))
+            }
             None => {}
         }
     }

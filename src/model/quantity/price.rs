@@ -5,8 +5,9 @@ use iso_currency::Currency;
 use super::typed::{TypedAmount, is_same_unit, refuse_thousands};
 use super::{Purpose, measure};
 use crate::model::prices::PriceUnit;
+use crate::model::stock::Entry;
 use crate::model::{Household, Known, Picked, Product};
-use crate::problem::{Result, invalid};
+use crate::problem::{Code, Result, invalid};
 use crate::values::text::quoted;
 use crate::values::{Exact, number};
 
@@ -31,6 +32,26 @@ impl<'a> TypedPrice<'a> {
         self.per.is_some_and(|per| {
             per.contains(char::is_numeric) || Known::named(per).and_then(Known::measure).is_some()
         })
+    }
+
+    /// For a first price, which no other can check. Nobody prices one gram without saying so.
+    pub fn require_likely(
+        self,
+        household: &Household,
+        product: &Product,
+        entry: &Entry,
+    ) -> Result<()> {
+        let is_per_gram = self.per.is_none()
+            && household.units.is_tiny(product.stock_unit)
+            && entry.price == Some(self.figure);
+        if !is_per_gram || self.figure < Exact::one_in(10) || entry.amount <= Exact::ONE {
+            return Ok(());
+        }
+        let [one, all] =
+            [Exact::ONE, entry.amount].map(|it| household.units.spell(it, product.stock_unit));
+        Err(Code::CheckNeeded
+            .because(format!("That makes {} for {one} of {}.", self.figure, product.name))
+            .with_advice(format!("Say what it is for, as in \"{} per {all}\".", self.figure)))
     }
 
     /// "Per pack" on a line of packs is per one of those, which need not be the usual pack.

@@ -10,6 +10,7 @@ use jiff::civil::DateTime;
 use serde::Serialize;
 
 use super::kinds::List;
+use super::kitchen::amount_text;
 use super::quantity::Quantity;
 use super::{Dimension, Household, Product, Table, Unit, names, quantity};
 use crate::values::{Exact, Id, text};
@@ -80,6 +81,11 @@ impl ShownItem {
             ..self
         }
     }
+}
+
+pub fn is_amount(line: &str) -> bool {
+    let unit = amount_text::unit_of(line).filter(|it| it.starts_with(' '));
+    unit.is_some_and(|it| it.split_whitespace().count() == 1 || it.contains(" × "))
 }
 
 fn clipped<S: serde::Serializer>(
@@ -218,6 +224,17 @@ impl Item {
             Some(note) => format!("{note}\n{line}"),
             None => line.to_owned(),
         });
+    }
+
+    /// The line of its note that is an amount, such as "2 kg". Its own figure then only stands in.
+    pub fn written_amount(&self) -> Option<&str> {
+        self.remark()?.lines().find(|line| is_amount(line))
+    }
+
+    /// The lines of its note that this program has written and reads again.
+    pub fn own_remarks(&self, with_amounts: bool) -> impl Iterator<Item = &str> {
+        let lines = self.remark().unwrap_or_default().lines();
+        lines.filter(move |line| purpose::read(line).is_some() || (with_amounts && is_amount(line)))
     }
 
     /// A product with no amount that counts: one pack, or no figure if it is weighed out.

@@ -28,7 +28,7 @@ pub fn held_since(household: &Household) -> Date {
     household.clock.in_days(-DAYS_HELD)
 }
 
-fn read(line: &str) -> Option<(&str, Exact)> {
+pub(super) fn read(line: &str) -> Option<(&str, Exact)> {
     let (name, servings) =
         line.strip_prefix("for ")?.strip_suffix(')')?.rsplit_once(" (serves ")?;
     Some((name, number::positive("servings", servings).ok()?))

@@ -12,6 +12,7 @@ pub struct Want<'a> {
     pub location: Option<Id<Location>>,
     pub entry: Option<Id<Entry>>,
     pub due_before: Option<Date>,
+    pub bought_on: Option<Date>,
     /// Grocy's open action sees only closed entries, and cannot be told a location.
     pub to_open: bool,
     /// What lies in a freezer among these is taken last. Grocy's own order knows no freezers.
@@ -54,6 +55,7 @@ impl<'a> Want<'a> {
         self.grocy_reaches(entry)
             && entry.is_real()
             && self.entry.is_none_or(|wanted| wanted == entry.id)
+            && self.bought_on.is_none_or(|day| entry.purchased == Some(day))
             && self.due_before.is_none_or(|day| entry.is_past(day))
     }
 }

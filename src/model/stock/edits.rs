@@ -140,7 +140,9 @@ impl Edits {
             row.store = changes.store.unwrap_or(row.store);
             row.purchased = changes.purchased.or(row.purchased);
             // Merged purchases share an entry; what one cannot give up falls to the one before.
-            let amount = (row.amount + changes.amount).max(Exact::ZERO);
+            // A whole refund leaves a crumb, which was not bought.
+            let left = Some(row.amount + changes.amount).filter(|it| *it >= Exact::CRUMB);
+            let amount = left.unwrap_or_default();
             (changes.amount, row.amount) = (changes.amount - (amount - row.amount), amount);
         }
     }

@@ -1,7 +1,7 @@
 //! What was different about one cooking of a recipe.
 
 use crate::model::Picked;
-use crate::model::kitchen::{Need, Recipe};
+use crate::model::kitchen::{Need, Recipe, amount_text};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -94,6 +94,10 @@ impl Change {
         let picked = products::find_active(household, name)?;
         let product = picked.product.id;
         if let Some(amount) = amount {
+            if self.unit.is_none() {
+                own.iter()
+                    .try_for_each(|it| require_plain(household, it, picked.product, amount))?;
+            }
             let said = quantity::measure(
                 household,
                 &picked,
@@ -113,6 +117,25 @@ impl Change {
         };
         own.iter().map(swapped).collect()
     }
+}
+
+/// Beside the recipe's "100 g" of sugar, 150 is not packs.
+fn require_plain(household: &Household, need: &Need, used: &Product, amount: Exact) -> Result<()> {
+    let is_other = |unit: &_| {
+        *unit != used.stock_unit
+            && !(household.units.is_measure(*unit)
+                && quantity::counts_grams(household, used, amount))
+    };
+    let written = need.amount_text.as_deref().and_then(amount_text::unit_of);
+    if need.unit.filter(is_other).is_none() && written.is_none() {
+        return Ok(());
+    }
+    let units = Vec::from_iter(need.unit.filter(is_other).into_iter().chain([used.stock_unit]));
+    let message = format!(
+        "The recipe does not count {} as its stock does. Give the amount's unit.",
+        used.name
+    );
+    Err(household.units.ask_which(&units, message))
 }
 
 /// The same weight or volume where both products have one, and else as many of the same unit.

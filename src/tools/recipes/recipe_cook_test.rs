@@ -168,3 +168,14 @@ fn changes_replace_add_and_skip_for_this_once() {
     cook(json!([{"product": "Eggs", "use": "Spelt"}])).is_refused("UNIT_NEEDED", "stood for 2");
     cook(json!([{"product": "Tomato"}])).is_refused("INVALID_ARGUMENT", "amount of Tomato");
 }
+
+#[test]
+fn a_bare_change_of_what_the_recipe_weighs_is_asked_about() {
+    let sugar = json!({"recipe_id": 1, "product_id": "<Sugar>", "amount": 0.1, "qu_id": "<Gram>"});
+    let home = Home::seeded().with("recipes_pos", sugar);
+    let cook =
+        |change| home.write::<RecipeCook>(json!({"recipe": "Omelette", "changes": [change]}));
+    cook(json!({"product": "Sugar", "amount": 150})).is_refused("UNIT_NEEDED", "unit");
+    cook(json!({"product": "Sugar", "amount": 150, "unit": "g"})).leaves("Sugar", "1.85");
+    cook(json!({"product": "Eggs", "amount": 1})).leaves("Eggs", "3");
+}

@@ -54,7 +54,7 @@ fn tags_pick_recipes_and_without_looks_into_included_ones() {
         );
     home.read::<RecipeList>(json!({"tags": ["vegetarian"], "without": ["nuts"]})).has(json!({
         "items": [{"name": "Omelette", "cost": 0.75, "ingredients": ["Eggs"]}],
-        "left_out": {"items": [{"name": "Pizza dough"}, {"ingredients": ["Peanut oil"]}, {"ingredients": ["nuts"]}]},
+        "left_out": {"items": [{"ingredients": ["Peanut oil"]}, {"ingredients": ["nuts"]}]},
     }));
     home.read::<RecipeList>(json!({"tags": ["vegan"]}))
         .warns("Tags in use")

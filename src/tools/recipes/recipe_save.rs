@@ -347,7 +347,8 @@ impl RecipeSave {
         for (notes, line) in
             self.ingredients.lines(notes).into_iter().filter(|(_, it)| it.product.is_none())
         {
-            notes.check(line.as_text()).into_iter().for_each(|new| texts.set(new));
+            let new = notes.check(line.as_text());
+            new.into_iter().for_each(|new| texts.set(new, line.group.as_deref()));
         }
         let mut description = texts.description;
         let edited = |typed| markup::edited("instructions", &description.instructions, typed);

@@ -150,3 +150,42 @@ fn tags_are_added_and_removed_in_a_user_field_that_is_made_once() {
         )
         .writes(&["PUT /userfields/recipes/4 Tags=kids, cheap"]);
 }
+
+#[test]
+fn a_bare_amount_keeps_the_unit_that_was_written_or_asks() {
+    let water = "<p><b>Other ingredients</b></p><ul><li>100 ml <b>water</b>, Dough</li></ul>";
+    let milk = json!({"recipe_id": 1, "product_id": "<Oat milk>", "only_check_single_unit_in_stock": 1, "variable_amount": "200 ml"});
+    let home = Home::seeded().with("recipes_pos", milk).changed(
+        "recipes",
+        1,
+        json!({"description": water}),
+    );
+    let save =
+        |line| home.write::<RecipeSave>(json!({"recipe": "Omelette", "ingredients": [line]}));
+    save(json!({"product": "Oat milk", "amount": 300})).is_refused("UNIT_NEEDED", "200 ml");
+    save(json!({"text": "water", "amount": 150}))
+        .has(json!({"text_ingredients": [{"amount_text": "150 ml"}]}));
+    save(json!({"text": "water", "amount": "1 tbsp", "group": "Icing"}))
+        .has(json!({"text_ingredients": [{"amount_text": "100 ml"}, {"amount_text": "1 tbsp"}]}));
+}
+
+#[test]
+fn another_amount_under_a_new_heading_does_not_replace_the_old_one() {
+    let save = |lines| {
+        Home::seeded().write::<RecipeSave>(json!({"recipe": "Pancakes", "ingredients": lines}))
+    };
+    let topping = json!({"product": "Flour", "amount": "50 g", "group": "Topping"});
+    save(json!([topping])).is_refused("AMBIGUOUS_NAME", "give both lines");
+    save(json!([{"product": "Flour", "amount": "400 g"}, topping]))
+        .has(json!({"ingredients": [{}, {"amount": 400}, {}, {"amount": 50, "group": "Topping"}]}));
+    save(json!([{"product": "Flour", "amount": "400 g", "group": "Batter"}]))
+        .has(json!({"status": "preview"}));
+}
+
+#[test]
+fn a_figure_within_a_text_ingredient_scales_by_a_factor_before_it() {
+    let mut lemon = TextIngredient { text: "juice of 1 lemon".into(), ..TextIngredient::default() };
+    lemon.scale(exact("2"));
+    lemon.scale(exact("1.5"));
+    assert_eq!(lemon.amount_text.as_deref(), Some("3 ×"));
+}

@@ -3,7 +3,7 @@
 use super::recipe_save::IngredientLine;
 use super::written::Written;
 use crate::grocy::columns::{AMOUNT, AMOUNT_TEXT, ANY_AMOUNT, UNIT};
-use crate::model::kitchen::TextIngredient;
+use crate::model::kitchen::{TextIngredient, amount_text};
 use crate::model::{Known, Picked};
 use crate::rules::amounts::{self, Given};
 use crate::rules::new_things::{NewThings, Wanted};
@@ -95,6 +95,13 @@ impl IngredientLine {
         written: Written,
     ) -> Result<()> {
         let stock_unit = picked.product.stock_unit;
+        let is_bare = written.amount.is_some() && written.unit.is_none() && self.each.is_none();
+        let had = draft.row.get(AMOUNT_TEXT).filter(|_| is_bare && draft.row.value(ANY_AMOUNT));
+        if let Some(had) = had.filter(|it| amount_text::unit_of(it).is_some()) {
+            let message =
+                format!("The recipe has {had} of {}. Give the amount's unit.", picked.product.name);
+            return Err(household.units.ask_which(&[stock_unit], message));
+        }
         // A recipe's "%" is the baker's, and no share of the stock.
         let is_share =
             written.unit.as_deref().is_some_and(|unit| quantity::is_share(household, unit));

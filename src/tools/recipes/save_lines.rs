@@ -185,6 +185,17 @@ impl<'a> Lines<'a> {
             ))),
             _ => line.set_amount(household, &mut draft, picked, written),
         })?;
+        let new: Ingredient = draft.typed();
+        let replaces = |old: &Ingredient| {
+            old.group.is_none()
+                && !(old.amount.is_same_as(new.amount) && old.amount_text == new.amount_text)
+        };
+        if line.group.is_some() && mentions == 1 && stored.is_some_and(replaces) {
+            notes.refuse(Code::AmbiguousName.because(format!(
+                "{} is in the recipe already, under no heading. To change its amount, leave group out. To add more under the heading, give both lines, the old one first.",
+                product.name
+            )));
+        }
         Some(draft)
     }
 

@@ -1,6 +1,6 @@
 //! The part of saving a recipe that goes into its description.
 
-use crate::model::kitchen::{Description, TextIngredient};
+use crate::model::kitchen::{Description, TextIngredient, amount_text};
 use crate::tools::prelude::*;
 
 pub struct Texts {
@@ -20,7 +20,7 @@ impl Texts {
         let mut holding =
             lines.filter(|(_, line)| by_part && names::contains(&line.text, reference));
         let only = holding.next().filter(|_| holding.next().is_none()).map(|(index, _)| index);
-        let index = self.stored_one(reference).or(only);
+        let index = self.stored_one(reference, None).or(only);
         if let Some(index) = index {
             self.description.ingredients.remove(index);
             self.stored.remove(index);
@@ -28,11 +28,15 @@ impl Texts {
         index.is_some()
     }
 
-    pub fn set(&mut self, new: TextIngredient) {
-        let index = self.stored_one(&new.text);
+    /// Under another `group` than the stored one's, it is another line.
+    pub fn set(&mut self, mut new: TextIngredient, group: Option<&str>) {
+        let index = self.stored_one(&new.text, group);
         let mut lines = self.description.ingredients.iter_mut().zip(&mut self.stored);
         match index.and_then(|index| lines.nth(index)) {
             Some((old, is_stored)) => {
+                let unit = old.amount_text.as_deref().and_then(amount_text::unit_of);
+                let bare = new.amount_text.as_mut().filter(|it| !it.contains(char::is_alphabetic));
+                bare.zip(unit).into_iter().for_each(|(amount, unit)| amount.push_str(unit));
                 old.amount_text = new.amount_text.or(old.amount_text.take());
                 old.note = new.note.or(old.note.take());
                 *is_stored = false;
@@ -44,8 +48,12 @@ impl Texts {
         }
     }
 
-    fn stored_one(&self, name: &str) -> Option<usize> {
+    fn stored_one(&self, name: &str, group: Option<&str>) -> Option<usize> {
         let mut lines = self.description.ingredients.iter().zip(&self.stored);
-        lines.position(|(line, is_stored)| *is_stored && names::same_words(&line.text, name))
+        lines.position(|(line, is_stored)| {
+            let is_in_group =
+                |it| line.note.as_deref().is_some_and(|note| names::contains(note, it));
+            *is_stored && names::same_words(&line.text, name) && group.is_none_or(is_in_group)
+        })
     }
 }

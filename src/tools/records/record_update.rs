@@ -169,9 +169,8 @@ impl Edits {
         if let Some((_, typed)) =
             price.filter(|_| draft.is_of(&catalog::ENTRIES) && !self.is_confirmed)
         {
-            let is_per_pack =
-                !TypedPrice::read(household, columns::PRICE.0, typed)?.names_an_amount();
-            rules::stock_entry::require_plausible_price(household, &draft, &stock, is_per_pack)?;
+            let typed = TypedPrice::read(household, columns::PRICE.0, typed)?;
+            rules::stock_entry::require_plausible_price(household, &draft, &stock, typed)?;
         }
         let Revision { draft, mut ops, shelf } = rules::revise(household, draft, &stock)?;
         household.notes.checked()?;

@@ -67,8 +67,12 @@ impl<'a> Additions<'a> {
 
     /// `written` is an amount that only the note can hold. Unlike a remark, it counts each time.
     pub fn add(&mut self, notes: &Diagnostics, new: &Item, written: Option<&str>) {
-        if self.changes.iter().all(|change| !change.after.is_same_thing(new)) {
-            let before = self.open.iter().find(|it| it.is_same_thing(new)).copied();
+        // "2 kg" of tomatoes and 3 more do not add up, so they are two items.
+        let is_written = written.or(new.written_amount()).is_some();
+        let joins =
+            |it: &Item| it.is_same_thing(new) && it.written_amount().is_some() == is_written;
+        let at = self.changes.iter().position(|it| joins(&it.after)).unwrap_or_else(|| {
+            let before = self.open.iter().find(|it| joins(it)).copied();
             let empty = Item { list: self.list.id, amount: Exact::ZERO, ..new.clone() };
             let after = before.cloned().unwrap_or(empty);
             self.changes.push(ItemChange {
@@ -77,11 +81,14 @@ impl<'a> Additions<'a> {
                 had: after.amount,
                 after,
             });
-        }
-        for ItemChange { after, .. } in
-            self.changes.iter_mut().filter(|it| it.after.is_same_thing(new))
-        {
-            after.absorb(new);
+            self.changes.len() - 1
+        });
+        if let Some(ItemChange { after, .. }) = self.changes.get_mut(at) {
+            let stands_in = written.is_some() && !after.amount.is_zero();
+            after.absorb(&Item {
+                amount: if stands_in { Exact::ZERO } else { new.amount },
+                ..new.clone()
+            });
             written.into_iter().for_each(|amount| after.add_remark(amount));
         }
     }

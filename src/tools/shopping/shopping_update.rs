@@ -1,4 +1,4 @@
-use crate::model::shopping::{Item, Lists, ShownItem};
+use crate::model::shopping::{self, Item, Lists, ShownItem};
 use crate::rules::amounts::{self, Given};
 use crate::rules::new_things::NewThings;
 use crate::tools::prelude::*;
@@ -112,6 +112,11 @@ impl ShoppingUpdateItem {
             Some(_) if self.each.is_some() && item.product.is_none() => {
                 Err(invalid("each is only for an item that is a product. Put the size in note."))
             }
+            Some(_) if let Some(had) = item.written_amount().filter(|_| self.unit.is_none() && note.is_none()) => {
+                Err(Code::UnitNeeded.because(format!(
+                    "That item's note says {had}. Give the amount's unit, or the new amount as note."
+                )))
+            }
             Some(amount) => {
                 let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
                 let given = Given { unit, each, ..Given::bare(amount) };
@@ -124,8 +129,13 @@ impl ShoppingUpdateItem {
             }
             None => Ok(()),
         })?;
-        let name = item.product.is_none().then(|| format!("{}\n", item.text_parts().0));
-        draft.set(columns::NOTE, note.map(|note| name.unwrap_or_default() + note.as_str()));
+        let noted = |note: Plain| {
+            let keeps_amount = amount.is_none() && !note.as_str().lines().any(shopping::is_amount);
+            let kept = item.own_remarks(keeps_amount).filter(|it| !note.as_str().contains(it));
+            let name = item.product.is_none().then(|| item.text_parts().0);
+            Vec::from_iter(name.into_iter().chain(kept).chain([note.as_str()])).join("\n")
+        };
+        draft.set(columns::NOTE, note.map(noted));
         draft.set(columns::DONE, self.done);
         draft.drop_idle_changes();
         Some((item, draft))

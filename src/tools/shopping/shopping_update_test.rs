@@ -40,3 +40,21 @@ fn a_note_is_text_even_if_it_reads_as_the_same_number() {
         .write::<ShoppingUpdate>(json!({"item": "Butter", "amount": 1, "note": "1.1"}))
         .writes(&["PUT /objects/shopping_list/1 note=1.1"]);
 }
+
+#[test]
+fn an_amount_that_only_the_note_holds_is_kept_and_not_added_to() {
+    let note = "2 kg\nfor Pizza (serves 6)\nsmall";
+    let home = Home::seeded()
+        .with("shopping_list", json!({"product_id": "<Tomato>", "amount": 1, "note": note}));
+    let noted = |note: &str| json!({"items": [{"amount": 1, "note": note}]});
+    home.write::<ShoppingUpdate>(json!({"item": "Tomato", "amount": 3}))
+        .is_refused("UNIT_NEEDED", "2 kg");
+    home.write::<ShoppingUpdate>(json!({"item": "Tomato", "note": "ripe"}))
+        .has(noted("2 kg\nfor Pizza (serves 6)\nripe"));
+    home.write::<ShoppingUpdate>(json!({"item": "Tomato", "note": "3 kg"}))
+        .has(noted("for Pizza (serves 6)\n3 kg"));
+    home.write::<ShoppingAdd>(json!({"product": "Tomato", "amount": 3}))
+        .writes(&["POST /objects/shopping_list amount=3"]);
+    home.write::<ShoppingAdd>(json!({"product": "Tomato", "amount": "1 kg"}))
+        .has(noted(&format!("{note}\n1 kg")));
+}

@@ -113,6 +113,12 @@ impl OpenItem {
             {
                 plan.aside(notes.line(), format!("keep the days of {}", product.name), draft.ops());
             }
+            // Only thawing or freezing lets an estimate pass the date that the goods have.
+            if self.due.is_none() && from.is_none() {
+                let dates = || parts.iter().filter_map(|it| it.due);
+                let soonest = due.map(|due| dates().fold(due, Date::min));
+                due = soonest.filter(|due| parts.iter().any(|it| it.due != Some(*due)));
+            }
             let product = &product;
             let actions = match (to, due) {
                 (Some(to), _) => {

@@ -3,6 +3,7 @@ use super::receipt_line::{Purchase, Receipt};
 use super::receipt_sum::{Extra, Settled, Sums};
 use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::prices::{self, Price};
+use crate::model::quantity::TypedPrice;
 use crate::model::shopping::Item;
 use crate::model::stock::{Booking, BookingKind};
 use crate::rules::new_things::{NewThings, Past};
@@ -309,6 +310,12 @@ impl StockAdd {
             let Some(it) = line.resolve(household, &notes, receipt, &shelf) else { continue };
             let usual = receipt.last.price(household, it.product).filter(|_| !self.confirmed);
             notes.check(prices::require_usual(household, it.product, it.entry.price, usual));
+            let first = line.unit_price.as_ref().filter(|_| usual.is_none() && !self.confirmed);
+            if let Some(Ok(typed)) =
+                first.map(|it| TypedPrice::read(household, "unit_price", it.as_typed()))
+            {
+                notes.check(typed.require_likely(household, it.product, &it.entry));
+            }
             let arrivals = if self.confirmed { &[] } else { receipt.last.arrivals(it.product.id) };
             notes.check(doubts::about_later_count(it.product, &it.entry, arrivals));
             shelf.put(it.entry.clone());

@@ -391,3 +391,16 @@ fn a_negative_line_is_sent_to_extras() {
     buy(json!({"product": "Coupon", "amount": 1, "total_price": "-$2"}))
         .is_refused("INVALID_ARGUMENT", "extras");
 }
+
+#[test]
+fn a_first_price_is_not_taken_to_be_that_of_one_gram() {
+    let home = Home::seeded().with_product("Quinoa", "Gram");
+    let buy = |price| {
+        home.write::<StockAdd>(
+            json!({"product": "Quinoa", "amount": "500 g", "unit_price": price, "due": "+9d"}),
+        )
+    };
+    buy("2.49").is_refused("CHECK_NEEDED", "2.49 per 500");
+    buy("2.49 per 500 g").has(json!({"items": [{"unit_price": 0.00498}]}));
+    buy("0.005").has(json!({"items": [{"unit_price": 0.005}]}));
+}

@@ -1,6 +1,7 @@
 use super::opening::{self, Opened, Opening};
 use super::using::Taking;
 use crate::model::kinds::List;
+use crate::model::prices::LastBought;
 use crate::model::shopping;
 use crate::model::shopping::Item;
 use crate::model::stock::{Action, BookingKind, Handled, Reason, Sourcing};
@@ -71,6 +72,8 @@ pub struct Data {
     /// The usual list and its open items, if a line has `to_list`.
     list: Option<(Label<List>, Vec<Item>)>,
     auto_listing: Option<AutoListing>,
+    /// If a line is a refund.
+    last: LastBought,
 }
 
 #[derive(Serialize)]
@@ -117,19 +120,23 @@ impl WriteTool for StockConsume {
             grocy.add_listed_products(&mut household, &items).await?;
             list = Some((usual, items));
         }
-        let auto_listing = grocy.auto_listing(&household, &shelf).await?;
-        Ok((household, Data { shelf, list, auto_listing }))
+        let (products, returns_any) = (shelf.products(), lines.iter().any(|line| line.returned));
+        together!(
+            auto_listing = grocy.auto_listing(&household, &shelf),
+            last = read_if(returns_any, grocy.last_bought(&products, false)),
+        );
+        Ok((household, Data { shelf, list, auto_listing, last }))
     }
 
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
-        let Data { shelf, mut list, auto_listing } = data;
+        let Data { shelf, mut list, auto_listing, last } = data;
         let mut new = NewThings::new(false);
         for (notes, line) in self.items.lines(&household.notes) {
             new.each(household, &notes, &line.product, line.unit.as_deref(), line.each.as_deref());
         }
         let (mut plan, mut uses) = (new.into_plan(shelf.clone()), Vec::new());
         for (notes, line) in self.items.lines(&household.notes) {
-            uses.extend(line.book(household, notes, list.as_mut(), &mut plan));
+            uses.extend(line.book(household, notes, list.as_mut(), &last, &mut plan));
         }
         // Opening splits entries, whose new ids a later use could not name.
         let mut handled = Handled::default();
@@ -227,10 +234,11 @@ impl ConsumeItem {
         household: &mut Household,
         notes: Diagnostics,
         list: Option<&mut (Label<List>, Vec<Item>)>,
+        last: &LastBought,
         plan: &mut Plan,
     ) -> Option<Use> {
         let Taking { named, asked, filled_in, takes, returns } =
-            self.resolve(household, &notes, &mut plan.shelf)?;
+            self.resolve(household, &notes, (&mut plan.shelf, last))?;
         let parts = takes.iter().flat_map(|take| &take.parts).filter(|_| self.location.is_none());
         let sourcing = Sourcing::of(household, parts.map(|it| (it.product, it.location)));
         let (named, mut members) =

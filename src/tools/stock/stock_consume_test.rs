@@ -5,7 +5,12 @@ use crate::tools::fixture::*;
 impl InMemory<Data> for StockConsume {
     fn data(&self, home: &Home, household: &Household) -> Result<Data> {
         let list = (shopping::list(household, None)?.clone(), home.open_items());
-        Ok(Data { shelf: home.shelf(), list: Some(list), auto_listing: None })
+        Ok(Data {
+            shelf: home.shelf(),
+            list: Some(list),
+            auto_listing: None,
+            last: home.last_bought(),
+        })
     }
 }
 

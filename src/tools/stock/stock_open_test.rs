@@ -95,3 +95,11 @@ fn what_is_opened_out_of_the_freezer_needs_its_days() {
     open(None).is_refused("DETAILS_NEEDED", "once thawed");
     open(Some(1)).has(json!({"due": "2026-03-07", "location": "Fridge"}));
 }
+
+#[test]
+fn an_estimate_on_opening_never_puts_the_date_off() {
+    let home = Home::seeded().stocked("Pesto", json!({"amount": 1, "best_before_date": "<+4>"}));
+    let open = |days| home.write::<StockOpen>(json!({"product": "Pesto", "shelf_life_days": days}));
+    open(9).has(json!({"due": day(4)}));
+    open(2).has(json!({"due": day(2)}));
+}

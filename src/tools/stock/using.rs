@@ -1,6 +1,7 @@
 //! One line that uses something up: which product and amount it means, and what that takes.
 
 use super::stock_consume::{ConsumeItem, Only};
+use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said};
 use crate::model::stock::{Action, Take, Want};
 use crate::model::{Family, Picked};
@@ -22,7 +23,7 @@ impl ConsumeItem {
         &self,
         household: &'a Household,
         notes: &Diagnostics,
-        shelf: &mut Shelf,
+        (shelf, last): (&mut Shelf, &LastBought),
     ) -> Option<Taking<'a>> {
         let picked = notes.check(products::find_active(household, &self.product));
         let amount = input::amount_or_all(self.amount.as_ref(), self.all, self.gross);
@@ -40,10 +41,13 @@ impl ConsumeItem {
         }
         let picked = picked?;
         let entry = notes.check(shelf.named_entry(&picked, self.entry.as_deref()));
+        let is_narrowed = self.entry.is_some() || self.location.is_some() || self.only.is_some();
+        let purchase = last.purchase(picked.product.id).filter(|_| self.returned && !is_narrowed);
         let want = Want {
             location: location.flatten().map(|location| location.id),
             entry: entry.flatten().map(|entry| entry.id),
             due_before: self.only.map(|_| household.clock.today()),
+            bought_on: purchase.and_then(|it| it.purchased),
             ..Want::thawed_first(household)
         };
         let there = match self.returned {
@@ -103,9 +107,10 @@ impl ConsumeItem {
         }
         let there = shelf.available(product.id, want);
         if there.is_zero() || amount.exceeds(there) {
-            let problem = shelf.shortage(household, product, amount.unless_zero(), there, "");
+            let scope = want.bought_on.map_or("", |_| " from its last purchase");
+            let problem = shelf.shortage(household, product, amount.unless_zero(), there, scope);
             return Err(
-                problem.with_advice("If it was booked as used or spoiled, undo that first.")
+                problem.with_advice("If it was booked as used or spoiled, undo that first. For another purchase, give entry.")
             );
         }
         Ok(shelf.give_back(product, amount, want))
