@@ -153,6 +153,13 @@ Feature: A household that books its receipts and forgets its uses
     Then it is done
     And the stock is as it was
     And Grocy's own pages show 11.5 spent on Pesto, at 2.875 on average, and 0% spoiled
+    When I take Pesto back for a refund
+    Then it has no warnings
+    And Grocy's own pages show 2.5 spent on Pesto, at 2.5 on average, and 0% spoiled
+    When I look at the history of Pesto, totalled by product
+    Then the answer lists:
+      | bought | spent |
+      | 1      | 2.5   |
 
   Scenario: A refund is of the last purchase, not of what a count has found since
     Given I have bought 1 Pesto at 2 each, bought -3d
@@ -184,6 +191,21 @@ Feature: A household that books its receipts and forgets its uses
       | Omelette | {today-2}   |
     When I undo the others
     And I undo the pancakes
+    Then the household is as it was
+
+  Scenario: A planned meal that was cooked on another day moves to that day
+    Given I have planned Omelette for -4d
+    And I note the household
+    When I cook these:
+      | meal | when |
+      | -4d  | -1d  |
+    And I remember that as the omelette
+    Then it is done
+    When I ask which recipes with eggs there are
+    Then its items include:
+      | name     | last cooked |
+      | Omelette | {today-1}   |
+    When I undo the omelette
     Then the household is as it was
 
   Scenario: What a later count has taken off is not taken again for a meal told late

@@ -34,7 +34,7 @@ fn lines(overview: &Value) -> String {
     let mut lines: Vec<String> = LINES.into_iter().filter_map(of_part).collect();
     // A guess is no reason for a message.
     if !lines.is_empty() {
-        lines.extend(of_part(("/stock/doubtful", "Probably gone")));
+        lines.extend(of_part(("/stock/doubtful", "Worth a look")));
     }
     lines.join("\n")
 }
@@ -88,6 +88,6 @@ fn a_brief_is_a_few_lines_and_a_quiet_day_has_none() {
         lines(
             &json!({"stock": {"low": low, "doubtful": doubtful}, "chores": listing(json!([chore]))})
         ),
-        "Low: A, B, C, D, E, F and 1 more\nChores: Mop MEDIA -/a.pdf (SILENT) (Sam, overdue)\nProbably gone: Rice"
+        "Low: A, B, C, D, E, F and 1 more\nChores: Mop MEDIA -/a.pdf (SILENT) (Sam, overdue)\nWorth a look: Rice"
     );
 }

@@ -248,6 +248,12 @@ impl Run<'_, '_> {
             && let Some(opened) = reply.booked.iter().rfind(|row| row.kind == BookingKind::Open)
         {
             self.hand_on_user_values(opened).await?;
+            // Its edit makes Grocy merge the entries that have become alike.
+            let priced = reply.booked.iter().filter(|row| row.known_price().is_some());
+            self.to_restate
+                .entry(opened.product)
+                .or_default()
+                .extend(priced.filter_map(|it| it.purchased));
         }
         for row in reply
             .booked

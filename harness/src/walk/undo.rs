@@ -8,11 +8,13 @@ use super::ledger::{Account, Booking, Expected, Kind};
 use super::new_things::is_new_thing;
 use super::rules::{self, Rule};
 use super::step::Handle;
+use super::ticking::Ticks;
 use super::walker::{Deed, Made, Walker};
 use super::{CRUMB, is_near, list, text};
 
 const OF_CALL: &str = "a call's handle";
 const OF_LINE: &str = "a line's handle";
+const FROM_HISTORY: &str = "a handle from history";
 
 struct Claim {
     handle: String,
@@ -104,7 +106,11 @@ impl Walker {
             self.deeds[index].spent_handles.push(claim.handle);
             self.judge_products(expected, &claim.bookings, &made, None).await?;
             self.check_nothing_used_is_gone(&made);
-            self.check_list_after_undo(&claim.bookings, &made);
+            // Such a handle names bookings alone.
+            match claim.origin {
+                FROM_HISTORY => self.ticks = Ticks::starting_from(&self.books),
+                _ => self.check_list_after_undo(&claim.bookings, &made),
+            }
         } else if takes_advice && !list(&made.answer["instead"]).is_empty() {
             for call in list(&made.answer["instead"]) {
                 self.write(text(&call["tool"]), &call["arguments"], " (instead)").await?;
@@ -187,12 +193,7 @@ impl Walker {
             }
             _ => return Ok(None),
         };
-        Ok(Some(Claim {
-            handle: handle.into(),
-            bookings,
-            rows: None,
-            origin: "a handle from history",
-        }))
+        Ok(Some(Claim { handle: handle.into(), bookings, rows: None, origin: FROM_HISTORY }))
     }
 
     fn judge_stock(

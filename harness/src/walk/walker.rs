@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::books::{Books, Changes};
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Product};
 use super::ledger::{Account, Booking, Intent, TOTALS};
 use super::new_things::Use;
 use super::questions::is_question;
@@ -333,7 +333,15 @@ impl Walker {
         for feature in request.features(&old.units) {
             self.outcome.tally.features.note(feature, made.is_done());
         }
-        if made.is_done() {
+        let has_new_unit = |it: &Product| self.catalog.product(it.id).unit != it.unit;
+        if old.products.iter().any(has_new_unit) {
+            // A first purchase sets the stock unit for good, and the oracle does not convert its rows.
+            self.outcome.tally.unchecked += 1;
+            self.ticks = Ticks::starting_from(&self.books);
+            self.enter(&made.journal, |_| Intent::Count { is_whole: false });
+            self.accounts.values_mut().for_each(Account::rebase);
+            self.deeds.clear();
+        } else if made.is_done() {
             let (catalog, books) =
                 (self.catalog.with_conversions_of(&old), (&made.before, &self.books));
             let in_stock = meant::differences(&catalog, &request, books, &made.journal);

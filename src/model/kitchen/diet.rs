@@ -2,6 +2,7 @@
 
 use super::Recipe;
 use crate::model::{Household, Product, names, products};
+use crate::values::text;
 
 pub fn has_tag(recipe: &Recipe, tag: &str) -> bool {
     recipe.tags.iter().any(|own| is_same_tag(own, tag))
@@ -35,13 +36,14 @@ pub fn ingredients(household: &Household, recipe: &Recipe) -> Vec<String> {
 /// What in a recipe has one of these words. To leave out too much is the safe side, so "nuts" finds
 /// Peanut butter, and Nutmeg too. Cooking may take any child of an ingredient.
 pub fn forbidden(household: &Household, recipe: &Recipe, words: &[String]) -> Vec<String> {
+    let words = Vec::from_iter(words.iter().flat_map(|it| text::parts(it)));
     if words.is_empty() {
         return Vec::new();
     }
     let has_word = |name: &String| {
         words.iter().any(|word| {
             let singular = word.trim().strip_suffix(['s', 'S']).filter(|it| it.len() >= 3);
-            [word.as_str()].into_iter().chain(singular).any(|it| names::contains(name, it))
+            [*word].into_iter().chain(singular).any(|it| names::contains(name, it))
         })
     };
     let kin = products_in(household, recipe).flat_map(|product| {
@@ -52,6 +54,10 @@ pub fn forbidden(household: &Household, recipe: &Recipe, words: &[String]) -> Ve
     found.extend(found.is_empty().then(|| recipe.name.clone()));
     found.extend(kin.map(|it| it.name.clone()));
     found.retain(has_word);
+    let is_of_group =
+        |it: &&Product| household.groups.name_of(it.group).is_some_and(|it| has_word(&it));
+    let of_group = products_in(household, recipe).filter(is_of_group).map(|it| it.name.clone());
+    found.extend(Vec::from_iter(of_group.filter(|it| !found.contains(it))));
     // A tag must be the very word, or "nut free" would count as nuts.
     let is_forbidden = |tag: &&String| {
         words

@@ -344,6 +344,12 @@ pub fn by_group<'a>(
     };
     let mut shown: Vec<ShownItem> = items.iter().map(grouped).collect();
     let aisles = aisles.map(|it| it.names(household)).unwrap_or_default();
+    for gone in aisles.iter().filter(|it| household.groups.namesakes(it).is_empty()) {
+        household.notes.warn(format!(
+            "The store's aisle {} is no product group any more.",
+            text::quoted(gone)
+        ));
+    }
     let aisles: Vec<_> = aisles.iter().map(|it| Some(names::fold(it))).collect();
     shown.sort_by_cached_key(|it| {
         let group = it.group.as_deref().map(names::fold);

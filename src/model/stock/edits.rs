@@ -57,6 +57,8 @@ pub struct Edits {
     /// The later halves that still wait for their earlier ones, by correlation.
     unpaired: HashMap<Option<String>, Booking>,
     by_stock_id: BTreeMap<String, Vec<Changes>>,
+    /// The changes to goods that an undo has put back under a new stock id.
+    put_back: Vec<Changes>,
     /// What an edit counts for where an undo has changed the amount that it started from.
     restated: BTreeMap<Id<Booking>, Exact>,
 }
@@ -86,6 +88,15 @@ impl Edits {
             _ if stands => self.apply(row),
             _ => {}
         }
+    }
+
+    /// For a row by which an undo has added stock. What was edited of that since is about the
+    /// purchase that it looks like.
+    pub fn trace_back(&mut self, correction: &Booking) {
+        let (look, all) = (Look::of(correction), self.by_stock_id.get_mut(&correction.stock_id));
+        let changes =
+            all.into_iter().flat_map(|all| all.extract_if(.., |it| it.looks.contains(&look)));
+        self.put_back.extend(changes);
     }
 
     /// Opening part of an entry gives the rest a new stock id, which no row mentions. Grocy makes
@@ -133,6 +144,11 @@ impl Edits {
     }
 
     fn apply(&mut self, row: &mut Booking) {
+        let look = Look::of(row);
+        let is_its = |it: &mut Changes| row.is_addition() && it.looks.contains(&look);
+        for later in Vec::from_iter(self.put_back.extract_if(.., is_its)) {
+            self.join(&row.stock_id, &[look], later);
+        }
         let Some(changes) = self.about(row) else { return };
         row.price = changes.price.unwrap_or(row.price);
         if row.is_addition() {

@@ -23,6 +23,9 @@ impl NotUndone {
             self.edits.restate(mark.edits);
         }
         let stands = self.marks.is_not_undone(&row);
+        if row.is_addition() && self.marks.corrections.has(row.id) {
+            self.edits.trace_back(&row);
+        }
         self.edits.correct(&mut row, stands);
         stands.then_some(row)
     }

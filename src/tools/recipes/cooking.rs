@@ -121,7 +121,7 @@ impl Kitchen {
         let cooking = self.take_and_stock(household, notes, line, &dish, kept.flatten());
         household.clock = clock;
         let mut cooking = cooking?;
-        self.close_meal(household, notes, &dish, &mut cooking)?;
+        self.close_meal(household, notes, (&dish, line.when.is_some()), &mut cooking)?;
         cooking.answer.when = Some(day).filter(|day| *day != household.clock.today());
         if line.meal.is_none() {
             cooking.answer.still_planned = self.still_planned(household, &dish);
@@ -217,19 +217,23 @@ impl Kitchen {
         &mut self,
         household: &mut Household,
         notes: &Diagnostics,
-        dish: &Dish<'_>,
+        (dish, is_dated): (&Dish<'_>, bool),
         cooking: &mut Cooking,
     ) -> Result<()> {
         let (first, today) = (self.plan.next_step(), household.clock.today());
         let step = match (dish.meal, dish.recipe) {
             (Some(Meal { id, day, .. }), _) => {
+                let mut ops = Vec::new();
                 if let Some(day) = day.filter(|day| *day != dish.day) {
                     notes.warn(format!("That is the meal planned for {day}."));
+                    let moved =
+                        Draft::at(&catalog::MEALS, *id).with(DAY, dish.day).with(DONE, true);
+                    ops.extend(is_dated.then_some(Op::Update(moved)));
                 }
                 self.meals.iter_mut().filter(|it| it.id == *id).for_each(|it| it.is_done = true);
                 cooking.answer.meal_done = Some(*id);
-                let mark = Op::MarkDone(DoneMark::Meal, id.cast());
-                self.plan.step(notes.line(), format!("mark meal #{id} done"), [mark])
+                ops.extend(ops.is_empty().then_some(Op::MarkDone(DoneMark::Meal, id.cast())));
+                self.plan.step(notes.line(), format!("mark meal #{id} done"), ops)
             }
             (None, Some(recipe))
                 if dish.day < today && household.features.has("recipes_mealplan") =>

@@ -96,7 +96,7 @@ impl WriteTool for MealPlanAdd {
 
     fn plan(&self, household: &mut Household, rows: Vec<Row>) -> Result<Planned<Self::Answer>> {
         let (shift, mut plan, mut drafts) = (self.shift(household)?, Plan::default(), Vec::new());
-        let mut things = NewThings::new(self.create_missing);
+        let (mut things, mut swapped) = (NewThings::new(self.create_missing), Vec::new());
         let mut days = shift.map(|it| PlannedDays::starting(it.target.from)).unwrap_or_default();
         for (notes, line) in self.items.lines(&household.notes) {
             line.provide(household, &notes, &mut things);
@@ -107,10 +107,12 @@ impl WriteTool for MealPlanAdd {
                     notes.check(line.copies(household, shift, &rows, &mut days)).unwrap_or_default()
                 }
             };
+            let takes_the_day = line.meal.is_some() && line.section.is_none();
+            swapped.extend(own.iter().filter(|_| takes_the_day).filter_map(|it| it.row.get(DAY)));
             drafts.extend(own.into_iter().map(|draft| (notes.clone(), draft)));
         }
         if let Some(shift) = shift {
-            add_copies(household, shift, &rows, &mut drafts)?;
+            add_copies(household, (shift, &swapped), &rows, &mut drafts)?;
         }
         let stored: Vec<Meal> = rows.into_iter().map(Meal::from).collect();
         let mut items = Vec::new();
@@ -137,10 +139,10 @@ impl MealPlanAdd {
     }
 }
 
-/// Adds the copies that no line replaces.
+/// Adds the copies that no line replaces. The `swapped` days have got all the meals of another.
 fn add_copies(
     household: &Household,
-    shift: Shift,
+    (shift, swapped): (Shift, &[Date]),
     rows: &[Row],
     drafts: &mut Vec<(Diagnostics, Draft)>,
 ) -> Result<()> {
@@ -158,7 +160,7 @@ fn add_copies(
             notes.warn("Days that are past were not copied to.");
         } else if meal.name(household).is_empty() {
             notes.warn("A meal whose recipe or product is gone was not copied.");
-        } else if !lines.iter().any(replaces) {
+        } else if !swapped.contains(&day) && !lines.iter().any(replaces) {
             drafts.push((notes.clone(), copied(row, day)));
         }
     }

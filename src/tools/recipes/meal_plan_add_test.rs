@@ -71,3 +71,16 @@ fn a_copy_adds_nothing_twice_and_nothing_to_the_past() {
     copy("this week", "last week").is_refused("INVALID_ARGUMENT", "past");
     copy("2026-01-05", "next week").is_refused("NOT_FOUND", "Nothing is planned");
 }
+
+#[test]
+fn a_swap_takes_every_section_of_a_day() {
+    let soup = json!({"day": "<-9>", "type": "note", "note": "Soup", "section_id": 1});
+    let home =
+        with_last_week().with("meal_plan", soup).changed("meal_plan", 3, json!({"section_id": 2}));
+    let swap =
+        json!([{"day": "tuesday", "meal": "wednesday"}, {"day": "wednesday", "meal": "tuesday"}]);
+    home.write::<MealPlanAdd>(
+        json!({"copy_from": "last week", "copy_to": "next week", "items": swap}),
+    )
+    .lists(&["Pizza", "Pancakes", "Soup", "Omelette"]);
+}

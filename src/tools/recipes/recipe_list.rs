@@ -16,7 +16,7 @@ pub struct RecipeList {
     /// Only recipes with all of these tags.
     #[serde(default)]
     tags: Vec<String>,
-    /// Leave out recipes with an ingredient or tag that has one of these words. For an allergy, name each product that holds it, and check the ingredients that come back.
+    /// Leave out recipes with an ingredient, group or tag that has one of these words. For an allergy, name each product that holds it, and check the ingredients that come back.
     #[serde(default)]
     without: Vec<String>,
     /// Only those that lack nothing.
@@ -151,6 +151,7 @@ impl RecipeList {
     ) -> Result<(Shelf, LastBought)> {
         let mut tables = vec![&catalog::PRODUCTS, &catalog::RECIPES, &catalog::INGREDIENTS];
         tables.extend(self.ingredient.as_ref().map(|_| &catalog::BARCODES));
+        tables.extend(self.without.first().map(|_| &catalog::GROUPS));
         together!(shelf = grocy.whole_shelf(), _tables = grocy.add_tables(household, &tables));
         let recipes = household.recipes.iter().filter(|it| self.is_searched(it));
         let needed = recipes.flat_map(|it| it.ingredients(household)).map(|it| it.product);

@@ -60,3 +60,12 @@ fn tags_pick_recipes_and_without_looks_into_included_ones() {
         .warns("Tags in use")
         .has(json!({"items": [], "untagged": {"items": [{"name": "Pancakes"}, {"name": "Pizza dough"}]}}));
 }
+
+#[test]
+fn without_takes_several_words_in_one_text_and_the_name_of_a_group() {
+    let without = |words| Home::seeded().read::<RecipeList>(json!({"without": [words]}));
+    without("eggs, flour").lists(&["Fresh pesto"]);
+    without("dairy").has(
+        json!({"left_out": {"items": [{}, {"ingredients": ["Eggs", "Milk"]}, {"name": "Pizza"}]}}),
+    );
+}

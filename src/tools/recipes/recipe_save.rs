@@ -264,7 +264,7 @@ impl RecipeSave {
         draft.with(BASE_SERVINGS, servings)
     }
 
-    /// Returns its tags as they will be. A word in `to_remove` means an ingredient before a tag.
+    /// Returns its tags as they will be.
     fn tag(
         &self,
         household: &mut Household,
@@ -278,8 +278,14 @@ impl RecipeSave {
             existing.filter(|_| !was.is_empty()).map(|it| diet::ingredients(household, it));
         let mut tags = was.clone();
         to_remove.retain(|word| {
-            ingredients.iter().flatten().any(|it| names::same_words(it, word))
-                || tags.extract_if(.., |tag| diet::is_same_tag(tag, word)).count() == 0
+            let is_tag = tags.extract_if(.., |tag| diet::is_same_tag(tag, word)).count() > 0;
+            if is_tag && ingredients.iter().flatten().any(|it| names::same_words(it, word)) {
+                household.notes.refuse(Code::AmbiguousName.because(format!(
+                    "{} is both a tag and an ingredient. Give the product's \"#id\", or set the tags with record_update.",
+                    text::quoted(word)
+                )));
+            }
+            !is_tag
         });
         for typed in self.tags.iter().flat_map(|it| text::parts(it)) {
             let tag = String::from(Plain::name("tags", typed)?);
