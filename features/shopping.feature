@@ -35,13 +35,14 @@ Feature: Shopping lists
     Then it is done
     And it warns "Napkins, Mince"
     And the list items are:
-      | product      | amount | note                   |
-      | Butter       | 3      | "salted\\n200 g\\n200 g" |
-      | none         | 2      | Light bulbs            |
-      | none         | 2      | Napkins                |
-      | none         | 1      | "Mince\\n2 trays"       |
-      | Flour        | 0      | 2 bags                 |
-      | Coffee beans | 0      | none                   |
+      | product      | amount | note              |
+      | Butter       | 1      | salted            |
+      | none         | 2      | Light bulbs       |
+      | none         | 2      | Napkins           |
+      | none         | 1      | "Mince\\n2 trays" |
+      | Butter       | 1      | "200 g\\n200 g"   |
+      | Flour        | 0      | 2 bags            |
+      | Coffee beans | 0      | none              |
     When I list 4099999999990
     Then it is refused with NO_MATCH
 
