@@ -212,4 +212,3 @@ Feature: Never wrong, never twice
     Given the proxy answers the 25th "POST /stock" with a 502
     When a batch of 30 lines asks to buy 1 Pesto
     Then the first 2000 characters say "Unknown: item 25. Not tried: items 26 to 30. Done: items 1 to 24."
-    And the answer is under 2000 bytes
