@@ -282,7 +282,11 @@ impl Stage {
         static OF_THIS_RUN: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"\b(change|new|once|at|check):\d{6}[\d,-]*").expect("a pattern")
         });
-        OF_THIS_RUN.replace_all(&text, "$1:{number}").into_owned()
+        // A calendar's UIDs hold a hash of the address.
+        static OF_THIS_HOST: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"-[0-9a-f]{6}@").expect("a pattern"));
+        let text = OF_THIS_RUN.replace_all(&text, "$1:{number}");
+        OF_THIS_HOST.replace_all(&text, "-{host}@").into_owned()
     }
 
     /// How every story ends.
