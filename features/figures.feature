@@ -141,3 +141,22 @@ Feature: Grocy's own figures stay right
     When I undo that
     Then it is done
     And Grocy's own pages show 10 spent on Mozzarella, at 2.5 on average, and 0% spoiled
+
+  Scenario: A purchase makes Grocy merge two opened parts of an earlier one
+    Given I have bought 4 Mozzarella at 2 each, due +5d
+    And I have opened 1 Mozzarella, due +2d
+    And I have set the best before of the stock entry "#28" to +2d
+    And I have opened 3 Mozzarella
+    When I buy 1 Mozzarella at 3.50 each, due +9d
+    Then it is done
+    And Grocy's own pages show 11.5 spent on Mozzarella, at 2.3 on average, and 0% spoiled
+
+  Scenario: A purchase that got its price later is undone after a count
+    Given I have bought 1 Mozzarella at 3 each, due +2d
+    When I buy 3 Mozzarella, due +9d
+    And I remember that as the purchase
+    And I count 1 Mozzarella
+    And I set the price of the stock entry "#28" to 2.5
+    And I undo the purchase
+    Then it is done
+    And Grocy's own pages show 3 spent on Mozzarella, at 3 on average, and 0% spoiled

@@ -216,7 +216,7 @@ impl Run<'_, '_> {
             }
             Op::Announce(goal) => return self.announce(&goal.product, &goal.mark).await,
             Op::Restate(product, days) => {
-                self.to_restate.entry(*product).or_default().extend(days);
+                self.restate_later(*product, days.iter().copied());
                 return Ok(());
             }
             Op::Track(tracking) if tracking.duty.kind == DutyKind::Chore => {
@@ -248,20 +248,15 @@ impl Run<'_, '_> {
             && let Some(opened) = reply.booked.iter().rfind(|row| row.kind == BookingKind::Open)
         {
             self.hand_on_user_values(opened).await?;
-            // Its edit makes Grocy merge the entries that have become alike.
-            let priced = reply.booked.iter().filter(|row| row.known_price().is_some());
-            self.to_restate
-                .entry(opened.product)
-                .or_default()
-                .extend(priced.filter_map(|it| it.purchased));
+            self.restate_later(opened.product, shelf.merged_days(opened.product));
         }
-        for row in reply
-            .booked
-            .iter()
-            .filter(|it| figures::may_be_off_after(it))
-            .filter(|row| row.known_price().is_some())
-        {
-            self.to_restate.entry(row.product).or_default().extend(row.purchased);
+        for row in &reply.booked {
+            let is_off = figures::may_be_off_after(row) && row.known_price().is_some();
+            self.restate_later(row.product, row.purchased.filter(|_| is_off));
+            // Grocy then merges all like entries of the product, whatever purchase they are of.
+            if row.is_addition() || row.kind == BookingKind::EditAfter {
+                self.restate_later(row.product, shelf.merged_days(row.product));
+            }
         }
         let id = self.step();
         self.report.bookings.entry(id).or_default().extend(reply.booked);

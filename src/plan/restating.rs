@@ -22,6 +22,12 @@ fn overtaken(product: &Product) -> Problem {
 }
 
 impl Run<'_, '_> {
+    pub fn restate_later(&mut self, product: Id<Product>, days: impl IntoIterator<Item = Date>) {
+        for day in days {
+            self.to_restate.entry(product).or_default().insert(day);
+        }
+    }
+
     /// Sets Grocy's figures right for what was bought on these days. Returns whether it could look.
     /// `meant` loses what an earlier fault had left in stock.
     pub(super) async fn restate(

@@ -18,6 +18,10 @@ pub const OWN_NOTE: &str = "hermes-grocy-mcp ";
 pub const PASSING_EDIT: &str = "hermes-grocy-mcp is updating this entry";
 const RESTATES: &str = "hermes-grocy-mcp restates ";
 
+pub fn is_own(row: &Booking) -> bool {
+    row.note.as_deref().is_some_and(|it| it.starts_with(OWN_NOTE))
+}
+
 /// For stock that is counted in and out again, only to put this purchase into Grocy's figures.
 pub fn restating(purchase: Id<Booking>) -> String {
     format!("{RESTATES}{purchase}")
@@ -33,8 +37,7 @@ pub fn restated_in(row: &Booking) -> Option<Id<Booking>> {
 /// Returns them, for Grocy to undo.
 pub fn take_leftovers(rows: &mut [Booking], shelf: &mut Shelf) -> Vec<Id<Booking>> {
     let mut leftovers = Vec::new();
-    let is_own = |row: &&Booking| row.note.as_deref().is_some_and(|it| it.starts_with(OWN_NOTE));
-    for row in Vec::from_iter(rows.iter().filter(is_own).filter(|it| !it.is_undone).cloned()) {
+    for row in Vec::from_iter(rows.iter().filter(|it| is_own(it) && !it.is_undone).cloned()) {
         let is_its = |it: &Entry| it.stock_id == row.stock_id && it.note == row.note;
         let entries = shelf.rows_mut(row.product);
         let is_half = |it: &Booking| it.correlation.is_some() && it.correlation == row.correlation;

@@ -46,9 +46,7 @@ impl Run<'_, '_> {
     async fn correct(&mut self, reconciliation: &Reconciliation) -> Result<Shelf> {
         for goal in &reconciliation.goals {
             self.booked.add(goal.mark.corrections.ids::<Booking>());
-            if !goal.to_restate.is_empty() {
-                self.to_restate.entry(goal.product.id).or_default().extend(&goal.to_restate);
-            }
+            self.restate_later(goal.product.id, goal.to_restate.iter().copied());
         }
         let progress =
             |goal: &Goal| Progress { goal: goal.clone(), previous: None, is_lost: false };

@@ -9,8 +9,9 @@ use serde_json::Value;
 
 /// What the spendings page sums, and what `GET /stock/products/ID` gives.
 pub const FIGURES: &str =
-    "SELECT id, last_purchased_price, average_price, spoil_rate, spent, priced
-    FROM uihelper_product_details LEFT JOIN (
+    "SELECT id, last_purchased_price, average_price, spoil_rate, spent, priced,
+        (SELECT -total(amount) FROM stock_log WHERE product_id = details.id AND transaction_type = 'consume' AND undone = 0) AS consumed
+    FROM uihelper_product_details AS details LEFT JOIN (
         SELECT product_id, total(amount * price) AS spent, total(amount) AS priced
         FROM products_price_history GROUP BY product_id
     ) ON product_id = id";
@@ -56,9 +57,15 @@ impl Walker {
                     verdicts.push((rule, holds, detail));
                 }
             }
-            // An average of wrong amounts is right only by chance.
+            // Among wrong purchases, a price is right only by chance.
             if !account.right_figures.contains(rules::SPENDING) {
                 account.right_figures.remove(rules::AVERAGE_PRICE);
+                account.right_figures.remove(rules::LAST_PRICE);
+            }
+            // So is a rate of 0, if a use that Grocy could not undo still counts there.
+            let consumed = account.totals[USED].zip(account.totals[SPOILED]).map(|it| it.0 + it.1);
+            if consumed.is_some_and(|it| (it - number(&shown["consumed"])).abs() > 4.0 * CRUMB) {
+                account.right_figures.remove(rules::SPOIL_RATE);
             }
             // With no purchase there is no price, so the first one must be right.
             if number(&shown["priced"]) == 0.0 && account.right_figures.contains(rules::SPENDING) {

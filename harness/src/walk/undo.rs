@@ -79,7 +79,17 @@ impl Walker {
             self.outcome.tally.features.note("a batch's line undone alone", made.is_done());
         }
         if is_spent {
-            self.check(rules::HANDLE_WORKS_ONCE, made.before == self.books, || {
+            // It may still remove what its call created, if that was in use the first time.
+            let mut before = made.before.clone();
+            let rows = &self.deeds[index].rows;
+            let is_its = |key| rows.get(key).is_some_and(|it| is_new_thing(key, it.0.as_ref()));
+            let gone = made.before.rows.keys().filter(|it| !self.books.rows.contains_key(it));
+            gone.filter(|key| is_its(key)).for_each(|key| drop(before.rows.remove(key)));
+            let is_unchanged = match before.rows.len() == made.before.rows.len() {
+                true => before == self.books,
+                false => (&before.rows, &before.stock) == (&self.books.rows, &self.books.stock),
+            };
+            self.check(rules::HANDLE_WORKS_ONCE, is_unchanged, || {
                 format!("it gave {}", made.answer)
             });
             if made.before.stock != self.books.stock {

@@ -92,35 +92,42 @@ pub struct Stocked {
     pub amount: Exact,
 }
 
-/// Entries by product, each product's in id order.
 #[derive(Clone, Default)]
-pub struct Shelf(BTreeMap<Id<Product>, Vec<Entry>>);
+pub struct Shelf {
+    /// Each product's in id order.
+    entries: BTreeMap<Id<Product>, Vec<Entry>>,
+    /// The days of the priced purchases whose stock ids were merged.
+    merged: BTreeSet<(Id<Product>, Date)>,
+}
 
 impl Shelf {
     /// `products` are known to have these entries and no others.
     pub fn holding(products: &[Id<Product>], entries: Vec<Entry>) -> Self {
-        let mut shelf = Self(products.iter().map(|product| (*product, Vec::new())).collect());
+        let empty = products.iter().map(|product| (*product, Vec::new()));
+        let mut shelf = Self { entries: empty.collect(), ..Self::default() };
         entries.into_iter().for_each(|entry| shelf.put(entry));
         shelf
     }
 
     pub fn products(&self) -> Vec<Id<Product>> {
-        self.0.keys().copied().collect()
+        self.entries.keys().copied().collect()
     }
 
     pub fn only(&self, products: &[Id<Product>]) -> Self {
-        Self(products.iter().map(|product| (*product, self.rows(*product).to_vec())).collect())
+        let entries = products.iter().map(|product| (*product, self.rows(*product).to_vec()));
+        Self { entries: entries.collect(), merged: self.merged.clone() }
     }
 
     /// Takes on what `other` says of its products.
     pub fn adopt(&mut self, other: Self) {
-        self.0.extend(other.0);
+        self.entries.extend(other.entries);
+        self.merged.extend(other.merged);
     }
 
     /// The same stock, under the ids that `rename` gives its products.
     pub fn renamed(&self, rename: impl Fn(Id<Product>) -> Id<Product>) -> Self {
-        let products: Vec<_> = self.0.keys().map(|product| rename(*product)).collect();
-        let entries = self.0.values().flatten();
+        let products: Vec<_> = self.entries.keys().map(|product| rename(*product)).collect();
+        let entries = self.entries.values().flatten();
         Self::holding(
             &products,
             entries.map(|it| Entry { product: rename(it.product), ..it.clone() }).collect(),
@@ -132,11 +139,11 @@ impl Shelf {
     }
 
     pub fn rows(&self, product: Id<Product>) -> &[Entry] {
-        self.0.get(&product).map(Vec::as_slice).unwrap_or_default()
+        self.entries.get(&product).map(Vec::as_slice).unwrap_or_default()
     }
 
     pub fn rows_mut(&mut self, product: Id<Product>) -> &mut Vec<Entry> {
-        self.0.entry(product).or_default()
+        self.entries.entry(product).or_default()
     }
 
     pub fn entries(&self, product: Id<Product>) -> impl Iterator<Item = &Entry> {
@@ -228,6 +235,9 @@ impl Shelf {
                 let mut ids = [entry.stock_id, older.stock_id];
                 ids.sort_by_key(Clone::clone);
                 entry.stock_id = ids[0].clone();
+                if !ids[0].is_empty() && ids[0] != ids[1] && entry.price > Some(Exact::ZERO) {
+                    self.merged.extend(entry.purchased.map(|day| (product, day)));
+                }
                 renamed.push(ids);
             }
             kept.push(entry);
@@ -241,11 +251,18 @@ impl Shelf {
         *self.rows_mut(product) = kept;
     }
 
+    /// The days of the priced purchases that have been merged, or that Grocy's next merge takes.
+    pub fn merged_days(&self, product: Id<Product>) -> impl Iterator<Item = Date> + use<> {
+        let mut later = self.only(&[product]);
+        later.compact(product);
+        later.merged.into_iter().filter(move |it| it.0 == product).map(|(_, day)| day)
+    }
+
     /// The same amounts in the same places, as open and as due, however they are split into rows.
     pub fn agrees_with(&self, other: &Self) -> bool {
         let mut difference: BTreeMap<_, Exact> = BTreeMap::new();
         for (shelf, sign) in [(self, Exact::ONE), (other, -Exact::ONE)] {
-            for entry in shelf.0.values().flatten() {
+            for entry in shelf.entries.values().flatten() {
                 let gist = (entry.product, entry.location, entry.is_open, entry.due);
                 *difference.entry(gist).or_default() += entry.amount * sign;
             }

@@ -80,8 +80,15 @@ async fn unrestated(
     for product in BTreeSet::from_iter(undone.map(|row| row.product)) {
         let priced = history.rows.iter().filter(|it| it.product == product && it.price.is_some());
         let days = Vec::from_iter(BTreeSet::from_iter(priced.filter_map(|it| it.purchased)));
-        let is_edit = |it: &Booking| it.product == product && it.kind == BookingKind::EditAfter;
-        let may_be_off = marks != UndoMark::default() || history.rows.iter().any(is_edit);
+        // What an edit has put off since the undo is not the undo's to set right.
+        let is_its_mark = |row: &Booking| {
+            let mark = UndoMark::in_row(row);
+            mark.is_some_and(|mark| named.iter().any(|it| mark.undone.has(it.id)))
+        };
+        let rows = || history.rows.iter().rev().filter(|it| it.product == product);
+        let mut since = rows().take_while(|it| !is_its_mark(it));
+        let may_be_off = rows().any(mark::is_own)
+            && !since.any(|it| it.kind == BookingKind::EditAfter && marks.is_not_undone(it));
         let mut rows = read_if(may_be_off, grocy.purchases_of(product, &days)).await?;
         mark::take_leftovers(&mut rows, &mut history.shelf.clone());
         if !figures::restatements(&rows).is_empty() || mark::stranded_use(&rows).is_some() {

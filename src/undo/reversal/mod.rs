@@ -118,8 +118,11 @@ impl Reversal {
         if goal.has_work || is_restated {
             let corrected = corrections.iter().flat_map(Correction::entries);
             let corrected = corrected.filter(|it| it.price.is_some()).filter_map(|it| it.purchased);
-            let named = rows.iter().filter(|it| it.price.is_some()).filter_map(|it| it.purchased);
-            goal.to_restate = named.chain(corrected).collect();
+            // A purchase may have got its price from a later edit.
+            let has_prices = journal.rows.iter().any(|it| it.price.is_some());
+            let named = rows.iter().filter(|_| has_prices).filter_map(|it| it.purchased);
+            goal.to_restate =
+                named.chain(corrected).chain(after.merged_days(goal.product.id)).collect();
         }
         let lingers = |it: &&Booking| it.kind == BookingKind::Consume && for_grocy.is_empty();
         let lingering_uses = rows.iter().filter(lingers).cloned().collect();
