@@ -9,6 +9,8 @@ use super::ledger::{CENT, TOTALS};
 use super::walker::Walker;
 use super::{CRUMB, id, is_near, list, number, rules, text};
 
+const SPOONS: [&str; 3] = ["Teaspoon", "Tablespoon", "Cup"];
+
 impl Walker {
     fn check_figure(&mut self, what: &str, shown: &Value, real: f64) {
         self.check(rules::FIGURE_IS_GROCYS, is_near(number(shown), real), || {
@@ -95,6 +97,14 @@ impl Walker {
             let row = self.books.rows.get(&("shopping_list", id(&item["id"])));
             let factor = product.factor(text(&item["unit"])).unwrap_or(f64::NAN);
             let real = row.map_or(0.0, |row| number(&row["amount"])) / factor;
+            // What is listed by the spoon or cup is shown in whole packs, if it is shown at all.
+            let unit =
+                row.and_then(|it| self.books.rows.get(&("quantity_units", id(&it["qu_id"]))));
+            let is_spooned = unit.is_some_and(|it| SPOONS.contains(&text(&it["name"])));
+            if is_spooned && item["amount"].is_null() {
+                continue;
+            }
+            let real = if is_spooned { (real - CRUMB).ceil() } else { real };
             self.check_figure(&format!("{} on the list", product.name), &item["amount"], real);
         }
         self.check_totals().await
