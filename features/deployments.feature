@@ -166,6 +166,21 @@ Feature: A NAS, a server and a Hermes somewhere else
     And it has no meal closed
     And Grocy has 2 Pesto
 
+  Scenario: A user with only STOCK freezes, and hears that the days were not kept
+    Given the key's user may only do what STOCK allows
+    When the agent calls stock_move with {"product": "Butter", "all": true, "to_location": "Freezer", "shelf_life_days": 90}
+    Then it is done
+    And it warns "lacks the permission to keep the days of Butter"
+    And Grocy has 1 Butter in the Freezer
+
+  @live @nginx
+  Scenario: The overview gets through a limiter of ten requests a second
+    Given nginx is in front, with a limiter
+    And the profile has {"api_base": "{address}/api", "certificate_sha256": "{sha256}"}
+    When I buy 1 Pesto
+    And the agent calls overview
+    Then the answer has {"code": null}
+
   Scenario: A pending migration shows on a release that came later
     Given the proxy answers every "/system/info" with {"grocy_version": {"Version": "4.7.1"}, "db_version": 255}
     Then doctor's migration check fails, advising "start page in a browser"

@@ -15,6 +15,8 @@ pub enum Kind {
     /// X.509 version 1, over TLS 1.2.
     Old,
     BehindBasicAuth,
+    /// Ten requests a second, evenly spaced.
+    Limiting,
 }
 
 pub struct Nginx {
@@ -71,13 +73,14 @@ impl Nginx {
             Kind::LikeLinuxServers => "ssl_protocols TLSv1.2 TLSv1.3;",
             Kind::Old => "ssl_protocols TLSv1.2;",
             Kind::BehindBasicAuth => "auth_basic Grocy; auth_basic_user_file users;",
+            Kind::Limiting => "limit_req zone=all; limit_req_status 429;",
         };
         let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|it| format!("{it}_temp_path .;"));
         format!(
             "daemon off; master_process off; pid nginx.pid; events {{}}
             http {{
-                access_log off; {}
+                access_log off; limit_req_zone $server_port zone=all:1m rate=10r/s; {}
                 server {{
                     listen 127.0.0.1:{} ssl reuseport; {own}
                     ssl_certificate cert.crt; ssl_certificate_key cert.key;

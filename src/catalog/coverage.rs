@@ -9,7 +9,10 @@ use crate::client::{Method, Route};
 const USED: &[(Route, &str)] = &[
     (SYSTEM_INFO, "household"),
     (SYSTEM_TIME, "household, and every date"),
-    (SYSTEM_CONFIG, "currency, energy unit, first day of the week and feature flags only"),
+    (
+        SYSTEM_CONFIG,
+        "language, currency, energy unit, first day of the week and feature flags only",
+    ),
     (USERS, "people, as id and display name only"),
     (OWN_USER, "the same, for a key without USERS_READ; whose turn a previewed chore passes on"),
     (OWN_SETTINGS, "only the [settings](#settings) that are honoured"),

@@ -5,6 +5,7 @@ mod certificate;
 mod deployment;
 mod failure;
 mod oversize;
+mod pace;
 mod pool;
 mod request;
 mod row;
@@ -29,6 +30,7 @@ pub use row::{Cell, Column, Row};
 pub use table::Query;
 
 use crate::problem::{Code, Problem, Result};
+use pace::Pace;
 use pool::REQUEST_LIMIT;
 use request::Body;
 
@@ -55,6 +57,7 @@ pub struct Client {
     key: HeaderValue,
     read_only: bool,
     read_slots: Semaphore,
+    pace: Pace,
     answer_by: Option<Instant>,
     is_reading_back: AtomicBool,
 }
@@ -84,6 +87,7 @@ impl Client {
             key,
             read_only: destination.read_only,
             read_slots: Semaphore::new(PARALLEL_READS),
+            pace: Pace::default(),
             answer_by: None,
             is_reading_back: AtomicBool::new(false),
         })
@@ -157,9 +161,13 @@ impl Client {
         let _slot = self.read_slots.acquire().await;
         let (route, mut tries) = (request.route, 0);
         let response = loop {
+            self.pace.turn().await;
             let sent = self.prepare(request.clone())?.send().await;
             let response = sent.map_err(|error| failure::of_transport(&error))?;
             tries += 1;
+            if response.status() == StatusCode::TOO_MANY_REQUESTS {
+                self.pace.slow_down().await;
+            }
             match deployment::wait_before_next_read(&self.base, &response, tries) {
                 Some(wait) if tries < MOST_READ_TRIES => tokio::time::sleep(wait).await,
                 _ => break response,
@@ -204,6 +212,7 @@ impl Client {
         if self.read_only {
             return Err(WriteFailure::unchanged(read_only()));
         }
+        self.pace.turn().await;
         let route = request.route;
         let prepared = self.prepare(request).map_err(WriteFailure::unchanged)?;
         let response = prepared.timeout(timeout).send().await.map_err(|error| WriteFailure {

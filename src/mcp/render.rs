@@ -67,8 +67,7 @@ impl Answer {
             let read = effect.settled_by().unwrap_or_default();
             json!({
                 "status": "error",
-                // The advice about redirects matters more here than the general code.
-                "code": if gravest.code == Code::RedirectRefused { gravest.code } else { Code::UnknownWriteOutcome },
+                "code": Code::UnknownWriteOutcome,
                 "changed": "unknown",
                 "message": format!("Grocy may or may not have made this change. Do not repeat the call; check with {read} first. {} Cause: {}", ledger.summary(), gravest.message),
                 "operation": operation,

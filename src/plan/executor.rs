@@ -104,7 +104,7 @@ impl Run<'_, '_> {
         let named = |step: &Step| (step.line.filter(|_| !step.is_aside), step.what.clone());
         self.ledger.steps = plan.steps.iter().map(named).collect();
         self.ledger.can_be_repeated = plan.can_be_repeated;
-        let (mut untold, mut forbidden) = (None, Vec::new());
+        let (mut untold, mut forbidden, mut lacks_a_record) = (None, Vec::new(), false);
         for (index, step) in plan.steps.iter().enumerate() {
             let inverses = |has_undo: bool| Some(&inverses).filter(|_| has_undo);
             for (position, op) in step.ops.iter().enumerate() {
@@ -118,13 +118,14 @@ impl Run<'_, '_> {
                         .inspect_err(|_| self.ledger.stopped_between_steps = true)?;
                 }
                 // A later optional step may need what a forbidden one was to make.
-                let applied = match step.is_optional && !forbidden.is_empty() {
+                let applied = match step.is_optional && lacks_a_record {
                     true => Err(Code::Forbidden.because("")),
                     false => self.apply(op, step, inverses(plan.has_undo), &mut plan.shelf).await,
                 };
                 if step.is_optional && applied.as_ref().is_err_and(|it| it.code == Code::Forbidden)
                 {
                     forbidden.push(index);
+                    lacks_a_record |= step.ops.iter().any(|op| matches!(op, Op::Create(_)));
                     break;
                 }
                 applied?;

@@ -10,9 +10,9 @@ use crate::grocy::{Draft, Loader, Op, Row, ValuesKey, arrivals};
 use crate::model::Household;
 use crate::model::prices::{self, PriceUnit};
 use crate::model::quantity::TypedPrice;
-use crate::model::stock::{Action, Booking, Edit, Entry, NotUndone, Shelf, figures};
+use crate::model::stock::{Action, Booking, Edit, Entry, NotUndone, Shelf, figures, freezes};
 use crate::problem::{Code, Result, invalid};
-use crate::values::{Exact, Id};
+use crate::values::{Exact, Id, dates};
 
 pub(super) fn revise(
     household: &mut Household,
@@ -92,6 +92,19 @@ pub(super) async fn usual_price(grocy: Loader<'_>, entry: &Entry) -> Result<Opti
     let others = rows.into_iter().filter_map(|row| not_undone.pass(row));
     let mut others = others.filter(|it| it.is_addition() && it.purchased != entry.purchased);
     Ok(others.find_map(|row| row.known_price()))
+}
+
+/// For an edit that gives no due date. Freezing and thawing change how long goods keep.
+pub fn require_same_climate(household: &Household, draft: &Draft) -> Result<()> {
+    let (old, new): (Entry, Entry) =
+        (draft.before.clone().unwrap_or_default().into(), draft.typed());
+    let is_dated = old.due.is_some_and(|due| due != dates::NEVER);
+    if is_dated && freezes(household, old.location) != freezes(household, new.location) {
+        return Err(Code::DetailsNeeded
+            .because("Into or out of a freezer, the entry's due date no longer holds.")
+            .with_advice("Give due too, or use stock_move."));
+    }
+    Ok(())
 }
 
 /// For a corrected price.

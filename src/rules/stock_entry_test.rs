@@ -57,3 +57,11 @@ fn a_corrected_price_that_is_far_too_high_is_checked() {
     correct(1190.0, false).is_refused("CHECK_NEEDED", "which last cost 11.9");
     correct(1190.0, true).writes(&["PUT /stock/entry/29 price=1190"]);
 }
+
+#[test]
+fn an_edit_freezes_goods_only_with_their_new_date() {
+    let edit = |fields| Home::seeded().update("stock_entries", "#1", fields);
+    edit(json!({"location": "Freezer"})).is_refused("DETAILS_NEEDED", "stock_move");
+    edit(json!({"location": "Freezer", "due": "+60d"})).has(json!({"status": "preview"}));
+    edit(json!({"location": "Cellar"})).has(json!({"status": "preview"}));
+}

@@ -157,6 +157,21 @@ fn filler_is_absent() {
         ],
     );
     assert_same("stock_consume", &[("{product:'A',amount:0,all:true}", "{product:'A',all:true}")]);
+    assert_same(
+        "record_list",
+        &[("{entity:'tasks',where:[{field:'',op:'=',value:''}]}", "{entity:'tasks'}")],
+    );
+    assert_same(
+        "meal_plan_add",
+        &[("{copy_from:'a',copy_to:'b',new:false}", "{copy_from:'a',copy_to:'b'}")],
+    );
+    assert_same(
+        "stock_count",
+        &[(
+            "{location:'A',rest:'gone',product:'',amount:0,gross:false}",
+            "{location:'A',rest:'gone'}",
+        )],
+    );
     assert_same("recipe_list", &[("{cookable:false,limit:0,search:''}", "{}")]);
     assert_same(
         "recipe_cook",

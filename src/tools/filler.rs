@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::argument_rule::Rule;
 use super::inheritance::ITEMS;
 use super::schema::{is_required, kind, property};
-use crate::values::text::keyword;
+use crate::values::text::{self, keyword};
 
 /// The members of an object that say something. Unknown ones stay, to be refused.
 pub fn without_filler(schema: &Value, given: Map<String, Value>) -> Vec<(String, Value)> {
@@ -56,9 +56,13 @@ fn is_blank(schema: &Value, value: &Value) -> bool {
         _ if kind(schema) == "boolean" => false,
         Value::Array(elements) => elements.iter().all(|value| is_blank(element, value)),
         Value::Object(members) => {
+            // A host must fill a choice with one of its values.
+            let lacks_required = members.iter().any(|it| it.1 == "" && is_required(element, it.0));
             let is_filler = |(name, value): (&String, &Value)| {
-                property(element, name)
-                    .is_some_and(|it| is_blank(it, value) || is_zero(value) || *value == false)
+                property(element, name).is_some_and(|it| {
+                    let is_choice = lacks_required && it.get("enum").is_some();
+                    is_blank(it, value) || says_no(value) || is_choice
+                })
             };
             members.is_empty()
                 || members.values().any(|value| value == "") && members.iter().all(is_filler)
@@ -67,14 +71,16 @@ fn is_blank(schema: &Value, value: &Value) -> bool {
     }
 }
 
+pub fn says_no(value: &Value) -> bool {
+    is_zero(value) || *value == false
+}
+
 fn is_zero(value: &Value) -> bool {
     value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()) == Some(0.0)
 }
 
 fn is_word_for_nothing(schema: &Value, value: &Value) -> bool {
-    let is_word =
-        |text: &str| ["null", "none", "n/a"].iter().any(|it| text.trim().eq_ignore_ascii_case(it));
     kind(schema) != "boolean"
         && !Rule::Verbatim.holds_for(schema)
-        && value.as_str().is_some_and(is_word)
+        && value.as_str().is_some_and(text::is_word_for_nothing)
 }

@@ -40,7 +40,9 @@ pub fn gather_lines(
             });
             finished.map(Option::unwrap_or_default).collect()
         }
-        _ if top.is_empty() && !Rule::RequiredOfLine.holds_for(items) => return Some(own),
+        _ if top.values().all(super::filler::says_no) && !Rule::RequiredOfLine.holds_for(items) => {
+            return Some(own);
+        }
         _ => finish(line_schema, top, None, problems)?,
     };
     own.insert(ITEMS.into(), lines);

@@ -23,7 +23,7 @@ impl Providing for NewThings {
         for Made { line, what, ops, kind } in self.take_made() {
             match kind {
                 MadeKind::Created(created) => plan.provide(line, what, ops, &created),
-                MadeKind::Changed => _ = plan.aside(line, what, ops),
+                MadeKind::Changed => plan.lesson(line, what, ops),
                 MadeKind::ChangedForGood => plan.for_good(line, what, ops),
             }
         }

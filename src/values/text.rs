@@ -193,6 +193,11 @@ pub fn from_html(html: &str) -> String {
     rendered.map_or_else(|_| "(unreadable HTML)".to_owned(), |text| text.trim().to_owned())
 }
 
+/// What a model writes where it has nothing to say.
+pub fn is_word_for_nothing(text: &str) -> bool {
+    ["null", "none", "n/a"].iter().any(|it| text.trim().eq_ignore_ascii_case(it))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,12 +11,13 @@ use crate::proxy::{Fault, Target};
 use crate::sshd::{Break, Sshd};
 
 #[given(
-    regex = r"^nginx is in front, with (a certificate like LinuxServer's|an old kind of certificate|basic auth)$"
+    regex = r"^nginx is in front, with (a certificate like LinuxServer's|an old kind of certificate|basic auth|a limiter)$"
 )]
 #[when(regex = r"^nginx gets (another) certificate$")]
 async fn nginx_in_front(story: &mut Story, how: String) -> Result<()> {
     let kind = match how.as_str() {
         "basic auth" => Kind::BehindBasicAuth,
+        "a limiter" => Kind::Limiting,
         "an old kind of certificate" => Kind::Old,
         _ => Kind::LikeLinuxServers,
     };

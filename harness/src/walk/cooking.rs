@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::walker::Walker;
-use super::{list, rules};
+use super::{list, rules, text};
 
 impl Walker {
     pub(super) async fn cook_as_shown(&mut self, recipe: &str, servings: f64) -> Result<()> {
@@ -57,6 +57,13 @@ impl Walker {
         let listed = self.catalog.named(&item["name"])?;
         let child = || self.catalog.products.iter().find(|it| it.parent == Some(listed.id));
         let product = if listed.has_own_stock { listed } else { child()? };
+        if item["amount"].is_null() {
+            // A spoonful with no known pack has its need in the note.
+            let (need, _) = text(&item["note"]).split_once(" needed")?;
+            let (amount, unit) = need.split_once(' ')?;
+            let amount = amount.parse::<f64>().ok()?.ceil();
+            return Some(json!({"product": product.name, "amount": amount, "unit": unit}));
+        }
         Some(json!({"product": product.name, "amount": item["amount"], "unit": item["unit"]}))
     }
 

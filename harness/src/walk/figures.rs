@@ -100,7 +100,10 @@ impl Walker {
             // What is listed by the spoon or cup is shown in whole packs, if it is shown at all.
             let unit =
                 row.and_then(|it| self.books.rows.get(&("quantity_units", id(&it["qu_id"]))));
-            let is_spooned = unit.is_some_and(|it| SPOONS.contains(&text(&it["name"])));
+            let unit = unit.map_or("", |it| text(&it["name"]));
+            let per_litre = product.factor("Litre").unwrap_or(f64::NAN);
+            let litres = row.map_or(0.0, |row| number(&row["amount"])) / per_litre;
+            let is_spooned = SPOONS.contains(&unit) || (unit == "Litre" && litres < 0.1);
             if is_spooned && item["amount"].is_null() {
                 continue;
             }

@@ -33,19 +33,19 @@ pub fn ingredients(household: &Household, recipe: &Recipe) -> Vec<String> {
     })
 }
 
-/// What in a recipe has one of these words. To leave out too much is the safe side, so "nuts" finds
-/// Peanut butter, and Nutmeg too. Cooking may take any child of an ingredient.
+/// "nuts" finds Peanut butter, and Nutmeg too: to find too much is the safe side.
+pub fn mentions(name: &str, word: &str) -> bool {
+    let singular = word.trim().strip_suffix(['s', 'S']).filter(|it| it.len() >= 3);
+    [word].into_iter().chain(singular).any(|it| names::contains(name, it))
+}
+
+/// What in a recipe has one of these words. Cooking may take any child of an ingredient.
 pub fn forbidden(household: &Household, recipe: &Recipe, words: &[String]) -> Vec<String> {
     let words = Vec::from_iter(words.iter().flat_map(|it| text::parts(it)));
     if words.is_empty() {
         return Vec::new();
     }
-    let has_word = |name: &String| {
-        words.iter().any(|word| {
-            let singular = word.trim().strip_suffix(['s', 'S']).filter(|it| it.len() >= 3);
-            [*word].into_iter().chain(singular).any(|it| names::contains(name, it))
-        })
-    };
+    let has_word = |name: &String| words.iter().any(|word| mentions(name, word));
     let kin = products_in(household, recipe).flat_map(|product| {
         products::children(household, product.id).chain(household.products.by_id(product.parent))
     });

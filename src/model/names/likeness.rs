@@ -73,6 +73,15 @@ pub fn is_twin(one: &Phrase, other: &Phrase) -> bool {
             && one.words.iter().zip(&other.words).all(is_alike))
 }
 
+/// Whether typed words are that name but for an amount or a typo.
+pub fn is_slip_for(typed: &Phrase, name: &Phrase) -> bool {
+    let mut bare = typed.clone();
+    if typed.words.iter().any(Word::is_number) {
+        bare.words.retain(|word| !word.is_harmless);
+    }
+    bare.has_letters() && is_twin(&bare, name)
+}
+
 /// From 0 to 100.
 fn likeness(typed: &Word, stored: &Word) -> i32 {
     if typed.is(stored) {

@@ -16,7 +16,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(super) use self::certainty::is_short_for;
 pub use self::cold::says_freezer;
-pub(super) use self::likeness::{is_nearly, is_twin, rank};
+pub(super) use self::likeness::{is_nearly, is_slip_for, is_twin, rank};
 pub(super) use self::phrase::{Naming, Phrase};
 pub use self::search::{contains, has_each_word};
 pub(super) use self::synonyms::rewordings;

@@ -141,12 +141,21 @@ impl Item {
         }
     }
 
+    /// Whether it is listed in spoons or cups, or as the fraction of a litre that they come to.
+    fn is_spooned(&self, household: &Household) -> bool {
+        let ((amount, unit), units) = (self.as_listed(household), &household.units);
+        let is_a_splash = |unit| units.measure_of(unit).is_some_and(|it| it.is_a_splash(amount));
+        self.product.is_some() && unit.is_some_and(|it| units.is_spoon(it) || is_a_splash(it))
+    }
+
     /// The whole packs that cover it, or for what is weighed out, the listed figure rounded up.
     /// `None` where that says nothing new. The `others` before it may leave a part of their pack.
     fn whole(&self, household: &Household, others: &[Self]) -> Option<(Exact, Id<Unit>)> {
         let product = household.products.by_id(self.product).filter(|_| !self.is_done)?;
         let (listed, listed_in) = self.as_listed(household);
-        let (amount, unit) = if let Some(pack) = pack_of(household, product, listed_in) {
+        let (amount, unit) = if let Some(pack) =
+            pack_of(household, product, self.is_spooned(household))
+        {
             let packs = |amount| {
                 let (packs, unit) = quantity::expressed(household, product, amount, pack);
                 (unit == pack).then(|| packs.shown().ceil())
@@ -190,11 +199,9 @@ impl Item {
             group: None,
             list: None,
         };
-        let is_spooned =
-            self.product.is_some() && unit.is_some_and(|it| household.units.is_spoon(it));
         match shown {
             // No shop sells a spoonful.
-            ShownItem { amount: Some(_), .. } if is_spooned => {
+            ShownItem { amount: Some(_), .. } if self.is_spooned(household) => {
                 let packs = shown
                     .buy
                     .clone()
@@ -301,12 +308,8 @@ impl Item {
 }
 
 /// The unit that it is bought in, if that counts things. For what is listed by the spoon, any such unit.
-fn pack_of(
-    household: &Household,
-    product: &Product,
-    listed_in: Option<Id<Unit>>,
-) -> Option<Id<Unit>> {
-    if !listed_in.is_some_and(|it| household.units.is_spoon(it)) {
+fn pack_of(household: &Household, product: &Product, is_spooned: bool) -> Option<Id<Unit>> {
+    if !is_spooned {
         return Some(product.purchase_unit).filter(|it| is_pack(household, product, *it));
     }
     let others = household.conversions.of(Some(product.id)).iter().map(|it| it.from);

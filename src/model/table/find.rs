@@ -143,6 +143,12 @@ impl<T: Named> Table<T> {
         near
     }
 
+    /// Whether this is an active record's name, but for an amount or a typo.
+    pub fn has_slip(&self, name: &str) -> bool {
+        let typed = self.phrase(name);
+        !self.stored_where(|other| names::is_slip_for(&typed, other)).is_empty()
+    }
+
     /// [`Table::find_active`] for an argument that may be left out.
     pub fn find_optional(&self, reference: Option<&str>) -> Result<Option<&T>> {
         reference.map(|reference| self.find_active(reference)).transpose()

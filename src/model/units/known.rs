@@ -36,6 +36,13 @@ impl Measure {
         from_there.nth(1).and_then(|size| number::parse("", size).ok()).unwrap_or(self.size)
     }
 
+    /// Whether so many of these are under 100 ml, and so no amount to ask a shop for.
+    pub fn is_a_splash(self, amount: Exact) -> bool {
+        self.dimension == Dimension::Volume
+            && !self.is_tiny()
+            && amount * self.size < Exact::whole(100)
+    }
+
     /// A gram, a millilitre or less: no pack or piece is exactly one of these.
     pub fn is_tiny(self) -> bool {
         self.is_metric && self.size <= Exact::ONE

@@ -1,4 +1,4 @@
-//! What a line that brings goods in teaches their product: its unit, its place and its days.
+//! What a line that brings goods in teaches their product: its unit, place, group and days.
 
 use super::{Made, MadeKind, NewThings, Wanted};
 use crate::catalog::{self, routes};
@@ -144,6 +144,14 @@ impl NewThings {
             };
             *own = days;
             draft.set(column, days);
+        }
+        if product.group.is_none() && wanted.group.is_some() && !product.id.is_planned() {
+            let may_create = std::mem::replace(&mut self.may_create, true);
+            self.named(household, notes, &catalog::GROUPS, wanted.group);
+            self.may_create = may_create;
+            let group = notes.check(household.groups.find_optional(wanted.group));
+            product.group = group.flatten().map(|it| it.id);
+            draft.set(GROUP, product.group);
         }
         // A product that this call creates has the details of its first line.
         if !draft.is_untouched() && !product.id.is_planned() {

@@ -54,6 +54,8 @@ pub struct NewThings {
     pub may_create: bool,
     /// The call will be refused for lack of permission, so the details of what it lacks do not matter.
     pub is_refused: bool,
+    /// The product at hand is a parent or a field's value, for which the call has no `new`.
+    is_referring: bool,
     made: Vec<Made>,
 }
 
@@ -76,7 +78,7 @@ pub enum MadeKind {
 
 impl NewThings {
     pub fn new(may_create: bool) -> Self {
-        Self { may_create, is_refused: false, made: Vec::new() }
+        Self { may_create, is_refused: false, is_referring: false, made: Vec::new() }
     }
 
     /// What a call must load if it may create anything: by `create_missing`, `new`, `each` or `label`.
@@ -159,7 +161,11 @@ impl NewThings {
                 lack.with_advice(format!("If it is new, create_missing: true creates it{needs}.")),
             );
         } else if !is_permitted {
-            let way = if is_product { "say new: true" } else { "add it with record_create" };
+            let way = match is_product {
+                true if self.is_referring => "add it with product_create and new: true",
+                true => "say new: true",
+                false => "add it with record_create",
+            };
             let (kind, name) = (entity.kind, quoted(name));
             let finding = format!("The {kind} {name} is much like a candidate.");
             let advice = format!("Use that one, or if it is really new, {way}.");

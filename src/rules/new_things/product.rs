@@ -30,6 +30,13 @@ impl NewThings {
         }
     }
 
+    /// [`NewThings::line`] for a product that another record refers to.
+    pub fn referred(&mut self, household: &mut Household, notes: &Diagnostics, wanted: Wanted<'_>) {
+        self.is_referring = true;
+        self.line(household, notes, wanted);
+        self.is_referring = false;
+    }
+
     pub(super) fn product_and_each<'a>(
         &mut self,
         household: &mut Household,

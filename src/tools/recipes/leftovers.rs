@@ -45,7 +45,6 @@ impl Leftovers {
         let made = recipe.produces.filter(|id| household.products.by_id(*id).is_some());
         let name = self.product.clone().or(made.map(Id::reference)).unwrap_or(recipe.name.clone());
         let unit = Some(self.unit.as_deref().unwrap_or(PORTION));
-        // Chili is not short for Chili flakes.
         let (group, shelf_life_days) = (self.group.as_deref(), self.shelf_life_days);
         // The call has no create_missing, so a place that is found by a key word is meant.
         let found =
@@ -58,7 +57,8 @@ impl Leftovers {
             location,
             group,
             shelf_life_days,
-            is_new: true,
+            // The dish Chili is not short for Chili flakes.
+            is_new: self.new || self.product.is_none(),
         };
         // The recipe's name is one of the household's own.
         if self.product.is_none() {

@@ -52,6 +52,8 @@ pub struct Leftovers {
     pub group: Option<String>,
     /// Default: one named after the recipe.
     pub product: Option<String>,
+    #[serde(default)]
+    pub new: bool,
     pub unit: Option<String>,
 }
 

@@ -173,10 +173,10 @@ impl RecipeList {
     /// Every product that `ingredient` may mean. Words that no recipe could have are refused.
     fn wanted<'a>(&self, household: &'a Household) -> Result<Vec<&'a Product>> {
         let Some(words) = self.ingredient.as_deref() else { return Ok(Vec::new()) };
-        let named = household.products.iter().filter(|it| names::contains(&it.name, words));
+        let named = household.products.iter().filter(|it| diet::mentions(&it.name, words));
         let mut wanted: Vec<_> = named.collect();
         let mut texts = household.recipes.iter().flat_map(|it| &it.text_ingredients);
-        if wanted.is_empty() && !texts.any(|it| names::contains(&it.text, words)) {
+        if wanted.is_empty() && !texts.any(|it| diet::mentions(&it.text, words)) {
             wanted.push(products::find(household, words)?.product);
         }
         Ok(wanted)
@@ -198,7 +198,7 @@ impl RecipeList {
                 wanted.iter().any(|one| one.id == it.id || is_kin(one, it) || is_kin(it, one))
             };
             let texts = recipe.text_ingredients.iter().map(|it| &it.text);
-            let texts = texts.filter(|text| names::contains(text, words));
+            let texts = texts.filter(|text| diet::mentions(text, words));
             let names: BTreeSet<_> =
                 used.filter(is_wanted).map(|it| &it.name).chain(texts).collect();
             names.into_iter().cloned().collect()

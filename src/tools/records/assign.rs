@@ -109,7 +109,7 @@ impl Fields {
             match catalog::entity(target) {
                 Some(entity) if *entity == catalog::PRODUCTS => {
                     let location = value_of(columns::LOCATION.0);
-                    new.line(
+                    new.referred(
                         household,
                         &notes,
                         Wanted { product: typed, unit, location, ..Wanted::default() },
@@ -129,7 +129,12 @@ impl Fields {
                 && !cleared.iter().any(|name| is_same_field(draft, name, &it.name))
         });
         own.retain(|it| !shared.iter().any(|other| is_same_field(draft, &it.name, &other.name)));
-        [own, shared].concat()
+        let refers_to_nothing = |it: &Assignment| {
+            let field = named(&draft.records, draft, &it.name);
+            matches!(field, Ok(AnyField::Own(Field { kind: Kind::Reference(..), .. })))
+                && it.value.as_deref().is_some_and(text::is_word_for_nothing)
+        };
+        own.into_iter().chain(shared).filter(|it| !refers_to_nothing(it)).collect()
     }
 }
 

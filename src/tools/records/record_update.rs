@@ -172,6 +172,9 @@ impl Edits {
             let typed = TypedPrice::read(household, columns::PRICE.0, typed)?;
             rules::stock_entry::require_plausible_price(household, &draft, &stock, typed)?;
         }
+        if draft.is_of(&catalog::ENTRIES) && !given.iter().any(|it| it.0.name() == columns::DUE.0) {
+            rules::stock_entry::require_same_climate(household, &draft)?;
+        }
         let Revision { draft, mut ops, shelf } = rules::revise(household, draft, &stock)?;
         household.notes.checked()?;
         self.claims.saving(number, &draft, &ops)?;

@@ -222,11 +222,12 @@ impl ShoppingAddItem {
 }
 
 /// "Cheese" does for a shopper, however many cheeses there are. A code does not, nor does a name
-/// that two products share.
+/// that two products share, nor "12 Eggs", which no purchase of Eggs would tick off.
 fn is_only_words(household: &Household, reference: &str, problem: &Problem) -> bool {
     matches!(problem.code, Code::NoMatch | Code::AmbiguousName)
         && reference.contains(char::is_alphabetic)
         && household.products.namesakes(reference).is_empty()
+        && !household.products.has_slip(reference)
 }
 
 #[cfg(test)]

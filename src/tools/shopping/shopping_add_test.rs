@@ -46,9 +46,22 @@ fn a_ticked_item_is_not_added_to() {
 fn what_cannot_be_right_is_refused_with_its_cause() {
     for (arguments, code, saying) in [
         (json!({"product": "Potatoes", "amount": 2}), "UNIT_NEEDED", "in Kilogram"),
+        (json!({"product": "12 Eggs"}), "NO_MATCH", ""),
+        (json!({"product": "Milk 2l"}), "NO_MATCH", ""),
+        (json!({"product": "Mozarella"}), "NO_MATCH", ""),
         (json!({"product": "4099999999990"}), "NO_MATCH", ""),
         (json!({"product": "Rice", "list": "Party"}), "NO_MATCH", "create_missing"),
     ] {
         Home::seeded().write::<ShoppingAdd>(arguments).is_refused(code, saying);
     }
+}
+
+#[test]
+fn a_spoonful_of_what_is_stocked_in_litres_goes_in_the_note() {
+    let listed = |amount: f64, unit: &str| {
+        Home::seeded()
+            .write::<ShoppingAdd>(json!({"product": "Olive oil", "amount": amount, "unit": unit}))
+    };
+    listed(20.0, "ml").has(json!({"items": [{"amount": null, "note": "0.02 Litre needed"}]}));
+    listed(0.5, "l").has(json!({"items": [{"amount": 0.5, "unit": "Litre"}]}));
 }

@@ -36,7 +36,7 @@ impl PurchaseItem {
     }
 
     pub fn may_create(&self) -> bool {
-        self.new || self.each.is_some() || self.label.is_some()
+        self.new || self.each.is_some() || self.label.is_some() || self.group.is_some()
     }
 
     fn labelled<'a>(&self, household: &'a Household) -> Option<(&'a Product, &'a Barcode)> {

@@ -67,7 +67,7 @@ pub struct PurchaseItem {
     /// The receipt's text; alone it finds the product next time.
     #[schemars(transform = Rule::NeverShared)]
     pub label: Option<String>,
-    /// Product group of a new product.
+    /// Kept if the product has none.
     pub group: Option<String>,
     /// Days that it keeps in its place; -1 is never. Estimate it if the product is new, marked ?, or frozen for the first time.
     #[schemars(transform = Rule::ZeroIsAbsent)]

@@ -45,7 +45,7 @@ struct CountItem {
     /// Dates any surplus: a date, +3d or never.
     #[schemars(transform = Rule::GivesWayTo("shelf_life_days"))]
     due: Option<String>,
-    /// Product group of a new product.
+    /// Kept if the product has none.
     group: Option<String>,
     /// Days that it keeps in its place; -1 is never. Estimate it if the product is new or marked ?.
     #[schemars(transform = Rule::ZeroIsAbsent)]
@@ -109,7 +109,8 @@ impl WriteTool for StockCount {
         let lines = self.items.each(|line| line);
         let names = Names::of_products(lines.iter().map(|line| line.product.as_str()));
         let tables = NewThings::tables(
-            self.create_missing || lines.iter().any(|it| it.new || it.each.is_some()),
+            self.create_missing
+                || lines.iter().any(|it| it.new || it.each.is_some() || it.group.is_some()),
         );
         let (mut household, counted) = grocy.household_naming(&names, &tables).await?;
         let may_add = lines.iter().any(|line| line.amount.positive("amount").is_ok());

@@ -151,7 +151,8 @@ impl<'a> Journal<'a> {
         for row in rows {
             events.extend(marks.get(&row.id).into_iter().flat_map(|it| self.grocys_undos(it)));
             let is_marked = self.marks.undone.has(row.id);
-            if row.is_undone && !(is_marked && follows_marks) {
+            // Nobody counted a rounding remainder, so it confirms no amount.
+            if row.is_crumb() || (row.is_undone && !(is_marked && follows_marks)) {
                 continue;
             }
             let Some(event) = Event::of(self.product, row, &self.rows) else { continue };

@@ -174,3 +174,11 @@ fn a_use_lingers_in_grocy_if_what_blocks_its_undo_was_used_since() {
     rows.push((Consume, ("-1", "a", "F")));
     assert_eq!(reversal(&rows, &[("1", "a", "F")], &[2]).lingering_uses.len(), 1);
 }
+
+#[test]
+fn a_crumb_between_the_rows_of_a_count_is_no_later_count() {
+    use BookingKind::*;
+    let counted = ["-1", "-0.000000000001", "-4"].map(|amount| (Count, (amount, "a", "P")));
+    let rows = [&[(Purchase, ("5", "a", "P"))], &counted[..]].concat();
+    assert!(reversal(&rows, &[], &[2, 3, 4]).goal.target.total().is_same_as(exact("5")));
+}

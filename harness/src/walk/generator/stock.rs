@@ -217,6 +217,10 @@ impl Scene<'_> {
     pub(super) fn edit_entry(&mut self) -> Action {
         let product = self.stocked();
         let mut fields = self.entry_changes(product);
+        // The server asks for a date where an edit would freeze or thaw.
+        if fields.get("location_id").is_some() {
+            fields["best_before_date"] = self.due();
+        }
         for field in ["location_id", "shopping_location_id"] {
             fields.get_mut(field).into_iter().for_each(|id| *id = format!("#{id}").into());
         }
