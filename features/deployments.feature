@@ -166,12 +166,15 @@ Feature: A NAS, a server and a Hermes somewhere else
     And it has no meal closed
     And Grocy has 2 Pesto
 
-  Scenario: A user with only STOCK freezes, and hears that the days were not kept
-    Given the key's user may only do what STOCK allows
-    When the agent calls stock_move with {"product": "Butter", "all": true, "to_location": "Freezer", "shelf_life_days": 90}
+  Scenario: A user with only STOCK books a shelf life that the product cannot keep
+    Given I have set the shelf life of the product "Pesto" to 0
+    And the key's user may only do what STOCK allows
+    When the agent calls stock_add with {"product": "Pesto", "amount": 1, "shelf_life_days": 9}
     Then it is done
-    And it warns "lacks the permission to keep the days of Butter"
-    And Grocy has 1 Butter in the Freezer
+    And it warns "lacks the permission to keep the details of Pesto"
+    And Pesto is stocked as:
+      | amount | best before |
+      | 1      | {today+9}   |
 
   @live @nginx
   Scenario: The overview gets through a limiter of ten requests a second

@@ -146,12 +146,6 @@ impl Plan {
         step
     }
 
-    /// A step that only spares a later call a question. The booking does not need it.
-    pub fn lesson(&mut self, line: Option<usize>, what: String, ops: Vec<Op>) {
-        let step = self.aside(line, what, ops);
-        self.optional_from(step);
-    }
-
     /// A step on the way that Grocy would not let an undo take back.
     pub fn for_good(&mut self, line: Option<usize>, what: String, ops: Vec<Op>) {
         let step = self.aside(line, what, ops);

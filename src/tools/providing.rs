@@ -23,7 +23,11 @@ impl Providing for NewThings {
         for Made { line, what, ops, kind } in self.take_made() {
             match kind {
                 MadeKind::Created(created) => plan.provide(line, what, ops, &created),
-                MadeKind::Changed => plan.lesson(line, what, ops),
+                // It only spares a later call a question.
+                MadeKind::Changed => {
+                    let step = plan.aside(line, what, ops);
+                    plan.optional_from(step);
+                }
                 MadeKind::ChangedForGood => plan.for_good(line, what, ops),
             }
         }

@@ -251,6 +251,13 @@ impl Shelf {
         *self.rows_mut(product) = kept;
     }
 
+    /// Whether Grocy's next merge changes anything.
+    pub fn has_like_entries(&self, product: Id<Product>) -> bool {
+        let mut later = self.only(&[product]);
+        later.compact(product);
+        later.rows(product).len() < self.rows(product).len()
+    }
+
     /// The days of the priced purchases that have been merged, or that Grocy's next merge takes.
     pub fn merged_days(&self, product: Id<Product>) -> impl Iterator<Item = Date> + use<> {
         let mut later = self.only(&[product]);

@@ -84,7 +84,7 @@ impl Moves {
         self.handled.admit(product, &actions)?;
         let rows: Vec<Booking> = actions.iter().flat_map(Action::bookings).collect();
         if let Some(draft) = lesson {
-            self.plan.lesson(it.line, format!("keep the days of {}", product.name), draft.ops());
+            self.plan.aside(it.line, format!("keep the days of {}", product.name), draft.ops());
             self.taught.push(product.clone());
         }
         self.plan.shelf.adopt(shelf);

@@ -4,7 +4,7 @@ use super::freezing;
 use super::sources::Sources;
 use super::stock_open::OpenItem;
 use crate::model::quantity::Said;
-use crate::model::stock::{Action, BookingKind, Entry, Handled, Want};
+use crate::model::stock::{Action, BookingKind, Entry, Handled, Holdings, Want};
 use crate::rules::new_things::presets;
 use crate::tools::input::required;
 use crate::tools::prelude::*;
@@ -111,11 +111,7 @@ impl OpenItem {
             if let Some(draft) =
                 freezing::settle_date(household, &mut product, ends, (&mut due, days))?
             {
-                plan.lesson(
-                    notes.line(),
-                    format!("keep the days of {}", product.name),
-                    draft.ops(),
-                );
+                plan.aside(notes.line(), format!("keep the days of {}", product.name), draft.ops());
             }
             // Only thawing or freezing lets an estimate pass the date that the goods have.
             if self.due.is_none() && from.is_none() {
@@ -124,6 +120,9 @@ impl OpenItem {
                 due = soonest.filter(|due| parts.iter().any(|it| it.due != Some(*due)));
             }
             let product = &product;
+            let open =
+                |shelf: &Shelf| Holdings::of(shelf.entries(product.id).filter(|it| it.is_open));
+            let open_before = open(&plan.shelf);
             let actions = match (to, due) {
                 (Some(to), _) => {
                     plan.shelf.open_into(household, product, share, (want, due, to.id))?
@@ -136,6 +135,8 @@ impl OpenItem {
                 Action::Edit(edit) if edit.before.is_open => Some(edit.before.amount),
                 _ => None,
             });
+            let just_opened = open(&plan.shelf).beyond(&open_before);
+            let due = due.or(just_opened.iter().filter_map(|(lot, _)| lot.due).min());
             openings.push(Opening {
                 redated: redated.sum(),
                 step: plan.step(notes.line(), &product.name, actions),
@@ -163,11 +164,6 @@ fn obstacle(product: &Product) -> Result<()> {
 impl Opening {
     pub fn shown(self, report: &Report) -> Opened {
         let Self { step, product, instead_of, asked, filled_in, due, location, redated } = self;
-        let is_just_opened = |it: &&Entry| {
-            it.is_open && report.bookings(step).iter().any(|row| row.stock_id == it.stock_id)
-        };
-        let entries = report.shelf().into_iter().flat_map(|shelf| shelf.entries(product));
-        let earliest = entries.filter(is_just_opened).filter_map(|entry| entry.due).min();
         let booked = report
             .booked(step, |row| matches!(row.kind, BookingKind::Open | BookingKind::EditAfter));
         Opened {
@@ -175,7 +171,7 @@ impl Opening {
             instead_of,
             asked,
             filled_in,
-            due: dates::shown_due(due.or(earliest)),
+            due: dates::shown_due(due),
             location,
             opened: report.shelf().map(|shelf| shelf.sum(product, |entry| entry.is_open)),
             in_stock: report.in_stock(product),

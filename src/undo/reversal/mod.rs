@@ -99,7 +99,16 @@ impl Reversal {
         let edits = || rows.iter().filter(|row| row.kind == BookingKind::EditAfter);
         let is_priced = rows.iter().any(|row| row.known_price().is_some());
         let keeps_figures = !is_priced || !goal.product.is_current;
+        let is_entangled = since.was_touched || since.was_counted || follows_marks;
+        // The note that announces more work makes Grocy merge like entries, before its own undo.
+        let is_foreseeable = |after: &Shelf| {
+            let has_news = !goal.mark.edits.is_empty() || for_grocy.len() > rows.len();
+            for_grocy.iter().all(Booking::is_removal)
+                || !shelf.has_like_entries(goal.product.id)
+                || (!is_entangled && !has_news && goal.is_met_by(after))
+        };
         let by_grocy = native_undo::after(&for_grocy, &journal, &shelf)
+            .filter(is_foreseeable)
             .filter(|_| !since.was_touched || rows.iter().all(Booking::is_removal))
             .filter(|after| edits().next().is_none() || (keeps_figures && goal.is_met_by(after)));
         if by_grocy.is_none() {
@@ -111,7 +120,6 @@ impl Reversal {
         goal.mark.stands = in_the_way.map(|row| row.id).collect();
         let mut after = by_grocy.unwrap_or(shelf);
         let corrections = goal.foresee(&mut after);
-        let is_entangled = since.was_touched || since.was_counted || follows_marks;
         let has_news = !goal.mark.edits.is_empty() || !goal.mark.stands.is_empty();
         goal.must_mark = for_grocy.is_empty() || is_entangled || has_news;
         goal.has_work = goal.must_mark || !corrections.is_empty();

@@ -182,3 +182,12 @@ fn a_crumb_between_the_rows_of_a_count_is_no_later_count() {
     let rows = [&[(Purchase, ("5", "a", "P"))], &counted[..]].concat();
     assert!(reversal(&rows, &[], &[2, 3, 4]).goal.target.total().is_same_as(exact("5")));
 }
+
+#[test]
+fn grocy_undoes_no_move_among_entries_that_the_undos_own_note_would_merge() {
+    use BookingKind::*;
+    let rows = [(MoveFrom, ("-2", "a", "P")), (MoveTo, ("2", "a", "F"))];
+    let beside = |other| reversal(&rows, &[("2", "a", "F"), ("1", other, "F")], &[1, 2]);
+    assert!(beside("b").goal.has_work && !beside("b").by_grocy.is_empty());
+    assert!(beside("a2").by_grocy.is_empty());
+}
