@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use super::books::Holdings;
-use super::rules::Rule;
+use super::rules::{self, Rule};
 use super::{id, is_near, number, text};
 
 /// As `history` names them.
@@ -143,6 +143,14 @@ impl Account {
                 (_, "consume") => Kind::Use,
                 _ => edit_kind.unwrap_or(Kind::Other),
             };
+            // No booking can tell Grocy again what a recipe produced, once an edit has made it forget.
+            let is_produced = |it: &Booking| it.is_origin && it.kind == Kind::Other;
+            if sort == "stock-edit-new"
+                && self.bookings.iter().any(|it| is_produced(it) && row["stock_id"] == it.stock_id)
+            {
+                self.right_figures.remove(rules::SPENDING);
+                self.right_figures.remove(rules::AVERAGE_PRICE);
+            }
             let mut adds = [0.0; 6];
             match kind {
                 Kind::Purchase => (adds[BOUGHT], adds[SPENT]) = (amount, amount * price),

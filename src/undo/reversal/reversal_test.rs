@@ -186,8 +186,8 @@ fn a_crumb_between_the_rows_of_a_count_is_no_later_count() {
 #[test]
 fn grocy_undoes_no_move_among_entries_that_the_undos_own_note_would_merge() {
     use BookingKind::*;
-    let rows = [(MoveFrom, ("-2", "a", "P")), (MoveTo, ("2", "a", "F"))];
-    let beside = |other| reversal(&rows, &[("2", "a", "F"), ("1", other, "F")], &[1, 2]);
+    let rows = [(MoveFrom, ("-2", "a", "F")), (MoveTo, ("2", "a", "P"))];
+    let beside = |other| reversal(&rows, &[("2", "a", "P"), ("1", other, "P")], &[1, 2]);
     assert!(beside("b").goal.has_work && !beside("b").by_grocy.is_empty());
     assert!(beside("a2").by_grocy.is_empty());
 }
