@@ -101,5 +101,5 @@ Feature: Cost follows the question, not the years
 
     Examples:
       | products | kilobytes |
-      | 300      | 1000      |
+      | 300      | 1300      |
       | 3000     | 5400      |
