@@ -47,7 +47,7 @@ Feature: Booking as Grocy's own pages do
     Then it has no warnings
     When I ask for the overview
     Then it has no chores
-    And the answer does not mention "Yoghurt"
+    And the answer does not mention "expired"
     And its tasks are Call the plumber
 
   Scenario: "Never" on its last purchase is no shelf life for a product that expires

@@ -343,17 +343,17 @@ Feature: Recipes and the meal plan
     And I remember that as the list
     And I look at the list
     Then the answer lists:
-      | name         | amount   | unit       |
-      | Beef broth   | 1.5      | Cup        |
-      | Cumin        | 1.5      | Teaspoon   |
-      | Garlic       | 3        | Clove      |
-      | Ground beef  | 1        | Pound      |
-      | Jalapeños    | 2        | Piece      |
-      | Kidney beans | 2        | Can        |
-      | Olive oil    | 2.333333 | Tablespoon |
-      | Onion        | 1        | Piece      |
-      | Salt         | 1        | Piece      |
-      | Tomatoes     | 1        | Can        |
+      | name         | amount | unit  | note                        |
+      | Beef broth   | none   |       | …1.5 Cup needed             |
+      | Cumin        | none   |       | …1.5 Teaspoon needed        |
+      | Garlic       | 3      | Clove |                             |
+      | Ground beef  | 1      | Pound |                             |
+      | Jalapeños    | 2      | Piece |                             |
+      | Kidney beans | 2      | Can   |                             |
+      | Olive oil    | none   |       | …2.333333 Tablespoon needed |
+      | Onion        | 1      | Piece |                             |
+      | Salt         | 1      | Piece |                             |
+      | Tomatoes     | 1      | Can   |                             |
     When I buy these, ticking it off, keeping 30 days:
       | product      | amount   | unit       |
       | Beef broth   | 4        | Cup        |

@@ -88,7 +88,9 @@ async fn unrestated(
         let rows = || history.rows.iter().rev().filter(|it| it.product == product);
         let mut since = rows().take_while(|it| !is_its_mark(it));
         let may_be_off = rows().any(mark::is_own)
-            && !since.any(|it| it.kind == BookingKind::EditAfter && marks.is_not_undone(it));
+            && !since.any(|it| {
+                it.kind == BookingKind::EditAfter && marks.is_not_undone(it) && !mark::is_own(it)
+            });
         let mut rows = read_if(may_be_off, grocy.purchases_of(product, &days)).await?;
         mark::take_leftovers(&mut rows, &mut history.shelf.clone());
         if !figures::restatements(&rows).is_empty() || mark::stranded_use(&rows).is_some() {
