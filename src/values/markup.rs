@@ -4,13 +4,16 @@
 //! Only those words are replaced, so pictures, links and formatting stay where they are.
 
 use std::collections::BTreeMap;
+use std::time::Instant;
 
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
 use super::text::{from_html, inline_html, printable, to_html};
 use crate::problem::Result;
 
 const BREAK: &str = "\n";
+/// A comparison takes the square of the words that differ. Beyond these, a text is written anew.
+const MOST_CHANGED_WORDS: usize = 3_000;
 const BLOCKS: [&str; 18] = [
     "br",
     "p",
@@ -112,7 +115,13 @@ fn in_common(one: &[Piece<'_>], other: &[Piece<'_>]) -> Vec<(usize, usize)> {
     }
     let ((places, words), (other_places, other_words)) = (compared(one), compared(other));
     let mut common = Vec::new();
-    for step in capture_diff_slices(Algorithm::Patience, &words, &other_words) {
+    let mut surplus: BTreeMap<&str, isize> = BTreeMap::new();
+    words.iter().for_each(|word| *surplus.entry(word).or_default() += 1);
+    other_words.iter().for_each(|word| *surplus.entry(word).or_default() -= 1);
+    let changed: usize = surplus.into_values().map(isize::unsigned_abs).sum();
+    // With no time left, only the common start and end are found.
+    let deadline = (changed > MOST_CHANGED_WORDS).then(Instant::now);
+    for step in capture_diff_slices_deadline(Algorithm::Patience, &words, &other_words, deadline) {
         if let DiffOp::Equal { old_index, new_index, len } = step {
             let both = places.iter().skip(old_index).zip(other_places.iter().skip(new_index));
             common.extend(both.take(len).map(|(one, other)| (*one, *other)));
@@ -320,6 +329,13 @@ mod tests {
     fn a_text_that_is_all_new_keeps_the_picture() {
         let html = edited("text", LINK, "Boil\nthen serve").unwrap();
         assert_eq!(html, r#"<p>Boil<br />then serve</p><p><img src="a.png" /></p>"#);
+    }
+
+    #[test]
+    fn a_long_new_text_keeps_the_picture_and_all_its_words() {
+        let typed = "Stir it. ".repeat(2_000);
+        let html = edited("text", LINK, typed.trim()).unwrap();
+        assert!(html.contains(r#"<img src="a.png" />"#) && from_html(&html).contains(typed.trim()));
     }
 
     proptest! {

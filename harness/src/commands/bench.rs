@@ -138,7 +138,11 @@ async fn ten_tasks(stage: &Stage) -> Result<bool> {
         "Time per call outside Grocy",
         format!("{:.1} ms median, {slowest:.1} ms at most", median(overheads)),
     );
-    row("Resident memory after the tasks", format!("{:.1} MB", server.megabytes("VmRSS")?));
+    let (resident, own) = (server.megabytes("VmRSS")?, server.megabytes("RssAnon")?);
+    row(
+        "Resident memory after the tasks",
+        format!("{resident:.1} MB, {own:.1} MB of it no file's"),
+    );
     Ok(right == scores.len())
 }
 

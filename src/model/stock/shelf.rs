@@ -275,8 +275,10 @@ impl Shelf {
             }
         }
         // Grocy's floats err by the size of a product's total, however small the part.
-        difference
-            .into_iter()
-            .all(|((product, ..), left)| self.total(product).is_same_as(self.total(product) + left))
+        let totals: BTreeMap<_, _> = self.entries.keys().map(|it| (*it, self.total(*it))).collect();
+        difference.into_iter().all(|((product, ..), left)| {
+            let total = totals.get(&product).copied().unwrap_or_default();
+            total.is_same_as(total + left)
+        })
     }
 }
