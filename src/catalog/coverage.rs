@@ -2,7 +2,8 @@
 //!
 //! A live scenario holds that page against the document that the running Grocy serves.
 
-use super::entities::{CUSTOM, ENTITIES, OTHER_TABLES, Reach};
+use super::entities::{CUSTOM, ENTITIES};
+use super::other_tables::{OTHER_TABLES, Reach};
 use super::routes::*;
 use crate::client::{Method, Route};
 

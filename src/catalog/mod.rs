@@ -5,6 +5,7 @@ mod aliases;
 mod coverage;
 mod entities;
 mod field;
+mod other_tables;
 pub mod routes;
 #[cfg(test)]
 mod setting_coverage;
@@ -12,3 +13,4 @@ mod setting_coverage;
 pub use aliases::{Access, entity_alias};
 pub use entities::*;
 pub use field::{Entity, Field, FileGroup, Kind, OnDelete, Write};
+pub use other_tables::*;

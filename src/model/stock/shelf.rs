@@ -251,18 +251,24 @@ impl Shelf {
         *self.rows_mut(product) = kept;
     }
 
-    /// Whether Grocy's next merge changes anything.
-    pub fn has_like_entries(&self, product: Id<Product>) -> bool {
+    fn compacted(&self, product: Id<Product>) -> Self {
         let mut later = self.only(&[product]);
         later.compact(product);
-        later.rows(product).len() < self.rows(product).len()
+        later
+    }
+
+    /// Whether Grocy's next merge changes anything.
+    pub fn has_like_entries(&self, product: Id<Product>) -> bool {
+        self.compacted(product).rows(product).len() < self.rows(product).len()
     }
 
     /// The days of the priced purchases that have been merged, or that Grocy's next merge takes.
     pub fn merged_days(&self, product: Id<Product>) -> impl Iterator<Item = Date> + use<> {
-        let mut later = self.only(&[product]);
-        later.compact(product);
-        later.merged.into_iter().filter(move |it| it.0 == product).map(|(_, day)| day)
+        self.compacted(product)
+            .merged
+            .into_iter()
+            .filter(move |it| it.0 == product)
+            .map(|(_, day)| day)
     }
 
     /// The same amounts in the same places, as open and as due, however they are split into rows.

@@ -146,9 +146,7 @@ impl NewThings {
             draft.set(column, days);
         }
         if product.group.is_none() && wanted.group.is_some() && !product.id.is_planned() {
-            let may_create = std::mem::replace(&mut self.may_create, true);
-            self.named(household, notes, &catalog::GROUPS, wanted.group);
-            self.may_create = may_create;
+            self.permitted(|it| it.named(household, notes, &catalog::GROUPS, wanted.group));
             let group = notes.check(household.groups.find_optional(wanted.group));
             product.group = group.flatten().map(|it| it.id);
             draft.set(GROUP, product.group);
@@ -181,9 +179,7 @@ impl NewThings {
         {
             return None;
         }
-        let may_create = std::mem::replace(&mut self.may_create, true);
-        let units = self.units(household, notes, unit, each);
-        self.may_create = may_create;
+        let units = self.permitted(|it| it.units(household, notes, unit, each));
         let (stock_unit, pack) = units.filter(|(unit, _)| *unit != old.stock_unit)?;
         let purchase_unit = pack.map_or(stock_unit, |(unit, _)| unit);
         let conversion = |from, factor| {

@@ -142,6 +142,14 @@ impl NewThings {
         self.save(household, notes, draft, Created::default());
     }
 
+    /// Whatever a product needs goes with the permission for it.
+    fn permitted<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let may_create = std::mem::replace(&mut self.may_create, true);
+        let made = make(self);
+        self.may_create = may_create;
+        made
+    }
+
     /// Refuses unless the call allows new things, and this name is plainly new.
     fn permit(
         &mut self,

@@ -91,11 +91,9 @@ impl NewThings {
         if is_permitted {
             household.notes.check(household.require_names_seen());
         }
-        // Whatever a product needs goes with the permission for it.
-        let may_create = std::mem::replace(&mut self.may_create, true);
-        let units = self.units(household, notes, wanted.unit, each);
-        self.named(household, notes, &catalog::GROUPS, wanted.group.filter(|_| is_permitted));
-        self.may_create = may_create;
+        let units = self.permitted(|it| it.units(household, notes, wanted.unit, each));
+        let group = wanted.group.filter(|_| is_permitted);
+        self.permitted(|it| it.named(household, notes, &catalog::GROUPS, group));
         let (stock_unit, pack) = units?;
         draft.set(STOCK_UNIT, stock_unit);
         draft.set(PURCHASE_UNIT, pack.map(|(unit, _)| unit));
