@@ -70,6 +70,13 @@ fn install_script(desktop: &Desktop, script: &str) -> Result<()> {
     Ok(std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?)
 }
 
+/// One message, answered. Not `hermes -z`, which starts its turn without waiting for the servers' tools.
+pub fn turn(desktop: &Desktop, toolsets: &str, message: &str) -> tokio::process::Command {
+    let mut hermes = desktop.command("hermes");
+    hermes.args(["chat", "-Q", "-t", toolsets, &format!("--query={message}")]);
+    hermes
+}
+
 /// Where an OpenAI-compatible model answers.
 pub struct Endpoint {
     pub url: String,

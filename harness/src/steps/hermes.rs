@@ -155,9 +155,10 @@ async fn goes_through_trial(story: &mut Story, words: String) -> Result<()> {
 pub fn start_turn(story: &mut Story) -> Result<tokio::process::Child> {
     story.start_call();
     let toolsets = story.model.as_ref().context("no model runs")?.toolsets();
-    let (mut hermes, quiet) = (story.stage().desktop.command("hermes"), std::process::Stdio::null);
+    let (mut hermes, quiet) =
+        (hermes::turn(&story.stage().desktop, &toolsets, "go"), std::process::Stdio::null);
     story.sshd.iter().for_each(|sshd| sshd.on_the_laptop(&mut hermes));
-    Ok(hermes.args(["-z", "go", "-t", &toolsets]).stdout(quiet()).stderr(quiet()).spawn()?)
+    Ok(hermes.stdout(quiet()).stderr(quiet()).spawn()?)
 }
 
 #[when("Hermes takes a turn")]

@@ -31,17 +31,8 @@ pub async fn attempt(trial: &Trial, live: &Live, stage: &Stage, model: &Endpoint
             let next = client.post(format!("{address}/next")).send().await?.bytes().await?;
             let next: Value = serde_json::from_slice(&next)?;
             let Some(message) = next["message"].as_str() else { return anyhow::Ok(()) };
-            let mut hermes = desktop.command("hermes");
-            hermes.args([
-                "chat",
-                "-Q",
-                "-t",
-                "grocy",
-                "-s",
-                "grocy",
-                &format!("--query={message}"),
-            ]);
-            hermes.args((next["number"] != 1).then_some("--continue"));
+            let mut hermes = hermes::turn(desktop, "grocy", message);
+            hermes.args(["-s", "grocy"]).args((next["number"] != 1).then_some("--continue"));
             let output = tokio::time::timeout(LONGEST_MESSAGE, hermes.output()).await;
             let output = output.with_context(|| format!("no answer to \"{message}\""))??;
             let said = [output.stdout, output.stderr].concat();
