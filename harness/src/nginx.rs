@@ -73,7 +73,7 @@ impl Nginx {
             Kind::LikeLinuxServers => "ssl_protocols TLSv1.2 TLSv1.3;",
             Kind::Old => "ssl_protocols TLSv1.2;",
             Kind::BehindBasicAuth => "auth_basic Grocy; auth_basic_user_file users;",
-            Kind::Limiting => "limit_req zone=all; limit_req_status 429;",
+            Kind::Limiting => "limit_req zone=all;",
         };
         let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|it| format!("{it}_temp_path .;"));

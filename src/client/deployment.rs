@@ -123,8 +123,8 @@ pub(super) fn wait_before_next_read(
             .or_else(|| Some(until()?.try_into().unwrap_or_default()))
     });
     let wait = match response.status().as_u16() {
-        429 => asked.or(Some(Duration::from_secs(1))),
-        503 => asked,
+        // nginx's limiter answers 503 by default, and names no wait.
+        429 | 503 => asked.or(Some(Duration::from_secs(1))),
         300..400 if tries == 1 && explain_redirect(base, header(LOCATION)?) == Some(UPGRADED) => {
             Some(Duration::ZERO)
         }
