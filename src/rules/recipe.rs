@@ -26,7 +26,7 @@ pub(super) fn save(_: &Household, _: &Diagnostics, draft: &mut Draft) -> Result<
 pub fn ask_about_scaling(was: &Recipe, servings: Exact) -> Problem {
     Code::CheckNeeded.because(format!(
         "{} is written for {}. Call recipe_save with servings and scale: true to scale its amounts \
-         to {servings}, or with scale: false if they serve {servings} as they are.",
+         to {servings}, or with scale: false and confirmed: true if they serve {servings} as they are.",
         was.name, was.servings
     ))
 }

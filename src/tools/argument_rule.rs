@@ -34,7 +34,7 @@ pub enum Rule<'a> {
     /// A line gets the top level's value beside its own, in a field named `shared_…`.
     SharedApart,
 
-    /// Derived from `Option<bool>`. For a plain `bool`, false is the same as absent.
+    /// Derived from `Flag`. For a plain `bool`, false is the same as absent.
     FalseIsMeant,
     /// Derived from a line's required field. A schema cannot demand it, since the top level may give it.
     RequiredOfLine,

@@ -143,6 +143,7 @@ impl Fitter {
                 Some(_) if seen.contains(&name) => {
                     self.refuse(invalid(format!("{name} is given twice. Give it once.")))
                 }
+                Some(_) if value.is_null() => Some(value),
                 Some(property) => self.value(&name, property, value),
             };
             is_sound &= outcome.is_some();

@@ -190,7 +190,7 @@ fn what_can_be_meant_stays() {
         ("product_create {name:'A',min_stock:0,group:''}", "min_stock", json!("0")),
         ("stock_add {product:'A',amount:1,total_price:0,unit:null}", "total_price", json!("0")),
         ("stock_consume {product:'A',amount:0}", "amount", json!("0")),
-        ("shopping_update {item:'A',done:false,note:''}", "done", json!(false)),
+        ("shopping_update {item:'A',done:false,note:null}", "done", json!(false)),
         ("shopping_update {item:'A',note:'none'}", "note", json!("none")),
         ("stock_consume {product:'null'}", "product", json!("null")),
     ] {

@@ -7,7 +7,8 @@ use super::inheritance::ITEMS;
 use super::schema::{is_required, kind, property};
 use crate::values::text::{self, keyword};
 
-/// The members of an object that say something. Unknown ones stay, to be refused.
+/// The members of an object that say something. Unknown ones stay, to be refused. A `false` that
+/// may be meant or filler becomes null, which is read as [`Flag::MaybeFiller`](super::input::Flag).
 pub fn without_filler(schema: &Value, given: Map<String, Value>) -> Vec<(String, Value)> {
     let known = given.iter().filter_map(|(typed, value)| {
         let name = keyword(typed);
@@ -44,7 +45,16 @@ pub fn without_filler(schema: &Value, given: Map<String, Value>) -> Vec<(String,
             || is_optional && is_word_for_nothing(property, value)
     };
     let kept = given.iter().filter(|(typed, value)| !is_absent(&keyword(typed), value));
-    kept.map(|(typed, value)| (typed.clone(), value.clone())).collect()
+    let is_in_doubt = |typed: &str, value: &Value| {
+        let may_be_meant = |it| Rule::FalseIsMeant.holds_for(it);
+        fillers > 0
+            && *value == false
+            && property(schema, &keyword(typed)).is_some_and(may_be_meant)
+    };
+    kept.map(|(typed, value)| {
+        (typed.clone(), if is_in_doubt(typed, value) { Value::Null } else { value.clone() })
+    })
+    .collect()
 }
 
 fn is_blank(schema: &Value, value: &Value) -> bool {

@@ -6,10 +6,11 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::argument_rule::{RULES, Rule};
 use super::inheritance::ITEMS;
 use crate::diagnostics::Diagnostics;
 use crate::model::quantity::TypedAmount;
-use crate::problem::{Result, invalid};
+use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, number};
 
 /// A number as it was typed. The tool reads it, so that its problems join those of the names.
@@ -89,6 +90,52 @@ impl JsonSchema for Number {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({"type": "number"})
+    }
+}
+
+/// A flag whose `false` says something, and so must be told from a host's filler.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(untagged)]
+pub enum Flag {
+    Said(bool),
+    /// A `false` beside filler.
+    MaybeFiller,
+    #[default]
+    #[serde(skip)]
+    Absent,
+}
+
+impl Flag {
+    /// `is_meant`: a `false` was confirmed, or is all that its line says.
+    pub fn said(self, is_meant: bool) -> Option<bool> {
+        match self {
+            Self::Said(flag) => Some(flag),
+            Self::MaybeFiller if is_meant => Some(false),
+            _ => None,
+        }
+    }
+
+    /// What to store. `set` describes the record while its flag is true: "Milk is ticked off".
+    pub fn over(self, set: Option<String>, name: &str, is_alone: bool) -> Result<Option<bool>> {
+        match set {
+            Some(set) if self == Self::MaybeFiller && !is_alone => {
+                Err(Code::CheckNeeded.because(format!(
+                    "{set}. To keep it so, send this change with {name}: true. \
+                     Otherwise first send {name}: false with no other change."
+                )))
+            }
+            _ => Ok(self.said(is_alone)),
+        }
+    }
+}
+
+impl JsonSchema for Flag {
+    fn schema_name() -> Cow<'static, str> {
+        "Flag".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "boolean", RULES: [Rule::FalseIsMeant]})
     }
 }
 

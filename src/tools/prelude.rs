@@ -6,7 +6,7 @@ pub(crate) use serde::{Deserialize, Serialize};
 
 pub(crate) use super::argument_rule::Rule;
 pub(crate) use super::definition::{Effect, ReadTool, WriteTool};
-pub(crate) use super::input::{self, Batch, Number};
+pub(crate) use super::input::{self, Batch, Flag, Number};
 pub(crate) use super::page::{Items, Listing, Paging, group, group_within, when_true};
 pub(crate) use super::providing::Providing;
 pub(crate) use super::running_low;

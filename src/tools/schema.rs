@@ -20,9 +20,9 @@ pub fn derive<T: JsonSchema>() -> Value {
 /// Keeps one type, plain enums, closed objects, and each property's description and rules.
 fn flatten(derived: &Value) -> Value {
     let not_null = |value: &&Value| !value.is_null() && **value != "null";
-    let (kind, is_option) = match derived.get("type") {
-        Some(Value::Array(kinds)) => (kinds.iter().find(not_null), true),
-        kind => (kind, false),
+    let kind = match derived.get("type") {
+        Some(Value::Array(kinds)) => kinds.iter().find(not_null),
+        kind => kind,
     };
     let mut schema = Map::new();
     schema.insert("type".into(), kind.cloned().unwrap_or_default());
@@ -45,11 +45,7 @@ fn flatten(derived: &Value) -> Value {
         schema.insert("additionalProperties".into(), false.into());
     }
     schema.extend(derived.get(RULES).map(|rules| (RULES.into(), rules.clone())));
-    let mut schema = schema.into();
-    if is_option && kind.is_some_and(|kind| kind == "boolean") {
-        Rule::FalseIsMeant.add_to(&mut schema);
-    }
-    schema
+    schema.into()
 }
 
 /// Gives the top level of a tool with `items` the fields of a line. They are described only there.

@@ -20,7 +20,11 @@ pub struct RecipeSave {
     #[schemars(transform = Rule::ZeroIsAbsent)]
     servings: Option<Number>,
     /// With new servings: true scales the amounts, false keeps them.
-    scale: Option<bool>,
+    #[serde(default)]
+    scale: Flag,
+    /// Only when asked: scale false is meant.
+    #[serde(default)]
+    confirmed: bool,
     #[schemars(transform = Rule::Verbatim)]
     instructions: Option<String>,
     #[serde(default)]
@@ -53,7 +57,8 @@ pub struct IngredientLine {
     pub unit: Option<String>,
     /// What one unit holds: "400 g". Give it for spoons and cups of dry goods.
     pub each: Option<String>,
-    pub optional: Option<bool>,
+    #[serde(default)]
+    pub optional: Flag,
     #[schemars(transform = Rule::Verbatim)]
     pub note: Option<String>,
     /// A heading within the recipe.
@@ -175,7 +180,7 @@ impl RecipeSave {
         self.instructions.is_some()
             || !self.tags.is_empty()
             || !(self.remove.is_empty() || recipe.tags.is_empty())
-            || (self.scale == Some(true) && !recipe.text_ingredients.is_empty())
+            || (self.scale == Flag::Said(true) && !recipe.text_ingredients.is_empty())
             || self.ingredients.each(|line| line.product.is_none()).contains(&true)
             || !(self.remove.is_empty() || recipe.text_ingredients.is_empty())
     }
@@ -308,7 +313,7 @@ impl RecipeSave {
         let is_empty = was.ingredients(household).is_empty()
             && was.inclusions(household).is_empty()
             && was.text_ingredients.is_empty();
-        match self.scale {
+        match self.scale.said(self.confirmed) {
             _ if servings == was.servings || is_empty => Ok(None),
             Some(scale) => Ok(scale.then(|| servings / was.servings)),
             None => Err(rules::recipe::ask_about_scaling(was, servings)),

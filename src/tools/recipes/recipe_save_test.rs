@@ -189,3 +189,26 @@ fn a_figure_within_a_text_ingredient_scales_by_a_factor_before_it() {
     lemon.scale(exact("1.5"));
     assert_eq!(lemon.amount_text.as_deref(), Some("3 ×"));
 }
+
+#[test]
+fn a_filled_scale_is_no_answer_until_it_is_confirmed() {
+    let save = |confirmed: bool| {
+        Home::seeded().write::<RecipeSave>(json!({
+            "recipe": "Pizza", "name": "", "servings": 3, "scale": false, "confirmed": confirmed,
+        }))
+    };
+    save(false).is_refused("CHECK_NEEDED", "confirmed: true");
+    save(true).writes(&["PUT /objects/recipes/4 base_servings=3"]);
+}
+
+#[test]
+fn a_filled_optional_makes_nothing_required_unasked() {
+    let home = Home::seeded().changed("recipes_pos", 7, json!({"not_check_stock_fulfillment": 1}));
+    let save = |amount: u32| {
+        let line =
+            json!({"product": "Sieved tomatoes", "amount": amount, "note": "", "optional": false});
+        home.write::<RecipeSave>(json!({"recipe": "Pizza", "ingredients": [line]}))
+    };
+    save(2).is_refused("CHECK_NEEDED", "optional: true");
+    save(0).writes(&["PUT /objects/recipes_pos/7 not_check_stock_fulfillment=0"]);
+}

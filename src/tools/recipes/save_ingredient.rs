@@ -36,7 +36,7 @@ impl IngredientLine {
             .text
             .as_deref()
             .ok_or_else(|| invalid("Give product, or text for what is none."))?;
-        let optional = self.optional.filter(|it| *it).map(|_| "optional");
+        let optional = (self.optional == Flag::Said(true)).then_some("optional");
         let remarks = [self.note.as_deref(), self.group.as_deref(), optional];
         let remarks: Vec<&str> = remarks.into_iter().flatten().map(str::trim).collect();
         let note = Some(remarks.join(", ")).filter(|it| !it.is_empty());

@@ -165,9 +165,13 @@ impl<'a> Lines<'a> {
                 .with(RECIPE, self.recipe)
                 .with(PRODUCT, product.id)
         };
+        let is_alone = !has_amount && note.is_none() && group.is_none();
+        let set =
+            stored.filter(|it| it.is_unchecked).map(|_| format!("{} is optional", product.name));
+        let optional = notes.check(line.optional.over(set, "optional", is_alone))?;
         let draft = stored.map_or_else(new, Draft::of).with(NOTE, note.map(String::from));
         let mut draft = draft.with(INGREDIENT_GROUP, group.map(String::from));
-        draft.set(UNCHECKED, line.optional);
+        draft.set(UNCHECKED, optional);
         notes.check(match stored {
             // Sent back as it was shown, perhaps with the unit that its stock was shown in.
             Some(it)

@@ -16,7 +16,8 @@ struct ShoppingUpdateItem {
     #[schemars(transform = Rule::NeverDropped)]
     item: String,
     /// true ticks it off; false opens it again.
-    done: Option<bool>,
+    #[serde(default)]
+    done: Flag,
     /// The new amount. With no unit, in the one that the list shows.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
     amount: Option<Number>,
@@ -50,7 +51,7 @@ impl WriteTool for ShoppingUpdate {
     type Answer = Updated;
 
     async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Lists)> {
-        let sought = self.items.each(|line| (line.item.as_str(), line.done));
+        let sought = self.items.each(|line| (line.item.as_str(), line.marking()));
         let (mut household, mut rows) = grocy.household_and_items().await?;
         let lists =
             grocy.lists_naming(&mut household, self.list.as_deref(), &sought, &mut rows).await?;
@@ -64,7 +65,7 @@ impl WriteTool for ShoppingUpdate {
         for (notes, line) in
             self.items.lines(&household.notes).into_iter().filter(|(_, it)| it.each.is_some())
         {
-            let item = lists.find(household, &line.item, line.done).ok();
+            let item = lists.find(household, &line.item, line.marking()).ok();
             if let Some(product) = item.and_then(|it| it.product).map(Id::reference) {
                 new.each(household, &notes, &product, line.unit.as_deref(), line.each.as_deref());
             }
@@ -97,16 +98,26 @@ impl WriteTool for ShoppingUpdate {
 }
 
 impl ShoppingUpdateItem {
+    fn only_marks(&self) -> bool {
+        self.amount.is_none() && self.note.is_none()
+    }
+
+    fn marking(&self) -> Option<bool> {
+        self.done.said(self.only_marks())
+    }
+
     fn draft<'a>(
         &self,
         household: &Household,
         notes: &Diagnostics,
         lists: &'a Lists,
     ) -> Option<(&'a Item, Draft)> {
-        let item = notes.check(lists.find(household, &self.item, self.done));
+        let item = notes.check(lists.find(household, &self.item, self.marking()));
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let (item, amount, note) = (item?, amount?, note?);
+        let ticked = item.is_done.then(|| format!("{} is ticked off", item.name(household)));
+        let done = notes.check(self.done.over(ticked, "done", self.only_marks()))?;
         let mut draft = Draft::of(item);
         notes.check(match amount {
             Some(_) if self.each.is_some() && item.product.is_none() => {
@@ -124,7 +135,7 @@ impl ShoppingUpdateItem {
             }
             None if self.unit.is_some() => Err(invalid("unit needs an amount.")),
             None if self.each.is_some() => Err(invalid("each needs an amount.")),
-            None if self.done.is_none() && note.is_none() => {
+            None if done.is_none() && note.is_none() => {
                 Err(invalid("Give done, amount or note."))
             }
             None => Ok(()),
@@ -136,7 +147,7 @@ impl ShoppingUpdateItem {
             Vec::from_iter(name.into_iter().chain(kept).chain([note.as_str()])).join("\n")
         };
         draft.set(columns::NOTE, note.map(noted));
-        draft.set(columns::DONE, self.done);
+        draft.set(columns::DONE, done);
         draft.drop_idle_changes();
         Some((item, draft))
     }

@@ -58,3 +58,19 @@ fn an_amount_that_only_the_note_holds_is_kept_and_not_added_to() {
     home.write::<ShoppingAdd>(json!({"product": "Tomato", "amount": "1 kg"}))
         .has(noted(&format!("{note}\n1 kg")));
 }
+
+#[test]
+fn a_false_that_may_be_filler_opens_an_item_only_where_it_is_all_that_is_said() {
+    let filled = |note: &str| json!({"item": "Butter", "done": false, "amount": 0, "unit": "", "note": note});
+    let ticked = Home::seeded().changed("shopping_list", 1, json!({"done": 1}));
+    ticked.write::<ShoppingUpdate>(filled("")).writes(&["PUT /objects/shopping_list/1 done=0"]);
+    ticked.write::<ShoppingUpdate>(filled("big")).is_refused("CHECK_NEEDED", "done: true");
+    ticked
+        .write::<ShoppingUpdate>(
+            json!({"item": "", "done": false, "items": [{"item": "Butter", "note": "big"}]}),
+        )
+        .is_refused("CHECK_NEEDED", "done: true");
+    Home::seeded()
+        .write::<ShoppingUpdate>(filled("big"))
+        .writes(&["PUT /objects/shopping_list/1 note=big"]);
+}
