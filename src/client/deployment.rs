@@ -104,6 +104,9 @@ pub(super) fn invalid_setting(body: &[u8]) -> Option<Problem> {
     })
 }
 
+/// nginx's limiter answers 503 by default, and names no wait.
+pub(super) const LIMITER_STATUSES: [u16; 2] = [429, 503];
+
 /// `None` if trying this read again would not help. Grocy's redirect to its start page comes only once.
 pub(super) fn wait_before_next_read(
     base: &ApiBase,
@@ -123,8 +126,7 @@ pub(super) fn wait_before_next_read(
             .or_else(|| Some(until()?.try_into().unwrap_or_default()))
     });
     let wait = match response.status().as_u16() {
-        // nginx's limiter answers 503 by default, and names no wait.
-        429 | 503 => asked.or(Some(Duration::from_secs(1))),
+        status if LIMITER_STATUSES.contains(&status) => asked.or(Some(Duration::from_secs(1))),
         300..400 if tries == 1 && explain_redirect(base, header(LOCATION)?) == Some(UPGRADED) => {
             Some(Duration::ZERO)
         }

@@ -165,7 +165,7 @@ impl Client {
             let sent = self.prepare(request.clone())?.send().await;
             let response = sent.map_err(|error| failure::of_transport(&error))?;
             tries += 1;
-            if response.status() == StatusCode::TOO_MANY_REQUESTS {
+            if deployment::LIMITER_STATUSES.contains(&response.status().as_u16()) {
                 self.pace.slow_down().await;
             }
             match deployment::wait_before_next_read(&self.base, &response, tries) {
