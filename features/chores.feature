@@ -201,11 +201,11 @@ Feature: Chores, tasks and batteries
 
   Scenario: Undoing a backdated chore brings back the date and the person that it cleared
     Given I have done the chore "Mop the floor"
-    When I put off the chore "Mop the floor" until +2d and hand it to Alex
+    When I put off the chore "Mop the floor" until +9d and hand it to Alex
     And I do the chore "Mop the floor" on -9d
     And I undo that
     Then it is done
-    And Grocy has the chore #1 next due {today+2} 00:00:00, on Alex's turn
+    And Grocy has the chore #1 next due {today+9} 00:00:00, on Alex's turn
 
   Scenario Outline: Chores undone out of order count on from the one that stands
     Given I have created a chore "Bins", starting 2026-01-08, <schedule>

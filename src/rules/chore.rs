@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::amounts;
 use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::*;
-use crate::grocy::{Draft, Op, duty_of};
+use crate::grocy::{Draft, Op, Row, duty_of};
 use crate::model::Household;
 use crate::model::chores::{Duty, DutyKind, Period, Rotation, supplies};
 use crate::problem::{Result, invalid};
@@ -23,6 +23,9 @@ pub(super) fn save(
     draft: &mut Draft,
 ) -> Result<Vec<Op>> {
     let stored = draft.before.as_ref().map(|row| duty_of(DutyKind::Chore, row));
+    if let Some(before) = draft.before.clone() {
+        restart_interval(draft, &before);
+    }
     if draft.is_new() || draft.changes_any(&SCHEDULE) {
         let is_sound = notes.check(schedule(household, draft)).is_some();
         let is_date_free = is_sound && !draft.is_reversal && !draft.changes(RESCHEDULED.0);
@@ -41,6 +44,14 @@ pub(super) fn save(
     }
     let assign = draft.changes_any(&ASSIGNMENT).then(|| Op::AssignChore(chore(draft)));
     Ok(draft.ops().into_iter().chain(assign).collect())
+}
+
+/// Every 7 days must not become every 7 weeks.
+pub(super) fn restart_interval(draft: &mut Draft, before: &Row) {
+    let is_left = !draft.changes(INTERVAL.0) && before.get(INTERVAL) > Some(1);
+    if is_left && draft.row.get(PERIOD) != before.get(PERIOD) && !draft.is_reversal {
+        draft.set(INTERVAL, 1);
+    }
 }
 
 fn chore(draft: &Draft) -> Duty {
@@ -127,9 +138,14 @@ fn first_due(
     if let Some(start) = new_start.filter(|it| it.date() >= earliest || last.is_none()) {
         return Some(start);
     }
-    let rhythm = new.rhythm(clock)?;
+    let Some(rhythm) = new.rhythm(clock) else {
+        let is_waiting = new.period != Period::Manually && old.fixed_date == old.start;
+        return new.start.filter(|it| is_waiting && it.date() >= earliest);
+    };
     let eve = earliest.yesterday().ok()?;
     let is_kept = |day: &Date| old.period == new.period && rhythm.falls_on(*day);
+    let keeps_cycle =
+        (old.period, old.interval) == (new.period, new.interval) && new.interval > Some(1);
     let day = match (new_start, shown.map(|it| it.date()).filter(is_kept)) {
         (Some(start), _) => rhythm.after(rhythm.closest_to(start.date())?, eve),
         (None, Some(kept)) => {
@@ -139,13 +155,33 @@ fn first_due(
             let passed = eve.min(kept.yesterday().ok()?);
             rhythm.after(known, turn.map_or(passed, |it| it.max(passed)))
         }
-        // A start that is far off was chosen, and is not just the first of the old days.
+        // Another day of every other week stays in the same weeks.
+        (None, None) if keeps_cycle && let Some(turn) = coming_turn(clock, old, last, shown) => {
+            rhythm.in_or_after(turn, earliest)
+        }
+        // A start beyond the first of the old days was chosen.
         (None, None) => {
-            let start = new.start.map(|it| it.date()).filter(|it| *it > clock.in_days(31));
-            rhythm.first_from(start.unwrap_or(earliest))
+            let usual = old.rhythm(clock).and_then(|it| it.first_from(today)).unwrap_or(today);
+            let start = new.start.map(|it| it.date()).filter(|it| *it > usual);
+            rhythm.first_from(start.map_or(earliest, |it| it.max(earliest)))
         }
     };
     day.map(|day| rhythm.moment_on(day))
+}
+
+/// The turn's own day, also if it was put off.
+fn coming_turn(
+    clock: &Clock,
+    chore: &Duty,
+    last: Option<Date>,
+    shown: Option<DateTime>,
+) -> Option<Date> {
+    let rhythm = chore.rhythm(clock)?;
+    let by_journal = || match last {
+        Some(last) => rhythm.closest_to(last).and_then(|turn| rhythm.after(turn, turn)),
+        None => rhythm.closest_to(chore.start?.date()),
+    };
+    shown.map(|it| it.date()).filter(|it| rhythm.falls_on(*it)).or_else(by_journal)
 }
 
 /// Grocy would start by the alphabet. A turn that is under way stays when people join or leave.

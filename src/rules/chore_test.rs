@@ -46,6 +46,8 @@ fn the_next_date_follows_a_change_of_schedule() {
     for (fields, date) in [
         (json!({"period_interval": 1, "period_config": "saturday"}), "2026-03-07 00:00:00"),
         (json!({"period_interval": 1, "period_config": "thursday"}), "2026-03-12 00:00:00"),
+        (json!({"period_config": "monday"}), "2026-03-16 00:00:00"),
+        (json!({"period_config": "wednesday"}), "2026-03-18 00:00:00"),
         (json!({"period_interval": 1}), "2026-03-10 00:00:00"),
         (json!({"period_interval": 3}), "2026-03-24 00:00:00"),
         (json!({"period_config": "tuesday, friday"}), "2026-03-06 00:00:00"),
@@ -111,4 +113,32 @@ fn an_hourly_chore_starts_now() {
     Home::seeded()
         .create("chores", fields)
         .writes(&["POST /objects/chores track_date_only=1; start_date=2026-03-06 12:00:00"]);
+}
+
+#[test]
+fn an_interval_does_not_outlive_its_period() {
+    let home =
+        Home::seeded().changed("chores", 1, json!({"period_type": "daily", "period_interval": 7}));
+    let every =
+        |weeks: Option<i64>| json!({"record": {"period_type": "weekly", "period_interval": weeks}});
+    home.update("chores", "#1", json!({"period_type": "weekly"})).has(every(Some(1)));
+    home.update("chores", "#1", json!({"period_type": "weekly", "period_interval": 7}))
+        .has(every(Some(7)));
+    let copy = json!({"entity": "chores", "copy_from": "#1", "fields": {"period_type": "weekly"}});
+    home.write::<RecordCreate>(copy).has(every(None));
+}
+
+#[test]
+fn a_start_that_is_still_to_come_outlasts_a_change_of_schedule() {
+    let start = "2026-03-24 00:00:00";
+    let chore = json!({"name": "Bins", "start_date": start, "next_date": start});
+    let home = Home::seeded().with("chores", chore);
+    home.clone()
+        .changed("chores", 4, json!({"period_type": "weekly", "period_config": "tuesday"}))
+        .update("chores", "Bins", json!({"period_config": "friday"}))
+        .writes(&["PUT /objects/chores/4 rescheduled_date=2026-03-27 00:00:00"]);
+    let paused = json!({"period_type": "daily", "rescheduled_date": start, "last_done": "2026-03-05 08:00:00"});
+    home.changed("chores", 4, paused)
+        .update("chores", "Bins", json!({"period_interval": 7}))
+        .has(json!({"record": {"rescheduled_date": "2026-03-24"}}));
 }

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::amounts;
+use super::{amounts, chore};
 use crate::catalog::{self, Entity, Field, Kind, Write};
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Loader, Op, Records, Row, lay_over};
 use crate::model::{Conversion, Household};
-use crate::problem::{Result, invalid};
+use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id};
 
 pub struct Source {
@@ -75,7 +75,13 @@ impl Source {
                 "A copy's amounts count its source's stock unit. Copy it first, then change qu_id_stock with record_update.",
             ));
         }
+        if draft.row.get(BASE_SERVINGS) != self.row.get(BASE_SERVINGS) {
+            return Err(Code::CheckNeeded.because(
+                "A copy's amounts are for its source's servings. Copy it first, then call recipe_save with servings and scale.",
+            ));
+        }
         amounts::keep_meaning(draft, &self.row)?;
+        chore::restart_interval(draft, &self.row);
         let period = draft.row.value(PERIOD);
         for Field { name, .. } in draft.records.entity.fields {
             // Grocy's form stores these on chores that have no use for them.

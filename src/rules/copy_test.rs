@@ -27,3 +27,13 @@ fn a_copy_takes_over_neither_a_placeholder_nor_amounts_in_another_unit() {
         .is_refused("NO_CONVERSION", "of the product that is copied");
     copy("Potatoes", json!({"qu_id_stock": "g"})).is_refused("INVALID_ARGUMENT", "Copy it first");
 }
+
+#[test]
+fn a_copy_of_a_recipe_takes_no_other_servings() {
+    let fields = json!({"name": "Pancakes for 8", "servings": 8});
+    Home::seeded()
+        .write::<RecordCreate>(
+            json!({"entity": "recipes", "copy_from": "Pancakes", "fields": fields}),
+        )
+        .is_refused("CHECK_NEEDED", "recipe_save");
+}

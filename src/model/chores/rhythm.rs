@@ -56,6 +56,12 @@ impl Rhythm<'_> {
         self.around(known, day).find(|it| *it > day)
     }
 
+    /// The first of its days from `day` on, but in no week, month or year before that of `known`.
+    pub fn in_or_after(self, known: Date, day: Date) -> Option<Date> {
+        let is_in_time = |it: &Date| *it >= day && self.period_of(*it) >= self.period_of(known);
+        self.around(known, day.max(known)).find(is_in_time)
+    }
+
     /// Of two that are as near it is the earlier, so that no coming turn is lost on a tie.
     pub fn nearest(self, known: Date, day: Date) -> Option<Date> {
         self.around(known, day).min_by_key(|it| days_between(*it, day).abs())

@@ -183,3 +183,37 @@ fn what_cannot_be_done_together_is_refused() {
             {"item": 6, "message": "…Give its kind"},
         ]}));
 }
+
+#[test]
+fn a_second_turn_of_a_rota_is_not_credited_to_the_first_person() {
+    let home = with_bins_on_fridays().changed(
+        "chores",
+        4,
+        json!({
+            "start_date": "<-7> 00:00:00", "assignment_type": "in-alphabetical-order",
+            "assignment_config": "1,2", "next_execution_assigned_to_user_id": 1,
+        }),
+    );
+    let twice = |by: Option<&str>| {
+        home.write::<MarkDone>(
+            json!({"items": [{"name": "Bins", "when": "-7d"}, {"name": "Bins", "by": by}]}),
+        )
+    };
+    twice(None).is_refused("CHECK_NEEDED", "Give by");
+    twice(Some("Ben")).has(json!({"items": [{"by": {"name": "Alex"}}, {"by": {"name": "Ben"}}]}));
+}
+
+#[test]
+fn work_that_is_told_late_leaves_a_chore_put_off() {
+    let home = with_bins_on_fridays().changed(
+        "chores",
+        4,
+        json!({
+            "period_type": "daily", "period_interval": 7, "start_date": "<-8> 00:00:00",
+            "rescheduled_date": "<+10> 00:00:00",
+        }),
+    );
+    home.write::<MarkDone>(json!({"name": "Bins", "when": "-8d"}))
+        .has(json!({"next": "2026-03-16"}));
+    home.write::<MarkDone>(json!({"name": "Bins"})).has(json!({"next": "2026-03-13"}));
+}

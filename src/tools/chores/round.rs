@@ -67,8 +67,17 @@ impl Round {
             // Grocy counts on from the time given, so skipping a date ahead means naming that date.
             tracking.when = household.clock.existing(tracking.when.max(next));
         }
+        let same =
+            is_by_assignee(&tracking).then(|| earlier_doer(household, &book, &tracking)).flatten();
+        let has_moved_on = self.books.contains_key(&key) && duty.people.len() > 1;
+        // Only Grocy knows to whom the turn has gone.
+        if is_by_assignee(&tracking) && has_moved_on && same.is_none() {
+            return Err(Code::CheckNeeded.because(format!(
+                "An earlier item passes the turn at {} on. Give by, or send this item in a second call.",
+                duty.name
+            )));
+        }
         let assignee = is_by_assignee(&tracking).then(|| {
-            let same = earlier_doer(household, &book, &tracking);
             let same = same.map(|it| (it, "by: who did this turn before"));
             same.or_else(|| Some((due?.assignee.clone()?, "by: whose turn it was")))
         });
