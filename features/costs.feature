@@ -81,7 +81,7 @@ Feature: Cost follows the question, not the years
 
   Scenario: An old day's totals follow an edit that was made since
     Given Grocy's database was changed by: UPDATE stock_log SET row_created_timestamp = purchased_date || ' 12:00:00'
-    And I have set the price of the stock entry "oldest Sugar" to 2
+    And I have set the price of the stock entry "oldest Sugar" to "2 per kg"
     When I look at the history of Sugar, from -40d, until -40d, totalled by product
     Then the answer lists:
       | name  | spent |

@@ -222,7 +222,7 @@ Feature: A household that books its receipts and forgets its uses
   Scenario: A receipt told late asks about what a later count has found
     Given I have counted 2 Pesto
     When I buy 2 Pesto, bought -1d
-    Then it is refused with CHECK_NEEDED, saying "may have it already"
+    Then it is refused with CHECK_NEEDED, saying "may be right already"
     When I buy 2 Pesto
     Then Grocy has 4 Pesto
 

@@ -232,8 +232,46 @@ Feature: Records of every kind
     Given I have bought 2 Rice at 1 each
     And I have bought 3 Rice at 2 each
     And I have opened Rice
-    When I set the price of the stock entry "newest Rice" to 5
-    Then there is one stock entry of Rice, with an amount of 3, with a price of 5
+    When I set the price of the stock entry "newest Rice" to 2.50
+    Then there is one stock entry of Rice, with an amount of 3, with a price of 2.5
+
+  Scenario: A corrected price that is like the purchase's total asks what it is for
+    Given I have bought 1 pack of Pasta at 2.20 each, each 1 kg
+    When I set the price of the stock entry "newest Pasta" to "2.00 per pack"
+    Then it is refused with CHECK_NEEDED, saying "per 1000 Gram"
+
+  Scenario: The newest purchase is not what a count has found since
+    Given I have bought 2 Rice at 2 each, bought -3d
+    And I have counted 3 Rice
+    When I set the price of the stock entry "newest Rice" to 1.50
+    Then it is refused with AMBIGUOUS_NAME, saying "which a count found"
+
+  Scenario: The newest purchase is in doubt just after an older receipt was booked
+    Given I have bought 2 Rice at 2 each
+    And I have bought 1 Rice at 3 each, bought -3d
+    When I set the price of the stock entry "newest Rice" to 2.50
+    Then it is refused with AMBIGUOUS_NAME, saying "or the purchase of"
+
+  Scenario: The newest purchase is every line that a receipt has for it
+    Given I have bought 1 Rice at 5 each, due +30d
+    And I have bought 2 Rice at 5 each, due +60d
+    When I set the amount of the stock entry "newest Rice" to 3
+    And I set the price of the stock entry "newest Rice" to 4
+    Then Rice is stocked as:
+      | amount | price |
+      | 1      | 4     |
+      | 3      | 4     |
+
+  Scenario: The amount of a purchase that was split is not put into one of its parts
+    Given I have bought 6 Rice at 1 each
+    And I have opened Rice
+    When I set the amount of the stock entry "newest Rice" to 4
+    Then it is refused with CHECK_NEEDED, saying "split, used or edited"
+
+  Scenario: A receipt that is told late asks about what was counted down since
+    Given I have counted 0 Tomato
+    When I buy 6 Tomato, bought -3d
+    Then it is refused with CHECK_NEEDED, saying "after this purchase"
 
   Scenario: An older purchase does not stand in for the newest, which is used up
     Given I have bought 2 Rice at 2 each, due +30d

@@ -100,7 +100,13 @@ impl Loader<'_> {
         if references.is_empty() {
             return Ok(lists);
         }
-        if let Some(named) = self.ticked_named(&references).await? {
+        let in_part = sought.iter().any(|it| lists.needs_all_products(household, it.0, it.1));
+        let products = Vec::from_iter(in_part.then_some(&catalog::PRODUCTS));
+        together!(
+            named = self.ticked_named(&references),
+            _products = self.add_tables(household, &products)
+        );
+        if let Some(named) = named {
             rows.extend(named);
             lists = self.lists_of(household, list, rows).await?;
             if uncertain(household, &lists, true).is_empty() {

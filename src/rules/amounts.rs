@@ -8,6 +8,9 @@ use crate::model::{Household, Picked, Product, Unit};
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
 
+/// From here on, a number beside "1 Pack" of eggs is as likely to count eggs.
+const FEWEST_PIECES: Exact = Exact::whole(5);
+
 pub struct Given<'a> {
     pub amount: Exact,
     pub unit: Option<&'a str>,
@@ -70,6 +73,15 @@ pub fn assign(
                 household.units.find_unit(unit)?.id.write(),
             );
         }
+        let listed_in = draft.row.get(UNIT).filter(|it| household.units.is_measure(*it));
+        if let Some(listed_in) =
+            listed_in.filter(|_| unit.is_none() && draft.is_of(&catalog::SHOPPING_ITEMS))
+            && household.units.is_tiny(listed_in) != (given.amount >= quantity::FEWEST_GRAMS)
+        {
+            let read = household.units.spell(given.amount, listed_in);
+            let message = format!("That would be {read}. Give the amount's unit.");
+            return Err(household.units.ask_which(&[listed_in], message));
+        }
         draft.set_raw(name, given.amount.write());
         return Ok(());
     };
@@ -102,9 +114,16 @@ fn measure_beside(
     shown_in: Id<Unit>,
 ) -> Result<Quantity> {
     let pack = listed_pack(household, draft.records.entity, &draft.row);
+    let may_be_pieces = |pack| {
+        let size = quantity::path(household, product, pack, product.stock_unit).map(|it| it.ratio);
+        !household.units.is_measure(product.stock_unit)
+            && size.is_some_and(|size| size > Exact::ONE && amount >= size.min(FEWEST_PIECES))
+    };
     // On "2 Pack" of pasta, 3 is packs, but 300 is more likely grams.
     match (pack, quantity::counts_grams(household, product, amount)) {
-        (Some(pack), false) => quantity::measure_in(household, product, amount, pack),
+        (Some(pack), false) if !may_be_pieces(pack) => {
+            quantity::measure_in(household, product, amount, pack)
+        }
         (None, true) if household.units.is_measure(shown_in) => {
             quantity::measure_in(household, product, amount, product.stock_unit)
         }
@@ -203,6 +222,7 @@ mod tests {
             (&INGREDIENTS, (EGGS, PACK), "3", None, Err(ASKS)),
             (&INGREDIENTS, (EGGS, PIECE), "0", None, Err(Code::InvalidArgument)),
             (&SHOPPING_ITEMS, (EGGS, PACK), "3", None, Ok(("30", PACK))),
+            (&SHOPPING_ITEMS, (EGGS, PACK), "6", None, Err(ASKS)),
             (&SHOPPING_ITEMS, (EGGS, PIECE), "3", None, Ok(("3", PIECE))),
             (&SHOPPING_ITEMS, (CHIPS, PIECE), "3", None, Ok(("300", PIECE))),
             (&SHOPPING_ITEMS, (CHIPS, PIECE), "300", None, Err(ASKS)),

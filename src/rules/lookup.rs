@@ -10,7 +10,8 @@ use crate::grocy::{
     CUSTOM_PREFIX, Loader, Records, Row, arrivals, directory, not_done, read_if, together,
 };
 use crate::model::kitchen::Meal;
-use crate::model::stock::{Booking, Entry};
+use crate::model::prices::LastBought;
+use crate::model::stock::{Booking, BookingKind, Entry};
 use crate::model::{Brief, Household, Label, Table, names, products};
 use crate::problem::{Code, Result, invalid};
 use crate::values::Id;
@@ -228,18 +229,23 @@ enum Aged {
     UsedUp(Box<Booking>),
 }
 
+/// Whether it says "newest" or else "oldest", and the name after that.
+pub fn by_age(reference: &str) -> Option<(bool, &str)> {
+    let (age, name) = reference.trim().split_once(' ')?;
+    match age.to_lowercase().as_str() {
+        "newest" => Some((true, name)),
+        "oldest" => Some((false, name)),
+        _ => None,
+    }
+}
+
 /// "newest Bread" or "oldest Bread", by the day of purchase.
 async fn entry_by_age(
     grocy: Loader<'_>,
     household: &Household,
     reference: &str,
 ) -> Result<Option<Aged>> {
-    let Some((age, name)) = reference.trim().split_once(' ') else { return Ok(None) };
-    let is_newest = match age.to_lowercase().as_str() {
-        "newest" => true,
-        "oldest" => false,
-        _ => return Ok(None),
-    };
+    let Some((is_newest, name)) = by_age(reference) else { return Ok(None) };
     if !household.products.namesakes(reference).is_empty() {
         return Ok(None);
     }
@@ -277,7 +283,31 @@ async fn entry_by_age(
     // An edit can leave an entry like no purchase. Then the ids are the best there is.
     let is_known = tied.iter().all(|entry| booked(entry).is_some());
     let ages = tied.iter().map(|entry| (booked(entry).filter(|_| is_known), entry.id));
-    Ok(if is_newest { ages.max() } else { ages.min() }.map(|(_, id)| Aged::Entry(id.cast())))
+    let id = if is_newest { ages.max() } else { ages.min() }.map(|(_, id)| id);
+    if let Some(entry) = tied.iter().find(|it| Some(it.id) == id) {
+        require_plainly_newest(household, entry, &last)?;
+    }
+    Ok(id.map(|id| Aged::Entry(id.cast())))
+}
+
+/// What a count found is no purchase, and an older receipt that was just booked is new as well.
+fn require_plainly_newest(household: &Household, entry: &Entry, last: &LastBought) -> Result<()> {
+    let arrivals = last.arrivals(entry.product);
+    let is_found =
+        arrivals.iter().any(|it| it.kind == BookingKind::Count && it.stock_id == entry.stock_id);
+    let told_late = arrivals.first().filter(|it| {
+        it.purchased < entry.purchased
+            && it.booked_at.map(|it| it.date()) == Some(household.clock.today())
+    });
+    let other = told_late.or(last.purchase(entry.product).filter(|_| is_found));
+    match other.and_then(|it| it.purchased) {
+        None => Ok(()),
+        Some(day) => Err(Code::AmbiguousName.because(format!(
+            "That may be the entry {}{}, or the purchase of {day}. Give the entry's id; product_get shows them.",
+            entry.id.reference(),
+            if is_found { ", which a count found" } else { "" }
+        ))),
+    }
 }
 
 async fn by_label(

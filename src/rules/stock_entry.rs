@@ -33,6 +33,9 @@ pub(super) fn revise(
         let ops = vec![edit_used_up(&draft, &facts.journal)?];
         return Ok(Revision { draft, ops, shelf });
     }
+    if facts.is_by_age && draft.changes(AMOUNT.0) {
+        require_whole_purchase(household, &draft, &facts.journal)?;
+    }
     // Grocy takes a new user-field value only under the id of a transaction that made the entry.
     let is_set = |value: &Value| !value.is_null();
     let needs_transaction = draft.user_values().values().any(is_set);
@@ -55,7 +58,7 @@ pub(super) fn revise(
     ops.extend(
         draft.user_values_op(ValuesKey::ThisTransaction, is_set).filter(|_| borrows_transaction),
     );
-    ops.extend(edit_the_rest(&draft, &facts.journal, &mut shelf));
+    ops.extend(edit_the_rest(&draft, facts, &mut shelf));
     Ok(Revision { draft, ops, shelf })
 }
 
@@ -127,12 +130,18 @@ pub fn require_plausible_price(
     let pack = PriceUnit::of(household, product);
     let bought = facts.journal.iter().filter(|it| it.is_addition() && !it.is_undone);
     let bought: Exact = bought.filter(|it| it.stock_id == old.stock_id).map(|it| it.amount).sum();
-    let is_pack = pack.size > Exact::ONE && !household.units.is_measure(pack.id);
-    if !typed.names_an_amount() && is_pack && (bought / pack.size).shown().as_whole().is_none() {
+    let is_pack = pack.id != product.stock_unit && !household.units.is_measure(pack.id);
+    let is_odd = is_pack && (bought / pack.size).shown().as_whole().is_none();
+    let figure = new.price.unwrap_or_default() * pack.size;
+    let is_near = |amount: Exact| {
+        old.price.is_some_and(|it| (figure - it * amount).abs() < it * amount / Exact::whole(4))
+    };
+    // A figure like the old total may be the new one.
+    if !typed.names_an_amount() && (is_odd || is_near(bought) && !is_near(pack.size)) {
         let spell = |amount| household.units.spell(amount, product.stock_unit);
         let (bought, usual) = (spell(bought), spell(pack.size));
         return Err(Code::CheckNeeded
-            .because(format!("That purchase was {bought}, and the usual pack holds {usual}."))
+            .because(format!("That purchase was {bought}, and a price is usually for {usual}."))
             .with_advice(format!(
                 "Say what the price is for: \"… per {bought}\" or \"… per {usual}\"."
             )));
@@ -140,8 +149,24 @@ pub fn require_plausible_price(
     Ok(())
 }
 
+/// "It was 4, not 6" is not what to put into an entry that holds only a part of the 6.
+fn require_whole_purchase(household: &Household, draft: &Draft, journal: &[Booking]) -> Result<()> {
+    let old: Entry = draft.before.clone().unwrap_or_default().into();
+    let own = journal.iter().filter(|it| it.is_addition() && it.stock_id == old.stock_id);
+    let product = household.products.by_id(old.product);
+    match product.filter(|_| !own.map(|it| it.amount).sum::<Exact>().is_same_as(old.amount)) {
+        None => Ok(()),
+        Some(product) => Err(Code::CheckNeeded.because(format!(
+            "That purchase has been split, used or edited, and this entry has {} of it. Give record \"{}\", and what that entry should hold now.",
+            household.units.spell(old.amount, product.stock_unit),
+            old.id.reference()
+        ))),
+    }
+}
+
 /// Opening or moving some of a purchase splits it. Its price, store and day hold for every part.
-fn edit_the_rest(draft: &Draft, journal: &[Booking], shelf: &mut Shelf) -> Vec<Op> {
+fn edit_the_rest(draft: &Draft, facts: &StockFacts, shelf: &mut Shelf) -> Vec<Op> {
+    let journal = &facts.journal;
     let (old, new): (Entry, Entry) =
         (draft.before.clone().unwrap_or_default().into(), draft.typed());
     let terms = |it: &Entry| (it.purchased, it.price, it.store);
@@ -149,7 +174,13 @@ fn edit_the_rest(draft: &Draft, journal: &[Booking], shelf: &mut Shelf) -> Vec<O
     let stock_ids = figures::of_same_purchase(journal, &rest, &old.stock_id);
     // The journal is that of one day of purchase, and says nothing of other days' entries.
     rest.retain(|it| {
-        it.id != old.id && it.purchased == old.purchased && stock_ids.contains(&it.stock_id)
+        // A receipt can have one product on two lines, as for two places.
+        let is_other_line = facts.is_by_age
+            && terms(it) == terms(&old)
+            && old.price.is_some_and(|it| !it.is_zero());
+        it.id != old.id
+            && it.purchased == old.purchased
+            && (stock_ids.contains(&it.stock_id) || is_other_line)
     });
     let mut edits = Vec::new();
     // A correction that a fault has stopped is sent again, and finds this part right already.

@@ -3,7 +3,7 @@
 use super::{stock_entry, stock_unit};
 use crate::catalog;
 use crate::grocy::columns::{
-    ACTIVE, NO_OWN_STOCK, PRICE, PURCHASED, SHELF_LIFE_DAYS, STOCK_UNIT, STORE,
+    ACTIVE, AMOUNT, NO_OWN_STOCK, PRICE, PURCHASED, SHELF_LIFE_DAYS, STOCK_UNIT, STORE,
 };
 use crate::grocy::{Loader, Records, Row, read_if, together};
 use crate::model::Product;
@@ -21,6 +21,8 @@ pub struct StockFacts {
     pub(super) journal: Vec<Booking>,
     /// The last price of another day's purchase, if the edit corrects a price.
     pub(super) usual_price: Option<Exact>,
+    /// The call says "newest Bread", which names a purchase more than an entry.
+    pub is_by_age: bool,
     pub(super) unit_change: Option<stock_unit::Facts>,
 }
 
@@ -36,7 +38,8 @@ impl StockFacts {
         if *records.entity == catalog::ENTRIES {
             let entry = Entry::from(row.clone());
             let (product, has_fields) = ([entry.product], !records.user_fields.is_empty());
-            let is_of_purchase = [PRICE.0, STORE.0, PURCHASED.0].into_iter().any(&changes);
+            let is_of_purchase =
+                [PRICE.0, STORE.0, PURCHASED.0, AMOUNT.0].into_iter().any(&changes);
             together!(
                 journal = read_if(
                     is_of_purchase,

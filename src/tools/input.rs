@@ -10,7 +10,7 @@ use super::argument_rule::{RULES, Rule};
 use super::inheritance::ITEMS;
 use crate::diagnostics::Diagnostics;
 use crate::model::quantity::TypedAmount;
-use crate::problem::{Code, Result, invalid};
+use crate::problem::{Result, invalid};
 use crate::values::{Exact, number};
 
 /// A number as it was typed. The tool reads it, so that its problems join those of the names.
@@ -112,19 +112,6 @@ impl Flag {
             Self::Said(flag) => Some(flag),
             Self::MaybeFiller if is_meant => Some(false),
             _ => None,
-        }
-    }
-
-    /// What to store. `set` describes the record while its flag is true: "Milk is ticked off".
-    pub fn over(self, set: Option<String>, name: &str, is_alone: bool) -> Result<Option<bool>> {
-        match set {
-            Some(set) if self == Self::MaybeFiller && !is_alone => {
-                Err(Code::CheckNeeded.because(format!(
-                    "{set}. To keep it so, send this change with {name}: true. \
-                     Otherwise first send {name}: false with no other change."
-                )))
-            }
-            _ => Ok(self.said(is_alone)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Amounts that a recipe keeps in its own words: "6-8", "2 knobs" or "to taste".
 
 use crate::model::quantity::{self, Purpose, TypedAmount};
-use crate::model::{Household, Known, Product};
+use crate::model::{Dimension, Household, Known, Product};
 use crate::values::{Exact, number};
 
 const RANGE_SIGNS: [&str; 9] = ["-", "–", "—", "~", "to ", "or ", "bis ", "à ", "a "];
@@ -28,12 +28,26 @@ pub fn range(text: &str) -> Option<(Exact, Exact, &str)> {
 }
 
 /// In stock units, if it is one figure or a range, in a unit that converts.
-pub(super) fn counted(household: &Household, product: &Product, text: &str) -> Option<Exact> {
+pub fn counted(household: &Household, product: &Product, text: &str) -> Option<Exact> {
     let (amount, rest) = range(text).map(|(lower, _, rest)| (lower, rest)).or(figure(text))?;
     let typed = format!("1{rest}");
     let TypedAmount { figure: "1", unit } = TypedAmount::split(&typed) else { return None };
     let quantity = quantity::measure(household, &product.into(), amount, unit, Purpose::Other);
     Some(quantity.ok()?.in_stock_units())
+}
+
+/// Whether any purchase covers it: spoons, cups, or one thing such as a bunch.
+pub fn is_little(text: &str) -> bool {
+    figure(text).is_some_and(|(amount, unit)| match Known::named(unit).and_then(Known::measure) {
+        Some(measure) if measure.dimension != Dimension::Count => measure.is_for_cooking(),
+        _ => amount <= Exact::ONE,
+    })
+}
+
+/// A name without the amount that leads it: "salt" of "1 tsp salt".
+pub fn without_measure(text: &str) -> &str {
+    let rest = figure(text).filter(|_| leads_with_a_measure(text));
+    rest.and_then(|(_, rest)| rest.trim_start().split_once(' ')).map_or(text, |(_, name)| name)
 }
 
 /// Where it is not plain which of several figures is the amount, the factor stands before them all.

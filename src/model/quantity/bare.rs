@@ -8,7 +8,7 @@ use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};
 
 /// Below this, a number is as likely to count packs or pieces as grams or millilitres.
-const FEWEST_GRAMS: Exact = Exact::whole(25);
+pub const FEWEST_GRAMS: Exact = Exact::whole(25);
 
 /// Whether a number with no unit is taken as that many grams or millilitres.
 pub fn counts_grams(household: &Household, product: &Product, amount: Exact) -> bool {

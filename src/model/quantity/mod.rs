@@ -7,7 +7,7 @@ mod refusals;
 mod typed;
 mod usual;
 
-pub use bare::counts_grams;
+pub use bare::{FEWEST_GRAMS, counts_grams};
 pub use each::{Each, Lesson};
 pub use price::{TypedPrice, money, size_of_unit_price};
 pub use refusals::no_conversion;

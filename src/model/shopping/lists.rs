@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Item, ShownItem};
 use crate::model::kinds::List;
-use crate::model::{Household, Label, Named, Picked, RecordKind, Table, names, products};
+use crate::model::{Household, Label, Named, Picked, Product, RecordKind, Table, names, products};
 use crate::problem::{Code, Result};
 use crate::values::Id;
 
@@ -113,7 +113,36 @@ impl Lists {
         reference: &str,
         marking: Option<bool>,
     ) -> Result<&Item> {
-        self.search(household, reference, marking, Search::Final)
+        let item = self.search(household, reference, marking, Search::Final)?;
+        let own = household.products.by_id(item.product);
+        let is_other = |it: &&Product| {
+            own.is_none_or(|own| own.id != it.id && own.parent != Some(it.id))
+                && !names::same_words(&item.name(household), &it.name)
+        };
+        let named = item
+            .is_named_in_part(household, reference)
+            .then(|| products::peek(household, reference));
+        // "Milk" is not Oat milk where it is a product of its own.
+        match named.flatten().map(|it| it.product).filter(is_other) {
+            Some(other) => Err(Code::NoMatch
+                .because(format!(
+                    "{} is not listed. If the candidate is meant, give its name.",
+                    other.name
+                ))
+                .with("candidates", [item.shown_beside(household, self.chosen)])),
+            None => Ok(item),
+        }
+    }
+
+    /// Whether [`Lists::find`] must know all products, to tell that the reference names no other.
+    pub fn needs_all_products(
+        &self,
+        household: &Household,
+        reference: &str,
+        marking: Option<bool>,
+    ) -> bool {
+        let found = self.search(household, reference, marking, Search::Trial);
+        found.is_ok_and(|item| item.is_named_in_part(household, reference))
     }
 
     fn search(
@@ -149,6 +178,13 @@ impl Lists {
                 .filter(|item| item.is_done == is_done)
                 .ok_or_else(|| problem.with_candidates(with_its_list))
         })
+    }
+}
+
+impl Item {
+    fn is_named_in_part(&self, household: &Household, reference: &str) -> bool {
+        names::any_id(reference) != Some(self.id)
+            && !names::same_words(reference, &self.name(household))
     }
 }
 

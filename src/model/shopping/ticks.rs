@@ -1,6 +1,7 @@
 //! What a purchase takes off the lists: as much as was bought, and no more.
 
-use super::{Item, Lists, as_products};
+use super::{Item, Lists, as_products, is_amount};
+use crate::model::kitchen::amount_text;
 use crate::model::{Household, Product, products};
 use crate::values::Exact;
 
@@ -34,7 +35,10 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[(&Product, Exact)])
             let ratio = ratio(household, product, read).filter(|_| left.exceeds(Exact::ZERO));
             let Some(ratio) = ratio else { continue };
             let (before, got) = (stored.clone(), left / ratio);
-            if stored.has_no_figure() {
+            if stored.written_amount().is_some() {
+                let Some(used) = tick_written(household, read, stored, got) else { continue };
+                left -= used * ratio;
+            } else if stored.has_no_figure() {
                 (stored.is_done, left) = (true, Exact::ZERO);
             } else if read.amount.exceeds(got) && read.as_bought(household).exceeds(got) {
                 // A text item counts its own unit.
@@ -47,6 +51,40 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[(&Product, Exact)])
         }
     }
     ticks
+}
+
+/// For an item whose amount is in its note. Gives how much of `got` it takes, or `None` if the two
+/// cannot be compared.
+fn tick_written(
+    household: &Household,
+    read: &Item,
+    stored: &mut Item,
+    got: Exact,
+) -> Option<Exact> {
+    let product = household.products.by_id(read.product)?;
+    let written: Vec<&str> = stored.remark()?.lines().filter(|line| is_amount(line)).collect();
+    let need = |line: &&str| {
+        amount_text::counted(household, product, line)
+            .or(amount_text::is_little(line).then_some(Exact::ZERO))
+    };
+    let Some(needed) = written.iter().map(need).sum::<Option<Exact>>() else {
+        household.notes.warn(format!(
+            "{} stays on the list: what was bought cannot be compared with its {}.",
+            product.name,
+            written.join(" and ")
+        ));
+        return None;
+    };
+    if needed.exceeds(got) {
+        let lowered = |line: &str| match written.contains(&line) {
+            true => amount_text::scaled(line, (needed - got) / needed),
+            false => line.to_owned(),
+        };
+        stored.note = Some(Vec::from_iter(stored.note.as_deref()?.lines().map(lowered)).join("\n"));
+    } else {
+        stored.is_done = true;
+    }
+    Some(needed.min(got))
 }
 
 /// How many stock units of what was bought make one of the item's. `None` if it is another thing.

@@ -43,6 +43,11 @@ impl Measure {
             && amount * self.size < Exact::whole(100)
     }
 
+    /// A spoon or a cup, and no millilitre or pint.
+    pub fn is_for_cooking(self) -> bool {
+        self.dimension == Dimension::Volume && !self.is_metric && self.size <= Exact::whole(250)
+    }
+
     /// A gram, a millilitre or less: no pack or piece is exactly one of these.
     pub fn is_tiny(self) -> bool {
         self.is_metric && self.size <= Exact::ONE

@@ -141,8 +141,7 @@ impl Table<Unit> {
 
     /// Spoons and cups, which recipes use and shops do not.
     pub fn is_spoon(&self, unit: Id<Unit>) -> bool {
-        self.measure_of(unit).is_some_and(|it| it.dimension == Dimension::Volume)
-            && !self.is_measure(unit)
+        self.measure_of(unit).is_some_and(Measure::is_for_cooking) && !self.is_measure(unit)
     }
 
     pub fn is_tiny(&self, unit: Id<Unit>) -> bool {

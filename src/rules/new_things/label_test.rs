@@ -110,3 +110,38 @@ fn a_label_alone_holds_only_in_its_own_store() {
     buy("Kiosk").leaves("Milk", "8");
     buy("1").is_refused("NO_MATCH", "another store");
 }
+
+#[test]
+fn one_of_a_multipack_is_not_booked_as_one_thing() {
+    let buy = |amount: i64, unit: Option<&str>, label: &str| {
+        let line = json!({"product": "Tomato", "amount": amount, "unit": unit, "label": label});
+        Home::seeded().write::<StockAdd>(line)
+    };
+    for (unit, label) in
+        [(None, "TOMATO 4X125G"), (None, "TOMATO 4PK"), (Some("piece"), "POMIDOR 4SZT")]
+    {
+        buy(1, unit, label).is_refused("UNIT_NEEDED", "more or less than 1 Piece");
+    }
+    buy(4, None, "TOMATO 4PK").has(json!({"items": [{"amount": 4}]}));
+    buy(4, Some("piece"), "POMIDOR 4SZT").has(json!({"items": [{"amount": 4}]}));
+    buy(1, None, "TOMATO 125G").has(json!({"items": [{"amount": 1}]}));
+}
+
+#[test]
+fn a_labels_size_is_held_against_whatever_the_stock_counts() {
+    let conversion = |from: &str, to: &str, factor: i64| json!({"product_id": "<Squash>", "from_qu_id": format!("<{from}>"), "to_qu_id": format!("<{to}>"), "factor": factor});
+    for (stocked, (to, factor), other, same) in [
+        ("Pint", ("Pint", 4), "SQUASH 2PT", "SQUASH 4PT"),
+        ("Pack", ("Gram", 500), "SQUASH 1KG", "SQUASH 500G"),
+    ] {
+        let home = Home::seeded()
+            .with("quantity_units", json!({"name": "Pint"}))
+            .with_product("Squash", stocked)
+            .with("quantity_unit_conversions", conversion("Pack", to, factor));
+        let buy = |label| {
+            home.write::<StockAdd>(json!({"product": "Squash", "amount": 1, "unit": "pack", "label": label, "due": "+9d"}))
+        };
+        buy(other).is_refused("UNIT_NEEDED", "usual pack");
+        buy(same).has(json!({"status": "preview"}));
+    }
+}

@@ -110,6 +110,12 @@ impl Change {
         if own.is_empty() || self.unit.is_some() {
             return Err(invalid(format!("Give the amount of {}.", picked.product.name)));
         }
+        if own.iter().all(|it| it.product == product && !it.is_unchecked) {
+            return Err(invalid(format!(
+                "Say what changed about {}: use, amount or skip.",
+                picked.product.name
+            )));
+        }
         let swapped = |need: &&Need| {
             let amount =
                 if need.any_amount { need.amount } else { as_much(household, need, &picked)? };

@@ -166,6 +166,8 @@ fn changes_replace_add_and_skip_for_this_once() {
         .has(json!({"used": [{"name": "Spelt", "amount": 200}, {"name": "Eggs", "amount": 3}, {"name": "Tomato", "amount": 1}]}));
     cook(json!([{"product": "Rice", "skip": true}])).is_refused("NO_MATCH", "no one ingredient");
     cook(json!([{"product": "Eggs", "use": "Spelt"}])).is_refused("UNIT_NEEDED", "stood for 2");
+    cook(json!([{"product": "Milk", "amount": 0, "use": ""}]))
+        .is_refused("INVALID_ARGUMENT", "skip");
     cook(json!([{"product": "Tomato"}])).is_refused("INVALID_ARGUMENT", "amount of Tomato");
 }
 

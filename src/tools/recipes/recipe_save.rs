@@ -22,7 +22,7 @@ pub struct RecipeSave {
     /// With new servings: true scales the amounts, false keeps them.
     #[serde(default)]
     scale: Flag,
-    /// Only when asked: scale false is meant.
+    /// Only when asked: a false scale or optional is meant.
     #[serde(default)]
     confirmed: bool,
     #[schemars(transform = Rule::Verbatim)]
@@ -205,8 +205,13 @@ impl RecipeSave {
         if !draft.is_untouched() && !draft.lacks(NAME.0) {
             plan.step(None, &recipe.name, rules::save(household, &notes, &mut draft));
         }
-        let mut lines =
-            Lines::of(household, &recipe, &mut plan, NewThings::new(self.create_missing));
+        let mut lines = Lines::of(
+            household,
+            &recipe,
+            &mut plan,
+            NewThings::new(self.create_missing),
+            self.confirmed,
+        );
         let old = shown(household, &lines);
         for reference in to_remove {
             notes.check(lines.remove(household, reference));

@@ -204,11 +204,22 @@ fn a_filled_scale_is_no_answer_until_it_is_confirmed() {
 #[test]
 fn a_filled_optional_makes_nothing_required_unasked() {
     let home = Home::seeded().changed("recipes_pos", 7, json!({"not_check_stock_fulfillment": 1}));
-    let save = |amount: u32| {
+    let save = |confirmed: bool| {
         let line =
-            json!({"product": "Sieved tomatoes", "amount": amount, "note": "", "optional": false});
-        home.write::<RecipeSave>(json!({"recipe": "Pizza", "ingredients": [line]}))
+            json!({"product": "Sieved tomatoes", "amount": 0, "note": "", "optional": false});
+        home.write::<RecipeSave>(
+            json!({"recipe": "Pizza", "ingredients": [line], "confirmed": confirmed}),
+        )
     };
-    save(2).is_refused("CHECK_NEEDED", "optional: true");
-    save(0).writes(&["PUT /objects/recipes_pos/7 not_check_stock_fulfillment=0"]);
+    save(false).is_refused("CHECK_NEEDED", "optional: true");
+    save(true).writes(&["PUT /objects/recipes_pos/7 not_check_stock_fulfillment=0"]);
+}
+
+#[test]
+fn a_text_ingredient_with_its_amount_in_its_name_is_changed_and_not_doubled() {
+    let description = "<p><b>Other ingredients</b></p><ul><li><b>1 tsp salt</b></li></ul>";
+    Home::seeded()
+        .changed("recipes", 4, json!({"description": description}))
+        .write::<RecipeSave>(json!({"recipe": "Pizza", "ingredients": [{"text": "2 tsp salt"}]}))
+        .has(json!({"text_ingredients": [{"text": "2 tsp salt"}], "before": {"text_ingredients": [{}]}}));
 }

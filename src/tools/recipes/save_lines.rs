@@ -17,6 +17,7 @@ pub struct Lines<'a> {
     recipe: Id<Recipe>,
     plan: &'a mut Plan,
     things: NewThings,
+    is_confirmed: bool,
     /// As they will be.
     pub ingredients: Vec<Ingredient>,
     pub inclusions: Vec<Inclusion>,
@@ -34,6 +35,7 @@ impl<'a> Lines<'a> {
         recipe: &Recipe,
         plan: &'a mut Plan,
         things: NewThings,
+        is_confirmed: bool,
     ) -> Self {
         let ingredients = recipe.ingredients(household).to_vec();
         let inclusions =
@@ -42,6 +44,7 @@ impl<'a> Lines<'a> {
             recipe: recipe.id,
             plan,
             things,
+            is_confirmed,
             ingredients,
             inclusions,
             settled: Vec::new(),
@@ -165,10 +168,17 @@ impl<'a> Lines<'a> {
                 .with(RECIPE, self.recipe)
                 .with(PRODUCT, product.id)
         };
-        let is_alone = !has_amount && note.is_none() && group.is_none();
-        let set =
-            stored.filter(|it| it.is_unchecked).map(|_| format!("{} is optional", product.name));
-        let optional = notes.check(line.optional.over(set, "optional", is_alone))?;
+        let optional = line.optional.said(self.is_confirmed);
+        if optional.is_none()
+            && line.optional == Flag::MaybeFiller
+            && stored.is_some_and(|it| it.is_unchecked)
+        {
+            notes.refuse(Code::CheckNeeded.because(format!(
+                "{} is optional. To keep it so, give optional: true. To require it, add confirmed: true.",
+                product.name
+            )));
+            return None;
+        }
         let draft = stored.map_or_else(new, Draft::of).with(NOTE, note.map(String::from));
         let mut draft = draft.with(INGREDIENT_GROUP, group.map(String::from));
         draft.set(UNCHECKED, optional);

@@ -34,6 +34,12 @@ impl Texts {
         let mut lines = self.description.ingredients.iter_mut().zip(&mut self.stored);
         match index.and_then(|index| lines.nth(index)) {
             Some((old, is_stored)) => {
+                // "2 tsp salt" has its amount in its name.
+                if amount_text::without_measure(&new.text) != new.text {
+                    (old.text, old.amount_text) = (new.text, None);
+                } else if new.amount_text.is_some() {
+                    old.text = amount_text::without_measure(&old.text).to_owned();
+                }
                 let unit = old.amount_text.as_deref().and_then(amount_text::unit_of);
                 let bare = new.amount_text.as_mut().filter(|it| !it.contains(char::is_alphabetic));
                 bare.zip(unit).into_iter().for_each(|(amount, unit)| amount.push_str(unit));
@@ -53,7 +59,8 @@ impl Texts {
         lines.position(|(line, is_stored)| {
             let is_in_group =
                 |it| line.note.as_deref().is_some_and(|note| names::contains(note, it));
-            *is_stored && names::same_words(&line.text, name) && group.is_none_or(is_in_group)
+            let [stored, name] = [&line.text, name].map(amount_text::without_measure);
+            *is_stored && names::same_words(stored, name) && group.is_none_or(is_in_group)
         })
     }
 }

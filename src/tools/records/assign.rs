@@ -1,5 +1,7 @@
 //! Puts the fields that a call gives, or clears, into a draft.
 
+use jiff::civil::Time;
+
 use crate::catalog::FileGroup;
 use crate::catalog::{Access, Field, Kind, Write};
 use crate::grocy::Cell;
@@ -170,6 +172,9 @@ pub fn assign(household: &Household, draft: &mut Draft, given: &Fields, cleared:
             AnyField::Own(Field { kind: Kind::Price, .. }) => {
                 set_price(household, draft, name, typed)
             }
+            AnyField::Own(own @ Field { kind: Kind::Date | Kind::Moment, .. }) => {
+                set_date(household, draft, own, typed)
+            }
             AnyField::Own(own) => {
                 fields::parse(household, own, typed).map(|value| draft.set_raw(own.name, value))
             }
@@ -182,6 +187,27 @@ pub fn assign(household: &Household, draft: &mut Draft, given: &Fields, cleared:
         for (field, typed) in amounts {
             notes.check(set_amount(household, draft, field, typed, product));
         }
+    }
+}
+
+/// "+1w" counts from today, so it would bring forward what somebody means to put off.
+fn set_date(household: &Household, draft: &mut Draft, field: &Field, typed: &str) -> Result<()> {
+    let shown =
+        if field.name == columns::RESCHEDULED.0 { columns::NEXT_DATE.0 } else { field.name };
+    let day = |draft: &Draft, name| draft.row.text(name)?.get(..10)?.parse::<Date>().ok();
+    let old = day(draft, shown).filter(|_| !draft.is_new() && typed.trim().starts_with('+'));
+    draft.set_raw(field.name, fields::parse(household, field, typed)?);
+    let time =
+        household.clock.day_and_time(field.name, typed, Looking::Ahead).ok().and_then(|it| it.1);
+    if field.kind == Kind::Date && time.is_some_and(|it| it != Time::midnight()) {
+        household.notes.warn(format!("Grocy keeps no time of day for {}.", field.name));
+    }
+    match old.zip(day(draft, field.name)) {
+        Some((old, new)) if new <= old => Err(Code::DateNeeded.because(format!(
+            "{} is {new}, counted from today, and the date is {old} already. Send the day as YYYY-MM-DD.",
+            text::quoted(typed)
+        ))),
+        _ => Ok(()),
     }
 }
 

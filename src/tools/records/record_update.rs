@@ -146,7 +146,8 @@ impl Edits {
                 self.claims.require_free(records.entity, earlier.id())?;
             }
         }
-        let Loaded { row, files, stock } = loaded?;
+        let Loaded { row, files, mut stock } = loaded?;
+        stock.is_by_age = lookup::by_age(reference).is_some();
         self.claims.require_free(records.entity, row.id())?;
         let mut new = NewThings::new(self.create_missing);
         let records = line.fields.provide_own(household, records, &mut new);

@@ -56,3 +56,13 @@ impl Loaded {
         Self { stock, ..self }
     }
 }
+
+#[test]
+fn putting_off_never_brings_forward() {
+    let home = Home::seeded().changed("tasks", 1, json!({"due_date": "2026-03-26"}));
+    home.update("tasks", "#1", json!({"due": "+1w"}))
+        .is_refused("DATE_NEEDED", "2026-03-26 already");
+    home.update("tasks", "#1", json!({"due": "+3w"}))
+        .writes(&["PUT /objects/tasks/1 due_date=2026-03-27"]);
+    home.update("tasks", "#1", json!({"due": "monday 15:30"})).warns("no time of day");
+}

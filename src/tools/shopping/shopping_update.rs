@@ -98,12 +98,8 @@ impl WriteTool for ShoppingUpdate {
 }
 
 impl ShoppingUpdateItem {
-    fn only_marks(&self) -> bool {
-        self.amount.is_none() && self.note.is_none()
-    }
-
     fn marking(&self) -> Option<bool> {
-        self.done.said(self.only_marks())
+        self.done.said(self.amount.is_none() && self.note.is_none())
     }
 
     fn draft<'a>(
@@ -116,8 +112,14 @@ impl ShoppingUpdateItem {
         let amount = notes.check(input::positive("amount", self.amount.as_ref()));
         let note = notes.check(Plain::optional("note", self.note.as_deref()));
         let (item, amount, note) = (item?, amount?, note?);
-        let ticked = item.is_done.then(|| format!("{} is ticked off", item.name(household)));
-        let done = notes.check(self.done.over(ticked, "done", self.only_marks()))?;
+        let done = self.marking();
+        if item.is_done && done.is_none() && self.done == Flag::MaybeFiller {
+            notes.refuse(Code::CheckNeeded.because(format!(
+                "{} is ticked off. To keep it so, send this change with done: true. \
+                 Otherwise first send done: false with no other change.",
+                item.name(household)
+            )));
+        }
         let mut draft = Draft::of(item);
         notes.check(match amount {
             Some(_) if self.each.is_some() && item.product.is_none() => {

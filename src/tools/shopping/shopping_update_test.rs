@@ -74,3 +74,23 @@ fn a_false_that_may_be_filler_opens_an_item_only_where_it_is_all_that_is_said() 
         .write::<ShoppingUpdate>(filled("big"))
         .writes(&["PUT /objects/shopping_list/1 note=big"]);
 }
+
+#[test]
+fn a_products_own_name_is_no_key_word_for_another() {
+    let home = Home::seeded()
+        .with("shopping_list", json!({"product_id": "<Sieved tomatoes>", "amount": 1}));
+    let tick = |item: &str| home.write::<ShoppingUpdate>(json!({"item": item, "done": true}));
+    tick("Tomato").is_refused("NO_MATCH", "Tomato is not listed").offers(&["Sieved tomatoes"]);
+    tick("tomatoes").is_refused("NO_MATCH", "Tomato is not listed");
+    tick("sieved").writes(&["PUT /objects/shopping_list/3 done=1"]);
+}
+
+#[test]
+fn many_of_a_text_item_that_is_listed_in_kilograms_are_asked_about() {
+    let home = Home::seeded()
+        .with("shopping_list", json!({"note": "Mince", "amount": 1, "qu_id": "<Kilogram>"}));
+    let update =
+        |amount: i64| home.write::<ShoppingUpdate>(json!({"item": "Mince", "amount": amount}));
+    update(750).is_refused("UNIT_NEEDED", "750 Kilogram");
+    update(2).writes(&["PUT /objects/shopping_list/3 amount=2"]);
+}

@@ -1,12 +1,26 @@
 //! Purchases that are more likely a slip than meant. `confirmed: true` books them.
 
+use std::collections::BTreeMap;
+
 use crate::model::stock::{Booking, BookingKind, Entry};
 use crate::tools::prelude::*;
 
-/// `booked` are the purchases of the same day.
-pub fn about_repeat(entries: &[&mut Entry], booked: &[Booking]) -> Result<()> {
+/// What the journal has of a receipt's products.
+#[derive(Default)]
+pub struct Earlier {
+    /// The purchases of the same day.
+    pub booked: Vec<Booking>,
+    /// For a receipt that is told late, the last day on which a count found less.
+    pub counted_down: BTreeMap<Id<Product>, Date>,
+}
+
+pub fn about_repeat(
+    household: &Household,
+    entries: &[&mut Entry],
+    booked: &[Booking],
+) -> Result<()> {
     let mut unmatched: Vec<&Booking> = booked.iter().collect();
-    let is_booked = |entry: &&mut Entry| {
+    let is_booked = |entry: &&&mut Entry| {
         let is_same = |row: &&Booking| {
             let [paid, cost] = [row.price, entry.price]
                 .map(|it| (it.unwrap_or_default() * entry.amount).rounded(2));
@@ -15,31 +29,46 @@ pub fn about_repeat(entries: &[&mut Entry], booked: &[Booking]) -> Result<()> {
         };
         unmatched.iter().position(is_same).map(|at| unmatched.swap_remove(at)).is_some()
     };
-    if entries.is_empty() || !entries.iter().all(is_booked) {
-        return Ok(());
-    }
+    let repeated: Vec<_> = entries.iter().filter(is_booked).collect();
+    // One line may have been corrected since, or two photos may overlap.
+    let (what, advice) = match repeated.len() {
+        0 => return Ok(()),
+        all if all == entries.len() => ("This is booked already".to_owned(), "Tell the person so."),
+        _ => {
+            let names = repeated.iter().filter_map(|it| household.products.name_of(it.product));
+            (
+                format!("Some of this is booked already ({})", Vec::from_iter(names).join(", ")),
+                "See history, and leave out what it has.",
+            )
+        }
+    };
     Err(Code::CheckNeeded
-        .because("This is booked already, with the same store, day, amounts and prices.")
-        .with_advice(
-            "Tell the person so. Only if it was bought twice, repeat with confirmed: true.",
-        ))
+        .because(format!("{what}, with the same store, day, amounts and prices."))
+        .with_advice(format!("{advice} Only if it was bought twice, repeat with confirmed: true.")))
 }
 
-/// A count after the day of purchase that found more than the books had may have found these goods.
-pub fn about_later_count(product: &Product, entry: &Entry, arrivals: &[Booking]) -> Result<()> {
+/// A count after the day of purchase may have found these goods, or found them gone.
+pub fn about_later_count(
+    product: &Product,
+    entry: &Entry,
+    arrivals: &[Booking],
+    counted_down: Option<Date>,
+) -> Result<()> {
     let may_be_it = |row: &&Booking| {
         row.kind == BookingKind::Count
             && row.booked_at.map(|it| it.date()) > entry.purchased
             && !entry.amount.exceeds(row.amount + row.amount)
     };
-    let Some(counted) = arrivals.iter().find(may_be_it).and_then(|it| it.booked_at) else {
+    let counted_up =
+        arrivals.iter().find(may_be_it).and_then(|it| it.booked_at).map(|it| it.date());
+    let Some(counted) = counted_up.max(counted_down.filter(|it| Some(*it) > entry.purchased))
+    else {
         return Ok(());
     };
     Err(Code::CheckNeeded
         .because(format!(
-            "{} was counted up on {}, after this purchase, so the stock may have it already.",
-            product.name,
-            counted.date()
+            "{} was counted on {counted}, after this purchase, so the stock may be right already.",
+            product.name
         ))
         .with_advice("confirmed: true books it on top. If the count did include it, count it again afterwards."))
 }

@@ -52,22 +52,60 @@ fn is_multiple(amount: Exact, of: Exact) -> bool {
     (amount / of).shown().as_whole() > Some(0)
 }
 
+/// All that one of the label may hold by its own words, in stock units.
+fn readings(household: &Household, label: &str, product: &Product) -> Vec<Exact> {
+    let (sizes, counts) = (sizes(household, label, product), Vec::from_iter(counts(label)));
+    if counts.is_empty() {
+        return sizes;
+    }
+    let is_counted = household
+        .units
+        .measure_of(product.stock_unit)
+        .is_none_or(|it| it.dimension == Dimension::Count);
+    let weights = sizes.iter().filter(|size| !is_counted || !counts.contains(size));
+    let multipacks = weights.flat_map(|size| counts.iter().map(|it| *it * *size));
+    multipacks.chain(counts.iter().copied().filter(|_| is_counted)).collect()
+}
+
+/// A label rounds.
+fn is_about(amount: Exact, size: Exact) -> bool {
+    (amount / size).rounded(1) == Exact::ONE
+}
+
 /// Whether the label says, or has been told, that it holds something else than `usual` stock units.
 fn contradicts(household: &Household, label: &str, picked: &Picked<'_>, usual: Exact) -> bool {
-    let (sizes, counts) = (sizes(household, label, picked.product), Vec::from_iter(counts(label)));
+    let product = picked.product;
     let learnt = quantity::measure(household, picked, Exact::ONE, Some("barcode"), Purpose::Other);
-    let learnt = learnt.ok().map(|it| it.ratio).filter(|it| *it != Exact::ONE);
-    let readings: Vec<Exact> = match (learnt, household.units.is_measure(picked.product.stock_unit))
-    {
-        (_, false) if usual == Exact::ONE => return false,
-        (Some(size), _) => vec![size],
-        (None, false) => counts.clone(),
-        (None, true) if counts.is_empty() => sizes,
-        (None, true) => sizes.iter().flat_map(|size| counts.iter().map(|it| *it * *size)).collect(),
+    // A box of "TEA 80 BAGS" is a box, unless a size tells otherwise.
+    let is_one = usual == Exact::ONE && !household.units.is_measure(product.stock_unit);
+    let readings = match learnt.ok().map(|it| it.ratio).filter(|it| *it != Exact::ONE) {
+        _ if is_one && sizes(household, label, product).is_empty() => return false,
+        Some(size) if !is_one => vec![size],
+        _ => readings(household, label, product),
     };
-    // A label rounds.
-    !(readings.is_empty() && counts.is_empty())
-        && readings.iter().all(|size| (usual / *size).rounded(1) != Exact::ONE)
+    (!readings.is_empty() || counts(label).next().is_some())
+        && !readings.iter().any(|size| is_about(usual, *size))
+}
+
+/// Whether so many things are no whole number of what the label holds, as 1 of "JOGURT 4X125G".
+fn is_odd_count(household: &Household, label: &str, product: &Product, amount: Exact) -> bool {
+    let units = &household.units;
+    let is_pack =
+        units.by_id(product.stock_unit).is_some_and(|it| it.known == Known::named("pack"));
+    let is_silent = is_pack && sizes(household, label, product).is_empty();
+    // The 2 of "TOMATO CLASS 2" may count nothing.
+    let names_a_count = stated(label).any(|(_, unit)| Known::named(&unit.to_lowercase()).is_some());
+    let fits = |size: &Exact| {
+        amount > *size && !names_a_count
+            || is_about(Exact::ONE, *size)
+            || is_about(amount, *size)
+            || *size > Exact::ONE && is_multiple(amount, *size)
+    };
+    let readings = readings(household, label, product);
+    !(units.is_measure(product.stock_unit)
+        || is_silent
+        || readings.is_empty()
+        || readings.iter().any(fits))
 }
 
 /// For a line that does not count its label. `is_alone` if it names no product.
@@ -75,34 +113,37 @@ pub fn require_clear(
     household: &Household,
     label: &str,
     picked: &Picked<'_>,
-    (unit, is_alone): (Option<&str>, bool),
+    (amount, unit): (Exact, Option<&str>),
+    is_alone: bool,
 ) -> Result<()> {
-    let product = picked.product;
+    let (product, units) = (picked.product, &household.units);
+    let one = units.spell(Exact::ONE, product.stock_unit);
     let ask = |finding: String| {
         Err(Code::UnitNeeded
             .because(finding)
-            .with_advice("Say what one holds, with unit and each."))
+            .with_advice(format!("Say what one holds, with unit and each, such as \"{one}\".")))
     };
     let quoted = text::quoted(label);
+    let counts_things = unit.is_none_or(|it| Known::named(it) == Some(Known::PIECE));
     match unit.filter(|unit| !is_measure(unit) && !quantity::is_figurative(household, unit)) {
         Some(unit) => {
             match quantity::measure(household, picked, Exact::ONE, Some(unit), Purpose::Other) {
                 Ok(usual) if contradicts(household, label, picked, usual.ratio) => ask(format!(
                     "{quoted} may not be the usual pack of {}, which holds {}.",
                     product.name,
-                    household.units.spell(usual.ratio, product.stock_unit)
+                    units.spell(usual.ratio, product.stock_unit)
                 )),
                 _ => Ok(()),
             }
         }
-        None if unit.is_none()
-            && is_alone
-            && picked.pack().is_none()
-            && counts(label).next().is_some() =>
-        {
+        None if picked.pack().is_some() => Ok(()),
+        None if unit.is_none() && is_alone && counts(label).next().is_some() => {
             ask(format!("{quoted} may be a pack of several {}.", product.name))
         }
-        _ => Ok(()),
+        None if counts_things && is_odd_count(household, label, product, amount) => {
+            ask(format!("{quoted} may hold more or less than {one} of {}.", product.name))
+        }
+        None => Ok(()),
     }
 }
 

@@ -173,7 +173,13 @@ impl PurchaseItem {
         {
             said.unit = Some("barcode");
         } else if let Some(label) = self.label.as_deref().filter(|_| said.each.is_none()) {
-            label::require_clear(household, label, picked, (said.unit, self.product.is_none()))?;
+            label::require_clear(
+                household,
+                label,
+                picked,
+                (amount, said.unit),
+                self.product.is_none(),
+            )?;
         }
         if let Some(grams) = picked.net_grams.filter(|_| said.unit.is_none() && said.each.is_none())
         {

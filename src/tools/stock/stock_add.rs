@@ -1,11 +1,11 @@
-use super::doubts;
+use super::doubts::{self, Earlier};
 use super::receipt_line::{Purchase, Receipt};
 use super::receipt_sum::{Extra, Settled, Sums};
 use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::prices::{self, Price};
 use crate::model::quantity::TypedPrice;
 use crate::model::shopping::Item;
-use crate::model::stock::{Booking, BookingKind};
+use crate::model::stock::BookingKind;
 use crate::rules::new_things::{NewThings, Past};
 use crate::tools::prelude::*;
 use crate::tools::providing::date_undated;
@@ -83,8 +83,7 @@ pub struct PurchaseItem {
 pub struct Data {
     shelf: Shelf,
     past: Past,
-    /// The purchases of its day, if the call has prices.
-    booked: Vec<Booking>,
+    earlier: Earlier,
     /// Of all lists, if the call ticks off.
     open_items: Vec<Item>,
 }
@@ -180,21 +179,23 @@ impl WriteTool for StockAdd {
         let checks_prices = !self.confirmed
             && (self.receipt_total.is_some() || lines.iter().any(|line| line.has_price()));
         let day = self.purchase_day(&household).unwrap_or(household.clock.today());
+        let is_late = day < household.clock.today() && !self.confirmed;
         together!(
             shelf = grocy.add_stock(&mut household, &bought),
             last = grocy.last_bought(&bought, checks_prices),
             booked = read_if(checks_prices, grocy.bought_on(day, &bought)),
+            counted_down = read_if(is_late, grocy.counted_down_since(day, &bought)),
         );
         let with_units =
             if lines.iter().any(|it| it.unit.is_some()) { bought.as_slice() } else { &[] };
         let past = Past::load(grocy, &household, last, with_units).await?;
         grocy.add_tables(&mut household, &NewThings::tables(!past.unstocked.is_empty())).await?;
         grocy.add_listed_products(&mut household, &open_items).await?;
-        Ok((household, Data { shelf, past, booked, open_items }))
+        Ok((household, Data { shelf, past, earlier: Earlier { booked, counted_down }, open_items }))
     }
 
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Answer>> {
-        let Data { shelf, mut past, booked, open_items } = data;
+        let Data { shelf, mut past, earlier, open_items } = data;
         let scope =
             household.notes.check(Scope::of(household, self.tick_off, self.list.as_deref()));
         let (new, labels) = self.provide(household, &mut past);
@@ -203,7 +204,7 @@ impl WriteTool for StockAdd {
         let as_now =
             |item: Item| past.items.iter().find(|it| it.id == item.id).cloned().unwrap_or(item);
         let ticking = Ticking::new(scope.flatten(), open_items.into_iter().map(as_now).collect());
-        Ok(self.book(household, (plan, labels), &ticking, (&past, &booked)))
+        Ok(self.book(household, (plan, labels), &ticking, (&past, &earlier)))
     }
 }
 
@@ -233,7 +234,7 @@ impl StockAdd {
         household: &Household,
         (mut plan, mut labels): (Plan, NewThings),
         ticking: &Ticking,
-        (past, booked): (&Past, &[Booking]),
+        (past, earlier): (&Past, &Earlier),
     ) -> Planned<Answer> {
         let store =
             household.notes.check(household.stores.find_optional(self.store.as_deref())).flatten();
@@ -242,7 +243,7 @@ impl StockAdd {
         let location = self.location.as_deref();
         let receipt =
             Receipt { purchased, location, store: store.map(|it| it.id), last: &past.last };
-        let (purchases, settled) = self.purchases(household, &receipt, plan.shelf.clone(), booked);
+        let (purchases, settled) = self.purchases(household, &receipt, plan.shelf.clone(), earlier);
         let (mut lines, mut bought, mut repricings) = (Vec::new(), Vec::new(), Vec::new());
         for (notes, Purchase { product, entry, quantity, filled_in, repricing }) in purchases {
             let addition = plan.shelf.add(product, BookingKind::Purchase, entry.clone());
@@ -302,7 +303,7 @@ impl StockAdd {
         household: &'a Household,
         receipt: &Receipt<'_>,
         mut shelf: Shelf,
-        booked: &[Booking],
+        earlier: &Earlier,
     ) -> (Vec<(Diagnostics, Purchase<'a>)>, Option<Settled>) {
         let (notes, mut purchases) = (&household.notes, Vec::new());
         let sums = notes.check(Sums::read(household, self.receipt_total.as_ref(), &self.extras));
@@ -317,7 +318,8 @@ impl StockAdd {
                 notes.check(typed.require_likely(household, it.product, &it.entry));
             }
             let arrivals = if self.confirmed { &[] } else { receipt.last.arrivals(it.product.id) };
-            notes.check(doubts::about_later_count(it.product, &it.entry, arrivals));
+            let counted_down = earlier.counted_down.get(&it.product.id).copied();
+            notes.check(doubts::about_later_count(it.product, &it.entry, arrivals, counted_down));
             shelf.put(it.entry.clone());
             purchases.push((notes, it));
         }
@@ -328,7 +330,7 @@ impl StockAdd {
         let mut entries: Vec<_> = purchases.iter_mut().map(|(_, it)| &mut it.entry).collect();
         let settled =
             sums.and_then(|it| notes.check(it.settle(&mut entries, notes, self.confirmed)));
-        notes.check(doubts::about_repeat(&entries, booked));
+        notes.check(doubts::about_repeat(household, &entries, &earlier.booked));
         (purchases, settled)
     }
 

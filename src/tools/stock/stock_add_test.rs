@@ -5,7 +5,8 @@ impl InMemory<Data> for StockAdd {
     fn data(&self, home: &Home, _: &Household) -> Result<Data> {
         let booked =
             home.purchases().into_iter().filter(|it| it.purchased == Some(TODAY)).collect();
-        Ok(Data { shelf: home.shelf(), past: home.past(), booked, open_items: home.open_items() })
+        let earlier = Earlier { booked, ..Earlier::default() };
+        Ok(Data { shelf: home.shelf(), past: home.past(), earlier, open_items: home.open_items() })
     }
 }
 
@@ -352,6 +353,9 @@ fn a_receipt_that_is_booked_already_is_checked() {
     };
     at("Market").is_refused("CHECK_NEEDED", "booked already");
     at("Corner shop").leaves("Pesto", "4");
+    let items = json!([{"product": "Pesto", "amount": 2, "total_price": 3}, {"product": "Yeast", "amount": 1}]);
+    home.write::<StockAdd>(json!({"store": "Market", "items": items}))
+        .is_refused("CHECK_NEEDED", "Some of this is booked already (Pesto)");
 }
 
 #[test]

@@ -48,6 +48,8 @@ struct StillOpen {
     /// What is left, of an item that was bought in part.
     amount: Option<Exact>,
     unit: Option<String>,
+    /// The same, where only the note can hold it.
+    note: Option<String>,
 }
 
 impl Ticking {
@@ -76,11 +78,13 @@ impl Ticking {
                     plan.step(None, what, [Op::MarkDone(DoneMark::Item, before.id.cast())])
                 }
                 true => plan.aside(None, what, Draft::of(before).with(columns::DONE, true).ops()),
-                false => plan.aside(
-                    None,
-                    what,
-                    Draft::of(before).with(columns::AMOUNT, after.amount).ops(),
-                ),
+                false => {
+                    let mut lowered = Draft::of(before)
+                        .with(columns::AMOUNT, after.amount)
+                        .with(columns::NOTE, after.note.clone());
+                    lowered.drop_idle_changes();
+                    plan.aside(None, what, lowered.ops())
+                }
             };
             steps.push((*line, step));
         }
@@ -88,12 +92,14 @@ impl Ticking {
         let shown = lists.holding(&touched);
         let still_open = |item: &Item| {
             let now = touched.iter().rfind(|it| it.id == item.id);
-            let left = now.map(|it| it.as_listed(household));
+            let written = now.and_then(|it| it.written_amount());
+            let left = now.filter(|_| written.is_none()).map(|it| it.as_listed(household));
             (!now.map_or(item.is_done, |it| it.is_done)).then(|| StillOpen {
                 id: item.id,
                 name: text::clipped(&item.name(household), 80),
                 amount: left.map(|(amount, _)| amount),
                 unit: left.and_then(|(_, unit)| household.units.name_of(unit)),
+                note: written.map(str::to_owned),
             })
         };
         let others = household.lists.iter().filter(|list| list.id != shown);

@@ -40,3 +40,20 @@ fn a_text_item_is_not_ticked_by_a_product_that_it_is_only_short_for() {
         .writes(&["POST /stock/products/29/add"]);
     }
 }
+
+#[test]
+fn an_amount_in_the_note_is_ticked_by_quantity_too() {
+    let oil = |note: &str, bought: &str| {
+        let item = json!({"product_id": "<Olive oil>", "amount": 0, "note": note});
+        Home::seeded()
+            .with("shopping_list", item)
+            .write::<StockAdd>(json!({"tick_off": true, "product": "Olive oil", "amount": bought}))
+    };
+    let added = "POST /stock/products/7/add";
+    oil("3 l\nmild", "1 l").has(json!({"still_open": {"items": [{}, {"note": "2 l"}]}}));
+    oil("3 l", "3 l").writes(&[added, "PUT /objects/shopping_list/3 done=1"]);
+    oil("3 flasks", "1 l").writes(&[added]).warns("cannot be compared with its 3 flasks");
+    for little in ["1 flask", "3 tbsp"] {
+        oil(little, "1 l").writes(&[added, "PUT /objects/shopping_list/3 done=1"]);
+    }
+}

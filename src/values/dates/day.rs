@@ -2,7 +2,7 @@
 
 use jiff::civil::{Date, Time};
 
-use super::expression::{Expression, Typed, Which};
+use super::expression::{Expression, Typed};
 use super::resolve::Reading;
 use super::{Clock, Looking, NEVER};
 use crate::problem::{Code, Result};
@@ -40,7 +40,7 @@ impl Clock {
         self.one_day(&typed, Looking::Ahead)
     }
 
-    fn one_day(&self, typed: &Typed, looking: Looking) -> Result<Date> {
+    pub(super) fn one_day(&self, typed: &Typed, looking: Looking) -> Result<Date> {
         if typed.expression.is_period() {
             return Err(typed.refusal("is a period, not a date. Give one day, as YYYY-MM-DD."));
         }
@@ -56,32 +56,5 @@ impl Clock {
             }
             Reading::Either { last, next } => Err(typed.question(last.from, next.from)),
         }
-    }
-}
-
-/// The days of one plan, in the order given. Bare weekdays run forward from the first weekday, so
-/// a plan for Monday to Sunday that is made on a Saturday lies wholly in the week to come.
-#[derive(Default)]
-pub struct PlannedDays {
-    first_weekday: Option<Date>,
-}
-
-impl PlannedDays {
-    pub fn starting(first: Date) -> Self {
-        Self { first_weekday: Some(first) }
-    }
-
-    pub fn read(&mut self, clock: &Clock, field: &str, text: &str) -> Result<Date> {
-        let typed = clock.parse((field, text), Looking::Ahead, false)?;
-        let day = match (typed.expression, self.first_weekday) {
-            (Expression::Weekday(_, None), Some(first)) => {
-                clock.on(first).one_day(&typed, Looking::Ahead)?
-            }
-            _ => clock.one_day(&typed, Looking::Ahead)?,
-        };
-        if matches!(typed.expression, Expression::Weekday(_, which) if which != Some(Which::Last)) {
-            self.first_weekday.get_or_insert(day);
-        }
-        Ok(day)
     }
 }

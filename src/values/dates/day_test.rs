@@ -109,12 +109,22 @@ fn weekdays_in_one_plan_run_forward_from_the_first() {
     for (typed, days) in [
         (&["mon", "fri", "saturday", "sunday", "monday"][..], &[4, 8, 9, 10, 4][..]),
         (&["saturday", "sunday", "monday"], &[2, 3, 4]),
+        (&["next monday", "next sunday"], &[4, 10]),
+        (&["tuesday", "next tuesday"], &[5, 12]),
+        (&["friday", "sunday", "tuesday"], &[8, 10, 12]),
         (&["Jan 20", "monday", "today", "this sunday", "sunday"], &[20, 4, 2, 3, 10]),
     ] {
         let mut plan = PlannedDays::default();
         let found = typed.iter().map(|it| plan.read(&new_year(), "day", it).unwrap().day());
         assert_eq!(found.collect::<Vec<_>>(), days, "{typed:?}");
     }
+    let read =
+        |plan: &mut PlannedDays, text| plan.read(&new_year(), "day", text).map_err(|it| it.code);
+    let mut plan = PlannedDays::default();
+    assert_eq!(read(&mut plan, "friday"), Ok(date(2027, 1, 8)));
+    assert_eq!(read(&mut plan, "thursday"), Err(Code::DateNeeded));
+    let mut copied = PlannedDays::starting(date(2027, 1, 11));
+    assert_eq!(read(&mut copied, "next friday"), Ok(date(2027, 1, 15)));
 }
 
 #[test]

@@ -7,6 +7,7 @@
 mod calendar_forms;
 mod day;
 mod expression;
+mod planned_days;
 mod range;
 mod resolve;
 
@@ -14,8 +15,8 @@ use jiff::Span;
 use jiff::civil::{Date, DateTime, Time, Weekday, date};
 use jiff::tz::TimeZone;
 
-pub use day::PlannedDays;
 pub use expression::names_a_year;
+pub use planned_days::PlannedDays;
 pub use range::Bound;
 
 /// Grocy's due date for things that keep for ever.
