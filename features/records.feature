@@ -194,7 +194,8 @@ Feature: Records of every kind
     Then there is one stock entry with an amount of 2, kept in "Tom <tom@example.com> & Ben’s 🍵", with the note "Tom <tom@example.com> & Ben’s 🍵"
     When I list Rice, with the note "?a=1&copy=2 a<b &amp;"
     Then it is done
-    And there is one list item with the note "Tom <tom@example.com> & Ben’s 🍵\n?a=1&copy=2 a<b &amp;"
+    And there is one list item with the note "Tom <tom@example.com> & Ben’s 🍵"
+    And there is one list item with the note "?a=1&copy=2 a<b &amp;"
     When I look up Rice
     Then its entries include:
       | location                         | note                             |
@@ -256,17 +257,34 @@ Feature: Records of every kind
     Given I have bought 1 Rice at 5 each, due +30d
     And I have bought 2 Rice at 5 each, due +60d
     When I set the amount of the stock entry "newest Rice" to 3
-    And I set the price of the stock entry "newest Rice" to 4
+    Then it is refused with CHECK_NEEDED, saying "15 spent, where it was 10"
+    When I set the price of the stock entry "newest Rice" to 4
     Then Rice is stocked as:
       | amount | price |
       | 1      | 4     |
-      | 3      | 4     |
+      | 2      | 4     |
 
   Scenario: The amount of a purchase that was split is not put into one of its parts
     Given I have bought 6 Rice at 1 each
     And I have opened Rice
     When I set the amount of the stock entry "newest Rice" to 4
     Then it is refused with CHECK_NEEDED, saying "split, used or edited"
+    When I set the "due" of the stock entry "newest Rice" to +3d
+    Then it is refused with CHECK_NEEDED, saying "5 Pack, sealed"
+
+  Scenario: A refund is of one purchase, though the day had two
+    Given I have bought 2 Rice at 4 each
+    And I have bought 1 Rice at 3 each
+    When the agent calls stock_consume with {"product": "Rice", "returned": true}
+    Then Grocy has 2 Rice
+
+  Scenario: The undo of a price asks about what has spoiled at that price
+    Given I have bought 4 Rice at 2 each
+    And I have set the price of the stock entry "newest Rice" to 3
+    And I remember that as the correction
+    When I throw out 2 Rice
+    And I undo the correction
+    Then it is refused with CHECK_NEEDED, saying "has spoiled since"
 
   Scenario: A receipt that is told late asks about what was counted down since
     Given I have counted 0 Tomato

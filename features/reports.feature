@@ -54,7 +54,7 @@ Feature: Questions about the household
     And I have bought 3 Rice at 20 each
     And I have set the price of the stock entry "newest Rice" to 2
     And I have bought 10 Mozzarella at 1.50 each
-    And I have set the amount of the stock entry "newest Mozzarella" to 4
+    And the agent calls record_update with {"entity": "stock_entries", "record": "newest Mozzarella", "fields": {"amount": "4"}, "confirmed": true}
     And I have bought 2 Yeast at 30 each
     And I remember that as the yeast
     And I have moved 5 Yeast to the Cellar

@@ -21,7 +21,8 @@ Feature: Shopping lists
       | amount | note   |
       | 3      | salted |
     When I list Butter, with the note "Irish"
-    Then there is one list item of Butter, with an amount of 4, with the note "salted\nIrish"
+    Then there is one list item of Butter, with an amount of 3, with the note "salted"
+    And there is one list item of Butter, with an amount of 1, with the note "Irish"
 
   Scenario: What is no product goes on as text, and an amount that does not convert stays in the note
     When I list these:
@@ -302,3 +303,10 @@ Feature: Shopping lists
     And I buy 3 pieces of Eggs
     And I fill the list to cook Pancakes
     Then there is no list item of Eggs
+
+  Scenario: A key word finds a text item, and a product's own name finds no other product
+    When the agent calls shopping_add with {"items": [{"text": "toilet paper"}, {"product": "Sieved tomatoes"}]}
+    And the agent calls shopping_update with {"item": "paper", "done": true}
+    Then it is done
+    When the agent calls shopping_remove with {"item": "tomatoes"}
+    Then it is refused with NO_MATCH, saying "Tomato is not listed"

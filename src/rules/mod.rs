@@ -7,6 +7,7 @@ mod chore;
 pub mod common;
 mod conversion;
 pub mod copy;
+pub mod correction;
 mod custom_data;
 pub mod deletion;
 pub mod fields;

@@ -8,11 +8,9 @@ use crate::catalog::{Field, routes};
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Loader, Op, Row, ValuesKey, arrivals};
 use crate::model::Household;
-use crate::model::prices::{self, PriceUnit};
-use crate::model::quantity::TypedPrice;
-use crate::model::stock::{Action, Booking, Edit, Entry, NotUndone, Shelf, figures, freezes};
+use crate::model::stock::{Action, Booking, Edit, Entry, NotUndone, Shelf, figures};
 use crate::problem::{Code, Result, invalid};
-use crate::values::{Exact, Id, dates};
+use crate::values::{Exact, Id};
 
 pub(super) fn revise(
     household: &mut Household,
@@ -32,9 +30,6 @@ pub(super) fn revise(
     if entry.id.is_planned() {
         let ops = vec![edit_used_up(&draft, &facts.journal)?];
         return Ok(Revision { draft, ops, shelf });
-    }
-    if facts.is_by_age && draft.changes(AMOUNT.0) {
-        require_whole_purchase(household, &draft, &facts.journal)?;
     }
     // Grocy takes a new user-field value only under the id of a transaction that made the entry.
     let is_set = |value: &Value| !value.is_null();
@@ -95,73 +90,6 @@ pub(super) async fn usual_price(grocy: Loader<'_>, entry: &Entry) -> Result<Opti
     let others = rows.into_iter().filter_map(|row| not_undone.pass(row));
     let mut others = others.filter(|it| it.is_addition() && it.purchased != entry.purchased);
     Ok(others.find_map(|row| row.known_price()))
-}
-
-/// For an edit that gives no due date. Freezing and thawing change how long goods keep.
-pub fn require_same_climate(household: &Household, draft: &Draft) -> Result<()> {
-    let (old, new): (Entry, Entry) =
-        (draft.before.clone().unwrap_or_default().into(), draft.typed());
-    let is_dated = old.due.is_some_and(|due| due != dates::NEVER);
-    if is_dated && freezes(household, old.location) != freezes(household, new.location) {
-        return Err(Code::DetailsNeeded
-            .because("Into or out of a freezer, the entry's due date no longer holds.")
-            .with_advice("Give due too, or use stock_move."));
-    }
-    Ok(())
-}
-
-/// For a corrected price.
-pub fn require_plausible_price(
-    household: &Household,
-    draft: &Draft,
-    facts: &StockFacts,
-    typed: TypedPrice<'_>,
-) -> Result<()> {
-    let (old, new): (Entry, Entry) =
-        (draft.before.clone().unwrap_or_default().into(), draft.typed());
-    let Some(product) = household.products.by_id(new.product) else { return Ok(()) };
-    // With no other purchase to go by, the old price may be the slip. Mostly that was too high.
-    let own = old.price.filter(|it| !it.is_zero() && Some(*it) < new.price);
-    prices::require_usual(household, product, new.price, facts.usual_price.or(own))?;
-    if facts.usual_price.is_none() {
-        typed.require_likely(household, product, &new)?;
-    }
-    // Grocy does not keep the size of the pack that was bought.
-    let pack = PriceUnit::of(household, product);
-    let bought = facts.journal.iter().filter(|it| it.is_addition() && !it.is_undone);
-    let bought: Exact = bought.filter(|it| it.stock_id == old.stock_id).map(|it| it.amount).sum();
-    let is_pack = pack.id != product.stock_unit && !household.units.is_measure(pack.id);
-    let is_odd = is_pack && (bought / pack.size).shown().as_whole().is_none();
-    let figure = new.price.unwrap_or_default() * pack.size;
-    let is_near = |amount: Exact| {
-        old.price.is_some_and(|it| (figure - it * amount).abs() < it * amount / Exact::whole(4))
-    };
-    // A figure like the old total may be the new one.
-    if !typed.names_an_amount() && (is_odd || is_near(bought) && !is_near(pack.size)) {
-        let spell = |amount| household.units.spell(amount, product.stock_unit);
-        let (bought, usual) = (spell(bought), spell(pack.size));
-        return Err(Code::CheckNeeded
-            .because(format!("That purchase was {bought}, and a price is usually for {usual}."))
-            .with_advice(format!(
-                "Say what the price is for: \"… per {bought}\" or \"… per {usual}\"."
-            )));
-    }
-    Ok(())
-}
-
-/// "It was 4, not 6" is not what to put into an entry that holds only a part of the 6.
-fn require_whole_purchase(household: &Household, draft: &Draft, journal: &[Booking]) -> Result<()> {
-    let old: Entry = draft.before.clone().unwrap_or_default().into();
-    let own = journal.iter().filter(|it| it.is_addition() && it.stock_id == old.stock_id);
-    let product = household.products.by_id(old.product);
-    match product.filter(|_| !own.map(|it| it.amount).sum::<Exact>().is_same_as(old.amount)) {
-        None => Ok(()),
-        Some(product) => Err(Code::CheckNeeded.because(format!(
-            "That purchase has been split, used or edited, and this entry has {} of it. Give record \"{}\", and what that entry should hold now.",
-            household.units.spell(old.amount, product.stock_unit),
-            old.id.reference()
-        ))),
-    }
 }
 
 /// Opening or moving some of a purchase splits it. Its price, store and day hold for every part.

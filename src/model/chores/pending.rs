@@ -12,6 +12,9 @@ use super::{Duty, Execution, Logbook};
 use crate::values::Id;
 use crate::values::dates::Clock;
 
+/// Work on an overdue chore stands for a coming turn only this close to it.
+const MOST_DAYS_EARLY: i64 = 7;
+
 /// What doing a chore comes to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Beat {
@@ -88,7 +91,9 @@ impl<'a> Pending<'a> {
             return Some(Beat { counts_for: Some(past), is_extra: true, next: self.due });
         }
         // Skipping an overdue chore never gives up a turn that is still to come.
-        let is_later = nearest > to && distance(nearest) < to_pending && !is_skipped;
+        let is_near =
+            distance(nearest) < to_pending && days_between(day, nearest) <= MOST_DAYS_EARLY;
+        let is_later = nearest > to && is_near && !is_skipped;
         let counted = if is_later || nearest <= to { own.max(nearest) } else { own };
         Some(Beat {
             counts_for: Some(if counted == own { due } else { counted }),

@@ -44,10 +44,11 @@ pub fn is_little(text: &str) -> bool {
     })
 }
 
-/// A name without the amount that leads it: "salt" of "1 tsp salt".
-pub fn without_measure(text: &str) -> &str {
-    let rest = figure(text).filter(|_| leads_with_a_measure(text));
-    rest.and_then(|(_, rest)| rest.trim_start().split_once(' ')).map_or(text, |(_, name)| name)
+/// A name without the amount that leads it: "salt" of "1 tsp salt", and "onions" of "2 onions".
+pub fn without_amount(text: &str) -> &str {
+    let Some(rest) = figure(text).map(|(_, rest)| rest.trim_start()) else { return text };
+    let after_measure = rest.split_once(' ').filter(|_| leads_with_a_measure(text));
+    after_measure.map_or(rest, |(_, name)| name)
 }
 
 /// Where it is not plain which of several figures is the amount, the factor stands before them all.
@@ -59,7 +60,14 @@ pub fn scaled(text: &str, factor: Exact) -> String {
     let is_plain = |rest: &str| {
         rest.starts_with(" × ") || !(rest.contains(char::is_numeric) || rest.starts_with('-'))
     };
+    // "1.000 ml" is a litre in German.
+    let is_grouped = |word: &str| {
+        let parts = word.split_once('.').filter(|(whole, _)| !["", "0"].contains(whole));
+        parts.is_some_and(|(_, rest)| rest.chars().take_while(char::is_ascii_digit).count() == 3)
+    };
     match (range(text), figure(text)) {
+        (_, Some((amount, rest))) if rest.starts_with(" × ") => format!("{}{rest}", times(amount)),
+        _ if text.split([' ', '-']).any(is_grouped) => format!("{} × {text}", times(Exact::ONE)),
         (Some((lower, upper, rest)), _) if is_plain(rest) => {
             format!("{}-{}{rest}", times(lower), times(upper))
         }
@@ -82,6 +90,8 @@ fn written_amounts_scale() {
         ("1½ knobs", "3 knobs"),
         ("1 1/2 cups, heaped", "3 cups, heaped"),
         ("200g", "400g"),
+        ("1.000 ml", "2 × 1.000 ml"),
+        ("2 × 1.000 ml", "4 × 1.000 ml"),
         ("to taste", "to taste"),
         ("1-1/2 cups", "2 × 1-1/2 cups"),
         ("1 lb 4 oz", "2 × 1 lb 4 oz"),

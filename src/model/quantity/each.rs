@@ -4,7 +4,7 @@ use super::{
     Purpose, Quantity, Source, TypedAmount, is_by_the_piece, measure_in, path, refusals, source,
 };
 use crate::model::{Dimension, Household, Product};
-use crate::problem::{Result, invalid};
+use crate::problem::{Code, Result, invalid};
 use crate::values::text::quoted;
 use crate::values::{Exact, number};
 
@@ -76,6 +76,13 @@ impl<'a> Each<'a> {
             let is_one_piece =
                 unit == stock_unit && is_by_the_piece(household, product) && is_weight;
             if (is_estimate && is_known) || is_one_piece {
+                if purpose == Purpose::Using
+                    && !has_size
+                    && unit == product.purchase_unit
+                    && !is_one_piece
+                {
+                    self.require_usual_pack(household, product, inner)?;
+                }
                 return measure_in(household, product, amount, unit);
             }
         }
@@ -98,6 +105,34 @@ impl<'a> Each<'a> {
             }
             (_, Some(_)) => Err(refusals::unconverted(household, product, named)),
             (_, None) => Err(refusals::unknown_unit(household, product, named)),
+        }
+    }
+
+    /// Another size for a pack may be a guess, or that of the very pack that was bought.
+    fn require_usual_pack(
+        self,
+        household: &Household,
+        product: &Product,
+        inner: Option<Source>,
+    ) -> Result<()> {
+        let in_stock_units =
+            |unit: Source| Some(path(household, product, unit, product.stock_unit)?.ratio);
+        let sizes =
+            inner.and_then(in_stock_units).zip(in_stock_units(product.purchase_unit.into()));
+        match sizes.map(|(one, usual)| (self.size * one, usual)) {
+            Some((said, usual)) if (said / usual).rounded(1) != Exact::ONE => {
+                let [said, usual] =
+                    [said, usual].map(|it| household.units.spell(it, product.stock_unit));
+                Err(Code::UnitNeeded
+                    .because(format!(
+                        "The usual pack of {} holds {usual}, and each says {said}.",
+                        product.name
+                    ))
+                    .with_advice(
+                        "Leave each out for the usual pack. For another, give the amount itself.",
+                    ))
+            }
+            _ => Ok(()),
         }
     }
 

@@ -119,11 +119,10 @@ impl Lists {
             own.is_none_or(|own| own.id != it.id && own.parent != Some(it.id))
                 && !names::same_words(&item.name(household), &it.name)
         };
-        let named = item
-            .is_named_in_part(household, reference)
-            .then(|| products::peek(household, reference));
+        let named =
+            item.is_named_in_part(household, reference).then(|| by_name(household, reference));
         // "Milk" is not Oat milk where it is a product of its own.
-        match named.flatten().map(|it| it.product).filter(is_other) {
+        match named.flatten().filter(is_other) {
             Some(other) => Err(Code::NoMatch
                 .because(format!(
                     "{} is not listed. If the candidate is meant, give its name.",
@@ -179,6 +178,10 @@ impl Lists {
                 .ok_or_else(|| problem.with_candidates(with_its_list))
         })
     }
+}
+
+fn by_name<'a>(household: &'a Household, name: &str) -> Option<&'a Product> {
+    household.products.only_named(name).or_else(|| household.products.loosely(name).ok()?)
 }
 
 impl Item {

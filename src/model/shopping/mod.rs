@@ -113,6 +113,24 @@ impl Item {
         self.remark()?.lines().find(|line| is_amount(line))
     }
 
+    /// A text item such as "6 bananas".
+    pub fn leads_with_a_figure(&self) -> bool {
+        let name = self.text_parts().0;
+        self.product.is_none() && self.has_no_figure() && amount_text::without_amount(name) != name
+    }
+
+    /// Whether `more` asks for nothing that this item does not, as "lactose free" would.
+    pub fn covers_wishes_of(&self, more: &Self) -> bool {
+        let is_known = |line: &str| {
+            self.remark()
+                .unwrap_or_default()
+                .lines()
+                .chain(more.own_remarks(true))
+                .any(|it| it == line)
+        };
+        more.remark().unwrap_or_default().lines().all(is_known)
+    }
+
     /// The lines of its note that this program has written and reads again.
     pub fn own_remarks(&self, with_amounts: bool) -> impl Iterator<Item = &str> {
         let lines = self.remark().unwrap_or_default().lines();

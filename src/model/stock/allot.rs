@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::{Entry, Shelf, floats};
+use super::{Booking, Entry, Shelf, floats};
 use crate::model::{Family, Household, Location, Product};
 use crate::values::{Exact, Id};
 
@@ -12,7 +12,8 @@ pub struct Want<'a> {
     pub location: Option<Id<Location>>,
     pub entry: Option<Id<Entry>>,
     pub due_before: Option<Date>,
-    pub bought_on: Option<Date>,
+    /// The entries of that purchase: of its day, price and store.
+    pub bought_with: Option<&'a Booking>,
     /// Grocy's open action sees only closed entries, and cannot be told a location.
     pub to_open: bool,
     /// What lies in a freezer among these is taken last. Grocy's own order knows no freezers.
@@ -39,8 +40,7 @@ impl<'a> Want<'a> {
 
     /// Ice cream is used from the freezer, and its place of use says so.
     fn takes_last(self, product: &Product, entry: &Entry) -> bool {
-        entry.location != product.consume_location
-            && self.places.iter().any(|it| it.is_freezer && Some(it.id) == entry.location)
+        entry.location != product.consume_location && self.is_frozen(entry)
     }
 
     pub(super) fn grocy_reaches(self, entry: &Entry) -> bool {
@@ -51,11 +51,18 @@ impl<'a> Want<'a> {
         }
     }
 
+    pub(super) fn is_frozen(self, entry: &Entry) -> bool {
+        self.places.iter().any(|it| it.is_freezer && Some(it.id) == entry.location)
+    }
+
     pub fn covers(self, entry: &Entry) -> bool {
+        let is_of = |it: &Booking| {
+            (it.purchased, it.price, it.store) == (entry.purchased, entry.price, entry.store)
+        };
         self.grocy_reaches(entry)
             && entry.is_real()
             && self.entry.is_none_or(|wanted| wanted == entry.id)
-            && self.bought_on.is_none_or(|day| entry.purchased == Some(day))
+            && self.bought_with.is_none_or(is_of)
             && self.due_before.is_none_or(|day| entry.is_past(day))
     }
 }

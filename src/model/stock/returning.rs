@@ -21,7 +21,9 @@ impl Shelf {
         let mut actions = Vec::new();
         while left.exceeds(Exact::ZERO) {
             let covered = self.entries(product.id).filter(|it| want.covers(it));
-            let Some(before) = covered.max_by_key(|it| (it.purchased, !it.is_open, it.id)).cloned()
+            let is_fresh = |it: &Entry| !it.is_open && !want.is_frozen(it);
+            let Some(before) =
+                covered.max_by_key(|it| (it.purchased, is_fresh(it), it.id)).cloned()
             else {
                 break;
             };

@@ -32,6 +32,10 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn value(&self) -> Exact {
+        self.amount * self.price.unwrap_or_default()
+    }
+
     /// Not a float crumb, and not one of the empty or negative rows that Grocy allows.
     pub fn is_real(&self) -> bool {
         self.amount >= Exact::CRUMB

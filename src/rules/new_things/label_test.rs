@@ -79,13 +79,13 @@ fn a_label_is_held_against_the_usual_pack_whatever_it_counts() {
             json!({"product": product, "amount": 1, "unit": "pack", "label": label}),
         )
     };
-    for label in ["LG EGGS 18CT", "EIER 6 STK", "OEUFS X6"] {
+    for label in ["LG EGGS 18CT", "EIER 6 STK", "OEUFS X6", "UOVA PZ.6", "HUEVOS DOCENA"] {
         buy("Eggs", label).is_refused("UNIT_NEEDED", "holds 10");
     }
-    for label in ["PASTA 2X500G", "PASTA 250GR", "PASTA 3PK"] {
+    for label in ["PASTA 2X500G", "PASTA 250GR", "PASTA 3PK", "PASTA GR.1000", "PENNE KG 1"] {
         buy("Pasta", label).is_refused("UNIT_NEEDED", "holds 500");
     }
-    for label in ["PASTA 2X250G", "PASTA 100% DURUM", "PASTA 12% 500G"] {
+    for label in ["PASTA 2X250G", "PASTA 100% DURUM", "PASTA 12% 500G", "PASTA GR.500"] {
         buy("Pasta", label).leaves("Pasta", "1500");
     }
     buy("Eggs", "EIER 10ER").has(json!({"items": [{"amount": 10}]}));

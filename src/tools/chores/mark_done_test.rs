@@ -217,3 +217,20 @@ fn work_that_is_told_late_leaves_a_chore_put_off() {
         .has(json!({"next": "2026-03-16"}));
     home.write::<MarkDone>(json!({"name": "Bins"})).has(json!({"next": "2026-03-13"}));
 }
+
+#[test]
+fn only_the_coming_turn_can_be_skipped() {
+    for when in ["2026-03-13", "tuesday"] {
+        with_bins_on_fridays()
+            .write::<MarkDone>(json!({"name": "Bins", "skip": true, "when": when}))
+            .is_refused("DATE_NEEDED", "That is 2026-03-06");
+    }
+}
+
+#[test]
+fn a_yearly_chore_that_is_months_late_keeps_its_coming_turn() {
+    with_bins_on_fridays()
+        .changed("chores", 4, json!({"period_type": "yearly", "start_date": "2025-06-01 00:00:00"}))
+        .write::<MarkDone>(json!({"name": "Bins"}))
+        .has(json!({"counts_for": "2025-06-01", "next": "…2026-06-01"}));
+}

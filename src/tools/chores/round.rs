@@ -63,6 +63,9 @@ impl Round {
         };
         let duty = book.duty.clone();
         tracking.duty = duty.clone();
+        if let Some(next) = next.filter(|_| tracking.is_skipped && !skips_ahead) {
+            require_coming_turn(&duty, tracking.when.date(), next.date(), household.clock.today())?;
+        }
         if let Some(next) = next.filter(|_| skips_ahead) {
             // Grocy counts on from the time given, so skipping a date ahead means naming that date.
             tracking.when = household.clock.existing(tracking.when.max(next));
@@ -139,6 +142,17 @@ impl Round {
         tracking.uses = supplies.uses;
         Ok(Aftermath { sweep: supplies.sweep, relisting, sourcing })
     }
+}
+
+/// A later skip would drop every turn before it, and an earlier one skips nothing.
+fn require_coming_turn(chore: &Duty, day: Date, next: Date, today: Date) -> Result<()> {
+    if (next.min(today)..=next.max(today)).contains(&day) {
+        return Ok(());
+    }
+    Err(Code::DateNeeded.because(format!(
+        "Only the coming turn of {} can be skipped. That is {next}, and not {day}. For that turn, leave when out.",
+        chore.name
+    )))
 }
 
 /// An occurrence that is done twice stays with one person, or the next would lose a turn.

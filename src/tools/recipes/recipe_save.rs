@@ -3,7 +3,8 @@ use super::save_texts::Texts;
 use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME, USER_VALUES};
 use crate::grocy::{Editable, Row};
 use crate::model::kitchen::{
-    Description, Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient, diet,
+    Description, Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient, amount_text,
+    diet,
 };
 use crate::model::own_fields;
 use crate::rules::new_things::NewThings;
@@ -22,7 +23,7 @@ pub struct RecipeSave {
     /// With new servings: true scales the amounts, false keeps them.
     #[serde(default)]
     scale: Flag,
-    /// Only when asked: a false scale or optional is meant.
+    /// Only after CHECK_NEEDED: it is meant.
     #[serde(default)]
     confirmed: bool,
     #[schemars(transform = Rule::Verbatim)]
@@ -353,6 +354,21 @@ impl RecipeSave {
             names::any_id::<()>(reference).is_some()
                 || products.chain(recipes).flatten().any(|name| names::contains(&name, reference))
         };
+        let given = self.ingredients.each(|line| {
+            line.text.as_deref().filter(|_| line.product.is_none()).zip(Some(line.group.as_deref()))
+        });
+        let named = Vec::from_iter(
+            given.into_iter().flatten().chain(self.remove.iter().map(|it| (it.as_str(), None))),
+        );
+        for (name, group) in &named {
+            let is_alike = |it: &&(&str, _)| {
+                names::same_words(
+                    amount_text::without_amount(it.0),
+                    amount_text::without_amount(name),
+                )
+            };
+            notes.check(texts.require_one(name, *group, named.iter().filter(is_alike).count()));
+        }
         let others =
             self.remove.iter().filter(|it| !texts.remove(it, !may_be_a_line(it))).collect();
         texts

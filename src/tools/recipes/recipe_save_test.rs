@@ -223,3 +223,30 @@ fn a_text_ingredient_with_its_amount_in_its_name_is_changed_and_not_doubled() {
         .write::<RecipeSave>(json!({"recipe": "Pizza", "ingredients": [{"text": "2 tsp salt"}]}))
         .has(json!({"text_ingredients": [{"text": "2 tsp salt"}], "before": {"text_ingredients": [{}]}}));
 }
+
+#[test]
+fn a_second_use_of_an_ingredient_neither_replaces_nor_doubles_the_first() {
+    let save = |recipe: &str, line: serde_json::Value, confirmed: bool| {
+        Home::seeded().write::<RecipeSave>(
+            json!({"recipe": recipe, "ingredients": [line], "confirmed": confirmed}),
+        )
+    };
+    let dusting = json!({"product": "Flour", "amount": 20, "unit": "g", "note": "for dusting"});
+    save("Pizza dough", dusting.clone(), false).is_refused("CHECK_NEEDED", "both lines");
+    save("Pizza", dusting.clone(), false).is_refused("CHECK_NEEDED", "through Pizza dough");
+    save("Pizza", dusting, true).writes(&["POST /objects/recipes_pos amount=20"]);
+}
+
+#[test]
+fn a_text_ingredient_that_stands_twice_is_asked_about() {
+    let lines = "<li>500 ml <b>water</b></li><li>2 tbsp <b>water</b></li><li><b>2 onions</b></li>";
+    let description = format!("<p><b>Other ingredients</b></p><ul>{lines}</ul>");
+    let home = Home::seeded().changed("recipes", 4, json!({"description": description}));
+    let save = |line: serde_json::Value| {
+        home.write::<RecipeSave>(json!({"recipe": "Pizza", "ingredients": [line]}))
+    };
+    save(json!({"text": "water", "amount": 3, "unit": "tbsp"}))
+        .is_refused("AMBIGUOUS_NAME", "2 times");
+    save(json!({"text": "3 onions"}))
+        .has(json!({"text_ingredients": [{}, {}, {"text": "3 onions"}]}));
+}

@@ -209,8 +209,42 @@ impl<'a> Lines<'a> {
                 "{} is in the recipe already, under no heading. To change its amount, leave group out. To add more under the heading, give both lines, the old one first.",
                 product.name
             )));
+        } else if mentions == 1 && !self.is_confirmed {
+            notes.check(self.require_no_second_use(household, product, stored, &new));
         }
         Some(draft)
+    }
+
+    /// "20 g of flour, for dusting" may be a line of its own, and "600 g of flour" that of the dough.
+    fn require_no_second_use(
+        &self,
+        household: &Household,
+        product: &Product,
+        stored: Option<&Ingredient>,
+        new: &Ingredient,
+    ) -> Result<()> {
+        let name = &product.name;
+        if let Some(old) = stored {
+            let is_reworded = old.note != new.note || old.is_unchecked != new.is_unchecked;
+            return match is_reworded && old.amount.exceeds(new.amount + new.amount) {
+                true => Err(Code::CheckNeeded.because(format!(
+                    "This would replace the recipe's {name}. If that is meant, add confirmed: true. To add more, give both lines, the old one first."
+                ))),
+                false => Ok(()),
+            };
+        }
+        let is_in_it = |recipe: &&Recipe| {
+            recipe.ingredients(household).iter().any(|it| it.product == product.id)
+        };
+        let recipe =
+            household.recipes.by_id(self.recipe).filter(|it| !it.id.is_planned() && !is_in_it(it));
+        match recipe.and_then(|it| it.with_included(household).into_iter().find(is_in_it)) {
+            Some(inner) => Err(Code::CheckNeeded.because(format!(
+                "It has {name} through {}. To change that amount, save that recipe. To add more, add confirmed: true.",
+                inner.name
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// The stored line that this one changes. An amount under another group is a new line.

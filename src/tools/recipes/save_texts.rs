@@ -35,10 +35,11 @@ impl Texts {
         match index.and_then(|index| lines.nth(index)) {
             Some((old, is_stored)) => {
                 // "2 tsp salt" has its amount in its name.
-                if amount_text::without_measure(&new.text) != new.text {
+                let is_reworded = !names::same_words(&old.text, &new.text);
+                if is_reworded && amount_text::without_amount(&new.text) != new.text {
                     (old.text, old.amount_text) = (new.text, None);
-                } else if new.amount_text.is_some() {
-                    old.text = amount_text::without_measure(&old.text).to_owned();
+                } else if is_reworded && new.amount_text.is_some() {
+                    old.text = amount_text::without_amount(&old.text).to_owned();
                 }
                 let unit = old.amount_text.as_deref().and_then(amount_text::unit_of);
                 let bare = new.amount_text.as_mut().filter(|it| !it.contains(char::is_alphabetic));
@@ -54,13 +55,36 @@ impl Texts {
         }
     }
 
+    /// Refuses a name that fits several lines, unless the call names each of them.
+    pub fn require_one(&self, name: &str, group: Option<&str>, mentions: usize) -> Result<()> {
+        let count = self.stored_ones(name, group).count();
+        if count <= mentions {
+            return Ok(());
+        }
+        Err(Code::AmbiguousName.because(format!(
+            "The recipe has {} {count} times. Give each of those lines in their order, or remove it as often and give what stays.",
+            text::quoted(name)
+        )))
+    }
+
     fn stored_one(&self, name: &str, group: Option<&str>) -> Option<usize> {
-        let mut lines = self.description.ingredients.iter().zip(&self.stored);
-        lines.position(|(line, is_stored)| {
-            let is_in_group =
-                |it| line.note.as_deref().is_some_and(|note| names::contains(note, it));
-            let [stored, name] = [&line.text, name].map(amount_text::without_measure);
-            *is_stored && names::same_words(stored, name) && group.is_none_or(is_in_group)
-        })
+        self.stored_ones(name, group).next()
+    }
+
+    /// Those of that very name, or else those that differ by a leading amount.
+    fn stored_ones(&self, name: &str, group: Option<&str>) -> impl Iterator<Item = usize> {
+        let named = |bare: fn(&str) -> &str| {
+            let lines = self.description.ingredients.iter().zip(&self.stored).enumerate();
+            let fitting = lines.filter(|(_, (line, is_stored))| {
+                let is_in_group =
+                    |it| line.note.as_deref().is_some_and(|note| names::contains(note, it));
+                **is_stored
+                    && names::same_words(bare(&line.text), bare(name))
+                    && group.is_none_or(is_in_group)
+            });
+            Vec::from_iter(fitting.map(|(index, _)| index))
+        };
+        let same = named(|it| it);
+        if same.is_empty() { named(amount_text::without_amount) } else { same }.into_iter()
     }
 }

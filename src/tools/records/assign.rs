@@ -190,20 +190,24 @@ pub fn assign(household: &Household, draft: &mut Draft, given: &Fields, cleared:
     }
 }
 
-/// "+1w" counts from today, so it would bring forward what somebody means to put off.
+/// "+1w" and "thursday" count from today, so they may bring forward what somebody means to put off.
 fn set_date(household: &Household, draft: &mut Draft, field: &Field, typed: &str) -> Result<()> {
     let shown =
         if field.name == columns::RESCHEDULED.0 { columns::NEXT_DATE.0 } else { field.name };
     let day = |draft: &Draft, name| draft.row.text(name)?.get(..10)?.parse::<Date>().ok();
-    let old = day(draft, shown).filter(|_| !draft.is_new() && typed.trim().starts_with('+'));
+    let old = day(draft, shown).filter(|_| !draft.is_new());
     draft.set_raw(field.name, fields::parse(household, field, typed)?);
     let time =
         household.clock.day_and_time(field.name, typed, Looking::Ahead).ok().and_then(|it| it.1);
     if field.kind == Kind::Date && time.is_some_and(|it| it != Time::midnight()) {
         household.notes.warn(format!("Grocy keeps no time of day for {}.", field.name));
     }
+    let is_in_doubt = |old: Date, new: Date| match dates::weekday(typed) {
+        Some(_) => new < old && new.iso_week_date().week() != old.iso_week_date().week(),
+        None => new <= old && typed.trim().starts_with('+'),
+    };
     match old.zip(day(draft, field.name)) {
-        Some((old, new)) if new <= old => Err(Code::DateNeeded.because(format!(
+        Some((old, new)) if is_in_doubt(old, new) => Err(Code::DateNeeded.because(format!(
             "{} is {new}, counted from today, and the date is {old} already. Send the day as YYYY-MM-DD.",
             text::quoted(typed)
         ))),

@@ -171,10 +171,16 @@ impl Edits {
             price.filter(|_| draft.is_of(&catalog::ENTRIES) && !self.is_confirmed)
         {
             let typed = TypedPrice::read(household, columns::PRICE.0, typed)?;
-            rules::stock_entry::require_plausible_price(household, &draft, &stock, typed)?;
+            rules::correction::require_plausible_price(household, &draft, &stock, typed)?;
+        }
+        if draft.is_of(&catalog::ENTRIES) && stock.is_by_age {
+            rules::correction::require_one_part(household, &draft, &stock)?;
+            if price.is_none() && !self.is_confirmed {
+                rules::correction::require_price_with_amount(household, &draft)?;
+            }
         }
         if draft.is_of(&catalog::ENTRIES) && !given.iter().any(|it| it.0.name() == columns::DUE.0) {
-            rules::stock_entry::require_same_climate(household, &draft)?;
+            rules::correction::require_same_climate(household, &draft)?;
         }
         let Revision { draft, mut ops, shelf } = rules::revise(household, draft, &stock)?;
         household.notes.checked()?;

@@ -64,5 +64,7 @@ fn putting_off_never_brings_forward() {
         .is_refused("DATE_NEEDED", "2026-03-26 already");
     home.update("tasks", "#1", json!({"due": "+3w"}))
         .writes(&["PUT /objects/tasks/1 due_date=2026-03-27"]);
-    home.update("tasks", "#1", json!({"due": "monday 15:30"})).warns("no time of day");
+    home.update("tasks", "#1", json!({"due": "2026-03-09 15:30"})).warns("no time of day");
+    home.update("tasks", "#1", json!({"due": "friday"}))
+        .is_refused("DATE_NEEDED", "2026-03-26 already");
 }

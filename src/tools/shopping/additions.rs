@@ -69,8 +69,11 @@ impl<'a> Additions<'a> {
     pub fn add(&mut self, notes: &Diagnostics, new: &Item, written: Option<&str>) {
         // "2 kg" of tomatoes and 3 more do not add up, so they are two items.
         let is_written = written.or(new.written_amount()).is_some();
-        let joins =
-            |it: &Item| it.is_same_thing(new) && it.written_amount().is_some() == is_written;
+        let joins = |it: &Item| {
+            it.is_same_thing(new)
+                && it.written_amount().is_some() == is_written
+                && it.covers_wishes_of(new)
+        };
         let at = self.changes.iter().position(|it| joins(&it.after)).unwrap_or_else(|| {
             let before = self.open.iter().find(|it| joins(it)).copied();
             let empty = Item { list: self.list.id, amount: Exact::ZERO, ..new.clone() };

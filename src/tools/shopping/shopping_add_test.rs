@@ -65,3 +65,10 @@ fn a_spoonful_of_what_is_stocked_in_litres_goes_in_the_note() {
     listed(20.0, "ml").has(json!({"items": [{"amount": null, "note": "0.02 Litre needed"}]}));
     listed(0.5, "l").has(json!({"items": [{"amount": 0.5, "unit": "Litre"}]}));
 }
+
+#[test]
+fn a_new_wish_does_not_spread_to_what_is_listed() {
+    Home::seeded()
+        .write::<ShoppingAdd>(json!({"product": "Butter", "note": "unsalted"}))
+        .writes(&["POST /objects/shopping_list note=unsalted"]);
+}

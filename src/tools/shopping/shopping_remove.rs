@@ -69,7 +69,7 @@ impl WriteTool for ShoppingRemove {
         Data { lists, rows }: Data,
     ) -> Result<Planned<Removed>> {
         if self.items.is_empty() == self.clear.is_none() {
-            household.notes.refuse(invalid("Give either items or clear."));
+            return Err(invalid("Give either items or clear."));
         }
         let (mut plan, mut doomed, mut steps) = (Plan::default(), Vec::new(), Vec::new());
         plan.has_read(&catalog::SHOPPING_ITEMS, rows);

@@ -130,6 +130,9 @@ impl ShoppingUpdateItem {
                     "That item's note says {had}. Give the amount's unit, or the new amount as note."
                 )))
             }
+            Some(_) if self.unit.is_none() && item.leads_with_a_figure() => {
+                Err(invalid("That item's text begins with its amount. Remove it, and add it anew."))
+            }
             Some(amount) => {
                 let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
                 let given = Given { unit, each, ..Given::bare(amount) };

@@ -93,4 +93,8 @@ fn many_of_a_text_item_that_is_listed_in_kilograms_are_asked_about() {
         |amount: i64| home.write::<ShoppingUpdate>(json!({"item": "Mince", "amount": amount}));
     update(750).is_refused("UNIT_NEEDED", "750 Kilogram");
     update(2).writes(&["PUT /objects/shopping_list/3 amount=2"]);
+    Home::seeded()
+        .with("shopping_list", json!({"note": "6 bananas", "amount": 1}))
+        .write::<ShoppingUpdate>(json!({"item": "6 bananas", "amount": 8}))
+        .is_refused("INVALID_ARGUMENT", "begins with its amount");
 }

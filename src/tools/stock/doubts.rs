@@ -19,15 +19,20 @@ pub fn about_repeat(
     entries: &[&mut Entry],
     booked: &[Booking],
 ) -> Result<()> {
-    let mut unmatched: Vec<&Booking> = booked.iter().collect();
+    // A receipt that is read again may have its lines joined or parted, or its store left out.
     let is_booked = |entry: &&&mut Entry| {
-        let is_same = |row: &&Booking| {
-            let [paid, cost] = [row.price, entry.price]
-                .map(|it| (it.unwrap_or_default() * entry.amount).rounded(2));
-            (row.product, row.store, paid) == (entry.product, entry.store, cost)
-                && row.amount.is_same_as(entry.amount)
+        let is_alike = |product, store: Option<_>| {
+            product == entry.product
+                && (store == entry.store || store.is_none() || entry.store.is_none())
         };
-        unmatched.iter().position(is_same).map(|at| unmatched.swap_remove(at)).is_some()
+        let rows = booked.iter().filter(|it| is_alike(it.product, it.store));
+        let rows = Vec::from_iter(rows.map(|it| (it.amount, it.value())));
+        let lines = entries.iter().filter(|it| is_alike(it.product, it.store));
+        let own = [(entry.amount, entry.value()), total(lines.map(|it| (it.amount, it.value())))];
+        let mut known = rows.iter().copied().chain([total(rows.iter().copied())]);
+        known.any(|(amount, paid)| {
+            own.iter().any(|it| it.0.is_same_as(amount) && it.1.rounded(2) == paid.rounded(2))
+        })
     };
     let repeated: Vec<_> = entries.iter().filter(is_booked).collect();
     // One line may have been corrected since, or two photos may overlap.
@@ -45,6 +50,11 @@ pub fn about_repeat(
     Err(Code::CheckNeeded
         .because(format!("{what}, with the same store, day, amounts and prices."))
         .with_advice(format!("{advice} Only if it was bought twice, repeat with confirmed: true.")))
+}
+
+/// Of amounts, each with what was paid.
+fn total(lines: impl Iterator<Item = (Exact, Exact)>) -> (Exact, Exact) {
+    lines.fold(Default::default(), |sum, line| (sum.0 + line.0, sum.1 + line.1))
 }
 
 /// A count after the day of purchase may have found these goods, or found them gone.

@@ -13,7 +13,8 @@ fn is_measure(unit: &str) -> bool {
 fn stated(label: &str) -> impl Iterator<Item = (Exact, &str)> {
     let is_of_figure = |it: char| it.is_ascii_digit() || ".,".contains(it);
     let starts = label.char_indices().filter(move |(at, it)| {
-        it.is_ascii_digit() && !label.get(..*at).is_some_and(|front| front.ends_with(is_of_figure))
+        let front = label.get(..*at).unwrap_or_default().trim_end_matches(['.', ',']);
+        it.is_ascii_digit() && !front.ends_with(|it: char| it.is_ascii_digit())
     });
     starts.filter_map(move |(at, _)| {
         let text = label.get(at..)?;
@@ -21,7 +22,12 @@ fn stated(label: &str) -> impl Iterator<Item = (Exact, &str)> {
         let rest = Some(rest.trim_start()).filter(|it| !it.starts_with('%'))?;
         let unit = rest.split(|it: char| !it.is_alphabetic()).next()?;
         let unit = if unit.eq_ignore_ascii_case("er") { "piece" } else { unit };
-        Some((number::positive("label", figure).ok()?, unit))
+        // Italian tills put the unit first: "GR.500", "PZ 6".
+        let front = label.get(..at)?.trim_end_matches([' ', '.']);
+        let before = front.rsplit(|it: char| !it.is_alphabetic()).next()?;
+        let is_own = !front.strip_suffix(before)?.ends_with(char::is_numeric);
+        let leads = unit.is_empty() && is_own && is_measure(&before.to_lowercase());
+        Some((number::positive("label", figure).ok()?, if leads { before } else { unit }))
     })
 }
 
@@ -33,7 +39,11 @@ fn sizes(household: &Household, label: &str, product: &Product) -> Vec<Exact> {
             quantity::measure(household, &product.into(), figure, Some(&unit), Purpose::Other);
         Some(size.ok()?.in_stock_units())
     };
-    stated(label).filter_map(in_stock_units).collect()
+    let dozens = label
+        .split_whitespace()
+        .filter(|it| Known::named(&it.to_lowercase()) == Known::named("dozen"));
+    let dozens = dozens.filter(|_| stated(label).next().is_none()).map(|it| (Exact::ONE, it));
+    stated(label).chain(dozens).filter_map(in_stock_units).collect()
 }
 
 /// The figures in a label that may count the things in a pack: the 6 of "LECHE P6".

@@ -6,7 +6,7 @@ use crate::model::kinds::Store;
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said, TypedPrice};
 use crate::model::stock::{Entry, Stated, arriving};
-use crate::model::{Barcode, Picked};
+use crate::model::{Barcode, Dimension, Picked};
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
 use crate::values::number;
@@ -194,6 +194,21 @@ impl PurchaseItem {
             {
                 return Ok(weight.into_pack());
             }
+        }
+        // Halves, thirds and tenths are counted, but 0.642 is a weight.
+        let is_weight = (amount * Exact::whole(60)).rounded(3).as_whole().is_none();
+        let product = picked.product;
+        if is_weight
+            && self.is_bare()
+            && !self.gross
+            && household
+                .units
+                .measure_of(product.stock_unit)
+                .is_none_or(|it| it.dimension == Dimension::Count)
+        {
+            let read = household.units.spell(amount, product.stock_unit);
+            return Err(Code::UnitNeeded
+                .because(format!("That would be {read} of {}. Give the unit.", product.name)));
         }
         let purpose = Purpose::Buying.or_weighing(self.gross);
         quantity::measure_as_said(household, picked, amount, said, purpose)

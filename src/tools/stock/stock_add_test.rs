@@ -353,6 +353,9 @@ fn a_receipt_that_is_booked_already_is_checked() {
     };
     at("Market").is_refused("CHECK_NEEDED", "booked already");
     at("Corner shop").leaves("Pesto", "4");
+    let one = json!({"product": "Pesto", "amount": 1, "total_price": 1.5});
+    home.write::<StockAdd>(json!({"items": [one, one]}))
+        .is_refused("CHECK_NEEDED", "This is booked already");
     let items = json!([{"product": "Pesto", "amount": 2, "total_price": 3}, {"product": "Yeast", "amount": 1}]);
     home.write::<StockAdd>(json!({"store": "Market", "items": items}))
         .is_refused("CHECK_NEEDED", "Some of this is booked already (Pesto)");
@@ -407,4 +410,10 @@ fn a_first_price_is_not_taken_to_be_that_of_one_gram() {
     buy("2.49").is_refused("CHECK_NEEDED", "2.49 per 500");
     buy("2.49 per 500 g").has(json!({"items": [{"unit_price": 0.00498}]}));
     buy("0.005").has(json!({"items": [{"unit_price": 0.005}]}));
+}
+
+#[test]
+fn a_weight_with_no_unit_is_no_fraction_of_a_piece() {
+    buy(json!({"product": "Tomato", "amount": 0.642})).is_refused("UNIT_NEEDED", "0.642 Piece");
+    buy(json!({"product": "Tomato", "amount": 0.5})).leaves("Tomato", "6.5");
 }

@@ -236,3 +236,14 @@ fn a_refund_lowers_the_latest_purchase_and_books_no_use() {
     home.write::<StockConsume>(json!({"product": "Rice", "returned": true}))
         .is_refused("INSUFFICIENT_STOCK", "undo that first");
 }
+
+#[test]
+fn another_size_for_a_pack_is_asked_about() {
+    let take = |each: &str| {
+        Home::seeded().write::<StockConsume>(
+            json!({"product": "Pasta", "amount": 1, "unit": "pack", "each": each}),
+        )
+    };
+    take("750 g").is_refused("UNIT_NEEDED", "holds 500 Gram");
+    take("0.5 kg").leaves("Pasta", "500");
+}

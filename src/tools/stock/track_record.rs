@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::catalog::routes::stock_journal;
 use crate::grocy::Loader;
 use crate::model::prices::{LastBought, PriceUnit, money, percent};
-use crate::model::stock::{Booking, BookingKind};
+use crate::model::stock::{Booking, BookingKind, Entry};
 use crate::tools::prelude::*;
 
 #[derive(Default)]
@@ -54,8 +54,7 @@ impl TrackRecord {
     pub fn summary(&self, household: &Household, product: &Product, shelf: &Shelf) -> Summary {
         let (mut all, mut value) = (Sums::default(), Exact::ZERO);
         for (member, ratio) in products::stood_for(household, product) {
-            value +=
-                shelf.entries(member.id).map(|it| it.amount * it.price.unwrap_or_default()).sum();
+            value += shelf.entries(member.id).map(Entry::value).sum();
             let Some(own) = self.sums.get(&member.id) else { continue };
             all.bought += own.bought / ratio;
             all.spent += own.spent;

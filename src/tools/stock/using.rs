@@ -47,7 +47,7 @@ impl ConsumeItem {
             location: location.flatten().map(|location| location.id),
             entry: entry.flatten().map(|entry| entry.id),
             due_before: self.only.map(|_| household.clock.today()),
-            bought_on: purchase.and_then(|it| it.purchased),
+            bought_with: purchase,
             ..Want::thawed_first(household)
         };
         let there = match self.returned {
@@ -107,7 +107,7 @@ impl ConsumeItem {
         }
         let there = shelf.available(product.id, want);
         if there.is_zero() || amount.exceeds(there) {
-            let scope = want.bought_on.map_or("", |_| " from its last purchase");
+            let scope = want.bought_with.map_or("", |_| " from its last purchase");
             let problem = shelf.shortage(household, product, amount.unless_zero(), there, scope);
             return Err(
                 problem.with_advice("If it was booked as used or spoiled, undo that first. For another purchase, give entry.")

@@ -138,6 +138,7 @@ impl StockUndo {
         refuse_the_unreachable(household, &reversals)?;
         if !is_confirmed {
             ask_about_spoil_rates(&reversals, &spoiled)?;
+            reversals.iter().try_for_each(|it| ask_about_waste(it, &history))?;
         }
         reversals.iter().for_each(|reversal| warn_of_later_bookings(household, reversal));
 
@@ -182,8 +183,7 @@ impl StockUndo {
         for reversal in self.reversals.iter().rev() {
             let Reversal { goal, by_grocy, rows, after, .. } = reversal;
             let mut ops = vec![Op::Begin(Unfinished::Stock(reversal.clone().into()).into())];
-            // Grocy adds no stock to an inactive product, so that gets no note.
-            if goal.has_work && goal.product.is_current && !goal.product.holds_no_stock {
+            if goal.is_announced() {
                 ops.push(Op::Announce(goal.clone().into()));
             }
             ops.extend(by_grocy.iter().copied().map(Op::UndoBooking));
@@ -220,6 +220,35 @@ impl StockUndo {
         }
         undone
     }
+}
+
+/// A spoiling keeps the price that its entry had, and no client can change a journal row.
+fn ask_about_waste(reversal: &Reversal, history: &StockHistory) -> Result<()> {
+    let (product, marks) = (&reversal.goal.product, UndoMark::sum_of(&history.rows));
+    let sets_price = |row: &&Booking| match row.kind {
+        BookingKind::EditAfter => reversal
+            .rows
+            .iter()
+            .any(|it| it.correlation == row.correlation && it.price != row.price),
+        _ => row.is_addition() && history.shelf.entries(product.id).any(|it| it.price != row.price),
+    };
+    let is_spoiled_since = |row: &Booking| {
+        let later = history
+            .rows
+            .iter()
+            .filter(|it| it.id > row.id && it.is_spoiled && it.product == row.product);
+        let mut standing =
+            later.filter(|it| marks.is_not_undone(it) && !reversal.goal.mark.undone.has(it.id));
+        standing.any(|it| {
+            it.known_price().is_some() && (it.price, it.purchased) == (row.price, row.purchased)
+        })
+    };
+    if !reversal.rows.iter().filter(sets_price).any(is_spoiled_since) {
+        return Ok(());
+    }
+    Err(Code::CheckNeeded
+        .because(format!("Some {} has spoiled since, and the waste would keep the price that this takes back.", product.name))
+        .with_advice("Undo that spoiling first and book it again afterwards, or repeat with confirmed: true."))
 }
 
 fn ask_about_spoil_rates(reversals: &[Reversal], spoiled: &[Booking]) -> Result<()> {

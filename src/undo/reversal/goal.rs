@@ -47,6 +47,11 @@ impl Correction {
 }
 
 impl Goal {
+    /// Grocy adds no stock to an inactive product, so that gets no note.
+    pub fn is_announced(&self) -> bool {
+        self.has_work && self.product.is_current && !self.product.holds_no_stock
+    }
+
     pub fn is_met_by(&self, shelf: &Shelf) -> bool {
         self.target.agrees_with(&Holdings::of(shelf.entries(self.product.id)))
     }

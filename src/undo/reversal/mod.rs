@@ -123,6 +123,8 @@ impl Reversal {
         let has_news = !goal.mark.edits.is_empty() || !goal.mark.stands.is_empty();
         goal.must_mark = for_grocy.is_empty() || is_entangled || has_news;
         goal.has_work = goal.must_mark || !corrections.is_empty();
+        // Work that is announced needs its mark, also on a Grocy whose own undo leaves nothing to correct.
+        goal.must_mark |= goal.is_announced();
         if goal.has_work || is_restated {
             let corrected = corrections.iter().flat_map(Correction::entries);
             let corrected = corrected.filter(|it| it.price.is_some()).filter_map(|it| it.purchased);
