@@ -11,20 +11,27 @@ const QUESTIONS: [&str; 3] = ["NAMES_NOT_SEEN", "DETAILS_NEEDED", "CHECK_NEEDED"
 const DAYS: i64 = 9;
 
 pub fn is_question(answer: &Value) -> bool {
-    QUESTIONS.contains(&text(&answer["code"]))
+    QUESTIONS.contains(&text(&answer["code"])) || doubts_the_pack(answer)
+}
+
+/// The walk's `each` on a use is an estimate, so it means the usual pack.
+fn doubts_the_pack(answer: &Value) -> bool {
+    text(&answer["message"]).contains("Leave each out for the usual pack")
 }
 
 /// The call again, with what each question asks for.
 fn answered(mut arguments: Value, answer: &Value) -> Value {
     for problem in list(&answer["problems"]).iter().chain([answer]) {
+        let line =
+            problem["item"].as_u64().map_or(String::new(), |it| format!("/items/{}", it - 1));
         match text(&problem["code"]) {
+            "UNIT_NEEDED" if doubts_the_pack(answer) => {
+                arguments.pointer_mut(&line).and_then(|it| it.as_object_mut()?.remove("each"));
+            }
             "NAMES_NOT_SEEN" => arguments["names_seen"] = answer["names_seen"].clone(),
             "CHECK_NEEDED" => arguments["confirmed"] = true.into(),
             "DETAILS_NEEDED" => {
-                let line = match problem["item"].as_u64() {
-                    Some(number) => &mut arguments["items"][number as usize - 1],
-                    None => &mut arguments,
-                };
+                let Some(line) = arguments.pointer_mut(&line) else { continue };
                 for field in list(&problem["fields"]).iter().map(text) {
                     line[field] = if field == "location" { "Pantry".into() } else { DAYS.into() };
                 }
