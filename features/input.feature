@@ -18,7 +18,7 @@ Feature: Input as people and models type it
 
     Examples:
       | clean        | forms                                                            |
-      | "2025-12-24" | "24.12.2025", " 24/12/2025 ", "2025/12/24" or "2025-12-24T09:30" |
+      | "2025-12-24" | "24.12.2025", " 24/12/2025 ", "2025/12/24" or "2025-12-24T00:00" |
       | "{today-1}"  | "Yesterday", "-1d" or "- 1 DAY"                                  |
 
   Scenario: Every form of a time gives the same result
@@ -157,6 +157,7 @@ Feature: Input as people and models type it
 
   @live
   Scenario: A chore can be skipped for a near day with no year
+    Given the agent calls record_update with {"entity": "chores", "record": "Mop the floor", "fields": {"due": "+2d"}}
     When the agent calls mark_done with {"name": "Mop the floor", "skip": true, "when": "{today+2 without its year}"}
     Then it is done
     And it has no warnings

@@ -102,11 +102,11 @@ Feature: New things
       | label         | amount | unit | total price |
       | LG EGGS 18CT  | 2      |      | 8.24        |
       | bananas       | 1.5    | lb   | 0.89        |
-      | SPKL WTR 12PK | 1      |      | 4.5         |
+      | SPKL WTR 12PK | 2      |      | 9           |
     Then it is done
     And Grocy has 54 Eggs
     And Grocy has 3.81 Bananas
-    And Grocy has 24 Sparkling water
+    And Grocy has 36 Sparkling water
     When I undo that
     And I undo the first
     Then it is done

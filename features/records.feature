@@ -211,7 +211,7 @@ Feature: Records of every kind
       | copy the list item "#3" with the product Eggs              | INVALID_ARGUMENT | Give amount too    |
       | copy the product "Potatoes" stocked in g                   | INVALID_ARGUMENT | Copy it first      |
       | create a list item of "2000000000060", with an amount of 2 | UNIT_NEEDED      | pack of 6          |
-      | plan a snack of Coffee beans for today                     | UNIT_NEEDED      | no pack size       |
+      | plan a snack of Coffee beans for today                     | UNIT_NEEDED      | no usual pack size       |
       | count 1 grcy:p:11:abc                                      | INVALID_ARGUMENT | one entry          |
 
   Scenario: A merge asks before a user-field value is lost
@@ -271,6 +271,29 @@ Feature: Records of every kind
     Then it is refused with CHECK_NEEDED, saying "split, used or edited"
     When I set the "due" of the stock entry "newest Rice" to +3d
     Then it is refused with CHECK_NEEDED, saying "5 Pack, sealed"
+
+  Scenario: History has a purchase as it was corrected
+    Given I have bought 2 Rice at 3 each
+    And the agent calls record_update with {"entity": "stock_entries", "record": "newest Rice", "fields": {"store": "Corner shop", "price": "2.5"}}
+    When the agent calls history with {"name": "Rice", "store": "Corner shop"}
+    Then the answer lists:
+      | amount | unit price |
+      | 2      | 2.5        |
+
+  Scenario: A corrected price of what was weighed out asks what it is for
+    Given I have bought 2.4 kg of Potatoes at 3 each
+    When I set the price of the stock entry "newest Potatoes" to 4.80
+    Then it is refused with CHECK_NEEDED, saying "Say what the price is for"
+
+  Scenario: The undo of a whole refund brings back a whole amount
+    Given I have bought 6 Rice at 1 each
+    And I have moved 2 Rice to the Cellar
+    And the agent calls stock_consume with {"product": "Rice", "returned": true}
+    When I undo that
+    And the agent calls record_list with {"entity": "stock_entries", "where": [{"field": "amount", "op": ">=", "value": "4"}, {"field": "product_id", "value": "Rice"}]}
+    Then the answer lists:
+      | amount |
+      | 4      |
 
   Scenario: A refund is of one purchase, though the day had two
     Given I have bought 2 Rice at 4 each

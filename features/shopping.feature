@@ -101,7 +101,7 @@ Feature: Shopping lists
     Then it is done
     And its list is Hardware store
     And there is one list item marked done, on the Hardware store list
-    When I take bulbs off the list
+    When I take light bulbs off the list
     Then it is done
     And there are no list items on the Hardware store list
 

@@ -144,8 +144,12 @@ fn first_due(
     };
     let eve = earliest.yesterday().ok()?;
     let is_kept = |day: &Date| old.period == new.period && rhythm.falls_on(*day);
-    let keeps_cycle =
-        (old.period, old.interval) == (new.period, new.interval) && new.interval > Some(1);
+    let usual = old.rhythm(clock).and_then(|it| it.first_from(today)).unwrap_or(today);
+    // This month's turn, or this week's coming one, has been done or skipped.
+    let is_settled = shown.is_some_and(|it| it.date() > usual && Some(it) != old.start)
+        || last.is_some() && new.period == Period::Monthly;
+    let keeps_cycle = (old.period, old.interval) == (new.period, new.interval)
+        && (new.interval > Some(1) || is_settled);
     let day = match (new_start, shown.map(|it| it.date()).filter(is_kept)) {
         (Some(start), _) => rhythm.after(rhythm.closest_to(start.date())?, eve),
         (None, Some(kept)) => {
@@ -161,7 +165,6 @@ fn first_due(
         }
         // A start beyond the first of the old days was chosen.
         (None, None) => {
-            let usual = old.rhythm(clock).and_then(|it| it.first_from(today)).unwrap_or(today);
             let start = new.start.map(|it| it.date()).filter(|it| *it > usual);
             rhythm.first_from(start.map_or(earliest, |it| it.max(earliest)))
         }

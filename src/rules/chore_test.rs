@@ -142,3 +142,15 @@ fn a_start_that_is_still_to_come_outlasts_a_change_of_schedule() {
         .update("chores", "Bins", json!({"period_interval": 7}))
         .has(json!({"record": {"rescheduled_date": "2026-03-24"}}));
 }
+
+#[test]
+fn another_day_does_not_bring_back_a_turn_that_is_done() {
+    let rent = json!({
+        "name": "Rent", "period_type": "monthly", "period_days": 7, "start_date": "2026-01-07 00:00:00",
+        "last_done": "2026-03-05 18:00:00", "next_date": "2026-04-07 00:00:00",
+    });
+    Home::seeded()
+        .with("chores", rent)
+        .update("chores", "Rent", json!({"period_days": 15}))
+        .writes(&["PUT /objects/chores/4 rescheduled_date=2026-04-15 00:00:00"]);
+}

@@ -50,8 +50,13 @@ pub fn require_plausible_price(
     let is_near = |amount: Exact| {
         old.price.is_some_and(|it| (figure - it * amount).abs() < it * amount / Exact::whole(4))
     };
-    // A figure like the old total may be the new one.
-    if !typed.names_an_amount() && (is_odd || is_near(bought) && !is_near(pack.size)) {
+    // A figure like the old total may be the new one. What was weighed out is mostly told so.
+    let paid = old.price.unwrap_or_default() * bought;
+    let may_be_total = match household.units.is_measure(pack.id) {
+        true => bought != pack.size && (paid / Exact::whole(4)..=paid + paid).contains(&figure),
+        false => is_near(bought),
+    };
+    if !typed.names_an_amount() && (is_odd || may_be_total && !is_near(pack.size)) {
         let spell = |amount| household.units.spell(amount, product.stock_unit);
         let (bought, usual) = (spell(bought), spell(pack.size));
         return Err(Code::CheckNeeded

@@ -100,7 +100,11 @@ pub fn revise(household: &mut Household, draft: Draft, facts: &StockFacts) -> Re
         if draft.is_of(&catalog::RECIPES) {
             recipe::keep_servings(&draft)?;
         }
-        Ok(saved(household, draft))
+        let revision = saved(household, draft);
+        if revision.draft.is_of(&catalog::RECIPES) {
+            recipe::keep_text_ingredients(&revision.draft)?;
+        }
+        Ok(revision)
     }
 }
 

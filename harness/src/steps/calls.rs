@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use cucumber::gherkin::Step;
-use cucumber::when;
+use cucumber::{given, when};
 use serde_json::Value;
 
 use super::Story;
@@ -19,6 +19,7 @@ pub async fn arguments(story: &Story, inline: &str, step: &Step) -> Result<Value
         .await
 }
 
+#[given(regex = r"^the agent calls (\w+)(?: with:? ?(.*))?$")]
 #[when(regex = r"^the agent calls (\w+)(?: with:? ?(.*))?$")]
 async fn calls(story: &mut Story, step: &Step, tool: String, inline: String) -> Result<()> {
     story.call(&tool, arguments(story, &inline, step).await?).await

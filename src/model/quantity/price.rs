@@ -42,9 +42,14 @@ impl<'a> TypedPrice<'a> {
         entry: &Entry,
     ) -> Result<()> {
         let is_per_gram = self.per.is_none()
-            && household.units.is_tiny(product.stock_unit)
+            && household.units.is_small(product.stock_unit)
             && entry.price == Some(self.figure);
-        if !is_per_gram || self.figure < Exact::one_in(10) || entry.amount <= Exact::ONE {
+        let most = if household.units.is_tiny(product.stock_unit) {
+            Exact::one_in(10)
+        } else {
+            Exact::ONE
+        };
+        if !is_per_gram || self.figure < most || entry.amount <= Exact::ONE {
             return Ok(());
         }
         let [one, all] =

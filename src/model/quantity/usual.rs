@@ -48,10 +48,22 @@ pub fn measure_or_one(
     if amount.is_some() || unit.is_some() || !units.is_measure(product.stock_unit) {
         return measure(household, picked, amount.unwrap_or(Exact::ONE), unit, Purpose::Other);
     }
-    if picked.pack().is_none() && units.is_tiny(product.purchase_unit) {
-        let message =
-            format!("{} has no pack size. Say how much, with amount and unit.", product.name);
-        return Err(units.ask_which(&[product.stock_unit], message));
+    if picked.pack().is_some() || !units.is_measure(product.purchase_unit) {
+        return one_pack(household, picked);
     }
-    one_pack(household, picked)
+    let own = household.conversions.of(Some(product.id)).iter().map(|row| row.from);
+    let mut packs = Vec::from_iter(own.filter(|unit| units.measure_of(*unit).is_none()));
+    packs.sort_by_key(|it| *it);
+    packs.dedup();
+    match packs[..] {
+        [pack] => measure_in(household, product, Exact::ONE, pack),
+        [] if !units.is_small(product.purchase_unit) => one_pack(household, picked),
+        _ => {
+            let message = format!(
+                "{} has no usual pack size. Say how much, with amount and unit.",
+                product.name
+            );
+            Err(units.ask_which(&[packs, vec![product.stock_unit]].concat(), message))
+        }
+    }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Item, ShownItem};
 use crate::model::kinds::List;
 use crate::model::{Household, Label, Named, Picked, Product, RecordKind, Table, names, products};
-use crate::problem::{Code, Result};
+use crate::problem::{Code, Problem, Result};
 use crate::values::Id;
 
 /// The list named, or else the usual one, or else the first.
@@ -114,23 +114,37 @@ impl Lists {
         marking: Option<bool>,
     ) -> Result<&Item> {
         let item = self.search(household, reference, marking, Search::Final)?;
-        let own = household.products.by_id(item.product);
-        let is_other = |it: &&Product| {
-            own.is_none_or(|own| own.id != it.id && own.parent != Some(it.id))
-                && !names::same_words(&item.name(household), &it.name)
+        let (name, own) = (item.name(household), household.products.by_id(item.product));
+        let is_its_product = |it: &Product| {
+            own.is_some_and(|own| own.id == it.id || own.parent == Some(it.id))
+                || names::same_words(&name, &it.name)
         };
-        let named =
-            item.is_named_in_part(household, reference).then(|| by_name(household, reference));
-        // "Milk" is not Oat milk where it is a product of its own.
-        match named.flatten().filter(is_other) {
-            Some(other) => Err(Code::NoMatch
-                .because(format!(
-                    "{} is not listed. If the candidate is meant, give its name.",
-                    other.name
-                ))
-                .with("candidates", [item.shown_beside(household, self.chosen)])),
-            None => Ok(item),
+        if !item.is_named_in_part(household, reference) {
+            return Ok(item);
         }
+        // "Milk" is not Oat milk where it is a product of its own, and "oranges" are no orange juice.
+        let unlisted = match by_name(household, reference) {
+            Some(named) => Some(named.name.as_str()).filter(|_| !is_its_product(named)),
+            None => Some(reference).filter(|it| {
+                names::has_each_word(&name, it) && !names::fold(&name).contains(&names::fold(it))
+            }),
+        };
+        unlisted.map_or(Ok(item), |it| Err(self.offer(household, it, item)))
+    }
+
+    /// A key word may be another food, as "chicken" is beside chicken stock.
+    pub fn find_to_remove(&self, household: &Household, reference: &str) -> Result<&Item> {
+        let item = self.find(household, reference, None)?;
+        let is_key_word = item.is_named_in_part(household, reference)
+            && names::has_each_word(&item.name(household), reference)
+            && by_name(household, reference).is_none();
+        if is_key_word { Err(self.offer(household, reference, item)) } else { Ok(item) }
+    }
+
+    fn offer(&self, household: &Household, unlisted: &str, item: &Item) -> Problem {
+        Code::NoMatch
+            .because(format!("{unlisted} is not listed. If the candidate is meant, give its name."))
+            .with("candidates", [item.shown_beside(household, self.chosen)])
     }
 
     /// Whether [`Lists::find`] must know all products, to tell that the reference names no other.

@@ -48,6 +48,11 @@ impl Measure {
         self.dimension == Dimension::Volume && !self.is_metric && self.size <= Exact::whole(250)
     }
 
+    /// An ounce, a centilitre or the like: nobody opens or lists just one.
+    pub fn is_small(self) -> bool {
+        self.dimension != Dimension::Count && self.size <= Exact::whole(100)
+    }
+
     /// A gram, a millilitre or less: no pack or piece is exactly one of these.
     pub fn is_tiny(self) -> bool {
         self.is_metric && self.size <= Exact::ONE

@@ -144,6 +144,10 @@ impl Table<Unit> {
         self.measure_of(unit).is_some_and(Measure::is_for_cooking) && !self.is_measure(unit)
     }
 
+    pub fn is_small(&self, unit: Id<Unit>) -> bool {
+        self.is_measure(unit) && self.measure_of(unit).is_some_and(Measure::is_small)
+    }
+
     pub fn is_tiny(&self, unit: Id<Unit>) -> bool {
         self.measure_of(unit).is_some_and(Measure::is_tiny)
     }

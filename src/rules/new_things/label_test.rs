@@ -145,3 +145,14 @@ fn a_labels_size_is_held_against_whatever_the_stock_counts() {
         buy(same).has(json!({"status": "preview"}));
     }
 }
+
+#[test]
+fn one_of_a_label_at_the_price_of_four_is_asked_about() {
+    let home =
+        labelled("Milk", "MILK BOX", Some(1)).stocked("Milk", json!({"amount": 4, "price": 0.5}));
+    let buy = |paid: f64| {
+        home.write::<StockAdd>(json!({"label": "MILK BOX", "amount": 1, "total_price": paid}))
+    };
+    buy(1.9).is_refused("CHECK_NEEDED", "bought 4");
+    buy(0.6).has(json!({"status": "preview"}));
+}

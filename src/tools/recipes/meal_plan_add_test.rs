@@ -25,7 +25,7 @@ fn a_recipe_a_product_and_a_note_are_planned_in_one_call() {
 #[test]
 fn what_cannot_be_right_is_refused_with_its_cause() {
     for (arguments, code, saying) in [
-        (json!({"day": "today", "product": "Coffee beans"}), "UNIT_NEEDED", "no pack size"),
+        (json!({"day": "today", "product": "Coffee beans"}), "UNIT_NEEDED", "no usual pack size"),
         (json!({"day": "03/04/2027", "note": "Out"}), "DATE_NEEDED", "day first or month first"),
     ] {
         Home::seeded().write::<MealPlanAdd>(arguments).is_refused(code, saying);

@@ -1,4 +1,4 @@
-use super::save_lines::Lines;
+use super::save_lines::{Lines, ask_about_second_use};
 use super::save_texts::Texts;
 use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME, USER_VALUES};
 use crate::grocy::{Editable, Row};
@@ -379,8 +379,12 @@ impl RecipeSave {
         for (notes, line) in
             self.ingredients.lines(notes).into_iter().filter(|(_, it)| it.product.is_none())
         {
-            let new = notes.check(line.as_text());
-            new.into_iter().for_each(|new| texts.set(new, line.group.as_deref()));
+            let Some(new) = notes.check(line.as_text()) else { continue };
+            let is_once = named.iter().filter(|it| names::same_words(it.0, &new.text)).count() == 1;
+            if is_once && !self.confirmed && texts.replaces_all_of(&new, line.group.as_deref()) {
+                notes.refuse(ask_about_second_use(&new.text));
+            }
+            texts.set(new, line.group.as_deref());
         }
         let mut description = texts.description;
         let edited = |typed| markup::edited("instructions", &description.instructions, typed);

@@ -233,6 +233,8 @@ fn a_second_use_of_an_ingredient_neither_replaces_nor_doubles_the_first() {
     };
     let dusting = json!({"product": "Flour", "amount": 20, "unit": "g", "note": "for dusting"});
     save("Pizza dough", dusting.clone(), false).is_refused("CHECK_NEEDED", "both lines");
+    let spare = json!({"product": "Flour", "note": "for dusting", "optional": true});
+    save("Pizza dough", spare, false).is_refused("CHECK_NEEDED", "both lines");
     save("Pizza", dusting.clone(), false).is_refused("CHECK_NEEDED", "through Pizza dough");
     save("Pizza", dusting, true).writes(&["POST /objects/recipes_pos amount=20"]);
 }
@@ -247,6 +249,18 @@ fn a_text_ingredient_that_stands_twice_is_asked_about() {
     };
     save(json!({"text": "water", "amount": 3, "unit": "tbsp"}))
         .is_refused("AMBIGUOUS_NAME", "2 times");
+    save(json!({"text": "onions", "amount": 1, "note": "to garnish"}))
+        .is_refused("CHECK_NEEDED", "both lines");
     save(json!({"text": "3 onions"}))
         .has(json!({"text_ingredients": [{}, {}, {"text": "3 onions"}]}));
+}
+
+#[test]
+fn the_unit_of_the_shown_amount_holds_for_its_figure() {
+    let save = |product: &str, text: &str| {
+        let line = json!({"product": product, "amount": 2, "amount_text": text});
+        Home::seeded().write::<RecipeSave>(json!({"name": "Dip", "ingredients": [line]}))
+    };
+    save("Yoghurt", "2 tbsp").warns("Kept as written");
+    save("Eggs", "2 large").has(json!({"warnings": null}));
 }

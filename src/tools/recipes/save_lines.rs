@@ -29,6 +29,12 @@ pub struct Lines<'a> {
     given: (Vec<Id<Ingredient>>, Vec<Id<Inclusion>>),
 }
 
+pub fn ask_about_second_use(name: &str) -> Problem {
+    Code::CheckNeeded.because(format!(
+        "This would replace the recipe's {name}. If that is meant, add confirmed: true. To add more, give both lines, the old one first."
+    ))
+}
+
 impl<'a> Lines<'a> {
     pub fn of(
         household: &Household,
@@ -225,13 +231,12 @@ impl<'a> Lines<'a> {
     ) -> Result<()> {
         let name = &product.name;
         if let Some(old) = stored {
-            let is_reworded = old.note != new.note || old.is_unchecked != new.is_unchecked;
-            return match is_reworded && old.amount.exceeds(new.amount + new.amount) {
-                true => Err(Code::CheckNeeded.because(format!(
-                    "This would replace the recipe's {name}. If that is meant, add confirmed: true. To add more, give both lines, the old one first."
-                ))),
-                false => Ok(()),
-            };
+            let has_other_amount =
+                !old.amount.is_same_as(new.amount) || old.amount_text != new.amount_text;
+            let changes =
+                [has_other_amount, old.note != new.note, new.is_unchecked && !old.is_unchecked];
+            let is_another_line = changes.into_iter().filter(|it| *it).count() > 1;
+            return if is_another_line { Err(ask_about_second_use(name)) } else { Ok(()) };
         }
         let is_in_it = |recipe: &&Recipe| {
             recipe.ingredients(household).iter().any(|it| it.product == product.id)

@@ -67,6 +67,16 @@ impl Texts {
         )))
     }
 
+    /// Whether it gives a stored line both another amount and another note.
+    pub fn replaces_all_of(&self, new: &TextIngredient, group: Option<&str>) -> bool {
+        let old =
+            self.stored_one(&new.text, group).and_then(|it| self.description.ingredients.get(it));
+        let differs = |new: &Option<String>, old| new.is_some() && new != old;
+        old.is_some_and(|old| {
+            differs(&new.amount_text, &old.amount_text) && differs(&new.note, &old.note)
+        })
+    }
+
     fn stored_one(&self, name: &str, group: Option<&str>) -> Option<usize> {
         self.stored_ones(name, group).next()
     }

@@ -24,7 +24,12 @@ impl Written {
         amount_text: Option<&str>,
         unit: Option<&str>,
     ) -> Result<Self> {
-        let unit = unit.map(str::trim);
+        // 2 that is shown as "2 tbsp" is not 2 of what the stock counts.
+        let unit_shown = || {
+            let word = amount_text?.trim().strip_prefix(amount?.trim())?.split_whitespace().next();
+            word.filter(|it| Known::named(it).is_some())
+        };
+        let (given, unit) = (unit.map(str::trim), unit.map(str::trim).or_else(unit_shown));
         let mut written = match amount.or(amount_text).map(str::trim) {
             Some(typed) => Self::of(typed, unit)?,
             None => {
@@ -34,7 +39,7 @@ impl Written {
         if let Some(text) = amount.and(amount_text).map(str::trim) {
             let figure = written.words.filter(|_| written.amount != Some(Exact::ZERO));
             let words = match figure {
-                _ if text.contains(char::is_numeric) => with_unit(text, unit),
+                _ if text.contains(char::is_numeric) => with_unit(text, given),
                 Some(figure) => format!("{figure} ({text})"),
                 None => text.to_owned(),
             };

@@ -68,3 +68,12 @@ fn putting_off_never_brings_forward() {
     home.update("tasks", "#1", json!({"due": "friday"}))
         .is_refused("DATE_NEEDED", "2026-03-26 already");
 }
+
+#[test]
+fn new_instructions_do_not_delete_text_ingredients() {
+    let description = "<p><b>Other ingredients</b></p><ul><li><b>salt</b></li></ul><p>Beat.</p>";
+    Home::seeded()
+        .changed("recipes", 1, json!({"description": description}))
+        .update("recipes", "#1", json!({"instructions": "Beat well and fry."}))
+        .is_refused("INVALID_ARGUMENT", "recipe_save");
+}

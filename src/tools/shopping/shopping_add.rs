@@ -159,7 +159,9 @@ impl ShoppingAddItem {
         let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: None };
         let says_nothing = amount.is_none() && said.unit.is_none() && said.each.is_none();
         // Nobody means one gram.
-        if says_nothing && picked.pack().is_none() && household.units.is_tiny(product.purchase_unit)
+        if says_nothing
+            && picked.pack().is_none()
+            && household.units.is_small(product.purchase_unit)
         {
             return Ok(Item::some_of(household, product).into());
         }

@@ -85,7 +85,7 @@ impl WriteTool for ShoppingRemove {
             plan.step(None, format!("clear {}", list.name), (!doomed.is_empty()).then_some(op));
         }
         for (notes, line) in self.items.lines(&household.notes) {
-            let item = notes.check(lists.find(household, &line.item, None));
+            let item = notes.check(lists.find_to_remove(household, &line.item));
             if let Some(item) = item.filter(|item| doomed.iter().all(|other| other.id != item.id)) {
                 let step = plan.step(
                     notes.line(),

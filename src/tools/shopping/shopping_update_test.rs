@@ -1,5 +1,6 @@
 use super::*;
 use crate::tools::fixture::*;
+use crate::tools::shopping::shopping_remove::ShoppingRemove;
 
 impl InMemory<Lists> for ShoppingUpdate {
     fn data(&self, home: &Home, household: &Household) -> Result<Lists> {
@@ -97,4 +98,13 @@ fn many_of_a_text_item_that_is_listed_in_kilograms_are_asked_about() {
         .with("shopping_list", json!({"note": "6 bananas", "amount": 1}))
         .write::<ShoppingUpdate>(json!({"item": "6 bananas", "amount": 8}))
         .is_refused("INVALID_ARGUMENT", "begins with its amount");
+}
+
+#[test]
+fn a_key_word_ticks_only_as_it_is_written_and_removes_nothing() {
+    let home = Home::seeded().with("shopping_list", json!({"note": "orange juice", "amount": 1}));
+    let tick = |item: &str| home.write::<ShoppingUpdate>(json!({"item": item, "done": true}));
+    tick("oranges").is_refused("NO_MATCH", "oranges is not listed");
+    tick("juice").writes(&["PUT /objects/shopping_list/3 done=1"]);
+    home.write::<ShoppingRemove>(json!({"item": "juice"})).offers(&["orange juice"]);
 }

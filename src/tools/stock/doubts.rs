@@ -31,7 +31,7 @@ pub fn about_repeat(
         let own = [(entry.amount, entry.value()), total(lines.map(|it| (it.amount, it.value())))];
         let mut known = rows.iter().copied().chain([total(rows.iter().copied())]);
         known.any(|(amount, paid)| {
-            own.iter().any(|it| it.0.is_same_as(amount) && it.1.rounded(2) == paid.rounded(2))
+            own.iter().any(|it| it.0.is_same_as(amount) && is_like(it.1, paid))
         })
     };
     let repeated: Vec<_> = entries.iter().filter(is_booked).collect();
@@ -48,8 +48,35 @@ pub fn about_repeat(
         }
     };
     Err(Code::CheckNeeded
-        .because(format!("{what}, with the same store, day, amounts and prices."))
+        .because(format!("{what}, with the same day and amounts."))
         .with_advice(format!("{advice} Only if it was bought twice, repeat with confirmed: true.")))
+}
+
+/// A coupon or a correction changes a price a little, and a first booking may have had none.
+fn is_like(paid: Exact, other: Exact) -> bool {
+    paid.is_zero() || other.is_zero() || (paid - other).abs() <= paid.max(other) / Exact::whole(4)
+}
+
+/// A label that cost the same for several things last time is likely their bag.
+pub fn about_label(
+    household: &Household,
+    product: &Product,
+    entry: &Entry,
+    last: Option<&Booking>,
+) -> Result<()> {
+    let is_its_bag = |it: &&Booking| {
+        it.amount >= entry.amount + entry.amount
+            && it.known_price().and(entry.price).is_some()
+            && (it.value() - entry.value()).abs() < it.value() / Exact::whole(5)
+    };
+    let Some(last) = last.filter(is_its_bag) else { return Ok(()) };
+    Err(Code::CheckNeeded
+        .because(format!(
+            "Last time that price bought {} of {}.",
+            household.units.spell(last.amount, product.stock_unit),
+            product.name
+        ))
+        .with_advice("Say with each what one holds, or repeat with confirmed: true."))
 }
 
 /// Of amounts, each with what was paid.

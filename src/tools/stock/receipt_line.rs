@@ -88,7 +88,7 @@ impl PurchaseItem {
         self.unit_price.is_some() || self.total_price.is_some()
     }
 
-    fn is_bare(&self) -> bool {
+    pub fn is_bare(&self) -> bool {
         self.unit.is_none() && self.each.is_none()
     }
 

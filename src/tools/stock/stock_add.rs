@@ -317,6 +317,10 @@ impl StockAdd {
             {
                 notes.check(typed.require_likely(household, it.product, &it.entry));
             }
+            if line.label.is_some() && line.is_bare() && !self.confirmed {
+                let last = receipt.last.purchase(it.product.id);
+                notes.check(doubts::about_label(household, it.product, &it.entry, last));
+            }
             let arrivals = if self.confirmed { &[] } else { receipt.last.arrivals(it.product.id) };
             let counted_down = earlier.counted_down.get(&it.product.id).copied();
             notes.check(doubts::about_later_count(it.product, &it.entry, arrivals, counted_down));

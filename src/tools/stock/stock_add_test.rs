@@ -353,6 +353,8 @@ fn a_receipt_that_is_booked_already_is_checked() {
     };
     at("Market").is_refused("CHECK_NEEDED", "booked already");
     at("Corner shop").leaves("Pesto", "4");
+    home.write::<StockAdd>(json!({"product": "Pesto", "amount": 2, "total_price": 2.6}))
+        .is_refused("CHECK_NEEDED", "booked already");
     let one = json!({"product": "Pesto", "amount": 1, "total_price": 1.5});
     home.write::<StockAdd>(json!({"items": [one, one]}))
         .is_refused("CHECK_NEEDED", "This is booked already");

@@ -247,3 +247,10 @@ fn another_size_for_a_pack_is_asked_about() {
     take("750 g").is_refused("UNIT_NEEDED", "holds 500 Gram");
     take("0.5 kg").leaves("Pasta", "500");
 }
+
+#[test]
+fn a_use_says_if_it_took_what_had_expired() {
+    Home::seeded()
+        .write::<StockConsume>(json!({"product": "Yoghurt", "amount": 1}))
+        .warns("1 Pot of that Yoghurt had expired");
+}

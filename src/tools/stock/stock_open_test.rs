@@ -103,3 +103,23 @@ fn an_estimate_on_opening_never_puts_the_date_off() {
     open(9).has(json!({"due": day(4)}));
     open(2).has(json!({"due": day(2)}));
 }
+
+#[test]
+fn no_amount_is_a_pack_that_was_bought_and_never_an_ounce() {
+    let bottle = json!({"product_id": "<Olive oil>", "from_qu_id": "<Bottle>", "to_qu_id": "<Litre>", "factor": 0.25});
+    Home::seeded()
+        .with("quantity_unit_conversions", bottle)
+        .stocked("Olive oil", json!({"amount": 1}))
+        .write::<StockOpen>(json!({"product": "Olive oil"}))
+        .has(json!({"amount": 0.25}));
+    let home = Home::seeded()
+        .with("quantity_units", json!({"name": "Ounce"}))
+        .with_product("Cereal", "Ounce");
+    home.write::<StockAdd>(
+        json!({"product": "Cereal", "amount": "18 oz", "unit_price": 3.49, "due": "+9d"}),
+    )
+    .is_refused("CHECK_NEEDED", "per 18 Ounce");
+    home.stocked("Cereal", json!({"amount": 18}))
+        .write::<StockOpen>(json!({"product": "Cereal"}))
+        .is_refused("UNIT_NEEDED", "pack size");
+}

@@ -3,7 +3,7 @@
 use super::stock_consume::{ConsumeItem, Only};
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said};
-use crate::model::stock::{Action, Take, Want};
+use crate::model::stock::{Action, Entry, Take, Want};
 use crate::model::{Family, Picked};
 use crate::tools::prelude::*;
 
@@ -166,6 +166,13 @@ impl ConsumeItem {
             );
         }
         let parts = shelf.allot(&family, asked.unwrap_or(there), want).parts;
+        let has_expired = |it: &&Entry| Want::fit_to_eat(household).leaves_as_expired(product, it);
+        let expired = parts.iter().filter(has_expired).map(|it| it.amount).sum::<Exact>();
+        if !self.spoiled && !expired.is_zero() && want.due_before.is_none() && want.entry.is_none()
+        {
+            let amount = household.units.spell(expired, product.stock_unit);
+            household.notes.warn(format!("{amount} of that {} had expired.", product.name));
+        }
         shelf.take_parts(household, &parts, want)
     }
 

@@ -4,13 +4,13 @@ use super::calls::{self, Call};
 use super::totals;
 use crate::catalog::routes::stock_journal;
 use crate::grocy::columns::{
-    BOOKED_AT, BOOKING_KIND, ID, PRODUCT, SPOILED, TRACKED_AT, TRANSACTION, UNDONE,
+    AMOUNT, BOOKED_AT, BOOKING_KIND, ID, PRODUCT, SPOILED, TRACKED_AT, TRANSACTION, UNDONE,
 };
 use crate::grocy::{Days, Query, RowsOfDays, journal_of};
 use crate::model::Table;
 use crate::model::chores::{Duty, DutyKind, Execution};
 use crate::model::prices::Price;
-use crate::model::stock::{Booking, BookingKind, GroupBy};
+use crate::model::stock::{Booking, BookingKind, GroupBy, NotUndone};
 use crate::model::stock::{Key, totals::Sums};
 use crate::tools::page::Page;
 use crate::tools::prelude::*;
@@ -226,6 +226,11 @@ fn family(household: &Household, name: &str) -> Result<Vec<Id<Product>>> {
 }
 
 impl History {
+    /// These are shown as they were corrected, and all other rows as they were booked.
+    fn asks_for_purchases(&self) -> bool {
+        self.store.is_some() || matches!(self.action, Some(Action::Bought))
+    }
+
     /// A filter picks whole calls, so that each handle takes back all of one.
     async fn calls(
         &self,
@@ -286,10 +291,11 @@ impl History {
             }
             query = query.is(TRANSACTION, transaction.to_lowercase());
         }
-        let today = household.clock.today();
+        let (today, with_edits) =
+            (household.clock.today(), self.group_by.is_some() || self.asks_for_purchases());
         together!(
             marks = grocy.marks(with_marks),
-            rows = grocy.rows_of_days(query.newest_first(), days, today, self.group_by.is_some())
+            rows = grocy.rows_of_days(query.newest_first(), days, today, with_edits)
         );
         Ok((rows, marks))
     }
@@ -322,7 +328,10 @@ impl History {
         let (mut to_skip, wanted, mut rows) = (page.take_offset(), page.rows_wanted(), Vec::new());
         let mut query =
             if marks.stands.is_empty() { not_undone(query) } else { query.newest_first() };
-        if let Some(action) = self.action.or(store.map(|_| Action::Bought)) {
+        let mut edited = self.asks_for_purchases().then(|| NotUndone::knowing(marks.clone()));
+        if edited.is_some() {
+            query = query.filter(AMOUNT, ">", 0);
+        } else if let Some(action) = self.action {
             query = query.filter(BOOKING_KIND, "~", action.grocys_word());
             if let Action::Used | Action::Spoiled = action {
                 query = query.filter(SPOILED, "=", u8::from(matches!(action, Action::Spoiled)));
@@ -335,7 +344,11 @@ impl History {
         }
         let mut offer = |row: Booking| {
             let has_room = rows.len() < wanted;
-            match Some(row).filter(|row| has_room && marks.is_not_undone(row) && is_wanted(row)) {
+            let row = match &mut edited {
+                Some(edited) => edited.pass(row).filter(|row| !row.amount.is_zero()),
+                None => Some(row).filter(|row| marks.is_not_undone(row)),
+            };
+            match row.filter(|row| has_room && is_wanted(row)) {
                 Some(_) if to_skip > 0 => to_skip -= 1,
                 row => rows.extend(row),
             }

@@ -82,7 +82,8 @@ impl Event {
             BookingKind::EditAfter => {
                 let before = first_half()?;
                 amount = before.amount.max(Exact::ZERO);
-                growth = row.amount.max(Exact::ZERO) - amount;
+                // A whole refund leaves a crumb, and the row that removes it is no event.
+                growth = if row.amount < Exact::CRUMB { -amount } else { row.amount - amount };
                 (Cause::Edited, Some(before.into()), Some(lot))
             }
         };
