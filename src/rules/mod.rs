@@ -3,6 +3,7 @@
 
 pub mod amounts;
 mod barcode;
+pub mod by_age;
 mod chore;
 pub mod common;
 mod conversion;

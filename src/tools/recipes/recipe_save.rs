@@ -1,16 +1,13 @@
-use super::save_lines::{Lines, ask_about_second_use};
-use super::save_texts::Texts;
+use super::save_lines::Lines;
 use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME, USER_VALUES};
 use crate::grocy::{Editable, Row};
 use crate::model::kitchen::{
-    Description, Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient, amount_text,
-    diet,
+    Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient, diet,
 };
 use crate::model::own_fields;
 use crate::rules::new_things::NewThings;
 use crate::tools::page::to_json;
 use crate::tools::prelude::*;
-use crate::values::markup;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecipeSave {
@@ -25,11 +22,11 @@ pub struct RecipeSave {
     scale: Flag,
     /// Only after CHECK_NEEDED: it is meant.
     #[serde(default)]
-    confirmed: bool,
+    pub confirmed: bool,
     #[schemars(transform = Rule::Verbatim)]
-    instructions: Option<String>,
+    pub instructions: Option<String>,
     #[serde(default)]
-    ingredients: Batch<IngredientLine>,
+    pub ingredients: Batch<IngredientLine>,
     /// Other recipes that are part of this one.
     #[serde(default)]
     includes: Batch<IncludeLine>,
@@ -38,7 +35,7 @@ pub struct RecipeSave {
     tags: Vec<String>,
     /// Ingredients, included recipes or tags.
     #[serde(default)]
-    remove: Vec<String>,
+    pub remove: Vec<String>,
     /// Create new products and units.
     #[serde(default)]
     create_missing: bool,
@@ -324,77 +321,6 @@ impl RecipeSave {
             Some(scale) => Ok(scale.then(|| servings / was.servings)),
             None => Err(rules::recipe::ask_about_scaling(was, servings)),
         }
-    }
-
-    /// Sets the instructions and the text ingredients. Gives what is left to remove.
-    fn describe(
-        &self,
-        household: &Household,
-        draft: &mut Draft,
-        existing: Option<&Recipe>,
-        row: &Row,
-        factor: Option<Exact>,
-    ) -> Vec<&String> {
-        let notes = &household.notes;
-        let was = existing.map(|it| it.text_ingredients.clone()).unwrap_or_default();
-        let mut texts = Texts::of(match row.get(DESCRIPTION) {
-            Some(stored) => Description::read(&stored),
-            None => Description { ingredients: was.clone(), ..Description::default() },
-        });
-        let may_be_a_line = |reference: &str| {
-            let Some(recipe) = existing else { return false };
-            let products = recipe
-                .ingredients(household)
-                .iter()
-                .map(|it| household.products.name_of(it.product));
-            let recipes = recipe
-                .inclusions(household)
-                .into_iter()
-                .map(|(it, _)| household.recipes.name_of(it.includes));
-            names::any_id::<()>(reference).is_some()
-                || products.chain(recipes).flatten().any(|name| names::contains(&name, reference))
-        };
-        let given = self.ingredients.each(|line| {
-            line.text.as_deref().filter(|_| line.product.is_none()).zip(Some(line.group.as_deref()))
-        });
-        let named = Vec::from_iter(
-            given.into_iter().flatten().chain(self.remove.iter().map(|it| (it.as_str(), None))),
-        );
-        for (name, group) in &named {
-            let is_alike = |it: &&(&str, _)| {
-                names::same_words(
-                    amount_text::without_amount(it.0),
-                    amount_text::without_amount(name),
-                )
-            };
-            notes.check(texts.require_one(name, *group, named.iter().filter(is_alike).count()));
-        }
-        let others =
-            self.remove.iter().filter(|it| !texts.remove(it, !may_be_a_line(it))).collect();
-        texts
-            .description
-            .ingredients
-            .iter_mut()
-            .for_each(|it| it.scale(factor.unwrap_or(Exact::ONE)));
-        for (notes, line) in
-            self.ingredients.lines(notes).into_iter().filter(|(_, it)| it.product.is_none())
-        {
-            let Some(new) = notes.check(line.as_text()) else { continue };
-            let is_once = named.iter().filter(|it| names::same_words(it.0, &new.text)).count() == 1;
-            if is_once && !self.confirmed && texts.replaces_all_of(&new, line.group.as_deref()) {
-                notes.refuse(ask_about_second_use(&new.text));
-            }
-            texts.set(new, line.group.as_deref());
-        }
-        let mut description = texts.description;
-        let edited = |typed| markup::edited("instructions", &description.instructions, typed);
-        let new = self.instructions.as_deref().and_then(|typed| notes.check(edited(typed)));
-        let new = new.filter(|it| *it != description.instructions);
-        if new.is_some() || description.ingredients != was {
-            description.instructions = new.unwrap_or(description.instructions);
-            draft.set(DESCRIPTION, notes.check(description.html()));
-        }
-        others
     }
 }
 

@@ -147,7 +147,7 @@ impl Edits {
             }
         }
         let Loaded { row, files, mut stock } = loaded?;
-        stock.is_by_age = lookup::by_age(reference).is_some();
+        stock.is_by_age = rules::by_age::read(reference).is_some();
         self.claims.require_free(records.entity, row.id())?;
         let mut new = NewThings::new(self.create_missing);
         let records = line.fields.provide_own(household, records, &mut new);
