@@ -38,7 +38,7 @@ pub fn require_plausible_price(
     let own = old.price.filter(|it| !it.is_zero() && Some(*it) < new.price);
     prices::require_usual(household, product, new.price, facts.usual_price.or(own))?;
     if facts.usual_price.is_none() {
-        typed.require_likely(household, product, &new)?;
+        typed.require_likely(household, product, &new, None)?;
     }
     // Grocy does not keep the size of the pack that was bought.
     let pack = PriceUnit::of(household, product);

@@ -3,12 +3,15 @@
 use serde::Serialize;
 
 use super::path;
-use crate::model::{Household, Picked, Product, Unit};
+use crate::model::{Dimension, Household, Picked, Product, Unit};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};
 
 /// Below this, a number is as likely to count packs or pieces as grams or millilitres.
 pub const FEWEST_GRAMS: Exact = Exact::whole(25);
+
+/// From here on, a number is as likely to be grams or millilitres as packs.
+const MOST_PACKS: Exact = Exact::whole(50);
 
 /// Whether a number with no unit is taken as that many grams or millilitres.
 pub fn counts_grams(household: &Household, product: &Product, amount: Exact) -> bool {
@@ -24,6 +27,14 @@ pub(super) fn check(household: &Household, picked: &Picked<'_>, amount: Exact) -
             let cause = format!("That barcode is a pack of {}", units.spell(size, unit));
             Err(ask(household, product, &cause, Some("barcode".into())))
         }
+        _ if !units.is_measure(product.stock_unit) && may_be_grams(household, product, amount) => {
+            Err(ask(
+                household,
+                product,
+                &format!("{amount} of {} may be grams or millilitres", product.name),
+                None,
+            ))
+        }
         _ if !units.is_measure(product.stock_unit) || counts_grams(household, product, amount) => {
             Ok(())
         }
@@ -32,6 +43,15 @@ pub(super) fn check(household: &Household, picked: &Picked<'_>, amount: Exact) -
             Err(ask(household, product, &cause, units.name_of(pack_of(household, product))))
         }
     }
+}
+
+/// 250 of milk are no bottles, but 100 dishwasher tabs are pieces.
+fn may_be_grams(household: &Household, product: &Product, amount: Exact) -> bool {
+    let units = &household.units;
+    let is_by_the_piece =
+        units.measure_of(product.stock_unit).is_some_and(|it| it.dimension == Dimension::Count);
+    let mut own = household.conversions.of(Some(product.id)).iter();
+    amount >= MOST_PACKS && (!is_by_the_piece || own.any(|row| units.is_measure(row.from)))
 }
 
 /// The purchase unit, or else the first other unit that the product converts.
@@ -82,7 +102,9 @@ mod tests {
         let household = household();
         for (id, amount, is_taken) in [
             (EGGS, "2", true),
+            (EGGS, "120", true),
             (SUGAR, "0.5", true),
+            (SUGAR, "500", false),
             (FLOUR, "25", true),
             (FLOUR, "24.9", false),
             (FLOUR, "1", false),

@@ -6,7 +6,7 @@ use super::typed::{TypedAmount, is_same_unit, refuse_thousands};
 use super::{Purpose, measure};
 use crate::model::prices::PriceUnit;
 use crate::model::stock::Entry;
-use crate::model::{Household, Known, Picked, Product};
+use crate::model::{Household, Known, Picked, Product, Unit};
 use crate::problem::{Code, Result, invalid};
 use crate::values::text::quoted;
 use crate::values::{Exact, number};
@@ -34,28 +34,30 @@ impl<'a> TypedPrice<'a> {
         })
     }
 
-    /// For a first price, which no other can check. Nobody prices one gram without saying so.
+    /// For a first price, which no other can check. Nobody prices one gram or ounce so high without
+    /// saying so. `unit` is that of the price's line.
     pub fn require_likely(
         self,
         household: &Household,
         product: &Product,
         entry: &Entry,
+        unit: Option<&str>,
     ) -> Result<()> {
-        let is_per_gram = self.per.is_none()
-            && household.units.is_small(product.stock_unit)
-            && entry.price == Some(self.figure);
-        let most = if household.units.is_tiny(product.stock_unit) {
-            Exact::one_in(10)
-        } else {
-            Exact::ONE
+        let units = &household.units;
+        let of_stock = units.by_id(product.stock_unit).filter(|_| entry.price == Some(self.figure));
+        let one = unit.or(of_stock.map(|it| it.name.as_str())).unwrap_or_default();
+        let measure =
+            Known::named(one).and_then(Known::measure).or(of_stock.and_then(Unit::measure));
+        let Some(measure) = measure.filter(|it| it.is_small() && self.per.is_none()) else {
+            return Ok(());
         };
-        if !is_per_gram || self.figure < most || entry.amount <= Exact::ONE {
+        let most = if measure.is_tiny() { Exact::one_in(10) } else { Exact::ONE };
+        if self.figure < most || !entry.value().exceeds(self.figure) {
             return Ok(());
         }
-        let [one, all] =
-            [Exact::ONE, entry.amount].map(|it| household.units.spell(it, product.stock_unit));
+        let all = units.spell(entry.amount, product.stock_unit);
         Err(Code::CheckNeeded
-            .because(format!("That makes {} for {one} of {}.", self.figure, product.name))
+            .because(format!("That makes {} for 1 {one} of {}.", self.figure, product.name))
             .with_advice(format!("Say what it is for, as in \"{} per {all}\".", self.figure)))
     }
 

@@ -124,7 +124,11 @@ fn one_of_a_multipack_is_not_booked_as_one_thing() {
     }
     buy(4, None, "TOMATO 4PK").has(json!({"items": [{"amount": 4}]}));
     buy(4, Some("piece"), "POMIDOR 4SZT").has(json!({"items": [{"amount": 4}]}));
-    buy(1, None, "TOMATO 125G").has(json!({"items": [{"amount": 1}]}));
+    buy(1, None, "TOMATEN 500G").is_refused("UNIT_NEEDED", "more or less than 1 Piece");
+    buy(1, Some("piece"), "TOMATO 125G").has(json!({"items": [{"amount": 1}]}));
+    Home::seeded()
+        .write::<StockAdd>(json!({"product": "Butter", "amount": 1, "label": "BUTTER 2X250G"}))
+        .is_refused("UNIT_NEEDED", "more or less than 1 Pack");
 }
 
 #[test]

@@ -195,7 +195,7 @@ fn set_date(household: &Household, draft: &mut Draft, field: &Field, typed: &str
     let shown =
         if field.name == columns::RESCHEDULED.0 { columns::NEXT_DATE.0 } else { field.name };
     let day = |draft: &Draft, name| draft.row.text(name)?.get(..10)?.parse::<Date>().ok();
-    let old = day(draft, shown).filter(|_| !draft.is_new());
+    let old = day(draft, shown).filter(|_| !draft.is_new() && field.name != columns::PURCHASED.0);
     draft.set_raw(field.name, fields::parse(household, field, typed)?);
     let time =
         household.clock.day_and_time(field.name, typed, Looking::Ahead).ok().and_then(|it| it.1);

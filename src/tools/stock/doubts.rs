@@ -57,22 +57,22 @@ fn is_like(paid: Exact, other: Exact) -> bool {
     paid.is_zero() || other.is_zero() || (paid - other).abs() <= paid.max(other) / Exact::whole(4)
 }
 
-/// A label that cost the same for several things last time is likely their bag.
+/// A label that cost the same for several things lately is likely their bag.
 pub fn about_label(
     household: &Household,
     product: &Product,
     entry: &Entry,
-    last: Option<&Booking>,
+    last: &[Booking],
 ) -> Result<()> {
     let is_its_bag = |it: &&Booking| {
         it.amount >= entry.amount + entry.amount
             && it.known_price().and(entry.price).is_some()
             && (it.value() - entry.value()).abs() < it.value() / Exact::whole(5)
     };
-    let Some(last) = last.filter(is_its_bag) else { return Ok(()) };
+    let Some(last) = last.iter().find(is_its_bag) else { return Ok(()) };
     Err(Code::CheckNeeded
         .because(format!(
-            "Last time that price bought {} of {}.",
+            "That price has bought {} of {}.",
             household.units.spell(last.amount, product.stock_unit),
             product.name
         ))

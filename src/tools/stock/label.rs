@@ -102,7 +102,8 @@ fn is_odd_count(household: &Household, label: &str, product: &Product, amount: E
     let units = &household.units;
     let is_pack =
         units.by_id(product.stock_unit).is_some_and(|it| it.known == Known::named("pack"));
-    let is_silent = is_pack && sizes(household, label, product).is_empty();
+    let is_multipack = stated(label).any(|(_, unit)| unit.eq_ignore_ascii_case("x"));
+    let is_silent = is_pack && !is_multipack && sizes(household, label, product).is_empty();
     // The 2 of "TOMATO CLASS 2" may count nothing.
     let names_a_count = stated(label).any(|(_, unit)| Known::named(&unit.to_lowercase()).is_some());
     let fits = |size: &Exact| {
@@ -116,6 +117,20 @@ fn is_odd_count(household: &Household, label: &str, product: &Product, amount: E
         || is_silent
         || readings.is_empty()
         || readings.iter().any(fits))
+}
+
+/// "TOMATEN 500G" is no one tomato, and only a known weight could tell it from "BROT 500G".
+fn may_be_a_bag(household: &Household, label: &str, product: &Product) -> bool {
+    let is_weight = |(_, unit): (Exact, &str)| {
+        let measure = Known::named(&unit.to_lowercase()).and_then(Known::measure);
+        measure.is_some_and(|it| it.dimension == Dimension::Mass)
+    };
+    let is_by_the_piece =
+        household.units.by_id(product.stock_unit).is_some_and(|it| it.known == Some(Known::PIECE));
+    is_by_the_piece
+        && !product.id.is_planned()
+        && stated(label).any(is_weight)
+        && readings(household, label, product).is_empty()
 }
 
 /// For a line that does not count its label. `is_alone` if it names no product.
@@ -150,7 +165,9 @@ pub fn require_clear(
         None if unit.is_none() && is_alone && counts(label).next().is_some() => {
             ask(format!("{quoted} may be a pack of several {}.", product.name))
         }
-        None if counts_things && is_odd_count(household, label, product, amount) => {
+        None if counts_things && is_odd_count(household, label, product, amount)
+            || unit.is_none() && may_be_a_bag(household, label, product) =>
+        {
             ask(format!("{quoted} may hold more or less than {one} of {}.", product.name))
         }
         None => Ok(()),

@@ -315,10 +315,15 @@ impl StockAdd {
             if let Some(Ok(typed)) =
                 first.map(|it| TypedPrice::read(household, "unit_price", it.as_typed()))
             {
-                notes.check(typed.require_likely(household, it.product, &it.entry));
+                notes.check(typed.require_likely(
+                    household,
+                    it.product,
+                    &it.entry,
+                    line.unit.as_deref(),
+                ));
             }
             if line.label.is_some() && line.is_bare() && !self.confirmed {
-                let last = receipt.last.purchase(it.product.id);
+                let last = receipt.last.arrivals(it.product.id);
                 notes.check(doubts::about_label(household, it.product, &it.entry, last));
             }
             let arrivals = if self.confirmed { &[] } else { receipt.last.arrivals(it.product.id) };

@@ -419,3 +419,13 @@ fn a_weight_with_no_unit_is_no_fraction_of_a_piece() {
     buy(json!({"product": "Tomato", "amount": 0.642})).is_refused("UNIT_NEEDED", "0.642 Piece");
     buy(json!({"product": "Tomato", "amount": 0.5})).leaves("Tomato", "6.5");
 }
+
+#[test]
+fn a_first_price_per_small_unit_is_checked_whatever_the_stock_counts() {
+    for (amount, unit) in [(750, "ml"), (75, "cl"), (16, "fl oz")] {
+        buy(json!({"product": "Olive oil", "amount": amount, "unit": unit, "unit_price": 8.99}))
+            .is_refused("CHECK_NEEDED", &format!("8.99 for 1 {unit}"));
+    }
+    buy(json!({"product": "Olive oil", "amount": 2, "unit": "l", "unit_price": 8.99}))
+        .leaves("Olive oil", "2");
+}
