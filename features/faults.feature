@@ -165,7 +165,7 @@ Feature: Never wrong, never twice
 
   @live
   Scenario: Two servers never lose an update
-    Given I have bought 250 Rice
+    Given I have bought 250 packs of Rice
     When 200 requests to use 1 Rice are sent at once through 2 servers, and all are done
     Then Grocy has 50 Rice
 
