@@ -12,9 +12,9 @@ use crate::server::{HERMES_PROTOCOL, Server};
 async fn capped(story: &mut Story, megabytes: u64) -> Result<()> {
     let stage = story.stage();
     let mut command = stage.desktop.command("sh");
-    // A cap on the address space is stricter than one on resident memory.
+    // This caps all that is writable. The address space would also count 64 MB that glibc reserves for each thread.
     command
-        .args(["-c", &format!("ulimit -v {} && exec \"$0\" serve", megabytes * 1_000_000 / 1024)])
+        .args(["-c", &format!("ulimit -d {} && exec \"$0\" serve", megabytes * 1_000_000 / 1024)])
         .arg(&stage.binary);
     story.server = Some(Server::start(command, HERMES_PROTOCOL).await?);
     Ok(())
