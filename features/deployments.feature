@@ -176,6 +176,24 @@ Feature: A NAS, a server and a Hermes somewhere else
       | amount | best before |
       | 1      | {today+9}   |
 
+  Scenario: A user with only STOCK books by a size that cannot be kept, and cannot list
+    Given the key's user may only do what STOCK allows
+    When the agent calls stock_consume with {"product": "Pasta", "amount": 2, "unit": "cup", "each": "100 g", "to_list": true}
+    Then it is done
+    And it warns "list Pasta"
+    And the answer has {"created": null, "items": [{"listed_on": null}]}
+    And Grocy has 800 Pasta
+
+  Scenario: A user with only STOCK is told how to freeze something for the first time
+    Given the key's user may only do what STOCK allows
+    When the agent calls stock_move with {"product": "Butter", "all": true, "to_location": "Freezer", "shelf_life_days": 90}
+    Then the answer has {"code": "FORBIDDEN", "changed": false, "message": "…With due in place of shelf_life_days"}
+    When the agent calls stock_move with {"product": "Butter", "all": true, "to_location": "Freezer", "due": "+90d"}
+    Then it is done
+    And Butter is stocked as:
+      | amount | location | best before |
+      | 1      | Freezer  | {today+90}  |
+
   @live @nginx
   Scenario: The overview gets through a limiter of ten requests a second
     Given nginx is in front, with a limiter

@@ -14,7 +14,8 @@ pub trait Directory {
     fn has(&self, id: Id) -> bool;
     fn id_of(&self, reference: &str) -> Result<Id>;
     fn named_alike(&self, name: &str) -> Vec<Brief>;
-    fn nearly_named(&self, name: &str) -> Vec<Brief>;
+    /// The question about a new name that may be a stored record's.
+    fn twin_of(&self, name: &str) -> Option<Problem>;
     fn offered(&self) -> Arc<OfferedNames>;
     /// The refusal, unless a record has just that name or id.
     fn lacks(&self, reference: &str) -> Option<Problem>;
@@ -39,8 +40,8 @@ impl<T: Named> Directory for Table<T> {
         self.namesakes(name).into_iter().map(Named::brief).collect()
     }
 
-    fn nearly_named(&self, name: &str) -> Vec<Brief> {
-        self.nearly(name).into_iter().map(Named::brief).collect()
+    fn twin_of(&self, name: &str) -> Option<Problem> {
+        self.much_like(name, self.nearly(name))
     }
 
     fn offered(&self) -> Arc<OfferedNames> {

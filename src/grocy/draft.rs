@@ -67,6 +67,11 @@ impl Draft {
         self.row.clone().into()
     }
 
+    /// The record as it is stored.
+    pub fn stored<T: From<Row>>(&self) -> T {
+        self.before.clone().unwrap_or_default().into()
+    }
+
     pub fn is_new(&self) -> bool {
         self.before.is_none()
     }
@@ -187,8 +192,7 @@ impl Draft {
 
     /// The edit of `stored` that puts back what is in `before`.
     pub fn reversed_on(&self, stored: Row) -> Self {
-        let (mut back, before) =
-            (Self::edit(self.records.clone(), stored), self.before.clone().unwrap_or_default());
+        let (mut back, before) = (Self::edit(self.records.clone(), stored), self.stored::<Row>());
         for (name, value) in
             before.0.iter().filter(|(name, _)| self.records.entity.field(name).is_some())
         {

@@ -103,7 +103,7 @@ impl Op {
                 vec![Booking::of(BookingKind::Count, entry, entry.amount)]
             }
             Self::EditEntry(draft) => {
-                let before: Entry = draft.before.clone().unwrap_or_default().into();
+                let before: Entry = draft.stored();
                 vec![Booking::of(BookingKind::EditBefore, &before, before.amount)]
             }
             _ => Vec::new(),

@@ -162,15 +162,17 @@ fn refusal(effect: Effect, gravest: &Problem, problems: &[Problem]) -> Value {
     let is_listed = others > 0 || gravest.code.is_refusal();
     joined(
         joined(head, (*gravest.details).clone().into()),
-        json!({"problems": is_listed.then(|| without_message_of(gravest, problems))}),
+        json!({"problems": is_listed.then(|| without_repeating(gravest, problems))}),
     )
 }
 
-/// The answer's own message is that one's.
-fn without_message_of(gravest: &Problem, problems: &[Problem]) -> Value {
+/// The answer's own message and candidates are that one's.
+fn without_repeating(gravest: &Problem, problems: &[Problem]) -> Value {
     let mut listed = listed(problems);
     let own = problems.iter().position(|it| it == gravest).and_then(|at| listed.get_mut(at));
-    own.and_then(Value::as_object_mut).map(|it| it.shift_remove("message"));
+    if let Some(own) = own.and_then(Value::as_object_mut) {
+        own.retain(|name, _| !["message", "candidates"].contains(&name.as_str()));
+    }
     listed
 }
 

@@ -117,8 +117,9 @@ impl Run<'_, '_> {
                         .before_step(index, plan.steps.len())
                         .inspect_err(|_| self.ledger.stopped_between_steps = true)?;
                 }
-                // A later optional step may need what a forbidden one was to make.
-                let applied = match step.is_optional && lacks_a_record {
+                // The next optional steps may need what a forbidden one was to make.
+                lacks_a_record &= step.is_optional;
+                let applied = match lacks_a_record {
                     true => Err(Code::Forbidden.because("")),
                     false => self.apply(op, step, inverses(plan.has_undo), &mut plan.shelf).await,
                 };
@@ -128,7 +129,7 @@ impl Run<'_, '_> {
                     lacks_a_record |= step.ops.iter().any(|op| matches!(op, Op::Create(_)));
                     break;
                 }
-                applied?;
+                applied.map_err(|it| it.advising(Code::Forbidden, step.if_forbidden))?;
                 if let Op::Track(tracking) = op {
                     untold = Some(Tracked { id: StepId(index), step, tracking });
                 }

@@ -24,6 +24,8 @@ pub struct Step {
     pub stays: bool,
     /// If the key's user may not do it, the call goes on and says so.
     pub is_optional: bool,
+    /// How to do without it, if it is not optional.
+    pub if_forbidden: &'static str,
     /// How the result lists what it makes.
     pub provides: Option<Value>,
 }
@@ -97,6 +99,12 @@ impl Plan {
         self.steps.iter_mut().skip(first.0).for_each(|step| step.is_optional = true);
     }
 
+    pub fn advise_if_forbidden(&mut self, step: StepId, advice: &'static str) {
+        if let Some(step) = self.steps.get_mut(step.0) {
+            step.if_forbidden = advice;
+        }
+    }
+
     pub fn next_step(&self) -> StepId {
         StepId(self.steps.len())
     }
@@ -132,6 +140,7 @@ impl Plan {
             is_aside: false,
             stays: false,
             is_optional: false,
+            if_forbidden: "",
             provides: None,
         });
         StepId(self.steps.len() - 1)

@@ -39,10 +39,7 @@ pub(super) async fn entry(
     let days = shelf.entries(product).map(|entry| entry.purchased);
     let day = if is_newest { days.max() } else { days.min() };
     let is_gone = |row: &&Booking| {
-        let terms = (row.purchased, row.price, row.store);
-        shelf
-            .entries(product)
-            .all(|it| it.stock_id != row.stock_id && (it.purchased, it.price, it.store) != terms)
+        shelf.entries(product).all(|it| it.stock_id != row.stock_id && it.terms() != row.terms())
     };
     if let Some(row) =
         last.purchase(product).filter(is_gone).filter(|row| Some(row.purchased) >= day)

@@ -11,10 +11,32 @@ use crate::model::stock::{Entry, freezes};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, dates};
 
+/// What the call said, which its draft does not show.
+pub struct Correction<'a> {
+    pub price: Option<&'a str>,
+    pub has_due: bool,
+    pub is_confirmed: bool,
+}
+
+impl Correction<'_> {
+    pub fn check(&self, household: &Household, draft: &Draft, facts: &StockFacts) -> Result<()> {
+        if let Some(typed) = self.price.filter(|_| !self.is_confirmed) {
+            let typed = TypedPrice::read(household, PRICE.0, typed)?;
+            require_plausible_price(household, draft, facts, typed)?;
+        }
+        if facts.is_by_age {
+            require_one_part(household, draft, facts)?;
+            if self.price.is_none() && !self.is_confirmed {
+                require_price_with_amount(household, draft)?;
+            }
+        }
+        if self.has_due { Ok(()) } else { require_same_climate(household, draft) }
+    }
+}
+
 /// For an edit that gives no due date. Freezing and thawing change how long goods keep.
-pub fn require_same_climate(household: &Household, draft: &Draft) -> Result<()> {
-    let (old, new): (Entry, Entry) =
-        (draft.before.clone().unwrap_or_default().into(), draft.typed());
+fn require_same_climate(household: &Household, draft: &Draft) -> Result<()> {
+    let (old, new): (Entry, Entry) = (draft.stored(), draft.typed());
     let is_dated = old.due.is_some_and(|due| due != dates::NEVER);
     if is_dated && freezes(household, old.location) != freezes(household, new.location) {
         return Err(Code::DetailsNeeded
@@ -25,14 +47,13 @@ pub fn require_same_climate(household: &Household, draft: &Draft) -> Result<()> 
 }
 
 /// For a corrected price.
-pub fn require_plausible_price(
+fn require_plausible_price(
     household: &Household,
     draft: &Draft,
     facts: &StockFacts,
     typed: TypedPrice<'_>,
 ) -> Result<()> {
-    let (old, new): (Entry, Entry) =
-        (draft.before.clone().unwrap_or_default().into(), draft.typed());
+    let (old, new): (Entry, Entry) = (draft.stored(), draft.typed());
     let Some(product) = household.products.by_id(new.product) else { return Ok(()) };
     // With no other purchase to go by, the old price may be the slip. Mostly that was too high.
     let own = old.price.filter(|it| !it.is_zero() && Some(*it) < new.price);
@@ -69,15 +90,15 @@ pub fn require_plausible_price(
 }
 
 /// "newest Bread" names a purchase, and only its price, store and day hold for all of its parts.
-pub fn require_one_part(household: &Household, draft: &Draft, facts: &StockFacts) -> Result<()> {
-    let old: Entry = draft.before.clone().unwrap_or_default().into();
+fn require_one_part(household: &Household, draft: &Draft, facts: &StockFacts) -> Result<()> {
+    let old: Entry = draft.stored();
     let is_of_purchase = |field: &&Field| [PRICE.0, STORE.0, PURCHASED.0].contains(&field.name);
     let product = household.products.by_id(old.product).filter(|_| !old.id.is_planned());
     let Some(product) = product.filter(|_| !draft.changed().iter().all(is_of_purchase)) else {
         return Ok(());
     };
     let is_part = |it: &&Entry| {
-        (it.purchased, it.price, it.store) == (old.purchased, old.price, old.store)
+        it.terms() == old.terms()
             && (it.stock_id == old.stock_id
                 || it.is_open != old.is_open
                 || it.location != old.location)
@@ -104,9 +125,8 @@ pub fn require_one_part(household: &Household, draft: &Draft, facts: &StockFacts
 }
 
 /// "It was the 500 g pack" keeps what was paid, and "it was 3 packs" the price of one.
-pub fn require_price_with_amount(household: &Household, draft: &Draft) -> Result<()> {
-    let (old, new): (Entry, Entry) =
-        (draft.before.clone().unwrap_or_default().into(), draft.typed());
+fn require_price_with_amount(household: &Household, draft: &Draft) -> Result<()> {
+    let (old, new): (Entry, Entry) = (draft.stored(), draft.typed());
     let product =
         household.products.by_id(new.product).filter(|_| !old.amount.is_same_as(new.amount));
     let Some((product, paid)) = product.zip(old.value().unless_zero()) else { return Ok(()) };

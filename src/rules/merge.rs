@@ -4,7 +4,7 @@ use super::new_things::Past;
 use super::{lookup, merged_values};
 use crate::catalog::{self, routes};
 use crate::grocy::columns::{PARENT, PRODUCT};
-use crate::grocy::{Draft, Loader, Op, Records, Row, together};
+use crate::grocy::{Draft, Loader, Op, Records, Row, read_if, together};
 use crate::model::prices::LastBought;
 use crate::model::stock::Shelf;
 use crate::model::{Conversion, Household, Label, Product, products};
@@ -45,6 +45,8 @@ pub struct Facts {
     /// Those that use the one to be removed.
     chores: Vec<Label>,
     has_long_journal: bool,
+    /// The kept one has only a stand-in for its place.
+    is_unplaced: bool,
     past: Past,
 }
 
@@ -56,14 +58,18 @@ impl Facts {
         remove: Id<Product>,
     ) -> Result<Self> {
         let (both, journal) = ([keep, remove], routes::stock_journal().is(PRODUCT, remove));
+        let may_be_unplaced = household.products.by_id(keep).is_some_and(Product::may_be_unplaced);
+        let of_kept = routes::stock_journal().is(PRODUCT, keep);
         together!(
+            booked = read_if(may_be_unplaced, grocy.first::<Row>(of_kept)),
             shelf = grocy.shelf(&both),
             chores = grocy.all(catalog::CHORES.rows().is(PRODUCT, remove)),
             past =
                 Past::load(grocy, household, LastBought::default(), std::slice::from_ref(&remove)),
             beyond_many = grocy.first::<Row>(journal.skip(MANY_JOURNAL_ROWS)),
         );
-        Ok(Self { shelf, chores, has_long_journal: beyond_many.is_some(), past })
+        let is_unplaced = may_be_unplaced && booked.is_none();
+        Ok(Self { shelf, chores, has_long_journal: beyond_many.is_some(), is_unplaced, past })
     }
 }
 
@@ -101,7 +107,11 @@ pub fn plan(
     } else {
         merger.add(what, [merge]);
     }
-    let values = merged_values::of(household, records, keep, remove);
+    let mut values = merged_values::of(household, records, keep, remove);
+    let placed = facts.is_unplaced.then(|| Product::from(remove.clone()));
+    if let Some(placed) = placed.filter(|it| !it.may_be_unplaced()) {
+        values.take_place(household, &placed);
+    }
     if !values.lost.is_empty() && !may_lose {
         return Err(Code::CheckNeeded
             .because(format!(

@@ -12,7 +12,8 @@ fn merge_if(home: &Home, remove: &str, keep: &str, confirmed: bool) -> Outcome {
         let find = |name| home.find(household, &Records::plain(&catalog::PRODUCTS), name);
         let (keep, remove) = (find(keep)?, find(remove)?);
         let shelf = home.shelf().only(&[keep.id(), remove.id()]);
-        Ok((keep, remove, Facts { shelf, ..Facts::default() }))
+        let is_unplaced = Product::from(keep.clone()).may_be_unplaced();
+        Ok((keep, remove, Facts { shelf, is_unplaced, ..Facts::default() }))
     })
 }
 
@@ -62,4 +63,15 @@ fn a_merge_that_would_lose_a_value_asks() {
         "code": "CHECK_NEEDED",
         "lost": [{"field": "default_best_before_days", "kept": 10, "removed": 120}],
     }));
+}
+
+#[test]
+fn a_stand_in_for_a_place_is_no_setting() {
+    let listed = json!({"name": "Spelt", "qu_id_stock": "<Gram>", "location_id": "<Fridge>", "default_consume_location_id": "<Fridge>"});
+    let home = Home::seeded().with("products", listed).with_product("Rye", "Gram");
+    merge(&home, "Spelt", "Rye").writes(&["POST /stock/products/32/merge/31"]);
+    merge(&home, "Rye", "Spelt").writes(&[
+        "POST /stock/products/31/merge/32",
+        "PUT /objects/products/31 location_id=3; default_consume_location_id=null",
+    ]);
 }

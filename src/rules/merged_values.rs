@@ -7,7 +7,7 @@ use super::fields::{self, AnyField};
 use crate::catalog::{self, Field, Kind, Write};
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Records, Row};
-use crate::model::{Household, products};
+use crate::model::{Household, Product, products};
 use crate::values::text::clipped;
 
 pub struct MergedValues {
@@ -56,6 +56,18 @@ pub fn of(household: &Household, records: &Records, keep: &Row, remove: &Row) ->
     MergedValues { draft, taken, lost }
 }
 
+impl MergedValues {
+    /// For a kept product whose place is only a stand-in.
+    pub fn take_place(&mut self, household: &Household, remove: &Product) {
+        let Some(place) = household.locations.name_of(remove.location) else { return };
+        self.draft.set(LOCATION, remove.location);
+        if remove.consume_location.is_none() {
+            self.draft.set_raw(CONSUME_LOCATION.0, Value::Null);
+        }
+        self.taken.push((LOCATION.0.into(), place.into()));
+    }
+}
+
 /// The value, if somebody chose it. What every record must have is the kept one's without question.
 fn chosen(row: &Row, field: AnyField<'_>) -> Option<String> {
     let own = match field {
@@ -66,6 +78,8 @@ fn chosen(row: &Row, field: AnyField<'_>) -> Option<String> {
         name if own.is_required || own.write == Write::Never || name == START.0 => return None,
         name if name == PRICE_UNIT.0 => row.text(PURCHASE_UNIT.0),
         name if [PURCHASE_UNIT.0, CONSUME_UNIT.0].contains(&name) => row.text(STOCK_UNIT.0),
+        // The usual place says nothing here, and may be a stand-in.
+        name if name == CONSUME_LOCATION.0 => row.text(LOCATION.0),
         name if name == PERIOD.0 => Some("manually".into()),
         _ => Some(own.default.unwrap_or("0").into()),
     };

@@ -6,7 +6,7 @@ use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Op};
 use crate::model::Household;
-use crate::model::kitchen::{Inclusion, Recipe, TextIngredient};
+use crate::model::kitchen::{Inclusion, Recipe};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::Exact;
 
@@ -33,23 +33,17 @@ pub fn ask_about_scaling(was: &Recipe, servings: Exact) -> Problem {
 
 /// An edit of the bare column cannot say whether to scale.
 pub(super) fn keep_servings(draft: &Draft) -> Result<()> {
-    let (was, servings) =
-        (Recipe::from(draft.before.clone().unwrap_or_default()), draft.typed::<Recipe>().servings);
+    let (was, servings) = (draft.stored::<Recipe>(), draft.typed::<Recipe>().servings);
     if was.servings == servings { Ok(()) } else { Err(ask_about_scaling(&was, servings)) }
 }
 
 /// The text ingredients share their column with the instructions.
 pub(super) fn keep_text_ingredients(draft: &Draft) -> Result<()> {
-    let was = Recipe::from(draft.before.clone().unwrap_or_default());
-    let new = draft.row.get(DESCRIPTION).filter(|_| draft.changes(DESCRIPTION.0));
-    let is_kept = |it: &TextIngredient| {
-        draft.typed::<Recipe>().text_ingredients.iter().any(|kept| kept.text == it.text)
-    };
-    if new.is_none() || was.text_ingredients.is_empty() || was.text_ingredients.iter().any(is_kept)
-    {
+    let [had, has] = [draft.stored(), draft.typed()].map(|it: Recipe| it.text_ingredients.len());
+    if draft.lacks(DESCRIPTION.0) || has >= had {
         return Ok(());
     }
-    Err(invalid("That would delete its text ingredients. Give instructions to recipe_save."))
+    Err(invalid("That would delete text ingredients. Give instructions to recipe_save."))
 }
 
 pub(super) fn save_ingredient(

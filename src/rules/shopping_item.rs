@@ -6,10 +6,11 @@ use crate::catalog;
 use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::{AMOUNT, LIST, NOTE, PRODUCT, UNIT};
 use crate::grocy::{Draft, Op, Records};
-use crate::model::Household;
 use crate::model::shopping::{self, Item};
-use crate::problem::{Result, invalid};
+use crate::model::{Household, names};
+use crate::problem::{Code, Result, invalid};
 use crate::values::Exact;
+use crate::values::text::quoted;
 
 pub(super) fn save(household: &Household, _: &Diagnostics, draft: &mut Draft) -> Result<Vec<Op>> {
     if draft.loses(PRODUCT.0) {
@@ -30,6 +31,22 @@ pub(super) fn save(household: &Household, _: &Diagnostics, draft: &mut Draft) ->
     }
     amounts::require_convertible(household, draft, UNIT.0)?;
     Ok(draft.ops())
+}
+
+/// An item that is no product has its name in its note, so "the red ones" would replace "Candles".
+pub fn keep_name(draft: &Draft) -> Result<()> {
+    let (old, new): (Item, Item) = (draft.stored(), draft.typed());
+    let (name, renamed) = (old.text_parts().0, new.text_parts().0);
+    if new.product.is_some()
+        || name.is_empty()
+        || renamed.is_empty()
+        || names::has_each_word(renamed, name)
+    {
+        return Ok(());
+    }
+    Err(Code::CheckNeeded
+        .because(format!("That would rename {} to {}.", quoted(name), quoted(renamed)))
+        .with_advice("For a note, use shopping_update. To rename it, add confirmed: true."))
 }
 
 /// The draft that turns `before`, or nothing, into `after`.

@@ -1,5 +1,6 @@
 //! Editing a stock entry, which is a booking and no plain update.
 
+use jiff::civil::Date;
 use serde_json::Value;
 
 use super::Revision;
@@ -8,7 +9,9 @@ use crate::catalog::{Field, routes};
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Loader, Op, Row, ValuesKey, arrivals};
 use crate::model::Household;
-use crate::model::stock::{Action, Booking, Edit, Entry, NotUndone, Shelf, figures};
+use crate::model::stock::{
+    Action, Booking, Edit, Entry, NotUndone, Shelf, days_in, due_in, figures,
+};
 use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id};
 
@@ -19,6 +22,9 @@ pub(super) fn revise(
 ) -> Result<Revision> {
     let opened = draft.row.get(OPENED).unwrap_or(household.clock.today());
     draft.row.set(OPENED, draft.row.value(OPEN).then_some(opened));
+    if !draft.changes(DUE.0) && draft.changes(PURCHASED.0) {
+        draft.set(DUE, due_if_bought_on(household, &draft.stored(), draft.row.get(PURCHASED)));
+    }
     let Revision { draft, .. } = super::saved(household, draft);
     let entry: Entry = draft.typed();
     if !entry.is_real() {
@@ -53,8 +59,15 @@ pub(super) fn revise(
     ops.extend(
         draft.user_values_op(ValuesKey::ThisTransaction, is_set).filter(|_| borrows_transaction),
     );
-    ops.extend(edit_the_rest(&draft, facts, &mut shelf));
+    ops.extend(edit_the_rest(household, &draft, facts, &mut shelf));
     Ok(Revision { draft, ops, shelf })
+}
+
+/// A date that came from the shelf life follows a corrected day of purchase. `None` for any other.
+fn due_if_bought_on(household: &Household, entry: &Entry, day: Option<Date>) -> Option<Date> {
+    let days = days_in(household, household.products.by_id(entry.product)?, entry.location);
+    let due = |day: Option<Date>| Some(due_in(&household.clock.on(day?), days));
+    due(day).filter(|_| days > 0 && due(entry.purchased) == entry.due)
 }
 
 /// A row that stands for a purchase with no entry left, so that its terms can be corrected.
@@ -68,8 +81,7 @@ pub fn of_used_up(purchase: &Booking) -> Row {
 }
 
 fn edit_used_up(draft: &Draft, journal: &[Booking]) -> Result<Op> {
-    let (before, after): (Entry, Entry) =
-        (draft.before.clone().unwrap_or_default().into(), draft.typed());
+    let (before, after): (Entry, Entry) = (draft.stored(), draft.typed());
     let is_term = |field: &&Field| [PRICE.0, STORE.0].contains(&field.name);
     let last = journal.iter().rfind(|row| row.stock_id == before.stock_id && !row.is_undone);
     let only_terms = draft.changed().iter().all(is_term) && draft.user_values().is_empty();
@@ -93,18 +105,21 @@ pub(super) async fn usual_price(grocy: Loader<'_>, entry: &Entry) -> Result<Opti
 }
 
 /// Opening or moving some of a purchase splits it. Its price, store and day hold for every part.
-fn edit_the_rest(draft: &Draft, facts: &StockFacts, shelf: &mut Shelf) -> Vec<Op> {
+fn edit_the_rest(
+    household: &Household,
+    draft: &Draft,
+    facts: &StockFacts,
+    shelf: &mut Shelf,
+) -> Vec<Op> {
     let journal = &facts.journal;
-    let (old, new): (Entry, Entry) =
-        (draft.before.clone().unwrap_or_default().into(), draft.typed());
-    let terms = |it: &Entry| (it.purchased, it.price, it.store);
+    let (old, new): (Entry, Entry) = (draft.stored(), draft.typed());
     let mut rest = Vec::from_iter(shelf.entries(old.product).cloned());
     let stock_ids = figures::of_same_purchase(journal, &rest, &old.stock_id);
     // The journal is that of one day of purchase, and says nothing of other days' entries.
     rest.retain(|it| {
         // A receipt can have one product on two lines, as for two places.
         let is_other_line = facts.is_by_age
-            && terms(it) == terms(&old)
+            && it.terms() == old.terms()
             && old.price.is_some_and(|it| !it.is_zero());
         it.id != old.id
             && it.purchased == old.purchased
@@ -112,14 +127,15 @@ fn edit_the_rest(draft: &Draft, facts: &StockFacts, shelf: &mut Shelf) -> Vec<Op
     });
     let mut edits = Vec::new();
     // A correction that a fault has stopped is sent again, and finds this part right already.
-    let is_repeated = !journal.is_empty() && terms(&old) == terms(&new);
-    rest.retain(|it| (is_repeated || terms(it) == terms(&old)) && terms(it) != terms(&new));
+    let is_repeated = !journal.is_empty() && old.terms() == new.terms();
+    rest.retain(|it| (is_repeated || it.terms() == old.terms()) && it.terms() != new.terms());
     for part in &rest {
         // An earlier edit may have merged it with another part.
         let Some(before) = shelf.entries(old.product).find(|it| it.id == part.id).cloned() else {
             continue;
         };
         let after = Entry {
+            due: due_if_bought_on(household, &before, new.purchased).or(before.due),
             purchased: new.purchased,
             price: new.price,
             store: new.store,

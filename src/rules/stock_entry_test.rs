@@ -65,3 +65,15 @@ fn an_edit_freezes_goods_only_with_their_new_date() {
     edit(json!({"location": "Freezer", "due": "+60d"})).has(json!({"status": "preview"}));
     edit(json!({"location": "Cellar"})).has(json!({"status": "preview"}));
 }
+
+#[test]
+fn a_date_that_came_from_the_shelf_life_follows_the_day_of_purchase() {
+    let bought_earlier = |columns| {
+        let home = Home::seeded().stocked("Milk", columns);
+        home.update("stock_entries", "#27", json!({"purchased_date": "-4d"}))
+    };
+    bought_earlier(json!({"amount": 1}))
+        .writes(&["PUT /stock/entry/27 best_before_date=2026-03-12"]);
+    bought_earlier(json!({"amount": 1, "best_before_date": "<+7>"}))
+        .writes(&["PUT /stock/entry/27 best_before_date=2026-03-13"]);
+}

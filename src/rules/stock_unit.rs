@@ -67,7 +67,7 @@ impl UnitChange {
         draft: &mut Draft,
         stock: &StockFacts,
     ) -> Result<Option<Self>> {
-        let before = draft.before.clone().unwrap_or_default();
+        let before: Row = draft.stored();
         let (product, to) = (Product::from(before.clone()), draft.row.value(STOCK_UNIT));
         let from = product.stock_unit;
         if to == from {

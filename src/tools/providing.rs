@@ -20,16 +20,18 @@ pub trait Providing: Sized {
 
 impl Providing for NewThings {
     fn add_steps(&mut self, plan: &mut Plan) {
-        for Made { line, what, ops, kind } in self.take_made() {
+        let (made, first) = (self.take_made(), plan.next_step());
+        // One that is needed takes the same permission as the others, and may build on them.
+        let are_optional = made.iter().all(|it| it.is_optional);
+        for Made { line, what, ops, kind, .. } in made {
             match kind {
                 MadeKind::Created(created) => plan.provide(line, what, ops, &created),
-                // It only spares a later call a question.
-                MadeKind::Changed => {
-                    let step = plan.aside(line, what, ops);
-                    plan.optional_from(step);
-                }
+                MadeKind::Changed => _ = plan.aside(line, what, ops),
                 MadeKind::ChangedForGood => plan.for_good(line, what, ops),
             }
+        }
+        if are_optional {
+            plan.optional_from(first);
         }
     }
 }

@@ -35,5 +35,7 @@ pub fn list(
     let item = Item { list: list.id, ..Item::some_of(household, product) };
     let ops = rules::save(household, notes, &mut rules::shopping_item::draft(None, &item));
     items.push(item);
-    Some(plan.step(notes.line(), format!("list {}", product.name), ops))
+    let step = plan.step(notes.line(), format!("list {}", product.name), ops);
+    plan.optional_from(step);
+    Some(step)
 }

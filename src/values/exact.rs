@@ -117,6 +117,11 @@ impl Exact {
         self == other || (self - other).abs() <= Self::STEP / Self::whole(2) + self.noise(other)
     }
 
+    /// Within a twentieth, as a size that a label or a person has rounded.
+    pub fn is_about(self, size: Self) -> bool {
+        (self / size).rounded(1) == Self::ONE
+    }
+
     pub fn exceeds(self, other: Self) -> bool {
         self > other && !self.is_same_as(other)
     }

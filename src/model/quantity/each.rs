@@ -120,7 +120,7 @@ impl<'a> Each<'a> {
         let sizes =
             inner.and_then(in_stock_units).zip(in_stock_units(product.purchase_unit.into()));
         match sizes.map(|(one, usual)| (self.size * one, usual)) {
-            Some((said, usual)) if (said / usual).rounded(1) != Exact::ONE => {
+            Some((said, usual)) if !said.is_about(usual) => {
                 let [said, usual] =
                     [said, usual].map(|it| household.units.spell(it, product.stock_unit));
                 Err(Code::UnitNeeded

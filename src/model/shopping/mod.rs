@@ -13,7 +13,7 @@ use jiff::civil::DateTime;
 use super::kinds::List;
 use super::kitchen::amount_text;
 use super::quantity::Quantity;
-use super::{Dimension, Household, Product, Unit, names, quantity};
+use super::{Household, Product, Unit, names, quantity};
 use crate::values::{Exact, Id};
 pub use aisles::Aisles;
 pub use costs::{Bill, Cost};
@@ -151,8 +151,8 @@ impl Item {
 
 /// A cup is a pack of what is stocked in grams, and a measure of what is stocked in cups.
 fn is_pack(household: &Household, product: &Product, unit: Id<Unit>) -> bool {
-    let measure = household.units.measure_of(unit).filter(|_| unit == product.stock_unit);
-    !household.units.is_measure(unit) && measure.is_none_or(|it| it.dimension == Dimension::Count)
+    let units = &household.units;
+    !units.is_measure(unit) && (unit != product.stock_unit || units.counts_things(unit))
 }
 
 #[cfg(test)]

@@ -56,13 +56,10 @@ impl<'a> Want<'a> {
     }
 
     pub fn covers(self, entry: &Entry) -> bool {
-        let is_of = |it: &Booking| {
-            (it.purchased, it.price, it.store) == (entry.purchased, entry.price, entry.store)
-        };
         self.grocy_reaches(entry)
             && entry.is_real()
             && self.entry.is_none_or(|wanted| wanted == entry.id)
-            && self.bought_with.is_none_or(is_of)
+            && self.bought_with.is_none_or(|it| it.terms() == entry.terms())
             && self.due_before.is_none_or(|day| entry.is_past(day))
     }
 }

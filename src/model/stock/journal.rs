@@ -3,6 +3,7 @@
 use jiff::civil::{Date, DateTime};
 
 use super::Entry;
+use super::shelf::Terms;
 use crate::model::kinds::{Person, Store};
 use crate::model::kitchen::Recipe;
 use crate::model::{Location, Product};
@@ -61,6 +62,10 @@ impl Booking {
     /// A stored format: the recipe of a count's shortfall, if only one location was counted. Grocy
     /// has no column for that, and shows this one nowhere.
     pub const OF_ONE_PLACE: Id<Recipe> = Id::stored(0);
+
+    pub fn terms(&self) -> Terms {
+        (self.purchased, self.price, self.store)
+    }
 
     /// The row that Grocy will write about this entry.
     pub fn of(kind: BookingKind, entry: &Entry, amount: Exact) -> Self {

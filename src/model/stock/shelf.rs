@@ -31,7 +31,14 @@ pub struct Entry {
     pub has_user_values: bool,
 }
 
+/// The day, price and store of a purchase, which all its parts share.
+pub type Terms = (Option<Date>, Option<Exact>, Option<Id<Store>>);
+
 impl Entry {
+    pub fn terms(&self) -> Terms {
+        (self.purchased, self.price, self.store)
+    }
+
     pub fn value(&self) -> Exact {
         self.amount * self.price.unwrap_or_default()
     }

@@ -97,6 +97,12 @@ impl<T: Named> Table<T> {
         self.offering(advice.into_iter().fold(problem, Problem::with_advice), candidates)
     }
 
+    /// The question about a new name, if it is `near` any record.
+    pub fn much_like(&self, name: &str, near: Vec<&T>) -> Option<Problem> {
+        let finding = format!("The {} {} is much like a candidate.", self.kind, quoted(name));
+        (!near.is_empty()).then(|| self.offering(self.no_match(name).reworded(finding), near))
+    }
+
     pub(in crate::model) fn no_strict_match(&self, reference: &str) -> Problem {
         let (kind, typed) = (self.kind, quoted(reference));
         self.no_match(reference)

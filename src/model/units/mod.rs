@@ -139,6 +139,11 @@ impl Table<Unit> {
         self.by_id(unit).and_then(|it| it.known).is_some_and(Known::is_bulk)
     }
 
+    /// Pieces, packs and the like: not even a spoon or a cup.
+    pub fn counts_things(&self, unit: Id<Unit>) -> bool {
+        self.measure_of(unit).is_none_or(|it| it.dimension == Dimension::Count)
+    }
+
     /// Spoons and cups, which recipes use and shops do not.
     pub fn is_spoon(&self, unit: Id<Unit>) -> bool {
         self.measure_of(unit).is_some_and(Measure::is_for_cooking) && !self.is_measure(unit)

@@ -105,7 +105,9 @@ impl NewThings {
                 .unwrap_or(product);
         }
         if let Some(each) = each {
-            self.learn(household, notes, &product, wanted.unit, (each, true));
+            self.in_passing(|it| {
+                _ = it.learn(household, notes, &product, wanted.unit, (each, true))
+            });
         }
         self.keep_details(household, notes, product, wanted, past);
     }
@@ -214,7 +216,7 @@ impl NewThings {
         let unit = household.units.name_of(stock_unit).unwrap_or_default();
         notes.warn(format!("{} was never stocked, and is now counted in {unit}.", new.name));
         let (what, kind) = (format!("set the unit of {}", new.name), MadeKind::ChangedForGood);
-        self.made.push(Made { line: notes.line(), what, ops, kind });
+        self.made.push(Made { line: notes.line(), what, ops, kind, is_optional: false });
         household.products.put(new.clone());
         Some(new)
     }

@@ -19,10 +19,10 @@ use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::{CAPTION, IS_COLUMN, IS_FREEZER, NAME, OWNER, TYPE};
 use crate::grocy::{Draft, Op, Records, directory};
 use crate::model::own_fields::OwnField;
-use crate::model::{Brief, Household, UserField};
-use crate::problem::{Code, Problem};
+use crate::model::{Household, UserField};
+use crate::problem::{Code, Problem, Result};
 use crate::values::Id;
-use crate::values::text::{Plain, quoted};
+use crate::values::text::Plain;
 
 /// Records that need no more than a name. Products and units have their own rules.
 static BY_NAME_ALONE: [&Entity; 6] = [
@@ -33,6 +33,22 @@ static BY_NAME_ALONE: [&Entity; 6] = [
     &catalog::SECTIONS,
     &catalog::CATEGORIES,
 ];
+
+const SAY_NEW: &str = "Use that one, or if it is really new, say new: true.";
+
+/// For a tool whose job it is to create. The very name is refused when the record is saved.
+pub fn require_no_twin(household: &Household, entity: &Entity, name: &str) -> Result<()> {
+    let has_twins =
+        [&catalog::PRODUCTS, &catalog::UNITS].contains(&entity) || BY_NAME_ALONE.contains(&entity);
+    let table = directory(household, entity.name).filter(|_| has_twins);
+    let twin = table.filter(|it| it.named_alike(name).is_empty()).and_then(|it| {
+        match *entity == catalog::UNITS {
+            true => unit::translation_of(household, name),
+            false => it.twin_of(name),
+        }
+    });
+    twin.map_or(Ok(()), |it| Err(it.with_advice(SAY_NEW)))
+}
 
 /// An entry of the result's `created`.
 #[derive(Clone, Default, Serialize)]
@@ -66,6 +82,8 @@ pub struct Made {
     pub what: String,
     pub ops: Vec<Op>,
     pub kind: MadeKind,
+    /// It only spares a later call a question.
+    pub is_optional: bool,
 }
 
 #[derive(Clone)]
@@ -120,7 +138,7 @@ impl NewThings {
         household.user_fields.put(draft.typed());
         // Deleting it would hide the values that other records have got since.
         let (what, kind) = (format!("create the user field {name}"), MadeKind::ChangedForGood);
-        self.made.push(Made { line: None, what, ops: draft.ops(), kind });
+        self.made.push(Made { line: None, what, ops: draft.ops(), kind, is_optional: false });
         draft.typed()
     }
 
@@ -138,7 +156,7 @@ impl NewThings {
             false => table.id_of(name).err().filter(|it| it.code == Code::NoMatch),
         };
         let Some((lack, draft)) = lack.zip(draft(entity, name)) else { return };
-        self.permit(notes, lack, table.nearly_named(name), (entity, name), false);
+        self.permit(notes, lack, table.twin_of(name), entity, false);
         self.save(household, notes, draft, Created::default());
     }
 
@@ -155,12 +173,12 @@ impl NewThings {
         &mut self,
         notes: &Diagnostics,
         lack: Problem,
-        near: Vec<Brief>,
-        (entity, name): (&Entity, &str),
+        twin: Option<Problem>,
+        entity: &Entity,
         is_settled: bool,
     ) -> bool {
         let is_product = *entity == catalog::PRODUCTS;
-        let is_permitted = is_settled || (self.may_create && near.is_empty());
+        let is_permitted = is_settled || (self.may_create && twin.is_none());
         if !self.may_create && !is_settled {
             self.is_refused = true;
             let needs =
@@ -168,16 +186,13 @@ impl NewThings {
             notes.refuse(
                 lack.with_advice(format!("If it is new, create_missing: true creates it{needs}.")),
             );
-        } else if !is_permitted {
-            let way = match is_product {
-                true if self.is_referring => "add it with product_create and new: true",
-                true => "say new: true",
-                false => "add it with record_create",
-            };
-            let (kind, name) = (entity.kind, quoted(name));
-            let finding = format!("The {kind} {name} is much like a candidate.");
-            let advice = format!("Use that one, or if it is really new, {way}.");
-            notes.refuse(lack.reworded(finding).with_advice(advice).with("candidates", near));
+        } else if let Some(twin) = twin.filter(|_| !is_permitted) {
+            notes.refuse(twin.with_advice(match is_product && !self.is_referring {
+                true => SAY_NEW,
+                false => {
+                    "Use that one, or if it is really new, add it with record_create and new: true."
+                }
+            }));
         }
         is_permitted
     }
@@ -207,11 +222,25 @@ impl NewThings {
             what,
             ops,
             kind: MadeKind::Created(created.into()),
+            is_optional: false,
         });
     }
 
     fn changed(&mut self, notes: &Diagnostics, what: String, ops: Vec<Op>) {
-        self.made.push(Made { line: notes.line(), what, ops, kind: MadeKind::Changed });
+        self.made.push(Made {
+            line: notes.line(),
+            what,
+            ops,
+            kind: MadeKind::Changed,
+            is_optional: true,
+        });
+    }
+
+    /// A booking is in stock units, so it does not need the units and conversions that it teaches.
+    pub fn in_passing(&mut self, learn: impl FnOnce(&mut Self)) {
+        let first = self.made.len();
+        learn(self);
+        self.made.iter_mut().skip(first).for_each(|it| it.is_optional = true);
     }
 
     /// What has been made since the last time.

@@ -147,7 +147,7 @@ fn a_place_that_is_named_as_a_freezer_is_one() {
 fn one_call_makes_no_twins_unasked() {
     let items = json!([{"product": "Onion"}, {"product": "onions"}, {"product": "Red onion"}]);
     Home::seeded().write::<ShoppingAdd>(json!({"items": items, "create_missing": true})).has(
-        json!({"code": "NO_MATCH", "problems": [{"item": 2, "candidates": [{"name": "Onion"}]}]}),
+        json!({"code": "NO_MATCH", "candidates": [{"name": "Onion"}], "problems": [{"item": 2}]}),
     );
 }
 

@@ -6,7 +6,7 @@ use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Op, lay_over};
 use crate::model::quantity::{self, Each};
-use crate::model::{Conversion, Dimension, Household, Known, Named, Product, Unit, products};
+use crate::model::{Conversion, Dimension, Household, Known, Product, Unit, products};
 use crate::values::{Exact, Id};
 
 /// What a line says that a new product would take.
@@ -85,9 +85,9 @@ impl NewThings {
         let labelled = products::peek(household, name).map(|it| it.product);
         let mut near = household.products.nearly(name);
         near.extend(labelled.filter(|it| !near.iter().any(|other| other.id == it.id)));
-        let (lack, near) =
-            (household.products.no_match(name), near.into_iter().map(Named::brief).collect());
-        let is_permitted = self.permit(notes, lack, near, (&catalog::PRODUCTS, name), is_new);
+        let (lack, twin) =
+            (household.products.no_match(name), household.products.much_like(name, near));
+        let is_permitted = self.permit(notes, lack, twin, &catalog::PRODUCTS, is_new);
         if is_permitted {
             household.notes.check(household.require_names_seen());
         }

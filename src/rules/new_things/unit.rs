@@ -6,12 +6,19 @@ use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::PLURAL;
 use crate::grocy::{Op, lay_over};
 use crate::model::quantity::{self, Each, Lesson};
-use crate::model::{Conversion, Household, Known, Named, Product, Unit};
+use crate::model::{Conversion, Household, Known, Product, Unit};
+use crate::problem::Problem;
 use crate::values::text::quoted;
 use crate::values::{Exact, Id};
 
 fn is_built_in(typed: &str) -> bool {
     Known::named(typed).and_then(Known::measure).is_some()
+}
+
+/// The question about "Stück" beside Piece.
+pub(super) fn translation_of(household: &Household, name: &str) -> Option<Problem> {
+    let same = household.units.known_as(Known::named(name)?);
+    household.units.much_like(name, Vec::from_iter(same))
 }
 
 impl NewThings {
@@ -33,8 +40,8 @@ impl NewThings {
             return None;
         };
         let near = if names.is_some() { Vec::new() } else { household.units.nearly(typed) };
-        let near = near.into_iter().map(Named::brief).collect();
-        self.permit(notes, lack, near, (&catalog::UNITS, typed), is_built_in(typed));
+        let twin = household.units.much_like(typed, near);
+        self.permit(notes, lack, twin, &catalog::UNITS, is_built_in(typed));
         let (id, plural) = (new.id(), names.map(|(_, plural)| plural.to_owned()));
         self.save(household, notes, new.with(PLURAL, plural), Created::default());
         Some(id)

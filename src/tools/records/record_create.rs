@@ -27,6 +27,9 @@ struct RecordCreateItem {
     /// A record to copy: name or "#id".
     #[schemars(transform = Rule::NeverDropped)]
     copy_from: Option<String>,
+    /// It is a new record, not the similar one.
+    #[serde(default)]
+    new: bool,
 }
 
 pub struct Loaded {
@@ -137,6 +140,9 @@ impl RecordCreateItem {
                 "Give at least one field. record_fields shows those of {}.",
                 records.name()
             )));
+        }
+        if let Some(name) = draft.row.get(columns::NAME).filter(|_| !self.new && source.is_none()) {
+            rules::new_things::require_no_twin(household, records.entity, &name)?;
         }
         if draft.is_of(&catalog::PRODUCTS) {
             notes.check(household.require_names_seen());

@@ -50,3 +50,31 @@ fn what_grocy_would_store_unchecked_is_refused() {
         Home::seeded().create(entity, fields).is_refused(code, saying);
     }
 }
+
+#[test]
+fn a_name_that_is_much_like_a_stored_one_needs_new() {
+    for (entity, name, stored) in [
+        ("locations", "Pantries", "Pantry"),
+        ("stores", "Markets", "Market"),
+        ("products", "Egg", "Eggs"),
+        ("units", "Stück", "Piece"),
+    ] {
+        let mut call = json!({"entity": entity, "fields": {"name": name}});
+        if entity == "products" {
+            call["fields"] = json!({"name": name, "location": "Pantry", "stock_unit": "Piece"});
+        }
+        Home::seeded()
+            .write::<RecordCreate>(call.clone())
+            .is_refused("NO_MATCH", "new: true")
+            .offers(&[stored])
+            .has(
+                json!({"code": "NO_MATCH", "problems": [{"code": "NO_MATCH", "candidates": null}]}),
+            );
+        call["new"] = true.into();
+        Home::seeded().write::<RecordCreate>(call).has(json!({"record": {"name": name}}));
+    }
+    Home::seeded().create("locations", json!({"name": "pantry"})).is_refused("CONFLICT", "exists");
+    Home::seeded()
+        .create("locations", json!({"name": "Pantry 2"}))
+        .has(json!({"status": "preview"}));
+}

@@ -5,8 +5,8 @@ use super::claims::Claims;
 use super::saved::Saved;
 use crate::catalog::Access;
 use crate::grocy::Row;
-use crate::model::quantity::TypedPrice;
 use crate::model::stock::{Action, Entry, Lot};
+use crate::rules::correction::Correction;
 use crate::rules::new_things::NewThings;
 use crate::rules::{Revision, lookup};
 use crate::rules::{StockFacts, fields};
@@ -166,21 +166,13 @@ impl Edits {
             ));
         }
         let given = line.fields.given(&draft, &line.clear_fields);
-        let price = given.iter().find(|(field, _)| field.name() == columns::PRICE.0);
-        if let Some((_, typed)) =
-            price.filter(|_| draft.is_of(&catalog::ENTRIES) && !self.is_confirmed)
-        {
-            let typed = TypedPrice::read(household, columns::PRICE.0, typed)?;
-            rules::correction::require_plausible_price(household, &draft, &stock, typed)?;
-        }
-        if draft.is_of(&catalog::ENTRIES) && stock.is_by_age {
-            rules::correction::require_one_part(household, &draft, &stock)?;
-            if price.is_none() && !self.is_confirmed {
-                rules::correction::require_price_with_amount(household, &draft)?;
-            }
-        }
-        if draft.is_of(&catalog::ENTRIES) && !given.iter().any(|it| it.0.name() == columns::DUE.0) {
-            rules::correction::require_same_climate(household, &draft)?;
+        let typed = |column| given.iter().find(|it| it.0.name() == column).map(|it| it.1);
+        if draft.is_of(&catalog::ENTRIES) {
+            let (price, has_due) = (typed(columns::PRICE.0), typed(columns::DUE.0).is_some());
+            let said = Correction { price, has_due, is_confirmed: self.is_confirmed };
+            said.check(household, &draft, &stock)?;
+        } else if draft.is_of(&catalog::SHOPPING_ITEMS) && !self.is_confirmed {
+            rules::shopping_item::keep_name(&draft)?;
         }
         let Revision { draft, mut ops, shelf } = rules::revise(household, draft, &stock)?;
         household.notes.checked()?;
@@ -202,8 +194,7 @@ impl Edits {
             self.plan.shelf.adopt(shelf);
             return Ok(());
         }
-        let (before, after): (Entry, Entry) =
-            (draft.before.clone().unwrap_or_default().into(), draft.typed());
+        let (before, after): (Entry, Entry) = (draft.stored(), draft.typed());
         let holds = |shelf: &Shelf, entry: &Entry| {
             let is_it = |it: &Entry| (it.id, it.amount) == (entry.id, entry.amount);
             shelf.rows(entry.product).iter().any(|it| is_it(it) && Lot::from(it) == entry.into())

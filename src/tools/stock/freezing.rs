@@ -41,6 +41,12 @@ pub fn settle_date(
     Ok(None)
 }
 
+/// The step for the edit from [`settle_date`].
+pub fn keep_days(plan: &mut Plan, line: Option<usize>, product: &Product, edit: &Draft) {
+    let step = plan.aside(line, format!("keep the days of {}", product.name), edit.ops());
+    plan.advise_if_forbidden(step, "With due in place of shelf_life_days, it is not needed.");
+}
+
 /// Freezing gives a later date, which would pass expired food off as fit to eat.
 pub fn require_fit(
     household: &Household,

@@ -68,18 +68,10 @@ fn readings(household: &Household, label: &str, product: &Product) -> Vec<Exact>
     if counts.is_empty() {
         return sizes;
     }
-    let is_counted = household
-        .units
-        .measure_of(product.stock_unit)
-        .is_none_or(|it| it.dimension == Dimension::Count);
+    let is_counted = household.units.counts_things(product.stock_unit);
     let weights = sizes.iter().filter(|size| !is_counted || !counts.contains(size));
     let multipacks = weights.flat_map(|size| counts.iter().map(|it| *it * *size));
     multipacks.chain(counts.iter().copied().filter(|_| is_counted)).collect()
-}
-
-/// A label rounds.
-fn is_about(amount: Exact, size: Exact) -> bool {
-    (amount / size).rounded(1) == Exact::ONE
 }
 
 /// Whether the label says, or has been told, that it holds something else than `usual` stock units.
@@ -94,7 +86,7 @@ fn contradicts(household: &Household, label: &str, picked: &Picked<'_>, usual: E
         _ => readings(household, label, product),
     };
     (!readings.is_empty() || counts(label).next().is_some())
-        && !readings.iter().any(|size| is_about(usual, *size))
+        && !readings.iter().any(|size| usual.is_about(*size))
 }
 
 /// Whether so many things are no whole number of what the label holds, as 1 of "JOGURT 4X125G".
@@ -108,8 +100,8 @@ fn is_odd_count(household: &Household, label: &str, product: &Product, amount: E
     let names_a_count = stated(label).any(|(_, unit)| Known::named(&unit.to_lowercase()).is_some());
     let fits = |size: &Exact| {
         amount > *size && !names_a_count
-            || is_about(Exact::ONE, *size)
-            || is_about(amount, *size)
+            || Exact::ONE.is_about(*size)
+            || amount.is_about(*size)
             || *size > Exact::ONE && is_multiple(amount, *size)
     };
     let readings = readings(household, label, product);

@@ -84,7 +84,7 @@ impl Moves {
         self.handled.admit(product, &actions)?;
         let rows: Vec<Booking> = actions.iter().flat_map(Action::bookings).collect();
         if let Some(draft) = lesson {
-            self.plan.aside(it.line, format!("keep the days of {}", product.name), draft.ops());
+            freezing::keep_days(&mut self.plan, it.line, product, &draft);
             self.taught.push(product.clone());
         }
         self.plan.shelf.adopt(shelf);

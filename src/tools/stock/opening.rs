@@ -111,7 +111,7 @@ impl OpenItem {
             if let Some(draft) =
                 freezing::settle_date(household, &mut product, ends, (&mut due, days))?
             {
-                plan.aside(notes.line(), format!("keep the days of {}", product.name), draft.ops());
+                freezing::keep_days(plan, notes.line(), &product, &draft);
             }
             // Only thawing or freezing lets an estimate pass the date that the goods have.
             if self.due.is_none() && from.is_none() {

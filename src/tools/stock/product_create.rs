@@ -163,17 +163,11 @@ impl NewProductItem {
     }
 
     fn require_new(&self, household: &Household) -> Result<()> {
-        let near = if self.new { Vec::new() } else { household.products.nearly(&self.name) };
-        if near.is_empty() {
-            household.notes.check(household.require_names_seen());
-            return Ok(());
+        if !self.new {
+            rules::new_things::require_no_twin(household, &catalog::PRODUCTS, &self.name)?;
         }
-        let finding = format!("The product {} is much like a candidate.", text::quoted(&self.name));
-        let problem = household.products.no_match(&self.name).reworded(finding);
-        Err(household.products.offering(
-            problem.with_advice("Use that one, or if it is really new, say new: true."),
-            near,
-        ))
+        household.notes.check(household.require_names_seen());
+        Ok(())
     }
 
     fn stated_pack_size(&self) -> Result<Option<Exact>> {

@@ -6,7 +6,7 @@ use crate::model::kinds::Store;
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said, TypedPrice};
 use crate::model::stock::{Entry, Stated, arriving};
-use crate::model::{Barcode, Dimension, Picked};
+use crate::model::{Barcode, Picked};
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
 use crate::values::number;
@@ -201,10 +201,7 @@ impl PurchaseItem {
         if is_weight
             && self.is_bare()
             && !self.gross
-            && household
-                .units
-                .measure_of(product.stock_unit)
-                .is_none_or(|it| it.dimension == Dimension::Count)
+            && household.units.counts_things(product.stock_unit)
         {
             let read = household.units.spell(amount, product.stock_unit);
             return Err(Code::UnitNeeded

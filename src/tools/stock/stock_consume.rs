@@ -132,7 +132,8 @@ impl WriteTool for StockConsume {
         let Data { shelf, mut list, auto_listing, last } = data;
         let mut new = NewThings::new(false);
         for (notes, line) in self.items.lines(&household.notes) {
-            new.each(household, &notes, &line.product, line.unit.as_deref(), line.each.as_deref());
+            let (unit, each) = (line.unit.as_deref(), line.each.as_deref());
+            new.in_passing(|it| it.each(household, &notes, &line.product, unit, each));
         }
         let (mut plan, mut uses) = (new.into_plan(shelf.clone()), Vec::new());
         for (notes, line) in self.items.lines(&household.notes) {
@@ -196,7 +197,8 @@ impl Use {
     }
 
     fn shown(self, report: &Report) -> Vec<Used> {
-        let (step, (mut listed_on, listing)) = (self.step, self.listed.unzip());
+        let listed = self.listed.filter(|(_, step)| !step.is_some_and(|it| report.is_left_out(it)));
+        let (step, (mut listed_on, listing)) = (self.step, listed.unzip());
         let opening_steps = self.openings.iter().map(|it| it.step);
         let undo = report.undo(opening_steps.chain(listing.flatten()).chain([step]));
         let mut opened_next: Vec<_> =

@@ -97,7 +97,8 @@ impl WriteTool for StockMove {
         for (notes, line) in &lines {
             new.named(household, notes, &catalog::LOCATIONS, line.to_location.as_deref());
             if let Some(product) = &line.product {
-                new.each(household, notes, product, line.unit.as_deref(), line.each.as_deref());
+                let (unit, each) = (line.unit.as_deref(), line.each.as_deref());
+                new.in_passing(|it| it.each(household, notes, product, unit, each));
             }
         }
         let (mut moves, mut left) = (Moves::after(new.into_plan(shelf)), Vec::new());

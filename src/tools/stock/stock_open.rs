@@ -62,7 +62,8 @@ impl WriteTool for StockOpen {
         let mut new = NewThings::new(false);
         for (notes, line) in &lines {
             if let Some(product) = &line.product {
-                new.each(household, notes, product, line.unit.as_deref(), line.each.as_deref());
+                let (unit, each) = (line.unit.as_deref(), line.each.as_deref());
+                new.in_passing(|it| it.each(household, notes, product, unit, each));
             }
         }
         let (mut plan, mut handled) = (new.into_plan(shelf.clone()), Handled::default());
