@@ -3,7 +3,7 @@ Feature: Chores, tasks and batteries
 
   Scenario Outline: A chore made through the tools really schedules, and takes turns
     Given I have created a chore "Dust", shared by Ben and Alex, starting 2026-01-05, <schedule>
-    Then it is saved next due 2026-01-05, on Ben's turn
+    Then it is saved next due <first>, on Ben's turn
     When I do the chore "dust" on 2026-01-10 12:00
     Then it is done
     And the answer shows:
@@ -12,12 +12,12 @@ Feature: Chores, tasks and batteries
     And Grocy has the chore #4 next due …<next>, on Alex's turn
 
     Examples:
-      | schedule                               | next       |
-      | repeating daily, with an interval of 3 | 2026-01-13 |
-      | repeating Weekly, every "Thu, Monday"  | 2026-01-12 |
-      | repeating monthly, on day 15           | 2026-02-15 |
-      | repeating monthly                      | 2026-02-05 |
-      | repeating yearly                       | 2027-01-05 |
+      | schedule                               | first      | next       |
+      | repeating daily, with an interval of 3 | 2026-01-05 | 2026-01-13 |
+      | repeating Weekly, every "Thu, Monday"  | 2026-01-05 | 2026-01-12 |
+      | repeating monthly, on day 15           | 2026-01-15 | 2026-02-15 |
+      | repeating monthly                      | 2026-01-05 | 2026-02-05 |
+      | repeating yearly                       | 2026-01-05 | 2027-01-05 |
 
   Scenario: A new weekly chore is first due on its weekday
     Given I have created a chore "Bins", repeating weekly, every tuesday

@@ -257,12 +257,17 @@ Feature: Records of every kind
     Given I have bought 1 Rice at 5 each, due +30d
     And I have bought 2 Rice at 5 each, due +60d
     When I set the amount of the stock entry "newest Rice" to 3
-    Then it is refused with CHECK_NEEDED, saying "15 spent, where it was 10"
-    When I set the price of the stock entry "newest Rice" to 4
+    Then it is refused with CHECK_NEEDED, saying "several lines of Rice: 1 and 2 Pack"
+    When the agent calls record_update with {"entity": "stock_entries", "record": "newest Rice", "fields": {"price": 4}, "confirmed": true}
     Then Rice is stocked as:
       | amount | price |
       | 1      | 4     |
       | 2      | 4     |
+
+  Scenario: A new amount does not say what was paid
+    Given I have bought 2 Rice at 5 each
+    When I set the amount of the stock entry "newest Rice" to 3
+    Then it is refused with CHECK_NEEDED, saying "15 spent, where it was 10"
 
   Scenario: The amount of a purchase that was split is not put into one of its parts
     Given I have bought 6 Rice at 1 each
@@ -345,3 +350,16 @@ Feature: Records of every kind
     When the agent calls record_update with {"entity": "stock_entries", "fields": {"price": "4"}, "items": [{"record": "#27"}, {"record": "#28"}]}
     Then it is done
     And it has no warnings
+
+  Scenario: A correction that may be about one of two lines, or a total, is asked about
+    When the agent calls stock_add with {"items": [{"product": "Pesto", "amount": 2, "unit_price": 3}, {"product": "Pesto", "amount": 1, "unit_price": 3}, {"product": "Rice", "amount": 4, "total_price": 1.88}]}
+    And the agent calls record_update with {"entity": "stock_entries", "record": "newest Pesto", "fields": {"amount": 2, "price": 3}}
+    Then the answer has {"code": "CHECK_NEEDED", "message": "…several lines of Pesto"}
+    When the agent calls record_update with {"entity": "stock_entries", "record": "newest Rice", "fields": {"price": "1.25"}}
+    Then the answer has {"code": "CHECK_NEEDED", "message": "…Say what the price is for"}
+    When the agent calls record_update with {"entity": "stock_entries", "record": "newest Rice", "fields": {"price": "0.3 each"}}
+    Then it is done
+    And Rice is stocked as:
+      | amount | price |
+      | 4      | 0.3   |
+    And Grocy has 3 Pesto

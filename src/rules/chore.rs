@@ -90,11 +90,11 @@ fn schedule(household: &Household, draft: &mut Draft) -> Result<()> {
     // A chore that was never done is due at its start, whatever its schedule says.
     let start = match stated {
         None if period == Period::Hourly => clock.now,
-        None => {
-            let first = chore(draft).rhythm(clock).and_then(|it| it.first_from(clock.today()));
-            first.unwrap_or(clock.today()).into()
+        Some(start) if !draft.changes(START.0) || draft.is_reversal => start,
+        _ => {
+            let first = chore(draft).rhythm(clock).and_then(|it| it.first_from(start.date()));
+            first.map_or(start, |day| day.to_datetime(start.time()))
         }
-        Some(start) => start,
     };
     // Also mends a stored bare date, which stops a daily schedule.
     if draft.row.text(START.0) != Some(dates::stamp(start)) {

@@ -11,6 +11,14 @@ fn a_new_chore_is_first_due_on_a_day_of_its_schedule() {
             json!({"name": "Rent", "period_type": "monthly", "period_days": 15}),
             "start_date=2026-03-15 00:00:00",
         ),
+        (
+            json!({"name": "Rent", "period_type": "monthly", "period_days": 15, "start_date": "today"}),
+            "start_date=2026-03-15 00:00:00",
+        ),
+        (
+            json!({"name": "Bins", "period_config": "friday", "start_date": "2026-03-09 18:00"}),
+            "start_date=2026-03-13 18:00:00",
+        ),
         (json!({"name": "Dust"}), "period_type=manually"),
     ] {
         Home::seeded()

@@ -7,7 +7,7 @@ use crate::grocy::columns::{AMOUNT, PRICE, PURCHASED, STORE};
 use crate::model::Household;
 use crate::model::prices::{self, PriceUnit};
 use crate::model::quantity::TypedPrice;
-use crate::model::stock::{Entry, freezes};
+use crate::model::stock::{Booking, BookingKind, Entry, freezes};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, dates};
 
@@ -26,6 +26,9 @@ impl Correction<'_> {
         }
         if facts.is_by_age {
             require_one_part(household, draft, facts)?;
+            if !self.is_confirmed {
+                require_one_line(household, draft, facts)?;
+            }
             if self.price.is_none() && !self.is_confirmed {
                 require_price_with_amount(household, draft)?;
             }
@@ -63,21 +66,15 @@ fn require_plausible_price(
     }
     // Grocy does not keep the size of the pack that was bought.
     let pack = PriceUnit::of(household, product);
-    let bought = facts.journal.iter().filter(|it| it.is_addition() && !it.is_undone);
-    let bought: Exact = bought.filter(|it| it.stock_id == old.stock_id).map(|it| it.amount).sum();
+    let bought = facts.amount_bought(&old);
     let is_pack = pack.id != product.stock_unit && !household.units.is_measure(pack.id);
     let is_odd = is_pack && (bought / pack.size).shown().as_whole().is_none();
-    let figure = new.price.unwrap_or_default() * pack.size;
-    let is_near = |amount: Exact| {
-        old.price.is_some_and(|it| (figure - it * amount).abs() < it * amount / Exact::whole(4))
+    let may_be_total = match old.price.zip(new.price) {
+        _ if typed.names_an_amount() || typed.names_a_unit() && !is_pack => false,
+        Some((was, now)) => could_be_total(now * pack.size, was * pack.size, was * bought),
+        None => false,
     };
-    // A figure like the old total may be the new one. What was weighed out is mostly told so.
-    let paid = old.price.unwrap_or_default() * bought;
-    let may_be_total = match household.units.is_measure(pack.id) {
-        true => bought != pack.size && (paid / Exact::whole(4)..=paid + paid).contains(&figure),
-        false => is_near(bought),
-    };
-    if !typed.names_an_amount() && (is_odd || may_be_total && !is_near(pack.size)) {
+    if may_be_total || is_odd && !typed.names_an_amount() {
         let spell = |amount| household.units.spell(amount, product.stock_unit);
         let (bought, usual) = (spell(bought), spell(pack.size));
         return Err(Code::CheckNeeded
@@ -87,6 +84,14 @@ fn require_plausible_price(
             )));
     }
     Ok(())
+}
+
+/// Whether a figure is about as likely to correct what was paid as the price of one.
+fn could_be_total(figure: Exact, price: Exact, paid: Exact) -> bool {
+    let factor = |old: Exact| Some(figure.max(old) / figure.min(old).unless_zero()?);
+    let Some((of_price, of_total)) = factor(price).zip(factor(paid)) else { return false };
+    // An offer takes up to half off the total, while the price of one is mostly off by a little.
+    price != paid && of_total < of_price.max((of_price * of_price).min(Exact::whole(2)))
 }
 
 /// "newest Bread" names a purchase, and only its price, store and day hold for all of its parts.
@@ -104,8 +109,7 @@ fn require_one_part(household: &Household, draft: &Draft, facts: &StockFacts) ->
                 || it.location != old.location)
     };
     let parts = Vec::from_iter(facts.shelf()?.entries(old.product).filter(is_part));
-    let own = facts.journal.iter().filter(|it| it.is_addition() && it.stock_id == old.stock_id);
-    let is_whole = own.map(|it| it.amount).sum::<Exact>().is_same_as(old.amount);
+    let is_whole = facts.amount_bought(&old).is_same_as(old.amount);
     if parts.len() == 1 && (is_whole || !draft.changes(AMOUNT.0)) {
         return Ok(());
     }
@@ -124,6 +128,26 @@ fn require_one_part(household: &Household, draft: &Draft, facts: &StockFacts) ->
     )))
 }
 
+/// A receipt can have a product on several lines, which Grocy may have joined into one entry.
+fn require_one_line(household: &Household, draft: &Draft, facts: &StockFacts) -> Result<()> {
+    let old: Entry = draft.stored();
+    let is_alike = |it: &&Booking| {
+        it.stock_id == old.stock_id || it.terms() == old.terms() && it.known_price().is_some()
+    };
+    let lines = facts.journal.iter().filter(|it| it.kind == BookingKind::Purchase && !it.is_undone);
+    let lines = Vec::from_iter(lines.filter(is_alike).map(|it| it.amount.to_string()));
+    let product = household.products.by_id(old.product);
+    let Some(product) =
+        product.filter(|_| lines.len() > 1 && draft.changes_any(&[PRICE.0, AMOUNT.0]))
+    else {
+        return Ok(());
+    };
+    let unit = household.units.name_of(product.stock_unit).unwrap_or_default();
+    Err(Code::CheckNeeded
+        .because(format!("That day has several lines of {}: {} {unit}.", product.name, lines.join(" and ")))
+        .with_advice("To correct one, undo it by its handle in history and book it anew. If the edit is about them all, add confirmed: true."))
+}
+
 /// "It was the 500 g pack" keeps what was paid, and "it was 3 packs" the price of one.
 fn require_price_with_amount(household: &Household, draft: &Draft) -> Result<()> {
     let (old, new): (Entry, Entry) = (draft.stored(), draft.typed());
@@ -135,4 +159,26 @@ fn require_price_with_amount(household: &Household, draft: &Draft) -> Result<()>
     Err(Code::CheckNeeded
         .because(format!("That makes {} spent, where it was {paid}.", prices::money(new.value())))
         .with_advice(format!("If {paid} was paid, add the price \"{paid} per {amount}\". Otherwise add confirmed: true.")))
+}
+
+#[test]
+fn a_figure_may_be_the_total_unless_it_is_far_closer_to_the_old_price() {
+    use crate::model::fixture::exact;
+    for (figure, price, paid, is_in_doubt) in [
+        ("1.25", "0.47", "1.88", true),
+        ("1.20", "0.89", "1.78", true),
+        ("2.50", "10", "6", true),
+        ("3", "2", "6", false),
+        ("1.05", "1", "2", false),
+        ("1.20", "2", "4", false),
+        ("1.19", "11.9", "47.6", false),
+        ("3", "2", "2", false),
+        ("0", "2", "4", false),
+    ] {
+        assert_eq!(
+            could_be_total(exact(figure), exact(price), exact(paid)),
+            is_in_doubt,
+            "{figure}"
+        );
+    }
 }

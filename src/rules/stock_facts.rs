@@ -65,6 +65,12 @@ impl StockFacts {
         Ok(facts)
     }
 
+    /// All that came in under this entry's stock id.
+    pub(super) fn amount_bought(&self, entry: &Entry) -> Exact {
+        let added = self.journal.iter().filter(|it| it.is_addition() && !it.is_undone);
+        added.filter(|it| it.stock_id == entry.stock_id).map(|it| it.amount).sum()
+    }
+
     pub(super) fn shelf(&self) -> Result<&Shelf> {
         self.shelf.as_ref().ok_or_else(|| Code::bug("The stock for an edit was not loaded."))
     }

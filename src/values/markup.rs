@@ -50,6 +50,10 @@ impl Piece<'_> {
         inside.split_whitespace().next().map(|name| name.trim_end_matches('/'))
     }
 
+    fn is_word(&self) -> bool {
+        self.text.contains(char::is_alphanumeric)
+    }
+
     fn is_block(&self) -> bool {
         self.tag().is_some_and(|name| BLOCKS.contains(&name.trim_start_matches('/')))
     }
@@ -174,9 +178,14 @@ pub fn edited(field: &str, stored: &str, typed: &str) -> Result<String> {
         return Ok(plain);
     }
     let new = as_stored(&old, &pieces(&shown, false), pieces(typed.trim(), false));
+    let common = in_common(&old, &new);
+    let kept = common.iter().filter(|(at, _)| old.get(*at).is_some_and(Piece::is_word)).count();
+    if [&old, &new].iter().all(|all| all.iter().filter(|it| it.is_word()).count() > 2 * kept) {
+        return Ok(rewritten(&old, plain));
+    }
     let mut html = Html { has_list: stored.contains("<li"), ..Html::default() };
     let mut from = (0, 0);
-    for (old_end, new_end) in in_common(&old, &new) {
+    for (old_end, new_end) in common {
         let [gone, added] = [old.get(from.0..old_end), new.get(from.1..new_end)];
         let starts_line = from.0 == 0 || old.get(from.0 - 1).is_some_and(|it| it.text == BREAK);
         html.replace(gone.unwrap_or_default(), added.unwrap_or_default(), starts_line);
@@ -184,6 +193,26 @@ pub fn edited(field: &str, stored: &str, typed: &str) -> Result<String> {
         from = (old_end + 1, new_end + 1);
     }
     Ok(html.text)
+}
+
+/// Another text would be garbled by the old one's headings and lists. It keeps the pictures, and
+/// the links whose words it has.
+fn rewritten(old: &[Piece<'_>], mut html: String) -> String {
+    for link in old.split_inclusive(|it| it.tag() == Some("/a")) {
+        let mut link = link.iter().skip_while(|it| it.tag() != Some("a"));
+        let Some(start) = link.next() else { continue };
+        let words = String::from_iter(link.filter(|it| it.tag().is_none()).map(|it| it.raw));
+        let is_in_text = |at: &usize| {
+            let front = html.get(..*at).unwrap_or_default();
+            front.rfind('<') < front.rfind('>') && !front.ends_with(char::is_alphanumeric)
+        };
+        let mut places = html.match_indices(&words).map(|(at, _)| at).filter(is_in_text);
+        if let Some(at) = places.next().filter(|_| words.contains(char::is_alphabetic)) {
+            html.replace_range(at..at + words.len(), &format!("{}{words}</a>", start.raw));
+        }
+    }
+    let pictures = old.iter().filter(|it| it.tag() == Some("img"));
+    pictures.fold(html, |html, picture| html + "<p>" + picture.raw + "</p>")
 }
 
 #[derive(Default)]
@@ -329,6 +358,15 @@ mod tests {
     fn a_text_that_is_all_new_keeps_the_picture() {
         let html = edited("text", LINK, "Boil\nthen serve").unwrap();
         assert_eq!(html, r#"<p>Boil<br />then serve</p><p><img src="a.png" /></p>"#);
+    }
+
+    #[test]
+    fn another_text_takes_none_of_the_old_headings_and_keeps_a_link_that_it_names() {
+        let typed = "1. Stretch it thin.\n2. Add the cheese.";
+        assert_eq!(edited("text", LIST, typed).unwrap(), to_html("text", typed).unwrap());
+        let stored = format!("{LIST}{LINK}");
+        let html = edited("text", &stored, "Boil them all, just as Jo's page says").unwrap();
+        assert!(html.contains(r#"as <a href="https://a.org">Jo's page</a> says"#), "{html}");
     }
 
     #[test]

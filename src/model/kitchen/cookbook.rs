@@ -233,6 +233,15 @@ impl Ingredient {
         }
     }
 
+    /// Such as "2 kg Tomato", for a need that any stock passes and that a little would not meet.
+    pub fn uncounted(&self, household: &Household) -> Option<String> {
+        let in_figures = || Some(household.units.spell(self.amount.unless_zero()?, self.unit?));
+        let amount = self.amount_text.clone().or_else(in_figures)?;
+        let is_much = amount.contains(char::is_numeric) && !amount_text::is_little(&amount);
+        let name = household.products.name_of(self.product)?;
+        (self.any_amount && !self.is_unchecked && is_much).then(|| format!("{amount} {name}"))
+    }
+
     /// With its amount, and the stock if that is given, in the recipe's own unit.
     pub fn shown(&self, household: &Household, mut in_stock: Option<Exact>) -> ShownIngredient {
         let (mut amount, mut unit) = (self.amount, self.unit);

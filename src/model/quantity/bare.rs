@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::path;
-use crate::model::{Dimension, Household, Picked, Product, Unit};
+use crate::model::{Dimension, Household, Known, Picked, Product, Unit};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};
 
@@ -43,6 +43,22 @@ pub(super) fn check(household: &Household, picked: &Picked<'_>, amount: Exact) -
             Err(ask(household, product, &cause, units.name_of(pack_of(household, product))))
         }
     }
+}
+
+/// Two tea bags are used, and not two boxes, where the household has said what a box holds.
+pub(super) fn require_no_pieces(
+    household: &Household,
+    product: &Product,
+    amount: Exact,
+) -> Result<()> {
+    let piece = household.units.known_as(Known::PIECE);
+    let is_part = |it: &&Unit| {
+        path(household, product, it.id, product.stock_unit).is_some_and(|it| it.ratio < Exact::ONE)
+    };
+    let is_whole = amount.as_whole().is_some() && household.units.counts_things(product.stock_unit);
+    let Some(piece) = piece.filter(is_part).filter(|_| is_whole) else { return Ok(()) };
+    let cause = format!("{amount} of {} may be pieces", product.name);
+    Err(ask(household, product, &cause, Some(piece.name.clone())))
 }
 
 /// 250 of milk are no bottles, but 100 dishwasher tabs are pieces.

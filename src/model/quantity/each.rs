@@ -69,17 +69,12 @@ impl<'a> Each<'a> {
         if let Some(Source::Stored(unit)) = outer {
             let is_known =
                 path(household, product, unit, stock_unit).is_some_and(|it| it.doubtful.is_none());
-            // A large apple is still one apple.
-            let is_weight = inner
-                .and_then(|it| it.measure(household))
-                .is_some_and(|it| it.dimension != Dimension::Count);
-            let is_one_piece =
-                unit == stock_unit && is_by_the_piece(household, product) && is_weight;
+            let is_one_piece = unit == stock_unit && self.is_one_piece(household, product, inner);
             if (is_estimate && is_known) || is_one_piece {
                 if purpose == Purpose::Using
                     && !has_size
                     && unit == product.purchase_unit
-                    && !is_one_piece
+                    && !(unit == stock_unit && is_by_the_piece(household, product))
                 {
                     self.require_usual_pack(household, product, inner)?;
                 }
@@ -106,6 +101,21 @@ impl<'a> Each<'a> {
             (_, Some(_)) => Err(refusals::unconverted(household, product, named)),
             (_, None) => Err(refusals::unknown_unit(household, product, named)),
         }
+    }
+
+    /// A large apple is still one apple. Twice the weight, or another volume, is another pack.
+    fn is_one_piece(self, household: &Household, product: &Product, inner: Option<Source>) -> bool {
+        let pieces = inner.and_then(|it| path(household, product, it, product.stock_unit));
+        let pieces = pieces.map(|it| it.ratio * self.size);
+        let most = Exact::ONE + Exact::one_in(2);
+        is_by_the_piece(household, product)
+            && match inner.and_then(|it| it.measure(household)).map(|it| it.dimension) {
+                Some(Dimension::Mass) => {
+                    pieces.is_none_or(|it| it < most && it * most > Exact::ONE)
+                }
+                Some(Dimension::Volume) => pieces.is_none(),
+                _ => false,
+            }
     }
 
     /// Another size for a pack may be a guess, or that of the very pack that was bought.

@@ -156,6 +156,9 @@ pub fn measure_as_said(
         }
         (None, _) => {
             bare::check(household, picked, amount)?;
+            if purpose == Purpose::Using {
+                bare::require_no_pieces(household, product, amount)?;
+            }
             Quantity::new(product, amount, Exact::ONE, None)
         }
     }

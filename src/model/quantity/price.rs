@@ -16,15 +16,26 @@ pub struct TypedPrice<'a> {
     figure: Exact,
     /// What it is the price of, such as "pack" or "100 g".
     per: Option<&'a str>,
+    says_each: bool,
 }
 
 impl<'a> TypedPrice<'a> {
     pub fn read(household: &Household, field: &str, typed: &'a str) -> Result<Self> {
+        let says_each = typed.trim_end().ends_with(" each");
         let typed = typed.trim_end().trim_end_matches(" each");
         let mut parts = [" per ", "/"].into_iter().filter_map(|word| typed.split_once(word));
         let parts = parts.find(|(_, per)| per.contains(char::is_alphabetic));
         let (sum, per) = parts.map_or((typed, None), |(sum, per)| (sum, Some(per.trim())));
-        Ok(Self { figure: number::not_negative(field, money(household, field, sum)?)?, per })
+        Ok(Self {
+            figure: number::not_negative(field, money(household, field, sum)?)?,
+            per,
+            says_each,
+        })
+    }
+
+    /// Then it is no total.
+    pub fn names_a_unit(self) -> bool {
+        self.per.is_some() || self.says_each
     }
 
     /// Whether it is for so much, as "per 750 g" and "per piece" are and "per pack" is not.
@@ -123,6 +134,12 @@ pub fn money<'a>(household: &Household, field: &str, typed: &'a str) -> Result<&
             if code.is_empty() { "not set" } else { code }
         )));
     }
+    // On an American shelf, "2/5" is two for five dollars.
+    let parts = figure.split('/').map(|it| it.trim().parse::<f64>().unwrap_or_default());
+    if matches!(Vec::from_iter(parts)[..], [count, sum] if count > 1.0 && sum >= count) {
+        return Err(invalid(format!("{field} {} is no one sum of money.", quoted(typed)))
+            .with_advice("For a multi-buy, give what the line cost as total_price."));
+    }
     refuse_thousands(field, figure, None)?;
     Ok(figure)
 }
@@ -182,7 +199,7 @@ mod tests {
             (FLOUR, "2.29", Ok("0.00229")),
             (FLOUR, "$2.29/kg", Ok("0.00229")),
             (FLOUR, "0.5 per 100 g", Ok("0.005")),
-            (POTATOES, "1/2", Ok("0.5")),
+            (POTATOES, "2/5", Err(Code::InvalidArgument)),
             (EGGS, "2.29 per pack", Ok("0.229")),
             (EGGS, "0.3 per piece", Ok("0.3")),
             (EGGS, "2.29", Err(Code::UnitNeeded)),

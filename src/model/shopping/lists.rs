@@ -173,23 +173,23 @@ impl Lists {
             names::fold(&item.name(household)) == names::fold(reference)
                 && (marking.is_none() || item.is_done == is_done)
         };
+        let shown = |id| -> Option<ShownItem> {
+            Some(
+                all.iter().find(|it| it.id == Id::stored(id))?.shown_beside(household, self.chosen),
+            )
+        };
+        let described = |problem: Problem| match search {
+            Search::Final => problem.with_candidates(shown),
+            Search::Trial => problem,
+        };
         if near.len() == all.len() || near.iter().any(is_named_so) {
-            return find_among(household, &near, reference, is_done, search);
+            return find_among(household, &near, reference, is_done, search).map_err(described);
         }
         find_among(household, &all, reference, is_done, search).or_else(|problem| {
             let on_chosen = (problem.code == Code::AmbiguousName)
                 .then(|| find_among(household, &near, reference, is_done, search).ok())
                 .flatten();
-            let with_its_list = |id| -> Option<ShownItem> {
-                Some(
-                    all.iter()
-                        .find(|it| it.id == Id::stored(id))?
-                        .shown_beside(household, self.chosen),
-                )
-            };
-            on_chosen
-                .filter(|item| item.is_done == is_done)
-                .ok_or_else(|| problem.with_candidates(with_its_list))
+            on_chosen.filter(|item| item.is_done == is_done).ok_or_else(|| described(problem))
         })
     }
 }

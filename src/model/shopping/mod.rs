@@ -20,7 +20,7 @@ pub use costs::{Bill, Cost};
 pub use lists::{Lists, OtherList, certain_list, list};
 pub use shown::{ShownItem, by_group};
 pub use text_items::as_products;
-pub use ticks::{Tick, ticks};
+pub use ticks::{Goods, Tick, ticks};
 
 #[derive(Clone, Default)]
 pub struct Item {
@@ -135,6 +135,12 @@ impl Item {
     pub fn own_remarks(&self, with_amounts: bool) -> impl Iterator<Item = &str> {
         let lines = self.remark().unwrap_or_default().lines();
         lines.filter(move |line| purpose::read(line).is_some() || (with_amounts && is_amount(line)))
+    }
+
+    /// What a person has put into its note, such as "gluten free".
+    pub fn wish(&self) -> String {
+        let lines = self.remark().unwrap_or_default().lines();
+        Vec::from_iter(lines.filter(|line| self.own_remarks(true).all(|it| it != *line))).join(" ")
     }
 
     /// A product with no amount that counts: one pack, or no figure if it is weighed out.

@@ -1,9 +1,11 @@
 //! What a purchase takes off the lists: as much as was bought, and no more.
 
+use std::collections::BTreeSet;
+
 use super::{Item, Lists, as_products, is_amount};
 use crate::model::kitchen::amount_text;
-use crate::model::{Household, Product, products};
-use crate::values::Exact;
+use crate::model::{Household, Product, names, products};
+use crate::values::{Exact, Id};
 
 /// What one line of a purchase does to one item.
 pub struct Tick {
@@ -14,11 +16,18 @@ pub struct Tick {
     pub after: Item,
 }
 
-/// `bought` has an amount in stock units for each line. It goes to the chosen list first, and on
-/// each list to the product's own items before its parent's.
-pub fn ticks(household: &Household, lists: &Lists, bought: &[(&Product, Exact)]) -> Vec<Tick> {
+/// One line of a purchase.
+pub struct Goods<'a> {
+    pub product: &'a Product,
+    /// In stock units.
+    pub amount: Exact,
+    pub note: Option<String>,
+}
+
+/// Goods go to the chosen list first, and on each list to the product's own items before its parent's.
+pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<Tick> {
     let is_bought = |listed: &Product| {
-        bought.iter().any(|(it, _)| it.id == listed.id || it.parent == Some(listed.id))
+        bought.iter().any(|it| it.product.id == listed.id || it.product.parent == Some(listed.id))
     };
     // "Basil" on the hardware store's list, noted "seeds", is no herb.
     let may_be_meant =
@@ -27,11 +36,17 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[(&Product, Exact)])
     let open: Vec<Item> = open.filter(|it| !it.is_done).filter(may_be_meant).cloned().collect();
     let read = as_products(household, &open, is_bought);
     let (mut items, mut ticks): (Vec<_>, _) = (open.into_iter().zip(read).collect(), Vec::new());
-    for (line, &(product, mut left)) in bought.iter().enumerate() {
+    for (line, goods) in bought.iter().enumerate() {
+        let (product, mut left) = (goods.product, goods.amount);
+        let all = bought.iter().skip(line).filter(|it| it.product.id == product.id);
+        let others = other_sorts(household, &items, goods, all.map(|it| it.amount).sum());
         items.sort_by_key(|(stored, read)| {
-            (stored.list != lists.chosen, read.product != Some(product.id), stored.has_no_figure())
+            let order = (stored.list != lists.chosen, read.product != Some(product.id));
+            (!goods.grants(stored), order, stored.has_no_figure())
         });
-        for (stored, read) in items.iter_mut().filter(|(stored, _)| !stored.is_done) {
+        for (stored, read) in
+            items.iter_mut().filter(|(it, _)| !it.is_done && !others.contains(&it.id))
+        {
             let ratio = ratio(household, product, read).filter(|_| left.exceeds(Exact::ZERO));
             let Some(ratio) = ratio else { continue };
             let (before, got) = (stored.clone(), left / ratio);
@@ -51,6 +66,41 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[(&Product, Exact)])
         }
     }
     ticks
+}
+
+impl Goods<'_> {
+    /// Whether the two notes say the same, as "rye" and "dark rye" do.
+    fn grants(&self, item: &Item) -> bool {
+        let (note, wish) = (self.note.as_deref().unwrap_or_default(), item.wish());
+        names::has_each_word(note, &wish) || names::has_each_word(&wish, note)
+    }
+}
+
+/// Where a product is listed in several sorts, as "rye" and "gluten free", the items that these goods
+/// may not be for. `total` is all of it that the purchase has still to hand out.
+fn other_sorts(
+    household: &Household,
+    items: &[(Item, Item)],
+    goods: &Goods<'_>,
+    total: Exact,
+) -> Vec<Id<Item>> {
+    let open =
+        items.iter().filter(|(it, read)| !it.is_done && read.product == Some(goods.product.id));
+    let wishes = BTreeSet::from_iter(open.clone().map(|(it, _)| it.wish()));
+    let is_told = open.clone().any(|(it, _)| goods.grants(it));
+    let listed: Exact = open.clone().map(|(_, read)| read.amount).sum();
+    if wishes.len() < 2 || !is_told && !listed.exceeds(total) {
+        return Vec::new();
+    }
+    if !is_told && !wishes.contains("") {
+        household.notes.warn(format!(
+            "{} stays on the list, which has several sorts: {}. shopping_update ticks one by its id.",
+            goods.product.name,
+            Vec::from_iter(wishes).join("; ")
+        ));
+    }
+    let others = open.filter(|(it, _)| !it.wish().is_empty() && !goods.grants(it));
+    others.map(|(it, _)| it.id).collect()
 }
 
 /// For an item whose amount is in its note. Gives how much of `got` it takes, or `None` if the two
@@ -103,7 +153,6 @@ mod tests {
     use super::*;
     use crate::model::fixture::*;
     use crate::model::{Label, RecordKind, Table};
-    use crate::values::Id;
 
     /// The outcome is each item that is touched, with what is left of it.
     #[test]
@@ -131,7 +180,8 @@ mod tests {
             let left = |Tick { after, .. }| {
                 format!("{}:{}", after.id, if after.is_done { Exact::ZERO } else { after.amount })
             };
-            let ticks = ticks(&household, &lists, &[(&product(&household, id), exact(amount))]);
+            let (product, amount) = (&product(&household, id), exact(amount));
+            let ticks = ticks(&household, &lists, &[Goods { product, amount, note: None }]);
             assert_eq!(Vec::from_iter(ticks.into_iter().map(left)).join(" "), expected);
         }
     }

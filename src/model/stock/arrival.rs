@@ -40,8 +40,16 @@ pub fn days_in(household: &Household, product: &Product, place: Option<Id<Locati
     let holds_there = household.is_freezer(product.location) || product.shelf_life_days < 0;
     match freezes(household, place) {
         true if product.freezer_days != 0 || !holds_there => product.freezer_days,
+        false if is_sold_frozen(household, product) => product.thawed_days.max(0),
         _ => product.shelf_life_days,
     }
+}
+
+/// Its shelf life is that in the freezer, and says nothing of the fridge.
+pub fn is_sold_frozen(household: &Household, product: &Product) -> bool {
+    freezes(household, product.location)
+        && product.shelf_life_days > 0
+        && product.shelf_life_days >= product.freezer_days
 }
 
 /// What a line says of where its goods go and how long they keep.
@@ -96,6 +104,10 @@ fn days_shown(
     };
     let mut days: Vec<i64> = alike.filter_map(kept).take(3).collect();
     days.sort_unstable();
+    // One pack with a day or two left was likely reduced.
+    if days.iter().filter(|it| **it <= 2).count() == 1 {
+        days.remove(0);
+    }
     days.get(days.len().checked_sub(1)? / 2).map(|days| if *days == i64::MAX { -1 } else { *days })
 }
 
@@ -214,6 +226,9 @@ mod tests {
             (true, vec![(FRIDGE, NEVER)], None),
             (false, vec![(FREEZER, day(180))], None),
             (false, vec![(FRIDGE, TODAY)], None),
+            (false, vec![(FRIDGE, day(1))], None),
+            (false, vec![(FRIDGE, day(1)), (FRIDGE, day(20))], Some(day(20))),
+            (false, vec![(FRIDGE, day(2)), (FRIDGE, day(2))], Some(day(2))),
         ] {
             let (household, it) =
                 (household(), Product { expires, location: Some(FRIDGE), ..Product::default() });

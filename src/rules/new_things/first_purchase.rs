@@ -9,7 +9,7 @@ use crate::model::kitchen::Ingredient;
 use crate::model::prices::LastBought;
 use crate::model::quantity::{self, Each};
 use crate::model::shopping::Item;
-use crate::model::stock::{days_in, freezes};
+use crate::model::stock::{days_in, freezes, is_sold_frozen};
 use crate::model::{Conversion, Household, Product, products};
 use crate::problem::Result;
 use crate::values::{Exact, Id};
@@ -142,6 +142,9 @@ impl NewThings {
         if let Some(days) = wanted.shelf_life_days.filter(|_| lacks_days) {
             let (column, own) = match freezes(household, place) {
                 true => (FREEZER_DAYS, &mut product.freezer_days),
+                false if is_sold_frozen(household, &product) => {
+                    (THAWED_DAYS, &mut product.thawed_days)
+                }
                 false => (SHELF_LIFE_DAYS, &mut product.shelf_life_days),
             };
             *own = days;

@@ -135,3 +135,16 @@ fn a_price_per_pack_is_for_the_pack_that_was_bought() {
         .write::<StockAdd>(eggs)
         .writes(&["POST /stock/products/1/add amount=18; price=0.25"]);
 }
+
+#[test]
+fn frozen_food_that_goes_into_the_fridge_does_not_keep_its_months() {
+    let peas = json!({"name": "Peas", "location_id": "<Freezer>", "qu_id_stock": "<Pack>", "default_best_before_days": 300});
+    let home = Home::seeded().with("products", peas);
+    let mut line = json!({"product": "Peas", "amount": 1, "location": "Fridge"});
+    home.write::<StockAdd>(line.clone()).is_refused("DETAILS_NEEDED", "in Fridge");
+    line["shelf_life_days"] = 2.into();
+    home.write::<StockAdd>(line).writes(&[
+        "PUT /objects/products/31 default_best_before_days_after_thawing=2",
+        "POST /stock/products/31/add best_before_date=2026-03-08",
+    ]);
+}

@@ -160,3 +160,12 @@ fn one_of_a_label_at_the_price_of_four_is_asked_about() {
     buy(1.9).is_refused("CHECK_NEEDED", "bought 4");
     buy(0.6).has(json!({"status": "preview"}));
 }
+
+#[test]
+fn a_piece_of_a_known_label_is_that_article() {
+    let home = labelled("Tomato", "POMIDOR 3SZT", Some(3));
+    for (amount, booked) in [(1, 3), (2, 6), (3, 3)] {
+        home.write::<StockAdd>(json!({"label": "POMIDOR 3SZT", "amount": amount, "unit": "szt."}))
+            .has(json!({"items": [{"amount": booked}]}));
+    }
+}

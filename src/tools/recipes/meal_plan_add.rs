@@ -41,7 +41,7 @@ struct MealItem {
     /// Of a recipe.
     #[schemars(transform = Rule::ZeroIsAbsent, transform = Rule::GivesWayTo("product"))]
     servings: Option<Number>,
-    /// Of a product. A bare number counts things. What is weighed or measured needs unit.
+    /// Of a product. Bare, it counts stock units, even packs. Weights and volumes need unit.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
     #[schemars(transform = Rule::GivesWayTo("recipe"))]
     amount: Option<Number>,

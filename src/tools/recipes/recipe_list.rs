@@ -33,6 +33,8 @@ struct RecipeRow {
     servings: Exact,
     cookable: bool,
     lacks: Vec<Measured>,
+    /// The amounts that cannot be held against the stock.
+    not_checked: Vec<String>,
     uses_due: Vec<String>,
     /// The ingredients that were asked for.
     with: Vec<String>,
@@ -226,6 +228,7 @@ impl RecipeList {
                     servings: recipe.servings,
                     cookable,
                     lacks: supply.lacks(household),
+                    not_checked: needs.iter().filter_map(|it| it.uncounted(household)).collect(),
                     uses_due,
                     with,
                     tags: recipe.tags.clone(),

@@ -46,7 +46,7 @@ pub struct IngredientLine {
     pub product: Option<String>,
     /// What is never stocked, in place of product.
     pub text: Option<String>,
-    /// A bare number counts things. What is weighed or measured needs unit.
+    /// Bare, it counts stock units, even packs. Weights and volumes need unit.
     #[schemars(transform = Rule::ZeroMayBeFiller)]
     pub amount: Option<Number>,
     /// Shown for the amount: "to taste", "2-3".

@@ -183,11 +183,21 @@ impl Test<'_> {
                 .text(&field.name)
                 .or((field.kind == "checkbox").then(|| "0".into())),
         };
+        let own = if let Some(AnyField::Own(field)) = self.column { Some(field) } else { None };
         let order = match (&actual, &self.wanted) {
             (Some(actual), Some(wanted)) if self.operator == Operator::Contains => {
                 return names::fold(actual).contains(&names::fold(wanted));
             }
+            // A rota is Ben's also where he shares it.
+            (Some(actual), Some(wanted)) if own.is_some_and(|it| it.kind == Kind::People) => {
+                let has = |person| actual.split(',').any(|it| it == person);
+                wanted.split(',').all(has).then_some(Ordering::Equal)
+            }
             (Some(actual), Some(wanted)) => self.compare(actual, wanted),
+            // What was never done was not done lately.
+            (None, Some(_)) if own.is_some_and(|it| it.name == columns::LAST_DONE.0) => {
+                Some(Ordering::Less)
+            }
             (None, None) => Some(Ordering::Equal),
             _ => None,
         };

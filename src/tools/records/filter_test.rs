@@ -20,6 +20,14 @@ fn records_are_filtered_by_any_field() {
         ("products", "product_group_id", "=", "Baking", &["Sugar", "Flour", "Yeast"]),
         ("products", "default_best_before_days", ">", "365", &["Pasta", "Olive oil"]),
         ("products", "active", "=", "no", &["Old cereal"]),
+        ("chores", "assignment_config", "=", "Ben", &["Mop the floor"]),
+        (
+            "chores",
+            "last_done",
+            "<",
+            "-30d",
+            &["Mop the floor", "Run the dishwasher", "Clean the oven"],
+        ),
         ("tasks", "due_date", "<=", "tomorrow", &["Call the plumber"]),
     ] {
         assert_eq!(

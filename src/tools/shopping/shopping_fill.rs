@@ -23,7 +23,7 @@ pub struct ShoppingFill {
     servings: Option<Number>,
     /// First day of the meal plan.
     from: Option<String>,
-    /// Last day to provide for; default in 7 days.
+    /// Last day to provide for; default: a week.
     to: Option<String>,
     /// Default: the usual list.
     list: Option<String>,
@@ -82,7 +82,10 @@ impl WriteTool for ShoppingFill {
         let (period, since) = (self.period(&household)?, purpose::held_since(&household));
         let mut recipes = Vec::from_iter(self.recipe(&household, &[])?.map(|(it, _)| it.id));
         together!(
-            meals = read_if(self.has_dishes(), grocy.meals_between(period.from, period.to)),
+            meals = read_if(
+                self.has_dishes(),
+                grocy.meals_between(period.from.min(household.clock.today()), period.to)
+            ),
             cooked = read_if(items.iter().any(|it| it.is_done), grocy.cooked_since(since)),
             _recipes = grocy.add_recipes_named(&mut household, &earlier),
         );
@@ -110,7 +113,8 @@ impl WriteTool for ShoppingFill {
         let (recipe, notes) = (self.recipe(household, &meals)?, household.notes.clone());
         let mut held = purpose::recipes(household, &items, &cooked);
         held.retain(|_| self.has_dishes());
-        let (dishes, also_for) = dishes(household, recipe.as_ref(), &held, &meals)?;
+        let (dishes, also_for) =
+            dishes(household, recipe.as_ref(), &held, (&meals, self.period(household)?.from))?;
         let needs: Vec<&Need> = dishes.iter().flat_map(|dish| &dish.needs).collect();
 
         let forecasts = usage.as_ref().map(|(it, day)| (it.forecasts(household, &shelf), *day));
@@ -136,6 +140,16 @@ impl WriteTool for ShoppingFill {
         additions.reasons = add_staples(&mut basket, &listed, &staples);
         if !additions.reasons.is_empty() {
             notes.warn("Items with a reason are a suggestion from past shops. Nobody has checked the stock.");
+        }
+        let is_coming =
+            |need: &&Need| listed.iter().chain(&basket).any(|it| it.0.id == need.product);
+        let unlisted = needs.iter().copied().filter(|need| !is_coming(need));
+        let uncounted = BTreeSet::from_iter(unlisted.filter_map(|it| it.uncounted(household)));
+        if !uncounted.is_empty() {
+            notes.warn(format!(
+                "Not listed, since some is in stock and the amounts do not convert. Ask if there is enough for: {}.",
+                Vec::from_iter(uncounted).join(", ")
+            ));
         }
         // What the recipe counts on must not be promised to the next one as well.
         let unnoted = recipe.as_ref().filter(|(recipe, servings)| {
@@ -221,13 +235,13 @@ async fn load_ingredients(
     grocy.add_stock(household, &[needed, parents].concat()).await
 }
 
-/// The recipe, or else the meals. Beside them stand the other meals and the recipes that are `held`,
+/// The recipe, or else the meals from that day on. Beside them stand the other meals and the recipes that are `held`,
 /// as far as they compete for the same products. Gives the names of those too.
 fn dishes(
     household: &Household,
     recipe: Option<&(Recipe, Exact)>,
     held: &[(&Recipe, Exact)],
-    meals: &[Meal],
+    (meals, from): (&[Meal], Date),
 ) -> Result<(Vec<Dish>, Vec<String>)> {
     let asked = recipe.map(|(recipe, servings)| (recipe, *servings));
     let is_asked = |id| asked.is_some_and(|(it, _)| Some(it.id) == id);
@@ -247,7 +261,8 @@ fn dishes(
         let made = household.recipes.by_id(meal.recipe).and_then(|it| it.produces);
         let produces = made.filter(|_| asked.is_none()).map(|it| (it, meal.servings));
         let dish = Dish { needs: meal.needs(household, None)?, produces };
-        all.push((dish, asked.map(|_| meal.name(household))));
+        let is_rival = asked.is_some() || meal.day < Some(from);
+        all.push((dish, is_rival.then(|| meal.name(household))));
     }
     let head = |need: &Need| {
         household.products.by_id(need.product).and_then(|it| it.parent).unwrap_or(need.product)

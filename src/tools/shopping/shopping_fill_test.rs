@@ -168,3 +168,23 @@ fn forty_pints_in_three_weeks_make_a_weeks_worth() {
         .write::<ShoppingFill>(json!({"source": "all"}))
         .has(json!({"items": [{"name": "Butter"}, {"name": "Whole milk", "amount": 14}]}));
 }
+
+#[test]
+fn next_weeks_meals_do_not_count_on_what_this_weeks_will_use() {
+    let meal = |day: &str| json!({"day": day, "type": "recipe", "recipe_id": "<Pancakes>", "recipe_servings": 4});
+    Home::seeded()
+        .with("meal_plan", meal("<+1>"))
+        .with("meal_plan", meal("<+5>"))
+        .write::<ShoppingFill>(json!({"source": "meal_plan", "from": "next week"}))
+        .has(json!({"items": [{"name": "Eggs", "amount": 4}], "also_for": ["Pancakes"]}));
+}
+
+#[test]
+fn an_amount_that_cannot_be_held_against_the_stock_is_named() {
+    let with = |text: &str| {
+        let line = json!({"recipe_id": 1, "product_id": "<Tomato>", "amount": 0, "variable_amount": text, "only_check_single_unit_in_stock": 1});
+        fill(&Home::seeded().with("recipes_pos", line), "Omelette")
+    };
+    with("2 kg").warns("enough for: 2 kg Tomato");
+    with("1 tbsp").has(json!({"warnings": null}));
+}

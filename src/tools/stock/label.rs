@@ -205,6 +205,10 @@ pub fn is_counted(
     let (product, units) = (picked.product, &household.units);
     match (picked.pack(), said.unit) {
         _ if said.each.is_some() => Ok(false),
+        // A till counts every article in pieces, and sells no part of one.
+        (Some((size, unit)), Some(typed)) if Known::named(typed) == Some(Known::PIECE) => {
+            Ok(!units.counts_things(unit) || !is_multiple(amount, size))
+        }
         // This article's pack, which need not be the product's usual one.
         (Some(pack), Some(unit)) => Ok(pack != (Exact::ONE, product.stock_unit)
             && !is_measure(unit)

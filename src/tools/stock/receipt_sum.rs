@@ -84,6 +84,12 @@ impl Sums {
         let exact = |entry: &Entry| entry.amount * entry.price.unwrap_or_default();
         let lines: Vec<Exact> = entries.iter().map(|it| exact(it).rounded(self.places)).collect();
         let sum: Exact = lines.iter().copied().sum();
+        let unpriced = entries.iter().filter(|it| it.price.is_none()).count();
+        if unpriced > 0 && !self.discount.is_zero() && self.total.is_none() && !is_confirmed {
+            return Err(Code::CheckNeeded
+                .because(format!("{unpriced} of the lines have no price, so the others would take all of the discount."))
+                .with_advice("Give every price, leave the discount out, or add confirmed: true."));
+        }
         if self.discount > sum {
             return Err(invalid(format!(
                 "The discount of {} is more than the lines cost, which is {sum}.",
@@ -103,7 +109,6 @@ impl Sums {
             if difference.abs() <= leeway {
                 spent += difference;
             } else if !is_confirmed {
-                let unpriced = entries.iter().filter(|it| it.price.is_none()).count();
                 notes.refuse(mismatch(total, difference, unpriced));
             }
         }

@@ -4,7 +4,7 @@ use super::receipt_sum::{Extra, Settled, Sums};
 use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::prices::{self, Price};
 use crate::model::quantity::TypedPrice;
-use crate::model::shopping::Item;
+use crate::model::shopping::{Goods, Item};
 use crate::model::stock::BookingKind;
 use crate::rules::new_things::{NewThings, Past};
 use crate::tools::prelude::*;
@@ -42,7 +42,7 @@ pub struct PurchaseItem {
     /// The stored name or a barcode; a plain short name if it is new.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::GivesWayTo("label"))]
     pub product: Option<String>,
-    /// A bare number counts things. What is weighed or measured needs unit.
+    /// Bare, it counts stock units, even packs. Weights and volumes need unit.
     #[schemars(transform = Rule::NeverDropped)]
     pub amount: Number,
     /// As it was said: g, cup, pack, piece.
@@ -249,7 +249,7 @@ impl StockAdd {
             let addition = plan.shelf.add(product, BookingKind::Purchase, entry.clone());
             let step = plan.step(notes.line(), &product.name, [addition]);
             repricings.extend(repricing.map(|op| (notes.line(), product, op)));
-            bought.push((product, entry.amount));
+            bought.push(Goods { product, amount: entry.amount, note: entry.note.clone() });
             let shown = Bought {
                 booked: Measured::new(household, product.id, entry.amount),
                 unit_price: entry.price,

@@ -429,3 +429,26 @@ fn a_first_price_per_small_unit_is_checked_whatever_the_stock_counts() {
     buy(json!({"product": "Olive oil", "amount": 2, "unit": "l", "unit_price": 8.99}))
         .leaves("Olive oil", "2");
 }
+
+#[test]
+fn a_piece_of_quite_another_size_counts_by_that_size() {
+    for (unit, each, booked) in
+        [("<Gram>", "250 g", 1.0), ("<Gram>", "500 g", 2.5), ("<Litre>", "250 l", 1.25)]
+    {
+        let size = json!({"product_id": "<Mozzarella>", "from_qu_id": "<Piece>", "to_qu_id": unit, "factor": 200});
+        Home::seeded()
+            .with("quantity_unit_conversions", size)
+            .write::<StockAdd>(
+                json!({"product": "Mozzarella", "amount": 1, "unit": "piece", "each": each}),
+            )
+            .has(json!({"items": [{"amount": booked}]}));
+    }
+}
+
+#[test]
+fn a_discount_is_not_spread_over_only_some_of_the_lines() {
+    let items = json!([{"product": "Butter", "amount": 2, "unit_price": 1.99}, {"product": "Pesto", "amount": 4}]);
+    Home::seeded()
+        .write::<StockAdd>(json!({"items": items, "extras": [{"kind": "discount", "amount": 2}]}))
+        .is_refused("CHECK_NEEDED", "have no price");
+}

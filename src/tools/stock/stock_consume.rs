@@ -19,7 +19,7 @@ pub struct ConsumeItem {
     /// Name or barcode.
     #[schemars(transform = Rule::NeverDropped)]
     pub product: String,
-    /// A bare number counts things. What is weighed or measured needs unit.
+    /// Bare, it counts stock units, even packs. Weights and volumes need unit.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
     #[schemars(transform = Rule::GivesWayTo("all"))]
     pub amount: Option<Number>,

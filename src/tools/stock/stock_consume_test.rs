@@ -254,3 +254,21 @@ fn a_use_says_if_it_took_what_had_expired() {
         .write::<StockConsume>(json!({"product": "Yoghurt", "amount": 1}))
         .warns("1 Pot of that Yoghurt had expired");
 }
+
+#[test]
+fn a_refunded_pack_is_the_one_that_was_bought() {
+    let home = Home::seeded().stocked("Pasta", json!({"amount": 750, "price": 0.002}));
+    let mut line = json!({"product": "Pasta", "amount": 1, "unit": "pack", "returned": true});
+    home.write::<StockConsume>(line.clone()).is_refused("UNIT_NEEDED", "was 750 Gram");
+    line["each"] = "750 g".into();
+    home.write::<StockConsume>(line).leaves("Pasta", "1000");
+}
+
+#[test]
+fn a_bare_number_of_what_comes_in_known_pieces_is_asked_about() {
+    let size = json!({"product_id": "<Ben’s tea>", "from_qu_id": "<Pack>", "to_qu_id": "<Piece>", "factor": 20});
+    Home::seeded()
+        .with("quantity_unit_conversions", size)
+        .write::<StockConsume>(json!({"product": "Ben’s tea", "amount": 2}))
+        .is_refused("UNIT_NEEDED", "may be pieces");
+}

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use crate::grocy::Row;
 use crate::model::habits::Habits;
 use crate::model::quantity::Said;
@@ -18,6 +20,9 @@ pub struct StockCount {
     /// Create new products, places and units.
     #[serde(default)]
     create_missing: bool,
+    /// Settles CHECK_NEEDED.
+    #[serde(default)]
+    confirmed: bool,
 }
 
 // A host that fills every argument takes the first, so that one is harmless.
@@ -33,7 +38,7 @@ struct CountItem {
     /// The stored name or a barcode; a plain short name if it is new.
     #[schemars(transform = Rule::NeverDropped)]
     product: String,
-    /// 0: none left. A bare number counts things. What is weighed or measured needs unit.
+    /// 0: none left. Bare, it counts stock units, even packs. Weights and volumes need unit.
     #[schemars(transform = Rule::NeverDropped)]
     amount: Number,
     /// As it was said; "%" is a share of the stock, so 100 confirms it.
@@ -127,7 +132,7 @@ impl WriteTool for StockCount {
         );
         let mut run_out = shelf.products();
         run_out.retain(|product| may_add && !shelf.has_any(*product));
-        let confirmed = self.confirmed(&household, &shelf);
+        let confirmed = self.unchanged(&household, &shelf);
         together!(
             habits = grocy.habits(&household.clock, Some(&confirmed)),
             unpriced = grocy.with_only_undone_additions(run_out),
@@ -148,11 +153,14 @@ impl WriteTool for StockCount {
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
         self.check_arguments()?;
         let Data { shelf, mut past, unpriced, auto_listing, habits } = data;
-        let confirmed = shelf.only(&self.confirmed(household, &shelf));
+        let confirmed = shelf.only(&self.unchanged(household, &shelf));
         let mut plan = self.provide(household, &mut past).into_plan(shelf.clone());
         date_undated(household, &mut plan, &past);
         let mut counts = self.counts(household, &shelf);
         counts.extend(self.rest(household, &shelf, &counts));
+        for count in counts.iter().filter(|_| !self.confirmed) {
+            count.notes.check(count.require_unmoved(household, &shelf, &counts));
+        }
         // Grocy merges entries after an addition, which would spoil the ids that a removal names.
         counts.sort_by_key(|count| count.amount > count.was);
         let mut steps = Vec::new();
@@ -210,7 +218,7 @@ impl StockCount {
     }
 
     /// The products of which a line says what Grocy has already.
-    fn confirmed(&self, household: &Household, shelf: &Shelf) -> Vec<Id<Product>> {
+    fn unchanged(&self, household: &Household, shelf: &Shelf) -> Vec<Id<Product>> {
         let count = |line: &CountItem| {
             line.resolve(household, Diagnostics::default(), self.location.as_deref(), shelf)
         };
@@ -371,6 +379,35 @@ impl Count {
     fn overlaps(&self, other: &Self) -> bool {
         self.product.id == other.product.id
             && self.location.zip(other.location).is_none_or(|(one, other)| one == other)
+    }
+
+    /// What turns up in a new place may be what is booked in another, and would be there twice.
+    fn require_unmoved(&self, household: &Household, shelf: &Shelf, all: &[Self]) -> Result<()> {
+        if self.location.is_none() || !self.was.is_zero() || self.amount.is_zero() {
+            return Ok(());
+        }
+        let (product, today) = (&self.product, Some(household.clock.today()));
+        // What came in today is another place of the same inventory.
+        let older = shelf.entries(product.id).filter(|it| it.purchased < today);
+        let places = BTreeSet::from_iter(older.filter_map(|it| it.location));
+        let is_counted =
+            |place| all.iter().any(|it| (it.product.id, it.location) == (product.id, Some(place)));
+        for place in places.into_iter().filter(|it| !is_counted(*it)) {
+            let there = held(shelf, product.id, Some(place));
+            let finding = format!(
+                "Grocy has {} of {} in {}.",
+                household.units.spell(there, product.stock_unit),
+                product.name,
+                household.locations.name_of(place).unwrap_or_default()
+            );
+            if there.is_same_as(self.amount) {
+                return Err(Code::CheckNeeded.because(finding).with_advice(
+                    "If those have moved, use stock_move. If these are more, add confirmed: true.",
+                ));
+            }
+            self.notes.warn(finding);
+        }
+        Ok(())
     }
 
     /// Grocy's own count sets the total over all locations and takes from any of them, so it is

@@ -88,3 +88,14 @@ fn a_doubt_that_a_count_settles_is_noted_on_the_product() {
             "PUT /userfields/products/23 last_checked=2026-03-06",
         ]);
 }
+
+#[test]
+fn what_turns_up_in_another_place_may_have_moved() {
+    let count = |amount: i64, confirmed: bool| {
+        let line = json!({"product": "Äpfel", "amount": amount, "location": "Fridge", "confirmed": confirmed});
+        Home::seeded().write::<StockCount>(line)
+    };
+    count(8, false).is_refused("CHECK_NEEDED", "8 Piece of Äpfel in Pantry");
+    count(8, true).leaves("Äpfel", "16");
+    count(3, false).leaves("Äpfel", "11").warns("8 Piece of Äpfel in Pantry");
+}

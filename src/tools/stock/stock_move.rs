@@ -24,7 +24,7 @@ struct MoveItem {
     /// Required.
     to_location: Option<String>,
     from_location: Option<String>,
-    /// A bare number counts things. What is weighed or measured needs unit.
+    /// Bare, it counts stock units, even packs. Weights and volumes need unit.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
     #[schemars(transform = Rule::GivesWayTo("all"))]
     amount: Option<Number>,

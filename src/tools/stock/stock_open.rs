@@ -14,7 +14,7 @@ pub struct OpenItem {
     /// Name or barcode. Required.
     #[schemars(transform = Rule::NeverDropped)]
     pub product: Option<String>,
-    /// Default: one. A bare number counts things. What is weighed or measured needs unit.
+    /// Default: one. Bare, it counts stock units, even packs. Weights and volumes need unit.
     #[schemars(transform = Rule::NeverDropped, transform = Rule::ZeroMayBeFiller)]
     pub amount: Option<Number>,
     pub unit: Option<String>,

@@ -2,7 +2,7 @@
 
 use crate::grocy::DoneMark;
 use crate::model::kinds::List;
-use crate::model::shopping::{self, Item, Lists, Tick};
+use crate::model::shopping::{self, Goods, Item, Lists, Tick};
 use crate::tools::prelude::*;
 
 /// Where a call asks to tick off.
@@ -61,13 +61,7 @@ impl Ticking {
         }))
     }
 
-    /// `bought` has an amount in stock units for each line.
-    pub fn plan(
-        &self,
-        household: &Household,
-        plan: &mut Plan,
-        bought: &[(&Product, Exact)],
-    ) -> Ticked {
+    pub fn plan(&self, household: &Household, plan: &mut Plan, bought: &[Goods<'_>]) -> Ticked {
         let Some(lists) = &self.0 else { return Ticked::default() };
         let (ticks, mut steps) = (shopping::ticks(household, lists, bought), Vec::new());
         for Tick { line, before, after } in &ticks {

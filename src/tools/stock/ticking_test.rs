@@ -57,3 +57,25 @@ fn an_amount_in_the_note_is_ticked_by_quantity_too() {
         oil(little, "1 l").writes(&[added, "PUT /objects/shopping_list/3 done=1"]);
     }
 }
+
+#[test]
+fn of_several_sorts_only_the_one_that_was_bought_is_ticked() {
+    let listed = |note: &str| json!({"product_id": "<Bread>", "note": note});
+    let home = Home::seeded()
+        .with("shopping_list", listed("gluten free"))
+        .with("shopping_list", listed("rye"));
+    let buy = |amount: i64, note: Option<&str>| {
+        home.write::<StockAdd>(
+            json!({"product": "Bread", "amount": amount, "note": note, "tick_off": true}),
+        )
+    };
+    let [added, first, second] = [
+        "POST /stock/products/22/add",
+        "PUT /objects/shopping_list/3",
+        "PUT /objects/shopping_list/4",
+    ];
+    buy(1, Some("dark rye")).writes(&[added, second]);
+    buy(2, Some("rye")).writes(&[added, second]);
+    buy(1, None).writes(&[added]).warns("several sorts: gluten free; rye");
+    buy(2, None).writes(&[added, first, second]);
+}

@@ -3,7 +3,7 @@
 use super::stock_consume::{ConsumeItem, Only};
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said};
-use crate::model::stock::{Action, Entry, Take, Want};
+use crate::model::stock::{Action, Booking, Entry, Take, Want};
 use crate::model::{Family, Picked};
 use crate::tools::prelude::*;
 
@@ -60,12 +60,13 @@ impl ConsumeItem {
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
         let quantity = self.amount.as_ref().map(|_| {
             let figure = figure.flatten().unwrap_or_default();
+            let purpose = if self.returned { Purpose::Counting } else { Purpose::Using };
             quantity::measure_as_said(
                 household,
                 &picked,
                 figure,
                 said,
-                Purpose::Using.or_weighing(self.gross),
+                purpose.or_weighing(self.gross),
             )
         });
         let (mut quantity, ..) = (notes.check(quantity.transpose())?, figure?, location?, entry?);
@@ -77,6 +78,11 @@ impl ConsumeItem {
         }
         let (mut takes, mut returns) = (Vec::new(), Vec::new());
         if self.returned {
+            if let Some((bought, quantity)) =
+                purchase.zip(quantity.as_ref().filter(|_| self.each.is_none()))
+            {
+                notes.check(require_usual_packs(household, picked.product, bought, quantity))?;
+            }
             let amount = quantity.as_ref().map_or(there, |it| it.or_exactly(there));
             returns =
                 notes.check(self.give_back(household, picked.product, amount, want, shelf))?;
@@ -195,4 +201,24 @@ impl ConsumeItem {
         }
         Ok(before - amount)
     }
+}
+
+/// Grocy does not keep the size of the pack that was bought.
+fn require_usual_packs(
+    household: &Household,
+    product: &Product,
+    bought: &Booking,
+    returned: &Quantity,
+) -> Result<()> {
+    let pack = returned.size_of(household, product.purchase_unit).filter(|it| *it != Exact::ONE);
+    if pack.is_none_or(|pack| (bought.amount / pack).shown().as_whole().is_some()) {
+        return Ok(());
+    }
+    let amount = household.units.spell(bought.amount, product.stock_unit);
+    Err(Code::UnitNeeded
+        .because(format!(
+            "The last purchase of {} was {amount}, which is not the usual pack.",
+            product.name
+        ))
+        .with_advice("Say with each what one held, or leave amount and unit out for all of it."))
 }
