@@ -38,7 +38,10 @@ impl<'a> Request<'a> {
             return self;
         }
         let all = self.lines.clone();
-        for line in self.lines.iter_mut().filter(|line| line.get("each").is_some()) {
+        // A refund names the pack that was bought.
+        let has_estimate =
+            |line: &&mut Value| line.get("each").is_some() && line["returned"] != true;
+        for line in self.lines.iter_mut().filter(has_estimate) {
             let is_alike = |it: &&Value| {
                 it.get("each").is_some()
                     && (&it["product"], &it["unit"]) == (&line["product"], &line["unit"])

@@ -1,8 +1,10 @@
 //! Stock: what is there, and every booking that changes it.
 
+mod counting;
 mod doubts;
 mod freezing;
 mod label;
+mod label_text;
 mod moves;
 mod opening;
 mod prefilling;

@@ -1,10 +1,9 @@
-use std::collections::BTreeSet;
-
+use super::counting::{Count, Counted, held};
 use crate::grocy::Row;
 use crate::model::habits::Habits;
+use crate::model::own_fields;
 use crate::model::quantity::Said;
-use crate::model::stock::{Action, BookingKind, Entry, Reason, Stated, Want, arriving};
-use crate::model::{Location, own_fields};
+use crate::model::stock::Entry;
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
 use crate::tools::providing::date_undated;
@@ -71,32 +70,6 @@ pub struct Data {
     auto_listing: Option<AutoListing>,
     /// Of the products whose stock a line only confirms.
     habits: Habits,
-}
-
-#[derive(Serialize)]
-pub struct Counted {
-    #[serde(flatten)]
-    now: Measured,
-    asked: Option<String>,
-    was: Exact,
-    location: Option<String>,
-    /// Of the surplus.
-    due: Option<String>,
-    in_stock: Option<Exact>,
-    transaction: Option<String>,
-    undo: String,
-}
-
-#[derive(Clone)]
-struct Count {
-    notes: Diagnostics,
-    product: Product,
-    amount: Exact,
-    was: Exact,
-    asked: Option<String>,
-    location: Option<Id<Location>>,
-    due: Option<Date>,
-    shelf_life_days: Option<i64>,
 }
 
 impl WriteTool for StockCount {
@@ -351,121 +324,6 @@ impl CountItem {
             due: due?,
             shelf_life_days: self.shelf_life_days,
         })
-    }
-}
-
-fn held(shelf: &Shelf, product: Id<Product>, place: Option<Id<Location>>) -> Exact {
-    shelf
-        .rows(product)
-        .iter()
-        .filter(|row| place.is_none() || row.location == place)
-        .map(|row| row.amount)
-        .sum()
-}
-
-impl Count {
-    /// "No chocolate left" is about the children of a parent that holds no stock itself.
-    fn or_its_childrens(self, household: &Household, shelf: &Shelf) -> Vec<Self> {
-        let stands_for_them =
-            self.product.holds_no_stock && self.amount.is_zero() && self.was.is_zero();
-        let children = products::children(household, self.product.id).filter(|it| it.is_current);
-        let counts = children.filter(|_| stands_for_them).filter_map(|child| {
-            let was = held(shelf, child.id, self.location).unless_zero()?;
-            Some(Self { product: child.clone(), was, ..self.clone() })
-        });
-        Some(counts.collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or(vec![self])
-    }
-
-    fn overlaps(&self, other: &Self) -> bool {
-        self.product.id == other.product.id
-            && self.location.zip(other.location).is_none_or(|(one, other)| one == other)
-    }
-
-    /// What turns up in a new place may be what is booked in another, and would be there twice.
-    fn require_unmoved(&self, household: &Household, shelf: &Shelf, all: &[Self]) -> Result<()> {
-        if self.location.is_none() || !self.was.is_zero() || self.amount.is_zero() {
-            return Ok(());
-        }
-        let (product, today) = (&self.product, Some(household.clock.today()));
-        // What came in today is another place of the same inventory.
-        let older = shelf.entries(product.id).filter(|it| it.purchased < today);
-        let places = BTreeSet::from_iter(older.filter_map(|it| it.location));
-        let is_counted =
-            |place| all.iter().any(|it| (it.product.id, it.location) == (product.id, Some(place)));
-        for place in places.into_iter().filter(|it| !is_counted(*it)) {
-            let there = held(shelf, product.id, Some(place));
-            let finding = format!(
-                "Grocy has {} of {} in {}.",
-                household.units.spell(there, product.stock_unit),
-                product.name,
-                household.locations.name_of(place).unwrap_or_default()
-            );
-            if there.is_same_as(self.amount) {
-                return Err(Code::CheckNeeded.because(finding).with_advice(
-                    "If those have moved, use stock_move. If these are more, add confirmed: true.",
-                ));
-            }
-            self.notes.warn(finding);
-        }
-        Ok(())
-    }
-
-    /// Grocy's own count sets the total over all locations and takes from any of them, so it is
-    /// used only to add, and not where it would copy the price of an undone purchase.
-    fn correct(
-        &self,
-        household: &Household,
-        shelf: &mut Shelf,
-        past: &Past,
-        is_unpriced: bool,
-    ) -> Result<Vec<Op>> {
-        let (product, surplus) = (&self.product, self.amount - self.was);
-        if surplus < Exact::CRUMB {
-            if self.due.is_some() && !self.amount.is_zero() {
-                self.notes.warn(format!("No {} was added, so due dates nothing. record_update (stock_entries) dates an entry.", product.name));
-            }
-            let takes = shelf.take(
-                product,
-                -surplus,
-                Want { location: self.location, ..Want::thawed_first(household) },
-            )?;
-            let reason = self.location.map_or(Reason::Counted, |_| Reason::CountedThere);
-            return Ok(Action::consuming(takes, reason).map(Op::from).collect());
-        }
-        let location = household.locations.by_id(self.location);
-        let stated = Stated { location, due: self.due, shelf_life_days: self.shelf_life_days };
-        let (location, due) = arriving(
-            household,
-            product,
-            stated,
-            (household.clock.today(), past.last.arrivals(product.id)),
-        )?;
-        let entry = Entry {
-            amount: surplus,
-            due: Some(due),
-            location: Some(location.id),
-            ..Entry::default()
-        };
-        let plain = Op::surplus(product, Entry { product: product.id, ..entry.clone() }, shelf);
-        let counted = shelf.add(product, BookingKind::Count, entry);
-        Ok(vec![if is_unpriced { plain } else { counted.into() }])
-    }
-
-    fn shown(self, report: &Report, step: StepId) -> Counted {
-        let product = self.product.id;
-        let now = report.shelf().map_or(self.amount, |shelf| held(shelf, product, self.location));
-        Counted {
-            now: Measured::new(&report.household, product, now),
-            asked: self.asked,
-            was: self.was,
-            location: report.household.locations.name_of(self.location),
-            due: dates::shown_due(
-                report.bookings(step).iter().find(|it| it.is_addition()).and_then(|it| it.due),
-            ),
-            in_stock: report.in_stock(product),
-            transaction: report.transaction(step),
-            undo: report.undo([step]),
-        }
     }
 }
 
