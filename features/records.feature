@@ -363,3 +363,19 @@ Feature: Records of every kind
       | amount | price |
       | 4      | 0.3   |
     And Grocy has 3 Pesto
+
+  Scenario: A first price that is like the usual total is asked about
+    Given I have bought 1 Rice at 1.30 each, bought -9d
+    And I have bought 3 Rice
+    When I set the price of the stock entry "newest Rice" to 3.90
+    Then it is refused with CHECK_NEEDED, saying "per 3 Pack"
+
+  Scenario: A purchase that is refunded whole leaves no price behind
+    Given I have bought 1 Rice at 2 each, bought -9d
+    And I have bought 2 Rice at 5 each
+    When the agent calls stock_consume with {"product": "Rice", "returned": true}
+    And I count 3 Rice
+    Then Rice is stocked as:
+      | amount | price |
+      | 1      | 2     |
+      | 2      | 2     |

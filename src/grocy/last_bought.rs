@@ -6,11 +6,11 @@ use jiff::civil::Date;
 
 use super::columns::{BOOKED_AT, ID, PRICE, PRODUCT};
 use super::{Loader, Query, arrivals, together};
-use crate::model::Product;
 use crate::model::prices::LastBought;
-use crate::model::stock::{Booking, NotUndone};
+use crate::model::stock::{Booking, NotUndone, Shelf};
+use crate::model::{Household, Known, Product, quantity};
 use crate::problem::Result;
-use crate::values::Id;
+use crate::values::{Exact, Id};
 
 impl Loader<'_> {
     /// `with_price` goes on past purchases that have none.
@@ -27,6 +27,28 @@ impl Loader<'_> {
             self.add_last_bought(&mut last, products.to_vec(), with_price).await?;
         }
         Ok(last)
+    }
+
+    /// For [`Household::last_amounts`]. `units` are those of the lines that may count packs, and
+    /// `None` is a line that names none and means one. Stock in whole usual packs needs no read.
+    pub async fn last_amounts(
+        self,
+        household: &Household,
+        shelf: &Shelf,
+        units: Vec<Option<&str>>,
+    ) -> Result<BTreeMap<Id<Product>, Exact>> {
+        let counts_packs =
+            units.iter().any(|it| it.and_then(Known::named).and_then(Known::measure).is_none());
+        let is_odd = |id: &Id<Product>| {
+            let product = household.products.by_id(*id)?;
+            let (unit, stock_unit) = (product.purchase_unit, product.stock_unit);
+            let pack = quantity::path(household, product, unit, stock_unit)?.ratio;
+            let is_pack = unit != stock_unit && !household.units.is_measure(unit);
+            Some(is_pack && shelf.entries(*id).any(|it| !it.amount.is_multiple_of(pack)))
+        };
+        let mut products = shelf.products();
+        products.retain(|it| counts_packs && is_odd(it) == Some(true));
+        Ok(self.last_bought(&products, false).await?.amounts_on(shelf))
     }
 
     /// In one request, and so without what was last bought with a price long before the others.

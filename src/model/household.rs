@@ -1,5 +1,7 @@
 //! What a call knows of the household, with the rows that it plans to create laid over it.
 
+use std::collections::BTreeMap;
+
 use super::kinds::{Category, CustomEntity, Group, List, Person, Section, Store};
 use super::kitchen::{Recipe, RecipeLines};
 use super::{
@@ -8,8 +10,8 @@ use super::{
 };
 use crate::diagnostics::Diagnostics;
 use crate::problem::{Code, Problem, Result};
-use crate::values::Id;
 use crate::values::dates::Clock;
+use crate::values::{Exact, Id};
 
 #[derive(Clone, Default)]
 pub struct Household {
@@ -35,6 +37,8 @@ pub struct Household {
     pub conversions: Conversions,
     pub recipes: Table<Recipe>,
     pub recipe_lines: RecipeLines,
+    /// The amount of each product's latest purchase, if some is in stock and the call may count packs.
+    pub last_amounts: BTreeMap<Id<Product>, Exact>,
 
     // These are loaded whole, by the calls that ask for them.
     pub stores: Table<Label<Store>>,

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::kinds::Store;
 use super::quantity::Quantity;
-use super::stock::{Booking, BookingKind};
+use super::stock::{Booking, BookingKind, Shelf};
 use super::{Household, Product, Unit, products, quantity};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Id};
@@ -152,6 +152,14 @@ impl LastBought {
     pub fn purchase(&self, product: Id<Product>) -> Option<&Booking> {
         let bought = self.arrivals(product).iter().filter(|it| it.kind == BookingKind::Purchase);
         bought.max_by_key(|it| (it.purchased, it.id))
+    }
+
+    /// For [`Household::last_amounts`].
+    pub fn amounts_on(&self, shelf: &Shelf) -> BTreeMap<Id<Product>, Exact> {
+        let latest = self.rows.keys().filter_map(|it| self.purchase(*it));
+        let there =
+            latest.filter(|row| shelf.entries(row.product).any(|it| it.terms() == row.terms()));
+        there.map(|row| (row.product, row.amount)).collect()
     }
 
     /// That of the latest purchase so far, if there is one.

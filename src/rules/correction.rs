@@ -67,21 +67,30 @@ fn require_plausible_price(
     // Grocy does not keep the size of the pack that was bought.
     let pack = PriceUnit::of(household, product);
     let bought = facts.amount_bought(&old);
-    let is_pack = pack.id != product.stock_unit && !household.units.is_measure(pack.id);
-    let is_odd = is_pack && (bought / pack.size).shown().as_whole().is_none();
-    let may_be_total = match old.price.zip(new.price) {
-        _ if typed.names_an_amount() || typed.names_a_unit() && !is_pack => false,
-        Some((was, now)) => could_be_total(now * pack.size, was * pack.size, was * bought),
-        None => false,
-    };
-    if may_be_total || is_odd && !typed.names_an_amount() {
-        let spell = |amount| household.units.spell(amount, product.stock_unit);
+    let units = &household.units;
+    let spell = |amount| units.spell(amount, product.stock_unit);
+    let is_odd =
+        !units.is_measure(pack.id) && !bought.is_zero() && !bought.is_multiple_of(pack.size);
+    // "Per pack" may be the whole purchase, which came in one large pack.
+    let is_per_one =
+        typed.names_a_unit() && (pack.id == product.stock_unit || units.is_measure(pack.id));
+    let was = old.price.and_then(Exact::unless_zero).or(facts.usual_price);
+    let may_be_total = !is_per_one
+        && was.zip(new.price).is_some_and(|(was, now)| {
+            could_be_total(now * pack.size, was * pack.size, was * bought)
+        });
+    let pack_unit = units.by_id(pack.id).and_then(|it| it.known).filter(|_| is_odd);
+    if (is_odd || may_be_total) && !typed.names_an_amount_beside(pack_unit) {
         let (bought, usual) = (spell(bought), spell(pack.size));
         return Err(Code::CheckNeeded
             .because(format!("That purchase was {bought}, and a price is usually for {usual}."))
             .with_advice(format!(
                 "Say what the price is for: \"… per {bought}\" or \"… per {usual}\"."
             )));
+    }
+    if was.is_none() && bought > pack.size && !typed.names_a_unit() {
+        let paid = prices::money(new.price.map(|it| it * bought).unwrap_or_default());
+        household.notes.warn(format!("That makes {paid} for all {}.", spell(bought)));
     }
     Ok(())
 }

@@ -29,7 +29,7 @@ pub(super) fn revise(
     let entry: Entry = draft.typed();
     if !entry.is_real() {
         return Err(invalid(
-            "An entry's amount must be more than 0. To remove it, use stock_consume with entry and all.",
+            "An entry's amount must be more than 0. Undo a purchase that was a mistake. If it was used, call stock_consume with entry and all.",
         ));
     }
     let mut shelf = facts.shelf()?.clone();

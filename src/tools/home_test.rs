@@ -195,6 +195,7 @@ impl Home {
             equipment: self.table(&catalog::EQUIPMENT, &notes),
             custom_entities: self.table(&catalog::CUSTOM_ENTITIES, &notes),
             user_fields: self.table(&catalog::USER_FIELDS, &notes),
+            last_amounts: self.last_bought().amounts_on(&self.shelf()),
             notes,
             ..usual
         }

@@ -122,6 +122,11 @@ impl Exact {
         (self / size).rounded(1) == Self::ONE
     }
 
+    /// One or more whole times the other, as far as a result could show.
+    pub fn is_multiple_of(self, other: Self) -> bool {
+        (self / other).shown().as_whole() > Some(0)
+    }
+
     pub fn exceeds(self, other: Self) -> bool {
         self > other && !self.is_same_as(other)
     }

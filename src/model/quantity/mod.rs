@@ -2,6 +2,7 @@
 
 mod bare;
 mod each;
+mod odd_pack;
 mod price;
 mod refusals;
 mod typed;
@@ -26,6 +27,7 @@ pub enum Purpose {
     /// A scale reading, which is in the stock unit unless it names another.
     Weighing,
     Counting,
+    Returning,
     /// Taking from stock, where `each` is only an estimate.
     Using,
     Other,
@@ -141,7 +143,11 @@ pub fn measure_as_said(
         (Some(typed), _) => match source(household, product, typed)? {
             Some(Source::Stored(unit)) if said.stock.is_some() && !amount.is_zero() => {
                 refusals::doubt_placeholder(household, product, unit)?;
-                measure_in(household, product, amount, unit)
+                let quantity = measure_in(household, product, amount, unit)?;
+                if matches!(purpose, Purpose::Using | Purpose::Counting) {
+                    quantity.require_usual_pack(household, product)?;
+                }
+                Ok(quantity)
             }
             Some(Source::Stored(unit)) => measure_in(household, product, amount, unit),
             Some(built_in) => {

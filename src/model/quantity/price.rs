@@ -39,9 +39,11 @@ impl<'a> TypedPrice<'a> {
     }
 
     /// Whether it is for so much, as "per 750 g" and "per piece" are and "per pack" is not.
-    pub fn names_an_amount(self) -> bool {
+    /// Nor is "per piece", if that is the unit whose size is `in_doubt`.
+    pub fn names_an_amount_beside(self, in_doubt: Option<Known>) -> bool {
         self.per.is_some_and(|per| {
-            per.contains(char::is_numeric) || Known::named(per).and_then(Known::measure).is_some()
+            let unit = Known::named(per).filter(|it| Some(*it) != in_doubt);
+            per.contains(char::is_numeric) || unit.and_then(Known::measure).is_some()
         })
     }
 

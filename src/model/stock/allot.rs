@@ -12,6 +12,7 @@ pub struct Want<'a> {
     pub location: Option<Id<Location>>,
     pub entry: Option<Id<Entry>>,
     pub due_before: Option<Date>,
+    pub due_from: Option<Date>,
     /// The entries of that purchase: of its day, price and store.
     pub bought_with: Option<&'a Booking>,
     /// Grocy's open action sees only closed entries, and cannot be told a location.
@@ -61,6 +62,7 @@ impl<'a> Want<'a> {
             && self.entry.is_none_or(|wanted| wanted == entry.id)
             && self.bought_with.is_none_or(|it| it.terms() == entry.terms())
             && self.due_before.is_none_or(|day| entry.is_past(day))
+            && self.due_from.is_none_or(|day| !entry.is_past(day))
     }
 }
 

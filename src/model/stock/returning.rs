@@ -17,7 +17,14 @@ impl Shelf {
     }
 
     /// A lower amount on an entry corrects its purchase, in Grocy's figures and in ours. The latest goes first.
-    pub fn give_back(&mut self, product: &Product, mut left: Exact, want: Want) -> Vec<Action> {
+    /// If this `is_all` of a purchase, that loses its price, which Grocy would else keep as the last one.
+    pub fn give_back(
+        &mut self,
+        product: &Product,
+        mut left: Exact,
+        want: Want,
+        is_all: bool,
+    ) -> Vec<Action> {
         let mut actions = Vec::new();
         while left.exceeds(Exact::ZERO) {
             let covered = self.entries(product.id).filter(|it| want.covers(it));
@@ -38,7 +45,9 @@ impl Shelf {
             // Of the entries that share its stock id, this makes it the one that Grocy takes first.
             let location = product.consume_location.or(before.location);
             let (amount, float, due) = (TRACE, TRACE.float(), Some(LONG_AGO));
-            let trace = Entry { amount, float, due, location, is_open: true, ..before.clone() };
+            let price = before.price.filter(|_| !is_all);
+            let trace =
+                Entry { amount, float, due, location, price, is_open: true, ..before.clone() };
             actions.extend([
                 Action::Edit(self.edited(&before, trace.clone()).into()),
                 Action::Sweep(trace),

@@ -5,10 +5,6 @@ use crate::model::quantity::{Quantity, Said};
 use crate::model::{Dimension, Known, Picked};
 use crate::tools::prelude::*;
 
-fn is_multiple(amount: Exact, of: Exact) -> bool {
-    (amount / of).shown().as_whole() > Some(0)
-}
-
 /// Whether the label says, or has been told, that it holds something else than `usual` stock units.
 fn contradicts(household: &Household, label: &str, picked: &Picked<'_>, usual: Exact) -> bool {
     let product = picked.product;
@@ -37,7 +33,7 @@ fn is_odd_count(household: &Household, label: &str, product: &Product, amount: E
         amount > *size && !names_a_count
             || Exact::ONE.is_about(*size)
             || amount.is_about(*size)
-            || *size > Exact::ONE && is_multiple(amount, *size)
+            || *size > Exact::ONE && amount.is_multiple_of(*size)
     };
     let readings = readings(household, label, product);
     !(units.is_measure(product.stock_unit)
@@ -110,10 +106,10 @@ pub fn size(
     bought: &Quantity,
 ) -> Option<Exact> {
     if said.each.is_none() {
-        let fits = |size: &Exact| is_multiple(bought.in_stock_units(), *size);
+        let fits = |size: &Exact| bought.in_stock_units().is_multiple_of(*size);
         let stated = sizes(household, label, product).into_iter().find(fits);
         // Six of "LECHE P6" may be one pack or six.
-        let is_unsure = counts(label).any(|count| is_multiple(amount, count));
+        let is_unsure = counts(label).any(|count| amount.is_multiple_of(count));
         match stated.filter(|_| said.unit.is_none_or(is_measure)) {
             Some(size) if !is_unsure || size != Exact::ONE => return Some(size),
             _ if is_unsure => return None,
@@ -142,7 +138,7 @@ pub fn is_counted(
         _ if said.each.is_some() => Ok(false),
         // A till counts every article in pieces, and sells no part of one.
         (Some((size, unit)), Some(typed)) if Known::named(typed) == Some(Known::PIECE) => {
-            Ok(!units.counts_things(unit) || !is_multiple(amount, size))
+            Ok(!units.counts_things(unit) || !amount.is_multiple_of(size))
         }
         // This article's pack, which need not be the product's usual one.
         (Some(pack), Some(unit)) => Ok(pack != (Exact::ONE, product.stock_unit)

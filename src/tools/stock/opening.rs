@@ -80,7 +80,11 @@ impl OpenItem {
             None => match quantity::usual_opening(&picked, closed)?.filter(|_| said.unit.is_none())
             {
                 Some((quantity, setting)) => (quantity, Some(setting)),
-                None => (quantity::measure_or_one(household, &picked, None, said.unit)?, None),
+                None => {
+                    let one = quantity::measure_or_one(household, &picked, None, said.unit)?;
+                    one.require_usual_pack(household, named)?;
+                    (one, None)
+                }
             },
         };
         let asked = quantity.or_exactly(closed);
@@ -98,6 +102,14 @@ impl OpenItem {
                 },
             );
         }
+        // Nobody opens what has expired while there is enough that has not.
+        let fit =
+            Want { due_from: Want::fit_to_eat(household).fit_on.filter(|_| named.expires), ..want };
+        let want = if asked.exceeds(plan.shelf.family_sum(&family, |it| fit.covers(it))) {
+            want
+        } else {
+            fit
+        };
         let mut openings = Vec::new();
         for (product, share) in plan.shelf.shares(&family, asked, want) {
             let usual_place = product.consume_location.filter(|_| product.moves_on_open);

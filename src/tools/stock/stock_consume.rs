@@ -121,10 +121,13 @@ impl WriteTool for StockConsume {
             list = Some((usual, items));
         }
         let (products, returns_any) = (shelf.products(), lines.iter().any(|line| line.returned));
+        let units = lines.iter().filter_map(|line| line.unit.as_deref()).map(Some).collect();
         together!(
             auto_listing = grocy.auto_listing(&household, &shelf),
             last = read_if(returns_any, grocy.last_bought(&products, false)),
+            amounts = grocy.last_amounts(&household, &shelf, units),
         );
+        household.last_amounts = amounts;
         Ok((household, Data { shelf, list, auto_listing, last }))
     }
 

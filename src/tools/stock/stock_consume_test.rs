@@ -1,6 +1,8 @@
 use super::*;
 use crate::model::{Coverage, RecordKind, Table};
 use crate::tools::fixture::*;
+use crate::tools::stock::stock_count::StockCount;
+use crate::tools::stock::stock_open::StockOpen;
 
 impl InMemory<Data> for StockConsume {
     fn data(&self, home: &Home, household: &Household) -> Result<Data> {
@@ -262,6 +264,26 @@ fn a_refunded_pack_is_the_one_that_was_bought() {
     home.write::<StockConsume>(line.clone()).is_refused("UNIT_NEEDED", "was 750 Gram");
     line["each"] = "750 g".into();
     home.write::<StockConsume>(line).leaves("Pasta", "1000");
+}
+
+#[test]
+fn one_pack_is_asked_about_while_a_larger_one_is_in_stock() {
+    let home = Home::seeded().stocked("Pasta", json!({"amount": 900}));
+    let pack = json!({"product": "Pasta", "amount": 1, "unit": "pack"});
+    let mut frozen = pack.clone();
+    frozen["to_location"] = "Cellar".into();
+    for outcome in [
+        home.write::<StockConsume>(pack.clone()),
+        home.write::<StockCount>(pack),
+        home.write::<StockMove>(frozen),
+        home.write::<StockOpen>(json!({"product": "Pasta"})),
+    ] {
+        outcome.is_refused("UNIT_NEEDED", "was 900 Gram");
+    }
+    Home::seeded()
+        .stocked("Rice", json!({"amount": 1.6}))
+        .write::<StockConsume>(json!({"product": "Rice", "amount": 1, "returned": true}))
+        .is_refused("UNIT_NEEDED", "was 1.6 Pack");
 }
 
 #[test]

@@ -103,6 +103,7 @@ impl WriteTool for StockCount {
             shelf = grocy.add_stock(&mut household, &concerned),
             last = grocy.last_bought(added, false)
         );
+        household.last_amounts = last.amounts_on(&shelf);
         let mut run_out = shelf.products();
         run_out.retain(|product| may_add && !shelf.has_any(*product));
         let confirmed = self.unchanged(&household, &shelf);

@@ -81,7 +81,10 @@ impl WriteTool for StockMove {
         let mut tables =
             NewThings::tables(self.create_missing || lines.iter().any(|(_, it)| it.each.is_some()));
         if names.products.len() == lines.len() {
-            return grocy.household_and_stock(&names, &tables).await;
+            let (mut household, shelf) = grocy.household_and_stock(&names, &tables).await?;
+            let units = lines.iter().filter_map(|(_, it)| it.unit.as_deref()).map(Some).collect();
+            household.last_amounts = grocy.last_amounts(&household, &shelf, units).await?;
+            return Ok((household, shelf));
         }
         // A line with no product moves a whole location or group.
         tables.extend([&catalog::PRODUCTS, &catalog::GROUPS]);

@@ -48,8 +48,13 @@ impl WriteTool for StockOpen {
         let lines = self.items.lines(&grocy.call.notes);
         let names = Names::of_products(lines.iter().filter_map(|(_, it)| it.product.as_deref()));
         let tables = NewThings::tables(lines.iter().any(|(_, line)| line.each.is_some()));
-        let (household, shelf) = grocy.household_and_stock(&names, &tables).await?;
-        let auto_listing = grocy.auto_listing(&household, &shelf).await?;
+        let (mut household, shelf) = grocy.household_and_stock(&names, &tables).await?;
+        let units = lines.iter().map(|(_, line)| line.unit.as_deref()).collect();
+        together!(
+            auto_listing = grocy.auto_listing(&household, &shelf),
+            amounts = grocy.last_amounts(&household, &shelf, units),
+        );
+        household.last_amounts = amounts;
         Ok((household, (shelf, auto_listing)))
     }
 

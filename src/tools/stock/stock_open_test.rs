@@ -123,3 +123,12 @@ fn no_amount_is_a_pack_that_was_bought_and_never_an_ounce() {
         .write::<StockOpen>(json!({"product": "Cereal"}))
         .is_refused("UNIT_NEEDED", "pack size");
 }
+
+#[test]
+fn what_has_expired_is_opened_only_for_want_of_anything_else() {
+    let open = |amount: i64| {
+        Home::seeded().write::<StockOpen>(json!({"product": "Yoghurt", "amount": amount}))
+    };
+    open(1).has(json!({"due": "2026-03-18"}));
+    open(10).has(json!({"opened": 10}));
+}

@@ -3,7 +3,7 @@
 use super::stock_consume::{ConsumeItem, Only};
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said};
-use crate::model::stock::{Action, Booking, Entry, Take, Want};
+use crate::model::stock::{Action, Entry, Take, Want};
 use crate::model::{Family, Picked};
 use crate::tools::prelude::*;
 
@@ -60,7 +60,7 @@ impl ConsumeItem {
             Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
         let quantity = self.amount.as_ref().map(|_| {
             let figure = figure.flatten().unwrap_or_default();
-            let purpose = if self.returned { Purpose::Counting } else { Purpose::Using };
+            let purpose = if self.returned { Purpose::Returning } else { Purpose::Using };
             quantity::measure_as_said(
                 household,
                 &picked,
@@ -81,11 +81,19 @@ impl ConsumeItem {
             if let Some((bought, quantity)) =
                 purchase.zip(quantity.as_ref().filter(|_| self.each.is_none()))
             {
-                notes.check(require_usual_packs(household, picked.product, bought, quantity))?;
+                notes.check(quantity.require_pack_of(household, picked.product, bought.amount))?;
             }
             let amount = quantity.as_ref().map_or(there, |it| it.or_exactly(there));
-            returns =
-                notes.check(self.give_back(household, picked.product, amount, want, shelf))?;
+            let alike = last.arrivals(picked.product.id).iter();
+            let alike = alike.filter(|it| purchase.is_some_and(|own| own.terms() == it.terms()));
+            let is_all = amount.is_same_as(alike.map(|it| it.amount).sum());
+            returns = notes.check(self.give_back(
+                household,
+                picked.product,
+                (amount, is_all),
+                want,
+                shelf,
+            ))?;
         } else {
             takes = notes.check(self.take(household, &picked, quantity.as_ref(), want, shelf))?;
         }
@@ -102,7 +110,7 @@ impl ConsumeItem {
         &self,
         household: &Household,
         product: &Product,
-        amount: Exact,
+        (amount, is_all): (Exact, bool),
         want: Want,
         shelf: &mut Shelf,
     ) -> Result<Vec<Action>> {
@@ -119,7 +127,7 @@ impl ConsumeItem {
                 problem.with_advice("If it was booked as used or spoiled, undo that first. For another purchase, give entry.")
             );
         }
-        Ok(shelf.give_back(product, amount, want))
+        Ok(shelf.give_back(product, amount, want, is_all))
     }
 
     /// A parent with no stock of its own stands for its children.
@@ -201,24 +209,4 @@ impl ConsumeItem {
         }
         Ok(before - amount)
     }
-}
-
-/// Grocy does not keep the size of the pack that was bought.
-fn require_usual_packs(
-    household: &Household,
-    product: &Product,
-    bought: &Booking,
-    returned: &Quantity,
-) -> Result<()> {
-    let pack = returned.size_of(household, product.purchase_unit).filter(|it| *it != Exact::ONE);
-    if pack.is_none_or(|pack| (bought.amount / pack).shown().as_whole().is_some()) {
-        return Ok(());
-    }
-    let amount = household.units.spell(bought.amount, product.stock_unit);
-    Err(Code::UnitNeeded
-        .because(format!(
-            "The last purchase of {} was {amount}, which is not the usual pack.",
-            product.name
-        ))
-        .with_advice("Say with each what one held, or leave amount and unit out for all of it."))
 }

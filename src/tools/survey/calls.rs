@@ -75,7 +75,12 @@ impl Call {
                 row.kind != BookingKind::Produced
                     && lead.recipe.is_none_or(|it| Some(it) == row.recipe)
             }
-            (own, other) => own == other || is_detour(lead, row) || is_detour(row, lead),
+            (own, other) => {
+                own == other
+                    || call.is_some() && call == row.call
+                    || is_detour(lead, row)
+                    || is_detour(row, lead)
+            }
         };
         is_close && is_alike
     }
