@@ -46,11 +46,13 @@ pub(super) fn save(
     Ok(draft.ops().into_iter().chain(assign).collect())
 }
 
-/// Every 7 days must not become every 7 weeks.
+/// Every 14 days must not become every 14 weeks, nor every week.
 pub(super) fn restart_interval(draft: &mut Draft, before: &Row) {
     let is_left = !draft.changes(INTERVAL.0) && before.get(INTERVAL) > Some(1);
     if is_left && draft.row.get(PERIOD) != before.get(PERIOD) && !draft.is_reversal {
-        draft.set(INTERVAL, 1);
+        let is_to_weeks = before.value(PERIOD) == "daily" && draft.row.value(PERIOD) == "weekly";
+        let days = before.get(INTERVAL).filter(|days| is_to_weeks && days % 7 == 0);
+        draft.set(INTERVAL, days.map_or(1, |days| days / 7));
     }
 }
 

@@ -132,6 +132,10 @@ fn an_interval_does_not_outlive_its_period() {
     home.update("chores", "#1", json!({"period_type": "weekly"})).has(every(Some(1)));
     home.update("chores", "#1", json!({"period_type": "weekly", "period_interval": 7}))
         .has(every(Some(7)));
+    home.clone()
+        .changed("chores", 1, json!({"period_interval": 14}))
+        .update("chores", "#1", json!({"period_type": "weekly"}))
+        .has(every(Some(2)));
     let copy = json!({"entity": "chores", "copy_from": "#1", "fields": {"period_type": "weekly"}});
     home.write::<RecordCreate>(copy).has(every(None));
 }

@@ -211,7 +211,18 @@ async fn meal_by_day(
     reference: &str,
 ) -> Result<Option<Id>> {
     let Some(day) = Meal::day_named(household, reference, Looking::Ahead) else { return Ok(None) };
-    let rows: Vec<Row> = grocy.all(records.query().is(DAY, day)).await?;
+    let nearer = Meal::nearer_day(household, reference, day);
+    together!(
+        rows = grocy.all::<Row>(records.query().is(DAY, day)),
+        others = grocy.among::<Meal, _>(not_done(&catalog::MEALS), DAY, nearer.as_slice()),
+    );
+    if let Some(other) = others.first() {
+        return if rows.is_empty() && others.len() == 1 {
+            Ok(Some(other.id.cast()))
+        } else {
+            Err(other.ask_which_week(day))
+        };
+    }
     if rows.len() > 1 {
         let candidates = rows.iter().map(|it| fields::named_summary(household, records, it));
         return Err(Code::AmbiguousName

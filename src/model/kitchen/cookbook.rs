@@ -89,6 +89,11 @@ impl RecipeLines {
         self.inclusions.extend(inclusions);
     }
 
+    /// Only those that the call has loaded for this.
+    pub fn including(&self, recipe: Id<Recipe>) -> impl Iterator<Item = &Inclusion> {
+        self.inclusions.iter().filter(move |it| it.includes == recipe)
+    }
+
     pub fn remove_inclusion(&mut self, id: Id<Inclusion>) {
         self.inclusions.retain(|inclusion| inclusion.id != id);
     }

@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::{Need, Recipe};
 use crate::model::kinds::Section;
 use crate::model::{Household, Label, Product, RecordKind, Table, names};
-use crate::problem::{Code, Result};
-use crate::values::dates::Looking;
+use crate::problem::{Code, Problem, Result};
+use crate::values::dates::{Looking, days_between};
 use crate::values::{Exact, Id, text};
 
 #[derive(Clone, Default)]
@@ -99,6 +99,21 @@ impl Meal {
     pub fn day_named(household: &Household, reference: &str, looking: Looking) -> Option<Date> {
         let typed = reference.trim().trim_end_matches("'s").trim_end_matches("’s");
         household.clock.day("meal", typed, looking).ok()
+    }
+
+    /// The same weekday on the other side of today, if that is nearer than the `day` that it was read as.
+    pub fn nearer_day(household: &Household, reference: &str, day: Date) -> Option<Date> {
+        let sides =
+            [Looking::Back, Looking::Ahead].map(|it| Self::day_named(household, reference, it));
+        let distance = |day| days_between(household.clock.today(), day).abs();
+        sides.into_iter().flatten().find(|it| distance(*it) < distance(day))
+    }
+
+    /// For a weekday that was read as `day`, and has this meal in the other week.
+    pub fn ask_which_week(&self, day: Date) -> Problem {
+        let other = self.day.unwrap_or(day);
+        Code::DateNeeded
+            .because(format!("That may be the meal of {day} or of {other}. Give its date."))
     }
 
     /// One that is not done yet. That day's meal wins among several of one name.

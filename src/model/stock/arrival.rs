@@ -119,7 +119,7 @@ pub fn lacks_days(product: &Product, when: &str) -> Problem {
     )
 }
 
-fn details_needed(finding: String, fields: &[&str]) -> Problem {
+pub fn details_needed(finding: String, fields: &[&str]) -> Problem {
     let advice = "Estimate the fields yourself, and do not ask the person. shelf_life_days is for that place, and -1 is never; due will do instead.";
     Code::DetailsNeeded.because(finding).with_advice(advice).with("fields", fields)
 }

@@ -32,6 +32,14 @@ impl CookItem {
             meals.iter().any(|it| names::fold(&it.name(household)) == names::fold(name))
         };
         let by_day = self.meal.as_deref().filter(|it| !has_name(it));
+        if let Some((typed, day)) = by_day.zip(by_day.and_then(|it| day_of(household, it))) {
+            let nearer = Meal::nearer_day(household, typed, day).filter(|_| when != Some(day));
+            if let Some(other) =
+                meals.iter().find(|it| !it.is_done && nearer.is_some() && it.day == nearer)
+            {
+                return Err(other.ask_which_week(day));
+            }
+        }
         let meal = match (&self.meal, by_day.and_then(|it| day_of(household, it)), when) {
             (None, _, when) if recipe.is_some() => on(when.unwrap_or(today))?,
             (_, Some(day), _) | (None, _, Some(day)) => Some(on(day)?.ok_or_else(|| {

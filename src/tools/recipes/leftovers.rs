@@ -2,10 +2,11 @@
 
 use super::recipe_cook::Leftovers;
 use crate::model::kitchen::Recipe;
-use crate::model::stock::{Entry, Stated, arriving};
+use crate::model::stock::{Entry, Stated, arriving, days_in, details_needed};
 use crate::model::{Known, Location};
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
+use crate::values::dates::days_between;
 use crate::warning::ProductCause;
 
 const PORTION: &str = "portion";
@@ -71,6 +72,10 @@ impl Leftovers {
         let picked = notes.check(products::exactly(household, &name))?;
         let picked = notes.check(picked.ok_or_else(|| household.products.no_match(&name)))?;
         let product = notes.check(household.products.active(picked.product))?;
+        let days_to_due = due?.map(|it| days_between(household.clock.today(), it));
+        if let Some(days) = shelf_life_days.or(days_to_due).filter(|_| location.is_none()) {
+            notes.check(require_usual_place(household, product, days))?;
+        }
         let (amount, portions) = notes.check(self.measure(household, recipe, product, amount?))?;
         Some(Kept { product: product.id, location, due: due?, shelf_life_days, amount, portions })
     }
@@ -147,4 +152,21 @@ impl Kept {
         };
         Some((product, entry))
     }
+}
+
+/// A dish's usual place is only where its first leftovers went. Days far from those there show another.
+fn require_usual_place(household: &Household, product: &Product, days: i64) -> Result<()> {
+    let is_unlike = match (
+        household.is_freezer(product.location),
+        days_in(household, product, product.location),
+    ) {
+        (true, _) => (1..=14).contains(&days),
+        (false, own) => own > 0 && days > 4 * own,
+    };
+    let Some(place) = household.locations.name_of(product.location).filter(|_| is_unlike) else {
+        return Ok(());
+    };
+    let finding =
+        format!("{} usually goes to {place}, which {days} days do not suggest.", product.name);
+    Err(details_needed(finding, &["location"]))
 }

@@ -181,3 +181,29 @@ fn a_bare_change_of_what_the_recipe_weighs_is_asked_about() {
     cook(json!({"product": "Sugar", "amount": 150, "unit": "g"})).leaves("Sugar", "1.85");
     cook(json!({"product": "Eggs", "amount": 1})).leaves("Eggs", "3");
 }
+
+#[test]
+fn a_weekday_whose_coming_meal_is_nearer_than_its_last_is_asked_about() {
+    let cook = |meal: &str, days: [&str; 2]| {
+        let planned = |home: Home, day| {
+            home.with("meal_plan", json!({"day": day, "type": "recipe", "recipe_id": "<Omelette>"}))
+        };
+        days.into_iter().fold(Home::seeded(), planned).write::<RecipeCook>(json!({"meal": meal}))
+    };
+    cook("saturday", ["<-6>", "<+1>"]).is_refused("DATE_NEEDED", "2026-02-28 or of 2026-03-07");
+    cook("thursday", ["<-1>", "<+6>"]).has(json!({"when": "2026-03-05"}));
+}
+
+#[test]
+fn leftovers_for_a_few_days_do_not_follow_the_last_ones_into_the_freezer() {
+    let product = json!({"name": "Omelette", "location_id": "<Freezer>", "qu_id_stock": "<Portion>", "default_best_before_days_after_freezing": 90});
+    let home =
+        Home::seeded().with("quantity_units", json!({"name": "Portion"})).with("products", product);
+    let keep = |days: i64| {
+        home.write::<RecipeCook>(
+            json!({"recipe": "Omelette", "leftovers": {"amount": 1, "shelf_life_days": days}}),
+        )
+    };
+    keep(3).is_refused("DETAILS_NEEDED", "Freezer");
+    keep(60).has(json!({"status": "preview"}));
+}

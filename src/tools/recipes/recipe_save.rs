@@ -1,5 +1,5 @@
 use super::save_lines::Lines;
-use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, NAME, USER_VALUES};
+use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, INCLUDES, NAME, USER_VALUES};
 use crate::grocy::{Editable, Row};
 use crate::model::kitchen::{
     Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient, diet,
@@ -152,13 +152,20 @@ impl WriteTool for RecipeSave {
             .each(|line| household.recipes.search(&line.recipe).ok().map(|it| it.record.id));
         let recipes =
             included.into_iter().flatten().chain(existing.as_ref().map(|it| it.id)).collect();
+        let resized = existing.as_ref().map(|it| it.id);
+        let resized = resized.filter(|_| self.servings.is_some() && self.scale != Flag::Said(true));
         let row = async {
             match existing.filter(|it| self.may_change_texts_of(it)) {
                 Some(recipe) => grocy.row(Recipe::ENTITY, recipe.id).await,
                 None => Ok(Row::default()),
             }
         };
-        together!(row = row, _lines = grocy.add_recipe_lines(&mut household, recipes));
+        together!(
+            row = row,
+            outer = grocy.among(catalog::INCLUSIONS.rows(), INCLUDES, resized.as_slice()),
+            _lines = grocy.add_recipe_lines(&mut household, recipes),
+        );
+        household.recipe_lines.extend(Vec::new(), outer);
         Ok((household, row))
     }
 
@@ -228,8 +235,10 @@ impl RecipeSave {
         for (notes, line) in self.includes.lines(&notes) {
             lines.set_inclusion(household, &notes, line);
         }
-        if let Some(factor) = factor {
-            lines.scale_the_rest(factor);
+        match (factor, existing) {
+            (Some(factor), _) => lines.scale_the_rest(factor),
+            (None, Some(was)) => lines.keep_shares(household, recipe.servings / was.servings),
+            (None, None) => {}
         }
         notes.checked()?;
         if draft.is_untouched()

@@ -264,3 +264,20 @@ fn the_unit_of_the_shown_amount_holds_for_its_figure() {
     save("Yoghurt", "2 tbsp").warns("Kept as written");
     save("Eggs", "2 large").has(json!({"warnings": null}));
 }
+
+#[test]
+fn a_swap_needs_the_amount_of_the_new_ingredient() {
+    Home::seeded()
+        .write::<RecipeSave>(json!({"recipe": "Pancakes", "remove": ["Milk"], "ingredients": [{"product": "Oat milk"}]}))
+        .is_refused("DETAILS_NEEDED", "no amount over");
+}
+
+#[test]
+fn corrected_servings_change_no_amount_of_a_recipe_that_includes_it() {
+    Home::seeded()
+        .write::<RecipeSave>(json!({"recipe": "Pizza dough", "servings": 4, "scale": false}))
+        .writes(&[
+            "PUT /objects/recipes/3 base_servings=4",
+            "PUT /objects/recipes_nestings/1 servings=4",
+        ]);
+}

@@ -25,6 +25,8 @@ pub struct Lines<'a> {
     pub settled: Vec<(Id<Ingredient>, StepId)>,
     /// Those of this call whose amount does not count, by name.
     pub uncounted: Vec<String>,
+    /// The call has taken out an ingredient whose amount counted.
+    has_removed_an_amount: bool,
     /// The lines whose amount this call gives.
     given: (Vec<Id<Ingredient>>, Vec<Id<Inclusion>>),
 }
@@ -55,6 +57,7 @@ impl<'a> Lines<'a> {
             inclusions,
             settled: Vec::new(),
             uncounted: Vec::new(),
+            has_removed_an_amount: false,
             given: Default::default(),
         }
     }
@@ -93,7 +96,11 @@ impl<'a> Lines<'a> {
             .position(|it| it.id == found.id && it.name == found.name)
             .unwrap_or_default();
         let removal = match index.checked_sub(self.ingredients.len()) {
-            None => Op::Delete(&catalog::INGREDIENTS, self.ingredients.remove(index).id.cast()),
+            None => {
+                let row = self.ingredients.remove(index);
+                self.has_removed_an_amount |= !row.any_amount;
+                Op::Delete(&catalog::INGREDIENTS, row.id.cast())
+            }
             Some(index) => {
                 Op::Delete(&catalog::INCLUSIONS, self.inclusions.remove(index).id.cast())
             }
@@ -195,6 +202,10 @@ impl<'a> Lines<'a> {
             {
                 Ok(())
             }
+            None if !has_amount && self.has_removed_an_amount => Err(Code::DetailsNeeded
+                .because(format!("{} takes no amount over from what is removed.", product.name))
+                .with_advice("Give amount and unit, as recipe_get shows them, or amount_text.")
+                .with("fields", ["amount"])),
             Some(_) if !has_amount && line.unit.is_some() => Err(invalid("unit needs an amount.")),
             Some(_) if written.amount.is_some_and(Exact::is_zero) => {
                 Err(invalid("amount must be more than 0. remove takes an ingredient out."))
@@ -314,6 +325,15 @@ impl<'a> Lines<'a> {
             self.given.1.push(draft.id());
         }
         Some(())
+    }
+
+    /// The recipes that include this one count its servings, and must go on getting as much of it.
+    pub fn keep_shares(&mut self, household: &Household, factor: Exact) {
+        for line in household.recipe_lines.including(self.recipe).filter(|_| factor != Exact::ONE) {
+            let outer = household.recipes.name_of(line.recipe).unwrap_or_default();
+            let edit = Draft::of(line).with(SERVINGS, line.servings * factor);
+            self.plan.step(None, format!("keep its share in {outer}"), edit.ops());
+        }
     }
 
     /// Scales the lines whose amount the call does not give.

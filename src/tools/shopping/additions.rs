@@ -53,10 +53,11 @@ impl<'a> Additions<'a> {
         let counted = |stored: &Item| read.iter().find(|it| it.id == stored.id);
         let same =
             self.open.iter().filter(|it| counted(it).is_some_and(|it| it.is_same_thing(new)));
-        let before = same.min_by_key(|it| it.product.is_none()).copied();
+        let before = same.min_by_key(|it| (!it.wish().is_empty(), it.product.is_none())).copied();
         let old = before.and_then(counted);
         let mut after = Item { list: self.list.id, ..old.unwrap_or(new).clone() };
         if old.is_some() {
+            warn_of_wish(&household.notes, &after, new);
             after.absorb(new);
         }
         let had = old.map(|item| item.as_bought(household)).unwrap_or_default();
@@ -74,8 +75,13 @@ impl<'a> Additions<'a> {
                 && it.written_amount().is_some() == is_written
                 && it.covers_wishes_of(new)
         };
-        let at = self.changes.iter().position(|it| joins(&it.after)).unwrap_or_else(|| {
-            let before = self.open.iter().find(|it| joins(it)).copied();
+        // Two lines of one call that differ in their notes are two things.
+        let is_its = |it: &ItemChange<'_>| {
+            joins(&it.after) && (it.before.is_some() || it.after.wish() == new.wish())
+        };
+        let at = self.changes.iter().position(is_its).unwrap_or_else(|| {
+            let alike = self.open.iter().filter(|it| joins(it));
+            let before = alike.min_by_key(|it| it.wish() != new.wish()).copied();
             let empty = Item { list: self.list.id, amount: Exact::ZERO, ..new.clone() };
             let after = before.cloned().unwrap_or(empty);
             self.changes.push(ItemChange {
@@ -87,6 +93,7 @@ impl<'a> Additions<'a> {
             self.changes.len() - 1
         });
         if let Some(ItemChange { after, .. }) = self.changes.get_mut(at) {
+            warn_of_wish(notes, after, new);
             let stands_in = written.is_some() && !after.amount.is_zero();
             after.absorb(&Item {
                 amount: if stands_in { Exact::ZERO } else { new.amount },
@@ -122,5 +129,15 @@ impl<'a> Additions<'a> {
         }
         let list = self.list.name.clone();
         (plan, |report: &Report| Added { list, items: report.undoable(items) })
+    }
+}
+
+/// "Salted" holds for more butter too, but only the caller knows whether "gluten free" does.
+fn warn_of_wish(notes: &Diagnostics, item: &Item, more: &Item) {
+    if more.wish().is_empty() && !item.wish().is_empty() {
+        notes.warn(format!(
+            "That joined the item with the note {}. A line with another note is an item of its own.",
+            text::quoted(&item.wish())
+        ));
     }
 }

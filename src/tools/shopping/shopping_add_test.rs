@@ -72,3 +72,15 @@ fn a_new_wish_does_not_spread_to_what_is_listed() {
         .write::<ShoppingAdd>(json!({"product": "Butter", "note": "unsalted"}))
         .writes(&["POST /objects/shopping_list note=unsalted"]);
 }
+
+#[test]
+fn a_plain_loaf_is_not_lost_in_a_gluten_free_one() {
+    let items = json!([{"product": "Bread", "note": "gluten free"}, {"product": "Bread"}]);
+    Home::seeded().write::<ShoppingAdd>(json!({"items": items})).lists(&["Bread", "Bread"]);
+    let butter = json!({"product": "Butter"});
+    Home::seeded().write::<ShoppingAdd>(butter.clone()).warns("with the note \"salted\"");
+    Home::seeded()
+        .with("shopping_list", json!({"product_id": "<Butter>"}))
+        .write::<ShoppingAdd>(butter)
+        .writes(&["PUT /objects/shopping_list/3 amount=2"]);
+}
