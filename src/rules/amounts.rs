@@ -88,7 +88,7 @@ pub fn assign(
     let purpose =
         if draft.is_of(&catalog::SHOPPING_ITEMS) { Purpose::Buying } else { Purpose::Other };
     let picked = given.picked.unwrap_or((&product).into());
-    let said = Said { unit, each: given.each, stock: None };
+    let said = Said { unit, each: given.each, ..Said::default() };
     let is_bare = unit.is_none() && given.each.is_none() && !given.amount.is_zero();
     let shown_in = column.filter(|_| is_bare && !draft.changes(PRODUCT.0)).and_then(|it| {
         draft.row.cell(it).or(listed_pack(household, draft.records.entity, &draft.row))

@@ -6,7 +6,7 @@ use crate::grocy::Draft;
 use crate::grocy::columns::{AMOUNT, PRICE, PURCHASED, STORE};
 use crate::model::Household;
 use crate::model::prices::{self, PriceUnit};
-use crate::model::quantity::TypedPrice;
+use crate::model::quantity::{TypedPrice, noted_size};
 use crate::model::stock::{Booking, BookingKind, Entry, freezes};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, dates};
@@ -64,13 +64,13 @@ fn require_plausible_price(
     if facts.usual_price.is_none() {
         typed.require_likely(household, product, &new, None)?;
     }
-    // Grocy does not keep the size of the pack that was bought.
     let pack = PriceUnit::of(household, product);
     let bought = facts.amount_bought(&old);
     let units = &household.units;
     let spell = |amount| units.spell(amount, product.stock_unit);
-    let is_odd =
-        !units.is_measure(pack.id) && !bought.is_zero() && !bought.is_multiple_of(pack.size);
+    let noted = old.note.as_deref().and_then(|it| noted_size(household, product, it, pack.id));
+    let is_odd = noted.is_some()
+        || !units.is_measure(pack.id) && !bought.is_zero() && !bought.is_multiple_of(pack.size);
     // "Per pack" may be the whole purchase, which came in one large pack.
     let is_per_one =
         typed.names_a_unit() && (pack.id == product.stock_unit || units.is_measure(pack.id));
@@ -81,9 +81,9 @@ fn require_plausible_price(
         });
     let pack_unit = units.by_id(pack.id).and_then(|it| it.known).filter(|_| is_odd);
     if (is_odd || may_be_total) && !typed.names_an_amount_beside(pack_unit) {
-        let (bought, usual) = (spell(bought), spell(pack.size));
+        let (bought, usual) = (spell(bought), spell(noted.unwrap_or(pack.size)));
         return Err(Code::CheckNeeded
-            .because(format!("That purchase was {bought}, and a price is usually for {usual}."))
+            .because(format!("That purchase was {bought}, and a price may be for {usual}."))
             .with_advice(format!(
                 "Say what the price is for: \"… per {bought}\" or \"… per {usual}\"."
             )));

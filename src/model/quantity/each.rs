@@ -1,12 +1,13 @@
 //! `each`: how much one of a line's unit is, such as "125 g" for a cup or "18 pieces" for a carton.
 
 use super::{
-    Purpose, Quantity, Source, TypedAmount, is_by_the_piece, measure_in, path, refusals, source,
+    Purpose, Quantity, Source, StockedPacks, TypedAmount, is_by_the_piece, measure_in, path,
+    refusals, source,
 };
-use crate::model::{Dimension, Household, Product};
+use crate::model::{Dimension, Household, Product, Unit};
 use crate::problem::{Code, Result, invalid};
 use crate::values::text::quoted;
-use crate::values::{Exact, number};
+use crate::values::{Exact, Id, number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Each<'a> {
@@ -69,14 +70,13 @@ impl<'a> Each<'a> {
         if let Some(Source::Stored(unit)) = outer {
             let is_known =
                 path(household, product, unit, stock_unit).is_some_and(|it| it.doubtful.is_none());
-            let is_one_piece = unit == stock_unit && self.is_one_piece(household, product, inner);
+            let is_one_piece =
+                unit == stock_unit && self.is_one_piece(household, product, inner, is_estimate);
             if (is_estimate && is_known) || is_one_piece {
-                if purpose == Purpose::Using
-                    && !has_size
-                    && unit == product.purchase_unit
-                    && !(unit == stock_unit && is_by_the_piece(household, product))
-                {
-                    self.require_usual_pack(household, product, inner)?;
+                let is_pack = unit == product.purchase_unit && !has_size
+                    || unit == stock_unit && is_by_the_piece(household, product);
+                if purpose == Purpose::Using && is_pack && !is_one_piece {
+                    self.require_usual_pack(household, product, (unit, inner))?;
                 }
                 return measure_in(household, product, amount, unit);
             }
@@ -103,11 +103,36 @@ impl<'a> Each<'a> {
         }
     }
 
+    /// Whether it is the size of packs that are in stock, and so no estimate.
+    pub(super) fn is_of(
+        self,
+        household: &Household,
+        product: &Product,
+        of: Option<&str>,
+        packs: &StockedPacks,
+    ) -> bool {
+        let Ok(one) = self.measure(household, product, (Exact::ONE, of), Purpose::Counting) else {
+            return false;
+        };
+        let mut noted =
+            packs.noted_sizes(household, product, one.unit.unwrap_or(product.stock_unit));
+        noted.any(|size| size.is_some_and(|it| one.ratio.is_about(it)))
+            || packs.last_bought.is_some_and(|it| {
+                one.unit == Some(product.purchase_unit) && it.is_same_as(one.ratio)
+            })
+    }
+
     /// A large apple is still one apple. Twice the weight, or another volume, is another pack.
-    fn is_one_piece(self, household: &Household, product: &Product, inner: Option<Source>) -> bool {
+    fn is_one_piece(
+        self,
+        household: &Household,
+        product: &Product,
+        inner: Option<Source>,
+        is_estimate: bool,
+    ) -> bool {
         let pieces = inner.and_then(|it| path(household, product, it, product.stock_unit));
         let pieces = pieces.map(|it| it.ratio * self.size);
-        let most = Exact::ONE + Exact::one_in(2);
+        let most = if is_estimate { Exact::whole(3) } else { Exact::ONE + Exact::one_in(2) };
         is_by_the_piece(household, product)
             && match inner.and_then(|it| it.measure(household)).map(|it| it.dimension) {
                 Some(Dimension::Mass) => {
@@ -123,16 +148,19 @@ impl<'a> Each<'a> {
         self,
         household: &Household,
         product: &Product,
-        inner: Option<Source>,
+        (pack, inner): (Id<Unit>, Option<Source>),
     ) -> Result<()> {
         let in_stock_units =
             |unit: Source| Some(path(household, product, unit, product.stock_unit)?.ratio);
-        let sizes =
-            inner.and_then(in_stock_units).zip(in_stock_units(product.purchase_unit.into()));
+        let sizes = inner.and_then(in_stock_units).zip(in_stock_units(pack.into()));
         match sizes.map(|(one, usual)| (self.size * one, usual)) {
             Some((said, usual)) if !said.is_about(usual) => {
-                let [said, usual] =
-                    [said, usual].map(|it| household.units.spell(it, product.stock_unit));
+                let unit =
+                    if let Some(Source::Stored(unit)) = inner { unit } else { product.stock_unit };
+                let [said, usual] = [said, usual].map(|it| {
+                    let (amount, unit) = super::expressed(household, product, it, unit);
+                    household.units.spell(amount, unit)
+                });
                 Err(Code::UnitNeeded
                     .because(format!(
                         "The usual pack of {} holds {usual}, and each says {said}.",

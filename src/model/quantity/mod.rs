@@ -2,7 +2,7 @@
 
 mod bare;
 mod each;
-mod odd_pack;
+mod packs;
 mod price;
 mod refusals;
 mod typed;
@@ -10,6 +10,7 @@ mod usual;
 
 pub use bare::{FEWEST_GRAMS, counts_grams};
 pub use each::{Each, Lesson};
+pub use packs::{StockedPacks, noted_size};
 pub use price::{TypedPrice, money, size_of_unit_price};
 pub use refusals::no_conversion;
 pub use typed::{TypedAmount, is_same_unit, refuse_thousands, two_units};
@@ -27,7 +28,6 @@ pub enum Purpose {
     /// A scale reading, which is in the stock unit unless it names another.
     Weighing,
     Counting,
-    Returning,
     /// Taking from stock, where `each` is only an estimate.
     Using,
     Other,
@@ -47,6 +47,8 @@ pub struct Said<'a> {
     pub each: Option<&'a str>,
     /// The stock in question, of which "%" is a share.
     pub stock: Option<Exact>,
+    /// Its packs, where a line takes from it or counts it.
+    pub packs: Option<&'a StockedPacks>,
 }
 
 /// An amount that has been converted to the product's stock unit. Only this module makes one.
@@ -125,29 +127,50 @@ pub fn measure_as_said(
     said: Said<'_>,
     purpose: Purpose,
 ) -> Result<Quantity> {
+    let quantity = measure_usual(household, picked, amount, said, purpose)?;
+    let is_all = said.unit.is_none() && said.stock.is_some_and(|it| it.is_same_as(quantity.stock));
+    match said.packs.filter(|_| said.each.is_none() && !is_all && purpose != Purpose::Weighing) {
+        Some(packs) => quantity.in_packs_of(household, picked.product, packs),
+        None => Ok(quantity),
+    }
+}
+
+fn measure_usual(
+    household: &Household,
+    picked: &Picked<'_>,
+    amount: Exact,
+    said: Said<'_>,
+    purpose: Purpose,
+) -> Result<Quantity> {
     let (product, unit) = (picked.product, said.unit.map(str::trim));
     match (unit, said.each) {
         (Some(typed), None) if is_share(household, typed) => share(product, amount, said.stock),
         (Some(typed), Some(_)) if is_figurative(household, typed) => {
             Err(invalid(format!("each does not go with the unit {typed}. Leave one of them out.")))
         }
-        (_, Some(each)) => Each::read(each)?.measure(household, product, (amount, unit), purpose),
+        (_, Some(each)) => {
+            let each = Each::read(each)?;
+            let is_real = purpose == Purpose::Using
+                && said.packs.is_some_and(|it| each.is_of(household, product, unit, it));
+            each.measure(
+                household,
+                product,
+                (amount, unit),
+                if is_real { Purpose::Counting } else { purpose },
+            )
+        }
         (Some(typed), _) if typed.eq_ignore_ascii_case("barcode") => {
             packs(household, picked, amount)
         }
         (Some(typed), _)
-            if purpose == Purpose::Buying && stands_for_singles(household, product, typed) =>
+            if purpose == Purpose::Buying && is_part_of_a_pack(household, product, typed) =>
         {
             Err(bare::ask_about_pieces(household, product))
         }
         (Some(typed), _) => match source(household, product, typed)? {
             Some(Source::Stored(unit)) if said.stock.is_some() && !amount.is_zero() => {
                 refusals::doubt_placeholder(household, product, unit)?;
-                let quantity = measure_in(household, product, amount, unit)?;
-                if matches!(purpose, Purpose::Using | Purpose::Counting) {
-                    quantity.require_usual_pack(household, product)?;
-                }
-                Ok(quantity)
+                measure_in(household, product, amount, unit)
             }
             Some(Source::Stored(unit)) => measure_in(household, product, amount, unit),
             Some(built_in) => {
@@ -202,7 +225,7 @@ pub fn check_unit(
     unit: Option<&str>,
     each: Option<&str>,
 ) -> Result<()> {
-    let said = Said { unit, each, stock: Some(Exact::whole(100)) };
+    let said = Said { unit, each, stock: Some(Exact::whole(100)), packs: None };
     match unit.or(each) {
         Some(_) => measure_as_said(household, picked, Exact::ONE, said, Purpose::Other).map(drop),
         None => Ok(()),
@@ -227,6 +250,16 @@ fn stands_for_singles(household: &Household, product: &Product, typed: &str) -> 
         && stock_unit.is_some_and(Known::is_single)
         && household.units.known_as(Known::PIECE).and_then(|piece| size(piece.id)).is_none()
         && size(product.purchase_unit) > Some(Exact::ONE)
+}
+
+/// As [`stands_for_singles`], or as a bag of rice is of its box.
+fn is_part_of_a_pack(household: &Household, product: &Product, typed: &str) -> bool {
+    let piece = household.units.known_as(Known::PIECE).filter(|it| it.id != product.stock_unit);
+    let share = piece.and_then(|it| path(household, product, it.id, product.purchase_unit));
+    stands_for_singles(household, product, typed)
+        || Known::named(typed) == Some(Known::PIECE)
+            && household.units.counts_things(product.purchase_unit)
+            && share.is_some_and(|it| it.ratio < Exact::ONE)
 }
 
 pub fn is_share(household: &Household, unit: &str) -> bool {

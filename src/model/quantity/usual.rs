@@ -45,7 +45,10 @@ pub fn measure_or_one(
     unit: Option<&str>,
 ) -> Result<Quantity> {
     let (product, units) = (picked.product, &household.units);
-    if amount.is_some() || unit.is_some() || !units.is_measure(product.stock_unit) {
+    // A pint is one thing, unless it comes by the bottle.
+    let is_poured = units.is_measure(product.stock_unit)
+        || !units.counts_things(product.stock_unit) && units.counts_things(product.purchase_unit);
+    if amount.is_some() || unit.is_some() || !is_poured {
         return measure(household, picked, amount.unwrap_or(Exact::ONE), unit, Purpose::Other);
     }
     if picked.pack().is_some() || !units.is_measure(product.purchase_unit) {

@@ -253,8 +253,11 @@ impl MealItem {
             }
             (None, Some(product)) if self.servings.is_none() => {
                 let picked = products::find_active(household, product)?;
-                let said =
-                    Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: None };
+                let said = Said {
+                    unit: self.unit.as_deref(),
+                    each: self.each.as_deref(),
+                    ..Said::default()
+                };
                 let quantity = match said.each {
                     None => quantity::measure_or_one(household, &picked, amount, said.unit)?,
                     Some(_) => quantity::measure_as_said(

@@ -77,7 +77,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
             _ if !scope.covers(&row) => {}
             BookingKind::Count if period.contains(row.purchased) => counted += row.value(),
             BookingKind::Purchase if is_now => {
-                unpriced += usize::from(row.known_price().is_none());
+                unpriced += usize::from(row.known_price().is_none() && row.amount >= Exact::CRUMB);
                 all.now += row.value();
                 sums.entry(key).or_default().now += row.value();
             }

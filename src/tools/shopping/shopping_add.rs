@@ -156,7 +156,8 @@ impl ShoppingAddItem {
             picked => picked?,
         };
         let product = picked.product;
-        let said = Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: None };
+        let said =
+            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), ..Said::default() };
         let says_nothing = amount.is_none() && said.unit.is_none() && said.each.is_none();
         // Nobody means one gram.
         if says_nothing

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::Location;
-use crate::model::stock::{Action, BookingKind, Entry, Reason, Stated, Want, arriving};
+use crate::model::stock::{Action, BookingKind, Entry, Reason, Stated, Stocked, Want, arriving};
 use crate::rules::new_things::Past;
 use crate::tools::prelude::*;
 
@@ -17,6 +17,8 @@ pub struct Counted {
     /// Of the surplus.
     due: Option<String>,
     in_stock: Option<Exact>,
+    /// Where the stock now is, if the count had to choose among places.
+    locations: Option<Vec<Stocked>>,
     transaction: Option<String>,
     undo: String,
 }
@@ -138,6 +140,12 @@ impl Count {
     pub fn shown(self, report: &Report, step: StepId) -> Counted {
         let product = self.product.id;
         let now = report.shelf().map_or(self.amount, |shelf| held(shelf, product, self.location));
+        let emptied = Vec::from_iter(
+            report.bookings(step).iter().filter(|it| it.is_removal()).map(|it| it.location),
+        );
+        let mut left = report.shelf().into_iter().flat_map(|it| it.entries(product));
+        let has_chosen = self.location.is_none()
+            && left.any(|it| emptied.iter().any(|from| *from != it.location));
         Counted {
             now: Measured::new(&report.household, product, now),
             asked: self.asked,
@@ -146,6 +154,10 @@ impl Count {
             due: dates::shown_due(
                 report.bookings(step).iter().find(|it| it.is_addition()).and_then(|it| it.due),
             ),
+            locations: report
+                .shelf()
+                .filter(|_| has_chosen)
+                .map(|it| it.by_location(&report.household, product)),
             in_stock: report.in_stock(product),
             transaction: report.transaction(step),
             undo: report.undo([step]),

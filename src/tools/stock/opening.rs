@@ -3,7 +3,7 @@
 use super::freezing;
 use super::sources::Sources;
 use super::stock_open::OpenItem;
-use crate::model::quantity::Said;
+use crate::model::quantity::{Said, StockedPacks};
 use crate::model::stock::{Action, BookingKind, Entry, Handled, Holdings, Want};
 use crate::rules::new_things::presets;
 use crate::tools::input::required;
@@ -71,8 +71,12 @@ impl OpenItem {
         let want = Want { entry: entry.map(|it| it.id), to_open: true, ..Want::default() };
         let (named, closed) =
             (picked.product, plan.shelf.family_sum(&family, |it| want.covers(it)));
-        let said =
-            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(closed) };
+        let packs = StockedPacks::of(
+            household,
+            named,
+            plan.shelf.entries(named.id).filter(|it| want.covers(it)),
+        );
+        let said = Said { unit, each, stock: Some(closed), packs: Some(&packs) };
         let (quantity, setting) = match amount.or(said.each.map(|_| Exact::ONE)) {
             Some(amount) => {
                 (quantity::measure_as_said(household, &picked, amount, said, Purpose::Using)?, None)
@@ -82,8 +86,7 @@ impl OpenItem {
                 Some((quantity, setting)) => (quantity, Some(setting)),
                 None => {
                     let one = quantity::measure_or_one(household, &picked, None, said.unit)?;
-                    one.require_usual_pack(household, named)?;
-                    (one, None)
+                    (one.in_packs_of(household, named, &packs)?, None)
                 }
             },
         };

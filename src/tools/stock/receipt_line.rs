@@ -24,6 +24,8 @@ pub struct Receipt<'a> {
 pub struct Purchase<'a> {
     pub product: &'a Product,
     pub entry: Entry,
+    /// The entry's note without the size of its pack.
+    pub wish: Option<String>,
     pub quantity: Quantity,
     pub filled_in: Vec<&'static str>,
     /// Keeps the price with the barcode that was scanned.
@@ -156,7 +158,7 @@ impl PurchaseItem {
     }
 
     fn said(&self, stock: Option<Exact>) -> Said<'_> {
-        Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock }
+        Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock, packs: None }
     }
 
     fn measure(
@@ -295,10 +297,14 @@ impl PurchaseItem {
             ..Entry::default()
         };
         let filled_in = prefilling::complete(household, &picked, &mut entry);
+        let wish = entry.note.clone();
+        let lines =
+            [entry.note.take(), quantity.pack_note(household, product)].into_iter().flatten();
+        entry.note = lines.reduce(|note, size| format!("{note}\n{size}"));
         let scanned = picked.barcode.filter(|_| !self.is_picked_by_label(household, &picked));
         let repricing =
             scanned.and_then(|it| prefilling::last_price(household, it, &entry, quantity.ratio));
-        Some(Purchase { product, entry, quantity, filled_in, repricing })
+        Some(Purchase { product, entry, wish, quantity, filled_in, repricing })
     }
 
     fn net(&self, product: &Product, quantity: &Quantity, shelf: &Shelf) -> Result<Exact> {

@@ -245,11 +245,12 @@ impl StockAdd {
             Receipt { purchased, location, store: store.map(|it| it.id), last: &past.last };
         let (purchases, settled) = self.purchases(household, &receipt, plan.shelf.clone(), earlier);
         let (mut lines, mut bought, mut repricings) = (Vec::new(), Vec::new(), Vec::new());
-        for (notes, Purchase { product, entry, quantity, filled_in, repricing }) in purchases {
+        for (notes, Purchase { product, entry, wish, quantity, filled_in, repricing }) in purchases
+        {
             let addition = plan.shelf.add(product, BookingKind::Purchase, entry.clone());
             let step = plan.step(notes.line(), &product.name, [addition]);
             repricings.extend(repricing.map(|op| (notes.line(), product, op)));
-            bought.push(Goods { product, amount: entry.amount, note: entry.note.clone() });
+            bought.push(Goods { product, amount: entry.amount, note: wish });
             let shown = Bought {
                 booked: Measured::new(household, product.id, entry.amount),
                 unit_price: entry.price,

@@ -452,3 +452,12 @@ fn a_discount_is_not_spread_over_only_some_of_the_lines() {
         .write::<StockAdd>(json!({"items": items, "extras": [{"kind": "discount", "amount": 2}]}))
         .is_refused("CHECK_NEEDED", "have no price");
 }
+
+#[test]
+fn a_piece_that_is_known_as_a_part_of_a_pack_may_be_the_pack_on_a_receipt() {
+    let bag = json!({"product_id": "<Pasta>", "from_qu_id": "<Piece>", "to_qu_id": "<Gram>", "factor": 100});
+    Home::seeded()
+        .with("quantity_unit_conversions", bag)
+        .write::<StockAdd>(json!({"product": "Pasta", "amount": 2, "unit": "szt."}))
+        .is_refused("UNIT_NEEDED", "may be a whole Pack");
+}

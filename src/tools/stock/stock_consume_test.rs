@@ -257,33 +257,69 @@ fn a_use_says_if_it_took_what_had_expired() {
         .warns("1 Pot of that Yoghurt had expired");
 }
 
-#[test]
-fn a_refunded_pack_is_the_one_that_was_bought() {
-    let home = Home::seeded().stocked("Pasta", json!({"amount": 750, "price": 0.002}));
-    let mut line = json!({"product": "Pasta", "amount": 1, "unit": "pack", "returned": true});
-    home.write::<StockConsume>(line.clone()).is_refused("UNIT_NEEDED", "was 750 Gram");
-    line["each"] = "750 g".into();
-    home.write::<StockConsume>(line).leaves("Pasta", "1000");
+/// Each way to take or count one pack of it.
+fn by_the_pack(home: &Home, product: &str) -> [Outcome; 5] {
+    let with = |name: &str, value: serde_json::Value| json!({"product": product, "amount": 1, "unit": "pack", name: value});
+    [
+        home.write::<StockConsume>(with("spoiled", true.into())),
+        home.write::<StockConsume>(with("returned", true.into())),
+        home.write::<StockCount>(with("location", "Pantry".into())),
+        home.write::<StockMove>(with("to_location", "Cellar".into())),
+        home.write::<StockOpen>(json!({"product": product})),
+    ]
 }
 
 #[test]
-fn one_pack_is_asked_about_while_a_larger_one_is_in_stock() {
-    let home = Home::seeded().stocked("Pasta", json!({"amount": 900}));
-    let pack = json!({"product": "Pasta", "amount": 1, "unit": "pack"});
-    let mut frozen = pack.clone();
-    frozen["to_location"] = "Cellar".into();
-    for outcome in [
-        home.write::<StockConsume>(pack.clone()),
-        home.write::<StockCount>(pack),
-        home.write::<StockMove>(frozen),
-        home.write::<StockOpen>(json!({"product": "Pasta"})),
-    ] {
+fn one_pack_is_the_pack_that_is_in_stock() {
+    let bought = Home::seeded().write::<StockAdd>(
+        json!({"product": "Pasta", "amount": 2, "unit": "pack", "each": "750 g", "note": "penne"}),
+    );
+    let note = "penne\n1 Pack = 750 Gram";
+    bought.writes(&[&format!("POST /stock/products/5/add note={note}")]);
+    let large = json!({"amount": 1500, "note": note});
+    for outcome in by_the_pack(&Home::seeded().changed("stock", 5, large.clone()), "Pasta") {
+        let answer = outcome.json.get("items").map_or(&outcome.json, |it| &it[0]);
+        assert_eq!(answer["amount"], 750, "{answer}");
+    }
+    let mixed = Home::seeded().stocked("Pasta", large);
+    let take = |each: Option<&str>| {
+        mixed.write::<StockConsume>(
+            json!({"product": "Pasta", "amount": 1, "unit": "pack", "each": each}),
+        )
+    };
+    take(None).is_refused("UNIT_NEEDED", "1 Pack = 750 Gram");
+    take(Some("750 g")).leaves("Pasta", "1750");
+    take(Some("500 g")).leaves("Pasta", "2000");
+}
+
+#[test]
+fn one_pack_is_asked_about_while_a_larger_purchase_by_weight_is_in_stock() {
+    for outcome in by_the_pack(&Home::seeded().stocked("Pasta", json!({"amount": 900})), "Pasta") {
         outcome.is_refused("UNIT_NEEDED", "was 900 Gram");
     }
+}
+
+#[test]
+fn stock_that_is_counted_in_packs_asks_about_a_pack_of_another_size() {
+    let line = json!({"product": "Sugar", "amount": 1, "unit": "pack", "each": "2 kg"});
     Home::seeded()
-        .stocked("Rice", json!({"amount": 1.6}))
-        .write::<StockConsume>(json!({"product": "Rice", "amount": 1, "returned": true}))
-        .is_refused("UNIT_NEEDED", "was 1.6 Pack");
+        .write::<StockAdd>(line)
+        .writes(&["POST /stock/products/2/add amount=2; note=1 Pack = 2000 Gram"]);
+    Home::seeded()
+        .stocked("Sugar", json!({"amount": 2, "note": "1 Pack = 2000 Gram"}))
+        .write::<StockConsume>(json!({"product": "Sugar", "amount": 1, "returned": true}))
+        .is_refused("UNIT_NEEDED", "1 Pack = 2000 Gram");
+}
+
+#[test]
+fn a_knob_is_not_taken_for_the_whole_piece_that_the_household_knows() {
+    let size = json!({"product_id": "<Bread>", "from_qu_id": "<Piece>", "to_qu_id": "<Gram>", "factor": 800});
+    Home::seeded()
+        .with("quantity_unit_conversions", size)
+        .write::<StockConsume>(
+            json!({"product": "Bread", "amount": 2, "unit": "piece", "each": "35 g"}),
+        )
+        .is_refused("UNIT_NEEDED", "holds 800 Gram");
 }
 
 #[test]

@@ -2,7 +2,7 @@ use super::counting::{Count, Counted, held};
 use crate::grocy::Row;
 use crate::model::habits::Habits;
 use crate::model::own_fields;
-use crate::model::quantity::Said;
+use crate::model::quantity::{Said, StockedPacks};
 use crate::model::stock::Entry;
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
@@ -285,8 +285,10 @@ impl CountItem {
         }
         let (product, place) = (picked.product.clone(), location.flatten().map(|it| it.id));
         let was = held(shelf, product.id, place);
-        let said =
-            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(was) };
+        let there = shelf.entries(product.id).filter(|it| place.is_none() || it.location == place);
+        let packs = StockedPacks::of(household, &product, there);
+        let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
+        let said = Said { unit, each, stock: Some(was), packs: Some(&packs) };
         if was.is_zero() && said.unit.is_some_and(|unit| quantity::is_share(household, unit)) {
             notes.refuse(invalid(format!(
                 "Grocy has no {} there to take a share of. Give an amount.",

@@ -99,3 +99,10 @@ fn what_turns_up_in_another_place_may_have_moved() {
     count(8, true).leaves("Äpfel", "16");
     count(3, false).leaves("Äpfel", "11").warns("8 Piece of Äpfel in Pantry");
 }
+
+#[test]
+fn a_count_that_chooses_among_places_says_where_the_rest_is() {
+    Home::seeded()
+        .write::<StockCount>(json!({"product": "Milk", "amount": 3}))
+        .has(json!({"items": [{"locations": [{"amount": 3}]}]}));
+}

@@ -1,7 +1,7 @@
 use super::moves::{Move, Moved, Moves, obstacle};
 use super::sources::Sources;
 use crate::model::Location;
-use crate::model::quantity::Said;
+use crate::model::quantity::{Said, StockedPacks};
 use crate::model::stock::{Entry, Want};
 use crate::rules::new_things::{NewThings, presets};
 use crate::tools::answers::Answers;
@@ -185,9 +185,8 @@ impl MoveItem {
         let sources =
             Sources::of(household, shelf, &picked, (self.entry.as_deref(), false), obstacle)
                 .inspect_err(|_| check_unit())?;
-        let measure = |stock| {
-            let said =
-                Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(stock) };
+        let measure = |stock, packs: Option<&StockedPacks>| {
+            let said = Said { unit, each, stock: Some(stock), packs };
             amount
                 .map(|it| quantity::measure_as_said(household, &picked, it, said, Purpose::Using))
                 .transpose()
@@ -198,7 +197,7 @@ impl MoveItem {
         };
         let Some(from) = from.inspect_err(|_| check_unit())? else {
             check_unit();
-            let asked = measure(Exact::ZERO).ok().flatten().map(|it| it.in_stock_units());
+            let asked = measure(Exact::ZERO, None).ok().flatten().map(|it| it.in_stock_units());
             let scope = format!(" outside {}", way.to.name);
             return Err(shelf.shortage(household, product, asked, Exact::ZERO, &scope));
         };
@@ -208,7 +207,12 @@ impl MoveItem {
         );
         let want = Want { location: Some(from.id), entry, ..Want::default() };
         let there = shelf.family_sum(&sources.family, |it| want.covers(it));
-        let quantity = measure(there)?;
+        let packs = StockedPacks::of(
+            household,
+            product,
+            shelf.entries(product.id).filter(|it| want.covers(it)),
+        );
+        let quantity = measure(there, Some(&packs))?;
         let asked = quantity.as_ref().map(|it| it.or_exactly(there));
         if there.is_zero() || asked.is_some_and(|asked| asked.exceeds(there)) {
             return Err(shelf.shortage(

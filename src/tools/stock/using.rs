@@ -2,7 +2,7 @@
 
 use super::stock_consume::{ConsumeItem, Only};
 use crate::model::prices::LastBought;
-use crate::model::quantity::{Quantity, Said};
+use crate::model::quantity::{Quantity, Said, StockedPacks};
 use crate::model::stock::{Action, Entry, Take, Want};
 use crate::model::{Family, Picked};
 use crate::tools::prelude::*;
@@ -56,11 +56,13 @@ impl ConsumeItem {
                 shelf.family_sum(&self.family(household, picked.product), |it| want.covers(it))
             }
         };
-        let said =
-            Said { unit: self.unit.as_deref(), each: self.each.as_deref(), stock: Some(there) };
+        let entries = shelf.entries(picked.product.id).filter(|it| want.covers(it));
+        let packs = StockedPacks::of(household, picked.product, entries);
+        let (unit, each) = (self.unit.as_deref(), self.each.as_deref());
+        let said = Said { unit, each, stock: Some(there), packs: Some(&packs) };
         let quantity = self.amount.as_ref().map(|_| {
             let figure = figure.flatten().unwrap_or_default();
-            let purpose = if self.returned { Purpose::Returning } else { Purpose::Using };
+            let purpose = if self.returned { Purpose::Counting } else { Purpose::Using };
             quantity::measure_as_said(
                 household,
                 &picked,
@@ -78,11 +80,6 @@ impl ConsumeItem {
         }
         let (mut takes, mut returns) = (Vec::new(), Vec::new());
         if self.returned {
-            if let Some((bought, quantity)) =
-                purchase.zip(quantity.as_ref().filter(|_| self.each.is_none()))
-            {
-                notes.check(quantity.require_pack_of(household, picked.product, bought.amount))?;
-            }
             let amount = quantity.as_ref().map_or(there, |it| it.or_exactly(there));
             let alike = last.arrivals(picked.product.id).iter();
             let alike = alike.filter(|it| purchase.is_some_and(|own| own.terms() == it.terms()));

@@ -1,0 +1,152 @@
+//! "One pack" of stock that came in packs of another size than the usual one.
+//!
+//! Grocy has no column for that size, so a purchase keeps it as a line of the entry's note:
+//! "1 Pack = 750 Gram". That is a stored format.
+
+use std::collections::BTreeSet;
+
+use super::{Quantity, TypedAmount, path};
+use crate::model::stock::Entry;
+use crate::model::{Household, Known, Product, Unit};
+use crate::problem::{Code, Result};
+use crate::values::{Exact, Id, number};
+
+/// What tells the size of the packs in some stock of one product.
+#[derive(Clone, Default)]
+pub struct StockedPacks {
+    /// One for each entry.
+    notes: Vec<Option<String>>,
+    /// The amount of the latest purchase, if that is among them and was read.
+    pub(super) last_bought: Option<Exact>,
+}
+
+/// The stock units in one `unit`, if the note says so.
+pub fn noted_size(
+    household: &Household,
+    product: &Product,
+    note: &str,
+    unit: Id<Unit>,
+) -> Option<Exact> {
+    let start = format!("1 {} = ", household.units.name_of(unit)?);
+    let size = TypedAmount::split(note.lines().find_map(|it| it.strip_prefix(&start))?);
+    let inner = household.units.look_up_unit(size.unit?).ok()??;
+    let ratio = path(household, product, inner.id, product.stock_unit)?.ratio;
+    Some(number::positive("note", size.figure).ok()? * ratio)
+}
+
+impl StockedPacks {
+    /// Of those entries of the product that a line is about.
+    pub fn of<'a>(
+        household: &Household,
+        product: &Product,
+        entries: impl Iterator<Item = &'a Entry>,
+    ) -> Self {
+        let notes = entries.map(|it| it.note.clone()).collect();
+        Self { notes, last_bought: household.last_amounts.get(&product.id).copied() }
+    }
+
+    pub(super) fn noted_sizes<'a>(
+        &'a self,
+        household: &'a Household,
+        product: &'a Product,
+        unit: Id<Unit>,
+    ) -> impl Iterator<Item = Option<Exact>> + 'a {
+        self.notes.iter().map(move |it| noted_size(household, product, it.as_deref()?, unit))
+    }
+}
+
+impl Quantity {
+    /// The unit of which it counts packs, if it does.
+    fn pack_unit(&self, household: &Household, product: &Product) -> Option<Id<Unit>> {
+        let is_bare = self.asked.is_none();
+        let unit = self.unit.or(self.is_of_packs.then_some(product.purchase_unit));
+        let unit = unit.or(is_bare.then_some(product.stock_unit))?;
+        household.units.counts_things(unit).then_some(unit)
+    }
+
+    /// The line for the note of what is bought so. `None` for the usual pack.
+    pub fn pack_note(&self, household: &Household, product: &Product) -> Option<String> {
+        let (units, unit) = (&household.units, self.pack_unit(household, product)?);
+        let usual = path(household, product, unit, product.stock_unit)?.ratio;
+        // Stock that is counted in packs has its size in a weight, or in the pieces of one.
+        let own = household.conversions.of(Some(product.id)).iter().map(|row| row.from);
+        let mut others = own.filter(|it| *it != unit && !units.is_spoon(*it));
+        let is_smaller = |it: &Id<Unit>| {
+            units.is_measure(*it)
+                || path(household, product, *it, unit).is_some_and(|it| it.ratio < Exact::ONE)
+        };
+        let inner =
+            if unit == product.stock_unit { others.find(is_smaller)? } else { product.stock_unit };
+        let size = self.ratio * path(household, product, product.stock_unit, inner)?.ratio;
+        // Six bottles in one are still six bottles.
+        let is_pack = !self.is_of_packs && units.by_id(unit)?.known == Known::named("pack");
+        let is_multipack =
+            unit == product.stock_unit && !is_pack && self.ratio.as_whole().is_some();
+        let line = format!("{} = {}", units.spell(Exact::ONE, unit), units.spell(size, inner));
+        (!self.ratio.is_about(usual) && !is_multipack).then_some(line)
+    }
+
+    /// For stock that is taken or counted: in the packs that are there, and not in usual ones.
+    pub fn in_packs_of(
+        self,
+        household: &Household,
+        product: &Product,
+        stock: &StockedPacks,
+    ) -> Result<Self> {
+        let units = &household.units;
+        let unit = self.pack_unit(household, product).filter(|_| !self.is_of_packs);
+        // A figure such as 1.8 packs is one that a result has shown.
+        let Some(unit) = unit.filter(|_| (self.stock + self.stock).is_multiple_of(self.ratio))
+        else {
+            return Ok(self);
+        };
+        let sizes = stock.noted_sizes(household, product, unit).map(|it| it.unwrap_or(self.ratio));
+        let sizes = Vec::from_iter(BTreeSet::from_iter(sizes));
+        let spell = |size: &Exact| units.spell(*size, product.stock_unit);
+        let ask = |finding: String| {
+            Err(Code::UnitNeeded
+                .because(finding)
+                .with_advice("Say with each which is meant, or give the weight."))
+        };
+        match sizes[..] {
+            [size] if size != self.ratio && unit != product.stock_unit => {
+                let amount = self.stock / self.ratio;
+                let asked = Some(format!("{amount} × {}", spell(&size)));
+                Self::new(product, amount, size, asked)
+            }
+            _ if sizes.iter().any(|it| *it != self.ratio) => {
+                let lines = stock.notes.iter().flatten().flat_map(|it| it.lines());
+                let lines = BTreeSet::from_iter(
+                    lines.filter(|it| noted_size(household, product, it, unit).is_some()),
+                );
+                ask(format!(
+                    "Not all {} came in the usual pack: {}.",
+                    product.name,
+                    Vec::from_iter(lines).join("; ")
+                ))
+            }
+            // What was bought by its weight has no note, but its amount can give it away.
+            _ => match stock.last_bought.filter(|it| self.misfits(household, product, *it)) {
+                Some(bought) => ask(format!(
+                    "The last purchase of {} was {}, which is no usual pack.",
+                    product.name,
+                    spell(&bought)
+                )),
+                None => Ok(self),
+            },
+        }
+    }
+
+    /// A purchase of less than a pack shows as a shortage, or was of loose goods.
+    fn misfits(&self, household: &Household, product: &Product, bought: Exact) -> bool {
+        let piece = household.units.known_as(Known::PIECE).map(|it| it.id);
+        self.unit == Some(product.purchase_unit)
+            && ![piece, Some(product.stock_unit)].contains(&self.unit)
+            && bought > self.ratio
+            && !bought.is_multiple_of(self.ratio)
+    }
+}
+
+#[cfg(test)]
+#[path = "packs_test.rs"]
+mod tests;
