@@ -230,3 +230,12 @@ Feature: Chores, tasks and batteries
     And I undo "chore:1"
     Then it is done
     And Grocy has the chore #1 next due {today+2} 00:00:00
+
+  Scenario: A new chore that was last done months ago counts from then
+    Given I have created a chore "Boiler", repeating yearly
+    When I do the chore "Boiler" on 2025-08-15
+    Then it is refused with DATE_NEEDED, saying "set its start_date to 2025-08-15"
+    When the agent calls record_update with {"entity": "chores", "record": "Boiler", "fields": {"start_date": "2025-08-15"}}
+    And I do the chore "Boiler" on 2025-08-15
+    Then it is done
+    And Grocy has the chore #4 next due …2026-08-15

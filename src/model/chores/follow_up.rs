@@ -33,11 +33,12 @@ impl Logbook {
             true => unless_same_day(beat.next, self.scheduled()),
             false => before.fixed_date.filter(|_| beat.is_extra),
         };
-        // Work that is told late was done before the chore was put off, and does not make it overdue.
-        let is_overtaken = beat.next.is_some_and(|next| next.date() <= clock.today())
-            && when.date() < clock.today();
+        // Work that is told late was done before the chore was put off, and does not bring it forward.
+        let is_later = |it: &DateTime| {
+            beat.next.is_some_and(|next| it.date() > next.date().max(clock.today()))
+        };
         let date =
-            before.fixed_date.filter(|it| is_overtaken && it.date() > clock.today()).or(date);
+            before.fixed_date.filter(|it| when.date() < clock.today() && is_later(it)).or(date);
         let person = before.handed_to.filter(|_| beat.is_extra);
         let follow_up = FollowUp { date, person, ..FollowUp::default() };
         follow_up.apply(&mut self.duty);

@@ -234,3 +234,11 @@ fn a_yearly_chore_that_is_months_late_keeps_its_coming_turn() {
         .write::<MarkDone>(json!({"name": "Bins"}))
         .has(json!({"counts_for": "2025-06-01", "next": "…2026-06-01"}));
 }
+
+#[test]
+fn work_that_is_told_late_keeps_the_date_that_a_chore_was_put_off_to() {
+    Home::seeded()
+        .changed("chores", 1, json!({"rescheduled_date": "<+20> 00:00:00"}))
+        .write::<MarkDone>(json!({"name": "Mop the floor", "when": "yesterday"}))
+        .has(json!({"next": "2026-03-26"}));
+}

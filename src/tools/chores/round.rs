@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::background::{Background, is_by_assignee};
 use crate::grocy::Tracking;
-use crate::model::chores::{Beat, Duty, DutyKind, FollowUp, Logbook, supplies};
+use crate::model::chores::{Beat, Duty, DutyKind, FollowUp, Logbook, Period, supplies};
 use crate::model::stock::{Action, Sourcing};
 use crate::tools::prelude::*;
+use crate::values::dates::Clock;
 
 pub struct Round {
     pub plan: Plan,
@@ -66,6 +67,7 @@ impl Round {
         if let Some(next) = next.filter(|_| tracking.is_skipped && !skips_ahead) {
             require_coming_turn(&duty, tracking.when.date(), next.date(), household.clock.today())?;
         }
+        require_chosen_start(&household.clock, &book, tracking.when.date())?;
         if let Some(next) = next.filter(|_| skips_ahead) {
             // Grocy counts on from the time given, so skipping a date ahead means naming that date.
             tracking.when = household.clock.existing(tracking.when.max(next));
@@ -153,6 +155,24 @@ fn require_coming_turn(chore: &Duty, day: Date, next: Date, today: Date) -> Resu
         "Only the coming turn of {} can be skipped. That is {next}, and not {day}. For that turn, leave when out.",
         chore.name
     )))
+}
+
+/// A new chore starts today unless it is told otherwise. "We last did it in August" shows its real days.
+fn require_chosen_start(clock: &Clock, book: &Logbook, day: Date) -> Result<()> {
+    let (chore, today) = (&book.duty, clock.today());
+    let is_new = book.last_done().is_none() && chore.start.is_some_and(|it| it.date() == today);
+    let is_off =
+        matches!(chore.period, Period::Monthly | Period::Yearly) && day < clock.in_days(-7);
+    if !(is_new && is_off) {
+        return Ok(());
+    }
+    let monthly = format!(", and period_days to {}", day.day());
+    Err(Code::DateNeeded
+        .because(format!("The turns of {} count from {today}, and not from {day}.", chore.name))
+        .with_advice(format!(
+            "With record_update, set its start_date to {day}{}. Then log it again.",
+            if chore.period == Period::Monthly { monthly.as_str() } else { "" }
+        )))
 }
 
 /// An occurrence that is done twice stays with one person, or the next would lose a turn.

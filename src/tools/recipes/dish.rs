@@ -32,15 +32,8 @@ impl CookItem {
             meals.iter().any(|it| names::fold(&it.name(household)) == names::fold(name))
         };
         let by_day = self.meal.as_deref().filter(|it| !has_name(it));
-        if let Some((typed, day)) = by_day.zip(by_day.and_then(|it| day_of(household, it))) {
-            let nearer = Meal::nearer_day(household, typed, day).filter(|_| when != Some(day));
-            if let Some(other) =
-                meals.iter().find(|it| !it.is_done && nearer.is_some() && it.day == nearer)
-            {
-                return Err(other.ask_which_week(day));
-            }
-        }
-        let meal = match (&self.meal, by_day.and_then(|it| day_of(household, it)), when) {
+        let named_day = by_day.map(|it| day_of_meal(household, meals, it, when)).transpose()?;
+        let meal = match (&self.meal, named_day.flatten(), when) {
             (None, _, when) if recipe.is_some() => on(when.unwrap_or(today))?,
             (_, Some(day), _) | (None, _, Some(day)) => Some(on(day)?.ok_or_else(|| {
                 Code::NotFound
@@ -63,6 +56,23 @@ impl CookItem {
         let usual = meal.map(|it| it.servings).or(recipe.map(|it| it.servings));
         let day = when.or(meal.and_then(|it| it.day)).unwrap_or(today).min(today);
         Ok(Dish { recipe, meal, day, servings: servings.or(usual).unwrap_or(Exact::ONE) })
+    }
+}
+
+/// The day that a meal is named by. A weekday is the last such day, unless only the coming one has a meal.
+fn day_of_meal(
+    household: &Household,
+    meals: &[Meal],
+    typed: &str,
+    when: Option<Date>,
+) -> Result<Option<Date>> {
+    let Some(day) = day_of(household, typed) else { return Ok(None) };
+    let open_on = |day| meals.iter().find(|it| !it.is_done && it.day == Some(day));
+    let nearer = Meal::nearer_day(household, typed, day).filter(|_| when != Some(day));
+    match nearer.and_then(open_on) {
+        Some(other) if open_on(day).is_some() => Err(other.ask_which_week(day)),
+        Some(other) => Ok(other.day),
+        None => Ok(Some(day)),
     }
 }
 

@@ -191,6 +191,7 @@ fn a_weekday_whose_coming_meal_is_nearer_than_its_last_is_asked_about() {
         days.into_iter().fold(Home::seeded(), planned).write::<RecipeCook>(json!({"meal": meal}))
     };
     cook("saturday", ["<-6>", "<+1>"]).is_refused("DATE_NEEDED", "2026-02-28 or of 2026-03-07");
+    cook("saturday", ["<-1>", "<+1>"]).warns("planned for 2026-03-07");
     cook("thursday", ["<-1>", "<+6>"]).has(json!({"when": "2026-03-05"}));
 }
 

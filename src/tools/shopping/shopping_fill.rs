@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::additions::{Added, Additions};
-use super::source::{Source, add_forecast, add_staples};
+use super::source::{Source, add_forecast, add_staples, warn_of_uncounted, warn_of_wishes};
 use crate::grocy::Allowance;
 use crate::model::Label;
 use crate::model::forecast::{self, Usage};
@@ -141,16 +141,9 @@ impl WriteTool for ShoppingFill {
         if !additions.reasons.is_empty() {
             notes.warn("Items with a reason are a suggestion from past shops. Nobody has checked the stock.");
         }
-        let is_coming =
-            |need: &&Need| listed.iter().chain(&basket).any(|it| it.0.id == need.product);
-        let unlisted = needs.iter().copied().filter(|need| !is_coming(need));
-        let uncounted = BTreeSet::from_iter(unlisted.filter_map(|it| it.uncounted(household)));
-        if !uncounted.is_empty() {
-            notes.warn(format!(
-                "Not listed, since some is in stock and the amounts do not convert. Ask if there is enough for: {}.",
-                Vec::from_iter(uncounted).join(", ")
-            ));
-        }
+        let coming = Vec::from_iter(listed.iter().chain(&basket).map(|it| it.0.id));
+        warn_of_uncounted(household, &needs, &coming);
+        warn_of_wishes(household, &needs, &read);
         // What the recipe counts on must not be promised to the next one as well.
         let unnoted = recipe.as_ref().filter(|(recipe, servings)| {
             basket.iter().all(|(product, _)| !product.is_current)

@@ -188,3 +188,9 @@ fn an_amount_that_cannot_be_held_against_the_stock_is_named() {
     with("2 kg").warns("enough for: 2 kg Tomato");
     with("1 tbsp").has(json!({"warnings": null}));
 }
+
+#[test]
+fn an_item_with_a_note_is_named_where_a_dish_counts_on_it() {
+    let item = json!({"product_id": "<Mozzarella>", "amount": 2, "note": "for Grandma"});
+    fill(&Home::seeded().with("shopping_list", item), "Pizza").warns("Mozzarella (for Grandma)");
+}

@@ -1,11 +1,12 @@
 //! What each source of `shopping_fill` finds lacking.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::forecast::Forecast;
 use crate::model::habits::Staple;
 use crate::model::kitchen::Need;
 use crate::model::kitchen::shopping_needs::{self, Basket, Dish};
+use crate::model::shopping::Item;
 use crate::model::stock::Entry;
 use crate::model::stock::status::{self, Freshness, Horizon};
 use crate::tools::prelude::*;
@@ -141,5 +142,32 @@ fn add_to<'a>(basket: &mut Basket<'a>, product: &'a Product, more: Exact) {
     match basket.iter_mut().find(|(it, _)| it.id == product.id) {
         Some((_, amount)) => *amount += more,
         None => basket.push((product, more)),
+    }
+}
+
+/// `coming` are the products that are listed, or will be.
+pub fn warn_of_uncounted(household: &Household, needs: &[&Need], coming: &[Id<Product>]) {
+    let unlisted = needs.iter().filter(|need| !coming.contains(&need.product));
+    let uncounted = BTreeSet::from_iter(unlisted.filter_map(|it| it.uncounted(household)));
+    if !uncounted.is_empty() {
+        household.notes.warn(format!(
+            "Not listed, since some is in stock and the amounts do not convert. Ask if there is enough for: {}.",
+            Vec::from_iter(uncounted).join(", ")
+        ));
+    }
+}
+
+/// Only the caller can tell "salted" from "for Grandma".
+pub fn warn_of_wishes(household: &Household, needs: &[&Need], items: &[Item]) {
+    let is_counted =
+        |it: &&Item| !it.is_done && needs.iter().any(|need| Some(need.product) == it.product);
+    let named = |it: &Item| format!("{} ({})", it.name(household), text::clipped(&it.wish(), 80));
+    let wished = Vec::from_iter(
+        items.iter().filter(is_counted).filter(|it| !it.wish().is_empty()).map(named),
+    );
+    if !wished.is_empty() {
+        household
+            .notes
+            .warn(format!("These listed items count toward the dishes: {}.", wished.join(", ")));
     }
 }
