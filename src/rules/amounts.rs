@@ -3,7 +3,8 @@
 use crate::catalog::{self, Entity, Field, Kind};
 use crate::grocy::columns::{ANY_AMOUNT, PRODUCT, STOCK_UNIT, UNIT};
 use crate::grocy::{Cell, Draft, Row};
-use crate::model::quantity::{self, Purpose, Quantity, Said};
+use crate::model::quantity::{self, Purpose, Quantity, Said, StockedPacks};
+use crate::model::stock::Entry;
 use crate::model::{Household, Picked, Product, Unit};
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
@@ -88,7 +89,9 @@ pub fn assign(
     let purpose =
         if draft.is_of(&catalog::SHOPPING_ITEMS) { Purpose::Buying } else { Purpose::Other };
     let picked = given.picked.unwrap_or((&product).into());
-    let said = Said { unit, each: given.each, ..Said::default() };
+    let entry = (draft.is_of(&catalog::ENTRIES) && unit.is_some()).then(|| draft.stored::<Entry>());
+    let packs = entry.map(|it| StockedPacks::of(household, &product, [&it].into_iter()));
+    let said = Said { unit, each: given.each, stock: None, packs: packs.as_ref() };
     let is_bare = unit.is_none() && given.each.is_none() && !given.amount.is_zero();
     let shown_in = column.filter(|_| is_bare && !draft.changes(PRODUCT.0)).and_then(|it| {
         draft.row.cell(it).or(listed_pack(household, draft.records.entity, &draft.row))

@@ -82,11 +82,11 @@ fn require_plausible_price(
     let pack_unit = units.by_id(pack.id).and_then(|it| it.known).filter(|_| is_odd);
     if (is_odd || may_be_total) && !typed.names_an_amount_beside(pack_unit) {
         let (bought, usual) = (spell(bought), spell(noted.unwrap_or(pack.size)));
+        let other =
+            if usual == bought { String::new() } else { format!(" or \"… per {usual}\"") };
         return Err(Code::CheckNeeded
-            .because(format!("That purchase was {bought}, and a price may be for {usual}."))
-            .with_advice(format!(
-                "Say what the price is for: \"… per {bought}\" or \"… per {usual}\"."
-            )));
+            .because(format!("That purchase was {bought}."))
+            .with_advice(format!("Say what the price is for: \"… per {bought}\"{other}.")));
     }
     if was.is_none() && bought > pack.size && !typed.names_a_unit() {
         let paid = prices::money(new.price.map(|it| it * bought).unwrap_or_default());
@@ -160,8 +160,10 @@ fn require_one_line(household: &Household, draft: &Draft, facts: &StockFacts) ->
 /// "It was the 500 g pack" keeps what was paid, and "it was 3 packs" the price of one.
 fn require_price_with_amount(household: &Household, draft: &Draft) -> Result<()> {
     let (old, new): (Entry, Entry) = (draft.stored(), draft.typed());
-    let product =
-        household.products.by_id(new.product).filter(|_| !old.amount.is_same_as(new.amount));
+    let product = household
+        .products
+        .by_id(new.product)
+        .filter(|_| new.is_real() && !old.amount.is_same_as(new.amount));
     let Some((product, paid)) = product.zip(old.value().unless_zero()) else { return Ok(()) };
     let (paid, amount) =
         (prices::money(paid), household.units.spell(new.amount, product.stock_unit));

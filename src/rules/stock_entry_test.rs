@@ -77,3 +77,11 @@ fn a_date_that_came_from_the_shelf_life_follows_the_day_of_purchase() {
     bought_earlier(json!({"amount": 1, "best_before_date": "<+7>"}))
         .writes(&["PUT /stock/entry/27 best_before_date=2026-03-13"]);
 }
+
+#[test]
+fn a_corrected_number_of_packs_counts_those_that_were_bought() {
+    Home::seeded()
+        .changed("stock", 5, json!({"note": "1 Pack = 1000 Gram"}))
+        .update("stock_entries", "#5", json!({"amount": "2 packs"}))
+        .writes(&["PUT /stock/entry/5 amount=2000"]);
+}

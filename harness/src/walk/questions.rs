@@ -16,7 +16,7 @@ pub fn is_question(answer: &Value) -> bool {
 
 /// The walk's `each` on a use is an estimate, so it means the usual pack.
 fn doubts_the_pack(answer: &Value) -> bool {
-    text(&answer["message"]).contains("Leave each out for the usual pack")
+    text(&answer["message"]).contains("Leave each out for the usual one")
 }
 
 /// The call again, with what each question asks for.

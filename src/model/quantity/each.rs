@@ -4,7 +4,7 @@ use super::{
     Purpose, Quantity, Source, StockedPacks, TypedAmount, is_by_the_piece, measure_in, path,
     refusals, source,
 };
-use crate::model::{Dimension, Household, Product, Unit};
+use crate::model::{Dimension, Household, Known, Product, Unit};
 use crate::problem::{Code, Result, invalid};
 use crate::values::text::quoted;
 use crate::values::{Exact, Id, number};
@@ -13,6 +13,8 @@ use crate::values::{Exact, Id, number};
 pub struct Each<'a> {
     pub size: Exact,
     pub unit: Option<&'a str>,
+    /// It is the weight or volume of one thing, and not "6" or "6 x 330 ml".
+    pub is_single: bool,
 }
 
 /// A conversion that a product lacks, between its stock unit and the unit of this name.
@@ -34,7 +36,10 @@ impl<'a> Each<'a> {
                 quoted(typed)
             )));
         }
-        Ok(Self { size: times * number::positive("each", figure)?, unit })
+        let measure = unit.and_then(Known::named).and_then(Known::measure);
+        let is_single =
+            times == Exact::ONE && measure.is_some_and(|it| it.dimension != Dimension::Count);
+        Ok(Self { size: times * number::positive("each", figure)?, unit, is_single })
     }
 
     /// A bare "12" counts stock units, or pieces where those are weighed or are the line's own unit.
@@ -70,13 +75,11 @@ impl<'a> Each<'a> {
         if let Some(Source::Stored(unit)) = outer {
             let is_known =
                 path(household, product, unit, stock_unit).is_some_and(|it| it.doubtful.is_none());
-            let is_one_piece =
-                unit == stock_unit && self.is_one_piece(household, product, inner, is_estimate);
+            let is_one_piece = unit == stock_unit && self.is_one_piece(household, product, inner);
             if (is_estimate && is_known) || is_one_piece {
-                let is_pack = unit == product.purchase_unit && !has_size
-                    || unit == stock_unit && is_by_the_piece(household, product);
-                if purpose == Purpose::Using && is_pack && !is_one_piece {
-                    self.require_usual_pack(household, product, (unit, inner))?;
+                if purpose == Purpose::Using {
+                    let is_pack = unit == product.purchase_unit && !has_size;
+                    self.require_usual_size(household, product, (unit, inner), is_pack)?;
                 }
                 return measure_in(household, product, amount, unit);
             }
@@ -123,16 +126,10 @@ impl<'a> Each<'a> {
     }
 
     /// A large apple is still one apple. Twice the weight, or another volume, is another pack.
-    fn is_one_piece(
-        self,
-        household: &Household,
-        product: &Product,
-        inner: Option<Source>,
-        is_estimate: bool,
-    ) -> bool {
+    fn is_one_piece(self, household: &Household, product: &Product, inner: Option<Source>) -> bool {
         let pieces = inner.and_then(|it| path(household, product, it, product.stock_unit));
         let pieces = pieces.map(|it| it.ratio * self.size);
-        let most = if is_estimate { Exact::whole(3) } else { Exact::ONE + Exact::one_in(2) };
+        let most = Exact::ONE + Exact::one_in(2);
         is_by_the_piece(household, product)
             && match inner.and_then(|it| it.measure(household)).map(|it| it.dimension) {
                 Some(Dimension::Mass) => {
@@ -143,18 +140,24 @@ impl<'a> Each<'a> {
             }
     }
 
-    /// Another size for a pack may be a guess, or that of the very pack that was bought.
-    fn require_usual_pack(
+    /// Another size for a pack may be that of the very pack that was bought. For any other unit,
+    /// an estimate that is three times off is of another thing, as a slice is beside a loaf.
+    fn require_usual_size(
         self,
         household: &Household,
         product: &Product,
         (pack, inner): (Id<Unit>, Option<Source>),
+        is_pack: bool,
     ) -> Result<()> {
         let in_stock_units =
             |unit: Source| Some(path(household, product, unit, product.stock_unit)?.ratio);
         let sizes = inner.and_then(in_stock_units).zip(in_stock_units(pack.into()));
+        let is_off = |said: Exact, usual: Exact| match is_pack {
+            true => !said.is_about(usual),
+            false => said.max(usual) >= said.min(usual) * Exact::whole(3),
+        };
         match sizes.map(|(one, usual)| (self.size * one, usual)) {
-            Some((said, usual)) if !said.is_about(usual) => {
+            Some((said, usual)) if is_off(said, usual) => {
                 let unit =
                     if let Some(Source::Stored(unit)) = inner { unit } else { product.stock_unit };
                 let [said, usual] = [said, usual].map(|it| {
@@ -163,11 +166,12 @@ impl<'a> Each<'a> {
                 });
                 Err(Code::UnitNeeded
                     .because(format!(
-                        "The usual pack of {} holds {usual}, and each says {said}.",
+                        "The usual {} of {} holds {usual}, and each says {said}.",
+                        household.units.name_of(pack).unwrap_or_default(),
                         product.name
                     ))
                     .with_advice(
-                        "Leave each out for the usual pack. For another, give the amount itself.",
+                        "Leave each out for the usual one. For another, give the amount itself.",
                     ))
             }
             _ => Ok(()),

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Quantity, TypedAmount, path};
+use super::{Each, Quantity, TypedAmount, path};
 use crate::model::stock::Entry;
 use crate::model::{Household, Known, Product, Unit};
 use crate::problem::{Code, Result};
@@ -65,7 +65,12 @@ impl Quantity {
     }
 
     /// The line for the note of what is bought so. `None` for the usual pack.
-    pub fn pack_note(&self, household: &Household, product: &Product) -> Option<String> {
+    pub fn pack_note(
+        &self,
+        household: &Household,
+        product: &Product,
+        each: Option<&str>,
+    ) -> Option<String> {
         let (units, unit) = (&household.units, self.pack_unit(household, product)?);
         let usual = path(household, product, unit, product.stock_unit)?.ratio;
         // Stock that is counted in packs has its size in a weight, or in the pieces of one.
@@ -79,9 +84,9 @@ impl Quantity {
             if unit == product.stock_unit { others.find(is_smaller)? } else { product.stock_unit };
         let size = self.ratio * path(household, product, product.stock_unit, inner)?.ratio;
         // Six bottles in one are still six bottles.
-        let is_pack = !self.is_of_packs && units.by_id(unit)?.known == Known::named("pack");
+        let is_single = each.and_then(|it| Each::read(it).ok()).is_some_and(|it| it.is_single);
         let is_multipack =
-            unit == product.stock_unit && !is_pack && self.ratio.as_whole().is_some();
+            unit == product.stock_unit && !is_single && self.ratio.as_whole().is_some();
         let line = format!("{} = {}", units.spell(Exact::ONE, unit), units.spell(size, inner));
         (!self.ratio.is_about(usual) && !is_multipack).then_some(line)
     }

@@ -168,4 +168,11 @@ fn a_piece_of_a_known_label_is_that_article() {
         home.write::<StockAdd>(json!({"label": "POMIDOR 3SZT", "amount": amount, "unit": "szt."}))
             .has(json!({"items": [{"amount": booked}]}));
     }
+    let buy = |unit| {
+        labelled("Tomato", "TOMATOES", Some(4)).write::<StockAdd>(
+            json!({"product": "Tomato", "label": "TOMATOES", "amount": 2, "unit": unit}),
+        )
+    };
+    buy("piece").is_refused("UNIT_NEEDED", "may be loose");
+    buy("barcode").has(json!({"items": [{"amount": 8}]}));
 }

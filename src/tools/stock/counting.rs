@@ -7,6 +7,8 @@ use crate::model::stock::{Action, BookingKind, Entry, Reason, Stated, Stocked, W
 use crate::rules::new_things::Past;
 use crate::tools::prelude::*;
 
+const MAY_HAVE_MOVED: &str = "If some has moved, use stock_move first, which keeps its price and date. Otherwise add confirmed: true.";
+
 #[derive(Serialize)]
 pub struct Counted {
     #[serde(flatten)]
@@ -69,6 +71,12 @@ impl Count {
         shelf: &Shelf,
         all: &[Self],
     ) -> Result<()> {
+        let is_short = |it: &&Self| it.product.id == self.product.id && it.was.exceeds(it.amount);
+        if let Some(other) = all.iter().find(is_short).filter(|_| self.amount.exceeds(self.was)) {
+            let place = household.locations.name_of(other.location).unwrap_or_default();
+            let finding = format!("There is more {} here, and less in {place}.", self.product.name);
+            return Err(Code::CheckNeeded.because(finding).with_advice(MAY_HAVE_MOVED));
+        }
         if self.location.is_none() || !self.was.is_zero() || self.amount.is_zero() {
             return Ok(());
         }
@@ -87,9 +95,7 @@ impl Count {
                 household.locations.name_of(place).unwrap_or_default()
             );
             if there.is_same_as(self.amount) {
-                return Err(Code::CheckNeeded.because(finding).with_advice(
-                    "If those have moved, use stock_move. If these are more, add confirmed: true.",
-                ));
+                return Err(Code::CheckNeeded.because(finding).with_advice(MAY_HAVE_MOVED));
             }
             self.notes.warn(finding);
         }

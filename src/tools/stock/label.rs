@@ -138,7 +138,15 @@ pub fn is_counted(
         _ if said.each.is_some() => Ok(false),
         // A till counts every article in pieces, and sells no part of one.
         (Some((size, unit)), Some(typed)) if Known::named(typed) == Some(Known::PIECE) => {
-            Ok(!units.counts_things(unit) || !amount.is_multiple_of(size))
+            let is_counted = !units.counts_things(unit) || !amount.is_multiple_of(size);
+            let is_silent = picked.barcode.is_some_and(|it| stated(&it.code).next().is_none());
+            if is_counted && is_silent && units.counts_things(unit) && size != Exact::ONE {
+                let (pack, name) = (units.spell(size, unit), &product.name);
+                return Err(Code::UnitNeeded
+                    .because(format!("That label was {pack} of {name}, and these may be loose."))
+                    .with_advice("For such packs, give the unit \"barcode\". For loose ones, leave the label out."));
+            }
+            Ok(is_counted)
         }
         // This article's pack, which need not be the product's usual one.
         (Some(pack), Some(unit)) => Ok(pack != (Exact::ONE, product.stock_unit)

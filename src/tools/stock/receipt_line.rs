@@ -299,7 +299,9 @@ impl PurchaseItem {
         let filled_in = prefilling::complete(household, &picked, &mut entry);
         let wish = entry.note.clone();
         let lines =
-            [entry.note.take(), quantity.pack_note(household, product)].into_iter().flatten();
+            [entry.note.take(), quantity.pack_note(household, product, self.each.as_deref())]
+                .into_iter()
+                .flatten();
         entry.note = lines.reduce(|note, size| format!("{note}\n{size}"));
         let scanned = picked.barcode.filter(|_| !self.is_picked_by_label(household, &picked));
         let repricing =

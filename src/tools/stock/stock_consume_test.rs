@@ -305,6 +305,13 @@ fn stock_that_is_counted_in_packs_asks_about_a_pack_of_another_size() {
     Home::seeded()
         .write::<StockAdd>(line)
         .writes(&["POST /stock/products/2/add amount=2; note=1 Pack = 2000 Gram"]);
+    let litre = json!({"product_id": "<Lemonade>", "from_qu_id": "<Bottle>", "to_qu_id": "<Litre>", "factor": 1});
+    let home = Home::seeded().with("quantity_unit_conversions", litre);
+    for (each, note) in [("2 l", true), ("2 x 1 l", false)] {
+        let bought =
+            home.write::<StockAdd>(json!({"product": "Lemonade", "amount": 1, "each": each}));
+        assert_eq!(bought.writes[0].1.contains(&"note=1 Bottle = 2 Litre".into()), note, "{each}");
+    }
     Home::seeded()
         .stocked("Sugar", json!({"amount": 2, "note": "1 Pack = 2000 Gram"}))
         .write::<StockConsume>(json!({"product": "Sugar", "amount": 1, "returned": true}))
@@ -320,6 +327,15 @@ fn a_knob_is_not_taken_for_the_whole_piece_that_the_household_knows() {
             json!({"product": "Bread", "amount": 2, "unit": "piece", "each": "35 g"}),
         )
         .is_refused("UNIT_NEEDED", "holds 800 Gram");
+    let size = json!({"product_id": "<Flour>", "from_qu_id": "<Piece>", "to_qu_id": "<Gram>", "factor": 500});
+    let home = Home::seeded().with("quantity_unit_conversions", size);
+    let take = |each| {
+        home.write::<StockConsume>(
+            json!({"product": "Flour", "amount": 1, "unit": "piece", "each": each}),
+        )
+    };
+    take("40 g").is_refused("UNIT_NEEDED", "holds 500 Gram");
+    take("400 g").leaves("Flour", "1000");
 }
 
 #[test]

@@ -96,6 +96,10 @@ fn what_turns_up_in_another_place_may_have_moved() {
         Home::seeded().write::<StockCount>(line)
     };
     count(8, false).is_refused("CHECK_NEEDED", "8 Piece of Äpfel in Pantry");
+    let both = json!([{"amount": 5, "location": "Pantry"}, {"amount": 3, "location": "Fridge"}]);
+    Home::seeded()
+        .write::<StockCount>(json!({"product": "Äpfel", "items": both}))
+        .is_refused("CHECK_NEEDED", "less in Pantry");
     count(8, true).leaves("Äpfel", "16");
     count(3, false).leaves("Äpfel", "11").warns("8 Piece of Äpfel in Pantry");
 }
