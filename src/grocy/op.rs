@@ -9,8 +9,8 @@ use crate::model::chores::{Duty, Execution, FollowUp};
 use crate::model::kinds::{List, Person};
 use crate::model::stock::{Action, Booking, BookingKind, Edit, Entry, Shelf};
 use crate::model::{Conversion, Product};
-use crate::undo::memory::{RowChange, Unfinished};
-use crate::undo::reversal::Goal;
+use crate::undo::memory::RowChange;
+use crate::undo::reversal::{Goal, Reversal};
 use crate::values::{Exact, Id};
 
 #[derive(Clone)]
@@ -55,7 +55,7 @@ pub enum Op {
     /// No request: what is remembered under this number has now been undone.
     Spend(Id<RowChange>),
     /// No request: remembers what an undo sets out to do, so that it can carry on after a fault.
-    Begin(Box<Unfinished>),
+    Begin(Box<Reversal>),
     Track(Tracking),
     Untrack(Duty, Execution),
     FollowUp(Duty, FollowUp),

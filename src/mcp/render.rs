@@ -166,12 +166,12 @@ fn refusal(effect: Effect, gravest: &Problem, problems: &[Problem]) -> Value {
     )
 }
 
-/// The answer's own message and candidates are that one's.
+/// The answer's own message and long lists are that one's.
 fn without_repeating(gravest: &Problem, problems: &[Problem]) -> Value {
     let mut listed = listed(problems);
     let own = problems.iter().position(|it| it == gravest).and_then(|at| listed.get_mut(at));
     if let Some(own) = own.and_then(Value::as_object_mut) {
-        own.retain(|name, _| !["message", "candidates"].contains(&name.as_str()));
+        own.retain(|name, _| !["message", "candidates", "lost"].contains(&name.as_str()));
     }
     listed
 }

@@ -19,7 +19,6 @@ use crate::model::{Household, Product};
 use crate::problem::{Code, Result};
 use crate::undo::handle::Handle;
 use crate::undo::inverse::{Inverses, Reply};
-use crate::undo::memory::Subject;
 use crate::values::{Exact, Id, Runs, text};
 
 const RESTATING_STOPPED: &str = "Grocy may now hold an entry too many. Give the handle to undo, which removes it, and then send the call again.";
@@ -190,7 +189,7 @@ impl Run<'_, '_> {
         let ops = steps.iter().flat_map(|step| &step.ops);
         for op in ops.filter(|_| is_finished && !self.readback.has_failed()) {
             if let Op::Begin(begun) = op {
-                self.grocy.call.memory.inspect(|memory| memory.finish(begun.subject()));
+                self.grocy.call.memory.inspect(|memory| memory.finish(begun.goal.product.id));
             }
         }
         Ok(())
@@ -220,10 +219,6 @@ impl Run<'_, '_> {
             Op::Restate(product, days) => {
                 self.restate_later(*product, days.iter().copied());
                 return Ok(());
-            }
-            Op::Track(tracking) if tracking.duty.kind == DutyKind::Chore => {
-                self.grocy.call.memory.inspect(|it| it.finish(Subject::Chore(tracking.duty.id)));
-                op
             }
             Op::SetConversion(wanted) => {
                 found = Op::setting(self.grocy, wanted, &self.report.ids).await?;

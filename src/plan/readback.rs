@@ -178,7 +178,8 @@ impl<'a> Readback<'a> {
         }
         let Some(schedule) = self.read(self.grocy.schedule(kind).await) else { return Vec::new() };
         for (index, &(step, op, duty)) in concerned.iter().enumerate() {
-            let is_superseded = concerned.iter().skip(index + 1).any(|(.., it)| it.id == duty.id);
+            let mut later = concerned.iter().skip(index + 1).filter(|(.., it)| it.id == duty.id);
+            let is_superseded = later.any(|(_, op, _)| !matches!(op, Op::Untrack(..)));
             let due = schedule.iter().find(|due| due.id == report.ids.resolve(duty.id));
             self.judge(match (op, due) {
                 (Op::Track(_), _) if kind == DutyKind::Task => due.is_none(),

@@ -41,10 +41,12 @@ impl Correction<'_> {
 fn require_same_climate(household: &Household, draft: &Draft) -> Result<()> {
     let (old, new): (Entry, Entry) = (draft.stored(), draft.typed());
     let is_dated = old.due.is_some_and(|due| due != dates::NEVER);
+    let is_dated = is_dated && !household.features.ignores_due_dates;
     if is_dated && freezes(household, old.location) != freezes(household, new.location) {
         return Err(Code::DetailsNeeded
             .because("Into or out of a freezer, the entry's due date no longer holds.")
-            .with_advice("Give due too, or use stock_move."));
+            .with_advice("Estimate due too, or use stock_move.")
+            .with("fields", ["due"]));
     }
     Ok(())
 }

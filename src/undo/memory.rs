@@ -8,7 +8,6 @@ use sha2::{Digest, Sha256};
 
 use crate::catalog::FileGroup;
 use crate::grocy::{DoneMark, Draft, Records, Row};
-use crate::model::chores::{Duty, Execution, FollowUp};
 use crate::model::kinds::Store;
 use crate::model::stock::Booking;
 use crate::model::{Product, Unit};
@@ -73,28 +72,6 @@ pub enum Recalled {
     Forgotten,
 }
 
-/// What an undo has begun. Grocy's own undo leaves no sign of what was still to follow it.
-#[derive(Clone)]
-pub enum Unfinished {
-    Stock(Box<Reversal>),
-    Chore(Box<Duty>, Id<Execution>, FollowUp),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
-    Stock(Id<Product>),
-    Chore(Id<Duty>),
-}
-
-impl Unfinished {
-    pub fn subject(&self) -> Subject {
-        match self {
-            Self::Stock(reversal) => Subject::Stock(reversal.goal.product.id),
-            Self::Chore(chore, ..) => Subject::Chore(chore.id),
-        }
-    }
-}
-
 pub struct Memory(Mutex<Kept>);
 
 struct Kept {
@@ -104,7 +81,8 @@ struct Kept {
     /// Each with the number of its call.
     witnesses: Recent<(u64, Witness)>,
     calls: u64,
-    unfinished: BTreeMap<Subject, Unfinished>,
+    /// What undos have begun. Grocy's own undo leaves no sign of what was still to follow it.
+    unfinished: BTreeMap<Id<Product>, Reversal>,
 }
 
 /// Entries grouped by call, oldest first. The last group belongs to the call that is writing.
@@ -191,25 +169,23 @@ impl Memory {
         named.for_each(|(_, changes)| *changes = None);
     }
 
-    pub fn begin(&self, undo: Unfinished) {
-        self.0.lock().unfinished.insert(undo.subject(), undo);
+    pub fn begin(&self, undo: Reversal) {
+        self.0.lock().unfinished.insert(undo.goal.product.id, undo);
     }
 
     /// Just before a correction, which should make the rows `sent`.
     pub fn advance(&self, goal: &Goal, newest: Id<Booking>, sent: Vec<Booking>) {
         let mut kept = self.0.lock();
-        if let Some(Unfinished::Stock(it)) =
-            kept.unfinished.get_mut(&Subject::Stock(goal.product.id))
-        {
+        if let Some(it) = kept.unfinished.get_mut(&goal.product.id) {
             (it.goal, it.newest, it.sent) = (goal.clone(), newest, sent);
         }
     }
 
-    pub fn finish(&self, subject: Subject) {
-        self.0.lock().unfinished.remove(&subject);
+    pub fn finish(&self, product: Id<Product>) {
+        self.0.lock().unfinished.remove(&product);
     }
 
-    pub fn unfinished(&self) -> Vec<Unfinished> {
+    pub fn unfinished(&self) -> Vec<Reversal> {
         self.0.lock().unfinished.values().cloned().collect()
     }
 

@@ -6,7 +6,6 @@ use crate::model::stock::{Action, Booking, Edit, Reason, Shelf};
 use crate::plan::Run;
 use crate::problem::{Code, Result};
 use crate::undo::mark::UndoMark;
-use crate::undo::memory::Subject;
 use crate::undo::reversal::{Correction, Goal};
 use crate::values::{Id, text};
 
@@ -29,7 +28,7 @@ impl Run<'_, '_> {
                 return problem;
             }
             for goal in &reconciliation.goals {
-                self.grocy.call.memory.inspect(|it| it.finish(Subject::Stock(goal.product.id)));
+                self.grocy.call.memory.inspect(|it| it.finish(goal.product.id));
             }
             let units = &self.household.units;
             let end = |Goal { product, target, .. }: &Goal| {

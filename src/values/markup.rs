@@ -181,7 +181,10 @@ pub fn edited(field: &str, stored: &str, typed: &str) -> Result<String> {
     let common = in_common(&old, &new);
     let kept = common.iter().filter(|(at, _)| old.get(*at).is_some_and(Piece::is_word)).count();
     if [&old, &new].iter().all(|all| all.iter().filter(|it| it.is_word()).count() > 2 * kept) {
-        return Ok(rewritten(&old, plain));
+        // Another text would be garbled by the old one's headings and lists.
+        let pictures = old.iter().filter(|it| it.tag() == Some("img"));
+        let html = with_links(&old, plain);
+        return Ok(pictures.fold(html, |html, picture| html + "<p>" + picture.raw + "</p>"));
     }
     let mut html = Html { has_list: stored.contains("<li"), ..Html::default() };
     let mut from = (0, 0);
@@ -192,27 +195,28 @@ pub fn edited(field: &str, stored: &str, typed: &str) -> Result<String> {
         old.get(old_end).into_iter().for_each(|piece| html.keep(piece));
         from = (old_end + 1, new_end + 1);
     }
-    Ok(html.text)
+    Ok(with_links(&old, html.text))
 }
 
-/// Another text would be garbled by the old one's headings and lists. It keeps the pictures, and
-/// the links whose words it has.
-fn rewritten(old: &[Piece<'_>], mut html: String) -> String {
+/// Results show a link only as its words, so no edit means to drop it. One that `html` lacks goes
+/// around its words, or else to the end.
+fn with_links(old: &[Piece<'_>], mut html: String) -> String {
     for link in old.split_inclusive(|it| it.tag() == Some("/a")) {
         let mut link = link.iter().skip_while(|it| it.tag() != Some("a"));
-        let Some(start) = link.next() else { continue };
+        let Some(start) = link.next().filter(|it| !html.contains(it.raw)) else { continue };
         let words = String::from_iter(link.filter(|it| it.tag().is_none()).map(|it| it.raw));
         let is_in_text = |at: &usize| {
             let front = html.get(..*at).unwrap_or_default();
             front.rfind('<') < front.rfind('>') && !front.ends_with(char::is_alphanumeric)
         };
         let mut places = html.match_indices(&words).map(|(at, _)| at).filter(is_in_text);
-        if let Some(at) = places.next().filter(|_| words.contains(char::is_alphabetic)) {
-            html.replace_range(at..at + words.len(), &format!("{}{words}</a>", start.raw));
+        let link = format!("{}{words}</a>", start.raw);
+        match places.next().filter(|_| words.contains(char::is_alphabetic)) {
+            Some(at) => html.replace_range(at..at + words.len(), &link),
+            None => html.push_str(&format!("<p>{link}</p>")),
         }
     }
-    let pictures = old.iter().filter(|it| it.tag() == Some("img"));
-    pictures.fold(html, |html, picture| html + "<p>" + picture.raw + "</p>")
+    html
 }
 
 #[derive(Default)]
@@ -355,9 +359,12 @@ mod tests {
     }
 
     #[test]
-    fn a_text_that_is_all_new_keeps_the_picture() {
+    fn a_text_that_is_all_new_keeps_the_link_and_the_picture() {
         let html = edited("text", LINK, "Boil\nthen serve").unwrap();
-        assert_eq!(html, r#"<p>Boil<br />then serve</p><p><img src="a.png" /></p>"#);
+        assert_eq!(
+            html,
+            r#"<p>Boil<br />then serve</p><p><a href="https://a.org">Jo's page</a></p><p><img src="a.png" /></p>"#
+        );
     }
 
     #[test]
@@ -388,7 +395,7 @@ mod tests {
             let shown = from_html(&edited("text", stored, &typed).unwrap());
             let is_word = |it: &&str| marker(&format!("{it} ")).is_none();
             let words = |text: &str| text.split_whitespace().filter(is_word).collect::<Vec<_>>().join(" ");
-            prop_assert_eq!(words(&shown), words(&typed));
+            prop_assert_eq!(words(shown.trim_end().trim_end_matches("Jo's page")), words(&typed));
         }
     }
 }

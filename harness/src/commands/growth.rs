@@ -93,6 +93,7 @@ pub async fn run(options: Options) -> Result<()> {
     let binary = given_or_built(options.binary.as_deref(), true).await?;
     let container = Container::start().await?;
     let stage = live_stage(&container, &binary, false, Bus::BuiltIn).await?;
+    println!("{}\n", container.live.describe());
     println!("| Job | Size | CPU, ms | Peak memory, MB | Slowest ping, ms | Notices of progress |");
     println!("| --- | --- | --- | --- | --- | --- |");
     for job in JOBS {

@@ -86,6 +86,7 @@ async fn attempt(trial: &Trial, port: u16, binary: &Path) -> Result<()> {
 
 async fn by_model(trial: &Trial, binary: &Path, model: &Endpoint, tries: u8) -> Result<Tally> {
     let (container, mut tallies) = (trial.start_grocy().await?, Vec::new());
+    println!("{}, on {}", trial.name(), container.live.describe());
     for _ in 0..tries {
         let stage = live_stage(&container, binary, false, Bus::BuiltIn).await?;
         tallies.push(own_model::attempt(trial, &container.live, &stage, model).await?);
@@ -97,6 +98,7 @@ async fn by_model(trial: &Trial, binary: &Path, model: &Endpoint, tries: u8) -> 
 async fn replay(trial: &Trial, binary: &Path) -> Result<Tally> {
     let calls = recording::read(trial)?;
     let container = trial.start_grocy().await?;
+    println!("{}, on {}", trial.name(), container.live.describe());
     let stage = live_stage(&container, binary, false, Bus::BuiltIn).await?;
     let mut session = Session::start(trial, &container.live, &stage).await?;
     session.replay(&calls).await?;

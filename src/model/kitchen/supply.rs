@@ -70,7 +70,9 @@ impl<'a> Supply<'a> {
 
     /// The products of which it would take stock that is due by `day`.
     pub fn due_by(&self, household: &'a Household, day: Date) -> Vec<&'a Product> {
-        let is_due = |part: &&Entry| part.due.is_some_and(|due| due <= day);
+        let is_due = |part: &&Entry| {
+            !household.features.ignores_due_dates && part.due.is_some_and(|due| due <= day)
+        };
         let mut due: Vec<_> = self.parts().filter(is_due).map(|part| part.product).collect();
         let mut seen = BTreeSet::new();
         due.retain(|product| seen.insert(*product));

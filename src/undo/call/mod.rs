@@ -18,7 +18,8 @@ use crate::model::stock::Booking;
 use crate::plan::{Plan, Planned};
 use crate::problem::{Code, Problem, Result};
 use crate::undo::handle::{Handle, HandleSection};
-use crate::undo::memory::{Memory, Recalled, Unfinished};
+use crate::undo::memory::{Memory, Recalled};
+use crate::undo::reversal::Reversal;
 use crate::values::Id;
 
 /// What a handle names, as Grocy and the server's memory hold it now.
@@ -28,7 +29,7 @@ pub struct LoadedUndo {
     logged: Vec<Logged>,
     marks: DoneMarks,
     rows: Remembered,
-    unfinished: Vec<Unfinished>,
+    unfinished: Vec<Reversal>,
 }
 
 #[derive(Serialize)]
@@ -82,25 +83,14 @@ impl LoadedUndo {
     }
 
     pub fn plan(self, household: &mut Household, is_confirmed: bool) -> Result<Planned<Undone>> {
-        let Self { handle, history, logged, marks, rows, mut unfinished } = self;
+        let Self { handle, history, logged, marks, rows, unfinished } = self;
         let stock = StockUndo::of(household, (&handle, is_confirmed), history, &unfinished)?;
 
         let tracked: Vec<_> =
             logged.into_iter().map(|it| Untracking::of(&household.clock, &handle, it)).collect();
         let marks = marks.cleared_by(&handle, &stock);
         let rows = RowUndo::of(household, &handle, rows, &stock.stock_effect)?;
-        // What is left is a chore's date, if Grocy has undone the chore itself.
-        unfinished.retain(|it| {
-            matches!(it, Unfinished::Chore(chore, id, _)
-                if handle.ids(HandleSection::Chore).contains(id)
-                    && tracked.iter().all(|it| it.duty.id != chore.id))
-        });
-        if stock.is_empty()
-            && tracked.is_empty()
-            && unfinished.is_empty()
-            && marks.is_empty()
-            && rows.is_empty()
-        {
+        if stock.is_empty() && tracked.is_empty() && marks.is_empty() && rows.is_empty() {
             return Err(nothing_to_undo(&rows));
         }
         if rows.has_forgotten {
@@ -108,12 +98,6 @@ impl LoadedUndo {
         }
         let mut plan = Plan::of_undo();
         stock.plan(&mut plan);
-        for it in unfinished {
-            if let Unfinished::Chore(chore, _, follow_up) = it.clone() {
-                let name = chore.name.clone();
-                plan.step(None, name, [Op::Begin(it.into()), Op::FollowUp(*chore, follow_up)]);
-            }
-        }
         for it in &tracked {
             plan.step(None, &it.duty.name, it.ops());
         }

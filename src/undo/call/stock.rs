@@ -15,7 +15,6 @@ use crate::problem::{Code, Problem, Result};
 use crate::undo::handle::{Handle, HandleSection};
 use crate::undo::journal::StockHistory;
 use crate::undo::mark::{self, UndoMark};
-use crate::undo::memory::Unfinished;
 use crate::undo::restore::StockEffect;
 use crate::undo::reversal::{Correction, Reversal};
 use crate::values::{Exact, Id, Runs};
@@ -106,7 +105,7 @@ impl StockUndo {
         household: &Household,
         (handle, is_confirmed): (&Handle, bool),
         loaded: Option<LoadedStock>,
-        unfinished: &[Unfinished],
+        unfinished: &[Reversal],
     ) -> Result<Self> {
         let Some(LoadedStock { mut history, unrestated, spoiled }) = loaded else {
             return Ok(Self::default());
@@ -120,12 +119,8 @@ impl StockUndo {
                 .by_id(id)
                 .ok_or_else(|| names::missing(RecordKind::Product, id))?;
             let rows = Vec::from_iter(history.rows.iter().filter(|row| row.product == id).cloned());
-            let resumed = unfinished.iter().find_map(|it| match it {
-                Unfinished::Stock(begun) if begun.goal.product.id == id => {
-                    begun.clone().resumed(&named, &rows, &history.shelf)
-                }
-                _ => None,
-            });
+            let begun = unfinished.iter().find(|it| it.goal.product.id == id);
+            let resumed = begun.and_then(|it| it.clone().resumed(&named, &rows, &history.shelf));
             let (start, shelf) = (history.start, &history.shelf);
             reversals.extend(
                 resumed
@@ -182,7 +177,7 @@ impl StockUndo {
         let mut plain_left = plain().count();
         for reversal in self.reversals.iter().rev() {
             let Reversal { goal, by_grocy, rows, after, .. } = reversal;
-            let mut ops = vec![Op::Begin(Unfinished::Stock(reversal.clone().into()).into())];
+            let mut ops = vec![Op::Begin(reversal.clone().into())];
             if goal.is_announced() {
                 ops.push(Op::Announce(goal.clone().into()));
             }

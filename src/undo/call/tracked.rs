@@ -11,7 +11,6 @@ use crate::model::{Brief, Named};
 use crate::plan::Report;
 use crate::problem::{Code, Result};
 use crate::undo::handle::{Handle, HandleSection};
-use crate::undo::memory::Unfinished;
 use crate::values::dates::Clock;
 
 /// A logged chore, charge or task completion that is not undone.
@@ -84,12 +83,8 @@ impl Untracking {
     pub fn ops(&self) -> impl Iterator<Item = Op> {
         let follow_up =
             self.follow_up.is_needed().then(|| Op::FollowUp(self.duty.clone(), self.follow_up));
-        let begun = Unfinished::Chore(self.duty.clone().into(), self.logged.id, self.follow_up);
-        let begin = follow_up.is_some().then(|| Op::Begin(begun.into()));
-        begin
-            .into_iter()
-            .chain([Op::Untrack(self.duty.clone(), self.logged.clone())])
-            .chain(follow_up)
+        // It goes first, so that an undo which stops between the two still has its execution to find.
+        follow_up.into_iter().chain([Op::Untrack(self.duty.clone(), self.logged.clone())])
     }
 
     pub fn shown(&self, report: &Report, returns_stock: bool) -> Undone {
