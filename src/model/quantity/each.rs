@@ -77,7 +77,7 @@ impl<'a> Each<'a> {
                 path(household, product, unit, stock_unit).is_some_and(|it| it.doubtful.is_none());
             let is_one_piece = unit == stock_unit && self.is_one_piece(household, product, inner);
             if (is_estimate && is_known) || is_one_piece {
-                if purpose == Purpose::Using {
+                if is_estimate {
                     let is_pack = unit == product.purchase_unit && !has_size;
                     self.require_usual_size(household, product, (unit, inner), is_pack)?;
                 }
@@ -223,6 +223,14 @@ impl<'a> Each<'a> {
         let named = self.unit_for(household, product, of).ok()?;
         of.map(drop).or(counted_unit(household, product).map(drop))?;
         match (in_stock_units(of), in_stock_units(named)) {
+            // A till's piece can be six bottles, but nobody else's is.
+            (None, Some(inner))
+                if of.and_then(Known::named) == Some(Known::PIECE)
+                    && household.units.counts_things(product.stock_unit)
+                    && self.size * inner > Exact::ONE =>
+            {
+                None
+            }
             (None, Some(inner)) => Some(Lesson::StockUnitsInOne(of?, self.size * inner)),
             (Some(outer), None) => Some(Lesson::InOneStockUnit(named?, self.size / outer)),
             _ => None,

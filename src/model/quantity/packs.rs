@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::{Each, Quantity, TypedAmount, path};
-use crate::model::stock::Entry;
+use crate::model::stock::{Entry, Want};
 use crate::model::{Household, Known, Product, Unit};
 use crate::problem::{Code, Result};
 use crate::values::{Exact, Id, number};
@@ -14,8 +14,8 @@ use crate::values::{Exact, Id, number};
 /// What tells the size of the packs in some stock of one product.
 #[derive(Clone, Default)]
 pub struct StockedPacks {
-    /// One for each entry.
-    notes: Vec<Option<String>>,
+    /// In the order of use.
+    entries: Vec<Entry>,
     /// The amount of the latest purchase, if that is among them and was read.
     pub(super) last_bought: Option<Exact>,
 }
@@ -41,8 +41,9 @@ impl StockedPacks {
         product: &Product,
         entries: impl Iterator<Item = &'a Entry>,
     ) -> Self {
-        let notes = entries.map(|it| it.note.clone()).collect();
-        Self { notes, last_bought: household.last_amounts.get(&product.id).copied() }
+        let mut entries = Vec::from_iter(entries.cloned());
+        entries.sort_by_key(|it| it.use_order(product));
+        Self { entries, last_bought: household.last_amounts.get(&product.id).copied() }
     }
 
     pub(super) fn noted_sizes<'a>(
@@ -51,7 +52,28 @@ impl StockedPacks {
         product: &'a Product,
         unit: Id<Unit>,
     ) -> impl Iterator<Item = Option<Exact>> + 'a {
-        self.notes.iter().map(move |it| noted_size(household, product, it.as_deref()?, unit))
+        self.entries.iter().map(move |it| noted_size(household, product, it.note.as_deref()?, unit))
+    }
+
+    /// The entry that holds these whole packs, if the first is a remainder or has packs of another size.
+    pub fn entry_for(
+        &self,
+        household: &Household,
+        product: &Product,
+        packs: &Quantity,
+    ) -> Option<Id<Entry>> {
+        let unit = packs.pack_unit(household, product)?;
+        let usual = path(household, product, unit, product.stock_unit)?.ratio;
+        let fits = |(entry, size): &(&Entry, Option<Exact>)| {
+            size.unwrap_or(usual).is_about(packs.ratio) && !packs.ratio.exceeds(entry.amount)
+        };
+        let mut sized = self.entries.iter().zip(self.noted_sizes(household, product, unit));
+        sized.next().filter(|first| !fits(first) && packs.stock.is_multiple_of(packs.ratio))?;
+        let fit = Want::fit_to_eat(household);
+        let mut others = sized.filter(fits).map(|(entry, _)| entry);
+        let holds_them =
+            |it: &&Entry| !packs.stock.exceeds(it.amount) && !fit.leaves_as_expired(product, it);
+        others.find(holds_them).map(|it| it.id).filter(|it| !it.is_planned())
     }
 }
 
@@ -117,10 +139,10 @@ impl Quantity {
             [size] if size != self.ratio && unit != product.stock_unit => {
                 let amount = self.stock / self.ratio;
                 let asked = Some(format!("{amount} × {}", spell(&size)));
-                Self::new(product, amount, size, asked)
+                Ok(Self { unit: self.unit, ..Self::new(product, amount, size, asked)? })
             }
             _ if sizes.iter().any(|it| *it != self.ratio) => {
-                let lines = stock.notes.iter().flatten().flat_map(|it| it.lines());
+                let lines = stock.entries.iter().flat_map(|it| &it.note).flat_map(|it| it.lines());
                 let lines = BTreeSet::from_iter(
                     lines.filter(|it| noted_size(household, product, it, unit).is_some()),
                 );

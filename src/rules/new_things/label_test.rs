@@ -176,3 +176,17 @@ fn a_piece_of_a_known_label_is_that_article() {
     buy("piece").is_refused("UNIT_NEEDED", "may be loose");
     buy("barcode").has(json!({"items": [{"amount": 8}]}));
 }
+
+#[test]
+fn a_tills_piece_is_not_kept_as_the_products() {
+    let buy = |product, each, label: Option<&str>| {
+        Home::seeded().write::<StockAdd>(
+            json!({"product": product, "amount": 1, "unit": "szt.", "each": each, "label": label}),
+        )
+    };
+    buy("Potatoes", "2 kg", Some("ZIEMNIAKI 2KG")).writes(&[
+        "POST /stock/products/6/add amount=2",
+        "POST /objects/product_barcodes amount=2",
+    ]);
+    buy("Lemonade", "6 bottles", None).writes(&["POST /stock/products/28/add amount=6"]);
+}

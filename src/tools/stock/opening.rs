@@ -105,6 +105,8 @@ impl OpenItem {
                 },
             );
         }
+        let want =
+            Want { entry: want.entry.or(packs.entry_for(household, named, &quantity)), ..want };
         // Nobody opens what has expired while there is enough that has not.
         let fit =
             Want { due_from: Want::fit_to_eat(household).fit_on.filter(|_| named.expires), ..want };

@@ -6,7 +6,7 @@ use crate::model::kinds::Store;
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said, TypedPrice};
 use crate::model::stock::{Entry, Stated, arriving};
-use crate::model::{Barcode, Picked};
+use crate::model::{Barcode, Known, Picked};
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
 use crate::values::number;
@@ -110,6 +110,15 @@ impl PurchaseItem {
         };
         let (unit, each, group) =
             (self.unit.as_deref(), self.each.as_deref(), self.group.as_deref());
+        // A till calls a whole bag a piece. Its label keeps that size, and the product must not.
+        let is_stocked = || {
+            products::peek(household, product)
+                .is_some_and(|it| !past.last.arrivals(it.product.id).is_empty())
+        };
+        let is_a_bag = self.label.is_some()
+            && unit.and_then(Known::named) == Some(Known::PIECE)
+            && is_stocked();
+        let each = each.filter(|_| !is_a_bag);
         let (shelf_life_days, is_new) = (self.shelf_life_days, self.new);
         new.stocked_line(
             household,

@@ -288,7 +288,7 @@ fn one_pack_is_the_pack_that_is_in_stock() {
         )
     };
     take(None).is_refused("UNIT_NEEDED", "1 Pack = 750 Gram");
-    take(Some("750 g")).leaves("Pasta", "1750");
+    take(Some("750 g")).writes(&["POST /stock/products/5/consume amount=750; stock_entry_id=s27"]);
     take(Some("500 g")).leaves("Pasta", "2000");
 }
 

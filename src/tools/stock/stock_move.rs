@@ -223,6 +223,9 @@ impl MoveItem {
                 &format!(" to move in {}", from.name),
             ));
         }
+        let whole = quantity.as_ref().and_then(|it| packs.entry_for(household, product, it));
+        let entry = entry.or(whole);
+        let want = Want { entry, ..want };
         let it =
             Move { entry, named: Some((product.id, quantity.and_then(|it| it.asked))), ..start };
         let shares = shelf.shares(&sources.family, asked.unwrap_or(there), want);

@@ -132,3 +132,16 @@ fn what_has_expired_is_opened_only_for_want_of_anything_else() {
     open(1).has(json!({"due": "2026-03-18"}));
     open(10).has(json!({"opened": 10}));
 }
+
+#[test]
+fn a_whole_pack_is_opened_or_moved_and_not_the_rest_of_an_old_one() {
+    let home = Home::seeded()
+        .changed("stock", 5, json!({"amount": 200, "best_before_date": "<+5>"}))
+        .stocked("Pasta", json!({"amount": 500}));
+    home.write::<StockOpen>(json!({"product": "Pasta"}))
+        .writes(&["POST /stock/products/5/open amount=500; stock_entry_id=s27"]);
+    home.write::<StockMove>(
+        json!({"product": "Pasta", "amount": 1, "unit": "pack", "to_location": "Cellar"}),
+    )
+    .writes(&["POST /stock/products/5/transfer amount=500; stock_entry_id=s27"]);
+}

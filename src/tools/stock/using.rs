@@ -78,6 +78,9 @@ impl ConsumeItem {
             let (usual, setting) = usual.or_else(|| notes.check(amount).and(None))?;
             (quantity, filled_in) = (Some(usual), vec![setting]);
         }
+        let sized = quantity.as_ref().filter(|_| each.is_some() && !self.returned);
+        let sized = sized.and_then(|it| packs.entry_for(household, picked.product, it));
+        let want = Want { entry: want.entry.or(sized), ..want };
         let (mut takes, mut returns) = (Vec::new(), Vec::new());
         if self.returned {
             let amount = quantity.as_ref().map_or(there, |it| it.or_exactly(there));
