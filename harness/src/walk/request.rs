@@ -2,10 +2,26 @@
 
 use serde_json::{Value, json};
 
+use super::books::Books;
 use super::catalog::Catalog;
+use super::meant::stock_units_per_unit;
 use super::measures::measure_of;
 use super::names::{each_name, exact_name_of};
 use super::{list, text};
+
+const TAKING: [&str; 3] = ["stock_consume", "stock_open", "stock_move"];
+
+/// The stock units in the line's unit, by each entry whose note is like "1 Pack = 750 Gram".
+fn noted_sizes(catalog: &Catalog, before: &Books, line: &Value) -> Vec<f64> {
+    let Some(product) = catalog.named(&line["product"]) else { return Vec::new() };
+    let start = format!("1 {} = ", text(&line["unit"]));
+    let size = |entry: &Value| {
+        let size = text(&entry["note"]).lines().find_map(|it| it.strip_prefix(&start))?;
+        let (figure, unit) = size.split_once(' ')?;
+        Some(figure.parse::<f64>().ok()? * product.factor(unit)?)
+    };
+    before.entries(product.id).into_iter().filter_map(size).collect()
+}
 
 pub struct Request<'a> {
     pub tool: &'a str,
@@ -33,14 +49,31 @@ impl<'a> Request<'a> {
     }
 
     /// Where stock is taken, `each` loses to the product's conversion, and to an earlier line's `each`.
-    pub fn without_estimates(mut self, catalog: &Catalog) -> Self {
-        if !["stock_consume", "stock_open", "stock_move"].contains(&self.tool) {
+    /// It stands if it is the size of packs that are in stock.
+    pub fn without_estimates(mut self, catalog: &Catalog, before: &Books) -> Self {
+        if TAKING.contains(&self.tool) || self.tool == "stock_count" {
+            for line in self.lines.iter_mut().filter(|line| line.get("each").is_none()) {
+                // Which entry's pack is meant depends on the order of use, which the oracle does not know.
+                if !noted_sizes(catalog, before, line).is_empty() {
+                    line["unit"] = "a pack that is in stock".into();
+                }
+            }
+        }
+        if !TAKING.contains(&self.tool) {
             return self;
         }
         let all = self.lines.clone();
         // A refund names the pack that was bought.
-        let has_estimate =
-            |line: &&mut Value| line.get("each").is_some() && line["returned"] != true;
+        let is_in_stock = |line: &Value| {
+            let size =
+                catalog.named(&line["product"]).and_then(|it| stock_units_per_unit(it, line));
+            noted_sizes(catalog, before, line)
+                .iter()
+                .any(|it| size.is_some_and(|size| (size / it - 1.0).abs() < 0.05))
+        };
+        let has_estimate = |line: &&mut Value| {
+            line.get("each").is_some() && line["returned"] != true && !is_in_stock(line)
+        };
         for line in self.lines.iter_mut().filter(has_estimate) {
             let is_alike = |it: &&Value| {
                 it.get("each").is_some()

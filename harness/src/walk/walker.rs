@@ -329,7 +329,7 @@ impl Walker {
     pub(super) async fn call(&mut self, tool: &str, arguments: Value) -> Result<Made> {
         let old = self.catalog.clone();
         let (arguments, made) = self.write_and_answer(tool, arguments).await?;
-        let request = Request::new(tool, &arguments).without_estimates(&old);
+        let request = Request::new(tool, &arguments).without_estimates(&old, &made.before);
         for feature in request.features(&old.units) {
             self.outcome.tally.features.note(feature, made.is_done());
         }

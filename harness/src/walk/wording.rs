@@ -40,7 +40,9 @@ impl Walker {
             let is_understood = code != "NO_MATCH" && (code != "AMBIGUOUS_NAME" || may_ask);
             self.check(rules::NAMES_ARE_FOUND, is_understood, || format!("{code}: {message}"));
         }
-        if !request.is_loosely_worded(&self.catalog.units) {
+        // A pack is rightly in doubt while stock of another size is there, and an amount is not.
+        let doubts_a_pack = message.contains("Say with each which is meant");
+        if doubts_a_pack || !request.is_loosely_worded(&self.catalog.units) {
             return Ok(());
         }
         let Some(amounts) = meant::in_stock_units(&self.catalog, request, &made.before) else {
