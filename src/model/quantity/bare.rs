@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::path;
-use crate::model::{Dimension, Household, Known, Picked, Product, Unit};
+use super::pieces::piece_of;
+use crate::model::{Dimension, Household, Picked, Product, Unit};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};
 
@@ -51,12 +52,9 @@ pub(super) fn require_no_pieces(
     product: &Product,
     amount: Exact,
 ) -> Result<()> {
-    let piece = household.units.known_as(Known::PIECE);
-    let is_part = |it: &&Unit| {
-        path(household, product, it.id, product.stock_unit).is_some_and(|it| it.ratio < Exact::ONE)
-    };
+    let piece = piece_of(household, product, product.stock_unit);
     let is_whole = amount.as_whole().is_some() && household.units.counts_things(product.stock_unit);
-    let Some(piece) = piece.filter(is_part).filter(|_| is_whole) else { return Ok(()) };
+    let Some(piece) = piece.filter(|_| is_whole) else { return Ok(()) };
     let cause = format!("{amount} of {} may be pieces", product.name);
     Err(ask(household, product, &cause, Some(piece.name.clone())))
 }

@@ -3,6 +3,7 @@
 mod bare;
 mod each;
 mod packs;
+mod pieces;
 mod price;
 mod refusals;
 mod typed;
@@ -11,13 +12,15 @@ mod usual;
 pub use bare::{FEWEST_GRAMS, counts_grams};
 pub use each::{Each, Lesson};
 pub use packs::{StockedPacks, noted_size};
+pub use pieces::{in_whole_pieces, is_by_the_piece};
 pub use price::{TypedPrice, money, size_of_unit_price};
 pub use refusals::no_conversion;
 pub use typed::{TypedAmount, is_same_unit, refuse_thousands, two_units};
 pub use usual::{measure_or_one, usual_opening, usual_use};
 
+use self::pieces::{is_part_of_a_pack, stands_for_singles};
 use super::conversions::{Path, Source};
-use super::{Dimension, Household, Known, Picked, Product, Unit, names};
+use super::{Household, Known, Picked, Product, Unit, names};
 use crate::problem::{Result, invalid};
 use crate::values::{Exact, Id};
 
@@ -193,31 +196,6 @@ fn measure_usual(
     }
 }
 
-/// What is stocked by the piece and weighed in the shop comes home in whole pieces.
-pub fn in_whole_pieces(
-    household: &Household,
-    product: &Product,
-    said: Said<'_>,
-    stock: Exact,
-) -> Exact {
-    let inner = said.each.and_then(|each| Each::read(each).ok()?.unit);
-    let weighs = |unit: &str| {
-        Known::named(unit)
-            .and_then(Known::measure)
-            .is_some_and(|it| it.dimension == Dimension::Mass)
-    };
-    let is_of_pieces = said.unit.is_none_or(|unit| Known::named(unit) == Some(Known::PIECE));
-    let is_weighed = !is_of_pieces && said.unit.into_iter().chain(inner).any(weighs);
-    match is_weighed && is_by_the_piece(household, product) && !stock.is_zero() {
-        true => stock.rounded(0).max(Exact::ONE),
-        false => stock,
-    }
-}
-
-fn is_by_the_piece(household: &Household, product: &Product) -> bool {
-    household.units.by_id(product.stock_unit).is_some_and(|it| it.known == Some(Known::PIECE))
-}
-
 /// For a line that has another problem, so that one about its unit comes in the same answer.
 pub fn check_unit(
     household: &Household,
@@ -240,26 +218,6 @@ fn source(household: &Household, product: &Product, typed: &str) -> Result<Optio
     let works = |unit: &Unit| path(household, product, unit.id, product.stock_unit).is_some();
     let stored = household.units.look_up_among(typed, works)?.map(|unit| unit.id.into());
     Ok(stored.or_else(|| Known::named(typed)?.measure().map(Source::BuiltIn)))
-}
-
-/// Pots from a six-pack are its pieces. A piece of a loaf or from a jar is something else.
-fn stands_for_singles(household: &Household, product: &Product, typed: &str) -> bool {
-    let size = |unit: Id<Unit>| Some(path(household, product, unit, product.stock_unit)?.ratio);
-    let stock_unit = household.units.by_id(product.stock_unit).and_then(|unit| unit.known);
-    Known::named(typed) == Some(Known::PIECE)
-        && stock_unit.is_some_and(Known::is_single)
-        && household.units.known_as(Known::PIECE).and_then(|piece| size(piece.id)).is_none()
-        && size(product.purchase_unit) > Some(Exact::ONE)
-}
-
-/// As [`stands_for_singles`], or as a bag of rice is of its box.
-fn is_part_of_a_pack(household: &Household, product: &Product, typed: &str) -> bool {
-    let piece = household.units.known_as(Known::PIECE).filter(|it| it.id != product.stock_unit);
-    let share = piece.and_then(|it| path(household, product, it.id, product.purchase_unit));
-    stands_for_singles(household, product, typed)
-        || Known::named(typed) == Some(Known::PIECE)
-            && household.units.counts_things(product.purchase_unit)
-            && share.is_some_and(|it| it.ratio < Exact::ONE)
 }
 
 pub fn is_share(household: &Household, unit: &str) -> bool {

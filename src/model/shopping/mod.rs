@@ -41,6 +41,10 @@ pub fn is_amount(line: &str) -> bool {
     unit.is_some_and(|it| it.split_whitespace().count() == 1 || it.contains(" × "))
 }
 
+fn is_own_remark(line: &str, with_amounts: bool) -> bool {
+    purpose::read(line).is_some() || (with_amounts && is_amount(line))
+}
+
 impl Item {
     pub fn of(household: &Household, product: &Product, quantity: &Quantity) -> Self {
         let (amount, unit) =
@@ -134,13 +138,13 @@ impl Item {
     /// The lines of its note that this program has written and reads again.
     pub fn own_remarks(&self, with_amounts: bool) -> impl Iterator<Item = &str> {
         let lines = self.remark().unwrap_or_default().lines();
-        lines.filter(move |line| purpose::read(line).is_some() || (with_amounts && is_amount(line)))
+        lines.filter(move |line| is_own_remark(line, with_amounts))
     }
 
     /// What a person has put into its note, such as "gluten free".
     pub fn wish(&self) -> String {
         let lines = self.remark().unwrap_or_default().lines();
-        Vec::from_iter(lines.filter(|line| self.own_remarks(true).all(|it| it != *line))).join(" ")
+        Vec::from_iter(lines.filter(|line| !is_own_remark(line, true))).join(" ")
     }
 
     /// A product with no amount that counts: one pack, or no figure if it is weighed out.

@@ -40,7 +40,7 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<
         let (product, mut left) = (goods.product, goods.amount);
         let all = bought.iter().skip(line).filter(|it| it.product.id == product.id);
         let others = other_sorts(household, &items, goods, all.map(|it| it.amount).sum());
-        items.sort_by_key(|(stored, read)| {
+        items.sort_by_cached_key(|(stored, read)| {
             let order = (stored.list != lists.chosen, read.product != Some(product.id));
             (!goods.grants(stored), order, stored.has_no_figure())
         });
@@ -71,7 +71,8 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<
 impl Goods<'_> {
     /// Whether the two notes say the same, as "rye" and "dark rye" do.
     fn grants(&self, item: &Item) -> bool {
-        let (note, wish) = (self.note.as_deref().unwrap_or_default(), item.wish());
+        let Some(note) = &self.note else { return false };
+        let wish = item.wish();
         names::has_each_word(note, &wish) || names::has_each_word(&wish, note)
     }
 }

@@ -48,9 +48,7 @@ fn may_be_a_bag(household: &Household, label: &str, product: &Product) -> bool {
         let measure = Known::named(&unit.to_lowercase()).and_then(Known::measure);
         measure.is_some_and(|it| it.dimension == Dimension::Mass)
     };
-    let is_by_the_piece =
-        household.units.by_id(product.stock_unit).is_some_and(|it| it.known == Some(Known::PIECE));
-    is_by_the_piece
+    quantity::is_by_the_piece(household, product)
         && !product.id.is_planned()
         && stated(label).any(is_weight)
         && readings(household, label, product).is_empty()

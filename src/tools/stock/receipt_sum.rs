@@ -148,3 +148,7 @@ fn mismatch(total: Exact, difference: Exact, unpriced: usize) -> crate::problem:
         .with_advice("Read the receipt again for a wrong figure, or a line or extra that is missing. confirmed: true books the lines as they are.")
         .with("difference", difference)
 }
+
+#[cfg(test)]
+#[path = "receipt_sum_test.rs"]
+mod tests;
