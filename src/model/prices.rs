@@ -57,13 +57,8 @@ impl PriceUnit {
 
 impl Price {
     /// `None` where it would say the same again.
-    pub fn beside(
-        household: &Household,
-        product: Id<Product>,
-        paid: Option<Exact>,
-    ) -> Option<Self> {
-        let paid = paid?.unless_zero()?;
-        Self::per(PriceUnit::of(household, household.products.by_id(product)?), paid)
+    pub fn beside(household: &Household, product: &Product, paid: Option<Exact>) -> Option<Self> {
+        Self::per_pack(household, product, paid, |_| None)
     }
 
     /// With the size of the pack that was bought, which need not be the usual one.
@@ -73,12 +68,25 @@ impl Price {
         bought: &Quantity,
         paid: Option<Exact>,
     ) -> Option<Self> {
-        let usual = PriceUnit::of(household, product);
-        let size = bought.size_of(household, usual.id).filter(|_| usual.id != product.stock_unit);
-        Self::per(PriceUnit { size: size.unwrap_or(usual.size), ..usual }, paid?.unless_zero()?)
+        Self::per_pack(household, product, paid, |unit| bought.size_of(household, unit))
     }
 
-    fn per(unit: PriceUnit, paid: Exact) -> Option<Self> {
+    /// As [`Price::of_purchase`], by the size that the row's note keeps.
+    pub fn of_booking(household: &Household, row: &Booking) -> Option<Self> {
+        let product = household.products.by_id(row.product)?;
+        let noted = |unit| quantity::noted_size(household, product, row.note.as_deref()?, unit);
+        Self::per_pack(household, product, row.price, noted)
+    }
+
+    fn per_pack(
+        household: &Household,
+        product: &Product,
+        paid: Option<Exact>,
+        size_of: impl Fn(Id<Unit>) -> Option<Exact>,
+    ) -> Option<Self> {
+        let (usual, paid) = (PriceUnit::of(household, product), paid?.unless_zero()?);
+        let size = size_of(usual.id).filter(|_| usual.id != product.stock_unit);
+        let unit = PriceUnit { size: size.unwrap_or(usual.size), ..usual };
         (unit.size != Exact::ONE).then(|| Self { price: unit.figure(paid), price_unit: unit.name })
     }
 }

@@ -5,7 +5,6 @@ use super::{lookup, merged_values};
 use crate::catalog::{self, routes};
 use crate::grocy::columns::{PARENT, PRODUCT};
 use crate::grocy::{Draft, Loader, Op, Records, Row, read_if, together};
-use crate::model::prices::LastBought;
 use crate::model::stock::Shelf;
 use crate::model::{Conversion, Household, Label, Product, products};
 use crate::problem::{Code, Result, invalid};
@@ -64,8 +63,7 @@ impl Facts {
             booked = read_if(may_be_unplaced, grocy.first::<Row>(of_kept)),
             shelf = grocy.shelf(&both),
             chores = grocy.all(catalog::CHORES.rows().is(PRODUCT, remove)),
-            past =
-                Past::load(grocy, household, LastBought::default(), std::slice::from_ref(&remove)),
+            past = Past::of_uses(grocy, vec![remove]),
             beyond_many = grocy.first::<Row>(journal.skip(MANY_JOURNAL_ROWS)),
         );
         let is_unplaced = may_be_unplaced && booked.is_none();
@@ -178,7 +176,7 @@ fn obstacle(
         let [ours, theirs] =
             [keep, remove].map(|it| household.units.name_of(it.stock_unit).unwrap_or_default());
         return Some(format!(
-            "{kept} is stocked in {ours} and {removed} in {theirs}, and Grocy would mix up amounts or prices. Change one's qu_id_stock first, or remove the one that was never stocked."
+            "{kept} is stocked in {ours} and {removed} in {theirs}, and Grocy would mix up amounts or prices. Change one's qu_id_stock first, or remove one that was never stocked and is in no meal or chore."
         ));
     }
     if keep.parent.is_some() && products::children(household, remove.id).next().is_some() {

@@ -20,3 +20,12 @@ fn a_family_has_one_level_and_says_who_does_not_count() {
         .update("products", "Rice", json!({"parent_product_id": "Chocolate"}))
         .warns("Rice does not count as Chocolate");
 }
+
+#[test]
+fn days_in_place_of_never_date_the_stock() {
+    Home::seeded()
+        .changed("products", 1, json!({"default_best_before_days": -1}))
+        .stocked("Eggs", json!({"amount": 1, "best_before_date": "2999-12-31"}))
+        .update("products", "Eggs", json!({"default_best_before_days": 7}))
+        .writes(&["PUT /objects/products/1", "PUT /stock/entry/27"]);
+}

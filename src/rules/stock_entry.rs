@@ -7,11 +7,11 @@ use super::Revision;
 use super::StockFacts;
 use crate::catalog::{Field, routes};
 use crate::grocy::columns::*;
-use crate::grocy::{Draft, Loader, Op, Row, ValuesKey, arrivals};
-use crate::model::Household;
+use crate::grocy::{Cell, Draft, Loader, Op, Row, ValuesKey, arrivals};
 use crate::model::stock::{
     Action, Booking, Edit, Entry, NotUndone, Shelf, days_in, due_in, figures,
 };
+use crate::model::{Household, quantity};
 use crate::problem::{Code, Result, invalid};
 use crate::values::{Exact, Id};
 
@@ -24,6 +24,10 @@ pub(super) fn revise(
     draft.row.set(OPENED, draft.row.value(OPEN).then_some(opened));
     if !draft.changes(DUE.0) && draft.changes(PURCHASED.0) {
         draft.set(DUE, due_if_bought_on(household, &draft.stored(), draft.row.get(PURCHASED)));
+    }
+    let note = quantity::note_after_edit(household, &draft.stored(), &draft.typed());
+    if note != draft.row.get(NOTE) {
+        draft.set_raw(NOTE.0, note.map(Cell::write).into());
     }
     let Revision { draft, .. } = super::saved(household, draft);
     let entry: Entry = draft.typed();

@@ -85,3 +85,18 @@ fn a_corrected_number_of_packs_counts_those_that_were_bought() {
         .update("stock_entries", "#5", json!({"amount": "2 packs"}))
         .writes(&["PUT /stock/entry/5 amount=2000"]);
 }
+
+#[test]
+fn an_edit_keeps_the_size_of_a_pack_unless_it_says_another() {
+    for (fields, note) in [
+        (json!({"note": "organic"}), json!("organic\n1 Pack = 1000 Gram")),
+        (json!({"note": "1 Pack = 250 Gram"}), json!("1 Pack = 250 Gram")),
+        (json!({"amount": "2 kg"}), json!("1 Pack = 1000 Gram")),
+        (json!({"amount": "750 g"}), json!(null)),
+    ] {
+        Home::seeded()
+            .changed("stock", 5, json!({"note": "1 Pack = 1000 Gram"}))
+            .update("stock_entries", "#5", fields)
+            .has(json!({"record": {"note": note}}));
+    }
+}

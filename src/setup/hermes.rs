@@ -225,7 +225,8 @@ pub async fn register(entry: &Entry) -> Result<Registration> {
     };
     let (stored, tools, hidden_by) =
         tokio::join!(hermes.entry(), hermes.tools_discovered(), hermes.hidden_by());
-    match tools.filter(|_| is_ours(&stored)) {
+    match tools {
+        _ if !is_ours(&stored) => Ok(Registration::ByHand("Hermes did not keep the entry.")),
         Some(tools) => Ok(Registration::Connected { was_there, tools, hidden_by }),
         None => Err(Code::Unreachable
             .because("The entry is written, but Hermes finds no tools in it.")

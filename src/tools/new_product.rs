@@ -30,7 +30,7 @@ impl NewProduct {
             location,
             group,
             shelf_life_days: self.shelf_life_days,
-            is_new: self.new,
+            is_new: Some(self.new),
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Duty, DutyKind};
 use crate::model::{Brief, Named, Table, names};
-use crate::problem::{Code, Problem, Result, invalid};
+use crate::problem::{Code, OfferedNames, Problem, Result, invalid};
 use crate::values::text::quoted;
 
 /// A table for each kind that a call may mean.
@@ -82,7 +82,13 @@ impl Roster {
                     "No chore, task or battery is named {}. Pick the candidate that is meant; ask if you cannot tell.",
                     quoted(name)
                 );
-                Err(among(Code::NoMatch.because(message), near))
+                let names = tables().flat_map(|it| it.offered_names().names.clone()).collect();
+                let names =
+                    OfferedNames { kind: "chore, task or battery", are_products: false, names };
+                Err(Problem {
+                    names: Some(names.into()),
+                    ..among(Code::NoMatch.because(message), near)
+                })
             }
         }
     }

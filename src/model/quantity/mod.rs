@@ -11,7 +11,7 @@ mod usual;
 
 pub use bare::{FEWEST_GRAMS, counts_grams};
 pub use each::{Each, Lesson};
-pub use packs::{StockedPacks, noted_size};
+pub use packs::{StockedPacks, note_after_edit, noted_size};
 pub use pieces::{in_whole_pieces, is_by_the_piece};
 pub use price::{TypedPrice, money, size_of_unit_price};
 pub use refusals::no_conversion;

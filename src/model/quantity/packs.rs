@@ -34,6 +34,26 @@ pub fn noted_size(
     Some(number::positive("note", size.figure).ok()? * ratio)
 }
 
+/// The note of an edited entry. It keeps the size of its packs, unless the edit gives another, or
+/// says that whole packs held another amount.
+pub fn note_after_edit(household: &Household, old: &Entry, new: &Entry) -> Option<String> {
+    let product = household.products.by_id(new.product);
+    let size_in = |line: &str| {
+        household.units.iter().find_map(|unit| noted_size(household, product?, line, unit.id))
+    };
+    let mut old_lines = old.note.iter().flat_map(|it| it.lines());
+    let Some((stored, size)) = old_lines.find_map(|it| Some((it, size_in(it)?))) else {
+        return new.note.clone();
+    };
+    let mut lines = Vec::from_iter(new.note.iter().flat_map(|it| it.lines()));
+    if old.amount.is_multiple_of(size) && !new.amount.is_multiple_of(size) {
+        lines.retain(|it| *it != stored);
+    } else if lines.iter().all(|it| size_in(it).is_none()) {
+        lines.push(stored);
+    }
+    Some(lines.join("\n")).filter(|it| !it.is_empty())
+}
+
 impl StockedPacks {
     /// Of those entries of the product that a line is about.
     pub fn of<'a>(

@@ -188,7 +188,7 @@ fn destination<'a>(
     Ok(location)
 }
 
-pub fn warn_of_freezing(household: &Household, product: &Product, to: Id<Location>) {
+pub(super) fn warn_of_freezing(household: &Household, product: &Product, to: Id<Location>) {
     if product.should_not_be_frozen && household.is_freezer(Some(to)) {
         household.notes.warn(ProductCause::NotToBeFrozen.of(&product.name));
     }

@@ -23,8 +23,7 @@ pub mod totals;
 pub use actions::{Action, Edit, Reason};
 pub use allot::Want;
 pub use arrival::{
-    Stated, arrived, arriving, days_in, details_needed, due_in, freezes, is_sold_frozen,
-    lacks_days, warn_of_freezing,
+    Stated, arrived, arriving, days_in, details_needed, due_in, freezes, is_sold_frozen, lacks_days,
 };
 pub use batch_conflicts::Handled;
 pub use grouping::{GroupBy, Key};

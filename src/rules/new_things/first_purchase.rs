@@ -41,7 +41,12 @@ impl Past {
                 && products::children(household, it.id).next().is_none()
         };
         let bare = products.iter().filter_map(|id| household.products.by_id(*id)).filter(is_bare);
-        let mut ids: Vec<Id<Product>> = bare.map(|it| it.id).collect();
+        let bare = bare.map(|it| it.id).collect();
+        Ok(Self { last, ..Self::of_uses(grocy, bare).await? })
+    }
+
+    /// Only where else these products are counted. Their own settings are the caller's concern.
+    pub async fn of_uses(grocy: Loader<'_>, mut ids: Vec<Id<Product>>) -> Result<Self> {
         let recipes = Records::plain(&catalog::RECIPES).query();
         let others =
             [routes::stock_journal(), catalog::MEALS.rows(), catalog::CHORES.rows(), recipes];
@@ -52,7 +57,7 @@ impl Past {
             others = grocy.all_of::<Row>(others),
         );
         ids.retain(|id| others.iter().all(|row| row.get(PRODUCT) != Some(*id)));
-        Ok(Self { last, unstocked: ids, ingredients, items, first_dated: Vec::new() })
+        Ok(Self { unstocked: ids, ingredients, items, ..Self::default() })
     }
 
     /// The edits that put the amounts of `old` into words, since they would mean something else for `new`.
@@ -75,7 +80,10 @@ impl Past {
         }
         for item in self.items.iter_mut().filter(|it| it.product == Some(old.id)) {
             let (some, draft) = (Item::some_of(household, new), Draft::of(item));
-            if item.amount != Exact::ONE {
+            // One of what is counted is what a list shows when nobody gave an amount.
+            let is_stand_in =
+                item.amount == Exact::ONE && !household.units.is_measure(old.stock_unit);
+            if !is_stand_in && !item.amount.is_zero() {
                 item.add_remark(&in_words(item.amount, item.unit));
             }
             (item.amount, item.unit) = (some.amount, some.unit);
@@ -126,6 +134,7 @@ impl NewThings {
         let mut draft = Draft::at(&catalog::PRODUCTS, product.id);
         let place = named.or(product.location);
         let lacks_days = days_in(household, &product, place) == 0;
+        let had_no_days = lacks_days && product.shelf_life_days == 0;
         if named.is_some() && product.may_be_unplaced() && past.last.arrivals(product.id).is_empty()
         {
             (product.location, product.consume_location) = (named, None);
@@ -158,7 +167,7 @@ impl NewThings {
         }
         // A product that this call creates has the details of its first line.
         if !draft.is_untouched() && !product.id.is_planned() {
-            let is_first = draft.changes(SHELF_LIFE_DAYS.0) && product.shelf_life_days > 0;
+            let is_first = had_no_days && days_in(household, &product, place) > 0;
             past.first_dated.extend(is_first.then_some((notes.line(), product.id)));
             self.changed(notes, format!("keep the details of {}", product.name), draft.ops());
             household.products.put(product);

@@ -148,3 +148,17 @@ fn frozen_food_that_goes_into_the_fridge_does_not_keep_its_months() {
         "POST /stock/products/31/add best_before_date=2026-03-08",
     ]);
 }
+
+#[test]
+fn first_days_for_the_freezer_date_what_lies_there() {
+    let undated =
+        json!({"amount": 1, "location_id": "<Freezer>", "best_before_date": "2999-12-31"});
+    Home::seeded()
+        .with_product("Samosas", "Pack")
+        .without_shelf_life("Samosas")
+        .stocked("Samosas", undated)
+        .write::<StockAdd>(
+            json!({"product": "Samosas", "amount": 2, "location": "Freezer", "shelf_life_days": 240}),
+        )
+        .writes(&["PUT /objects/products/31", "PUT /stock/entry/27", "POST /stock/products/31/add"]);
+}

@@ -70,8 +70,6 @@ pub struct NewThings {
     pub may_create: bool,
     /// The call will be refused for lack of permission, so the details of what it lacks do not matter.
     pub is_refused: bool,
-    /// The product at hand is a parent or a field's value, for which the call has no `new`.
-    is_referring: bool,
     made: Vec<Made>,
 }
 
@@ -96,7 +94,7 @@ pub enum MadeKind {
 
 impl NewThings {
     pub fn new(may_create: bool) -> Self {
-        Self { may_create, is_refused: false, is_referring: false, made: Vec::new() }
+        Self { may_create, is_refused: false, made: Vec::new() }
     }
 
     /// What a call must load if it may create anything: by `create_missing`, `new`, `each` or `label`.
@@ -156,7 +154,7 @@ impl NewThings {
             false => table.id_of(name).err().filter(|it| it.code == Code::NoMatch),
         };
         let Some((lack, draft)) = lack.zip(draft(entity, name)) else { return };
-        self.permit(notes, lack, table.twin_of(name), entity, false);
+        self.permit(notes, lack, table.twin_of(name), entity, None);
         self.save(household, notes, draft, Created::default());
     }
 
@@ -175,9 +173,9 @@ impl NewThings {
         lack: Problem,
         twin: Option<Problem>,
         entity: &Entity,
-        is_settled: bool,
+        is_new: Option<bool>,
     ) -> bool {
-        let is_product = *entity == catalog::PRODUCTS;
+        let (is_product, is_settled) = (*entity == catalog::PRODUCTS, is_new == Some(true));
         let is_permitted = is_settled || (self.may_create && twin.is_none());
         if !self.may_create && !is_settled {
             self.is_refused = true;
@@ -187,7 +185,7 @@ impl NewThings {
                 lack.with_advice(format!("If it is new, create_missing: true creates it{needs}.")),
             );
         } else if let Some(twin) = twin.filter(|_| !is_permitted) {
-            notes.refuse(twin.with_advice(match is_product && !self.is_referring {
+            notes.refuse(twin.with_advice(match is_new.is_some() {
                 true => SAY_NEW,
                 false => {
                     "Use that one, or if it is really new, add it with record_create and new: true."

@@ -19,7 +19,8 @@ pub struct Wanted<'a> {
     pub group: Option<&'a str>,
     pub shelf_life_days: Option<i64>,
     /// The caller has settled that it is not one of the like-named products.
-    pub is_new: bool,
+    /// `None` for a parent or a field's value, for which the call has no `new`.
+    pub is_new: Option<bool>,
 }
 
 impl NewThings {
@@ -28,13 +29,6 @@ impl NewThings {
         if let (Some(product), Some(each)) = self.product_and_each(household, notes, wanted) {
             self.learn(household, notes, &product, wanted.unit, (each, false));
         }
-    }
-
-    /// [`NewThings::line`] for a product that another record refers to.
-    pub fn referred(&mut self, household: &mut Household, notes: &Diagnostics, wanted: Wanted<'_>) {
-        self.is_referring = true;
-        self.line(household, notes, wanted);
-        self.is_referring = false;
     }
 
     pub(super) fn product_and_each<'a>(
@@ -74,7 +68,7 @@ impl NewThings {
     ) -> Option<Product> {
         let (name, is_new) = (wanted.product, wanted.is_new);
         // Beside Pepper, "Peppers" may be new.
-        let found = match self.may_create || is_new {
+        let found = match self.may_create || is_new == Some(true) {
             true => products::exactly(household, name),
             false => products::look_up(household, name),
         };

@@ -41,7 +41,7 @@ impl NewThings {
         };
         let near = if names.is_some() { Vec::new() } else { household.units.nearly(typed) };
         let twin = household.units.much_like(typed, near);
-        self.permit(notes, lack, twin, &catalog::UNITS, is_built_in(typed));
+        self.permit(notes, lack, twin, &catalog::UNITS, is_built_in(typed).then_some(true));
         let (id, plural) = (new.id(), names.map(|(_, plural)| plural.to_owned()));
         self.save(household, notes, new.with(PLURAL, plural), Created::default());
         Some(id)

@@ -9,9 +9,11 @@ use super::recipe_cook::CookItem;
 use crate::grocy::DoneMark;
 use crate::grocy::columns::{DAY, DONE, MEAL_SERVINGS, RECIPE};
 use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
+use crate::model::prices::LastBought;
 use crate::model::stock::{
-    Action, BookingKind, Entry, Reason, Sourcing, Take, Want, days_in, lacks_days, warn_of_freezing,
+    Action, Booking, BookingKind, Entry, Reason, Sourcing, Stated, Take, Want, arriving,
 };
+use crate::rules::new_things::Past;
 use crate::tools::prelude::*;
 
 /// Plans are seldom tidied, so a recipe can have years of open entries.
@@ -25,6 +27,7 @@ pub struct Kitchen {
     /// Grocy numbers these entries anew, so no later line can take from them.
     produced: Vec<Id<Product>>,
     counted: BTreeMap<Id<Product>, Date>,
+    past: Past,
     is_confirmed: bool,
 }
 
@@ -91,10 +94,12 @@ impl Kitchen {
         meals: Vec<Meal>,
         stock: Shelf,
         counted: BTreeMap<Id<Product>, Date>,
+        last: LastBought,
         is_confirmed: bool,
     ) -> Self {
         let (touched, produced) = Default::default();
-        Self { plan: Plan::default(), meals, stock, touched, produced, counted, is_confirmed }
+        let (plan, past) = (Plan::default(), Past { last, ..Past::default() });
+        Self { plan, meals, stock, touched, produced, counted, past, is_confirmed }
     }
 
     pub fn into_plan(mut self) -> Plan {
@@ -110,10 +115,9 @@ impl Kitchen {
     ) -> Result<Cooking> {
         let Dish { recipe, meal, day, servings } = line.dish(household, &self.meals)?;
         let (recipe, meal) = (recipe.cloned(), meal.cloned());
-        let kept = line
-            .leftovers
-            .as_ref()
-            .map(|it| it.prepare(household, notes, &mut self.plan, recipe.as_ref()));
+        let kept = line.leftovers.as_ref().map(|it| {
+            it.prepare(household, notes, &mut self.plan, &mut self.past, recipe.as_ref())
+        });
         let dish = Dish { recipe: recipe.as_ref(), meal: meal.as_ref(), day, servings };
         // What had expired, and when the leftovers are due, goes by the day of cooking.
         let that_day = household.clock.on(day);
@@ -180,10 +184,18 @@ impl Kitchen {
             steps.push(self.plan.step(notes.line(), what, Action::consuming(takes, reason)));
         }
         let output = match (recipe, kept) {
-            (Some(recipe), Some(kept)) => kept.entry(household, notes, recipe, servings, cost),
-            (Some(recipe), None) if line.leftovers.is_none() => recipe
-                .product(household)?
-                .map(|it| (it, portions(household, notes, recipe, it, servings, cost))),
+            (Some(recipe), Some(kept)) => kept.entry(
+                household,
+                notes,
+                (recipe, servings, cost),
+                self.past.last.arrivals(kept.product),
+            ),
+            (Some(recipe), None) if line.leftovers.is_none() => {
+                recipe.product(household)?.and_then(|it| {
+                    let made = (it, self.past.last.arrivals(it.id));
+                    Some((it, notes.check(portions(household, recipe, made, servings, cost))?))
+                })
+            }
             _ => None,
         };
         let output = output.map(|(product, entry)| {
@@ -322,30 +334,20 @@ fn refuse_crumbs(household: &Household, recipe: &Recipe, servings: Exact) -> Res
 /// Like Grocy, one stock unit a serving, priced at what went into it.
 fn portions(
     household: &Household,
-    notes: &Diagnostics,
     recipe: &Recipe,
-    product: &Product,
+    (product, earlier): (&Product, &[Booking]),
     servings: Exact,
     cost: Exact,
-) -> Entry {
-    let location = household.locations.by_id(product.location);
-    match location.filter(|it| it.is_current) {
-        Some(place) => warn_of_freezing(household, product, place.id),
-        None => notes.warn(format!(
-            "{} went to its usual location, which is gone or inactive. record_update changes that.",
-            product.name
-        )),
-    }
-    if days_in(household, product, product.location) == 0 && !household.features.ignores_due_dates {
-        let advice = "Give it in leftovers, with the amount that was made.";
-        notes.refuse(lacks_days(product, "once it is made").with_advice(advice));
-    }
-    Entry {
+) -> Result<Entry> {
+    let (location, due) =
+        arriving(household, product, Stated::default(), (household.clock.today(), earlier))
+            .map_err(|it| it.with_advice("Give it in leftovers, with the amount that was made."))?;
+    Ok(Entry {
         amount: servings,
-        due: Entry::fresh(household, product, servings).due,
-        location: product.location,
+        due: Some(due),
+        location: Some(location.id),
         price: cost.unless_zero().map(|cost| cost / servings),
         note: Some(recipe.name.clone()),
         ..Entry::default()
-    }
+    })
 }

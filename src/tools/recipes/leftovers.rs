@@ -2,7 +2,7 @@
 
 use super::recipe_cook::Leftovers;
 use crate::model::kitchen::Recipe;
-use crate::model::stock::{Entry, Stated, arriving, days_in, details_needed};
+use crate::model::stock::{Booking, Entry, Stated, arriving, days_in, details_needed};
 use crate::model::{Known, Location};
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
@@ -13,7 +13,7 @@ const PORTION: &str = "portion";
 
 /// Leftovers whose product and place exist, or are planned.
 pub struct Kept {
-    product: Id<Product>,
+    pub product: Id<Product>,
     location: Option<Id<Location>>,
     due: Option<Date>,
     shelf_life_days: Option<i64>,
@@ -29,6 +29,7 @@ impl Leftovers {
         household: &mut Household,
         notes: &Diagnostics,
         plan: &mut Plan,
+        past: &mut Past,
         recipe: Option<&Recipe>,
     ) -> Option<Kept> {
         let no_recipe =
@@ -59,14 +60,16 @@ impl Leftovers {
             group,
             shelf_life_days,
             // The dish Chili is not short for Chili flakes.
-            is_new: self.new || self.product.is_none(),
+            is_new: Some(self.new || self.product.is_none()),
         };
         // The recipe's name is one of the household's own.
+        let names_seen = household.names_seen.clone();
         if self.product.is_none() {
             household.names_seen = Some(names::seen_mark(household.clock.today()));
         }
         let mut things = NewThings::new(true);
-        things.stocked_line(household, notes, wanted, &mut Past::default());
+        things.stocked_line(household, notes, wanted, past);
+        household.names_seen = names_seen;
         things.add_steps(plan);
         let location = notes.check(household.locations.find_optional(place))?.map(|it| it.id);
         let picked = notes.check(products::exactly(household, &name))?;
@@ -122,14 +125,13 @@ impl Kept {
         &self,
         household: &'a Household,
         notes: &Diagnostics,
-        recipe: &Recipe,
-        servings: Exact,
-        cost: Exact,
+        (recipe, servings, cost): (&Recipe, Exact, Exact),
+        earlier: &[Booking],
     ) -> Option<(&'a Product, Entry)> {
         let product = household.products.by_id(self.product)?;
         let (today, location) = (household.clock.today(), household.locations.by_id(self.location));
         let stated = Stated { location, due: self.due, shelf_life_days: self.shelf_life_days };
-        let arrival = arriving(household, product, stated, (today, &[]));
+        let arrival = arriving(household, product, stated, (today, earlier));
         let (location, due) = notes.check(
             arrival.map_err(|it| it.advising(Code::DetailsNeeded, "Give them in leftovers.")),
         )?;

@@ -4,6 +4,7 @@ use super::changes::Change;
 use super::cooking::{Cooked, Kitchen};
 use crate::grocy::{not_done, read_any};
 use crate::model::kitchen::Meal;
+use crate::model::prices::LastBought;
 use crate::rules::new_things::NewThings;
 use crate::tools::answers::Answers;
 use crate::tools::prelude::*;
@@ -64,6 +65,8 @@ pub struct Data {
     auto_listing: Option<AutoListing>,
     /// When each ingredient was last counted down, if a meal is told late.
     counted: BTreeMap<Id<Product>, Date>,
+    /// Of the recipes' products whose place may only stand in.
+    last: LastBought,
 }
 
 impl WriteTool for RecipeCook {
@@ -108,16 +111,20 @@ impl WriteTool for RecipeCook {
         };
         let children = needed.iter().flat_map(|id| products::with_children(&household, *id));
         let (needed, past) = (Vec::from_iter(children), past.filter(|_| !self.confirmed));
+        let made = recipes.iter().flatten().filter_map(|it| household.products.by_id(it.produces));
+        let unplaced = Vec::from_iter(made.filter(|it| it.may_be_unplaced()).map(|it| it.id));
         together!(
+            last = grocy.last_bought(&unplaced, false),
             auto_listing = grocy.auto_listing(&household, &shelf),
             counted = read_any(past.map(|day| grocy.counted_down_since(day, &needed))),
         );
-        Ok((household, Data { meals, shelf, auto_listing, counted: counted.unwrap_or_default() }))
+        let counted = counted.unwrap_or_default();
+        Ok((household, Data { meals, shelf, auto_listing, counted, last }))
     }
 
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
-        let Data { meals, shelf, auto_listing, counted } = data;
-        let mut kitchen = Kitchen::new(meals, shelf.clone(), counted, self.confirmed);
+        let Data { meals, shelf, auto_listing, counted, last } = data;
+        let mut kitchen = Kitchen::new(meals, shelf.clone(), counted, last, self.confirmed);
         let mut dishes = Vec::new();
         for (notes, line) in self.items.lines(&household.notes) {
             dishes.extend(notes.check(kitchen.cook(household, &notes, line)));

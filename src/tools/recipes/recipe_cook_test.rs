@@ -4,7 +4,13 @@ use crate::tools::fixture::*;
 impl InMemory<Data> for RecipeCook {
     fn data(&self, home: &Home, _: &Household) -> Result<Data> {
         let (meals, counted) = (home.all(&catalog::MEALS), BTreeMap::new());
-        Ok(Data { meals, shelf: home.shelf(), auto_listing: None, counted })
+        Ok(Data {
+            meals,
+            shelf: home.shelf(),
+            auto_listing: None,
+            counted,
+            last: home.last_bought(),
+        })
     }
 }
 
@@ -207,4 +213,29 @@ fn leftovers_for_a_few_days_do_not_follow_the_last_ones_into_the_freezer() {
     };
     keep(3).is_refused("DETAILS_NEEDED", "Freezer");
     keep(60).has(json!({"status": "preview"}));
+}
+
+#[test]
+fn what_a_recipe_makes_needs_a_place_only_if_it_was_never_stocked() {
+    let unplaced =
+        json!({"location_id": 3, "default_consume_location_id": 3, "default_best_before_days": 30});
+    let home = Home::seeded().with_product("Jam", "Piece").changed("products", 31, unplaced);
+    let home = home.changed("recipes", 1, json!({"product_id": 31}));
+    home.write::<RecipeCook>(json!({"recipe": "#1"})).is_refused("DETAILS_NEEDED", "no place yet");
+    home.stocked("Jam", json!({"amount": 1}))
+        .write::<RecipeCook>(
+            json!({"recipe": "#1", "leftovers": {"amount": 1, "location": "Cellar"}}),
+        )
+        .writes(&["POST /stock/products/1/consume", "POST /stock/products/31/add"]);
+}
+
+#[test]
+fn leftovers_that_need_no_names_do_not_excuse_another_line() {
+    let own = json!({"amount": 1, "location": "Fridge", "shelf_life_days": 3});
+    let other =
+        json!({"product": "Huevos", "amount": 1, "location": "Fridge", "shelf_life_days": 3});
+    let items = [own, other].map(|it| json!({"recipe": "Omelette", "leftovers": it}));
+    Home::seeded()
+        .write::<RecipeCook>(json!({"items": items, "allow_partial": true, "names_seen": "old"}))
+        .is_refused("NAMES_NOT_SEEN", "");
 }

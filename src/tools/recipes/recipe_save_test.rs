@@ -281,3 +281,12 @@ fn corrected_servings_change_no_amount_of_a_recipe_that_includes_it() {
             "PUT /objects/recipes_nestings/1 servings=4",
         ]);
 }
+
+#[test]
+fn a_text_ingredient_is_removed_by_whole_words_only() {
+    let texts = "<p><b>Other ingredients</b></p><ul><li><b>boiling water</b></li></ul>";
+    let home = Home::seeded().changed("recipes", 4, json!({"description": texts}));
+    let remove = |name| home.write::<RecipeSave>(json!({"recipe": "Pizza", "remove": [name]}));
+    remove("boil").is_refused("NO_MATCH", "boil");
+    remove("water").writes(&["PUT /objects/recipes/4"]);
+}

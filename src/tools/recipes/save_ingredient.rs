@@ -81,7 +81,7 @@ impl IngredientLine {
                 location,
                 group: self.product_group.as_deref(),
                 shelf_life_days: self.shelf_life_days,
-                is_new: self.new,
+                is_new: Some(self.new),
             },
         );
     }

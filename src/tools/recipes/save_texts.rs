@@ -4,7 +4,7 @@ use super::recipe_save::RecipeSave;
 use super::save_lines::ask_about_second_use;
 use crate::grocy::Row;
 use crate::grocy::columns::DESCRIPTION;
-use crate::model::kitchen::{Description, Recipe, TextIngredient, amount_text};
+use crate::model::kitchen::{Description, Recipe, TextIngredient, amount_text, diet};
 use crate::tools::prelude::*;
 use crate::values::markup;
 
@@ -24,7 +24,7 @@ impl RecipeSave {
             Some(stored) => Description::read(&stored),
             None => Description { ingredients: was.clone(), ..Description::default() },
         });
-        let may_be_a_line = |reference: &str| {
+        let may_be_another = |reference: &str| {
             let Some(recipe) = existing else { return false };
             let products = recipe
                 .ingredients(household)
@@ -35,6 +35,7 @@ impl RecipeSave {
                 .into_iter()
                 .map(|(it, _)| household.recipes.name_of(it.includes));
             names::any_id::<()>(reference).is_some()
+                || recipe.tags.iter().any(|tag| diet::is_same_tag(tag, reference))
                 || products.chain(recipes).flatten().any(|name| names::contains(&name, reference))
         };
         let given =
@@ -49,7 +50,7 @@ impl RecipeSave {
             notes.check(texts.require_one(name, *group, mentions(name)));
         }
         let others =
-            self.remove.iter().filter(|it| !texts.remove(it, !may_be_a_line(it))).collect();
+            self.remove.iter().filter(|it| !texts.remove(it, !may_be_another(it))).collect();
         texts
             .description
             .ingredients
@@ -92,7 +93,7 @@ impl Texts {
     fn remove(&mut self, reference: &str, by_part: bool) -> bool {
         let lines = self.description.ingredients.iter().enumerate();
         let mut holding =
-            lines.filter(|(_, line)| by_part && names::contains(&line.text, reference));
+            lines.filter(|(_, line)| by_part && names::has_each_word(&line.text, reference));
         let only = holding.next().filter(|_| holding.next().is_none()).map(|(index, _)| index);
         let index = self.stored_one(reference, None).or(only);
         if let Some(index) = index {

@@ -111,7 +111,7 @@ impl Fields {
             match catalog::entity(target) {
                 Some(entity) if *entity == catalog::PRODUCTS => {
                     let location = value_of(columns::LOCATION.0);
-                    new.referred(
+                    new.line(
                         household,
                         &notes,
                         Wanted { product: typed, unit, location, ..Wanted::default() },
@@ -203,7 +203,7 @@ fn set_date(household: &Household, draft: &mut Draft, field: &Field, typed: &str
         household.notes.warn(format!("Grocy keeps no time of day for {}.", field.name));
     }
     let is_in_doubt = |old: Date, new: Date| match dates::weekday(typed) {
-        Some(_) => new < old && new.iso_week_date().week() != old.iso_week_date().week(),
+        Some(_) => new < household.clock.start_of_week(old, Looking::Ahead),
         None => new <= old && typed.trim().starts_with('+'),
     };
     match old.zip(day(draft, field.name)) {

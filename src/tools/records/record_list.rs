@@ -1,7 +1,10 @@
 use std::ops::ControlFlow;
 
 use super::filter::{Condition, words};
+use crate::catalog::Entity;
+use crate::grocy::not_done;
 use crate::grocy::{Row, directory};
+use crate::model::{Label, Table};
 use crate::rules::fields::{self, AnyField, Shown};
 use crate::rules::lookup;
 use crate::tools::page::text_part;
@@ -92,12 +95,8 @@ impl ReadTool for RecordList {
             false => ControlFlow::Continue(()),
         };
         records.scan(grocy, query, offer).await?;
-        if self.search.is_some()
-            && page.is_empty()
-            && directory(&household, records.entity.name).is_some()
-        {
-            grocy.add_tables(&mut household, &[records.entity]).await?;
-            directory(&household, records.entity.name).inspect(|it| notes.offer(it.offered()));
+        if self.search.is_some() && page.is_empty() {
+            offer_names(grocy, &mut household, records.entity).await?;
         }
         Ok((household, Found::Many(page.finish())))
     }
@@ -105,6 +104,22 @@ impl ReadTool for RecordList {
     fn answer(&self, _: &Household, found: Found) -> Result<Found> {
         Ok(found)
     }
+}
+
+/// The search may have been in another language.
+async fn offer_names(
+    grocy: Loader<'_>,
+    household: &mut Household,
+    entity: &'static Entity,
+) -> Result<()> {
+    if *entity == catalog::TASKS {
+        let open = grocy.all::<Label>(not_done(entity)).await?;
+        household.notes.offer(Table::new(entity.kind, open).offered_names());
+    } else if directory(household, entity.name).is_some() {
+        grocy.add_tables(household, &[entity]).await?;
+        directory(household, entity.name).inspect(|it| household.notes.offer(it.offered()));
+    }
+    Ok(())
 }
 
 impl RecordList {

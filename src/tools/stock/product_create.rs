@@ -220,7 +220,7 @@ impl NewProductItem {
         new.named(household, notes, &catalog::GROUPS, self.group.as_deref());
         if let Some(product) = &self.parent {
             let (unit, location) = (self.stock_unit.as_deref(), self.location.as_deref());
-            new.referred(household, notes, Wanted { product, unit, location, ..Wanted::default() });
+            new.line(household, notes, Wanted { product, unit, location, ..Wanted::default() });
             draft.set(
                 PARENT,
                 notes.check(products::find_active(household, product)).map(|it| it.product.id),

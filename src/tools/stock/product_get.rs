@@ -197,7 +197,7 @@ impl ReadTool for ProductGet {
                 900,
                 prices.iter().map(|paid| ShownPrice {
                     paid,
-                    price: Price::beside(household, id, paid.unit_price),
+                    price: Price::beside(household, product, paid.unit_price),
                 }),
             ),
             user_fields: fields::user_values(household, Records::plain(&catalog::PRODUCTS), row),

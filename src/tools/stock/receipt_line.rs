@@ -119,7 +119,7 @@ impl PurchaseItem {
             && unit.and_then(Known::named) == Some(Known::PIECE)
             && is_stocked();
         let each = each.filter(|_| !is_a_bag);
-        let (shelf_life_days, is_new) = (self.shelf_life_days, self.new);
+        let (shelf_life_days, is_new) = (self.shelf_life_days, Some(self.new));
         new.stocked_line(
             household,
             notes,

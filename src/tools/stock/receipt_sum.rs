@@ -70,6 +70,11 @@ impl Sums {
         Ok((total.is_some() || !extras.is_empty()).then_some(sums))
     }
 
+    /// What the total leaves for the lines, before the discounts.
+    pub fn goods(&self) -> Option<Exact> {
+        Some(self.total? + self.discount - self.tax - self.others).filter(|it| *it >= Exact::ZERO)
+    }
+
     /// Gives each entry the price that makes its line a whole number of cents, and all lines what was paid.
     pub fn settle(
         mut self,
@@ -77,10 +82,6 @@ impl Sums {
         notes: &Diagnostics,
         is_confirmed: bool,
     ) -> Result<Settled> {
-        if let ([only], Some(total)) = (&mut *entries, self.total) {
-            let rest = total + self.discount - self.tax - self.others;
-            only.price = only.price.or((rest >= Exact::ZERO).then(|| rest / only.amount));
-        }
         let exact = |entry: &Entry| entry.amount * entry.price.unwrap_or_default();
         let lines: Vec<Exact> = entries.iter().map(|it| exact(it).rounded(self.places)).collect();
         let sum: Exact = lines.iter().copied().sum();

@@ -40,3 +40,10 @@ fn a_discount_is_not_spread_over_only_some_of_the_lines() {
         .write::<StockAdd>(json!({"items": items, "extras": [{"kind": "discount", "amount": 2}]}))
         .is_refused("CHECK_NEEDED", "have no price");
 }
+
+#[test]
+fn a_price_that_comes_from_the_total_is_checked_like_any_other() {
+    let home = Home::seeded().stocked("Milk", json!({"amount": 1, "price": 1.19}));
+    home.write::<StockAdd>(json!({"product": "Milk", "amount": 1, "receipt_total": 119}))
+        .is_refused("CHECK_NEEDED", "That makes 119");
+}

@@ -309,7 +309,11 @@ impl StockAdd {
         let (notes, mut purchases) = (&household.notes, Vec::new());
         let sums = notes.check(Sums::read(household, self.receipt_total.as_ref(), &self.extras));
         for (notes, line) in self.items.lines(notes) {
-            let Some(it) = line.resolve(household, &notes, receipt, &shelf) else { continue };
+            let Some(mut it) = line.resolve(household, &notes, receipt, &shelf) else { continue };
+            // The only line of a receipt costs its total.
+            if let Some(Some(sums)) = sums.as_ref().filter(|_| self.items.len() == 1) {
+                it.entry.price = it.entry.price.or(sums.goods().map(|paid| paid / it.entry.amount));
+            }
             let usual = receipt.last.price(household, it.product).filter(|_| !self.confirmed);
             notes.check(prices::require_usual(household, it.product, it.entry.price, usual));
             let first = line.unit_price.as_ref().filter(|_| usual.is_none() && !self.confirmed);

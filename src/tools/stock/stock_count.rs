@@ -236,7 +236,7 @@ impl StockCount {
                 location: line.location.as_deref().or(self.location.as_deref()),
                 group: line.group.as_deref(),
                 shelf_life_days: line.shelf_life_days,
-                is_new: line.new,
+                is_new: Some(line.new),
             };
             new.stocked_line(household, &notes, wanted, past);
         }

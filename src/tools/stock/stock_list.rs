@@ -119,6 +119,11 @@ impl StockList {
             (group.is_none() || product.group == group)
                 && self.search.as_deref().is_none_or(|it| is_found(household, product, it))
         };
+        if self.search.as_deref().is_some_and(|search| {
+            !household.products.current().any(|it| is_found(household, it, search))
+        }) {
+            notes.offer(household.products.offered_names());
+        }
         if self.status == Some(Status::Doubtful) {
             let doubts =
                 habits.doubts(household, shelf, |it, entry| counts(it, entry) && is_asked(it));
@@ -140,11 +145,6 @@ impl StockList {
         };
         let mut listed: Vec<&Product> = household.products.current().filter(is_listed).collect();
         listed.sort_by_key(|product| names::fold(&product.name));
-        if self.search.as_deref().is_some_and(|search| {
-            !household.products.current().any(|it| is_found(household, it, search))
-        }) {
-            notes.offer(household.products.offered_names());
-        }
         // "tomatoes" must not read as "there is no tomato".
         if let Some(search) = plain_search.filter(|_| listed.is_empty() && group.is_none()) {
             listed.extend(

@@ -431,7 +431,7 @@ fn stock_row(household: &Household, row: &Booking) -> StockRow {
         action: row.action(),
         moved: Measured::new(household, row.product, row.amount),
         unit_price: row.price.filter(|_| row.is_addition()),
-        price: Price::beside(household, row.product, row.price.filter(|_| row.is_addition())),
+        price: Price::of_booking(household, row).filter(|_| row.is_addition()),
         recipe: household.recipes.by_id(row.recipe).map(|recipe| recipe.name.clone()),
         location: household.locations.name_of(row.location),
         store: household.stores.name_of(row.store.filter(|_| row.kind == BookingKind::Purchase)),

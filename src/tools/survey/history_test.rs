@@ -12,3 +12,15 @@ fn a_page_of_purchases_says_that_more_follow() {
         {"name": "Lemonade", "amount": 4, "unit": "Bottle"},
     ]}));
 }
+
+#[test]
+fn a_purchase_is_priced_by_the_pack_that_it_came_in() {
+    let home = Home::seeded();
+    let eggs = home.purchases().into_iter().find(|it| it.product == Id::stored(1)).unwrap();
+    let (price, note) = (Some(Exact::one_in(4)), Some("1 Pack = 18 Piece".into()));
+    home.read_with::<History>(json!({}), |tool, _| {
+        let rows = vec![Booking { price, note, ..eggs.clone() }, Booking { price, ..eggs }];
+        Ok((tool.paging.start()?, Rows::Stock(rows), (None, None)))
+    })
+    .has(json!({"items": [{"price": 4.5, "price_unit": "Pack"}, {"price": 2.5}]}));
+}

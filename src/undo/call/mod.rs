@@ -97,10 +97,7 @@ impl LoadedUndo {
             household.notes.warn(rows::forgotten());
         }
         let mut plan = Plan::of_undo();
-        stock.plan(&mut plan);
-        for it in &tracked {
-            plan.step(None, &it.duty.name, it.ops());
-        }
+        // The marks go first, since a new process finds them only by bookings that still stand.
         for (count, &(mark, what, id)) in (1..).zip(&marks) {
             let spent = handle.ids(HandleSection::Once).into_iter().map(Op::Spend);
             let spent = spent.filter(|_| count == marks.len());
@@ -109,6 +106,10 @@ impl LoadedUndo {
                 format!("{what} #{id}"),
                 mark.draft(id, false).ops().into_iter().chain(spent),
             );
+        }
+        stock.plan(&mut plan);
+        for it in &tracked {
+            plan.step(None, &it.duty.name, it.ops());
         }
         let (kept, rows) = (rows.kept(), rows.plan(&mut plan));
         Ok(plan.answer(move |report| {

@@ -132,9 +132,8 @@ impl Clock {
             Expression::Month(first) => starting(first, 1.month()),
             Expression::Year(first) => starting(first, 1.year()),
             Expression::Calendar(which, unit) => {
-                let days_of_week = today.weekday().since(self.first_weekday(looking));
                 let (first, span) = match unit {
-                    Unit::Week => (today.saturating_sub(days_of_week.days()), 1.week()),
+                    Unit::Week => (self.start_of_week(today, looking), 1.week()),
                     Unit::Month => (today.first_of_month(), 1.month()),
                     Unit::Year => (today.first_of_year(), 1.year()),
                 };
@@ -148,6 +147,10 @@ impl Clock {
             }
             _ => None,
         }
+    }
+
+    pub fn start_of_week(&self, day: Date, looking: Looking) -> Date {
+        day.saturating_sub(day.weekday().since(self.first_weekday(looking)).days())
     }
 
     /// Where Grocy sets both, plans follow its meal plan and the past follows its calendar.
