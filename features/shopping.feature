@@ -41,7 +41,7 @@ Feature: Shopping lists
       | none         | 2      | Light bulbs       |
       | none         | 2      | Napkins           |
       | none         | 1      | "Mince\\n2 trays" |
-      | Butter       | 1      | "200 g\\n200 g"   |
+      | Butter       | 1      | 400 g             |
       | Flour        | 0      | 2 bags            |
       | Coffee beans | 0      | none              |
     When I list 4099999999990

@@ -44,6 +44,19 @@ pub fn is_little(text: &str) -> bool {
     })
 }
 
+/// Spoons or cups, which one pack covers.
+pub fn is_spooned(text: &str) -> bool {
+    let measure = unit_of(text).and_then(Known::named).and_then(Known::measure);
+    measure.is_some_and(|it| it.is_for_cooking())
+}
+
+/// "3 bag" of "2 bag" and "1 bag". `None` unless both are one figure before the same words.
+pub fn sum(one: &str, other: &str) -> Option<String> {
+    let plain = |text| figure(text).filter(|_| range(text).is_none());
+    let ((one, unit), (other, other_unit)) = (plain(one)?, plain(other)?);
+    (unit == other_unit).then(|| format!("{}{unit}", one + other))
+}
+
 /// A name without the amount that leads it: "salt" of "1 tsp salt", and "onions" of "2 onions".
 pub fn without_amount(text: &str) -> &str {
     let Some(rest) = figure(text).map(|(_, rest)| rest.trim_start()) else { return text };

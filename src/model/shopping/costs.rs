@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Item;
 use crate::model::kinds::Store;
+use crate::model::kitchen::amount_text;
 use crate::model::prices::{LastBought, PriceUnit, money};
 use crate::model::{Household, quantity};
 use crate::values::{Exact, Id, text};
@@ -39,7 +40,10 @@ impl Cost {
             }
             None => item.amount,
         };
-        let open = priced.as_ref().filter(|_| !item.is_done && item.amount > Exact::ZERO);
+        // Beside an amount in the note, the item's own figure only stands in.
+        let has_amount =
+            item.amount > Exact::ZERO && item.written_amounts().all(amount_text::is_spooned);
+        let open = priced.as_ref().filter(|_| !item.is_done && has_amount);
         Self {
             store_id,
             store: household.stores.name_of(store_id),

@@ -112,9 +112,24 @@ impl Item {
         });
     }
 
-    /// The line of its note that is an amount, such as "2 kg". Its own figure then only stands in.
-    pub fn written_amount(&self) -> Option<&str> {
-        self.remark()?.lines().find(|line| is_amount(line))
+    /// The lines of its note that are amounts, such as "2 kg". Its own figure then only stands in.
+    pub fn written_amounts(&self) -> impl Iterator<Item = &str> {
+        self.remark().unwrap_or_default().lines().filter(|line| is_amount(line))
+    }
+
+    pub fn written_amount(&self) -> Option<String> {
+        self.written_amounts().map(str::to_owned).reduce(|all, it| format!("{all} and {it}"))
+    }
+
+    /// Adds to the written amount in that unit, or else as a line of its own.
+    pub fn add_written(&mut self, more: &str) {
+        let summed = |line: &str| Some((line.to_owned(), amount_text::sum(line, more)?));
+        let Some((old, sum)) = self.written_amounts().find_map(summed) else {
+            return self.add_remark(more);
+        };
+        let mut lines = Vec::from_iter(self.note.iter().flat_map(|it| it.lines()));
+        lines.iter_mut().rfind(|it| **it == old).into_iter().for_each(|it| *it = &sum);
+        self.note = Some(lines.join("\n"));
     }
 
     /// A text item such as "6 bananas".

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Item, Lists, as_products, is_amount};
+use super::{Item, Lists, as_products};
 use crate::model::kitchen::amount_text;
 use crate::model::{Household, Product, names, products};
 use crate::values::{Exact, Id};
@@ -113,7 +113,7 @@ fn tick_written(
     got: Exact,
 ) -> Option<Exact> {
     let product = household.products.by_id(read.product)?;
-    let written: Vec<&str> = stored.remark()?.lines().filter(|line| is_amount(line)).collect();
+    let written: Vec<&str> = stored.written_amounts().collect();
     let need = |line: &&str| {
         amount_text::counted(household, product, line)
             .or(amount_text::is_little(line).then_some(Exact::ZERO))

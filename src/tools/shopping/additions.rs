@@ -51,8 +51,11 @@ impl<'a> Additions<'a> {
     /// items as they were counted: a text among them that stands for the product becomes it.
     pub fn top_up(&mut self, household: &Household, read: &[Item], new: &Item) {
         let counted = |stored: &Item| read.iter().find(|it| it.id == stored.id);
-        let same =
-            self.open.iter().filter(|it| counted(it).is_some_and(|it| it.is_same_thing(new)));
+        let joins = |it: &Item| {
+            it.is_same_thing(new)
+                && (it.written_amount().is_none() || new.written_amount().is_some())
+        };
+        let same = self.open.iter().filter(|it| counted(it).is_some_and(joins));
         let before = same.min_by_key(|it| (!it.wish().is_empty(), it.product.is_none())).copied();
         let old = before.and_then(counted);
         let mut after = Item { list: self.list.id, ..old.unwrap_or(new).clone() };
@@ -69,7 +72,7 @@ impl<'a> Additions<'a> {
     /// `written` is an amount that only the note can hold. Unlike a remark, it counts each time.
     pub fn add(&mut self, notes: &Diagnostics, new: &Item, written: Option<&str>) {
         // "2 kg" of tomatoes and 3 more do not add up, so they are two items.
-        let is_written = written.or(new.written_amount()).is_some();
+        let is_written = written.is_some() || new.written_amount().is_some();
         let joins = |it: &Item| {
             it.is_same_thing(new)
                 && it.written_amount().is_some() == is_written
@@ -99,7 +102,7 @@ impl<'a> Additions<'a> {
                 amount: if stands_in { Exact::ZERO } else { new.amount },
                 ..new.clone()
             });
-            written.into_iter().for_each(|amount| after.add_remark(amount));
+            written.into_iter().for_each(|amount| after.add_written(amount));
         }
     }
 

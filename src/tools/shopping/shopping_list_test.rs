@@ -90,3 +90,12 @@ fn a_spoonful_is_shown_as_a_pack_or_else_in_the_note() {
         .read::<ShoppingList>(json!({}))
         .has(shown(Some(1), Some("Bottle")));
 }
+
+#[test]
+fn an_amount_that_only_the_note_holds_is_not_priced_as_one() {
+    Home::seeded()
+        .with("shopping_list", json!({"product_id": "<Flour>", "amount": 2000}))
+        .with("shopping_list", json!({"product_id": "<Eggs>", "amount": 1, "note": "2 kg"}))
+        .read::<ShoppingList>(json!({}))
+        .has(json!({"estimated_total": 2, "not_in_total": ["Butter", "Eggs"]}));
+}

@@ -1,3 +1,4 @@
+use crate::grocy::Cell;
 use crate::model::shopping::{self, Item, Lists, ShownItem};
 use crate::rules::amounts::{self, Given};
 use crate::rules::new_things::NewThings;
@@ -145,17 +146,28 @@ impl ShoppingUpdateItem {
             }
             None => Ok(()),
         })?;
-        let noted = |note: Plain| {
-            let keeps_amount = amount.is_none() && !note.as_str().lines().any(shopping::is_amount);
-            let kept = item.own_remarks(keeps_amount).filter(|it| !note.as_str().contains(it));
-            let name = item.product.is_none().then(|| item.text_parts().0);
-            Vec::from_iter(name.into_iter().chain(kept).chain([note.as_str()])).join("\n")
-        };
-        draft.set(columns::NOTE, note.map(noted));
+        if note.is_some() || amount.is_some() && item.written_amount().is_some() {
+            let note = new_note(item, note.as_ref().map(Plain::as_str), amount.is_some());
+            draft.set_raw(columns::NOTE.0, note.map(Cell::write).into());
+        }
         draft.set(columns::DONE, done);
         draft.drop_idle_changes();
         Some((item, draft))
     }
+}
+
+/// A new amount, given as such or in the `note`, replaces one that the old note held.
+fn new_note(item: &Item, note: Option<&str>, has_amount: bool) -> Option<String> {
+    let name = item.product.is_none().then(|| item.text_parts().0);
+    let kept = match note {
+        Some(note) => {
+            let keeps_amount = !has_amount && !note.lines().any(shopping::is_amount);
+            Vec::from_iter(item.own_remarks(keeps_amount).filter(|it| !note.contains(it)))
+        }
+        None => Vec::from_iter(item.remark()?.lines().filter(|it| !shopping::is_amount(it))),
+    };
+    Some(Vec::from_iter(name.into_iter().chain(kept).chain(note)).join("\n"))
+        .filter(|it| !it.is_empty())
 }
 
 #[cfg(test)]

@@ -57,7 +57,11 @@ fn an_amount_that_only_the_note_holds_is_kept_and_not_added_to() {
     home.write::<ShoppingAdd>(json!({"product": "Tomato", "amount": 3}))
         .writes(&["POST /objects/shopping_list amount=3"]);
     home.write::<ShoppingAdd>(json!({"product": "Tomato", "amount": "1 kg"}))
-        .has(noted(&format!("{note}\n1 kg")));
+        .has(noted("3 kg\nfor Pizza (serves 6)\nsmall"));
+    home.write::<ShoppingAdd>(json!({"product": "Tomato", "amount": "1 lb"}))
+        .has(noted(&format!("{note}\n1 lb")));
+    home.write::<ShoppingUpdate>(json!({"item": "Tomato", "amount": 1, "unit": "piece"}))
+        .has(noted("for Pizza (serves 6)\nsmall"));
 }
 
 #[test]

@@ -93,7 +93,7 @@ impl Ticking {
                 name: text::clipped(&item.name(household), 80),
                 amount: left.map(|(amount, _)| amount),
                 unit: left.and_then(|(_, unit)| household.units.name_of(unit)),
-                note: written.map(str::to_owned),
+                note: written,
             })
         };
         let others = household.lists.iter().filter(|list| list.id != shown);
