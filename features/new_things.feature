@@ -217,6 +217,13 @@ Feature: New things
     When I undo that
     Then the stock is as it was
 
+  Scenario: A minimum in another unit is not lost in a merge unasked
+    Given I have set up Spuds in pieces for the Pantry, with a minimum of 4
+    When I merge the products "Spuds" into "Potatoes"
+    Then it is refused with CHECK_NEEDED, saying "would be lost"
+    When I merge the products "Spuds" into "Potatoes" whatever is lost
+    Then it is done
+
   Scenario: A product that was never stocked is merged whatever its unit
     When the agent calls recipe_save with {"name": "Mash", "create_missing": true, "ingredients": [{"product": "Spuds", "amount": 4}]}
     And I merge the products "Spuds" into "Potatoes"

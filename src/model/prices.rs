@@ -44,6 +44,23 @@ impl PriceUnit {
         Self { id: unit, name: household.units.name_of(unit), size: per_stock_unit.inverse() }
     }
 
+    /// With the size of the pack that this note keeps, if it does.
+    pub fn of_noted(household: &Household, product: &Product, note: Option<&str>) -> Self {
+        Self::of_pack(household, product, |unit| {
+            quantity::noted_size(household, product, note?, unit)
+        })
+    }
+
+    fn of_pack(
+        household: &Household,
+        product: &Product,
+        size_of: impl Fn(Id<Unit>) -> Option<Exact>,
+    ) -> Self {
+        let usual = Self::of(household, product);
+        let size = size_of(usual.id).filter(|_| usual.id != product.stock_unit);
+        Self { size: size.unwrap_or(usual.size), ..usual }
+    }
+
     /// A price under 1 keeps more places, since it may be that of a gram.
     pub fn figure(&self, per_stock_unit: Exact) -> Exact {
         let price = per_stock_unit * self.size;
@@ -58,7 +75,7 @@ impl PriceUnit {
 impl Price {
     /// `None` where it would say the same again.
     pub fn beside(household: &Household, product: &Product, paid: Option<Exact>) -> Option<Self> {
-        Self::per_pack(household, product, paid, |_| None)
+        Self::per(PriceUnit::of(household, product), paid)
     }
 
     /// With the size of the pack that was bought, which need not be the usual one.
@@ -68,27 +85,37 @@ impl Price {
         bought: &Quantity,
         paid: Option<Exact>,
     ) -> Option<Self> {
-        Self::per_pack(household, product, paid, |unit| bought.size_of(household, unit))
+        Self::per(
+            PriceUnit::of_pack(household, product, |unit| bought.size_of(household, unit)),
+            paid,
+        )
     }
 
     /// As [`Price::of_purchase`], by the size that the row's note keeps.
     pub fn of_booking(household: &Household, row: &Booking) -> Option<Self> {
         let product = household.products.by_id(row.product)?;
-        let noted = |unit| quantity::noted_size(household, product, row.note.as_deref()?, unit);
-        Self::per_pack(household, product, row.price, noted)
+        Self::per(PriceUnit::of_noted(household, product, row.note.as_deref()), row.price)
     }
 
-    fn per_pack(
-        household: &Household,
-        product: &Product,
-        paid: Option<Exact>,
-        size_of: impl Fn(Id<Unit>) -> Option<Exact>,
-    ) -> Option<Self> {
-        let (usual, paid) = (PriceUnit::of(household, product), paid?.unless_zero()?);
-        let size = size_of(usual.id).filter(|_| usual.id != product.stock_unit);
-        let unit = PriceUnit { size: size.unwrap_or(usual.size), ..usual };
+    fn per(unit: PriceUnit, paid: Option<Exact>) -> Option<Self> {
+        let paid = paid?.unless_zero()?;
         (unit.size != Exact::ONE).then(|| Self { price: unit.figure(paid), price_unit: unit.name })
     }
+}
+
+/// For an answer that compares purchases by the usual pack: what this one really cost, if it came in another.
+pub fn other_pack(household: &Household, row: &Booking) -> Option<String> {
+    let product = household.products.by_id(row.product)?;
+    let usual = PriceUnit::of(household, product);
+    let size = quantity::noted_size(household, product, row.note.as_deref()?, usual.id)?;
+    let spell = |size| household.units.spell(size, product.stock_unit);
+    Some(format!(
+        "Prices are for the usual pack, which is {}. The one of {} was {}, and cost {}.",
+        spell(usual.size),
+        row.purchased?,
+        spell(size),
+        money(row.known_price()? * size)
+    ))
 }
 
 /// A price far from the usual one is more likely a slip than meant. Both are per stock unit. What
@@ -195,4 +222,18 @@ impl LastBought {
             });
         Some(prices.max_by_key(|(day, _)| *day)?.1)
     }
+}
+
+#[test]
+fn a_comparison_by_the_usual_pack_says_what_another_cost() {
+    use super::fixture::*;
+    let usual = Booking {
+        product: EGGS,
+        price: Some(exact("0.25")),
+        purchased: Some(day(0)),
+        ..Booking::default()
+    };
+    assert_eq!(other_pack(&household(), &usual), None);
+    let large = Booking { note: Some("1 Pack = 18 Piece".into()), ..usual };
+    assert!(other_pack(&household(), &large).unwrap().ends_with("was 18 Piece, and cost 4.5."));
 }

@@ -120,7 +120,12 @@ fn require_one_part(household: &Household, draft: &Draft, facts: &StockFacts) ->
                 || it.location != old.location)
     };
     let parts = Vec::from_iter(facts.shelf()?.entries(old.product).filter(is_part));
-    let is_whole = facts.amount_bought(&old).is_same_as(old.amount);
+    // An undo brings goods back as a count, which tells nothing of what was bought.
+    let is_counted = |it: &Booking| {
+        it.stock_id == old.stock_id && it.kind == BookingKind::Count && it.is_addition()
+    };
+    let is_whole =
+        facts.amount_bought(&old).is_same_as(old.amount) && !facts.journal.iter().any(is_counted);
     if parts.len() == 1 && (is_whole || !draft.changes(AMOUNT.0)) {
         return Ok(());
     }

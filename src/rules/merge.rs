@@ -58,12 +58,13 @@ impl Facts {
     ) -> Result<Self> {
         let (both, journal) = ([keep, remove], routes::stock_journal().is(PRODUCT, remove));
         let may_be_unplaced = household.products.by_id(keep).is_some_and(Product::may_be_unplaced);
+        let unit_of = |id| household.products.by_id(id).map(|it| it.stock_unit);
         let of_kept = routes::stock_journal().is(PRODUCT, keep);
         together!(
             booked = read_if(may_be_unplaced, grocy.first::<Row>(of_kept)),
             shelf = grocy.shelf(&both),
             chores = grocy.all(catalog::CHORES.rows().is(PRODUCT, remove)),
-            past = Past::of_uses(grocy, vec![remove]),
+            past = read_if(unit_of(keep) != unit_of(remove), Past::of_uses(grocy, vec![remove])),
             beyond_many = grocy.first::<Row>(journal.skip(MANY_JOURNAL_ROWS)),
         );
         let is_unplaced = may_be_unplaced && booked.is_none();

@@ -133,9 +133,8 @@ impl<'a> Case<'a, '_> {
     fn past_date(&self, entry: &Entry, seen: Date) -> Option<Sign> {
         let due =
             entry.due.filter(|due| *due < NEVER && !self.household.features.ignores_due_dates)?;
-        let grace = (days_between(entry.purchased?, due) / 4).clamp(3, 30);
         let today = self.household.clock.today();
-        let ratio = days_between(due.max(seen), today) as f64 / grace as f64;
+        let ratio = days_between(due.max(seen), today) as f64 / entry.days_of_grace() as f64;
         Some((ratio, Cause::PastDate(days_between(due, today))))
     }
 

@@ -98,6 +98,19 @@ impl StockedPacks {
 }
 
 impl Quantity {
+    /// For one pack: what is left of the open one, if that has been started.
+    pub fn rest_of_open_pack(
+        &self,
+        household: &Household,
+        product: &Product,
+        stock: &StockedPacks,
+    ) -> Option<Self> {
+        self.pack_unit(household, product).filter(|_| self.stock == self.ratio)?;
+        let open = stock.entries.iter().filter(|it| it.is_open).map(|it| it.amount).sum::<Exact>();
+        let rest = open.unless_zero().filter(|it| self.stock.exceeds(*it))?;
+        Some(Self { stock: rest, asked: Some("the rest of the open one".into()), ..self.clone() })
+    }
+
     /// The unit of which it counts packs, if it does.
     fn pack_unit(&self, household: &Household, product: &Product) -> Option<Id<Unit>> {
         let is_bare = self.asked.is_none();

@@ -173,7 +173,7 @@ mod tests {
                 let actions = match kind {
                     0 => Ok(vec![stock.add(&eggs, BookingKind::Purchase, Entry { amount, location: Some(PANTRY), due: Some(day(50)), ..Entry::default() })]),
                     1 => stock.take(&eggs, amount, Want::default()).map(|takes| Action::consuming(takes, Reason::Used).collect()),
-                    _ => stock.relocate(&household, &eggs, amount, (PANTRY, FRIDGE), None),
+                    _ => stock.relocate(&household, &eggs, amount, (PANTRY, FRIDGE), Want::default()),
                 };
                 actions.unwrap().iter().flat_map(Action::bookings).for_each(|row| books.put(row.as_entry(row.amount)));
                 prop_assert!(stock.agrees_with(&books) && stock.rows(EGGS).iter().all(Entry::is_real));

@@ -1,5 +1,6 @@
 //! Chooses the entries that an amount comes from, across a product and its children.
 
+use jiff::ToSpan;
 use jiff::civil::Date;
 
 use super::{Booking, Entry, Shelf, floats};
@@ -12,7 +13,8 @@ pub struct Want<'a> {
     pub location: Option<Id<Location>>,
     pub entry: Option<Id<Entry>>,
     pub due_before: Option<Date>,
-    pub due_from: Option<Date>,
+    /// Leaves what is stale on this day. The flag says that it expires, and so has no days of grace.
+    pub fresh_on: Option<(Date, bool)>,
     /// The entries of that purchase: of its day, price and store.
     pub bought_with: Option<&'a Booking>,
     /// Grocy's open action sees only closed entries, and cannot be told a location.
@@ -24,6 +26,10 @@ pub struct Want<'a> {
 }
 
 impl<'a> Want<'a> {
+    pub fn only(entry: &Entry) -> Self {
+        Self { entry: Some(entry.id), ..Self::default() }
+    }
+
     /// Any entry, and what is thawed before what is frozen.
     pub fn thawed_first(household: &'a Household) -> Self {
         Self { places: &household.locations, ..Self::default() }
@@ -62,7 +68,10 @@ impl<'a> Want<'a> {
             && self.entry.is_none_or(|wanted| wanted == entry.id)
             && self.bought_with.is_none_or(|it| it.terms() == entry.terms())
             && self.due_before.is_none_or(|day| entry.is_past(day))
-            && self.due_from.is_none_or(|day| !entry.is_past(day))
+            && self.fresh_on.is_none_or(|(day, expires)| {
+                let grace = if expires { 0 } else { entry.days_of_grace() };
+                !entry.is_past(day.saturating_sub(grace.days()))
+            })
     }
 }
 
@@ -88,6 +97,20 @@ impl Shelf {
         entries.retain(|(member, it, _)| want.covers(it) && !want.leaves_as_expired(member, it));
         entries.sort_by_key(|(member, it, _)| (want.takes_last(member, it), it.use_order(member)));
         entries.into_iter().map(|(_, entry, ratio)| (entry, ratio)).collect()
+    }
+
+    /// Nobody opens or freezes what has expired, or is long past its date, while there is enough else.
+    pub fn preferring_fresh<'a>(
+        &self,
+        household: &Household,
+        family: &Family<'_>,
+        amount: Exact,
+        want: Want<'a>,
+    ) -> Want<'a> {
+        let expires = family.first().is_some_and(|(head, _)| head.expires);
+        let fresh_on = Want::fit_to_eat(household).fit_on.map(|day| (day, expires));
+        let fresh = Want { fresh_on, ..want };
+        if amount.exceeds(self.family_sum(family, |it| fresh.covers(it))) { want } else { fresh }
     }
 
     /// The stock that can cover a need.

@@ -16,7 +16,7 @@ impl Shelf {
         product: &Product,
         amount: Exact,
         (from, to): (Id<Location>, Id<Location>),
-        entry: Option<Id<Entry>>,
+        want: Want,
     ) -> Result<Vec<Action>> {
         self.require_total(product, amount, Some(from))?;
         if let Some(source) = household.locations.by_id(from) {
@@ -25,8 +25,7 @@ impl Shelf {
         if from != to {
             warn_of_freezing(household, product, to);
         }
-        let (want, mut rest) =
-            (Want { location: Some(from), entry, ..Want::default() }, self.clone());
+        let (want, mut rest) = (Want { location: Some(from), ..want }, self.clone());
         let takes = rest.take(product, amount, want)?;
         if takes.iter().any(Take::needs_edits) {
             return self.move_by_edit(
@@ -54,12 +53,11 @@ impl Shelf {
         product: &Product,
         amount: Exact,
         (from, to): (Id<Location>, Id<Location>),
-        (entry, due): (Option<Id<Entry>>, Date),
+        (want, due): (Want, Date),
     ) -> Result<Vec<Action>> {
         self.require_total(product, amount, Some(from))?;
         warn_of_freezing(household, product, to);
-        let (want, mut actions) =
-            (Want { location: Some(from), entry, ..Want::default() }, Vec::new());
+        let (want, mut actions) = (Want { location: Some(from), ..want }, Vec::new());
         let mut moved = Exact::ZERO;
         while let Some(part) = self.next_part(product, (amount, moved), want) {
             moved += part.amount;
@@ -72,7 +70,7 @@ impl Shelf {
                     product,
                     part.amount,
                     (from, to),
-                    Some(part.id),
+                    Want::only(&part),
                 )?);
                 if arrival.due != Some(due) {
                     actions.extend(self.redate_last(&part, due));
@@ -98,7 +96,7 @@ impl Shelf {
     }
 
     fn amount_in(&self, part: &Entry) -> Exact {
-        self.available(part.product, Want { entry: Some(part.id), ..Want::default() })
+        self.available(part.product, Want::only(part))
     }
 
     /// Whether Grocy's actions could take another row for this one.
@@ -122,7 +120,7 @@ impl Shelf {
         if let Some(twin) = first.filter(|first| first.id != part.id) {
             return Err(hidden(product, part, &twin));
         }
-        self.relocate(household, product, rest, (place, place), Some(part.id))
+        self.relocate(household, product, rest, (place, place), Want::only(part))
     }
 
     /// Dates the row that has just been made of `part`. In Grocy it has kept that one's id.

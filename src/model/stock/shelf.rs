@@ -9,6 +9,7 @@ use super::{Lot, floats};
 use crate::model::kinds::Store;
 use crate::model::{Family, Household, Location, Picked, Product, names};
 use crate::problem::{Code, Result};
+use crate::values::dates::days_between;
 use crate::values::{Exact, Id};
 
 #[derive(Clone, Debug, Default)]
@@ -50,6 +51,13 @@ impl Entry {
 
     pub fn is_past(&self, today: Date) -> bool {
         self.due.is_some_and(|due| due < today)
+    }
+
+    /// For how many days after its date it may well still be in use.
+    pub fn days_of_grace(&self) -> i64 {
+        let kept =
+            self.purchased.zip(self.due).map_or(0, |(bought, due)| days_between(bought, due));
+        (kept / 4).clamp(3, 30)
     }
 
     /// One of several entries that a purchase made, a label for each unit.

@@ -24,6 +24,8 @@ impl Sums {
     /// Takes a row that stands.
     pub fn add(&mut self, row: &Booking, product: Option<&Product>) {
         let amounts = match row.kind {
+            // All of it was refunded.
+            BookingKind::Purchase if row.amount < Exact::CRUMB => return,
             BookingKind::Purchase => {
                 self.spent += row.value();
                 self.unpriced_purchases += usize::from(row.known_price().is_none());

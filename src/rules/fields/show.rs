@@ -6,7 +6,7 @@ use super::AnyField;
 use super::parse::link_with_title;
 use crate::catalog::{self, Field, Kind};
 use crate::grocy::columns::{
-    AMOUNT, ANY_AMOUNT, ID, NAME, OWNER, PRICE, PRODUCT, UNIT, USER_VALUES,
+    AMOUNT, ANY_AMOUNT, ID, NAME, NOTE, OWNER, PRICE, PRODUCT, UNIT, USER_VALUES,
 };
 use crate::grocy::{CUSTOM_PREFIX, Draft, Records, Row, directory, files};
 use crate::model::prices::PriceUnit;
@@ -99,7 +99,7 @@ fn show_as_taken(household: &Household, records: &Records, row: &Row, shown: &mu
     let product = row.get(PRODUCT).filter(|_| has_price || has_amount);
     let Some(product) = household.products.by_id(product) else { return };
     if has_price {
-        let unit = PriceUnit::of(household, product);
+        let unit = PriceUnit::of_noted(household, product, row.get(NOTE).as_deref());
         shown.insert(PRICE.0.into(), json!(row.value(PRICE) * unit.size));
         shown.insert("price_unit".into(), unit.name.into());
     } else if let Some(pack) = amounts::listed_pack(household, records.entity, row) {

@@ -220,7 +220,10 @@ fn set_price(household: &Household, draft: &mut Draft, name: &str, typed: &str) 
     let product = amounts::product_of(household, draft);
     let product = product.ok_or_else(|| invalid("A price needs a product that exists."))?;
     let usual = || match text::keyword(name) == columns::PRICE.0 {
-        true => Ok(PriceUnit::of(household, &product).size),
+        true => {
+            Ok(PriceUnit::of_noted(household, &product, draft.row.get(columns::NOTE).as_deref())
+                .size)
+        }
         false => quantity::size_of_unit_price(household, &product),
     };
     let price = TypedPrice::read(household, columns::PRICE.0, typed)?;

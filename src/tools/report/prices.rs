@@ -9,7 +9,7 @@ use super::charts;
 use super::question::{ROWS, Scope, currency};
 use crate::chart::{Bar, Chart, MOST_SERIES, Plot, Scale, ScaleKind, Series};
 use crate::grocy::arrivals;
-use crate::model::prices::{PriceUnit, percent};
+use crate::model::prices::{PriceUnit, other_pack, percent};
 use crate::model::stock::{Booking, BookingKind, GroupBy, Key};
 use crate::tools::page::brief_group;
 use crate::tools::prelude::*;
@@ -91,7 +91,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
     let household = asked.household(grocy).await?;
     let usual = if asked.name.is_some() { 3.years() } else { 1.year() };
     let (scope, period) = (asked.scope(&household)?, asked.period(&household, usual)?);
-    let mut all = Purchases::new();
+    let (mut all, mut odd) = (Purchases::new(), None);
     let add = |row: Booking| {
         if let (BookingKind::Purchase, Some(price), Some(day)) =
             (row.kind, row.known_price(), row.day())
@@ -99,6 +99,9 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
             && period.contains(Some(day))
             && !row.amount.is_zero()
         {
+            if scope.named.is_some() && odd.is_none() {
+                odd = other_pack(&household, &row);
+            }
             let paid = Paid {
                 product: row.product,
                 day,
@@ -110,6 +113,7 @@ pub async fn load(grocy: Loader<'_>, asked: &Question) -> Result<(Household, Dat
         }
     };
     grocy.not_undone((arrivals(), Some(period.from)), scope.products.as_deref(), add).await?;
+    odd.inspect(|it| household.notes.warn(it));
     for paid in all.values_mut() {
         paid.reverse();
         paid.sort_by_key(|it| it.day);

@@ -55,10 +55,10 @@ pub fn require_fit(
     amount: Exact,
     it: &Move,
 ) -> Result<()> {
-    if !freezes(household, Some(it.to.id)) || it.from.is_freezer || it.entry.is_some() {
+    if !freezes(household, Some(it.to.id)) || it.from.is_freezer || it.want.entry.is_some() {
         return Ok(());
     }
-    let want = Want { location: Some(it.from.id), ..Want::default() };
+    let want = Want { location: Some(it.from.id), ..it.want };
     let parts = shelf.allot(&vec![(product, Exact::ONE)], amount, want).parts;
     let fit = Want::fit_to_eat(household);
     if parts.iter().any(|part| fit.leaves_as_expired(product, part)) {

@@ -2,7 +2,7 @@
 
 use super::freezing;
 use crate::model::Location;
-use crate::model::stock::{Action, Booking, BookingKind, Entry, Handled, Stocked};
+use crate::model::stock::{Action, Booking, BookingKind, Handled, Stocked, Want};
 use crate::tools::answers::with_new_rows;
 use crate::tools::prelude::*;
 
@@ -25,7 +25,8 @@ pub struct Move {
     pub line: Option<usize>,
     pub from: Location,
     pub to: Location,
-    pub entry: Option<Id<Entry>>,
+    /// Which entries there may go.
+    pub want: Want<'static>,
     pub due: Option<Date>,
     /// How long it keeps from now on.
     pub days: Option<i64>,
@@ -78,8 +79,8 @@ impl Moves {
         let product = &product;
         let (mut shelf, way) = (self.plan.shelf.only(&[product.id]), (it.from.id, it.to.id));
         let actions = match it.due {
-            Some(due) => shelf.relocate_due(household, product, amount, way, (it.entry, due))?,
-            None => shelf.relocate(household, product, amount, way, it.entry)?,
+            Some(due) => shelf.relocate_due(household, product, amount, way, (it.want, due))?,
+            None => shelf.relocate(household, product, amount, way, it.want)?,
         };
         self.handled.admit(product, &actions)?;
         let rows: Vec<Booking> = actions.iter().flat_map(Action::bookings).collect();

@@ -107,14 +107,7 @@ impl OpenItem {
         }
         let want =
             Want { entry: want.entry.or(packs.entry_for(household, named, &quantity)), ..want };
-        // Nobody opens what has expired while there is enough that has not.
-        let fit =
-            Want { due_from: Want::fit_to_eat(household).fit_on.filter(|_| named.expires), ..want };
-        let want = if asked.exceeds(plan.shelf.family_sum(&family, |it| fit.covers(it))) {
-            want
-        } else {
-            fit
-        };
+        let want = plan.shelf.preferring_fresh(household, &family, asked, want);
         let mut openings = Vec::new();
         for (product, share) in plan.shelf.shares(&family, asked, want) {
             let usual_place = product.consume_location.filter(|_| product.moves_on_open);

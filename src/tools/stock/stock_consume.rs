@@ -1,5 +1,6 @@
 use super::opening::{self, Opened, Opening};
 use super::using::Taking;
+use crate::grocy::arrivals;
 use crate::model::kinds::List;
 use crate::model::prices::LastBought;
 use crate::model::shopping;
@@ -122,9 +123,12 @@ impl WriteTool for StockConsume {
         }
         let (products, returns_any) = (shelf.products(), lines.iter().any(|line| line.returned));
         let units = lines.iter().filter_map(|line| line.unit.as_deref()).map(Some).collect();
+        // Any number of counts may have come since the last purchase.
+        let mut last = LastBought::default();
+        let arrived = grocy.not_undone((arrivals(), None), Some(&products), |row| last.add(&row));
         together!(
             auto_listing = grocy.auto_listing(&household, &shelf),
-            last = read_if(returns_any, grocy.last_bought(&products, false)),
+            _arrived = read_if(returns_any, arrived),
             amounts = grocy.last_amounts(&household, &shelf, units),
         );
         household.last_amounts = amounts;

@@ -346,3 +346,15 @@ fn a_bare_number_of_what_comes_in_known_pieces_is_asked_about() {
         .write::<StockConsume>(json!({"product": "Ben’s tea", "amount": 2}))
         .is_refused("UNIT_NEEDED", "may be pieces");
 }
+
+#[test]
+fn one_pack_beside_a_started_one_is_that_one_if_the_next_is_opened() {
+    let home = Home::seeded().stocked("Pasta", json!({"amount": 100, "open": 1}));
+    let with = |flag: &str| {
+        home.write::<StockConsume>(
+            json!({"product": "Pasta", "amount": 1, "unit": "pack", flag: true}),
+        )
+    };
+    with("open_next").leaves("Pasta", "1000");
+    with("spoiled").is_refused("UNIT_NEEDED", "has 100 Gram left");
+}

@@ -150,7 +150,7 @@ impl Way<'_> {
             line: notes.line(),
             from,
             to,
-            entry: None,
+            want: Want::default(),
             due: self.due,
             days: self.days,
             named: None,
@@ -224,11 +224,14 @@ impl MoveItem {
             ));
         }
         let whole = quantity.as_ref().and_then(|it| packs.entry_for(household, product, it));
-        let entry = entry.or(whole);
-        let want = Want { entry, ..want };
+        let (asked, want) = (asked.unwrap_or(there), Want { entry: entry.or(whole), ..want });
+        let want = match way.to.is_freezer {
+            true => shelf.preferring_fresh(household, &sources.family, asked, want),
+            false => want,
+        };
         let it =
-            Move { entry, named: Some((product.id, quantity.and_then(|it| it.asked))), ..start };
-        let shares = shelf.shares(&sources.family, asked.unwrap_or(there), want);
+            Move { want, named: Some((product.id, quantity.and_then(|it| it.asked))), ..start };
+        let shares = shelf.shares(&sources.family, asked, want);
         shares
             .into_iter()
             .try_for_each(|(member, share)| moves.add(household, member, share, it.clone()))

@@ -145,3 +145,15 @@ fn a_whole_pack_is_opened_or_moved_and_not_the_rest_of_an_old_one() {
     )
     .writes(&["POST /stock/products/5/transfer amount=500; stock_entry_id=s27"]);
 }
+
+#[test]
+fn what_is_long_past_its_best_is_not_opened_or_frozen_beside_a_fresh_one() {
+    for (due, taken) in [("<-2>", "2026-03-04"), ("<-20>", "2026-03-12")] {
+        let old = json!({"amount": 1, "purchased_date": "<-30>", "best_before_date": due});
+        let home = Home::seeded().with_product("Houmous", "Pot").stocked("Houmous", old);
+        let home = home.stocked("Houmous", json!({"amount": 2, "best_before_date": "<+6>"}));
+        home.write::<StockOpen>(json!({"product": "Houmous"})).has(json!({"due": taken}));
+        let frozen = json!({"product": "Houmous", "amount": 1, "to_location": "Freezer", "shelf_life_days": 90});
+        home.write::<StockMove>(frozen).has(json!({"due_was": taken}));
+    }
+}

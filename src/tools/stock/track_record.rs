@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::catalog::routes::stock_journal;
 use crate::grocy::Loader;
-use crate::model::prices::{LastBought, PriceUnit, money, percent};
+use crate::model::prices::{LastBought, PriceUnit, money, other_pack, percent};
 use crate::model::stock::{Booking, BookingKind, Entry};
 use crate::tools::prelude::*;
 
@@ -61,6 +61,8 @@ impl TrackRecord {
             all.gone += own.gone / ratio;
             all.spoiled += own.spoiled / ratio;
         }
+        let mut arrivals = self.last.arrivals(product.id).iter();
+        arrivals.find_map(|it| other_pack(household, it)).inspect(|it| household.notes.warn(it));
         let (unit, last) = (PriceUnit::of(household, product), self.last.price(household, product));
         Summary {
             value: money(value).unless_zero(),

@@ -78,6 +78,15 @@ impl ConsumeItem {
             let (usual, setting) = usual.or_else(|| notes.check(amount).and(None))?;
             (quantity, filled_in) = (Some(usual), vec![setting]);
         }
+        let rest = quantity.as_ref().filter(|_| !self.returned && !self.gross);
+        match rest.and_then(|it| it.rest_of_open_pack(household, picked.product, &packs)) {
+            // Whoever opens the next has finished the open one.
+            Some(rest) if self.open_next => quantity = Some(rest),
+            Some(rest) if self.spoiled => {
+                notes.refuse(ask_which_pack(household, picked.product, &rest))
+            }
+            _ => {}
+        }
         let sized = quantity.as_ref().filter(|_| each.is_some() && !self.returned);
         let sized = sized.and_then(|it| packs.entry_for(household, picked.product, it));
         let want = Want { entry: want.entry.or(sized), ..want };
@@ -209,4 +218,17 @@ impl ConsumeItem {
         }
         Ok(before - amount)
     }
+}
+
+fn ask_which_pack(
+    household: &Household,
+    product: &Product,
+    rest: &Quantity,
+) -> crate::problem::Problem {
+    let rest = household.units.spell(rest.in_stock_units(), product.stock_unit);
+    Code::UnitNeeded
+        .because(format!("An open pack of {} has {rest} left.", product.name))
+        .with_advice(
+            "For that one, give this amount. For a sealed one, give its entry from product_get.",
+        )
 }
