@@ -304,6 +304,8 @@ Feature: Records of every kind
     Given I have bought 2 Rice at 4 each
     And I have bought 1 Rice at 3 each
     When the agent calls stock_consume with {"product": "Rice", "returned": true}
+    Then it is refused with AMBIGUOUS_NAME, saying "several prices"
+    When the agent calls stock_consume with {"product": "Rice", "amount": 1, "returned": true}
     Then Grocy has 2 Rice
 
   Scenario: The undo of a price asks about what has spoiled at that price

@@ -31,6 +31,7 @@ impl NewProduct {
             group,
             shelf_life_days: self.shelf_life_days,
             is_new: Some(self.new),
+            is_ingredient: false,
         }
     }
 }

@@ -194,6 +194,13 @@ impl Memory {
         witnesses.push((*calls, witness));
     }
 
+    /// The call that made this row, or the other half of it.
+    pub fn call_of(&self, row: &Booking) -> Option<u64> {
+        let kept = self.0.lock();
+        let mut witnesses = kept.witnesses.0.iter().flatten();
+        witnesses.find(|(_, seen)| seen.transaction == row.transaction).map(|(call, _)| *call)
+    }
+
     /// Adds to journal rows what their calls knew about them.
     pub fn fill_in(&self, rows: &mut [Booking]) {
         for (call, seen) in self.0.lock().witnesses.0.iter().flatten() {

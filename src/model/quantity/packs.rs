@@ -98,6 +98,22 @@ impl StockedPacks {
 }
 
 impl Quantity {
+    pub fn is_whole_packs(&self, household: &Household, product: &Product) -> bool {
+        self.pack_unit(household, product).is_some() && self.stock.is_multiple_of(self.ratio)
+    }
+
+    /// A till's piece that holds more than the usual pack is a pack too.
+    pub fn or_large_pack(self, household: &Household, product: &Product) -> Self {
+        let (units, pack) = (&household.units, product.purchase_unit);
+        let usual = path(household, product, pack, product.stock_unit).map(|it| it.ratio);
+        let is_piece = |unit| units.by_id(unit).is_some_and(|it| it.known == Some(Known::PIECE));
+        let is_pack = self.unit.is_none_or(is_piece)
+            && pack != product.stock_unit
+            && units.counts_things(pack)
+            && usual.is_some_and(|it| self.ratio.exceeds(it));
+        if is_pack { Self { unit: None, is_of_packs: true, ..self } } else { self }
+    }
+
     /// For one pack: what is left of the open one, if that has been started.
     pub fn rest_of_open_pack(
         &self,

@@ -15,7 +15,8 @@ pub struct Want<'a> {
     pub due_before: Option<Date>,
     /// Leaves what is stale on this day. The flag says that it expires, and so has no days of grace.
     pub fresh_on: Option<(Date, bool)>,
-    /// The entries of that purchase: of its day, price and store.
+    pub is_sealed: bool,
+    /// The entries of that purchase: of its day and store.
     pub bought_with: Option<&'a Booking>,
     /// Grocy's open action sees only closed entries, and cannot be told a location.
     pub to_open: bool,
@@ -66,7 +67,10 @@ impl<'a> Want<'a> {
         self.grocy_reaches(entry)
             && entry.is_real()
             && self.entry.is_none_or(|wanted| wanted == entry.id)
-            && self.bought_with.is_none_or(|it| it.terms() == entry.terms())
+            && self
+                .bought_with
+                .is_none_or(|it| (it.purchased, it.store) == (entry.purchased, entry.store))
+            && !(self.is_sealed && entry.is_open)
             && self.due_before.is_none_or(|day| entry.is_past(day))
             && self.fresh_on.is_none_or(|(day, expires)| {
                 let grace = if expires { 0 } else { entry.days_of_grace() };
@@ -110,7 +114,11 @@ impl Shelf {
         let expires = family.first().is_some_and(|(head, _)| head.expires);
         let fresh_on = Want::fit_to_eat(household).fit_on.map(|day| (day, expires));
         let fresh = Want { fresh_on, ..want };
-        if amount.exceeds(self.family_sum(family, |it| fresh.covers(it))) { want } else { fresh }
+        if self.has_enough(family, amount, fresh) { fresh } else { want }
+    }
+
+    pub fn has_enough(&self, family: &Family<'_>, amount: Exact, want: Want) -> bool {
+        !amount.exceeds(self.family_sum(family, |it| want.covers(it)))
     }
 
     /// The stock that can cover a need.

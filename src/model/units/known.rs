@@ -157,6 +157,11 @@ impl Known {
             || ["ounce", "pound", "fluid-ounce", "gallon", "quart"].contains(&self.0)
     }
 
+    /// What shops sell food in, as they do not by the slice or the clove.
+    pub fn is_packaging(self) -> bool {
+        ["pack", "bottle", "can", "jar", "bag", "box", "carton", "tub", "pot"].contains(&self.0)
+    }
+
     /// What is used whole, one at a time.
     pub(in crate::model) fn is_single(self) -> bool {
         ["bottle", "can", "pot", "roll", "bar", "portion", "slice"].contains(&self.0)

@@ -5,12 +5,12 @@ use crate::catalog::{self, routes};
 use crate::diagnostics::Diagnostics;
 use crate::grocy::columns::*;
 use crate::grocy::{Draft, Loader, Op, Records, Row, lay_over, together};
-use crate::model::kitchen::Ingredient;
+use crate::model::kitchen::{Ingredient, amount_text};
 use crate::model::prices::LastBought;
 use crate::model::quantity::{self, Each};
 use crate::model::shopping::Item;
 use crate::model::stock::{days_in, freezes, is_sold_frozen};
-use crate::model::{Conversion, Household, Product, products};
+use crate::model::{Conversion, Household, Product, Unit, products};
 use crate::problem::Result;
 use crate::values::{Exact, Id};
 
@@ -37,6 +37,7 @@ impl Past {
             last.arrivals(it.id).is_empty()
                 && (it.purchase_unit, it.min_stock, it.tare, it.parent)
                     == (it.stock_unit, Exact::ZERO, None, None)
+                && (it.quick_consume, it.quick_open) == (None, None)
                 && it.calories.and_then(Exact::unless_zero).is_none()
                 && products::children(household, it.id).next().is_none()
         };
@@ -83,10 +84,11 @@ impl Past {
             // One of what is counted is what a list shows when nobody gave an amount.
             let is_stand_in =
                 item.amount == Exact::ONE && !household.units.is_measure(old.stock_unit);
-            if !is_stand_in && !item.amount.is_zero() {
-                item.add_remark(&in_words(item.amount, item.unit));
-            }
-            (item.amount, item.unit) = (some.amount, some.unit);
+            let words =
+                (!is_stand_in && !item.amount.is_zero()).then(|| in_words(item.amount, item.unit));
+            let counted = words.as_ref().and_then(|it| amount_text::counted(household, new, it));
+            words.filter(|_| counted.is_none()).inspect(|it| item.add_remark(it));
+            (item.amount, item.unit) = (counted.unwrap_or(some.amount), some.unit);
             ops.push(Op::Update(
                 draft.with(AMOUNT, item.amount).with(UNIT, item.unit).with(NOTE, item.note.clone()),
             ));
@@ -107,7 +109,8 @@ impl NewThings {
         let (Some(mut product), each) = self.product_and_each(household, notes, wanted) else {
             return;
         };
-        if past.unstocked.extract_if(.., |id| *id == product.id).count() > 0 {
+        let is_first = past.unstocked.extract_if(.., |id| *id == product.id).count() > 0;
+        if is_first {
             product = self
                 .first_unit(household, notes, &product, (wanted.unit, each), past)
                 .unwrap_or(product);
@@ -116,8 +119,37 @@ impl NewThings {
             self.in_passing(|it| {
                 _ = it.learn(household, notes, &product, wanted.unit, (each, true))
             });
+            if is_first {
+                self.first_pack(household, notes, &mut product, wanted.unit);
+            }
         }
         self.keep_details(household, notes, product, wanted, past);
+    }
+
+    /// Lentils that a recipe made by the gram are bought by the pack that they first came in.
+    fn first_pack(
+        &mut self,
+        household: &mut Household,
+        notes: &Diagnostics,
+        product: &mut Product,
+        unit: Option<&str>,
+    ) {
+        let is_pack = |it: &&Unit| {
+            it.measure().is_none()
+                && product.purchase_unit == product.stock_unit
+                && quantity::path(household, product, it.id, product.stock_unit)
+                    .is_some_and(|it| it.ratio > Exact::ONE)
+        };
+        let unit = unit.and_then(|it| household.units.look_up_unit(it).ok()?);
+        let Some(pack) = unit.filter(is_pack).map(|it| it.id) else { return };
+        (product.purchase_unit, product.price_unit) = (pack, None);
+        let draft = Draft::at(&catalog::PRODUCTS, product.id).with(PURCHASE_UNIT, pack);
+        self.changed(
+            notes,
+            format!("keep the pack of {}", product.name),
+            draft.with(PRICE_UNIT, pack).ops(),
+        );
+        household.products.put(product.clone());
     }
 
     /// An answer is kept on the product, so that it is asked for once.
@@ -210,6 +242,13 @@ impl NewThings {
         ops.push(Op::Update(
             draft.with(PURCHASE_UNIT, purchase_unit).with(PRICE_UNIT, purchase_unit),
         ));
+        // Grocy converts the 1 that means no quick amount too.
+        if ratio.is_some() {
+            let quick = Draft::at(&catalog::PRODUCTS, old.id)
+                .with(QUICK_CONSUME, Exact::ONE)
+                .with(QUICK_OPEN, Exact::ONE);
+            ops.push(Op::Update(quick));
+        }
         let new = Product {
             stock_unit,
             purchase_unit,

@@ -162,3 +162,16 @@ fn first_days_for_the_freezer_date_what_lies_there() {
         )
         .writes(&["PUT /objects/products/31", "PUT /stock/entry/27", "POST /stock/products/31/add"]);
 }
+
+#[test]
+fn the_first_pack_is_what_a_product_is_bought_by() {
+    Home::seeded()
+        .with_product("Lentils", "Gram")
+        .write::<StockAdd>(json!({"product": "Lentils", "amount": 1, "unit": "pack", "each": "500 g", "total_price": 2}))
+        .writes(&[
+            "SET conversion Pack=500 Gram",
+            "PUT /objects/products/31 qu_id_purchase=3; qu_id_price=3",
+            "POST /stock/products/31/add amount=500",
+        ])
+        .has(json!({"items": [{"price": 2, "price_unit": "Pack"}]}));
+}

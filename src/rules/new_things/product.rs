@@ -21,6 +21,8 @@ pub struct Wanted<'a> {
     /// The caller has settled that it is not one of the like-named products.
     /// `None` for a parent or a field's value, for which the call has no `new`.
     pub is_new: Option<bool>,
+    /// Its unit is a recipe's, which need not be what is bought.
+    pub is_ingredient: bool,
 }
 
 impl NewThings {
@@ -90,7 +92,9 @@ impl NewThings {
         self.permitted(|it| it.named(household, notes, &catalog::GROUPS, group));
         let (stock_unit, pack) = units?;
         draft.set(STOCK_UNIT, stock_unit);
-        draft.set(PURCHASE_UNIT, pack.map(|(unit, _)| unit));
+        let is_bought = !wanted.is_ingredient
+            || wanted.unit.and_then(Known::named).is_some_and(Known::is_packaging);
+        draft.set(PURCHASE_UNIT, pack.map(|(unit, _)| unit).filter(|_| is_bought));
         draft.set(
             LOCATION,
             household.locations.find_optional(wanted.location).ok()?.map(|it| it.id),

@@ -55,12 +55,12 @@ impl Leftovers {
         let wanted = Wanted {
             product: &name,
             unit,
-            each: None,
             location,
             group,
             shelf_life_days,
             // The dish Chili is not short for Chili flakes.
             is_new: Some(self.new || self.product.is_none()),
+            ..Wanted::default()
         };
         // The recipe's name is one of the household's own.
         let names_seen = household.names_seen.clone();

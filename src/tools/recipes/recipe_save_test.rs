@@ -290,3 +290,19 @@ fn a_text_ingredient_is_removed_by_whole_words_only() {
     remove("boil").is_refused("NO_MATCH", "boil");
     remove("water").writes(&["PUT /objects/recipes/4"]);
 }
+
+#[test]
+fn a_product_is_bought_by_a_recipes_can_but_not_by_its_slice() {
+    for (unit, bought_by) in [("slice", "qu_id_purchase=4"), ("pack", "qu_id_purchase=3")] {
+        let bacon =
+            json!({"product": "Bacon", "new": true, "amount": 4, "unit": unit, "each": "25 g"});
+        let saved = Home::seeded()
+            .with("quantity_units", json!({"name": "Slice"}))
+            .write::<RecipeSave>(json!({"recipe": "Pizza", "ingredients": [bacon]}));
+        saved.writes(&[
+            &format!("POST /objects/products qu_id_stock=4; {bought_by}"),
+            "SET conversion",
+            "POST /objects/recipes_pos amount=100",
+        ]);
+    }
+}

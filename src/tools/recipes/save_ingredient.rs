@@ -82,6 +82,7 @@ impl IngredientLine {
                 group: self.product_group.as_deref(),
                 shelf_life_days: self.shelf_life_days,
                 is_new: Some(self.new),
+                is_ingredient: true,
             },
         );
     }

@@ -1,7 +1,7 @@
 //! One line of a purchase: which product it means, and the entry that it makes.
 
 use super::stock_add::PurchaseItem;
-use super::{label, prefilling};
+use super::{label, label_text, prefilling};
 use crate::model::kinds::Store;
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said, TypedPrice};
@@ -123,7 +123,16 @@ impl PurchaseItem {
         new.stocked_line(
             household,
             notes,
-            Wanted { product, unit, each, location, group, shelf_life_days, is_new },
+            Wanted {
+                product,
+                unit,
+                each,
+                location,
+                group,
+                shelf_life_days,
+                is_new,
+                is_ingredient: false,
+            },
             past,
         );
     }
@@ -219,7 +228,11 @@ impl PurchaseItem {
                 .because(format!("That would be {read} of {}. Give the unit.", product.name)));
         }
         let purpose = Purpose::Buying.or_weighing(self.gross);
-        quantity::measure_as_said(household, picked, amount, said, purpose)
+        let bought = quantity::measure_as_said(household, picked, amount, said, purpose)?;
+        let is_thing =
+            |unit| !label_text::is_measure(unit) || Known::named(unit) == Some(Known::PIECE);
+        let is_sized = said.each.is_some() && said.unit.is_none_or(is_thing);
+        Ok(if is_sized { bought.or_large_pack(household, product) } else { bought })
     }
 
     fn prices(

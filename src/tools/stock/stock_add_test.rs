@@ -421,3 +421,11 @@ fn a_piece_that_is_known_as_a_part_of_a_pack_may_be_the_pack_on_a_receipt() {
         .write::<StockAdd>(json!({"product": "Pasta", "amount": 2, "unit": "szt."}))
         .is_refused("UNIT_NEEDED", "may be a whole Pack");
 }
+
+#[test]
+fn a_piece_that_holds_more_than_the_usual_pack_keeps_its_size() {
+    Home::seeded()
+        .write::<StockAdd>(json!({"product": "Eggs", "amount": 1, "unit": "piece", "each": "20 pieces", "total_price": 5}))
+        .writes(&["POST /stock/products/1/add amount=20; note=1 Pack = 20 Piece"])
+        .has(json!({"items": [{"price": 5, "price_unit": "Pack"}]}));
+}

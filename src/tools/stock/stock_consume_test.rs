@@ -356,5 +356,18 @@ fn one_pack_beside_a_started_one_is_that_one_if_the_next_is_opened() {
         )
     };
     with("open_next").leaves("Pasta", "1000");
-    with("spoiled").is_refused("UNIT_NEEDED", "has 100 Gram left");
+    with("substitute").is_refused("UNIT_NEEDED", "has 100 Gram left");
+}
+
+#[test]
+fn a_whole_refund_is_of_all_lines_of_that_shop_unless_their_prices_differ() {
+    let refund = |price: f64| {
+        let tray = |amount: i64, price| json!({"amount": amount, "price": price, "purchased_date": "<+0>"});
+        let home =
+            Home::seeded().with_product("Chicken", "Gram").stocked("Chicken", tray(600, 0.024));
+        home.stocked("Chicken", tray(450, price))
+            .write::<StockConsume>(json!({"product": "Chicken", "returned": true}))
+    };
+    refund(0.02402).has(json!({"items": [{"amount": 1050}]}));
+    refund(0.012).is_refused("AMBIGUOUS_NAME", "#28 (450 Gram for 5.4)");
 }

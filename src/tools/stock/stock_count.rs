@@ -237,6 +237,7 @@ impl StockCount {
                 group: line.group.as_deref(),
                 shelf_life_days: line.shelf_life_days,
                 is_new: Some(line.new),
+                is_ingredient: false,
             };
             new.stocked_line(household, &notes, wanted, past);
         }

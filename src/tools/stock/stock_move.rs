@@ -224,11 +224,14 @@ impl MoveItem {
             ));
         }
         let whole = quantity.as_ref().and_then(|it| packs.entry_for(household, product, it));
-        let (asked, want) = (asked.unwrap_or(there), Want { entry: entry.or(whole), ..want });
-        let want = match way.to.is_freezer {
-            true => shelf.preferring_fresh(household, &sources.family, asked, want),
-            false => want,
-        };
+        let (asked, mut want) = (asked.unwrap_or(there), Want { entry: entry.or(whole), ..want });
+        if way.to.is_freezer {
+            want = shelf.preferring_fresh(household, &sources.family, asked, want);
+            // Whole packs that are put by are sealed ones.
+            want.is_sealed =
+                quantity.as_ref().is_some_and(|it| it.is_whole_packs(household, product))
+                    && shelf.has_enough(&sources.family, asked, Want { is_sealed: true, ..want });
+        }
         let it =
             Move { want, named: Some((product.id, quantity.and_then(|it| it.asked))), ..start };
         let shares = shelf.shares(&sources.family, asked, want);

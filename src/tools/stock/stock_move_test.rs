@@ -93,3 +93,13 @@ fn what_has_expired_is_not_frozen_unasked() {
         .write::<StockMove>(json!({"product": "Cream", "amount": 1, "to_location": "Freezer"}))
         .is_refused("CONFLICT", "has expired");
 }
+
+#[test]
+fn a_whole_pack_that_is_frozen_is_a_sealed_one() {
+    let home = Home::seeded().with_product("Sausages", "Pack");
+    let home =
+        home.stocked("Sausages", json!({"amount": 1, "open": 1, "best_before_date": "<+2>"}));
+    home.stocked("Sausages", json!({"amount": 1, "best_before_date": "<+9>"}))
+        .write::<StockMove>(json!({"product": "Sausages", "amount": 1, "to_location": "Freezer", "shelf_life_days": 60}))
+        .has(json!({"due_was": "2026-03-15"}));
+}

@@ -4,7 +4,7 @@ use super::stock_consume::{ConsumeItem, Only};
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said, StockedPacks};
 use crate::model::stock::{Action, Entry, Take, Want};
-use crate::model::{Family, Picked};
+use crate::model::{Family, Picked, prices};
 use crate::tools::prelude::*;
 
 pub struct Taking<'a> {
@@ -78,14 +78,13 @@ impl ConsumeItem {
             let (usual, setting) = usual.or_else(|| notes.check(amount).and(None))?;
             (quantity, filled_in) = (Some(usual), vec![setting]);
         }
-        let rest = quantity.as_ref().filter(|_| !self.returned && !self.gross);
+        let rest =
+            quantity.as_ref().filter(|_| !self.returned && !self.gross && !is_left_to_settings);
         match rest.and_then(|it| it.rest_of_open_pack(household, picked.product, &packs)) {
             // Whoever opens the next has finished the open one.
             Some(rest) if self.open_next => quantity = Some(rest),
-            Some(rest) if self.spoiled => {
-                notes.refuse(ask_which_pack(household, picked.product, &rest))
-            }
-            _ => {}
+            Some(rest) => notes.refuse(ask_which_pack(household, picked.product, &rest)),
+            None => {}
         }
         let sized = quantity.as_ref().filter(|_| each.is_some() && !self.returned);
         let sized = sized.and_then(|it| packs.entry_for(household, picked.product, it));
@@ -93,9 +92,15 @@ impl ConsumeItem {
         let (mut takes, mut returns) = (Vec::new(), Vec::new());
         if self.returned {
             let amount = quantity.as_ref().map_or(there, |it| it.or_exactly(there));
-            let alike = last.arrivals(picked.product.id).iter();
-            let alike = alike.filter(|it| purchase.is_some_and(|own| own.terms() == it.terms()));
-            let is_all = amount.is_same_as(alike.map(|it| it.amount).sum());
+            let lines = last.arrivals(picked.product.id).iter().filter(|it| {
+                purchase.is_some_and(|own| (own.purchased, own.store) == (it.purchased, it.store))
+            });
+            let latest = lines.clone().filter(|it| Some(it.price) == purchase.map(|own| own.price));
+            let is_all = amount.is_same_as(lines.map(|it| it.amount).sum())
+                || amount.is_same_as(latest.map(|it| it.amount).sum());
+            if quantity.is_none() && purchase.is_some() {
+                notes.check(require_one_price(household, picked.product, shelf, want))?;
+            }
             returns = notes.check(self.give_back(
                 household,
                 picked.product,
@@ -231,4 +236,29 @@ fn ask_which_pack(
         .with_advice(
             "For that one, give this amount. For a sealed one, give its entry from product_get.",
         )
+}
+
+/// A till's rounding leaves the lines of one receipt one purchase. At other prices, only one may have gone back.
+fn require_one_price(
+    household: &Household,
+    product: &Product,
+    shelf: &Shelf,
+    want: Want,
+) -> Result<()> {
+    let entries = Vec::from_iter(shelf.entries(product.id).filter(|it| want.covers(it)));
+    let prices = Vec::from_iter(entries.iter().filter_map(|it| it.price?.unless_zero()));
+    if prices.iter().all(|it| prices.first().is_some_and(|first| it.is_about(*first))) {
+        return Ok(());
+    }
+    let shown = entries.iter().map(|it| {
+        let amount = household.units.spell(it.amount, product.stock_unit);
+        format!("{} ({amount} for {})", it.id.reference(), prices::money(it.value()))
+    });
+    Err(Code::AmbiguousName
+        .because(format!(
+            "{} was bought at several prices that day: {}.",
+            product.name,
+            Vec::from_iter(shown).join(", ")
+        ))
+        .with_advice("Give the entry that went back, or the amount."))
 }

@@ -123,7 +123,7 @@ pub async fn load(
     let mut calls: Vec<Call> = Vec::new();
     let add = |mut row: Booking| {
         if marks.is_not_undone(&row) && !row.is_crumb() {
-            grocy.call.memory.inspect(|it| it.fill_in(std::slice::from_mut(&mut row)));
+            row.call = grocy.call.memory.and_then(|it| it.call_of(&row));
             if let Some(call) = calls.last_mut().filter(|it| it.takes(&row)) {
                 call.0.push(row);
                 return ControlFlow::Continue(());
