@@ -180,7 +180,7 @@ Feature: Shopping lists
     And I have bought 3 Butter, ticking it off
     When I cook Shortbread
     Then it is done
-    And it warns "Butter is low, so it is on Groceries again"
+    And it warns "Low, so it is on Groceries again: Butter"
     And there is one list item of Butter, with an amount of 1, not marked done
     When I undo that
     Then it is done

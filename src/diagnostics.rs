@@ -51,6 +51,11 @@ impl Diagnostics {
         push_once(&mut self.shared.lock().warnings, warning.into());
     }
 
+    /// For what may hold of several products. They are listed after the cause.
+    pub fn warn_of(&self, cause: impl Into<String>, name: impl Into<String>) {
+        self.warn(Warning::Product { cause: cause.into(), name: name.into() });
+    }
+
     pub fn matched(&self, typed: &str, name: &str) {
         push_once(&mut self.shared.lock().matched, (typed.to_owned(), name.to_owned()));
     }

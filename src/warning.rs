@@ -1,31 +1,11 @@
 //! What a call that succeeds says besides its answer.
 
-use jiff::civil::Date;
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Warning {
     /// `item` is the line of a batch, counted from 1.
-    Text {
-        item: Option<usize>,
-        text: String,
-    },
-    Product {
-        name: String,
-        cause: ProductCause,
-    },
-}
-
-/// What one receipt can say of many products. These are typed so that they can be grouped by cause.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ProductCause {
-    NotToBeFrozen,
-    PastDue(Date),
-}
-
-impl ProductCause {
-    pub fn of(self, product_name: &str) -> Warning {
-        Warning::Product { name: product_name.into(), cause: self }
-    }
+    Text { item: Option<usize>, text: String },
+    /// What one call can say of many products.
+    Product { cause: String, name: String },
 }
 
 impl Warning {
@@ -45,41 +25,33 @@ impl<T: Into<String>> From<T> for Warning {
 
 /// One sentence for each cause, which names all of its products or lines.
 pub fn sentences(warnings: &[Warning]) -> Vec<String> {
-    let mut texts: Vec<(&String, Vec<String>)> = Vec::new();
-    let (mut frozen, mut past) = (Vec::new(), Vec::new());
+    let (mut texts, mut causes) = (Vec::<(&String, Vec<String>)>::new(), Vec::new());
     for warning in warnings {
-        match warning {
-            Warning::Text { item, text } => {
-                let item = item.map(|it| it.to_string());
-                match texts.iter_mut().find(|(known, _)| *known == text) {
-                    Some((_, items)) => items.extend(item),
-                    None => texts.push((text, Vec::from_iter(item))),
-                }
-            }
-            Warning::Product { name, cause: ProductCause::NotToBeFrozen } => {
-                frozen.push(name.clone())
-            }
-            Warning::Product { name, cause: ProductCause::PastDue(due) } => {
-                past.push(format!("{name} ({due})"))
-            }
+        let (groups, key, member) = match warning {
+            Warning::Text { item, text } => (&mut texts, text, item.map(|it| it.to_string())),
+            Warning::Product { cause, name } => (&mut causes, cause, Some(name.clone())),
+        };
+        match groups.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, members)) => members.extend(member),
+            None => groups.push((key, Vec::from_iter(member))),
         }
     }
-    let causes = [(frozen, "Marked as not to be frozen"), (past, "Already past its due date")];
-    let named = causes.into_iter().filter(|(names, _)| !names.is_empty());
     let of_lines = texts.into_iter().map(|(text, items)| match items.len() {
         0 => text.clone(),
         1 => format!("Item {}: {text}", items.concat()),
         _ => format!("Items {}: {text}", items.join(", ")),
     });
-    of_lines.chain(named.map(|(names, cause)| format!("{cause}: {}.", names.join(", ")))).collect()
+    let named = causes.into_iter().map(|(cause, names)| format!("{cause}: {}.", names.join(", ")));
+    of_lines.chain(named).collect()
 }
 
 #[test]
 fn one_cause_is_one_sentence() {
-    let [eggs, milk] = ["Eggs", "Milk"].map(|name| ProductCause::NotToBeFrozen.of(name));
+    let [eggs, milk] =
+        ["Eggs", "Milk"].map(|it| Warning::Product { cause: "Low".into(), name: it.into() });
     let [first, third] = [1, 3].map(|line| Warning::from("It is inactive.").of_line(line));
     assert_eq!(
         sentences(&[eggs, first, "3 are left.".into(), milk, third]),
-        ["Items 1, 3: It is inactive.", "3 are left.", "Marked as not to be frozen: Eggs, Milk."]
+        ["Items 1, 3: It is inactive.", "3 are left.", "Low: Eggs, Milk."]
     );
 }

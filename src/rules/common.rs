@@ -108,6 +108,11 @@ pub fn unique_name(household: &Household, draft: &Draft) -> Result<()> {
             "The name {name} would be taken for an id. Add a word to it, or leave the # out."
         )));
     }
+    if text::is_word_for_nothing(&name) {
+        return Err(invalid(format!(
+            "{name} is read as no name. Give the real one, or leave that line out."
+        )));
+    }
     let alike =
         directory(household, entity.name).map(|table| table.named_alike(&name)).unwrap_or_default();
     let Some(other) = alike.into_iter().find(|other| other.id != draft.id()) else { return Ok(()) };

@@ -15,3 +15,10 @@ fn a_name_is_required_and_unique() {
         .update("locations", "Cellar", json!({"name": "cellar"}))
         .writes(&["PUT /objects/locations/5 name=cellar"]);
 }
+
+#[test]
+fn nothing_is_created_under_a_word_for_nothing() {
+    Home::seeded()
+        .create("stores", json!({"name": "null"}))
+        .is_refused("INVALID_ARGUMENT", "no name");
+}

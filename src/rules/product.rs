@@ -80,8 +80,7 @@ pub(super) fn revise(
         Some(change) => change.around(revision),
         None => revision,
     };
-    let had_days = draft.before.as_ref().is_some_and(|row| row.value(SHELF_LIFE_DAYS) > 0);
-    if draft.changes(SHELF_LIFE_DAYS.0) && !had_days && product.shelf_life_days > 0 {
+    if draft.changes(SHELF_LIFE_DAYS.0) && product.shelf_life_days > 0 {
         if revision.shelf.products().is_empty() {
             revision.shelf = facts.shelf()?.clone();
         }

@@ -28,11 +28,11 @@ pub fn steps(
         let own = || items.iter().filter(|it| it.product == Some(product.id));
         let Some(ticked) = own().next_back() else {
             let list = &lists.by_id(usual)?.name;
-            household.notes.warn(format!("{} is low, so Grocy puts it on {list}.", product.name));
+            household.notes.warn_of(format!("Low, so Grocy puts it on {list}"), &product.name);
             return None;
         };
         let list = lists.by_id(ticked.list).filter(|_| own().all(|item| item.is_done))?;
-        household.notes.warn(format!("{} is low, so it is on {} again.", product.name, list.name));
+        household.notes.warn_of(format!("Low, so it is on {} again", list.name), &product.name);
         let (product, amount) = (Some(product.id), low.missing);
         Some(Item { list: list.id, product, amount, ..Item::default() })
     };

@@ -18,11 +18,11 @@ fn run_low(item: serde_json::Value, in_stock: i64) -> (usize, String) {
 #[test]
 fn only_a_ticked_product_that_has_just_run_low_is_listed_again() {
     for (item, in_stock, steps, warning) in [
-        (json!({"done": 1}), 3, 1, "Butter is low, so it is on Groceries again."),
+        (json!({"done": 1}), 3, 1, "Low, so it is on Groceries again: Butter."),
         (json!({"done": 1}), 4, 0, ""),
         (json!({"done": 1}), 2, 0, ""),
         (json!({"done": 0}), 3, 0, ""),
-        (json!({"product_id": "<Rice>"}), 3, 0, "Butter is low, so Grocy puts it on Groceries."),
+        (json!({"product_id": "<Rice>"}), 3, 0, "Low, so Grocy puts it on Groceries: Butter."),
     ] {
         assert_eq!(run_low(item, in_stock), (steps, warning.to_owned()));
     }

@@ -285,10 +285,10 @@ fn trusted(household: &Household, product: &Product, from: Source, to: Id<Unit>)
     let path = path(household, product, from, to)?;
     if let Some((one, other)) = path.doubtful {
         let [one, other] = [one, other].map(|unit| household.units.spell(Exact::ONE, unit));
-        household.notes.warn(format!(
-            "{}: Grocy has {one} = {other}, which may be its placeholder. On a purchase, each gives the real size.",
-            product.name
-        ));
+        household.notes.warn_of(
+            "Grocy's conversion may be its placeholder, and each on a purchase gives the real size",
+            format!("{} ({one} = {other})", product.name),
+        );
     }
     Some(path.ratio)
 }

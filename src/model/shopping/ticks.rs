@@ -119,11 +119,10 @@ fn tick_written(
             .or(amount_text::is_little(line).then_some(Exact::ZERO))
     };
     let Some(needed) = written.iter().map(need).sum::<Option<Exact>>() else {
-        household.notes.warn(format!(
-            "{} stays on the list: what was bought cannot be compared with its {}.",
-            product.name,
-            written.join(" and ")
-        ));
+        household.notes.warn_of(
+            "Still listed, since what was bought cannot be compared with it",
+            format!("{} ({})", product.name, written.join(" and ")),
+        );
         return None;
     };
     if needed.exceeds(got) {

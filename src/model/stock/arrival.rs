@@ -7,7 +7,6 @@ use crate::model::{Household, Location, Named, Product, products};
 use crate::problem::{Code, Problem, Result, invalid};
 use crate::values::dates::{Clock, NEVER};
 use crate::values::{Exact, Id};
-use crate::warning::ProductCause;
 
 /// Freezing and thawing set a new due date, even a later one.
 pub fn arrived(household: &Household, product: &Product, part: &Entry, to: Id<Location>) -> Entry {
@@ -125,7 +124,7 @@ pub fn details_needed(finding: String, fields: &[&str]) -> Problem {
 }
 
 impl Shelf {
-    /// For a product that has got its first shelf life. The days count from each purchase.
+    /// For a product that has got a shelf life. The days count from each purchase.
     pub fn date_undated(&mut self, household: &Household, product: &Product) -> Vec<Action> {
         let dated = |entry: &Entry| {
             let days =
@@ -190,7 +189,7 @@ fn destination<'a>(
 
 pub(super) fn warn_of_freezing(household: &Household, product: &Product, to: Id<Location>) {
     if product.should_not_be_frozen && household.is_freezer(Some(to)) {
-        household.notes.warn(ProductCause::NotToBeFrozen.of(&product.name));
+        household.notes.warn_of("Marked as not to be frozen", &product.name);
     }
 }
 

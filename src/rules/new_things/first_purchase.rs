@@ -265,7 +265,10 @@ impl NewThings {
             None => ops.extend(past.keep_as_written(household, old, &new)),
         }
         let unit = household.units.name_of(stock_unit).unwrap_or_default();
-        notes.warn(format!("{} was never stocked, and is now counted in {unit}.", new.name));
+        notes.warn_of(
+            "It was never stocked, and is now counted in another unit",
+            format!("{} ({unit})", new.name),
+        );
         let (what, kind) = (format!("set the unit of {}", new.name), MadeKind::ChangedForGood);
         self.made.push(Made { line: notes.line(), what, ops, kind, is_optional: false });
         household.products.put(new.clone());

@@ -7,7 +7,6 @@ use crate::model::{Known, Location};
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
 use crate::values::dates::days_between;
-use crate::warning::ProductCause;
 
 const PORTION: &str = "portion";
 
@@ -136,7 +135,7 @@ impl Kept {
             arrival.map_err(|it| it.advising(Code::DetailsNeeded, "Give them in leftovers.")),
         )?;
         if due < today {
-            notes.warn(ProductCause::PastDue(due).of(&product.name));
+            notes.warn_of("Already past its due date", format!("{} ({due})", product.name));
         }
         if let Some(usual) = household.products.name_of(recipe.produces) {
             notes.warn(format!(

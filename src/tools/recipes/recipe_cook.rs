@@ -53,6 +53,7 @@ pub struct Leftovers {
     pub group: Option<String>,
     /// Default: one named after the recipe.
     pub product: Option<String>,
+    /// Not the similar product.
     #[serde(default)]
     pub new: bool,
     pub unit: Option<String>,

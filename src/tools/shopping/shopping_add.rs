@@ -180,10 +180,10 @@ impl ShoppingAddItem {
             Err(problem) if matches!(problem.code, Code::NoConversion | Code::NoMatch) => {
                 let written = self.written(amount)?;
                 if let Some(written) = &written {
-                    household.notes.warn(format!(
-                        "{written} of {} does not convert, so it is in the item's note.",
-                        product.name
-                    ));
+                    household.notes.warn_of(
+                        "The amount does not convert, so it is in the item's note",
+                        format!("{} ({written})", product.name),
+                    );
                 }
                 Ok(Resolved { written, ..Item::some_of(household, product).into() })
             }

@@ -161,10 +161,7 @@ impl WriteTool for ShoppingFill {
                     &Item { note, ..item_for(household, product, amount)? },
                 );
             } else {
-                notes.warn(format!(
-                    "{} is lacking but inactive, so it was not added.",
-                    product.name
-                ));
+                notes.warn_of("Lacking but inactive, so not added", &product.name);
             }
         }
         let mut plan = Plan::default();

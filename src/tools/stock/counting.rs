@@ -88,16 +88,14 @@ impl Count {
             |place| all.iter().any(|it| (it.product.id, it.location) == (product.id, Some(place)));
         for place in places.into_iter().filter(|it| !is_counted(*it)) {
             let there = held(shelf, product.id, Some(place));
-            let finding = format!(
-                "Grocy has {} of {} in {}.",
-                household.units.spell(there, product.stock_unit),
-                product.name,
-                household.locations.name_of(place).unwrap_or_default()
-            );
+            let amount = household.units.spell(there, product.stock_unit);
+            let place = household.locations.name_of(place).unwrap_or_default();
+            let stock = format!("{amount} of {} in {place}", product.name);
             if there.is_same_as(self.amount) {
+                let finding = format!("Grocy has {stock}.");
                 return Err(Code::CheckNeeded.because(finding).with_advice(MAY_HAVE_MOVED));
             }
-            self.notes.warn(finding);
+            self.notes.warn_of("Grocy has more elsewhere", stock);
         }
         Ok(())
     }
@@ -114,7 +112,7 @@ impl Count {
         let (product, surplus) = (&self.product, self.amount - self.was);
         if surplus < Exact::CRUMB {
             if self.due.is_some() && !self.amount.is_zero() {
-                self.notes.warn(format!("No {} was added, so due dates nothing. record_update (stock_entries) dates an entry.", product.name));
+                self.notes.warn_of("Nothing was added, so due dates nothing; record_update (stock_entries) dates an entry", &product.name);
             }
             let takes = shelf.take(
                 product,

@@ -61,8 +61,9 @@ pub fn warn_of_earlier_due(household: &Household, product: &Product, shelf: &She
     if let Some(next) = next.filter(|next| due < *next && *next < dates::NEVER)
         && household.settings.warns_of_earlier_due
     {
-        household
-            .notes
-            .warn(format!("This {} is due before what was in stock ({next}).", product.name));
+        household.notes.warn_of(
+            "Bought, and due before what was in stock",
+            format!("{} ({next})", product.name),
+        );
     }
 }

@@ -10,7 +10,6 @@ use crate::model::{Barcode, Known, Picked};
 use crate::rules::new_things::{NewThings, Past, Wanted};
 use crate::tools::prelude::*;
 use crate::values::number;
-use crate::warning::ProductCause;
 
 /// What holds for all lines.
 pub struct Receipt<'a> {
@@ -287,7 +286,7 @@ impl PurchaseItem {
             notes.check(arriving(household, product, stated, (purchased, earlier)))?;
         let (quantity, _) = (quantity?, amount?);
         if due < household.clock.today() {
-            notes.warn(ProductCause::PastDue(due).of(&product.name));
+            notes.warn_of("Already past its due date", format!("{} ({due})", product.name));
         } else {
             prefilling::warn_of_earlier_due(household, product, shelf, due);
         }

@@ -196,8 +196,7 @@ impl Use {
             Ok(openings) => self.openings = openings.unwrap_or_default(),
             Err(problem) if matches!(problem.code, Code::InsufficientStock | Code::UnitNeeded) => {
                 let name = &self.named.name;
-                self.notes
-                    .warn(format!("No whole pack of {name} is left to open, so none was opened."));
+                self.notes.warn_of("No whole pack is left to open, so none was opened", name);
             }
             Err(problem) => self.notes.refuse(problem),
         }

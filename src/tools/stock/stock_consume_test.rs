@@ -254,7 +254,7 @@ fn another_size_for_a_pack_is_asked_about() {
 fn a_use_says_if_it_took_what_had_expired() {
     Home::seeded()
         .write::<StockConsume>(json!({"product": "Yoghurt", "amount": 1}))
-        .warns("1 Pot of that Yoghurt had expired");
+        .warns("had expired: Yoghurt (1 Pot)");
 }
 
 /// Each way to take or count one pack of it.

@@ -52,7 +52,9 @@ fn an_amount_in_the_note_is_ticked_by_quantity_too() {
     let added = "POST /stock/products/7/add";
     oil("3 l\nmild", "1 l").has(json!({"still_open": {"items": [{}, {"note": "2 l"}]}}));
     oil("3 l", "3 l").writes(&[added, "PUT /objects/shopping_list/3 done=1"]);
-    oil("3 flasks", "1 l").writes(&[added]).warns("cannot be compared with its 3 flasks");
+    oil("3 flasks", "1 l")
+        .writes(&[added])
+        .warns("cannot be compared with it: Olive oil (3 flasks)");
     for little in ["1 flask", "3 tbsp"] {
         oil(little, "1 l").writes(&[added, "PUT /objects/shopping_list/3 done=1"]);
     }

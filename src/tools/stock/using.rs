@@ -166,10 +166,9 @@ impl ConsumeItem {
         let there = shelf.family_sum(&family, |entry| want.covers(entry));
         let asked = quantity.map(|it| self.net(product, it, there, shelf)).transpose()?;
         if self.only == Some(Only::Expired) && !product.expires && !there.is_zero() {
-            household.notes.warn(format!(
-                "{} has a best-before date, so what is past it was taken as expired.",
-                product.name
-            ));
+            household
+                .notes
+                .warn_of("Past its best-before date, and so taken as expired", &product.name);
         }
         if there.is_zero() || asked.is_some_and(|asked| asked.exceeds(there)) {
             let past = if self.only.is_some() { " past its due date" } else { "" };
@@ -199,7 +198,9 @@ impl ConsumeItem {
         if !self.spoiled && !expired.is_zero() && want.due_before.is_none() && want.entry.is_none()
         {
             let amount = household.units.spell(expired, product.stock_unit);
-            household.notes.warn(format!("{amount} of that {} had expired.", product.name));
+            household
+                .notes
+                .warn_of("Some of that had expired", format!("{} ({amount})", product.name));
         }
         shelf.take_parts(household, &parts, want)
     }

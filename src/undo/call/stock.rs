@@ -315,19 +315,19 @@ fn obstacle(household: &Household, reversal: &Reversal) -> Option<Problem> {
 fn warn_of_later_bookings(household: &Household, Reversal { goal, since, .. }: &Reversal) {
     let (name, notes) = (&goal.product.name, &household.notes);
     if since.was_counted {
-        notes.warn(format!("{name} was counted since, and that count stands."));
+        notes.warn_of("It was counted since, and that count stands", name);
     }
     if since.was_resized {
-        notes.warn(format!("The amount of {name} was edited since, and that edit stands."));
+        notes.warn_of("The amount was edited since, and that edit stands", name);
     }
     if since.charged_elsewhere.exceeds(Exact::ZERO) {
         let amount = household.units.spell(since.charged_elsewhere, goal.product.stock_unit);
-        notes.warn(format!(
-            "{amount} of that {name} was used since, which now comes out of its other stock."
-        ));
+        notes.warn_of(
+            "What was used since now comes out of its other stock",
+            format!("{name} ({amount})"),
+        );
     }
     if since.was_lost {
-        notes
-            .warn(format!("The purchase behind that {name} was undone since, so none comes back."));
+        notes.warn_of("The purchase behind it was undone since, so none comes back", name);
     }
 }
