@@ -300,12 +300,18 @@ Feature: Records of every kind
       | amount |
       | 4      |
 
+  Scenario: A refund leaves what a count of that day has found
+    Given I have bought 2 Mozzarella at 4 each
+    And I have counted 5 Mozzarella
+    When the agent calls stock_consume with {"product": "Mozzarella", "returned": true}
+    Then Grocy has 3 Mozzarella
+
   Scenario: A refund is of one purchase, though the day had two
     Given I have bought 2 Rice at 4 each
     And I have bought 1 Rice at 3 each
     When the agent calls stock_consume with {"product": "Rice", "returned": true}
     Then it is refused with AMBIGUOUS_NAME, saying "several prices"
-    When the agent calls stock_consume with {"product": "Rice", "amount": 1, "returned": true}
+    When the agent calls stock_consume with {"product": "Rice", "entry": "#28", "returned": true}
     Then Grocy has 2 Rice
 
   Scenario: The undo of a price asks about what has spoiled at that price

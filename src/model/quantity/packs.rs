@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use super::pieces::is_piece;
 use super::{Each, Quantity, TypedAmount, path};
 use crate::model::stock::{Entry, Want};
 use crate::model::{Household, Known, Product, Unit};
@@ -106,8 +107,7 @@ impl Quantity {
     pub fn or_large_pack(self, household: &Household, product: &Product) -> Self {
         let (units, pack) = (&household.units, product.purchase_unit);
         let usual = path(household, product, pack, product.stock_unit).map(|it| it.ratio);
-        let is_piece = |unit| units.by_id(unit).is_some_and(|it| it.known == Some(Known::PIECE));
-        let is_pack = self.unit.is_none_or(is_piece)
+        let is_pack = self.unit.is_none_or(|it| is_piece(household, it))
             && pack != product.stock_unit
             && units.counts_things(pack)
             && usual.is_some_and(|it| self.ratio.exceeds(it));
@@ -132,7 +132,10 @@ impl Quantity {
         let is_bare = self.asked.is_none();
         let unit = self.unit.or(self.is_of_packs.then_some(product.purchase_unit));
         let unit = unit.or(is_bare.then_some(product.stock_unit))?;
-        household.units.counts_things(unit).then_some(unit)
+        // A till calls a bag of potatoes a piece, but a cook does not.
+        let is_loose = is_piece(household, unit)
+            && ![product.stock_unit, product.purchase_unit].contains(&unit);
+        (household.units.counts_things(unit) && !is_loose).then_some(unit)
     }
 
     /// The line for the note of what is bought so. `None` for the usual pack.

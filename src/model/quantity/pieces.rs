@@ -26,7 +26,11 @@ pub fn in_whole_pieces(
 }
 
 pub fn is_by_the_piece(household: &Household, product: &Product) -> bool {
-    household.units.by_id(product.stock_unit).is_some_and(|it| it.known == Some(Known::PIECE))
+    is_piece(household, product.stock_unit)
+}
+
+pub(super) fn is_piece(household: &Household, unit: Id<Unit>) -> bool {
+    household.units.by_id(unit).is_some_and(|it| it.known == Some(Known::PIECE))
 }
 
 /// Pots from a six-pack are its pieces. A piece of a loaf or from a jar is something else.

@@ -22,6 +22,8 @@ pub struct Want<'a> {
     pub to_open: bool,
     /// What lies in a freezer among these is taken last. Grocy's own order knows no freezers.
     pub places: &'a [Location],
+    /// What came in after this day is taken last of all.
+    pub used_on: Option<Date>,
     /// What has expired by this day is left.
     pub fit_on: Option<Date>,
 }
@@ -33,7 +35,11 @@ impl<'a> Want<'a> {
 
     /// Any entry, and what is thawed before what is frozen.
     pub fn thawed_first(household: &'a Household) -> Self {
-        Self { places: &household.locations, ..Self::default() }
+        Self {
+            places: &household.locations,
+            used_on: Some(household.clock.today()),
+            ..Self::default()
+        }
     }
 
     /// The same, without what has expired.
@@ -44,6 +50,10 @@ impl<'a> Want<'a> {
 
     pub fn leaves_as_expired(self, product: &Product, entry: &Entry) -> bool {
         product.expires && self.fit_on.is_some_and(|day| entry.is_past(day))
+    }
+
+    pub fn came_too_late(self, entry: &Entry) -> bool {
+        self.used_on.is_some_and(|day| entry.purchased > Some(day))
     }
 
     /// Ice cream is used from the freezer, and its place of use says so.
@@ -99,7 +109,9 @@ impl Shelf {
             entries.extend(self.entries(member.id).map(|it| (*member, it, *ratio)));
         }
         entries.retain(|(member, it, _)| want.covers(it) && !want.leaves_as_expired(member, it));
-        entries.sort_by_key(|(member, it, _)| (want.takes_last(member, it), it.use_order(member)));
+        entries.sort_by_key(|(member, it, _)| {
+            (want.came_too_late(it), want.takes_last(member, it), it.use_order(member))
+        });
         entries.into_iter().map(|(_, entry, ratio)| (entry, ratio)).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Goods that went back to the shop. They were neither eaten nor wasted, and their money was not spent.
 
-use super::{Action, Entry, Shelf, Want, floats};
+use super::{Action, Booking, BookingKind, Entry, Shelf, Want, floats};
 use crate::model::Product;
 use crate::values::Exact;
 use crate::values::dates::LONG_AGO;
@@ -8,24 +8,38 @@ use crate::values::dates::LONG_AGO;
 /// Grocy keeps an entry that is edited to 0, so the last of one is edited to this and then removed.
 const TRACE: Exact = Exact::one_in(1_000_000_000);
 
+fn bought(arrivals: &[Booking], is_it: impl Fn(&Booking) -> bool) -> Exact {
+    arrivals
+        .iter()
+        .filter(|it| it.kind == BookingKind::Purchase && is_it(it))
+        .map(|it| it.amount)
+        .sum()
+}
+
 impl Shelf {
-    /// What `want` covers of the latest purchase.
-    pub fn last_purchase(&self, product: &Product, want: Want) -> Exact {
+    /// What `want` covers of the latest purchase. Grocy joins a count's surplus of that day to it.
+    pub fn last_purchase(&self, product: &Product, want: Want, arrivals: &[Booking]) -> Exact {
         let covered = self.entries(product.id).filter(|it| want.covers(it));
         let day = covered.map(|it| it.purchased).max().flatten();
-        self.sum(product.id, |it| want.covers(it) && it.purchased == day)
+        let there = self.sum(product.id, |it| want.covers(it) && it.purchased == day);
+        bought(arrivals, |it| it.purchased == day).unless_zero().map_or(there, |it| it.min(there))
     }
 
     /// A lower amount on an entry corrects its purchase, in Grocy's figures and in ours. The latest goes first.
-    /// If this `is_all` of a purchase, that loses its price, which Grocy would else keep as the last one.
+    /// A purchase that goes back whole loses its price, which Grocy would else keep as the last one.
     pub fn give_back(
         &mut self,
         product: &Product,
         mut left: Exact,
         want: Want,
-        is_all: bool,
+        arrivals: &[Booking],
     ) -> Vec<Action> {
-        let mut actions = Vec::new();
+        let (mut actions, amount, stock) = (Vec::new(), left, self.only(&[product.id]));
+        let is_all = |entry: &Entry| {
+            let paid_for = bought(arrivals, |it| it.terms() == entry.terms());
+            let there = stock.sum(product.id, |it| want.covers(it) && it.terms() == entry.terms());
+            !paid_for.exceeds(there.min(amount))
+        };
         while left.exceeds(Exact::ZERO) {
             let covered = self.entries(product.id).filter(|it| want.covers(it));
             let is_fresh = |it: &Entry| !it.is_open && !want.is_frozen(it);
@@ -45,7 +59,7 @@ impl Shelf {
             // Of the entries that share its stock id, this makes it the one that Grocy takes first.
             let location = product.consume_location.or(before.location);
             let (amount, float, due) = (TRACE, TRACE.float(), Some(LONG_AGO));
-            let price = before.price.filter(|_| !is_all);
+            let price = before.price.filter(|_| !is_all(&before));
             let trace =
                 Entry { amount, float, due, location, price, is_open: true, ..before.clone() };
             actions.extend([

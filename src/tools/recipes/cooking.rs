@@ -171,6 +171,14 @@ impl Kitchen {
             supply.parts().map(|part| part.amount * part.price.unwrap_or_default()).sum();
         let sourcing = Sourcing::of(household, supply.parts().map(|it| (it.product, it.location)));
         self.touched.extend(supply.parts().map(|part| part.product));
+        // Its receipt may have been booked late.
+        let late = supply.parts().filter(|it| Want::thawed_first(household).came_too_late(it));
+        for name in late.filter_map(|it| household.products.name_of(it.product)) {
+            notes.warn_of(
+                "Taken from what was booked for a later day, since there was too little else",
+                name,
+            );
+        }
 
         let (mut steps, mut used) = (Vec::new(), Vec::new());
         let reason = recipe.map_or(Reason::Used, |recipe| Reason::Cooked(recipe.id));

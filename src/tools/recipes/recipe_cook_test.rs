@@ -239,3 +239,20 @@ fn leftovers_that_need_no_names_do_not_excuse_another_line() {
         .write::<RecipeCook>(json!({"items": items, "allow_partial": true, "names_seen": "old"}))
         .is_refused("NAMES_NOT_SEEN", "");
 }
+
+#[test]
+fn a_meal_that_is_told_late_takes_first_what_was_there_on_its_day() {
+    let bought = |day, place| json!({"amount": 1, "purchased_date": day, "location_id": place});
+    let home = Home::seeded()
+        .with_product("Mince", "Pack")
+        .stocked("Mince", bought("<-20>", "<Freezer>"))
+        .stocked("Mince", bought("<+0>", "<Fridge>"))
+        .with("recipes", json!({"name": "Ragout"}))
+        .with("recipes_pos", json!({"recipe_id": 6, "product_id": "<Mince>", "amount": 1}));
+    let cook = |when, servings| {
+        home.write::<RecipeCook>(json!({"recipe": "Ragout", "when": when, "servings": servings}))
+    };
+    cook("-2d", 1).has(json!({"used": [{"taken_from": ["Freezer"]}], "warnings": null}));
+    cook("today", 1).has(json!({"used": [{"taken_from": ["Fridge"]}]}));
+    cook("-2d", 2).warns("for a later day");
+}

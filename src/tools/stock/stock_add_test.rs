@@ -429,3 +429,13 @@ fn a_piece_that_holds_more_than_the_usual_pack_keeps_its_size() {
         .writes(&["POST /stock/products/1/add amount=20; note=1 Pack = 20 Piece"])
         .has(json!({"items": [{"price": 5, "price_unit": "Pack"}]}));
 }
+
+#[test]
+fn a_bag_that_a_till_calls_a_piece_says_nothing_of_one_potato() {
+    let piece = json!({"product_id": "<Potatoes>", "from_qu_id": "<Piece>", "to_qu_id": "<Kilogram>", "factor": 0.15});
+    let bought = Home::seeded().with("quantity_unit_conversions", piece).write::<StockAdd>(
+        json!({"product": "Potatoes", "amount": 2, "unit": "piece", "each": "2 kg"}),
+    );
+    bought.writes(&["POST /stock/products/6/add amount=4"]);
+    assert!(!format!("{:?}", bought.writes).contains("note="));
+}

@@ -3,7 +3,7 @@
 use super::stock_consume::{ConsumeItem, Only};
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said, StockedPacks};
-use crate::model::stock::{Action, Entry, Take, Want};
+use crate::model::stock::{Action, Booking, Entry, Take, Want};
 use crate::model::{Family, Picked, prices};
 use crate::tools::prelude::*;
 
@@ -51,7 +51,7 @@ impl ConsumeItem {
             ..Want::thawed_first(household)
         };
         let there = match self.returned {
-            true => shelf.last_purchase(picked.product, want),
+            true => shelf.last_purchase(picked.product, want, last.arrivals(picked.product.id)),
             false => {
                 shelf.family_sum(&self.family(household, picked.product), |it| want.covers(it))
             }
@@ -92,22 +92,12 @@ impl ConsumeItem {
         let (mut takes, mut returns) = (Vec::new(), Vec::new());
         if self.returned {
             let amount = quantity.as_ref().map_or(there, |it| it.or_exactly(there));
-            let lines = last.arrivals(picked.product.id).iter().filter(|it| {
-                purchase.is_some_and(|own| (own.purchased, own.store) == (it.purchased, it.store))
-            });
-            let latest = lines.clone().filter(|it| Some(it.price) == purchase.map(|own| own.price));
-            let is_all = amount.is_same_as(lines.map(|it| it.amount).sum())
-                || amount.is_same_as(latest.map(|it| it.amount).sum());
-            if quantity.is_none() && purchase.is_some() {
+            if purchase.is_some() && (quantity.is_none() || there.exceeds(amount)) {
                 notes.check(require_one_price(household, picked.product, shelf, want))?;
             }
-            returns = notes.check(self.give_back(
-                household,
-                picked.product,
-                (amount, is_all),
-                want,
-                shelf,
-            ))?;
+            let returned = (amount, there, last.arrivals(picked.product.id));
+            returns =
+                notes.check(self.give_back(household, picked.product, returned, want, shelf))?;
         } else {
             takes = notes.check(self.take(household, &picked, quantity.as_ref(), want, shelf))?;
         }
@@ -124,7 +114,7 @@ impl ConsumeItem {
         &self,
         household: &Household,
         product: &Product,
-        (amount, is_all): (Exact, bool),
+        (amount, left, arrivals): (Exact, Exact, &[Booking]),
         want: Want,
         shelf: &mut Shelf,
     ) -> Result<Vec<Action>> {
@@ -133,7 +123,7 @@ impl ConsumeItem {
                 "returned takes no gross, substitute or open_next, and no tare product. Lower the entry's amount with record_update.",
             ));
         }
-        let there = shelf.available(product.id, want);
+        let there = want.bought_with.map_or(shelf.available(product.id, want), |_| left);
         if there.is_zero() || amount.exceeds(there) {
             let scope = want.bought_with.map_or("", |_| " from its last purchase");
             let problem = shelf.shortage(household, product, amount.unless_zero(), there, scope);
@@ -141,7 +131,7 @@ impl ConsumeItem {
                 problem.with_advice("If it was booked as used or spoiled, undo that first. For another purchase, give entry.")
             );
         }
-        Ok(shelf.give_back(product, amount, want, is_all))
+        Ok(shelf.give_back(product, amount, want, arrivals))
     }
 
     /// A parent with no stock of its own stands for its children.
@@ -261,5 +251,5 @@ fn require_one_price(
             product.name,
             Vec::from_iter(shown).join(", ")
         ))
-        .with_advice("Give the entry that went back, or the amount."))
+        .with_advice("Give the entry that went back, or the amount of them all."))
 }

@@ -94,6 +94,10 @@ impl Call {
         }
         let more = products.drain(products.len().min(MOST_NAMED)..).count();
         let paid = rows.iter().filter(|it| it.kind == BookingKind::Purchase).map(Booking::value);
+        // A part that gets a new date is split off where it is, and then moved by an edit.
+        let arrival =
+            rows.iter().find(|it| matches!(it.kind, BookingKind::MoveTo | BookingKind::EditAfter));
+        let arrival = arrival.filter(|_| lead.kind == BookingKind::MoveTo);
         Some(CallRow {
             booked: lead.booked_at.map(|it| it.strftime("%F %H:%M").to_string()),
             action: if rows.iter().all(|it| it.is_spoiled) { "spoiled" } else { action(lead) },
@@ -102,9 +106,7 @@ impl Call {
                 .filter(|day| is_purchase && Some(*day) != lead.booked_at.map(|it| it.date())),
             store: household.stores.name_of(lead.store.filter(|_| is_purchase)),
             recipe: household.recipes.name_of(lead.recipe),
-            to: household
-                .locations
-                .name_of(lead.location.filter(|_| lead.kind == BookingKind::MoveTo)),
+            to: household.locations.name_of(arrival.and_then(|it| it.location)),
             spent: prices::money(paid.sum()).unless_zero(),
             products,
             more_products: Some(more).filter(|it| *it > 0),

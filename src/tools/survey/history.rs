@@ -199,7 +199,7 @@ impl ReadTool for History {
         (page, rows, (from, to)): Self::Data,
     ) -> Result<Journaled> {
         let listing = match rows {
-            Rows::Stock(rows) => page.fill(&rows, |row| stock_row(household, row)),
+            Rows::Stock(rows) => page.fill(&rows, |row| stock_row(household, row, &rows)),
             Rows::Calls(calls) => page.fill(&calls, |it| it.shown(household)),
             Rows::Totals(rows) => {
                 page.fill(&rows, |(key, sums)| totals::line(household, *key, sums))
@@ -423,12 +423,20 @@ fn duty_row(
     }
 }
 
-fn stock_row(household: &Household, row: &Booking) -> StockRow {
+/// Half of a move to the same place, by which a part of an entry is split off.
+fn is_split(row: &Booking, page: &[Booking]) -> bool {
+    let is_other_half = |it: &Booking| {
+        it.kind != row.kind && (&it.correlation, it.location) == (&row.correlation, row.location)
+    };
+    Action::Moved.covers(row) && page.iter().any(is_other_half)
+}
+
+fn stock_row(household: &Household, row: &Booking, page: &[Booking]) -> StockRow {
     let form = |day| if Some(day) == row.day() { "%H:%M" } else { "%F %H:%M" };
     StockRow {
         date: row.day(),
         booked: row.booked_at.map(|moment| moment.strftime(form(moment.date())).to_string()),
-        action: row.action(),
+        action: if is_split(row, page) { "split" } else { row.action() },
         moved: Measured::new(household, row.product, row.amount),
         unit_price: row.price.filter(|_| row.is_addition()),
         price: Price::of_booking(household, row).filter(|_| row.is_addition()),

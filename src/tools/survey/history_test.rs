@@ -24,3 +24,16 @@ fn a_purchase_is_priced_by_the_pack_that_it_came_in() {
     })
     .has(json!({"items": [{"price": 4.5, "price_unit": "Pack"}, {"price": 2.5}]}));
 }
+
+#[test]
+fn a_move_to_the_same_place_is_a_split() {
+    let half = |kind, place| Booking {
+        kind,
+        location: Some(Id::stored(place)),
+        correlation: Some("a".into()),
+        ..Booking::default()
+    };
+    let from = half(BookingKind::MoveFrom, 2);
+    assert!(is_split(&from, &[from.clone(), half(BookingKind::MoveTo, 2)]));
+    assert!(!is_split(&from, &[from.clone(), half(BookingKind::MoveTo, 4)]));
+}
