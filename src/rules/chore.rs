@@ -10,7 +10,7 @@ use crate::grocy::columns::*;
 use crate::grocy::{Draft, Op, Row, duty_of};
 use crate::model::Household;
 use crate::model::chores::{Duty, DutyKind, Period, Rotation, supplies};
-use crate::problem::{Result, invalid};
+use crate::problem::{Code, Result, invalid};
 use crate::values::dates::{self, Clock};
 
 const SCHEDULE: [&str; 5] = [PERIOD.0, INTERVAL.0, WEEKDAYS.0, DAY_OF_MONTH.0, START.0];
@@ -24,7 +24,7 @@ pub(super) fn save(
 ) -> Result<Vec<Op>> {
     let stored = draft.before.as_ref().map(|row| duty_of(DutyKind::Chore, row));
     if let Some(before) = draft.before.clone() {
-        restart_interval(draft, &before);
+        restart_interval(draft, &before)?;
     }
     if draft.is_new() || draft.changes_any(&SCHEDULE) {
         let is_sound = notes.check(schedule(household, draft)).is_some();
@@ -46,14 +46,24 @@ pub(super) fn save(
     Ok(draft.ops().into_iter().chain(assign).collect())
 }
 
-/// Every 14 days must not become every 14 weeks, nor every week.
-pub(super) fn restart_interval(draft: &mut Draft, before: &Row) {
+/// Every 14 days must not become every 14 weeks.
+pub(super) fn restart_interval(draft: &mut Draft, before: &Row) -> Result<()> {
     let is_left = !draft.changes(INTERVAL.0) && before.get(INTERVAL) > Some(1);
     if is_left && draft.row.get(PERIOD) != before.get(PERIOD) && !draft.is_reversal {
         let is_to_weeks = before.value(PERIOD) == "daily" && draft.row.value(PERIOD) == "weekly";
         let days = before.get(INTERVAL).filter(|days| is_to_weeks && days % 7 == 0);
-        draft.set(INTERVAL, days.map_or(1, |days| days / 7));
+        if let Some(days) = days.filter(|days| *days > 7) {
+            return Err(Code::DetailsNeeded
+                .because(format!("It was every {days} days, and weekly may keep that pace or not."))
+                .with_advice(format!(
+                    "Give period_interval: {} keeps it, and 1 is every week.",
+                    days / 7
+                ))
+                .with("fields", [INTERVAL.0]));
+        }
+        draft.set(INTERVAL, 1);
     }
+    Ok(())
 }
 
 fn chore(draft: &Draft) -> Duty {

@@ -135,7 +135,7 @@ fn an_interval_does_not_outlive_its_period() {
     home.clone()
         .changed("chores", 1, json!({"period_interval": 14}))
         .update("chores", "#1", json!({"period_type": "weekly"}))
-        .has(every(Some(2)));
+        .is_refused("DETAILS_NEEDED", "2 keeps it");
     let copy = json!({"entity": "chores", "copy_from": "#1", "fields": {"period_type": "weekly"}});
     home.write::<RecordCreate>(copy).has(every(None));
 }

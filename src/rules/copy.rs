@@ -81,7 +81,7 @@ impl Source {
             ));
         }
         amounts::keep_meaning(draft, &self.row)?;
-        chore::restart_interval(draft, &self.row);
+        chore::restart_interval(draft, &self.row)?;
         let period = draft.row.value(PERIOD);
         for Field { name, .. } in draft.records.entity.fields {
             // Grocy's form stores these on chores that have no use for them.

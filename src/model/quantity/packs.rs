@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::pieces::is_piece;
-use super::{Each, Quantity, TypedAmount, path};
+use super::{Quantity, TypedAmount, path};
 use crate::model::stock::{Entry, Want};
 use crate::model::{Household, Known, Product, Unit};
 use crate::problem::{Code, Result};
@@ -76,22 +76,35 @@ impl StockedPacks {
         self.entries.iter().map(move |it| noted_size(household, product, it.note.as_deref()?, unit))
     }
 
-    /// The entry that holds these whole packs, if the first is a remainder or has packs of another size.
+    /// The entries that came in packs of that size.
+    pub fn in_size_of(
+        &self,
+        household: &Household,
+        product: &Product,
+        packs: &Quantity,
+    ) -> Vec<Id<Entry>> {
+        let Some(unit) = packs.pack_unit(household, product) else { return Vec::new() };
+        let usual = path(household, product, unit, product.stock_unit).map(|it| it.ratio);
+        let sized = self.entries.iter().zip(self.noted_sizes(household, product, unit));
+        let alike =
+            sized.filter(|(_, size)| size.or(usual).is_some_and(|it| it.is_about(packs.ratio)));
+        alike.map(|(entry, _)| entry.id).collect()
+    }
+
+    /// The entry that holds these packs, if the first has another size, or is a remainder beside whole ones.
     pub fn entry_for(
         &self,
         household: &Household,
         product: &Product,
         packs: &Quantity,
     ) -> Option<Id<Entry>> {
-        let unit = packs.pack_unit(household, product)?;
-        let usual = path(household, product, unit, product.stock_unit)?.ratio;
-        let fits = |(entry, size): &(&Entry, Option<Exact>)| {
-            size.unwrap_or(usual).is_about(packs.ratio) && !packs.ratio.exceeds(entry.amount)
-        };
-        let mut sized = self.entries.iter().zip(self.noted_sizes(household, product, unit));
-        sized.next().filter(|first| !fits(first) && packs.stock.is_multiple_of(packs.ratio))?;
+        let alike = self.in_size_of(household, product, packs);
+        let is_whole = packs.stock.is_multiple_of(packs.ratio);
+        let fits =
+            |it: &&Entry| alike.contains(&it.id) && !(is_whole && packs.ratio.exceeds(it.amount));
+        self.entries.first().filter(|first| !fits(first))?;
         let fit = Want::fit_to_eat(household);
-        let mut others = sized.filter(fits).map(|(entry, _)| entry);
+        let mut others = self.entries.iter().filter(fits);
         let holds_them =
             |it: &&Entry| !packs.stock.exceeds(it.amount) && !fit.leaves_as_expired(product, it);
         others.find(holds_them).map(|it| it.id).filter(|it| !it.is_planned())
@@ -138,12 +151,13 @@ impl Quantity {
         (household.units.counts_things(unit) && !is_loose).then_some(unit)
     }
 
-    /// The line for the note of what is bought so. `None` for the usual pack.
+    /// The line for the note of what is bought so. `None` for the usual pack. `is_single`
+    /// says that its size is the weight or volume of one thing.
     pub fn pack_note(
         &self,
         household: &Household,
         product: &Product,
-        each: Option<&str>,
+        is_single: bool,
     ) -> Option<String> {
         let (units, unit) = (&household.units, self.pack_unit(household, product)?);
         let usual = path(household, product, unit, product.stock_unit)?.ratio;
@@ -158,11 +172,11 @@ impl Quantity {
             if unit == product.stock_unit { others.find(is_smaller)? } else { product.stock_unit };
         let size = self.ratio * path(household, product, product.stock_unit, inner)?.ratio;
         // Six bottles in one are still six bottles.
-        let is_single = each.and_then(|it| Each::read(it).ok()).is_some_and(|it| it.is_single);
         let is_multipack =
             unit == product.stock_unit && !is_single && self.ratio.as_whole().is_some();
         let line = format!("{} = {}", units.spell(Exact::ONE, unit), units.spell(size, inner));
-        (!self.ratio.is_about(usual) && !is_multipack).then_some(line)
+        let is_loose = self.is_of_packs && self.ratio == Exact::ONE;
+        (!self.ratio.is_about(usual) && !is_multipack && !is_loose).then_some(line)
     }
 
     /// For stock that is taken or counted: in the packs that are there, and not in usual ones.

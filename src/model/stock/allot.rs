@@ -22,7 +22,9 @@ pub struct Want<'a> {
     pub to_open: bool,
     /// What lies in a freezer among these is taken last. Grocy's own order knows no freezers.
     pub places: &'a [Location],
-    /// What came in after this day is taken last of all.
+    /// These are taken last of all.
+    pub spared: &'a [Id<Entry>],
+    /// So is what came in after this day.
     pub used_on: Option<Date>,
     /// What has expired by this day is left.
     pub fit_on: Option<Date>,
@@ -110,7 +112,11 @@ impl Shelf {
         }
         entries.retain(|(member, it, _)| want.covers(it) && !want.leaves_as_expired(member, it));
         entries.sort_by_key(|(member, it, _)| {
-            (want.came_too_late(it), want.takes_last(member, it), it.use_order(member))
+            (
+                want.spared.contains(&it.id) || want.came_too_late(it),
+                want.takes_last(member, it),
+                it.use_order(member),
+            )
         });
         entries.into_iter().map(|(_, entry, ratio)| (entry, ratio)).collect()
     }

@@ -1,6 +1,7 @@
 //! Shopping lists.
 
 mod additions;
+mod dishes;
 pub mod shopping_add;
 pub mod shopping_fill;
 pub mod shopping_list;

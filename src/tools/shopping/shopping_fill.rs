@@ -1,13 +1,12 @@
-use std::collections::BTreeSet;
-
 use super::additions::{Added, Additions};
+use super::dishes::{DAYS_AHEAD, claims, dishes, note_for, unplanned};
 use super::source::{Source, add_forecast, add_staples, warn_of_uncounted, warn_of_wishes};
 use crate::grocy::Allowance;
 use crate::model::Label;
 use crate::model::forecast::{self, Usage};
 use crate::model::habits::{Habits, Staple};
 use crate::model::kinds::List;
-use crate::model::kitchen::shopping_needs::{Basket, Dish};
+use crate::model::kitchen::shopping_needs::Basket;
 use crate::model::kitchen::{Meal, Need, Recipe};
 use crate::model::shopping::{self, Item, purpose};
 use crate::model::stock::Booking;
@@ -81,10 +80,14 @@ impl WriteTool for ShoppingFill {
             noted.map(|(name, _)| name).filter(|_| self.has_dishes()).collect();
         let (period, since) = (self.period(&household)?, purpose::held_since(&household));
         let mut recipes = Vec::from_iter(self.recipe(&household, &[])?.map(|(it, _)| it.id));
+        let looks_further =
+            self.source != Source::Recipe && self.from.is_none() && self.to.is_none();
+        let last_day =
+            if looks_further { household.clock.in_days(2 * DAYS_AHEAD + 1) } else { period.to };
         together!(
             meals = read_if(
                 self.has_dishes(),
-                grocy.meals_between(period.from.min(household.clock.today()), period.to)
+                grocy.meals_between(period.from.min(household.clock.today()), last_day)
             ),
             cooked = read_if(items.iter().any(|it| it.is_done), grocy.cooked_since(since)),
             _recipes = grocy.add_recipes_named(&mut household, &earlier),
@@ -92,6 +95,14 @@ impl WriteTool for ShoppingFill {
         grocy.call.notes.checked()?;
         let list = list.ok_or_else(|| grocy.call.notes.refusal())?;
         meals.retain(|meal| !meal.is_done);
+        if let Some(day) =
+            meals.extract_if(.., |it| it.day > Some(period.to)).filter_map(|it| it.day).max()
+        {
+            household.notes.warn(format!(
+                "This covers the meals up to {}. The plan goes on to {day}; for those, give to.",
+                period.to
+            ));
+        }
 
         recipes.extend(meals.iter().filter_map(|meal| meal.recipe));
         recipes.extend(purpose::recipes(&household, &items, &cooked).iter().map(|(it, _)| it.id));
@@ -148,13 +159,14 @@ impl WriteTool for ShoppingFill {
         let unnoted = recipe.as_ref().filter(|(recipe, servings)| {
             basket.iter().all(|(product, _)| !product.is_current)
                 && !held.iter().any(|(it, most)| it.id == recipe.id && most >= servings)
-                && meals.iter().all(|meal| meal.recipe != Some(recipe.id))
+                && unplanned(recipe, *servings, &meals).is_some()
                 && needs.iter().any(|need| !need.any_amount)
         });
         let claim = unnoted.map(|(recipe, servings)| purpose::all_there(recipe, *servings));
+        let claims = claims(household, recipe.as_ref(), &meals)?;
         for (product, amount) in basket {
             if product.is_current {
-                let note = note_for(product, &needs, recipe.as_ref());
+                let note = note_for(product, &needs, &claims);
                 additions.top_up(
                     household,
                     &read,
@@ -191,20 +203,6 @@ fn item_for(household: &Household, product: &Product, amount: Exact) -> Result<I
     Ok(Item { product: Some(product.id), amount, unit: Some(unit), ..Item::default() })
 }
 
-/// The amounts that only a recipe's own words tell, and the recipe that it is for.
-fn note_for(
-    product: &Product,
-    needs: &[&Need],
-    recipe: Option<&(Recipe, Exact)>,
-) -> Option<String> {
-    let written = needs.iter().filter(|need| need.product == product.id && need.any_amount);
-    let mut lines: Vec<String> = written.filter_map(|need| need.amount_text.clone()).collect();
-    lines.extend(recipe.map(|(recipe, servings)| purpose::remark(recipe, *servings)));
-    // Grocy's page prints a note raw, and these words were not written for one.
-    lines.retain(|line| Plain::new("note", line).is_ok());
-    (!lines.is_empty()).then(|| lines.join("\n"))
-}
-
 /// The products that these recipes and meals need or make, with the stock of their families.
 async fn load_ingredients(
     grocy: Loader<'_>,
@@ -223,46 +221,6 @@ async fn load_ingredients(
     let parents: Vec<_> =
         needed.iter().filter_map(|id| household.products.by_id(*id)?.parent).collect();
     grocy.add_stock(household, &[needed, parents].concat()).await
-}
-
-/// The recipe, or else the meals from that day on. Beside them stand the other meals and the recipes that are `held`,
-/// as far as they compete for the same products. Gives the names of those too.
-fn dishes(
-    household: &Household,
-    recipe: Option<&(Recipe, Exact)>,
-    held: &[(&Recipe, Exact)],
-    (meals, from): (&[Meal], Date),
-) -> Result<(Vec<Dish>, Vec<String>)> {
-    let asked = recipe.map(|(recipe, servings)| (recipe, *servings));
-    let is_asked = |id| asked.is_some_and(|(it, _)| Some(it.id) == id);
-    let is_planned = |id| meals.iter().any(|meal| meal.recipe == Some(id));
-    let others =
-        held.iter().copied().filter(|(it, _)| !is_asked(Some(it.id)) && !is_planned(it.id));
-    let mut recipes: Vec<_> = others.chain(asked).collect();
-    // The same order each time, so that a repeat comes to the same amounts.
-    recipes.sort_by_key(|(recipe, _)| recipe.id);
-    // Each dish, with its name if it only competes.
-    let mut all = Vec::new();
-    for (recipe, servings) in recipes {
-        let dish = Dish { needs: recipe.needs(household, servings)?, produces: None };
-        all.push((dish, (!is_asked(Some(recipe.id))).then(|| recipe.name.clone())));
-    }
-    for meal in meals.iter().filter(|meal| !is_asked(meal.recipe)) {
-        let made = household.recipes.by_id(meal.recipe).and_then(|it| it.produces);
-        let produces = made.filter(|_| asked.is_none()).map(|it| (it, meal.servings));
-        let dish = Dish { needs: meal.needs(household, None)?, produces };
-        let is_rival = asked.is_some() || meal.day < Some(from);
-        all.push((dish, is_rival.then(|| meal.name(household))));
-    }
-    let head = |need: &Need| {
-        household.products.by_id(need.product).and_then(|it| it.parent).unwrap_or(need.product)
-    };
-    let own = all.iter().filter(|(_, rival)| rival.is_none());
-    let wanted: Vec<_> = own.flat_map(|(dish, _)| &dish.needs).map(head).collect();
-    all.iter_mut().for_each(|(dish, _)| dish.needs.retain(|need| wanted.contains(&head(need))));
-    let rivals = all.iter().filter(|(dish, _)| !dish.needs.is_empty());
-    let rivals: BTreeSet<_> = rivals.filter_map(|(_, name)| name.clone()).collect();
-    Ok((all.into_iter().map(|(dish, _)| dish).collect(), rivals.into_iter().collect()))
 }
 
 impl ShoppingFill {
@@ -323,7 +281,7 @@ impl ShoppingFill {
     }
 
     fn period(&self, household: &Household) -> Result<Period> {
-        household.clock.days_ahead(self.from.as_deref(), self.to.as_deref(), 6)
+        household.clock.days_ahead(self.from.as_deref(), self.to.as_deref(), DAYS_AHEAD)
     }
 
     /// With the last day that the stock should last for.

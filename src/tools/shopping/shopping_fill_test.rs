@@ -194,3 +194,21 @@ fn an_item_with_a_note_is_named_where_a_dish_counts_on_it() {
     let item = json!({"product_id": "<Mozzarella>", "amount": 2, "note": "for Grandma"});
     fill(&Home::seeded().with("shopping_list", item), "Pizza").warns("Mozzarella (for Grandma)");
 }
+
+#[test]
+fn what_was_listed_for_more_servings_or_a_far_meal_is_not_counted_again() {
+    let planned = |day| {
+        let meal =
+            json!({"day": day, "type": "recipe", "recipe_id": "<Omelette>", "recipe_servings": 2});
+        Home::seeded().with("meal_plan", meal)
+    };
+    planned("<+9>")
+        .write::<ShoppingFill>(json!({"source": "meal_plan", "to": "+10d"}))
+        .has(json!({"items": [{"name": "Eggs", "note": "for Omelette (serves 2)"}]}));
+    // Four eggs are in stock, an omelette takes three, and pancakes for two take two.
+    let listed = json!({"product_id": "<Eggs>", "amount": 8, "note": "for Omelette (serves 4)"});
+    planned("<+2>")
+        .with("shopping_list", listed)
+        .write::<ShoppingFill>(json!({"source": "recipe", "recipe": "Pancakes", "servings": 2}))
+        .writes(&["PUT /objects/shopping_list/3 amount=10"]);
+}

@@ -32,6 +32,8 @@ pub struct Count {
     pub amount: Exact,
     pub was: Exact,
     pub asked: Option<String>,
+    /// The entries with packs of the size that was counted, so that others are what is gone.
+    pub seen: Vec<Id<Entry>>,
     pub location: Option<Id<Location>>,
     pub due: Option<Date>,
     pub shelf_life_days: Option<i64>,
@@ -117,7 +119,11 @@ impl Count {
             let takes = shelf.take(
                 product,
                 -surplus,
-                Want { location: self.location, ..Want::thawed_first(household) },
+                Want {
+                    location: self.location,
+                    spared: &self.seen,
+                    ..Want::thawed_first(household)
+                },
             )?;
             let reason = self.location.map_or(Reason::Counted, |_| Reason::CountedThere);
             return Ok(Action::consuming(takes, reason).map(Op::from).collect());

@@ -68,7 +68,8 @@ impl OpenItem {
         let scope = (self.entry.as_deref(), self.substitute);
         let sources = Sources::of(household, &plan.shelf, &picked, scope, obstacle);
         let Sources { family, entry } = sources.inspect_err(|_| check_unit())?;
-        let want = Want { entry: entry.map(|it| it.id), to_open: true, ..Want::default() };
+        let want =
+            Want { entry: entry.map(|it| it.id), to_open: true, ..Want::thawed_first(household) };
         let (named, closed) =
             (picked.product, plan.shelf.family_sum(&family, |it| want.covers(it)));
         let packs = StockedPacks::of(

@@ -4,7 +4,7 @@ use super::stock_add::PurchaseItem;
 use super::{label, label_text, prefilling};
 use crate::model::kinds::Store;
 use crate::model::prices::LastBought;
-use crate::model::quantity::{Quantity, Said, TypedPrice};
+use crate::model::quantity::{Each, Quantity, Said, TypedPrice};
 use crate::model::stock::{Entry, Stated, arriving};
 use crate::model::{Barcode, Known, Picked};
 use crate::rules::new_things::{NewThings, Past, Wanted};
@@ -170,6 +170,18 @@ impl PurchaseItem {
         picked.barcode.is_some_and(|it| self.product.is_none() || Some(it.id) == labelled)
     }
 
+    /// Whether its `each`, or else its label, gives the size of one thing, and not of several.
+    fn is_single(&self) -> bool {
+        match (&self.each, &self.label) {
+            (Some(each), _) => Each::read(each).is_ok_and(|it| it.is_single),
+            (None, Some(label)) => {
+                label_text::stated(label).next().is_some()
+                    && label_text::counts(label).next().is_none()
+            }
+            (None, None) => false,
+        }
+    }
+
     fn figure(&self) -> Exact {
         self.amount.positive("amount").unwrap_or(Exact::ONE)
     }
@@ -319,10 +331,9 @@ impl PurchaseItem {
         };
         let filled_in = prefilling::complete(household, &picked, &mut entry);
         let wish = entry.note.clone();
-        let lines =
-            [entry.note.take(), quantity.pack_note(household, product, self.each.as_deref())]
-                .into_iter()
-                .flatten();
+        let lines = [entry.note.take(), quantity.pack_note(household, product, self.is_single())]
+            .into_iter()
+            .flatten();
         entry.note = lines.reduce(|note, size| format!("{note}\n{size}"));
         let scanned = picked.barcode.filter(|_| !self.is_picked_by_label(household, &picked));
         let repricing =

@@ -439,3 +439,21 @@ fn a_bag_that_a_till_calls_a_piece_says_nothing_of_one_potato() {
     bought.writes(&["POST /stock/products/6/add amount=4"]);
     assert!(!format!("{:?}", bought.writes).contains("note="));
 }
+
+#[test]
+fn a_known_label_notes_the_size_of_a_large_one_but_calls_no_loose_one_a_pack() {
+    let bought = |home: Home, product: &str, label: &str, amount: i64| {
+        let code = json!({"product_id": format!("<{product}>"), "barcode": label, "amount": amount, "qu_id": "<Piece>"});
+        let line = json!({"label": label, "amount": 1});
+        format!("{:?}", home.with("product_barcodes", code).write::<StockAdd>(line).writes)
+    };
+    let loose = bought(Home::seeded(), "Eggs", "EGG LOOSE", 1);
+    assert!(loose.contains("amount=1") && !loose.contains("note="), "{loose}");
+    let weight = json!({"product_id": "<Mozzarella>", "from_qu_id": "<Piece>", "to_qu_id": "<Gram>", "factor": 125});
+    let reverse = json!({"product_id": "<Mozzarella>", "from_qu_id": "<Gram>", "to_qu_id": "<Piece>", "factor": 0.008});
+    let home = Home::seeded()
+        .with("quantity_unit_conversions", weight)
+        .with("quantity_unit_conversions", reverse);
+    let large = bought(home, "Mozzarella", "MOZZ 250G", 2);
+    assert!(large.contains("note=1 Piece = 250 Gram"), "{large}");
+}

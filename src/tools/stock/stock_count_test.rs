@@ -110,3 +110,17 @@ fn a_count_that_chooses_among_places_says_where_the_rest_is() {
         .write::<StockCount>(json!({"product": "Milk", "amount": 3}))
         .has(json!({"items": [{"locations": [{"amount": 3}]}]}));
 }
+
+#[test]
+fn the_pack_of_the_size_that_is_named_is_the_one_that_is_meant() {
+    let large = json!({"amount": 750, "note": "1 Pack = 750 Gram", "best_before_date": "<+5>"});
+    let home = Home::seeded().stocked("Pasta", large);
+    home.write::<StockCount>(
+        json!({"product": "Pasta", "amount": 1, "unit": "pack", "each": "750 g"}),
+    )
+    .writes(&["POST /stock/products/5/consume amount=1000; stock_entry_id=s5"]);
+    home.write::<StockConsume>(
+        json!({"product": "Pasta", "amount": 0.5, "unit": "pack", "each": "500 g"}),
+    )
+    .writes(&["POST /stock/products/5/consume amount=250; stock_entry_id=s5"]);
+}

@@ -157,3 +157,14 @@ fn what_is_long_past_its_best_is_not_opened_or_frozen_beside_a_fresh_one() {
         home.write::<StockMove>(frozen).has(json!({"due_was": taken}));
     }
 }
+
+#[test]
+fn what_is_frozen_is_opened_last() {
+    let butter = |place, due| json!({"amount": 1, "location_id": place, "best_before_date": due});
+    Home::seeded()
+        .with_product("Ghee", "Pack")
+        .stocked("Ghee", butter("<Freezer>", "<+5>"))
+        .stocked("Ghee", butter("<Fridge>", "<+9>"))
+        .write::<StockOpen>(json!({"product": "Ghee"}))
+        .writes(&["POST /stock/products/31/open amount=1; stock_entry_id=s28"]);
+}
