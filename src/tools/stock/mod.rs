@@ -12,6 +12,7 @@ pub mod product_create;
 pub mod product_get;
 mod receipt_line;
 mod receipt_sum;
+mod refund;
 mod sources;
 pub mod stock_add;
 pub mod stock_consume;

@@ -1,10 +1,11 @@
 //! One line that uses something up: which product and amount it means, and what that takes.
 
+use super::refund::Refund;
 use super::stock_consume::{ConsumeItem, Only};
 use crate::model::prices::LastBought;
 use crate::model::quantity::{Quantity, Said, StockedPacks};
-use crate::model::stock::{Action, Booking, Entry, Take, Want};
-use crate::model::{Family, Picked, prices};
+use crate::model::stock::{Action, Entry, Take, Want};
+use crate::model::{Family, Picked};
 use crate::tools::prelude::*;
 
 pub struct Taking<'a> {
@@ -78,27 +79,23 @@ impl ConsumeItem {
             let (usual, setting) = usual.or_else(|| notes.check(amount).and(None))?;
             (quantity, filled_in) = (Some(usual), vec![setting]);
         }
-        let rest =
-            quantity.as_ref().filter(|_| !self.returned && !self.gross && !is_left_to_settings);
-        match rest.and_then(|it| it.rest_of_open_pack(household, picked.product, &packs)) {
-            // Whoever opens the next has finished the open one.
-            Some(rest) if self.open_next => quantity = Some(rest),
-            Some(rest) => notes.refuse(ask_which_pack(household, picked.product, &rest)),
-            None => {}
-        }
-        let sized = quantity.as_ref().filter(|_| each.is_some() && !self.returned);
-        let sized = sized.and_then(|it| packs.entry_for(household, picked.product, it));
-        let want = Want { entry: want.entry.or(sized), ..want };
         let (mut takes, mut returns) = (Vec::new(), Vec::new());
         if self.returned {
-            let amount = quantity.as_ref().map_or(there, |it| it.or_exactly(there));
-            if purchase.is_some() && (quantity.is_none() || there.exceeds(amount)) {
-                notes.check(require_one_price(household, picked.product, shelf, want))?;
-            }
-            let returned = (amount, there, last.arrivals(picked.product.id));
-            returns =
-                notes.check(self.give_back(household, picked.product, returned, want, shelf))?;
+            let amount = quantity.as_ref().map(|it| it.or_exactly(there));
+            let (product, arrivals) = (picked.product, last.arrivals(picked.product.id));
+            let refund = Refund { product, want, there, arrivals };
+            returns = notes.check(refund.give_back(household, self, amount, shelf))?;
         } else {
+            let rest = quantity.as_ref().filter(|_| !self.gross && !is_left_to_settings);
+            match rest.and_then(|it| it.rest_of_open_pack(household, picked.product, &packs)) {
+                // Whoever opens the next has finished the open one.
+                Some(rest) if self.open_next => quantity = Some(rest),
+                Some(rest) => notes.refuse(ask_which_pack(household, picked.product, &rest)),
+                None => {}
+            }
+            let sized = quantity.as_ref().filter(|_| each.is_some());
+            let sized = sized.and_then(|it| packs.entry_for(household, picked.product, it));
+            let want = Want { entry: want.entry.or(sized), ..want };
             takes = notes.check(self.take(household, &picked, quantity.as_ref(), want, shelf))?;
         }
         Some(Taking {
@@ -108,30 +105,6 @@ impl ConsumeItem {
             takes,
             returns,
         })
-    }
-
-    fn give_back(
-        &self,
-        household: &Household,
-        product: &Product,
-        (amount, left, arrivals): (Exact, Exact, &[Booking]),
-        want: Want,
-        shelf: &mut Shelf,
-    ) -> Result<Vec<Action>> {
-        if self.gross || self.substitute || self.open_next || product.tare.is_some() {
-            return Err(invalid(
-                "returned takes no gross, substitute or open_next, and no tare product. Lower the entry's amount with record_update.",
-            ));
-        }
-        let there = want.bought_with.map_or(shelf.available(product.id, want), |_| left);
-        if there.is_zero() || amount.exceeds(there) {
-            let scope = want.bought_with.map_or("", |_| " from its last purchase");
-            let problem = shelf.shortage(household, product, amount.unless_zero(), there, scope);
-            return Err(
-                problem.with_advice("If it was booked as used or spoiled, undo that first. For another purchase, give entry.")
-            );
-        }
-        Ok(shelf.give_back(product, amount, want, arrivals))
     }
 
     /// A parent with no stock of its own stands for its children.
@@ -227,29 +200,4 @@ fn ask_which_pack(
         .with_advice(
             "For that one, give this amount. For a sealed one, give its entry from product_get.",
         )
-}
-
-/// A till's rounding leaves the lines of one receipt one purchase. At other prices, only one may have gone back.
-fn require_one_price(
-    household: &Household,
-    product: &Product,
-    shelf: &Shelf,
-    want: Want,
-) -> Result<()> {
-    let entries = Vec::from_iter(shelf.entries(product.id).filter(|it| want.covers(it)));
-    let prices = Vec::from_iter(entries.iter().filter_map(|it| it.price?.unless_zero()));
-    if prices.iter().all(|it| prices.first().is_some_and(|first| it.is_about(*first))) {
-        return Ok(());
-    }
-    let shown = entries.iter().map(|it| {
-        let amount = household.units.spell(it.amount, product.stock_unit);
-        format!("{} ({amount} for {})", it.id.reference(), prices::money(it.value()))
-    });
-    Err(Code::AmbiguousName
-        .because(format!(
-            "{} was bought at several prices that day: {}.",
-            product.name,
-            Vec::from_iter(shown).join(", ")
-        ))
-        .with_advice("Give the entry that went back, or the amount of them all."))
 }
