@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::meal_copy::{Shift, copied};
 use crate::grocy::Row;
 use crate::grocy::columns::{DAY, MEAL_SERVINGS, NOTE, PRODUCT, RECIPE, SECTION};
@@ -152,6 +154,13 @@ fn add_copies(
         return Err(Code::NotFound.because(format!("Nothing is planned from {}.", shift.source)));
     }
     let lines: Vec<Meal> = drafts.iter().map(|(_, draft)| draft.typed()).collect();
+    for (notes, draft) in drafts.iter() {
+        let line = draft.typed::<Meal>();
+        if line.section.is_none() && line.day.is_some_and(|day| !swapped.contains(&day)) {
+            let of_its_day = stored.iter().filter(|it| shift.new_day(it) == line.day);
+            notes.check(require_one_section(household, &Vec::from_iter(of_its_day)));
+        }
+    }
     for (row, meal) in rows.iter().zip(&stored) {
         let Some(day) = shift.new_day(meal) else { continue };
         let replaces =
@@ -166,6 +175,18 @@ fn add_copies(
     }
     drafts.sort_by_key(|(_, draft)| draft.row.get(DAY));
     Ok(())
+}
+
+/// "But pizza on Friday" does not say whether Friday's lunch goes too.
+fn require_one_section(household: &Household, meals: &[&Meal]) -> Result<()> {
+    let sections = meals.iter().filter_map(|it| household.sections.name_of(it.section));
+    let sections = Vec::from_iter(BTreeSet::from_iter(sections));
+    if sections.len() < 2 {
+        return Ok(());
+    }
+    Err(Code::AmbiguousName
+        .because(format!("The copy has several meals on that day: {}.", sections.join(", ")))
+        .with_advice("Give the section that this line replaces, or a line for each."))
 }
 
 impl MealItem {

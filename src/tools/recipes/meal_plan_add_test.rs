@@ -84,3 +84,18 @@ fn a_swap_takes_every_section_of_a_day() {
     )
     .lists(&["Pizza", "Pancakes", "Soup", "Omelette"]);
 }
+
+#[test]
+fn a_line_says_which_of_a_copied_days_meals_it_replaces() {
+    let soup = json!({"day": "<-9>", "type": "note", "note": "Soup", "section_id": 1});
+    let home =
+        with_last_week().with("meal_plan", soup).changed("meal_plan", 4, json!({"section_id": 2}));
+    let copy = |line| {
+        home.write::<MealPlanAdd>(
+            json!({"copy_from": "last week", "copy_to": "next week", "items": [line]}),
+        )
+    };
+    copy(json!({"day": "wednesday", "note": "Out"})).is_refused("AMBIGUOUS_NAME", "Dinner, Lunch");
+    copy(json!({"day": "wednesday", "note": "Out", "section": "Dinner"}))
+        .lists(&["Pizza", "Omelette", "Out", "Soup"]);
+}
