@@ -104,7 +104,7 @@ Feature: Seeing the household
       | spoiled | -2     | {today} |
 
   Scenario: Everyday tasks stay cheap
-    Then the ten everyday tasks are right, in at most 12 calls, 10000 bytes of results and 143 requests, 8 at a time
+    Then the ten everyday tasks are right, in at most 12 calls, 10000 bytes of results and 144 requests, 8 at a time
 
   @live
   Scenario: Rows that real households hold do not break the lists

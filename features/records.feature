@@ -247,6 +247,13 @@ Feature: Records of every kind
     When I set the price of the stock entry "newest Rice" to 1.50
     Then it is refused with AMBIGUOUS_NAME, saying "which a count found"
 
+  Scenario: The newest purchase is not what a count has found, also after a refund
+    Given I have bought 2 Rice at 2 each, bought -3d
+    And I have counted 5 Rice
+    When the agent calls stock_consume with {"product": "Rice", "amount": 1, "returned": true}
+    And I set the price of the stock entry "newest Rice" to 1.50
+    Then it is refused with AMBIGUOUS_NAME, saying "which a count found"
+
   Scenario: The newest purchase is in doubt just after an older receipt was booked
     Given I have bought 2 Rice at 2 each
     And I have bought 1 Rice at 3 each, bought -3d
@@ -313,6 +320,11 @@ Feature: Records of every kind
     Then it is refused with AMBIGUOUS_NAME, saying "several prices"
     When the agent calls stock_consume with {"product": "Rice", "entry": "#28", "returned": true}
     Then Grocy has 2 Rice
+
+  Scenario: A refund of one of two asks, if the other was free
+    When the agent calls stock_add with {"items": [{"product": "Rice", "amount": 1, "total_price": 3}, {"product": "Rice", "amount": 1, "total_price": 0}]}
+    And the agent calls stock_consume with {"product": "Rice", "amount": 1, "returned": true}
+    Then it is refused with AMBIGUOUS_NAME, saying "several prices"
 
   Scenario: The undo of a price asks about what has spoiled at that price
     Given I have bought 4 Rice at 2 each

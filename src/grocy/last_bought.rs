@@ -29,6 +29,13 @@ impl Loader<'_> {
         Ok(last)
     }
 
+    /// For when any number of counts may have come since the last purchase.
+    pub async fn every_arrival(self, products: &[Id<Product>]) -> Result<LastBought> {
+        let mut last = LastBought::default();
+        self.not_undone((arrivals(), None), Some(products), |row| last.add(&row)).await?;
+        Ok(last)
+    }
+
     /// For [`Household::last_amounts`]. `units` are those of the lines that may count packs, and
     /// `None` is a line that names none and means one. Stock in whole usual packs needs no read.
     pub async fn last_amounts(

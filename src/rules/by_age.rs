@@ -36,6 +36,10 @@ pub(super) async fn entry(
     let product = products::find(household, name)?.product.id;
     let ids = [product];
     together!(shelf = grocy.shelf(&ids), last = read_if(is_newest, grocy.last_bought(&ids, false)));
+    // Counts and edits may have filled the last few rows.
+    if last.purchase(product).is_none() && !last.arrivals(product).is_empty() {
+        last = grocy.every_arrival(&ids).await?;
+    }
     let days = shelf.entries(product).map(|entry| entry.purchased);
     let day = if is_newest { days.max() } else { days.min() };
     let is_gone = |row: &&Booking| {

@@ -127,7 +127,10 @@ impl Bus {
         };
         if selection.provider == Provider::Generic {
             let Some(expected) = &selection.identity else {
-                return unavailable("The generic provider needs --provider-identity; `hermes-grocy-mcp wallets` shows it.".into(), "");
+                return unavailable(
+                    "The generic provider needs --provider-identity.".into(),
+                    "`hermes-grocy-mcp wallets` shows it.",
+                );
             };
             if !owner.identities().await.contains(expected) {
                 return unavailable(

@@ -64,9 +64,16 @@ impl Meal {
         dish.unwrap_or_else(|| text::clipped(self.note.as_deref().unwrap_or_default(), 500))
     }
 
+    /// Its servings, or the amount of its product.
+    pub fn size(&self) -> Exact {
+        if self.recipe.is_some() { self.servings } else { self.amount }
+    }
+
     /// A meal with no section may be that of any.
-    pub fn is_same_as(&self, other: &Self, household: &Household) -> bool {
-        (self.day, self.name(household)) == (other.day, other.name(household))
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let has_dish = self.recipe.is_some() || self.product.is_some();
+        (self.day, self.recipe, self.product) == (other.day, other.recipe, other.product)
+            && (has_dish || self.note == other.note)
             && self.section.zip(other.section).is_none_or(|(own, others)| own == others)
     }
 

@@ -1,5 +1,6 @@
 //! `each`: how much one of a line's unit is, such as "125 g" for a cup or "18 pieces" for a carton.
 
+use super::pieces::ANOTHER_THING;
 use super::{
     Purpose, Quantity, Source, StockedPacks, TypedAmount, is_by_the_piece, measure_in, path,
     refusals, source,
@@ -141,7 +142,7 @@ impl<'a> Each<'a> {
     }
 
     /// Another size for a pack may be that of the very pack that was bought. For any other unit,
-    /// an estimate that is three times off is of another thing, as a slice is beside a loaf.
+    /// only an estimate that is far off is asked about.
     fn require_usual_size(
         self,
         household: &Household,
@@ -154,7 +155,7 @@ impl<'a> Each<'a> {
         let sizes = inner.and_then(in_stock_units).zip(in_stock_units(pack.into()));
         let is_off = |said: Exact, usual: Exact| match is_pack {
             true => !said.is_about(usual),
-            false => said.max(usual) >= said.min(usual) * Exact::whole(3),
+            false => said.max(usual) >= said.min(usual) * ANOTHER_THING,
         };
         match sizes.map(|(one, usual)| (self.size * one, usual)) {
             Some((said, usual)) if is_off(said, usual) => {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::pieces::is_piece;
+use super::pieces::{ANOTHER_THING, is_piece};
 use super::{Quantity, TypedAmount, path};
 use crate::model::stock::{Entry, Want};
 use crate::model::{Household, Known, Product, Unit};
@@ -76,6 +76,18 @@ impl StockedPacks {
         self.entries.iter().map(move |it| noted_size(household, product, it.note.as_deref()?, unit))
     }
 
+    /// The unit of its packs, or of its pieces if some came in another size.
+    fn sized_unit(
+        &self,
+        household: &Household,
+        product: &Product,
+        quantity: &Quantity,
+    ) -> Option<Id<Unit>> {
+        let is_noted =
+            |unit: &Id<Unit>| self.noted_sizes(household, product, *unit).any(|it| it.is_some());
+        quantity.pack_unit(household, product).or(quantity.unit.filter(is_noted))
+    }
+
     /// The entries that came in packs of that size.
     pub fn in_size_of(
         &self,
@@ -83,7 +95,7 @@ impl StockedPacks {
         product: &Product,
         packs: &Quantity,
     ) -> Vec<Id<Entry>> {
-        let Some(unit) = packs.pack_unit(household, product) else { return Vec::new() };
+        let Some(unit) = self.sized_unit(household, product, packs) else { return Vec::new() };
         let usual = path(household, product, unit, product.stock_unit).map(|it| it.ratio);
         let sized = self.entries.iter().zip(self.noted_sizes(household, product, unit));
         let alike =
@@ -159,8 +171,13 @@ impl Quantity {
         product: &Product,
         is_single: bool,
     ) -> Option<String> {
-        let (units, unit) = (&household.units, self.pack_unit(household, product)?);
+        let (units, pack) = (&household.units, self.pack_unit(household, product));
+        let unit = pack.or(self.unit.filter(|it| is_single && is_piece(household, *it)))?;
         let usual = path(household, product, unit, product.stock_unit)?.ratio;
+        // A heavier chicken is still a piece, and a bag of potatoes is not.
+        if pack.is_none() && self.ratio >= usual * ANOTHER_THING {
+            return None;
+        }
         // Stock that is counted in packs has its size in a weight, or in the pieces of one.
         let own = household.conversions.of(Some(product.id)).iter().map(|row| row.from);
         let mut others = own.filter(|it| *it != unit && !units.is_spoon(*it));
@@ -187,7 +204,7 @@ impl Quantity {
         stock: &StockedPacks,
     ) -> Result<Self> {
         let units = &household.units;
-        let unit = self.pack_unit(household, product).filter(|_| !self.is_of_packs);
+        let unit = stock.sized_unit(household, product, &self).filter(|_| !self.is_of_packs);
         // A figure such as 1.8 packs is one that a result has shown.
         let Some(unit) = unit.filter(|_| (self.stock + self.stock).is_multiple_of(self.ratio))
         else {
@@ -201,8 +218,10 @@ impl Quantity {
                 .because(finding)
                 .with_advice("Say with each which is meant, or give the weight."))
         };
+        // A till's piece may have been a net of two.
+        let is_pack = unit != product.stock_unit && self.pack_unit(household, product).is_some();
         match sizes[..] {
-            [size] if size != self.ratio && unit != product.stock_unit => {
+            [size] if size != self.ratio && is_pack => {
                 let amount = self.stock / self.ratio;
                 let asked = Some(format!("{amount} × {}", spell(&size)));
                 Ok(Self { unit: self.unit, ..Self::new(product, amount, size, asked)? })
@@ -213,7 +232,7 @@ impl Quantity {
                     lines.filter(|it| noted_size(household, product, it, unit).is_some()),
                 );
                 ask(format!(
-                    "Not all {} came in the usual pack: {}.",
+                    "Not all {} came in the usual size: {}.",
                     product.name,
                     Vec::from_iter(lines).join("; ")
                 ))

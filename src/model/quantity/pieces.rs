@@ -4,6 +4,9 @@ use super::{Each, Said, path};
 use crate::model::{Dimension, Household, Known, Product, Unit};
 use crate::values::{Exact, Id};
 
+/// So many times the usual size is of another thing, as a loaf is beside a slice.
+pub(super) const ANOTHER_THING: Exact = Exact::whole(3);
+
 /// What is stocked by the piece and weighed in the shop comes home in whole pieces.
 pub fn in_whole_pieces(
     household: &Household,

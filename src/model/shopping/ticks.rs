@@ -77,8 +77,8 @@ impl Goods<'_> {
     }
 }
 
-/// Where a product is listed in several sorts, as "rye" and "gluten free", the items that these goods
-/// may not be for. `total` is all of it that the purchase has still to hand out.
+/// Where the notes name several sorts of a product, as "rye" and "gluten free", the items that these
+/// goods may not be for. `total` is all of it that the purchase has still to hand out.
 fn other_sorts(
     household: &Household,
     items: &[(Item, Item)],
@@ -90,12 +90,13 @@ fn other_sorts(
     let wishes = BTreeSet::from_iter(open.clone().map(|(it, _)| it.wish()));
     let is_told = open.clone().any(|(it, _)| goods.grants(it));
     let listed: Exact = open.clone().map(|(_, read)| read.amount).sum();
-    if wishes.len() < 2 || !is_told && !listed.exceeds(total) {
+    let buys_them_all = wishes.len() < 2 || !is_told && !listed.exceeds(total);
+    if wishes.is_empty() || buys_them_all && goods.note.is_none() {
         return Vec::new();
     }
     if !is_told && !wishes.contains("") {
         household.notes.warn(format!(
-            "{} stays on the list, which has several sorts: {}. shopping_update ticks one by its id.",
+            "{} stays on the list, which names its sort: {}. shopping_update ticks an item by its id.",
             goods.product.name,
             Vec::from_iter(wishes).join("; ")
         ));

@@ -115,8 +115,11 @@ impl Checklist {
 
     fn fail<T>(&mut self, name: &'static str, problem: Problem) -> Option<T> {
         let Message { finding, advice } = problem.message;
-        let remedy =
-            if advice.is_empty() { "Look at Grocy's own log.".into() } else { advice.join(" ") };
+        let remedy = if advice.is_empty() {
+            "Mend that, and run doctor again.".into()
+        } else {
+            advice.join(" ")
+        };
         self.0.push(Check {
             name,
             status: Verdict::Fail,

@@ -1,15 +1,18 @@
 use std::collections::BTreeSet;
 
 use super::meal_copy::{Shift, copied};
-use crate::grocy::Row;
 use crate::grocy::columns::{DAY, MEAL_SERVINGS, NOTE, PRODUCT, RECIPE, SECTION};
+use crate::grocy::{Row, not_done};
 use crate::model::kitchen::{Meal, ShownMeal};
 use crate::model::quantity::Said;
+use crate::problem::Problem;
 use crate::rules::new_things::NewThings;
 use crate::tools::new_product::NewProduct;
 use crate::tools::prelude::*;
 use crate::values::Period;
 use crate::values::dates::PlannedDays;
+
+const FEW_MEALS: usize = 50;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct MealPlanAdd {
@@ -65,7 +68,7 @@ impl WriteTool for MealPlanAdd {
     const DESCRIPTION: &'static str = "Plan one meal or a week of meals, or copy a week. \
         {items:[{day:\"friday\",recipe:\"Pizza\",servings:4},{day:\"saturday\",note:\"Eating out\"}]}. \
         With two days swapped: {copy_from:\"last week\",copy_to:\"next week\",items:[{day:\"tuesday\",meal:\"wednesday\"},{day:\"wednesday\",meal:\"tuesday\"}]}.";
-    /// The meals of the days that are copied from and to.
+    /// The meals to come, and those of the days that are copied from and to.
     type Data = Vec<Row>;
     type Answer = Items<Undoable<ShownMeal>>;
 
@@ -80,19 +83,30 @@ impl WriteTool for MealPlanAdd {
             self.create_missing || lines.iter().any(|it| it.details.new || it.each.is_some()),
         );
         tables.push(&catalog::SECTIONS);
-        let (mut household, named) = grocy.household_naming(&names, &tables).await?;
+        // Today is not known before the first answer, and most plans have few open meals.
+        let open = not_done(&catalog::MEALS);
+        together!(
+            naming = grocy.household_naming(&names, &tables),
+            latest = grocy.all::<Row>(open.clone().newest_first().at_most(FEW_MEALS)),
+        );
+        let (mut household, named) = naming;
+        let today = household.clock.today();
+        let coming = (latest.len() == FEW_MEALS).then(|| open.filter(DAY, ">=", today));
         let periods = self.shift(&household)?.into_iter().flat_map(|it| [it.source, it.target]);
         let of_days = |days: Period| {
             catalog::MEALS.rows().filter(DAY, ">=", days.from).filter(DAY, "<=", days.to)
         };
         together!(
-            rows = grocy.all_of::<Row>(periods.map(of_days).collect()),
+            rows = grocy.all_of::<Row>(periods.map(of_days).chain(coming).collect()),
             _named = grocy.add_products(&mut household, named)
         );
+        rows.extend(latest.into_iter().filter(|row| row.get(DAY) >= Some(today)));
         rows.sort_by_key(|row| (row.get(DAY), row.id::<Meal>()));
         rows.dedup_by_key(|row| row.id::<Meal>());
-        let meals: Vec<Meal> = rows.iter().cloned().map(Meal::from).collect();
-        grocy.add_dishes(&mut household, &meals).await?;
+        if self.copy_from.is_some() {
+            let meals: Vec<Meal> = rows.iter().cloned().map(Meal::from).collect();
+            grocy.add_dishes(&mut household, &meals).await?;
+        }
         Ok((household, rows))
     }
 
@@ -121,8 +135,13 @@ impl WriteTool for MealPlanAdd {
         for (notes, mut draft) in drafts {
             let ops = rules::save(household, &notes, &mut draft);
             let meal = draft.typed::<Meal>();
-            if shift.is_some() && stored.iter().any(|it| it.is_same_as(&meal, household)) {
-                household.notes.warn("What is planned for its day already was not added again.");
+            if let Some(planned) = stored.iter().find(|it| it.is_same_as(&meal)) {
+                let is_copy = shift.is_some() && notes.line().is_none();
+                if !is_copy && !planned.size().is_same_as(meal.size()) {
+                    notes.refuse(ask_about_size(household, planned));
+                }
+                let cause = "Planned for that day already, and not added again";
+                household.notes.warn_of(cause, meal.name(household));
                 continue;
             }
             let meal = meal.shown(household);
@@ -175,6 +194,14 @@ fn add_copies(
     }
     drafts.sort_by_key(|(_, draft)| draft.row.get(DAY));
     Ok(())
+}
+
+/// "Pizza on Friday, we'll be six" may change Friday's pizza, or add to it.
+fn ask_about_size(household: &Household, planned: &Meal) -> Problem {
+    Code::CheckNeeded
+        .because(format!("{} is planned for that day already.", planned.name(household)))
+        .with_advice("To change that meal's servings or amount, use record_update.")
+        .with("planned", planned.shown(household))
 }
 
 /// "But pizza on Friday" does not say whether Friday's lunch goes too.

@@ -99,3 +99,18 @@ fn a_line_says_which_of_a_copied_days_meals_it_replaces() {
     copy(json!({"day": "wednesday", "note": "Out", "section": "Dinner"}))
         .lists(&["Pizza", "Omelette", "Out", "Soup"]);
 }
+
+#[test]
+fn a_dish_that_its_day_has_already_is_not_planned_twice() {
+    let pizza = json!({"day": "<+3>", "type": "recipe", "recipe_id": "<Pizza>", "recipe_servings": 2, "section_id": 2});
+    let home = Home::seeded().with("meal_plan", pizza);
+    let plan = |servings: Option<i64>, section: Option<&str>| {
+        home.write::<MealPlanAdd>(
+            json!({"day": "+3d", "recipe": "Pizza", "servings": servings, "section": section}),
+        )
+    };
+    plan(None, None).writes(&[]).warns("not added again");
+    plan(Some(2), Some("Dinner")).writes(&[]).warns("not added again");
+    plan(Some(6), None).is_refused("CHECK_NEEDED", "planned for that day already");
+    plan(Some(6), Some("Lunch")).lists(&["Pizza"]);
+}

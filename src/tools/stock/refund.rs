@@ -47,8 +47,11 @@ impl Refund<'_> {
     fn require_one_price(&self, household: &Household, shelf: &Shelf) -> Result<()> {
         let Self { product, want, .. } = *self;
         let entries = Vec::from_iter(shelf.entries(product.id).filter(|it| want.covers(it)));
-        let prices = Vec::from_iter(entries.iter().filter_map(|it| it.price?.unless_zero()));
-        if prices.iter().all(|it| prices.first().is_some_and(|first| it.is_about(*first))) {
+        let prices = Vec::from_iter(entries.iter().map(|it| it.price.unwrap_or_default()));
+        if prices
+            .iter()
+            .all(|it| prices.first().is_some_and(|first| it == first || it.is_about(*first)))
+        {
             return Ok(());
         }
         let shown = entries.iter().map(|it| {

@@ -1,6 +1,5 @@
 use super::opening::{self, Opened, Opening};
 use super::using::Taking;
-use crate::grocy::arrivals;
 use crate::model::kinds::List;
 use crate::model::prices::LastBought;
 use crate::model::shopping;
@@ -123,12 +122,9 @@ impl WriteTool for StockConsume {
         }
         let (products, returns_any) = (shelf.products(), lines.iter().any(|line| line.returned));
         let units = lines.iter().filter_map(|line| line.unit.as_deref()).map(Some).collect();
-        // Any number of counts may have come since the last purchase.
-        let mut last = LastBought::default();
-        let arrived = grocy.not_undone((arrivals(), None), Some(&products), |row| last.add(&row));
         together!(
             auto_listing = grocy.auto_listing(&household, &shelf),
-            _arrived = read_if(returns_any, arrived),
+            last = read_if(returns_any, grocy.every_arrival(&products)),
             amounts = grocy.last_amounts(&household, &shelf, units),
         );
         household.last_amounts = amounts;

@@ -293,6 +293,20 @@ fn one_pack_is_the_pack_that_is_in_stock() {
 }
 
 #[test]
+fn a_piece_that_came_in_another_size_is_not_taken_as_the_usual_one() {
+    let piece = json!({"product_id": "<Potatoes>", "from_qu_id": "<Piece>", "to_qu_id": "<Kilogram>", "factor": 0.4});
+    let home = Home::seeded().with("quantity_unit_conversions", piece);
+    let one = |each: Option<&str>| json!({"product": "Potatoes", "amount": 1, "unit": "piece", "each": each});
+    let note = "1 Piece = 0.75 Kilogram";
+    home.write::<StockAdd>(one(Some("750 g")))
+        .writes(&[&format!("POST /stock/products/6/add note={note}")]);
+    let home = home.stocked("Potatoes", json!({"amount": 0.75, "note": note}));
+    home.write::<StockConsume>(one(None)).is_refused("UNIT_NEEDED", note);
+    home.write::<StockConsume>(one(Some("750 g")))
+        .writes(&["POST /stock/products/6/consume amount=0.75; stock_entry_id=s27"]);
+}
+
+#[test]
 fn one_pack_is_asked_about_while_a_larger_purchase_by_weight_is_in_stock() {
     for outcome in by_the_pack(&Home::seeded().stocked("Pasta", json!({"amount": 900})), "Pasta") {
         outcome.is_refused("UNIT_NEEDED", "was 900 Gram");

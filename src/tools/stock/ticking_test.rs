@@ -78,6 +78,13 @@ fn of_several_sorts_only_the_one_that_was_bought_is_ticked() {
     ];
     buy(1, Some("dark rye")).writes(&[added, second]);
     buy(2, Some("rye")).writes(&[added, second]);
-    buy(1, None).writes(&[added]).warns("several sorts: gluten free; rye");
+    buy(1, None).writes(&[added]).warns("its sort: gluten free; rye");
+    Home::seeded()
+        .with("shopping_list", listed("gluten free"))
+        .write::<StockAdd>(
+            json!({"product": "Bread", "amount": 1, "note": "wheat", "tick_off": true}),
+        )
+        .writes(&[added])
+        .warns("its sort: gluten free");
     buy(2, None).writes(&[added, first, second]);
 }
