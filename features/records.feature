@@ -287,6 +287,8 @@ Feature: Records of every kind
   Scenario: History has a purchase as it was corrected
     Given I have bought 2 Rice at 3 each
     And the agent calls record_update with {"entity": "stock_entries", "record": "newest Rice", "fields": {"store": "Corner shop", "price": "2.5"}}
+    When the agent calls history with {"action": "spoiled", "store": "Corner shop"}
+    Then it is refused with INVALID_ARGUMENT, saying "only for purchases"
     When the agent calls history with {"name": "Rice", "store": "Corner shop"}
     Then the answer lists:
       | amount | unit price |
@@ -306,6 +308,11 @@ Feature: Records of every kind
     Then the answer lists:
       | amount |
       | 4      |
+
+  Scenario: What is counted in another place on the day of its purchase may have moved there
+    Given I have bought 3 Mozzarella at 4 each
+    When the agent calls stock_count with {"product": "Mozzarella", "amount": 2, "location": "Cellar"}
+    Then it is refused with CHECK_NEEDED, saying "stock_move"
 
   Scenario: A refund leaves what a count of that day has found
     Given I have bought 2 Mozzarella at 4 each

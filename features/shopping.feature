@@ -310,3 +310,11 @@ Feature: Shopping lists
     Then it is done
     When the agent calls shopping_remove with {"item": "tomatoes"}
     Then it is refused with NO_MATCH, saying "Tomato is not listed"
+
+  Scenario: What was ticked in the shop does not tick another list too
+    When I list 2 Mozzarella
+    And I list 2 Mozzarella, on the Hardware store list
+    And I tick off Mozzarella on the Groceries list
+    And the agent calls stock_add with {"product": "Mozzarella", "amount": 3, "tick_off": true}
+    And I clear done items from the Groceries list
+    Then there is one list item of Mozzarella, on the Hardware store list, with an amount of 1

@@ -8,6 +8,7 @@ use super::{Loader, Row, Tables, not_done, together};
 use crate::catalog::{self, SHOPPING_ITEMS};
 use crate::client::Query;
 use crate::model::kinds::List;
+use crate::model::prices::LastBought;
 use crate::model::shopping::{Aisles, Item, Lists, purpose};
 use crate::model::stock::{Booking, Shelf};
 use crate::model::{Household, Label, Product, Settings, Table, names};
@@ -42,6 +43,21 @@ impl Loader<'_> {
     /// The newest ticked items that may say which recipe they were for.
     pub async fn ticked_for_recipes(self) -> Result<Vec<Item>> {
         self.all(ticked().filter(NOTE, "~", purpose::KEY_WORD).newest_first().at_most(100)).await
+    }
+
+    /// The ticked items of these products that no booked purchase can have bought.
+    pub async fn ticked_unbooked(
+        self,
+        products: &[Id<Product>],
+        last: &LastBought,
+    ) -> Result<Vec<Item>> {
+        let newest = ticked().newest_first().at_most(100);
+        let mut items: Vec<Item> = self.among(newest, PRODUCT, products).await?;
+        items.retain(|item| {
+            let purchase = item.product.and_then(|it| last.purchase(it));
+            purchase.is_none_or(|it| it.booked_at <= item.listed_at)
+        });
+        Ok(items)
     }
 
     /// What cooking has taken from that day on.

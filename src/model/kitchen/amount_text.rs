@@ -44,6 +44,12 @@ pub fn is_little(text: &str) -> bool {
     })
 }
 
+/// Whether the rest of a pack may be too little for it, as for "2 kg" or "1 stick (113 g)".
+pub fn may_exceed_a_rest(text: &str) -> bool {
+    let is_sized = text.split_once(" (").is_some_and(|(amount, _)| !is_spooned(amount));
+    text.contains(char::is_numeric) && (is_sized || !is_little(text))
+}
+
 /// Spoons or cups, which one pack covers.
 pub fn is_spooned(text: &str) -> bool {
     let measure = unit_of(text).and_then(Known::named).and_then(Known::measure);
@@ -93,6 +99,16 @@ pub fn scaled(text: &str, factor: Exact) -> String {
 pub(super) fn leads_with_a_measure(text: &str) -> bool {
     let word = figure(text).and_then(|(_, rest)| rest.split_whitespace().next());
     word.and_then(Known::named).is_some()
+}
+
+#[test]
+fn one_thing_with_a_size_is_more_than_a_little() {
+    for text in ["1 stick (113 g)", "2 kg", "4 stick"] {
+        assert!(may_exceed_a_rest(text), "{text}");
+    }
+    for text in ["1 bunch", "1 tbsp (15 g)", "to taste (optional)"] {
+        assert!(!may_exceed_a_rest(text), "{text}");
+    }
 }
 
 #[test]

@@ -242,7 +242,7 @@ impl Ingredient {
     pub fn uncounted(&self, household: &Household) -> Option<String> {
         let in_figures = || Some(household.units.spell(self.amount.unless_zero()?, self.unit?));
         let amount = self.amount_text.clone().or_else(in_figures)?;
-        let is_much = amount.contains(char::is_numeric) && !amount_text::is_little(&amount);
+        let is_much = amount_text::may_exceed_a_rest(&amount);
         let name = household.products.name_of(self.product)?;
         (self.any_amount && !self.is_unchecked && is_much).then(|| format!("{amount} {name}"))
     }

@@ -1,9 +1,8 @@
 //! `each`: how much one of a line's unit is, such as "125 g" for a cup or "18 pieces" for a carton.
 
-use super::pieces::ANOTHER_THING;
+use super::pieces::{ANOTHER_THING, is_piece};
 use super::{
-    Purpose, Quantity, Source, StockedPacks, TypedAmount, is_by_the_piece, measure_in, path,
-    refusals, source,
+    Purpose, Quantity, Source, StockedPacks, TypedAmount, measure_in, path, refusals, source,
 };
 use crate::model::{Dimension, Household, Known, Product, Unit};
 use crate::problem::{Code, Result, invalid};
@@ -72,11 +71,15 @@ impl<'a> Each<'a> {
         self.require_possible(household, outer, inner)?;
         // A spoon's weight is an estimate anywhere, and a pack's size is one where stock is used.
         let has_size = outer.and_then(|it| it.measure(household)).is_some();
-        let is_estimate = purpose == Purpose::Using || (purpose == Purpose::Other && has_size);
+        let counts_pieces = matches!(outer, Some(Source::Stored(it)) if is_piece(household, it));
+        let is_estimate =
+            purpose == Purpose::Using || (purpose == Purpose::Other && has_size && !counts_pieces);
         if let Some(Source::Stored(unit)) = outer {
             let is_known =
                 path(household, product, unit, stock_unit).is_some_and(|it| it.doubtful.is_none());
-            let is_one_piece = unit == stock_unit && self.is_one_piece(household, product, inner);
+            let is_one_piece = counts_pieces
+                && (unit == stock_unit || purpose == Purpose::Other && is_known)
+                && self.is_one_piece(household, product, unit, inner);
             if (is_estimate && is_known) || is_one_piece {
                 if is_estimate {
                     let is_pack = unit == product.purchase_unit && !has_size;
@@ -126,19 +129,29 @@ impl<'a> Each<'a> {
             })
     }
 
-    /// A large apple is still one apple. Twice the weight, or another volume, is another pack.
-    fn is_one_piece(self, household: &Household, product: &Product, inner: Option<Source>) -> bool {
+    /// Whether so much is another weight than that of the product's piece, which counts as one all the same.
+    pub fn is_odd_piece(self, household: &Household, product: &Product, ratio: Exact) -> bool {
+        let inner = self.unit.and_then(|it| source(household, product, it).ok()?);
         let pieces = inner.and_then(|it| path(household, product, it, product.stock_unit));
+        ratio == Exact::ONE && pieces.is_some_and(|it| !(it.ratio * self.size).is_about(ratio))
+    }
+
+    /// A large apple is still one apple. Twice the weight, or another volume, is another pack.
+    fn is_one_piece(
+        self,
+        household: &Household,
+        product: &Product,
+        piece: Id<Unit>,
+        inner: Option<Source>,
+    ) -> bool {
+        let pieces = inner.and_then(|it| path(household, product, it, piece));
         let pieces = pieces.map(|it| it.ratio * self.size);
         let most = Exact::ONE + Exact::one_in(2);
-        is_by_the_piece(household, product)
-            && match inner.and_then(|it| it.measure(household)).map(|it| it.dimension) {
-                Some(Dimension::Mass) => {
-                    pieces.is_none_or(|it| it < most && it * most > Exact::ONE)
-                }
-                Some(Dimension::Volume) => pieces.is_none(),
-                _ => false,
-            }
+        match inner.and_then(|it| it.measure(household)).map(|it| it.dimension) {
+            Some(Dimension::Mass) => pieces.is_none_or(|it| it < most && it * most > Exact::ONE),
+            Some(Dimension::Volume) => pieces.is_none(),
+            _ => false,
+        }
     }
 
     /// Another size for a pack may be that of the very pack that was bought. For any other unit,

@@ -36,6 +36,7 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<
     let open: Vec<Item> = open.filter(|it| !it.is_done).filter(may_be_meant).cloned().collect();
     let read = as_products(household, &open, is_bought);
     let (mut items, mut ticks): (Vec<_>, _) = (open.into_iter().zip(read).collect(), Vec::new());
+    let mut in_the_cart = Vec::from_iter(lists.on(lists.chosen).filter(|it| it.is_done).cloned());
     for (line, goods) in bought.iter().enumerate() {
         let (product, mut left) = (goods.product, goods.amount);
         let all = bought.iter().skip(line).filter(|it| it.product.id == product.id);
@@ -47,6 +48,9 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<
         for (stored, read) in
             items.iter_mut().filter(|(it, _)| !it.is_done && !others.contains(&it.id))
         {
+            if stored.list != lists.chosen {
+                left = beyond_the_ticked(&mut in_the_cart, product, left);
+            }
             let ratio = ratio(household, product, read).filter(|_| left.exceeds(Exact::ZERO));
             let Some(ratio) = ratio else { continue };
             let (before, got) = (stored.clone(), left / ratio);
@@ -66,6 +70,19 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<
         }
     }
     ticks
+}
+
+/// What was ticked in the shop is part of this purchase, and cannot serve another list too.
+fn beyond_the_ticked(ticked: &mut Vec<Item>, product: &Product, mut left: Exact) -> Exact {
+    ticked.retain_mut(|item| {
+        if item.product != Some(product.id) {
+            return true;
+        }
+        let part = item.amount.unless_zero().map_or(left, |it| it.min(left));
+        (left, item.amount) = (left - part, item.amount - part);
+        item.amount.exceeds(Exact::ZERO)
+    });
+    left
 }
 
 impl Goods<'_> {

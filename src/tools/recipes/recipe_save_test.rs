@@ -306,3 +306,14 @@ fn a_product_is_bought_by_a_recipes_can_but_not_by_its_slice() {
         ]);
     }
 }
+
+#[test]
+fn a_piece_of_another_size_counts_by_that_size() {
+    let size = json!({"product_id": "<Bread>", "from_qu_id": "<Piece>", "to_qu_id": "<Gram>", "factor": 400});
+    let home = Home::seeded().with("quantity_unit_conversions", size);
+    for (each, amount) in [("800 g", 2), ("450 g", 1)] {
+        let line = json!({"product": "Bread", "amount": 1, "unit": "piece", "each": each});
+        home.write::<RecipeSave>(json!({"name": "Pudding", "ingredients": [line]}))
+            .has(json!({"ingredients": [{"amount": amount}]}));
+    }
+}

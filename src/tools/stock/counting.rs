@@ -71,6 +71,7 @@ impl Count {
         &self,
         household: &Household,
         shelf: &Shelf,
+        past: &Past,
         all: &[Self],
     ) -> Result<()> {
         let is_short = |it: &&Self| it.product.id == self.product.id && it.was.exceeds(it.amount);
@@ -83,8 +84,9 @@ impl Count {
             return Ok(());
         }
         let (product, today) = (&self.product, Some(household.clock.today()));
-        // What came in today is another place of the same inventory.
-        let older = shelf.entries(product.id).filter(|it| it.purchased < today);
+        let is_just_bought = past.last.purchase(product.id).is_some_and(|it| it.purchased == today);
+        // What a count found today is another place of the same inventory.
+        let older = shelf.entries(product.id).filter(|it| is_just_bought || it.purchased < today);
         let places = BTreeSet::from_iter(older.filter_map(|it| it.location));
         let is_counted =
             |place| all.iter().any(|it| (it.product.id, it.location) == (product.id, Some(place)));
@@ -93,7 +95,8 @@ impl Count {
             let amount = household.units.spell(there, product.stock_unit);
             let place = household.locations.name_of(place).unwrap_or_default();
             let stock = format!("{amount} of {} in {place}", product.name);
-            if there.is_same_as(self.amount) {
+            // A receipt puts all in the usual place, whatever part went into the freezer.
+            if there.is_same_as(self.amount) || is_just_bought && there.exceeds(self.amount) {
                 let finding = format!("Grocy has {stock}.");
                 return Err(Code::CheckNeeded.because(finding).with_advice(MAY_HAVE_MOVED));
             }

@@ -302,6 +302,11 @@ impl PurchaseItem {
         } else {
             prefilling::warn_of_earlier_due(household, product, shelf, due);
         }
+        let each = self.each.as_deref().and_then(|it| Each::read(it).ok());
+        if each.is_some_and(|it| it.is_odd_piece(household, product, quantity.ratio)) {
+            let cause = "Counted and priced by the piece, though not of the usual weight";
+            notes.warn_of(cause, &product.name);
+        }
         let amount = notes.check(self.net(product, &quantity, shelf))?;
         // A label or a code can say what a bare number counts, and then that is what was asked.
         let priced_size =

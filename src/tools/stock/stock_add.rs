@@ -4,7 +4,7 @@ use super::receipt_sum::{Extra, Settled, Sums};
 use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::prices::{self, Price};
 use crate::model::quantity::TypedPrice;
-use crate::model::shopping::{Goods, Item};
+use crate::model::shopping::{self, Goods, Item};
 use crate::model::stock::BookingKind;
 use crate::rules::new_things::{NewThings, Past};
 use crate::tools::prelude::*;
@@ -84,7 +84,7 @@ pub struct Data {
     shelf: Shelf,
     past: Past,
     earlier: Earlier,
-    /// Of all lists, if the call ticks off.
+    /// Of all lists, if the call ticks off, with any ticked ones that it has bought.
     open_items: Vec<Item>,
 }
 
@@ -188,6 +188,8 @@ impl WriteTool for StockAdd {
         );
         let with_units =
             if lines.iter().any(|it| it.unit.is_some()) { bought.as_slice() } else { &[] };
+        let elsewhere = self.listed_elsewhere(&household, &open_items, &bought);
+        open_items.extend(grocy.ticked_unbooked(&elsewhere, &last).await?);
         let past = Past::load(grocy, &household, last, with_units).await?;
         grocy.add_tables(&mut household, &NewThings::tables(!past.unstocked.is_empty())).await?;
         grocy.add_listed_products(&mut household, &open_items).await?;
@@ -209,6 +211,21 @@ impl WriteTool for StockAdd {
 }
 
 impl StockAdd {
+    /// The bought products that are open on another list than the usual one, if none is named.
+    fn listed_elsewhere(
+        &self,
+        household: &Household,
+        items: &[Item],
+        bought: &[Id<Product>],
+    ) -> Vec<Id<Product>> {
+        let may_spill = |item: &&Item| {
+            self.list.is_none()
+                && shopping::list(household, None).is_ok_and(|it| it.id != item.list)
+        };
+        let listed = items.iter().filter(may_spill).filter_map(|it| it.product);
+        listed.filter(|it| bought.contains(it)).collect()
+    }
+
     /// What the purchases need, and the labels that are kept after them.
     fn provide(&self, household: &mut Household, past: &mut Past) -> (NewThings, NewThings) {
         let mut labels = NewThings::new(self.create_missing);

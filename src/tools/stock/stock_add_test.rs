@@ -457,3 +457,15 @@ fn a_known_label_notes_the_size_of_a_large_one_but_calls_no_loose_one_a_pack() {
     let large = bought(home, "Mozzarella", "MOZZ 250G", 2);
     assert!(large.contains("note=1 Piece = 250 Gram"), "{large}");
 }
+
+#[test]
+fn a_lighter_piece_is_one_piece_and_the_answer_says_so() {
+    let size = json!({"product_id": "<Bread>", "from_qu_id": "<Piece>", "to_qu_id": "<Gram>", "factor": 800});
+    Home::seeded()
+        .with("quantity_unit_conversions", size)
+        .write::<StockAdd>(
+            json!({"product": "Bread", "amount": 1, "unit": "piece", "each": "600 g"}),
+        )
+        .writes(&["POST /stock/products/22/add amount=1"])
+        .warns("not of the usual weight: Bread");
+}

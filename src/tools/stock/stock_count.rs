@@ -133,7 +133,7 @@ impl WriteTool for StockCount {
         let mut counts = self.counts(household, &shelf);
         counts.extend(self.rest(household, &shelf, &counts));
         for count in counts.iter().filter(|_| !self.confirmed) {
-            count.notes.check(count.require_unmoved(household, &shelf, &counts));
+            count.notes.check(count.require_unmoved(household, &shelf, &past, &counts));
         }
         // Grocy merges entries after an addition, which would spoil the ids that a removal names.
         counts.sort_by_key(|count| count.amount > count.was);

@@ -53,7 +53,7 @@ struct StillOpen {
 }
 
 impl Ticking {
-    /// `items` are the open ones of all lists.
+    /// `items` are the open ones of all lists, and those that were ticked in the shop.
     pub fn new(scope: Option<Scope>, mut items: Vec<Item>) -> Self {
         Self(scope.map(|Scope { list, is_named }| {
             items.retain(|item| !is_named || item.list == list);

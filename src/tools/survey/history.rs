@@ -176,6 +176,9 @@ impl ReadTool for History {
         let days =
             household.clock.range(self.from.as_deref(), self.to.as_deref(), Looking::Back)?;
         let mut page = page.ok_or_else(|| household.notes.refusal())?;
+        if self.store.is_some() && !matches!(self.action, None | Some(Action::Bought)) {
+            return Err(invalid("Grocy keeps the store only for purchases. Leave store out."));
+        }
         let rows = match self.kind.unwrap_or(Journal::Stock) {
             Journal::Stock if self.group_by == Some(Grouping::Call) => {
                 self.calls(grocy, &mut household, &page, days).await?
