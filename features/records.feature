@@ -287,6 +287,10 @@ Feature: Records of every kind
   Scenario: History has a purchase as it was corrected
     Given I have bought 2 Rice at 3 each
     And the agent calls record_update with {"entity": "stock_entries", "record": "newest Rice", "fields": {"store": "Corner shop", "price": "2.5"}}
+    When the agent calls history with {"name": "Rice", "action": "bought", "group_by": "call", "limit": 1}
+    Then the answer lists:
+      | store       | spent |
+      | Corner shop | 5     |
     When the agent calls history with {"action": "spoiled", "store": "Corner shop"}
     Then it is refused with INVALID_ARGUMENT, saying "only for purchases"
     When the agent calls history with {"name": "Rice", "store": "Corner shop"}

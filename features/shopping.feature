@@ -318,3 +318,10 @@ Feature: Shopping lists
     And the agent calls stock_add with {"product": "Mozzarella", "amount": 3, "tick_off": true}
     And I clear done items from the Groceries list
     Then there is one list item of Mozzarella, on the Hardware store list, with an amount of 1
+
+  Scenario: What was ticked in the shop does not tick another sort too
+    When the agent calls shopping_add with {"items": [{"product": "Mozzarella", "amount": 1}, {"product": "Mozzarella", "amount": 1, "note": "vegan"}]}
+    And the agent calls shopping_update with {"item": "#4", "done": true}
+    And the agent calls stock_add with {"product": "Mozzarella", "amount": 1, "tick_off": true}
+    And I clear done items from the Groceries list
+    Then there is one list item of Mozzarella, with an amount of 1

@@ -8,7 +8,6 @@ use super::{Loader, Row, Tables, not_done, together};
 use crate::catalog::{self, SHOPPING_ITEMS};
 use crate::client::Query;
 use crate::model::kinds::List;
-use crate::model::prices::LastBought;
 use crate::model::shopping::{Aisles, Item, Lists, purpose};
 use crate::model::stock::{Booking, Shelf};
 use crate::model::{Household, Label, Product, Settings, Table, names};
@@ -45,19 +44,8 @@ impl Loader<'_> {
         self.all(ticked().filter(NOTE, "~", purpose::KEY_WORD).newest_first().at_most(100)).await
     }
 
-    /// The ticked items of these products that no booked purchase can have bought.
-    pub async fn ticked_unbooked(
-        self,
-        products: &[Id<Product>],
-        last: &LastBought,
-    ) -> Result<Vec<Item>> {
-        let newest = ticked().newest_first().at_most(100);
-        let mut items: Vec<Item> = self.among(newest, PRODUCT, products).await?;
-        items.retain(|item| {
-            let purchase = item.product.and_then(|it| last.purchase(it));
-            purchase.is_none_or(|it| it.booked_at <= item.listed_at)
-        });
-        Ok(items)
+    pub async fn latest_ticked(self, products: &[Id<Product>]) -> Result<Vec<Item>> {
+        self.among(ticked().newest_first().at_most(products.len() + 5), PRODUCT, products).await
     }
 
     /// What cooking has taken from that day on.

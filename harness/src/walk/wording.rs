@@ -40,8 +40,10 @@ impl Walker {
             let is_understood = code != "NO_MATCH" && (code != "AMBIGUOUS_NAME" || may_ask);
             self.check(rules::NAMES_ARE_FOUND, is_understood, || format!("{code}: {message}"));
         }
-        // A pack is rightly in doubt while stock of another size is there, and an amount is not.
-        let doubts_a_pack = message.contains("Say with each which is meant");
+        // A pack is rightly in doubt beside one of another size or an open one, and an amount is not.
+        let doubts_a_pack = ["Say with each which is meant", "An open pack of"]
+            .iter()
+            .any(|it| message.contains(it));
         if doubts_a_pack || !request.is_loosely_worded(&self.catalog.units) {
             return Ok(());
         }

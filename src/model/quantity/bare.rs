@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::path;
 use super::pieces::piece_of;
-use crate::model::{Dimension, Household, Picked, Product, Unit};
+use crate::model::{Dimension, Household, Known, Picked, Product, Unit};
 use crate::problem::{Code, Problem, Result};
 use crate::values::{Exact, Id};
 
@@ -57,6 +57,15 @@ pub(super) fn require_no_pieces(
     let Some(piece) = piece.filter(|_| is_whole) else { return Ok(()) };
     let cause = format!("{amount} of {} may be pieces", product.name);
     Err(ask(household, product, &cause, Some(piece.name.clone())))
+}
+
+/// For the first goods that come in. A recipe may have made the product by the spoon or the clove.
+pub fn require_sold_unit(household: &Household, product: &Product) -> Result<()> {
+    let known = household.units.by_id(product.stock_unit).and_then(|it| it.known);
+    if !household.units.is_spoon(product.stock_unit) && !known.is_some_and(Known::is_a_part) {
+        return Ok(());
+    }
+    Err(ask(household, product, &format!("{} was never stocked", product.name), None))
 }
 
 /// 250 of milk are no bottles, but 100 dishwasher tabs are pieces.

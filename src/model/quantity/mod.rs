@@ -9,7 +9,7 @@ mod refusals;
 mod typed;
 mod usual;
 
-pub use bare::{FEWEST_GRAMS, counts_grams};
+pub use bare::{FEWEST_GRAMS, counts_grams, require_sold_unit};
 pub use each::{Each, Lesson};
 pub use packs::{StockedPacks, note_after_edit, noted_size};
 pub use pieces::{in_whole_pieces, is_by_the_piece};

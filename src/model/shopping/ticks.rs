@@ -48,11 +48,11 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<
         for (stored, read) in
             items.iter_mut().filter(|(it, _)| !it.is_done && !others.contains(&it.id))
         {
-            if stored.list != lists.chosen {
-                left = beyond_the_ticked(&mut in_the_cart, product, left);
+            let Some(ratio) = ratio(household, product, read) else { continue };
+            left = beyond_the_ticked(&mut in_the_cart, (product, stored), left);
+            if !left.exceeds(Exact::ZERO) {
+                continue;
             }
-            let ratio = ratio(household, product, read).filter(|_| left.exceeds(Exact::ZERO));
-            let Some(ratio) = ratio else { continue };
             let (before, got) = (stored.clone(), left / ratio);
             if stored.written_amount().is_some() {
                 let Some(used) = tick_written(household, read, stored, got) else { continue };
@@ -72,10 +72,16 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<
     ticks
 }
 
-/// What was ticked in the shop is part of this purchase, and cannot serve another list too.
-fn beyond_the_ticked(ticked: &mut Vec<Item>, product: &Product, mut left: Exact) -> Exact {
+/// What was ticked in the shop is part of this purchase, and cannot serve another list or sort
+/// too. A like item on the same list may be the same need, listed again while the stock was low.
+fn beyond_the_ticked(
+    ticked: &mut Vec<Item>,
+    (product, open): (&Product, &Item),
+    mut left: Exact,
+) -> Exact {
     ticked.retain_mut(|item| {
-        if item.product != Some(product.id) {
+        if item.product != Some(product.id) || (item.list, item.wish()) == (open.list, open.wish())
+        {
             return true;
         }
         let part = item.amount.unless_zero().map_or(left, |it| it.min(left));

@@ -28,6 +28,8 @@ pub struct Want<'a> {
     pub used_on: Option<Date>,
     /// What has expired by this day is left.
     pub fit_on: Option<Date>,
+    /// What is stale on this day goes before what is open.
+    pub gone_on: Option<Date>,
 }
 
 impl<'a> Want<'a> {
@@ -48,6 +50,11 @@ impl<'a> Want<'a> {
     pub fn fit_to_eat(household: &'a Household) -> Self {
         let fit_on = (!household.features.ignores_due_dates).then(|| household.clock.today());
         Self { fit_on, ..Self::thawed_first(household) }
+    }
+
+    /// For what is missing or thrown away, which is likelier an old pack than a fresh open one.
+    pub fn stale_first(household: &'a Household) -> Self {
+        Self { gone_on: Self::fit_to_eat(household).fit_on, ..Self::thawed_first(household) }
     }
 
     pub fn leaves_as_expired(self, product: &Product, entry: &Entry) -> bool {
@@ -84,11 +91,13 @@ impl<'a> Want<'a> {
                 .is_none_or(|it| (it.purchased, it.store) == (entry.purchased, entry.store))
             && !(self.is_sealed && entry.is_open)
             && self.due_before.is_none_or(|day| entry.is_past(day))
-            && self.fresh_on.is_none_or(|(day, expires)| {
-                let grace = if expires { 0 } else { entry.days_of_grace() };
-                !entry.is_past(day.saturating_sub(grace.days()))
-            })
+            && self.fresh_on.is_none_or(|(day, expires)| !is_stale(entry, day, expires))
     }
+}
+
+fn is_stale(entry: &Entry, day: Date, expires: bool) -> bool {
+    let grace = if expires { 0 } else { entry.days_of_grace() };
+    entry.is_past(day.saturating_sub(grace.days()))
 }
 
 pub struct Allotment {
@@ -115,6 +124,7 @@ impl Shelf {
             (
                 want.spared.contains(&it.id) || want.came_too_late(it),
                 want.takes_last(member, it),
+                !want.gone_on.is_some_and(|day| is_stale(it, day, member.expires)),
                 it.use_order(member),
             )
         });

@@ -162,6 +162,11 @@ impl Known {
         ["pack", "bottle", "can", "jar", "bag", "box", "carton", "tub", "pot"].contains(&self.0)
     }
 
+    /// What a cook takes of something that is sold whole.
+    pub(in crate::model) fn is_a_part(self) -> bool {
+        ["clove", "slice", "pinch"].contains(&self.0)
+    }
+
     /// What is used whole, one at a time.
     pub(in crate::model) fn is_single(self) -> bool {
         ["bottle", "can", "pot", "roll", "bar", "portion", "slice"].contains(&self.0)

@@ -242,18 +242,21 @@ impl Kitchen {
     ) -> Result<()> {
         let (first, today) = (self.plan.next_step(), household.clock.today());
         let step = match (dish.meal, dish.recipe) {
-            (Some(Meal { id, day, .. }), _) => {
-                let mut ops = Vec::new();
+            (Some(Meal { id, day, servings, .. }), recipe) => {
+                let mut changed = Draft::at(&catalog::MEALS, *id);
                 if let Some(day) = day.filter(|day| *day != dish.day) {
                     notes.warn(format!("That is the meal planned for {day}."));
-                    let moved =
-                        Draft::at(&catalog::MEALS, *id).with(DAY, dish.day).with(DONE, true);
-                    ops.extend(is_dated.then_some(Op::Update(moved)));
+                    changed.set(DAY, is_dated.then_some(dish.day));
                 }
+                changed
+                    .set(MEAL_SERVINGS, recipe.map(|_| dish.servings).filter(|it| it != servings));
                 self.meals.iter_mut().filter(|it| it.id == *id).for_each(|it| it.is_done = true);
                 cooking.answer.meal_done = Some(*id);
-                ops.extend(ops.is_empty().then_some(Op::MarkDone(DoneMark::Meal, id.cast())));
-                self.plan.step(notes.line(), format!("mark meal #{id} done"), ops)
+                let op = match changed.is_untouched() {
+                    true => Op::MarkDone(DoneMark::Meal, id.cast()),
+                    false => Op::Update(changed.with(DONE, true)),
+                };
+                self.plan.step(notes.line(), format!("mark meal #{id} done"), [op])
             }
             (None, Some(recipe))
                 if dish.day < today && household.features.has("recipes_mealplan") =>

@@ -1,8 +1,8 @@
 use super::save_lines::Lines;
-use crate::grocy::columns::{BASE_SERVINGS, DESCRIPTION, INCLUDES, NAME, USER_VALUES};
-use crate::grocy::{Editable, Row};
+use crate::grocy::columns::{BASE_SERVINGS, DAY, DESCRIPTION, INCLUDES, NAME, RECIPE, USER_VALUES};
+use crate::grocy::{Editable, Row, not_done};
 use crate::model::kitchen::{
-    Ingredient, Recipe, ShownInclusion, ShownIngredient, TextIngredient, diet,
+    Ingredient, Meal, Recipe, ShownInclusion, ShownIngredient, TextIngredient, diet,
 };
 use crate::model::own_fields;
 use crate::rules::new_things::NewThings;
@@ -134,10 +134,11 @@ impl WriteTool for RecipeSave {
         {name:\"Chili\",servings:4,create_missing:true,names_seen:\"…\",ingredients:[{product:\"Beans\",amount:2,unit:\"can\",each:\"400 g\"},\
         {product:\"Salt\",amount_text:\"to taste\",optional:true},{text:\"water\"}]}. \
         A change keeps all that is not given.";
-    type Data = Row;
+    /// Its row, and its meals to come if its servings are corrected.
+    type Data = (Row, Vec<Meal>);
     type Answer = Saved;
 
-    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Row)> {
+    async fn load(&self, grocy: Loader<'_>) -> Result<(Household, Self::Data)> {
         let tables =
             [&catalog::PRODUCTS, &catalog::RECIPES, &catalog::UNITS, &catalog::USER_FIELDS];
         let mut household = grocy.household_of(&tables).await?;
@@ -160,18 +161,20 @@ impl WriteTool for RecipeSave {
                 None => Ok(Row::default()),
             }
         };
+        let coming = not_done(&catalog::MEALS).filter(DAY, ">=", household.clock.today());
         together!(
             row = row,
+            meals = grocy.among(coming, RECIPE, resized.as_slice()),
             outer = grocy.among(catalog::INCLUSIONS.rows(), INCLUDES, resized.as_slice()),
             _lines = grocy.add_recipe_lines(&mut household, recipes),
         );
         household.recipe_lines.extend(Vec::new(), outer);
-        Ok((household, row))
+        Ok((household, (row, meals)))
     }
 
-    fn plan(&self, household: &mut Household, row: Row) -> Result<Planned<Saved>> {
+    fn plan(&self, household: &mut Household, (row, meals): Self::Data) -> Result<Planned<Saved>> {
         let existing = self.existing(household)?;
-        self.save(household, existing.as_ref(), &row)
+        self.save(household, existing.as_ref(), &row, &meals)
     }
 }
 
@@ -195,6 +198,7 @@ impl RecipeSave {
         household: &mut Household,
         existing: Option<&Recipe>,
         row: &Row,
+        meals: &[Meal],
     ) -> Result<Planned<Saved>> {
         let notes = household.notes.clone();
         let mut draft = self.draft(household, existing);
@@ -237,7 +241,10 @@ impl RecipeSave {
         }
         match (factor, existing) {
             (Some(factor), _) => lines.scale_the_rest(factor),
-            (None, Some(was)) => lines.keep_shares(household, recipe.servings / was.servings),
+            (None, Some(was)) => {
+                lines.keep_shares(household, recipe.servings / was.servings);
+                lines.keep_whole_meals(household, meals, (was.servings, recipe.servings));
+            }
             (None, None) => {}
         }
         notes.checked()?;

@@ -1,12 +1,10 @@
 use super::*;
 use crate::tools::fixture::*;
 
-impl InMemory<Row> for RecipeSave {
-    fn data(&self, home: &Home, household: &Household) -> Result<Row> {
-        Ok(self
-            .existing(household)?
-            .map(|it| home.row(&catalog::RECIPES, it.id))
-            .unwrap_or_default())
+impl InMemory<(Row, Vec<Meal>)> for RecipeSave {
+    fn data(&self, home: &Home, household: &Household) -> Result<(Row, Vec<Meal>)> {
+        let row = self.existing(household)?.map(|it| home.row(&catalog::RECIPES, it.id));
+        Ok((row.unwrap_or_default(), Vec::new()))
     }
 }
 

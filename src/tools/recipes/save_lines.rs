@@ -5,7 +5,7 @@ use crate::grocy::columns::{
     AMOUNT, AMOUNT_TEXT, INCLUDES, INGREDIENT_GROUP, NOTE, PRODUCT, RECIPE, SERVINGS, UNCHECKED,
 };
 use crate::grocy::lay_over;
-use crate::model::kitchen::{Inclusion, Ingredient, Recipe};
+use crate::model::kitchen::{Inclusion, Ingredient, Meal, Recipe};
 use crate::model::{Label, RecordKind, Table};
 use crate::problem::Problem;
 use crate::rules::new_things::NewThings;
@@ -333,6 +333,21 @@ impl<'a> Lines<'a> {
             let outer = household.recipes.name_of(line.recipe).unwrap_or_default();
             let edit = Draft::of(line).with(SERVINGS, line.servings * factor);
             self.plan.step(None, format!("keep its share in {outer}"), edit.ops());
+        }
+    }
+
+    /// A meal that was the whole recipe still is, whatever that is now said to serve.
+    pub fn keep_whole_meals(
+        &mut self,
+        household: &Household,
+        meals: &[Meal],
+        (was, now): (Exact, Exact),
+    ) {
+        for meal in meals.iter().filter(|it| it.servings == was && was != now) {
+            let edit = Draft::at(&catalog::MEALS, meal.id).with(columns::MEAL_SERVINGS, now);
+            self.plan.step(None, format!("keep meal #{} whole", meal.id), edit.ops());
+            let day = meal.day.map(|it| it.to_string()).unwrap_or_default();
+            household.notes.warn_of(&format!("Its planned meals now serve {now} too"), day);
         }
     }
 

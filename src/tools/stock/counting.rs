@@ -21,6 +21,8 @@ pub struct Counted {
     in_stock: Option<Exact>,
     /// Where the stock now is, if the count had to choose among places.
     locations: Option<Vec<Stocked>>,
+    /// If it took from several.
+    taken_from: Vec<String>,
     transaction: Option<String>,
     undo: String,
 }
@@ -125,7 +127,7 @@ impl Count {
                 Want {
                     location: self.location,
                     spared: &self.seen,
-                    ..Want::thawed_first(household)
+                    ..Want::stale_first(household)
                 },
             )?;
             let reason = self.location.map_or(Reason::Counted, |_| Reason::CountedThere);
@@ -159,7 +161,10 @@ impl Count {
         let mut left = report.shelf().into_iter().flat_map(|it| it.entries(product));
         let has_chosen = self.location.is_none()
             && left.any(|it| emptied.iter().any(|from| *from != it.location));
+        let places = BTreeSet::from_iter(emptied.iter().flatten().copied());
+        let named = places.iter().filter_map(|it| report.household.locations.name_of(*it));
         Counted {
+            taken_from: named.filter(|_| places.len() > 1).collect(),
             now: Measured::new(&report.household, product, now),
             asked: self.asked,
             was: self.was,

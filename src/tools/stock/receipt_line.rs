@@ -294,6 +294,9 @@ impl PurchaseItem {
             shelf_life_days: self.shelf_life_days,
         };
         let earlier = receipt.last.arrivals(product.id);
+        if earlier.is_empty() && self.is_bare() && picked.pack().is_none() && quantity.is_some() {
+            notes.check(quantity::require_sold_unit(household, product));
+        }
         let (location, due) =
             notes.check(arriving(household, product, stated, (purchased, earlier)))?;
         let (quantity, _) = (quantity?, amount?);

@@ -4,7 +4,7 @@ use super::receipt_sum::{Extra, Settled, Sums};
 use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::prices::{self, Price};
 use crate::model::quantity::TypedPrice;
-use crate::model::shopping::{self, Goods, Item};
+use crate::model::shopping::{Goods, Item};
 use crate::model::stock::BookingKind;
 use crate::rules::new_things::{NewThings, Past};
 use crate::tools::prelude::*;
@@ -180,7 +180,10 @@ impl WriteTool for StockAdd {
             && (self.receipt_total.is_some() || lines.iter().any(|line| line.has_price()));
         let day = self.purchase_day(&household).unwrap_or(household.clock.today());
         let is_late = day < household.clock.today() && !self.confirmed;
+        let mut listed = bought.clone();
+        listed.retain(|it| open_items.iter().any(|item| item.product == Some(*it)));
         together!(
+            ticked = grocy.latest_ticked(&listed),
             shelf = grocy.add_stock(&mut household, &bought),
             last = grocy.last_bought(&bought, checks_prices),
             booked = read_if(checks_prices, grocy.bought_on(day, &bought)),
@@ -188,8 +191,12 @@ impl WriteTool for StockAdd {
         );
         let with_units =
             if lines.iter().any(|it| it.unit.is_some()) { bought.as_slice() } else { &[] };
-        let elsewhere = self.listed_elsewhere(&household, &open_items, &bought);
-        open_items.extend(grocy.ticked_unbooked(&elsewhere, &last).await?);
+        // One that is older than a booked purchase was bought then.
+        let is_unbooked = |item: &Item| {
+            let purchase = item.product.and_then(|it| last.purchase(it));
+            purchase.is_none_or(|it| it.booked_at <= item.listed_at)
+        };
+        open_items.extend(ticked.into_iter().filter(is_unbooked));
         let past = Past::load(grocy, &household, last, with_units).await?;
         grocy.add_tables(&mut household, &NewThings::tables(!past.unstocked.is_empty())).await?;
         grocy.add_listed_products(&mut household, &open_items).await?;
@@ -211,21 +218,6 @@ impl WriteTool for StockAdd {
 }
 
 impl StockAdd {
-    /// The bought products that are open on another list than the usual one, if none is named.
-    fn listed_elsewhere(
-        &self,
-        household: &Household,
-        items: &[Item],
-        bought: &[Id<Product>],
-    ) -> Vec<Id<Product>> {
-        let may_spill = |item: &&Item| {
-            self.list.is_none()
-                && shopping::list(household, None).is_ok_and(|it| it.id != item.list)
-        };
-        let listed = items.iter().filter(may_spill).filter_map(|it| it.product);
-        listed.filter(|it| bought.contains(it)).collect()
-    }
-
     /// What the purchases need, and the labels that are kept after them.
     fn provide(&self, household: &mut Household, past: &mut Past) -> (NewThings, NewThings) {
         let mut labels = NewThings::new(self.create_missing);

@@ -1,5 +1,6 @@
 use super::*;
 use crate::tools::fixture::*;
+use crate::tools::stock::stock_count::StockCount;
 
 impl InMemory<Data> for StockAdd {
     fn data(&self, home: &Home, _: &Household) -> Result<Data> {
@@ -468,4 +469,16 @@ fn a_lighter_piece_is_one_piece_and_the_answer_says_so() {
         )
         .writes(&["POST /stock/products/22/add amount=1"])
         .warns("not of the usual weight: Bread");
+}
+
+#[test]
+fn a_bare_first_amount_does_not_count_a_recipes_spoons_or_cloves() {
+    for unit in ["Tablespoon", "Clove"] {
+        let product = json!({"name": "Garlic", "location_id": 3, "qu_id_stock": 10, "qu_id_purchase": 10, "default_best_before_days": 30});
+        let home =
+            Home::seeded().with("quantity_units", json!({"name": unit})).with("products", product);
+        let line = json!({"product": "Garlic", "amount": 1});
+        home.write::<StockAdd>(line.clone()).is_refused("UNIT_NEEDED", "never stocked");
+        home.write::<StockCount>(line).is_refused("UNIT_NEEDED", "never stocked");
+    }
 }

@@ -241,6 +241,14 @@ impl StockCount {
                 is_ingredient: false,
             };
             new.stocked_line(household, &notes, wanted, past);
+            let is_bare = line.unit.is_none() && line.each.is_none();
+            let found = products::peek(household, &line.product).map(|it| it.product);
+            if let Some(product) = found.filter(|it| past.last.arrivals(it.id).is_empty())
+                && is_bare
+                && line.amount.positive("amount").is_ok()
+            {
+                notes.check(quantity::require_sold_unit(household, product));
+            }
         }
         new
     }

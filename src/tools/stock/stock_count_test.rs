@@ -124,3 +124,17 @@ fn the_pack_of_the_size_that_is_named_is_the_one_that_is_meant() {
     )
     .writes(&["POST /stock/products/5/consume amount=250; stock_entry_id=s5"]);
 }
+
+#[test]
+fn what_is_missing_or_thrown_away_is_the_stale_pack_and_not_the_fresh_open_one() {
+    let home = Home::seeded()
+        .stocked(
+            "Mozzarella",
+            json!({"amount": 1, "purchased_date": "<-50>", "best_before_date": "<-40>"}),
+        )
+        .stocked("Mozzarella", json!({"amount": 1, "open": 1, "best_before_date": "<+5>"}));
+    let stale = ["POST /stock/products/24/consume amount=1; stock_entry_id=s27"];
+    home.write::<StockCount>(json!({"product": "Mozzarella", "amount": 1})).writes(&stale);
+    home.write::<StockConsume>(json!({"product": "Mozzarella", "amount": 1, "spoiled": true}))
+        .writes(&stale);
+}

@@ -49,7 +49,11 @@ impl ConsumeItem {
             entry: entry.flatten().map(|entry| entry.id),
             due_before: self.only.map(|_| household.clock.today()),
             bought_with: purchase,
-            ..Want::thawed_first(household)
+            ..if self.spoiled {
+                Want::stale_first(household)
+            } else {
+                Want::thawed_first(household)
+            }
         };
         let there = match self.returned {
             true => shelf.last_purchase(picked.product, want, last.arrivals(picked.product.id)),

@@ -3,11 +3,12 @@
 //! Grocy has no id for a call. Rows of one kind that follow each other closely are taken for one,
 //! unless the server remembers that they were not.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use jiff::SignedDuration;
 
-use crate::grocy::Query;
+use crate::grocy::{Query, arrivals};
 use crate::model::prices;
 use crate::model::stock::{Booking, BookingKind};
 use crate::tools::prelude::*;
@@ -20,6 +21,9 @@ const MOST_NAMED: usize = 12;
 
 /// Its rows, newest first.
 pub struct Call(pub Vec<Booking>);
+
+/// The calls' purchases, as later corrections and refunds have left them.
+pub type Purchases = BTreeMap<Id<Booking>, Booking>;
 
 #[derive(Serialize)]
 pub struct CallRow {
@@ -85,7 +89,7 @@ impl Call {
         is_close && is_alike
     }
 
-    pub fn shown(&self, household: &Household) -> Option<CallRow> {
+    pub fn shown(&self, household: &Household, purchases: &Purchases) -> Option<CallRow> {
         let (rows, lead) = (&self.0, self.lead()?);
         let is_purchase = lead.kind == BookingKind::Purchase;
         let mut products: Vec<String> = Vec::new();
@@ -93,7 +97,7 @@ impl Call {
             products.extend(Some(name).filter(|it| !products.contains(it)));
         }
         let more = products.drain(products.len().min(MOST_NAMED)..).count();
-        let paid = rows.iter().filter(|it| it.kind == BookingKind::Purchase).map(Booking::value);
+        let bought = rows.iter().filter_map(|it| purchases.get(&it.id));
         // A part that gets a new date is split off where it is, and then moved by an edit.
         let arrival =
             rows.iter().find(|it| matches!(it.kind, BookingKind::MoveTo | BookingKind::EditAfter));
@@ -104,10 +108,10 @@ impl Call {
             purchased: lead
                 .day()
                 .filter(|day| is_purchase && Some(*day) != lead.booked_at.map(|it| it.date())),
-            store: household.stores.name_of(lead.store.filter(|_| is_purchase)),
+            store: household.stores.name_of(bought.clone().next().and_then(|it| it.store)),
             recipe: household.recipes.name_of(lead.recipe),
             to: household.locations.name_of(arrival.and_then(|it| it.location)),
-            spent: prices::money(paid.sum()).unless_zero(),
+            spent: prices::money(bought.map(Booking::value).sum()).unless_zero(),
             products,
             more_products: Some(more).filter(|it| *it > 0),
             undo: Handle::of_bookings(rows).to_string(),
@@ -141,6 +145,17 @@ pub async fn load(
     grocy.scan(journal.newest_first(), add).await?;
     calls.pop_if(|it| !it.0.iter().any(&counts));
     Ok(calls)
+}
+
+pub async fn purchases(grocy: Loader<'_>, calls: &[Call]) -> Result<Purchases> {
+    let rows = calls.iter().flat_map(|it| &it.0).filter(|it| it.kind == BookingKind::Purchase);
+    let mut purchases = Purchases::from_iter(rows.map(|it| (it.id, it.clone())));
+    let Some(first) = purchases.keys().next() else { return Ok(purchases) };
+    let since = (arrivals().filter(columns::ID, ">=", first), None);
+    let products = Vec::from_iter(BTreeSet::from_iter(purchases.values().map(|it| it.product)));
+    let correct = |row: Booking| _ = purchases.entry(row.id).and_modify(|it| *it = row);
+    grocy.not_undone(since, Some(&products), correct).await?;
+    Ok(purchases)
 }
 
 #[test]

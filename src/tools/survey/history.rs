@@ -111,7 +111,7 @@ impl Action {
 
 pub enum Rows {
     Stock(Vec<Booking>),
-    Calls(Vec<Call>),
+    Calls(Vec<Call>, calls::Purchases),
     Totals(Vec<(Key, Sums)>),
     Executions(DutyKind, Box<Table<Duty>>, Vec<Execution>),
 }
@@ -203,7 +203,9 @@ impl ReadTool for History {
     ) -> Result<Journaled> {
         let listing = match rows {
             Rows::Stock(rows) => page.fill(&rows, |row| stock_row(household, row, &rows)),
-            Rows::Calls(calls) => page.fill(&calls, |it| it.shown(household)),
+            Rows::Calls(calls, purchases) => {
+                page.fill(&calls, |it| it.shown(household, &purchases))
+            }
             Rows::Totals(rows) => {
                 page.fill(&rows, |(key, sums)| totals::line(household, *key, sums))
             }
@@ -263,8 +265,12 @@ impl History {
         let calls = calls::load(grocy, (journal, marks), page.rows_to_pass(), counts).await?;
         let rows = || calls.iter().flat_map(|it| &it.0);
         let (products, recipes) = (rows().map(|it| it.product), rows().filter_map(|it| it.recipe));
-        grocy.add_products_and_recipes(household, products.collect(), recipes.collect()).await?;
-        Ok(Rows::Calls(calls))
+        together!(
+            purchases = calls::purchases(grocy, &calls),
+            _named =
+                grocy.add_products_and_recipes(household, products.collect(), recipes.collect()),
+        );
+        Ok(Rows::Calls(calls, purchases))
     }
 
     /// The rows asked for, undone ones too, and what undos have marked among them.
