@@ -347,7 +347,7 @@ impl<'a> Lines<'a> {
             let edit = Draft::at(&catalog::MEALS, meal.id).with(columns::MEAL_SERVINGS, now);
             self.plan.step(None, format!("keep meal #{} whole", meal.id), edit.ops());
             let day = meal.day.map(|it| it.to_string()).unwrap_or_default();
-            household.notes.warn_of(&format!("Its planned meals now serve {now} too"), day);
+            household.notes.warn_of(format!("Its planned meals now serve {now} too"), day);
         }
     }
 
