@@ -325,3 +325,17 @@ Feature: Shopping lists
     And the agent calls stock_add with {"product": "Mozzarella", "amount": 1, "tick_off": true}
     And I clear done items from the Groceries list
     Then there is one list item of Mozzarella, with an amount of 1
+
+  Scenario: What was listed again after its tick in the shop stays open
+    When I list 2 Mozzarella
+    And I tick off Mozzarella
+    And I list 1 Mozzarella
+    And the agent calls stock_add with {"product": "Mozzarella", "amount": 2, "tick_off": true}
+    And I clear done items from the Groceries list
+    Then there is one list item of Mozzarella, with an amount of 1
+
+  Scenario: An old receipt leaves open what was listed days after it
+    When I list 1 Mozzarella
+    And the agent calls stock_add with {"product": "Mozzarella", "amount": 1, "purchased": "-3d", "tick_off": true}
+    And I clear done items from the Groceries list
+    Then there is one list item of Mozzarella, with an amount of 1

@@ -145,6 +145,10 @@ fn edit_the_rest(
             store: new.store,
             ..before.clone()
         };
+        if let Some(due) = after.due.filter(|_| after.due != before.due) {
+            let cause = "Another part of that purchase has a new due date too";
+            household.notes.warn_of(cause, format!("{} ({due})", after.id.reference()));
+        }
         shelf.edit(&after);
         edits.push(Action::Edit(Edit { before, after }.into()).into());
     }

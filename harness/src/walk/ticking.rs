@@ -51,14 +51,21 @@ impl Walker {
         if request.tool.starts_with("shopping_") {
             self.ticks = Ticks::starting_from(&self.books);
         } else if request.exact["tick_off"] == true {
-            let was_empty = open.is_empty();
+            let (was_open, items) = (open.clone(), made.before.table("shopping_list"));
+            let mut may_tick_less = request.exact["purchased"].is_string();
             for row in made.journal.iter().filter(|row| row["transaction_type"] == "purchase") {
                 let (product, amount) = (id(&row["product_id"]), number(&row["amount"]));
                 let took = tick(&self.catalog, &mut open, product, amount);
+                may_tick_less |=
+                    items.iter().any(|(_, it)| it["done"] == 1 && it["product_id"] == product);
                 let booking = id(&row["id"]);
                 self.ticks.purchases.push(Purchase { booking, product, amount, took });
             }
-            if !was_empty {
+            // An old receipt, or a tick by hand, leaves more open. The oracle does not know how much.
+            if may_tick_less {
+                self.check_open_amounts(rules::TICKS_BY_AMOUNT, &open, &was_open);
+                self.ticks = Ticks::starting_from(&self.books);
+            } else if !was_open.is_empty() {
                 self.check_open_amounts(rules::TICKS_BY_AMOUNT, &open, &open);
             }
         } else if !open.is_empty() {

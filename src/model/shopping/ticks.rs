@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{Item, Lists, as_products};
+use jiff::civil::Date;
+
+use super::{Item, Lists, as_products, purpose};
 use crate::model::kitchen::amount_text;
 use crate::model::{Household, Product, names, products};
+use crate::values::dates::days_between;
 use crate::values::{Exact, Id};
 
 /// What one line of a purchase does to one item.
@@ -22,6 +25,7 @@ pub struct Goods<'a> {
     /// In stock units.
     pub amount: Exact,
     pub note: Option<String>,
+    pub purchased: Option<Date>,
 }
 
 /// Goods go to the chosen list first, and on each list to the product's own items before its parent's.
@@ -49,9 +53,19 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<
             items.iter_mut().filter(|(it, _)| !it.is_done && !others.contains(&it.id))
         {
             let Some(ratio) = ratio(household, product, read) else { continue };
-            left = beyond_the_ticked(&mut in_the_cart, (product, stored), left);
             if !left.exceeds(Exact::ZERO) {
+                break;
+            }
+            if goods.precedes(household, stored) {
+                let cause = "Still listed, since it was listed days after that purchase";
+                household.notes.warn_of(cause, &product.name);
                 continue;
+            }
+            left = beyond_the_ticked(&mut in_the_cart, product, left);
+            if !left.exceeds(Exact::ZERO) {
+                let cause = "Still listed, since as much as was bought had been ticked already";
+                household.notes.warn_of(cause, &product.name);
+                break;
             }
             let (before, got) = (stored.clone(), left / ratio);
             if stored.written_amount().is_some() {
@@ -72,16 +86,10 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<
     ticks
 }
 
-/// What was ticked in the shop is part of this purchase, and cannot serve another list or sort
-/// too. A like item on the same list may be the same need, listed again while the stock was low.
-fn beyond_the_ticked(
-    ticked: &mut Vec<Item>,
-    (product, open): (&Product, &Item),
-    mut left: Exact,
-) -> Exact {
+/// What was ticked in the shop is part of this purchase, and cannot serve a second item.
+fn beyond_the_ticked(ticked: &mut Vec<Item>, product: &Product, mut left: Exact) -> Exact {
     ticked.retain_mut(|item| {
-        if item.product != Some(product.id) || (item.list, item.wish()) == (open.list, open.wish())
-        {
+        if item.product != Some(product.id) {
             return true;
         }
         let part = item.amount.unless_zero().map_or(left, |it| it.min(left));
@@ -92,6 +100,12 @@ fn beyond_the_ticked(
 }
 
 impl Goods<'_> {
+    /// Whoever lists milk days after a shop needs more. A recipe's item only lacked this receipt.
+    fn precedes(&self, household: &Household, item: &Item) -> bool {
+        let days = self.purchased.zip(item.listed_at).map(|(day, it)| days_between(day, it.date()));
+        days.is_some_and(|it| it > 1) && purpose::noted(household, item).is_empty()
+    }
+
     /// Whether the two notes say the same, as "rye" and "dark rye" do.
     fn grants(&self, item: &Item) -> bool {
         let Some(note) = &self.note else { return false };
@@ -205,7 +219,11 @@ mod tests {
                 format!("{}:{}", after.id, if after.is_done { Exact::ZERO } else { after.amount })
             };
             let (product, amount) = (&product(&household, id), exact(amount));
-            let ticks = ticks(&household, &lists, &[Goods { product, amount, note: None }]);
+            let ticks = ticks(
+                &household,
+                &lists,
+                &[Goods { product, amount, note: None, purchased: None }],
+            );
             assert_eq!(Vec::from_iter(ticks.into_iter().map(left)).join(" "), expected);
         }
     }

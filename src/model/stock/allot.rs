@@ -28,8 +28,10 @@ pub struct Want<'a> {
     pub used_on: Option<Date>,
     /// What has expired by this day is left.
     pub fit_on: Option<Date>,
-    /// What is stale on this day goes before what is open.
-    pub gone_on: Option<Date>,
+    /// What is sealed, and long past its date on this day, is probably gone and is taken late.
+    pub stale_on: Option<Date>,
+    /// What is stale is taken first instead, even before what is open.
+    pub discards: bool,
 }
 
 impl<'a> Want<'a> {
@@ -42,19 +44,20 @@ impl<'a> Want<'a> {
         Self {
             places: &household.locations,
             used_on: Some(household.clock.today()),
+            stale_on: (!household.features.ignores_due_dates).then(|| household.clock.today()),
             ..Self::default()
         }
     }
 
     /// The same, without what has expired.
     pub fn fit_to_eat(household: &'a Household) -> Self {
-        let fit_on = (!household.features.ignores_due_dates).then(|| household.clock.today());
-        Self { fit_on, ..Self::thawed_first(household) }
+        let any = Self::thawed_first(household);
+        Self { fit_on: any.stale_on, ..any }
     }
 
     /// For what is missing or thrown away, which is likelier an old pack than a fresh open one.
     pub fn stale_first(household: &'a Household) -> Self {
-        Self { gone_on: Self::fit_to_eat(household).fit_on, ..Self::thawed_first(household) }
+        Self { discards: true, ..Self::thawed_first(household) }
     }
 
     pub fn leaves_as_expired(self, product: &Product, entry: &Entry) -> bool {
@@ -68,6 +71,13 @@ impl<'a> Want<'a> {
     /// Ice cream is used from the freezer, and its place of use says so.
     fn takes_last(self, product: &Product, entry: &Entry) -> bool {
         entry.location != product.consume_location && self.is_frozen(entry)
+    }
+
+    fn puts_off(self, product: &Product, entry: &Entry) -> bool {
+        self.stale_on.is_some_and(|day| match self.discards {
+            true => !is_stale(entry, day, product.expires),
+            false => !entry.is_open && is_stale(entry, day, false),
+        })
     }
 
     pub(super) fn grocy_reaches(self, entry: &Entry) -> bool {
@@ -124,7 +134,7 @@ impl Shelf {
             (
                 want.spared.contains(&it.id) || want.came_too_late(it),
                 want.takes_last(member, it),
-                !want.gone_on.is_some_and(|day| is_stale(it, day, member.expires)),
+                want.puts_off(member, it),
                 it.use_order(member),
             )
         });

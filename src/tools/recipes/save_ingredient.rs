@@ -14,7 +14,9 @@ impl IngredientLine {
         let amount = self.amount.as_ref().map(Number::as_typed);
         let mut written = Written::read(amount, self.amount_text.as_deref(), self.unit.as_deref())?;
         if let Some((words, each)) = written.words.as_mut().zip(self.each.as_deref()) {
-            *words = format!("{words} ({})", Plain::name("each", each)?.as_str());
+            // "4 tbsp (14 g)" would read as 14 g in all.
+            let one = if words.starts_with("1 ") { "" } else { "1 = " };
+            *words = format!("{words} ({one}{})", Plain::name("each", each)?.as_str());
         }
         Ok(written)
     }

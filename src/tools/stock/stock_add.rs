@@ -191,10 +191,11 @@ impl WriteTool for StockAdd {
         );
         let with_units =
             if lines.iter().any(|it| it.unit.is_some()) { bought.as_slice() } else { &[] };
-        // One that is older than a booked purchase was bought then.
+        // A tick is of an earlier shop if it is old, or if goods have come in since it was listed.
         let is_unbooked = |item: &Item| {
-            let purchase = item.product.and_then(|it| last.purchase(it));
-            purchase.is_none_or(|it| it.booked_at <= item.listed_at)
+            let mut arrivals = item.product.into_iter().flat_map(|it| last.arrivals(it));
+            item.listed_at.is_some_and(|it| it.date() >= household.clock.in_days(-7))
+                && arrivals.all(|it| it.booked_at < item.listed_at)
         };
         open_items.extend(ticked.into_iter().filter(is_unbooked));
         let past = Past::load(grocy, &household, last, with_units).await?;
@@ -259,7 +260,12 @@ impl StockAdd {
             let addition = plan.shelf.add(product, BookingKind::Purchase, entry.clone());
             let step = plan.step(notes.line(), &product.name, [addition]);
             repricings.extend(repricing.map(|op| (notes.line(), product, op)));
-            bought.push(Goods { product, amount: entry.amount, note: wish });
+            bought.push(Goods {
+                product,
+                amount: entry.amount,
+                note: wish,
+                purchased: entry.purchased,
+            });
             let shown = Bought {
                 booked: Measured::new(household, product.id, entry.amount),
                 unit_price: entry.price,

@@ -385,3 +385,15 @@ fn a_whole_refund_is_of_all_lines_of_that_shop_unless_their_prices_differ() {
     refund(0.02402).has(json!({"items": [{"amount": 1050}]}));
     refund(0.012).is_refused("AMBIGUOUS_NAME", "#28 (450 Gram for 5.4)");
 }
+
+#[test]
+fn what_is_eaten_is_the_fresh_pack_and_not_one_that_is_long_past_its_date() {
+    Home::seeded()
+        .stocked(
+            "Mozzarella",
+            json!({"amount": 1, "purchased_date": "<-50>", "best_before_date": "<-40>"}),
+        )
+        .stocked("Mozzarella", json!({"amount": 1, "best_before_date": "<+5>"}))
+        .write::<StockConsume>(json!({"product": "Mozzarella", "amount": 1}))
+        .writes(&["POST /stock/products/24/consume amount=1; stock_entry_id=s28"]);
+}
