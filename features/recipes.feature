@@ -398,6 +398,7 @@ Feature: Recipes and the meal plan
   Scenario: A planned meal stays the whole recipe when its servings are corrected, and then holds what was cooked
     When the agent calls meal_plan_add with {"day": "today", "recipe": "Omelette"}
     And the agent calls recipe_save with {"recipe": "Omelette", "servings": 2, "scale": false}
-    Then there is one planned meal for the recipe Omelette, planned for {today}, to serve 2
+    Then it is done
+    And there is one planned meal for the recipe Omelette, planned for {today}, to serve 2
     When the agent calls recipe_cook with {"recipe": "Omelette", "servings": 1}
     Then there is one planned meal for the recipe Omelette, planned for {today}, to serve 1

@@ -330,9 +330,10 @@ impl<'a> Lines<'a> {
     /// The recipes that include this one count its servings, and must go on getting as much of it.
     pub fn keep_shares(&mut self, household: &Household, factor: Exact) {
         for line in household.recipe_lines.including(self.recipe).filter(|_| factor != Exact::ONE) {
-            let outer = household.recipes.name_of(line.recipe).unwrap_or_default();
+            // The meal plan's hidden recipes include it too, and Grocy keeps those itself.
+            let Some(outer) = household.recipes.by_id(line.recipe) else { continue };
             let edit = Draft::of(line).with(SERVINGS, line.servings * factor);
-            self.plan.step(None, format!("keep its share in {outer}"), edit.ops());
+            self.plan.step(None, format!("keep its share in {}", outer.name), edit.ops());
         }
     }
 
