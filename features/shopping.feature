@@ -165,8 +165,19 @@ Feature: Shopping lists
     When I fill the list with all that is needed
     Then nothing needed changing
 
+  Scenario: What was ticked in the shop is not listed again before its receipt is booked
+    When I fill the list to cook Pizza
+    And I tick off Mozzarella
+    And I fill the list to cook Pizza
+    Then nothing needed changing
+    And it warns "counted as bought: Mozzarella"
+    When I plan Pizza for tomorrow
+    And I fill the list with all that is needed
+    Then it warns "counted as bought: Mozzarella"
+
   Scenario: What was ticked off is listed again when it runs low
     Given I have bought 2 Butter, ticking it off
+    And I have cooked Omelette
     And I have used 1 Butter
     When I fill the list with what is low
     Then Butter is listed as:

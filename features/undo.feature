@@ -153,6 +153,15 @@ Feature: Undoing stock bookings
     And there is one stock entry of Mozzarella, marked open, with an amount of 1
     And Grocy has 6 Mozzarella
 
+  Scenario: A meal that was cooked for other servings is open again after an undo from a shell
+    When I run `call recipe_cook {"meal": "Fresh pesto", "servings": 1}`
+    And I remember that as the cooking
+    Then there is one planned meal marked done
+    When I undo the cooking
+    Then it is done
+    And it warns "by hand"
+    And there is one planned meal not marked done
+
   Scenario: An old handle leaves a meal that was cooked again alone
     Given I have cooked the planned Fresh pesto
     And I remember that as the cooking
@@ -393,7 +402,7 @@ Feature: Undoing stock bookings
       | undo "stock:1-999999999" | INVALID_ARGUMENT | not an undo handle |
       | undo "stock:900"         | NOT_FOUND        | no such booking    |
       | undo "chore:900"         | NOT_FOUND        | no record          |
-      | undo "change:7"          | NOT_FOUND        | no longer          |
+      | undo "change:7"          | NOT_FOUND        | by hand            |
       | undo "Stock:1"           | INVALID_ARGUMENT | lacks its check    |
       | undo "stock:1;check:1"   | NOT_FOUND        | another Grocy      |
 

@@ -4,13 +4,14 @@ use jiff::civil::Date;
 
 use super::columns::{BOOKED_AT, DONE, ID, LIST, NOTE, PRODUCT, RECIPE, UNDONE};
 use super::patterns::Extent;
-use super::{Loader, Row, Tables, not_done, together};
+use super::{Loader, Row, Tables, arrivals, not_done, together};
 use crate::catalog::{self, SHOPPING_ITEMS};
 use crate::client::Query;
 use crate::model::kinds::List;
-use crate::model::shopping::{Aisles, Item, Lists, purpose};
+use crate::model::prices::LastBought;
+use crate::model::shopping::{Aisles, Item, Lists, cart, purpose};
 use crate::model::stock::{Booking, Shelf};
-use crate::model::{Household, Label, Product, Settings, Table, names};
+use crate::model::{Household, Label, Product, Settings, Table, names, products};
 use crate::problem::{Code, Result};
 use crate::values::Id;
 
@@ -46,6 +47,39 @@ impl Loader<'_> {
 
     pub async fn latest_ticked(self, products: &[Id<Product>]) -> Result<Vec<Item>> {
         self.among(ticked().newest_first().at_most(products.len() + 5), PRODUCT, products).await
+    }
+
+    /// The ticked items of that list that were listed from that day on, for these products or for any.
+    pub async fn ticked_since(
+        self,
+        (list, day): (Id<List>, Date),
+        products: Option<&[Id<Product>]>,
+    ) -> Result<Vec<Item>> {
+        let rows = ticked().is(LIST, list).filter(BOOKED_AT, ">=", day);
+        match products {
+            Some(products) => self.among(rows, PRODUCT, products).await,
+            None => self.all(rows.filter(PRODUCT, ">", 0)).await,
+        }
+    }
+
+    /// Those of these ticked items that are neither booked nor cooked yet.
+    pub async fn cart(self, household: &mut Household, mut ticked: Vec<Item>) -> Result<Vec<Item>> {
+        if ticked.is_empty() {
+            return Ok(ticked);
+        }
+        let (since, mut arrived) = (cart::listed_since(household), LastBought::default());
+        let ids = ticked.iter().filter_map(|it| it.product);
+        let ids = Vec::from_iter(ids.flat_map(|it| products::with_children(household, it)));
+        together!(
+            _arrivals =
+                self.not_undone((arrivals(), Some(since)), Some(&ids), |it| arrived.add(&it)),
+            cooked = self.cooked_since(since),
+        );
+        ticked.retain(|it| cart::holds(household, it, &arrived));
+        cooked.retain(|_| !ticked.is_empty());
+        self.add_recipe_lines(household, cooked.iter().filter_map(|it| it.recipe).collect())
+            .await?;
+        cart::uneaten(household, ticked, &cooked)
     }
 
     /// What cooking has taken from that day on.

@@ -44,12 +44,14 @@ pub enum HandleSection {
     /// The numbers under which the server remembers done marks, so that an old handle does not
     /// clear a mark that was set again later.
     Once,
+    /// That the call also changed records, and had no server to remember them.
+    Unkept,
 }
 
 /// A turn keeps its person in the last three digits.
 const PEOPLE: i64 = 1_000;
 
-const WORDS: [(HandleSection, &str); 12] = [
+const WORDS: [(HandleSection, &str); 13] = [
     (HandleSection::Stock, "stock"),
     (HandleSection::Chore, "chore"),
     (HandleSection::Battery, "battery"),
@@ -62,6 +64,7 @@ const WORDS: [(HandleSection, &str); 12] = [
     (HandleSection::Change, "change"),
     (HandleSection::New, "new"),
     (HandleSection::Once, "once"),
+    (HandleSection::Unkept, "unkept"),
 ];
 
 impl From<DutyKind> for HandleSection {
@@ -195,12 +198,8 @@ impl Handle {
 impl fmt::Display for Handle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A done mark is cleared only with its bookings, or by a server that remembers it.
-        if !self.has(HandleSection::Stock)
-            && self
-                .sections
-                .keys()
-                .all(|it| matches!(it, HandleSection::Meal | HandleSection::Ticked))
-        {
+        let needs_bookings = [HandleSection::Meal, HandleSection::Ticked, HandleSection::Unkept];
+        if self.sections.keys().all(|it| needs_bookings.contains(it)) {
             return Ok(());
         }
         let written = |(section, word): (HandleSection, &str)| {

@@ -149,7 +149,11 @@ impl<'a> Inverses<'a> {
             | Op::Spend(_)
             | Op::Begin(_) => {}
         }
-        let memory = self.memory.filter(|_| !changes.is_empty() && !step.stays);
+        let has_changes = !changes.is_empty() && !step.stays;
+        if has_changes && self.memory.is_none() {
+            handle.add(HandleSection::Unkept, [Id::<()>::stored(1)]);
+        }
+        let memory = self.memory.filter(|_| has_changes);
         if memory.is_some() {
             let preconditions =
                 changes.iter().filter_map(|change| preconditions::of(self.household, change));

@@ -59,7 +59,7 @@ pub async fn age(live: &Live, products: usize, days: usize) -> Result<()> {
     };
     let ((bookings, booked), (chores, done), (meals, planned)) =
         (spread(100_000), spread(20_000), spread(1_500));
-    let ((tasks, finished), (ticked, _)) = (spread(5_000), spread(3_000));
+    let ((tasks, finished), (ticked, wanted)) = (spread(5_000), spread(3_000));
     let (recipes, listed) = (numbers(10_001, 10_495 - added / 10), numbers(1, 10));
     // Half of the rows are of forty staples, as in a real kitchen.
     let product = format!("{first} + n / 6 % (CASE n / 3 % 2 WHEN 0 THEN 40 ELSE {added} END)");
@@ -73,7 +73,8 @@ pub async fn age(live: &Live, products: usize, days: usize) -> Result<()> {
            SELECT 1 + n % 4, {done} || ' 00:00:00', date({done}, -(n % 5 = 0) || ' days') || ' 00:00:00', 1 + n % 7 % 2, {done} || ' 00:00:00' FROM numbers;
          {meals} INSERT INTO meal_plan (day, type, recipe_id, recipe_servings, done) SELECT {planned}, 'recipe', 1 + n % 5, 2, 1 FROM numbers;
          {tasks} INSERT INTO tasks (name, done, done_timestamp) SELECT 'Errand ' || n, 1, {finished} || ' 00:00:00' FROM numbers;
-         {ticked} INSERT INTO shopping_list (product_id, amount, qu_id, done) SELECT {first} + n / 2 % IIF(n % 2, 40, {added}), 1, 2, 1 FROM numbers;
+         {ticked} INSERT INTO shopping_list (product_id, amount, qu_id, done, row_created_timestamp)
+           SELECT {first} + n / 2 % IIF(n % 2, 40, {added}), 1, 2, 1, {wanted} || ' 00:00:00' FROM numbers;
          {listed} INSERT INTO shopping_list (product_id, amount, qu_id) SELECT {first} + n * n * 2, 1, 2 FROM numbers;
          INSERT INTO shopping_list (note, amount) VALUES ('Birthday candles', 1);
          {recipes} INSERT INTO recipes (id, name, base_servings, desired_servings) SELECT n, 'Dish ' || n, 2, 2 FROM numbers;

@@ -1,6 +1,7 @@
 //! Shopping lists and their items.
 
 mod aisles;
+pub mod cart;
 mod costs;
 mod lists;
 pub mod purpose;

@@ -1,15 +1,10 @@
 //! The recipes that a list was filled for. Grocy has no column for that, so an item's note says it.
 
-use jiff::civil::Date;
-
-use super::Item;
+use super::{Item, cart};
 use crate::model::Household;
 use crate::model::kitchen::Recipe;
 use crate::model::stock::Booking;
 use crate::values::{Exact, number};
-
-/// How long the stock stays set aside for a recipe that has nothing left to buy, and is not cooked.
-const DAYS_HELD: i64 = 7;
 
 /// What every note that names a recipe holds.
 pub const KEY_WORD: &str = "serves";
@@ -24,10 +19,6 @@ pub fn all_there(recipe: &Recipe, servings: Exact) -> String {
     format!("Nothing more to buy\n{}", remark(recipe, servings))
 }
 
-pub fn held_since(household: &Household) -> Date {
-    household.clock.in_days(-DAYS_HELD)
-}
-
 pub(super) fn read(line: &str) -> Option<(&str, Exact)> {
     let (name, servings) =
         line.strip_prefix("for ")?.strip_suffix(')')?.rsplit_once(" (serves ")?;
@@ -36,8 +27,7 @@ pub(super) fn read(line: &str) -> Option<(&str, Exact)> {
 
 /// The recipes' names and servings that an item's note holds, unless it is ticked and old.
 pub fn noted<'a>(household: &Household, item: &'a Item) -> Vec<(&'a str, Exact)> {
-    let is_recent = item.listed_at.is_some_and(|it| it.date() >= held_since(household));
-    let remark = item.remark().filter(|_| !item.is_done || is_recent);
+    let remark = item.remark().filter(|_| !item.is_done || cart::is_recent(household, item));
     remark.unwrap_or_default().lines().map(str::trim).filter_map(read).collect()
 }
 

@@ -252,11 +252,10 @@ impl Kitchen {
                     .set(MEAL_SERVINGS, recipe.map(|_| dish.servings).filter(|it| it != servings));
                 self.meals.iter_mut().filter(|it| it.id == *id).for_each(|it| it.is_done = true);
                 cooking.answer.meal_done = Some(*id);
-                let op = match changed.is_untouched() {
-                    true => Op::MarkDone(DoneMark::Meal, id.cast()),
-                    false => Op::Update(changed.with(DONE, true)),
-                };
-                self.plan.step(notes.line(), format!("mark meal #{id} done"), [op])
+                // The mark is a write of its own, since its undo must outlive the server.
+                let ops =
+                    changed.ops().into_iter().chain([Op::MarkDone(DoneMark::Meal, id.cast())]);
+                self.plan.step(notes.line(), format!("mark meal #{id} done"), ops)
             }
             (None, Some(recipe))
                 if dish.day < today && household.features.has("recipes_mealplan") =>

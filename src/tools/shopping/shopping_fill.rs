@@ -8,7 +8,7 @@ use crate::model::habits::{Habits, Staple};
 use crate::model::kinds::List;
 use crate::model::kitchen::shopping_needs::Basket;
 use crate::model::kitchen::{Meal, Need, Recipe};
-use crate::model::shopping::{self, Item, purpose};
+use crate::model::shopping::{self, Item, cart, purpose};
 use crate::model::stock::Booking;
 use crate::tools::prelude::*;
 use crate::values::Period;
@@ -32,6 +32,8 @@ pub struct Data {
     list: Label<List>,
     /// The open ones on that list, and the ticked ones that were for a recipe.
     items: Vec<Item>,
+    /// What was ticked in the shop, and is neither booked nor cooked yet.
+    cart: Vec<Item>,
     meals: Vec<Meal>,
     /// What was cooked while those ticked items could hold stock.
     cooked: Vec<Booking>,
@@ -78,7 +80,7 @@ impl WriteTool for ShoppingFill {
         let noted = items.iter().flat_map(|item| purpose::noted(&household, item));
         let earlier: Vec<&str> =
             noted.map(|(name, _)| name).filter(|_| self.has_dishes()).collect();
-        let (period, since) = (self.period(&household)?, purpose::held_since(&household));
+        let (period, since) = (self.period(&household)?, cart::listed_since(&household));
         let mut recipes = Vec::from_iter(self.recipe(&household, &[])?.map(|(it, _)| it.id));
         let looks_further =
             self.source != Source::Recipe && self.from.is_none() && self.to.is_none();
@@ -107,20 +109,29 @@ impl WriteTool for ShoppingFill {
         recipes.extend(meals.iter().filter_map(|meal| meal.recipe));
         recipes.extend(purpose::recipes(&household, &items, &cooked).iter().map(|(it, _)| it.id));
         grocy.add_recipe_lines(&mut household, recipes.clone()).await?;
-        let shelf = match is_for_dishes {
-            false => whole_shelf,
-            true => load_ingredients(grocy, &mut household, &recipes, &meals, &items).await?,
+        let needed = match is_for_dishes {
+            true => Some(load_ingredients(grocy, &mut household, &recipes, &meals, &items).await?),
+            false => None,
         };
+        together!(
+            stock = read_if(
+                is_for_dishes,
+                grocy.add_stock(&mut household, needed.as_deref().unwrap_or_default())
+            ),
+            ticked = grocy.ticked_since((list.id, since), needed.as_deref()),
+        );
+        let shelf = if is_for_dishes { stock } else { whole_shelf };
+        let cart = grocy.cart(&mut household, ticked).await?;
         let has_staples = matches!(self.source, Source::Usual | Source::All);
         together!(
             usage = self.load_usage(grocy, &household, &shelf),
             habits = read_if(has_staples, grocy.habits(&household.clock, None)),
         );
-        Ok((household, Data { list, items, meals, cooked, shelf, usage, habits }))
+        Ok((household, Data { list, items, cart, meals, cooked, shelf, usage, habits }))
     }
 
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Filled>> {
-        let Data { list, items, meals, cooked, shelf, usage, habits } = data;
+        let Data { list, items, cart, meals, cooked, shelf, usage, habits } = data;
         let (recipe, notes) = (self.recipe(household, &meals)?, household.notes.clone());
         let mut held = purpose::recipes(household, &items, &cooked);
         held.retain(|_| self.has_dishes());
@@ -138,8 +149,11 @@ impl WriteTool for ShoppingFill {
                 || is_forecast(forecast::head_of(household, product.id).map(|head| head.id))
         };
         let read = shopping::as_products(household, &items, matters);
-        let listed = read.iter().filter(|item| !item.is_done).filter_map(|item| {
+        let listed = read.iter().filter(|item| !item.is_done).chain(&cart).filter_map(|item| {
             let product = household.products.by_id(item.product).filter(|it| matters(it))?;
+            if item.is_done {
+                notes.warn_of("Ticked but not booked yet, and counted as bought", &product.name);
+            }
             Some((product, item.as_bought(household)))
         });
         let mut additions = Additions::to(&list, &items);
@@ -203,14 +217,14 @@ fn item_for(household: &Household, product: &Product, amount: Exact) -> Result<I
     Ok(Item { product: Some(product.id), amount, unit: Some(unit), ..Item::default() })
 }
 
-/// The products that these recipes and meals need or make, with the stock of their families.
+/// The products that these recipes and meals need or make, with their parents and children.
 async fn load_ingredients(
     grocy: Loader<'_>,
     household: &mut Household,
     recipes: &[Id<Recipe>],
     meals: &[Meal],
     items: &[Item],
-) -> Result<Shelf> {
+) -> Result<Vec<Id<Product>>> {
     let mut needed: Vec<_> = meals.iter().filter_map(|meal| meal.product).collect();
     for recipe in recipes.iter().filter_map(|id| household.recipes.by_id(*id)) {
         needed.extend(recipe.products_needed(household)?);
@@ -220,7 +234,8 @@ async fn load_ingredients(
     grocy.add_listed_products(household, items).await?;
     let parents: Vec<_> =
         needed.iter().filter_map(|id| household.products.by_id(*id)?.parent).collect();
-    grocy.add_stock(household, &[needed, parents].concat()).await
+    let ids = needed.into_iter().chain(parents);
+    Ok(ids.flat_map(|it| products::with_children(household, it)).collect())
 }
 
 impl ShoppingFill {

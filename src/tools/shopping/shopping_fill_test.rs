@@ -15,6 +15,7 @@ impl InMemory<Data> for ShoppingFill {
         Ok(Data {
             list,
             items,
+            cart: Vec::new(),
             meals,
             cooked: Vec::new(),
             shelf: home.shelf(),

@@ -4,7 +4,7 @@ use super::receipt_sum::{Extra, Settled, Sums};
 use super::ticking::{Scope, Ticked, Ticking};
 use crate::model::prices::{self, Price};
 use crate::model::quantity::TypedPrice;
-use crate::model::shopping::{Goods, Item};
+use crate::model::shopping::{Goods, Item, cart};
 use crate::model::stock::BookingKind;
 use crate::rules::new_things::{NewThings, Past};
 use crate::tools::prelude::*;
@@ -191,13 +191,7 @@ impl WriteTool for StockAdd {
         );
         let with_units =
             if lines.iter().any(|it| it.unit.is_some()) { bought.as_slice() } else { &[] };
-        // A tick is of an earlier shop if it is old, or if goods have come in since it was listed.
-        let is_unbooked = |item: &Item| {
-            let mut arrivals = item.product.into_iter().flat_map(|it| last.arrivals(it));
-            item.listed_at.is_some_and(|it| it.date() >= household.clock.in_days(-7))
-                && arrivals.all(|it| it.booked_at < item.listed_at)
-        };
-        open_items.extend(ticked.into_iter().filter(is_unbooked));
+        open_items.extend(ticked.into_iter().filter(|it| cart::holds(&household, it, &last)));
         let past = Past::load(grocy, &household, last, with_units).await?;
         grocy.add_tables(&mut household, &NewThings::tables(!past.unstocked.is_empty())).await?;
         grocy.add_listed_products(&mut household, &open_items).await?;

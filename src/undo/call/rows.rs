@@ -40,8 +40,8 @@ pub fn recall(grocy: Loader<'_>, number: Id<RowChange>) -> Recalled {
 
 pub fn forgotten() -> String {
     format!(
-        "Edits, creations and deletions are remembered for the running server's last {CALLS_REMEMBERED} calls, \
-         and these no longer are. Change the records back by hand."
+        "That call's edits, creations and deletions stay. Only a running server remembers them, for its last \
+         {CALLS_REMEMBERED} calls. Change the records back by hand."
     )
 }
 
@@ -62,7 +62,7 @@ impl Remembered {
         household: &mut Household,
         handle: &Handle,
     ) -> Result<Self> {
-        let (mut changes, mut has_forgotten) = (Vec::new(), false);
+        let (mut changes, mut has_forgotten) = (Vec::new(), handle.has(HandleSection::Unkept));
         for number in numbers(handle).into_iter().rev() {
             match recall(grocy, number) {
                 Recalled::NotUndone(made) => {
