@@ -175,6 +175,16 @@ Feature: Shopping lists
     And I fill the list with all that is needed
     Then it warns "counted as bought: Mozzarella"
 
+  Scenario: Cooking asks for the receipt of what was ticked in the shop
+    When I fill the list to cook Pizza
+    And I tick off Mozzarella
+    And the agent calls recipe_cook with {"recipe": "Pizza", "allow_partial": true}
+    Then it is refused with CHECK_NEEDED, saying "not booked as bought: Mozzarella"
+    When the agent calls recipe_cook with {"recipe": "Pizza", "allow_partial": true, "confirmed": true}
+    Then it is done
+    When I fill the list to cook Pizza
+    Then Mozzarella is still to buy
+
   Scenario: What was ticked off is listed again when it runs low
     Given I have bought 2 Butter, ticking it off
     And I have cooked Omelette

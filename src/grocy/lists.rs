@@ -49,13 +49,13 @@ impl Loader<'_> {
         self.among(ticked().newest_first().at_most(products.len() + 5), PRODUCT, products).await
     }
 
-    /// The ticked items of that list that were listed from that day on, for these products or for any.
+    /// The ticked items that were listed from that day on, for these products or for any.
     pub async fn ticked_since(
         self,
-        (list, day): (Id<List>, Date),
+        day: Date,
         products: Option<&[Id<Product>]>,
     ) -> Result<Vec<Item>> {
-        let rows = ticked().is(LIST, list).filter(BOOKED_AT, ">=", day);
+        let rows = ticked().filter(BOOKED_AT, ">=", day);
         match products {
             Some(products) => self.among(rows, PRODUCT, products).await,
             None => self.all(rows.filter(PRODUCT, ">", 0)).await,

@@ -27,6 +27,17 @@ pub fn holds(household: &Household, item: &Item, last: &LastBought) -> bool {
         && family.iter().flat_map(|it| last.arrivals(*it)).all(|it| it.booked_at < item.listed_at)
 }
 
+/// With the amounts that the list said to buy.
+pub fn in_whole_packs(household: &Household, ticked: &[Item]) -> Vec<Item> {
+    let open = Vec::from_iter(ticked.iter().map(|it| Item { is_done: false, ..it.clone() }));
+    let bought = |it: &Item| Item {
+        is_done: true,
+        amount: it.in_whole_packs(household, &open),
+        ..it.clone()
+    };
+    open.iter().map(bought).collect()
+}
+
 /// Those that no recipe has called for since. Cooking books no use of what was never stocked.
 pub fn uneaten(
     household: &Household,

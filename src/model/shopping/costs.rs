@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Item;
+use crate::model::Household;
 use crate::model::kinds::Store;
 use crate::model::kitchen::amount_text;
 use crate::model::prices::{LastBought, PriceUnit, money};
-use crate::model::{Household, quantity};
 use crate::values::{Exact, Id, text};
 
 /// Of the items with no cost, an answer names so many.
@@ -34,12 +34,6 @@ impl Cost {
         let store_id = product.store.filter(is_open).or(last.store(product.id).filter(is_open));
         let priced =
             last.price(household, product).map(|price| (price, PriceUnit::of(household, product)));
-        let amount = || match item.whole(household, items) {
-            Some((amount, unit)) => {
-                amount / quantity::expressed(household, product, Exact::ONE, unit).0
-            }
-            None => item.amount,
-        };
         // Beside an amount in the note, the item's own figure only stands in.
         let has_amount =
             item.amount > Exact::ZERO && item.written_amounts().all(amount_text::is_spooned);
@@ -48,7 +42,7 @@ impl Cost {
             store_id,
             store: household.stores.name_of(store_id),
             last_price: priced.as_ref().map(|(price, unit)| unit.figure(*price)),
-            cost: open.map(|(price, _)| money(*price * amount())),
+            cost: open.map(|(price, _)| money(*price * item.in_whole_packs(household, items))),
             price_unit: priced.and_then(|(_, unit)| unit.name),
         }
     }

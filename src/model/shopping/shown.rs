@@ -101,6 +101,14 @@ impl Item {
         ((amount, Some(unit)) != (listed.shown(), listed_in)).then_some((amount, unit))
     }
 
+    /// What [`Item::whole`] comes to, in stock units.
+    pub(super) fn in_whole_packs(&self, household: &Household, others: &[Self]) -> Exact {
+        let whole = self.whole(household, others).zip(household.products.by_id(self.product));
+        whole.map_or(self.amount, |((amount, unit), product)| {
+            amount / quantity::expressed(household, product, Exact::ONE, unit).0
+        })
+    }
+
     /// For an answer that names `list`.
     pub fn shown_beside(&self, household: &Household, list: Id<List>) -> ShownItem {
         let list = household.lists.name_of(Some(self.list).filter(|own| *own != list));

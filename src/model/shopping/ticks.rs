@@ -6,6 +6,7 @@ use jiff::civil::Date;
 
 use super::{Item, Lists, as_products, purpose};
 use crate::model::kitchen::amount_text;
+use crate::model::quantity::{self, Quantity};
 use crate::model::{Household, Product, names, products};
 use crate::values::dates::days_between;
 use crate::values::{Exact, Id};
@@ -24,6 +25,8 @@ pub struct Goods<'a> {
     pub product: &'a Product,
     /// In stock units.
     pub amount: Exact,
+    /// How they were counted.
+    pub quantity: Option<Quantity>,
     pub note: Option<String>,
     pub purchased: Option<Date>,
 }
@@ -67,6 +70,7 @@ pub fn ticks(household: &Household, lists: &Lists, bought: &[Goods<'_>]) -> Vec<
                 household.notes.warn_of(cause, &product.name);
                 break;
             }
+            let ratio = ratio * goods.share_of_a_pack(household, read).unwrap_or(Exact::ONE);
             let (before, got) = (stored.clone(), left / ratio);
             if stored.written_amount().is_some() {
                 let Some(used) = tick_written(household, read, stored, got) else { continue };
@@ -104,6 +108,17 @@ impl Goods<'_> {
     fn precedes(&self, household: &Household, item: &Item) -> bool {
         let days = self.purchased.zip(item.listed_at).map(|(day, it)| days_between(day, it.date()));
         days.is_some_and(|it| it > 1) && purpose::noted(household, item).is_empty()
+    }
+
+    /// Two packs on a list are two packs, also if the shop's are smaller, down to half the usual size.
+    /// A recipe's item and a written amount are exact.
+    fn share_of_a_pack(&self, household: &Household, item: &Item) -> Option<Exact> {
+        let is_exact = item.own_remarks(true).next().is_some();
+        let pack = item.as_listed(household).1.filter(|it| *it != self.product.stock_unit)?;
+        let size = self.quantity.as_ref()?.size_of(household, pack)?;
+        let (share, _) = quantity::expressed(household, self.product, size, pack);
+        let is_smaller = share < Exact::ONE && share + share >= Exact::ONE;
+        (is_smaller && !is_exact && item.product == Some(self.product.id)).then_some(share)
     }
 
     /// Whether the two notes say the same, as "rye" and "dark rye" do.
@@ -222,7 +237,7 @@ mod tests {
             let ticks = ticks(
                 &household,
                 &lists,
-                &[Goods { product, amount, note: None, purchased: None }],
+                &[Goods { product, amount, quantity: None, note: None, purchased: None }],
             );
             assert_eq!(Vec::from_iter(ticks.into_iter().map(left)).join(" "), expected);
         }

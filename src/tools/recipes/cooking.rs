@@ -10,6 +10,7 @@ use crate::grocy::DoneMark;
 use crate::grocy::columns::{DAY, DONE, MEAL_SERVINGS, RECIPE};
 use crate::model::kitchen::{DatedMeal, Meal, Need, Recipe, Supply};
 use crate::model::prices::LastBought;
+use crate::model::shopping::Item;
 use crate::model::stock::{
     Action, Booking, BookingKind, Entry, Reason, Sourcing, Stated, Take, Want, arriving,
 };
@@ -28,6 +29,7 @@ pub struct Kitchen {
     produced: Vec<Id<Product>>,
     counted: BTreeMap<Id<Product>, Date>,
     past: Past,
+    unbooked: Vec<Item>,
     is_confirmed: bool,
 }
 
@@ -95,11 +97,12 @@ impl Kitchen {
         stock: Shelf,
         counted: BTreeMap<Id<Product>, Date>,
         last: LastBought,
+        unbooked: Vec<Item>,
         is_confirmed: bool,
     ) -> Self {
         let (touched, produced) = Default::default();
         let (plan, past) = (Plan::default(), Past { last, ..Past::default() });
-        Self { plan, meals, stock, touched, produced, counted, past, is_confirmed }
+        Self { plan, meals, stock, touched, produced, counted, past, unbooked, is_confirmed }
     }
 
     pub fn into_plan(mut self) -> Plan {
@@ -154,6 +157,7 @@ impl Kitchen {
             family.iter().any(|id| self.counted.get(id).is_some_and(|it| *it > day))
         });
         let supply = Supply::of(household, &needs, &self.stock);
+        self.ask_for_receipt(&supply, day)?;
         check_supply(
             (line, meal.is_some() || line.when.is_some()),
             household,
@@ -230,6 +234,21 @@ impl Kitchen {
             ..Cooked::default()
         };
         Ok(Cooking { steps, answer, used, sourcing, output })
+    }
+
+    /// A receipt that is booked after the meal would leave in stock what was eaten.
+    fn ask_for_receipt(&self, supply: &Supply<'_>, day: Date) -> Result<()> {
+        let in_time =
+            self.unbooked.iter().filter(|it| it.listed_at.is_some_and(|at| at.date() <= day));
+        let ticked = Vec::from_iter(in_time.filter_map(|it| it.product));
+        let lacking = supply.lacking.iter().filter(|(it, _)| ticked.contains(&it.id));
+        let names = Vec::from_iter(lacking.map(|(it, _)| it.name.as_str()));
+        if names.is_empty() || self.is_confirmed {
+            return Ok(());
+        }
+        Err(Code::CheckNeeded
+            .because(format!("Ticked on the list, but not booked as bought: {}.", names.join(", ")))
+            .with_advice("Book that with stock_add first. If it will not be booked, give allow_partial and confirmed: true."))
     }
 
     /// Grocy dates a use by its booking, so only a done entry of the plan keeps an earlier day.

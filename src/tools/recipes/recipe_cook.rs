@@ -5,6 +5,7 @@ use super::cooking::{Cooked, Kitchen};
 use crate::grocy::{not_done, read_any};
 use crate::model::kitchen::Meal;
 use crate::model::prices::LastBought;
+use crate::model::shopping::{Item, cart};
 use crate::rules::new_things::NewThings;
 use crate::tools::answers::Answers;
 use crate::tools::prelude::*;
@@ -68,6 +69,8 @@ pub struct Data {
     counted: BTreeMap<Id<Product>, Date>,
     /// Of the recipes' products whose place may only stand in.
     last: LastBought,
+    /// The ingredients that were ticked in the shop, and whose receipt has not been booked.
+    unbooked: Vec<Item>,
 }
 
 impl WriteTool for RecipeCook {
@@ -105,11 +108,20 @@ impl WriteTool for RecipeCook {
         for recipe in recipes.iter().flatten() {
             needed.extend(recipe.products_needed(&household)?);
         }
-        // Which product the leftovers are is known only once they are planned.
-        let shelf = match has_leftovers {
-            true => grocy.whole_shelf().await?,
-            false => grocy.add_stock(&mut household, &needed).await?,
-        };
+        let since = cart::listed_since(&household);
+        together!(
+            shelf = async {
+                // Which product the leftovers are is known only once they are planned.
+                match has_leftovers {
+                    true => grocy.whole_shelf().await,
+                    false => grocy.add_stock(&mut household, &needed).await,
+                }
+            },
+            ticked = grocy.ticked_since(since, Some(&needed)),
+        );
+        // What is in stock has been booked, and needs no look at the journal.
+        ticked.retain(|it| it.product.is_some_and(|id| shelf.total(id) < it.amount));
+        let unbooked = grocy.cart(&mut household, ticked).await?;
         let children = needed.iter().flat_map(|id| products::with_children(&household, *id));
         let (needed, past) = (Vec::from_iter(children), past.filter(|_| !self.confirmed));
         let made = recipes.iter().flatten().filter_map(|it| household.products.by_id(it.produces));
@@ -120,12 +132,13 @@ impl WriteTool for RecipeCook {
             counted = read_any(past.map(|day| grocy.counted_down_since(day, &needed))),
         );
         let counted = counted.unwrap_or_default();
-        Ok((household, Data { meals, shelf, auto_listing, counted, last }))
+        Ok((household, Data { meals, shelf, auto_listing, counted, last, unbooked }))
     }
 
     fn plan(&self, household: &mut Household, data: Data) -> Result<Planned<Self::Answer>> {
-        let Data { meals, shelf, auto_listing, counted, last } = data;
-        let mut kitchen = Kitchen::new(meals, shelf.clone(), counted, last, self.confirmed);
+        let Data { meals, shelf, auto_listing, counted, last, unbooked } = data;
+        let mut kitchen =
+            Kitchen::new(meals, shelf.clone(), counted, last, unbooked, self.confirmed);
         let mut dishes = Vec::new();
         for (notes, line) in self.items.lines(&household.notes) {
             dishes.extend(notes.check(kitchen.cook(household, &notes, line)));

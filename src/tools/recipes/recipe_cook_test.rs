@@ -10,6 +10,7 @@ impl InMemory<Data> for RecipeCook {
             auto_listing: None,
             counted,
             last: home.last_bought(),
+            unbooked: Vec::new(),
         })
     }
 }

@@ -118,8 +118,9 @@ impl WriteTool for ShoppingFill {
                 is_for_dishes,
                 grocy.add_stock(&mut household, needed.as_deref().unwrap_or_default())
             ),
-            ticked = grocy.ticked_since((list.id, since), needed.as_deref()),
+            ticked = grocy.ticked_since(since, needed.as_deref()),
         );
+        ticked.retain(|it| it.list == list.id);
         let shelf = if is_for_dishes { stock } else { whole_shelf };
         let cart = grocy.cart(&mut household, ticked).await?;
         let has_staples = matches!(self.source, Source::Usual | Source::All);
@@ -149,6 +150,7 @@ impl WriteTool for ShoppingFill {
                 || is_forecast(forecast::head_of(household, product.id).map(|head| head.id))
         };
         let read = shopping::as_products(household, &items, matters);
+        let cart = cart::in_whole_packs(household, &cart);
         let listed = read.iter().filter(|item| !item.is_done).chain(&cart).filter_map(|item| {
             let product = household.products.by_id(item.product).filter(|it| matters(it))?;
             if item.is_done {

@@ -213,3 +213,17 @@ fn what_was_listed_for_more_servings_or_a_far_meal_is_not_counted_again() {
         .write::<ShoppingFill>(json!({"source": "recipe", "recipe": "Pancakes", "servings": 2}))
         .writes(&["PUT /objects/shopping_list/3 amount=10"]);
 }
+
+#[test]
+fn what_was_ticked_in_the_shop_counts_in_the_packs_that_the_list_said_to_buy() {
+    let ticked = json!({"product_id": "<Eggs>", "amount": 1, "done": 1});
+    let home = Home::seeded().with("shopping_list", ticked);
+    let arguments = json!({"source": "recipe", "recipe": "Omelette", "servings": 4});
+    let lists_eggs = |outcome: &Outcome| outcome.json["items"].to_string().contains("Eggs");
+    assert!(lists_eggs(&home.write::<ShoppingFill>(arguments.clone())));
+    let outcome = home.write_with::<ShoppingFill>(arguments, |tool, household| {
+        let data = tool.data(&home, household)?;
+        Ok(Data { cart: data.items.iter().filter(|it| it.is_done).cloned().collect(), ..data })
+    });
+    assert!(!lists_eggs(outcome.warns("counted as bought: Eggs")));
+}

@@ -257,6 +257,7 @@ impl StockAdd {
             bought.push(Goods {
                 product,
                 amount: entry.amount,
+                quantity: Some(quantity.clone()),
                 note: wish,
                 purchased: entry.purchased,
             });

@@ -88,3 +88,20 @@ fn of_several_sorts_only_the_one_that_was_bought_is_ticked() {
         .warns("its sort: gluten free");
     buy(2, None).writes(&[added, first, second]);
 }
+
+#[test]
+fn listed_packs_are_ticked_by_as_many_smaller_ones_unless_a_recipe_needs_more() {
+    for (note, each, write) in [
+        (None, "6 pieces", "done=1"),
+        (None, "4 pieces", "amount=12"),
+        (Some("for Omelette (serves 9)"), "6 pieces", "amount=8"),
+    ] {
+        let item = json!({"product_id": "<Eggs>", "amount": 20, "qu_id": "<Pack>", "note": note});
+        let line =
+            json!({"product": "Eggs", "amount": 2, "unit": "pack", "each": each, "tick_off": true});
+        Home::seeded().with("shopping_list", item).write::<StockAdd>(line).writes(&[
+            "POST /stock/products/1/add",
+            &format!("PUT /objects/shopping_list/3 {write}"),
+        ]);
+    }
+}
